@@ -1,0 +1,55 @@
+//! `farlands chunk`.
+
+use std::io::Write;
+
+use super::options::{WorldArguments, numbers};
+use crate::terrain::{BlockPos, CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Which chunk: the block's x and z divided by 16, rounded down
+    #[arg(long, value_name = "CX,CZ", allow_hyphen_values = true, value_parser = chunk_position)]
+    chunk: ChunkPos,
+    /// How far generation goes
+    #[arg(long, value_enum, default_value_t)]
+    stage: Stage,
+    #[command(flatten)]
+    world: WorldArguments,
+}
+
+fn chunk_position(text: &str) -> Result<ChunkPos, String> {
+    numbers(text, "two whole numbers, CX,CZ", WORLD_RADIUS as f64 / CHUNK_WIDTH as f64).map(|[x, z]| ChunkPos { x, z })
+}
+
+#[derive(serde::Serialize)]
+struct Chunk<'a> {
+    min_y: i32,
+    height: u32,
+    palette: Vec<&'a str>,
+    /// Indexed `(x·height + y − min_y)·16 + z`.
+    blocks: Vec<usize>,
+}
+
+impl Arguments {
+    pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
+        let world = World::new(self.world.load()?.1);
+        let (recipe, [west, north]) = (world.recipe(), self.chunk.origin());
+        let mut generator = Generator::default();
+        let tile = generator.generate(&world, TileKey::containing([west, north], 0), self.stage);
+
+        let mut ids = Vec::new();
+        for x in west..west + CHUNK_WIDTH as i64 {
+            for y in (recipe.min_y..).take(recipe.height as usize) {
+                ids.extend((north..north + CHUNK_WIDTH as i64).filter_map(|z| tile.block(BlockPos { x, y, z })));
+            }
+        }
+        let present: Vec<_> = std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect();
+        let chunk = Chunk {
+            min_y: recipe.min_y,
+            height: recipe.height,
+            palette: present.iter().map(|id| recipe.palette.blocks()[usize::from(id.0)].name.as_str()).collect(),
+            blocks: ids.iter().map(|id| present.partition_point(|other| other < id)).collect(),
+        };
+        Ok(writeln!(output, "{}", serde_json::to_string(&chunk)?)?)
+    }
+}

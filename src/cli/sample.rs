@@ -1,0 +1,67 @@
+//! `farlands sample`.
+
+use std::io::Write;
+
+use clap::error::ErrorKind;
+
+use super::options::{WorldOptions, numbers};
+use crate::recipe::{Document, PRESETS};
+use crate::terrain::WORLD_RADIUS;
+
+/// clap takes `-5,90,-12` for an option, so [`protect_points`] hides such a word behind this.
+const GUARD: &str = " ";
+
+#[derive(clap::Args)]
+#[command(override_usage = "farlands sample [WORLD] [OPTIONS] <X,Y,Z>...")]
+pub(super) struct Arguments {
+    /// The points, after the world if that is not the default one
+    #[arg(required = true, value_name = "X,Y,Z")]
+    words: Vec<String>,
+    /// A function or parameter of the recipe
+    #[arg(long, value_name = "NAME", default_value = "density")]
+    function: String,
+    #[command(flatten)]
+    options: WorldOptions,
+}
+
+impl Arguments {
+    pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
+        let is_world = |word: &str| !looks_like_point(word.trim_start()) || std::path::Path::new(word).is_file();
+        let (world, words) = match &self.words[..] {
+            [world, words @ ..] if is_world(world) => (world.as_str(), words),
+            words => (PRESETS[0].name, words),
+        };
+        let wrong_call = |message| clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n"));
+        if words.is_empty() {
+            return Err(wrong_call("expected at least one point, as X,Y,Z".into()).into());
+        }
+        let point = |word: &String| {
+            numbers(word, "X,Y,Z", 2.0 * WORLD_RADIUS as f64)
+                .map_err(|why| wrong_call(format!("'{}': {why}", word.trim())))
+        };
+        let points = words.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+        let (_, recipe) = self.options.load(Document::open(world)?)?;
+        let node = recipe.function(&self.function).map_err(anyhow::Error::msg)?;
+        for point in points {
+            writeln!(output, "{}", recipe.graph.sample(node, point))?;
+        }
+        Ok(())
+    }
+}
+
+fn looks_like_point(word: &str) -> bool {
+    word.contains(',') && word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Lets points start with a minus sign anywhere among `sample`'s arguments, with options still allowed after them.
+pub(super) fn protect_points(arguments: impl Iterator<Item = std::ffi::OsString>) -> Vec<std::ffi::OsString> {
+    let mut arguments: Vec<_> = arguments.collect();
+    if arguments.get(1).is_some_and(|command| command == "sample") {
+        for argument in &mut arguments {
+            if let Some(point) = argument.to_str().filter(|word| word.starts_with('-') && looks_like_point(word)) {
+                *argument = format!("{GUARD}{point}").into();
+            }
+        }
+    }
+    arguments
+}

@@ -1,0 +1,98 @@
+//! Runs a program on intervals, to learn what can be skipped in a region.
+
+use std::ops::Range;
+
+use super::interval::Interval;
+use super::op::{BinaryOp, Op};
+use super::program::{Instruction, Program, Step};
+use crate::lanes::Real;
+
+/// What an instruction has to do in the region that was last bounded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    /// Nothing reads its result.
+    Skip,
+    Compute,
+    /// Its result is this everywhere.
+    Fill(f64),
+    /// Its result is that of this instruction.
+    Copy(usize),
+}
+
+/// The range of each instruction of a program.
+#[derive(Default)]
+pub(super) struct Bounds {
+    pub ranges: Vec<Interval>,
+    pub actions: Vec<Action>,
+}
+
+impl Bounds {
+    /// Bounds the instructions of `part` over a box, from the ranges held for the earlier ones.
+    pub fn update(&mut self, program: &Program, part: Range<usize>, region: [Interval; 3], inputs: &[Interval]) {
+        for index in part {
+            let instruction = &program.instructions[index];
+            self.ranges[index] = match instruction.class.wide {
+                true => self.bound::<f64>(instruction, region, inputs),
+                false => self.bound::<f32>(instruction, region, inputs),
+            };
+        }
+    }
+
+    fn bound<T: Real>(&self, instruction: &Instruction, region: [Interval; 3], inputs: &[Interval]) -> Interval {
+        let operand = |position: usize| self.ranges[instruction.operands[position]];
+        let op = match &instruction.step {
+            Step::Input(index) => return inputs[*index],
+            Step::Convert => return operand(0).rounded::<T>(),
+            Step::Op(op) => op,
+        };
+        match op {
+            Op::Constant(bits) => Interval::spanning([f64::from_bits(*bits)]).rounded::<T>(),
+            Op::Coordinate(axis) => region[*axis as usize].rounded::<T>(),
+            Op::Unary(op) => operand(0).unary::<T>(*op),
+            Op::Binary(op) => operand(0).binary::<T>(*op, operand(1)),
+            Op::IfBelow => match operand(0).is_below(operand(1)) {
+                Some(below) => operand(if below { 2 } else { 3 }),
+                None => operand(2).union(operand(3)),
+            },
+            Op::Spline(spline) => spline.bound(operand(0), |knot| operand(knot + 1)),
+            Op::Noise(noise) => {
+                let limit = noise.limit(instruction.octaves);
+                Interval::new(-limit, limit).rounded::<T>()
+            }
+            Op::Interpolated => unreachable!("the compiler resolves `interpolated`"),
+        }
+    }
+
+    /// Chooses each tall instruction's action, working back from the outputs.
+    pub fn prune(&mut self, program: &Program) {
+        self.actions.fill(Action::Skip);
+        program.outputs.iter().for_each(|&output| self.actions[output] = Action::Compute);
+        for index in (program.first_tall..program.instructions.len()).rev() {
+            if self.actions[index] == Action::Skip {
+                continue;
+            }
+            let instruction = &program.instructions[index];
+            self.actions[index] = if let Some(value) = self.ranges[index].single() {
+                Action::Fill(value)
+            } else if let Some(position) = self.deciding_operand(instruction) {
+                self.actions[instruction.operands[position]] = Action::Compute;
+                Action::Copy(instruction.operands[position])
+            } else {
+                instruction.operands.iter().for_each(|&operand| self.actions[operand] = Action::Compute);
+                Action::Compute
+            };
+        }
+    }
+
+    /// The operand that a choice picks throughout the region, if it is always the same one.
+    fn deciding_operand(&self, instruction: &Instruction) -> Option<usize> {
+        let (if_below, otherwise) = match instruction.step {
+            Step::Op(Op::Binary(BinaryOp::Min)) => (0, 1),
+            Step::Op(Op::Binary(BinaryOp::Max)) => (1, 0),
+            Step::Op(Op::IfBelow) => (2, 3),
+            _ => return None,
+        };
+        let below = self.ranges[instruction.operands[0]].is_below(self.ranges[instruction.operands[1]])?;
+        Some(if below { if_below } else { otherwise })
+    }
+}

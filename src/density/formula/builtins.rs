@@ -1,0 +1,141 @@
+//! The functions that a formula can call. Those that Minecraft has keep its names and field order.
+
+use std::sync::Arc;
+
+use super::FormulaError;
+use super::lower::Lowering;
+use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
+use crate::density::{Axis, Graph, Knot, NodeId, Op, Spline, UnaryOp};
+
+type Lowered = Result<NodeId, FormulaError>;
+
+pub(super) struct Builtin {
+    pub name: &'static str,
+    pub fields: &'static [&'static str],
+    /// Is given one part for each field.
+    pub lower: fn(&mut Lowering, &[usize]) -> Lowered,
+}
+
+macro_rules! primitive {
+    ($name:literal, $fields:expr, $op:expr) => {
+        Builtin { name: $name, fields: &$fields, lower: |lowering, parts| lowering.apply($op, parts) }
+    };
+}
+
+/// A function whose arguments are all plain values, built from other nodes.
+macro_rules! composite {
+    ($name:literal, $fields:expr, $build:expr) => {
+        Builtin { name: $name, fields: &$fields, lower: |lowering, parts| compose(lowering, parts, $build) }
+    };
+}
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    primitive!("add", ["a", "b"], Op::Binary(Add)),
+    primitive!("mul", ["a", "b"], Op::Binary(Mul)),
+    primitive!("min", ["a", "b"], Op::Binary(Min)),
+    primitive!("max", ["a", "b"], Op::Binary(Max)),
+    primitive!("abs", ["a"], Op::Unary(UnaryOp::Abs)),
+    primitive!("square", ["a"], Op::Unary(UnaryOp::Square)),
+    primitive!("cube", ["a"], Op::Unary(UnaryOp::Cube)),
+    primitive!("sqrt", ["a"], Op::Unary(UnaryOp::Sqrt)),
+    primitive!("floor", ["a"], Op::Unary(UnaryOp::Floor)),
+    primitive!("half_negative", ["a"], Op::Unary(UnaryOp::HalfNegative)),
+    primitive!("quarter_negative", ["a"], Op::Unary(UnaryOp::QuarterNegative)),
+    primitive!("squeeze", ["a"], Op::Unary(UnaryOp::Squeeze)),
+    primitive!("interpolated", ["a"], Op::Interpolated),
+    composite!("invert", ["a"], invert),
+    composite!("clamp", ["input", "min", "max"], clamp),
+    composite!("lerp", ["t", "a", "b"], lerp),
+    composite!("smoothstep", ["from", "to", "input"], smoothstep),
+    composite!("y_clamped_gradient", ["from_y", "to_y", "from_value", "to_value"], y_clamped_gradient),
+    composite!(
+        "range_choice",
+        ["input", "min_inclusive", "max_exclusive", "when_in_range", "when_out_of_range"],
+        range_choice
+    ),
+    Builtin { name: "interval_select", fields: &["input", "thresholds", "functions"], lower: interval_select },
+    Builtin { name: "spline", fields: &["coordinate", "points"], lower: spline },
+];
+
+fn compose<const N: usize>(
+    lowering: &mut Lowering,
+    parts: &[usize],
+    build: fn(&mut Graph, [NodeId; N]) -> NodeId,
+) -> Lowered {
+    let nodes = parts.iter().map(|&part| lowering.node(part)).collect::<Result<Vec<_>, _>>()?;
+    Ok(build(lowering.graph, std::array::from_fn(|field| nodes[field])))
+}
+
+fn invert(graph: &mut Graph, [a]: [NodeId; 1]) -> NodeId {
+    let one = graph.constant(1.0);
+    graph.binary(Div, one, a)
+}
+
+fn clamp(graph: &mut Graph, [input, min, max]: [NodeId; 3]) -> NodeId {
+    let raised = graph.binary(Max, input, min);
+    graph.binary(Min, raised, max)
+}
+
+fn lerp(graph: &mut Graph, [t, a, b]: [NodeId; 3]) -> NodeId {
+    let difference = graph.binary(Sub, b, a);
+    let part = graph.binary(Mul, t, difference);
+    graph.binary(Add, a, part)
+}
+
+/// How far `input` has gone from `from` to `to`, clamped to 0…1.
+fn progress(graph: &mut Graph, [from, to, input]: [NodeId; 3]) -> NodeId {
+    let (gone, whole) = (graph.binary(Sub, input, from), graph.binary(Sub, to, from));
+    let fields = [graph.binary(Div, gone, whole), graph.constant(0.0), graph.constant(1.0)];
+    clamp(graph, fields)
+}
+
+fn smoothstep(graph: &mut Graph, fields: [NodeId; 3]) -> NodeId {
+    let t = progress(graph, fields);
+    let three_to_one = [t, graph.constant(3.0), graph.constant(1.0)];
+    let (square, factor) = (graph.unary(UnaryOp::Square, t), lerp(graph, three_to_one));
+    graph.binary(Mul, square, factor)
+}
+
+fn y_clamped_gradient(graph: &mut Graph, [from_y, to_y, from_value, to_value]: [NodeId; 4]) -> NodeId {
+    let y = graph.coordinate(Axis::Y);
+    let t = progress(graph, [from_y, to_y, y]);
+    lerp(graph, [t, from_value, to_value])
+}
+
+fn range_choice(graph: &mut Graph, [input, min, max, inside, outside]: [NodeId; 5]) -> NodeId {
+    let from_min = graph.add(Op::IfBelow, &[input, max, inside, outside]);
+    graph.add(Op::IfBelow, &[input, min, outside, from_min])
+}
+
+fn interval_select(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
+    let (input, thresholds, functions) = (lowering.node(parts[0])?, lowering.list(parts[1])?, lowering.list(parts[2])?);
+    if functions.len() != thresholds.len() + 1 {
+        return Err(lowering.error(parts[2], "there must be one more function than there are thresholds"));
+    }
+    let mut choice = lowering.node(functions[thresholds.len()])?;
+    for (&threshold, &function) in thresholds.iter().zip(functions).rev() {
+        let inputs = [input, lowering.node(threshold)?, lowering.node(function)?, choice];
+        choice = lowering.graph.add(Op::IfBelow, &inputs);
+    }
+    Ok(choice)
+}
+
+fn spline(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
+    let points = lowering.list(parts[1])?;
+    let (mut knots, mut inputs) = (Vec::new(), vec![parts[0]]);
+    for &point in points {
+        let &[location, value, derivative] = lowering.list(point)? else {
+            return Err(lowering.error(point, "a point is [location, value, derivative]"));
+        };
+        knots.push(Knot {
+            location: lowering.constant(location)? as f32,
+            derivative: lowering.constant(derivative)? as f32,
+        });
+        inputs.push(value);
+    }
+    let spline = Spline::new(knots).map_err(|index| match points.get(index) {
+        Some(&point) => lowering.error(point, "points must be finite, and in ascending order of location"),
+        None => lowering.error(parts[1], "a spline needs at least one point"),
+    })?;
+    lowering.apply(Op::Spline(Arc::new(spline)), &inputs)
+}

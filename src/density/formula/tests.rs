@@ -1,0 +1,74 @@
+use super::*;
+use crate::density::tests::lowered;
+
+fn value(text: &str) -> f64 {
+    let (graph, node) = lowered(text).unwrap();
+    graph.sample(node, [2.0, 3.0, -5.0])
+}
+
+/// The text at fault, and the message.
+fn fault(text: &str) -> (&str, String) {
+    let error = lowered(text).unwrap_err();
+    (&text[error.span], error.message)
+}
+
+#[test]
+fn formulas_have_their_documented_values() {
+    for (text, expected) in [
+        ("1 + 2 * 3 - 4 / 8", 6.5),
+        ("10 - 3 - 2", 5.0),
+        ("-x * -(y + z) # comment\n + --1", -3.0),
+        ("`x` * 1e2 + .5 + 25E-2", 200.75),
+        ("add(mul(x, y), min(z, max(1, 2)),)", 1.0),
+        ("abs(z) + square(y) + cube(x) + sqrt(16) + floor(-0.5)", 25.0),
+        ("half_negative(z) + quarter_negative(z) + half_negative(x)", -1.75),
+        ("squeeze(y)", 0.5 - 1.0 / 24.0),
+        ("invert(x) + clamp(z, -1, 1)", -0.5),
+        ("lerp(0.25, x, 10) + smoothstep(0, 8, x)", 4.15625),
+        ("y_clamped_gradient(0, 4, 10, 20) + y_clamped_gradient(0, 1, 0, 100)", 117.5),
+        ("range_choice(x, 2, 3, 1, 0) + range_choice(y, 2, 3, 10, 20)", 21.0),
+        ("interval_select(y, [0, 3, 4], [1, 2, 30, 4])", 30.0),
+        ("spline(x, [[0, 0, 0], [4, 8, 0]])", 4.0),
+        ("spline(z, [[0, 1, 2]]) + spline(y, [[0, 0, 0], [1, spline(x, [[2, 7, 0]]), 0]])", -2.0),
+        ("interpolated(x * x)", 4.0),
+        ("(x - 2) * (1 / 0)", 0.0),
+    ] {
+        assert_eq!(value(text), expected, "{text}");
+    }
+    assert_eq!(value("land(x, z)"), value("land(x, 0, z)"));
+}
+
+#[test]
+fn faults_point_at_their_place() {
+    for (text, place, message) in [
+        ("1 + lnad(x, z)", "lnad", "did you mean `land`?"),
+        ("land + 1", "land", "is a noise"),
+        ("land(x)", "land", "takes 2 arguments"),
+        ("clamp(x, 1)", "clamp", "takes 3 (input, min, max)"),
+        ("x(1)", "x", "without brackets"),
+        ("0,5 * y", ",", "decimal"),
+        ("2x", "x", "expected an operator"),
+        ("1.2.3", "1.2.3", "not a finite number"),
+        ("1e999", "1e999", "not a finite number"),
+        ("(1 + ", "", "the formula ends"),
+        ("", "", "expected a value"),
+        ("y − 1", "−", "unexpected character"),
+        ("`open", "`", "never closed"),
+        ("1 + [2]", "[2]", "found a list"),
+        ("abs('a')", "'a'", "found the string"),
+        ("spline(x, [[1, 0, 0], [0, 0, 0]])", "[0, 0, 0]", "ascending"),
+        ("spline(x, [[y + 1, 0, 0]])", "y + 1", "same everywhere"),
+        ("spline(x, [])", "[]", "at least one"),
+    ] {
+        let found = fault(text);
+        assert!(found.0 == place && found.1.contains(message), "{text}: {found:?}");
+    }
+}
+
+#[test]
+fn depth_is_limited_and_length_is_not() {
+    let nested = |depth| format!("{}x{}", "abs(".repeat(depth), ")".repeat(depth));
+    assert_eq!(value(&nested(MAX_NESTING)), 2.0);
+    assert!(fault(&nested(100_000)).1.contains("nest"));
+    assert_eq!(value(&vec!["x"; 50_000].join("+")), 100_000.0);
+}

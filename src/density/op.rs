@@ -1,0 +1,139 @@
+//! The operations that a graph is made of, each defined once for both precisions.
+
+use std::sync::Arc;
+
+use super::spline::Spline;
+use crate::lanes::{Real, confine};
+use crate::noise::Noise;
+
+/// The largest magnitude that is interpolated. Differences of such values still fit an `f32`.
+pub(super) const LARGEST: f64 = 1e30;
+
+/// A direction in the world: x is east, y is up and z is south.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "described above")]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+/// What a node computes from its inputs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// The bits of an `f64`.
+    Constant(u64),
+    /// The position of the block.
+    Coordinate(Axis),
+    /// A function of one input.
+    Unary(UnaryOp),
+    /// A function of two inputs.
+    Binary(BinaryOp),
+    /// The third input where the first is less than the second, otherwise the fourth.
+    IfBelow,
+    /// A curve over the first input. The others are the values at its knots.
+    Spline(Arc<Spline>),
+    /// A noise at (x, y, z), or at (x, z).
+    Noise(Arc<Noise>),
+    /// Its input, sampled at the corners of cells and blended between them.
+    Interpolated,
+}
+
+/// A function of one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    /// The absolute value.
+    Abs,
+    /// a².
+    Square,
+    /// a³.
+    Cube,
+    /// The square root.
+    Sqrt,
+    /// The next whole number down.
+    Floor,
+    /// Halves negative values.
+    HalfNegative,
+    /// Quarters negative values.
+    QuarterNegative,
+    /// c/2 − c³/24, where c is the value clamped to ±1.
+    Squeeze,
+    /// Limits the value to ±10³⁰, and makes NaN −10³⁰: air.
+    Finite,
+}
+
+/// A function of two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    /// a + b.
+    Add,
+    /// a − b.
+    Sub,
+    /// a × b, but 0 where a is 0, whatever b is.
+    Mul,
+    /// a / b. Zero counts as positive.
+    Div,
+    /// The smaller, or NaN if either is.
+    Min,
+    /// The larger, or NaN if either is.
+    Max,
+}
+
+impl UnaryOp {
+    /// The function's value.
+    #[inline(always)]
+    pub fn apply<T: Real>(self, a: T) -> T {
+        let scale_negative = |factor| if a > T::of(0.0) { a } else { a * T::of(factor) };
+        match self {
+            Self::Abs => a.abs(),
+            Self::Square => a * a,
+            Self::Cube => a * a * a,
+            Self::Sqrt => a.sqrt(),
+            Self::Floor => a.floor(),
+            Self::HalfNegative => scale_negative(0.5),
+            Self::QuarterNegative => scale_negative(0.25),
+            Self::Squeeze => {
+                let c = BinaryOp::Min.apply(BinaryOp::Max.apply(a, T::of(-1.0)), T::of(1.0));
+                c / T::of(2.0) - c * c * c / T::of(24.0)
+            }
+            Self::Finite => confine(a, T::of(LARGEST)),
+        }
+    }
+}
+
+impl BinaryOp {
+    /// The function's value.
+    #[inline(always)]
+    pub fn apply<T: Real>(self, a: T, b: T) -> T {
+        let zero = T::of(0.0);
+        let first_if = |condition: bool, other: T| if condition { a } else { other };
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => first_if(a == zero, a * b),
+            // Pruning does not keep the sign of a zero, so nothing may depend on it.
+            Self::Div => a / (b + zero),
+            Self::Min => first_if((a < b) | a.is_nan(), b),
+            Self::Max => first_if((a > b) | a.is_nan(), b),
+        }
+    }
+}
+
+impl Op {
+    /// The value for these inputs, in `f64`. `Interpolated` passes its input through.
+    pub(super) fn apply(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
+        match (self, inputs) {
+            (Self::Constant(bits), []) => f64::from_bits(*bits),
+            (Self::Coordinate(axis), []) => position[*axis as usize],
+            (Self::Unary(op), &[a]) => op.apply(a),
+            (Self::Binary(op), &[a, b]) => op.apply(a, b),
+            (Self::IfBelow, &[value, limit, below, _]) if value < limit => below,
+            (Self::IfBelow, &[_, _, _, otherwise]) => otherwise,
+            (Self::Spline(spline), [at, values @ ..]) => spline.sample(*at as f32, |knot| values[knot] as f32).into(),
+            (Self::Noise(noise), &[x, z]) => noise.sample(x, None, z),
+            (Self::Noise(noise), &[x, y, z]) => noise.sample(x, Some(y), z),
+            (Self::Interpolated, &[value]) => value,
+            _ => unreachable!("{self:?} was given {} inputs", inputs.len()),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Compiles a graph into a flat list of instructions over registers.
+//!
+//! The compiler decides three things for each node: whether it varies with height (if not, it is
+//! computed once for a column), whether it needs `f64`, and which register holds it.
+
+use std::collections::HashMap;
+
+use super::graph::{Graph, NodeId};
+use super::op::{Axis, BinaryOp, Op, UnaryOp};
+
+/// What a program does on meeting `interpolated`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Computes the argument on the spot.
+    PassThrough,
+    /// Reads a value that the caller has blended: see [`Program::inputs`].
+    Supplied,
+}
+
+/// Where an instruction's result is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Class {
+    /// `f64`, not `f32`.
+    pub wide: bool,
+    /// Has a row for each height, not one for the whole column.
+    pub tall: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Op(Op),
+    /// Changes the precision.
+    Convert,
+    /// The caller's input of this index.
+    Input(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Instruction {
+    pub step: Step,
+    /// Indices of earlier instructions.
+    pub operands: Box<[usize]>,
+    pub class: Class,
+    /// Among the registers of its precision.
+    pub register: usize,
+    /// Whether the result differs from one column to the next.
+    pub across: bool,
+    /// For a noise: how many octaves the stride can show.
+    pub octaves: usize,
+}
+
+/// Instructions that compute several outputs together, sharing what they have in common.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// Those for whole columns first, then the tall ones.
+    pub(super) instructions: Vec<Instruction>,
+    pub(super) first_tall: usize,
+    /// The instruction that gives each output, in `f32`.
+    pub(super) outputs: Vec<usize>,
+    /// The column instructions that tall ones or the caller read.
+    pub(super) lasting: Vec<usize>,
+    /// How many `f32` and `f64` registers it uses.
+    pub(super) registers: [usize; 2],
+    inputs: Vec<NodeId>,
+}
+
+impl Program {
+    /// Compiles `outputs` for columns that are `stride` blocks apart. Above a stride of 1, octaves
+    /// too fine to show are left out. Outputs are always finite: see [`UnaryOp::Finite`].
+    pub fn compile(graph: &Graph, outputs: &[NodeId], interpolation: Interpolation, stride: u32) -> Self {
+        let supplied = |op: &Op| interpolation == Interpolation::Supplied && *op == Op::Interpolated;
+        let order = graph.reachable(outputs, supplied);
+        let wide = wide_nodes(graph, &order, supplied);
+        let rates = horizontal_rates(graph, &order);
+
+        let mut emitter = Emitter::default();
+        let mut inputs = Vec::new();
+        let mut emitted = vec![usize::MAX; graph.len()];
+        for &id in &order {
+            let node = graph.node(id);
+            let operands = node.inputs.iter().map(|input| emitted[input.0]);
+            emitted[id.0] = match &node.op {
+                op if supplied(op) => {
+                    inputs.push(node.inputs[0]);
+                    emitter.push(Step::Input(inputs.len() - 1), [].into(), false)
+                }
+                Op::Interpolated => emitted[node.inputs[0].0],
+                Op::Noise(noise) => {
+                    let index = emitter.op(&node.op, operands, true, false);
+                    let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
+                    let spacing = if stride > 1 { rate * f64::from(stride) } else { 0.0 };
+                    emitter.instructions[index].octaves = noise.octaves_resolved(spacing);
+                    index
+                }
+                Op::Spline(_) => emitter.op(&node.op, operands, false, false),
+                op => emitter.op(op, operands, wide[id.0], wide[id.0]),
+            };
+        }
+        let finite = Op::Unary(UnaryOp::Finite);
+        let outputs = outputs.iter().map(|id| emitter.op(&finite, [emitted[id.0]], false, false)).collect();
+        let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
+        program.move_columns_first();
+        program.assign_registers();
+        program
+    }
+
+    /// The arguments of the `interpolated` nodes, in the order in which the caller supplies them.
+    pub fn inputs(&self) -> &[NodeId] {
+        &self.inputs
+    }
+
+    fn move_columns_first(&mut self) {
+        let mut numbered: Vec<_> = self.instructions.drain(..).enumerate().collect();
+        numbered.sort_by_key(|(_, instruction)| instruction.class.tall);
+        let mut moved_to = vec![0; numbered.len()];
+        for (new, (old, mut instruction)) in numbered.into_iter().enumerate() {
+            moved_to[old] = new;
+            instruction.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);
+            self.instructions.push(instruction);
+        }
+        self.outputs.iter_mut().for_each(|output| *output = moved_to[*output]);
+        self.first_tall = self.instructions.partition_point(|instruction| !instruction.class.tall);
+    }
+
+    /// Reuses a register once its last reader has run, which keeps the working set in cache.
+    fn assign_registers(&mut self) {
+        const NEVER: usize = usize::MAX;
+        let mut last_read = vec![0; self.instructions.len()];
+        for (index, instruction) in self.instructions.iter().enumerate() {
+            for &operand in &instruction.operands {
+                // Tall instructions run many times over the same columns.
+                let lasts = instruction.class.tall && operand < self.first_tall;
+                last_read[operand] = if lasts { NEVER } else { index };
+            }
+        }
+        self.outputs.iter().for_each(|&output| last_read[output] = NEVER);
+        self.lasting = (0..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
+
+        let mut free: HashMap<Class, Vec<usize>> = HashMap::new();
+        for index in 0..self.instructions.len() {
+            let class = self.instructions[index].class;
+            self.instructions[index].register = free.entry(class).or_default().pop().unwrap_or_else(|| {
+                self.registers[usize::from(class.wide)] += 1;
+                self.registers[usize::from(class.wide)] - 1
+            });
+            for &operand in &self.instructions[index].operands {
+                if last_read[operand] == index {
+                    last_read[operand] = NEVER;
+                    let Instruction { class, register, .. } = self.instructions[operand];
+                    free.entry(class).or_default().push(register);
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Emitter {
+    instructions: Vec<Instruction>,
+    conversions: HashMap<usize, usize>,
+}
+
+impl Emitter {
+    fn op(&mut self, op: &Op, operands: impl IntoIterator<Item = usize>, reads_wide: bool, wide: bool) -> usize {
+        let operands = operands.into_iter().map(|operand| self.converted(operand, reads_wide)).collect();
+        self.push(Step::Op(op.clone()), operands, wide)
+    }
+
+    fn converted(&mut self, operand: usize, wide: bool) -> usize {
+        if self.instructions[operand].class.wide == wide {
+            return operand;
+        }
+        if let Some(&conversion) = self.conversions.get(&operand) {
+            return conversion;
+        }
+        let conversion = match self.instructions[operand].step.clone() {
+            // Widening a narrowed constant would not give it back.
+            constant @ Step::Op(Op::Constant(_)) => self.push(constant, [].into(), wide),
+            _ => self.push(Step::Convert, [operand].into(), wide),
+        };
+        self.conversions.insert(operand, conversion);
+        conversion
+    }
+
+    fn push(&mut self, step: Step, operands: Box<[usize]>, wide: bool) -> usize {
+        let any = |test: fn(&Instruction) -> bool| operands.iter().any(|&operand| test(&self.instructions[operand]));
+        let (tall, across) = match step {
+            Step::Input(_) => (true, true),
+            Step::Op(Op::Coordinate(axis)) => (axis == Axis::Y, axis != Axis::Y),
+            _ => (any(|operand| operand.class.tall), any(|operand| operand.across)),
+        };
+        let class = Class { wide, tall };
+        self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0 });
+        self.instructions.len() - 1
+    }
+}
+
+/// The nodes that need `f64`: arithmetic that carries x or z, or that feeds a noise's coordinates.
+fn wide_nodes(graph: &Graph, order: &[NodeId], supplied: impl Fn(&Op) -> bool) -> Vec<bool> {
+    let is_arithmetic = |op: &Op| !matches!(op, Op::Noise(_) | Op::Spline(_)) && !supplied(op);
+    let (mut carries, mut feeds) = (vec![false; graph.len()], vec![false; graph.len()]);
+    for &id in order {
+        let node = graph.node(id);
+        carries[id.0] = matches!(node.op, Op::Coordinate(Axis::X | Axis::Z))
+            || (is_arithmetic(&node.op) && node.inputs.iter().any(|input| carries[input.0]));
+    }
+    for &id in order.iter().rev() {
+        let node = graph.node(id);
+        if matches!(node.op, Op::Noise(_)) || (feeds[id.0] && is_arithmetic(&node.op)) {
+            node.inputs.iter().for_each(|input| feeds[input.0] = true);
+        }
+    }
+    carries.iter().zip(feeds).map(|(carries, feeds)| carries | feeds).collect()
+}
+
+/// How fast each node changes for each block travelled, where that is plain to see; otherwise 0,
+/// which keeps every octave of a noise that it feeds.
+fn horizontal_rates(graph: &Graph, order: &[NodeId]) -> Vec<f64> {
+    let mut slopes = vec![[0.0; 2]; graph.len()];
+    for &id in order {
+        let node = graph.node(id);
+        let factor = |input| graph.as_constant(input).unwrap_or(0.0);
+        slopes[id.0] = [Axis::X, Axis::Z].map(|along| {
+            let slope = |input: NodeId| slopes[input.0][usize::from(along == Axis::Z)];
+            match (&node.op, &*node.inputs) {
+                (Op::Coordinate(axis), _) if *axis == along => 1.0,
+                (Op::Binary(BinaryOp::Add), &[a, b]) => slope(a) + slope(b),
+                (Op::Binary(BinaryOp::Sub), &[a, b]) => slope(a) - slope(b),
+                (Op::Binary(BinaryOp::Mul), &[a, b]) => slope(a) * factor(b) + slope(b) * factor(a),
+                (Op::Binary(BinaryOp::Div), &[a, b]) if factor(b) != 0.0 => slope(a) / factor(b),
+                _ => 0.0,
+            }
+        });
+    }
+    slopes.into_iter().map(|[x, z]: [f64; 2]| x.hypot(z)).collect()
+}

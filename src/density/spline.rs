@@ -1,0 +1,121 @@
+//! Cubic Hermite splines as Minecraft defines them: all in `f32`, and straight beyond both ends.
+
+use std::hash::{Hash, Hasher};
+
+use super::interval::Interval;
+use crate::lanes::{Lanes, lerp};
+
+/// Where a spline is pinned, and its slope there. The value there is an input of the node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Knot {
+    /// The coordinate.
+    pub location: f32,
+    /// The slope.
+    pub derivative: f32,
+}
+
+/// At least one finite knot, in ascending order.
+#[derive(Debug, PartialEq)]
+pub struct Spline(Vec<Knot>);
+
+impl Eq for Spline {}
+
+impl Hash for Spline {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Adding zero turns −0 into 0, which it equals.
+        self.0.iter().for_each(|knot| [knot.location, knot.derivative].map(|v| (v + 0.0).to_bits()).hash(state));
+    }
+}
+
+impl Spline {
+    /// Fails with the index of the first knot that is missing, not finite or out of order.
+    pub fn new(knots: Vec<Knot>) -> Result<Self, usize> {
+        let is_wrong = |&index: &usize| {
+            let Knot { location, derivative } = knots[index];
+            !location.is_finite() || !derivative.is_finite() || (index > 0 && location <= knots[index - 1].location)
+        };
+        match (0..knots.len()).find(is_wrong) {
+            Some(index) => Err(index),
+            None if knots.is_empty() => Err(0),
+            None => Ok(Self(knots)),
+        }
+    }
+
+    /// Piece 0 lies before the first knot, and piece n starts at knot n − 1. NaN is in the last.
+    fn piece_at(&self, at: f32) -> usize {
+        self.0.partition_point(|knot| at >= knot.location || at.is_nan())
+    }
+
+    /// The knots at either end of a piece. The two outer pieces have the same one twice.
+    fn ends(&self, piece: usize) -> (usize, usize) {
+        (piece.saturating_sub(1), piece.min(self.0.len() - 1))
+    }
+
+    pub(super) fn sample(&self, at: f32, value: impl Fn(usize) -> f32) -> f32 {
+        match self.ends(self.piece_at(at)) {
+            (from, to) if from == to => self.0[from].extend(value(from), at),
+            (from, to) => curve(self.0[from], self.0[to], value(from), value(to), at),
+        }
+    }
+
+    /// [`Self::sample`] for every lane. Each piece in use is computed for all lanes, then selected.
+    #[inline(always)]
+    pub(super) fn fill<'a>(&self, at: &Lanes<f32>, values: impl Fn(usize) -> &'a Lanes<f32>, output: &mut Lanes<f32>) {
+        let range = Interval::around(at);
+        for piece in self.pieces_in(range) {
+            let (from, to) = self.ends(piece);
+            let (first, second, a, b) = (self.0[from], self.0[to], values(from), values(to));
+            let start = if piece == 0 { f32::NEG_INFINITY } else { first.location };
+            let before = *output;
+            let choose = |lane: usize, value| if at[lane] < start { before[lane] } else { value };
+            if from == to {
+                output.assign(|lane| choose(lane, first.extend(a[lane], at[lane])));
+            } else {
+                output.assign(|lane| choose(lane, curve(first, second, a[lane], b[lane], at[lane])));
+            }
+        }
+    }
+
+    fn pieces_in(&self, at: Interval) -> std::ops::RangeInclusive<usize> {
+        match at.ends() {
+            Some((low, high)) => self.piece_at(low as f32)..=self.piece_at(high as f32),
+            None => 0..=self.0.len(),
+        }
+    }
+
+    /// Bounds the spline over `at`, given bounds on the value at each knot.
+    pub(super) fn bound(&self, at: Interval, value: impl Fn(usize) -> Interval) -> Interval {
+        let bound_piece = |piece| {
+            let (low, high) = at.ends()?;
+            let (from, to) = self.ends(piece);
+            let (first, second) = (self.0[from], self.0[to]);
+            let (a, b) = (value(from).ends()?, value(to).ends()?);
+            if from == to {
+                let corners = [(a.0, low), (a.0, high), (a.1, low), (a.1, high)];
+                return Some(Interval::spanning(corners.map(|(v, at)| first.extend(v as f32, at as f32).into())));
+            }
+            // A cubic stays within its four Bézier control values.
+            let third = f64::from(second.location - first.location) / 3.0;
+            let (rise, fall) = (f64::from(first.derivative) * third, f64::from(second.derivative) * third);
+            let controls = [a.0, a.1, a.0 + rise, a.1 + rise, b.0 - fall, b.1 - fall, b.0, b.1];
+            // Near the limit of `f32`, the steps of `curve` could overflow.
+            controls.iter().all(|v| v.abs() < 1e36).then(|| Interval::spanning(controls).padded())
+        };
+        let pieces = self.pieces_in(at).map(|piece| bound_piece(piece).unwrap_or(Interval::UNKNOWN));
+        pieces.reduce(Interval::union).unwrap_or(Interval::UNKNOWN)
+    }
+}
+
+impl Knot {
+    #[inline(always)]
+    fn extend(self, value: f32, at: f32) -> f32 {
+        if self.derivative == 0.0 { value } else { value + self.derivative * (at - self.location) }
+    }
+}
+
+#[inline(always)]
+fn curve(from: Knot, to: Knot, a: f32, b: f32, at: f32) -> f32 {
+    let width = to.location - from.location;
+    let t = (at - from.location) / width;
+    lerp(t, a, b) + t * (1.0 - t) * lerp(t, from.derivative * width - (b - a), -to.derivative * width + (b - a))
+}

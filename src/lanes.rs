@@ -1,0 +1,150 @@
+//! The unit of batch work: one value for each of [`LANES`] columns.
+//!
+//! Kernels are plain loops over these arrays, inlined into a `fearless_simd::dispatch!` so that the
+//! compiler vectorises them for the CPU at hand. Rust never fuses or reorders floating-point
+//! operations, so every instruction set gives the same bits.
+
+use std::ops::{Add, Deref, DerefMut, Div, Mul, Neg, Sub};
+
+/// Columns in a batch. It holds an 11×11 patch of the lattice, or 8×16 blocks.
+pub const LANES: usize = 128;
+
+/// One value for each column of a batch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, align(64))]
+pub struct Lanes<T>(pub [T; LANES]);
+
+impl<T: Copy> Lanes<T> {
+    /// The same value in every lane.
+    #[inline(always)]
+    pub fn splat(value: T) -> Self {
+        Self([value; LANES])
+    }
+
+    /// Sets each lane from its index.
+    #[inline(always)]
+    pub fn assign(&mut self, value: impl Fn(usize) -> T) {
+        for lane in 0..LANES {
+            self.0[lane] = value(lane);
+        }
+    }
+}
+
+impl<T: Copy + Default> Lanes<T> {
+    /// Like `array::from_fn`, but sure to be inlined, which keeps the caller's instruction set.
+    #[inline(always)]
+    pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        let mut lanes = Self::default();
+        lanes.assign(value);
+        lanes
+    }
+}
+
+impl<T: Copy + Default> Default for Lanes<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::splat(T::default())
+    }
+}
+
+impl<T> Deref for Lanes<T> {
+    type Target = [T; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Lanes<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// Row `row` of a value that has either one row for each height, or one row for all of them.
+#[inline(always)]
+pub fn row<T>(rows: &[Lanes<T>], row: usize) -> &Lanes<T> {
+    &rows[row.min(rows.len() - 1)]
+}
+
+/// `f32` or `f64`, so that each operation is written once for both.
+pub trait Real:
+    Copy
+    + Default
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Into<f64>
+{
+    /// The nearest value to `value`.
+    fn of(value: f64) -> Self;
+    /// The absolute value.
+    fn abs(self) -> Self;
+    /// The square root.
+    fn sqrt(self) -> Self;
+    /// The next whole number down.
+    fn floor(self) -> Self;
+    /// Whether this is not a number.
+    fn is_nan(self) -> bool;
+}
+
+macro_rules! real {
+    ($float:ty) => {
+        impl Real for $float {
+            #[inline(always)]
+            fn of(value: f64) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                self.abs()
+            }
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                self.sqrt()
+            }
+            #[inline(always)]
+            fn floor(self) -> Self {
+                self.floor()
+            }
+            #[inline(always)]
+            fn is_nan(self) -> bool {
+                self.is_nan()
+            }
+        }
+    };
+}
+real!(f32);
+real!(f64);
+
+/// Blends from `a` at `t` = 0 to `b` at `t` = 1.
+#[inline(always)]
+pub fn lerp<T: Real>(t: T, a: T, b: T) -> T {
+    a + t * (b - a)
+}
+
+/// Limits `value` to ±`limit`. NaN becomes −`limit`.
+#[inline(always)]
+pub fn confine<T: Real>(value: T, limit: T) -> T {
+    let raised = if value > -limit { value } else { -limit };
+    if raised < limit { raised } else { limit }
+}
+
+/// Every instruction set that this CPU can run, for tests that compare them.
+#[cfg(test)]
+pub(crate) fn supported_levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    {
+        levels.extend(best.as_avx2().map(Level::Avx2));
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+    }
+    levels
+}

@@ -1,0 +1,5 @@
+//! The `farlands` command.
+
+fn main() -> std::process::ExitCode {
+    farlands::cli::main()
+}

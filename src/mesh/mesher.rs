@@ -1,0 +1,135 @@
+//! Finds the windows of a tile that hold a surface, and meshes them.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::greedy::{Greedy, Source};
+use super::window::{LAYERS, Window, rows};
+use super::{Face, Group, Quad, Relief, TileMesh, skirts};
+use crate::recipe::BlockId;
+use crate::terrain::{CHUNK_WIDTH, Mask, TILE_WIDTH, Tile};
+
+/// The buffers that one thread needs to mesh tiles.
+pub struct Mesher {
+    level: Level,
+    greedy: Greedy,
+    solid: Window,
+    water: Window,
+    materials: Vec<Window>,
+    /// For each plane, the layers of the chunk at hand that may have faces.
+    exposed: Vec<u32>,
+    groups: [Vec<Quad>; Group::COUNT],
+}
+
+impl Default for Mesher {
+    fn default() -> Self {
+        Self::with_simd(Level::new())
+    }
+}
+
+impl Mesher {
+    pub(super) fn with_simd(level: Level) -> Self {
+        Self {
+            level,
+            greedy: Greedy::new(),
+            solid: Window::EMPTY,
+            water: Window::EMPTY,
+            materials: Vec::new(),
+            exposed: Vec::new(),
+            groups: Default::default(),
+        }
+    }
+
+    /// Covers each visible face of the tile with exactly one quad. Only tiles at full detail get
+    /// occlusion: farther off it is too small to see, and would keep faces from merging.
+    pub fn mesh(&mut self, tile: &Tile) -> TileMesh {
+        self.groups.iter_mut().for_each(Vec::clear);
+        self.materials.resize(tile.materials.len(), Window::EMPTY);
+        let mut layers = tile.height as u32..0;
+        for x in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
+            for z in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
+                for is_water in [false, true] {
+                    dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], is_water, &mut layers));
+                }
+            }
+        }
+        for face in Face::SIDES {
+            dispatch!(self.level, _simd => skirts::mesh(tile, face, &mut self.groups[Group::Skirt(face).index()]));
+        }
+        let mut group_starts = [0; Group::COUNT + 1];
+        for (index, group) in self.groups.iter().enumerate() {
+            group_starts[index + 1] = group_starts[index] + group.len();
+        }
+        let layers = layers.start.min(layers.end)..layers.end;
+        let relief = dispatch!(self.level, _simd => Relief::new(tile, &layers));
+        TileMesh { key: tile.key, min_y: tile.min_y, layers, relief, quads: self.groups.concat(), group_starts }
+    }
+
+    #[inline(always)]
+    fn mesh_chunk<S: Simd>(&mut self, simd: S, tile: &Tile, [x, z]: [u32; 2], is_water: bool, layers: &mut Range<u32>) {
+        self.find_exposed(if is_water { &tile.water } else { &tile.solid }, &tile.solid, [x, z]);
+        let mut next = 0;
+        while let Some(layer) = first_set_from(&self.exposed, next) {
+            let origin = [x, layer, z];
+            self.solid.load(&tile.solid, origin);
+            let source = if is_water {
+                self.water.load(&tile.water, origin);
+                self.solid.0.iter_mut().zip(&self.water.0).for_each(|(blocker, water)| *blocker |= water);
+                let (blocks, blockers) = (&self.water, &self.solid);
+                Source { origin, blocks, blockers, materials: &[], base: BlockId::WATER, with_occlusion: false }
+            } else {
+                for (window, mask) in self.materials.iter_mut().zip(&tile.materials) {
+                    window.load(mask, origin);
+                }
+                let (blocks, materials, with_occlusion) = (&self.solid, &self.materials[..], tile.key.level == 0);
+                Source { origin, blocks, blockers: blocks, materials, base: BlockId::STONE, with_occlusion }
+            };
+            macro_rules! mesh_faces {
+                ($($face:literal)*) => {$(
+                    let group = if is_water { Group::Water } else { Group::Solid(Face::ALL[$face]) };
+                    let (greedy, quads) = (&mut self.greedy, &mut self.groups[group.index()]);
+                    simd.vectorize(#[inline(always)] || greedy.mesh::<$face, S>(simd, &source, quads));
+                )*};
+            }
+            mesh_faces!(0 1 2 3 4 5);
+            next = layer + LAYERS as u32;
+            layers.start = layers.start.min(layer);
+        }
+        if let Some(plane) = self.exposed.iter().rposition(|&bits| bits != 0) {
+            layers.end = layers.end.max(32 * (plane as u32 + 1) - self.exposed[plane].leading_zeros());
+        }
+    }
+
+    /// Marks the layers that have one of `blocks`, and open space in or next to the same layer.
+    #[inline(always)]
+    fn find_exposed(&mut self, blocks: &Mask, solid: &Mask, chunk: [u32; 2]) {
+        self.exposed.clear();
+        let (mut present_below, mut open_below) = (0, 0);
+        for plane in 0..=blocks.planes().len() {
+            let (mut any, mut all) = ([0; CHUNK_WIDTH], [u32::MAX; CHUNK_WIDTH]);
+            for (blocks, solid) in rows(blocks.plane(plane), chunk).zip(rows(solid.plane(plane), chunk)) {
+                for z in 0..CHUNK_WIDTH {
+                    any[z] |= blocks[z + 1];
+                    all[z] &= (blocks[z] | solid[z]) & (blocks[z + 2] | solid[z + 2]);
+                }
+            }
+            let present = any.into_iter().fold(0, |a, b| a | b);
+            let open = !all.into_iter().fold(u32::MAX, |a, b| a & b);
+            if let Some(below) = self.exposed.last_mut() {
+                *below |= present_below & open << 31;
+            }
+            self.exposed.push(present & (open | open << 1 | open >> 1 | open_below >> 31));
+            (present_below, open_below) = (present, open);
+        }
+    }
+}
+
+/// The first set bit at or after `start`.
+#[inline(always)]
+fn first_set_from(words: &[u32], start: u32) -> Option<u32> {
+    (start / 32..words.len() as u32).find_map(|index| {
+        let bits = words[index as usize] & u32::MAX << start.saturating_sub(32 * index);
+        (bits != 0).then(|| 32 * index + bits.trailing_zeros())
+    })
+}

@@ -1,0 +1,95 @@
+//! A rectangle of block faces in 8 bytes. `shaders/terrain.wgsl` unpacks the same layout.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::recipe::BlockId;
+
+/// The way that a face looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Face {
+    /// Towards −x.
+    West,
+    /// Towards +x.
+    East,
+    /// Towards −y.
+    Down,
+    /// Towards +y.
+    Up,
+    /// Towards −z.
+    North,
+    /// Towards +z.
+    South,
+}
+
+impl Face {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 6] = [Self::West, Self::East, Self::Down, Self::Up, Self::North, Self::South];
+    /// The four upright ones.
+    pub const SIDES: [Self; 4] = [Self::West, Self::East, Self::North, Self::South];
+
+    /// One step outwards.
+    pub const fn normal(self) -> [i32; 3] {
+        let mut normal = [0; 3];
+        normal[self as usize / 2] = if self as usize % 2 == 1 { 1 } else { -1 };
+        normal
+    }
+
+    /// The axes u and v along which a quad extends. On upright faces, u is up.
+    pub const fn tangents(self) -> [[i32; 3]; 2] {
+        match self {
+            Self::West | Self::East => [[0, 1, 0], [0, 0, 1]],
+            Self::Down | Self::Up => [[0, 0, 1], [1, 0, 0]],
+            Self::North | Self::South => [[0, 1, 0], [1, 0, 0]],
+        }
+    }
+}
+
+/// Equal faces, merged.
+///
+/// | Word | Bits, from the lowest |
+/// |---|---|
+/// | 0 | x 6, z 6, layer 12, length along v less one 6 |
+/// | 1 | length along u less one 12, occlusion 8, block 8, face 3 |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Quad([u32; 2]);
+
+impl Quad {
+    #[inline(always)]
+    pub(super) fn new(face: Face, [x, layer, z]: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
+        Self([
+            x | z << 6 | layer << 12 | (v - 1) << 24,
+            (u - 1) | u32::from(occlusion) << 12 | u32::from(block.0) << 20 | (face as u32) << 28,
+        ])
+    }
+
+    /// The column and layer, as x, y and z within the tile, of the first block that it belongs to.
+    pub fn position(self) -> [u32; 3] {
+        [self.0[0] & 63, self.0[0] >> 12 & 4095, self.0[0] >> 6 & 63]
+    }
+
+    /// How many faces it covers along u and v: see [`Face::tangents`].
+    pub fn size(self) -> [u32; 2] {
+        [(self.0[1] & 4095) + 1, (self.0[0] >> 24 & 63) + 1]
+    }
+
+    /// How many faces it covers.
+    pub fn area(self) -> u32 {
+        self.size().iter().product()
+    }
+
+    /// The way that it looks.
+    pub fn face(self) -> Face {
+        Face::ALL[(self.0[1] >> 28) as usize]
+    }
+
+    /// What it is made of.
+    pub fn block(self) -> BlockId {
+        BlockId((self.0[1] >> 20) as u8)
+    }
+
+    /// From 0, open, to 3, enclosed, at the corners (0, 0), (u, 0), (0, v) and (u, v).
+    pub fn occlusion(self) -> [u8; 4] {
+        [12, 14, 16, 18].map(|shift| (self.0[1] >> shift & 3) as u8)
+    }
+}

@@ -1,0 +1,51 @@
+//! A small texture of the ground's smooth shape. Far off, steps are smaller than a pixel, and
+//! shading by their faces would shimmer.
+
+use std::ops::Range;
+
+use crate::lanes::confine;
+use crate::terrain::{TILE_WIDTH, Tile, column_index};
+
+/// Four bytes for each column, with z running fastest.
+///
+/// | Byte | From 0 to 255 |
+/// |---|---|
+/// | 0, 1 | x and z of the ground's normal, from −1 to 1 |
+/// | 2 | The height of the ground, across the layers of the mesh |
+/// | 3 | From a hollow to a crest |
+#[derive(Clone, Debug, PartialEq)]
+pub struct Relief(Box<[u32]>);
+
+impl Relief {
+    #[inline(always)]
+    pub(super) fn new(tile: &Tile, layers: &Range<u32>) -> Self {
+        let run = 2.0 * tile.key.stride() as f32;
+        let (middle, scale) = ((layers.start + layers.end) as f32 / 2.0, 2.0 / layers.len().max(1) as f32);
+        let mut texels = vec![0; TILE_WIDTH * TILE_WIDTH];
+        for (x, texels) in texels.chunks_exact_mut(TILE_WIDTH).enumerate() {
+            let row = |east: isize, south| &tile.tops[column_index(x as isize + east, south)..][..TILE_WIDTH];
+            let (here, west, east, north, south) = (row(0, 0), row(-1, 0), row(1, 0), row(0, -1), row(0, 1));
+            for z in 0..TILE_WIDTH {
+                let (fall_x, fall_z) = (west[z] - east[z], north[z] - south[z]);
+                let unit = 1.0 / (fall_x * fall_x + fall_z * fall_z + run * run).sqrt();
+                let crest = (4.0 * here[z] - west[z] - east[z] - north[z] - south[z]) * unit;
+                let height = (here[z] - middle) * scale;
+                texels[z] =
+                    (byte(fall_x * unit) | byte(fall_z * unit) << 8 | byte(height) << 16 | byte(crest) << 24).to_le();
+            }
+        }
+        Self(texels.into())
+    }
+
+    /// The bytes of a 64×64 RGBA texture.
+    pub fn texels(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+/// Maps −1…1 to 0…255.
+#[inline(always)]
+fn byte(value: f32) -> u32 {
+    // Adding 2²³ rounds to a whole number in the low bits, which vectorises better than a cast.
+    (confine(value, 1.0) * 127.5 + 127.5 + (1 << 23) as f32).to_bits() & 255
+}

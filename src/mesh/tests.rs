@@ -1,0 +1,143 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::density::tests::{TAME, random_formula};
+use crate::lanes::supported_levels;
+use crate::recipe::BlockId;
+use crate::terrain::tests::{preset, small_world};
+use crate::terrain::{Generator, Stage, Tile, World, column_index};
+
+type Cell = [i32; 3];
+/// One block's face, as it is shown.
+type Shown = (Cell, Face, BlockId, [u8; 4]);
+
+const ORIGIN: TileKey = TileKey { level: 0, x: 0, z: 0 };
+
+fn stepped(cell: Cell, step: Cell, times: i32) -> Cell {
+    [0, 1, 2].map(|axis| cell[axis] + step[axis] * times)
+}
+
+fn block(tile: &Tile, [x, y, z]: Cell) -> BlockId {
+    let column = column_index(x as isize, z as isize);
+    match usize::try_from(y) {
+        Err(_) => BlockId::STONE,
+        Ok(layer) if tile.solid.contains(column, layer) => tile.material(column, layer),
+        Ok(layer) if tile.water.contains(column, layer) => BlockId::WATER,
+        Ok(_) => BlockId::AIR,
+    }
+}
+
+fn is_solid(tile: &Tile, cell: Cell) -> bool {
+    !matches!(block(tile, cell), BlockId::AIR | BlockId::WATER)
+}
+
+fn cells(tile: &Tile) -> impl Iterator<Item = Cell> {
+    (0..tile.height as i32).flat_map(|y| (0..64 * 64).map(move |column| [column / 64, y, column % 64]))
+}
+
+/// The slow, obvious mesher: one face at a time.
+fn visible_faces(tile: &Tile) -> Vec<Shown> {
+    let shown = |cell: Cell, face: Face| {
+        let (front, [u, v], own) = (stepped(cell, face.normal(), 1), face.tangents(), block(tile, cell));
+        let corner = |(a, b)| {
+            let solid = |a, b| u8::from(is_solid(tile, stepped(stepped(front, u, a), v, b)));
+            if solid(a, 0) + solid(0, b) == 2 { 3 } else { solid(a, 0) + solid(0, b) + solid(a, b) }
+        };
+        match own {
+            BlockId::AIR => None,
+            BlockId::WATER => (block(tile, front) == BlockId::AIR).then_some((cell, face, own, [0; 4])),
+            _ if is_solid(tile, front) => None,
+            _ if tile.key.level > 0 => Some((cell, face, own, [0; 4])),
+            _ => Some((cell, face, own, [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(corner))),
+        }
+    };
+    let mut faces: Vec<_> = cells(tile).flat_map(|cell| Face::ALL.map(|face| shown(cell, face))).flatten().collect();
+    faces.sort();
+    faces
+}
+
+/// The faces that `quads` cover. Occlusion must not vary along a side that spans several.
+fn covered_faces(quads: &[Quad]) -> Vec<Shown> {
+    let mut faces = Vec::new();
+    for quad in quads {
+        let ([u, v], [along_u, along_v], shade) = (quad.face().tangents(), quad.size(), quad.occlusion());
+        assert!(along_u == 1 || (shade[0] == shade[1] && shade[2] == shade[3]), "{quad:?}");
+        assert!(along_v == 1 || (shade[0] == shade[2] && shade[1] == shade[3]), "{quad:?}");
+        for index in 0..quad.area() {
+            let first = quad.position().map(u32::cast_signed);
+            let cell = stepped(stepped(first, u, (index % along_u) as i32), v, (index / along_u) as i32);
+            faces.push((cell, quad.face(), quad.block(), shade));
+        }
+    }
+    faces.sort();
+    faces
+}
+
+fn sample_tiles() -> Vec<Tile> {
+    let soil = "[[surface]]\ntop = 'grass'\nunder = 'dirt'\nflatter_than = 1";
+    let mut random = Rng::with_seed(7);
+    let mut worlds = vec![preset("highlands"), preset("density")];
+    worlds.extend(
+        ["1", "-1", "fine(4 * x, 4 * y, 4 * z)", "y - 15.5", "15.5 - y"].map(|density| small_world("", density, soil)),
+    );
+    worlds.extend((0..8).map(|_| small_world("", &random_formula(&mut random, TAME, 3), soil)));
+    let mut generator = Generator::default();
+    let tiles = |world: &World| {
+        [0, random.u8(1..6)].map(|level| {
+            generator
+                .generate(world, TileKey { level, x: random.i32(-9..9), z: random.i32(-9..9) }, Stage::Full)
+                .clone()
+        })
+    };
+    worlds.iter().flat_map(tiles).collect()
+}
+
+#[test]
+fn quads_cover_exactly_the_visible_faces_each_once() {
+    let mut meshers: Vec<_> = supported_levels().into_iter().map(Mesher::with_simd).collect();
+    for tile in sample_tiles() {
+        let mesh = meshers[0].mesh(&tile);
+        let faces = covered_faces(mesh.visible());
+        assert!(faces == visible_faces(&tile), "{:?}", tile.key);
+        assert!(faces.iter().all(|face| mesh.layers.contains(&face.0[1].cast_unsigned())));
+        for face in Face::ALL {
+            assert!(mesh.quads()[mesh.range(Group::Solid(face))].iter().all(|quad| quad.face() == face));
+        }
+        assert!(meshers[1..].iter_mut().all(|mesher| mesher.mesh(&tile) == mesh));
+    }
+}
+
+#[test]
+fn skirts_cover_exactly_the_buried_faces_of_the_sides() {
+    for tile in sample_tiles() {
+        let mesh = Mesher::default().mesh(&tile);
+        for face in Face::SIDES {
+            let is_buried = |&cell: &Cell| {
+                let front = stepped(cell, face.normal(), 1);
+                [front[0], front[2]].iter().any(|at| !(0..64).contains(at))
+                    && is_solid(&tile, cell)
+                    && is_solid(&tile, front)
+            };
+            let mut expected: Vec<_> = cells(&tile).filter(is_buried).collect();
+            expected.sort();
+            let covered = covered_faces(&mesh.quads()[mesh.range(Group::Skirt(face))]);
+            assert!(covered.iter().map(|shown| shown.0).eq(expected), "{:?} {face:?}", tile.key);
+        }
+    }
+}
+
+#[test]
+fn a_plain_is_one_quad_a_chunk() {
+    let mesh =
+        Mesher::default().mesh(Generator::default().generate(&small_world("", "40 - y", ""), ORIGIN, Stage::Full));
+    assert_eq!(mesh.visible().iter().map(|quad| quad.size()).collect::<Vec<_>>(), [[16, 16]; 16]);
+}
+
+#[test]
+fn a_dark_corner_is_the_same_each_way_round() {
+    let pillar = small_world("", "max(40 - y, min(41 - y, 0.5 - abs(x - 8) - abs(z - 8)))", "");
+    let mesh = Mesher::default().mesh(Generator::default().generate(&pillar, ORIGIN, Stage::Full));
+    let faces = covered_faces(mesh.visible());
+    let shade = |[x, z]: [i32; 2]| faces.iter().find(|shown| shown.0 == [x, 55, z] && shown.1 == Face::Up).unwrap().3;
+    assert_eq!([[9, 9], [9, 7], [7, 9], [7, 7]].map(shade), [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]);
+}

@@ -1,0 +1,234 @@
+//! One octave of improved Perlin noise, built and sampled as Minecraft does.
+//!
+//! [`Perlin::sample`] is the plain definition. The batch kernel regroups it: on a fixed column, the
+//! four corners at one lattice height blend to a straight line in y (a [`Layer`]). All the samples
+//! between two layers share their hashes, and cost seven operations each.
+
+use fearless_simd::{prelude::*, u8x64};
+
+use super::random::Xoroshiro;
+use crate::lanes::{LANES, Lanes, Real, confine, lerp};
+
+/// No sample is larger than this. The true maximum is 1.0364.
+pub(super) const LIMIT: f64 = 1.04;
+
+/// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
+pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
+
+#[rustfmt::skip]
+const GRADIENTS: [[i8; 3]; 16] = [
+    [1, 1, 0], [-1, 1, 0], [1, -1, 0], [-1, -1, 0], [1, 0, 1], [-1, 0, 1], [1, 0, -1], [-1, 0, -1],
+    [0, 1, 1], [0, -1, 1], [0, 1, -1], [0, -1, -1], [1, 1, 0], [0, -1, 1], [-1, 1, 0], [0, -1, -1],
+];
+
+type Table = [u8; 256];
+
+pub(super) struct Perlin {
+    offset: [f64; 3],
+    permutation: Table,
+    /// The gradient of each entry of `permutation`, two signed bits an axis with x lowest.
+    gradients: Table,
+}
+
+/// Where each lane lies along one axis of the noise lattice.
+pub(super) struct AxisSplit {
+    cell: Lanes<u8>,
+    fraction: Lanes<f32>,
+}
+
+/// The part of the work that depends on x and z alone.
+pub(super) struct Columns {
+    x: AxisSplit,
+    z: AxisSplit,
+    x_hashes: [Lanes<u8>; 2],
+    x_fade: Lanes<f32>,
+    z_fade: Lanes<f32>,
+}
+
+/// The pull of one lattice height on each column: `offset + slope * distance`.
+#[derive(Default)]
+struct Layer {
+    offset: Lanes<f32>,
+    slope: Lanes<f32>,
+}
+
+impl Perlin {
+    pub fn new(random: &mut Xoroshiro) -> Self {
+        let offset = [(); 3].map(|()| random.double() * 256.0);
+        let mut permutation: Table = std::array::from_fn(|i| i as u8);
+        for i in 0..256 {
+            permutation.swap(i, i + random.below(256 - i as u32) as usize);
+        }
+        let gradients = permutation.map(|hash| {
+            let [x, y, z] = GRADIENTS[usize::from(hash % 16)].map(|part| part.cast_unsigned() & 3);
+            x | y << 2 | z << 4
+        });
+        Self { offset, permutation, gradients }
+    }
+
+    /// The noise at one point, in cells.
+    pub fn sample(&self, point: [f64; 3]) -> f64 {
+        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| split(point[axis] + self.offset[axis]));
+        let hash = |so_far: u8, cell: u8, step: u8| {
+            self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
+        };
+        let corner = |i: u8, j: u8, k: u8| {
+            let hash = hash(hash(hash(0, x, i), y, j), z, k);
+            let [gx, gy, gz] = GRADIENTS[usize::from(hash % 16)].map(f64::from);
+            gx * (u - f64::from(i)) + gy * (v - f64::from(j)) + gz * (w - f64::from(k))
+        };
+        let edge = |j, k| lerp(fade(u), corner(0, j, k), corner(1, j, k));
+        let face = |k| lerp(fade(v), edge(0, k), edge(1, k));
+        lerp(fade(w), face(0), face(1))
+    }
+
+    #[inline(always)]
+    pub fn columns<S: Simd>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns {
+        let (x, z) = (self.split_axis(0, x, frequency), self.split_axis(2, z, frequency));
+        let x_hashes = look_up_pair(simd, &self.permutation, &x.cell);
+        let x_fade = Lanes::from_fn(|lane| fade(x.fraction[lane]));
+        let z_fade = Lanes::from_fn(|lane| fade(z.fraction[lane]));
+        Columns { x, z, x_hashes, x_fade, z_fade }
+    }
+
+    /// Adds `amplitude` times the noise to each row of `sums`, where all lanes of a row share a y.
+    #[inline(always)]
+    pub fn add_level_rows<S: Simd>(
+        &self,
+        simd: S,
+        columns: &Columns,
+        y_in_cells: impl Fn(usize) -> f64,
+        amplitude: f32,
+        sums: &mut [Lanes<f32>],
+    ) {
+        // Even lattice heights live in one slot and odd ones in the other, so climbing keeps one.
+        let mut layers = [Layer::default(), Layer::default()];
+        let mut held = [None; 2];
+        for (row, sum) in sums.iter_mut().enumerate() {
+            let (cell, fraction) = split(y_in_cells(row) + self.offset[1]);
+            for height in [cell, cell.wrapping_add(1)] {
+                let slot = usize::from(height % 2);
+                if held[slot].replace(height) != Some(height) {
+                    self.fill_layer(simd, columns, &Lanes::splat(height), &mut layers[slot]);
+                }
+            }
+            let below = usize::from(cell % 2);
+            add_blend(&layers[below], &layers[1 - below], |_| fraction as f32, amplitude, sum);
+        }
+    }
+
+    /// Adds `amplitude` times the noise to `sum`, where each lane has its own y.
+    #[inline(always)]
+    pub fn add_warped_row<S: Simd>(
+        &self,
+        simd: S,
+        columns: &Columns,
+        y: &Lanes<f64>,
+        frequency: f64,
+        amplitude: f32,
+        sum: &mut Lanes<f32>,
+    ) {
+        let y = self.split_axis(1, y, frequency);
+        let (mut below, mut above) = (Layer::default(), Layer::default());
+        self.fill_layer(simd, columns, &y.cell, &mut below);
+        self.fill_layer(simd, columns, &Lanes::from_fn(|lane| y.cell[lane].wrapping_add(1)), &mut above);
+        add_blend(&below, &above, |lane| y.fraction[lane], amplitude, sum);
+    }
+
+    #[inline(always)]
+    fn split_axis(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit {
+        let (mut cell, mut fraction) = (Lanes::default(), Lanes::default());
+        for lane in 0..LANES {
+            let (whole, part) = split(coordinates[lane] * frequency + self.offset[axis]);
+            (cell[lane], fraction[lane]) = (whole, part as f32);
+        }
+        AxisSplit { cell, fraction }
+    }
+
+    #[inline(always)]
+    fn fill_layer<S: Simd>(&self, simd: S, columns: &Columns, height: &Lanes<u8>, layer: &mut Layer) {
+        // Not inlined into its callers, but still compiled for their instruction set.
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut corners = [[Lanes::default(); 2]; 2];
+                for (pair, x_hash) in corners.iter_mut().zip(&columns.x_hashes) {
+                    let xy_hash = look_up(simd, &self.permutation, &wrapping_sum(x_hash, height));
+                    *pair = look_up_pair(simd, &self.gradients, &wrapping_sum(&xy_hash, &columns.z.cell));
+                }
+                blend_corners(columns, &corners, layer);
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn blend_corners(columns: &Columns, corners: &[[Lanes<u8>; 2]; 2], layer: &mut Layer) {
+    for lane in 0..LANES {
+        let (u, w) = (columns.x.fraction[lane], columns.z.fraction[lane]);
+        let (x_fade, z_fade) = (columns.x_fade[lane], columns.z_fade[lane]);
+        let (a, b) = (pull(corners[0][0][lane], u, w), pull(corners[1][0][lane], u - 1.0, w));
+        let (c, d) = (pull(corners[0][1][lane], u, w - 1.0), pull(corners[1][1][lane], u - 1.0, w - 1.0));
+        layer.offset[lane] = lerp(z_fade, lerp(x_fade, a.0, b.0), lerp(x_fade, c.0, d.0));
+        layer.slope[lane] = lerp(z_fade, lerp(x_fade, a.1, b.1), lerp(x_fade, c.1, d.1));
+    }
+}
+
+/// One corner's offset and slope, from its packed gradient and the lane's distance from it.
+#[inline(always)]
+fn pull(gradient: u8, u: f32, w: f32) -> (f32, f32) {
+    let packed = i32::from(gradient);
+    let (x, y, z) = (packed << 30 >> 30, packed << 28 >> 30, packed << 26 >> 30);
+    (x as f32 * u + z as f32 * w, y as f32)
+}
+
+#[inline(always)]
+fn add_blend(below: &Layer, above: &Layer, fraction: impl Fn(usize) -> f32, amplitude: f32, sum: &mut Lanes<f32>) {
+    for lane in 0..LANES {
+        let v = fraction(lane);
+        let upper = fade(v) * amplitude;
+        sum[lane] += (below.offset[lane] + below.slope[lane] * v) * (amplitude - upper)
+            + (above.offset[lane] + above.slope[lane] * (v - 1.0)) * upper;
+    }
+}
+
+/// The lattice cell, modulo 256, and the position within it.
+#[inline(always)]
+fn split(coordinate: f64) -> (u8, f64) {
+    // Adding 1.5 × 2⁵² leaves a whole number, of either sign, in the low bits of the mantissa.
+    const TO_LOW_BITS: f64 = (3u64 << 51) as f64;
+    let coordinate = confine(coordinate, FARTHEST_CELL);
+    let cell = coordinate.floor();
+    ((cell + TO_LOW_BITS).to_bits() as u8, coordinate - cell)
+}
+
+#[inline(always)]
+fn fade<T: Real>(t: T) -> T {
+    t * t * t * (t * (t * T::of(6.0) - T::of(15.0)) + T::of(10.0))
+}
+
+#[inline(always)]
+fn wrapping_sum(a: &Lanes<u8>, b: &Lanes<u8>) -> Lanes<u8> {
+    Lanes::from_fn(|lane| a[lane].wrapping_add(b[lane]))
+}
+
+/// The entries at `indices`, and those just after them.
+#[inline(always)]
+fn look_up_pair<S: Simd>(simd: S, table: &Table, indices: &Lanes<u8>) -> [Lanes<u8>; 2] {
+    [look_up(simd, table, indices), look_up(simd, table, &wrapping_sum(indices, &Lanes::splat(1)))]
+}
+
+/// Reads a 256-entry table with byte shuffles, 64 lanes at a time.
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, table: &Table, indices: &Lanes<u8>) -> Lanes<u8> {
+    let (first, second) = (u8x64::from_slice(simd, &table[..64]), u8x64::from_slice(simd, &table[64..128]));
+    let (third, fourth) = (u8x64::from_slice(simd, &table[128..192]), u8x64::from_slice(simd, &table[192..]));
+    let mut entries = Lanes::default();
+    for start in (0..LANES).step_by(64) {
+        let index = u8x64::from_slice(simd, &indices[start..start + 64]);
+        let low = first.concat_swizzle_dyn(second, index & 127);
+        let high = third.concat_swizzle_dyn(fourth, index & 127);
+        index.simd_lt(128).select(low, high).store_slice(&mut entries[start..start + 64]);
+    }
+    entries
+}

@@ -1,0 +1,157 @@
+//! A recipe's text, and the one way of editing it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+
+use super::fault::RecipeError;
+use super::presets::{PRESETS, Preset};
+use super::{Recipe, read};
+use crate::{files, suggest};
+
+/// The largest recipe file that is read.
+pub const MAX_RECIPE_BYTES: u64 = 4 << 20;
+
+/// The text of a recipe, right or wrong, and where it came from. Edits keep its comments and layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+}
+
+impl Document {
+    /// A recipe that is in no file. Messages call it `name`.
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.into(), path: None, text: text.replace("\r\n", "\n") }
+    }
+
+    /// The preset called `world`, or else the file at that path.
+    pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
+        let path = world.as_ref();
+        let origin = path.display().to_string();
+        if let Some(preset) = PRESETS.iter().find(|preset| preset.name == origin) {
+            return Ok(preset.into());
+        }
+        let mut text = String::new();
+        let message = match File::open(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_string(&mut text))
+        {
+            Ok(length) if length as u64 <= MAX_RECIPE_BYTES => return Ok(Self::new("", &text).at(path)),
+            Ok(_) => format!("a recipe may be at most {} MiB", MAX_RECIPE_BYTES >> 20),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => "not a recipe: it is not UTF-8 text".into(),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
+                format!(
+                    "no such file, and {}",
+                    suggest::unknown("preset", &origin, PRESETS.iter().map(|preset| preset.name))
+                )
+            }
+            Err(error) => format!("cannot be read: {error}"),
+        };
+        Err(RecipeError::plain(&origin, message))
+    }
+
+    /// The same text, belonging to the file at `path`.
+    pub fn at(self, path: &Path) -> Self {
+        Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), path: Some(path.into()), ..self }
+    }
+
+    /// The preset's name, or the file's without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file that it belongs to.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The TOML.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The world that it describes, or all of its faults.
+    pub fn check(&self) -> Result<Recipe, RecipeError> {
+        read::read(&self.origin(), &self.text)
+    }
+
+    /// Writes the text to `path` in one step.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        files::replace(path, self.text.as_bytes())
+    }
+
+    /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
+    /// A parameter keeps its range and help. The result is not checked.
+    pub fn set(&mut self, key: &[&str], value: impl Into<Value>) -> Result<(), RecipeError> {
+        let value = value.into();
+        self.edit(|root| {
+            let mut item = root;
+            for (depth, name) in key.iter().enumerate() {
+                if depth == 2 && key[0] == "params" && !item.is_table_like() {
+                    // `name = 3` is short for `name = { value = 3 }`.
+                    let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
+                    overwrite(item, InlineTable::from_iter(short).into());
+                } else if item.is_none() {
+                    *item = Item::Table(implicit_table());
+                }
+                item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
+            }
+            if matches!(key, ["params", _]) && item.is_table_like() && !value.is_inline_table() {
+                item = &mut item["value"];
+            }
+            overwrite(item, value);
+            Ok(())
+        })
+    }
+
+    /// Removes the value at `key`, if there is one.
+    pub fn unset(&mut self, key: &[&str]) -> Result<(), RecipeError> {
+        self.edit(|root| {
+            if let Some((last, parents)) = key.split_last()
+                && let Some(parent) = parents.iter().try_fold(root, |item, name| enter(item, name))
+                && let Some(table) = parent.as_table_like_mut()
+            {
+                table.remove(last);
+            }
+            Ok(())
+        })
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut Item) -> Result<(), String>) -> Result<(), RecipeError> {
+        let Ok(mut tree) = self.text.parse::<DocumentMut>() else {
+            return self.check().map(drop);
+        };
+        change(tree.as_item_mut()).map_err(|message| RecipeError::plain(&self.origin(), message))?;
+        self.text = tree.to_string();
+        Ok(())
+    }
+
+    pub(super) fn origin(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
+    }
+}
+
+impl From<&Preset> for Document {
+    fn from(preset: &Preset) -> Self {
+        Self::new(preset.name, preset.text)
+    }
+}
+
+fn implicit_table() -> Table {
+    let mut table = Table::new();
+    table.set_implicit(true);
+    table
+}
+
+/// The entry of a table, made if need be, or the item of a list.
+fn enter<'a>(item: &'a mut Item, name: &str) -> Option<&'a mut Item> {
+    if item.is_table_like() { item.get_mut(name) } else { item.get_mut(name.parse::<usize>().ok()?) }
+}
+
+/// Replaces an item's value, and keeps the comment beside it.
+fn overwrite(item: &mut Item, mut value: Value) {
+    *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *item = Item::Value(value);
+}

@@ -1,0 +1,85 @@
+//! What is wrong with a recipe, told the way a compiler would.
+
+use std::fmt;
+use std::ops::Range;
+
+/// Every fault found in one recipe.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecipeError {
+    /// Never empty.
+    pub faults: Vec<Fault>,
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// The file, preset or option that it came from.
+    pub origin: String,
+    /// Where in that text, if it is anywhere in particular.
+    pub place: Option<Place>,
+    /// The dotted key; empty for the recipe as a whole.
+    pub key: String,
+    /// The cause.
+    pub message: String,
+}
+
+/// A place in a text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// The nearby part of the line, and a second line that marks the place.
+    pub excerpt: String,
+}
+
+impl Place {
+    pub(super) fn new(text: &str, span: Range<usize>) -> Self {
+        const CONTEXT: usize = 60;
+        let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+        let lead: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();
+        let rest = after.lines().next().unwrap_or_default().char_indices().take(CONTEXT);
+        let width = rest.clone().take_while(|&(offset, _)| offset < span.len()).count().max(1);
+        let shown = &lead[lead.len().saturating_sub(CONTEXT)..];
+        let line = shown.iter().copied().chain(rest.map(|(_, c)| c)).map(|c| if c.is_control() { ' ' } else { c });
+        let excerpt = format!("    {}\n    {}{}", String::from_iter(line), " ".repeat(shown.len()), "^".repeat(width));
+        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt }
+    }
+}
+
+impl RecipeError {
+    /// A single fault with no particular place.
+    pub(super) fn plain(origin: &str, message: impl fmt::Display) -> Self {
+        Self {
+            faults: vec![Fault {
+                origin: origin.into(),
+                place: None,
+                key: String::new(),
+                message: message.to_string(),
+            }],
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.origin)?;
+        if let Some(place) = &self.place {
+            write!(formatter, ":{}:{}", place.line, place.column)?;
+        }
+        if !self.key.is_empty() {
+            write!(formatter, ": {}", self.key)?;
+        }
+        write!(formatter, ": {}", self.message)?;
+        self.place.iter().try_for_each(|place| write!(formatter, "\n{}", place.excerpt))
+    }
+}
+
+impl fmt::Display for RecipeError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.faults.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for RecipeError {}

@@ -1,0 +1,207 @@
+//! Typed access to a TOML tree. A wrong value is recorded with its key and place, and reading goes
+//! on, so that one pass finds every fault.
+
+use std::cell::RefCell;
+use std::ops::{Range, RangeInclusive};
+
+use toml_edit::{Item, TableLike, Value};
+
+use super::fault::{Fault, Place, RecipeError};
+use crate::suggest;
+
+/// Faults past this many are not listed.
+const MAX_FAULTS: usize = 50;
+
+/// Collects the faults of one text.
+pub(super) struct Report<'a> {
+    origin: &'a str,
+    text: &'a str,
+    faults: RefCell<Vec<Fault>>,
+}
+
+/// Any part of the tree.
+#[derive(Clone)]
+pub(super) struct Field<'a> {
+    report: &'a Report<'a>,
+    /// The last part of `key`.
+    pub name: &'a str,
+    key: String,
+    name_span: Option<Range<usize>>,
+    span: Option<Range<usize>>,
+    content: Content<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Table(&'a dyn TableLike),
+    Tables(&'a toml_edit::ArrayOfTables),
+    Value(&'a Value),
+}
+
+impl<'a> Report<'a> {
+    pub fn new(origin: &'a str, text: &'a str) -> Self {
+        Self { origin, text, faults: RefCell::default() }
+    }
+
+    pub fn root(&'a self, table: &'a toml_edit::Table) -> Field<'a> {
+        Field {
+            report: self,
+            name: "",
+            key: String::new(),
+            name_span: None,
+            span: None,
+            content: Content::Table(table),
+        }
+    }
+
+    pub fn add(&self, key: &str, span: Option<Range<usize>>, message: String) {
+        let mut faults = self.faults.borrow_mut();
+        if faults.len() < MAX_FAULTS {
+            let place = span.map(|span| Place::new(self.text, span));
+            faults.push(Fault { origin: self.origin.into(), place, key: key.into(), message });
+        }
+    }
+
+    /// `value` if nothing was wrong. Whoever passes `None` has reported why.
+    pub fn conclude<T>(&self, value: Option<T>) -> Result<T, RecipeError> {
+        let mut faults = self.faults.take();
+        faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.line));
+        value.filter(|_| faults.is_empty()).ok_or(RecipeError { faults })
+    }
+}
+
+impl<'a> Field<'a> {
+    /// Records a fault in the value. Returns `None` for the caller to pass on.
+    pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
+        self.report.add(&self.key, self.span.clone().or(self.name_span.clone()), message.into());
+        None
+    }
+
+    /// Records a fault in the key.
+    pub fn fail_name(&self, message: impl Into<String>) {
+        self.report.add(&self.key, self.name_span.clone(), message.into());
+    }
+
+    /// Records a fault in part of a string value.
+    pub fn fail_within<T>(&self, part: &Range<usize>, message: impl Into<String>) -> Option<T> {
+        // A string written with escapes is not found in the file, and is marked as a whole.
+        let start =
+            self.span.clone().zip(self.as_str()).and_then(|(span, string)| {
+                self.report.text[span.clone()].find(string).map(|offset| span.start + offset)
+            });
+        let span = start.map(|start| start + part.start..start + part.end).or(self.span.clone());
+        self.report.add(&self.key, span, message.into());
+        None
+    }
+
+    fn expected<T>(&self, what: &str) -> Option<T> {
+        self.fail(match self.content {
+            Content::Value(Value::String(text)) if text.value().replacen(',', ".", 1).parse::<f64>().is_ok() => {
+                format!("expected {what}; write a number without quotes, and with a point for decimals")
+            }
+            Content::Value(Value::Array(_)) | Content::Tables(_) => format!("expected {what}, but found a list"),
+            Content::Value(value) => format!("expected {what}, but found {}", value.clone().decorated("", "")),
+            Content::Table(_) => format!("expected {what}, but found a table"),
+        })
+    }
+
+    fn child(&self, name: &'a str, key: &str, span: Option<Range<usize>>, content: Content<'a>) -> Self {
+        let key = if self.key.is_empty() { key.into() } else { format!("{}.{key}", self.key) };
+        let content = match content {
+            Content::Value(Value::InlineTable(table)) => Content::Table(table),
+            other => other,
+        };
+        Self { report: self.report, name, key, name_span: None, span, content }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.content, Content::Table(_))
+    }
+
+    /// The entry called `name`, if this is a table that has one.
+    pub fn get(&self, name: &str) -> Option<Self> {
+        let Content::Table(table) = self.content else { return None };
+        let (key, item) = table.get_key_value(name)?;
+        let content = match item {
+            Item::Table(table) => Content::Table(table),
+            Item::ArrayOfTables(tables) => Content::Tables(tables),
+            item => Content::Value(item.as_value()?),
+        };
+        Some(Self { name_span: key.span(), ..self.child(key.get(), key.get(), item.span(), content) })
+    }
+
+    pub fn require(&self, name: &str) -> Option<Self> {
+        self.get(name).or_else(|| self.fail(format!("`{name}` is missing")))
+    }
+
+    /// The entries of a table, in the order of the file.
+    pub fn entries(&self) -> Vec<Self> {
+        match self.content {
+            Content::Table(table) => table.iter().filter_map(|(name, _)| self.get(name)).collect(),
+            _ => self.expected("a table").unwrap_or_default(),
+        }
+    }
+
+    /// Reports every entry that is not one of `known`, and says whether this is a table.
+    pub fn allow_only(&self, known: &[&str]) -> bool {
+        for entry in self.entries().iter().filter(|entry| !known.contains(&entry.name)) {
+            entry.fail_name(suggest::unknown("key", entry.name, known.iter().copied()));
+        }
+        self.is_table()
+    }
+
+    pub fn items(&self) -> Option<Vec<Self>> {
+        let items: Vec<_> = match self.content {
+            Content::Tables(tables) => tables.iter().map(|table| (table.span(), Content::Table(table))).collect(),
+            Content::Value(Value::Array(values)) => {
+                values.iter().map(|value| (value.span(), Content::Value(value))).collect()
+            }
+            _ => return self.expected("a list"),
+        };
+        let numbered = items.into_iter().enumerate();
+        Some(numbered.map(|(index, (span, content))| self.child("", &index.to_string(), span, content)).collect())
+    }
+
+    pub fn as_str(&self) -> Option<&'a str> {
+        match self.content {
+            Content::Value(value) => value.as_str(),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&'a str> {
+        self.as_str().or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.content {
+            Content::Value(Value::Integer(value)) => Some(*value.value() as f64),
+            Content::Value(Value::Float(value)) if value.value().is_finite() => Some(*value.value()),
+            _ => self.expected("a finite number"),
+        }
+    }
+
+    pub fn number_in(&self, range: RangeInclusive<f64>) -> Option<f64> {
+        let value = self.number()?;
+        if range.contains(&value) {
+            Some(value)
+        } else {
+            self.expected(&format!("{} to {}", range.start(), range.end()))
+        }
+    }
+
+    /// A whole number, which may be written like `64.0`.
+    pub fn integer(&self, range: RangeInclusive<i64>) -> Option<i64> {
+        const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
+        let whole = match self.content {
+            Content::Value(Value::Integer(value)) => Some(*value.value()),
+            Content::Value(value) => value
+                .as_float()
+                .filter(|value| value.fract() == 0.0 && value.abs() <= LARGEST_EXACT)
+                .map(|value| value as i64),
+            _ => None,
+        };
+        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
+        whole.filter(|value| range.contains(value)).or_else(|| self.expected(&wanted()))
+    }
+}

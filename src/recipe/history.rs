@@ -1,0 +1,85 @@
+//! Undo and redo.
+
+use std::collections::VecDeque;
+use std::mem;
+
+/// The most steps that can be undone.
+const DEPTH: usize = 500;
+
+/// A value with its earlier and later states.
+#[derive(Clone, Debug)]
+pub struct History<T> {
+    past: VecDeque<T>,
+    present: T,
+    future: Vec<T>,
+    in_step: bool,
+}
+
+impl<T> History<T> {
+    /// Starts with nothing to undo.
+    pub fn new(present: T) -> Self {
+        Self { past: VecDeque::new(), present, future: Vec::new(), in_step: false }
+    }
+
+    /// The state now.
+    pub fn present(&self) -> &T {
+        &self.present
+    }
+
+    /// Moves to `state`. All the changes up to [`Self::finish_step`], such as one drag, undo together.
+    pub fn change(&mut self, state: T) {
+        let before = mem::replace(&mut self.present, state);
+        if !mem::replace(&mut self.in_step, true) {
+            self.past.push_back(before);
+            self.past.drain(..self.past.len().saturating_sub(DEPTH));
+        }
+        self.future.clear();
+    }
+
+    /// Makes the next change a step of its own.
+    pub fn finish_step(&mut self) {
+        self.in_step = false;
+    }
+
+    /// Whether there is a step to undo.
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    /// Whether there is a step to redo.
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    /// Goes back one step, if it can.
+    pub fn undo(&mut self) {
+        self.finish_step();
+        self.future.extend(self.past.pop_back().map(|state| mem::replace(&mut self.present, state)));
+    }
+
+    /// Goes forward one step, if it can.
+    pub fn redo(&mut self) {
+        self.finish_step();
+        self.past.extend(self.future.pop().map(|state| mem::replace(&mut self.present, state)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_is_one_step_and_a_change_forgets_the_future() {
+        let mut history = History::new(0);
+        (1..=3).for_each(|state| history.change(state));
+        history.finish_step();
+        history.change(4);
+        let mut after = |action: fn(&mut History<i32>)| {
+            action(&mut history);
+            *history.present()
+        };
+        assert_eq!([History::undo, History::undo, History::undo, History::redo].map(&mut after), [3, 0, 0, 3]);
+        history.change(9);
+        assert!(history.can_undo() && !history.can_redo());
+    }
+}

@@ -1,0 +1,122 @@
+//! Recipes: the TOML documents that describe worlds.
+//!
+//! A [`Document`] is the text, which every kind of edit changes. [`Document::check`] turns it into a
+//! [`Recipe`], or lists its faults.
+
+mod blocks;
+mod document;
+mod fault;
+mod fields;
+mod functions;
+mod history;
+mod overrides;
+mod presets;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
+
+pub use blocks::{Block, BlockId, Palette};
+pub use document::{Document, MAX_RECIPE_BYTES};
+pub use fault::{Fault, Place, RecipeError};
+pub use history::History;
+pub use presets::{PRESETS, Preset};
+pub use read::{MAX_HEIGHT, MAX_OCTAVES};
+pub use toml_edit::Value;
+
+use crate::density::formula::Scope;
+use crate::density::{Cell, Graph, NodeId};
+use crate::noise::{NoiseSettings, Seed};
+use crate::suggest;
+
+/// A checked recipe: everything needed to generate its world and to build its controls.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// One line on what the world is.
+    pub description: String,
+    /// The world's seed.
+    pub seed: Seed,
+    /// The sea fills open space below this y.
+    pub sea_level: i32,
+    /// The cell that `interpolated` uses.
+    pub cell: Cell,
+    /// The lowest layer; a multiple of 16.
+    pub min_y: i32,
+    /// The number of layers; a multiple of 16.
+    pub height: u32,
+    /// In the order of the file.
+    pub params: Vec<Param>,
+    /// In the order of the file.
+    pub noises: Vec<NamedNoise>,
+    /// Every formula of the recipe.
+    pub graph: Graph,
+    /// Solid where above 0.
+    pub density: NodeId,
+    /// What covers the ground. The first rule that fits a column wins.
+    pub surface: Vec<SurfaceRule>,
+    /// The names and colours of the blocks.
+    pub palette: Palette,
+    scope: Scope,
+}
+
+/// A named number, shown as a slider.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    /// Its name in formulas.
+    pub name: String,
+    /// May lie outside `range`.
+    pub value: f64,
+    /// The ends of the slider, if the recipe gives them.
+    pub range: Option<RangeInclusive<f64>>,
+    /// What a larger value does.
+    pub help: String,
+}
+
+/// One entry of `[noises]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedNoise {
+    /// Its name in formulas.
+    pub name: String,
+    /// What it shapes.
+    pub help: String,
+    /// Its settings, with the seed resolved.
+    pub settings: NoiseSettings,
+    /// Whether the recipe fixes its seed, rather than deriving it from the world's.
+    pub has_own_seed: bool,
+}
+
+/// Soil for the ground that is open to the sky.
+#[derive(Clone, Debug)]
+pub struct SurfaceRule {
+    /// The topmost block.
+    pub top: BlockId,
+    /// The blocks beneath it.
+    pub under: BlockId,
+    /// How many blocks of `under` there are.
+    pub depth: u32,
+    /// The rule fits where the top block's y lies strictly between these two fields.
+    pub heights: [NodeId; 2],
+    /// The rule fits where the slope, as rise over run, lies strictly between these two fields.
+    pub slopes: [NodeId; 2],
+}
+
+impl Recipe {
+    /// The node of a named function or parameter. The error suggests a spelling.
+    pub fn function(&self, name: &str) -> Result<NodeId, String> {
+        let names = || self.scope.values.keys().map(String::as_str);
+        self.scope.values.get(name).copied().ok_or_else(|| suggest::unknown("function", name, names()))
+    }
+
+    /// Equal for two recipes that give the same blocks, whatever their colours, help and unused parts.
+    pub fn terrain_digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.sea_level, self.cell, self.min_y, self.height, self.graph.digest(self.density)).hash(&mut hasher);
+        for rule in &self.surface {
+            let limits = [rule.heights, rule.slopes].map(|pair| pair.map(|node| self.graph.digest(node)));
+            (rule.top, rule.under, rule.depth, limits).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}

@@ -1,0 +1,98 @@
+//! How a tile's columns are cut into patches and batches. It is the same along x and z.
+//!
+//! A *patch* is up to 11×11 columns of the lattice, which fill one register, with all the block
+//! columns that lie between them. Neighbouring patches both sample their shared edge, so each can be
+//! pruned by itself. A *batch* is up to 8×16 block columns of a patch.
+
+use std::ops::Range;
+
+use super::mask::SPAN;
+
+/// Lattice columns along the side of a patch.
+pub(super) const PATCH_NODES: usize = 11;
+/// A batch has this many rows of [`RUN_LENGTH`] lanes.
+pub(super) const BATCH_ROWS: usize = 8;
+pub(super) const RUN_LENGTH: usize = 16;
+
+pub(super) struct Layout {
+    /// Whether every column is on the lattice. Then a patch is one batch, and nothing is blended sideways.
+    pub on_lattice: bool,
+    pub strips: Vec<Strip>,
+}
+
+/// One patch's share of an axis.
+pub(super) struct Strip {
+    /// In blocks from the tile's origin.
+    pub nodes: Vec<f64>,
+    /// Counted from the rim.
+    pub columns: Range<usize>,
+    /// The columns cut up for use along x.
+    pub rows: Vec<Run>,
+    /// The columns cut up for use along z.
+    pub runs: Vec<Run>,
+}
+
+/// One batch's share of an axis. Entries past the last column repeat it.
+pub(super) struct Run {
+    /// Counted from the rim.
+    pub columns: Range<usize>,
+    /// In blocks from the tile's origin.
+    pub offsets: [f64; RUN_LENGTH],
+    /// The nodes of the strip that the run reads.
+    pub nodes: Range<usize>,
+    /// The node at or before each column.
+    pub before: [usize; RUN_LENGTH],
+    /// How far each column is from there to the next node.
+    pub fractions: [f32; RUN_LENGTH],
+    /// Byte shuffles that pick the `f32` before and after each column out of a row of nodes.
+    pub shuffles: [[u8; 4 * RUN_LENGTH]; 2],
+    /// All ones for each real column.
+    pub valid: [u32; RUN_LENGTH],
+}
+
+/// Where a column is sampled, in blocks from the tile's origin: at its centre, or as near as a block gets.
+pub(super) fn sample_offset(column: isize, stride: u32) -> i64 {
+    column as i64 * i64::from(stride) + i64::from(stride / 2)
+}
+
+impl Layout {
+    pub fn new(stride: u32, cell_width: u32) -> Self {
+        let on_lattice = stride >= cell_width;
+        let spacing = i64::from(stride.max(cell_width));
+        let offset = |column: usize| sample_offset(column as isize - 1, stride);
+        let past_node = |column| if on_lattice { 0 } else { offset(column).rem_euclid(spacing) };
+        let node_position = |column| offset(column) - past_node(column);
+        let nodes_after = usize::from(!on_lattice);
+
+        let mut strips = Vec::new();
+        let mut start = 0;
+        while start < SPAN {
+            let node = |column| ((node_position(column) - node_position(start)) / spacing) as usize;
+            let end = (start..SPAN).find(|&column| node(column) + nodes_after >= PATCH_NODES).unwrap_or(SPAN);
+            let cut = |length: usize| {
+                let run = |first: usize| {
+                    let columns = first..end.min(first + length);
+                    let column = |lane: usize| (first + lane).min(columns.end - 1);
+                    let shuffle =
+                        |step| std::array::from_fn(|byte| (4 * (node(column(byte / 4)) + step) + byte % 4) as u8);
+                    Run {
+                        offsets: std::array::from_fn(|lane| offset(column(lane)) as f64),
+                        nodes: node(first)..node(columns.end - 1) + nodes_after + 1,
+                        before: std::array::from_fn(|lane| node(column(lane))),
+                        fractions: std::array::from_fn(|lane| past_node(column(lane)) as f32 / spacing as f32),
+                        shuffles: [shuffle(0), shuffle(nodes_after)],
+                        valid: std::array::from_fn(|lane| if lane < columns.len() { u32::MAX } else { 0 }),
+                        columns,
+                    }
+                };
+                (start..end).step_by(length).map(run).collect()
+            };
+            let nodes =
+                (0..=node(end - 1) + nodes_after).map(|node| (node_position(start) + node as i64 * spacing) as f64);
+            let rows = cut(if on_lattice { PATCH_NODES } else { BATCH_ROWS });
+            strips.push(Strip { nodes: nodes.collect(), columns: start..end, rows, runs: cut(RUN_LENGTH) });
+            start = end;
+        }
+        Self { on_lattice, strips }
+    }
+}

@@ -1,0 +1,21 @@
+//! From a recipe to blocks. Make a [`World`], then ask a [`Generator`] for its [`Tile`]s.
+//!
+//! A block depends only on the recipe and its position: not on the order of tiles, the number of
+//! threads or the CPU.
+
+mod batch;
+mod coords;
+mod generator;
+mod layout;
+mod mask;
+mod surface;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tile;
+mod world;
+
+pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
+pub use generator::{Generator, Stage};
+pub(crate) use mask::{Mask, Plane, SPAN, column_index};
+pub use tile::Tile;
+pub use world::World;

@@ -1,0 +1,156 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::density::Cell;
+use crate::density::tests::{TAME, WILD, random_formula};
+use crate::lanes::supported_levels;
+use crate::recipe::{BlockId, Document};
+
+/// A world 80 blocks high over the noises that random formulas use. `head` and `tail` are more TOML.
+pub(crate) fn small_world(head: &str, density: &str, tail: &str) -> World {
+    let text = format!(
+        "min_y = -16\nheight = 80\nsea_level = 20\n{head}\n[noises]
+        land = {{ kind = 'gradient', wavelength = 90, octaves = 3 }}
+        fine = {{ kind = 'gradient', wavelength = 11 }}
+        value = {{ kind = 'noise-rs:value', wavelength = 40 }}
+        [functions]\ndensity = '{density}'\n{tail}"
+    );
+    World::new(Document::new("small", &text).check().unwrap())
+}
+
+pub(crate) fn preset(name: &str) -> World {
+    World::new(Document::open(name).unwrap().check().unwrap())
+}
+
+fn random_world(random: &mut Rng, templates: &[&str]) -> (String, World) {
+    let formula = format!("{} + (30 - y) / 40", random_formula(random, templates, 3));
+    let density = if random.bool() { format!("interpolated({formula})") } else { formula };
+    let cell = format!("cell = {:?}", [(); 2].map(|()| random.choice(Cell::SIZES).unwrap()));
+    (format!("{cell} {density}"), small_world(&cell, &density, ""))
+}
+
+fn random_key(random: &mut Rng, level: u8) -> TileKey {
+    TileKey::containing([(); 2].map(|()| random.choice([-1, 0, 5000, -WORLD_RADIUS, WORLD_RADIUS]).unwrap()), level)
+}
+
+#[test]
+fn blocks_follow_the_reference_density() {
+    let (mut random, mut generator) = (Rng::with_seed(3), Generator::default());
+    let mut seen = [0; 3];
+    for _ in 0..200 {
+        let ((text, world), key) = (random_world(&mut random, TAME), random_key(&mut random, 0));
+        let (recipe, tile) = (world.recipe(), generator.generate(&world, key, Stage::Full));
+        for _ in 0..300 {
+            let [x, z] = key.origin().map(|origin| origin + random.i64(0..64));
+            let near_ground = tile.ground_y([x, z]).unwrap() as i32 + random.i32(-1..=1);
+            let y = if random.bool() { near_ground.clamp(-16, 63) } else { random.i32(-16..64) };
+            let density = recipe.graph.sample_block(recipe.density, [x as f64, y.into(), z as f64], recipe.cell);
+            let open = if y < 20 { BlockId::WATER } else { BlockId::AIR };
+            let expected = if density > 0.0 { BlockId::STONE } else { open };
+            assert!(
+                density.abs() < 1e-4 || tile.block(BlockPos { x, y, z }) == Some(expected),
+                "{x} {y} {z} of {text}"
+            );
+            seen[usize::from(expected.0)] += 1;
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 1000), "{seen:?}");
+}
+
+#[test]
+fn a_rim_equals_the_neighbours_edge_at_every_level() {
+    let (mut random, mut generator) = (Rng::with_seed(4), Generator::default());
+    for _ in 0..150 {
+        let (level, (text, world)) = (random.u8(0..7), random_world(&mut random, &[TAME, WILD].concat()));
+        let key = random_key(&mut random, level);
+        let here = generator.generate(&world, key, Stage::Full).clone();
+        for (x, z) in [(1, 0), (0, 1)] {
+            let there = generator.generate(&world, key.offset(x, z), Stage::Full);
+            for (across, along) in [-1, 0].into_iter().flat_map(|across| (-1..=64).map(move |along| (across, along))) {
+                let column = |across| if x == 1 { column_index(across, along) } else { column_index(along, across) };
+                let (ours, theirs) = (column(across + 64), column(across));
+                assert!(
+                    (0..3).all(|plane| here.solid.plane(plane)[ours] == there.solid.plane(plane)[theirs]),
+                    "{text}"
+                );
+                assert_eq!(here.tops[ours], there.tops[theirs], "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn blocks_do_not_depend_on_order_threads_or_simd() {
+    let mut random = Rng::with_seed(5);
+    let mut worlds = vec![preset("highlands"), preset("density")];
+    worlds.extend((0..20).map(|_| random_world(&mut random, &[TAME, WILD].concat()).1));
+    let jobs: Vec<_> =
+        worlds.iter().flat_map(|world| [0, 2, 5].map(|level| (world, random_key(&mut random, level)))).collect();
+    let fresh: Vec<_> =
+        jobs.iter().map(|&(world, key)| Generator::default().generate(world, key, Stage::Full).clone()).collect();
+    std::thread::scope(|scope| {
+        for level in supported_levels() {
+            let mut order: Vec<_> = jobs.iter().zip(&fresh).collect();
+            random.shuffle(&mut order);
+            scope.spawn(move || {
+                let mut generator = Generator::with_simd(level);
+                for (&(world, key), expected) in order {
+                    assert!(generator.generate(world, key, Stage::Full) == expected, "{key:?} with {level:?}");
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn coarse_heights_stay_near_full_detail() {
+    let (world, mut random, mut generator) = (preset("highlands"), Rng::with_seed(6), Generator::default());
+    for level in 1..=6 {
+        let mut errors = Vec::new();
+        for _ in 0..60 {
+            let centre = [(); 2].map(|()| (random.i64(-20_000..20_000) >> level << level) + (1 << level) / 2);
+            let [coarse, fine] = [level, 0].map(|level| {
+                generator.generate(&world, TileKey::containing(centre, level), Stage::Terrain).ground_y(centre).unwrap()
+            });
+            errors.push((coarse - fine).abs());
+        }
+        // A column is at most 6 pixels wide, so this is under half a pixel.
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        assert!(mean < 0.08 * (1 << level) as f32, "level {level} is off by {mean} blocks");
+    }
+}
+
+#[test]
+fn soil_follows_height_and_slope() {
+    let rules = "[[surface]]\ntop = 'sand'\ndepth = 1\nbelow = 'sea_level'
+        [[surface]]\ntop = 'grass'\nunder = 'dirt'\ndepth = 2\nflatter_than = 1.5";
+    // A beach, a gentle rise across the boundary between two planes, then a cliff.
+    let world = small_world("", "max(14.5 + max(x - 2, 0), 3 * x - 7.5) - y", rules);
+    let mut generator = Generator::default();
+    let mut picture = |stage| {
+        let tile = generator.generate(&world, TileKey { level: 0, x: 0, z: 0 }, stage);
+        let glyph = |x, y| b"# ~gds"[usize::from(tile.block(BlockPos { x, y, z: 9 }).unwrap().0)] as char;
+        (12..27).rev().map(|y| (0..16).map(|x| glyph(x, y)).collect::<String>() + "\n").collect::<String>()
+    };
+    let full = picture(Stage::Full);
+    #[rustfmt::skip]
+    let expected = [
+        "            ####",
+        "           #####",
+        "           #####",
+        "           #####",
+        "          ######",
+        "         g######",
+        "        gd######",
+        "~~~~~~~sdd######",
+        "~~~~~~ssd#######",
+        "~~~~~ss#########",
+        "~~~~ss##########",
+        "~~~ss###########",
+        "ssss############",
+        "sss#############",
+        "################",
+    ];
+    assert_eq!(full.lines().collect::<Vec<_>>(), expected);
+    assert_eq!(picture(Stage::Terrain), full.replace(['g', 'd', 's'], "#"));
+}

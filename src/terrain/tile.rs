@@ -1,0 +1,65 @@
+//! The blocks of one tile.
+
+use super::coords::{BlockPos, TILE_WIDTH, TileKey};
+use super::mask::{Mask, Plane, column_index};
+use crate::recipe::BlockId;
+
+/// 64×64 columns and a rim of one more, so that meshing never waits for a neighbour.
+///
+/// At every level a layer is one block thick: wider columns with thicker layers would turn far
+/// hills into terraces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tile {
+    pub(crate) key: TileKey,
+    pub(crate) min_y: i32,
+    pub(crate) height: usize,
+    pub(crate) solid: Mask,
+    pub(crate) water: Mask,
+    /// Mask n holds bit n of each solid block's id, so bare stone needs none. The rim is not set.
+    pub(crate) materials: Vec<Mask>,
+    /// The layer, with its fraction, at which each column's density last falls through zero.
+    pub(crate) tops: Box<Plane<f32>>,
+}
+
+impl Tile {
+    pub(super) fn empty() -> Self {
+        Self {
+            key: TileKey { level: 0, x: 0, z: 0 },
+            min_y: 0,
+            height: 0,
+            solid: Mask::default(),
+            water: Mask::default(),
+            materials: Vec::new(),
+            tops: Box::new([0.0; _]),
+        }
+    }
+
+    /// The block at `position`, or `None` if that is in another tile.
+    pub fn block(&self, position: BlockPos) -> Option<BlockId> {
+        let column = self.column([position.x, position.z])?;
+        Some(match usize::try_from(i64::from(position.y) - i64::from(self.min_y)) {
+            Ok(layer) if self.solid.contains(column, layer) => self.material(column, layer),
+            Ok(layer) if self.water.contains(column, layer) => BlockId::WATER,
+            _ => BlockId::AIR,
+        })
+    }
+
+    /// The y at which the ground meets the sky at this x and z, with its fraction, or `None` if
+    /// that is in another tile. Where there is no ground it is the world's floor.
+    pub fn ground_y(&self, place: [i64; 2]) -> Option<f32> {
+        Some(self.min_y as f32 + self.tops[self.column(place)?])
+    }
+
+    fn column(&self, [x, z]: [i64; 2]) -> Option<usize> {
+        let origin = self.key.origin();
+        let [x, z] = [x - origin[0], z - origin[1]].map(|blocks| blocks >> self.key.level);
+        let inside = 0..TILE_WIDTH as i64;
+        (inside.contains(&x) && inside.contains(&z)).then(|| column_index(x as isize, z as isize))
+    }
+
+    /// What a solid block is made of.
+    #[inline(always)]
+    pub(crate) fn material(&self, column: usize, layer: usize) -> BlockId {
+        BlockId(self.materials.iter().rev().fold(0, |id, mask| id << 1 | u8::from(mask.contains(column, layer))))
+    }
+}
