@@ -60,6 +60,31 @@ const fn front(face: Face, along: (i32, i32)) -> [i32; 3] {
     [n[0] + a * u[0] + b * v[0], n[1] + a * u[1] + b * v[1], n[2] + a * u[2] + b * v[2]]
 }
 
+/// The steps to the 3×4 blocks in front of a face and its neighbour along u, or along v.
+const fn lines(face: Face, along_v: bool) -> [[[i32; 3]; 4]; 3] {
+    let mut lines = [[[0; 3]; 4]; 3];
+    let mut index = 0;
+    while index < 12 {
+        let (across, along) = (index as i32 / 4 - 1, index as i32 % 4 - 1);
+        lines[index / 4][index % 4] = front(face, if along_v { (across, along) } else { (along, across) });
+        index += 1;
+    }
+    lines
+}
+
+/// Two open faces side by side are shaded alike if each line of blocks past them is all of one kind.
+#[inline(always)]
+fn shading_changes(blockers: &Window, index: usize, [left, middle, right]: [[[i32; 3]; 4]; 3]) -> u32 {
+    let ends = blockers.at(index, middle[0]) | blockers.at(index, middle[3]);
+    ends | line_changes(blockers, index, left) | line_changes(blockers, index, right)
+}
+
+#[inline(always)]
+fn line_changes(blockers: &Window, index: usize, [a, b, c, d]: [[i32; 3]; 4]) -> u32 {
+    let first = blockers.at(index, a);
+    (first ^ blockers.at(index, b)) | (first ^ blockers.at(index, c)) | (first ^ blockers.at(index, d))
+}
+
 impl Greedy {
     pub const fn new() -> Self {
         Self { faces: Window::EMPTY, links: [Window::EMPTY; 2] }
@@ -94,18 +119,12 @@ impl Greedy {
 
     #[inline(always)]
     fn link<const FACE: usize>(&mut self, source: &Source) {
-        let face = const { Face::ALL[FACE] };
         let [u, v] = const { Face::ALL[FACE].tangents() };
         let [along_u, along_v] = &mut self.links;
         if source.with_occlusion {
             for index in BODY {
-                // Two open faces are shaded alike if the blocks round them are alike.
-                let at = |a, b| source.blockers.at(index, front(face, (a, b)));
-                let changes = |[a, b, c, d]: [u32; 4]| (a ^ b) | (b ^ c) | (c ^ d);
-                let u_line = |b| changes([at(-1, b), at(0, b), at(1, b), at(2, b)]);
-                let v_line = |a| changes([at(a, -1), at(a, 0), at(a, 1), at(a, 2)]);
-                along_u.0[index] = !(u_line(-1) | at(-1, 0) | at(2, 0) | u_line(1));
-                along_v.0[index] = !(v_line(-1) | at(0, -1) | at(0, 2) | v_line(1));
+                along_u.0[index] = !shading_changes(source.blockers, index, const { lines(Face::ALL[FACE], false) });
+                along_v.0[index] = !shading_changes(source.blockers, index, const { lines(Face::ALL[FACE], true) });
             }
         } else {
             along_u.0[BODY].fill(u32::MAX);

@@ -75,7 +75,8 @@ impl Quad {
 
     /// How many faces it covers.
     pub fn area(self) -> u32 {
-        self.size().iter().product()
+        let [u, v] = self.size();
+        u * v
     }
 
     /// The way that it looks.
