@@ -18,9 +18,11 @@
 
 pub mod cli;
 pub mod density;
+pub mod export;
 mod files;
 pub mod lanes;
 pub mod mesh;
+pub mod minecraft;
 pub mod noise;
 pub mod recipe;
 mod suggest;

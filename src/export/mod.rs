@@ -1,0 +1,1 @@
+//! Maps, heightmaps and models of an area.

@@ -1,0 +1,1 @@
+//! Minecraft data packs.
