@@ -16,14 +16,19 @@
 //! # Ok::<(), farlands::recipe::RecipeError>(())
 //! ```
 
+#[cfg(feature = "app")]
+mod app;
 pub mod cli;
+pub mod compare;
 pub mod density;
 pub mod export;
 mod files;
+pub mod horizon;
 pub mod lanes;
 pub mod mesh;
 pub mod minecraft;
 pub mod noise;
+pub mod picture;
 pub mod recipe;
 mod suggest;
 pub mod terrain;

@@ -1,11 +1,21 @@
 //! The command line: one file for each command.
 
 mod bench;
+#[cfg(feature = "app")]
+mod camera;
 mod check;
 mod chunk;
+#[cfg(feature = "app")]
+mod compare;
+#[cfg(feature = "app")]
+mod explore;
 mod options;
 mod presets;
 mod sample;
+#[cfg(feature = "app")]
+mod shot;
+#[cfg(feature = "app")]
+mod sweep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -18,10 +28,22 @@ use clap::{Parser, Subcommand};
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "app")]
+    #[command(flatten)]
+    explorer: explore::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Render one finished view, with no window
+    #[cfg(feature = "app")]
+    Shot(shot::Arguments),
+    /// Render two worlds from one camera
+    #[cfg(feature = "app")]
+    Compare(compare::Arguments),
+    /// Render a labelled sheet of worlds that differ in one or two settings
+    #[cfg(feature = "app")]
+    Sweep(sweep::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -45,6 +67,15 @@ pub fn main() -> ExitCode {
         Some(Command::Check(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
         Some(Command::Bench(scenario)) => scenario.run(output),
+        #[cfg(feature = "app")]
+        Some(Command::Shot(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        Some(Command::Compare(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        Some(Command::Sweep(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        None => arguments.explorer.run(),
+        #[cfg(not(feature = "app"))]
         None => Err(anyhow::anyhow!("this build has no explorer: it was made without the feature `app`")),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -1,10 +1,11 @@
 //! The options that every command shares.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::noise::Seed;
+use crate::picture::Shot;
 use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
 
 /// A world, with changes to it.
@@ -32,12 +33,24 @@ pub(super) struct WorldOptions {
 }
 
 impl WorldArguments {
-    pub fn load(&self) -> Result<(Document, Recipe), RecipeError> {
-        self.options.load(Document::open(&self.world)?)
+    pub fn load(&self) -> anyhow::Result<(Document, Recipe)> {
+        self.load_with_shot().map(|(document, recipe, _)| (document, recipe))
+    }
+
+    pub fn load_with_shot(&self) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        self.options.open(&self.world)
     }
 }
 
 impl WorldOptions {
+    /// Opens any kind of world with these options. A screenshot comes with its camera.
+    pub fn open(&self, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        let shot = Shot::is_named(world).then(|| Shot::read(world)).transpose()?;
+        let (document, recipe) =
+            self.load(shot.as_ref().map_or_else(|| Document::open(world), |shot| Ok(shot.document()))?)?;
+        Ok((document, recipe, shot))
+    }
+
     /// Applies the options to `document`.
     pub fn load(&self, mut document: Document) -> Result<(Document, Recipe), RecipeError> {
         let seed = self.seed.as_deref().map(|text| Seed::from_text(text).unwrap_or_else(Seed::random));

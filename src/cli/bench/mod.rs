@@ -1,6 +1,10 @@
 //! `farlands bench`: one file for each scenario.
 
 mod chunks;
+#[cfg(feature = "app")]
+mod flight;
+#[cfg(feature = "app")]
+mod retune;
 
 use std::io::Write;
 
@@ -12,6 +16,12 @@ use super::options::WorldArguments;
 pub(super) enum Scenario {
     /// Generate and mesh a square of chunks at full detail
     Chunks(chunks::Arguments),
+    /// Change the seed of a settled world, and stream it again
+    #[cfg(feature = "app")]
+    Retune(retune::Arguments),
+    /// Fill the view, then fly and draw off screen
+    #[cfg(feature = "app")]
+    Flight(flight::Arguments),
 }
 
 /// What every scenario takes.
@@ -28,6 +38,10 @@ impl Scenario {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let (common, figures) = match self {
             Self::Chunks(arguments) => (&arguments.common, arguments.measure()?),
+            #[cfg(feature = "app")]
+            Self::Retune(arguments) => (&arguments.common, arguments.measure()?),
+            #[cfg(feature = "app")]
+            Self::Flight(arguments) => (&arguments.common, arguments.measure()?),
         };
         if common.json {
             return Ok(writeln!(output, "{figures}")?);

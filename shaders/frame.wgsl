@@ -1,0 +1,88 @@
+// What every pass knows. Positions are in blocks, relative to the camera.
+// `Frame` in src/app/render/uniforms.rs has the same layout.
+
+const SHADOW_MAPS: u32 = 6u;
+const NEAR_PLANE: f32 = 0.1;
+
+const DEBUG_HOLES: u32 = 1u;
+const DEBUG_WIREFRAME: u32 = 2u;
+const DEBUG_LOD: u32 = 3u;
+
+struct Frame {
+    // The camera's axes. Those to the right and up reach the edge of the picture one block ahead.
+    right: vec3f,
+    // The width of a pixel one block ahead.
+    pixel: f32,
+    up: vec3f,
+    reach: f32,
+    ahead: vec3f,
+    haze: f32,
+    // The camera's block, wrapped to a range that f32 holds exactly, and its place within the block.
+    eye_block: vec3i,
+    debug: u32,
+    eye_fraction: vec3f,
+    // The camera's height above the sea.
+    altitude: f32,
+    // Towards the sun or, at night, the moon.
+    light_direction: vec3f,
+    night: f32,
+    light_colour: vec3f,
+    is_under_water: u32,
+    zenith: vec3f,
+    has_water: u32,
+    horizon: vec3f,
+    chunk_borders: u32,
+    // What the sun adds to the horizon beneath it.
+    glow: vec3f,
+    shadow_map_count: u32,
+    // x, y, width and height in pixels: of the whole projection, and of the part that is drawn.
+    viewport: vec4f,
+    scissor: vec4u,
+    shadow_from_camera: array<mat4x4f, SHADOW_MAPS>,
+    // x is the width of a texel, in blocks.
+    shadow_texels: array<vec4f, SHADOW_MAPS>,
+    palette: array<vec4f, 256>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+// Depth is NEAR_PLANE over the distance ahead, which keeps its precision to any horizon.
+fn clip_from_camera(position: vec3f) -> vec4f {
+    let across = vec2f(dot(position, frame.right), dot(position, frame.up));
+    let extent = vec2f(dot(frame.right, frame.right), dot(frame.up, frame.up));
+    return vec4f(across / extent, NEAR_PLANE, dot(position, frame.ahead));
+}
+
+// Faces are numbered −x, +x, −y, +y, −z, +z.
+fn face_normal(face: u32) -> vec3f {
+    return vec3f(vec3u(face >> 1u) == vec3u(0u, 1u, 2u)) * (f32(face & 1u) * 2.0 - 1.0);
+}
+
+// From 0 where blocks are large on screen to 1 where their faces are too small to tell apart.
+fn remoteness(distance: f32) -> f32 {
+    return smoothstep(0.04, 0.42, distance * frame.pixel);
+}
+
+// What the terrain pass stores for each sample.
+struct Surface {
+    block: u32,
+    face: u32,
+    // The face's own normal close up, and the smooth ground's from afar.
+    normal: vec3f,
+    // How much of the sky reaches it. Exactly 0 marks a line of the wireframe.
+    openness: f32,
+}
+
+fn pack_surface(surface: Surface) -> vec4u {
+    let folded = surface.normal / dot(abs(surface.normal), vec3f(1.0));
+    let below = (1.0 - abs(folded.zx)) * select(vec2f(-1.0), vec2f(1.0), folded.xz >= vec2f(0.0));
+    let normal = vec2u(select(folded.xz, below, folded.y < 0.0) * 127.0 + 127.5);
+    return vec4u(surface.block, normal, surface.face | (u32(saturate(surface.openness) * 31.0 + 0.5) << 3u));
+}
+
+fn unpack_surface(packed: vec4u) -> Surface {
+    let folded = vec2f(packed.yz) / 127.0 - 1.0;
+    let y = 1.0 - abs(folded.x) - abs(folded.y);
+    let across = folded + min(y, 0.0) * sign(folded);
+    return Surface(packed.x, packed.w & 7u, normalize(vec3f(across.x, y, across.y)), f32(packed.w >> 3u) / 31.0);
+}

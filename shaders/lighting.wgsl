@@ -1,0 +1,228 @@
+// Turns what the terrain pass recorded into the finished picture.
+// SAMPLES, SHADOWS, CLOUDS, REFLECTIONS and the two texture types depend on the quality.
+
+@group(0) @binding(1) var surfaces: SurfaceTexture;
+@group(0) @binding(2) var ground_depths: DepthTexture;
+@group(0) @binding(3) var water_depths: DepthTexture;
+@group(0) @binding(4) var picture: texture_storage_2d<rgba8unorm, write>;
+
+const WATER: u32 = 2u;
+const UP: vec3f = vec3f(0.0, 1.0, 0.0);
+// How much of each colour a block of water takes out.
+const ABSORPTION: vec3f = vec3f(0.17, 0.058, 0.048);
+
+// The ray through a place in the picture, one block long along the camera's axis.
+fn ray_through(pixel: vec2f) -> vec3f {
+    let across = (pixel - frame.viewport.xy) / frame.viewport.zw * 2.0 - 1.0;
+    return frame.ahead + frame.right * across.x - frame.up * across.y;
+}
+
+fn sky_light(normal: vec3f) -> vec3f {
+    let from_sky = mix(frame.horizon + 0.3 * frame.glow, frame.zenith, 0.55) * 0.92;
+    let from_ground = (frame.light_colour * frame.light_direction.y + from_sky) * vec3f(0.085, 0.08, 0.055);
+    // Walls that face along x and along z must differ a little, or shade would hide the blocks.
+    return mix(from_ground, from_sky, normal.y * 0.42 + 0.58 + 0.07 * normal.z * normal.z);
+}
+
+fn albedo(surface: Surface, position: vec3f) -> vec3f {
+    if frame.debug == DEBUG_LOD {
+        return 0.4 + 0.33 * cos(f32(surface.block) * 2.4 + vec3f(0.0, 2.1, 4.2));
+    }
+    let colour = frame.palette[surface.block].rgb;
+    let blur = length(position) * frame.pixel;
+    let inside = position + frame.eye_fraction - 0.5 * face_normal(surface.face);
+    let block = frame.eye_block + vec3i(floor(inside));
+    let grain = (hash(block) - 0.5) * visibility(1.0, blur);
+
+    // Plants vary in patches from lush to dry, and rock in beds. Snow and sand vary least.
+    let place = floor(inside.xz) - frame.eye_fraction.xz;
+    let broad = value_noise(place, 8u).x * visibility(256.0, blur);
+    let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
+    let bed = (hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5) * visibility(3.0, blur);
+    let greenness = saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
+    let variation = mix(vec3f(0.3 * bed) + patches * vec3f(0.13, 0.09, 0.03), patches * vec3f(0.42, 0.14, 0.0), greenness);
+    return colour * (1.0 + (0.2 * grain + variation) * (1.0 - 0.9 * colour.g));
+}
+
+fn on_chunk_border(position: vec3f, face: u32) -> bool {
+    let in_chunk = fract((position.xz + frame.eye_fraction.xz + vec2f(frame.eye_block.xz & vec2i(15))) / 16.0);
+    let from_border = 16.0 * min(in_chunk, 1.0 - in_chunk) + 16.0 * abs(face_normal(face).xz);
+    let blur = length(position) * frame.pixel;
+    return min(from_border.x, from_border.y) < blur && blur < 2.0;
+}
+
+fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
+    if surface.openness == 0.0 {
+        return vec3f(0.0);
+    }
+    if frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
+        return vec3f(1.6, 0.9, 0.05);
+    }
+    var direct = max(dot(surface.normal, frame.light_direction), 0.0);
+    if direct > 0.0 {
+        direct *= sunlight(position, surface.normal) * mix(surface.openness, 1.0, 0.45);
+    }
+    let glow = frame.palette[surface.block].a;
+    return albedo(surface, position) * (frame.light_colour * direct + sky_light(surface.normal) * surface.openness + glow);
+}
+
+// The colour of water too deep to see through.
+fn deep_water(sun: f32) -> vec3f {
+    return frame.palette[WATER].rgb * (frame.light_colour * frame.light_direction.y * 0.55 * sun + sky_light(UP));
+}
+
+fn through_water(colour: vec3f, blocks: f32, sun: f32) -> vec3f {
+    return mix(deep_water(sun), colour, exp(-ABSORPTION * blocks));
+}
+
+fn wave_normal(position: vec3f, blur: f32) -> vec3f {
+    var slope = vec2f(0.0);
+    for (var size = 0u; size < select(3u, 5u, REFLECTIONS); size += 2u) {
+        // Shearing by whole steps hides the grid and keeps the pattern fixed to the world.
+        let first = value_noise(position.xz + 0.37 * f32(1u << size), size);
+        let second = value_noise(position.xz + first.x * f32(2u << size), size + 1u);
+        slope += (first.yz + second.yz) * visibility(f32(2u << size), blur) * 0.022 / (1.0 + 0.4 * f32(size));
+    }
+    return normalize(vec3f(slope.x, 1.0, slope.y));
+}
+
+// The pixel that shows `position`, and how far inside the picture it is.
+fn project(position: vec3f) -> vec3f {
+    let clip = clip_from_camera(position);
+    let pixel = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * frame.viewport.zw + frame.viewport.xy;
+    let inside = min(pixel - vec2f(frame.scissor.xy), vec2f(frame.scissor.xy + frame.scissor.zw) - pixel);
+    return vec3f(pixel, select(-1.0, min(inside.x, inside.y), clip.w > NEAR_PLANE));
+}
+
+fn is_behind_ground(position: vec3f, pixel: vec2f) -> bool {
+    return textureLoad(ground_depths, vec2i(pixel), 0) * dot(position, frame.ahead) > NEAR_PLANE;
+}
+
+// What a mirror at `start` shows: land if the ray meets some that is in the picture, else the sky.
+fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
+    let sky_colour = clouded_air(direction);
+    var clear = 0.0;
+    var blocked = 0.6 + 0.004 * length(start);
+    for (var step = 0; REFLECTIONS && step < 44 && blocked < frame.reach; step++) {
+        let seen = project(start + direction * blocked);
+        if seen.z < 0.0 {
+            break;
+        }
+        if !is_behind_ground(start + direction * blocked, seen.xy) {
+            clear = blocked;
+            blocked *= 1.2;
+            continue;
+        }
+        for (var halving = 0; halving < 5; halving++) {
+            let middle = 0.5 * (clear + blocked);
+            if is_behind_ground(start + direction * middle, project(start + direction * middle).xy) {
+                blocked = middle;
+            } else {
+                clear = middle;
+            }
+        }
+        let end = start + direction * blocked;
+        let hit = project(end);
+        let position = ray_through(hit.xy) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit.xy), 0);
+        // A ray that only passed behind something nearer has met nothing.
+        let trust = saturate(hit.z / 12.0) * saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
+        let land = shade_ground(unpack_surface(textureLoad(surfaces, vec2i(hit.xy), 0)), position);
+        return mix(sky_colour, through_air(land, position, haze), trust);
+    }
+    return sky_colour;
+}
+
+// Water seen from above, with `bed` lying `thickness` blocks further along the ray.
+fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3f {
+    let direction = normalize(position);
+    let blur = length(position) * frame.pixel;
+    let normal = wave_normal(position, blur / sqrt(max(-direction.y, 0.01)));
+    let sun = sunlight(position, UP);
+
+    // Refraction keeps the path steep, so the colour follows the depth, from any angle.
+    let depth = thickness * max(abs(direction.y), 0.02);
+    let body = through_water(bed, 1.0 + depth * 2.4, mix(sun, 1.0, 0.35));
+
+    var mirrored = reflect(direction, normal);
+    mirrored.y = abs(mirrored.y) + 0.004;
+    let fresnel = 0.025 + 0.72 * pow(1.0 - saturate(-dot(direction, normal)), 5.0);
+    // Waves too small to see spread the sun's image into a sheen.
+    let roughness = 0.0012 + 0.011 * saturate(blur * 0.5);
+    let off_mirror = 1.0 - dot(normalize(frame.light_direction - direction), normal);
+    let glint = sun * (fresnel + 0.02) * 0.04 / roughness * exp(-2.0 * off_mirror / roughness);
+    return mix(body, reflection(position, mirrored, haze), fresnel) + frame.light_colour * glint;
+}
+
+fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) -> vec3f {
+    let direction = normalize(ray);
+    let nearest = max(ground_depth, water_depth);
+    if nearest == 0.0 && frame.is_under_water == 0u {
+        return sky(direction);
+    }
+    let haze = air(direction);
+    let ground = ray * NEAR_PLANE / max(ground_depth, 1e-9);
+    let position = ray * NEAR_PLANE / max(nearest, 1e-9);
+    var colour = haze;
+    if ground_depth > 0.0 {
+        colour = shade_ground(unpack_surface(packed), ground);
+    }
+    if frame.is_under_water != 0u {
+        if water_depth > ground_depth {
+            // From below, the surface is a window overhead and a mirror further out.
+            let normal = wave_normal(position, length(position) * frame.pixel);
+            colour = mix(deep_water(1.0) * 2.2, colour, smoothstep(0.3, 0.75, dot(direction, normal + (normal - UP) * 3.0)));
+        }
+        let sunk = max(-frame.altitude, 0.0);
+        return through_water(colour, 3.0 + 0.4 * sunk + 0.45 * length(position), 1.6 + 1.5 * direction.y);
+    }
+    if water_depth > ground_depth {
+        colour = shade_water(position, colour, distance(ground, position), haze);
+    }
+    return select(through_air(colour, position, haze), colour, frame.debug == DEBUG_HOLES);
+}
+
+// A film-like curve: gentle contrast, and highlights that roll off instead of clipping.
+fn tone_map(colour: vec3f) -> vec3f {
+    let exposed = max(colour, vec3f(0.0)) * 0.82;
+    return saturate(exposed * (2.3 * exposed + 0.34) / (exposed * (2.25 * exposed + 0.95) + 0.28));
+}
+
+fn encode_srgb(colour: vec3f) -> vec3f {
+    return select(1.055 * pow(colour, vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour < vec3f(0.0031308));
+}
+
+@compute @workgroup_size(8, 8)
+fn light(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= frame.scissor.zw) {
+        return;
+    }
+    let pixel = vec2i(id.xy + frame.scissor.xy);
+    let ray = ray_through(vec2f(pixel) + 0.5);
+    var sum = vec3f(0.0);
+    var colour = vec3f(0.0);
+    var shaded = vec4u(256u);
+    var shaded_depths = vec2f(0.0);
+    var has_hole = false;
+    for (var index = 0; index < SAMPLES; index++) {
+        let packed = textureLoad(surfaces, pixel, index);
+        var depths = vec2f(textureLoad(ground_depths, pixel, index), 0.0);
+        if frame.has_water != 0u {
+            depths.y = textureLoad(water_depths, pixel, index);
+        }
+        // Most samples of a pixel lie on the same face as the one before.
+        let is_wet = depths.y > depths.x;
+        let is_alike = all(packed == shaded) && is_wet == (shaded_depths.y > shaded_depths.x)
+            && abs(depths.x - shaded_depths.x) <= 0.03 * depths.x;
+        if !is_alike {
+            colour = tone_map(shade_sample(ray, packed, depths.x, depths.y));
+            shaded = packed;
+            shaded_depths = depths;
+        }
+        sum += colour;
+        has_hole |= all(depths == vec2f(0.0));
+    }
+    // A little noise keeps the sky from banding.
+    let dither = (hash(vec3i(pixel - vec2i(frame.viewport.xy), 0)) - 0.5) / 255.0;
+    let finished = encode_srgb(sum / f32(SAMPLES)) + dither;
+    textureStore(picture, pixel, vec4f(select(finished, vec3f(1.0, 0.0, 1.0), has_hole && frame.debug == DEBUG_HOLES), 1.0));
+}

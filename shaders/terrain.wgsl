@@ -1,0 +1,119 @@
+// Draws quads, pulled from a tile's buffer by vertex index. It only records what is where:
+// lighting.wgsl shades each pixel once, however many tiny quads were drawn over it.
+
+// The layout of a quad is in src/mesh/quad.rs, and that of the relief in src/mesh/relief.rs.
+@group(1) @binding(0) var<storage, read> quads: array<vec2u>;
+@group(1) @binding(1) var relief: texture_2d<f32>;
+@group(0) @binding(1) var relief_sampler: sampler;
+
+struct Tile {
+    // The corner of layer 0, and the width of a column.
+    @location(0) origin_and_stride: vec4f,
+    // The first layer of the relief, the number of its layers, and the shadow map being drawn.
+    @location(1) layers_and_map: vec3f,
+}
+
+struct Corner {
+    // In columns and layers from the tile's origin.
+    local: vec3f,
+    // In blocks from the camera.
+    position: vec3f,
+    // 0 or 1 along each side of the quad.
+    uv: vec2f,
+    // Away from the middle of the quad, along both sides.
+    outward: vec3f,
+    face: u32,
+    attributes: u32,
+}
+
+fn pull_corner(index: u32, tile: Tile) -> Corner {
+    let quad = quads[index >> 2u];
+    let face = quad.y >> 28u;
+    // Half of the faces mirror u, so that every quad winds anticlockwise from outside.
+    let uv = vec2f(vec2u((index ^ (0x25u >> face)) & 1u, (index >> 1u) & 1u));
+    let is_flat = (face >> 1u) == 1u;
+    let u = select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), is_flat);
+    let v = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), face < 2u);
+    let along = uv * vec2f(vec2u(quad.y & 4095u, (quad.x >> 24u) & 63u) + 1u);
+    let block = vec3f(vec3u(quad.x & 63u, (quad.x >> 12u) & 4095u, (quad.x >> 6u) & 63u));
+    let local = block + max(face_normal(face), vec3f(0.0)) + u * along.x + v * along.y;
+    let stride = tile.origin_and_stride.w;
+    let position = tile.origin_and_stride.xyz + local * vec3f(stride, 1.0, stride);
+    return Corner(local, position, uv, u * (uv.x * 2.0 - 1.0) + v * (uv.y * 2.0 - 1.0), face, quad.y);
+}
+
+// Where a long quad meets short ones, rounding would leave pinholes. Growing each quad by a small
+// part of a pixel closes them. A face seen edge on must grow further to gain as much on screen.
+fn grown(corner: Corner) -> vec4f {
+    let distance = length(corner.position);
+    let facing = abs(dot(corner.position, face_normal(corner.face)));
+    let growth = 0.02 * frame.pixel * distance * min(distance / max(facing, 1e-6), 12.0);
+    return clip_from_camera(corner.position + corner.outward * growth);
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    // The place in the relief, and the height above its first layer.
+    @location(0) relief_place: vec3f,
+    @location(1) uv_and_remoteness: vec3f,
+    @location(2) @interpolate(flat, either) attributes: u32,
+    @location(3) @interpolate(flat, either) stride_and_layers: vec2f,
+}
+
+@vertex
+fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
+    let corner = pull_corner(index, tile);
+    let column = corner.local - 0.5 * face_normal(corner.face);
+    let stride = tile.origin_and_stride.w;
+    return Fragment(
+        grown(corner),
+        vec3f(column.zx / 64.0, column.y - tile.layers_and_map.x),
+        vec3f(corner.uv, remoteness(length(corner.position))),
+        corner.attributes,
+        vec2f(stride, tile.layers_and_map.y),
+    );
+}
+
+@fragment
+fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
+    let face = in.attributes >> 28u;
+    let uv = saturate(in.uv_and_remoteness.xy);
+    let remote = saturate(in.uv_and_remoteness.z);
+    let stride = in.stride_and_layers.x;
+    let ground = textureSampleLevel(relief, relief_sampler, in.relief_place.xy, 0.0);
+
+    // The relief describes the top of the ground, not the foot of a cliff or the floor of a cave.
+    let depth = ground.z * in.stride_and_layers.y - in.relief_place.z;
+    let on_top = saturate(2.0 - depth / (3.0 * stride + 3.0)) * f32(face != 2u);
+    let lean = ground.xy * 2.0 - 1.0;
+    let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
+    let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86, remote));
+
+    // Blending all four corners, not each triangle's three, shades a corner the same each way round.
+    let corners = vec4f((vec4u(in.attributes) >> vec4u(12u, 14u, 16u, 18u)) & vec4u(3u));
+    let edges = mix(corners.xz, corners.yw, uv.x);
+    let near_shade = 0.23 * mix(edges.x, edges.y, uv.y);
+    let far_shade = 0.14 + 0.5 * (0.5 - ground.w) * on_top;
+    let openness = (1.0 - mix(near_shade, far_shade, max(remote, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
+
+    var surface = Surface((in.attributes >> 20u) & 255u, face, normal, max(openness, 0.1));
+    if DEBUGGING {
+        let from_edge = min(uv, 1.0 - uv) / fwidth(in.uv_and_remoteness.xy);
+        surface.openness *= f32(frame.debug != DEBUG_WIREFRAME || min(from_edge.x, from_edge.y) > 0.5);
+        surface.block = select(surface.block, firstLeadingBit(u32(stride + 0.5)), frame.debug == DEBUG_LOD);
+    }
+    return pack_surface(surface);
+}
+
+@vertex
+fn water_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
+    var corner = pull_corner(index, tile);
+    // A little below the top of its blocks, so that it never lies in the plane of a beach.
+    corner.position.y -= 0.12;
+    return grown(corner);
+}
+
+@vertex
+fn shadow_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
+    return frame.shadow_from_camera[u32(tile.layers_and_map.z)] * vec4f(pull_corner(index, tile).position, 1.0);
+}

@@ -1,0 +1,111 @@
+//! Screenshots and sweeps from the explorer. They are drawn by a [`Studio`] on another thread, from
+//! the camera as it was when the key went down, so they are always finished and never stall a flight.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::Context;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::{PrimaryWindow, RequestRedraw};
+
+use super::ExplorerSystems;
+use super::session::{Checked, Outcome, Request, Session, Split};
+use super::streaming::{Streams, pixels};
+use super::studio::{Layout, Studio, Subject, sheet_size};
+use super::workers::Streamer;
+use crate::compare::{Sweep, Variation};
+use crate::files;
+use crate::picture::{Image, MAX_PICTURE_SIDE, Shot};
+use crate::recipe::Document;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, serve_requests.in_set(ExplorerSystems::Capture));
+}
+
+fn serve_requests(
+    mut session: ResMut<Session>,
+    streams: Res<Streams>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    in_progress: Query<(), With<Screenshot>>,
+    mut commands: Commands,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let size = pixels(&window);
+    if !session.requests.is_empty() || !in_progress.is_empty() {
+        redraw.write(RequestRedraw);
+    }
+    for request in std::mem::take(&mut session.requests) {
+        match request {
+            Request::Sweep(variation) => sweep(&mut session, variation),
+            Request::Screenshot if !session.shot_has_panel => photograph(&mut session, &streams, size),
+            Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
+                let shot = Shot::new(&session.workbench.shown().document, session.view, size);
+                commands.spawn(Screenshot::primary_window()).observe(
+                    move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
+                        save_window(&mut session, captured.image.clone(), shot.clone());
+                    },
+                );
+            }
+            Request::Screenshot => session.requests.push(request),
+        }
+    }
+}
+
+/// Takes turns with the other captures, so that many presses of the key do not open many devices.
+fn in_studio<T>(work: impl FnOnce(&mut Studio) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+    work(&mut Studio::open()?)
+}
+
+fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
+    files::create_numbered(folder, stem, "png", png)
+        .with_context(|| format!("cannot save a picture in {}", folder.display()))
+}
+
+fn subject(streamer: &Streamer, world: &Checked) -> (Document, Subject) {
+    (world.document.clone(), Subject { streamer: streamer.stream.fork().into(), recipe: world.recipe.clone() })
+}
+
+fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
+    let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
+    let (view, size, folder) = (session.view, window.map(|side| side * scale), session.shots_folder.clone());
+    let b = subject(&streams.tuned, session.workbench.shown());
+    let a = streams.pinned.as_ref().zip(session.pinned.as_ref()).map(|(streamer, a)| subject(streamer, a));
+    let split = session.split;
+    session.jobs.start("Screenshot", move |_| {
+        let (document, subject) = match (a, split) {
+            (Some(a), Split::Wipe | Split::Side) => {
+                let (stem, layout) =
+                    (format!("{}-compare", b.0.name()), if split == Split::Side { Layout::Side } else { Layout::Wipe });
+                let image = in_studio(|studio| studio.compare([a, b], layout, &view, size))?;
+                return store(&folder, &stem, &image.to_png(None)?).map(Outcome::File);
+            }
+            (Some(a), Split::OnlyA) => a,
+            _ => b,
+        };
+        let image = in_studio(|studio| studio.photograph(subject, &view, size))?;
+        store(&folder, document.name(), &Shot::new(&document, view, size).to_png(&image)?).map(Outcome::File)
+    });
+}
+
+fn save_window(session: &mut Session, captured: bevy::image::Image, shot: Shot) {
+    let folder = session.shots_folder.clone();
+    session.jobs.start("Screenshot", move |_| {
+        let rgb = captured.try_into_dynamic()?.into_rgb8();
+        let image = Image::from_fn(rgb.dimensions().into(), |x, y| rgb[(x, y)].0);
+        store(&folder, shot.name(), &shot.to_png(&image)?).map(Outcome::File)
+    });
+}
+
+fn sweep(session: &mut Session, variation: Variation) {
+    let (document, view, folder) =
+        (session.workbench.good().document.clone(), session.view, session.shots_folder.clone());
+    session.jobs.start("Sweep", move |signals| {
+        let sweep = Sweep::new(&document, &[variation])?;
+        let size = sheet_size(&sweep);
+        let image = in_studio(|studio| studio.sweep(sweep, &view, size, |share| signals.set_progress(share)))?;
+        store(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?).map(Outcome::Sheet)
+    });
+}

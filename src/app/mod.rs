@@ -1,0 +1,70 @@
+//! The explorer and the renderer: the only part of the crate that knows Bevy. One plugin for each concern.
+
+mod camera;
+mod capture;
+pub(crate) mod render;
+pub(crate) mod session;
+mod streaming;
+pub(crate) mod studio;
+mod ui;
+pub(crate) mod workers;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::WindowResolution;
+use bevy_egui::EguiPostUpdateSet;
+
+use self::session::Session;
+
+/// The steps of a frame after the panel has run, so that an edit starts work in the same frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum ExplorerSystems {
+    Fly,
+    Stream,
+    Capture,
+}
+
+/// Opens the window, and returns when it is closed. `size` is in pixels.
+pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Result<()> {
+    let mut app = open_window(size)?;
+    let order = (ExplorerSystems::Fly, ExplorerSystems::Stream, ExplorerSystems::Capture);
+    app.insert_resource(session)
+        .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
+        .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin));
+    anyhow::ensure!(
+        app.run().is_success(),
+        "the explorer stopped after an error; unsaved edits will be offered at the next start"
+    );
+    Ok(())
+}
+
+fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
+    let resolution = size.map_or_else(default, WindowResolution::from);
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
+            ..default()
+        })
+        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        // It would show each frame one late, and the last one of a still scene never.
+        .disable::<PipelinedRenderingPlugin>();
+
+    // Bevy panics when there is no display to connect to.
+    let mut app = App::new();
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    panic::set_hook(usual_hook);
+    outcome.map(|()| app).map_err(|cause| {
+        let cause = cause.downcast_ref::<String>().cloned().unwrap_or_default();
+        anyhow::anyhow!(
+            "cannot open a window. With no display, `farlands shot -o world.png` renders a picture. On Debian and \
+            Ubuntu, X11 needs: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1\n{cause}"
+        )
+    })
+}

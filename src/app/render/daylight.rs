@@ -1,0 +1,47 @@
+//! The sun and the colours of the sky at each hour. Colours are linear.
+
+use glam::Vec3;
+
+/// The sun's path leans this far from overhead, towards the south.
+const LEAN_DEGREES: f32 = 32.0;
+
+pub struct Daylight {
+    /// Towards the sun or, at night, the moon.
+    pub direction: Vec3,
+    pub colour: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    /// What the sun adds to the horizon beneath it.
+    pub glow: Vec3,
+    /// From 0 by day to 1 in full darkness.
+    pub night: f32,
+}
+
+/// For some heights of the sun: the colours of its light, the zenith, the horizon and the glow.
+#[rustfmt::skip]
+const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
+    (-0.22, [[0.13, 0.18, 0.30], [0.008, 0.016, 0.048], [0.034, 0.052, 0.105], [0.0, 0.0, 0.0]]),
+    (-0.03, [[0.00, 0.00, 0.00], [0.040, 0.070, 0.200], [0.210, 0.170, 0.270], [0.45, 0.13, 0.03]]),
+    (0.03, [[2.30, 0.80, 0.24], [0.085, 0.145, 0.360], [0.400, 0.310, 0.390], [1.00, 0.33, 0.02]]),
+    (0.16, [[3.10, 1.85, 0.85], [0.050, 0.150, 0.430], [0.470, 0.530, 0.640], [0.66, 0.31, 0.03]]),
+    (0.42, [[2.70, 2.15, 1.42], [0.035, 0.170, 0.560], [0.480, 0.690, 0.930], [0.36, 0.22, 0.02]]),
+    (0.85, [[1.80, 1.68, 1.48], [0.035, 0.175, 0.600], [0.480, 0.710, 1.000], [0.06, 0.04, 0.01]]),
+];
+
+impl Daylight {
+    pub fn at(hour: f32) -> Self {
+        let (high, east) = ((hour - 6.0) * 15.0).to_radians().sin_cos();
+        let (south, up) = LEAN_DEGREES.to_radians().sin_cos();
+        let sun = Vec3::new(east, high * up, high * south);
+
+        let next = MOODS.partition_point(|&(height, _)| height < sun.y).clamp(1, MOODS.len() - 1);
+        let ((from, before), (to, after)) = (MOODS[next - 1], MOODS[next]);
+        let t = ((sun.y - from) / (to - from)).clamp(0.0, 1.0);
+        let [colour, zenith, horizon, glow] =
+            [0, 1, 2, 3].map(|part| Vec3::from(before[part]).lerp(after[part].into(), t));
+        // The moon takes over where the light has faded to nothing, from the same side of the sky.
+        let is_night = next == 1;
+        let direction = if is_night { sun.with_y(-sun.y) } else { sun };
+        Self { direction, colour, zenith, horizon, glow, night: if is_night { 1.0 - t } else { 0.0 } }
+    }
+}

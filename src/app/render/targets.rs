@@ -1,0 +1,93 @@
+//! The textures that a frame is drawn into.
+
+use super::Pane;
+
+pub const SURFACE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Uint;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct Targets {
+    pub surfaces: wgpu::TextureView,
+    pub ground_depth: wgpu::TextureView,
+    pub water_depth: wgpu::TextureView,
+    pub picture: wgpu::Texture,
+}
+
+/// A plain 2D texture with one level.
+pub fn describe(
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    }
+}
+
+/// A pass that clears `depth` to `farthest`, and `colour` to zeros.
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    colour: Option<&wgpu::TextureView>,
+    depth: &wgpu::TextureView,
+    farthest: f32,
+) -> wgpu::RenderPass<'a> {
+    let colour = colour.map(|view| {
+        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() })
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: colour.as_slice(),
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(farthest), store: wgpu::StoreOp::Store }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+impl Targets {
+    pub fn new(device: &wgpu::Device, size: [u32; 2], sample_count: u32) -> Self {
+        let attachment = |format| {
+            let plain = describe(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            device.create_texture(&wgpu::TextureDescriptor { sample_count, ..plain }).create_view(&Default::default())
+        };
+        let picture =
+            describe(size, PICTURE_FORMAT, wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC);
+        Self {
+            surfaces: attachment(SURFACE_FORMAT),
+            ground_depth: attachment(DEPTH_FORMAT),
+            water_depth: attachment(DEPTH_FORMAT),
+            picture: device.create_texture(&wgpu::TextureDescriptor {
+                view_formats: &[PICTURE_FORMAT.add_srgb_suffix()],
+                ..picture
+            }),
+        }
+    }
+
+    pub fn fits(&self, size: [u32; 2], samples: u32) -> bool {
+        let texture = self.surfaces.texture();
+        ([texture.width(), texture.height()], texture.sample_count()) == (size, samples)
+    }
+
+    pub fn begin_ground_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
+        confine(begin_pass(encoder, Some(&self.surfaces), &self.ground_depth, 0.0), pane)
+    }
+
+    pub fn begin_water_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
+        confine(begin_pass(encoder, None, &self.water_depth, 0.0), pane)
+    }
+}
+
+fn confine<'a>(mut pass: wgpu::RenderPass<'a>, pane: &Pane) -> wgpu::RenderPass<'a> {
+    let ([x, y, width, height], scissor) = (pane.viewport.map(|pixels| pixels as f32), pane.scissor);
+    pass.set_viewport(x, y, width, height, 0.0, 1.0);
+    pass.set_scissor_rect(scissor[0], scissor[1], scissor[2], scissor[3]);
+    pass
+}

@@ -1,0 +1,150 @@
+//! Tiles on the device, and lists of their quads to draw.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DVec3;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+
+use super::pipelines::bind;
+use super::targets::describe;
+use crate::horizon::DrawnTile;
+use crate::mesh::{Face, Group, TileMesh};
+use crate::terrain::TILE_WIDTH;
+
+/// The most quads in one draw call: as many as 16-bit indices reach.
+const QUADS_PER_DRAW: usize = 1 << 14;
+/// The most quads in one buffer. A storage binding may be as small as 128 MiB.
+const QUADS_PER_PAGE: usize = 1 << 23;
+
+/// `Tile` in `shaders/terrain.wgsl`.
+pub type Instance = [f32; 7];
+
+/// The corners of the box that holds a tile's true faces.
+pub fn bounds(mesh: &TileMesh) -> [DVec3; 2] {
+    let ([x, z], width) = (mesh.key.origin().map(|blocks| blocks as f64), mesh.key.width() as f64);
+    let y = |layer: u32| f64::from(mesh.min_y) + f64::from(layer);
+    [DVec3::new(x, y(mesh.layers.start), z), DVec3::new(x + width, y(mesh.layers.end), z + width)]
+}
+
+/// The sides on which a tile needs its skirt.
+pub fn skirts(tile: &DrawnTile) -> impl Iterator<Item = Face> {
+    Face::SIDES.into_iter().zip(tile.skirts).filter_map(|(side, needed)| needed.then_some(side))
+}
+
+/// Tells meshes apart for as long as someone holds them.
+pub fn identity(mesh: &Arc<TileMesh>) -> usize {
+    Arc::as_ptr(mesh).addr()
+}
+
+/// Ranges of quads for one pass.
+pub struct DrawList<'a> {
+    eye: DVec3,
+    shadow_map: usize,
+    instances: Vec<Instance>,
+    draws: Vec<Draw<'a>>,
+}
+
+struct Draw<'a> {
+    mesh: &'a Arc<TileMesh>,
+    instance: u32,
+    quads: Range<usize>,
+}
+
+impl<'a> DrawList<'a> {
+    pub fn new(eye: DVec3, shadow_map: usize) -> Self {
+        Self { eye, shadow_map, instances: Vec::new(), draws: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.draws.is_empty()
+    }
+
+    pub fn add(&mut self, mesh: &'a Arc<TileMesh>, groups: impl IntoIterator<Item = Group>) {
+        let instance = self.instances.len() as u32;
+        for quads in groups.into_iter().map(|group| mesh.range(group)).filter(|quads| !quads.is_empty()) {
+            match self.draws.last_mut() {
+                Some(last) if last.instance == instance && last.quads.end == quads.start => last.quads.end = quads.end,
+                _ => self.draws.push(Draw { mesh, instance, quads }),
+            }
+        }
+        // Subtracting before narrowing keeps full precision at any distance from the origin.
+        let [x, y, z] = (bounds(mesh)[0].with_y(mesh.min_y.into()) - self.eye).as_vec3().into();
+        let (first, count) = (mesh.layers.start as f32, mesh.layers.len() as f32);
+        self.instances.push([x, y, z, mesh.key.stride() as f32, first, count, self.shadow_map as f32]);
+    }
+}
+
+struct StoredTile {
+    /// Keeps its identity from being reused.
+    _mesh: Arc<TileMesh>,
+    pages: Vec<wgpu::BindGroup>,
+}
+
+pub struct TileStore {
+    tiles: HashMap<usize, StoredTile>,
+    indices: wgpu::Buffer,
+}
+
+impl TileStore {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let indices: Vec<_> =
+            (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
+        Self { tiles: HashMap::new(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
+    }
+
+    /// Uploads those of `meshes` that are new, and frees all others.
+    pub fn retain_only<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        meshes: impl Iterator<Item = &'a Arc<TileMesh>>,
+    ) {
+        let mut before = std::mem::take(&mut self.tiles);
+        self.tiles.reserve(before.len());
+        for mesh in meshes {
+            let stored = || before.remove(&identity(mesh)).unwrap_or_else(|| upload(device, queue, layout, mesh));
+            self.tiles.entry(identity(mesh)).or_insert_with(stored);
+        }
+    }
+
+    pub fn draw(&self, device: &wgpu::Device, pass: &mut wgpu::RenderPass, list: &DrawList) {
+        if list.is_empty() {
+            return;
+        }
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.set_vertex_buffer(0, buffer(device, &list.instances, wgpu::BufferUsages::VERTEX).slice(..));
+        for Draw { mesh, instance, quads } in &list.draws {
+            let mut next = quads.start;
+            while next < quads.end {
+                let (page, first) = (next / QUADS_PER_PAGE, next % QUADS_PER_PAGE);
+                let count = (quads.end - next).min(QUADS_PER_DRAW).min(QUADS_PER_PAGE - first);
+                pass.set_bind_group(1, &self.tiles[&identity(mesh)].pages[page], &[]);
+                pass.draw_indexed(0..6 * count as u32, 4 * first as i32, *instance..instance + 1);
+                next += count;
+            }
+        }
+    }
+}
+
+fn buffer<T: bytemuck::Pod>(device: &wgpu::Device, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer_init(&BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(contents), usage })
+}
+
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    layout: &wgpu::BindGroupLayout,
+    mesh: &Arc<TileMesh>,
+) -> StoredTile {
+    let relief = describe([TILE_WIDTH as u32; 2], wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::empty());
+    let relief = device.create_texture_with_data(queue, &relief, Default::default(), mesh.relief.texels());
+    let relief = relief.create_view(&Default::default());
+    let page = |quads| {
+        let quads = buffer(device, quads, wgpu::BufferUsages::STORAGE);
+        bind(device, layout, [quads.as_entire_binding(), wgpu::BindingResource::TextureView(&relief)])
+    };
+    StoredTile { _mesh: Arc::clone(mesh), pages: mesh.quads().chunks(QUADS_PER_PAGE).map(page).collect() }
+}

@@ -1,0 +1,85 @@
+//! The `Frame` of `shaders/frame.wgsl`, where each field is explained.
+
+use bevy::color::{ColorToComponents, LinearRgba, Srgba};
+use bytemuck::{Pod, Zeroable};
+
+use super::Pane;
+use super::daylight::Daylight;
+use super::shadows::{MAPS, ShadowMaps};
+use crate::picture::View;
+use crate::recipe::Palette;
+
+/// `PERIOD` in `shaders/noise.wgsl`.
+const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Frame {
+    right: [f32; 3],
+    pixel: f32,
+    up: [f32; 3],
+    reach: f32,
+    ahead: [f32; 3],
+    haze: f32,
+    eye_block: [i32; 3],
+    debug: u32,
+    eye_fraction: [f32; 3],
+    altitude: f32,
+    light_direction: [f32; 3],
+    night: f32,
+    light_colour: [f32; 3],
+    is_under_water: u32,
+    zenith: [f32; 3],
+    has_water: u32,
+    horizon: [f32; 3],
+    chunk_borders: u32,
+    glow: [f32; 3],
+    shadow_map_count: u32,
+    viewport: [f32; 4],
+    scissor: [u32; 4],
+    shadow_from_camera: [[f32; 16]; MAPS],
+    shadow_texels: [[f32; 4]; MAPS],
+    palette: [[f32; 4]; Palette::CAPACITY],
+}
+
+impl Frame {
+    pub fn new(view: &View, pane: &Pane, daylight: &Daylight, shadows: &ShadowMaps, has_water: bool) -> Self {
+        let (eye, [right, up, ahead], lens) = (view.pose.eye(), view.pose.axes(), pane.lens());
+        let world = &pane.landscape.world;
+        let altitude = eye.y - f64::from(world.recipe().sea_level);
+        let mut palette = [[0.0; 4]; Palette::CAPACITY];
+        for (entry, block) in palette.iter_mut().zip(pane.palette.blocks()) {
+            let [red, green, blue] = block.colour;
+            entry[..3].copy_from_slice(&LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array_no_alpha());
+        }
+        let wrap = |blocks: f64| blocks.floor().rem_euclid(PATTERN_PERIOD_BLOCKS) as i32;
+        Self {
+            right: (right * lens.half_extent().x).into(),
+            pixel: 1.0 / lens.focal_pixels(),
+            up: (up * lens.half_extent().y).into(),
+            reach: view.demand(lens.size).reach(world, eye.y) as f32,
+            ahead: ahead.into(),
+            // The haze thins as the horizon recedes, or a far horizon would show nothing more.
+            haze: view.haze * 1.15 / view.distance.max(6000.0) as f32,
+            eye_block: [wrap(eye.x), eye.y.floor() as i32, wrap(eye.z)],
+            debug: view.debug.map_or(0, |debug| debug as u32),
+            eye_fraction: (eye - eye.floor()).as_vec3().into(),
+            altitude: altitude as f32,
+            light_direction: daylight.direction.into(),
+            night: daylight.night,
+            light_colour: daylight.colour.into(),
+            is_under_water: pane.landscape.is_under_water(eye).into(),
+            zenith: daylight.zenith.into(),
+            has_water: has_water.into(),
+            horizon: daylight.horizon.into(),
+            chunk_borders: view.chunk_borders.into(),
+            glow: daylight.glow.into(),
+            shadow_map_count: shadows.count() as u32,
+            viewport: pane.viewport.map(|pixels| pixels as f32),
+            scissor: pane.scissor,
+            shadow_from_camera: std::array::from_fn(|map| shadows.matrix(map, eye).to_cols_array()),
+            shadow_texels: std::array::from_fn(|map| [shadows.texel_blocks(map); 4]),
+            palette,
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The explorer's state, as plain data: the panel changes it, and systems act on it.
+
+mod jobs;
+mod memory;
+mod workbench;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use bevy::prelude::Resource;
+
+pub use self::jobs::{Jobs, Outcome};
+pub use self::memory::{Bookmark, Memory};
+pub use self::workbench::{Checked, Workbench};
+use crate::compare::Variation;
+use crate::horizon::good_view;
+use crate::picture::{Shot, View};
+use crate::recipe::Document;
+use crate::terrain::World;
+
+/// How A and B share the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    Wipe,
+    Side,
+    OnlyA,
+    OnlyB,
+}
+
+/// Work for the systems, which have what the panel lacks: the streams and the window.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Screenshot,
+    Sweep(Variation),
+}
+
+/// A message that shows for a few seconds.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    pub since: Instant,
+}
+
+/// What the status line shows.
+#[derive(Clone, Copy, Default)]
+pub struct Status {
+    /// `None` while nothing is being drawn.
+    pub frames_per_second: Option<f32>,
+    pub pending_chunks: usize,
+    pub chunks_per_second: f32,
+    /// `None` when settled.
+    pub progress: Option<f32>,
+    pub coarsening: f32,
+}
+
+#[derive(Resource)]
+pub struct Session {
+    pub workbench: Workbench,
+    pub view: View,
+    /// The settings that the View section resets to.
+    pub default_view: View,
+    pub is_software: bool,
+    pub threads: usize,
+    pub blocks_per_second: f64,
+    /// Whether the mouse turns the camera with no button down.
+    pub holds_cursor: bool,
+    pub is_typing: bool,
+    pub shows_panel: bool,
+
+    /// World A, which stays as it is while B is tuned.
+    pub pinned: Option<Arc<Checked>>,
+    pub split: Split,
+    /// Where the wipe is, as a share of the window's width.
+    pub wipe: f32,
+
+    pub shots_folder: PathBuf,
+    /// How many times the window's size a screenshot is.
+    pub shot_scale: u32,
+    pub shot_has_panel: bool,
+
+    pub requests: Vec<Request>,
+    pub jobs: Jobs,
+    pub memory: Memory,
+    pub notices: Vec<Notice>,
+    pub status: Status,
+}
+
+impl Session {
+    /// In blocks a second.
+    pub const DEFAULT_SPEED: f64 = 80.0;
+
+    pub fn new(workbench: Workbench, view: View, shots_folder: PathBuf, memory: Memory) -> Self {
+        let mut session = Self {
+            workbench,
+            view,
+            default_view: View::default(),
+            is_software: false,
+            threads: 1,
+            blocks_per_second: Self::DEFAULT_SPEED,
+            holds_cursor: false,
+            is_typing: false,
+            shows_panel: true,
+            pinned: None,
+            split: Split::Wipe,
+            wipe: 0.6,
+            shots_folder,
+            shot_scale: 1,
+            shot_has_panel: false,
+            requests: Vec::new(),
+            jobs: Jobs::default(),
+            memory,
+            notices: Vec::new(),
+            status: Status::default(),
+        };
+        session.remember_file();
+        session
+    }
+
+    pub fn tell(&mut self, text: String) {
+        self.notices.push(Notice { text, is_error: false, since: Instant::now() });
+    }
+
+    /// Shows the error, if there is one.
+    pub fn report<T>(&mut self, outcome: anyhow::Result<T>) -> Option<T> {
+        let show =
+            |error| self.notices.push(Notice { text: format!("{error:#}"), is_error: true, since: Instant::now() });
+        outcome.map_err(show).ok()
+    }
+
+    /// Opens a preset, a recipe or a screenshot. If that fails, the last good world stays.
+    pub fn open(&mut self, world: &Path) {
+        if Shot::is_named(world) {
+            if let Some(shot) = self.report(Shot::read(world).map_err(Into::into))
+                && self.adopt_shot(&shot, world)
+            {
+                self.view = shot.view;
+            }
+        } else if let Some(document) = self.report(Document::open(world).map_err(Into::into))
+            && self.adopt(document)
+            && self.pinned.is_none()
+        {
+            self.find_view();
+        }
+    }
+
+    /// Switches to the world of the screenshot at `path`, keeping the camera.
+    pub fn adopt_shot(&mut self, shot: &Shot, _path: &Path) -> bool {
+        self.adopt(shot.document())
+    }
+
+    /// Switches to `document` and says whether it was right. Unsaved edits are kept as a draft.
+    pub fn adopt(&mut self, document: Document) -> bool {
+        self.keep_draft();
+        let outcome = self.workbench.open(document);
+        let opened = self.report(outcome.map_err(Into::into)).is_some();
+        if opened {
+            self.memory.set_draft_aside();
+            self.remember_file();
+        }
+        opened
+    }
+
+    pub fn save(&mut self, path: &Path) {
+        let outcome =
+            self.workbench.save(path).map_err(|error| anyhow::anyhow!("cannot save {}: {error}", path.display()));
+        if self.report(outcome).is_some() {
+            self.tell(format!("Saved {}", path.display()));
+            self.remember_file();
+        }
+    }
+
+    /// Brings back the unsaved edits at `index` among those on offer.
+    pub fn restore_draft(&mut self, index: usize) {
+        let draft = self.memory.offers()[index].clone();
+        if self.adopt(draft.original()) {
+            self.workbench.change(|document| {
+                *document = draft.edited();
+                Ok(())
+            });
+            self.workbench.finish_step();
+            self.view.pose = draft.pose.confined();
+            self.keep_draft();
+            self.memory.discard(&draft);
+        }
+    }
+
+    /// Stores the unsaved edits, or forgets them once there are none.
+    pub fn keep_draft(&mut self) {
+        let unsaved = self.workbench.is_edited().then(|| (self.workbench.original(), self.workbench.document()));
+        self.memory.keep_draft(unsaved, self.view.pose);
+    }
+
+    pub fn find_view(&mut self) {
+        self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
+    }
+
+    /// Makes the world as it is now A.
+    pub fn pin(&mut self) {
+        self.pinned = Some(Arc::clone(self.workbench.shown()));
+    }
+
+    /// Shows the other of A and B, alone.
+    pub fn flip(&mut self) {
+        self.split = if self.split == Split::OnlyA { Split::OnlyB } else { Split::OnlyA };
+    }
+
+    fn remember_file(&mut self) {
+        if let Some(path) = self.workbench.document().path() {
+            self.memory.add_recent(path);
+        }
+    }
+}

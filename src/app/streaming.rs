@@ -1,0 +1,146 @@
+//! Keeps the streams of worlds A and B in step with the session, and tells the renderer what to draw.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::window::{PrimaryWindow, RequestRedraw};
+
+use super::ExplorerSystems;
+use super::render::{Pane, Rectangle, Scene, WindowScene};
+use super::session::{Session, Split, Status};
+use super::workers::Streamer;
+use crate::horizon::Stream;
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, World as Terrain};
+
+const CHUNKS_PER_TILE: usize = (TILE_WIDTH / CHUNK_WIDTH).pow(2);
+
+pub fn plugin(app: &mut App) {
+    let systems = (follow_edits, stream_tiles, compose_scene, update_status);
+    app.init_resource::<Streams>().add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Stream));
+}
+
+#[derive(Resource)]
+pub struct Streams {
+    /// World B: the one being tuned.
+    pub tuned: Streamer,
+    /// World A.
+    pub pinned: Option<Streamer>,
+}
+
+impl FromWorld for Streams {
+    fn from_world(world: &mut World) -> Self {
+        let recipe = world.resource::<Session>().workbench.recipe().clone();
+        Self { tuned: Stream::new(Arc::new(Terrain::new(recipe))).into(), pinned: None }
+    }
+}
+
+impl Streams {
+    fn all(&self) -> impl Iterator<Item = &Stream> {
+        self.pinned.iter().chain([&self.tuned]).map(|streamer| &streamer.stream)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.all().all(Stream::is_settled)
+    }
+}
+
+fn follow_edits(mut session: ResMut<Session>, streams: ResMut<Streams>) {
+    let Streams { tuned, pinned } = streams.into_inner();
+    match &session.pinned {
+        None => *pinned = None,
+        Some(a) => {
+            let stream = &mut pinned.get_or_insert_with(|| tuned.stream.fork().into()).stream;
+            if stream.world().recipe().terrain_digest() != a.recipe.terrain_digest() {
+                stream.set_world(Terrain::new(a.recipe.clone()));
+            }
+        }
+    }
+    if session.workbench.take_regeneration() {
+        tuned.stream.set_world(Terrain::new(session.workbench.recipe().clone()));
+    }
+}
+
+/// The window's size in pixels. A minimised window may report none.
+pub fn pixels(window: &Window) -> [u32; 2] {
+    window.physical_size().max(UVec2::splat(2)).into()
+}
+
+fn stream_tiles(session: Res<Session>, streams: ResMut<Streams>, window: Single<&Window, With<PrimaryWindow>>) {
+    let Streams { tuned, pinned } = streams.into_inner();
+    for streamer in [tuned].into_iter().chain(pinned) {
+        streamer.update(&session.view.pose, &session.view.demand(pixels(&window)));
+    }
+}
+
+/// The viewport and scissor of A and of B.
+fn layout(split: Split, wipe: f32, [width, height]: [u32; 2]) -> [[Rectangle; 2]; 2] {
+    let edge = match split {
+        Split::Wipe => ((wipe * width as f32) as u32).min(width),
+        Split::Side => width / 2,
+        Split::OnlyA => width,
+        Split::OnlyB => 0,
+    };
+    [[0, 0, edge, height], [edge, 0, width - edge, height]]
+        .map(|part| [if split == Split::Side { part } else { [0, 0, width, height] }, part])
+}
+
+fn compose_scene(
+    session: Res<Session>,
+    streams: Res<Streams>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut scene: ResMut<WindowScene>,
+) {
+    let a = streams.pinned.as_ref().zip(session.pinned.as_ref());
+    let a = a.filter(|(streamer, _)| streamer.stream.landscape().is_some());
+    let size = pixels(&window);
+    let [part_a, part_b] = layout(if a.is_some() { session.split } else { Split::OnlyB }, session.wipe, size);
+    let pane_a = a.and_then(|(streamer, pinned)| Pane::new(&streamer.stream, &pinned.recipe, part_a[0], part_a[1]));
+    let pane_b = Pane::new(&streams.tuned.stream, &session.workbench.shown().recipe, part_b[0], part_b[1]);
+    scene.0 = pane_b.map(|b| Scene { size, view: session.view, panes: [b].into_iter().chain(pane_a).collect() });
+}
+
+/// Counts over the last stretch of frames.
+#[derive(Default)]
+struct Meter {
+    /// When it began, and how many tiles had been made by then.
+    start: Option<(Instant, u64)>,
+    frames: u32,
+    last_view: Option<crate::picture::View>,
+}
+
+fn update_status(
+    mut session: ResMut<Session>,
+    streams: Res<Streams>,
+    mut meter: Local<Meter>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let (tuned, before) = (&streams.tuned.stream, session.status);
+    let is_busy = !streams.is_settled() || meter.last_view.replace(session.view) != Some(session.view);
+    let mut status = Status {
+        pending_chunks: streams.all().map(Stream::pending_tiles).sum::<usize>() * CHUNKS_PER_TILE,
+        progress: streams.all().filter(|stream| !stream.is_settled()).map(Stream::progress).reduce(f32::min),
+        coarsening: tuned.coarsening(),
+        ..before
+    };
+    // Rates are measured only while frames follow each other, and stay on show afterwards.
+    if let Some((start, made)) = meter.start {
+        meter.frames += 1;
+        let (elapsed, tiles) = (start.elapsed(), tuned.made_tiles() - made);
+        if elapsed > Duration::from_millis(500) || (!is_busy && meter.frames > 2) {
+            status.frames_per_second = Some(meter.frames as f32 / elapsed.as_secs_f32());
+            if tiles > 0 {
+                status.chunks_per_second = (tiles as usize * CHUNKS_PER_TILE) as f32 / elapsed.as_secs_f32();
+            }
+            meter.start = None;
+        }
+    }
+    // One more frame follows the last busy one, to show the final status.
+    if is_busy || before.progress.is_some() {
+        redraw.write(RequestRedraw);
+    }
+    if !is_busy || meter.start.is_none() {
+        (meter.start, meter.frames) = (is_busy.then(|| (Instant::now(), tuned.made_tiles())), 0);
+    }
+    session.status = status;
+}

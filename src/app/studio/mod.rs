@@ -1,0 +1,135 @@
+//! Draws pictures with no window. It has a device of its own, so a screenshot can be taken on
+//! another thread, at any size, while the explorer flies on.
+
+mod labels;
+mod sheets;
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::Context;
+use futures_lite::future::block_on;
+
+pub use self::sheets::{Layout, sheet_size};
+use super::render::{Pane, Renderer, Scene};
+use super::workers::Streamer;
+use crate::horizon::Stream;
+use crate::picture::{Image, View};
+use crate::recipe::Recipe;
+use crate::terrain::World;
+
+const NO_ADAPTER: &str = "found no graphics adapter. Install your graphics card's Vulkan driver or, to render in \
+    software, Mesa's. On Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers";
+
+/// The adapter that Bevy would choose too.
+pub fn find_adapter() -> anyhow::Result<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    block_on(instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }))
+        .ok()
+        .context(NO_ADAPTER)
+}
+
+/// A world to be photographed.
+pub struct Subject {
+    pub streamer: Streamer,
+    /// Gives the colours, which may be newer than the stream's world.
+    pub recipe: Recipe,
+}
+
+impl From<Recipe> for Subject {
+    fn from(recipe: Recipe) -> Self {
+        Self { streamer: Stream::new(Arc::new(World::new(recipe.clone()))).into(), recipe }
+    }
+}
+
+impl Subject {
+    /// What there is to show so far, filling a picture of `size`.
+    pub fn scene(&self, view: &View, size: [u32; 2]) -> Scene {
+        let whole = [0, 0, size[0], size[1]];
+        Scene {
+            size,
+            view: *view,
+            panes: Pane::new(&self.streamer.stream, &self.recipe, whole, whole).into_iter().collect(),
+        }
+    }
+}
+
+pub struct Studio {
+    pub adapter: wgpu::AdapterInfo,
+    pub renderer: Renderer,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    /// The first thing that went wrong on the device, such as running out of memory.
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Studio {
+    pub fn open() -> anyhow::Result<Self> {
+        let adapter = find_adapter()?;
+        let request = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) =
+            block_on(adapter.request_device(&request)).context("the graphics adapter cannot be used")?;
+        let failure = Arc::<Mutex<Option<String>>>::default();
+        let record = Arc::clone(&failure);
+        device.on_uncaptured_error(Arc::new(move |error| {
+            _ = record.lock().map(|mut first| _ = first.get_or_insert(error.to_string()))
+        }));
+        Ok(Self {
+            adapter: adapter.get_info(),
+            renderer: Renderer::new(device.clone(), queue.clone()),
+            device,
+            queue,
+            failure,
+        })
+    }
+
+    /// Draws `scene`, and waits until the device has finished.
+    pub fn draw(&mut self, scene: &Scene) -> anyhow::Result<wgpu::Texture> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let picture = self.renderer.draw(&mut encoder, scene);
+        self.queue.submit([encoder.finish()]);
+        self.wait().map(|()| picture)
+    }
+
+    /// The finished picture of `subject`.
+    pub fn photograph(&mut self, mut subject: Subject, view: &View, size: [u32; 2]) -> anyhow::Result<Image> {
+        subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
+        let picture = self.draw(&subject.scene(view, size))?;
+        self.read(&picture)
+    }
+
+    fn read(&self, picture: &wgpu::Texture) -> anyhow::Result<Image> {
+        let row_bytes = (4 * picture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row_bytes) * u64::from(picture.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            picture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            picture.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        self.wait()?;
+        mapped.recv()??;
+        let bytes = buffer.get_mapped_range(..);
+        Ok(Image::from_fn([picture.width(), picture.height()], |x, y| {
+            let pixel = &bytes[(y * row_bytes + 4 * x) as usize..];
+            [pixel[0], pixel[1], pixel[2]]
+        }))
+    }
+
+    fn wait(&self) -> anyhow::Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        match self.failure.lock().ok().and_then(|mut failure| failure.take()) {
+            Some(failure) => anyhow::bail!("the graphics adapter failed: {failure}"),
+            None => Ok(()),
+        }
+    }
+}

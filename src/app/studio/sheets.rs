@@ -1,0 +1,106 @@
+//! Pictures made of several pictures: comparisons and contact sheets.
+
+use super::labels::{Corner, Pen};
+use super::{Studio, Subject};
+use crate::compare::{Sweep, differences};
+use crate::picture::{Image, MAX_PICTURE_SIDE, View};
+use crate::recipe::Document;
+
+const BACKGROUND: [u8; 3] = [16, 19, 24];
+const GAP_PIXELS: u32 = 4;
+/// Further settings that differ are only counted.
+const MOST_LISTED: usize = 6;
+
+/// How two worlds share a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    /// A on the left and B on the right, each with the whole view
+    Side,
+    /// One view: A left of the middle, and B right of it
+    Wipe,
+    /// A in grey, with the pixels that differ in B marked
+    Diff,
+}
+
+/// A size for a sheet whose pictures are large enough to judge.
+pub fn sheet_size(sweep: &Sweep) -> [u32; 2] {
+    let [columns, rows] = grid(sweep);
+    let width = (1920 / columns).clamp(480, 960).min(MAX_PICTURE_SIDE / columns.max(rows));
+    [columns * width, rows * (width * 9 / 16)]
+}
+
+fn grid(sweep: &Sweep) -> [u32; 2] {
+    [sweep.columns, sweep.cells.len().div_ceil(sweep.columns)].map(|count| count as u32)
+}
+
+impl Studio {
+    /// Two worlds from one camera, labelled with the settings that differ.
+    pub fn compare(
+        &mut self,
+        [(document_a, a), (document_b, b)]: [(Document, Subject); 2],
+        layout: Layout,
+        view: &View,
+        size: [u32; 2],
+    ) -> anyhow::Result<Image> {
+        let half = size[0] / 2;
+        let each = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
+        let (a, b) = (self.photograph(a, view, each)?, self.photograph(b, view, each)?);
+        let mut image = Image::from_fn(size, |x, y| match layout {
+            Layout::Diff => marked(a.pixel(x, y), b.pixel(x, y)),
+            _ if x + 1 == half || x == half => [255; 3],
+            _ if x < half => a.pixel(x, y),
+            Layout::Side => b.pixel(x - half, y),
+            Layout::Wipe => b.pixel(x, y),
+        });
+
+        let (found, mut pen) = (differences(&document_a, &document_b), Pen::new());
+        for (side, (title, corner)) in
+            [(("A", &document_a), Corner::Left), (("B", &document_b), Corner::Right)].into_iter().enumerate()
+        {
+            let mut lines = vec![format!("{}: {}", title.0, title.1.name())];
+            lines.extend(found.iter().take(MOST_LISTED).map(|it| format!("{} = {}", it.name(), it.shown(side))));
+            match found.len() {
+                0 => lines.push("no setting differs".into()),
+                count if count > MOST_LISTED => lines.push(format!("and {} more", count - MOST_LISTED)),
+                _ => {}
+            }
+            pen.caption(&mut image, &lines, corner, half);
+        }
+        Ok(image)
+    }
+
+    /// A labelled sheet of `size` pixels. `progress` is told the share that is done.
+    pub fn sweep(
+        &mut self,
+        sweep: Sweep,
+        view: &View,
+        size: [u32; 2],
+        progress: impl Fn(f64),
+    ) -> anyhow::Result<Image> {
+        let (grid, count) = (grid(&sweep), sweep.cells.len());
+        let pitch = [0, 1].map(|axis| (size[axis] + GAP_PIXELS) / grid[axis]);
+        anyhow::ensure!(
+            pitch.iter().all(|&pitch| pitch >= 16),
+            "{}x{} pixels is too small for {count} pictures",
+            size[0],
+            size[1]
+        );
+        let each = pitch.map(|pitch| pitch - GAP_PIXELS);
+        let (mut sheet, mut pen) = (Image::from_fn(size, |_, _| BACKGROUND), Pen::new());
+        for (index, (labels, recipe)) in (0..).zip(sweep.cells) {
+            let mut picture = self.photograph(recipe.into(), view, each)?;
+            pen.caption(&mut picture, &labels, Corner::Left, each[0]);
+            sheet.paste(&picture, [index % grid[0] * pitch[0], index / grid[0] * pitch[1]]);
+            progress(f64::from(index + 1) / count as f64);
+        }
+        Ok(sheet)
+    }
+}
+
+/// Dim grey where the two agree, and from red to yellow the more they differ.
+fn marked(a: [u8; 3], b: [u8; 3]) -> [u8; 3] {
+    let grey = f32::from(a[0]) * 0.14 + f32::from(a[1]) * 0.27 + f32::from(a[2]) * 0.05;
+    let change = f32::from((0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap_or(0));
+    let heat = [255.0, 50.0 + (change * 2.0).min(190.0), 40.0];
+    heat.map(|channel| crate::lanes::lerp((change / 32.0).min(1.0), grey, channel) as u8)
+}

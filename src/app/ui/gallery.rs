@@ -1,0 +1,208 @@
+//! The screenshots folder as thumbnails. Files are read off the main thread, and only once in sight.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bevy::tasks::{IoTaskPool, Task, TaskPool};
+use bevy_egui::egui::{self, TextureHandle, Ui};
+use futures_lite::future;
+
+use crate::app::session::{Session, Split};
+use crate::picture::{Image, Shot};
+
+const THUMBNAIL: egui::Vec2 = egui::vec2(208.0, 117.0);
+const COLUMNS: usize = 3;
+
+/// A picture on its way from disk to the screen.
+struct Preview {
+    loading: Option<Task<(Option<Image>, Option<Shot>)>>,
+    texture: Option<TextureHandle>,
+    shot: Option<Shot>,
+}
+
+impl Preview {
+    fn load(path: &Path, longest_side: u32) -> Self {
+        let path = path.to_owned();
+        let task = IoTaskPool::get_or_init(TaskPool::new).spawn(async move {
+            let image = File::open(&path).ok().and_then(|file| Image::from_png(BufReader::new(file)).ok());
+            (image.map(|image| image.thumbnail(longest_side)), Shot::read(&path).ok())
+        });
+        Self { loading: Some(task), texture: None, shot: None }
+    }
+
+    fn poll(&mut self, context: &egui::Context) {
+        let Some((image, shot)) = self.loading.as_mut().and_then(|task| future::block_on(future::poll_once(task)))
+        else {
+            return;
+        };
+        let pixels = image
+            .map(|image| egui::ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened()));
+        *self = Self {
+            loading: None,
+            texture: pixels.map(|pixels| context.load_texture("preview", pixels, Default::default())),
+            shot,
+        };
+    }
+}
+
+struct Entry {
+    path: PathBuf,
+    modified: SystemTime,
+    preview: Option<Preview>,
+}
+
+#[derive(Default)]
+pub struct Gallery {
+    is_open: bool,
+    is_listed: bool,
+    /// Newest first.
+    entries: Vec<Entry>,
+    /// The first of two to compare.
+    picked: Option<(PathBuf, Shot)>,
+    enlarged: Option<(PathBuf, Preview)>,
+}
+
+impl Gallery {
+    pub fn button(&mut self, ui: &mut Ui) {
+        if ui
+            .add(egui::Button::new("Gallery").selected(self.is_open))
+            .on_hover_text("Go back to any screenshot, or compare two")
+            .clicked()
+        {
+            self.is_open ^= true;
+            self.refresh();
+        }
+    }
+
+    pub fn refresh(&mut self) {
+        self.is_listed = false;
+    }
+
+    /// Shows a picture in a window of its own.
+    pub fn enlarge(&mut self, path: PathBuf) {
+        let preview = Preview::load(&path, 2048);
+        self.enlarged = Some((path, preview));
+    }
+
+    fn previews(&mut self) -> impl Iterator<Item = &mut Preview> {
+        self.entries
+            .iter_mut()
+            .flat_map(|entry| &mut entry.preview)
+            .chain(self.enlarged.iter_mut().map(|(_, preview)| preview))
+    }
+
+    /// Takes in the pictures that have been read, and says whether any is still on its way.
+    pub fn poll(&mut self, context: &egui::Context) -> bool {
+        self.previews().fold(false, |is_loading, preview| {
+            preview.poll(context);
+            is_loading || preview.loading.is_some()
+        })
+    }
+
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
+        self.show_enlarged(context);
+        if self.is_open && !std::mem::replace(&mut self.is_listed, true) {
+            self.list(&session.shots_folder);
+        }
+        let mut is_open = self.is_open;
+        let window =
+            egui::Window::new("Screenshot gallery").open(&mut is_open).collapsible(false).resizable([false, true]);
+        window.default_pos([330.0, 60.0]).default_height(380.0).show(context, |ui| {
+            ui.set_width(COLUMNS as f32 * (THUMBNAIL.x + 8.0));
+            ui.weak(match &self.picked {
+                _ if self.entries.is_empty() => "No screenshots yet. Press F2 to take one.",
+                Some(_) => "Now press Compare on another.",
+                None => "Click a picture to go back to its world and its camera.",
+            });
+            let rows = self.entries.len().div_ceil(COLUMNS);
+            egui::ScrollArea::vertical().show_rows(ui, THUMBNAIL.y + 48.0, rows, |ui, rows| {
+                for row in rows {
+                    ui.horizontal_top(|ui| {
+                        for index in (row * COLUMNS..self.entries.len()).take(COLUMNS) {
+                            ui.allocate_ui(THUMBNAIL + egui::vec2(0.0, 48.0), |ui| {
+                                ui.vertical(|ui| self.card(ui, index, session))
+                            });
+                        }
+                    });
+                }
+            });
+        });
+        self.is_open = is_open;
+    }
+
+    fn list(&mut self, folder: &Path) {
+        let mut before = std::mem::take(&mut self.entries);
+        for file in fs::read_dir(folder).into_iter().flatten().flatten().filter(|file| Shot::is_named(&file.path())) {
+            let (path, modified) =
+                (file.path(), file.metadata().and_then(|data| data.modified()).unwrap_or(SystemTime::UNIX_EPOCH));
+            let known = before.iter_mut().find(|entry| entry.modified == modified && entry.path == path);
+            self.entries.push(Entry { preview: known.and_then(|entry| entry.preview.take()), path, modified });
+        }
+        self.entries.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
+    }
+
+    fn card(&mut self, ui: &mut Ui, index: usize, session: &mut Session) {
+        let Entry { path, preview, .. } = &mut self.entries[index];
+        let (preview, path) = (preview.get_or_insert_with(|| Preview::load(path, 420)), path.clone());
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (frame, picture) = ui.allocate_exact_size(THUMBNAIL, egui::Sense::click());
+        picture.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Open {name}")));
+        ui.painter().rect_filled(frame, 4, ui.visuals().extreme_bg_color);
+        if let Some(texture) = &preview.texture {
+            let size = texture.size_vec2() * (THUMBNAIL / texture.size_vec2()).min_elem();
+            egui::Image::new(texture).corner_radius(4).paint_at(ui, egui::Rect::from_center_size(frame.center(), size));
+        }
+        ui.add(egui::Label::new(egui::RichText::new(name).small()).truncate());
+        let is_clicked = picture.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
+        let Some(shot) = preview.shot.clone() else {
+            ui.weak(if preview.loading.is_some() { "" } else { "Holds no recipe" });
+            return if is_clicked {
+                self.enlarge(path)
+            };
+        };
+        if is_clicked {
+            session.open(&path);
+        }
+        ui.horizontal(|ui| {
+            if ui.small_button("World").on_hover_text("Its world, from the camera that you have now").clicked() {
+                session.adopt_shot(&shot, &path);
+            }
+            if ui.small_button("Camera").on_hover_text("Its camera, in the world that you have now").clicked() {
+                session.view = shot.view;
+            }
+            let is_picked = self.picked.as_ref().is_some_and(|(picked, _)| *picked == path);
+            if ui
+                .add(egui::Button::new("Compare").small().selected(is_picked))
+                .on_hover_text("Pick two, as A and B")
+                .clicked()
+            {
+                self.pick(path, shot, session);
+            }
+        });
+    }
+
+    fn pick(&mut self, path: PathBuf, shot: Shot, session: &mut Session) {
+        match self.picked.take() {
+            None => self.picked = Some((path, shot)),
+            Some((first, a)) if first != path && session.adopt_shot(&a, &first) => {
+                session.pinned = Some(session.workbench.good().clone());
+                session.adopt_shot(&shot, &path);
+                (session.view, session.split) = (a.view, Split::Wipe);
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn show_enlarged(&mut self, context: &egui::Context) {
+        let Some((path, Preview { texture: Some(texture), .. })) = &self.enlarged else { return };
+        let mut is_open = true;
+        let title = path.file_name().unwrap_or_default().to_string_lossy();
+        let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).order(egui::Order::Foreground).show(context, |ui| {
+            ui.add(egui::Image::new(texture).max_size(context.content_rect().size() * 0.86));
+        });
+        self.enlarged.take_if(|_| !is_open);
+    }
+}

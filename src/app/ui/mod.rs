@@ -1,0 +1,180 @@
+//! The panel and the other things drawn over the landscape.
+//!
+//! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
+
+mod comparison;
+mod files;
+mod gallery;
+mod overlays;
+mod panel;
+mod recipe;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod view;
+mod widgets;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::{FileDragAndDrop, PrimaryWindow};
+use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
+use bevy_egui::{EguiContexts, EguiInput, EguiPlugin, EguiPrimaryContextPass};
+
+use self::files::Files;
+use self::gallery::Gallery;
+use super::session::{Outcome, Request, Session};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default())
+        .init_non_send::<Interface>()
+        .add_systems(Startup, spawn_camera)
+        .add_systems(Update, (filter_input, open_dropped_files, set_title))
+        .add_systems(EguiPrimaryContextPass, draw_interface);
+}
+
+/// Bevy's camera only carries the panel and the finished picture to the window.
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((Camera2d, Camera { clear_color: ClearColorConfig::None, ..default() }, Msaa::Off));
+}
+
+/// Runs between the gathering of egui's input and its pass.
+fn filter_input(session: Res<Session>, mut input: Single<&mut EguiInput>, mut before: Local<(Modifiers, bool)>) {
+    use egui::Event::{ModifiersChanged, MouseWheel, PointerButton, PointerGone, PointerMoved};
+    let (modifiers, held_cursor) = &mut *before;
+    input.events.retain(|event| match event {
+        // bevy_egui sends this every frame, and any event makes egui ask for another frame.
+        ModifiersChanged(now) => std::mem::replace(modifiers, *now) != *now,
+        // A held cursor is invisible but may still be over the panel, which must not react to it.
+        PointerMoved(_) | PointerButton { .. } | MouseWheel { .. } => !session.holds_cursor,
+        _ => true,
+    });
+    if !std::mem::replace(held_cursor, session.holds_cursor) && session.holds_cursor {
+        input.events.push(PointerGone);
+    }
+}
+
+fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            session.open(path_buf);
+        }
+    }
+}
+
+fn set_title(session: Res<Session>, window: Single<&mut Window, With<PrimaryWindow>>) {
+    let mark = if session.workbench.is_edited() { "*" } else { "" };
+    let title = format!("{}{mark} - Farlands", session.workbench.document().name());
+    window.into_inner().map_unchanged(|window| &mut window.title).set_if_neq(title);
+}
+
+fn draw_interface(
+    mut contexts: EguiContexts,
+    mut interface: NonSendMut<Interface>,
+    mut session: ResMut<Session>,
+    mut winit: ResMut<WinitSettings>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    interface.show(&mut egui::Ui::new(context.clone(), "window".into(), whole), &mut session);
+
+    // A still scene draws nothing: a frame comes from input, from a system that asks for one, or
+    // from this timer while something is waited for.
+    let is_waiting = !session.jobs.running().is_empty() || !session.notices.is_empty() || interface.is_loading;
+    let wait = Duration::from_millis(if is_waiting { 150 } else { 86_400_000 });
+    // The mouse's own motion counts as input only while it turns the camera.
+    let mode = if session.holds_cursor { UpdateMode::reactive(wait) } else { UpdateMode::reactive_low_power(wait) };
+    *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+    Ok(())
+}
+
+/// What the interface remembers besides the session.
+#[derive(Default)]
+struct Interface {
+    has_theme: bool,
+    /// Whether pictures are being made for it in the background.
+    is_loading: bool,
+    files: Files,
+    gallery: Gallery,
+}
+
+impl Interface {
+    fn show(&mut self, ui: &mut egui::Ui, session: &mut Session) {
+        let context = &ui.ctx().clone();
+        if !std::mem::replace(&mut self.has_theme, true) {
+            theme::apply(context);
+        }
+        self.collect_news(session);
+        self.shortcuts(context, session);
+
+        overlays::landscape(ui, session);
+        comparison::overlay(ui, session);
+        overlays::progress(ui, session);
+        if session.shows_panel {
+            panel::show(context, session, self);
+            overlays::status(context, session);
+            self.gallery.show(context, session);
+        }
+        self.is_loading = self.gallery.poll(context);
+        self.files.show(context, session);
+        overlays::notices(context, session);
+
+        session.is_typing = context.text_edit_focused() || self.files.is_open();
+        if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
+            session.workbench.finish_step();
+        }
+        session.keep_draft();
+    }
+
+    fn collect_news(&mut self, session: &mut Session) {
+        let failure = session.memory.take_failure();
+        for outcome in session.jobs.collect().into_iter().chain(failure.map(Err)) {
+            let Some(outcome) = session.report(outcome) else { continue };
+            let (Outcome::File(path) | Outcome::Sheet(path)) = &outcome;
+            session.tell(format!("Saved {}", path.display()));
+            self.gallery.refresh();
+            if let Outcome::Sheet(path) = outcome {
+                self.gallery.enlarge(path);
+            }
+        }
+    }
+
+    fn shortcuts(&mut self, context: &egui::Context, session: &mut Session) {
+        let pressed = |modifiers, key| {
+            context.input_mut(|input| {
+                // A key that is held down acts once.
+                let is_repeat = |event: &egui::Event| matches!(event, egui::Event::Key { key: held, repeat: true, .. } if *held == key);
+                !input.events.iter().any(is_repeat) && input.consume_shortcut(&KeyboardShortcut::new(modifiers, key))
+            })
+        };
+        session.shows_panel ^= pressed(Modifiers::NONE, Key::F1);
+        if pressed(Modifiers::NONE, Key::F2) {
+            session.requests.push(Request::Screenshot);
+        }
+        if pressed(Modifiers::COMMAND, Key::S) {
+            self.files.save(session);
+        }
+        if pressed(Modifiers::COMMAND, Key::O) {
+            self.files.browse(session);
+        }
+        if session.is_typing {
+            return;
+        }
+        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
+            session.workbench.redo();
+        }
+        if pressed(Modifiers::COMMAND, Key::Z) {
+            session.workbench.undo();
+        }
+        if pressed(Modifiers::NONE, Key::R) {
+            session.workbench.regenerate();
+        }
+        if pressed(Modifiers::NONE, Key::P) {
+            session.pin();
+        }
+        if pressed(Modifiers::NONE, Key::F) && session.pinned.is_some() {
+            session.flip();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Controls built from whatever the recipe declares.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Ui};
+
+use super::widgets::{Dial, reset_button, row, section, text_box, title};
+use crate::app::session::{Request, Session};
+use crate::compare::Variation;
+use crate::density::Cell;
+use crate::noise::{NoiseKind, Seed};
+use crate::recipe::{BlockId, NamedNoise, Recipe, Value};
+
+/// Pictures in the sweep that a slider's menu offers.
+const SWEEP_STEPS: usize = 6;
+
+pub fn sections(ui: &mut Ui, session: &mut Session) {
+    let (good, defaults) = (Arc::clone(session.workbench.good()), Arc::clone(session.workbench.defaults()));
+    let (recipe, defaults) = (&good.recipe, &defaults.recipe);
+    section(ui, "Terrain", true, |ui| {
+        for param in &recipe.params {
+            let default =
+                defaults.params.iter().find(|other| other.name == param.name).map_or(param.value, |other| other.value);
+            let help = if param.help.is_empty() { "A parameter of this recipe's formulas" } else { &param.help };
+            let range = param.range.clone().unwrap_or_else(|| range_round(default));
+            let dial = Dial { name: &title(&param.name), help, range, default, is_whole: false };
+            setting(ui, session, &["params", &param.name], &dial, param.value);
+        }
+        let (floor, default) = (f64::from(recipe.min_y), defaults.sea_level.into());
+        let range = floor..=floor + f64::from(recipe.height);
+        let dial = Dial { name: "Sea level", help: "Larger floods more of the land", range, default, is_whole: true };
+        setting(ui, session, &["sea_level"], &dial, recipe.sea_level.into());
+        cell(ui, session, recipe.cell, defaults.cell);
+    });
+    section(ui, "Noises", false, |ui| {
+        for noise in &recipe.noises {
+            let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
+            let folder = egui::CollapsingHeader::new(title(&noise.name)).id_salt(&noise.name);
+            let header = folder.show_unindented(ui, |ui| noise_controls(ui, session, noise, default)).header_response;
+            if !noise.help.is_empty() {
+                header.on_hover_text(&noise.help);
+            }
+        }
+    });
+    section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));
+}
+
+/// A slider's range for a parameter that gives none.
+fn range_round(value: f64) -> RangeInclusive<f64> {
+    if value == 0.0 { -1.0..=1.0 } else { (2.0 * value).min(0.0)..=(2.0 * value).max(0.0) }
+}
+
+/// A slider that edits the document at `key`.
+fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mut value: f64) {
+    let mut menu = |ui: &mut Ui| {
+        if ui
+            .button(format!("Sweep {}", dial.name.to_lowercase()))
+            .on_hover_text("Save a sheet of this view across the slider's range")
+            .clicked()
+        {
+            let key: Vec<_> = key.iter().map(|part| toml_edit::Key::new(*part).to_string()).collect();
+            let variation = Variation::range(&key.join("."), *dial.range.start(), *dial.range.end(), SWEEP_STEPS);
+            session.requests.push(Request::Sweep(variation));
+        }
+    };
+    if dial.show(ui, &mut value, Some(&mut menu)) {
+        let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
+        session.workbench.set(key, if is_whole { Value::from(value as i64) } else { value.into() });
+    }
+}
+
+fn cell(ui: &mut Ui, session: &mut Session, before: Cell, default: Cell) {
+    let help = "The density is sampled once a cell, across and up, and blended between. Larger is smoother and faster";
+    let mut cell = before;
+    row(ui, "Cell size", help, |ui, _| {
+        for (size, direction) in [(&mut cell.width, "across"), (&mut cell.height, "up")] {
+            let choice =
+                egui::ComboBox::from_id_salt(direction).selected_text(format!("{size} {direction}")).width(62.0);
+            let options = |ui: &mut Ui| {
+                Cell::SIZES.map(|option| ui.selectable_value(size, option, format!("{option} {direction}")))
+            };
+            choice.show_ui(ui, options).response.on_hover_text(help);
+        }
+        if reset_button(ui, before != default, "cell size", &format!("{} × {}", default.width, default.height)) {
+            cell = default;
+        }
+    });
+    if cell != before {
+        session.workbench.set(&["cell"], Value::from_iter([cell.width, cell.height].map(i64::from)));
+    }
+}
+
+fn noise_controls(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &NamedNoise) {
+    let key = |field| ["noises", noise.name.as_str(), field];
+    let name_of = |kind| NoiseKind::ALL.iter().find(|(_, other)| *other == kind).map_or("", |(name, _)| name);
+    row(ui, "Kind", "What the octaves are made of. `gradient` is by far the fastest", |ui, _| {
+        let mut kind = noise.settings.kind;
+        let choice = egui::ComboBox::from_id_salt(&noise.name).selected_text(name_of(kind)).width(152.0);
+        choice.show_ui(ui, |ui| NoiseKind::ALL.map(|(name, option)| ui.selectable_value(&mut kind, option, name)));
+        if reset_button(ui, kind != default.settings.kind, "kind", name_of(default.settings.kind)) {
+            kind = default.settings.kind;
+        }
+        if kind != noise.settings.kind {
+            session.workbench.set(&key("kind"), name_of(kind));
+        }
+    });
+
+    let [values, defaults] = [noise, default]
+        .map(|noise| noise.settings)
+        .map(|it| [it.wavelength, it.octaves.into(), it.persistence, it.lacunarity]);
+    let dials = [
+        (
+            "wavelength",
+            "Larger gives broader features. It is their width in blocks",
+            defaults[0] / 10.0..=defaults[0] * 10.0,
+        ),
+        ("octaves", "Larger adds finer and finer detail", 1.0..=12.0),
+        ("persistence", "Larger makes the fine detail stronger, and so the land rougher", 0.0..=1.0),
+        ("lacunarity", "Larger makes each octave finer still than the one before", 1.0..=4.0),
+    ];
+    for (index, (field, help, range)) in dials.into_iter().enumerate() {
+        let dial = Dial { name: &title(field), help, range, default: defaults[index], is_whole: field == "octaves" };
+        setting(ui, session, &key(field), &dial, values[index]);
+    }
+
+    row(
+        ui,
+        "Own seed",
+        "Fixes this noise while the world's seed changes. Leave it empty to follow the world's",
+        |ui, label| {
+            let shown = if noise.has_own_seed { noise.settings.seed.0.to_string() } else { String::new() };
+            match text_box(ui, label, &shown, 144.0).map(|text| Seed::from_text(&text)) {
+                Some(Some(seed)) => session.workbench.set(&key("seed"), seed.0),
+                Some(None) => session.workbench.change(|document| document.unset(&key("seed"))),
+                None => {}
+            }
+        },
+    );
+}
+
+fn colours(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
+    let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+    for block in recipe.palette.blocks().iter().filter(|block| recipe.palette.find(&block.name) != Some(BlockId::AIR)) {
+        let default = defaults.palette.blocks().iter().find(|other| other.name == block.name).unwrap_or(block).colour;
+        let mut colour = block.colour;
+        row(ui, &title(&block.name), "Changing a colour regenerates nothing", |ui, _| {
+            // The picker passes through other colour spaces, so only its own word counts as a change.
+            if !ui.color_edit_button_srgb(&mut colour).changed() {
+                colour = block.colour;
+            }
+            if reset_button(ui, colour != default, &block.name, &hex(default)) {
+                colour = default;
+            }
+        });
+        if colour != block.colour {
+            session.workbench.set(&["blocks", &block.name], hex(colour));
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Clicks the interface, with no window.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Key, Modifiers, accesskit::Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::Interface;
+use crate::app::session::{Memory, Request, Session, Split, Workbench};
+use crate::horizon::Pose;
+use crate::picture::{Image, Shot, View};
+use crate::recipe::Document;
+
+type Explorer = Harness<'static, (Interface, Session)>;
+
+fn start(folder: &TempDir) -> Explorer {
+    let document = Document::open("density").unwrap();
+    let workbench = Workbench::new(document.clone(), document.check().unwrap());
+    let session =
+        Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
+    let show = |ui: &mut egui::Ui, (interface, session): &mut (Interface, Session)| interface.show(ui, session);
+    let mut explorer =
+        Harness::builder().with_size([1280.0, 900.0]).build_ui_state(show, (Interface::default(), session));
+    explorer.run_steps(3);
+    explorer
+}
+
+fn session(explorer: &mut Explorer) -> &mut Session {
+    &mut explorer.state_mut().1
+}
+
+fn click(explorer: &mut Explorer, label: &str) {
+    explorer.get_by_label(label).click();
+    explorer.run_steps(3);
+}
+
+fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
+    explorer.hover_at(from);
+    explorer.drag_at(from);
+    (1..=4).for_each(|step| explorer.hover_at(from.lerp(to, step as f32 / 4.0)));
+    explorer.drop_at(to);
+    explorer.run_steps(3);
+}
+
+/// Drags a slider off the panel, far past its upper end.
+fn drag_to_the_top(explorer: &mut Explorer, name: &str) {
+    let name = explorer.get_by_role_and_label(Role::Label, name).rect();
+    drag(explorer, name.left_center() + egui::vec2(150.0, 0.0), egui::pos2(900.0, 500.0));
+}
+
+fn relief(explorer: &mut Explorer) -> f64 {
+    session(explorer).workbench.recipe().params[1].value
+}
+
+fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
+    explorer.get_by_role_and_label(Role::TextInput, name).click();
+    explorer.run_steps(2);
+    explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    explorer.get_by_role_and_label(Role::TextInput, name).type_text(text);
+    explorer.run_steps(2);
+    assert!(session(explorer).is_typing);
+    explorer.key_press(Key::Enter);
+    explorer.run_steps(3);
+}
+
+#[test]
+fn a_drag_edits_the_world_undoes_in_one_step_and_leaves_the_camera_still() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    assert!(!session(explorer).workbench.is_edited());
+    drag_to_the_top(explorer, "Relief");
+    assert_eq!((relief(explorer), session(explorer).view.pose), (160.0, Pose::default()));
+    assert!(session(explorer).workbench.take_regeneration());
+    click(explorer, "Undo");
+    assert!(relief(explorer) == 60.0 && !session(explorer).workbench.can_undo());
+    click(explorer, "Redo");
+    assert_eq!(relief(explorer), 160.0);
+    click(explorer, "Reset Relief");
+    assert!(!session(explorer).workbench.is_edited());
+}
+
+#[test]
+fn gestures_reach_the_camera_only_from_the_landscape() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let mut speed_after_wheel_at = |x| {
+        explorer.hover_at(egui::pos2(x, 300.0));
+        let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+        explorer.event(egui::Event::MouseWheel {
+            unit,
+            delta: egui::vec2(0.0, 1.0),
+            modifiers: Modifiers::NONE,
+            phase,
+        });
+        explorer.run_steps(3);
+        session(explorer).blocks_per_second
+    };
+    assert_eq!([100.0, 800.0].map(&mut speed_after_wheel_at), [80.0, 100.0]);
+    drag(explorer, egui::pos2(700.0, 300.0), egui::pos2(900.0, 300.0));
+    assert!(session(explorer).view.pose.yaw > 10.0 && !session(explorer).holds_cursor);
+}
+
+#[test]
+fn with_live_off_only_regenerate_regenerates() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    click(explorer, "Live");
+    type_into(explorer, "Seed", "hello");
+    let workbench = &mut session(explorer).workbench;
+    assert!(!workbench.take_regeneration() && workbench.shown().recipe.seed.0 == 3);
+    click(explorer, "Regenerate");
+    let workbench = &mut session(explorer).workbench;
+    assert!(workbench.take_regeneration() && workbench.shown().recipe.seed.0 == 99_162_322);
+}
+
+#[test]
+fn colours_and_the_view_regenerate_nothing() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    drag_to_the_top(explorer, "Haze");
+    let session = session(explorer);
+    session.workbench.set(&["blocks", "grass"], "#ff0000");
+    assert!(session.view.haze == 8.0 && !session.workbench.take_regeneration());
+    assert!(session.workbench.shown().recipe.palette.blocks().iter().any(|block| block.colour == [255, 0, 0]));
+}
+
+#[test]
+fn bad_input_leaves_the_last_good_world_and_says_why() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let broken = folder.path().join("broken.toml");
+    std::fs::write(&broken, "sede = 1").unwrap();
+    session(explorer).open(&broken);
+    session(explorer).workbench.set(&["noises", "shape", "wavelength"], 0);
+    explorer.run_steps(3);
+    explorer.get_by_label_contains("did you mean `seed`?");
+    explorer.get_by_label_contains("noises.shape.wavelength: expected");
+    assert!(!session(explorer).workbench.take_regeneration());
+}
+
+#[test]
+fn the_camera_goes_where_it_is_told_and_bookmarks_outlast_the_run() {
+    let folder = TempDir::new().unwrap();
+    let mut explorer = start(&folder);
+    click(&mut explorer, "Camera");
+    type_into(&mut explorer, "Go to", "-1000000000 90, 12.5");
+    type_into(&mut explorer, "Go to", "1, 2, nan");
+    click(&mut explorer, "Bookmark");
+    drop(explorer);
+    let explorer = &mut start(&folder);
+    click(explorer, "Camera");
+    click(explorer, "density at -1000000000, 90, 12");
+    assert_eq!(session(explorer).view.pose.at, [-1e9, 90.0, 12.5]);
+}
+
+#[test]
+fn unsaved_edits_are_offered_at_the_next_start_until_they_are_saved() {
+    let folder = TempDir::new().unwrap();
+    let mut explorer = start(&folder);
+    drag_to_the_top(&mut explorer, "Relief");
+    // Not even moving on to another world loses them.
+    session(&mut explorer).open("highlands".as_ref());
+    drop(explorer);
+
+    let mut explorer = start(&folder);
+    click(&mut explorer, "Restore");
+    assert_eq!(relief(&mut explorer), 160.0);
+    let file = folder.path().join("mine.toml");
+    session(&mut explorer).save(&file);
+    explorer.run_steps(1);
+    drop(explorer);
+
+    let explorer = &mut start(&folder);
+    assert!(explorer.query_by_label("Restore").is_none());
+    assert_eq!(session(explorer).memory.recent(), std::slice::from_ref(&file));
+    let expected = Document::open("density").unwrap().text().replace("relief = { value = 60", "relief = { value = 160");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), expected);
+}
+
+#[test]
+fn a_and_b_list_their_differences_and_share_the_window() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    click(explorer, "Pin as A");
+    drag_to_the_top(explorer, "Relief");
+    explorer.get_by_label("relief:  A 60,  B 160");
+    drag(explorer, egui::pos2(1280.0 * 0.6, 400.0), egui::pos2(1000.0, 400.0));
+    assert!((session(explorer).wipe - 0.78).abs() < 0.02 && session(explorer).view.pose == Pose::default());
+    explorer.key_press(Key::F);
+    click(explorer, "Take A");
+    assert_eq!((relief(explorer), session(explorer).split), (60.0, Split::OnlyA));
+}
+
+#[test]
+fn a_sliders_menu_asks_for_a_sweep_and_changes_nothing() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    explorer.get_by_role_and_label(Role::Slider, "Relief").click_secondary();
+    explorer.run_steps(3);
+    click(explorer, "Sweep relief");
+    let session = session(explorer);
+    assert_eq!(session.requests, [Request::Sweep(crate::compare::Variation::range("params.relief", 0.0, 160.0, 6))]);
+    assert!(!session.workbench.is_edited());
+}
+
+#[test]
+fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
+    let folder = TempDir::new().unwrap();
+    for seed in [11, 22] {
+        let mut document = Document::open("density").unwrap();
+        document.set(&["seed"], seed).unwrap();
+        let view = View { pose: Pose { yaw: seed as f32, ..Pose::default() }, ..View::default() };
+        let png = Shot::new(&document, view, [4, 4]).to_png(&Image::from_fn([4, 4], |_, _| [9; 3])).unwrap();
+        std::fs::write(folder.path().join(format!("{seed}.png")), png).unwrap();
+    }
+    let explorer = &mut start(&folder);
+    click(explorer, "Gallery");
+    while explorer.state().0.is_loading {
+        std::thread::sleep(Duration::from_millis(5));
+        explorer.step();
+    }
+    // The newest, 22, is first. The panel has a heading called Camera too, which comes before them.
+    let mut after = |label: &str, from_last: usize| {
+        explorer.run_steps(2);
+        explorer.get_all_by_label(label).rev().nth(from_last).unwrap().click();
+        explorer.run_steps(2);
+        let session = session(explorer);
+        (session.workbench.recipe().seed.0, session.view.pose.yaw, session.pinned.as_ref().map(|a| a.recipe.seed.0))
+    };
+    assert_eq!(after("World", 0), (11, 0.0, None));
+    assert_eq!(after("Camera", 1), (11, 22.0, None));
+    assert_eq!(after("Open 11.png", 0), (11, 11.0, None));
+    after("Compare", 1);
+    assert_eq!(after("Compare", 0), (11, 22.0, Some(22)));
+}

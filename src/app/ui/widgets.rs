@@ -1,0 +1,111 @@
+//! Rows of the panel: a name, a control, and a button that resets it.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{self, Response, Ui};
+
+const NAME_WIDTH: f32 = 100.0;
+const SLIDER_WIDTH: f32 = 92.0;
+
+/// `mountain_height` as "Mountain height".
+pub fn title(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A name that explains itself on hover, then whatever `add` puts beside it.
+pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Response) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(name).truncate().sense(egui::Sense::CLICK)).on_hover_text(help)
+        });
+        add(ui, &label.inner)
+    });
+    row.inner
+}
+
+/// A button that shows only when there is something to reset. Says whether it was clicked.
+pub fn reset_button(ui: &mut Ui, is_changed: bool, name: &str, to: &str) -> bool {
+    let button = ui.add_visible(is_changed, egui::Button::new("↺").frame(false));
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_changed, format!("Reset {name}")));
+    button.on_hover_text(format!("Reset to {to}")).clicked()
+}
+
+/// A number with a slider. Its range binds only the slider: any value can be typed.
+pub struct Dial<'a> {
+    pub name: &'a str,
+    pub help: &'a str,
+    pub range: RangeInclusive<f64>,
+    pub default: f64,
+    pub is_whole: bool,
+}
+
+impl Dial<'_> {
+    /// Says whether `value` was changed. `menu` fills the menu of the right mouse button.
+    pub fn show(&self, ui: &mut Ui, value: &mut f64, mut menu: Option<&mut dyn FnMut(&mut Ui)>) -> bool {
+        let before = *value;
+        row(ui, self.name, self.help, |ui, label| {
+            ui.spacing_mut().slider_width = SLIDER_WIDTH;
+            ui.spacing_mut().interact_size.x = 54.0;
+            let (low, high) = (*self.range.start(), *self.range.end());
+            let slider = egui::Slider::new(value, self.range.clone())
+                .clamping(egui::SliderClamping::Never)
+                .logarithmic(low > 0.0 && high >= 30.0 * low)
+                .update_while_editing(false)
+                .custom_formatter(|value, _| short(value));
+            let slider = if self.is_whole { slider.integer() } else { slider };
+            let slider = ui.add(slider).labelled_by(label.id);
+            let slider = if slider.dragged() { slider } else { slider.on_hover_text(self.help) };
+            if let Some(menu) = &mut menu {
+                let is_asked = slider.union(label.clone()).contains_pointer()
+                    && ui.input(|input| input.pointer.secondary_clicked());
+                let open = is_asked.then_some(egui::SetOpenCommand::Bool(true));
+                egui::Popup::context_menu(&slider).open_memory(open).show(menu);
+            }
+            // The right button opens the menu, and must not move the slider.
+            if ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released())
+                || !value.is_finite()
+            {
+                *value = before;
+            }
+            if reset_button(ui, before != self.default, self.name, &short(self.default)) {
+                *value = self.default;
+            }
+        });
+        *value != before
+    }
+
+    /// The same, for a setting that must stay within its range.
+    pub fn show_within(&self, ui: &mut Ui, value: f64) -> f64 {
+        let mut value = value;
+        self.show(ui, &mut value, None);
+        value.clamp(*self.range.start(), *self.range.end())
+    }
+}
+
+/// With the fewest digits that tell `f32` values apart, which hides the noise of `f64` steps.
+fn short(value: f64) -> String {
+    if value.fract() == 0.0 { value.to_string() } else { (value as f32).to_string() }
+}
+
+/// A heading that folds.
+pub fn section(ui: &mut Ui, name: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
+    ui.add_space(2.0);
+    egui::CollapsingHeader::new(egui::RichText::new(name).strong()).default_open(starts_open).show_unindented(ui, add);
+}
+
+/// A text box whose edits count when it is left. Returns the new text then.
+pub fn text_box(ui: &mut Ui, label: &Response, shown: &str, width: f32) -> Option<String> {
+    let id = label.id.with("text");
+    let draft = ui.data(|data| data.get_temp::<String>(id));
+    let mut text = draft.unwrap_or_else(|| shown.into());
+    let response = ui.add(egui::TextEdit::singleline(&mut text).id(id).desired_width(width)).labelled_by(label.id);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    (response.lost_focus() && text != shown && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
+}

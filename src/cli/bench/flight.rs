@@ -1,0 +1,88 @@
+//! `farlands bench flight`.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::Common;
+use crate::app::studio::{Studio, Subject};
+use crate::app::workers::start_pool;
+use crate::cli::camera::{CameraOptions, DEFAULT_SIZE, within};
+use crate::horizon::{Pose, Stream};
+use crate::picture::View;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// How long to fly
+    #[arg(long, value_name = "S", default_value_t = 10.0, value_parser = within(0.01..=86_400.0))]
+    seconds: f64,
+    /// In blocks a second, level and straight ahead
+    #[arg(long, default_value_t = 500.0, value_parser = within(0.0..=1e6))]
+    speed: f64,
+    #[command(flatten)]
+    pub(super) common: Common,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1e3
+}
+
+fn resident_mb() -> f64 {
+    memory_stats::memory_stats().map_or(f64::NAN, |memory| memory.physical_mem as f64 / 1e6)
+}
+
+fn percentile(samples: &mut [f64], percent: usize) -> f64 {
+    *samples.select_nth_unstable_by((samples.len() * percent).div_ceil(100) - 1, f64::total_cmp).1
+}
+
+impl Arguments {
+    pub(super) fn measure(&self) -> anyhow::Result<Value> {
+        let (_, recipe, shot) = self.common.world.load_with_shot()?;
+        let mut view = self.camera.view(&recipe, shot.as_ref(), View::default());
+        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        let (demand, take_off) = (view.demand(size), view.pose);
+        let velocity = Pose { pitch: 0.0, ..take_off }.axes()[2].as_dvec3() * self.speed;
+        start_pool(self.common.world.options.threads());
+        let (mut studio, mut subject) = (Studio::open()?, Subject::from(recipe));
+
+        let start = Instant::now();
+        subject.streamer.run_until(&view.pose, &demand, Stream::is_settled);
+        let fill_ms = milliseconds(start);
+        // The first frame compiles the shaders and uploads the whole view.
+        studio.draw(&subject.scene(&view, size))?;
+        let first_frame_ms = milliseconds(start) - fill_ms;
+
+        let (mut frames, mut streaming, mut memory) = (Vec::new(), Vec::new(), vec![resident_mb()]);
+        let start = Instant::now();
+        while frames.is_empty() || start.elapsed().as_secs_f64() < self.seconds {
+            let frame_start = Instant::now();
+            view.pose =
+                Pose { at: (take_off.eye() + velocity * start.elapsed().as_secs_f64()).into(), ..take_off }.confined();
+            subject.streamer.update(&view.pose, &demand);
+            let scene = subject.scene(&view, size);
+            let planning_ms = milliseconds(frame_start);
+            studio.draw(&scene)?;
+            frames.push(milliseconds(frame_start));
+            streaming.push(planning_ms + studio.renderer.upload_time.as_secs_f64() * 1e3);
+            if start.elapsed().as_millis() / 250 >= memory.len() as u128 {
+                memory.push(resident_mb());
+            }
+        }
+        memory.push(resident_mb());
+        let peak = |samples: &[f64]| samples.iter().copied().fold(f64::NAN, f64::max);
+        Ok(json!({
+            "adapter": studio.adapter.name,
+            "frames": frames.len(),
+            "frame_ms_p50": percentile(&mut frames, 50),
+            "frame_ms_p99": percentile(&mut frames, 99),
+            "streaming_ms_p99": percentile(&mut streaming, 99),
+            "fill_ms": fill_ms,
+            "first_frame_ms": first_frame_ms,
+            "blocks_flown": view.pose.eye().distance(take_off.eye()),
+            "halfway_peak_rss_mb": peak(&memory[..memory.len() / 2]),
+            "peak_rss_mb": peak(&memory),
+        }))
+    }
+}

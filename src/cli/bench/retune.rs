@@ -1,0 +1,55 @@
+//! `farlands bench retune`.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::Common;
+use crate::app::studio::Subject;
+use crate::app::workers::start_pool;
+use crate::cli::camera::{CameraOptions, DEFAULT_SIZE};
+use crate::horizon::Stream;
+use crate::picture::View;
+use crate::terrain::World;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    #[command(flatten)]
+    pub(super) common: Common,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+impl Arguments {
+    pub(super) fn measure(&self) -> anyhow::Result<Value> {
+        let (mut document, recipe, shot) = self.common.world.load_with_shot()?;
+        let view = self.camera.view(&recipe, shot.as_ref(), View::default());
+        let demand = view.demand(self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE));
+        let next_seed = recipe.seed.0.wrapping_add(1);
+        start_pool(self.common.world.options.threads());
+        let mut streamer = Subject::from(recipe).streamer;
+        streamer.run_until(&view.pose, &demand, Stream::is_settled);
+
+        // Timed from the edit itself, as a slider makes it.
+        let start = Instant::now();
+        document.set(&["seed"], next_seed)?;
+        streamer.stream.set_world(World::new(document.check()?));
+        let [(first_picture_ms, first_tiles), (settled_ms, tiles)] =
+            [Stream::is_current, Stream::is_settled].map(|stage| {
+                streamer.run_until(&view.pose, &demand, stage);
+                (
+                    start.elapsed().as_secs_f64() * 1e3,
+                    streamer.stream.landscape().map(|it| it.tiles.clone()).unwrap_or_default(),
+                )
+            });
+        Ok(json!({
+            "first_picture_ms": first_picture_ms,
+            "first_picture_tiles": first_tiles.len(),
+            "settled_ms": settled_ms,
+            "tiles": tiles.len(),
+            "quads": tiles.iter().map(|tile| tile.mesh.visible().len()).sum::<usize>(),
+            "mesh_bytes": tiles.iter().map(|tile| tile.mesh.bytes()).sum::<usize>(),
+            "coarsening": streamer.stream.coarsening(),
+        }))
+    }
+}

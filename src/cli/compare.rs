@@ -1,0 +1,44 @@
+//! `farlands compare`.
+
+use std::path::PathBuf;
+
+use super::camera::{CameraOptions, DEFAULT_SIZE};
+use super::options::WorldOptions;
+use super::shot::Output;
+use crate::app::studio::Layout;
+use crate::picture::View;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The world on the left. If it is a screenshot, it gives the camera
+    a: PathBuf,
+    /// The world on the right
+    b: PathBuf,
+    #[command(flatten)]
+    output: Output,
+    /// How the two share the picture
+    #[arg(long, default_value = "side")]
+    mode: Layout,
+    /// Like --set, but for B only
+    #[arg(long, value_name = "KEY=VALUE")]
+    set_b: Vec<String>,
+    #[command(flatten)]
+    options: WorldOptions,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+impl Arguments {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let (document_a, recipe_a, shot_a) = self.options.open(&self.a)?;
+        let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
+        let recipe_b = document_b.apply(&self.set_b)?;
+        let shot = shot_a.or(shot_b);
+        let view = self.camera.view(&recipe_a, shot.as_ref(), View::default());
+        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        let worlds = [(document_a, recipe_a.into()), (document_b, recipe_b.into())];
+        self.output.render(self.options.threads(), |studio| {
+            Ok(studio.compare(worlds, self.mode, &view, size)?.to_png(None)?)
+        })
+    }
+}

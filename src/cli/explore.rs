@@ -1,0 +1,44 @@
+//! `farlands` with no command: the explorer.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::camera::CameraOptions;
+use super::options::WorldArguments;
+use crate::app::session::{Memory, Session, Workbench};
+use crate::app::{explore, studio, workers};
+use crate::picture::View;
+
+#[derive(clap::Args)]
+#[group(id = "explorer")]
+pub(super) struct Arguments {
+    /// Where screenshots go [default: Farlands in your pictures folder, or else ./screenshots]
+    #[arg(long, value_name = "DIR")]
+    shots: Option<PathBuf>,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+impl Arguments {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let (document, recipe, shot) = self.world.load_with_shot()?;
+        if let Some(folder) = &self.shots {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        }
+        let usual_folder = || dirs::picture_dir().map_or("screenshots".into(), |pictures| pictures.join("Farlands"));
+        let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
+        let default_view = if is_software { View::for_software() } else { View::default() };
+        let view = self.camera.view(&recipe, shot.as_ref(), default_view);
+
+        let (workbench, memory) = (Workbench::new(document, recipe), Memory::open(Memory::usual_folder()));
+        let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
+        (session.default_view, session.is_software, session.threads) =
+            (default_view, is_software, self.world.options.threads());
+        workers::start_pool(session.threads);
+        // The size of a screenshot may be far more than the screen's.
+        explore(session, self.camera.size(None))
+    }
+}

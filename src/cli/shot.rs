@@ -1,0 +1,55 @@
+//! `farlands shot`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::camera::{CameraOptions, DEFAULT_SIZE};
+use super::options::WorldArguments;
+use crate::app::studio::Studio;
+use crate::app::workers::start_pool;
+use crate::files;
+use crate::picture::{Shot, View};
+
+/// Where a picture goes.
+#[derive(clap::Args)]
+pub(super) struct Output {
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+}
+
+impl Output {
+    /// Opens a studio, and writes the PNG that `draw` makes in it.
+    pub fn render(
+        &self,
+        threads: usize,
+        draw: impl FnOnce(&mut Studio) -> anyhow::Result<Vec<u8>>,
+    ) -> anyhow::Result<()> {
+        let path = self.output.display();
+        anyhow::ensure!(Shot::is_named(&self.output), "{path}: pictures are PNG files, so the name must end in .png");
+        start_pool(threads);
+        files::replace(&self.output, &draw(&mut Studio::open()?)?).with_context(|| format!("cannot write {path}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+impl Arguments {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let (document, recipe, shot) = self.world.load_with_shot()?;
+        let view = self.camera.view(&recipe, shot.as_ref(), View::default());
+        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        self.output.render(self.world.options.threads(), |studio| {
+            Shot::new(&document, view, size).to_png(&studio.photograph(recipe.into(), &view, size)?)
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! The settings in which two recipes differ.
+
+use toml_edit::{DocumentMut, Value};
+
+use crate::recipe::{Document, RecipeError};
+
+/// Keys that change the panel, but not the world.
+const NOT_SETTINGS: [&str; 5] = ["version", "description", "help", "min", "max"];
+
+/// One setting, with its value in A and in B. `None` is where a recipe does not have it.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The parts of the dotted key.
+    pub key: Vec<String>,
+    /// In A, then in B.
+    pub values: [Option<Value>; 2],
+}
+
+impl Difference {
+    /// The key, without the table that nearly all settings are in.
+    pub fn name(&self) -> String {
+        let skipped = usize::from(self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises"));
+        self.key[skipped..].join(".")
+    }
+
+    /// The value in A (0) or B (1), on one short line.
+    pub fn shown(&self, side: usize) -> String {
+        let text = match &self.values[side] {
+            None => "not set".into(),
+            Some(Value::String(text)) => text.value().clone(),
+            Some(value) => {
+                number(value).map_or_else(|| value.clone().decorated("", "").to_string(), |number| number.to_string())
+            }
+        };
+        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if line.chars().count() > 40 { line.chars().take(39).chain(['…']).collect() } else { line }
+    }
+
+    /// Gives `b` the value that A has.
+    pub fn take_a(&self, b: &mut Document) -> Result<(), RecipeError> {
+        let key: Vec<_> = self.key.iter().map(String::as_str).collect();
+        match &self.values[0] {
+            Some(value) => b.set(&key, value.clone()),
+            None => b.unset(&key),
+        }
+    }
+}
+
+/// Every setting that differs, in the order of the files. Comments, layout and `64` against `64.0` do not count.
+pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
+    let tree = |document: &Document| document.text().parse::<DocumentMut>().ok()?.as_item().clone().into_value().ok();
+    let mut found = Vec::new();
+    walk(&mut Vec::new(), [tree(a).as_ref(), tree(b).as_ref()], &mut found);
+    found
+}
+
+fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
+    let values = match values {
+        [Some(a), Some(b)] if key.len() == 2 && key[0] == "params" => {
+            [a, b].map(|param| param.as_inline_table().map_or(Some(param), |table| table.get("value")))
+        }
+        _ => values,
+    };
+    let children: Vec<(String, [Option<&Value>; 2])> = match values {
+        [Some(Value::InlineTable(a)), Some(Value::InlineTable(b))] => {
+            let names = a.iter().chain(b.iter().filter(|(name, _)| !a.contains_key(name))).map(|(name, _)| name);
+            // One level down, the keys are the user's own names.
+            let settings = names.filter(|name| key.len() == 1 || !NOT_SETTINGS.contains(name));
+            settings.map(|name| (name.into(), [a.get(name), b.get(name)])).collect()
+        }
+        [Some(Value::Array(a)), Some(Value::Array(b))]
+            if a.len() == b.len() && a.iter().all(Value::is_inline_table) =>
+        {
+            (0..a.len()).map(|index| (index.to_string(), [a.get(index), b.get(index)])).collect()
+        }
+        [Some(a), Some(b)] if is_same(a, b) => return,
+        _ => return found.push(Difference { key: key.clone(), values: values.map(|value| value.cloned()) }),
+    };
+    for (name, values) in children {
+        key.push(name);
+        walk(key, values, found);
+        key.pop();
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    // Seeds are too long for an f64, and are left as they are written.
+    value.as_float().or_else(|| i32::try_from(value.as_integer()?).ok().map(f64::from))
+}
+
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => a.value().split_whitespace().eq(b.value().split_whitespace()),
+        (Value::Integer(a), Value::Integer(b)) => a.value() == b.value(),
+        (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        _ => number(a).is_some() && number(a) == number(b),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_differences_are_listed() {
+        let a = Document::new(
+            "a",
+            "cell = [8, 4]\nseed = 9007199254740993\n[params]\nmin = 1\nsame = { value = 2, help = 'x' }",
+        );
+        let b = Document::new(
+            "b",
+            "cell = [8.0,4] # note\nseed = 9007199254740992\nheight = 64\n[params]\nmin = 1.5\nsame = 2.0",
+        );
+        let listed: Vec<_> =
+            differences(&a, &b).iter().map(|it| format!("{}: {} {}", it.name(), it.shown(0), it.shown(1))).collect();
+        assert_eq!(listed, ["seed: 9007199254740993 9007199254740992", "min: 1 1.5", "height: not set 64"]);
+    }
+
+    #[test]
+    fn taking_every_value_of_a_gives_as_world() {
+        for [a, mut b] in [["highlands", "density"], ["density", "highlands"]]
+            .map(|pair| pair.map(|name| Document::open(name).unwrap()))
+        {
+            differences(&a, &b).iter().for_each(|difference| difference.take_a(&mut b).unwrap());
+            assert!(differences(&a, &b).is_empty());
+            assert_eq!(a.check().unwrap().terrain_digest(), b.check().unwrap().terrain_digest());
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! How worlds differ, and the series of worlds that a sweep shows.
+
+mod differences;
+mod sweep;
+
+pub use differences::{Difference, differences};
+pub use sweep::{MAX_SWEEP_CELLS, Sweep, Variation};

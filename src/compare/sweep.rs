@@ -1,0 +1,120 @@
+//! A series of worlds that differ in one or two settings.
+
+use crate::recipe::{Document, Recipe};
+
+/// The most pictures on one sheet.
+pub const MAX_SWEEP_CELLS: usize = 256;
+
+/// A key, and the values that it takes in turn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variation {
+    key: String,
+    values: Vec<String>,
+}
+
+impl Variation {
+    /// Reads `KEY=A,B,C` or `KEY=FROM..TO`, where a range takes `steps` values.
+    pub fn parse(text: &str, steps: usize) -> Result<Self, String> {
+        let (key, values) = text.split_once('=').ok_or("expected KEY=A,B,C or KEY=FROM..TO")?;
+        let end = |text: &str| text.trim().parse().ok().filter(|end: &f64| end.is_finite());
+        if let Some((from, to)) = values.split_once("..").and_then(|(from, to)| end(from).zip(end(to))) {
+            return Ok(Self::range(key, from, to, steps));
+        }
+        // Commas within brackets or quotes belong to their value, as in `cell=[8,4],[4,8]`.
+        let (mut depth, mut quoted) = (0, false);
+        let is_separator = |c: char| {
+            quoted ^= c == '"';
+            depth += i32::from(!quoted && "([{".contains(c)) - i32::from(!quoted && ")]}".contains(c));
+            c == ',' && depth == 0 && !quoted
+        };
+        let values: Vec<String> = values.split(is_separator).map(|value| value.trim().into()).collect();
+        if values.iter().any(String::is_empty) {
+            return Err("one of the values is empty".into());
+        }
+        Ok(Self { key: key.trim().into(), values })
+    }
+
+    /// Even steps, both ends included. A key that takes only whole numbers gets the nearest ones.
+    pub fn range(key: &str, from: f64, to: f64, steps: usize) -> Self {
+        let key = key.trim();
+        let last = key.rsplit('.').next().unwrap_or(key);
+        let is_whole = !key.starts_with("params.") && ["seed", "octaves", "sea_level", "depth"].contains(&last);
+        let value = |step: usize| {
+            let exact = crate::lanes::lerp(step as f64 / (steps - 1).max(1) as f64, from, to);
+            // Six digits of the range's own size hide the rounding of the steps.
+            let digits = if is_whole { 0.0 } else { (5.0 - (to - from).abs().log10().floor()).clamp(0.0, 17.0) };
+            format!("{exact:.*}", digits as usize).parse::<f64>().map_or(exact, |rounded| rounded + 0.0).to_string()
+        };
+        let mut values: Vec<_> = (0..steps).map(value).collect();
+        values.dedup();
+        Self { key: key.into(), values }
+    }
+}
+
+/// The worlds of a contact sheet, row by row.
+pub struct Sweep {
+    /// Pictures in a row.
+    pub columns: usize,
+    /// Each world, with a line for each setting that was changed to make it.
+    pub cells: Vec<(Vec<String>, Recipe)>,
+}
+
+impl Sweep {
+    /// With two variations, the first runs across and the second down. Every world is checked now,
+    /// so that a wrong value is found before any is drawn.
+    pub fn new(base: &Document, variations: &[Variation]) -> anyhow::Result<Self> {
+        let count = variations.iter().map(|variation| variation.values.len()).product::<usize>();
+        anyhow::ensure!(
+            count <= MAX_SWEEP_CELLS,
+            "a sheet holds at most {MAX_SWEEP_CELLS} pictures, and this one has {count}"
+        );
+        let columns = match variations {
+            [_] if count > 3 => (count as f64).sqrt().ceil() as usize,
+            [across] | [across, _] => across.values.len(),
+            _ => anyhow::bail!("a sweep varies one key or two"),
+        };
+        anyhow::ensure!(!matches!(variations, [a, b] if a.key == b.key), "`{}` is varied twice", variations[0].key);
+        let cell = |mut index: usize| {
+            let (mut settings, mut labels) = (Vec::new(), Vec::new());
+            for Variation { key, values } in variations {
+                let value = &values[index % values.len()];
+                index /= values.len();
+                settings.push(format!("{key}={value}"));
+                labels.push(format!("{} = {value}", key.trim_start_matches("params.").trim_start_matches("noises.")));
+            }
+            let recipe = base.clone().apply(&settings).map_err(|error| error.to_string().replace("--set ", "--vary "));
+            Ok((labels, recipe.map_err(anyhow::Error::msg)?))
+        };
+        Ok(Self { columns, cells: (0..count).map(cell).collect::<anyhow::Result<_>>()? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_ranges_give_their_values() {
+        let values = |text, steps| Variation::parse(text, steps).unwrap().values.join(" ");
+        assert_eq!(values("seed=1, hello,-3", 5), "1 hello -3");
+        assert_eq!(values("cell=[8,4],[1,1]", 5), "[8,4] [1,1]");
+        assert_eq!(values("functions.a=min(x,y),\"a,b\"", 5), "min(x,y) \"a,b\"");
+        assert_eq!(values("params.a=-0.1..0.2", 4), "-0.1 0 0.1 0.2");
+        assert_eq!(values("params.depth=0..1", 3), "0 0.5 1");
+        assert_eq!(values("noises.a.octaves=1..3", 9), "1 2 3");
+        assert!(Variation::parse("seed=1,,2", 5).is_err());
+    }
+
+    #[test]
+    fn two_keys_make_a_grid_and_a_wrong_value_is_found_first() {
+        let sweep = |texts: &[&str]| {
+            let variations: Vec<_> = texts.iter().map(|text| Variation::parse(text, 17).unwrap()).collect();
+            Sweep::new(&Document::open("density").unwrap(), &variations).map_err(|error| error.to_string())
+        };
+        let grid = sweep(&["seed=1,2,3", "sea_level=10,20"]).unwrap();
+        let cells: Vec<_> = grid.cells.iter().map(|(_, recipe)| (recipe.seed.0, recipe.sea_level)).collect();
+        assert_eq!((grid.columns, &cells[..]), (3, &[(1, 10), (2, 10), (3, 10), (1, 20), (2, 20), (3, 20)][..]));
+        assert!(sweep(&["noises.shape.octaves=1,0"]).err().unwrap().starts_with("--vary noises.shape.octaves=0"));
+        assert!(sweep(&["seed=1..17", "sea_level=1..17"]).err().unwrap().contains("at most 256"));
+    }
+}

@@ -1,0 +1,20 @@
+//! Which tiles a camera needs, and in what order. Start at [`Stream`].
+//!
+//! Nothing here starts a thread or knows an engine: the caller runs [`Queue::work`] wherever it likes.
+
+mod cover;
+mod landscape;
+mod pose;
+mod queue;
+mod selection;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod viewpoint;
+
+pub use landscape::{DrawnTile, Landscape};
+pub use pose::{Frustum, Lens, Pose};
+pub use queue::Queue;
+pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
+pub use stream::Stream;
+pub use viewpoint::good_view;

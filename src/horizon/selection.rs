@@ -1,0 +1,112 @@
+//! The quadtree that a camera wants: each tile is split until its columns are small on screen.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::pose::{Frustum, Lens};
+use crate::terrain::{MAX_LEVEL, TILE_WIDTH, TileKey, World};
+
+/// The nearest horizon, in blocks.
+pub const MIN_DISTANCE: f64 = 16.0;
+/// The farthest horizon, in blocks.
+pub const MAX_DISTANCE: f64 = 131_072.0;
+
+/// How far the horizon moves out for each block that the camera climbs above the world.
+const REACH_PER_ALTITUDE: f64 = 4.0;
+
+/// How much of a world is wanted, and how finely.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Demand {
+    /// The horizon, in blocks.
+    pub distance: f64,
+    /// The radius that is drawn block for block.
+    pub detail: f64,
+    /// The widest that a column beyond that should be on screen.
+    pub column_pixels: f32,
+    /// The picture that the tiles are for.
+    pub lens: Lens,
+}
+
+impl Demand {
+    /// The horizon from a camera at `y`. It widens with altitude, so that the land below stays in view.
+    pub fn reach(&self, world: &World, y: f64) -> f64 {
+        let ceiling = f64::from(world.recipe().min_y) + f64::from(world.recipe().height);
+        (self.distance + REACH_PER_ALTITUDE * (y - ceiling).max(0.0)).min(2.0 * MAX_DISTANCE)
+    }
+}
+
+/// A pure function of the eye, the demand and the world's extent: no tile's contents affect it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Selection {
+    eye: DVec3,
+    reach: f64,
+    y_range: [f64; 2],
+    detail: f64,
+    /// A tile is fine enough from this many of its columns away.
+    columns_away: f64,
+    /// No tile is finer than this. It is 0 unless memory is very short.
+    finest_level: u8,
+    /// The level of the first, coarse cover: at least 128 columns across the horizon.
+    pub root_level: u8,
+}
+
+impl Selection {
+    /// Each step of `coarsening` makes columns √2 times as wide.
+    pub fn new(eye: DVec3, demand: &Demand, world: &World, coarsening: u8) -> Self {
+        let (reach, scale) = (demand.reach(world, eye.y), 0.5f64.powf(f64::from(coarsening) / 2.0));
+        let floor = f64::from(world.recipe().min_y);
+        let root_level = (reach as usize / TILE_WIDTH).max(1).ilog2() as u8;
+        // The tiles round the eye would be split however wide columns may be, so they need a limit too.
+        let finest_level = (coarsening.saturating_sub(3) / 2).min(MAX_LEVEL);
+        Self {
+            eye,
+            reach,
+            y_range: [floor, floor + f64::from(world.recipe().height)],
+            detail: demand.detail * scale,
+            columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
+            finest_level,
+            root_level: root_level.clamp(finest_level, MAX_LEVEL),
+        }
+    }
+
+    /// The tiles of the coarsest level round the eye.
+    pub fn tops(&self) -> impl Iterator<Item = TileKey> {
+        let corner =
+            |side: f64| TileKey::containing((self.eye.xz() + side * self.reach).floor().as_i64vec2().into(), MAX_LEVEL);
+        let (low, high) = (corner(-1.0), corner(1.0));
+        (low.x..=high.x).flat_map(move |x| (low.z..=high.z).map(move |z| TileKey { level: MAX_LEVEL, x, z }))
+    }
+
+    pub fn reaches(&self, key: TileKey) -> bool {
+        self.offset(key).xz().length() < self.reach
+    }
+
+    pub fn splits(&self, key: TileKey) -> bool {
+        let too_wide_within = match key.level {
+            level if level <= self.finest_level => return false,
+            1 => self.detail,
+            _ => self.detail.max(f64::from(key.stride()) * self.columns_away),
+        };
+        key.level > self.root_level || self.offset(key).length() < too_wide_within
+    }
+
+    /// Higher is sooner. The first cover leads; then the tiles that replace the widest columns on
+    /// screen, which are the coarse and the near ones. Siblings rank equal, as they appear together.
+    pub fn urgency(&self, key: TileKey, frustum: &Frustum) -> f64 {
+        let is_root = key.level >= self.root_level;
+        let replaced = if is_root { key } else { key.parent() };
+        let width = replaced.width() as f64;
+        let on_screen = width / (self.offset(replaced).length() + width / 2.0 + 8.0);
+        on_screen * if frustum.sees(self.bounds(replaced)) { 1.0 } else { 0.25 } + if is_root { 10.0 } else { 0.0 }
+    }
+
+    fn bounds(&self, key: TileKey) -> [DVec3; 2] {
+        let ([x, z], width) = (key.origin().map(|blocks| blocks as f64), key.width() as f64);
+        [DVec3::new(x, self.y_range[0], z), DVec3::new(x + width, self.y_range[1], z + width)]
+    }
+
+    /// From the eye to the nearest point of the tile.
+    fn offset(&self, key: TileKey) -> DVec3 {
+        let [low, high] = self.bounds(key);
+        self.eye.clamp(low, high) - self.eye
+    }
+}

@@ -1,0 +1,173 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use fastrand::Rng;
+use glam::DVec2;
+
+use super::*;
+use crate::mesh::TileMesh;
+use crate::terrain::tests::{preset, small_world};
+use crate::terrain::{MAX_LEVEL, TileKey, World};
+
+const DEMAND: Demand = Demand { distance: 3000.0, detail: 100.0, column_pixels: 6.0, lens: Lens { size: [640, 360] } };
+
+fn hills(seed: u32) -> World {
+    small_world(&format!("seed = {seed}"), "interpolated(30 + 20 * land(x, z) - y)", "")
+}
+
+fn at(x: f64, y: f64, z: f64) -> Pose {
+    Pose { at: [x, y, z], ..Pose::default() }
+}
+
+fn settle(stream: &mut Stream, pose: &Pose, demand: &Demand) {
+    stream.update(pose, demand);
+    while !stream.is_settled() {
+        stream.queue().work();
+        stream.update(pose, demand);
+    }
+}
+
+fn settled(world: World, pose: &Pose, demand: &Demand) -> Stream {
+    let mut stream = Stream::new(Arc::new(world));
+    settle(&mut stream, pose, demand);
+    stream
+}
+
+/// One frame in which at most `tiles` get made.
+fn step(stream: &mut Stream, pose: &Pose, tiles: usize) {
+    (0..tiles).for_each(|_| _ = stream.queue().work_once());
+    stream.update(pose, &DEMAND);
+}
+
+fn meshes(stream: &Stream) -> Vec<&TileMesh> {
+    stream.landscape().unwrap().tiles.iter().map(|tile| &*tile.mesh).collect()
+}
+
+/// Checks that random places within `radius` are each in exactly one drawn tile, and gives those tiles.
+fn cover_of(stream: &Stream, pose: &Pose, radius: f64, random: &mut Rng) -> Vec<(f64, TileKey)> {
+    let drawn: std::collections::HashSet<_> = meshes(stream).iter().map(|mesh| mesh.key).collect();
+    let probe = |_| {
+        let offset = DVec2::from_angle(random.f64() * 7.0) * radius * random.f64().powi(2);
+        let column = (DVec2::new(pose.at[0], pose.at[2]) + offset).floor().as_i64vec2().into();
+        let holders: Vec<_> =
+            (0..=MAX_LEVEL).map(|level| TileKey::containing(column, level)).filter(|key| drawn.contains(key)).collect();
+        assert_eq!(holders.len(), 1, "{column:?} is in {holders:?}");
+        (offset.length(), holders[0])
+    };
+    (0..500).map(probe).collect()
+}
+
+#[test]
+fn the_tiles_cover_the_horizon_exactly_once_and_finely_enough() {
+    let mut random = Rng::with_seed(8);
+    for pose in [at(0.0, 50.0, 0.0), at(-1.0, 60.0, 1e9), at(2e9, 20_000.0, -2e9)] {
+        let stream = settled(hills(1), &pose, &DEMAND);
+        for (across, key) in cover_of(&stream, &pose, DEMAND.reach(stream.world(), pose.at[1]) - 2.0, &mut random) {
+            let away = across.hypot((pose.at[1] - 64.0).max(0.0)) + 2.0;
+            let pixels = key.stride() as f32 * DEMAND.lens.focal_pixels() / away as f32;
+            assert!(key.level == 0 || (away > DEMAND.detail && (key.level == 1 || pixels <= 6.0)), "{key:?} at {away}");
+        }
+    }
+}
+
+#[test]
+fn flying_and_refining_never_open_a_hole() {
+    let (mut random, mut pose) = (Rng::with_seed(9), at(0.0, 50.0, 0.0));
+    let mut stream = settled(hills(1), &pose, &DEMAND);
+    for frame in 0..300 {
+        pose.at[0] += 9.0;
+        pose.at[1] = 50.0 + f64::from(frame % 100);
+        if frame % 70 == 0 {
+            stream.set_world(hills(frame));
+        }
+        step(&mut stream, &pose, 6);
+        cover_of(&stream, &pose, 1500.0, &mut random);
+    }
+}
+
+#[test]
+fn a_burst_of_edits_and_jumps_settles_as_a_fresh_start_would() {
+    let (mut random, mut pose, mut seed) = (Rng::with_seed(10), Pose::default(), 0);
+    let mut stream = Stream::new(Arc::new(hills(seed)));
+    let queue = Arc::clone(stream.queue());
+    for _ in 0..4 {
+        std::thread::scope(|scope| {
+            for _ in 0..40 {
+                if random.bool() {
+                    seed += 1;
+                    stream.set_world(hills(seed));
+                } else {
+                    pose = at(random.f64() * 9000.0, random.f64() * 900.0, random.f64() * -9000.0);
+                }
+                step(&mut stream, &pose, random.usize(..30));
+                scope.spawn(|| (0..20).for_each(|_| _ = queue.work_once()));
+            }
+            settle(&mut stream, &pose, &DEMAND);
+        });
+        assert!(meshes(&stream) == meshes(&settled(hills(seed), &pose, &DEMAND)));
+    }
+}
+
+#[test]
+fn a_continuous_drag_keeps_giving_whole_pictures() {
+    let pose = at(0.0, 50.0, 0.0);
+    let mut stream = settled(hills(0), &pose, &DEMAND);
+    let mut seeds = Vec::new();
+    for seed in 1..=60 {
+        stream.set_world(hills(seed));
+        std::thread::sleep(Duration::from_millis(4));
+        step(&mut stream, &pose, 4);
+        cover_of(&stream, &pose, 2900.0, &mut Rng::with_seed(11));
+        seeds.push(stream.landscape().unwrap().world.recipe().seed.0);
+    }
+    seeds.dedup();
+    assert!(seeds.len() >= 10 && seeds.is_sorted(), "{seeds:?}");
+}
+
+#[test]
+fn an_edit_that_empties_the_world_leaves_no_mesh() {
+    let mut stream = settled(hills(1), &Pose::default(), &DEMAND);
+    stream.set_world(small_world("", "-1", ""));
+    settle(&mut stream, &Pose::default(), &DEMAND);
+    assert!(
+        meshes(&stream).iter().flat_map(|mesh| mesh.quads()).all(|quad| quad.block() == crate::recipe::BlockId::WATER)
+    );
+}
+
+#[test]
+fn a_camera_that_hovers_or_turns_costs_nothing() {
+    let mut stream = settled(hills(1), &at(64.0, 50.0, 0.0), &DEMAND);
+    let before = Arc::clone(stream.landscape().unwrap());
+    for frame in 0..50u8 {
+        stream.update(&Pose { yaw: frame.into(), ..at(61.0 + f64::from(frame % 7), 50.0, 0.0) }, &DEMAND);
+        assert!(
+            stream.is_settled() && stream.queue().waiting() == 0 && Arc::ptr_eq(stream.landscape().unwrap(), &before)
+        );
+    }
+}
+
+#[test]
+fn too_much_geometry_is_coarsened_until_it_is_gone() {
+    let mut stream = Stream::new(Arc::new(small_world("", "fine(3 * x, 3 * y, 3 * z)", "")));
+    stream.budget_bytes = 24 << 20;
+    settle(&mut stream, &Pose::default(), &DEMAND);
+    let bytes: usize = meshes(&stream).iter().map(|mesh| mesh.bytes()).sum();
+    assert!(stream.coarsening() > 1.0 && bytes <= stream.budget_bytes, "{bytes} bytes at {}", stream.coarsening());
+    cover_of(&stream, &Pose::default(), 2900.0, &mut Rng::with_seed(12));
+
+    stream.set_world(small_world("", "1", ""));
+    settle(&mut stream, &Pose::default(), &DEMAND);
+    assert_eq!(stream.coarsening(), 1.0);
+}
+
+#[test]
+fn the_first_view_is_above_land() {
+    for world in [preset("highlands"), preset("density"), hills(3)] {
+        let pose = good_view(&world);
+        let column = [pose.at[0] as i64, pose.at[2] as i64];
+        let mut generator = crate::terrain::Generator::default();
+        let tile = generator.generate(&world, TileKey::containing(column, 0), crate::terrain::Stage::Terrain);
+        let ground = f64::from(tile.ground_y(column).unwrap());
+        assert!(ground > world.recipe().sea_level.into() && pose.at[1] > ground + 10.0, "{pose:?} over {ground}");
+    }
+}

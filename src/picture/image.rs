@@ -1,0 +1,90 @@
+//! An image in memory.
+
+use std::io::{BufRead, Seek};
+
+/// The most pixels along the side of a rendered picture.
+pub const MAX_PICTURE_SIDE: u32 = 8192;
+
+/// Opaque sRGB pixels, row by row from the top.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Red, green and blue.
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    /// An image whose pixels are a function of x and y.
+    pub fn from_fn(size: [u32; 2], mut pixel: impl FnMut(u32, u32) -> [u8; 3]) -> Self {
+        Self {
+            size,
+            pixels: (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(|(x, y)| pixel(x, y)).collect(),
+        }
+    }
+
+    /// The pixel at x and y.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
+        self.pixels[(y * self.size[0] + x) as usize]
+    }
+
+    /// Mixes `colour` into a pixel, if it is within the image.
+    pub fn blend(&mut self, [x, y]: [u32; 2], colour: [u8; 3], opacity: f32) {
+        if x < self.size[0] && y < self.size[1] {
+            let pixel = &mut self.pixels[(y * self.size[0] + x) as usize];
+            *pixel =
+                [0, 1, 2].map(|i| crate::lanes::lerp(opacity, f32::from(pixel[i]), f32::from(colour[i])).round() as u8);
+        }
+    }
+
+    /// Copies `other` into it, with its top left corner at `corner`. It must fit.
+    pub fn paste(&mut self, other: &Self, corner: [u32; 2]) {
+        let rows = self.pixels.chunks_mut(self.size[0] as usize).skip(corner[1] as usize);
+        for (row, source) in rows.zip(other.pixels.chunks(other.size[0] as usize)) {
+            row[corner[0] as usize..][..source.len()].copy_from_slice(source);
+        }
+    }
+
+    /// A smaller copy, no wider or higher than `longest`.
+    pub fn thumbnail(&self, longest: u32) -> Self {
+        let step = self.size[0].max(self.size[1]).div_ceil(longest);
+        let block = self.size.map(|pixels| step.min(pixels));
+        Self::from_fn([0, 1].map(|axis| self.size[axis] / block[axis]), |x, y| {
+            let pixels =
+                (0..block[0] * block[1]).map(|i| self.pixel(x * block[0] + i % block[0], y * block[1] + i / block[0]));
+            let sums = pixels.fold([0; 3], |sums, pixel| [0, 1, 2].map(|i| sums[i] + u32::from(pixel[i])));
+            sums.map(|sum| (sum / (block[0] * block[1])) as u8)
+        })
+    }
+
+    /// As a PNG file, with an optional keyword and its text.
+    pub fn to_png(&self, text: Option<(&str, String)>) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        if let Some((keyword, text)) = text {
+            encoder.add_itxt_chunk(keyword.into(), text)?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    /// Reads a PNG of any colour type. One larger than a picture can be is refused.
+    pub fn from_png(source: impl BufRead + Seek) -> Result<Self, png::DecodingError> {
+        let mut decoder = png::Decoder::new(source);
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info()?;
+        let fits = reader.info().width.max(reader.info().height) <= MAX_PICTURE_SIDE;
+        let mut bytes =
+            vec![0; reader.output_buffer_size().filter(|_| fits).ok_or(png::DecodingError::LimitsExceeded)?];
+        let frame = reader.next_frame(&mut bytes)?;
+        let pixels = bytes[..frame.buffer_size()].chunks(frame.color_type.samples()).map(|pixel| match *pixel {
+            [red, green, blue, ..] => [red, green, blue],
+            _ => [pixel[0]; 3],
+        });
+        Ok(Self { size: [frame.width, frame.height], pixels: pixels.collect() })
+    }
+}

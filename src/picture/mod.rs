@@ -1,0 +1,9 @@
+//! Finished pictures, and the settings that make each one repeatable.
+
+mod image;
+mod shot;
+mod view;
+
+pub use image::{Image, MAX_PICTURE_SIDE};
+pub use shot::{Shot, ShotError};
+pub use view::{DebugView, Quality, View};

@@ -1,0 +1,135 @@
+//! A screenshot is its own recipe: the PNG carries, as JSON in a text chunk, all that made it.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Image, MAX_PICTURE_SIDE, View};
+use crate::recipe::{Document, MAX_RECIPE_BYTES};
+
+const KEYWORD: &str = "Farlands";
+const VERSION: u64 = 1;
+
+/// What made a picture. It holds no folder or user name, since pictures get shared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shot {
+    version: u64,
+    name: String,
+    recipe: String,
+    /// The camera and its settings.
+    pub view: View,
+    /// In pixels, as it was taken.
+    pub size: [u32; 2],
+}
+
+/// Why a PNG gave no world.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct ShotError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Shot {
+    /// The record of a picture of `document`.
+    pub fn new(document: &Document, view: View, size: [u32; 2]) -> Self {
+        Self { version: VERSION, name: document.name().into(), recipe: document.text().into(), view, size }
+    }
+
+    /// Whether `path` is named like a screenshot.
+    pub fn is_named(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    }
+
+    /// Reads the record in a PNG file.
+    pub fn read(path: &Path) -> Result<Self, ShotError> {
+        let text = embedded_text(path).map_err(|error| format!("cannot be read as a PNG: {error}"));
+        text.and_then(Self::parse).map_err(|cause| ShotError { path: path.into(), cause })
+    }
+
+    fn parse(text: Option<String>) -> Result<Self, String> {
+        let text = text.ok_or(
+            "this PNG holds no recipe: it is not a Farlands screenshot, or an editor or a website has removed its text",
+        )?;
+        let damaged = |error| format!("the recipe in this PNG is damaged: {error}");
+        let record: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
+        if let Some(version) = record["version"].as_u64().filter(|&version| version > VERSION) {
+            return Err(format!("this screenshot is of version {version}, and needs a newer Farlands"));
+        }
+        let shot: Self = serde_json::from_value(record).map_err(damaged)?;
+        let is_valid = shot.view.is_valid() && shot.size.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+        if is_valid { Ok(shot) } else { Err("the view settings in this PNG are out of range".into()) }
+    }
+
+    /// The name of its world.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its recipe.
+    pub fn document(&self) -> Document {
+        Document::new(&self.name, &self.recipe)
+    }
+
+    /// `image` as a PNG file that carries this record.
+    pub fn to_png(&self, image: &Image) -> anyhow::Result<Vec<u8>> {
+        Ok(image.to_png(Some((KEYWORD, serde_json::to_string(self)?)))?)
+    }
+}
+
+fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
+    let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+    if reader.info().utf8_text.iter().all(|chunk| chunk.keyword != KEYWORD) {
+        // Optimisers may move text to the end of the file.
+        reader.finish()?;
+    }
+    let Some(mut chunk) = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned() else {
+        return Ok(None);
+    };
+    chunk.decompress_text_with_limit(2 * MAX_RECIPE_BYTES as usize)?;
+    chunk.get_text().map(Some)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::horizon::Pose;
+
+    fn read_back(png: &[u8]) -> Result<Shot, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, png).unwrap();
+        Shot::read(file.path()).map_err(|error| error.cause)
+    }
+
+    #[test]
+    fn a_record_survives_exactly_and_names_no_folder() {
+        let (image, mut random) = (Image::from_fn([2, 2], |_, _| [0; 3]), fastrand::Rng::with_seed(1));
+        let document = Document::new("", "seed = \"山 🌋\"").at(Path::new("/home/someone/hills.toml"));
+        for _ in 0..200 {
+            let pose =
+                Pose { at: [(); 3].map(|()| random.f64() * 1e5), yaw: random.f32() * 360.0, pitch: random.f32() };
+            let shot = Shot::new(&document, View { pose, ..View::default() }, [2, 2]);
+            let png = shot.to_png(&image).unwrap();
+            assert!(!String::from_utf8_lossy(&png).contains("someone"));
+            assert_eq!(read_back(&png), Ok(shot));
+        }
+    }
+
+    #[test]
+    fn other_files_are_refused_with_the_cause() {
+        let image = Image::from_fn([2, 2], |_, _| [0; 3]);
+        let with = |text: &str| image.to_png(Some((KEYWORD, text.into()))).unwrap();
+        let far = r#"{"version": 1, "name": "", "recipe": "", "size": [2, 2], "view": {"distance": 1e30}}"#;
+        for (png, cause) in [
+            (image.to_png(None).unwrap(), "holds no recipe"),
+            (b"GIF89a and so on".into(), "cannot be read as a PNG"),
+            (with("{"), "damaged"),
+            (with(r#"{"version": 2}"#), "needs a newer Farlands"),
+            (with(far), "out of range"),
+        ] {
+            assert!(read_back(&png).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Everything besides the world that decides a picture.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose};
+
+/// How much work goes into each frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// No shadows, anti-aliasing, clouds or reflected land
+    Low,
+    /// Everything
+    Medium,
+    /// Sharper shadows, and finer columns far away
+    High,
+}
+
+/// A view of how the picture is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum DebugView {
+    /// Paint the background magenta, and turn the haze off
+    Holes = 1,
+    /// Outline every quad
+    Wireframe,
+    /// Colour each level of detail
+    Lod,
+}
+
+/// A camera and its settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    /// Where the camera is.
+    pub pose: Pose,
+    /// The horizon, in blocks.
+    pub distance: f64,
+    /// The radius drawn block for block.
+    pub detail: f64,
+    /// The widest that a far column may be in a picture 1,080 pixels high or more. In a smaller
+    /// picture it shrinks too, by up to half, and high quality makes it a third less.
+    pub column_pixels: f32,
+    /// How much work goes into each frame.
+    pub quality: Quality,
+    /// The hour. The sun rises at 6 and sets at 18.
+    pub time: f32,
+    /// The thickness of the haze; 1 is a clear day.
+    pub haze: f32,
+    /// Shown in place of the ordinary picture.
+    pub debug: Option<DebugView>,
+    /// Whether the edges of chunks are drawn on the ground.
+    pub chunk_borders: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            pose: Pose::default(),
+            distance: 8192.0,
+            detail: 320.0,
+            column_pixels: 6.0,
+            quality: Quality::Medium,
+            time: 16.4,
+            haze: 1.0,
+            debug: None,
+            chunk_borders: false,
+        }
+    }
+}
+
+impl View {
+    /// What [`Self::distance`] may be.
+    pub const DISTANCES: RangeInclusive<f64> = MIN_DISTANCE..=MAX_DISTANCE;
+    /// What [`Self::detail`] may be.
+    pub const DETAILS: RangeInclusive<f64> = 0.0..=MAX_DISTANCE;
+    /// What [`Self::column_pixels`] may be.
+    pub const COLUMN_PIXELS: RangeInclusive<f32> = 2.0..=32.0;
+    /// What [`Self::time`] may be.
+    pub const TIMES: RangeInclusive<f32> = 0.0..=24.0;
+    /// What [`Self::haze`] may be.
+    pub const HAZES: RangeInclusive<f32> = 0.0..=8.0;
+
+    /// Settings that keep a software renderer interactive.
+    pub fn for_software() -> Self {
+        Self { distance: 4096.0, detail: 96.0, column_pixels: 20.0, quality: Quality::Low, ..Self::default() }
+    }
+
+    /// Whether every number is within its range.
+    pub fn is_valid(&self) -> bool {
+        self.pose.confined().at == self.pose.at
+            && (self.pose.yaw + self.pose.pitch).is_finite()
+            && Self::DISTANCES.contains(&self.distance)
+            && Self::DETAILS.contains(&self.detail)
+            && Self::COLUMN_PIXELS.contains(&self.column_pixels)
+            && Self::TIMES.contains(&self.time)
+            && Self::HAZES.contains(&self.haze)
+    }
+
+    /// The tiles that a picture of `size` pixels needs.
+    pub fn demand(&self, size: [u32; 2]) -> Demand {
+        let for_size = (size[1] as f32 / 1080.0).clamp(0.5, 1.0);
+        let column_pixels = self.column_pixels * for_size / if self.quality == Quality::High { 1.5 } else { 1.0 };
+        Demand { distance: self.distance, detail: self.detail, column_pixels, lens: Lens { size } }
+    }
+}
