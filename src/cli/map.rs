@@ -1,0 +1,71 @@
+//! `farlands map`.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::area::AreaOption;
+use super::options::{WorldArguments, numbers};
+use super::progress;
+use crate::export::Job;
+use crate::export::map::{self, Field, Layer, View};
+use crate::recipe::Recipe;
+use crate::terrain::World;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    area: AreaOption,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// terrain, height, or a function of the recipe, in backticks if it has one of those names
+    #[arg(long, default_value = "terrain")]
+    layer: String,
+    /// Blocks per pixel; below 1, a block takes several pixels
+    #[arg(long, default_value_t = 1.0, allow_hyphen_values = true)]
+    scale: f64,
+    /// The height at which a function is sampled [default: sea level]
+    #[arg(long, allow_hyphen_values = true)]
+    y: Option<i32>,
+    /// A function's values at the ends of the colour scale [default: its usual values]
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = value_range)]
+    range: Option<RangeInclusive<f32>>,
+    #[command(flatten)]
+    world: WorldArguments,
+}
+
+fn value_range(text: &str) -> Result<RangeInclusive<f32>, String> {
+    let [low, high] = numbers(text, "two numbers, LOW,HIGH", 1e30)?;
+    if low < high { Ok(low..=high) } else { Err("LOW must be below HIGH".into()) }
+}
+
+impl Arguments {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let (view, job) = (View::of(self.area.area()?, self.scale)?, Job::new(self.world.options.threads()));
+        let world = World::new(self.world.load()?.1);
+        let layer = self.layer(world.recipe())?;
+        progress::watch("Mapping", |progress| map::save(&world, &layer, view, &self.output, Job { progress, ..job }))
+            .with_context(|| format!("cannot write {}", self.output.display()))?;
+        if let (Layer::Function(field), None) = (layer, &self.range) {
+            writeln!(io::stderr(), "the colours run from {} to {}", field.range.start(), field.range.end())?;
+        }
+        Ok(())
+    }
+
+    fn layer(&self, recipe: &Recipe) -> anyhow::Result<Layer> {
+        let function = match self.layer.as_str() {
+            "terrain" => return Ok(Layer::Terrain),
+            "height" => return Ok(Layer::Height),
+            name => recipe.function(name.trim_matches('`')).map_err(anyhow::Error::msg),
+        };
+        let function = function.context("--layer takes terrain, height or a function")?;
+        let mut field = Field::new(recipe, function, self.y.unwrap_or(recipe.sea_level).into());
+        if let Some(range) = &self.range {
+            field.range = range.clone();
+        }
+        Ok(Layer::Function(field))
+    }
+}
