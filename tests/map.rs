@@ -1,0 +1,121 @@
+//! `farlands map`, and the drawing of maps in pieces.
+
+use std::fs;
+use std::io::Cursor;
+use std::process::Command;
+
+use farlands::export::map::{Field, Layer, MAX_SCALE, Mapper, Rgb, View};
+use farlands::recipe::Document;
+use farlands::terrain::World;
+
+/// The size and pixels of the picture, or the message of a failure that left no file.
+fn map(arguments: &str) -> Result<([u32; 2], Vec<Rgb>), String> {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_farlands"));
+    command.current_dir(&folder).args(["map", "-o", "map.png"]).args(arguments.split(' '));
+    let output = command.output().expect("the program starts");
+    let Ok(file) = fs::read(folder.path().join("map.png")) else {
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    };
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().expect("a PNG");
+    let size = [reader.info().width, reader.info().height];
+    let mut pixels = vec![[0; 3]; (size[0] * size[1]) as usize];
+    reader.next_frame(pixels.as_flattened_mut()).expect("whole RGB pixels");
+    Ok((size, pixels))
+}
+
+fn highlands() -> World {
+    World::new(Document::open("highlands").and_then(|document| document.check()).expect("a sound preset"))
+}
+
+fn brightness(pixel: Rgb) -> u32 {
+    pixel.into_iter().map(u32::from).sum()
+}
+
+#[test]
+fn the_picture_has_a_pixel_for_each_step_of_the_scale() {
+    for (arguments, size) in [
+        ("-7,-9,300,20", [300, 20]),
+        ("0,0,100,10 --scale 3", [34, 4]),
+        ("0,0,21,7 --scale 0.7", [30, 10]),
+        ("1999999999,0,1,1 --scale 0.01", [100, 100]),
+        ("-2000000000,-2000000000,4000000000,4000000000 --scale 1e8", [40, 40]),
+    ] {
+        assert_eq!(map(&format!("--area {arguments}")).unwrap().0, size, "{arguments}");
+    }
+}
+
+#[test]
+fn the_height_layer_has_x_across_and_z_down_at_every_scale() {
+    let slope = "--layer height --set functions.density=\"100.5+floor(x/64)+10*floor(z/64)-y\" --area -64,-128,192,256";
+    for scale in [0.5, 1.0, 16.0] {
+        let ([width, _], pixels) = map(&format!("{slope} --scale {scale}")).unwrap();
+        for (index, pixel) in (0..).zip(pixels) {
+            let [x, z] = [index % width, index / width].map(|pixels| (f64::from(pixels) * scale) as u8 / 64);
+            assert_eq!(pixel, [79 + x + 10 * z; 3], "pixel {index} at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn slopes_are_lit_from_the_north_west_and_water_darkens_with_depth() {
+    let island = "--set surface=[] --set functions.density=\"70-0.5*abs(x)-y\" --area -128,0,256,1";
+    let pixels = map(island).unwrap().1;
+    let [deep, shallow, west, east] = [-125, -68, -20, 20].map(|x: i32| pixels[(x + 128) as usize]);
+    assert!(brightness(west) > brightness(east) + 60, "{west:?} and {east:?}");
+    assert!(brightness(shallow) > brightness(deep) + 60, "{shallow:?} and {deep:?}");
+    assert!(deep[2] > 2 * deep[0], "{deep:?}");
+}
+
+#[test]
+fn a_function_is_drawn_in_the_colours_of_its_values() {
+    let world = highlands();
+    let (recipe, function) = (world.recipe(), world.recipe().function("density").unwrap());
+    let mut field = Field::new(recipe, function, 55.0);
+    field.range = -20.0..=90.0;
+    let pixels = map("--area -100,30,300,2 --layer density --y 55 --range -20,90").unwrap().1;
+    assert_ne!(pixels[0], pixels[299]);
+    for (index, pixel) in (0..).zip(pixels) {
+        let value = recipe.graph.sample(function, [index % 300 - 100, 55, 30 + index / 300].map(f64::from));
+        assert!(brightness(pixel).abs_diff(brightness(field.colour(value as f32))) <= 3, "pixel {index}");
+    }
+}
+
+#[test]
+fn pieces_fit_together_with_no_seam() {
+    let (world, mut mapper) = (highlands(), Mapper::default());
+    let field = Field::new(world.recipe(), world.recipe().function("inland").unwrap(), 0.0);
+    for layer in [Layer::Terrain, Layer::Height, Layer::Function(field)] {
+        for scale in [0.25, 1.0, 3.0, 64.0, MAX_SCALE / 16.0] {
+            let mut draw = |first: f64, side| {
+                mapper.draw(&world, &layer, View::new([first * scale; 2], scale, [side; 2]).unwrap())
+            };
+            let (whole, corner) = (draw(-50.0, 100), draw(-13.0, 63));
+            let expected = whole.chunks(100).skip(37).flat_map(|row| &row[37..]);
+            assert!(corner.iter().eq(expected), "scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn a_saved_map_is_the_view_drawn_whole() {
+    let view = View::new([-300.0, 10.0], 2.0, [600, 300]).unwrap();
+    let whole = Mapper::default().draw(&highlands(), &Layer::Terrain, view);
+    assert!(map("--area -300,10,1200,600 --scale 2 --threads 3").unwrap().1 == whole);
+}
+
+#[test]
+fn bad_input_is_explained() {
+    for (arguments, message) in [
+        ("0,0,9,9 --scale 0", "above 0"),
+        ("0,0,9,9 --scale -2", "above 0"),
+        ("0,0,9,9 --scale NaN", "above 0"),
+        ("0,0,9,9 --scale 1e-300", "16384"),
+        ("0,0,1000000,9", "16384"),
+        ("0,0,9,9 --layer inlnd", "inland"),
+    ] {
+        let failure = map(&format!("--area {arguments}")).unwrap_err();
+        assert!(failure.contains(message), "{arguments}: {failure}");
+    }
+}
