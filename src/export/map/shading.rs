@@ -21,6 +21,8 @@ const SHADOW_STEPS: [usize; 12] = [1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 33, 42];
 const PENUMBRA: [f32; 2] = [0.4, 0.9];
 /// The most by which a block is lighter or darker than its kind.
 const GRAIN: f32 = 0.022;
+/// Ground pales towards this colour as it rises, so that height shows even on bare stone.
+const SUMMIT: Vec3 = Vec3::new(232.0, 224.0, 208.0);
 /// Shallow water is the palette's colour times this.
 const SHALLOWS: Vec3 = Vec3::new(3.0, 2.05, 1.5);
 const FOAM: Vec3 = Vec3::new(225.0, 240.0, 240.0);
@@ -42,6 +44,8 @@ struct Column {
     crest: f32,
     /// From −1 to 1: how much lighter its block is than others of the kind.
     grain: f32,
+    /// From 0 at the sea to 1 at the top of the world.
+    altitude: f32,
 }
 
 /// The columns of an area, row by row.
@@ -57,8 +61,9 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
     let surveyed = Area::spanning(area.ranges().map(|range| range.start - reach..range.end));
     let mut survey =
         Survey { columns: vec![Column::default(); surveyed.count()], heights: vec![0.0; surveyed.count()] };
+    let sea_layer = (world.recipe().sea_level - world.recipe().min_y).max(0) as f32;
     for (key, part) in surveyed.tiles(level) {
-        survey.add(generator.generate(world, key, Stage::Full), part, surveyed);
+        survey.add(generator.generate(world, key, Stage::Full), part, surveyed, sea_layer);
     }
 
     // Wide columns smooth the slopes away, so relief is exaggerated, and more as the map gets coarser.
@@ -83,7 +88,7 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
 }
 
 impl Survey {
-    fn add(&mut self, tile: &Tile, part: Area, surveyed: Area) {
+    fn add(&mut self, tile: &Tile, part: Area, surveyed: Area, sea_layer: f32) {
         let (solid, water, [xs, zs]) = (highest_layers(&tile.solid), highest_layers(&tile.water), part.ranges());
         // Close up, the steps between layers show, like contour lines.
         let stepped = [0.4, 0.2].get(usize::from(tile.key.level)).copied().unwrap_or(0.0);
@@ -108,6 +113,7 @@ impl Survey {
                 rise: Vec2::new(east - west, south - north) / 2.0,
                 crest: here - (west + east + north + south) / 4.0,
                 grain: 2.0 * fastrand::Rng::with_seed((x << 32 ^ z) as u64).f32() - 1.0,
+                altitude: ((height - sea_layer) / (tile.height as f32 - sea_layer).max(1.0)).max(0.0),
             };
         }
     }
@@ -122,8 +128,8 @@ impl Column {
         let openness = 0.7 + 0.3 * normal.y + (0.5 * self.crest / run).clamp(-0.3, 0.3);
         // Light that wraps a little round the hill keeps the shape of its dark side readable.
         let facing = ((normal.dot(SUN) + 0.15) / 1.25).max(0.0);
-        let ground =
-            self.ground.map(|block| lit(paint(block) * (1.0 + GRAIN * self.grain), facing * sunshine, openness));
+        let tint = |block| (paint(block) * (1.0 + GRAIN * self.grain)).lerp(SUMMIT, 0.42 * self.altitude.powi(2));
+        let ground = self.ground.map(|block| lit(tint(block), facing * sunshine, openness));
         match (self.fluid, ground) {
             (Some(BlockId::WATER), bed) => {
                 let water = self.water(paint(BlockId::WATER), bed, facing);
