@@ -8,6 +8,11 @@ const DEBUG_HOLES: u32 = 1u;
 const DEBUG_WIREFRAME: u32 = 2u;
 const DEBUG_LOD: u32 = 3u;
 
+const WATER_PLANE: u32 = 1u;
+const WATER_DRAWN: u32 = 2u;
+// Water lies this far below the top of its blocks, so that it is never in the plane of a beach.
+const WATER_SINK: f32 = 0.12;
+
 struct Frame {
     // The camera's axes. Those to the right and up reach the edge of the picture one block ahead.
     right: vec3f,
@@ -29,7 +34,7 @@ struct Frame {
     light_colour: vec3f,
     is_under_water: u32,
     zenith: vec3f,
-    has_water: u32,
+    water: u32,
     horizon: vec3f,
     chunk_borders: u32,
     // What the sun adds to the horizon beneath it.

@@ -17,9 +17,21 @@ fn ray_through(pixel: vec2f) -> vec3f {
     return frame.ahead + frame.right * across.x - frame.up * across.y;
 }
 
+// The depth of the water's surface at one sample of a pixel, or 0 if there is none.
+fn water_depth_at(pixel: vec2i, index: i32) -> f32 {
+    if frame.water == WATER_DRAWN {
+        return textureLoad(water_depths, pixel, index);
+    }
+    // The standard places of four samples.
+    const PLACES = array(vec2f(0.375, 0.125), vec2f(0.875, 0.375), vec2f(0.125, 0.625), vec2f(0.625, 0.875));
+    let ray = ray_through(vec2f(pixel) + select(PLACES[index], vec2f(0.5), SAMPLES == 1));
+    let depth = -NEAR_PLANE * ray.y / (frame.altitude + WATER_SINK);
+    return select(0.0, depth, frame.water == WATER_PLANE && depth * frame.reach > NEAR_PLANE * length(ray.xz));
+}
+
 fn sky_light(normal: vec3f) -> vec3f {
-    let from_sky = mix(frame.horizon + 0.3 * frame.glow, frame.zenith, 0.55) * 0.92;
-    let from_ground = (frame.light_colour * frame.light_direction.y + from_sky) * vec3f(0.085, 0.08, 0.055);
+    let from_sky = mix(frame.horizon + 0.3 * frame.glow, frame.zenith, 0.48) * 1.08;
+    let from_ground = (frame.light_colour * frame.light_direction.y + from_sky) * vec3f(0.13, 0.12, 0.085);
     // Walls that face along x and along z must differ a little, or shade would hide the blocks.
     return mix(from_ground, from_sky, normal.y * 0.42 + 0.58 + 0.07 * normal.z * normal.z);
 }
@@ -38,10 +50,11 @@ fn albedo(surface: Surface, position: vec3f) -> vec3f {
     let place = floor(inside.xz) - frame.eye_fraction.xz;
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
+    let tufts = value_noise(place, 2u).x * visibility(4.0, blur);
     let bed = (hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5) * visibility(3.0, blur);
     let greenness = saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
-    let variation = mix(vec3f(0.3 * bed) + patches * vec3f(0.13, 0.09, 0.03), patches * vec3f(0.42, 0.14, 0.0), greenness);
-    return colour * (1.0 + (0.2 * grain + variation) * (1.0 - 0.9 * colour.g));
+    let variation = mix(vec3f(0.3 * bed) + patches * vec3f(0.13, 0.09, 0.03), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness);
+    return colour * (1.0 + (0.3 * grain + variation) * (1.0 - 0.9 * colour.g));
 }
 
 fn on_chunk_border(position: vec3f, face: u32) -> bool {
@@ -184,7 +197,7 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
 // A film-like curve: gentle contrast, and highlights that roll off instead of clipping.
 fn tone_map(colour: vec3f) -> vec3f {
     let exposed = max(colour, vec3f(0.0)) * 0.82;
-    return saturate(exposed * (2.3 * exposed + 0.34) / (exposed * (2.25 * exposed + 0.95) + 0.28));
+    return saturate(exposed * (2.4 * exposed + 0.2) / (exposed * (2.28 * exposed + 0.8) + 0.27));
 }
 
 fn encode_srgb(colour: vec3f) -> vec3f {
@@ -205,10 +218,7 @@ fn light(@builtin(global_invocation_id) id: vec3u) {
     var has_hole = false;
     for (var index = 0; index < SAMPLES; index++) {
         let packed = textureLoad(surfaces, pixel, index);
-        var depths = vec2f(textureLoad(ground_depths, pixel, index), 0.0);
-        if frame.has_water != 0u {
-            depths.y = textureLoad(water_depths, pixel, index);
-        }
+        let depths = vec2f(textureLoad(ground_depths, pixel, index), water_depth_at(pixel, index));
         // Most samples of a pixel lie on the same face as the one before.
         let is_wet = depths.y > depths.x;
         let is_alike = all(packed == shaded) && is_wet == (shaded_depths.y > shaded_depths.x)

@@ -1,7 +1,7 @@
 // The sky, and the haze that takes its colour.
 
 // The height in which the haze thins to 1/e, and that of the clouds above the camera.
-const HAZE_HEIGHT: f32 = 900.0;
+const HAZE_HEIGHT: f32 = 700.0;
 const CLOUD_HEIGHT: f32 = 2200.0;
 
 // The light of the air itself: no sun's disc, no clouds.
@@ -11,7 +11,7 @@ fn air(direction: vec3f) -> vec3f {
     let towards4 = towards * towards * towards * towards;
     let low = exp(-up * 6.0);
     let halo = 0.001 / (1.006 - towards) + 0.03 * towards4 * towards4 * towards4;
-    return mix(frame.zenith, frame.horizon, low) + frame.glow * low * low * (0.12 + towards4) + frame.light_colour * halo;
+    return mix(frame.zenith, frame.horizon, low) + frame.glow * low * (0.1 + towards4 * (0.35 + low)) + frame.light_colour * halo;
 }
 
 fn with_clouds(behind: vec3f, direction: vec3f) -> vec3f {

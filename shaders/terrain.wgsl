@@ -108,8 +108,7 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
 @vertex
 fn water_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
     var corner = pull_corner(index, tile);
-    // A little below the top of its blocks, so that it never lies in the plane of a beach.
-    corner.position.y -= 0.12;
+    corner.position.y -= WATER_SINK;
     return grown(corner);
 }
 

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Context;
 use bevy::prelude::*;
@@ -105,7 +106,11 @@ fn sweep(session: &mut Session, variation: Variation) {
     session.jobs.start("Sweep", move |signals| {
         let sweep = Sweep::new(&document, &[variation])?;
         let size = sheet_size(&sweep);
-        let image = in_studio(|studio| studio.sweep(sweep, &view, size, |share| signals.set_progress(share)))?;
+        let go_on = |share| {
+            signals.set_progress(share);
+            !signals.cancelled.load(Relaxed)
+        };
+        let image = in_studio(|studio| studio.sweep(sweep, &view, size, go_on))?;
         store(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?).map(Outcome::Sheet)
     });
 }

@@ -11,6 +11,7 @@ pub(crate) mod workers;
 
 use std::panic::{self, AssertUnwindSafe};
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -52,7 +53,9 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         // It would show each frame one late, and the last one of a still scene never.
-        .disable::<PipelinedRenderingPlugin>();
+        .disable::<PipelinedRenderingPlugin>()
+        // It acts only in the next frame, and a still scene has none.
+        .disable::<TerminalCtrlCHandlerPlugin>();
 
     // Bevy panics when there is no display to connect to.
     let mut app = App::new();

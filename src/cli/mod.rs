@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod area;
 mod bench;
 #[cfg(feature = "app")]
 mod camera;
@@ -9,8 +10,11 @@ mod chunk;
 mod compare;
 #[cfg(feature = "app")]
 mod explore;
+mod export;
+mod map;
 mod options;
 mod presets;
+mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
@@ -44,6 +48,10 @@ enum Command {
     /// Render a labelled sheet of worlds that differ in one or two settings
     #[cfg(feature = "app")]
     Sweep(sweep::Arguments),
+    /// Draw an area from above
+    Map(map::Arguments),
+    /// Write an area as a heightmap, a mesh or voxels
+    Export(export::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -60,8 +68,12 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(sample::protect_points(std::env::args_os()));
+    // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
+    let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();
     let outcome = match arguments.command {
+        Some(Command::Map(arguments)) => arguments.run(),
+        Some(Command::Export(arguments)) => arguments.run(),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Check(arguments)) => arguments.run(output),

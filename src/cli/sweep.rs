@@ -2,6 +2,7 @@
 
 use super::camera::{CameraOptions, within};
 use super::options::WorldArguments;
+use super::progress;
 use super::shot::Output;
 use crate::app::studio::sheet_size;
 use crate::compare::{MAX_SWEEP_CELLS, Sweep, Variation};
@@ -32,7 +33,13 @@ impl Arguments {
         let view = self.camera.view(&recipe, shot.as_ref(), View::default());
         let size = self.camera.size(None).unwrap_or_else(|| sheet_size(&sweep));
         self.output.render(self.world.options.threads(), |studio| {
-            Ok(studio.sweep(sweep, &view, size, |_| {})?.to_png(None)?)
+            let sheet = progress::watch("Sweep", |report| {
+                studio.sweep(sweep, &view, size, |share| {
+                    report(share);
+                    true
+                })
+            });
+            Ok(sheet?.to_png(None)?)
         })
     }
 }

@@ -6,9 +6,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::selection::Selection;
+use super::selection::{Selection, TOP_LEVEL};
 use crate::mesh::TileMesh;
-use crate::terrain::{MAX_LEVEL, TileKey};
+use crate::terrain::TileKey;
 
 pub(super) type Tiles = HashMap<TileKey, Arc<TileMesh>>;
 
@@ -44,7 +44,7 @@ impl Cover {
     pub fn new(selection: &Selection, tiles: &Tiles) -> Self {
         let mut branches = HashSet::new();
         for mut key in tiles.keys().copied() {
-            while key.level < MAX_LEVEL && branches.insert(key.parent()) {
+            while key.level < TOP_LEVEL && branches.insert(key.parent()) {
                 key = key.parent();
             }
         }

@@ -26,6 +26,12 @@ pub struct Landscape {
 }
 
 impl Landscape {
+    /// Whether the only water is a sea that fills all open space below its level.
+    pub fn has_level_sea(&self) -> bool {
+        let recipe = self.world.recipe();
+        recipe.sea_level < recipe.min_y + recipe.height.cast_signed()
+    }
+
     /// Whether the first face straight above `eye` is the surface of water, or a roof below the sea's.
     pub fn is_under_water(&self, eye: DVec3) -> bool {
         let block = eye.floor().as_i64vec3();

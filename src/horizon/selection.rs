@@ -3,12 +3,15 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::pose::{Frustum, Lens};
-use crate::terrain::{MAX_LEVEL, TILE_WIDTH, TileKey, World};
+use crate::terrain::{TILE_WIDTH, TileKey, World};
 
 /// The nearest horizon, in blocks.
 pub const MIN_DISTANCE: f64 = 16.0;
 /// The farthest horizon, in blocks.
 pub const MAX_DISTANCE: f64 = 131_072.0;
+
+/// The level of the quadtree's top. Its tiles are as wide as the farthest reach.
+pub(super) const TOP_LEVEL: u8 = 12;
 
 /// How far the horizon moves out for each block that the camera climbs above the world.
 const REACH_PER_ALTITUDE: f64 = 4.0;
@@ -56,7 +59,7 @@ impl Selection {
         let floor = f64::from(world.recipe().min_y);
         let root_level = (reach as usize / TILE_WIDTH).max(1).ilog2() as u8;
         // The tiles round the eye would be split however wide columns may be, so they need a limit too.
-        let finest_level = (coarsening.saturating_sub(3) / 2).min(MAX_LEVEL);
+        let finest_level = (coarsening.saturating_sub(3) / 2).min(TOP_LEVEL);
         Self {
             eye,
             reach,
@@ -64,16 +67,16 @@ impl Selection {
             detail: demand.detail * scale,
             columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
             finest_level,
-            root_level: root_level.clamp(finest_level, MAX_LEVEL),
+            root_level: root_level.clamp(finest_level, TOP_LEVEL),
         }
     }
 
     /// The tiles of the coarsest level round the eye.
     pub fn tops(&self) -> impl Iterator<Item = TileKey> {
         let corner =
-            |side: f64| TileKey::containing((self.eye.xz() + side * self.reach).floor().as_i64vec2().into(), MAX_LEVEL);
+            |side: f64| TileKey::containing((self.eye.xz() + side * self.reach).floor().as_i64vec2().into(), TOP_LEVEL);
         let (low, high) = (corner(-1.0), corner(1.0));
-        (low.x..=high.x).flat_map(move |x| (low.z..=high.z).map(move |z| TileKey { level: MAX_LEVEL, x, z }))
+        (low.x..=high.x).flat_map(move |x| (low.z..=high.z).map(move |z| TileKey { level: TOP_LEVEL, x, z }))
     }
 
     pub fn reaches(&self, key: TileKey) -> bool {

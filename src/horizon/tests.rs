@@ -4,10 +4,11 @@ use std::time::Duration;
 use fastrand::Rng;
 use glam::DVec2;
 
+use super::selection::TOP_LEVEL;
 use super::*;
 use crate::mesh::TileMesh;
 use crate::terrain::tests::{preset, small_world};
-use crate::terrain::{MAX_LEVEL, TileKey, World};
+use crate::terrain::{TileKey, World};
 
 const DEMAND: Demand = Demand { distance: 3000.0, detail: 100.0, column_pixels: 6.0, lens: Lens { size: [640, 360] } };
 
@@ -50,7 +51,7 @@ fn cover_of(stream: &Stream, pose: &Pose, radius: f64, random: &mut Rng) -> Vec<
         let offset = DVec2::from_angle(random.f64() * 7.0) * radius * random.f64().powi(2);
         let column = (DVec2::new(pose.at[0], pose.at[2]) + offset).floor().as_i64vec2().into();
         let holders: Vec<_> =
-            (0..=MAX_LEVEL).map(|level| TileKey::containing(column, level)).filter(|key| drawn.contains(key)).collect();
+            (0..=TOP_LEVEL).map(|level| TileKey::containing(column, level)).filter(|key| drawn.contains(key)).collect();
         assert_eq!(holders.len(), 1, "{column:?} is in {holders:?}");
         (offset.length(), holders[0])
     };
@@ -162,7 +163,7 @@ fn too_much_geometry_is_coarsened_until_it_is_gone() {
 
 #[test]
 fn the_first_view_is_above_land() {
-    for world in [preset("highlands"), preset("density"), hills(3)] {
+    for world in [preset("highlands"), preset("density"), hills(3), small_world("", "x / 400 - y", "")] {
         let pose = good_view(&world);
         let column = [pose.at[0] as i64, pose.at[2] as i64];
         let mut generator = crate::terrain::Generator::default();

@@ -5,17 +5,23 @@ use std::collections::HashMap;
 use glam::{DVec2, IVec2};
 
 use super::pose::Pose;
-use crate::terrain::{Generator, Stage, Tile, TileKey, World};
+use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
-/// The level at which the land round the origin is surveyed: four tiles, 4,096 blocks across.
+/// The level at which views are judged: four tiles, 4,096 blocks across.
 const SURVEY_LEVEL: u8 = 5;
+/// The level at which land is looked for, if the origin is at sea: 65,536 blocks across.
+const SEARCH_LEVEL: u8 = 9;
 const CANDIDATE_SPACING_BLOCKS: i32 = 128;
 const CANDIDATES_EACH_WAY: i32 = 7;
+/// Being above land outweighs all else in a view's score.
+const ON_LAND: f64 = 100.0;
 const DIRECTIONS: usize = 24;
 /// How far the camera is above the ground round it.
 const CLEARANCE_BLOCKS: f64 = 44.0;
 
 struct Survey {
+    centre: DVec2,
+    level: u8,
     tiles: HashMap<TileKey, Tile>,
     sea_level: f64,
 }
@@ -33,34 +39,57 @@ struct Ray {
 
 /// A pose near the origin. It depends on nothing but the world.
 pub fn good_view(world: &World) -> Pose {
-    let mut generator = Generator::default();
-    let mut tile = |key| (key, generator.generate(world, key, Stage::Terrain).clone());
-    let tiles = [(-1, -1), (-1, 0), (0, -1), (0, 0)].map(|(x, z)| tile(TileKey { level: SURVEY_LEVEL, x, z })).into();
-    let survey = Survey { tiles, sea_level: world.recipe().sea_level.into() };
-
-    let steps = -CANDIDATES_EACH_WAY..=CANDIDATES_EACH_WAY;
-    let places =
-        steps.clone().flat_map(|x| steps.clone().map(move |z| IVec2::new(x, z) * CANDIDATE_SPACING_BLOCKS + 16));
-    let best = places.map(|place| survey.best_direction(place.as_dvec2())).max_by(|a, b| a.0.total_cmp(&b.0));
+    let best_near = |centre: DVec2| {
+        let survey = Survey::new(world, centre, SURVEY_LEVEL);
+        let places = grid(CANDIDATES_EACH_WAY, CANDIDATE_SPACING_BLOCKS).map(|place| survey.centre + place + 16.0);
+        places.map(|place| survey.best_direction(place)).max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let best = best_near(DVec2::ZERO).filter(|(score, _)| *score > ON_LAND / 2.0).or_else(|| {
+        // Surveys are centred on the corners of tiles, so that is where land is wanted.
+        let (search, spacing) = (Survey::new(world, DVec2::ZERO, SEARCH_LEVEL), (TILE_WIDTH as i32) << SURVEY_LEVEL);
+        let land = grid(15, spacing).filter(|&place| search.is_land(place));
+        best_near(land.min_by_key(|place| place.length() as u64).unwrap_or_default())
+    });
     let mut pose = best.map(|(_, pose)| pose).unwrap_or_default();
 
     // The survey can miss a spire, so the height is checked at full detail.
-    let column = [pose.at[0] as i64, pose.at[2] as i64];
-    let ground = tile(TileKey::containing(column, 0)).1.ground_y(column).unwrap_or_default();
-    pose.at[1] = pose.at[1].max(f64::from(ground) + CLEARANCE_BLOCKS / 2.0).round();
+    pose.at[1] = pose.at[1].round().max(height_to_hover(world, [pose.at[0] as i64, pose.at[2] as i64]));
     pose
 }
 
+/// A y that is clear of the ground and the sea at this x and z.
+pub fn height_to_hover(world: &World, column: [i64; 2]) -> f64 {
+    let ground = Generator::default().generate(world, TileKey::containing(column, 0), Stage::Terrain).ground_y(column);
+    (f64::from(ground.unwrap_or_default()).max(world.recipe().sea_level.into()) + CLEARANCE_BLOCKS / 2.0).round()
+}
+
+fn grid(each_way: i32, spacing: i32) -> impl Iterator<Item = DVec2> {
+    let steps = -each_way..=each_way;
+    steps.clone().flat_map(move |x| steps.clone().map(move |z| (IVec2::new(x, z) * spacing).as_dvec2()))
+}
+
 impl Survey {
+    /// The four tiles that meet at `centre`.
+    fn new(world: &World, centre: DVec2, level: u8) -> Self {
+        let (mut generator, last) = (Generator::default(), TileKey::containing(centre.as_i64vec2().into(), level));
+        let keys = [(-1, -1), (-1, 0), (0, -1), (0, 0)].map(|(x, z)| last.offset(x, z));
+        let tiles = keys.map(|key| (key, generator.generate(world, key, Stage::Terrain).clone())).into();
+        let (sea_level, floor) = (world.recipe().sea_level, world.recipe().min_y);
+        Self { centre, level, tiles, sea_level: sea_level.max(floor).into() }
+    }
+
+    fn is_land(&self, place: DVec2) -> bool {
+        self.ground(place).is_some_and(|ground| ground > self.sea_level + 2.0)
+    }
+
     fn ground(&self, place: DVec2) -> Option<f64> {
         let column = place.as_i64vec2().into();
-        self.tiles.get(&TileKey::containing(column, SURVEY_LEVEL))?.ground_y(column).map(f64::from)
+        self.tiles.get(&TileKey::containing(column, self.level))?.ground_y(column).map(f64::from)
     }
 
     fn best_direction(&self, place: DVec2) -> (f64, Pose) {
         let around =
             [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|step| self.ground(place + step * 48.0));
-        let on_land = around[0].is_some_and(|ground| ground > self.sea_level + 2.0);
         let y = around.into_iter().flatten().fold(self.sea_level, f64::max) + CLEARANCE_BLOCKS;
         let yaw = |direction: usize| 360.0 * direction as f64 / DIRECTIONS as f64;
         let rays: [_; DIRECTIONS] = std::array::from_fn(|direction| self.cast(place, y, yaw(direction)));
@@ -71,16 +100,17 @@ impl Survey {
             // The afternoon sun is in the west-south-west. From the camera's left it shows
             // the shape of the land best.
             let good_light = -((yaw(direction) - 172.0).abs() / 90.0).min(1.0);
-            // A peak in the middle, with lower land to either side.
-            let peak = fan[1..4].iter().map(|ray| ray.skyline).fold(f64::MIN, f64::max);
-            8.0 * peak.clamp(-0.1, 0.24)
+            // A peak ahead or to the right shows its lit side. One to the left would cast the view in shade.
+            let peak = fan[2..4].iter().map(|ray| ray.skyline).fold(f64::MIN, f64::max);
+            14.0 * peak.clamp(-0.1, 0.22)
                 + 5.0 * mean(|ray| ray.water).min(0.3)
-                + 3.0 * mean(|ray| ray.open)
+                + 2.5 * mean(|ray| ray.open)
                 + 2.0 * good_light
+                - 6.0 * fan[0].skyline.max(0.0)
         };
         let direction = (0..DIRECTIONS).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0);
         let pose = Pose { at: [place.x, y, place.y], yaw: yaw(direction) as f32, pitch: 5.0 };
-        (score(direction) + if on_land { 100.0 } else { 0.0 } - place.length() * 1e-4, pose)
+        (score(direction) + if self.is_land(place) { ON_LAND } else { 0.0 } - place.distance(self.centre) * 1e-4, pose)
     }
 
     fn cast(&self, from: DVec2, y: f64, yaw_degrees: f64) -> Ray {

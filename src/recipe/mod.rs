@@ -109,6 +109,12 @@ impl Recipe {
         self.scope.values.get(name).copied().ok_or_else(|| suggest::unknown("function", name, names()))
     }
 
+    /// The names of the functions that vary from place to place.
+    pub fn function_names(&self) -> impl Iterator<Item = &str> {
+        let varying = self.scope.values.iter().filter(|(_, node)| self.graph.as_constant(**node).is_none());
+        varying.map(|(name, _)| name.as_str()).filter(|name| !["x", "y", "z"].contains(name))
+    }
+
     /// Equal for two recipes that give the same blocks, whatever their colours, help and unused parts.
     pub fn terrain_digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

@@ -5,7 +5,7 @@ pub const CHUNK_WIDTH: usize = 16;
 /// Columns along the side of a tile: 4×4 chunks at full detail.
 pub const TILE_WIDTH: usize = 64;
 /// The coarsest level of detail.
-pub const MAX_LEVEL: u8 = 12;
+pub const MAX_LEVEL: u8 = 26;
 /// The world reaches this many blocks from the origin, along x and along z.
 pub const WORLD_RADIUS: i64 = 2_000_000_000;
 

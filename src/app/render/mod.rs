@@ -24,6 +24,7 @@ pub(super) use self::plugin::{WindowScene, plugin};
 use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
+use self::uniforms::Water;
 use crate::horizon::{Frustum, Landscape, Lens, Stream};
 use crate::mesh::{Face, Group};
 use crate::picture::View;
@@ -103,6 +104,11 @@ impl Renderer {
         }
     }
 
+    /// Whether drawing the last scene again would improve it.
+    pub fn is_behind(&self) -> bool {
+        self.shadows.iter().any(ShadowMaps::is_behind)
+    }
+
     /// Records the work for `scene`, and returns the texture that will hold it: 8-bit sRGB values.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) -> wgpu::Texture {
         let start = Instant::now();
@@ -133,11 +139,16 @@ impl Renderer {
     ) {
         let (pipelines, shadows) = (&self.pipelines[&Variant::of(view)], &mut self.shadows[index]);
         let daylight = Daylight::at(view.time);
-        let casters = shadows.update(&pane.landscape, view.pose.eye(), daylight.direction);
+        let shadow_passes = shadows.update(&pane.landscape, view.pose.eye(), daylight.direction);
         let (ground, water) = visible_quads(view, pane);
+        let water_source = match pane.landscape.has_level_sea() {
+            _ if water.is_empty() => Water::None,
+            true => Water::Plane,
+            false => Water::Drawn,
+        };
         let uniforms = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("frame"),
-            contents: bytemuck::bytes_of(&uniforms::Frame::new(view, pane, &daylight, shadows, !water.is_empty())),
+            contents: bytemuck::bytes_of(&uniforms::Frame::new(view, pane, &daylight, shadows, water_source)),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let shared = self.layouts.bind_geometry(&self.device, &uniforms);
@@ -147,11 +158,11 @@ impl Renderer {
             self.tiles.draw(&self.device, &mut pass, list);
         };
 
-        for (map, list) in &casters {
-            draw(shadows.begin_pass(encoder, *map), &pipelines.shadow, list);
+        for pass in &shadow_passes {
+            draw(shadows.begin_pass(encoder, pass), &pipelines.shadow, &pass.casters);
         }
         draw(targets.begin_ground_pass(encoder, pane), &pipelines.ground, &ground);
-        if !water.is_empty() {
+        if water_source == Water::Drawn {
             draw(targets.begin_water_pass(encoder, pane), &pipelines.water, &water);
         }
 

@@ -5,12 +5,17 @@
 //! only when its tiles or the sun change. Only the faces turned away from the sun are drawn, so a lit
 //! face cannot shadow itself.
 
+use std::collections::BTreeSet;
+use std::mem;
+use std::sync::Arc;
+
 use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use super::targets::{begin_pass, describe};
-use super::tiles::{DrawList, bounds, identity, skirts};
+use super::tiles::{DrawList, bounds, skirts};
 use crate::horizon::{DrawnTile, Landscape};
 use crate::mesh::{Face, Group};
+use crate::terrain::{TileKey, World};
 
 /// `SHADOW_MAPS` in `shaders/frame.wgsl`.
 pub const MAPS: usize = 6;
@@ -19,6 +24,8 @@ pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 /// Map 0 reaches this far from the camera, and follows it in steps.
 const NEAR_RADIUS_BLOCKS: f64 = 96.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
+/// A camera that moves further in one frame has jumped, not flown.
+const LONGEST_STEP_BLOCKS: f64 = 64.0;
 
 /// What a map shows.
 #[derive(Default)]
@@ -26,13 +33,31 @@ struct Contents {
     /// The box that it covers, in the sun's axes.
     low: DVec3,
     high: DVec3,
-    tiles: Vec<DrawnTile>,
+    tiles: BTreeSet<CasterKey>,
+    /// For how many frames it has been out of date.
+    frames_behind: u32,
+}
+
+/// Within one world, this decides what a tile casts.
+type CasterKey = (TileKey, [bool; 4]);
+
+fn caster_key(tile: &DrawnTile) -> CasterKey {
+    (tile.mesh.key, tile.skirts)
+}
+
+/// What to draw into one map.
+pub struct ShadowPass<'a> {
+    map: usize,
+    clears: bool,
+    pub casters: DrawList<'a>,
 }
 
 pub struct ShadowMaps {
     pub texture: wgpu::Texture,
     /// Rows: across, up, and away from the sun.
     sun_from_world: DMat3,
+    world: Option<Arc<World>>,
+    eye: DVec3,
     maps: [Contents; MAPS],
 }
 
@@ -46,7 +71,13 @@ impl ShadowMaps {
     pub fn new(device: &wgpu::Device, size: u32) -> Self {
         let mut layers = describe([size; 2], FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT);
         layers.size.depth_or_array_layers = MAPS as u32;
-        Self { texture: device.create_texture(&layers), sun_from_world: DMat3::ZERO, maps: Default::default() }
+        Self {
+            texture: device.create_texture(&layers),
+            sun_from_world: DMat3::ZERO,
+            world: None,
+            eye: DVec3::ZERO,
+            maps: Default::default(),
+        }
     }
 
     pub fn size(&self) -> u32 {
@@ -58,38 +89,70 @@ impl ShadowMaps {
         self.maps.iter().rposition(|map| !map.tiles.is_empty()).map_or(0, |last| last + 1)
     }
 
-    /// Fits the maps to the picture, and returns what to draw into each that has changed.
-    pub fn update<'a>(&mut self, landscape: &'a Landscape, eye: DVec3, to_sun: Vec3) -> Vec<(usize, DrawList<'a>)> {
+    /// Whether a map was left for a later frame.
+    pub fn is_behind(&self) -> bool {
+        self.maps.iter().any(|map| map.frames_behind > 0)
+    }
+
+    /// Fits the maps to the landscape, and returns what to draw into those that have changed.
+    ///
+    /// In flight, only the map that has waited longest is redrawn. The others just gain their new
+    /// tiles, so no shadow ever goes missing: it is only cast twice for a frame or two.
+    pub fn update<'a>(&mut self, landscape: &'a Landscape, eye: DVec3, to_sun: Vec3) -> Vec<ShadowPass<'a>> {
         if self.size() == 1 {
             return Vec::new();
         }
         let away = -to_sun.as_dvec3();
         let across = DVec3::Y.cross(away).normalize();
         let sun_from_world = DMat3::from_cols(across, away.cross(across), away).transpose();
-        let sun_moved = std::mem::replace(&mut self.sun_from_world, sun_from_world) != sun_from_world;
+        let is_new = mem::replace(&mut self.sun_from_world, sun_from_world) != sun_from_world
+            || !self.world.as_ref().is_some_and(|world| Arc::ptr_eq(world, &landscape.world));
+        let is_flying = (1e-9..LONGEST_STEP_BLOCKS).contains(&mem::replace(&mut self.eye, eye).distance(eye));
+        self.world = Some(Arc::clone(&landscape.world));
 
-        let mut changed = Vec::new();
-        for map in 0..MAPS {
-            let mut tiles: Vec<_> =
-                landscape.tiles.iter().filter(|tile| map_of(tile.mesh.key.level) == map.max(1)).collect();
-            let window = (map == 0).then(|| {
-                let centre = ((sun_from_world * eye).xy() / NEAR_STEP_BLOCKS).round() * NEAR_STEP_BLOCKS;
-                [centre - NEAR_RADIUS_BLOCKS, centre + NEAR_RADIUS_BLOCKS]
-            });
-            if let Some([low, high]) = window {
-                tiles.retain(|tile| matches!(self.extent(tile), [from, to] if from.xy().cmplt(high).all() && to.xy().cmpgt(low).all()));
-            }
-            let (fitted, old) = (self.fit(&tiles, window), &self.maps[map]);
-            let same =
-                |(a, b): (&DrawnTile, &DrawnTile)| identity(&a.mesh) == identity(&b.mesh) && a.skirts == b.skirts;
-            let is_current = (old.low, old.high, old.tiles.len()) == (fitted.low, fitted.high, tiles.len())
-                && old.tiles.iter().zip(&fitted.tiles).all(same);
-            if !tiles.is_empty() && (sun_moved || !is_current) {
-                changed.push((map, casters(&tiles, eye, map, to_sun)));
-            }
-            self.maps[map] = fitted;
+        let wanted: [_; MAPS] = std::array::from_fn(|map| self.choose(landscape, map));
+        for (map, (fitted, _)) in self.maps.iter_mut().zip(&wanted) {
+            let is_current = (map.low, map.high) == (fitted.low, fitted.high) && map.tiles == fitted.tiles;
+            map.frames_behind = if is_current && !is_new { 0 } else { map.frames_behind + 1 };
         }
-        changed
+        let most_behind = (0..MAPS).rev().max_by_key(|&map| self.maps[map].frames_behind);
+
+        let mut passes = Vec::new();
+        for (map, (fitted, mut tiles)) in wanted.into_iter().enumerate() {
+            let held = &mut self.maps[map];
+            if held.frames_behind == 0 {
+                continue;
+            }
+            let clears = is_new || !is_flying || most_behind == Some(map) || held.tiles.is_empty();
+            if clears {
+                *held = fitted;
+            } else {
+                tiles.retain(|tile| !held.tiles.contains(&caster_key(tile)));
+                held.tiles.extend(fitted.tiles);
+            }
+            if !tiles.is_empty() {
+                passes.push(ShadowPass { map, clears, casters: casters(&tiles, eye, map, to_sun) });
+            }
+        }
+        passes
+    }
+
+    /// What a map should hold.
+    fn choose<'a>(&self, landscape: &'a Landscape, map: usize) -> (Contents, Vec<&'a DrawnTile>) {
+        let window = (map == 0).then(|| {
+            let centre = ((self.sun_from_world * self.eye).xy() / NEAR_STEP_BLOCKS).round() * NEAR_STEP_BLOCKS;
+            [centre - NEAR_RADIUS_BLOCKS, centre + NEAR_RADIUS_BLOCKS]
+        });
+        let is_in_window = |tile: &&DrawnTile| {
+            let overlaps = |[low, high]: [DVec2; 2], [from, to]: [DVec3; 2]| {
+                from.xy().cmplt(high).all() && to.xy().cmpgt(low).all()
+            };
+            window.is_none_or(|window| overlaps(window, self.extent(tile)))
+        };
+        let tiles =
+            landscape.tiles.iter().filter(|tile| map_of(tile.mesh.key.level) == map.max(1)).filter(is_in_window);
+        let tiles: Vec<_> = tiles.collect();
+        (self.fit(&tiles, window), tiles)
     }
 
     /// The box round a tile, in the sun's axes.
@@ -110,13 +173,18 @@ impl ShadowMaps {
         let ([from, to], texels) = (window.unwrap_or([low.xy(), high.xy()]), f64::from(self.size()));
         let texel = ((to - from) / (texels - 4.0)).map(|blocks| ((blocks.log2() * 2.0).ceil() / 2.0).exp2());
         let corner = ((from / texel).floor() - 1.0) * texel;
-        let tiles = tiles.iter().map(|&tile| tile.clone()).collect();
-        Contents { low: corner.extend(low.z - 1.0), high: (corner + texel * texels).extend(high.z + 1.0), tiles }
+        let tiles = tiles.iter().map(|tile| caster_key(tile)).collect();
+        Contents {
+            low: corner.extend(low.z - 1.0),
+            high: (corner + texel * texels).extend(high.z + 1.0),
+            tiles,
+            frames_behind: 0,
+        }
     }
 
     /// From a position relative to `eye` to the map's clip space. An empty map holds no position.
     pub fn matrix(&self, map: usize, eye: DVec3) -> Mat4 {
-        let Contents { low, high, tiles } = &self.maps[map];
+        let Contents { low, high, tiles, .. } = &self.maps[map];
         if tiles.is_empty() {
             return Mat4::from_translation(Vec3::splat(9.0)) * Mat4::from_diagonal(glam::Vec4::W);
         }
@@ -129,14 +197,14 @@ impl ShadowMaps {
         ((self.maps[map].high - self.maps[map].low).xy().max_element() / f64::from(self.size())) as f32
     }
 
-    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, map: usize) -> wgpu::RenderPass<'a> {
+    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pass: &ShadowPass) -> wgpu::RenderPass<'a> {
         let layer = self.texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
-            base_array_layer: map as u32,
+            base_array_layer: pass.map as u32,
             array_layer_count: Some(1),
             ..Default::default()
         });
-        begin_pass(encoder, None, &layer, 1.0)
+        begin_pass(encoder, None, &layer, pass.clears.then_some(1.0))
     }
 }
 

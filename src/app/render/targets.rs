@@ -31,21 +31,29 @@ pub fn describe(
     }
 }
 
-/// A pass that clears `depth` to `farthest`, and `colour` to zeros.
+/// A pass that clears `depth` to `farthest`, if given. `colour` is never cleared: depth tells where it is stale.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     colour: Option<&wgpu::TextureView>,
     depth: &wgpu::TextureView,
-    farthest: f32,
+    farthest: Option<f32>,
 ) -> wgpu::RenderPass<'a> {
     let colour = colour.map(|view| {
-        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() })
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+        })
     });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: colour.as_slice(),
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(farthest), store: wgpu::StoreOp::Store }),
+            depth_ops: Some(wgpu::Operations {
+                load: farthest.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                store: wgpu::StoreOp::Store,
+            }),
             stencil_ops: None,
         }),
         ..Default::default()
@@ -77,11 +85,11 @@ impl Targets {
     }
 
     pub fn begin_ground_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
-        confine(begin_pass(encoder, Some(&self.surfaces), &self.ground_depth, 0.0), pane)
+        confine(begin_pass(encoder, Some(&self.surfaces), &self.ground_depth, Some(0.0)), pane)
     }
 
     pub fn begin_water_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
-        confine(begin_pass(encoder, None, &self.water_depth, 0.0), pane)
+        confine(begin_pass(encoder, None, &self.water_depth, Some(0.0)), pane)
     }
 }
 

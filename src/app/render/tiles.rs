@@ -34,7 +34,7 @@ pub fn skirts(tile: &DrawnTile) -> impl Iterator<Item = Face> {
 }
 
 /// Tells meshes apart for as long as someone holds them.
-pub fn identity(mesh: &Arc<TileMesh>) -> usize {
+fn identity(mesh: &Arc<TileMesh>) -> usize {
     Arc::as_ptr(mesh).addr()
 }
 

@@ -12,6 +12,15 @@ use crate::recipe::Palette;
 /// `PERIOD` in `shaders/noise.wgsl`.
 const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
 
+/// Where the lighting pass finds the surface of the water.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Water {
+    None,
+    /// A sea that fills all open space below its level is a plane, and need not be drawn.
+    Plane,
+    Drawn,
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
@@ -30,7 +39,7 @@ pub struct Frame {
     light_colour: [f32; 3],
     is_under_water: u32,
     zenith: [f32; 3],
-    has_water: u32,
+    water: u32,
     horizon: [f32; 3],
     chunk_borders: u32,
     glow: [f32; 3],
@@ -43,7 +52,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(view: &View, pane: &Pane, daylight: &Daylight, shadows: &ShadowMaps, has_water: bool) -> Self {
+    pub fn new(view: &View, pane: &Pane, daylight: &Daylight, shadows: &ShadowMaps, water: Water) -> Self {
         let (eye, [right, up, ahead], lens) = (view.pose.eye(), view.pose.axes(), pane.lens());
         let world = &pane.landscape.world;
         let altitude = eye.y - f64::from(world.recipe().sea_level);
@@ -60,7 +69,7 @@ impl Frame {
             reach: view.demand(lens.size).reach(world, eye.y) as f32,
             ahead: ahead.into(),
             // The haze thins as the horizon recedes, or a far horizon would show nothing more.
-            haze: view.haze * 1.15 / view.distance.max(6000.0) as f32,
+            haze: view.haze * 0.95 / view.distance.max(6000.0) as f32,
             eye_block: [wrap(eye.x), eye.y.floor() as i32, wrap(eye.z)],
             debug: view.debug.map_or(0, |debug| debug as u32),
             eye_fraction: (eye - eye.floor()).as_vec3().into(),
@@ -70,7 +79,7 @@ impl Frame {
             light_colour: daylight.colour.into(),
             is_under_water: pane.landscape.is_under_water(eye).into(),
             zenith: daylight.zenith.into(),
-            has_water: has_water.into(),
+            water: water as u32,
             horizon: daylight.horizon.into(),
             chunk_borders: view.chunk_borders.into(),
             glow: daylight.glow.into(),

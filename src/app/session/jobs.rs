@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
 /// What a job made.
@@ -15,17 +15,17 @@ pub enum Outcome {
 /// What a job and the panel tell each other.
 #[derive(Default)]
 pub struct Signals {
-    share_done: AtomicU64,
+    share_done: AtomicU32,
     pub cancelled: AtomicBool,
 }
 
 impl Signals {
-    pub fn set_progress(&self, share: f64) {
+    pub fn set_progress(&self, share: f32) {
         self.share_done.store(share.to_bits(), Relaxed);
     }
 
-    pub fn progress(&self) -> f64 {
-        f64::from_bits(self.share_done.load(Relaxed))
+    pub fn progress(&self) -> f32 {
+        f32::from_bits(self.share_done.load(Relaxed))
     }
 }
 
@@ -61,8 +61,9 @@ impl Jobs {
 }
 
 impl Drop for Jobs {
-    /// A screenshot taken just before the window closes is still saved.
+    /// Long jobs are cancelled, but a screenshot taken just before the window closes is still saved.
     fn drop(&mut self) {
+        self.0.iter().for_each(|job| job.signals.cancelled.store(true, Relaxed));
         self.0.drain(..).for_each(|job| _ = job.thread.join());
     }
 }

@@ -69,13 +69,13 @@ impl Studio {
         Ok(image)
     }
 
-    /// A labelled sheet of `size` pixels. `progress` is told the share that is done.
+    /// A labelled sheet of `size` pixels. `progress` is told the share that is done, and says whether to go on.
     pub fn sweep(
         &mut self,
         sweep: Sweep,
         view: &View,
         size: [u32; 2],
-        progress: impl Fn(f64),
+        progress: impl Fn(f32) -> bool,
     ) -> anyhow::Result<Image> {
         let (grid, count) = (grid(&sweep), sweep.cells.len());
         let pitch = [0, 1].map(|axis| (size[axis] + GAP_PIXELS) / grid[axis]);
@@ -91,7 +91,7 @@ impl Studio {
             let mut picture = self.photograph(recipe.into(), view, each)?;
             pen.caption(&mut picture, &labels, Corner::Left, each[0]);
             sheet.paste(&picture, [index % grid[0] * pitch[0], index / grid[0] * pitch[1]]);
-            progress(f64::from(index + 1) / count as f64);
+            anyhow::ensure!(progress((index + 1) as f32 / count as f32), "the sweep was cancelled");
         }
         Ok(sheet)
     }

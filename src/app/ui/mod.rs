@@ -3,8 +3,10 @@
 //! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
 
 mod comparison;
+mod export;
 mod files;
 mod gallery;
+mod map;
 mod overlays;
 mod panel;
 mod recipe;
@@ -22,8 +24,10 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 use bevy_egui::{EguiContexts, EguiInput, EguiPlugin, EguiPrimaryContextPass};
 
+use self::export::Export;
 use self::files::Files;
 use self::gallery::Gallery;
+use self::map::Map;
 use super::session::{Outcome, Request, Session};
 
 pub(super) fn plugin(app: &mut App) {
@@ -97,6 +101,8 @@ struct Interface {
     is_loading: bool,
     files: Files,
     gallery: Gallery,
+    map: Map,
+    export: Export,
 }
 
 impl Interface {
@@ -115,6 +121,7 @@ impl Interface {
             panel::show(context, session, self);
             overlays::status(context, session);
             self.gallery.show(context, session);
+            self.map.show(context, session);
         }
         self.is_loading = self.gallery.poll(context);
         self.files.show(context, session);

@@ -73,12 +73,13 @@ pub fn notices(context: &egui::Context, session: &mut Session) {
                     .interact(Sense::CLICK)
             };
             for job in session.jobs.running() {
-                let share = job.signals.progress();
-                line(RichText::new(if share > 0.0 {
-                    format!("{}: {:.0}%", job.title, share * 100.0)
+                let percent = (job.signals.progress() * 100.0).ceil();
+                let text = if percent > 0.0 {
+                    format!("{}: {percent}%. Click to cancel", job.title)
                 } else {
                     format!("{}…", job.title)
-                }));
+                };
+                job.signals.cancelled.fetch_or(line(text.into()).clicked(), std::sync::atomic::Ordering::Relaxed);
             }
             session.notices.retain(|notice| {
                 let text = RichText::new(&notice.text);

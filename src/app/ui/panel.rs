@@ -37,6 +37,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
                 comparison::settings(ui, session);
                 recipe::sections(ui, session);
                 view::sections(ui, session);
+                interface.export.show(ui, session, &mut interface.files);
                 section(ui, "Keys", false, |ui| {
                     KEYS.iter().for_each(|(keys, action)| _ = row(ui, keys, action, |ui, _| ui.weak(*action)));
                 });
@@ -89,6 +90,7 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
             session.pin();
         }
         interface.gallery.button(ui);
+        interface.map.button(ui);
     });
     if let Some(error) = session.workbench.error() {
         for fault in &error.faults {

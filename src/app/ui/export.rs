@@ -1,0 +1,75 @@
+//! Exports from the panel.
+
+use bevy_egui::egui::{self, Ui};
+
+use super::files::Files;
+use super::widgets::{row, section};
+use crate::app::session::{Outcome, Session};
+use crate::export::{Area, Format, Job, export};
+use crate::terrain::World;
+
+pub struct Export {
+    format: Format,
+    size: [i64; 2],
+    /// The lowest corner. `None` keeps the area centred on the camera.
+    corner: Option<[i64; 2]>,
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        Self { format: Format::Glb, size: [512; 2], corner: None }
+    }
+}
+
+fn describe(format: Format) -> &'static str {
+    match format {
+        Format::Npy => "Heights, NumPy (.npy)",
+        Format::Png => "Heights, 16-bit (.png)",
+        Format::R16 => "Heights, raw (.r16)",
+        Format::Glb => "Mesh, glTF (.glb)",
+        Format::Vox => "MagicaVoxel (.vox)",
+    }
+}
+
+impl Export {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, files: &mut Files) {
+        section(ui, "Export", false, |ui| {
+            row(ui, "Format", "What kind of file to write", |ui, _| {
+                let choice = egui::ComboBox::from_id_salt("format").selected_text(describe(self.format)).width(168.0);
+                choice.show_ui(ui, |ui| {
+                    Format::ALL.map(|format| ui.selectable_value(&mut self.format, format, describe(format)))
+                });
+            });
+            row(ui, "Width, depth", "Larger exports more land. Both are in blocks", |ui, _| {
+                let most = self.format.max_side();
+                self.size.iter_mut().for_each(|side| _ = ui.add(egui::DragValue::new(side).range(1..=most).speed(4)));
+            });
+            let camera = [0, 2].map(|axis| session.view.pose.at[axis] as i64);
+            let mut corner = self.corner.unwrap_or([0, 1].map(|axis| camera[axis] - self.size[axis] / 2));
+            let mut follows = self.corner.is_none();
+            row(ui, "From X, Z", "The corner with the lowest x and z", |ui, _| {
+                corner.iter_mut().for_each(|blocks| follows &= !ui.add(egui::DragValue::new(blocks)).changed());
+            });
+            ui.horizontal(|ui| {
+                ui.checkbox(&mut follows, "Round the camera").on_hover_text("Keeps the area centred on the camera");
+                self.corner = (!follows).then_some(corner);
+                if ui.button("Export…").on_hover_text("Choose a file, and write it in the background").clicked()
+                    && let Some(area) = session.report(Area::new(corner, self.size).map_err(Into::into))
+                {
+                    files.ask_where(session, self.format.extension(), move |session, path| {
+                        start(session, area, path.into())
+                    });
+                }
+            });
+        });
+    }
+}
+
+fn start(session: &mut Session, area: Area, path: std::path::PathBuf) {
+    let (world, threads) = (World::new(session.workbench.shown().recipe.clone()), session.threads);
+    session.jobs.start("Export", move |signals| {
+        let job = Job { threads, progress: &|share| signals.set_progress(share), cancel: &signals.cancelled };
+        export(&world, area, &path, job).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+        Ok(Outcome::File(path))
+    });
+}
