@@ -46,14 +46,15 @@ fn albedo(surface: Surface, position: vec3f) -> vec3f {
     let block = frame.eye_block + vec3i(floor(inside));
     let grain = (hash(block) - 0.5) * visibility(1.0, blur);
 
-    // Plants vary in patches from lush to dry, and rock in beds. Snow and sand vary least.
+    // Plants vary in patches from lush to dry, and rock in beds and streaks. Snow and sand vary least.
     let place = floor(inside.xz) - frame.eye_fraction.xz;
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
     let tufts = value_noise(place, 2u).x * visibility(4.0, blur);
+    let streaks = value_noise(place + f32(block.y) * 0.3, 3u).x * visibility(8.0, blur);
     let bed = (hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5) * visibility(3.0, blur);
     let greenness = saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
-    let variation = mix(vec3f(0.3 * bed) + patches * vec3f(0.13, 0.09, 0.03), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness);
+    let variation = mix(0.3 * bed + 0.25 * streaks + patches * vec3f(0.26, 0.2, 0.1), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness);
     return colour * (1.0 + (0.3 * grain + variation) * (1.0 - 0.9 * colour.g));
 }
 
@@ -94,7 +95,7 @@ fn wave_normal(position: vec3f, blur: f32) -> vec3f {
         // Shearing by whole steps hides the grid and keeps the pattern fixed to the world.
         let first = value_noise(position.xz + 0.37 * f32(1u << size), size);
         let second = value_noise(position.xz + first.x * f32(2u << size), size + 1u);
-        slope += (first.yz + second.yz) * visibility(f32(2u << size), blur) * 0.022 / (1.0 + 0.4 * f32(size));
+        slope += (first.yz + second.yz) * visibility(f32(2u << size), blur) * 0.016 / (1.0 + 0.5 * f32(size));
     }
     return normalize(vec3f(slope.x, 1.0, slope.y));
 }
@@ -158,7 +159,7 @@ fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3
 
     var mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y) + 0.004;
-    let fresnel = 0.025 + 0.72 * pow(1.0 - saturate(-dot(direction, normal)), 5.0);
+    let fresnel = 0.03 + 0.75 * pow(1.0 - saturate(-dot(direction, normal)), 4.5);
     // Waves too small to see spread the sun's image into a sheen.
     let roughness = 0.0012 + 0.011 * saturate(blur * 0.5);
     let off_mirror = 1.0 - dot(normalize(frame.light_direction - direction), normal);
@@ -196,7 +197,7 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
 
 // A film-like curve: gentle contrast, and highlights that roll off instead of clipping.
 fn tone_map(colour: vec3f) -> vec3f {
-    let exposed = max(colour, vec3f(0.0)) * 0.82;
+    let exposed = max(colour, vec3f(0.0)) * 0.66;
     return saturate(exposed * (2.4 * exposed + 0.2) / (exposed * (2.28 * exposed + 0.8) + 0.27));
 }
 

@@ -30,7 +30,7 @@ fn with_clouds(behind: vec3f, direction: vec3f) -> vec3f {
     }
     let cover = smoothstep(0.05, 0.75, sum.x) * smoothstep(0.0, 0.16, direction.y);
     let lit = saturate(0.9 - 0.3 * dot(sum.yz, frame.light_direction.xz) - 1.5 * max(sum.x - 0.3, 0.0));
-    let colour = 0.8 * frame.horizon + 0.25 * frame.glow + frame.light_colour * 0.5 * lit;
+    let colour = 0.8 * frame.horizon + 0.25 * frame.glow + frame.light_colour * 0.66 * lit;
     return mix(behind, colour, 0.9 * cover);
 }
 

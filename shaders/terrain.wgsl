@@ -82,11 +82,11 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let stride = in.stride_and_layers.x;
     let ground = textureSampleLevel(relief, relief_sampler, in.relief_place.xy, 0.0);
 
-    // The relief describes the top of the ground, not the foot of a cliff or the floor of a cave.
-    let depth = ground.z * in.stride_and_layers.y - in.relief_place.z;
-    let on_top = saturate(2.0 - depth / (3.0 * stride + 3.0)) * f32(face != 2u);
     let lean = ground.xy * 2.0 - 1.0;
     let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
+    // The relief describes the outside of the ground, not what lies under an overhang or in a cave.
+    let depth = (ground.z * in.stride_and_layers.y - in.relief_place.z) * max(smooth_normal.y, 0.2);
+    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u);
     let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86, remote));
 
     // Blending all four corners, not each triangle's three, shades a corner the same each way round.

@@ -99,7 +99,7 @@ impl Survey {
             let mean = |of: fn(&Ray) -> f64| fan.iter().map(of).sum::<f64>() / fan.len() as f64;
             // The afternoon sun is in the west-south-west. From the camera's left it shows
             // the shape of the land best.
-            let good_light = -((yaw(direction) - 172.0).abs() / 90.0).min(1.0);
+            let good_light = -((yaw(direction) - 160.0).abs() / 90.0).min(1.0);
             // A peak ahead or to the right shows its lit side. One to the left would cast the view in shade.
             let peak = fan[2..4].iter().map(|ray| ray.skyline).fold(f64::MIN, f64::max);
             14.0 * peak.clamp(-0.1, 0.22)

@@ -63,7 +63,7 @@ impl Default for View {
             detail: 320.0,
             column_pixels: 6.0,
             quality: Quality::Medium,
-            time: 16.4,
+            time: 16.6,
             haze: 1.0,
             debug: None,
             chunk_borders: false,
