@@ -1,0 +1,38 @@
+//! Runs the `farlands` binary in a folder of its own.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+/// An empty working folder, which is also the home of the program's own state.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().expect("a temporary folder"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The program with `arguments`, which are split at spaces, and with no display.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_farlands"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_STATE_HOME", self.path("state")).env("XDG_RUNTIME_DIR", self.0.path());
+        command
+    }
+
+    /// Standard output or, if the program fails, its exit status and standard error.
+    pub fn run(&self, arguments: &str) -> Result<String, (i32, String)> {
+        let output = self.command(arguments).output().expect("the program starts");
+        match output.status.code() {
+            Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into()),
+            code => Err((code.unwrap_or(-1), String::from_utf8_lossy(&output.stderr).into())),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The commands that draw, with no display. Mesa's software Vulkan is enough.
+#![cfg(all(test, feature = "app"))]
+
+mod common;
+
+use std::io::Cursor;
+
+use common::Sandbox;
+use farlands::picture::{Image, Shot};
+
+const MAGENTA: [u8; 3] = [255, 0, 255];
+
+/// Runs a command that writes `name`, and reads that.
+fn draw(sandbox: &Sandbox, name: &str, arguments: &str) -> Image {
+    sandbox.run(&format!("{arguments} -o {name}")).unwrap();
+    Image::from_png(Cursor::new(std::fs::read(sandbox.path(name)).unwrap())).unwrap()
+}
+
+fn shot(arguments: &str) -> Image {
+    draw(&Sandbox::new(), "shot.png", &format!("shot {arguments}"))
+}
+
+fn holes(image: &Image) -> usize {
+    image.pixels.iter().filter(|&&pixel| pixel == MAGENTA).count()
+}
+
+fn brightness(image: &Image) -> f64 {
+    image.pixels.as_flattened().iter().map(|&channel| f64::from(channel)).sum::<f64>() / (3 * image.pixels.len()) as f64
+}
+
+/// A recipe file, `world.toml`, with this density and no sea.
+fn world(density: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let noise = "[noises.land]\nkind = 'gradient'\nwavelength = 60\noctaves = 2";
+    std::fs::write(sandbox.path("world.toml"), format!("sea_level = 0\n{noise}\n[functions]\ndensity = '{density}'"))
+        .unwrap();
+    sandbox
+}
+
+#[test]
+fn the_default_world_has_sky_above_and_land_and_sea_below() {
+    let image = shot("--size 320x180");
+    let share = |rows: std::ops::Range<usize>, is: fn(&&[u8; 3]) -> bool| {
+        image.pixels[rows.start * 320..rows.end * 320].iter().filter(is).count() as f64 / (rows.len() * 320) as f64
+    };
+    assert!(share(0..30, |[red, _, blue]| blue >= red) > 0.7);
+    assert!(share(90..180, |[red, green, blue]| green > red && green > blue) > 0.15);
+    assert!(share(90..180, |[red, green, blue]| blue > green && green > red) > 0.1);
+}
+
+#[test]
+fn looking_down_shows_no_background_at_any_height_or_place() {
+    for place in ["0", "1000000000"] {
+        for height in [270, 900, 20_000] {
+            // With no sea to cover them, gaps in the sea bed would show too.
+            let camera =
+                format!("--at {place},{height},-{place} --look 33,62 --size 400x300 --detail 60 --column-pixels 12");
+            assert_eq!(holes(&shot(&format!("--set sea_level=0 --quality low --debug holes {camera}"))), 0, "{camera}");
+        }
+    }
+    assert!(holes(&shot("--quality low --debug holes --size 64x64 --look 0,-60")) > 3000);
+}
+
+#[test]
+fn levels_meet_with_no_gap_under_overhangs_and_long_quads_with_no_pinhole() {
+    for density in ["interpolated(max(300 * land(x, y, z) + 90 - y, 8 - y))", "40 + floor(3 * land(x, z)) - y"] {
+        let camera = "--at 5,258,9 --look 200,48 --size 480x270 --detail 24 --column-pixels 20 --debug holes";
+        assert_eq!(holes(&draw(&world(density), "shot.png", &format!("shot world.toml {camera}"))), 0, "{density}");
+    }
+}
+
+#[test]
+fn the_picture_is_as_sharp_far_from_the_origin() {
+    // The ground repeats every 16 blocks and the colours every 2²⁰, so the two places look alike.
+    let sandbox = world("20 + abs(x - 16 * floor(x / 16) - 8) + abs(z - 16 * floor(z / 16) - 8) - y");
+    let [near, far] = [0.3, f64::from(1900 << 20) + 0.3].map(|at| {
+        draw(
+            &sandbox,
+            "shot.png",
+            &format!("shot world.toml --at {at},41,{at} --look 40,35 --size 240x160 --quality low --distance 200"),
+        )
+    });
+    let unlike = near.pixels.iter().zip(&far.pixels).filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > 2)).count();
+    assert!(unlike < 20, "{unlike} pixels differ");
+}
+
+#[test]
+fn a_far_wall_shades_the_ground_unless_the_quality_is_low() {
+    let sandbox = world("max(20 - y, min(250 - y, 60 - abs(x + 1500)))");
+    let ground = |options| {
+        brightness(&draw(
+            &sandbox,
+            "shot.png",
+            &format!("shot world.toml --at 0,40,0 --look 0,90 --size 64x64 --time 17.5 {options}"),
+        ))
+    };
+    let (shaded, sunlit) = (ground(""), ground("--set functions.density=20-y"));
+    assert!(shaded < 0.93 * sunlit && (ground("--quality low") - sunlit).abs() < 1.0, "{shaded} against {sunlit}");
+}
+
+#[test]
+fn under_the_sea_everything_is_tinted_blue() {
+    let image = draw(
+        &world("20 - y"),
+        "shot.png",
+        "shot world.toml --set sea_level=60 --at 0,40,0 --look 0,0 --size 96x64 --quality low",
+    );
+    assert!(image.pixels.iter().all(|[red, _, blue]| blue > red));
+}
+
+#[test]
+fn a_shot_of_a_shot_is_the_same_file() {
+    let sandbox = Sandbox::new();
+    let first = draw(
+        &sandbox,
+        "a.PNG",
+        "shot density --seed 山 --set params.wild=250 --time 9.3 --haze 2 --size 200x120 --distance 900",
+    );
+    assert!(first == draw(&sandbox, "b.png", "shot a.PNG --threads 1"));
+    assert_eq!(Shot::read(&sandbox.path("a.PNG")).unwrap(), Shot::read(&sandbox.path("b.png")).unwrap());
+    assert!(first != draw(&sandbox, "c.png", "shot a.PNG --seed 1"));
+    assert_eq!(sandbox.run("sample a.PNG 1,2,3"), sandbox.run("sample density --seed 山 --set params.wild=250 1,2,3"));
+}
+
+#[test]
+fn comparisons_and_sheets_are_made_of_the_single_shots() {
+    let sandbox = Sandbox::new();
+    let run = |arguments: &str| {
+        draw(&sandbox, "out.png", &format!("{arguments} --at 0,200,0 --look 0,30 --quality low --distance 600"))
+    };
+    let [a, b] = [1, 2].map(|seed| run(&format!("shot density --seed {seed} --size 240x200")));
+    // Captions are at the bottom, and dividers at the edges.
+    let shows = |image: &Image, left: u32, single: &Image, mut columns: std::ops::Range<u32>| {
+        columns.all(|x| (0..90).all(|y| image.pixel(left + x, y) == single.pixel(x, y)))
+    };
+    let compare = |options| run(&format!("compare density density --seed 1 --set-b seed=2 {options}"));
+    let (side, wipe) = (compare("--size 480x200"), compare("--size 240x200 --mode wipe"));
+    assert!(shows(&side, 0, &a, 0..239) && shows(&side, 240, &b, 1..240));
+    assert!(shows(&wipe, 0, &a, 0..119) && shows(&wipe, 0, &b, 121..240));
+    let sheet = run("sweep density --vary seed=1,2 --size 484x200");
+    assert!(shows(&sheet, 0, &a, 0..240) && shows(&sheet, 244, &b, 0..240));
+    assert!((0..60).any(|x| (170..195).any(|y| sheet.pixel(x, y).iter().all(|&channel| channel > 230))), "no caption");
+
+    let marked = |image: Image| image.pixels[..240 * 90].iter().filter(|[red, _, blue]| red != blue).count();
+    assert!(marked(compare("--size 240x200 --mode diff")) > 5000);
+    assert_eq!(marked(run("compare density density --size 240x200 --mode diff")), 0);
+}
+
+#[test]
+fn the_benchmarks_report_their_figures() {
+    for (scenario, keys) in [
+        ("retune", &["first_picture_ms", "settled_ms", "quads", "mesh_bytes"][..]),
+        ("flight --seconds 0.2", &["frame_ms_p50", "frame_ms_p99", "fill_ms", "peak_rss_mb"]),
+    ] {
+        let output =
+            Sandbox::new().run(&format!("bench {scenario} --json --size 160x90 --quality low --distance 500")).unwrap();
+        let figures: serde_json::Value = serde_json::from_str(&output).unwrap();
+        assert!(keys.iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{output}");
+    }
+}
+
+#[test]
+fn what_is_missing_is_named_and_nothing_is_written() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.command("shot -o shot.png").env("WGPU_BACKEND", "noop").output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
+    sandbox.run("map --area 0,0,4,4 -o map.png").unwrap();
+    for (arguments, code, message) in [
+        ("shot map.png -o shot.png", 1, "holds no recipe"),
+        ("shot -o shot.png --size 9000x10", 2, "from 2 to 8192"),
+        ("shot -o shot.png --at 0,nan,0", 2, "within"),
+        ("shot -o shot.jpg", 1, "must end in .png"),
+        ("sweep --vary params.lnd=1,2 -o shot.png", 1, "did you mean `land`?"),
+    ] {
+        let failure = sandbox.run(arguments).unwrap_err();
+        assert!(failure.0 == code && failure.1.contains(message), "{arguments}: {failure:?}");
+    }
+    assert!(!sandbox.path("shot.png").exists());
+}

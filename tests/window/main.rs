@@ -1,0 +1,110 @@
+//! Drives the real window under Xvfb. Each screenshot carries the recipe and the camera, which is
+//! how these tests see what their input did.
+#![cfg(all(test, feature = "app", target_os = "linux"))]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod desktop;
+
+use common::Sandbox;
+use desktop::Desktop;
+use farlands::picture::Shot;
+
+const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
+const SEED_BOX: [u32; 2] = [180, 82];
+/// On the rail of one of the recipe's sliders.
+const SLIDER: [u32; 2] = [140, 271];
+
+fn slider_values(shot: &Shot) -> Vec<f64> {
+    shot.document().check().unwrap().params.iter().map(|param| param.value).collect()
+}
+
+fn drag_slider(desktop: &mut Desktop) {
+    desktop.act(&format!("mousemove {} {}", SLIDER[0], SLIDER[1]));
+    ["mousedown 1", "mousemove 200 280", "mousemove 560 400", "mouseup 1"].iter().for_each(|step| desktop.act(step));
+}
+
+#[test]
+fn fly_move_a_slider_and_take_a_screenshot() {
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    let (start, _) = desktop.screenshot();
+    desktop.act("keydown w sleep 0.5 keyup w keydown space sleep 0.3 keyup space");
+    let (flown, flown_picture) = desktop.screenshot();
+    assert!(flown.view.pose.at[2] > 1.0 && flown.view.pose.at[0].abs() < 0.01, "{:?}", flown.view.pose);
+
+    drag_slider(desktop);
+    desktop.act("mousemove 60 330 click 5 click 4");
+    let (tuned, tuned_picture) = desktop.screenshot();
+    assert!(slider_values(&tuned) != slider_values(&start) && tuned_picture != flown_picture);
+    assert_eq!(tuned.view, flown.view);
+
+    // The screenshot is the finished view, with no panel: just what `shot` makes of it.
+    sandbox.run("shot new/shots/density-003.png -o again.png").unwrap();
+    assert!(
+        std::fs::read(sandbox.path("again.png")).unwrap()
+            == std::fs::read(sandbox.path("new/shots/density-003.png")).unwrap()
+    );
+
+    desktop.act("key ctrl+z key r key F1");
+    assert!(desktop.screenshot() == (flown, flown_picture));
+}
+
+#[test]
+fn typing_and_losing_the_focus_leave_the_camera_still() {
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    desktop.click(SEED_BOX[0], SEED_BOX[1]);
+    desktop.act("key ctrl+a type wasd");
+    desktop.act("key Return");
+    let (typed, _) = desktop.screenshot();
+    assert_eq!((typed.document().check().unwrap().seed.0, typed.view.pose.at), (3_641_851, [0.0, 140.0, 0.0]));
+
+    let turn = |desktop: &mut Desktop| {
+        let before = desktop.screenshot().0.view.pose.yaw;
+        desktop.act("mousemove_relative 30 0 sleep 0.2 mousemove_relative 30 0");
+        desktop.screenshot().0.view.pose.yaw - before
+    };
+    desktop.click(450, 250);
+    assert!(turn(desktop) > 1.0);
+
+    // If the key stuck, the explorer would never fall asleep.
+    let root = desktop.xdotool("search --maxdepth 0 --name .*");
+    desktop.act(&format!("keydown w sleep 0.2 windowfocus {root}"));
+    desktop.act(&format!("keyup w windowfocus {}", desktop.window));
+    assert_eq!(turn(desktop), 0.0);
+    desktop.click(450, 250);
+    assert!(turn(desktop) > 1.0);
+}
+
+#[test]
+fn screenshots_have_every_pixel_at_any_scale_factor_and_after_minimising() {
+    for scale_factor in [1.5, 2.0] {
+        let sandbox = Sandbox::new();
+        let desktop = &mut Desktop::start(&sandbox, "density --size 400x300", scale_factor);
+        let window = desktop.window.clone();
+        for step in ["windowunmap ID", "windowmap ID", "windowsize ID 1 1", "windowsize ID 900 700", "windowfocus ID"] {
+            desktop.act(&step.replace("ID", &window));
+        }
+        assert_eq!(desktop.screenshot().1.size, [900, 700]);
+    }
+}
+
+#[test]
+fn edits_survive_a_crash() {
+    let sandbox = Sandbox::new();
+    let mut desktop = Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    drag_slider(&mut desktop);
+    let (before, _) = desktop.screenshot();
+    drop(desktop);
+
+    let desktop = &mut Desktop::start(&sandbox, "--size 640x480", 1.0);
+    desktop.click(48, 102);
+    assert_eq!(desktop.screenshot().0.document(), before.document());
+}
+
+#[test]
+fn with_no_display_it_says_what_to_do() {
+    let (code, message) = Sandbox::new().run("").unwrap_err();
+    assert!(code == 1 && message.contains("farlands shot") && !message.contains("panicked"), "{message}");
+}
