@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::error::ErrorKind;
 
 use super::options::{WorldOptions, numbers};
-use crate::recipe::{Document, PRESETS};
+use crate::recipe::PRESETS;
 use crate::terrain::WORLD_RADIUS;
 
 /// clap takes `-5,90,-12` for an option, so [`protect_points`] hides such a word behind this.
@@ -40,7 +40,7 @@ impl Arguments {
                 .map_err(|why| wrong_call(format!("'{}': {why}", word.trim())))
         };
         let points = words.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-        let (_, recipe) = self.options.load(Document::open(world)?)?;
+        let (_, recipe, _) = self.options.open(world.as_ref())?;
         let node = recipe.function(&self.function).map_err(anyhow::Error::msg)?;
         for point in points {
             writeln!(output, "{}", recipe.graph.sample(node, point))?;

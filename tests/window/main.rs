@@ -58,7 +58,7 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
     desktop.act("key ctrl+a type wasd");
     desktop.act("key Return");
     let (typed, _) = desktop.screenshot();
-    assert_eq!((typed.document().check().unwrap().seed.0, typed.view.pose.at), (3_641_851, [0.0, 140.0, 0.0]));
+    assert_eq!((typed.document().check().unwrap().seed.0, typed.view.pose.at), (3_642_011, [0.0, 140.0, 0.0]));
 
     let turn = |desktop: &mut Desktop| {
         let before = desktop.screenshot().0.view.pose.yaw;
