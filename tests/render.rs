@@ -1,5 +1,6 @@
 //! The commands that draw, with no display. Mesa's software Vulkan is enough.
-#![cfg(all(test, feature = "app"))]
+#![cfg(test)]
+#![cfg(feature = "app")]
 
 mod common;
 

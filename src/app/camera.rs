@@ -12,6 +12,13 @@ use super::session::Session;
 const DEGREES_PER_PIXEL: f32 = 0.14;
 pub const SPEEDS: std::ops::RangeInclusive<f64> = 2.0..=50_000.0;
 
+/// The keys that make other keys shortcuts.
+pub const COMMAND_KEYS: [KeyCode; 2] = if cfg!(target_os = "macos") {
+    [KeyCode::SuperLeft, KeyCode::SuperRight]
+} else {
+    [KeyCode::ControlLeft, KeyCode::ControlRight]
+};
+
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, (look_with_held_cursor, fly).chain().in_set(ExplorerSystems::Fly));
 }
@@ -61,8 +68,7 @@ fn fly(
 ) {
     // A key counts only if it went down outside any text box or shortcut.
     let was_moving = !held.is_empty();
-    let is_shortcut =
-        keys.any_pressed([KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight]);
+    let is_shortcut = keys.any_pressed(COMMAND_KEYS) || keys.any_just_released(COMMAND_KEYS);
     if session.is_typing || is_shortcut {
         held.clear();
     } else {

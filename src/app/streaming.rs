@@ -127,7 +127,7 @@ fn update_status(
     if let Some((start, made)) = meter.start {
         meter.frames += 1;
         let (elapsed, tiles) = (start.elapsed(), tuned.made_tiles() - made);
-        if elapsed > Duration::from_millis(500) || (!is_busy && meter.frames > 2) {
+        if elapsed > Duration::from_millis(500) || !is_busy {
             status.frames_per_second = Some(meter.frames as f32 / elapsed.as_secs_f32());
             if tiles > 0 {
                 status.chunks_per_second = (tiles as usize * CHUNKS_PER_TILE) as f32 / elapsed.as_secs_f32();

@@ -61,7 +61,7 @@ impl Window {
     /// world's floor counts as set, so that the floor has no faces.
     #[inline(always)]
     pub fn load(&mut self, mask: &Mask, [x, layer, z]: [u32; 3]) {
-        const FULL: Plane = [u32::MAX; _];
+        static FULL: Plane = [u32::MAX; _];
         let (upper, shift) = (layer.div_ceil(32) as usize, (layer + 31) % 32);
         let below = if upper == 0 { &FULL } else { mask.plane(upper - 1) };
         let sources = rows(below, [x, z]).zip(rows(mask.plane(upper), [x, z]));

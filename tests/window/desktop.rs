@@ -84,8 +84,7 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn click(&mut self, x: u32, y: u32) {
-        self.act(&format!("mousemove {x} {y}"));
-        self.act("click 1");
+        self.act(&format!("mousemove {x} {y} click 1"));
     }
 
     /// Presses F2, and reads the file that appears.

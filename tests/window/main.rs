@@ -1,6 +1,7 @@
 //! Drives the real window under Xvfb. Each screenshot carries the recipe and the camera, which is
 //! how these tests see what their input did.
-#![cfg(all(test, feature = "app", target_os = "linux"))]
+#![cfg(test)]
+#![cfg(all(feature = "app", target_os = "linux"))]
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -20,8 +21,8 @@ fn slider_values(shot: &Shot) -> Vec<f64> {
 }
 
 fn drag_slider(desktop: &mut Desktop) {
-    desktop.act(&format!("mousemove {} {}", SLIDER[0], SLIDER[1]));
-    ["mousedown 1", "mousemove 200 280", "mousemove 560 400", "mouseup 1"].iter().for_each(|step| desktop.act(step));
+    // All at once, so that it falls within one frame.
+    desktop.act(&format!("mousemove {} {} mousedown 1 mousemove 560 400 mouseup 1", SLIDER[0], SLIDER[1]));
 }
 
 #[test]

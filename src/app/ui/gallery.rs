@@ -200,7 +200,7 @@ impl Gallery {
         let mut is_open = true;
         let title = path.file_name().unwrap_or_default().to_string_lossy();
         let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
-        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).order(egui::Order::Foreground).show(context, |ui| {
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
             ui.add(egui::Image::new(texture).max_size(context.content_rect().size() * 0.86));
         });
         self.enlarged.take_if(|_| !is_open);

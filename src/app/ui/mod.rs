@@ -6,6 +6,7 @@ mod comparison;
 mod export;
 mod files;
 mod gallery;
+mod input;
 mod map;
 mod overlays;
 mod panel;
@@ -22,7 +23,7 @@ use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, PrimaryWindow};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
-use bevy_egui::{EguiContexts, EguiInput, EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use self::export::Export;
 use self::files::Files;
@@ -34,29 +35,13 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_non_send::<Interface>()
         .add_systems(Startup, spawn_camera)
-        .add_systems(Update, (filter_input, open_dropped_files, set_title))
+        .add_systems(Update, (input::adjust, open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface);
 }
 
 /// Bevy's camera only carries the panel and the finished picture to the window.
 fn spawn_camera(mut commands: Commands) {
     commands.spawn((Camera2d, Camera { clear_color: ClearColorConfig::None, ..default() }, Msaa::Off));
-}
-
-/// Runs between the gathering of egui's input and its pass.
-fn filter_input(session: Res<Session>, mut input: Single<&mut EguiInput>, mut before: Local<(Modifiers, bool)>) {
-    use egui::Event::{ModifiersChanged, MouseWheel, PointerButton, PointerGone, PointerMoved};
-    let (modifiers, held_cursor) = &mut *before;
-    input.events.retain(|event| match event {
-        // bevy_egui sends this every frame, and any event makes egui ask for another frame.
-        ModifiersChanged(now) => std::mem::replace(modifiers, *now) != *now,
-        // A held cursor is invisible but may still be over the panel, which must not react to it.
-        PointerMoved(_) | PointerButton { .. } | MouseWheel { .. } => !session.holds_cursor,
-        _ => true,
-    });
-    if !std::mem::replace(held_cursor, session.holds_cursor) && session.holds_cursor {
-        input.events.push(PointerGone);
-    }
 }
 
 fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {

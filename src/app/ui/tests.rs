@@ -206,6 +206,33 @@ fn a_sliders_menu_asks_for_a_sweep_and_changes_nothing() {
 }
 
 #[test]
+fn a_click_on_the_map_goes_there_above_the_ground() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    click(explorer, "Map");
+    let centre = explorer.get_by_label("Map sheet").rect().center();
+    drag(explorer, centre, centre + egui::vec2(-50.0, 20.0));
+    click(explorer, "Map sheet");
+    let [x, y, z] = session(explorer).view.pose.at;
+    assert!((x, z) == (800.0, -320.0) && y > 63.0, "{x} {y} {z}");
+}
+
+#[test]
+fn the_panel_exports_through_the_file_dialog() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    // The dialog starts in the folder of the world's file.
+    session(explorer).save(&folder.path().join("mine.toml"));
+    ["View", "Export", "Export…"].iter().for_each(|label| click(explorer, label));
+    click(explorer, "📥  Save");
+    while !session(explorer).jobs.running().is_empty() {
+        std::thread::sleep(Duration::from_millis(5));
+        explorer.step();
+    }
+    assert!(std::fs::read(folder.path().join("mine.glb")).unwrap().starts_with(b"glTF"));
+}
+
+#[test]
 fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
     let folder = TempDir::new().unwrap();
     for seed in [11, 22] {
