@@ -37,7 +37,7 @@ fn sky_light(normal: vec3f) -> vec3f {
 }
 
 fn albedo(surface: Surface, position: vec3f) -> vec3f {
-    if frame.debug == DEBUG_LOD {
+    if DEBUGGING && frame.debug == DEBUG_LOD {
         return 0.4 + 0.33 * cos(f32(surface.block) * 2.4 + vec3f(0.0, 2.1, 4.2));
     }
     let colour = frame.palette[surface.block].rgb;
@@ -66,10 +66,10 @@ fn on_chunk_border(position: vec3f, face: u32) -> bool {
 }
 
 fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
-    if surface.openness == 0.0 {
+    if DEBUGGING && surface.openness == 0.0 {
         return vec3f(0.0);
     }
-    if frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
+    if DEBUGGING && frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
         return vec3f(1.6, 0.9, 0.05);
     }
     var direct = max(dot(surface.normal, frame.light_direction), 0.0);
@@ -169,8 +169,9 @@ fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3
 
 fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) -> vec3f {
     let direction = normalize(ray);
+    let is_under_water = DIVING && frame.is_under_water != 0u;
     let nearest = max(ground_depth, water_depth);
-    if nearest == 0.0 && frame.is_under_water == 0u {
+    if nearest == 0.0 && !is_under_water {
         return sky(direction);
     }
     let haze = air(direction);
@@ -180,7 +181,7 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
     if ground_depth > 0.0 {
         colour = shade_ground(unpack_surface(packed), ground);
     }
-    if frame.is_under_water != 0u {
+    if is_under_water {
         if water_depth > ground_depth {
             // From below, the surface is a window overhead and a mirror further out.
             let normal = wave_normal(position, length(position) * frame.pixel);

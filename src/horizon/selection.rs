@@ -16,6 +16,9 @@ pub(super) const TOP_LEVEL: u8 = 12;
 /// How far the horizon moves out for each block that the camera climbs above the world.
 const REACH_PER_ALTITUDE: f64 = 4.0;
 
+/// Land this many times as far away as it is high counts as seen edge on: 8,192 blocks for a world 256 high.
+const EDGE_ON_RATIO: f64 = 32.0;
+
 /// How much of a world is wanted, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Demand {
@@ -84,12 +87,13 @@ impl Selection {
     }
 
     pub fn splits(&self, key: TileKey) -> bool {
-        let too_wide_within = match key.level {
-            level if level <= self.finest_level => return false,
-            1 => self.detail,
-            _ => self.detail.max(f64::from(key.stride()) * self.columns_away),
-        };
-        key.level > self.root_level || self.offset(key).length() < too_wide_within
+        let offset = self.offset(key);
+        let distance = offset.length();
+        // Land seen nearly edge on is only a thin band in the picture, where wider columns do not show.
+        let thickness = (self.y_range[1] - self.y_range[0]).max(256.0) + offset.y.abs();
+        let allowance = (distance / (EDGE_ON_RATIO * thickness)).clamp(1.0, 4.0).sqrt();
+        let is_too_wide = key.level > 1 && distance * allowance < f64::from(key.stride()) * self.columns_away;
+        key.level > self.finest_level && (key.level > self.root_level || distance < self.detail || is_too_wide)
     }
 
     /// Higher is sooner. The first cover leads; then the tiles that replace the widest columns on

@@ -116,8 +116,7 @@ impl Renderer {
         self.tiles.retain_only(&self.device, &self.queue, &self.layouts.tile, meshes);
         self.upload_time = start.elapsed();
 
-        let variant = Variant::of(&scene.view);
-        self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(&self.device, &self.layouts, variant));
+        let variant = Variant::new(&scene.view, false);
         let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.samples()));
         let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.samples()));
         self.shadows.retain(|maps| maps.size() == variant.shadow_size());
@@ -137,7 +136,11 @@ impl Renderer {
         pane: &Pane,
         index: usize,
     ) {
-        let (pipelines, shadows) = (&self.pipelines[&Variant::of(view)], &mut self.shadows[index]);
+        let is_under_water = pane.landscape.is_under_water(view.pose.eye());
+        let variant = Variant::new(view, is_under_water);
+        let pipelines =
+            &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(&self.device, &self.layouts, variant));
+        let shadows = &mut self.shadows[index];
         let daylight = Daylight::at(view.time);
         let shadow_passes = shadows.update(&pane.landscape, view.pose.eye(), daylight.direction);
         let (ground, water) = visible_quads(view, pane);
@@ -148,7 +151,14 @@ impl Renderer {
         };
         let uniforms = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("frame"),
-            contents: bytemuck::bytes_of(&uniforms::Frame::new(view, pane, &daylight, shadows, water_source)),
+            contents: bytemuck::bytes_of(&uniforms::Frame::new(
+                view,
+                pane,
+                &daylight,
+                shadows,
+                water_source,
+                is_under_water,
+            )),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let shared = self.layouts.bind_geometry(&self.device, &uniforms);

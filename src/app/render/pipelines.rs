@@ -21,11 +21,15 @@ const LIGHTING: &str = shader!("frame", "noise", "sky", "shadows", "lighting");
 pub struct Variant {
     quality: Quality,
     debugging: bool,
+    diving: bool,
 }
 
 impl Variant {
-    pub fn of(view: &View) -> Self {
-        Self { quality: view.quality, debugging: matches!(view.debug, Some(DebugView::Wireframe | DebugView::Lod)) }
+    /// A software adapter runs every branch for every pixel, so at low quality the code for being
+    /// under water is left out until it is needed. Otherwise a pause to compile it would be worse.
+    pub fn new(view: &View, is_under_water: bool) -> Self {
+        let debugging = view.chunk_borders || matches!(view.debug, Some(DebugView::Wireframe | DebugView::Lod));
+        Self { quality: view.quality, debugging, diving: is_under_water || view.quality != Quality::Low }
     }
 
     pub fn samples(self) -> u32 {
@@ -41,10 +45,10 @@ impl Variant {
     }
 
     fn source(self, shader: &str) -> String {
-        let (samples, rich, debugging) = (self.samples(), self.quality != Quality::Low, self.debugging);
+        let (Self { debugging, diving, .. }, samples, rich) = (self, self.samples(), self.quality != Quality::Low);
         let kind = if samples > 1 { "multisampled_2d" } else { "2d" };
         format!(
-            "const SAMPLES = {samples}; const DEBUGGING = {debugging};
+            "const SAMPLES = {samples}; const DEBUGGING = {debugging}; const DIVING = {diving};
             const SHADOWS = {rich}; const CLOUDS = {rich}; const REFLECTIONS = {rich};
             alias SurfaceTexture = texture_{kind}<u32>; alias DepthTexture = texture_depth_{kind};
             {shader}"
@@ -227,7 +231,7 @@ mod tests {
     fn every_shader_variant_is_valid_and_agrees_on_the_frame() {
         for (quality, debugging) in [(Quality::Low, false), (Quality::Medium, true), (Quality::High, false)] {
             for shader in [TERRAIN, LIGHTING] {
-                let source = Variant { quality, debugging }.source(shader);
+                let source = Variant { quality, debugging, diving: debugging }.source(shader);
                 let module = naga::front::wgsl::parse_str(&source)
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
                 Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();

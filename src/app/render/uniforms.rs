@@ -52,7 +52,14 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(view: &View, pane: &Pane, daylight: &Daylight, shadows: &ShadowMaps, water: Water) -> Self {
+    pub fn new(
+        view: &View,
+        pane: &Pane,
+        daylight: &Daylight,
+        shadows: &ShadowMaps,
+        water: Water,
+        is_under_water: bool,
+    ) -> Self {
         let (eye, [right, up, ahead], lens) = (view.pose.eye(), view.pose.axes(), pane.lens());
         let world = &pane.landscape.world;
         let altitude = eye.y - f64::from(world.recipe().sea_level);
@@ -77,7 +84,7 @@ impl Frame {
             light_direction: daylight.direction.into(),
             night: daylight.night,
             light_colour: daylight.colour.into(),
-            is_under_water: pane.landscape.is_under_water(eye).into(),
+            is_under_water: is_under_water.into(),
             zenith: daylight.zenith.into(),
             water: water as u32,
             horizon: daylight.horizon.into(),
