@@ -1,5 +1,5 @@
 // Turns what the terrain pass recorded into the finished picture.
-// SAMPLES, SHADOWS, CLOUDS, REFLECTIONS and the two texture types depend on the quality.
+// SAMPLES, DETAILED, DEBUGGING, DIVING and the two texture types come from src/app/render/pipelines.rs.
 
 @group(0) @binding(1) var surfaces: SurfaceTexture;
 @group(0) @binding(2) var ground_depths: DepthTexture;
@@ -50,8 +50,13 @@ fn albedo(surface: Surface, position: vec3f) -> vec3f {
     let place = floor(inside.xz) - frame.eye_fraction.xz;
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
-    let tufts = value_noise(place, 2u).x * visibility(4.0, blur);
-    let streaks = value_noise(place + f32(block.y) * 0.3, 3u).x * visibility(8.0, blur);
+    let tufts = f32(DETAILED) * value_noise(place, 2u).x * visibility(4.0, blur);
+    var streaks = 0.0;
+    var tufts = 0.0;
+    if DETAILED {
+        streaks = value_noise(place + f32(block.y) * 0.3, 3u).x * visibility(8.0, blur);
+        tufts = value_noise(place, 2u).x * visibility(4.0, blur);
+    }
     let bed = (hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5) * visibility(3.0, blur);
     let greenness = saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
     let variation = mix(0.3 * bed + 0.25 * streaks + patches * vec3f(0.26, 0.2, 0.1), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness);
@@ -91,7 +96,7 @@ fn through_water(colour: vec3f, blocks: f32, sun: f32) -> vec3f {
 
 fn wave_normal(position: vec3f, blur: f32) -> vec3f {
     var slope = vec2f(0.0);
-    for (var size = 0u; size < select(3u, 5u, REFLECTIONS); size += 2u) {
+    for (var size = 0u; DETAILED && size < 5u; size += 2u) {
         // Shearing by whole steps hides the grid and keeps the pattern fixed to the world.
         let first = value_noise(position.xz + 0.37 * f32(1u << size), size);
         let second = value_noise(position.xz + first.x * f32(2u << size), size + 1u);
@@ -117,7 +122,7 @@ fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
     let sky_colour = clouded_air(direction);
     var clear = 0.0;
     var blocked = 0.6 + 0.004 * length(start);
-    for (var step = 0; REFLECTIONS && step < 44 && blocked < frame.reach; step++) {
+    for (var step = 0; DETAILED && step < 44 && blocked < frame.reach; step++) {
         let seen = project(start + direction * blocked);
         if seen.z < 0.0 {
             break;

@@ -36,7 +36,7 @@ fn with_clouds(behind: vec3f, direction: vec3f) -> vec3f {
 
 // The sky as water reflects it.
 fn clouded_air(direction: vec3f) -> vec3f {
-    if CLOUDS && direction.y > 0.0 {
+    if DETAILED && direction.y > 0.0 {
         return with_clouds(air(direction), direction);
     }
     return air(direction);

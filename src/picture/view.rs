@@ -10,7 +10,7 @@ use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// No shadows, anti-aliasing, clouds or reflected land
+    /// No shadows, anti-aliasing, clouds, waves or reflected land
     Low,
     /// Everything
     Medium,

@@ -45,11 +45,11 @@ impl Variant {
     }
 
     fn source(self, shader: &str) -> String {
-        let (Self { debugging, diving, .. }, samples, rich) = (self, self.samples(), self.quality != Quality::Low);
+        let (Self { debugging, diving, .. }, samples, detailed) = (self, self.samples(), self.quality != Quality::Low);
         let kind = if samples > 1 { "multisampled_2d" } else { "2d" };
         format!(
             "const SAMPLES = {samples}; const DEBUGGING = {debugging}; const DIVING = {diving};
-            const SHADOWS = {rich}; const CLOUDS = {rich}; const REFLECTIONS = {rich};
+            const DETAILED = {detailed};
             alias SurfaceTexture = texture_{kind}<u32>; alias DepthTexture = texture_depth_{kind};
             {shader}"
         )
