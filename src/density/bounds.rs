@@ -43,6 +43,7 @@ impl Bounds {
         let op = match &instruction.step {
             Step::Input(index) => return inputs[*index],
             Step::Convert => return operand(0).rounded::<T>(),
+            Step::Search(search, _) => return search.bound().rounded::<T>(),
             Step::Op(op) => op,
         };
         match op {
@@ -59,7 +60,8 @@ impl Bounds {
                 let limit = noise.limit(instruction.octaves);
                 Interval::new(-limit, limit).rounded::<T>()
             }
-            Op::Interpolated => unreachable!("the compiler resolves `interpolated`"),
+            Op::EndIslands(_) => Interval::UNKNOWN,
+            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) => unreachable!("the compiler resolves {op:?}"),
         }
     }
 

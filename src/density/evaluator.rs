@@ -25,6 +25,8 @@ pub struct Evaluator {
     program: Arc<Program>,
     registers: Registers,
     bounds: Bounds,
+    /// Runs the densities of searches.
+    inner: Option<Box<Self>>,
 }
 
 #[derive(Default)]
@@ -62,13 +64,14 @@ stored!(f64, f32, wide);
 #[derive(Clone, Copy)]
 enum Pass<'a> {
     Columns { x: &'a Lanes<f64>, z: &'a Lanes<f64> },
+    Points { at: &'a [Lanes<f64>; 3], inputs: &'a [Lanes<f32>] },
     Rows { heights: &'a [f64], inputs: &'a [Vec<Lanes<f32>>] },
 }
 
 impl Pass<'_> {
     fn rows(self) -> usize {
         match self {
-            Self::Columns { .. } => 1,
+            Self::Columns { .. } | Self::Points { .. } => 1,
             Self::Rows { heights, .. } => heights.len(),
         }
     }
@@ -77,7 +80,7 @@ impl Pass<'_> {
 impl Evaluator {
     /// An evaluator that uses the instruction set `level`. All of them give the same results.
     pub fn new(level: Level) -> Self {
-        Self { level, program: Arc::default(), registers: Registers::default(), bounds: Bounds::default() }
+        Self { level, program: Arc::default(), registers: Registers::default(), bounds: Bounds::default(), inner: None }
     }
 
     /// Switches to `program`.
@@ -104,7 +107,7 @@ impl Evaluator {
     pub fn set_columns(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
         self.bounds.actions[..self.program.first_tall].fill(Action::Compute);
         self.execute(0..self.program.first_tall, Pass::Columns { x, z });
-        let Self { level, program, registers, bounds } = self;
+        let Self { level, program, registers, bounds, .. } = self;
         dispatch!(*level, _simd => {
             for &index in &program.lasting {
                 let Instruction { class, register, ref step, .. } = program.instructions[index];
@@ -115,6 +118,12 @@ impl Evaluator {
                 }
             }
         });
+    }
+
+    /// Runs a program compiled for scattered points. Its outputs have one row.
+    pub fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
+        self.bounds.actions.fill(Action::Compute);
+        self.execute(0..self.program.instructions.len(), Pass::Points { at, inputs });
     }
 
     /// Prepares [`Self::bound`], but not [`Self::run`], for any columns within `x` and `z`.
@@ -144,13 +153,13 @@ impl Evaluator {
     }
 
     fn execute(&mut self, part: Range<usize>, pass: Pass) {
-        let Self { level, program, registers, bounds } = self;
+        let Self { level, program, registers, bounds, inner } = self;
         for index in part {
             let (instruction, action) = (&program.instructions[index], bounds.actions[index]);
             match (action, &instruction.step) {
                 (Action::Skip, _) => {}
-                (Action::Compute, Step::Op(Op::Noise(_) | Op::Spline(_))) => {
-                    sample_field(*level, program, instruction, pass.rows(), registers);
+                (Action::Compute, Step::Op(Op::Noise(_) | Op::Spline(_) | Op::EndIslands(_)) | Step::Search(..)) => {
+                    sample_field(*level, program, instruction, pass.rows(), registers, inner);
                 }
                 _ if instruction.class.wide => compute::<f64>(*level, program, instruction, action, pass, registers),
                 _ => compute::<f32>(*level, program, instruction, action, pass, registers),
@@ -161,13 +170,31 @@ impl Evaluator {
 
 const NOWHERE: [Interval; 3] = [Interval::UNKNOWN; 3];
 
-/// Runs a noise or a spline, whose result is `f32` whatever reads it.
-fn sample_field(level: Level, program: &Program, instruction: &Instruction, rows: usize, registers: &mut Registers) {
+/// Runs a noise, a spline or a search, whose result is `f32` whatever reads it.
+fn sample_field(
+    level: Level,
+    program: &Program,
+    instruction: &Instruction,
+    rows: usize,
+    registers: &mut Registers,
+    inner: &mut Option<Box<Evaluator>>,
+) {
     let mut result = mem::take(&mut registers.narrow[instruction.register]);
     let operand = |position: usize| &program.instructions[instruction.operands[position]];
+    let axis = |position| &registers.wide[operand(position).register][..];
     match &instruction.step {
+        Step::Op(Op::EndIslands(islands)) => {
+            for (index, output) in result[..rows].iter_mut().enumerate() {
+                islands.fill(row(axis(0), index), row(axis(1), index), output);
+            }
+        }
+        Step::Search(search, density) => {
+            let inner = inner.get_or_insert_with(|| Box::new(Evaluator::new(level)));
+            for (index, output) in result[..rows].iter_mut().enumerate() {
+                search.fill(inner, density, [0, 1, 2].map(|position| row(axis(position), index)), output);
+            }
+        }
         Step::Op(Op::Noise(noise)) => {
-            let axis = |position| &registers.wide[operand(position).register][..];
             let last = instruction.operands.len() - 1;
             let y = (last == 2).then(|| axis(1));
             let points = Points { x: axis(0), y, z: axis(last), level_rows: y.is_none() || !operand(1).across };
@@ -209,6 +236,8 @@ fn compute<T: Stored>(
                     *output = Lanes::splat(T::of(heights[index]));
                 }
                 (_, Step::Input(input), Pass::Rows { inputs, .. }) => convert(&inputs[*input][index], output),
+                (_, Step::Op(Op::Coordinate(axis)), Pass::Points { at, .. }) => convert(&at[*axis as usize], output),
+                (_, Step::Input(input), Pass::Points { inputs, .. }) => convert(&inputs[*input], output),
                 (_, Step::Convert, _) => {
                     convert(row(&T::Other::bank(registers)[register(instruction.operands[0])], index), output);
                 }
@@ -249,7 +278,7 @@ macro_rules! loop_for_each {
 
 #[inline(always)]
 fn unary<T: Real>(op: UnaryOp, a: &Lanes<T>, output: &mut Lanes<T>) {
-    loop_for_each!(op, UnaryOp: [Abs, Square, Cube, Sqrt, Floor, HalfNegative, QuarterNegative, Squeeze, Finite], output, a);
+    loop_for_each!(op, UnaryOp: [Abs, Square, Cube, Sqrt, Floor, HalfNegative, QuarterNegative, Squeeze, Finite, Limited], output, a);
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
+use super::search::Search;
 
 /// A node of a [`Graph`]. Its inputs always have smaller ids, so every pass is a loop, and no
 /// graph is too deep for the stack.
@@ -16,11 +17,20 @@ pub(super) struct Node {
     pub inputs: Box<[NodeId]>,
 }
 
+impl Node {
+    /// The inputs that are evaluated where the node is: all but the density of a search.
+    pub fn operands(&self) -> &[NodeId] {
+        &self.inputs[usize::from(matches!(self.op, Op::TopSurface(_)))..]
+    }
+}
+
 /// Functions of a block's position. Any node can serve as an output.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     nodes: Vec<Node>,
     digests: Vec<u64>,
+    /// For each node, how deep the searches within it nest.
+    searches: Vec<u8>,
     ids: HashMap<Node, NodeId>,
 }
 
@@ -38,6 +48,9 @@ impl Graph {
             node.op.hash(&mut hasher);
             inputs.iter().for_each(|input| self.digests[input.0].hash(&mut hasher));
             self.digests.push(hasher.finish());
+            let searches = inputs.iter().map(|input| self.searches[input.0]).max().unwrap_or(0);
+            let own = if let Op::TopSurface(_) = node.op { self.searches[inputs[0].0] + 1 } else { 0 };
+            self.searches.push(searches.max(own));
             self.nodes.push(node.clone());
             NodeId(self.nodes.len() - 1)
         })
@@ -68,6 +81,17 @@ impl Graph {
         self.add(Op::Interpolated, &[value])
     }
 
+    /// The highest y up to `upper_bound` at which `density` is solid, unless searches would nest too deep.
+    pub fn top_surface(&mut self, search: Search, density: NodeId, upper_bound: NodeId) -> Option<NodeId> {
+        let inputs = [density, self.coordinate(Axis::X), self.coordinate(Axis::Z), upper_bound];
+        (self.searches[density.0] < Search::MAX_NESTING).then(|| self.add(Op::TopSurface(search), &inputs))
+    }
+
+    /// No value of the node is larger than this, which is finite only for a noise.
+    pub(super) fn noise_limit(&self, id: NodeId) -> f64 {
+        if let Op::Noise(noise) = &self.node(id).op { noise.limit(usize::MAX) } else { f64::INFINITY }
+    }
+
     /// The node's value, if it is the same everywhere.
     pub fn as_constant(&self, id: NodeId) -> Option<f64> {
         match self.node(id).op {
@@ -95,13 +119,14 @@ impl Graph {
         self.nodes.len()
     }
 
-    /// The nodes that `outputs` need, inputs first. The inputs of a node that `is_leaf` are not followed.
+    /// The nodes that `outputs` need, inputs first. The inputs of a node that `is_leaf` are
+    /// not followed, nor is the density of a search.
     pub(super) fn reachable(&self, outputs: &[NodeId], is_leaf: impl Fn(&Op) -> bool) -> Vec<NodeId> {
         let mut needed = vec![false; self.nodes.len()];
         outputs.iter().for_each(|output| needed[output.0] = true);
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if needed[index] && !is_leaf(&node.op) {
-                node.inputs.iter().for_each(|input| needed[input.0] = true);
+                node.operands().iter().for_each(|input| needed[input.0] = true);
             }
         }
         (0..needed.len()).filter(|&index| needed[index]).map(NodeId).collect()

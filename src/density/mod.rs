@@ -6,19 +6,23 @@
 mod bounds;
 mod evaluator;
 pub mod formula;
+mod frames;
 mod graph;
 mod interval;
 mod op;
 mod program;
 mod reference;
+mod search;
 mod spline;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub use evaluator::{Evaluator, MAX_ROWS};
+pub use frames::{Frame, QUART};
 pub use graph::{Graph, NodeId};
 pub use interval::Interval;
-pub use op::{Axis, BinaryOp, Op, UnaryOp};
+pub use op::{Axis, BinaryOp, Cache, Op, UnaryOp};
 pub use program::{Interpolation, Program};
 pub use reference::Cell;
+pub use search::Search;
 pub use spline::{Knot, Spline};

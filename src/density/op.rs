@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::search::Search;
 use super::spline::Spline;
 use crate::lanes::{Real, confine};
-use crate::noise::Noise;
+use crate::noise::{EndIslands, Noise};
 
 /// The largest magnitude that is interpolated. Differences of such values still fit an `f32`.
 pub(super) const LARGEST: f64 = 1e30;
@@ -37,6 +38,25 @@ pub enum Op {
     Noise(Arc<Noise>),
     /// Its input, sampled at the corners of cells and blended between them.
     Interpolated,
+    /// Its input. See [`Graph::in_frames`](super::Graph::in_frames) for what it does inside a chunk.
+    Cache(Cache),
+    /// The game's End islands at (x, z).
+    EndIslands(Arc<EndIslands>),
+    /// The highest y at which the first input is solid. The others are x, z and an upper bound.
+    TopSurface(Search),
+}
+
+/// The game's caches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cache {
+    /// `flat_cache`.
+    Flat,
+    /// `cache_2d`.
+    Column,
+    /// `cache_once`.
+    Once,
+    /// `cache_all_in_cell`.
+    Cell,
 }
 
 /// A function of one value.
@@ -60,6 +80,8 @@ pub enum UnaryOp {
     Squeeze,
     /// Limits the value to ±10³⁰, and makes NaN −10³⁰: air.
     Finite,
+    /// Limits the value to ±10³⁰, and keeps NaN.
+    Limited,
 }
 
 /// A function of two values.
@@ -97,6 +119,7 @@ impl UnaryOp {
                 c / T::of(2.0) - c * c * c / T::of(24.0)
             }
             Self::Finite => confine(a, T::of(LARGEST)),
+            Self::Limited => BinaryOp::Min.apply(BinaryOp::Max.apply(a, T::of(-LARGEST)), T::of(LARGEST)),
         }
     }
 }
@@ -120,7 +143,7 @@ impl BinaryOp {
 }
 
 impl Op {
-    /// The value for these inputs, in `f64`. `Interpolated` passes its input through.
+    /// The value for these inputs, in `f64`. Markers pass their input through.
     pub(super) fn apply(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
         match (self, inputs) {
             (Self::Constant(bits), []) => f64::from_bits(*bits),
@@ -132,7 +155,8 @@ impl Op {
             (Self::Spline(spline), [at, values @ ..]) => spline.sample(*at as f32, |knot| values[knot] as f32).into(),
             (Self::Noise(noise), &[x, z]) => noise.sample(x, None, z),
             (Self::Noise(noise), &[x, y, z]) => noise.sample(x, Some(y), z),
-            (Self::Interpolated, &[value]) => value,
+            (Self::EndIslands(islands), &[x, z]) => islands.sample(x, z),
+            (Self::Interpolated | Self::Cache(_), &[value]) => value,
             _ => unreachable!("{self:?} was given {} inputs", inputs.len()),
         }
     }

@@ -4,9 +4,11 @@
 //! computed once for a column), whether it needs `f64`, and which register holds it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::graph::{Graph, NodeId};
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
+use super::search::Search;
 
 /// What a program does on meeting `interpolated`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +17,11 @@ pub enum Interpolation {
     PassThrough,
     /// Reads a value that the caller has blended: see [`Program::inputs`].
     Supplied,
+    /// Like `PassThrough`, for a program whose outputs are blended for another. They keep NaN,
+    /// which empties every cell that it touches.
+    Corners,
+    /// Like `Supplied`, for points that each have a height of their own: see [`Evaluator::set_points`](super::Evaluator::set_points).
+    Scattered,
 }
 
 /// Where an instruction's result is kept.
@@ -33,6 +40,8 @@ pub(super) enum Step {
     Convert,
     /// The caller's input of this index.
     Input(usize),
+    /// A search, with the program of its density.
+    Search(Search, Arc<Program>),
 }
 
 #[derive(Clone, Debug)]
@@ -66,25 +75,40 @@ pub struct Program {
 
 impl Program {
     /// Compiles `outputs` for columns that are `stride` blocks apart. Above a stride of 1, octaves
-    /// too fine to show are left out. Outputs are always finite: see [`UnaryOp::Finite`].
+    /// too fine to show are left out. Outputs are finite: see [`UnaryOp::Finite`].
+    /// Caches pass their argument through.
     pub fn compile(graph: &Graph, outputs: &[NodeId], interpolation: Interpolation, stride: u32) -> Self {
-        let supplied = |op: &Op| interpolation == Interpolation::Supplied && *op == Op::Interpolated;
+        let scattered = interpolation == Interpolation::Scattered;
+        let supplied = |op: &Op| (scattered || interpolation == Interpolation::Supplied) && *op == Op::Interpolated;
         let order = graph.reachable(outputs, supplied);
         let wide = wide_nodes(graph, &order, supplied);
         let rates = horizontal_rates(graph, &order);
 
-        let mut emitter = Emitter::default();
+        let mut emitter = Emitter { scattered, ..Emitter::default() };
         let mut inputs = Vec::new();
         let mut emitted = vec![usize::MAX; graph.len()];
         for &id in &order {
             let node = graph.node(id);
-            let operands = node.inputs.iter().map(|input| emitted[input.0]);
+            let operands = node.operands().iter().map(|input| emitted[input.0]);
             emitted[id.0] = match &node.op {
                 op if supplied(op) => {
                     inputs.push(node.inputs[0]);
                     emitter.push(Step::Input(inputs.len() - 1), [].into(), false)
                 }
-                Op::Interpolated => emitted[node.inputs[0].0],
+                Op::Interpolated | Op::Cache(_) => emitted[node.inputs[0].0],
+                Op::TopSurface(search) => {
+                    let density = Self::compile(graph, &node.inputs[..1], Interpolation::PassThrough, stride);
+                    let operands = operands.map(|operand| emitter.converted(operand, true)).collect();
+                    emitter.push(Step::Search(*search, Arc::new(density)), operands, false)
+                }
+                Op::EndIslands(_) => emitter.op(&node.op, operands, true, false),
+                Op::IfBelow if wide[node.inputs[0].0] && !wide[id.0] => {
+                    // Narrowing keeps the sign of the difference, where it might not keep the order.
+                    let mut operands: Vec<_> = operands.collect();
+                    operands[0] = emitter.op(&Op::Binary(BinaryOp::Sub), [operands[0], operands[1]], true, true);
+                    operands[1] = emitter.op(&Op::Constant(0), [], false, false);
+                    emitter.op(&node.op, operands, false, false)
+                }
                 Op::Noise(noise) => {
                     let index = emitter.op(&node.op, operands, true, false);
                     let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
@@ -96,7 +120,8 @@ impl Program {
                 op => emitter.op(op, operands, wide[id.0], wide[id.0]),
             };
         }
-        let finite = Op::Unary(UnaryOp::Finite);
+        let finite =
+            Op::Unary(if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite });
         let outputs = outputs.iter().map(|id| emitter.op(&finite, [emitted[id.0]], false, false)).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
         program.move_columns_first();
@@ -156,6 +181,8 @@ impl Program {
 
 #[derive(Default)]
 struct Emitter {
+    /// Whether y differs from lane to lane, so that nothing is tall.
+    scattered: bool,
     instructions: Vec<Instruction>,
     conversions: HashMap<usize, usize>,
 }
@@ -185,6 +212,7 @@ impl Emitter {
     fn push(&mut self, step: Step, operands: Box<[usize]>, wide: bool) -> usize {
         let any = |test: fn(&Instruction) -> bool| operands.iter().any(|&operand| test(&self.instructions[operand]));
         let (tall, across) = match step {
+            Step::Input(_) | Step::Op(Op::Coordinate(_)) if self.scattered => (false, true),
             Step::Input(_) => (true, true),
             Step::Op(Op::Coordinate(axis)) => (axis == Axis::Y, axis != Axis::Y),
             _ => (any(|operand| operand.class.tall), any(|operand| operand.across)),
@@ -196,18 +224,23 @@ impl Emitter {
 }
 
 /// The nodes that need `f64`: arithmetic that carries x or z, or that feeds a noise's coordinates.
+/// So does a function of y alone that meets a threshold, where rounding would flip a whole layer.
 fn wide_nodes(graph: &Graph, order: &[NodeId], supplied: impl Fn(&Op) -> bool) -> Vec<bool> {
-    let is_arithmetic = |op: &Op| !matches!(op, Op::Noise(_) | Op::Spline(_)) && !supplied(op);
-    let (mut carries, mut feeds) = (vec![false; graph.len()], vec![false; graph.len()]);
+    let is_field = |op: &Op| matches!(op, Op::Noise(_) | Op::EndIslands(_) | Op::TopSurface(_));
+    let is_arithmetic = |op: &Op| !is_field(op) && !matches!(op, Op::Spline(_)) && !supplied(op);
+    let [mut carries, mut feeds, mut layered] = [(); 3].map(|()| vec![false; graph.len()]);
     for &id in order {
         let node = graph.node(id);
         carries[id.0] = matches!(node.op, Op::Coordinate(Axis::X | Axis::Z))
             || (is_arithmetic(&node.op) && node.inputs.iter().any(|input| carries[input.0]));
+        layered[id.0] = !carries[id.0] && is_arithmetic(&node.op) && node.inputs.iter().all(|input| layered[input.0]);
     }
     for &id in order.iter().rev() {
         let node = graph.node(id);
-        if matches!(node.op, Op::Noise(_)) || (feeds[id.0] && is_arithmetic(&node.op)) {
-            node.inputs.iter().for_each(|input| feeds[input.0] = true);
+        if is_field(&node.op) || (feeds[id.0] && is_arithmetic(&node.op)) {
+            node.operands().iter().for_each(|input| feeds[input.0] = true);
+        } else if node.op == Op::IfBelow && layered[node.inputs[0].0] {
+            feeds[node.inputs[0].0] = true;
         }
     }
     carries.iter().zip(feeds).map(|(carries, feeds)| carries | feeds).collect()

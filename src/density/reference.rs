@@ -41,9 +41,12 @@ impl Graph {
         for id in self.reachable(&[output], |op| cell.is_some() && *op == Op::Interpolated) {
             let node = self.node(id);
             inputs.clear();
-            inputs.extend(node.inputs.iter().map(|input| values[input.0]));
+            inputs.extend(node.operands().iter().map(|input| values[input.0]));
             values[id.0] = match (cell, &node.op) {
                 (Some(cell), Op::Interpolated) => self.blend_corners(node.inputs[0], position, cell),
+                (_, Op::TopSurface(search)) => {
+                    search.sample(inputs[2], |y| self.sample(node.inputs[0], [inputs[0], y, inputs[1]]))
+                }
                 (_, op) => op.apply(position, &inputs),
             };
         }
@@ -55,7 +58,7 @@ impl Graph {
         let first = [0, 1, 2].map(|axis| (position[axis] / size[axis]).floor());
         let [a, b, c] = [0, 1, 2].map(|axis| position[axis] / size[axis] - first[axis]);
         let corner = |step: [f64; 3]| {
-            UnaryOp::Finite.apply(self.sample(argument, [0, 1, 2].map(|axis| (first[axis] + step[axis]) * size[axis])))
+            UnaryOp::Limited.apply(self.sample(argument, [0, 1, 2].map(|axis| (first[axis] + step[axis]) * size[axis])))
         };
         let edge = |j, k| lerp(a, corner([0.0, j, k]), corner([1.0, j, k]));
         let face = |k| lerp(b, edge(0.0, k), edge(1.0, k));

@@ -32,7 +32,7 @@ impl Spline {
     pub fn new(knots: Vec<Knot>) -> Result<Self, usize> {
         let is_wrong = |&index: &usize| {
             let Knot { location, derivative } = knots[index];
-            !location.is_finite() || !derivative.is_finite() || (index > 0 && location <= knots[index - 1].location)
+            !location.is_finite() || !derivative.is_finite() || (index > 0 && location < knots[index - 1].location)
         };
         match (0..knots.len()).find(is_wrong) {
             Some(index) => Err(index),

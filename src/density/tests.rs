@@ -48,6 +48,9 @@ pub(crate) const TAME: &[&str] = &[
     "land(x + 20 * @, z)",
     "land(x, y + 20 * @, z - 9 * @)",
     "interpolated(@)",
+    "cache_once(@)",
+    "shifted_noise(land, 0.5, 2, 9 * @, 0, shift_b(fine))",
+    "(@ + old_blended_noise(0.25, 0.125, 80, 160, 8))",
 ];
 
 /// Jumps, overflows and NaN.
@@ -60,6 +63,8 @@ pub(crate) const WILD: &[&str] = &[
     "cube(@)",
     "invert(min(@, 0) * max(@, 0))",
     "range_choice(@, -0.1, 0.2, @, @)",
+    "weird_scaled_sampler(@, land, \"type_2\")",
+    "(@ + find_top_surface(land(x, y, z) - y / 50, 40 * @, -8, 4) / 20)",
 ];
 
 const LEAVES: &[&str] =

@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::library::{self, LibraryKind, LibraryOctave};
-use super::perlin::{self, Perlin};
-use super::random::Xoroshiro;
+use super::perlin::Perlin;
+use super::random::Random;
 use super::seed::Seed;
 use crate::lanes::{LANES, Lanes, row};
 
@@ -54,7 +54,7 @@ enum Source {
     Library(LibraryOctave),
 }
 
-struct Octave {
+pub(super) struct Octave {
     source: Source,
     frequency: f64,
     amplitude: f64,
@@ -83,7 +83,7 @@ impl Noise {
     /// Sums the octaves and divides by the sum of their amplitudes.
     pub fn new(settings: &NoiseSettings) -> Self {
         let &NoiseSettings { kind, seed, wavelength, octaves: count, persistence, lacunarity } = settings;
-        let streams = Xoroshiro::from_seed(seed.0).fork();
+        let streams = Random::xoroshiro(seed.0).fork();
         let (mut frequency, mut amplitude) = (1.0 / wavelength, 1.0);
         let mut octaves = Vec::new();
         for index in 0..count {
@@ -109,6 +109,18 @@ impl Noise {
         Self { octaves, digest: hasher.finish() }
     }
 
+    /// The plain sum of octaves made by [`Octave::perlin`].
+    pub(super) fn of_perlin(mut octaves: Vec<Octave>) -> Self {
+        octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
+        let mut hasher = DefaultHasher::new();
+        for Octave { source, frequency, amplitude } in &octaves {
+            if let Source::Perlin(perlin) = source {
+                (perlin, frequency.to_bits(), amplitude.to_bits()).hash(&mut hasher);
+            }
+        }
+        Self { octaves, digest: hasher.finish() }
+    }
+
     /// The value at one point. Without `y`, a library kind uses its 2D function and `gradient` takes y = 0.
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
         let sample = |octave: &Octave| {
@@ -130,7 +142,7 @@ impl Noise {
     /// No sample of the first `octaves` octaves is larger than this, in either precision.
     pub fn limit(&self, octaves: usize) -> f64 {
         let limit = |octave: &Octave| match octave.source {
-            Source::Perlin(_) => perlin::LIMIT,
+            Source::Perlin(ref perlin) => perlin.limit(),
             Source::Library(_) => library::LIMIT,
         };
         self.octaves.iter().take(octaves).map(|octave| octave.amplitude.abs() * limit(octave)).sum::<f64>() * 1.0001
@@ -152,6 +164,10 @@ impl Noise {
 }
 
 impl Octave {
+    pub(super) fn perlin(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
+        Self { source: Source::Perlin(Box::new(perlin)), frequency, amplitude }
+    }
+
     #[inline(always)]
     fn add_perlin<S: Simd>(&self, simd: S, perlin: &Perlin, points: &Points, output: &mut [Lanes<f32>]) {
         let (frequency, amplitude) = (self.frequency, self.amplitude as f32);
@@ -245,13 +261,5 @@ mod tests {
                 assert!(noise.sample(at, Some(at), 1.0).abs() <= noise.limit(40), "{kind:?} at {at}");
             }
         }
-    }
-
-    /// The game's `barrier` noise for seed 0 is two single octaves with a known sum at the origin.
-    #[test]
-    fn the_kernel_is_the_games() {
-        let mut random = Xoroshiro::from_seed(0).fork().named("minecraft:aquifer_barrier");
-        let sum: f64 = (0..2).map(|_| Perlin::new(&mut random.fork().named("octave_-3")).sample([0.0; 3])).sum();
-        assert!((sum * (1.0 / 6.0) / 0.2 - -0.5400227274000677).abs() < 1e-15);
     }
 }

@@ -4,13 +4,17 @@
 //! four corners at one lattice height blend to a straight line in y (a [`Layer`]). All the samples
 //! between two layers share their hashes, and cost seven operations each.
 
+use std::hash::{Hash, Hasher};
+
 use fearless_simd::{prelude::*, u8x64};
 
-use super::random::Xoroshiro;
+use super::random::Random;
 use crate::lanes::{LANES, Lanes, Real, confine, lerp};
 
 /// No sample is larger than this. The true maximum is 1.0364.
-pub(super) const LIMIT: f64 = 1.04;
+const LIMIT: f64 = 1.04;
+/// The same with a smear, where a corner of full weight can be a whole cell away in y.
+const SMEARED_LIMIT: f64 = 1.55;
 
 /// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
 pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
@@ -23,11 +27,23 @@ const GRADIENTS: [[i8; 3]; 16] = [
 
 type Table = [u8; 256];
 
+#[derive(Debug, PartialEq)]
 pub(super) struct Perlin {
     offset: [f64; 3],
     permutation: Table,
     /// The gradient of each entry of `permutation`, two signed bits an axis with x lowest.
     gradients: Table,
+    /// Unless 0, the gradients see the distance in y only modulo this many cells.
+    smear: f64,
+}
+
+impl Eq for Perlin {}
+
+impl Hash for Perlin {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // The offsets are the first 159 bits of the stream that the tables come from.
+        (self.offset.map(f64::to_bits), self.smear.to_bits()).hash(state);
+    }
 }
 
 /// Where each lane lies along one axis of the noise lattice.
@@ -53,7 +69,7 @@ struct Layer {
 }
 
 impl Perlin {
-    pub fn new(random: &mut Xoroshiro) -> Self {
+    pub fn new(random: &mut Random) -> Self {
         let offset = [(); 3].map(|()| random.double() * 256.0);
         let mut permutation: Table = std::array::from_fn(|i| i as u8);
         for i in 0..256 {
@@ -63,19 +79,55 @@ impl Perlin {
             let [x, y, z] = GRADIENTS[usize::from(hash % 16)].map(|part| part.cast_unsigned() & 3);
             x | y << 2 | z << 4
         });
-        Self { offset, permutation, gradients }
+        Self { offset, permutation, gradients, smear: 0.0 }
+    }
+
+    /// With the flaw that gives old versions of the game their ledges.
+    pub fn smeared(self, smear: f64) -> Self {
+        Self { smear, ..self }
+    }
+
+    /// No sample is larger than this.
+    pub fn limit(&self) -> f64 {
+        if self.smear == 0.0 { LIMIT } else { SMEARED_LIMIT }
+    }
+
+    /// How far above the layer below the gradients take a point to be, that is `fraction` above it.
+    #[inline(always)]
+    fn rise(&self, y: f64, fraction: f64) -> f64 {
+        let smeared = if (0.0 <= y) & (y < fraction) { y } else { fraction };
+        let rise = fraction - (smeared / self.smear + f64::from(1e-7f32)).floor() * self.smear;
+        if self.smear == 0.0 { fraction } else { rise }
+    }
+
+    /// The game's 2D simplex noise, which uses the same table and no offsets.
+    pub fn simplex(&self, x: f64, y: f64) -> f64 {
+        let (skew, unskew) = (0.5 * (3f64.sqrt() - 1.0), (3.0 - 3f64.sqrt()) / 6.0);
+        let [i, j] = [x, y].map(|along| (along + (x + y) * skew).floor());
+        let (a, b) = (x - (i - (i + j) * unskew), y - (j - (i + j) * unskew));
+        let corner = |(step_i, step_j): (u8, u8)| {
+            let [a, b] = [(a, step_i), (b, step_j)]
+                .map(|(along, step)| along - f64::from(step) + f64::from(step_i + step_j) * unskew);
+            let row = self.permutation[usize::from((j as i64 as u8).wrapping_add(step_j))];
+            let hash = self.permutation[usize::from((i as i64 as u8).wrapping_add(step_i).wrapping_add(row))];
+            let ([gx, gy, _], falloff) =
+                (GRADIENTS[usize::from(hash % 12)].map(f64::from), (0.5 - a * a - b * b).max(0.0));
+            (falloff * falloff) * (falloff * falloff) * (gx * a + gy * b)
+        };
+        70.0 * (corner((0, 0)) + corner(if a > b { (1, 0) } else { (0, 1) }) + corner((1, 1)))
     }
 
     /// The noise at one point, in cells.
     pub fn sample(&self, point: [f64; 3]) -> f64 {
         let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| split(point[axis] + self.offset[axis]));
+        let rise = self.rise(point[1], v);
         let hash = |so_far: u8, cell: u8, step: u8| {
             self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
         };
         let corner = |i: u8, j: u8, k: u8| {
             let hash = hash(hash(hash(0, x, i), y, j), z, k);
             let [gx, gy, gz] = GRADIENTS[usize::from(hash % 16)].map(f64::from);
-            gx * (u - f64::from(i)) + gy * (v - f64::from(j)) + gz * (w - f64::from(k))
+            gx * (u - f64::from(i)) + gy * (rise - f64::from(j)) + gz * (w - f64::from(k))
         };
         let edge = |j, k| lerp(fade(u), corner(0, j, k), corner(1, j, k));
         let face = |k| lerp(fade(v), edge(0, k), edge(1, k));
@@ -106,6 +158,7 @@ impl Perlin {
         let mut held = [None; 2];
         for (row, sum) in sums.iter_mut().enumerate() {
             let (cell, fraction) = split(y_in_cells(row) + self.offset[1]);
+            let rise = if self.smear == 0.0 { fraction } else { self.rise(y_in_cells(row), fraction) };
             for height in [cell, cell.wrapping_add(1)] {
                 let slot = usize::from(height % 2);
                 if held[slot].replace(height) != Some(height) {
@@ -113,7 +166,7 @@ impl Perlin {
                 }
             }
             let below = usize::from(cell % 2);
-            add_blend(&layers[below], &layers[1 - below], |_| fraction as f32, amplitude, sum);
+            add_blend(&layers[below], &layers[1 - below], |_| (fraction as f32, rise as f32), amplitude, sum);
         }
     }
 
@@ -128,11 +181,17 @@ impl Perlin {
         amplitude: f32,
         sum: &mut Lanes<f32>,
     ) {
-        let y = self.split_axis(1, y, frequency);
+        let (blocks, y) = (y, self.split_axis(1, y, frequency));
+        let mut rises = y.fraction;
+        if self.smear != 0.0 {
+            for (rise, y) in rises.iter_mut().zip(blocks.iter().map(|y| y * frequency)) {
+                *rise = self.rise(y, split(y + self.offset[1]).1) as f32;
+            }
+        }
         let (mut below, mut above) = (Layer::default(), Layer::default());
         self.fill_layer(simd, columns, &y.cell, &mut below);
         self.fill_layer(simd, columns, &Lanes::from_fn(|lane| y.cell[lane].wrapping_add(1)), &mut above);
-        add_blend(&below, &above, |lane| y.fraction[lane], amplitude, sum);
+        add_blend(&below, &above, |lane| (y.fraction[lane], rises[lane]), amplitude, sum);
     }
 
     #[inline(always)]
@@ -182,11 +241,12 @@ fn pull(gradient: u8, u: f32, w: f32) -> (f32, f32) {
     (x as f32 * u + z as f32 * w, y as f32)
 }
 
+/// `place` gives a lane's fraction of the way up its cell, and its [`Perlin::rise`].
 #[inline(always)]
-fn add_blend(below: &Layer, above: &Layer, fraction: impl Fn(usize) -> f32, amplitude: f32, sum: &mut Lanes<f32>) {
+fn add_blend(below: &Layer, above: &Layer, place: impl Fn(usize) -> (f32, f32), amplitude: f32, sum: &mut Lanes<f32>) {
     for lane in 0..LANES {
-        let v = fraction(lane);
-        let upper = fade(v) * amplitude;
+        let (fraction, v) = place(lane);
+        let upper = fade(fraction) * amplitude;
         sum[lane] += (below.offset[lane] + below.slope[lane] * v) * (amplitude - upper)
             + (above.offset[lane] + above.slope[lane] * (v - 1.0)) * upper;
     }

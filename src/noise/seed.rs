@@ -1,6 +1,6 @@
 //! World seeds, read from text the way Minecraft reads them.
 
-use super::random::Xoroshiro;
+use super::random::Random;
 
 /// The number that all of a world's randomness comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,12 +21,12 @@ impl Seed {
 
     /// An unrelated seed for the part of the world called `name`.
     pub fn derive(self, name: &str) -> Self {
-        Self(Xoroshiro::from_seed(self.0).fork().named(name).long())
+        Self(Random::xoroshiro(self.0).fork().named(name).long())
     }
 }
 
 /// Java's `String.hashCode`.
-fn string_hash(text: &str) -> i32 {
+pub(super) fn string_hash(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::FormulaError;
 use super::lower::Lowering;
+use super::{FormulaError, game};
 use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
-use crate::density::{Axis, Graph, Knot, NodeId, Op, Spline, UnaryOp};
+use crate::density::{Axis, Cache, Graph, Knot, NodeId, Op, Spline, UnaryOp};
 
-type Lowered = Result<NodeId, FormulaError>;
+pub(super) type Lowered = Result<NodeId, FormulaError>;
 
 pub(super) struct Builtin {
     pub name: &'static str,
@@ -26,6 +26,12 @@ macro_rules! primitive {
 macro_rules! composite {
     ($name:literal, $fields:expr, $build:expr) => {
         Builtin { name: $name, fields: &$fields, lower: |lowering, parts| compose(lowering, parts, $build) }
+    };
+}
+
+macro_rules! special {
+    ($name:literal, $fields:expr, $lower:expr) => {
+        Builtin { name: $name, fields: &$fields, lower: $lower }
     };
 }
 
@@ -53,16 +59,43 @@ pub(super) const BUILTINS: &[Builtin] = &[
         ["input", "min_inclusive", "max_exclusive", "when_in_range", "when_out_of_range"],
         range_choice
     ),
-    Builtin { name: "interval_select", fields: &["input", "thresholds", "functions"], lower: interval_select },
-    Builtin { name: "spline", fields: &["coordinate", "points"], lower: spline },
+    special!("interval_select", ["input", "thresholds", "functions"], interval_select),
+    special!("spline", ["coordinate", "points"], spline),
+    primitive!("flat_cache", ["a"], Op::Cache(Cache::Flat)),
+    primitive!("cache_2d", ["a"], Op::Cache(Cache::Column)),
+    primitive!("cache_once", ["a"], Op::Cache(Cache::Once)),
+    primitive!("cache_all_in_cell", ["a"], Op::Cache(Cache::Cell)),
+    composite!("constant", ["a"], |_, [a]| a),
+    // These four differ only beside structures and chunks saved by old versions.
+    composite!("blend_density", ["a"], |_, [a]| a),
+    composite!("blend_alpha", [], |graph, []| graph.constant(1.0)),
+    composite!("blend_offset", [], |graph, []| graph.constant(0.0)),
+    composite!("beardifier", [], |graph, []| graph.constant(0.0)),
+    special!("noise", ["noise", "xz_scale", "y_scale"], game::noise),
+    special!("shifted_noise", ["noise", "xz_scale", "y_scale", "shift_x", "shift_y", "shift_z"], game::noise),
+    special!("shift", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [X, Y, Z])),
+    special!("shift_a", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [X, None, Z])),
+    special!("shift_b", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [Z, X, None])),
+    special!("weird_scaled_sampler", ["input", "noise", "rarity_value_mapper"], game::weird_scaled_sampler),
+    special!(
+        "old_blended_noise",
+        ["xz_scale", "y_scale", "xz_factor", "y_factor", "smear_scale_multiplier"],
+        game::old_blended_noise
+    ),
+    special!("end_islands", [], game::end_islands),
+    special!("find_top_surface", ["density", "upper_bound", "lower_bound", "cell_height"], game::find_top_surface),
 ];
+
+const X: Option<Axis> = Some(Axis::X);
+const Y: Option<Axis> = Some(Axis::Y);
+const Z: Option<Axis> = Some(Axis::Z);
 
 fn compose<const N: usize>(
     lowering: &mut Lowering,
     parts: &[usize],
     build: fn(&mut Graph, [NodeId; N]) -> NodeId,
 ) -> Lowered {
-    let nodes = parts.iter().map(|&part| lowering.node(part)).collect::<Result<Vec<_>, _>>()?;
+    let nodes = lowering.nodes(parts)?;
     Ok(build(lowering.graph, std::array::from_fn(|field| nodes[field])))
 }
 
@@ -71,12 +104,12 @@ fn invert(graph: &mut Graph, [a]: [NodeId; 1]) -> NodeId {
     graph.binary(Div, one, a)
 }
 
-fn clamp(graph: &mut Graph, [input, min, max]: [NodeId; 3]) -> NodeId {
+pub(super) fn clamp(graph: &mut Graph, [input, min, max]: [NodeId; 3]) -> NodeId {
     let raised = graph.binary(Max, input, min);
     graph.binary(Min, raised, max)
 }
 
-fn lerp(graph: &mut Graph, [t, a, b]: [NodeId; 3]) -> NodeId {
+pub(super) fn lerp(graph: &mut Graph, [t, a, b]: [NodeId; 3]) -> NodeId {
     let difference = graph.binary(Sub, b, a);
     let part = graph.binary(Mul, t, difference);
     graph.binary(Add, a, part)
@@ -99,7 +132,10 @@ fn smoothstep(graph: &mut Graph, fields: [NodeId; 3]) -> NodeId {
 fn y_clamped_gradient(graph: &mut Graph, [from_y, to_y, from_value, to_value]: [NodeId; 4]) -> NodeId {
     let y = graph.coordinate(Axis::Y);
     let t = progress(graph, [from_y, to_y, y]);
-    lerp(graph, [t, from_value, to_value])
+    let (blend, one) = (lerp(graph, [t, from_value, to_value]), graph.constant(1.0));
+    // Rounding can keep a blend from ever reaching its end.
+    let is_exact = lerp(graph, [one, from_value, to_value]) == to_value;
+    if is_exact { blend } else { graph.add(Op::IfBelow, &[t, one, blend, to_value]) }
 }
 
 fn range_choice(graph: &mut Graph, [input, min, max, inside, outside]: [NodeId; 5]) -> NodeId {
@@ -112,12 +148,14 @@ fn interval_select(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
     if functions.len() != thresholds.len() + 1 {
         return Err(lowering.error(parts[2], "there must be one more function than there are thresholds"));
     }
-    let mut choice = lowering.node(functions[thresholds.len()])?;
-    for (&threshold, &function) in thresholds.iter().zip(functions).rev() {
-        let inputs = [input, lowering.node(threshold)?, lowering.node(function)?, choice];
-        choice = lowering.graph.add(Op::IfBelow, &inputs);
-    }
-    Ok(choice)
+    let (thresholds, functions) = (lowering.nodes(thresholds)?, lowering.nodes(functions)?);
+    Ok(select(lowering.graph, input, &thresholds, &functions))
+}
+
+/// The branch of the first threshold that `input` is below, or else the last branch.
+pub(super) fn select(graph: &mut Graph, input: NodeId, thresholds: &[NodeId], branches: &[NodeId]) -> NodeId {
+    let choose = |otherwise, (&threshold, &branch)| graph.add(Op::IfBelow, &[input, threshold, branch, otherwise]);
+    thresholds.iter().zip(branches).rev().fold(branches[thresholds.len()], choose)
 }
 
 fn spline(lowering: &mut Lowering, parts: &[usize]) -> Lowered {

@@ -1,12 +1,13 @@
 //! Adds a parsed formula to a graph, resolving its names.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::builtins::BUILTINS;
 use super::{Formula, FormulaError, Kind, Span};
 use crate::density::{BinaryOp, Graph, NodeId, Op};
-use crate::noise::Noise;
+use crate::noise::{Noise, Seeding};
 use crate::suggest;
 
 /// The names that a formula may use.
@@ -16,11 +17,19 @@ pub struct Scope {
     pub values: BTreeMap<String, NodeId>,
     /// A noise hides a built-in function of the same name, so new built-ins break no recipe.
     pub noises: BTreeMap<String, Arc<Noise>>,
+    /// For the built-in functions that have noises of their own.
+    pub seeding: Seeding,
+}
+
+/// What `find` gives for `name`, or else for the id that it is short for.
+pub fn by_name_or_id<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
+    find(name).or_else(|| find(&format!("minecraft:{name}")))
 }
 
 /// A formula on its way into a graph. Built-in functions read their arguments through it.
 pub(super) struct Lowering<'a> {
     pub graph: &'a mut Graph,
+    pub scope: &'a Scope,
     formula: &'a Formula,
     /// For each part so far, its node. Lists and strings have none.
     nodes: Vec<Option<NodeId>>,
@@ -29,10 +38,12 @@ pub(super) struct Lowering<'a> {
 impl Formula {
     /// Adds the formula to `graph`, and returns the node that has its value.
     pub fn lower(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
-        let mut lowering = Lowering { graph, formula: self, nodes: Vec::new() };
-        for part in &self.parts {
+        let mut lowering = Lowering { graph, scope, formula: self, nodes: Vec::new() };
+        let noises = self.noise_fields(scope);
+        for (index, part) in self.parts.iter().enumerate() {
             let node = match &part.kind {
                 Kind::List(_) | Kind::Text(_) => None,
+                Kind::Name(_) if noises.contains(&index) => None,
                 Kind::Number(value) => Some(lowering.graph.constant(*value)),
                 Kind::Name(name) => Some(scope.value(name, &part.span)?),
                 Kind::Negate(value) => {
@@ -40,7 +51,7 @@ impl Formula {
                     Some(lowering.graph.binary(BinaryOp::Sub, zero, value))
                 }
                 Kind::Binary(op, a, b) => Some(lowering.apply(Op::Binary(*op), &[*a, *b])?),
-                Kind::Call { name, name_span, arguments } => Some(lowering.call(scope, name, name_span, arguments)?),
+                Kind::Call { name, name_span, arguments } => Some(lowering.call(name, name_span, arguments)?),
             };
             lowering.nodes.push(node);
         }
@@ -50,7 +61,7 @@ impl Formula {
 
 impl Scope {
     fn value(&self, name: &str, span: &Span) -> Result<NodeId, FormulaError> {
-        self.values.get(name).copied().ok_or_else(|| {
+        by_name_or_id(name, |name| self.values.get(name).copied()).ok_or_else(|| {
             let message = match self.noises.contains_key(name) {
                 true => format!("`{name}` is a noise; sample it as {name}(x, y, z) or {name}(x, z)"),
                 false => suggest::unknown("name", name, self.values.keys().map(String::as_str)),
@@ -61,7 +72,8 @@ impl Scope {
 }
 
 impl<'a> Lowering<'a> {
-    fn call(&mut self, scope: &Scope, name: &str, span: &Span, arguments: &[usize]) -> Result<NodeId, FormulaError> {
+    fn call(&mut self, name: &str, span: &Span, arguments: &[usize]) -> Result<NodeId, FormulaError> {
+        let scope = self.scope;
         let wrong_count = |takes: String| {
             Err(FormulaError::new(span, format!("`{name}` takes {takes}, but was given {}", arguments.len())))
         };
@@ -86,8 +98,12 @@ impl<'a> Lowering<'a> {
 
     /// Applies `op` to the values of `parts`.
     pub fn apply(&mut self, op: Op, parts: &[usize]) -> Result<NodeId, FormulaError> {
-        let inputs = parts.iter().map(|&part| self.node(part)).collect::<Result<Vec<_>, _>>()?;
+        let inputs = self.nodes(parts)?;
         Ok(self.graph.add(op, &inputs))
+    }
+
+    pub fn nodes(&self, parts: &[usize]) -> Result<Vec<NodeId>, FormulaError> {
+        parts.iter().map(|&part| self.node(part)).collect()
     }
 
     pub fn node(&self, part: usize) -> Result<NodeId, FormulaError> {
@@ -100,6 +116,22 @@ impl<'a> Lowering<'a> {
     pub fn constant(&self, part: usize) -> Result<f64, FormulaError> {
         let message = "this must be the same everywhere: use only numbers and parameters";
         self.graph.as_constant(self.node(part)?).ok_or_else(|| self.error(part, message))
+    }
+
+    pub fn constant_in(&self, part: usize, range: RangeInclusive<f64>) -> Result<f64, FormulaError> {
+        let value = self.constant(part)?;
+        let wrong = || self.error(part, format!("expected {} to {}, but found {value}", range.start(), range.end()));
+        range.contains(&value).then_some(value).ok_or_else(wrong)
+    }
+
+    pub fn text(&self, part: usize) -> Result<&'a str, FormulaError> {
+        self.formula.parts[part].word().map(|(word, _)| word).ok_or_else(|| self.error(part, "expected a name"))
+    }
+
+    pub fn noise(&self, part: usize) -> Result<Arc<Noise>, FormulaError> {
+        let (name, noises) = (self.text(part)?, &self.scope.noises);
+        by_name_or_id(name, |name| noises.get(name).cloned())
+            .ok_or_else(|| self.error(part, suggest::unknown("noise", name, noises.keys().map(String::as_str))))
     }
 
     pub fn list(&self, part: usize) -> Result<&'a [usize], FormulaError> {

@@ -11,17 +11,21 @@
 //! A name is a word or any text in backticks. `#` starts a comment.
 
 mod builtins;
+mod game;
 mod lower;
 mod parser;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use lower::Scope;
+pub use game::FARTHEST_HEIGHT;
+pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 
+use self::builtins::BUILTINS;
 use super::op::BinaryOp;
 
 /// A range of bytes in a formula's text.
@@ -51,13 +55,13 @@ pub struct Formula {
 }
 
 #[derive(Clone, Debug)]
-struct Part {
-    kind: Kind,
-    span: Span,
+pub(crate) struct Part {
+    pub kind: Kind,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
+pub(crate) enum Kind {
     Number(f64),
     Name(String),
     Text(String),
@@ -68,11 +72,51 @@ enum Kind {
 }
 
 impl Formula {
+    /// A formula that was not read from text. The first part is the whole, and parts refer to later
+    /// ones, in calls and lists only. The spans mean whatever the caller likes.
+    pub(crate) fn from_outline(mut parts: Vec<Part>) -> Self {
+        let last = parts.len() - 1;
+        parts.reverse();
+        for part in &mut parts {
+            if let Kind::List(items) | Kind::Call { arguments: items, .. } = &mut part.kind {
+                items.iter_mut().for_each(|item| *item = last - *item);
+            }
+        }
+        Self { parts }
+    }
+
+    /// Changes the number that is written at `span`.
+    pub(crate) fn set_number(&mut self, span: &Span, value: f64) {
+        let numbers = self.parts.iter_mut().filter(|part| matches!(part.kind, Kind::Number(_)));
+        numbers.filter(|part| part.span == *span).for_each(|part| part.kind = Kind::Number(value));
+    }
+
     /// The names that it reads as values, each with its place.
-    pub fn references(&self) -> impl Iterator<Item = (&str, &Span)> {
-        self.parts.iter().filter_map(|part| match &part.kind {
-            Kind::Name(name) => Some((name.as_str(), &part.span)),
-            _ => None,
-        })
+    pub fn references(&self, scope: &Scope) -> Vec<(&str, &Span)> {
+        let noises = self.noise_fields(scope);
+        let values = self.parts.iter().enumerate().filter(|(index, _)| !noises.contains(index));
+        values.filter(|(_, part)| matches!(part.kind, Kind::Name(_))).filter_map(|(_, part)| part.word()).collect()
+    }
+
+    /// The noises that it gives to built-in functions, each with its place.
+    pub fn noises(&self, scope: &Scope) -> Vec<(&str, &Span)> {
+        self.noise_fields(scope).into_iter().filter_map(|index| self.parts[index].word()).collect()
+    }
+
+    /// The parts that stand where a built-in function takes a noise. A name there is not a value's.
+    fn noise_fields(&self, scope: &Scope) -> BTreeSet<usize> {
+        let noise_field = |part: &Part| {
+            let Kind::Call { name, arguments, .. } = &part.kind else { return None };
+            let builtin = BUILTINS.iter().find(|builtin| builtin.name == name && !scope.noises.contains_key(name))?;
+            arguments.get(builtin.fields.iter().position(|&field| field == "noise")?).copied()
+        };
+        self.parts.iter().filter_map(noise_field).collect()
+    }
+}
+
+impl Part {
+    /// The name or the string that it is, with its place.
+    fn word(&self) -> Option<(&str, &Span)> {
+        if let Kind::Name(word) | Kind::Text(word) = &self.kind { Some((word, &self.span)) } else { None }
     }
 }

@@ -1,0 +1,152 @@
+//! Minecraft's noises, and how the game seeds them.
+//!
+//! The game also wraps each coordinate to ±2²⁴ cells. That is a whole number of periods, so leaving it
+//! out changes only rounding, by under 10⁻⁷ anywhere within the game's border.
+
+use std::ops::RangeInclusive;
+
+use super::fractal::{Noise, Octave};
+use super::islands::EndIslands;
+use super::perlin::Perlin;
+use super::random::{Factory, Random};
+use super::seed::Seed;
+
+/// The steps of the legacy generator that building one octave takes.
+const STEPS_IN_OCTAVE: usize = 262;
+/// The frequency of a normal noise's second half, relative to its first.
+const DETUNING: f64 = 1.018_126_888_217_522_7;
+
+/// The octaves of the game's normal noise.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NormalSettings {
+    /// The first octave's frequency is 2 to this power, in cells for each block.
+    pub first_octave: i32,
+    /// One for each octave, each of twice the frequency before.
+    pub amplitudes: Vec<f64>,
+}
+
+impl NormalSettings {
+    /// What `first_octave` may be.
+    pub const FIRST_OCTAVES: RangeInclusive<i64> = -256..=256;
+    /// The most amplitudes.
+    pub const MAX_AMPLITUDES: usize = 256;
+
+    /// Two sets of octaves from `build`, which gives the source for each amplitude that is not 0.
+    fn assemble(&self, mut build: impl FnMut() -> Vec<Option<Perlin>>) -> Noise {
+        let used: Vec<_> = (0..self.amplitudes.len()).filter(|&slot| self.amplitudes[slot] != 0.0).collect();
+        let spread = used.last().map_or(0, |last| last - used[0]);
+        let scale = (1.0 / 6.0) / (0.1 * (1.0 + 1.0 / (spread + 1) as f64));
+        let first_weight = 0.5 / (1.0 - 0.5f64.powi(self.amplitudes.len() as i32));
+        let mut octaves = Vec::new();
+        for detuning in [1.0, DETUNING] {
+            octaves.extend(build().into_iter().zip(&self.amplitudes).zip(0..).filter_map(
+                |((perlin, amplitude), slot)| {
+                    let frequency = 2f64.powi(self.first_octave + slot) * detuning;
+                    Some(Octave::perlin(perlin?, frequency, amplitude * first_weight * 0.5f64.powi(slot) * scale))
+                },
+            ));
+        }
+        Noise::of_perlin(octaves)
+    }
+
+    fn build(&self, mut random: Random) -> Noise {
+        self.assemble(|| {
+            let streams = random.fork();
+            let source = |(number, &amplitude): (i32, &f64)| {
+                (amplitude != 0.0).then(|| Perlin::new(&mut streams.named(&format!("octave_{number}"))))
+            };
+            (self.first_octave..).zip(&self.amplitudes).map(source).collect()
+        })
+    }
+
+    /// Builds from octave 0 downwards out of one stream, as the game did before 1.18.
+    fn build_legacy(&self, seed: i64) -> Noise {
+        let mut random = Random::legacy(seed);
+        self.assemble(|| {
+            let mut sources = Vec::new();
+            for number in (self.first_octave..=0).rev() {
+                let is_used = self.amplitudes.get((number - self.first_octave) as usize).is_some_and(|&a| a != 0.0);
+                let source = (is_used || number == 0).then(|| Perlin::new(&mut random));
+                random.skip(if source.is_none() { STEPS_IN_OCTAVE } else { 0 });
+                sources.push(source.filter(|_| is_used));
+            }
+            sources.reverse();
+            sources
+        })
+    }
+}
+
+/// Where a world's random numbers come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Seeding {
+    /// The world's seed.
+    pub seed: Seed,
+    /// Whether it uses the legacy generator, as the Nether and the End do.
+    pub legacy: bool,
+    /// Whether the game is older than 26.1, which changed how the Nether's climate is seeded.
+    pub before_26_1: bool,
+}
+
+impl Seeding {
+    fn stream(self, name: &str) -> Random {
+        let mut random = if self.legacy { Random::legacy(self.seed.0) } else { Random::xoroshiro(self.seed.0) };
+        random.fork().named(name)
+    }
+
+    pub(crate) fn factory(self, name: &str) -> Factory {
+        self.stream(name).fork()
+    }
+
+    /// The normal noise with this id, which is spelled in full.
+    pub fn normal(self, id: &str, settings: &NormalSettings) -> Noise {
+        let fixed = |amplitudes: &[f64]| NormalSettings { first_octave: -7, amplitudes: amplitudes.into() };
+        let (seed, old_nether) = (self.seed.0, self.before_26_1 && self.legacy);
+        match id {
+            "minecraft:temperature" if old_nether => fixed(&[1.0, 1.0]).build_legacy(seed),
+            "minecraft:vegetation" if old_nether => fixed(&[1.0, 1.0]).build_legacy(seed.wrapping_add(1)),
+            "minecraft:offset" if old_nether => fixed(&[]).build_legacy(seed),
+            "minecraft:nether/temperature" if !self.before_26_1 => settings.build_legacy(seed),
+            "minecraft:nether/vegetation" if !self.before_26_1 => settings.build_legacy(seed.wrapping_add(1)),
+            _ => settings.build(self.stream(id)),
+        }
+    }
+
+    /// The parts of `old_blended_noise`: the low limit, the high limit and the selector, which
+    /// blends from one to the other between −½ and ½. Each smear is in cells of the finest octave.
+    pub fn blended(self, limit_smear: f64, selector_smear: f64) -> [Noise; 3] {
+        let mut random = if self.legacy { Random::legacy(self.seed.0) } else { self.stream("minecraft:terrain") };
+        let limit = (16, limit_smear, 1.0 / (512.0 * 128.0));
+        [limit, limit, (8, selector_smear, 1.0 / 20.0)].map(|(count, smear, scale)| {
+            let octave = |frequency: f64| {
+                Octave::perlin(Perlin::new(&mut random).smeared(smear * frequency), frequency, scale / frequency)
+            };
+            Noise::of_perlin((0..count).map(|index| 0.5f64.powi(index)).map(octave).collect())
+        })
+    }
+
+    /// The field behind `end_islands`.
+    pub fn end_islands(self) -> EndIslands {
+        let mut random = Random::legacy(self.seed.0);
+        random.skip(66 * STEPS_IN_OCTAVE);
+        EndIslands::new(Perlin::new(&mut random))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_barrier_noise_has_the_games_value() {
+        let settings = NormalSettings { first_octave: -3, amplitudes: vec![1.0] };
+        let noise = Seeding::default().normal("minecraft:aquifer_barrier", &settings);
+        assert!((noise.sample(0.0, Some(0.0), 0.0) - -0.5400227274000677).abs() < 1e-15);
+    }
+
+    #[test]
+    fn end_islands_have_the_games_values() {
+        let islands = Seeding { seed: Seed(13579), ..Seeding::default() }.end_islands();
+        assert_eq!(islands.sample(-39408.0, 190_864.0), 0.23261409997940063);
+        assert!(islands.sample(85680.0, -378_064.0).is_nan());
+    }
+}
