@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::options::WorldArguments;
+use crate::recipe::RecipeError;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -12,7 +13,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let (document, _) = self.world.load()?;
+        let (document, recipe) = self.world.load()?;
+        let source = recipe.source.unwrap_or_default();
+        source.notes.iter().try_for_each(|note| writeln!(output, "note: {note}"))?;
+        if !source.unused_faults.is_empty() {
+            return Err(RecipeError { faults: source.unused_faults }.into());
+        }
         Ok(writeln!(output, "{}: no faults", document.name())?)
     }
 }

@@ -10,9 +10,8 @@ use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
 /// A world, with changes to it.
 #[derive(clap::Args)]
 pub(super) struct WorldArguments {
-    /// A preset's name or a recipe file
-    #[arg(default_value = PRESETS[0].name)]
-    world: PathBuf,
+    /// A preset's name, a recipe, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
+    world: Option<PathBuf>,
     #[command(flatten)]
     pub options: WorldOptions,
 }
@@ -26,6 +25,18 @@ pub(super) struct WorldOptions {
     /// Change the recipe, such as noises.land.octaves=6; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// Minecraft's own data: a client jar or an unpacked one [default: the launcher's newest supported jar]
+    #[arg(long, value_name = "PATH")]
+    game: Option<PathBuf>,
+    /// A data pack to put on top; repeatable, lowest first
+    #[arg(long = "pack", value_name = "PATH")]
+    packs: Vec<PathBuf>,
+    /// The dimension of a pack's world [default: minecraft:overworld]
+    #[arg(long, value_name = "ID")]
+    dimension: Option<String>,
+    /// Noise settings to use in place of a dimension's
+    #[arg(long = "settings", value_name = "ID", conflicts_with = "dimension")]
+    noise_settings: Option<String>,
     /// Worker threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -33,18 +44,40 @@ pub(super) struct WorldOptions {
 
 impl WorldArguments {
     pub fn load(&self) -> Result<(Document, Recipe), RecipeError> {
-        self.options.load(Document::open(&self.world)?)
+        self.options.load(Document::open(self.world.as_deref().unwrap_or(self.options.default_world().as_ref()))?)
     }
 }
 
 impl WorldOptions {
     /// Applies the options to `document`.
     pub fn load(&self, mut document: Document) -> Result<(Document, Recipe), RecipeError> {
+        if let Some(game) = self.game.as_ref().filter(|_| document.game().is_none()) {
+            document.set_game(game);
+        }
+        if self.needs_source() && !document.has_source() {
+            document.check()?;
+            let message = "--pack, --dimension and --settings need a world made from packs, such as `minecraft`";
+            return Err(RecipeError::plain(document.name(), message));
+        }
+        if !self.packs.is_empty() {
+            document.add_packs(&self.packs)?;
+        }
+        self.dimension.iter().try_for_each(|id| document.set_dimension(id))?;
+        self.noise_settings.iter().try_for_each(|id| document.set_noise_settings(id))?;
         let seed = self.seed.as_deref().map(|text| Seed::from_text(text).unwrap_or_else(Seed::random));
         let settings: Vec<_> =
             self.settings.iter().cloned().chain(seed.map(|seed| format!("seed={}", seed.0))).collect();
         let recipe = document.apply(&settings)?;
         Ok((document, recipe))
+    }
+
+    /// The preset to use when no world is named.
+    pub fn default_world(&self) -> &'static str {
+        if self.needs_source() { "minecraft" } else { PRESETS[0].name }
+    }
+
+    fn needs_source(&self) -> bool {
+        !self.packs.is_empty() || self.dimension.is_some() || self.noise_settings.is_some()
     }
 
     pub fn threads(&self) -> usize {

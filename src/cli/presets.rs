@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::options::WorldOptions;
-use crate::recipe::{Document, PRESETS};
+use crate::recipe::PRESETS;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -16,7 +16,7 @@ impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let width = PRESETS.iter().map(|preset| preset.name.len()).max().unwrap_or(0);
         for preset in PRESETS {
-            writeln!(output, "{:width$}  {}", preset.name, Document::from(preset).check()?.description)?;
+            writeln!(output, "{:width$}  {}", preset.name, preset.description())?;
         }
         Ok(())
     }

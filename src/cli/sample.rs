@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::error::ErrorKind;
 
 use super::options::{WorldOptions, numbers};
-use crate::recipe::{Document, PRESETS};
+use crate::recipe::Document;
 use crate::terrain::WORLD_RADIUS;
 
 /// clap takes `-5,90,-12` for an option, so [`protect_points`] hides such a word behind this.
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
     /// The points, after the world if that is not the default one
     #[arg(required = true, value_name = "X,Y,Z")]
     words: Vec<String>,
-    /// A function or parameter of the recipe
+    /// A function or parameter of the recipe, the id of a pack's function, or a field of its noise router
     #[arg(long, value_name = "NAME", default_value = "density")]
     function: String,
     #[command(flatten)]
@@ -26,10 +26,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let is_world = |word: &str| !looks_like_point(word.trim_start()) || std::path::Path::new(word).is_file();
+        let is_world = |word: &str| !looks_like_point(word.trim_start()) || std::path::Path::new(word).exists();
         let (world, words) = match &self.words[..] {
             [world, words @ ..] if is_world(world) => (world.as_str(), words),
-            words => (PRESETS[0].name, words),
+            words => (self.options.default_world(), words),
         };
         let wrong_call = |message| clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n"));
         if words.is_empty() {

@@ -1,1 +1,25 @@
-//! Minecraft data packs.
+//! Minecraft's data packs, and the rules by which the game turns a density into blocks.
+//!
+//! A [`Stack`] is the game's own data with packs on top. It gives each density function as a
+//! [`Formula`](crate::density::formula::Formula), so packs and recipes reach the graph the same way.
+
+pub(crate) mod aquifer;
+mod archive;
+mod file;
+mod function;
+mod json;
+mod launcher;
+mod meta;
+mod pack;
+mod settings;
+mod stack;
+pub(crate) mod vein;
+
+pub use archive::{MAX_FILE_BYTES, MAX_FILES, MAX_PACK_BYTES};
+pub(crate) use file::{File, Kind, PackFault, full_id};
+pub(crate) use function::Function;
+pub use json::MAX_DEPTH;
+pub use launcher::{find_game, where_to_find_game};
+pub(crate) use pack::Pack;
+pub(crate) use settings::{Choice, Settings};
+pub(crate) use stack::Stack;

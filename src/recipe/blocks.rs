@@ -1,5 +1,7 @@
 //! The kinds of block that a world is made of.
 
+use crate::density::formula::by_name_or_id;
+
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(pub u8);
@@ -11,6 +13,8 @@ impl BlockId {
     pub const AIR: Self = Self(1);
     /// The sea.
     pub const WATER: Self = Self(2);
+    /// The fluid of the Nether and of the deepest caves.
+    pub const LAVA: Self = Self(8);
 }
 
 /// A kind of block.
@@ -26,7 +30,7 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette(Vec<Block>);
 
-const BUILT_IN: [(&str, u32); 8] = [
+const BUILT_IN: [(&str, u32); 9] = [
     ("stone", 0x85807A),
     ("air", 0x000000),
     ("water", 0x12507A),
@@ -35,7 +39,36 @@ const BUILT_IN: [(&str, u32); 8] = [
     ("sand", 0xDCCB98),
     ("snow", 0xF2F5FA),
     ("gravel", 0x908A80),
+    ("lava", 0xFF6A14),
 ];
+
+/// Colours for the game's blocks that terrain is often made of. Any other gets that of stone.
+const GAME_COLOURS: [(&str, u32); 17] = [
+    ("netherrack", 0x7B3532),
+    ("end_stone", 0xDCDEA2),
+    ("granite", 0x9A6B57),
+    ("copper_ore", 0x5FA38A),
+    ("raw_copper_block", 0xC4714C),
+    ("tuff", 0x6C6D66),
+    ("deepslate_iron_ore", 0xA88E79),
+    ("raw_iron_block", 0xD4AB8A),
+    ("deepslate", 0x505053),
+    ("blackstone", 0x2E282E),
+    ("basalt", 0x4C4C52),
+    ("obsidian", 0x1B1428),
+    ("sandstone", 0xD8CB9B),
+    ("terracotta", 0x985E43),
+    ("calcite", 0xDFE0DC),
+    ("ice", 0x91B7F5),
+    ("packed_ice", 0x8DB4F0),
+];
+
+impl Block {
+    fn of_game(id: &str) -> Self {
+        let known = GAME_COLOURS.iter().chain(&BUILT_IN).find(|(name, _)| Some(*name) == id.strip_prefix("minecraft:"));
+        Self { name: id.into(), colour: channels(known.unwrap_or(&BUILT_IN[0]).1) }
+    }
+}
 
 impl Default for Palette {
     fn default() -> Self {
@@ -47,6 +80,25 @@ impl Palette {
     /// The most kinds of block in a world.
     pub const CAPACITY: usize = 256;
 
+    /// For a world of the game that is made of `rock`: the built-in blocks that it has take its ids.
+    pub(super) fn of_game(rock: &str) -> Self {
+        let mut palette = Self::default();
+        for id in [BlockId::AIR, BlockId::WATER, BlockId::LAVA] {
+            palette.0[usize::from(id.0)].name.insert_str(0, "minecraft:");
+        }
+        palette.0[usize::from(BlockId::STONE.0)] = Block::of_game(rock);
+        palette
+    }
+
+    /// The block with this id of the game, which is added if need be and if there is room.
+    pub(super) fn game_block(&mut self, id: &str) -> Option<BlockId> {
+        self.find(id).or_else(|| {
+            let index = self.0.len().try_into().ok()?;
+            self.0.push(Block::of_game(id));
+            Some(BlockId(index))
+        })
+    }
+
     /// Every block, in the order of their ids.
     pub fn blocks(&self) -> &[Block] {
         &self.0
@@ -54,7 +106,7 @@ impl Palette {
 
     /// The id of the block called `name`.
     pub fn find(&self, name: &str) -> Option<BlockId> {
-        self.0.iter().position(|block| block.name == name).map(|index| BlockId(index as u8))
+        by_name_or_id(name, |name| self.0.iter().position(|block| block.name == name)).map(|index| BlockId(index as u8))
     }
 
     /// Recolours the block called `name`, or adds it. The colour is written `#rrggbb`.

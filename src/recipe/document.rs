@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::fault::RecipeError;
+use super::packs::Shelf;
 use super::presets::{PRESETS, Preset};
 use super::{Recipe, read};
 use crate::{files, suggest};
@@ -20,25 +21,33 @@ pub struct Document {
     name: String,
     path: Option<PathBuf>,
     text: String,
+    pub(super) shelf: Shelf,
 }
 
 impl Document {
     /// A recipe that is in no file. Messages call it `name`.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), path: None, text: text.replace("\r\n", "\n") }
+        Self { name: name.into(), path: None, text: text.replace("\r\n", "\n"), shelf: Shelf::default() }
     }
 
-    /// The preset called `world`, or else the file at that path.
+    /// The preset called `world`, or else the recipe, pack or loose JSON file at that path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
         let path = world.as_ref();
         let origin = path.display().to_string();
         if let Some(preset) = PRESETS.iter().find(|preset| preset.name == origin) {
             return Ok(preset.into());
         }
+        if let Some(document) = Self::of_pack(path) {
+            return document;
+        }
         let mut text = String::new();
         let message = match File::open(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_string(&mut text))
         {
-            Ok(length) if length as u64 <= MAX_RECIPE_BYTES => return Ok(Self::new("", &text).at(path)),
+            Ok(length) if length as u64 <= MAX_RECIPE_BYTES => {
+                let mut document = Self::new("", &text);
+                document.shelf.folder = path.parent().unwrap_or(path).into();
+                return Ok(document.at(path));
+            }
             Ok(_) => format!("a recipe may be at most {} MiB", MAX_RECIPE_BYTES >> 20),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => "not a recipe: it is not UTF-8 text".into(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
@@ -74,12 +83,12 @@ impl Document {
 
     /// The world that it describes, or all of its faults.
     pub fn check(&self) -> Result<Recipe, RecipeError> {
-        read::read(&self.origin(), &self.text)
+        read::read(&self.origin(), &self.text, &self.shelf)
     }
 
-    /// Writes the text to `path` in one step.
+    /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        files::replace(path, self.text.as_bytes())
+        files::replace(path, self.relocated(path).text.as_bytes())
     }
 
     /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.

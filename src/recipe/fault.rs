@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::minecraft::PackFault;
+
 /// Every fault found in one recipe.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RecipeError {
@@ -17,7 +19,7 @@ pub struct Fault {
     pub origin: String,
     /// Where in that text, if it is anywhere in particular.
     pub place: Option<Place>,
-    /// The dotted key; empty for the recipe as a whole.
+    /// The dotted key, or the path within a pack's JSON; empty for the text as a whole.
     pub key: String,
     /// The cause.
     pub message: String,
@@ -50,7 +52,7 @@ impl Place {
 
 impl RecipeError {
     /// A single fault with no particular place.
-    pub(super) fn plain(origin: &str, message: impl fmt::Display) -> Self {
+    pub(crate) fn plain(origin: &str, message: impl fmt::Display) -> Self {
         Self {
             faults: vec![Fault {
                 origin: origin.into(),
@@ -59,6 +61,18 @@ impl RecipeError {
                 message: message.to_string(),
             }],
         }
+    }
+}
+
+impl From<PackFault> for Fault {
+    fn from(PackFault { origin, place, path, message }: PackFault) -> Self {
+        Self { origin, place: place.map(|(file, span)| Place::new(&file.text, span)), key: path, message }
+    }
+}
+
+impl From<PackFault> for RecipeError {
+    fn from(fault: PackFault) -> Self {
+        Self { faults: vec![fault.into()] }
     }
 }
 

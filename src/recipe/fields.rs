@@ -10,7 +10,7 @@ use super::fault::{Fault, Place, RecipeError};
 use crate::suggest;
 
 /// Faults past this many are not listed.
-const MAX_FAULTS: usize = 50;
+pub(super) const MAX_FAULTS: usize = 50;
 
 /// Collects the faults of one text.
 pub(super) struct Report<'a> {
@@ -55,11 +55,22 @@ impl<'a> Report<'a> {
     }
 
     pub fn add(&self, key: &str, span: Option<Range<usize>>, message: String) {
-        let mut faults = self.faults.borrow_mut();
-        if faults.len() < MAX_FAULTS {
+        if self.len() < MAX_FAULTS {
             let place = span.map(|span| Place::new(self.text, span));
-            faults.push(Fault { origin: self.origin.into(), place, key: key.into(), message });
+            self.push(Fault { origin: self.origin.into(), place, key: key.into(), message });
         }
+    }
+
+    /// Records a fault of another text, once.
+    pub fn push(&self, fault: Fault) {
+        let mut faults = self.faults.borrow_mut();
+        if faults.len() < MAX_FAULTS && !faults.contains(&fault) {
+            faults.push(fault);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.faults.borrow().len()
     }
 
     /// `value` if nothing was wrong. Whoever passes `None` has reported why.
@@ -71,6 +82,10 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> Field<'a> {
+    pub fn report(&self) -> &'a Report<'a> {
+        self.report
+    }
+
     /// Records a fault in the value. Returns `None` for the caller to pass on.
     pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
         self.report.add(&self.key, self.span.clone().or(self.name_span.clone()), message.into());

@@ -1,93 +1,292 @@
-//! Builds a recipe's graph from its parameters and formulas, in the order in which they need each other.
+//! Builds a recipe's graph from its parameters, its formulas and the functions of its packs, in the
+//! order in which they need each other.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use super::fields::Field;
-use crate::density::formula::{Formula, Scope};
+use super::fields::{Field, MAX_FAULTS, Report};
+use super::source::Base;
+use super::{Fault, Slider, sliders};
+use crate::density::formula::{Formula, Scope, Span, by_name_or_id};
 use crate::density::{Axis, Graph, NodeId};
+use crate::minecraft::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
+use crate::noise::Seeding;
+use crate::suggest;
 
 const COORDINATES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
 
-pub(super) struct Functions {
+pub(super) struct Functions<'a> {
     pub graph: Graph,
     pub scope: Scope,
+    /// For the numbers of the pack functions that the world uses.
+    pub sliders: Vec<Slider>,
+    /// The names of the noises that those functions use.
+    pub used_noises: HashSet<String>,
+    /// The files of those functions and noises.
+    pub used_files: Vec<Arc<File>>,
+    pub unused_faults: Vec<Fault>,
     /// The names that may not be defined again. `sea_level` is not among them.
     taken: HashSet<String>,
+    report: &'a Report<'a>,
+    base: Option<&'a Base>,
+    /// Whether the game's data has been asked for, which is worth saying only once.
+    wants_game: bool,
+}
+
+/// A named function, waiting for its turn.
+struct Definition<'a> {
+    name: &'a str,
+    origin: Origin<'a>,
+    /// `None` if it is faulty.
+    formula: Option<Cow<'a, Formula>>,
+    sliders: Vec<Slider>,
+}
+
+enum Origin<'a> {
+    Recipe(&'a Field<'a>),
+    Pack(&'a Function),
+    FaultyFile(&'a PackFault),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Waiting,
     Open,
-    Done,
+    /// With how deep its JSON nests, references included.
+    Built(usize),
+    Faulty,
 }
 
-impl Functions {
-    pub fn new(sea_level: f64) -> Self {
-        let (mut graph, mut scope) = (Graph::default(), Scope::default());
+/// A function on the path of the walk.
+struct Visit<'a> {
+    index: usize,
+    references: Vec<(&'a str, &'a Span)>,
+    depth: usize,
+    is_sound: bool,
+}
+
+impl<'a> Functions<'a> {
+    pub fn new(sea_level: f64, seeding: Seeding, report: &'a Report<'a>, base: Option<&'a Base>) -> Self {
+        let (mut graph, mut scope) = (Graph::default(), Scope { seeding, ..Scope::default() });
         scope.values.extend(COORDINATES.map(|(name, axis)| (name.into(), graph.coordinate(axis))));
         let taken = scope.values.keys().cloned().collect();
         scope.values.insert("sea_level".into(), graph.constant(sea_level));
-        Self { graph, scope, taken }
+        let (sliders, used_noises, used_files, unused_faults) = Default::default();
+        Self { graph, scope, sliders, used_noises, used_files, unused_faults, taken, report, base, wants_game: false }
     }
 
     pub fn define_param(&mut self, field: &Field, value: f64) {
-        if !self.taken.insert(field.name.into()) {
-            field.fail_name(format!("`{}` is already a coordinate or a parameter", field.name));
-        }
-        self.scope.values.insert(field.name.into(), self.graph.constant(value));
+        self.declare(field, self.full_name(field.name), value);
     }
 
-    /// Defines every entry of `[functions]`, each after those that it refers to.
-    pub fn define_all(&mut self, fields: &[Field]) {
-        // Until a function is built, and for good if it is faulty, its name stands for a number.
-        fields.iter().for_each(|field| self.define_param(field, 1.0));
-        let formulas: Vec<_> = fields.iter().map(parse).collect();
-        let indices: HashMap<_, _> = fields.iter().enumerate().map(|(index, field)| (field.name, index)).collect();
-        let references = |index: usize| formulas[index].iter().flat_map(Formula::references);
-        let mut states = vec![State::Waiting; fields.len()];
+    fn declare(&mut self, field: &Field, name: &str, value: f64) {
+        if !self.taken.insert(name.into()) {
+            field.fail_name(format!("`{name}` is already a coordinate or a parameter"));
+        }
+        self.scope.values.insert(name.into(), self.graph.constant(value));
+    }
 
-        for first in 0..fields.len() {
-            // A depth-first walk on a stack of its own: chains of functions may be of any length.
-            let mut path = Vec::new();
-            if states[first] == State::Waiting {
-                path.push((first, references(first)));
-            }
-            while let Some((index, remaining)) = path.last_mut() {
-                let index = *index;
-                states[index] = State::Open;
-                let Some((name, span)) = remaining.next() else {
-                    if let Some(node) = formulas[index].as_ref().and_then(|formula| self.build(&fields[index], formula))
-                    {
-                        self.scope.values.insert(fields[index].name.into(), node);
-                    }
-                    states[index] = State::Done;
-                    path.pop();
+    fn stack(&self) -> Option<&'a Stack> {
+        self.base.map(|base| &*base.stack)
+    }
+
+    /// The name that an entry of the recipe defines: its own, or the id of the function that it replaces.
+    fn full_name<'n>(&self, name: &'n str) -> &'n str
+    where
+        'a: 'n,
+    {
+        let Some(Base { stack, settings }) = self.base else { return name };
+        let routed = |name: &str| settings.router.iter().map(|&(field, _)| field).find(|&field| field == name);
+        match name {
+            "density" => "final_density",
+            _ => by_name_or_id(name, |name| routed(name).or(stack.functions.get_key_value(name).map(|(id, _)| &**id)))
+                .unwrap_or(name),
+        }
+    }
+
+    /// Defines every entry of `[functions]` and every function of the packs. `constants` change the latter.
+    pub fn define_all(&mut self, fields: &'a [Field<'a>], constants: &[Field]) {
+        let mut definitions = Vec::new();
+        for field in fields {
+            // Until a function is built, and for good if it is faulty, its name stands for a number.
+            let name = self.full_name(field.name);
+            self.declare(field, name, 1.0);
+            let formula = parse(field).map(Cow::Owned);
+            definitions.push(Definition { name, origin: Origin::Recipe(field), formula, sliders: Vec::new() });
+        }
+        let mut constants: HashMap<_, _> = constants.iter().map(|table| (self.full_name(table.name), table)).collect();
+        let mut define = |name: &'a str, function: Result<&'a Function, &'a PackFault>| {
+            let changes = constants.remove(name);
+            let (formula, sliders) = function.ok().map(|function| sliders::tune(name, function, changes)).unzip();
+            let origin = function.map_or_else(Origin::FaultyFile, Origin::Pack);
+            (!self.taken.contains(name)).then(|| Definition {
+                name,
+                origin,
+                formula,
+                sliders: sliders.unwrap_or_default(),
+            })
+        };
+        let router = self.base.iter().flat_map(|base| &base.settings.router);
+        definitions.extend(router.filter_map(|(name, function)| define(name, Ok(function))));
+        let roots = definitions.len();
+        let files = self.base.iter().flat_map(|base| &base.stack.functions);
+        definitions.extend(files.filter_map(|(id, function)| define(id, function.as_ref())));
+        for table in constants.values() {
+            table.fail_name(suggest::unknown("pack function", table.name, definitions.iter().map(|entry| entry.name)));
+        }
+
+        let mut indices: HashMap<_, _> =
+            definitions.iter().zip(0..).map(|(entry, index)| (entry.name, index)).collect();
+        indices.extend(self.base.and(indices.get("final_density")).map(|&index| ("density", index)));
+        let mut states = vec![State::Waiting; definitions.len()];
+        (0..roots).for_each(|root| self.define_from(root, &definitions, &indices, &mut states, true));
+        let is_used: Vec<_> = states.iter().map(|&state| state != State::Waiting).collect();
+        (roots..definitions.len())
+            .for_each(|other| self.define_from(other, &definitions, &indices, &mut states, false));
+
+        for (definition, _) in definitions.into_iter().zip(is_used).filter(|&(_, is_used)| is_used) {
+            self.record_use(definition);
+        }
+        let noises = self.stack().into_iter().flat_map(|stack| &stack.noises);
+        for fault in noises.filter_map(|(_, noise)| noise.as_ref().err()) {
+            self.fail_in_pack(fault, false);
+        }
+    }
+
+    /// A depth-first walk on a stack of its own: chains of functions may be of any length.
+    fn define_from(
+        &mut self,
+        first: usize,
+        all: &[Definition],
+        indices: &HashMap<&str, usize>,
+        states: &mut [State],
+        is_used: bool,
+    ) {
+        let visit = |index: usize, scope: &Scope| {
+            let mut references =
+                all[index].formula.as_ref().map(|formula| formula.references(scope)).unwrap_or_default();
+            references.reverse();
+            Visit { index, references, depth: 0, is_sound: true }
+        };
+        let mut path = Vec::from_iter((states[first] == State::Waiting).then(|| visit(first, &self.scope)));
+        while let Some(mut here) = path.pop() {
+            let definition = &all[here.index];
+            states[here.index] = State::Open;
+            let Some(&(name, span)) = here.references.last() else {
+                let node = here.is_sound.then(|| self.build_named(definition, is_used)).flatten();
+                states[here.index] = node.map_or(State::Faulty, |_| State::Built(here.depth));
+                continue;
+            };
+            let fault = match (
+                by_name_or_id(name, |name| indices.get(name)).map(|&needed| (needed, states[needed])),
+                &definition.origin,
+            ) {
+                (Some((needed, State::Waiting)), _) => {
+                    path.extend([here, visit(needed, &self.scope)]);
                     continue;
-                };
-                match indices.get(name).map(|&needed| (needed, states[needed])) {
-                    Some((needed, State::Waiting)) => path.push((needed, references(needed))),
-                    Some((needed, State::Open)) => {
-                        let circle = path.iter().map(|step| step.0).skip_while(|&step| step != needed).take(20);
-                        let names: Vec<_> = circle.map(|step| fields[step].name).chain([name]).collect();
-                        fields[index]
-                            .fail_within::<()>(span, format!("`{name}` depends on itself: {}", names.join(" → ")));
-                    }
-                    _ => {}
                 }
+                (Some((needed, State::Open)), _) => {
+                    let steps = path.iter().chain([&here]).map(|step| step.index);
+                    let circle = steps.skip_while(|&step| step != needed).take(20).map(|step| all[step].name);
+                    Some(format!(
+                        "`{name}` depends on itself: {}",
+                        circle.chain([name]).collect::<Vec<_>>().join(" → ")
+                    ))
+                }
+                (Some((needed, State::Faulty)), _) => {
+                    // Only the recipe's own functions have stand-ins.
+                    here.is_sound &= matches!(all[needed].origin, Origin::Recipe(_));
+                    None
+                }
+                (Some((_, State::Built(depth))), Origin::Pack(function)) => {
+                    here.depth = here.depth.max(function.depth(span) + 1 + depth);
+                    (here.depth > MAX_DEPTH)
+                        .then(|| format!("with its references, it nests more than {MAX_DEPTH} deep"))
+                }
+                (None, Origin::Pack(_)) if !self.scope.values.contains_key(name) => {
+                    here.is_sound = false;
+                    self.missing(Kind::Function, name, is_used)
+                }
+                _ => None,
+            };
+            if let Some(message) = fault {
+                here.is_sound = false;
+                self.fail(definition, span, message, is_used);
             }
+            here.references.pop();
+            path.push(here);
+        }
+    }
+
+    /// What to say about a reference that leads nowhere, if anything.
+    fn missing(&mut self, kind: Kind, id: &str, is_used: bool) -> Option<String> {
+        let stack = self.stack()?;
+        let is_news = !stack.needs_game_for(id) || (is_used && !std::mem::replace(&mut self.wants_game, true));
+        (is_news && self.unused_faults.len() + self.report.len() < MAX_FAULTS).then(|| stack.missing(kind, id))
+    }
+
+    fn build_named(&mut self, definition: &Definition, is_used: bool) -> Option<NodeId> {
+        if let Origin::FaultyFile(fault) = definition.origin {
+            self.fail_in_pack(fault, is_used);
+        }
+        let formula = definition.formula.as_ref()?;
+        let mut noises = formula.noises(&self.scope).into_iter();
+        if let Some(stack) = self.stack()
+            && let Some((id, span)) = noises.find(|(id, _)| id.contains(':') && !self.scope.noises.contains_key(*id))
+        {
+            match stack.noises.get(id) {
+                Some(Err(fault)) => self.fail_in_pack(fault, is_used),
+                _ => self
+                    .missing(Kind::Noise, id, is_used)
+                    .map(|message| self.fail(definition, span, message, is_used))?,
+            }
+            return None;
+        }
+        let lowered = formula.lower(&mut self.graph, &self.scope);
+        let node = lowered.map_err(|error| self.fail(definition, &error.span, error.message, is_used)).ok()?;
+        self.scope.values.insert(definition.name.into(), node);
+        if self.base.is_some() && definition.name == "final_density" {
+            self.scope.values.insert("density".into(), node);
+        }
+        Some(node)
+    }
+
+    fn record_use(&mut self, definition: Definition) {
+        let Some(stack) = self.stack() else { return };
+        if let Origin::Pack(function) = definition.origin {
+            self.used_files.push(Arc::clone(&function.file));
+        }
+        for (name, _) in definition.formula.iter().flat_map(|formula| formula.noises(&self.scope)) {
+            if let Some((id, _)) = by_name_or_id(name, |id| stack.noises.get_key_value(id)) {
+                self.used_noises.insert(id.clone());
+                self.used_files.extend(stack.file(Kind::Noise, id).cloned());
+            }
+        }
+        self.sliders.extend(definition.sliders);
+    }
+
+    fn fail(&mut self, definition: &Definition, span: &Span, message: String, is_used: bool) {
+        match definition.origin {
+            Origin::Recipe(field) => _ = field.fail_within::<()>(span, message),
+            Origin::Pack(function) => self.fail_in_pack(&function.fault(span, message), is_used),
+            Origin::FaultyFile(fault) => self.fail_in_pack(fault, is_used),
+        }
+    }
+
+    fn fail_in_pack(&mut self, fault: &PackFault, is_used: bool) {
+        if is_used {
+            self.report.push(fault.clone().into());
+        } else if self.unused_faults.len() < MAX_FAULTS {
+            let fault = fault.clone().into();
+            self.unused_faults.extend((!self.unused_faults.contains(&fault)).then_some(fault));
         }
     }
 
     /// The node for a field that holds a formula or a number.
     pub fn lower(&mut self, field: &Field) -> Option<NodeId> {
-        self.build(field, &parse(field)?)
-    }
-
-    fn build(&mut self, field: &Field, formula: &Formula) -> Option<NodeId> {
-        formula
-            .lower(&mut self.graph, &self.scope)
-            .map_or_else(|error| field.fail_within(&error.span, error.message), Some)
+        let lowered = parse(field)?.lower(&mut self.graph, &self.scope);
+        lowered.map_or_else(|error| field.fail_within(&error.span, error.message), Some)
     }
 }
 

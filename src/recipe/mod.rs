@@ -9,9 +9,13 @@ mod fault;
 mod fields;
 mod functions;
 mod history;
+mod noises;
 mod overrides;
+mod packs;
 mod presets;
 mod read;
+mod sliders;
+mod source;
 #[cfg(test)]
 mod tests;
 
@@ -22,11 +26,15 @@ pub use blocks::{Block, BlockId, Palette};
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use history::History;
+pub use noises::MAX_OCTAVES;
 pub use presets::{PRESETS, Preset};
-pub use read::{MAX_HEIGHT, MAX_OCTAVES};
+pub use read::MAX_HEIGHT;
+pub use sliders::Slider;
+pub use source::Source;
 pub use toml_edit::Value;
 
-use crate::density::formula::Scope;
+use self::source::GameRules;
+use crate::density::formula::{Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
 use crate::noise::{NoiseSettings, Seed};
 use crate::suggest;
@@ -48,8 +56,12 @@ pub struct Recipe {
     pub height: u32,
     /// In the order of the file.
     pub params: Vec<Param>,
-    /// In the order of the file.
+    /// In the order of the file. Those of the game's kind are in `sliders` instead.
     pub noises: Vec<NamedNoise>,
+    /// The numbers of the noises of the game's kind, then those of the pack functions that the world uses.
+    pub sliders: Vec<Slider>,
+    /// Present if the world comes from the game's data or from packs.
+    pub source: Option<Source>,
     /// Every formula of the recipe.
     pub graph: Graph,
     /// Solid where above 0.
@@ -58,6 +70,7 @@ pub struct Recipe {
     pub surface: Vec<SurfaceRule>,
     /// The names and colours of the blocks.
     pub palette: Palette,
+    pub(crate) rules: Option<GameRules>,
     scope: Scope,
 }
 
@@ -100,13 +113,25 @@ pub struct SurfaceRule {
     pub heights: [NodeId; 2],
     /// The rule fits where the slope, as rise over run, lies strictly between these two fields.
     pub slopes: [NodeId; 2],
+    /// The rule fits where this field is above 0.
+    pub when: NodeId,
+}
+
+impl SurfaceRule {
+    /// How many fields a rule has.
+    pub(crate) const LIMITS: usize = 5;
+
+    pub(crate) fn limits(&self) -> [NodeId; Self::LIMITS] {
+        [self.heights[0], self.heights[1], self.slopes[0], self.slopes[1], self.when]
+    }
 }
 
 impl Recipe {
     /// The node of a named function or parameter. The error suggests a spelling.
     pub fn function(&self, name: &str) -> Result<NodeId, String> {
         let names = || self.scope.values.keys().map(String::as_str);
-        self.scope.values.get(name).copied().ok_or_else(|| suggest::unknown("function", name, names()))
+        by_name_or_id(name, |name| self.scope.values.get(name).copied())
+            .ok_or_else(|| suggest::unknown("function", name, names()))
     }
 
     /// Equal for two recipes that give the same blocks, whatever their colours, help and unused parts.
@@ -114,8 +139,17 @@ impl Recipe {
         let mut hasher = DefaultHasher::new();
         (self.sea_level, self.cell, self.min_y, self.height, self.graph.digest(self.density)).hash(&mut hasher);
         for rule in &self.surface {
-            let limits = [rule.heights, rule.slopes].map(|pair| pair.map(|node| self.graph.digest(node)));
+            let limits = rule.limits().map(|node| self.graph.digest(node));
             (rule.top, rule.under, rule.depth, limits).hash(&mut hasher);
+        }
+        if let Some(GameRules { sea_block, aquifers, veins, .. }) = &self.rules {
+            let aquifers = aquifers
+                .as_ref()
+                .map(|aquifers| (aquifers.random, aquifers.functions().map(|node| self.graph.digest(node))));
+            let veins = veins.as_ref().map(|(veins, blocks)| {
+                (veins.random, blocks, [veins.outline, veins.toggle, veins.gap].map(|node| self.graph.digest(node)))
+            });
+            (sea_block, aquifers, veins).hash(&mut hasher);
         }
         hasher.finish()
     }

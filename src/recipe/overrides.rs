@@ -4,6 +4,7 @@ use toml_edit::{Key, Value};
 
 use super::fault::{Fault, RecipeError};
 use super::{Document, Recipe};
+use crate::density::formula::by_name_or_id;
 use crate::suggest;
 
 impl Document {
@@ -55,7 +56,7 @@ impl Setting {
         let [table, name, ..] = &self.key[..] else { return None };
         let (kind, known): (_, Vec<&str>) = match table.as_str() {
             "params" => ("parameter", before.params.iter().map(|param| param.name.as_str()).collect()),
-            "noises" => ("noise", before.noises.iter().map(|noise| noise.name.as_str()).collect()),
+            "noises" => ("noise", before.scope.noises.keys().map(String::as_str).collect()),
             "functions" => {
                 ("function", before.scope.values.keys().map(String::as_str).filter(|name| name.len() > 2).collect())
             }
@@ -64,14 +65,16 @@ impl Setting {
         };
         let mut without = after.clone();
         without.unset(&[table, name]).ok()?;
-        let is_unused = !known.contains(&name.as_str()) && without.check().is_ok();
+        let is_unused =
+            by_name_or_id(name, |name| known.contains(&name).then_some(())).is_none() && without.check().is_ok();
         // A new function is of use by itself, to sample.
         let is_slip = table != "functions" || suggest::closest(name, known.iter().copied()).is_some();
         (is_unused && is_slip).then(|| RecipeError::plain(&self.origin, suggest::unknown(kind, name, known)))
     }
 
     fn overlaps(&self, key: &str) -> bool {
-        !key.is_empty() && self.key.iter().zip(key.split('.')).all(|(ours, theirs)| ours == theirs)
+        !key.is_empty()
+            && self.key.iter().flat_map(|part| part.split('.')).zip(key.split('.')).all(|(ours, theirs)| ours == theirs)
     }
 }
 

@@ -1,25 +1,26 @@
 //! Checks a recipe's tables and builds the [`Recipe`].
 
-use std::sync::Arc;
-
 use super::fault::RecipeError;
 use super::fields::{Field, Report};
 use super::functions::Functions;
-use super::{BlockId, NamedNoise, Palette, Param, Recipe, SurfaceRule};
+use super::noises::Noises;
+use super::packs::Shelf;
+use super::source::Base;
+use super::{BlockId, Palette, Param, Recipe, SurfaceRule};
 use crate::density::Cell;
-use crate::noise::{Noise, NoiseKind, NoiseSettings, Seed};
+use crate::minecraft::{Settings, Stack};
+use crate::noise::{Seed, Seeding};
 use crate::suggest;
 
+const PACK_COVER: &str = include_str!("../../assets/pack-cover.toml");
 /// The newest format that this release reads.
 const VERSION: i64 = 1;
 /// The most layers in a world.
 pub const MAX_HEIGHT: u32 = 4064;
-/// The most octaves in a noise.
-pub const MAX_OCTAVES: u32 = 64;
 /// The farthest from y = 0 that a world's floor or its sea may be.
 const FARTHEST_Y: i64 = 4096;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "version",
     "description",
     "seed",
@@ -32,12 +33,14 @@ const KEYS: [&str; 12] = [
     "functions",
     "blocks",
     "surface",
+    "source",
+    "constants",
 ];
 
-pub(super) fn read(origin: &str, text: &str) -> Result<Recipe, RecipeError> {
+pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, RecipeError> {
     let report = Report::new(origin, text);
     match toml_edit::Document::parse(text) {
-        Ok(tree) => report.conclude(recipe(&report.root(tree.as_table()))),
+        Ok(tree) => report.conclude(recipe(&report.root(tree.as_table()), shelf)),
         Err(error) => {
             report.add("", error.span(), syntax_message(text, &error));
             report.conclude(None)
@@ -58,7 +61,7 @@ fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
     format!("not valid TOML: {}{hint}", error.message().trim_end())
 }
 
-fn recipe(root: &Field) -> Option<Recipe> {
+fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     if let Some(field) = root.get("version")
         && let version = field.integer(1..=i32::MAX.into())?
         && version > VERSION
@@ -68,51 +71,60 @@ fn recipe(root: &Field) -> Option<Recipe> {
     root.allow_only(&KEYS);
     let entries = |name| root.get(name).map(|table| table.entries()).unwrap_or_default();
     let seed = root.get("seed").and_then(|field| read_seed(&field)).unwrap_or_default();
-    let sea_level = root.get("sea_level").and_then(|field| field.integer(-FARTHEST_Y..=FARTHEST_Y)).unwrap_or(63);
-    let cell = root.get("cell").and_then(|field| read_cell(&field)).unwrap_or_default();
-    let min_y = root.get("min_y").and_then(|field| layers(&field, -FARTHEST_Y, FARTHEST_Y)).unwrap_or(0);
-    let height = root.get("height").and_then(|field| layers(&field, 16, MAX_HEIGHT.into())).unwrap_or(256);
+    let base = match root.get("source") {
+        Some(table) => Some(Base::read(&table, shelf)?),
+        None => None,
+    };
+    let (stack, settings) = base.as_ref().map(|base| (&*base.stack, &base.settings)).unzip();
+    let Extent { sea_level, cell, min_y, height } = Extent::read(root, settings);
 
     // A faulty entry still gets a stand-in, so that the formulas that use it are not blamed too.
-    let mut functions = Functions::new(sea_level as f64);
+    let legacy = settings.is_some_and(|settings| settings.is_legacy);
+    let seeding = Seeding { seed, legacy, before_26_1: stack.is_some_and(Stack::is_before_26_1) };
+    let formulas = entries("functions");
+    let mut functions = Functions::new(sea_level.into(), seeding, root.report(), base.as_ref());
     let mut params = Vec::new();
     for field in entries("params") {
         let param = read_param(&field);
         functions.define_param(&field, param.value);
         params.push(param);
     }
-    let noises: Vec<_> = entries("noises").iter().map(|field| read_noise(field, seed)).collect();
-    functions
-        .scope
-        .noises
-        .extend(noises.iter().map(|noise| (noise.name.clone(), Arc::new(Noise::new(&noise.settings)))));
-    functions.define_all(&entries("functions"));
+    let noises = Noises::define(&entries("noises"), stack, &mut functions.scope);
+    functions.define_all(&formulas, &entries("constants"));
 
-    let mut palette = Palette::default();
-    for field in entries("blocks") {
-        field.text().and_then(|colour| palette.define(field.name, colour).map_or_else(|error| field.fail(error), Some));
-    }
-    let rules = root.get("surface").and_then(|field| field.items()).unwrap_or_default();
-    let surface = rules.iter().filter_map(|rule| read_surface_rule(rule, &palette, &mut functions)).collect();
+    let mut palette = settings.map_or_else(Palette::default, |settings| Palette::of_game(&settings.block));
+    let is_covered = base.as_ref().is_some_and(Base::has_soil) && root.get("surface").is_none();
+    let cover = is_covered.then(|| pack_cover(&mut palette, &mut functions)).flatten();
+    let heights = [min_y, min_y + height as i32];
+    let rules = base.as_ref().map(|base| base.rules(&mut functions, &mut palette, heights, cell.height));
+    read_blocks(root, &mut palette);
+    let surface = cover.unwrap_or_else(|| read_surface(root, &palette, &mut functions));
 
-    let table = root.require("functions")?;
-    if table.get("density").is_none() {
-        let similar = suggest::closest("density", entries("functions").iter().map(|field| field.name));
+    if base.is_none()
+        && let table = root.require("functions")?
+        && table.get("density").is_none()
+    {
+        let similar = suggest::closest("density", formulas.iter().map(|field| field.name));
         let hint =
             similar.map_or("it decides which blocks are solid".into(), |name| format!("is `{name}` a misspelling?"));
         return table.fail(format!("`density` is missing: {hint}"));
     }
+    let mut sliders = noises.sliders(|id| functions.used_noises.contains(id));
+    sliders.append(&mut functions.sliders);
+    let named = |name| functions.scope.values.get(name).copied();
     Some(Recipe {
         description: optional_text(root, "description"),
         seed,
-        // All three were checked against far smaller limits.
-        sea_level: sea_level as i32,
-        min_y: min_y as i32,
-        height: height as u32,
+        sea_level,
+        min_y,
+        height,
         cell,
         params,
-        noises,
-        density: *functions.scope.values.get("density")?,
+        noises: noises.named,
+        sliders,
+        density: named("density").or_else(|| named("final_density"))?,
+        source: base.as_ref().map(|base| base.source(&mut functions)),
+        rules: rules.map_or(Some(None), |rules| rules.map(Some))?,
         graph: functions.graph,
         scope: functions.scope,
         surface,
@@ -120,11 +132,38 @@ fn recipe(root: &Field) -> Option<Recipe> {
     })
 }
 
-fn optional_text(table: &Field, name: &str) -> String {
+/// The size of a world and of its cells, and the height of its sea.
+struct Extent {
+    sea_level: i32,
+    cell: Cell,
+    min_y: i32,
+    height: u32,
+}
+
+impl Extent {
+    /// What the recipe leaves out is taken from `settings`, or else has its default.
+    fn read(root: &Field, settings: Option<&Settings>) -> Self {
+        let (sea_level, cell, heights) = settings.map_or((63, Cell::default(), 0..256), |settings| {
+            (settings.sea_level, settings.cell, settings.heights.clone())
+        });
+        let own_sea = root.get("sea_level").and_then(|field| field.integer(-FARTHEST_Y..=FARTHEST_Y));
+        let own_floor = root.get("min_y").and_then(|field| layers(&field, -FARTHEST_Y, FARTHEST_Y));
+        let own_height = root.get("height").and_then(|field| layers(&field, 16, MAX_HEIGHT.into()));
+        // All three were checked against far smaller limits.
+        Self {
+            sea_level: own_sea.map_or(sea_level, |y| y as i32),
+            cell: root.get("cell").and_then(|field| read_cell(&field)).unwrap_or(cell),
+            min_y: own_floor.map_or(heights.start, |y| y as i32),
+            height: own_height.map_or(heights.len() as u32, |layers| layers as u32),
+        }
+    }
+}
+
+pub(super) fn optional_text(table: &Field, name: &str) -> String {
     table.get(name).and_then(|field| field.text()).unwrap_or_default().into()
 }
 
-fn read_seed(field: &Field) -> Option<Seed> {
+pub(super) fn read_seed(field: &Field) -> Option<Seed> {
     match field.as_str() {
         Some(text) => Seed::from_text(text).or_else(|| field.fail("a seed cannot be blank")),
         None => field.integer(i64::MIN..=i64::MAX).map(Seed),
@@ -165,44 +204,33 @@ fn read_param(field: &Field) -> Param {
     Param { name: field.name.into(), value, range, help: optional_text(field, "help") }
 }
 
-fn read_noise(field: &Field, world_seed: Seed) -> NamedNoise {
-    let is_table = field.allow_only(&["kind", "wavelength", "octaves", "persistence", "lacunarity", "seed", "help"]);
-    let required = |name| if is_table { field.require(name) } else { None };
-    let kind = required("kind").and_then(|field| {
-        let name = field.text()?;
-        let kind = NoiseKind::ALL.iter().find(|(known, _)| *known == name).map(|&(_, kind)| kind);
-        kind.or_else(|| field.fail(suggest::unknown("kind of noise", name, NoiseKind::ALL.map(|(name, _)| name))))
-    });
-    let kind = kind.unwrap_or(NoiseKind::Gradient);
-    let own_seed = field.get("seed").and_then(|field| match kind {
-        NoiseKind::Library(_) if field.as_str().is_none() => field.integer(i32::MIN.into()..=u32::MAX.into()).map(Seed),
-        _ => read_seed(&field),
-    });
-    let number = |name, range| field.get(name).and_then(|field| field.number_in(range));
-    let settings = NoiseSettings {
-        kind,
-        seed: own_seed.unwrap_or_else(|| world_seed.derive(field.name)),
-        wavelength: required("wavelength").and_then(|field| field.number_in(1e-6..=1e12)).unwrap_or(1.0),
-        octaves: field.get("octaves").and_then(|field| field.integer(1..=MAX_OCTAVES.into())).unwrap_or(1) as u32,
-        persistence: number("persistence", 0.0..=100.0).unwrap_or(0.5),
-        lacunarity: number("lacunarity", 0.01..=100.0).unwrap_or(2.0),
-    };
-    NamedNoise {
-        name: field.name.into(),
-        help: optional_text(field, "help"),
-        settings,
-        has_own_seed: own_seed.is_some(),
+/// Reads `[blocks]` into the palette.
+fn read_blocks(root: &Field, palette: &mut Palette) {
+    for field in root.get("blocks").iter().flat_map(Field::entries) {
+        field.text().and_then(|colour| palette.define(field.name, colour).map_or_else(|error| field.fail(error), Some));
     }
 }
 
+fn read_surface(root: &Field, palette: &Palette, functions: &mut Functions) -> Vec<SurfaceRule> {
+    let rules = root.get("surface").and_then(|field| field.items()).unwrap_or_default();
+    rules.iter().filter_map(|rule| read_surface_rule(rule, palette, functions)).collect()
+}
+
+/// The soil of a pack's world. It is left bare if the functions that the rules read are faulty.
+fn pack_cover(palette: &mut Palette, functions: &mut Functions) -> Option<Vec<SurfaceRule>> {
+    let (report, tree) = (Report::new("", PACK_COVER), toml_edit::Document::parse(PACK_COVER).ok()?);
+    read_blocks(&report.root(tree.as_table()), palette);
+    report.conclude(Some(read_surface(&report.root(tree.as_table()), palette, functions))).ok()
+}
+
 fn read_surface_rule(field: &Field, palette: &Palette, functions: &mut Functions) -> Option<SurfaceRule> {
-    if !field.allow_only(&["top", "under", "depth", "above", "below", "steeper_than", "flatter_than"]) {
+    if !field.allow_only(&["top", "under", "depth", "above", "below", "steeper_than", "flatter_than", "when"]) {
         return None;
     }
     let block = |field: Field| {
         let name = field.text()?;
         match palette.find(name) {
-            Some(BlockId::AIR | BlockId::WATER) => field.fail("the ground must be a solid block"),
+            Some(BlockId::AIR | BlockId::WATER | BlockId::LAVA) => field.fail("the ground must be a solid block"),
             Some(id) => Some(id),
             None => {
                 field.fail(suggest::unknown("block", name, palette.blocks().iter().map(|block| block.name.as_str())))
@@ -217,5 +245,7 @@ fn read_surface_rule(field: &Field, palette: &Palette, functions: &mut Functions
         })
     };
     let (heights, slopes) = (limits("above", "below"), limits("steeper_than", "flatter_than"));
-    Some(SurfaceRule { top: top?, under: under.or(top)?, depth, heights, slopes })
+    let when =
+        field.get("when").and_then(|field| functions.lower(&field)).unwrap_or_else(|| functions.graph.constant(1.0));
+    Some(SurfaceRule { top: top?, under: under.or(top)?, depth, heights, slopes, when })
 }

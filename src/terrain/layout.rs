@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::mask::SPAN;
+use crate::lanes::Lanes;
 
 /// Lattice columns along the side of a patch.
 pub(super) const PATCH_NODES: usize = 11;
@@ -53,6 +54,18 @@ pub(super) struct Run {
 /// Where a column is sampled, in blocks from the tile's origin: at its centre, or as near as a block gets.
 pub(super) fn sample_offset(column: isize, stride: u32) -> i64 {
     column as i64 * i64::from(stride) + i64::from(stride / 2)
+}
+
+impl Strip {
+    /// The x and z of each node of the patch where this strip crosses `z`, given those of the tile.
+    pub fn lattice(&self, z: &Self, origin: [f64; 2]) -> [Lanes<f64>; 2] {
+        // Spare lanes repeat the last node, so that they do not widen the bounds.
+        let node = |strip: &Self, index: usize| strip.nodes[index.min(strip.nodes.len() - 1)];
+        [
+            Lanes::from_fn(|lane| origin[0] + node(self, lane / PATCH_NODES)),
+            Lanes::from_fn(|lane| origin[1] + node(z, lane % PATCH_NODES)),
+        ]
+    }
 }
 
 impl Layout {

@@ -49,6 +49,47 @@ impl Mask {
     pub fn contains(&self, column: usize, layer: usize) -> bool {
         self.plane(layer / 32)[column] >> (layer % 32) & 1 == 1
     }
+
+    /// The 32 layers of a column from `layer` up.
+    #[inline(always)]
+    pub fn bits_from(&self, column: usize, layer: usize) -> u32 {
+        let [low, high] = [self.plane(layer / 32)[column], self.plane(layer / 32 + 1)[column]];
+        ((u64::from(high) << 32 | u64::from(low)) >> (layer % 32)) as u32
+    }
+
+    /// Of the 32 layers from `layer` up, sets `which` to `bits`.
+    #[inline(always)]
+    pub fn replace_bits(&mut self, column: usize, layer: usize, which: u32, bits: u32) {
+        let (which, bits) = (u64::from(which) << (layer % 32), u64::from(bits & which) << (layer % 32));
+        for (plane, shift) in self.planes[layer / 32..].iter_mut().zip([0, 32]) {
+            plane[column] = plane[column] & !(which >> shift) as u32 | (bits >> shift) as u32;
+        }
+    }
+
+    /// Adds the blocks of `other`.
+    pub fn add(&mut self, other: &Self) {
+        self.planes.resize(self.planes.len().max(other.planes.len()), EMPTY);
+        self.planes
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.planes.as_flattened())
+            .for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
+    /// Drops the empty planes at the top.
+    pub fn trim(&mut self) {
+        while self.planes.pop_if(|plane| *plane == EMPTY).is_some() {}
+    }
+}
+
+/// The indices of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// The bits of plane `plane` that stand for layers below `layer`.

@@ -3,15 +3,21 @@
 //! A block depends only on the recipe and its position: not on the order of tiles, the number of
 //! threads or the CPU.
 
+mod aquifers;
 mod batch;
+mod centres;
 mod coords;
+mod exterior;
 mod generator;
 mod layout;
 mod mask;
+mod sampler;
+mod shaper;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tile;
+mod veins;
 mod world;
 
 pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};

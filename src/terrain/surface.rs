@@ -1,4 +1,4 @@
-//! Covers the ground that is open to the sky with soil, by height and slope.
+//! Covers the ground that is open to the sky with soil, by height, slope and any other field.
 
 use fearless_simd::{Level, dispatch};
 
@@ -21,7 +21,7 @@ struct Soil {
     depth: Lanes<i32>,
 }
 
-/// Sets the tile's materials. `limits` holds the program that gives four limits for each rule.
+/// Sets the tile's materials. `limits` holds the program that gives the limits of each rule.
 pub(super) fn cover(level: Level, rules: &[SurfaceRule], limits: &mut Evaluator, tile: &mut Tile) {
     let ids = rules.iter().fold(0, |bits, rule| bits | rule.top.0 | rule.under.0);
     tile.materials.resize_with((u8::BITS - ids.leading_zeros()) as usize, Mask::default);
@@ -88,14 +88,17 @@ fn choose(rules: &[SurfaceRule], limits: &Evaluator, tile: &Tile, first_row: isi
     let mut soil = Soil::default();
     // Backwards, so that the first rule that fits is written last.
     for (index, rule) in rules.iter().enumerate().rev() {
-        let limit = |which: usize| limits.output(4 * index + which, 0);
-        let (above, below, steeper_than, flatter_than) = (limit(0), limit(1), limit(2), limit(3));
+        let limit = |which: usize| limits.output(SurfaceRule::LIMITS * index + which, 0);
+        let (above, below, steeper_than, flatter_than, when) = (limit(0), limit(1), limit(2), limit(3), limit(4));
         // Close up, a slope shows only its top blocks. The tall sides of wide columns must match that.
         let (under, depth) = if stride == 1 { (rule.under, rule.depth as i32) } else { (rule.top, 2 * stride) };
         for lane in 0..LANES {
             let (y, slope) = ((tile.min_y + layers[lane]) as f32, slopes[lane]);
-            let fits =
-                (above[lane] < y) & (y < below[lane]) & (steeper_than[lane] < slope) & (slope < flatter_than[lane]);
+            let fits = (above[lane] < y)
+                & (y < below[lane])
+                & (steeper_than[lane] < slope)
+                & (slope < flatter_than[lane])
+                & (when[lane] > 0.0);
             let so_far = (soil.top[lane], soil.under[lane], soil.depth[lane]);
             (soil.top[lane], soil.under[lane], soil.depth[lane]) =
                 if fits { (rule.top.0.into(), under.0.into(), depth) } else { so_far };

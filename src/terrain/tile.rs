@@ -15,6 +15,10 @@ pub struct Tile {
     pub(crate) height: usize,
     pub(crate) solid: Mask,
     pub(crate) water: Mask,
+    /// Lava and any other fluid that cannot be seen through: see [`Self::opaque_fluid`].
+    pub(crate) lava: Mask,
+    /// The part of `lava` that is a pack's own fluid, and what that is. It is empty in most worlds.
+    pub(crate) opaque_sea: (BlockId, Mask),
     /// Mask n holds bit n of each solid block's id, so bare stone needs none. The rim is not set.
     pub(crate) materials: Vec<Mask>,
     /// The layer, with its fraction, at which each column's density last falls through zero.
@@ -29,9 +33,18 @@ impl Tile {
             height: 0,
             solid: Mask::default(),
             water: Mask::default(),
+            lava: Mask::default(),
+            opaque_sea: (BlockId::LAVA, Mask::default()),
             materials: Vec::new(),
             tops: Box::new([0.0; _]),
         }
+    }
+
+    /// Makes it another tile, with no solid blocks.
+    pub(super) fn reset(&mut self, key: TileKey, min_y: i32, height: usize) {
+        (self.key, self.min_y, self.height) = (key, min_y, height);
+        self.solid.clear(height);
+        self.tops.fill(0.0);
     }
 
     /// The block at `position`, or `None` if that is in another tile.
@@ -40,6 +53,7 @@ impl Tile {
         Some(match usize::try_from(i64::from(position.y) - i64::from(self.min_y)) {
             Ok(layer) if self.solid.contains(column, layer) => self.material(column, layer),
             Ok(layer) if self.water.contains(column, layer) => BlockId::WATER,
+            Ok(layer) if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
             _ => BlockId::AIR,
         })
     }
@@ -55,6 +69,25 @@ impl Tile {
         let [x, z] = [x - origin[0], z - origin[1]].map(|blocks| blocks >> self.key.level);
         let inside = 0..TILE_WIDTH as i64;
         (inside.contains(&x) && inside.contains(&z)).then(|| column_index(x as isize, z as isize))
+    }
+
+    /// What a block of `lava` is made of.
+    pub(crate) fn opaque_fluid(&self, column: usize, layer: usize) -> BlockId {
+        let (sea, blocks) = &self.opaque_sea;
+        if blocks.contains(column, layer) { *sea } else { BlockId::LAVA }
+    }
+
+    /// Makes a solid block of `id`, unless it is something other than stone already.
+    pub(super) fn replace_stone(&mut self, column: usize, layer: usize, id: BlockId) {
+        if self.material(column, layer) != BlockId::STONE {
+            return;
+        }
+        while u32::from(id.0) >> self.materials.len() != 0 {
+            self.materials.push_mut(Mask::default()).clear(self.height);
+        }
+        for (bit, mask) in self.materials.iter_mut().enumerate() {
+            mask.replace_bits(column, layer, 1, u32::from(id.0) >> bit);
+        }
     }
 
     /// What a solid block is made of.

@@ -2,38 +2,38 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::aquifers::AquiferPlan;
 use super::coords::MAX_LEVEL;
-use super::layout::Layout;
-use crate::density::{Cell, Interpolation, Program};
-use crate::recipe::Recipe;
-
-/// From this stride on, the whole density is sampled at intervals and blended, not only the parts
-/// that the recipe marks as `interpolated`.
-const FIRST_BLENDED_STRIDE: u32 = 8;
+use super::shaper::Shape;
+use super::veins::VeinPlan;
+use crate::density::{Frame, Interpolation, Program};
+use crate::minecraft::aquifer::{Fluid, Status};
+use crate::recipe::{Recipe, SurfaceRule};
 
 /// A world that tiles can be generated from. Share it between threads.
 pub struct World {
     recipe: Recipe,
     plans: [OnceLock<Plan>; MAX_LEVEL as usize + 1],
+    is_roofed: OnceLock<bool>,
+    has_open_sea: OnceLock<bool>,
 }
 
 /// How to generate one level of detail.
 pub(super) struct Plan {
-    pub layout: Layout,
-    /// Layers between one lattice sample and the next.
-    pub step: usize,
-    /// Computes what is interpolated, on the lattice.
-    pub lattice: Arc<Program>,
-    /// Computes the density from that, for each block. `None` if it is the density already.
-    pub blocks: Option<Arc<Program>>,
-    /// Computes the four limits of each surface rule.
+    pub shape: Shape,
+    pub sea: Status,
+    /// Only at full detail.
+    pub aquifers: Option<AquiferPlan>,
+    /// Only at full detail.
+    pub veins: Option<VeinPlan>,
+    /// Computes the limits of each surface rule.
     pub surface: Arc<Program>,
 }
 
 impl World {
     /// Does no work yet, so it is cheap enough for every move of a slider.
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, plans: Default::default() }
+        Self { recipe, plans: Default::default(), is_roofed: OnceLock::new(), has_open_sea: OnceLock::new() }
     }
 
     /// What it was made from.
@@ -41,36 +41,55 @@ impl World {
         &self.recipe
     }
 
+    /// Whether rock closes the top of the world, as in the Nether.
+    pub fn is_roofed(&self) -> bool {
+        *self.is_roofed.get_or_init(|| {
+            let Recipe { graph, density, min_y, height, .. } = &self.recipe;
+            let top = f64::from(*min_y) + f64::from(height - 1);
+            scattered_places().take(16).all(|[x, z]| graph.sample(*density, [x, top, z]) > 0.0)
+        })
+    }
+
+    /// Aquifers let the sea in only where they take the ground to lie beneath it. Packs of floating
+    /// islands use that to keep the void dry, which far tiles, having no aquifers, must know.
+    fn has_open_sea(&self, sea: Status) -> bool {
+        let Some(aquifers) = self.recipe.rules.as_ref().and_then(|rules| rules.aquifers.as_ref()) else { return true };
+        let is_sea = |[x, z]: [f64; 2]| {
+            let sample = |node, y: i32| self.recipe.graph.sample(node, [x, y.into(), z]);
+            sea.covers(sample(aquifers.surface, 0).floor() as i32)
+        };
+        let is_flooded =
+            |[x, z]: [f64; 2]| self.recipe.graph.sample(aquifers.floodedness, [x, sea.level.into(), z]) > 0.8;
+        *self
+            .has_open_sea
+            .get_or_init(|| scattered_places().take(64).any(is_sea) || scattered_places().take(8).all(is_flooded))
+    }
+
     pub(super) fn plan(&self, level: u8) -> &Plan {
-        self.plans[usize::from(level)].get_or_init(|| Plan::new(&self.recipe, 1 << level))
+        self.plans[usize::from(level)].get_or_init(|| {
+            let (recipe, stride) = (&self.recipe, 1 << level);
+            let mut sea = Status {
+                level: recipe.sea_level,
+                fluid: recipe.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
+            };
+            if level > 0 && !self.has_open_sea(sea) {
+                sea.fluid = Fluid::Air;
+            }
+            let limits: Vec<_> =
+                recipe.surface.iter().flat_map(SurfaceRule::limits).map(|node| (node, Frame::Quart)).collect();
+            let (graph, limits) = recipe.graph.in_frames(&limits, recipe.cell.width);
+            Plan {
+                shape: Shape::new(&recipe.graph, recipe.density, recipe.cell, stride),
+                sea,
+                aquifers: (level == 0).then(|| AquiferPlan::new(recipe)).flatten(),
+                veins: (level == 0).then(|| VeinPlan::new(recipe)).flatten(),
+                surface: Arc::new(Program::compile(&graph, &limits, Interpolation::PassThrough, stride)),
+            }
+        })
     }
 }
 
-impl Plan {
-    fn new(recipe: &Recipe, stride: u32) -> Self {
-        let compile =
-            |outputs: &[_], interpolation| Arc::new(Program::compile(&recipe.graph, outputs, interpolation, stride));
-        let mut cell = recipe.cell;
-        let (sampled, blocks) = if stride >= cell.width.max(FIRST_BLENDED_STRIDE) {
-            cell.height = cell.height.max((stride / 4).min(8));
-            (vec![recipe.density], None)
-        } else if let Some(argument) = recipe.graph.as_interpolated(recipe.density) {
-            (vec![argument], None)
-        } else {
-            let blocks = compile(&[recipe.density], Interpolation::Supplied);
-            (blocks.inputs().to_vec(), Some(blocks))
-        };
-        if sampled.is_empty() {
-            // Nothing reads the lattice, so the cell only sets the size of a batch.
-            cell = Cell { width: 16, height: 16 };
-        }
-        let limits: Vec<_> = recipe.surface.iter().flat_map(|rule| [rule.heights, rule.slopes]).flatten().collect();
-        Self {
-            layout: Layout::new(stride, cell.width),
-            step: cell.height as usize,
-            lattice: compile(&sampled, Interpolation::PassThrough),
-            blocks,
-            surface: compile(&limits, Interpolation::PassThrough),
-        }
-    }
+/// Places on a spiral, thousands of blocks apart.
+fn scattered_places() -> impl Iterator<Item = [f64; 2]> {
+    (0..).map(f64::from).map(|turn| [turn.cos(), turn.sin()].map(|part| (part * turn * 200.0).round() * 4.0))
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Common;
 use crate::mesh::Mesher;
-use crate::terrain::{CHUNK_WIDTH, Generator, Stage, TILE_WIDTH, TileKey, World};
+use crate::terrain::{CHUNK_WIDTH, Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
 const CHUNKS_ACROSS_TILE: u64 = (TILE_WIDTH / CHUNK_WIDTH) as u64;
 
@@ -22,30 +22,42 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn measure(&self) -> anyhow::Result<Value> {
+        let [quads, faces] = &[0; 2].map(AtomicU64::new);
+        let mut figures = self.time(Stage::Full, || {
+            let mut mesher = Mesher::default();
+            move |tile: &Tile| {
+                let mesh = mesher.mesh(tile);
+                quads.fetch_add(mesh.visible().len() as u64, Relaxed);
+                faces.fetch_add(mesh.visible().iter().map(|quad| quad.area()).sum::<u32>().into(), Relaxed);
+            }
+        })?;
+        for (name, total) in [("quads_per_chunk", quads), ("faces_per_chunk", faces)] {
+            figures[name] = json!(total.load(Relaxed) as f64 / self.chunks() as f64);
+        }
+        Ok(figures)
+    }
+
+    fn chunks(&self) -> u64 {
+        self.side.next_multiple_of(CHUNKS_ACROSS_TILE).pow(2)
+    }
+
+    /// Times generating every tile up to `stage` and handing it to a `consumer`, of which each thread has one.
+    pub(super) fn time<C: FnMut(&Tile)>(&self, stage: Stage, consumer: impl Fn() -> C + Sync) -> anyhow::Result<Value> {
         let world = World::new(self.common.world.load()?.1);
         let (threads, side) = (self.common.world.options.threads(), self.side.div_ceil(CHUNKS_ACROSS_TILE));
-        let [next, quads, faces] = [0; 3].map(AtomicU64::new);
-        let start = Instant::now();
+        let (next, start) = (AtomicU64::new(0), Instant::now());
         std::thread::scope(|scope| {
             for _ in 0..threads {
                 scope.spawn(|| {
-                    let (mut generator, mut mesher) = (Generator::default(), Mesher::default());
+                    let (mut generator, mut consume) = (Generator::default(), consumer());
                     while let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&index| index < side * side) {
                         let key = TileKey { level: 0, x: (index / side) as i32, z: (index % side) as i32 };
-                        let mesh = mesher.mesh(generator.generate(&world, key, Stage::Full));
-                        quads.fetch_add(mesh.visible().len() as u64, Relaxed);
-                        faces.fetch_add(mesh.visible().iter().map(|quad| quad.area()).sum::<u32>().into(), Relaxed);
+                        consume(generator.generate(&world, key, stage));
                     }
                 });
             }
         });
-        let (seconds, chunks) = (start.elapsed().as_secs_f64(), (side * CHUNKS_ACROSS_TILE).pow(2));
-        Ok(json!({
-            "chunks": chunks,
-            "threads": threads,
-            "us_per_chunk": seconds * 1e6 / chunks as f64,
-            "quads_per_chunk": quads.into_inner() as f64 / chunks as f64,
-            "faces_per_chunk": faces.into_inner() as f64 / chunks as f64,
-        }))
+        let us_per_chunk = start.elapsed().as_secs_f64() * 1e6 / self.chunks() as f64;
+        Ok(json!({ "chunks": self.chunks(), "threads": threads, "us_per_chunk": us_per_chunk }))
     }
 }

@@ -1,0 +1,210 @@
+//! The game's rules for fluids. Space is cut into cells, each with a centre that has a fluid level.
+//! An open block takes its content from the nearest centre, and walls form where unlike levels meet.
+
+use crate::density::{NodeId, QUART};
+use crate::lanes::lerp;
+use crate::noise::Factory;
+
+/// The size of a cell.
+pub const CELL: [i32; 3] = [16, 12, 16];
+/// A block's candidates are those around the cell that holds its position minus this.
+pub const SHIFT: [i32; 3] = [5, -1, 5];
+/// How far into its cell a centre can lie.
+pub const CENTRE_SPREAD: [u32; 3] = [10, 9, 10];
+/// The cells whose centres are a block's candidates, in the order in which the game visits them.
+#[rustfmt::skip]
+pub const CANDIDATES: [[i32; 3]; 12] = [
+    [0, -1, 0], [0, -1, 1], [0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1],
+    [1, -1, 0], [1, -1, 1], [1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1],
+];
+/// Where a centre looks for the sea, in cells along x and z.
+#[rustfmt::skip]
+pub const SURVEY: [[i32; 2]; 13] = [
+    [0, 0], [-2, -1], [-1, -1], [0, -1], [1, -1], [-3, 0], [-2, 0], [-1, 0], [1, 0], [-2, 1], [-1, 1], [0, 1], [1, 1],
+];
+/// Lava fills open space below this, in every dimension.
+const LAVA_LEVEL: i32 = -54;
+const DRY: i32 = -32512;
+
+/// What fills open space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Fluid {
+    #[default]
+    Air,
+    Water,
+    Lava,
+    /// Whatever else a pack names as its `default_fluid`.
+    Other,
+}
+
+/// A fluid that reaches up to a level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Status {
+    pub level: i32,
+    pub fluid: Fluid,
+}
+
+/// How hard two statuses push a block towards being solid.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pressure {
+    base: f32,
+    has_barrier: bool,
+}
+
+/// The functions and random numbers behind a world's aquifers.
+#[derive(Clone, Debug)]
+pub struct Aquifers {
+    pub random: Factory,
+    /// An estimate of the ground's height.
+    pub surface: NodeId,
+    pub barrier: NodeId,
+    pub erosion: NodeId,
+    pub depth: NodeId,
+    pub floodedness: NodeId,
+    pub spread: NodeId,
+    pub lava: NodeId,
+}
+
+/// The values that decide the status of a centre under the ground.
+pub struct Readings {
+    pub erosion: f32,
+    pub depth: f32,
+    pub floodedness: f32,
+    /// Read at [`spread_position`].
+    pub spread: f32,
+    /// Read at [`lava_position`].
+    pub lava: f32,
+}
+
+impl Status {
+    #[inline]
+    pub fn at(self, y: i32) -> Fluid {
+        if y < self.level { self.fluid } else { Fluid::Air }
+    }
+
+    /// For a sea: the height below which all open space is lava, whatever the aquifers say.
+    pub fn lava_level(self) -> i32 {
+        if self.fluid == Fluid::Lava { self.level } else { self.level.min(LAVA_LEVEL) }
+    }
+
+    /// For a sea: the status at `y` without aquifers.
+    fn global(self, y: i32) -> Self {
+        if y < self.level.min(LAVA_LEVEL) { Self { level: LAVA_LEVEL, fluid: Fluid::Lava } } else { self }
+    }
+
+    /// For a sea: whether it covers ground of this estimated height.
+    pub fn covers(self, surface: i32) -> bool {
+        let top = surface.wrapping_add(8);
+        self.global(top).at(top) != Fluid::Air
+    }
+
+    /// For a sea: the status of a centre at height `y`. `surface` gives the ground's height at each
+    /// offset of [`SURVEY`].
+    #[inline]
+    pub fn of_centre(self, y: i32, surface: impl Fn([i32; 2]) -> i32, readings: impl FnOnce() -> Readings) -> Self {
+        let (global, own_surface) = (self.global(y), surface(SURVEY[0]));
+        if is_above_ground(y, own_surface) {
+            return global;
+        }
+        let mut lowest = own_surface;
+        for surface in SURVEY.into_iter().map(surface) {
+            if y + 12 > surface.wrapping_add(8) && self.covers(surface) {
+                return self.global(surface.wrapping_add(8));
+            }
+            lowest = lowest.min(surface);
+        }
+        let Readings { erosion, depth, floodedness, spread, lava } = readings();
+        let cover = if self.covers(own_surface) {
+            ((f64::from(lowest) + f64::from(8 - y)) / 64.0).clamp(0.0, 1.0)
+        } else {
+            1.0
+        };
+        let level = match f64::from(floodedness).clamp(-1.0, 1.0) {
+            _ if may_be_deep_dark(erosion) && depth > 0.9 => DRY,
+            flooded if flooded > lerp(cover, -0.3, 0.8) => global.level,
+            flooded if flooded > lerp(cover, -0.8, 0.4) => {
+                let rise = 3.0 * (f64::from(spread) * 10.0 / 3.0).floor();
+                lowest.min((f64::from(40 * y.div_euclid(40) + 20) + rise) as i32)
+            }
+            _ => DRY,
+        };
+        let is_lava = level <= -10 && level != DRY && f64::from(lava).abs() > 0.3;
+        Self { level, fluid: if is_lava { Fluid::Lava } else { global.fluid } }
+    }
+
+    /// The pressure between two statuses at height `y`, unless it could never make a wall.
+    #[inline]
+    pub fn pressure(self, other: Self, y: i32) -> Option<Pressure> {
+        if let (Fluid::Water, Fluid::Lava) | (Fluid::Lava, Fluid::Water) = (self.at(y), other.at(y)) {
+            return Some(Pressure { base: 1.0, has_barrier: false });
+        } else if self.level == other.level {
+            return None;
+        }
+        let [y, a, b] = [y, self.level, other.level].map(f64::from);
+        let above_middle = y + 0.5 - 0.5 * (a + b);
+        let inside = (a - b).abs() / 2.0 - above_middle.abs();
+        let base = match above_middle > 0.0 {
+            true => inside / if inside > 0.0 { 1.5 } else { 2.5 },
+            false => (3.0 + inside) / if 3.0 + inside > 0.0 { 3.0 } else { 10.0 },
+        };
+        (base >= -2.0).then_some(Pressure { base: base as f32, has_barrier: base <= 2.0 })
+    }
+}
+
+impl Pressure {
+    /// What it adds to the density, given the block's `barrier`.
+    #[inline]
+    pub fn with(self, barrier: f32) -> f32 {
+        2.0 * (self.base + if self.has_barrier { barrier } else { 0.0 })
+    }
+}
+
+impl Aquifers {
+    /// Every function that the aquifers depend on, besides the density.
+    pub fn functions(&self) -> [NodeId; 7] {
+        [self.surface, self.barrier, self.erosion, self.depth, self.floodedness, self.spread, self.lava]
+    }
+
+    pub fn centre(&self, cell: [i32; 3]) -> [i32; 3] {
+        let mut random = self.random.at(cell);
+        [0, 1, 2].map(|axis| CELL[axis] * cell[axis] + random.below(CENTRE_SPREAD[axis]) as i32)
+    }
+}
+
+/// Whether a centre is so far above the ground that it takes the sea's status, and needs no [`Readings`].
+#[inline]
+pub fn is_above_ground(y: i32, surface: i32) -> bool {
+    y - 12 > surface.wrapping_add(8)
+}
+
+/// The height above which aquifers change nothing, given the highest surface around a chunk.
+pub fn ceiling(highest_surface: i32) -> i32 {
+    12 * ((highest_surface.clamp(-8192, 8192) + 20).div_euclid(12) + 1) + 10
+}
+
+/// Whether a centre's `depth` matters.
+#[inline]
+pub fn may_be_deep_dark(erosion: f32) -> bool {
+    erosion < -0.225
+}
+
+pub fn spread_position([x, y, z]: [i32; 3]) -> [i32; 3] {
+    [x.div_euclid(16), y.div_euclid(40), z.div_euclid(16)]
+}
+
+pub fn lava_position([x, y, z]: [i32; 3]) -> [i32; 3] {
+    [x.div_euclid(64), y.div_euclid(40), z.div_euclid(64)]
+}
+
+/// How nearly two centres are equally far from a block, given their squared distances: 1 if they are,
+/// and not positive if the second is too far to matter.
+#[inline]
+pub fn similarity(nearer: i32, farther: i32) -> f32 {
+    (25 - (farther - nearer)) as f32 / 25.0
+}
+
+/// Whether `flat_cache` holds a position while the game generates `chunk`.
+#[inline]
+pub fn is_cached(chunk: [i32; 2], [x, _, z]: [i32; 3]) -> bool {
+    [(x, chunk[0]), (z, chunk[1])].iter().all(|(at, chunk)| (0..=4).contains(&(at.div_euclid(QUART) - 4 * chunk)))
+}

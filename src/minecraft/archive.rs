@@ -1,0 +1,136 @@
+//! Reads files out of a folder, a zip or a jar, within limits. Nothing is written to disk.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
+use std::io::{self, BufReader, Read as _};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use zip::ZipArchive;
+
+use super::file::{File, Kind, PackFault};
+use super::json::Read;
+
+/// The largest file that is read from a pack, once unpacked.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The most that is read from one pack, once unpacked. Only terrain files are read.
+pub const MAX_PACK_BYTES: u64 = 128 << 20;
+/// The most terrain files in one pack.
+pub const MAX_FILES: usize = 50_000;
+
+/// Paths within it have `/` between their parts, and those of folders end in one.
+pub(super) struct Archive {
+    path: PathBuf,
+    zip: Option<Zip>,
+    bytes_read: u64,
+    files_read: usize,
+}
+
+struct Zip {
+    archive: ZipArchive<BufReader<fs::File>>,
+    indices: BTreeMap<String, usize>,
+}
+
+impl Zip {
+    fn open(path: &Path) -> zip::result::ZipResult<Self> {
+        let archive = ZipArchive::new(BufReader::new(fs::File::open(path)?))?;
+        // Some Windows tools write backslashes.
+        let names =
+            archive.file_names().zip(0..).filter_map(|(name, index)| Some((name.ok()?.replace('\\', "/"), index)));
+        Ok(Self { indices: names.collect(), archive })
+    }
+
+    /// What follows `folder` in the paths that start with it.
+    fn under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        self.indices.range(folder.to_owned()..).map_while(move |(name, _)| name.strip_prefix(folder))
+    }
+}
+
+impl Archive {
+    pub fn open(path: &Path) -> Read<Self> {
+        let fault = |message| PackFault::plain(path.display(), message);
+        let metadata = fs::metadata(path).map_err(|error| fault(format!("cannot be read: {error}")))?;
+        let zip = metadata.is_file().then(|| Zip::open(path)).transpose();
+        let zip = zip.map_err(|error| fault(format!("cannot be read as a zip or a jar: {error}")))?;
+        Ok(Self { path: path.into(), zip, bytes_read: 0, files_read: 0 })
+    }
+
+    /// The names of the files and folders directly in `folder`.
+    pub fn list(&self, folder: &str) -> BTreeSet<String> {
+        if let Some(zip) = &self.zip {
+            return zip.under(folder).filter_map(|rest| rest.split_inclusive('/').next()).map(String::from).collect();
+        }
+        let name = |entry: fs::DirEntry| {
+            Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
+        };
+        fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten().filter_map(name).collect()
+    }
+
+    /// The path of every file under `folder`, relative to it.
+    fn walk(&self, folder: &str) -> Vec<String> {
+        if let Some(zip) = &self.zip {
+            return zip.under(folder).map(String::from).collect();
+        }
+        let (mut waiting, mut files, mut seen) = (vec![String::new()], Vec::new(), HashSet::new());
+        while let Some(inner) = waiting.pop() {
+            // Links can lead in a circle.
+            if fs::canonicalize(self.path.join(folder).join(&inner)).is_ok_and(|real| seen.insert(real)) {
+                for name in self.list(&format!("{folder}{inner}")) {
+                    (if name.ends_with('/') { &mut waiting } else { &mut files }).push(format!("{inner}{name}"));
+                }
+            }
+        }
+        files.sort();
+        files
+    }
+
+    /// The terrain files in the `data` folder of `root`.
+    pub fn terrain_files(&mut self, root: &str) -> Read<Vec<(Kind, String, Arc<File>)>> {
+        let mut files = Vec::new();
+        for namespace in self.list(&format!("{root}data/")).iter().filter_map(|name| name.strip_suffix('/')) {
+            for (_, folder) in Kind::FOLDERS {
+                for name in self.walk(&format!("{root}data/{namespace}/{folder}")) {
+                    if let Some((kind, id)) = Kind::of(namespace, &format!("{folder}{name}")) {
+                        let file = self.read(&format!("{root}data/{namespace}/{folder}{name}"))?;
+                        files.extend(file.map(|file| (kind, id, file)));
+                    }
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// The file at `name`, if there is one.
+    pub fn read(&mut self, name: &str) -> Read<Option<Arc<File>>> {
+        let path = self.path.join(name);
+        let file = match &mut self.zip {
+            Some(Zip { archive, indices }) => match indices.get(name) {
+                Some(&index) => read_limited(&path, archive.by_index(index).map_err(io::Error::from))?,
+                None => return Ok(None),
+            },
+            None if path.is_file() => read_loose(&path)?,
+            None => return Ok(None),
+        };
+        (self.bytes_read, self.files_read) = (self.bytes_read + file.text.len() as u64, self.files_read + 1);
+        if self.bytes_read > MAX_PACK_BYTES || self.files_read > MAX_FILES {
+            let limits = format!("{MAX_FILES} terrain files, of {} MiB in all", MAX_PACK_BYTES >> 20);
+            return Err(PackFault::plain(self.path.display(), format!("too large: a pack may hold at most {limits}")));
+        }
+        Ok(Some(file))
+    }
+}
+
+/// A file that is in no archive.
+pub(super) fn read_loose(path: &Path) -> Read<Arc<File>> {
+    read_limited(path, fs::File::open(path))
+}
+
+fn read_limited(path: &Path, source: io::Result<impl io::Read>) -> Read<Arc<File>> {
+    let mut bytes = Vec::new();
+    let message = match source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(File::new(path.display().to_string(), &bytes)),
+        Ok(_) => format!("too large: a file of a pack may be at most {} MiB", MAX_FILE_BYTES >> 20),
+        Err(error) => format!("cannot be read: {error}"),
+    };
+    Err(PackFault::plain(path.display(), message))
+}

@@ -1,0 +1,146 @@
+//! Format numbers, and what `pack.mcmeta` says about overlays and filters.
+
+use std::ops::RangeInclusive;
+
+use regex::Regex;
+
+use super::file::Kind;
+use super::json::{Node, Read, Value};
+
+/// The major and minor number of a data pack format, which stands for a version of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Format(u32, u32);
+
+/// What to tell the author of a file in a format that is not read.
+pub(super) const FOR_1_18_2: &str = "the format of Minecraft 1.18.2, and Farlands reads 1.19 to 26.2";
+pub(super) const FOR_26_3: &str = "the format of Minecraft 26.3 or later, and Farlands reads 1.19 to 26.2";
+
+impl Format {
+    const V1_19: Self = Self(10, 0);
+    pub const V1_21_9: Self = Self(88, 0);
+    pub const V26_1: Self = Self(101, 0);
+    pub const V26_2: Self = Self(107, 1);
+
+    /// From a jar's `version.json`.
+    pub(super) fn of_game(root: Node) -> Read<Self> {
+        let version = root.require("pack_version")?;
+        let major = version.get("data_major").or(version.get("data")).unwrap_or(version);
+        Ok(Self(number(major)?, version.get("data_minor").map_or(Ok(0), number)?))
+    }
+
+    /// Which format this is, if it is not one that is read.
+    pub(super) fn refusal(self) -> Option<&'static str> {
+        (self < Self::V1_19).then_some(FOR_1_18_2).or((self.0 > Self::V26_2.0).then_some(FOR_26_3))
+    }
+}
+
+fn number(node: Node) -> Read<u32> {
+    Ok(node.integer(0..=i32::MAX.into())? as u32)
+}
+
+/// Spelled `n`, `[low, high]` or `{"min_inclusive": low, "max_inclusive": high}`.
+fn range(node: Node) -> Read<RangeInclusive<Format>> {
+    let [low, high] = match node.value() {
+        Value::Object(_) => [node.require("min_inclusive")?, node.require("max_inclusive")?],
+        Value::List(_) => node.items()?.try_into().map_err(|_| node.fault("expected [lowest, highest]"))?,
+        _ => [node; 2],
+    };
+    Ok(Format(number(low)?, 0)..=Format(number(high)?, u32::MAX))
+}
+
+/// Spelled `major`, `[major]` or `[major, minor]`.
+fn version(node: Node, default_minor: u32) -> Read<Format> {
+    match node.items().unwrap_or_else(|_| vec![node])[..] {
+        [major] => Ok(Format(number(major)?, default_minor)),
+        [major, minor] => Ok(Format(number(major)?, number(minor)?)),
+        _ => Err(node.fault("expected [major] or [major, minor]")),
+    }
+}
+
+/// The formats that a pack or an overlay is for, in the older and the newer spelling.
+#[derive(Debug, Default)]
+pub(super) struct Formats {
+    range: Option<RangeInclusive<Format>>,
+    versions: Option<RangeInclusive<Format>>,
+}
+
+impl Formats {
+    fn read(node: Node, range_node: Option<Node>) -> Read<Self> {
+        let versions = match node.get("min_format").zip(node.get("max_format")) {
+            Some((low, high)) => Some(version(low, 0)?..=version(high, u32::MAX)?),
+            None => None,
+        };
+        Ok(Self { range: range_node.map(range).transpose()?, versions })
+    }
+
+    /// Games before 1.21.9 know only the older spelling.
+    pub fn admit(&self, game: Format) -> bool {
+        let versions = self.versions.as_ref().filter(|_| game >= Format::V1_21_9);
+        versions.or(self.range.as_ref()).is_some_and(|formats| formats.contains(&game))
+    }
+
+    /// Which format these are, if none of them is one that is read.
+    pub fn refusal(&self) -> Option<&'static str> {
+        let formats = self.versions.as_ref().or(self.range.as_ref())?;
+        formats.start().refusal().filter(|&refusal| formats.end().refusal() == Some(refusal))
+    }
+}
+
+/// Hides files of lower packs.
+#[derive(Debug)]
+pub(super) struct Filter {
+    namespace: Option<Regex>,
+    path: Option<Regex>,
+}
+
+impl Filter {
+    pub fn hides(&self, kind: Kind, id: &str) -> bool {
+        let (namespace, name) = id.split_once(':').unwrap_or_default();
+        let path = format!("{}{name}.json", Kind::FOLDERS[kind as usize].1);
+        let fits = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
+        fits(&self.namespace, namespace) && fits(&self.path, &path)
+    }
+}
+
+/// A `pack.mcmeta`.
+#[derive(Debug, Default)]
+pub(super) struct Meta {
+    pub formats: Formats,
+    /// Folders, of which a later one beats an earlier.
+    pub overlays: Vec<(String, Formats)>,
+    pub filters: Vec<Filter>,
+}
+
+impl Meta {
+    pub fn read(root: Node) -> Read<Self> {
+        let list = |table, key| root.get(table).map_or(Ok(Vec::new()), |table| table.require(key)?.items());
+        // The pack's own formats only ever cause a warning, so a fault in them is none.
+        let formats = root
+            .get("pack")
+            .and_then(|pack| Formats::read(pack, pack.get("supported_formats").or(pack.get("pack_format"))).ok());
+        Ok(Self {
+            formats: formats.unwrap_or_default(),
+            overlays: list("overlays", "entries")?.into_iter().map(overlay).collect::<Read<_>>()?,
+            filters: list("filter", "block")?.into_iter().map(filter).collect::<Read<_>>()?,
+        })
+    }
+}
+
+fn overlay(entry: Node) -> Read<(String, Formats)> {
+    let directory = entry.require("directory")?;
+    let name = directory.text()?;
+    if name.trim_matches('.').is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
+        return Err(directory.expected("the name of a folder in the pack, of letters, digits, `_`, `-` and `.`"));
+    }
+    Ok((name.into(), Formats::read(entry, entry.get("formats"))?))
+}
+
+fn filter(entry: Node) -> Read<Filter> {
+    let pattern = |node: Node| {
+        Regex::new(node.text()?).map_err(|error| node.fault(format!("not a regular expression that is read: {error}")))
+    };
+    Ok(Filter {
+        namespace: entry.get("namespace").map(pattern).transpose()?,
+        path: entry.get("path").map(pattern).transpose()?,
+    })
+}

@@ -1,0 +1,125 @@
+//! The game's own data with packs on top, where the highest pack that has a file wins.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::file::{File, Kind, PackFault};
+use super::function::Function;
+use super::json::{Node, Read};
+use super::launcher::{newest_jar, where_to_find_game};
+use super::meta::{FOR_26_3, Format};
+use super::pack::{Pack, game_format};
+use crate::noise::NormalSettings;
+use crate::suggest;
+
+/// Packs, read and parsed. Making a world of them needs no more reading.
+#[derive(Debug)]
+pub struct Stack {
+    pub has_game: bool,
+    /// Lowest first.
+    pub packs: Vec<Pack>,
+    pub functions: BTreeMap<String, Read<Function>>,
+    pub noises: BTreeMap<String, Read<NormalSettings>>,
+    /// The game's, or without it the newest that is read.
+    pub(super) format: Format,
+    files: BTreeMap<(Kind, String), Arc<File>>,
+}
+
+impl Stack {
+    /// `game` is a client jar, an unpacked one, or a launcher's folder.
+    pub fn load(game: Option<&Path>, packs: &[PathBuf]) -> Read<Self> {
+        let (format, game) = match game {
+            Some(path) => {
+                open_game(&newest_jar(path).unwrap_or(path.into())).map(|(format, game)| (format, Some(game)))?
+            }
+            None => (Format::V26_2, None),
+        };
+        let packs = packs.iter().map(|path| Pack::open(path)).collect::<Read<Vec<_>>>()?;
+        let mut files = BTreeMap::<(Kind, String), _>::new();
+        for pack in game.iter().chain(&packs) {
+            files.retain(|(kind, id), _| !pack.meta.filters.iter().any(|filter| filter.hides(*kind, id)));
+            files.extend(pack.files(format).map(|(kind, id, file)| ((*kind, id.clone()), Arc::clone(file))));
+        }
+        let (functions, noises) = Default::default();
+        let mut stack = Self { has_game: game.is_some(), packs, functions, noises, format, files };
+        stack.functions = stack.parse_all(Kind::Function, Function::read);
+        stack.noises = stack.parse_all(Kind::Noise, read_noise);
+        Ok(stack)
+    }
+
+    fn parse_all<T>(&self, kind: Kind, read: fn(Node) -> Read<T>) -> BTreeMap<String, Read<T>> {
+        self.all(kind).map(|(id, file)| (id.into(), file.root().and_then(read))).collect()
+    }
+
+    /// Whether the game seeds the Nether's climate the old way.
+    pub fn is_before_26_1(&self) -> bool {
+        self.format < Format::V26_1
+    }
+
+    pub fn file(&self, kind: Kind, id: &str) -> Option<&Arc<File>> {
+        self.files.get(&(kind, id.into()))
+    }
+
+    pub(super) fn all(&self, kind: Kind) -> impl Iterator<Item = (&str, &Arc<File>)> {
+        self.files.iter().filter(move |((found, _), _)| *found == kind).map(|((_, id), file)| (id.as_str(), file))
+    }
+
+    /// Whether `id` is missing only for want of the game's own data, as far as can be told.
+    pub fn needs_game_for(&self, id: &str) -> bool {
+        !self.has_game && id.starts_with("minecraft:")
+    }
+
+    /// Says that no pack has this file, and what to do about it.
+    pub fn missing(&self, kind: Kind, id: &str) -> String {
+        match self.needs_game_for(id) {
+            true => format!("no pack has the {} `{id}`. {}", kind.noun(), where_to_find_game()),
+            false => suggest::unknown(kind.noun(), id, self.all(kind).map(|(id, _)| id)),
+        }
+    }
+
+    /// What the user should know about the packs, for a world that is made of the files `used`.
+    pub fn notes(&self, used: &[Arc<File>]) -> Vec<String> {
+        let mut notes = Vec::new();
+        for pack in &self.packs {
+            notes.extend_from_slice(&pack.notes);
+            let mut files = pack.files(self.format).map(|(.., file)| file).chain(&pack.loose).peekable();
+            if files.peek().is_none() && pack.meta.filters.is_empty() {
+                notes.push(format!(
+                    "{} changes no terrain: it has no density functions, noises or dimensions",
+                    pack.name()
+                ));
+            } else if !files.any(|file| used.iter().any(|used| Arc::ptr_eq(used, file))) {
+                notes.push(format!("{} changes no terrain in this dimension", pack.name()));
+            }
+        }
+        notes
+    }
+}
+
+fn open_game(path: &Path) -> Read<(Format, Pack)> {
+    let format = game_format(path)?;
+    if let Some(format) = format.refusal() {
+        return Err(PackFault::plain(path.display(), format!("this game has {format}")));
+    }
+    let game = Pack::open(path)?;
+    if !game.files(format).any(|(kind, ..)| *kind == Kind::Settings) {
+        let message = "it holds no terrain files: the jars of servers and of the oldest versions have none. \
+                       Give a newer client jar, or a folder with this version.json and the `data` that the game's reports give";
+        return Err(PackFault::plain(path.display(), message));
+    }
+    Ok((format, game))
+}
+
+fn read_noise(root: Node) -> Read<NormalSettings> {
+    if let Some(field) = root.get("base_octave").filter(|_| root.get("firstOctave").is_none()) {
+        return Err(field.fault(format!("this is {FOR_26_3}")));
+    }
+    let first_octave = root.require("firstOctave")?.integer(NormalSettings::FIRST_OCTAVES)? as i32;
+    let list = root.require("amplitudes")?;
+    let amplitudes = list.items()?.into_iter().map(Node::number).collect::<Read<Vec<_>>>()?;
+    if amplitudes.len() > NormalSettings::MAX_AMPLITUDES {
+        return Err(list.fault(format!("a noise may have at most {} amplitudes", NormalSettings::MAX_AMPLITUDES)));
+    }
+    Ok(NormalSettings { first_octave, amplitudes })
+}

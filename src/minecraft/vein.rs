@@ -1,0 +1,63 @@
+//! The game's large veins of copper and iron.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::density::{BinaryOp, Graph, NodeId, UnaryOp};
+use crate::lanes::lerp;
+use crate::noise::Factory;
+
+/// The filler, the ore and the raw block of a copper vein, then those of an iron vein.
+pub const BLOCKS: [&str; 6] = [
+    "minecraft:granite",
+    "minecraft:copper_ore",
+    "minecraft:raw_copper_block",
+    "minecraft:tuff",
+    "minecraft:deepslate_iron_ore",
+    "minecraft:raw_iron_block",
+];
+/// Multiples of 16 between which all veins lie.
+pub const HEIGHTS: Range<i32> = -64..64;
+
+const COPPER: RangeInclusive<i32> = 0..=50;
+const IRON: RangeInclusive<i32> = -60..=-8;
+/// How far from 0 `vein_toggle` must be for a vein.
+const THRESHOLD: f32 = 0.4;
+
+/// The functions and random numbers behind a world's veins.
+#[derive(Clone, Debug)]
+pub struct Veins {
+    pub random: Factory,
+    /// Positive wherever a vein may be.
+    pub outline: NodeId,
+    pub toggle: NodeId,
+    pub gap: NodeId,
+}
+
+impl Veins {
+    pub fn new(graph: &mut Graph, random: Factory, [toggle, ridged, gap]: [NodeId; 3]) -> Self {
+        // A little wide, so that a toggle of exactly the threshold is inside.
+        let (threshold, zero) = (graph.constant(f64::from(THRESHOLD) - 1e-6), graph.constant(0.0));
+        let strength = graph.unary(UnaryOp::Abs, toggle);
+        let (strong, on_ridge) =
+            (graph.binary(BinaryOp::Sub, strength, threshold), graph.binary(BinaryOp::Sub, zero, ridged));
+        Self { random, outline: graph.binary(BinaryOp::Min, strong, on_ridge), toggle, gap }
+    }
+
+    /// The index in [`BLOCKS`] of a solid block within the outline, if it is part of a vein.
+    pub fn block(&self, position: [i32; 3], toggle: f32, gap: f32) -> Option<usize> {
+        let (heights, filler) = if toggle > 0.0 { (COPPER, 0) } else { (IRON, 3) };
+        let (inset, strength) =
+            ((heights.end() - position[1]).min(position[1] - heights.start()), f64::from(toggle.abs()));
+        let [threshold, strong, poor, rich] = [THRESHOLD, 0.6, 0.1, 0.3].map(f64::from);
+        let mut random = self.random.at(position);
+        if inset < 0
+            || strength + lerp((f64::from(inset) / 20.0).min(1.0), -0.2, 0.0) < threshold
+            || random.float() > 0.7
+        {
+            return None;
+        }
+        let richness = lerp(((strength - threshold) / (strong - threshold)).clamp(0.0, 1.0), poor, rich);
+        let is_ore = f64::from(random.float()) < richness && gap > -0.3;
+        Some(filler + if is_ore { 1 + usize::from(random.float() < 0.02) } else { 0 })
+    }
+}

@@ -1,0 +1,188 @@
+//! The packs that a document is built on: where they are, reading them once, and naming them in
+//! text that goes to other people.
+
+use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use toml_edit::{Array, DocumentMut, InlineTable, Value};
+
+use super::{Document, RecipeError};
+use crate::minecraft::{Pack, PackFault, Stack, find_game};
+
+const PACKS: [&str; 2] = ["source", "packs"];
+
+/// The text of a world that is nothing but its packs.
+const BARE_SOURCE: &str = "version = 1\n\n[source]\npacks = []\n";
+
+/// What a document needs besides its text to find its packs. Copies share what has been read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shelf {
+    game: Option<PathBuf>,
+    /// What the text's paths are relative to.
+    pub folder: PathBuf,
+    loaded: Arc<Mutex<Option<Loaded>>>,
+}
+
+#[derive(Debug)]
+struct Loaded {
+    game: Option<PathBuf>,
+    packs: Vec<PathBuf>,
+    stack: Arc<Stack>,
+}
+
+impl PartialEq for Shelf {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.game, &self.folder) == (&other.game, &other.folder)
+    }
+}
+
+impl Shelf {
+    pub fn stack(&self, packs: &[&str]) -> Result<Arc<Stack>, PackFault> {
+        let packs: Vec<_> = packs.iter().map(|pack| self.folder.join(pack)).collect();
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.game == self.game && loaded.packs == packs) {
+            return Ok(Arc::clone(&loaded.stack));
+        }
+        let stack = Arc::new(Stack::load(self.game.clone().or_else(find_game).as_deref(), &packs)?);
+        *loaded = Some(Loaded { game: self.game.clone(), packs, stack: Arc::clone(&stack) });
+        Ok(stack)
+    }
+}
+
+impl Document {
+    /// The world of the pack, the game or the loose file at `path`, if that is what is there.
+    /// It belongs to no file, so that saving never overwrites a pack.
+    pub(super) fn of_pack(path: &Path) -> Option<Result<Self, RecipeError>> {
+        let path = absolute(path);
+        let (around, is_pack) = (Pack::around(&path).filter(|_| path.is_file()), Pack::is_at(&path));
+        let is_meta = path.ends_with("pack.mcmeta");
+        let packs: Vec<_> =
+            around.filter(|_| is_pack || is_meta).into_iter().chain(is_pack.then_some(&*path)).collect();
+        let named = packs.last()?;
+        let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
+        let mut document = Self::new(&name.unwrap_or_default().to_string_lossy(), BARE_SOURCE);
+        if Pack::is_game(&path) {
+            document.set_game(&path);
+            return Some(Ok(document));
+        }
+        Some(document.add_packs(&packs).map(|()| document))
+    }
+
+    /// Whether it has a `[source]`, and so is made from the game's data or from packs.
+    pub fn has_source(&self) -> bool {
+        self.tree().is_some_and(|tree| tree.contains_key("source"))
+    }
+
+    /// The game's data, if it was given. Otherwise the launcher's newest jar is used.
+    pub fn game(&self) -> Option<&Path> {
+        self.shelf.game.as_deref()
+    }
+
+    /// Takes the game's data from a client jar, an unpacked one or a launcher's folder. The path is
+    /// never part of the text.
+    pub fn set_game(&mut self, path: &Path) {
+        self.shelf.game = Some(path.into());
+    }
+
+    /// Chooses a dimension, in place of any noise settings that were named.
+    pub fn set_dimension(&mut self, id: &str) -> Result<(), RecipeError> {
+        self.unset(&["source", "settings"])?;
+        self.set(&["source", "dimension"], id)
+    }
+
+    /// Chooses noise settings, in place of any dimension that was named.
+    pub fn set_noise_settings(&mut self, id: &str) -> Result<(), RecipeError> {
+        self.unset(&["source", "dimension"])?;
+        self.set(&["source", "settings"], id)
+    }
+
+    /// Puts `packs` on top, lowest first. One that [`Self::portable_text`] recorded takes that place instead.
+    pub fn add_packs(&mut self, packs: &[impl AsRef<Path>]) -> Result<(), RecipeError> {
+        let mut entries = self.pack_entries();
+        for path in packs.iter().map(AsRef::as_ref) {
+            match entries.iter().position(|entry| is_record_of(entry, path)) {
+                Some(index) => entries[index] = entry_for(path),
+                None => entries.push(entry_for(path)),
+            }
+        }
+        self.set_pack_entries(entries)
+    }
+
+    /// Looks in `folder` for the packs that [`Self::portable_text`] recorded. Checking names those still wanted.
+    pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
+        let found = |entry: Value| {
+            let name = recorded(&entry, "name").and_then(|name| Path::new(name).file_name());
+            let path = name.map(|name| folder.join(name)).filter(|path| is_record_of(&entry, path));
+            path.map_or(entry, |path| entry_for(&path))
+        };
+        self.set_pack_entries(self.pack_entries().into_iter().map(found).collect())
+    }
+
+    /// The text, with each pack given by its name and a digest in place of its path.
+    pub fn portable_text(&self) -> Result<String, RecipeError> {
+        let entries = self.pack_entries();
+        let paths: Vec<_> = entries.iter().filter_map(Value::as_str).collect();
+        let mut copy = self.clone();
+        if !paths.is_empty() {
+            let stack = self.shelf.stack(&paths)?;
+            let record =
+                |pack: &Pack| InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
+            let mut records = stack.packs.iter().map(record);
+            let recorded = |entry: &Value| entry.as_str().and_then(|_| records.next()).unwrap_or(entry.clone());
+            copy.set_pack_entries(entries.iter().map(recorded).collect())?;
+        }
+        Ok(copy.text().into())
+    }
+
+    /// The files and folders that its packs are read from, whether or not they are there.
+    pub fn pack_paths(&self) -> Vec<PathBuf> {
+        self.pack_entries().iter().filter_map(Value::as_str).map(|pack| self.shelf.folder.join(pack)).collect()
+    }
+
+    /// Makes the next check, of this document or a copy of it, read the packs again.
+    pub fn reread_packs(&self) {
+        *self.shelf.loaded.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    /// The same document with paths that also hold from a file at `path`.
+    pub(super) fn relocated(&self, path: &Path) -> Self {
+        let mut moved = self.clone();
+        if absolute(path).parent() != Some(&absolute(&self.shelf.folder)) {
+            let anchored =
+                |entry: Value| entry.as_str().map(|pack| entry_for(&self.shelf.folder.join(pack))).unwrap_or(entry);
+            // Text that has entries is valid TOML with a table to put them in.
+            let _ = moved.set_pack_entries(self.pack_entries().into_iter().map(anchored).collect());
+        }
+        moved
+    }
+
+    fn tree(&self) -> Option<DocumentMut> {
+        self.text().parse().ok()
+    }
+
+    fn pack_entries(&self) -> Vec<Value> {
+        let list = |tree: DocumentMut| Some(tree.get(PACKS[0])?.get(PACKS[1])?.as_array()?.iter().cloned().collect());
+        self.tree().and_then(list).unwrap_or_default()
+    }
+
+    fn set_pack_entries(&mut self, entries: Vec<Value>) -> Result<(), RecipeError> {
+        if entries.is_empty() { Ok(()) } else { self.set(&PACKS, Array::from_iter(entries)) }
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    // Joining makes an empty path the current folder.
+    path::absolute(Path::new(".").join(path)).map_or_else(|_| path.into(), |path| path.components().collect())
+}
+
+fn entry_for(path: &Path) -> Value {
+    absolute(path).to_string_lossy().as_ref().into()
+}
+
+fn recorded<'a>(entry: &'a Value, key: &str) -> Option<&'a str> {
+    entry.as_inline_table()?.get(key)?.as_str()
+}
+
+fn is_record_of(entry: &Value, path: &Path) -> bool {
+    recorded(entry, "digest").is_some_and(|digest| Pack::open(path).is_ok_and(|pack| pack.digest() == digest))
+}

@@ -1,0 +1,176 @@
+//! The aquifer centres around a tile, and their statuses.
+//!
+//! Every function is evaluated for all the centres together. Through `flat_cache`, a centre can look
+//! different from different chunks, so each reading is kept both ways.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::coords::{CHUNK_WIDTH, TILE_WIDTH};
+use super::tile::Tile;
+use crate::density::{Evaluator, Frame, Interpolation, NodeId, Program, QUART};
+use crate::lanes::{LANES, Lanes};
+use crate::minecraft::aquifer::{self, Aquifers, CELL, Readings, SHIFT, Status};
+use crate::recipe::Recipe;
+
+/// Cells along each side that hold candidates for a tile and its rim. The first lies before the tile.
+const SIDE: i32 = (TILE_WIDTH / CHUNK_WIDTH) as i32 + 2;
+/// The cells whose surface the centres survey, counted from the first.
+const SURVEYED: [Range<i32>; 2] = [-3..SIDE + 1, -1..SIDE + 1];
+/// A centre lies in one of the first three quarts of its cell.
+const QUARTS: i32 = 3;
+
+/// The functions behind the statuses. Each program gives its value outside the chunk's cache, then inside.
+pub(super) struct CentrePlan {
+    aquifers: Aquifers,
+    /// For the surface, erosion, depth, floodedness, spread and lava.
+    programs: [Arc<Program>; 6],
+}
+
+impl CentrePlan {
+    pub fn new(recipe: &Recipe, aquifers: &Aquifers) -> Self {
+        let compile = |(node, inside): (NodeId, _)| {
+            let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Outside), (node, inside)], recipe.cell.width);
+            Arc::new(Program::compile(&graph, &outputs, Interpolation::Scattered, 1))
+        };
+        let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
+        let nodes = [surface, erosion, depth, floodedness, spread, lava];
+        let frames = nodes.map(|node| (node, if node == surface { Frame::Quart } else { Frame::Point }));
+        Self { aquifers: aquifers.clone(), programs: frames.map(compile) }
+    }
+}
+
+/// One function's values at a list of positions.
+struct Probe {
+    evaluator: Evaluator,
+    positions: Vec<[i32; 3]>,
+    values: Vec<[f32; 2]>,
+}
+
+impl Probe {
+    fn read(&mut self, program: &Arc<Program>, positions: impl Iterator<Item = [i32; 3]>) {
+        self.evaluator.load(program);
+        self.positions.clear();
+        self.positions.extend(positions);
+        self.values.clear();
+        for batch in self.positions.chunks(LANES) {
+            let at = [0, 1, 2].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis].into()));
+            self.evaluator.set_points(&at, &[]);
+            let [outside, inside] = [0, 1].map(|output| self.evaluator.output(output, 0));
+            self.values.extend((0..batch.len()).map(|lane| [outside[lane], inside[lane]]));
+        }
+    }
+
+    #[inline]
+    fn seen_from(&self, chunk: [i32; 2], index: usize) -> f32 {
+        let [outside, inside] = self.values[index];
+        if outside == inside || !aquifer::is_cached(chunk, self.positions[index]) { outside } else { inside }
+    }
+}
+
+struct Centre {
+    position: [i32; 3],
+    /// Where it is in the probes, if it is under the ground.
+    reading: usize,
+    /// Its status, and the chunk that this was last worked out for.
+    status: Option<([i32; 2], Status)>,
+}
+
+pub(super) struct Centres {
+    probes: [Probe; 6],
+    /// The lowest cell along each axis.
+    first: [i32; 3],
+    layers: i32,
+    centres: Vec<Centre>,
+}
+
+impl Centres {
+    pub fn new(level: Level) -> Self {
+        let probe = |()| Probe { evaluator: Evaluator::new(level), positions: Vec::new(), values: Vec::new() };
+        Self { probes: [(); 6].map(probe), first: [0; 3], layers: 0, centres: Vec::new() }
+    }
+
+    /// Finds the ground around a tile, which [`Self::ceiling`] and [`Self::place`] need.
+    pub fn survey(&mut self, plan: &CentrePlan, tile: &Tile) {
+        let [x, z] = tile.key.origin().map(|blocks| (blocks / CHUNK_WIDTH as i64) as i32 - 1);
+        self.first = [x, 0, z];
+        let along = |axis: usize, first: i32| {
+            SURVEYED[axis]
+                .clone()
+                .flat_map(move |cell| (0..QUARTS).map(move |quart| (first + cell) * CELL[0] + quart * QUART))
+        };
+        self.probes[0].read(&plan.programs[0], along(0, x).flat_map(|x| along(1, z).map(move |z| [x, 0, z])));
+    }
+
+    /// The height above which aquifers change nothing in `chunk`.
+    pub fn ceiling(&self, chunk: [i32; 2]) -> i32 {
+        let along = |axis: usize| {
+            let cells = (chunk[axis] - 1).max(self.first[2 * axis])..(chunk[axis] + 2).min(self.first[2 * axis] + SIDE);
+            cells.flat_map(|cell| (0..QUARTS).map(move |quart| cell * CELL[0] + quart * QUART))
+        };
+        let surfaces = along(0).flat_map(|x| along(1).map(move |z| self.surface(chunk, self.surface_index(x, z))));
+        aquifer::ceiling(surfaces.max().unwrap_or(0))
+    }
+
+    #[inline]
+    fn surface_index(&self, x: i32, z: i32) -> usize {
+        let [x, z] = [(0, x), (1, z)].map(|(axis, blocks)| {
+            (blocks.div_euclid(CELL[0]) - self.first[2 * axis] - SURVEYED[axis].start) * QUARTS
+                + blocks.rem_euclid(CELL[0]) / QUART
+        });
+        (x * QUARTS * SURVEYED[1].len() as i32 + z) as usize
+    }
+
+    #[inline]
+    fn surface(&self, chunk: [i32; 2], index: usize) -> i32 {
+        self.probes[0].seen_from(chunk, index).floor() as i32
+    }
+
+    /// Places the centres that are candidates for blocks at `heights`, and takes their readings.
+    pub fn place(&mut self, plan: &CentrePlan, heights: Range<i32>) {
+        let [lowest, highest] = [heights.start, heights.end - 1].map(|y| (y - SHIFT[1]).div_euclid(CELL[1]));
+        (self.first[1], self.layers) = (lowest - 1, highest - lowest + 3);
+        self.centres.clear();
+        let mut buried = Vec::new();
+        for index in 0..SIDE * SIDE * self.layers {
+            let offset = [index / self.layers / SIDE, index % self.layers, index / self.layers % SIDE];
+            let position @ [x, y, z] = plan.aquifers.centre([0, 1, 2].map(|axis| self.first[axis] + offset[axis]));
+            self.centres.push(Centre { position, reading: buried.len(), status: None });
+            let surfaces = self.probes[0].values[self.surface_index(x, z)];
+            if !surfaces.iter().all(|surface| aquifer::is_above_ground(y, surface.floor() as i32)) {
+                buried.push(position);
+            }
+        }
+        let ([_, erosion, depth, floodedness, spread, lava], buried) = (&mut self.probes, buried.iter().copied());
+        erosion.read(&plan.programs[1], buried.clone());
+        let needs_depth = erosion.values.as_flattened().iter().any(|&erosion| aquifer::may_be_deep_dark(erosion));
+        depth.read(&plan.programs[2], buried.clone().filter(|_| needs_depth));
+        floodedness.read(&plan.programs[3], buried.clone());
+        spread.read(&plan.programs[4], buried.clone().map(aquifer::spread_position));
+        lava.read(&plan.programs[5], buried.map(aquifer::lava_position));
+    }
+
+    /// The position of a cell's centre, and its status while the game generates `chunk`.
+    #[inline]
+    pub fn get(&mut self, sea: Status, chunk: [i32; 2], cell: [i32; 3]) -> ([i32; 3], Status) {
+        let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] - self.first[axis]);
+        let index = ((x * SIDE + z) * self.layers + y) as usize;
+        let Centre { position, reading, status } = self.centres[index];
+        if let Some((_, status)) = status.filter(|&(seen_from, _)| seen_from == chunk) {
+            return (position, status);
+        }
+        let own = self.surface_index(position[0], position[2]) as i32;
+        let surface = |[x, z]: [i32; 2]| {
+            self.surface(chunk, (own + (x * QUARTS * SURVEYED[1].len() as i32 + z) * QUARTS) as usize)
+        };
+        let status = sea.of_centre(position[1], surface, || {
+            let read = |probe: usize| self.probes[probe].seen_from(chunk, reading);
+            let depth = if self.probes[2].values.is_empty() { 0.0 } else { read(2) };
+            Readings { erosion: read(1), depth, floodedness: read(3), spread: read(4), lava: read(5) }
+        });
+        self.centres[index].status = Some((chunk, status));
+        (position, status)
+    }
+}
