@@ -46,6 +46,7 @@ struct Frame {
     shadow_from_camera: array<mat4x4f, SHADOW_MAPS>,
     // x is the width of a texel, in blocks.
     shadow_texels: array<vec4f, SHADOW_MAPS>,
+    // Each block's colour, and how much it glows.
     palette: array<vec4f, 256>,
 }
 

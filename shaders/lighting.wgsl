@@ -50,7 +50,6 @@ fn albedo(surface: Surface, position: vec3f) -> vec3f {
     let place = floor(inside.xz) - frame.eye_fraction.xz;
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
-    let tufts = f32(DETAILED) * value_noise(place, 2u).x * visibility(4.0, blur);
     var streaks = 0.0;
     var tufts = 0.0;
     if DETAILED {

@@ -42,6 +42,7 @@ fn serve_requests(
             Request::Screenshot if !session.shot_has_panel => photograph(&mut session, &streams, size),
             Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
                 let shot = Shot::new(&session.workbench.shown().document, session.view, size);
+                let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
                 commands.spawn(Screenshot::primary_window()).observe(
                     move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
                         save_window(&mut session, captured.image.clone(), shot.clone());
@@ -86,8 +87,9 @@ fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
             (Some(a), Split::OnlyA) => a,
             _ => b,
         };
+        let shot = Shot::new(&document, view, size)?;
         let image = in_studio(|studio| studio.photograph(subject, &view, size))?;
-        store(&folder, document.name(), &Shot::new(&document, view, size).to_png(&image)?).map(Outcome::File)
+        store(&folder, document.name(), &shot.to_png(&image)?).map(Outcome::File)
     });
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod session;
 mod streaming;
 pub(crate) mod studio;
 mod ui;
+mod watch;
 pub(crate) mod workers;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -35,7 +36,7 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
     let order = (ExplorerSystems::Fly, ExplorerSystems::Stream, ExplorerSystems::Capture);
     app.insert_resource(session)
         .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
-        .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin));
+        .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin, watch::plugin));
     anyhow::ensure!(
         app.run().is_success(),
         "the explorer stopped after an error; unsaved edits will be offered at the next start"

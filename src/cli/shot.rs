@@ -49,7 +49,7 @@ impl Arguments {
         let view = self.camera.view(&recipe, shot.as_ref(), View::default());
         let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
         self.output.render(self.world.options.threads(), |studio| {
-            Shot::new(&document, view, size).to_png(&studio.photograph(recipe.into(), &view, size)?)
+            Shot::new(&document, view, size)?.to_png(&studio.photograph(recipe.into(), &view, size)?)
         })
     }
 }

@@ -19,7 +19,8 @@ pub struct Difference {
 impl Difference {
     /// The key, without the table that nearly all settings are in.
     pub fn name(&self) -> String {
-        let skipped = usize::from(self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises"));
+        let skipped =
+            usize::from(self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises" | "constants"));
         self.key[skipped..].join(".")
     }
 
@@ -55,7 +56,15 @@ pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
 }
 
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
+    // A table that only one side has is one setting if it defines something, and a group of them if not.
+    let empty = Value::InlineTable(Default::default());
+    let is_group = |value: &Value| {
+        value
+            .as_inline_table()
+            .is_some_and(|table| key.len() == 1 || !(table.contains_key("kind") || key[0] == "params"))
+    };
     let values = match values {
+        [Some(only), None] | [None, Some(only)] if is_group(only) => values.map(|value| value.or(Some(&empty))),
         [Some(a), Some(b)] if key.len() == 2 && key[0] == "params" => {
             [a, b].map(|param| param.as_inline_table().map_or(Some(param), |table| table.get("value")))
         }

@@ -30,6 +30,13 @@ impl Landscape {
     pub fn has_level_sea(&self) -> bool {
         let recipe = self.world.recipe();
         recipe.sea_level < recipe.min_y + recipe.height.cast_signed()
+            && recipe.rules.as_ref().is_none_or(|rules| rules.aquifers.is_none() && rules.sea_block == BlockId::WATER)
+    }
+
+    /// Whether `eye` is inside a world that has a roof, such as the Nether.
+    pub fn is_indoors(&self, eye: DVec3) -> bool {
+        let recipe = self.world.recipe();
+        eye.y < f64::from(recipe.min_y) + f64::from(recipe.height) && self.world.is_roofed()
     }
 
     /// Whether the first face straight above `eye` is the surface of water, or a roof below the sea's.
@@ -50,7 +57,11 @@ impl Landscape {
         layer >= 0
             && overhead.min_by_key(|quad| (quad.position()[1], quad.face())).is_some_and(|quad| match quad.face() {
                 Face::Up => quad.block() == BlockId::WATER,
-                _ => quad.block() != BlockId::WATER && block.y < self.world.recipe().sea_level.into(),
+                _ => {
+                    quad.block() != BlockId::WATER
+                        && self.has_level_sea()
+                        && block.y < self.world.recipe().sea_level.into()
+                }
             })
     }
 }

@@ -42,8 +42,9 @@ impl Queue {
     /// Makes one tile, and says whether there was one to make.
     pub(super) fn work_once(&self) -> bool {
         let Some((world, key)) = self.take() else { return false };
-        let mesh =
-            TOOLS.with_borrow_mut(|(generator, mesher)| mesher.mesh(generator.generate(&world, key, Stage::Full)));
+        // Only near tiles can be flown into before they are replaced.
+        let stage = if key.level == 0 { Stage::Full } else { Stage::Exterior };
+        let mesh = TOOLS.with_borrow_mut(|(generator, mesher)| mesher.mesh(generator.generate(&world, key, stage)));
         let mut state = self.state();
         // If the world was changed meanwhile, the tile is of no use.
         if state.world.as_ref().is_some_and(|current| Arc::ptr_eq(current, &world)) {

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, I64Vec2, I64Vec3, IVec2, Vec3Swizzles};
 
 use super::pose::Pose;
-use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
+use crate::recipe::BlockId;
+use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
 /// The level at which views are judged: four tiles, 4,096 blocks across.
 const SURVEY_LEVEL: u8 = 5;
@@ -39,6 +40,9 @@ struct Ray {
 
 /// A pose near the origin. It depends on nothing but the world.
 pub fn good_view(world: &World) -> Pose {
+    if let Some(pose) = view_under_roof(world, [0, 0]) {
+        return pose;
+    }
     let best_near = |centre: DVec2| {
         let survey = Survey::new(world, centre, SURVEY_LEVEL);
         let places = grid(CANDIDATES_EACH_WAY, CANDIDATE_SPACING_BLOCKS).map(|place| survey.centre + place + 16.0);
@@ -61,6 +65,34 @@ pub fn good_view(world: &World) -> Pose {
 pub fn height_to_hover(world: &World, column: [i64; 2]) -> f64 {
     let ground = Generator::default().generate(world, TileKey::containing(column, 0), Stage::Terrain).ground_y(column);
     (f64::from(ground.unwrap_or_default()).max(world.recipe().sea_level.into()) + CLEARANCE_BLOCKS / 2.0).round()
+}
+
+/// In a world with a roof: the pose near this x and z with the most room round it and the longest view.
+pub fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
+    if !world.is_roofed() {
+        return None;
+    }
+    let (key, recipe, mut generator) = (TileKey::containing(column, 1), world.recipe(), Generator::default());
+    let tile = generator.generate(world, key, Stage::Terrain);
+    let clear_run = |from: DVec3, step: DVec3| {
+        let block = |steps: &u32| (from + step * f64::from(2 * steps)).floor().as_i64vec3();
+        let is_air = |at: I64Vec3| tile.block(BlockPos { x: at.x, y: at.y as i32, z: at.z }) == Some(BlockId::AIR);
+        (0..64).take_while(|steps| is_air(block(steps))).count()
+    };
+    let centre = I64Vec2::from(key.origin()).as_dvec2() + key.width() as f64 / 2.0 + 1.0;
+    let heights = (recipe.min_y..recipe.min_y + recipe.height.cast_signed()).step_by(8);
+    let places = heights.flat_map(|y| grid(4, 12).map(move |place| (centre + place).extend(y.into()).xzy()));
+    let poses =
+        places.flat_map(|at| (0..8u8).map(move |turn| Pose { at: at.into(), yaw: 45.0 * f32::from(turn), pitch: 8.0 }));
+    let score = |pose: &Pose| {
+        let [right, up, ahead] = pose.axes().map(|axis| axis.as_dvec3());
+        let run = |step: DVec3| clear_run(pose.eye(), step.normalize());
+        // With no roof overhead, the place is on top of the world.
+        let has_roof = run(DVec3::Y) < 64;
+        usize::from(has_roof)
+            * (run(up).min(run(-up)).min(5) * 20 + run(ahead) + run(ahead + right * 0.6) + run(ahead - right * 0.6))
+    };
+    poses.max_by_key(score).filter(|best| score(best) > 0)
 }
 
 fn grid(each_way: i32, spacing: i32) -> impl Iterator<Item = DVec2> {

@@ -17,7 +17,7 @@ pub(super) struct Source<'a> {
     pub blocks: &'a Window,
     /// The blocks that hide a face, and that darken its corners.
     pub blockers: &'a Window,
-    /// Bits of each block's id, to be added to `base`.
+    /// The bits in which each block's id differs from `base`.
     pub materials: &'a [Window],
     pub base: BlockId,
     pub with_occlusion: bool,
@@ -175,6 +175,6 @@ impl Greedy {
         let [x, z] = column(index);
         let position = [source.origin[0] + x, source.origin[1] + bit - 1, source.origin[2] + z];
         let length = if u[1] == 1 { bits.count_ones() } else { words as u32 };
-        Quad::new(face, position, [length, rows], OCCLUSION[ring as usize], BlockId(source.base.0 | id as u8))
+        Quad::new(face, position, [length, rows], OCCLUSION[ring as usize], BlockId(source.base.0 ^ id as u8))
     }
 }

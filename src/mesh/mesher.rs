@@ -10,13 +10,22 @@ use super::{Face, Group, Quad, Relief, TileMesh, skirts};
 use crate::recipe::BlockId;
 use crate::terrain::{CHUNK_WIDTH, Mask, TILE_WIDTH, Tile};
 
+/// What a pass over a chunk makes faces for.
+#[derive(Clone, Copy, PartialEq)]
+enum Matter {
+    Solid,
+    Water,
+    /// And any other fluid that cannot be seen through. It is drawn with the solid faces.
+    Lava,
+}
+
 /// The buffers that one thread needs to mesh tiles.
 pub struct Mesher {
     level: Level,
     greedy: Greedy,
     solid: Window,
-    water: Window,
-    materials: Vec<Window>,
+    fluid: Window,
+    materials: [Window; u8::BITS as usize],
     /// For each plane, the layers of the chunk at hand that may have faces.
     exposed: Vec<u32>,
     groups: [Vec<Quad>; Group::COUNT],
@@ -34,8 +43,8 @@ impl Mesher {
             level,
             greedy: Greedy::new(),
             solid: Window::EMPTY,
-            water: Window::EMPTY,
-            materials: Vec::new(),
+            fluid: Window::EMPTY,
+            materials: [Window::EMPTY; _],
             exposed: Vec::new(),
             groups: Default::default(),
         }
@@ -45,12 +54,11 @@ impl Mesher {
     /// occlusion: farther off it is too small to see, and would keep faces from merging.
     pub fn mesh(&mut self, tile: &Tile) -> TileMesh {
         self.groups.iter_mut().for_each(Vec::clear);
-        self.materials.resize(tile.materials.len(), Window::EMPTY);
         let mut layers = tile.height as u32..0;
         for x in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
             for z in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
-                for is_water in [false, true] {
-                    dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], is_water, &mut layers));
+                for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
+                    dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut layers));
                 }
             }
         }
@@ -67,27 +75,36 @@ impl Mesher {
     }
 
     #[inline(always)]
-    fn mesh_chunk<S: Simd>(&mut self, simd: S, tile: &Tile, [x, z]: [u32; 2], is_water: bool, layers: &mut Range<u32>) {
-        self.find_exposed(if is_water { &tile.water } else { &tile.solid }, &tile.solid, [x, z]);
+    fn mesh_chunk<S: Simd>(&mut self, simd: S, tile: &Tile, [x, z]: [u32; 2], matter: Matter, layers: &mut Range<u32>) {
+        let (mask, base) = match matter {
+            Matter::Solid => (&tile.solid, BlockId::STONE),
+            Matter::Water => (&tile.water, BlockId::WATER),
+            Matter::Lava => (&tile.lava, BlockId::LAVA),
+        };
+        if mask.planes().is_empty() {
+            return;
+        }
+        self.find_exposed(mask, &tile.solid, [x, z]);
         let mut next = 0;
         while let Some(layer) = first_set_from(&self.exposed, next) {
             let origin = [x, layer, z];
             self.solid.load(&tile.solid, origin);
-            let source = if is_water {
-                self.water.load(&tile.water, origin);
-                self.solid.0.iter_mut().zip(&self.water.0).for_each(|(blocker, water)| *blocker |= water);
-                let (blocks, blockers) = (&self.water, &self.solid);
-                Source { origin, blocks, blockers, materials: &[], base: BlockId::WATER, with_occlusion: false }
-            } else {
-                for (window, mask) in self.materials.iter_mut().zip(&tile.materials) {
-                    window.load(mask, origin);
-                }
-                let (blocks, materials, with_occlusion) = (&self.solid, &self.materials[..], tile.key.level == 0);
-                Source { origin, blocks, blockers: blocks, materials, base: BlockId::STONE, with_occlusion }
+            if matter != Matter::Solid {
+                self.fluid.load(mask, origin);
+                self.solid.0.iter_mut().zip(&self.fluid.0).for_each(|(blocker, fluid)| *blocker |= fluid);
+            }
+            let id_bits = self.load_materials(tile, matter, origin);
+            let source = Source {
+                origin,
+                blocks: if matter == Matter::Solid { &self.solid } else { &self.fluid },
+                blockers: &self.solid,
+                materials: &self.materials[..id_bits],
+                base,
+                with_occlusion: matter == Matter::Solid && tile.key.level == 0,
             };
             macro_rules! mesh_faces {
                 ($($face:literal)*) => {$(
-                    let group = if is_water { Group::Water } else { Group::Solid(Face::ALL[$face]) };
+                    let group = if matter == Matter::Water { Group::Water } else { Group::Solid(Face::ALL[$face]) };
                     let (greedy, quads) = (&mut self.greedy, &mut self.groups[group.index()]);
                     simd.vectorize(#[inline(always)] || greedy.mesh::<$face, S>(simd, &source, quads));
                 )*};
@@ -99,6 +116,26 @@ impl Mesher {
         if let Some(plane) = self.exposed.iter().rposition(|&bits| bits != 0) {
             layers.end = layers.end.max(32 * (plane as u32 + 1) - self.exposed[plane].leading_zeros());
         }
+    }
+
+    /// Loads the bits in which each block's id differs from the usual one, and says how many there are.
+    #[inline(always)]
+    fn load_materials(&mut self, tile: &Tile, matter: Matter, origin: [u32; 3]) -> usize {
+        let (sea, sea_blocks) = &tile.opaque_sea;
+        let unlike_lava = sea.0 ^ BlockId::LAVA.0;
+        let count = match matter {
+            Matter::Solid => tile.materials.len(),
+            Matter::Water => 0,
+            Matter::Lava => (u8::BITS - unlike_lava.leading_zeros()) as usize,
+        };
+        for (bit, window) in self.materials[..count].iter_mut().enumerate() {
+            match matter {
+                Matter::Solid => window.load(&tile.materials[bit], origin),
+                _ if unlike_lava >> bit & 1 == 1 => window.load(sea_blocks, origin),
+                _ => *window = Window::EMPTY,
+            }
+        }
+        count
     }
 
     /// Marks the layers that have one of `blocks`, and open space in or next to the same layer.

@@ -23,12 +23,13 @@ fn block(tile: &Tile, [x, y, z]: Cell) -> BlockId {
         Err(_) => BlockId::STONE,
         Ok(layer) if tile.solid.contains(column, layer) => tile.material(column, layer),
         Ok(layer) if tile.water.contains(column, layer) => BlockId::WATER,
+        Ok(layer) if tile.lava.contains(column, layer) => tile.opaque_fluid(column, layer),
         Ok(_) => BlockId::AIR,
     }
 }
 
 fn is_solid(tile: &Tile, cell: Cell) -> bool {
-    !matches!(block(tile, cell), BlockId::AIR | BlockId::WATER)
+    !matches!(block(tile, cell), BlockId::AIR | BlockId::WATER | BlockId::LAVA)
 }
 
 fn cells(tile: &Tile) -> impl Iterator<Item = Cell> {
@@ -45,7 +46,9 @@ fn visible_faces(tile: &Tile) -> Vec<Shown> {
         };
         match own {
             BlockId::AIR => None,
-            BlockId::WATER => (block(tile, front) == BlockId::AIR).then_some((cell, face, own, [0; 4])),
+            BlockId::WATER | BlockId::LAVA => {
+                (block(tile, front) != own && !is_solid(tile, front)).then_some((cell, face, own, [0; 4]))
+            }
             _ if is_solid(tile, front) => None,
             _ if tile.key.level > 0 => Some((cell, face, own, [0; 4])),
             _ => Some((cell, face, own, [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(corner))),
@@ -89,7 +92,11 @@ fn sample_tiles() -> Vec<Tile> {
                 .clone()
         })
     };
-    worlds.iter().flat_map(tiles).collect()
+    let mut tiles: Vec<_> = worlds.iter().flat_map(tiles).collect();
+    // The same seas again, of lava.
+    let molten = |tile: &Tile| Tile { lava: tile.water.clone(), water: Default::default(), ..tile.clone() };
+    tiles.extend(tiles[4..10].iter().map(molten).collect::<Vec<_>>());
+    tiles
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Image, MAX_PICTURE_SIDE, View};
-use crate::recipe::{Document, MAX_RECIPE_BYTES};
+use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
 const VERSION: u64 = 1;
@@ -33,9 +33,9 @@ pub struct ShotError {
 }
 
 impl Shot {
-    /// The record of a picture of `document`.
-    pub fn new(document: &Document, view: View, size: [u32; 2]) -> Self {
-        Self { version: VERSION, name: document.name().into(), recipe: document.text().into(), view, size }
+    /// The record of a picture of `document`. Its packs are recorded by file name and digest.
+    pub fn new(document: &Document, view: View, size: [u32; 2]) -> Result<Self, RecipeError> {
+        Ok(Self { version: VERSION, name: document.name().into(), recipe: document.portable_text()?, view, size })
     }
 
     /// Whether `path` is named like a screenshot.
@@ -68,9 +68,11 @@ impl Shot {
         &self.name
     }
 
-    /// Its recipe.
-    pub fn document(&self) -> Document {
-        Document::new(&self.name, &self.recipe)
+    /// Its recipe, with those of its packs that are in any of `folders`.
+    pub fn document<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<Document, RecipeError> {
+        let mut document = Document::new(&self.name, &self.recipe);
+        folders.into_iter().try_for_each(|folder| document.find_packs_in(folder))?;
+        Ok(document)
     }
 
     /// `image` as a PNG file that carries this record.
@@ -110,7 +112,7 @@ mod tests {
         for _ in 0..200 {
             let pose =
                 Pose { at: [(); 3].map(|()| random.f64() * 1e5), yaw: random.f32() * 360.0, pitch: random.f32() };
-            let shot = Shot::new(&document, View { pose, ..View::default() }, [2, 2]);
+            let shot = Shot::new(&document, View { pose, ..View::default() }, [2, 2]).unwrap();
             let png = shot.to_png(&image).unwrap();
             assert!(!String::from_utf8_lossy(&png).contains("someone"));
             assert_eq!(read_back(&png), Ok(shot));

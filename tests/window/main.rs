@@ -17,7 +17,7 @@ const SEED_BOX: [u32; 2] = [180, 82];
 const SLIDER: [u32; 2] = [140, 271];
 
 fn slider_values(shot: &Shot) -> Vec<f64> {
-    shot.document().check().unwrap().params.iter().map(|param| param.value).collect()
+    shot.document(None).unwrap().check().unwrap().params.iter().map(|param| param.value).collect()
 }
 
 fn drag_slider(desktop: &mut Desktop) {
@@ -59,7 +59,10 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
     desktop.act("key ctrl+a type wasd");
     desktop.act("key Return");
     let (typed, _) = desktop.screenshot();
-    assert_eq!((typed.document().check().unwrap().seed.0, typed.view.pose.at), (3_642_011, [0.0, 140.0, 0.0]));
+    assert_eq!(
+        (typed.document(None).unwrap().check().unwrap().seed.0, typed.view.pose.at),
+        (3_642_011, [0.0, 140.0, 0.0])
+    );
 
     let turn = |desktop: &mut Desktop| {
         let before = desktop.screenshot().0.view.pose.yaw;
@@ -101,7 +104,7 @@ fn edits_survive_a_crash() {
 
     let desktop = &mut Desktop::start(&sandbox, "--size 640x480", 1.0);
     desktop.click(48, 102);
-    assert_eq!(desktop.screenshot().0.document(), before.document());
+    assert_eq!(desktop.screenshot().0.document(None), before.document(None));
 }
 
 #[test]

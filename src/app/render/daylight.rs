@@ -15,6 +15,7 @@ pub struct Daylight {
     pub glow: Vec3,
     /// From 0 by day to 1 in full darkness.
     pub night: f32,
+    pub is_outdoors: bool,
 }
 
 /// For some heights of the sun: the colours of its light, the zenith, the horizon and the glow.
@@ -29,6 +30,17 @@ const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
 ];
 
 impl Daylight {
+    /// Under a roof there is no sun: a warm light that casts no shadows shows the shapes instead.
+    pub const INDOORS: Self = Self {
+        direction: Vec3::new(-0.48, 0.8, 0.36),
+        colour: Vec3::new(1.5, 1.15, 0.9),
+        zenith: Vec3::new(0.95, 0.75, 0.7),
+        horizon: Vec3::new(0.42, 0.15, 0.08),
+        glow: Vec3::ZERO,
+        night: 0.0,
+        is_outdoors: false,
+    };
+
     pub fn at(hour: f32) -> Self {
         let (high, east) = ((hour - 6.0) * 15.0).to_radians().sin_cos();
         let (south, up) = LEAN_DEGREES.to_radians().sin_cos();
@@ -42,6 +54,14 @@ impl Daylight {
         // The moon takes over where the light has faded to nothing, from the same side of the sky.
         let is_night = next == 1;
         let direction = if is_night { sun.with_y(-sun.y) } else { sun };
-        Self { direction, colour, zenith, horizon, glow, night: if is_night { 1.0 - t } else { 0.0 } }
+        Self {
+            direction,
+            colour,
+            zenith,
+            horizon,
+            glow,
+            night: if is_night { 1.0 - t } else { 0.0 },
+            is_outdoors: true,
+        }
     }
 }

@@ -141,8 +141,9 @@ impl Renderer {
         let pipelines =
             &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(&self.device, &self.layouts, variant));
         let shadows = &mut self.shadows[index];
-        let daylight = Daylight::at(view.time);
-        let shadow_passes = shadows.update(&pane.landscape, view.pose.eye(), daylight.direction);
+        let daylight =
+            if pane.landscape.is_indoors(view.pose.eye()) { Daylight::INDOORS } else { Daylight::at(view.time) };
+        let shadow_passes = shadows.update(&pane.landscape, view.pose.eye(), &daylight);
         let (ground, water) = visible_quads(view, pane);
         let water_source = match pane.landscape.has_level_sea() {
             _ if water.is_empty() => Water::None,

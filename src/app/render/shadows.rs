@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
+use super::daylight::Daylight;
 use super::targets::{begin_pass, describe};
 use super::tiles::{DrawList, bounds, skirts};
 use crate::horizon::{DrawnTile, Landscape};
@@ -98,8 +99,10 @@ impl ShadowMaps {
     ///
     /// In flight, only the map that has waited longest is redrawn. The others just gain their new
     /// tiles, so no shadow ever goes missing: it is only cast twice for a frame or two.
-    pub fn update<'a>(&mut self, landscape: &'a Landscape, eye: DVec3, to_sun: Vec3) -> Vec<ShadowPass<'a>> {
-        if self.size() == 1 {
+    pub fn update<'a>(&mut self, landscape: &'a Landscape, eye: DVec3, daylight: &Daylight) -> Vec<ShadowPass<'a>> {
+        let to_sun = daylight.direction;
+        if self.size() == 1 || !daylight.is_outdoors {
+            self.maps = Default::default();
             return Vec::new();
         }
         let away = -to_sun.as_dvec3();

@@ -7,10 +7,13 @@ use super::Pane;
 use super::daylight::Daylight;
 use super::shadows::{MAPS, ShadowMaps};
 use crate::picture::View;
-use crate::recipe::Palette;
+use crate::recipe::{BlockId, Palette};
 
 /// `PERIOD` in `shaders/noise.wgsl`.
 const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
+
+const LAVA_GLOW: f32 = 2.2;
+const INDOOR_HAZE_BLOCKS: f32 = 260.0;
 
 /// Where the lighting pass finds the surface of the water.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +71,8 @@ impl Frame {
             let [red, green, blue] = block.colour;
             entry[..3].copy_from_slice(&LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array_no_alpha());
         }
+        palette[usize::from(BlockId::LAVA.0)][3] = LAVA_GLOW;
+        let haze_blocks = if daylight.is_outdoors { view.distance.max(6000.0) as f32 } else { INDOOR_HAZE_BLOCKS };
         let wrap = |blocks: f64| blocks.floor().rem_euclid(PATTERN_PERIOD_BLOCKS) as i32;
         Self {
             right: (right * lens.half_extent().x).into(),
@@ -76,7 +81,7 @@ impl Frame {
             reach: view.demand(lens.size).reach(world, eye.y) as f32,
             ahead: ahead.into(),
             // The haze thins as the horizon recedes, or a far horizon would show nothing more.
-            haze: view.haze * 0.95 / view.distance.max(6000.0) as f32,
+            haze: view.haze * 0.95 / haze_blocks,
             eye_block: [wrap(eye.x), eye.y.floor() as i32, wrap(eye.z)],
             debug: view.debug.map_or(0, |debug| debug as u32),
             eye_fraction: (eye - eye.floor()).as_vec3().into(),

@@ -42,7 +42,7 @@ pub struct Draft {
     pub name: String,
     path: Option<PathBuf>,
     original: String,
-    edited: String,
+    pub edited: String,
     pub pose: Pose,
     #[serde(skip)]
     file: PathBuf,
@@ -50,15 +50,9 @@ pub struct Draft {
 
 impl Draft {
     pub fn original(&self) -> Document {
-        self.document(&self.original)
-    }
-
-    pub fn edited(&self) -> Document {
-        self.document(&self.edited)
-    }
-
-    fn document(&self, text: &str) -> Document {
-        self.path.iter().fold(Document::new(&self.name, text), |document, path| document.at(path))
+        // The file gives the folder that the paths of packs are relative to.
+        let file = self.path.as_ref().and_then(|path| Document::open(path).ok());
+        file.map_or_else(|| Document::new(&self.name, &self.original), |file| file.with_text(&self.original))
     }
 }
 

@@ -3,6 +3,7 @@
 mod jobs;
 mod memory;
 mod workbench;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ pub use self::memory::{Bookmark, Memory};
 pub use self::workbench::{Checked, Workbench};
 use crate::compare::Variation;
 use crate::horizon::good_view;
-use crate::picture::{Shot, View};
+use crate::picture::View;
 use crate::recipe::Document;
 use crate::terrain::World;
 
@@ -57,6 +58,10 @@ pub struct Status {
 #[derive(Resource)]
 pub struct Session {
     pub workbench: Workbench,
+    /// Where Minecraft's own data is, if the user has said.
+    game: Option<PathBuf>,
+    /// A screenshot's world that still lacks a pack or the game.
+    unfinished_shot: Option<(Document, View)>,
     pub view: View,
     /// The settings that the View section resets to.
     pub default_view: View,
@@ -92,6 +97,8 @@ impl Session {
 
     pub fn new(workbench: Workbench, view: View, shots_folder: PathBuf, memory: Memory) -> Self {
         let mut session = Self {
+            game: workbench.document().game().map(Path::to_owned),
+            unfinished_shot: None,
             workbench,
             view,
             default_view: View::default(),
@@ -113,7 +120,7 @@ impl Session {
             notices: Vec::new(),
             status: Status::default(),
         };
-        session.remember_file();
+        session.remember_files();
         session
     }
 
@@ -128,69 +135,6 @@ impl Session {
         outcome.map_err(show).ok()
     }
 
-    /// Opens a preset, a recipe or a screenshot. If that fails, the last good world stays.
-    pub fn open(&mut self, world: &Path) {
-        if Shot::is_named(world) {
-            if let Some(shot) = self.report(Shot::read(world).map_err(Into::into))
-                && self.adopt_shot(&shot, world)
-            {
-                self.view = shot.view;
-            }
-        } else if let Some(document) = self.report(Document::open(world).map_err(Into::into))
-            && self.adopt(document)
-            && self.pinned.is_none()
-        {
-            self.find_view();
-        }
-    }
-
-    /// Switches to the world of the screenshot at `path`, keeping the camera.
-    pub fn adopt_shot(&mut self, shot: &Shot, _path: &Path) -> bool {
-        self.adopt(shot.document())
-    }
-
-    /// Switches to `document` and says whether it was right. Unsaved edits are kept as a draft.
-    pub fn adopt(&mut self, document: Document) -> bool {
-        self.keep_draft();
-        let outcome = self.workbench.open(document);
-        let opened = self.report(outcome.map_err(Into::into)).is_some();
-        if opened {
-            self.memory.set_draft_aside();
-            self.remember_file();
-        }
-        opened
-    }
-
-    pub fn save(&mut self, path: &Path) {
-        let outcome =
-            self.workbench.save(path).map_err(|error| anyhow::anyhow!("cannot save {}: {error}", path.display()));
-        if self.report(outcome).is_some() {
-            self.tell(format!("Saved {}", path.display()));
-            self.remember_file();
-        }
-    }
-
-    /// Brings back the unsaved edits at `index` among those on offer.
-    pub fn restore_draft(&mut self, index: usize) {
-        let draft = self.memory.offers()[index].clone();
-        if self.adopt(draft.original()) {
-            self.workbench.change(|document| {
-                *document = draft.edited();
-                Ok(())
-            });
-            self.workbench.finish_step();
-            self.view.pose = draft.pose.confined();
-            self.keep_draft();
-            self.memory.discard(&draft);
-        }
-    }
-
-    /// Stores the unsaved edits, or forgets them once there are none.
-    pub fn keep_draft(&mut self) {
-        let unsaved = self.workbench.is_edited().then(|| (self.workbench.original(), self.workbench.document()));
-        self.memory.keep_draft(unsaved, self.view.pose);
-    }
-
     pub fn find_view(&mut self) {
         self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
     }
@@ -203,11 +147,5 @@ impl Session {
     /// Shows the other of A and B, alone.
     pub fn flip(&mut self) {
         self.split = if self.split == Split::OnlyA { Split::OnlyB } else { Split::OnlyA };
-    }
-
-    fn remember_file(&mut self) {
-        if let Some(path) = self.workbench.document().path() {
-            self.memory.add_recent(path);
-        }
     }
 }

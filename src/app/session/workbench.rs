@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::compare::differences;
 use crate::recipe::{Document, History, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
@@ -17,6 +18,12 @@ struct State {
     document: Document,
     /// As it was opened or last saved.
     original: Arc<Checked>,
+    /// Its file as it was last read. `original` has the command line's settings on top of that.
+    on_disk: Option<Arc<Document>>,
+}
+
+fn read_file(document: &Document) -> Option<Arc<Document>> {
+    Document::open(document.path()?).ok().map(Arc::new)
 }
 
 pub struct Workbench {
@@ -32,7 +39,7 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(document: Document, recipe: Recipe) -> Self {
         let good = Arc::new(Checked { document: document.clone(), recipe });
-        let history = History::new(State { document, original: Arc::clone(&good) });
+        let history = History::new(State { on_disk: read_file(&document), document, original: Arc::clone(&good) });
         Self { history, shown: Arc::clone(&good), good, error: None, is_live: true, must_regenerate: false }
     }
 
@@ -108,9 +115,46 @@ impl Workbench {
         Ok(())
     }
 
+    /// Reads the recipe's file and its packs again. Settings that were changed here, and not in the
+    /// file, are kept. A faulty file shows its error, and changes nothing.
+    pub fn reload(&mut self) {
+        self.document().reread_packs();
+        self.check();
+        if let Err(error) = self.merge_file() {
+            self.error = Some(error);
+        }
+    }
+
+    fn merge_file(&mut self) -> Result<(), RecipeError> {
+        let (ours, before) = (self.document().clone(), self.history.present().on_disk.clone());
+        let Some((path, before)) = ours.path().zip(before) else { return Ok(()) };
+        let mut theirs = Document::open(path)?;
+        if theirs.text() == before.text() {
+            return Ok(());
+        }
+        ours.game().iter().for_each(|game| theirs.set_game(game));
+        let recipe = theirs.check()?;
+        let (mut merged, their_changes) = (theirs.clone(), differences(&theirs, &before));
+        for ours in
+            differences(&ours, &before).iter().filter(|ours| their_changes.iter().all(|theirs| theirs.key != ours.key))
+        {
+            ours.take_a(&mut merged)?;
+        }
+        // A setting that no longer fits the file is left behind, where undo finds it.
+        let document = if merged.check().is_ok() { merged } else { theirs.clone() };
+        let on_disk = Some(Arc::new(theirs.clone()));
+        self.step_to(State { document, on_disk, original: Arc::new(Checked { document: theirs, recipe }) });
+        Ok(())
+    }
+
     fn rebase(&mut self, document: Document, recipe: Recipe) {
+        let (on_disk, original) = (read_file(&document), Arc::new(Checked { document: document.clone(), recipe }));
+        self.step_to(State { document, original, on_disk });
+    }
+
+    fn step_to(&mut self, state: State) {
         self.finish_step();
-        self.history.change(State { document: document.clone(), original: Arc::new(Checked { document, recipe }) });
+        self.history.change(state);
         self.finish_step();
         self.check();
     }

@@ -53,7 +53,9 @@ impl Studio {
             Layout::Wipe => b.pixel(x, y),
         });
 
-        let (found, mut pen) = (differences(&document_a, &document_b), Pen::new());
+        // Captions must not show where a pack is kept.
+        let portable = |document: &Document| document.portable_text().map(|text| Document::new("", &text));
+        let (found, mut pen) = (differences(&portable(&document_a)?, &portable(&document_b)?), Pen::new());
         for (side, (title, corner)) in
             [(("A", &document_a), Corner::Left), (("B", &document_b), Corner::Right)].into_iter().enumerate()
         {

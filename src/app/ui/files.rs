@@ -85,7 +85,7 @@ impl Files {
             picker.inner.on_hover_text(&session.workbench.recipe().description);
             if ui
                 .button("Open")
-                .on_hover_text("A recipe or a screenshot. You can also drop one on the window")
+                .on_hover_text("A recipe, a screenshot or a data pack (for a folder, its pack.mcmeta). You can also drop one on the window")
                 .clicked()
             {
                 self.browse(session);
@@ -122,7 +122,7 @@ impl Files {
 fn choices(ui: &mut Ui, session: &mut Session) {
     let mut chosen: Option<PathBuf> = None;
     for preset in PRESETS {
-        if ui.selectable_label(false, preset.name).clicked() {
+        if ui.selectable_label(false, preset.name).on_hover_ui(|ui| _ = ui.label(preset.description())).clicked() {
             chosen = Some(preset.name.into());
         }
     }

@@ -12,7 +12,7 @@ use futures_lite::future;
 use super::theme;
 use crate::app::session::{Checked, Session};
 use crate::export::map::{Field, Layer, Mapper, Rgb, View};
-use crate::horizon::{Pose, height_to_hover};
+use crate::horizon::{Pose, height_to_hover, view_under_roof};
 use crate::terrain::{WORLD_RADIUS, World};
 
 const PIECE_PIXELS: u32 = 192;
@@ -181,8 +181,9 @@ impl Map {
             format!("{across}. Go to {}, {}", place.x, place.y)
         }));
         if let Some(place) = place.filter(|_| response.clicked()) {
-            let y = height_to_hover(&subject.world, place.as_i64vec2().into());
-            session.view.pose.at = [place.x, y.max(session.view.pose.at[1]), place.y];
+            let (world, column, y) = (&subject.world, place.as_i64vec2().into(), session.view.pose.at[1]);
+            let above_ground = || [place.x, height_to_hover(world, column).max(y), place.y];
+            session.view.pose.at = view_under_roof(world, column).map_or_else(above_ground, |pose| pose.at);
             self.centre = Some(centre);
         }
     }

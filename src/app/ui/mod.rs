@@ -9,6 +9,7 @@ mod gallery;
 mod input;
 mod map;
 mod overlays;
+mod pack;
 mod panel;
 mod recipe;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::widgets::{row, section, text_box};
-use super::{Interface, comparison, recipe, theme, view};
+use super::{Interface, comparison, pack, recipe, theme, view};
 use crate::app::session::{Request, Session};
 use crate::noise::Seed;
 
@@ -35,6 +35,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
             ui.separator();
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
                 comparison::settings(ui, session);
+                pack::source(ui, session);
                 recipe::sections(ui, session);
                 view::sections(ui, session);
                 interface.export.show(ui, session, &mut interface.files);
@@ -93,9 +94,13 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         interface.map.button(ui);
     });
     if let Some(error) = session.workbench.error() {
-        for fault in &error.faults {
-            ui.colored_label(theme::ERROR, format!("{}: {}", fault.key, fault.message));
-        }
+        egui::ScrollArea::vertical().id_salt("faults").max_height(140.0).show(ui, |ui| {
+            for fault in error.faults.iter().map(ToString::to_string) {
+                // The lines after the first quote the file, and need more room than the panel has.
+                ui.colored_label(theme::ERROR, fault.lines().next().unwrap_or_default())
+                    .on_hover_text(RichText::new(&fault).monospace());
+            }
+        });
         ui.weak("The last good world is on screen.");
     }
     if session.is_software {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
+use super::pack;
 use super::widgets::{Dial, reset_button, row, section, text_box, title};
 use crate::app::session::{Request, Session};
 use crate::compare::Variation;
@@ -42,7 +43,11 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
                 header.on_hover_text(&noise.help);
             }
         }
+        pack::groups(ui, session, recipe, defaults, "noises");
     });
+    if recipe.source.is_some() {
+        section(ui, "Constants", false, |ui| pack::groups(ui, session, recipe, defaults, "constants"));
+    }
     section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));
 }
 
@@ -52,7 +57,7 @@ fn range_round(value: f64) -> RangeInclusive<f64> {
 }
 
 /// A slider that edits the document at `key`.
-fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mut value: f64) {
+pub fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mut value: f64) {
     let mut menu = |ui: &mut Ui| {
         if ui
             .button(format!("Sweep {}", dial.name.to_lowercase()))

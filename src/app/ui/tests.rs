@@ -239,7 +239,7 @@ fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
         let mut document = Document::open("density").unwrap();
         document.set(&["seed"], seed).unwrap();
         let view = View { pose: Pose { yaw: seed as f32, ..Pose::default() }, ..View::default() };
-        let png = Shot::new(&document, view, [4, 4]).to_png(&Image::from_fn([4, 4], |_, _| [9; 3])).unwrap();
+        let png = Shot::new(&document, view, [4, 4]).unwrap().to_png(&Image::from_fn([4, 4], |_, _| [9; 3])).unwrap();
         std::fs::write(folder.path().join(format!("{seed}.png")), png).unwrap();
     }
     let explorer = &mut start(&folder);

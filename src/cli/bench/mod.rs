@@ -5,6 +5,7 @@ mod chunks;
 mod flight;
 #[cfg(feature = "app")]
 mod retune;
+mod terrain;
 
 use std::io::Write;
 
@@ -16,6 +17,8 @@ use super::options::WorldArguments;
 pub(super) enum Scenario {
     /// Generate and mesh a square of chunks at full detail
     Chunks(chunks::Arguments),
+    /// Decide every block of a square of chunks, with no surface and no meshing
+    Terrain(chunks::Arguments),
     /// Change the seed of a settled world, and stream it again
     #[cfg(feature = "app")]
     Retune(retune::Arguments),
@@ -38,6 +41,7 @@ impl Scenario {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let (common, figures) = match self {
             Self::Chunks(arguments) => (&arguments.common, arguments.measure()?),
+            Self::Terrain(arguments) => (&arguments.common, arguments.measure_terrain()?),
             #[cfg(feature = "app")]
             Self::Retune(arguments) => (&arguments.common, arguments.measure()?),
             #[cfg(feature = "app")]
