@@ -1,7 +1,7 @@
 // What every pass knows. Positions are in blocks, relative to the camera.
 // `Frame` in src/app/render/uniforms.rs has the same layout.
 
-const SHADOW_MAPS: u32 = 6u;
+const SHADOW_SLOTS: u32 = 7u;
 const NEAR_PLANE: f32 = 0.1;
 
 const DEBUG_HOLES: u32 = 1u;
@@ -43,9 +43,15 @@ struct Frame {
     // x, y, width and height in pixels: of the whole projection, and of the part that is drawn.
     viewport: vec4f,
     scissor: vec4u,
-    shadow_from_camera: array<mat4x4f, SHADOW_MAPS>,
-    // x is the width of a texel, in blocks.
-    shadow_texels: array<vec4f, SHADOW_MAPS>,
+    // Where each pixel is sampled, from its centre, and that sample's share of the blend.
+    jitter: vec2f,
+    sample_weight: f32,
+    // If set, the blend so far was made from another pose.
+    is_flying: u32,
+    earlier_clip_from_camera: mat4x4f,
+    shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
+    // The width of a texel in blocks, and the layer of the texture.
+    shadow_slots: array<vec4f, SHADOW_SLOTS>,
     // Each block's colour, and how much it glows.
     palette: array<vec4f, 256>,
 }
@@ -56,7 +62,8 @@ struct Frame {
 fn clip_from_camera(position: vec3f) -> vec4f {
     let across = vec2f(dot(position, frame.right), dot(position, frame.up));
     let extent = vec2f(dot(frame.right, frame.right), dot(frame.up, frame.up));
-    return vec4f(across / extent, NEAR_PLANE, dot(position, frame.ahead));
+    let ahead = dot(position, frame.ahead);
+    return vec4f(across / extent + frame.jitter / frame.viewport.zw * vec2f(-2.0, 2.0) * ahead, NEAR_PLANE, ahead);
 }
 
 // Faces are numbered −x, +x, −y, +y, −z, +z.

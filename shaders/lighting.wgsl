@@ -1,30 +1,21 @@
 // Turns what the terrain pass recorded into the finished picture.
-// SAMPLES, DETAILED, DEBUGGING, DIVING and the two texture types come from src/app/render/pipelines.rs.
+// The switches in capitals, and `Exposure`, come from src/app/render/pipelines.rs.
 
-@group(0) @binding(1) var surfaces: SurfaceTexture;
-@group(0) @binding(2) var ground_depths: DepthTexture;
-@group(0) @binding(3) var water_depths: DepthTexture;
-@group(0) @binding(4) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(1) var surfaces: texture_2d<u32>;
+@group(0) @binding(2) var ground_depths: texture_depth_2d;
+@group(0) @binding(3) var water_depths: texture_depth_2d;
+@group(0) @binding(4) var exposure: Exposure;
 
 const WATER: u32 = 2u;
 const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 // How much of each colour a block of water takes out.
 const ABSORPTION: vec3f = vec3f(0.17, 0.058, 0.048);
 
-// The ray through a place in the picture, one block long along the camera's axis.
-fn ray_through(pixel: vec2f) -> vec3f {
-    let across = (pixel - frame.viewport.xy) / frame.viewport.zw * 2.0 - 1.0;
-    return frame.ahead + frame.right * across.x - frame.up * across.y;
-}
-
-// The depth of the water's surface at one sample of a pixel, or 0 if there is none.
-fn water_depth_at(pixel: vec2i, index: i32) -> f32 {
+// The depth of the water's surface along the ray of a pixel, or 0 if there is none.
+fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
     if frame.water == WATER_DRAWN {
-        return textureLoad(water_depths, pixel, index);
+        return textureLoad(water_depths, pixel, 0);
     }
-    // The standard places of four samples.
-    const PLACES = array(vec2f(0.375, 0.125), vec2f(0.875, 0.375), vec2f(0.125, 0.625), vec2f(0.625, 0.875));
-    let ray = ray_through(vec2f(pixel) + select(PLACES[index], vec2f(0.5), SAMPLES == 1));
     let depth = -NEAR_PLANE * ray.y / (frame.altitude + WATER_SINK);
     return select(0.0, depth, frame.water == WATER_PLANE && depth * frame.reach > NEAR_PLANE * length(ray.xz));
 }
@@ -104,12 +95,8 @@ fn wave_normal(position: vec3f, blur: f32) -> vec3f {
     return normalize(vec3f(slope.x, 1.0, slope.y));
 }
 
-// The pixel that shows `position`, and how far inside the picture it is.
 fn project(position: vec3f) -> vec3f {
-    let clip = clip_from_camera(position);
-    let pixel = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * frame.viewport.zw + frame.viewport.xy;
-    let inside = min(pixel - vec2f(frame.scissor.xy), vec2f(frame.scissor.xy + frame.scissor.zw) - pixel);
-    return vec3f(pixel, select(-1.0, min(inside.x, inside.y), clip.w > NEAR_PLANE));
+    return place_in_picture(clip_from_camera(position));
 }
 
 fn is_behind_ground(position: vec3f, pixel: vec2f) -> bool {
@@ -206,10 +193,6 @@ fn tone_map(colour: vec3f) -> vec3f {
     return saturate(exposed * (2.4 * exposed + 0.2) / (exposed * (2.28 * exposed + 0.8) + 0.27));
 }
 
-fn encode_srgb(colour: vec3f) -> vec3f {
-    return select(1.055 * pow(colour, vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour < vec3f(0.0031308));
-}
-
 @compute @workgroup_size(8, 8)
 fn light(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= frame.scissor.zw) {
@@ -217,28 +200,14 @@ fn light(@builtin(global_invocation_id) id: vec3u) {
     }
     let pixel = vec2i(id.xy + frame.scissor.xy);
     let ray = ray_through(vec2f(pixel) + 0.5);
-    var sum = vec3f(0.0);
-    var colour = vec3f(0.0);
-    var shaded = vec4u(256u);
-    var shaded_depths = vec2f(0.0);
-    var has_hole = false;
-    for (var index = 0; index < SAMPLES; index++) {
-        let packed = textureLoad(surfaces, pixel, index);
-        let depths = vec2f(textureLoad(ground_depths, pixel, index), water_depth_at(pixel, index));
-        // Most samples of a pixel lie on the same face as the one before.
-        let is_wet = depths.y > depths.x;
-        let is_alike = all(packed == shaded) && is_wet == (shaded_depths.y > shaded_depths.x)
-            && abs(depths.x - shaded_depths.x) <= 0.03 * depths.x;
-        if !is_alike {
-            colour = tone_map(shade_sample(ray, packed, depths.x, depths.y));
-            shaded = packed;
-            shaded_depths = depths;
-        }
-        sum += colour;
-        has_hole |= all(depths == vec2f(0.0));
+    let ground_depth = textureLoad(ground_depths, pixel, 0);
+    let water_depth = water_depth_at(pixel, ray);
+    let depth = max(ground_depth, water_depth);
+    let colour = tone_map(shade_sample(ray, textureLoad(surfaces, pixel, 0), ground_depth, water_depth));
+    if ANTIALIASED {
+        textureStore(exposure, pixel, vec4f(colour, log2(max(depth, 1e-9))));
+    } else {
+        let is_hole = depth == 0.0 && frame.debug == DEBUG_HOLES;
+        textureStore(exposure, pixel, select(finish(colour, pixel), vec4f(1.0, 0.0, 1.0, 1.0), is_hole));
     }
-    // A little noise keeps the sky from banding.
-    let dither = (hash(vec3i(pixel - vec2i(frame.viewport.xy), 0)) - 0.5) / 255.0;
-    let finished = encode_srgb(sum / f32(SAMPLES)) + dither;
-    textureStore(picture, pixel, vec4f(select(finished, vec3f(1.0, 0.0, 1.0), has_hole && frame.debug == DEBUG_HOLES), 1.0));
 }

@@ -6,7 +6,7 @@
 
 // The place in a map, from 0 to 1 on each axis.
 fn shadow_place(map: u32, position: vec3f, normal: vec3f) -> vec3f {
-    let clip = frame.shadow_from_camera[map] * vec4f(position + normal * frame.shadow_texels[map].x, 1.0);
+    let clip = frame.shadow_from_camera[map] * vec4f(position + normal * frame.shadow_slots[map].x, 1.0);
     return vec3f(clip.xy * vec2f(0.5, -0.5) + 0.5, min(clip.z, 1.0));
 }
 
@@ -23,7 +23,7 @@ fn light_in_map(map: u32, place: vec3f) -> f32 {
     var sum = 0.0;
     var offset = vec2f(0.8, 0.35) * texel;
     for (var tap = 0; tap < 4; tap++) {
-        sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, place.xy + offset, map, place.z);
+        sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, place.xy + offset, i32(frame.shadow_slots[map].y), place.z);
         offset = vec2f(-offset.y, offset.x);
     }
     return sum / 4.0;

@@ -6,7 +6,8 @@ const CLOUD_HEIGHT: f32 = 2200.0;
 
 // The light of the air itself: no sun's disc, no clouds.
 fn air(direction: vec3f) -> vec3f {
-    let up = max(direction.y, 0.0);
+    // Beneath the horizon it deepens again, more slowly, which is what a void shows.
+    let up = max(direction.y, -0.3 * direction.y);
     let towards = dot(direction, frame.light_direction) * 0.5 + 0.5;
     let towards4 = towards * towards * towards * towards;
     let low = exp(-up * 6.0);

@@ -9,8 +9,8 @@
 struct Tile {
     // The corner of layer 0, and the width of a column.
     @location(0) origin_and_stride: vec4f,
-    // The first layer of the relief, the number of its layers, and the shadow map being drawn.
-    @location(1) layers_and_map: vec3f,
+    // The first layer of the relief, the number of its layers, and the shadow slot being drawn.
+    @location(1) layers_and_slot: vec3f,
 }
 
 struct Corner {
@@ -67,10 +67,10 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
     let stride = tile.origin_and_stride.w;
     return Fragment(
         grown(corner),
-        vec3f(column.zx / 64.0, column.y - tile.layers_and_map.x),
+        vec3f(column.zx / 64.0, column.y - tile.layers_and_slot.x),
         vec3f(corner.uv, remoteness(length(corner.position))),
         corner.attributes,
-        vec2f(stride, tile.layers_and_map.y),
+        vec2f(stride, tile.layers_and_slot.y),
     );
 }
 
@@ -114,5 +114,5 @@ fn water_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(posit
 
 @vertex
 fn shadow_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
-    return frame.shadow_from_camera[u32(tile.layers_and_map.z)] * vec4f(pull_corner(index, tile).position, 1.0);
+    return frame.shadow_from_camera[u32(tile.layers_and_slot.z)] * vec4f(pull_corner(index, tile).position, 1.0);
 }

@@ -11,9 +11,13 @@ use super::render::{Pane, Rectangle, Scene, WindowScene};
 use super::session::{Session, Split, Status};
 use super::workers::Streamer;
 use crate::horizon::Stream;
+use crate::picture::{Quality, View};
 use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, World as Terrain};
 
 const CHUNKS_PER_TILE: usize = (TILE_WIDTH / CHUNK_WIDTH).pow(2);
+
+/// A camera that rests longer than this gets a still picture.
+const PAUSE_IN_FLIGHT: Duration = Duration::from_millis(120);
 
 pub fn plugin(app: &mut App) {
     let systems = (follow_edits, stream_tiles, compose_scene, update_status);
@@ -90,14 +94,30 @@ fn compose_scene(
     streams: Res<Streams>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut scene: ResMut<WindowScene>,
+    mut last_moved: Local<Option<Instant>>,
+    mut redraw: MessageWriter<RequestRedraw>,
 ) {
+    if scene.0.as_ref().is_some_and(|before| before.view.pose != session.view.pose) {
+        *last_moved = Some(Instant::now());
+    }
+    // At low quality a still frame is no better than one in flight, so none need follow.
+    let is_in_flight =
+        last_moved.is_some_and(|time| time.elapsed() < PAUSE_IN_FLIGHT) && session.view.quality != Quality::Low;
+    if is_in_flight {
+        redraw.write(RequestRedraw);
+    }
     let a = streams.pinned.as_ref().zip(session.pinned.as_ref());
     let a = a.filter(|(streamer, _)| streamer.stream.landscape().is_some());
     let size = pixels(&window);
     let [part_a, part_b] = layout(if a.is_some() { session.split } else { Split::OnlyB }, session.wipe, size);
     let pane_a = a.and_then(|(streamer, pinned)| Pane::new(&streamer.stream, &pinned.recipe, part_a[0], part_a[1]));
     let pane_b = Pane::new(&streams.tuned.stream, &session.workbench.shown().recipe, part_b[0], part_b[1]);
-    scene.0 = pane_b.map(|b| Scene { size, view: session.view, panes: [b].into_iter().chain(pane_a).collect() });
+    scene.0 = pane_b.map(|b| Scene {
+        size,
+        is_in_flight,
+        view: session.view,
+        panes: [b].into_iter().chain(pane_a).collect(),
+    });
 }
 
 /// Counts over the last stretch of frames.
@@ -106,7 +126,7 @@ struct Meter {
     /// When it began, and how many tiles had been made by then.
     start: Option<(Instant, u64)>,
     frames: u32,
-    last_view: Option<crate::picture::View>,
+    last_view: Option<View>,
 }
 
 fn update_status(

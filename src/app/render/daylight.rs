@@ -33,9 +33,9 @@ impl Daylight {
     /// Under a roof there is no sun: a warm light that casts no shadows shows the shapes instead.
     pub const INDOORS: Self = Self {
         direction: Vec3::new(-0.48, 0.8, 0.36),
-        colour: Vec3::new(1.5, 1.15, 0.9),
-        zenith: Vec3::new(0.95, 0.75, 0.7),
-        horizon: Vec3::new(0.42, 0.15, 0.08),
+        colour: Vec3::new(1.7, 1.9, 1.8),
+        zenith: Vec3::new(0.6, 0.7, 0.85),
+        horizon: Vec3::new(0.5, 0.24, 0.13),
         glow: Vec3::ZERO,
         night: 0.0,
         is_outdoors: false,

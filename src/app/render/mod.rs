@@ -2,9 +2,10 @@
 //!
 //! It needs only a device, so the window and the off-screen studio share it. For each pane it
 //! redraws the shadow maps that are out of date, records ground and water depth, and lights the
-//! result in a compute pass.
+//! result in a compute pass, once for each of the frame's [`exposures`].
 
 mod daylight;
+mod exposures;
 mod pipelines;
 mod plugin;
 mod shadows;
@@ -16,16 +17,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wgpu::util::DeviceExt;
-
 use self::daylight::Daylight;
-use self::pipelines::{Layouts, Pipelines, Variant};
+use self::exposures::Exposure;
+use self::pipelines::{Layouts, Pipelines, ShadingInputs, Variant};
 pub(super) use self::plugin::{WindowScene, plugin};
 use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
-use self::uniforms::Water;
-use crate::horizon::{Frustum, Landscape, Lens, Stream};
+use self::uniforms::{Frame, Setting, Water};
+use crate::horizon::{Frustum, Landscape, Lens, Pose, Stream};
 use crate::mesh::{Face, Group};
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
@@ -55,6 +55,12 @@ impl Pane {
         Some(Self { landscape, palette, viewport, scissor })
     }
 
+    /// Whether the two differ at most in their choice of tiles.
+    fn shows_same_world(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.landscape.world, &other.landscape.world)
+            && (&self.palette, self.viewport, self.scissor) == (&other.palette, other.viewport, other.scissor)
+    }
+
     fn lens(&self) -> Lens {
         Lens { size: [self.viewport[2], self.viewport[3]] }
     }
@@ -62,8 +68,7 @@ impl Pane {
 
 impl PartialEq for Pane {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.landscape, &other.landscape)
-            && (&self.palette, self.viewport, self.scissor) == (&other.palette, other.viewport, other.scissor)
+        Arc::ptr_eq(&self.landscape, &other.landscape) && self.shows_same_world(other)
     }
 }
 
@@ -73,6 +78,8 @@ pub struct Scene {
     pub size: [u32; 2],
     pub view: View,
     pub panes: Vec<Pane>,
+    /// Whether more frames follow at once, so that this one may build on the last.
+    pub is_in_flight: bool,
 }
 
 pub struct Renderer {
@@ -84,6 +91,9 @@ pub struct Renderer {
     targets: Option<Targets>,
     /// One set for each pane.
     shadows: Vec<ShadowMaps>,
+    last_scene: Option<Scene>,
+    /// How many there have been.
+    exposures: usize,
     /// How long the last frame spent sending new tiles to the device.
     pub upload_time: Duration,
 }
@@ -100,13 +110,10 @@ impl Renderer {
             pipelines: HashMap::new(),
             targets: None,
             shadows: Vec::new(),
+            last_scene: None,
+            exposures: 0,
             upload_time,
         }
-    }
-
-    /// Whether drawing the last scene again would improve it.
-    pub fn is_behind(&self) -> bool {
-        self.shadows.iter().any(ShadowMaps::is_behind)
     }
 
     /// Records the work for `scene`, and returns the texture that will hold it: 8-bit sRGB values.
@@ -117,72 +124,74 @@ impl Renderer {
         self.upload_time = start.elapsed();
 
         let variant = Variant::new(&scene.view, false);
-        let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.samples()));
-        let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.samples()));
+        let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.is_antialiased));
+        let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.is_antialiased));
         self.shadows.retain(|maps| maps.size() == variant.shadow_size());
         self.shadows.resize_with(scene.panes.len(), || ShadowMaps::new(&self.device, variant.shadow_size()));
 
+        let flown_from =
+            self.last_scene.replace(scene.clone()).and_then(|before| exposures::flown_from(&before, scene));
+        let exposures =
+            exposures::plan(scene.view.quality, variant.is_antialiased, flown_from.is_some(), self.exposures);
+        let take = Take { targets: &targets, view: &scene.view, flown_from, exposures: &exposures };
         for (index, pane) in scene.panes.iter().enumerate().filter(|(_, pane)| !pane.scissor[2..].contains(&0)) {
-            self.draw_pane(encoder, &targets, &scene.view, pane, index);
+            self.draw_pane(encoder, &take, pane, index);
         }
+        self.exposures += exposures.len();
         self.targets.insert(targets).picture.clone()
     }
 
-    fn draw_pane(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        targets: &Targets,
-        view: &View,
-        pane: &Pane,
-        index: usize,
-    ) {
-        let is_under_water = pane.landscape.is_under_water(view.pose.eye());
-        let variant = Variant::new(view, is_under_water);
-        let pipelines =
-            &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(&self.device, &self.layouts, variant));
-        let shadows = &mut self.shadows[index];
-        let daylight =
-            if pane.landscape.is_indoors(view.pose.eye()) { Daylight::INDOORS } else { Daylight::at(view.time) };
-        let shadow_passes = shadows.update(&pane.landscape, view.pose.eye(), &daylight);
+    fn draw_pane(&mut self, encoder: &mut wgpu::CommandEncoder, take: &Take, pane: &Pane, index: usize) {
+        let (&Take { targets, view, flown_from, exposures }, landscape) = (take, &pane.landscape);
+        let (device, layouts, eye) = (&self.device, &self.layouts, view.pose.eye());
         let (ground, water) = visible_quads(view, pane);
-        let water_source = match pane.landscape.has_level_sea() {
-            _ if water.is_empty() => Water::None,
-            true => Water::Plane,
-            false => Water::Drawn,
+        let setting = Setting {
+            daylight: if landscape.is_indoors(eye) { Daylight::INDOORS } else { Daylight::at(view.time) },
+            water: match landscape.has_level_sea() {
+                _ if water.is_empty() => Water::None,
+                true => Water::Plane,
+                false => Water::Drawn,
+            },
+            is_under_water: landscape.is_under_water(eye),
         };
-        let uniforms = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("frame"),
-            contents: bytemuck::bytes_of(&uniforms::Frame::new(
-                view,
-                pane,
-                &daylight,
-                shadows,
-                water_source,
-                is_under_water,
-            )),
-            usage: wgpu::BufferUsages::UNIFORM,
-        });
-        let shared = self.layouts.bind_geometry(&self.device, &uniforms);
-        let draw = |mut pass: wgpu::RenderPass, pipeline, list: &DrawList| {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &shared, &[]);
-            self.tiles.draw(&self.device, &mut pass, list);
-        };
+        let variant = Variant::new(view, setting.is_under_water);
+        let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
+        let mut shadow_passes = self.shadows[index].update(landscape, eye, &setting.daylight, flown_from.is_some());
+        let shadows = &self.shadows[index];
+        let frame = Frame::new(view, pane, &setting, shadows);
+        let frame = flown_from.map_or(frame, |earlier| frame.flown(&earlier, &view.pose, pane.lens()));
 
-        for pass in &shadow_passes {
-            draw(shadows.begin_pass(encoder, pass), &pipelines.shadow, &pass.casters);
+        for (turn, &exposure) in (self.exposures..).zip(exposures) {
+            let uniforms = &tiles::buffer(device, &[frame.for_exposure(exposure)], wgpu::BufferUsages::UNIFORM);
+            let shared = layouts.bind_geometry(device, uniforms);
+            let draw = |mut pass: wgpu::RenderPass, pipeline, list: &DrawList| {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &shared, &[]);
+                self.tiles.draw(device, &mut pass, list);
+            };
+            for pass in shadow_passes.drain(..) {
+                draw(shadows.begin_pass(encoder, &pass), &pipelines.shadow, &pass.casters);
+            }
+            draw(targets.begin_ground_pass(encoder, pane), &pipelines.ground, &ground);
+            if setting.water == Water::Drawn {
+                draw(targets.begin_water_pass(encoder, pane), &pipelines.water, &water);
+            }
+            pipelines.shade(
+                device,
+                encoder,
+                &ShadingInputs { layouts, uniforms, targets, shadows, scissor: pane.scissor },
+                turn,
+            );
         }
-        draw(targets.begin_ground_pass(encoder, pane), &pipelines.ground, &ground);
-        if water_source == Water::Drawn {
-            draw(targets.begin_water_pass(encoder, pane), &pipelines.water, &water);
-        }
-
-        let inputs = pipelines.bind_lighting(&self.device, &self.layouts, &uniforms, targets, shadows);
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        pass.set_pipeline(&pipelines.lighting);
-        pass.set_bind_group(0, &inputs, &[]);
-        pass.dispatch_workgroups(pane.scissor[2].div_ceil(8), pane.scissor[3].div_ceil(8), 1);
     }
+}
+
+/// What the panes of one frame share.
+struct Take<'a> {
+    targets: &'a Targets,
+    view: &'a View,
+    flown_from: Option<Pose>,
+    exposures: &'a [Exposure],
 }
 
 /// The ground and the water that may be in sight, nearest first.

@@ -5,7 +5,7 @@ use bevy::render::render_resource::{BindGroupLayoutEntries, SamplerBindingType, 
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::shadows::{self, ShadowMaps};
-use super::targets::{DEPTH_FORMAT, PICTURE_FORMAT, SURFACE_FORMAT, Targets};
+use super::targets::{BLEND_FORMAT, DEPTH_FORMAT, PICTURE_FORMAT, SURFACE_FORMAT, Targets};
 use super::tiles::Instance;
 use crate::picture::{DebugView, Quality, View};
 
@@ -14,12 +14,14 @@ macro_rules! shader {
 }
 
 const TERRAIN: &str = shader!("frame", "terrain");
-const LIGHTING: &str = shader!("frame", "noise", "sky", "shadows", "lighting");
+const LIGHTING: &str = shader!("frame", "noise", "screen", "sky", "shadows", "lighting");
+const RESOLVE: &str = shader!("frame", "noise", "screen", "resolve");
 
 /// The settings that are compiled into the shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     quality: Quality,
+    pub is_antialiased: bool,
     debugging: bool,
     diving: bool,
 }
@@ -29,11 +31,10 @@ impl Variant {
     /// under water is left out until it is needed. Otherwise a pause to compile it would be worse.
     pub fn new(view: &View, is_under_water: bool) -> Self {
         let debugging = view.chunk_borders || matches!(view.debug, Some(DebugView::Wireframe | DebugView::Lod));
-        Self { quality: view.quality, debugging, diving: is_under_water || view.quality != Quality::Low }
-    }
-
-    pub fn samples(self) -> u32 {
-        if self.quality == Quality::Low { 1 } else { 4 }
+        let detailed = view.quality != Quality::Low;
+        // Blending would turn a pinhole from magenta to a faint tint.
+        let is_antialiased = detailed && view.debug != Some(DebugView::Holes);
+        Self { quality: view.quality, is_antialiased, debugging, diving: is_under_water || detailed }
     }
 
     pub fn shadow_size(self) -> u32 {
@@ -45,25 +46,27 @@ impl Variant {
     }
 
     fn source(self, shader: &str) -> String {
-        let (Self { debugging, diving, .. }, samples, detailed) = (self, self.samples(), self.quality != Quality::Low);
-        let kind = if samples > 1 { "multisampled_2d" } else { "2d" };
+        let Self { is_antialiased, debugging, diving, quality } = self;
+        let (detailed, format) = (quality != Quality::Low, if is_antialiased { "rgba16float" } else { "rgba8unorm" });
         format!(
-            "const SAMPLES = {samples}; const DEBUGGING = {debugging}; const DIVING = {diving};
-            const DETAILED = {detailed};
-            alias SurfaceTexture = texture_{kind}<u32>; alias DepthTexture = texture_depth_{kind};
+            "const ANTIALIASED = {is_antialiased}; const DETAILED = {detailed};
+            const DEBUGGING = {debugging}; const DIVING = {diving};
+            alias Exposure = texture_storage_2d<{format}, write>;
             {shader}"
         )
     }
 }
 
 /// Binds `resources` to the slots 0, 1, 2 and so on.
-pub fn bind<const N: usize>(
+pub fn bind(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
+    resources: &[wgpu::BindingResource],
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    let entries: Vec<_> = (0..)
+        .zip(resources.iter().cloned())
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
@@ -82,7 +85,7 @@ fn pipeline_layout(
 pub struct Layouts {
     geometry: wgpu::BindGroupLayout,
     pub tile: wgpu::BindGroupLayout,
-    relief_sampler: wgpu::Sampler,
+    linear_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
 }
 
@@ -105,13 +108,13 @@ impl Layouts {
         Self {
             geometry: layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, geometry)),
             tile: layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, tile)),
-            relief_sampler: sampler(None),
+            linear_sampler: sampler(None),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),
         }
     }
 
     pub fn bind_geometry(&self, device: &wgpu::Device, uniforms: &wgpu::Buffer) -> wgpu::BindGroup {
-        bind(device, &self.geometry, [uniforms.as_entire_binding(), Sampler(&self.relief_sampler)])
+        bind(device, &self.geometry, &[uniforms.as_entire_binding(), Sampler(&self.linear_sampler)])
     }
 }
 
@@ -119,8 +122,8 @@ pub struct Pipelines {
     pub ground: wgpu::RenderPipeline,
     pub water: wgpu::RenderPipeline,
     pub shadow: wgpu::RenderPipeline,
-    pub lighting: wgpu::ComputePipeline,
-    lighting_inputs: wgpu::BindGroupLayout,
+    lighting: wgpu::ComputePipeline,
+    resolve: Option<wgpu::ComputePipeline>,
 }
 
 impl Pipelines {
@@ -131,7 +134,7 @@ impl Pipelines {
         };
         let terrain = compile(TERRAIN);
         let geometry_layout = pipeline_layout(device, &[Some(&layouts.geometry), Some(&layouts.tile)]);
-        let geometry = |vertex, fragment: Option<&str>, format, nearer, count| {
+        let geometry = |vertex, fragment: Option<&str>, format, nearer| {
             let targets = [Some(SURFACE_FORMAT.into())];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
@@ -161,62 +164,107 @@ impl Pipelines {
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
-                multisample: wgpu::MultisampleState { count, ..Default::default() },
+                multisample: Default::default(),
                 multiview_mask: None,
                 cache: None,
             })
         };
-        let (samples, greater) = (variant.samples(), wgpu::CompareFunction::Greater);
-        let lighting_inputs = lighting_layout(device, samples > 1);
-        Self {
-            ground: geometry("terrain_vertex", Some("terrain_fragment"), DEPTH_FORMAT, greater, samples),
-            water: geometry("water_vertex", None, DEPTH_FORMAT, greater, samples),
-            shadow: geometry("shadow_vertex", None, shadows::FORMAT, wgpu::CompareFunction::Less, 1),
-            lighting: device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("lighting"),
-                layout: Some(&pipeline_layout(device, &[Some(&lighting_inputs)])),
-                module: &compile(LIGHTING),
-                entry_point: Some("light"),
+        let compute = |shader, entry_point, inputs: wgpu::BindGroupLayout| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry_point),
+                layout: Some(&pipeline_layout(device, &[Some(&inputs)])),
+                module: &compile(shader),
+                entry_point: Some(entry_point),
                 compilation_options: Default::default(),
                 cache: None,
-            }),
-            lighting_inputs,
+            })
+        };
+        let exposure_format = if variant.is_antialiased { BLEND_FORMAT } else { PICTURE_FORMAT };
+        Self {
+            ground: geometry("terrain_vertex", Some("terrain_fragment"), DEPTH_FORMAT, wgpu::CompareFunction::Greater),
+            water: geometry("water_vertex", None, DEPTH_FORMAT, wgpu::CompareFunction::Greater),
+            shadow: geometry("shadow_vertex", None, shadows::FORMAT, wgpu::CompareFunction::Less),
+            lighting: compute(LIGHTING, "light", lighting_layout(device, exposure_format)),
+            resolve: variant.is_antialiased.then(|| compute(RESOLVE, "resolve", resolve_layout(device))),
         }
     }
 
-    pub fn bind_lighting(
+    /// Lights what was recorded in `targets` within the scissor, and blends it into the picture.
+    /// `turn` counts the exposures so far.
+    pub fn shade(
         &self,
         device: &wgpu::Device,
-        layouts: &Layouts,
-        uniforms: &wgpu::Buffer,
-        targets: &Targets,
-        shadows: &ShadowMaps,
-    ) -> wgpu::BindGroup {
+        encoder: &mut wgpu::CommandEncoder,
+        inputs: &ShadingInputs,
+        turn: usize,
+    ) {
+        let ShadingInputs { layouts, uniforms, targets, shadows, scissor } = inputs;
         let [picture, shadows] =
             [&targets.picture, &shadows.texture].map(|texture| texture.create_view(&Default::default()));
-        let resources = [
-            uniforms.as_entire_binding(),
-            TextureView(&targets.surfaces),
-            TextureView(&targets.ground_depth),
-            TextureView(&targets.water_depth),
-            TextureView(&picture),
-            TextureView(&shadows),
-            Sampler(&layouts.shadow_sampler),
-        ];
-        bind(device, &self.lighting_inputs, resources)
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        let mut run = |pipeline: &wgpu::ComputePipeline, resources: &[_]| {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &bind(device, &pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.dispatch_workgroups(scissor[2].div_ceil(8), scissor[3].div_ceil(8), 1);
+        };
+        run(
+            &self.lighting,
+            &[
+                uniforms.as_entire_binding(),
+                TextureView(&targets.surfaces),
+                TextureView(&targets.ground_depth),
+                TextureView(&targets.water_depth),
+                TextureView(targets.blends.as_ref().map_or(&picture, |blends| &blends[0])),
+                TextureView(&shadows),
+                Sampler(&layouts.shadow_sampler),
+            ],
+        );
+        if let Some((resolve, blends)) = self.resolve.as_ref().zip(targets.blends.as_ref()) {
+            run(
+                resolve,
+                &[
+                    uniforms.as_entire_binding(),
+                    TextureView(&blends[0]),
+                    TextureView(&blends[1 + turn % 2]),
+                    Sampler(&layouts.linear_sampler),
+                    TextureView(&blends[2 - turn % 2]),
+                    TextureView(&picture),
+                ],
+            );
+        }
     }
 }
 
-fn lighting_layout(device: &wgpu::Device, multisampled: bool) -> wgpu::BindGroupLayout {
-    let recorded = if multisampled { slot::texture_2d_multisampled } else { slot::texture_2d };
+/// What [`Pipelines::shade`] reads and writes.
+pub struct ShadingInputs<'a> {
+    pub layouts: &'a Layouts,
+    pub uniforms: &'a wgpu::Buffer,
+    pub targets: &'a Targets,
+    pub shadows: &'a ShadowMaps,
+    pub scissor: super::Rectangle,
+}
+
+fn lighting_layout(device: &wgpu::Device, exposure_format: wgpu::TextureFormat) -> wgpu::BindGroupLayout {
     let slots = (
         slot::uniform_buffer_sized(false, None),
-        recorded(TextureSampleType::Uint),
-        recorded(TextureSampleType::Depth),
-        recorded(TextureSampleType::Depth),
-        slot::texture_storage_2d(PICTURE_FORMAT, wgpu::StorageTextureAccess::WriteOnly),
+        slot::texture_2d(TextureSampleType::Uint),
+        slot::texture_depth_2d(),
+        slot::texture_depth_2d(),
+        slot::texture_storage_2d(exposure_format, wgpu::StorageTextureAccess::WriteOnly),
         slot::texture_2d_array(TextureSampleType::Depth),
         slot::sampler(SamplerBindingType::Comparison),
+    );
+    layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::COMPUTE, slots))
+}
+
+fn resolve_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let slots = (
+        slot::uniform_buffer_sized(false, None),
+        slot::texture_2d(TextureSampleType::Float { filterable: true }),
+        slot::texture_2d(TextureSampleType::Float { filterable: true }),
+        slot::sampler(SamplerBindingType::Filtering),
+        slot::texture_storage_2d(BLEND_FORMAT, wgpu::StorageTextureAccess::WriteOnly),
+        slot::texture_storage_2d(PICTURE_FORMAT, wgpu::StorageTextureAccess::WriteOnly),
     );
     layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::COMPUTE, slots))
 }
@@ -230,8 +278,9 @@ mod tests {
     #[test]
     fn every_shader_variant_is_valid_and_agrees_on_the_frame() {
         for (quality, debugging) in [(Quality::Low, false), (Quality::Medium, true), (Quality::High, false)] {
-            for shader in [TERRAIN, LIGHTING] {
-                let source = Variant { quality, debugging, diving: debugging }.source(shader);
+            for shader in [TERRAIN, LIGHTING, RESOLVE] {
+                let source =
+                    Variant { quality, is_antialiased: debugging, debugging, diving: debugging }.source(shader);
                 let module = naga::front::wgsl::parse_str(&source)
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
                 Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();

@@ -44,7 +44,7 @@ fn draw_scene(
     let (target, state) = (target.into_inner(), state.into_inner());
     let device = context.render_device().wgpu_device().clone();
 
-    state.drawn.take_if(|(drawn, _)| drawn != scene || state.renderer.is_behind());
+    state.drawn.take_if(|(drawn, _)| drawn != scene);
     let (_, picture) = state.drawn.get_or_insert_with(|| {
         let picture = state.renderer.draw(context.command_encoder(), scene);
         let (format, usage) = (Some(picture.format().add_srgb_suffix()), Some(wgpu::TextureUsages::TEXTURE_BINDING));

@@ -18,25 +18,31 @@ use crate::horizon::{DrawnTile, Landscape};
 use crate::mesh::{Face, Group};
 use crate::terrain::{TileKey, World};
 
-/// `SHADOW_MAPS` in `shaders/frame.wgsl`.
-pub const MAPS: usize = 6;
+const MAPS: usize = 6;
+/// `SHADOW_SLOTS` in `shaders/frame.wgsl`.
+pub const SLOTS: usize = MAPS + 1;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
 /// Map 0 reaches this far from the camera, and follows it in steps.
 const NEAR_RADIUS_BLOCKS: f64 = 96.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
-/// A camera that moves further in one frame has jumped, not flown.
-const LONGEST_STEP_BLOCKS: f64 = 64.0;
+/// In flight, this many quads a frame go into the map that is being rebuilt.
+const REBUILD_QUADS: usize = 100_000;
 
 /// What a map shows.
 #[derive(Default)]
 struct Contents {
     /// The box that it covers, in the sun's axes.
-    low: DVec3,
-    high: DVec3,
+    frame: [DVec3; 2],
     tiles: BTreeSet<CasterKey>,
     /// For how many frames it has been out of date.
     frames_behind: u32,
+}
+
+impl Contents {
+    fn holds(&self, tile: &DrawnTile) -> bool {
+        self.tiles.contains(&caster_key(tile))
+    }
 }
 
 /// Within one world, this decides what a tile casts.
@@ -46,9 +52,9 @@ fn caster_key(tile: &DrawnTile) -> CasterKey {
     (tile.mesh.key, tile.skirts)
 }
 
-/// What to draw into one map.
+/// What to draw into one layer of the texture.
 pub struct ShadowPass<'a> {
-    map: usize,
+    layer: u32,
     clears: bool,
     pub casters: DrawList<'a>,
 }
@@ -58,8 +64,11 @@ pub struct ShadowMaps {
     /// Rows: across, up, and away from the sun.
     sun_from_world: DMat3,
     world: Option<Arc<World>>,
-    eye: DVec3,
-    maps: [Contents; MAPS],
+    /// The maps, and last the spare in which one of them is rebuilt.
+    slots: [Contents; SLOTS],
+    /// Where in the texture each slot is.
+    pub layers: [u32; SLOTS],
+    rebuilding: Option<usize>,
 }
 
 /// The map that holds the tiles of `level`.
@@ -71,13 +80,14 @@ impl ShadowMaps {
     /// A `size` of 1 turns shadows off.
     pub fn new(device: &wgpu::Device, size: u32) -> Self {
         let mut layers = describe([size; 2], FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        layers.size.depth_or_array_layers = MAPS as u32;
+        layers.size.depth_or_array_layers = SLOTS as u32;
         Self {
             texture: device.create_texture(&layers),
             sun_from_world: DMat3::ZERO,
             world: None,
-            eye: DVec3::ZERO,
-            maps: Default::default(),
+            slots: Default::default(),
+            layers: std::array::from_fn(|slot| slot as u32),
+            rebuilding: None,
         }
     }
 
@@ -87,63 +97,94 @@ impl ShadowMaps {
 
     /// How many maps the shader need look at.
     pub fn count(&self) -> usize {
-        self.maps.iter().rposition(|map| !map.tiles.is_empty()).map_or(0, |last| last + 1)
-    }
-
-    /// Whether a map was left for a later frame.
-    pub fn is_behind(&self) -> bool {
-        self.maps.iter().any(|map| map.frames_behind > 0)
+        self.slots[..MAPS].iter().rposition(|map| !map.tiles.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// Fits the maps to the landscape, and returns what to draw into those that have changed.
     ///
-    /// In flight, only the map that has waited longest is redrawn. The others just gain their new
-    /// tiles, so no shadow ever goes missing: it is only cast twice for a frame or two.
-    pub fn update<'a>(&mut self, landscape: &'a Landscape, eye: DVec3, daylight: &Daylight) -> Vec<ShadowPass<'a>> {
-        let to_sun = daylight.direction;
+    /// In flight no frame redraws a whole map. Each gains its new tiles at once, so no shadow goes
+    /// missing, and one at a time is rebuilt in the spare over several frames, which drops its old ones.
+    pub fn update<'a>(
+        &mut self,
+        landscape: &'a Landscape,
+        eye: DVec3,
+        daylight: &Daylight,
+        is_flying: bool,
+    ) -> Vec<ShadowPass<'a>> {
         if self.size() == 1 || !daylight.is_outdoors {
-            self.maps = Default::default();
+            (self.slots, self.rebuilding) = Default::default();
             return Vec::new();
         }
-        let away = -to_sun.as_dvec3();
+        let away = -daylight.direction.as_dvec3();
         let across = DVec3::Y.cross(away).normalize();
         let sun_from_world = DMat3::from_cols(across, away.cross(across), away).transpose();
-        let is_new = mem::replace(&mut self.sun_from_world, sun_from_world) != sun_from_world
-            || !self.world.as_ref().is_some_and(|world| Arc::ptr_eq(world, &landscape.world));
-        let is_flying = (1e-9..LONGEST_STEP_BLOCKS).contains(&mem::replace(&mut self.eye, eye).distance(eye));
-        self.world = Some(Arc::clone(&landscape.world));
-
-        let wanted: [_; MAPS] = std::array::from_fn(|map| self.choose(landscape, map));
-        for (map, (fitted, _)) in self.maps.iter_mut().zip(&wanted) {
-            let is_current = (map.low, map.high) == (fitted.low, fitted.high) && map.tiles == fitted.tiles;
-            map.frames_behind = if is_current && !is_new { 0 } else { map.frames_behind + 1 };
+        let is_same_world =
+            self.world.replace(Arc::clone(&landscape.world)).is_some_and(|world| Arc::ptr_eq(&world, &landscape.world));
+        if mem::replace(&mut self.sun_from_world, sun_from_world) != sun_from_world || !is_same_world {
+            (self.slots, self.rebuilding) = Default::default();
         }
-        let most_behind = (0..MAPS).rev().max_by_key(|&map| self.maps[map].frames_behind);
 
+        let wanted: [_; MAPS] = std::array::from_fn(|map| self.choose(landscape, map, eye));
         let mut passes = Vec::new();
-        for (map, (fitted, mut tiles)) in wanted.into_iter().enumerate() {
-            let held = &mut self.maps[map];
-            if held.frames_behind == 0 {
-                continue;
+        for (map, (frame, tiles)) in wanted.iter().enumerate() {
+            let held = &mut self.slots[map];
+            let is_current =
+                held.frame == *frame && held.tiles.len() == tiles.len() && tiles.iter().all(|tile| held.holds(tile));
+            held.frames_behind = if is_current { 0 } else { held.frames_behind + 1 };
+            if !is_current && (!is_flying || held.tiles.is_empty()) {
+                *held = Contents { frame: *frame, ..Contents::default() };
             }
-            let clears = is_new || !is_flying || most_behind == Some(map) || held.tiles.is_empty();
-            if clears {
-                *held = fitted;
-            } else {
-                tiles.retain(|tile| !held.tiles.contains(&caster_key(tile)));
-                held.tiles.extend(fitted.tiles);
-            }
-            if !tiles.is_empty() {
-                passes.push(ShadowPass { map, clears, casters: casters(&tiles, eye, map, to_sun) });
+            passes.extend(self.add(map, tiles, usize::MAX, eye));
+        }
+
+        self.rebuilding.take_if(|_| !is_flying);
+        if self.rebuilding.is_none() {
+            self.rebuilding = (0..MAPS)
+                .filter(|&map| self.slots[map].frames_behind > 0)
+                .max_by_key(|&map| self.slots[map].frames_behind);
+            self.slots[MAPS] = Contents { frame: wanted[self.rebuilding.unwrap_or(0)].0, ..Contents::default() };
+        }
+        if let Some(map) = self.rebuilding {
+            passes.extend(self.add(MAPS, &wanted[map].1, REBUILD_QUADS, eye));
+            // The passes refer to slots, so the two change places only once nothing more is drawn.
+            if passes.iter().all(|pass| pass.layer != self.layers[MAPS] && pass.layer != self.layers[map]) {
+                self.slots.swap(map, MAPS);
+                self.layers.swap(map, MAPS);
+                self.rebuilding = None;
             }
         }
         passes
     }
 
-    /// What a map should hold.
-    fn choose<'a>(&self, landscape: &'a Landscape, map: usize) -> (Contents, Vec<&'a DrawnTile>) {
+    /// Draws those of `tiles` that a slot lacks, until about `most_quads` are spent.
+    fn add<'a>(
+        &mut self,
+        slot: usize,
+        tiles: &[&'a DrawnTile],
+        most_quads: usize,
+        eye: DVec3,
+    ) -> Option<ShadowPass<'a>> {
+        let away = self.sun_from_world.row(2);
+        let is_in_shade = |face: &Face| glam::IVec3::from(face.normal()).as_dvec3().dot(away) > 0.0;
+        let (held, mut casters) = (&mut self.slots[slot], DrawList::new(eye, slot));
+        let count_before = held.tiles.len();
+        for tile in tiles {
+            if casters.quads() < most_quads && held.tiles.insert(caster_key(tile)) {
+                let faces = Face::ALL.into_iter().filter(is_in_shade).map(Group::Solid);
+                casters.add(&tile.mesh, faces.chain(skirts(tile).filter(is_in_shade).map(Group::Skirt)));
+            }
+        }
+        (held.tiles.len() > count_before).then_some(ShadowPass {
+            layer: self.layers[slot],
+            clears: count_before == 0,
+            casters,
+        })
+    }
+
+    /// The box that a map should cover, and its tiles.
+    fn choose<'a>(&self, landscape: &'a Landscape, map: usize, eye: DVec3) -> ([DVec3; 2], Vec<&'a DrawnTile>) {
         let window = (map == 0).then(|| {
-            let centre = ((self.sun_from_world * self.eye).xy() / NEAR_STEP_BLOCKS).round() * NEAR_STEP_BLOCKS;
+            let centre = ((self.sun_from_world * eye).xy() / NEAR_STEP_BLOCKS).round() * NEAR_STEP_BLOCKS;
             [centre - NEAR_RADIUS_BLOCKS, centre + NEAR_RADIUS_BLOCKS]
         });
         let is_in_window = |tile: &&DrawnTile| {
@@ -166,28 +207,22 @@ impl ShadowMaps {
         [centre - half, centre + half]
     }
 
-    fn fit(&self, tiles: &[&DrawnTile], window: Option<[DVec2; 2]>) -> Contents {
+    fn fit(&self, tiles: &[&DrawnTile], window: Option<[DVec2; 2]>) -> [DVec3; 2] {
         let Some([low, high]) =
             tiles.iter().map(|tile| self.extent(tile)).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
         else {
-            return Contents::default();
+            return Default::default();
         };
         // Texels come in few sizes and lie on a grid fixed to the world, so edges do not crawl.
         let ([from, to], texels) = (window.unwrap_or([low.xy(), high.xy()]), f64::from(self.size()));
         let texel = ((to - from) / (texels - 4.0)).map(|blocks| ((blocks.log2() * 2.0).ceil() / 2.0).exp2());
         let corner = ((from / texel).floor() - 1.0) * texel;
-        let tiles = tiles.iter().map(|tile| caster_key(tile)).collect();
-        Contents {
-            low: corner.extend(low.z - 1.0),
-            high: (corner + texel * texels).extend(high.z + 1.0),
-            tiles,
-            frames_behind: 0,
-        }
+        [corner.extend(low.z - 1.0), (corner + texel * texels).extend(high.z + 1.0)]
     }
 
-    /// From a position relative to `eye` to the map's clip space. An empty map holds no position.
-    pub fn matrix(&self, map: usize, eye: DVec3) -> Mat4 {
-        let Contents { low, high, tiles, .. } = &self.maps[map];
+    /// From a position relative to `eye` to a slot's clip space. An empty slot holds no position.
+    pub fn matrix(&self, slot: usize, eye: DVec3) -> Mat4 {
+        let Contents { frame: [low, high], tiles, .. } = &self.slots[slot];
         if tiles.is_empty() {
             return Mat4::from_translation(Vec3::splat(9.0)) * Mat4::from_diagonal(glam::Vec4::W);
         }
@@ -196,27 +231,17 @@ impl ShadowMaps {
             .as_mat4()
     }
 
-    pub fn texel_blocks(&self, map: usize) -> f32 {
-        ((self.maps[map].high - self.maps[map].low).xy().max_element() / f64::from(self.size())) as f32
+    pub fn texel_blocks(&self, slot: usize) -> f32 {
+        ((self.slots[slot].frame[1] - self.slots[slot].frame[0]).xy().max_element() / f64::from(self.size())) as f32
     }
 
     pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pass: &ShadowPass) -> wgpu::RenderPass<'a> {
         let layer = self.texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
-            base_array_layer: pass.map as u32,
+            base_array_layer: pass.layer,
             array_layer_count: Some(1),
             ..Default::default()
         });
         begin_pass(encoder, None, &layer, pass.clears.then_some(1.0))
     }
-}
-
-fn casters<'a>(tiles: &[&'a DrawnTile], eye: DVec3, map: usize, to_sun: Vec3) -> DrawList<'a> {
-    let is_in_shade = |face: &Face| glam::IVec3::from(face.normal()).as_vec3().dot(to_sun) < 0.0;
-    let mut list = DrawList::new(eye, map);
-    for tile in tiles {
-        let faces = Face::ALL.into_iter().filter(is_in_shade).map(Group::Solid);
-        list.add(&tile.mesh, faces.chain(skirts(tile).filter(is_in_shade).map(Group::Skirt)));
-    }
-    list
 }

@@ -5,11 +5,14 @@ use super::Pane;
 pub const SURFACE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Uint;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const BLEND_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 pub struct Targets {
     pub surfaces: wgpu::TextureView,
     pub ground_depth: wgpu::TextureView,
     pub water_depth: wgpu::TextureView,
+    /// Only with anti-aliasing: one exposure, then two blends of exposures, which take turns.
+    pub blends: Option<[wgpu::TextureView; 3]>,
     pub picture: wgpu::Texture,
 }
 
@@ -61,17 +64,16 @@ pub fn begin_pass<'a>(
 }
 
 impl Targets {
-    pub fn new(device: &wgpu::Device, size: [u32; 2], sample_count: u32) -> Self {
-        let attachment = |format| {
-            let plain = describe(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            device.create_texture(&wgpu::TextureDescriptor { sample_count, ..plain }).create_view(&Default::default())
-        };
-        let picture =
-            describe(size, PICTURE_FORMAT, wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC);
+    pub fn new(device: &wgpu::Device, size: [u32; 2], is_antialiased: bool) -> Self {
+        let create =
+            |format, usage| device.create_texture(&describe(size, format, usage)).create_view(&Default::default());
+        let (attachment, storage) = (wgpu::TextureUsages::RENDER_ATTACHMENT, wgpu::TextureUsages::STORAGE_BINDING);
+        let picture = describe(size, PICTURE_FORMAT, storage | wgpu::TextureUsages::COPY_SRC);
         Self {
-            surfaces: attachment(SURFACE_FORMAT),
-            ground_depth: attachment(DEPTH_FORMAT),
-            water_depth: attachment(DEPTH_FORMAT),
+            surfaces: create(SURFACE_FORMAT, attachment),
+            ground_depth: create(DEPTH_FORMAT, attachment),
+            water_depth: create(DEPTH_FORMAT, attachment),
+            blends: is_antialiased.then(|| [(); 3].map(|()| create(BLEND_FORMAT, storage))),
             picture: device.create_texture(&wgpu::TextureDescriptor {
                 view_formats: &[PICTURE_FORMAT.add_srgb_suffix()],
                 ..picture
@@ -79,9 +81,8 @@ impl Targets {
         }
     }
 
-    pub fn fits(&self, size: [u32; 2], samples: u32) -> bool {
-        let texture = self.surfaces.texture();
-        ([texture.width(), texture.height()], texture.sample_count()) == (size, samples)
+    pub fn fits(&self, size: [u32; 2], is_antialiased: bool) -> bool {
+        ([self.picture.width(), self.picture.height()], self.blends.is_some()) == (size, is_antialiased)
     }
 
     pub fn begin_ground_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {

@@ -41,9 +41,10 @@ fn identity(mesh: &Arc<TileMesh>) -> usize {
 /// Ranges of quads for one pass.
 pub struct DrawList<'a> {
     eye: DVec3,
-    shadow_map: usize,
+    shadow_slot: usize,
     instances: Vec<Instance>,
     draws: Vec<Draw<'a>>,
+    quads: usize,
 }
 
 struct Draw<'a> {
@@ -53,17 +54,22 @@ struct Draw<'a> {
 }
 
 impl<'a> DrawList<'a> {
-    pub fn new(eye: DVec3, shadow_map: usize) -> Self {
-        Self { eye, shadow_map, instances: Vec::new(), draws: Vec::new() }
+    pub fn new(eye: DVec3, shadow_slot: usize) -> Self {
+        Self { eye, shadow_slot, instances: Vec::new(), draws: Vec::new(), quads: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
         self.draws.is_empty()
     }
 
+    pub fn quads(&self) -> usize {
+        self.quads
+    }
+
     pub fn add(&mut self, mesh: &'a Arc<TileMesh>, groups: impl IntoIterator<Item = Group>) {
         let instance = self.instances.len() as u32;
         for quads in groups.into_iter().map(|group| mesh.range(group)).filter(|quads| !quads.is_empty()) {
+            self.quads += quads.len();
             match self.draws.last_mut() {
                 Some(last) if last.instance == instance && last.quads.end == quads.start => last.quads.end = quads.end,
                 _ => self.draws.push(Draw { mesh, instance, quads }),
@@ -72,7 +78,7 @@ impl<'a> DrawList<'a> {
         // Subtracting before narrowing keeps full precision at any distance from the origin.
         let [x, y, z] = (bounds(mesh)[0].with_y(mesh.min_y.into()) - self.eye).as_vec3().into();
         let (first, count) = (mesh.layers.start as f32, mesh.layers.len() as f32);
-        self.instances.push([x, y, z, mesh.key.stride() as f32, first, count, self.shadow_map as f32]);
+        self.instances.push([x, y, z, mesh.key.stride() as f32, first, count, self.shadow_slot as f32]);
     }
 }
 
@@ -129,7 +135,7 @@ impl TileStore {
     }
 }
 
-fn buffer<T: bytemuck::Pod>(device: &wgpu::Device, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+pub fn buffer<T: bytemuck::Pod>(device: &wgpu::Device, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
     device.create_buffer_init(&BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(contents), usage })
 }
 
@@ -144,7 +150,7 @@ fn upload(
     let relief = relief.create_view(&Default::default());
     let page = |quads| {
         let quads = buffer(device, quads, wgpu::BufferUsages::STORAGE);
-        bind(device, layout, [quads.as_entire_binding(), wgpu::BindingResource::TextureView(&relief)])
+        bind(device, layout, &[quads.as_entire_binding(), wgpu::BindingResource::TextureView(&relief)])
     };
     StoredTile { _mesh: Arc::clone(mesh), pages: mesh.quads().chunks(QUADS_PER_PAGE).map(page).collect() }
 }

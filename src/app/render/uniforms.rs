@@ -2,10 +2,13 @@
 
 use bevy::color::{ColorToComponents, LinearRgba, Srgba};
 use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3};
 
 use super::Pane;
 use super::daylight::Daylight;
-use super::shadows::{MAPS, ShadowMaps};
+use super::exposures::Exposure;
+use super::shadows::{SLOTS, ShadowMaps};
+use crate::horizon::{Lens, Pose};
 use crate::picture::View;
 use crate::recipe::{BlockId, Palette};
 
@@ -22,6 +25,13 @@ pub enum Water {
     /// A sea that fills all open space below its level is a plane, and need not be drawn.
     Plane,
     Drawn,
+}
+
+/// What the camera is in the midst of.
+pub struct Setting {
+    pub daylight: Daylight,
+    pub water: Water,
+    pub is_under_water: bool,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,20 +59,19 @@ pub struct Frame {
     shadow_map_count: u32,
     viewport: [f32; 4],
     scissor: [u32; 4],
-    shadow_from_camera: [[f32; 16]; MAPS],
-    shadow_texels: [[f32; 4]; MAPS],
+    jitter: [f32; 2],
+    sample_weight: f32,
+    is_flying: u32,
+    earlier_clip_from_camera: [f32; 16],
+    shadow_from_camera: [[f32; 16]; SLOTS],
+    shadow_slots: [[f32; 4]; SLOTS],
     palette: [[f32; 4]; Palette::CAPACITY],
 }
 
 impl Frame {
-    pub fn new(
-        view: &View,
-        pane: &Pane,
-        daylight: &Daylight,
-        shadows: &ShadowMaps,
-        water: Water,
-        is_under_water: bool,
-    ) -> Self {
+    /// For the first exposure of a still picture, sampled at the centres of the pixels.
+    pub fn new(view: &View, pane: &Pane, setting: &Setting, shadows: &ShadowMaps) -> Self {
+        let Setting { daylight, water, is_under_water } = setting;
         let (eye, [right, up, ahead], lens) = (view.pose.eye(), view.pose.axes(), pane.lens());
         let world = &pane.landscape.world;
         let altitude = eye.y - f64::from(world.recipe().sea_level);
@@ -89,18 +98,37 @@ impl Frame {
             light_direction: daylight.direction.into(),
             night: daylight.night,
             light_colour: daylight.colour.into(),
-            is_under_water: is_under_water.into(),
+            is_under_water: (*is_under_water).into(),
             zenith: daylight.zenith.into(),
-            water: water as u32,
+            water: *water as u32,
             horizon: daylight.horizon.into(),
             chunk_borders: view.chunk_borders.into(),
             glow: daylight.glow.into(),
             shadow_map_count: shadows.count() as u32,
             viewport: pane.viewport.map(|pixels| pixels as f32),
             scissor: pane.scissor,
-            shadow_from_camera: std::array::from_fn(|map| shadows.matrix(map, eye).to_cols_array()),
-            shadow_texels: std::array::from_fn(|map| [shadows.texel_blocks(map); 4]),
+            jitter: [0.0; 2],
+            sample_weight: 1.0,
+            is_flying: 0,
+            earlier_clip_from_camera: [0.0; 16],
+            shadow_from_camera: std::array::from_fn(|slot| shadows.matrix(slot, eye).to_cols_array()),
+            shadow_slots: std::array::from_fn(|slot| {
+                [shadows.texel_blocks(slot), shadows.layers[slot] as f32, 0.0, 0.0]
+            }),
             palette,
         }
+    }
+
+    pub fn for_exposure(self, exposure: Exposure) -> Self {
+        Self { jitter: exposure.jitter, sample_weight: exposure.weight, ..self }
+    }
+
+    /// For a frame that goes on from one taken at `earlier`.
+    pub fn flown(self, earlier: &Pose, now: &Pose, lens: Lens) -> Self {
+        let ([right, up, ahead], half) = (earlier.axes(), lens.half_extent());
+        let rows = [right / half.x, up / half.y, Vec3::ZERO, ahead].map(|row| row.extend(0.0));
+        let project = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
+        let travel = Mat4::from_translation((now.eye() - earlier.eye()).as_vec3());
+        Self { is_flying: 1, earlier_clip_from_camera: (project * travel).to_cols_array(), ..self }
     }
 }

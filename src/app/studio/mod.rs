@@ -44,11 +44,12 @@ impl From<Recipe> for Subject {
 
 impl Subject {
     /// What there is to show so far, filling a picture of `size`.
-    pub fn scene(&self, view: &View, size: [u32; 2]) -> Scene {
+    pub fn scene(&self, view: &View, size: [u32; 2], is_in_flight: bool) -> Scene {
         let whole = [0, 0, size[0], size[1]];
         Scene {
             size,
             view: *view,
+            is_in_flight,
             panes: Pane::new(&self.streamer.stream, &self.recipe, whole, whole).into_iter().collect(),
         }
     }
@@ -94,7 +95,7 @@ impl Studio {
     /// The finished picture of `subject`.
     pub fn photograph(&mut self, mut subject: Subject, view: &View, size: [u32; 2]) -> anyhow::Result<Image> {
         subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
-        let picture = self.draw(&subject.scene(view, size))?;
+        let picture = self.draw(&subject.scene(view, size, false))?;
         self.read(&picture)
     }
 
