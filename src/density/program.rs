@@ -122,7 +122,10 @@ impl Program {
         }
         let finite =
             Op::Unary(if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite });
-        let outputs = outputs.iter().map(|id| emitter.op(&finite, [emitted[id.0]], false, false)).collect();
+        let mut finished = HashMap::new();
+        let finish =
+            |id: &NodeId| *finished.entry(*id).or_insert_with(|| emitter.op(&finite, [emitted[id.0]], false, false));
+        let outputs = outputs.iter().map(finish).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
         program.move_columns_first();
         program.assign_registers();

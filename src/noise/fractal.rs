@@ -109,7 +109,7 @@ impl Noise {
         Self { octaves, digest: hasher.finish() }
     }
 
-    /// The plain sum of octaves made by [`Octave::perlin`].
+    /// The plain sum of octaves made by [`Octave::of_game`].
     pub(super) fn of_perlin(mut octaves: Vec<Octave>) -> Self {
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let mut hasher = DefaultHasher::new();
@@ -164,8 +164,8 @@ impl Noise {
 }
 
 impl Octave {
-    pub(super) fn perlin(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
-        Self { source: Source::Perlin(Box::new(perlin)), frequency, amplitude }
+    pub(super) fn of_game(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
+        Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude }
     }
 
     #[inline(always)]

@@ -1,7 +1,4 @@
 //! Minecraft's noises, and how the game seeds them.
-//!
-//! The game also wraps each coordinate to ±2²⁴ cells. That is a whole number of periods, so leaving it
-//! out changes only rounding, by under 10⁻⁷ anywhere within the game's border.
 
 use std::ops::RangeInclusive;
 
@@ -42,7 +39,7 @@ impl NormalSettings {
             octaves.extend(build().into_iter().zip(&self.amplitudes).zip(0..).filter_map(
                 |((perlin, amplitude), slot)| {
                     let frequency = 2f64.powi(self.first_octave + slot) * detuning;
-                    Some(Octave::perlin(perlin?, frequency, amplitude * first_weight * 0.5f64.powi(slot) * scale))
+                    Some(Octave::of_game(perlin?, frequency, amplitude * first_weight * 0.5f64.powi(slot) * scale))
                 },
             ));
         }
@@ -118,7 +115,7 @@ impl Seeding {
         let limit = (16, limit_smear, 1.0 / (512.0 * 128.0));
         [limit, limit, (8, selector_smear, 1.0 / 20.0)].map(|(count, smear, scale)| {
             let octave = |frequency: f64| {
-                Octave::perlin(Perlin::new(&mut random).smeared(smear * frequency), frequency, scale / frequency)
+                Octave::of_game(Perlin::new(&mut random).smeared(smear * frequency), frequency, scale / frequency)
             };
             Noise::of_perlin((0..count).map(|index| 0.5f64.powi(index)).map(octave).collect())
         })

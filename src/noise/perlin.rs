@@ -19,6 +19,9 @@ const SMEARED_LIMIT: f64 = 1.55;
 /// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
 pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
 
+/// A whole number of periods, so that wrapping by it changes only how the offset is rounded.
+const WRAP: f64 = (1 << 25) as f64;
+
 #[rustfmt::skip]
 const GRADIENTS: [[i8; 3]; 16] = [
     [1, 1, 0], [-1, 1, 0], [1, -1, 0], [-1, -1, 0], [1, 0, 1], [-1, 0, 1], [1, 0, -1], [-1, 0, -1],
@@ -35,6 +38,8 @@ pub(super) struct Perlin {
     gradients: Table,
     /// Unless 0, the gradients see the distance in y only modulo this many cells.
     smear: f64,
+    /// Whether coordinates are first brought within half of [`WRAP`], as in the game.
+    wraps: bool,
 }
 
 impl Eq for Perlin {}
@@ -79,12 +84,23 @@ impl Perlin {
             let [x, y, z] = GRADIENTS[usize::from(hash % 16)].map(|part| part.cast_unsigned() & 3);
             x | y << 2 | z << 4
         });
-        Self { offset, permutation, gradients, smear: 0.0 }
+        Self { offset, permutation, gradients, smear: 0.0, wraps: false }
     }
 
     /// With the flaw that gives old versions of the game their ledges.
     pub fn smeared(self, smear: f64) -> Self {
         Self { smear, ..self }
+    }
+
+    /// With far coordinates rounded as the game rounds them.
+    pub fn wrapping(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
+    /// The lattice cell that holds a coordinate along `axis`, and the position within it.
+    #[inline(always)]
+    fn place(&self, axis: usize, cells: f64) -> (u8, f64) {
+        split(if self.wraps { cells - (cells / WRAP + 0.5).floor() * WRAP } else { cells } + self.offset[axis])
     }
 
     /// No sample is larger than this.
@@ -119,7 +135,7 @@ impl Perlin {
 
     /// The noise at one point, in cells.
     pub fn sample(&self, point: [f64; 3]) -> f64 {
-        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| split(point[axis] + self.offset[axis]));
+        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| self.place(axis, point[axis]));
         let rise = self.rise(point[1], v);
         let hash = |so_far: u8, cell: u8, step: u8| {
             self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
@@ -157,7 +173,7 @@ impl Perlin {
         let mut layers = [Layer::default(), Layer::default()];
         let mut held = [None; 2];
         for (row, sum) in sums.iter_mut().enumerate() {
-            let (cell, fraction) = split(y_in_cells(row) + self.offset[1]);
+            let (cell, fraction) = self.place(1, y_in_cells(row));
             let rise = if self.smear == 0.0 { fraction } else { self.rise(y_in_cells(row), fraction) };
             for height in [cell, cell.wrapping_add(1)] {
                 let slot = usize::from(height % 2);
@@ -185,7 +201,7 @@ impl Perlin {
         let mut rises = y.fraction;
         if self.smear != 0.0 {
             for (rise, y) in rises.iter_mut().zip(blocks.iter().map(|y| y * frequency)) {
-                *rise = self.rise(y, split(y + self.offset[1]).1) as f32;
+                *rise = self.rise(y, self.place(1, y).1) as f32;
             }
         }
         let (mut below, mut above) = (Layer::default(), Layer::default());
@@ -198,7 +214,7 @@ impl Perlin {
     fn split_axis(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit {
         let (mut cell, mut fraction) = (Lanes::default(), Lanes::default());
         for lane in 0..LANES {
-            let (whole, part) = split(coordinates[lane] * frequency + self.offset[axis]);
+            let (whole, part) = self.place(axis, coordinates[lane] * frequency);
             (cell[lane], fraction[lane]) = (whole, part as f32);
         }
         AxisSplit { cell, fraction }
@@ -222,6 +238,7 @@ impl Perlin {
 }
 
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the lane indexes ten arrays")]
 fn blend_corners(columns: &Columns, corners: &[[Lanes<u8>; 2]; 2], layer: &mut Layer) {
     for lane in 0..LANES {
         let (u, w) = (columns.x.fraction[lane], columns.z.fraction[lane]);

@@ -28,7 +28,7 @@ pub(super) struct Functions<'a> {
     pub unused_faults: Vec<Fault>,
     /// The names that may not be defined again. `sea_level` is not among them.
     taken: HashSet<String>,
-    report: &'a Report<'a>,
+    pub report: &'a Report<'a>,
     base: Option<&'a Base>,
     /// Whether the game's data has been asked for, which is worth saying only once.
     wants_game: bool,
@@ -98,11 +98,13 @@ impl<'a> Functions<'a> {
     {
         let Some(Base { stack, settings }) = self.base else { return name };
         let routed = |name: &str| settings.router.iter().map(|&(field, _)| field).find(|&field| field == name);
-        match name {
-            "density" => "final_density",
-            _ => by_name_or_id(name, |name| routed(name).or(stack.functions.get_key_value(name).map(|(id, _)| &**id)))
-                .unwrap_or(name),
-        }
+        let in_pack = |name: &str| routed(name).or(stack.functions.get_key_value(name).map(|(id, _)| &**id));
+        by_name_or_id(name, in_pack).unwrap_or(name)
+    }
+
+    /// Whether `density` stands for the packs' `final_density`, as it does unless the recipe defines it.
+    fn borrows_density(&self) -> bool {
+        self.base.is_some() && !self.taken.contains("density")
     }
 
     /// Defines every entry of `[functions]` and every function of the packs. `constants` change the latter.
@@ -138,7 +140,8 @@ impl<'a> Functions<'a> {
 
         let mut indices: HashMap<_, _> =
             definitions.iter().zip(0..).map(|(entry, index)| (entry.name, index)).collect();
-        indices.extend(self.base.and(indices.get("final_density")).map(|&index| ("density", index)));
+        indices
+            .extend(indices.get("final_density").filter(|_| self.borrows_density()).map(|&index| ("density", index)));
         let mut states = vec![State::Waiting; definitions.len()];
         (0..roots).for_each(|root| self.define_from(root, &definitions, &indices, &mut states, true));
         let is_used: Vec<_> = states.iter().map(|&state| state != State::Waiting).collect();
@@ -246,7 +249,7 @@ impl<'a> Functions<'a> {
         let lowered = formula.lower(&mut self.graph, &self.scope);
         let node = lowered.map_err(|error| self.fail(definition, &error.span, error.message, is_used)).ok()?;
         self.scope.values.insert(definition.name.into(), node);
-        if self.base.is_some() && definition.name == "final_density" {
+        if self.borrows_density() && definition.name == "final_density" {
             self.scope.values.insert("density".into(), node);
         }
         Some(node)

@@ -104,7 +104,10 @@ impl Base {
                 let [threshold, ceiling] =
                     [INITIAL_DENSITY_OF_GROUND, ceiling.into()].map(|value| graph.constant(value));
                 let density = graph.binary(BinaryOp::Sub, node(Settings::INITIAL_DENSITY)?, threshold);
-                graph.top_surface(Search { lowest: floor, step, otherwise: i32::MAX }, density, ceiling)
+                graph.top_surface(Search { lowest: floor, step, otherwise: i32::MAX }, density, ceiling).or_else(|| {
+                    functions.report.add(Settings::INITIAL_DENSITY, None, "`find_top_surface` nests too deep".into());
+                    None
+                })
             })?;
             rules.aquifers = Some(Aquifers {
                 random: seeding.factory("minecraft:aquifer"),
@@ -162,7 +165,8 @@ fn cache_notes(settings: &Settings, functions: &Functions) -> Vec<String> {
     let note = |(marker, what)| {
         // A function's own node is the last that it adds to the graph.
         let holders = values.iter().filter(|&(name, &node)| node >= marker && name != "density");
-        let holder = holders.min_by_key(|&(_, node)| node).map_or("density", |(name, _)| name);
+        let holder =
+            holders.min_by_key(|&(name, node)| (node, !name.contains(':'))).map_or("density", |(name, _)| name);
         format!(
             "`{holder}` has {what}. The game's cache then gives values that depend on its order of work, \
              which is not reproduced, so its terrain may differ from this"

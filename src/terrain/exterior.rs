@@ -12,8 +12,8 @@ const MARGIN: i32 = 16;
 /// Ground counts as nearby within this many blocks, or [`NEARBY_COLUMNS`] if that is farther.
 const NEARBY_BLOCKS: usize = 32;
 const NEARBY_COLUMNS: usize = 3;
-/// A layer with less rock than this is open air beneath an island or a roof, and not caves.
-const LEAST_ROCK: f32 = 0.4;
+/// Where less of a layer's covered part is rock than this, it is open air beneath an island, not caves.
+const LEAST_ROCK: f32 = 0.3;
 
 #[inline(always)]
 pub(super) fn fill_caves(tile: &mut Tile) {
@@ -37,12 +37,13 @@ pub(super) fn fill_caves(tile: &mut Tile) {
     }
 }
 
-/// The lowest layer that is mostly open, of every fourth.
+/// The lowest layer, of every fourth, that is mostly open where it has ground above it.
 #[inline(always)]
 fn first_open_layer(tile: &Tile) -> i32 {
     for layer in (0..tile.height).step_by(4) {
         let rock: u32 = tile.solid.plane(layer / 32).iter().map(|word| word >> (layer % 32) & 1).sum();
-        if (rock as f32) < LEAST_ROCK * (SPAN * SPAN) as f32 {
+        let covered: u32 = tile.tops.iter().map(|&top| u32::from(top > layer as f32)).sum();
+        if rock as f32 <= LEAST_ROCK * covered as f32 {
             return layer as i32;
         }
     }

@@ -8,7 +8,7 @@ pub const SPAN: usize = TILE_WIDTH + 2;
 /// A value for each column, at [`column_index`]. The spare entries let a 16-wide write start anywhere.
 pub type Plane<T = u32> = [T; SPAN * SPAN + 16];
 
-const EMPTY: Plane = [0; _];
+static EMPTY: Plane = [0; _];
 
 /// The place in a [`Plane`] of a column, where −1 and 64 are the rim. Neighbours in z are adjacent.
 #[inline(always)]

@@ -3,6 +3,8 @@
 //! A block depends only on the recipe and its position: not on the order of tiles, the number of
 //! threads or the CPU.
 
+#[cfg(test)]
+mod aquifer_tests;
 mod aquifers;
 mod batch;
 mod centres;

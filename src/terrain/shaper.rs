@@ -64,6 +64,8 @@ pub(super) struct Shaper {
     blended: Vec<Vec<Lanes<f32>>>,
     /// For each interpolated value, its range in the region at hand.
     ranges: Vec<Interval>,
+    /// For each interpolated value, its range at the top of the span at hand.
+    top_ranges: Vec<Interval>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
 }
@@ -97,7 +99,15 @@ impl Patch<'_> {
 impl Shaper {
     pub fn new(level: Level) -> Self {
         let (lattice, blocks) = (Evaluator::new(level), Evaluator::new(level));
-        Self { level, lattice, blocks, blended: Vec::new(), ranges: Vec::new(), patch_bits: Vec::new() }
+        Self {
+            level,
+            lattice,
+            blocks,
+            blended: Vec::new(),
+            ranges: Vec::new(),
+            top_ranges: Vec::new(),
+            patch_bits: Vec::new(),
+        }
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `corners`.
@@ -106,6 +116,7 @@ impl Shaper {
         if let Some(blocks) = &plan.blocks {
             self.blocks.load(blocks);
             self.blended.resize_with(blocks.inputs().len(), || vec![Lanes::default(); MAX_ROWS]);
+            self.top_ranges.resize(blocks.inputs().len(), Interval::UNKNOWN);
             corners = corners.filter(|_| !blocks.inputs().is_empty());
         }
         let (origin, strips) = (tile.key.origin().map(|blocks| blocks as f64), &plan.layout.strips);
@@ -247,12 +258,9 @@ impl Shaper {
                 let mut batch = Batch::new(x, z, patch.plan.layout.on_lattice);
                 let [lane_x, lane_z] = batch.positions(patch.origin);
                 self.blocks.set_columns(&lane_x, &lane_z);
+                self.climb(simd, &batch, 0, step);
                 for (row, span) in slab.clone().enumerate() {
-                    for (input, (rows, range)) in self.blended.iter_mut().zip(&mut self.ranges).enumerate() {
-                        batch.spread(simd, self.lattice.output(input, row), &mut rows[0]);
-                        batch.spread(simd, self.lattice.output(input, row + 1), &mut rows[step]);
-                        *range = Interval::around(&rows[0]).union(Interval::around(&rows[step]));
-                    }
+                    self.climb(simd, &batch, row + 1, step);
                     let density = self.blocks.bound(patch.y_range(&(span..span + 1)), &self.ranges).next();
                     match density.and_then(Interval::is_solid) {
                         Some(true) => batch.fill(tile, patch.layers(span)),
@@ -262,6 +270,17 @@ impl Shaper {
                 }
                 batch.finish(tile);
             }
+        }
+    }
+
+    /// Makes the top of the last span the bottom of the next, and lattice row `row` its top.
+    #[inline(always)]
+    fn climb<S: Simd>(&mut self, simd: S, batch: &Batch, row: usize, step: usize) {
+        for (input, rows) in self.blended.iter_mut().enumerate() {
+            rows[0] = rows[step];
+            batch.spread(simd, self.lattice.output(input, row), &mut rows[step]);
+            let top = Interval::around(&rows[step]);
+            self.ranges[input] = std::mem::replace(&mut self.top_ranges[input], top).union(top);
         }
     }
 

@@ -82,7 +82,7 @@ fn a_rim_equals_the_neighbours_edge_at_every_level() {
 #[test]
 fn blocks_do_not_depend_on_order_threads_or_simd() {
     let mut random = Rng::with_seed(5);
-    let mut worlds = vec![preset("highlands"), preset("density")];
+    let mut worlds = vec![preset("highlands"), preset("density"), spires("")];
     worlds.extend((0..20).map(|_| random_world(&mut random, &[TAME, WILD].concat()).1));
     let jobs: Vec<_> =
         worlds.iter().flat_map(|world| [0, 2, 5].map(|level| (world, random_key(&mut random, level)))).collect();
@@ -153,4 +153,95 @@ fn soil_follows_height_and_slope() {
     ];
     assert_eq!(full.lines().collect::<Vec<_>>(), expected);
     assert_eq!(picture(Stage::Terrain), full.replace(['g', 'd', 's'], "#"));
+}
+
+/// The example pack, with more TOML.
+pub(super) fn spires(more: &str) -> World {
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
+    World::new(Document::new("spires", &format!("source.packs = ['{pack}']\n{more}")).check().unwrap())
+}
+
+#[test]
+fn flat_cache_reads_the_corner_of_its_quart_at_height_zero() {
+    let (world, mut generator) = (small_world("", "flat_cache(x + y + 30.5) - y", ""), Generator::default());
+    let tile = generator.generate(&world, TileKey::containing([-1, 0], 0), Stage::Terrain);
+    assert_eq!([-1, -4, -5].map(|x| tile.ground_y([x, 0])), [26.5, 26.5, 22.5].map(Some));
+}
+
+#[test]
+fn a_threshold_on_height_falls_where_it_does_in_double_precision() {
+    let mut generator = Generator::default();
+    for limit in -15..63 {
+        let density = format!("range_choice(y_clamped_gradient(-4064, 4062, -4064, 4062), -100, {limit}, 1, -1)");
+        let world = small_world("", &density, "");
+        let is_solid = world.recipe().graph.sample(world.recipe().density, [0.0, limit.into(), 0.0]) > 0.0;
+        let block = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain).block(BlockPos {
+            x: 0,
+            y: limit,
+            z: 0,
+        });
+        assert_eq!(block == Some(BlockId::STONE), is_solid, "at {limit}");
+    }
+}
+
+#[test]
+fn the_exterior_keeps_the_rim_and_all_that_is_near_the_ground() {
+    let (world, mut generator) = (spires(""), Generator::default());
+    let mut filled = [0; 6];
+    for key in [0, 2, 5].into_iter().flat_map(|level| (0..3).map(move |x| TileKey { level, x, z: -2 })) {
+        let full = generator.generate(&world, key, Stage::Full).clone();
+        let exterior = generator.generate(&world, key, Stage::Exterior);
+        for (x, z) in (-1..=64).flat_map(|x| (-1..=64).map(move |z| (x, z))) {
+            let (column, is_rim) = (column_index(x, z), [x, z].iter().any(|at| !(0..64).contains(at)));
+            for layer in
+                (0..384).filter(|&layer| full.solid.contains(column, layer) != exterior.solid.contains(column, layer))
+            {
+                assert!(!is_rim && exterior.solid.contains(column, layer) && (layer as f32) < full.tops[column] - 16.0);
+                filled[usize::from(key.level)] += 1;
+            }
+        }
+    }
+    assert!([0, 2, 5].iter().all(|&level| filled[level] > 1000), "{filled:?}");
+}
+
+#[test]
+fn the_exterior_leaves_the_space_under_islands_and_roofs() {
+    let mut generator = Generator::default();
+    for (density, is_roofed) in
+        [("max(-8 - y, 12 - abs(y - 45))", false), ("abs(y - 10) + 40 * fine(x, y, z) - 2 + 9 * max(y - 50, 0)", true)]
+    {
+        let (world, key) = (small_world("", density, ""), TileKey::containing([0, 0], 0));
+        let full = generator.generate(&world, key, Stage::Full).clone();
+        assert!(
+            world.is_roofed() == is_roofed && *generator.generate(&world, key, Stage::Exterior) == full,
+            "{density}"
+        );
+    }
+}
+
+#[test]
+fn veins_replace_rock_within_their_heights_and_their_outline() {
+    let pack = tempfile::tempdir().unwrap();
+    let settings = include_str!("../../assets/packs/spires/data/minecraft/worldgen/noise_settings/overworld.json");
+    let path = pack.path().join("veins.json");
+    std::fs::write(&path, settings.replace("\"ore_veins_enabled\": false", "\"ore_veins_enabled\": true")).unwrap();
+    let mut document = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
+    document.add_packs(&[path]).unwrap();
+    let functions = ["density=1", "vein_toggle=interpolated(clamp(y, -0.9, 0.9))", "vein_ridged=x - 32"];
+    let world = World::new(document.apply(&functions.map(|function| format!("functions.{function}"))).unwrap());
+    let (mut generator, mut counts) = (Generator::default(), std::collections::HashMap::new());
+    let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain);
+    for (x, y) in (0..64).flat_map(|x| (-64..80).map(move |y| (x, y))) {
+        for id in (0..64).filter_map(|z| tile.block(BlockPos { x, y, z })).filter(|&id| id != BlockId::STONE) {
+            let name = world.recipe().palette.blocks()[usize::from(id.0)].name.trim_start_matches("minecraft:");
+            let heights = if name.contains("copper") || name == "granite" { 0..=50 } else { -60..=-8 };
+            assert!(x < 32 && heights.contains(&y), "{name} at {x} {y}");
+            *counts.entry(name).or_insert(0.0) += 1.0 / (32.0 * 64.0 * 53.0);
+        }
+    }
+    // Seven blocks in ten belong to the vein, three in ten of those are ore, and one in fifty of those is raw.
+    for (name, share) in [("tuff", 0.49), ("deepslate_iron_ore", 0.2058), ("raw_iron_block", 0.0042)] {
+        assert!((counts[name] / share - 1.0f64).abs() < 0.15, "{counts:?}");
+    }
+    assert_eq!(counts.len(), 6);
 }

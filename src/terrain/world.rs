@@ -72,7 +72,7 @@ impl World {
                 level: recipe.sea_level,
                 fluid: recipe.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
             };
-            if level > 0 && !self.has_open_sea(sea) {
+            if level > 0 && sea.fluid != Fluid::Lava && !self.has_open_sea(sea) {
                 sea.fluid = Fluid::Air;
             }
             let limits: Vec<_> =

@@ -32,10 +32,25 @@ fn formulas_have_their_documented_values() {
         ("spline(z, [[0, 1, 2]]) + spline(y, [[0, 0, 0], [1, spline(x, [[2, 7, 0]]), 0]])", -2.0),
         ("interpolated(x * x)", 4.0),
         ("(x - 2) * (1 / 0)", 0.0),
+        ("flat_cache(x) + cache_2d(y) + cache_once(z) + cache_all_in_cell(constant(7))", 7.0),
+        ("blend_density(x) + blend_alpha() + blend_offset() + beardifier()", 3.0),
+        ("find_top_surface(21 - y, 100, -64, 8) + find_top_surface(1, 7, -9, 4) + find_top_surface(0, 9, -3, 2)", 17.0),
     ] {
         assert_eq!(value(text), expected, "{text}");
     }
     assert_eq!(value("land(x, z)"), value("land(x, 0, z)"));
+    for (call, meaning) in [
+        ("noise(land, 3, 0.5)", "land(6, 1.5, -15)"),
+        ("shifted_noise('land', 2, 0, 1, y, 3)", "land(5, 3, -7)"),
+        (
+            "shift(land) + shift_a(land) + shift_b(land)",
+            "4 * land(.5, .75, -1.25) + 4 * land(.5, 0, -1.25) + 4 * land(-1.25, .5, 0)",
+        ),
+        ("weird_scaled_sampler(x, fine, 'type_1')", "2 * abs(fine(1, 1.5, -2.5))"),
+        ("weird_scaled_sampler(z, fine, 'type_2')", "0.5 * abs(fine(4, 6, -10))"),
+    ] {
+        assert_eq!(value(call), value(meaning), "{call}");
+    }
 }
 
 #[test]
@@ -58,6 +73,8 @@ fn faults_point_at_their_place() {
         ("abs('a')", "'a'", "found the string"),
         ("spline(x, [[1, 0, 0], [0, 0, 0]])", "[0, 0, 0]", "ascending"),
         ("spline(x, [[y + 1, 0, 0]])", "y + 1", "same everywhere"),
+        ("noise(lnad, 1, 1)", "lnad", "did you mean `land`?"),
+        ("old_blended_noise(1, 1, 80, 160, 9)", "9", "expected 1 to 8"),
         ("spline(x, [])", "[]", "at least one"),
     ] {
         let found = fault(text);

@@ -1,0 +1,166 @@
+//! The aquifers of whole tiles, against the game's procedure for one block.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::tests::spires;
+use super::*;
+use crate::density::{Frame, Graph, NodeId};
+use crate::minecraft::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Status, similarity};
+use crate::recipe::{BlockId, Document, Recipe};
+
+/// Decides blocks one at a time, in `f64`.
+struct Reference<'a> {
+    recipe: &'a Recipe,
+    aquifers: &'a Aquifers,
+    sea: Status,
+    /// Each function, rewritten for blocks, for points of the chunk and for points outside it.
+    rewritten: HashMap<NodeId, (Graph, Vec<NodeId>)>,
+    statuses: HashMap<([i32; 2], [i32; 3]), Status>,
+}
+
+impl<'a> Reference<'a> {
+    fn new(recipe: &'a Recipe) -> Self {
+        let rules = recipe.rules.as_ref().unwrap();
+        let aquifers = rules.aquifers.as_ref().unwrap();
+        let rewrite = |node| {
+            let outputs = [Frame::Block, Frame::Point, Frame::Outside].map(|frame| (node, frame));
+            (node, recipe.graph.in_frames(&outputs, recipe.cell.width))
+        };
+        let rewritten = aquifers.functions().into_iter().chain([recipe.density]).map(rewrite).collect();
+        Self {
+            recipe,
+            aquifers,
+            sea: Status { level: recipe.sea_level, fluid: rules.sea },
+            rewritten,
+            statuses: HashMap::new(),
+        }
+    }
+
+    fn at_block(&self, node: NodeId, position: [i32; 3]) -> f32 {
+        let (graph, outputs) = &self.rewritten[&node];
+        graph.sample_block(outputs[0], position.map(f64::from), self.recipe.cell) as f32
+    }
+
+    fn status(&mut self, chunk: [i32; 2], centre @ [x, y, z]: [i32; 3]) -> Status {
+        let probe = |node, position: [i32; 3]| {
+            let (graph, outputs) = &self.rewritten[&node];
+            graph.sample(outputs[if aquifer::is_cached(chunk, position) { 1 } else { 2 }], position.map(f64::from))
+                as f32
+        };
+        let surface = |[dx, dz]: [i32; 2]| {
+            probe(self.aquifers.surface, [(x + 16 * dx) & !3, 0, (z + 16 * dz) & !3]).floor() as i32
+        };
+        let readings = || Readings {
+            erosion: probe(self.aquifers.erosion, centre),
+            depth: probe(self.aquifers.depth, centre),
+            floodedness: probe(self.aquifers.floodedness, centre),
+            spread: probe(self.aquifers.spread, aquifer::spread_position(centre)),
+            lava: probe(self.aquifers.lava, aquifer::lava_position(centre)),
+        };
+        *self.statuses.entry((chunk, centre)).or_insert_with(|| self.sea.of_centre(y, surface, readings))
+    }
+
+    /// `None` for a solid block.
+    fn fluid(&mut self, position @ [x, y, z]: [i32; 3]) -> Option<Fluid> {
+        let density = self.at_block(self.recipe.density, position);
+        if density > 0.0 || y < self.sea.lava_level() {
+            return (density <= 0.0).then_some(Fluid::Lava);
+        }
+        let mut candidates = CANDIDATES.map(|offset| {
+            let centre = self
+                .aquifers
+                .centre([0, 1, 2].map(|axis| (position[axis] - SHIFT[axis]).div_euclid(CELL[axis]) + offset[axis]));
+            ((0..3).map(|axis| (centre[axis] - position[axis]).pow(2)).sum::<i32>(), centre)
+        });
+        candidates.reverse();
+        candidates.sort_by_key(|&(distance, _)| distance);
+        let statuses = [0, 1, 2].map(|rank| self.status([x >> 4, z >> 4], candidates[rank].1));
+        let closeness = |a: usize, b: usize| similarity(candidates[a].0, candidates[b].0).max(0.0);
+        let holds = |(a, b, weight): (usize, usize, f32)| {
+            let pressure = statuses[a]
+                .pressure(statuses[b], y)
+                .map(|pressure| pressure.with(self.at_block(self.aquifers.barrier, position)));
+            density + closeness(0, 1) * weight * pressure.unwrap_or(0.0) > 0.0
+        };
+        let fluid = statuses[0].at(y);
+        let rests_on_lava = fluid == Fluid::Water && y == self.sea.lava_level();
+        (rests_on_lava || ![(0, 1, 1.0), (0, 2, closeness(0, 2)), (1, 2, closeness(1, 2))].into_iter().any(holds))
+            .then_some(fluid)
+    }
+}
+
+/// Compares blocks where the tile changes from one layer to the next, in the rim too.
+fn assert_follows_the_reference(world: &World, tiles: usize, blocks: usize) {
+    let (mut random, mut generator, mut reference) =
+        (Rng::with_seed(7), Generator::default(), Reference::new(world.recipe()));
+    let mut seen = HashMap::new();
+    for _ in 0..tiles {
+        let key = TileKey::containing([(); 2].map(|()| random.i64(-30_000_000..30_000_000) >> random.u8(0..16)), 0);
+        let tile = generator.generate(world, key, Stage::Terrain);
+        for _ in 0..blocks {
+            let [x, z] = [(); 2].map(|()| random.isize(-1..=64));
+            let fluid = |layer| match [&tile.solid, &tile.water, &tile.lava]
+                .map(|mask| mask.contains(column_index(x, z), layer))
+            {
+                [true, false, false] => None,
+                [false, true, false] => Some(Fluid::Water),
+                [false, false, true] => Some(Fluid::Lava),
+                masks => Some(Fluid::Air).inspect(|_| assert_eq!(masks, [false; 3])),
+            };
+            let changes: Vec<_> = (1..tile.height).filter(|&layer| fluid(layer) != fluid(layer - 1)).collect();
+            let layer = random.choice(changes).unwrap_or(1) - random.usize(0..2);
+            let position = sampler::Spot { column: column_index(x, z), layer }.position(tile);
+            assert_eq!(fluid(layer), reference.fluid(position), "at {position:?}");
+            *seen.entry(fluid(layer)).or_insert(0) += 1;
+        }
+    }
+    assert!([None, Some(Fluid::Air), Some(Fluid::Water)].iter().all(|fluid| seen[fluid] > 20), "{seen:?}");
+}
+
+#[test]
+fn tiles_follow_the_procedure_for_one_block() {
+    assert_follows_the_reference(&spires(""), 4, 300);
+    // Caches that make a centre look different from each chunk, and aquifers in the open sky.
+    let awkward = r#"cell = [8, 4]
+        [functions]
+        density = "squeeze(final_density)"
+        erosion = "flat_cache(noise(`spires:crags`, 9, 1))"
+        depth = "1"
+        barrier = "interpolated(noise(`spires:crags`, 3, 3))"
+        fluid_level_floodedness = "0.4 + noise(`spires:groundwater`, 3, 3)"
+        preliminary_surface_level = "find_top_surface(flat_cache(180 * abs(shift(`spires:crags`)) - 0.5 * y) - y, 300, -64, 8)""#;
+    assert_follows_the_reference(&spires(awkward), 4, 300);
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn the_games_tiles_follow_the_procedure_for_one_block() {
+    let fixtures = std::path::PathBuf::from(std::env::var_os("FARLANDS_FIXTURES").unwrap());
+    for (game, pack) in
+        ["vanilla-26.2", "vanilla-1.21.4"].into_iter().flat_map(|game| [(game, game), (game, "packs/floating-islands")])
+    {
+        let mut document = Document::open(fixtures.join(pack)).unwrap();
+        document.set_game(&fixtures.join(game));
+        assert_follows_the_reference(&World::new(document.check().unwrap()), 10, 300);
+    }
+}
+
+#[test]
+fn far_tiles_have_a_sea_only_if_the_aquifers_let_it_in() {
+    let mut generator = Generator::default();
+    for (surface, expected) in [(0, BlockId::WATER), (300, BlockId::AIR)] {
+        let world = spires(&format!(
+            "[functions]\ndensity = '-y'\nfluid_level_floodedness = -1\npreliminary_surface_level = {surface}"
+        ));
+        let block = |level| {
+            generator.generate(&world, TileKey::containing([0, 0], level), Stage::Full).block(BlockPos {
+                x: 0,
+                y: 60,
+                z: 0,
+            })
+        };
+        assert_eq!([0, 4].map(block), [Some(expected); 2]);
+    }
+}
