@@ -1,11 +1,25 @@
 //! The command line: one file for each command.
 
+mod area;
 mod bench;
+#[cfg(feature = "app")]
+mod camera;
 mod check;
 mod chunk;
+#[cfg(feature = "app")]
+mod compare;
+#[cfg(feature = "app")]
+mod explore;
+mod export;
+mod map;
 mod options;
 mod presets;
+mod progress;
 mod sample;
+#[cfg(feature = "app")]
+mod shot;
+#[cfg(feature = "app")]
+mod sweep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -18,10 +32,26 @@ use clap::{Parser, Subcommand};
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "app")]
+    #[command(flatten)]
+    explorer: explore::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Render one finished view, with no window
+    #[cfg(feature = "app")]
+    Shot(shot::Arguments),
+    /// Render two worlds from one camera
+    #[cfg(feature = "app")]
+    Compare(compare::Arguments),
+    /// Render a labelled sheet of worlds that differ in one or two settings
+    #[cfg(feature = "app")]
+    Sweep(sweep::Arguments),
+    /// Draw an area from above
+    Map(map::Arguments),
+    /// Write an area as a heightmap, a mesh or voxels
+    Export(export::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -38,13 +68,26 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(sample::protect_points(std::env::args_os()));
+    // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
+    let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();
     let outcome = match arguments.command {
+        Some(Command::Map(arguments)) => arguments.run(),
+        Some(Command::Export(arguments)) => arguments.run(),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Check(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
         Some(Command::Bench(scenario)) => scenario.run(output),
+        #[cfg(feature = "app")]
+        Some(Command::Shot(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        Some(Command::Compare(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        Some(Command::Sweep(arguments)) => arguments.run(),
+        #[cfg(feature = "app")]
+        None => arguments.explorer.run(),
+        #[cfg(not(feature = "app"))]
         None => Err(anyhow::anyhow!("this build has no explorer: it was made without the feature `app`")),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

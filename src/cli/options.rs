@@ -1,10 +1,11 @@
 //! The options that every command shares.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::noise::Seed;
+use crate::picture::Shot;
 use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
 
 /// A world, with changes to it.
@@ -43,12 +44,24 @@ pub(super) struct WorldOptions {
 }
 
 impl WorldArguments {
-    pub fn load(&self) -> Result<(Document, Recipe), RecipeError> {
-        self.options.load(Document::open(self.world.as_deref().unwrap_or(self.options.default_world().as_ref()))?)
+    pub fn load(&self) -> anyhow::Result<(Document, Recipe)> {
+        self.load_with_shot().map(|(document, recipe, _)| (document, recipe))
+    }
+
+    pub fn load_with_shot(&self) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        self.options.open(self.world.as_deref().unwrap_or(self.options.default_world().as_ref()))
     }
 }
 
 impl WorldOptions {
+    /// Opens any kind of world with these options. A screenshot comes with its camera.
+    pub fn open(&self, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        let shot = Shot::is_named(world).then(|| Shot::read(world)).transpose()?;
+        let document = shot.as_ref().map_or_else(|| Document::open(world), |shot| shot.document(world.parent()))?;
+        let (document, recipe) = self.load(document)?;
+        Ok((document, recipe, shot))
+    }
+
     /// Applies the options to `document`.
     pub fn load(&self, mut document: Document) -> Result<(Document, Recipe), RecipeError> {
         if let Some(game) = self.game.as_ref().filter(|_| document.game().is_none()) {

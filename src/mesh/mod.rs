@@ -20,9 +20,9 @@ use crate::terrain::TileKey;
 /// The kinds of quad in a mesh. Each is stored together, so that it can be drawn or left out whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
-    /// The visible faces of solid blocks that look one way.
+    /// The visible faces of solid blocks, and of lava, that look one way.
     Solid(Face),
-    /// The faces of water that meet air.
+    /// The faces of water that are not against water or ground.
     Water,
     /// The buried cross-section of the ground on one side of the tile. It closes the gap to a
     /// neighbour of another level.

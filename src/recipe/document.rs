@@ -66,6 +66,11 @@ impl Document {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), path: Some(path.into()), ..self }
     }
 
+    /// Other text, in the same place and with the same game.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self { text: text.into(), ..self.clone() }
+    }
+
     /// The preset's name, or the file's without its extension.
     pub fn name(&self) -> &str {
         &self.name

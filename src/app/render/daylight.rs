@@ -1,0 +1,67 @@
+//! The sun and the colours of the sky at each hour. Colours are linear.
+
+use glam::Vec3;
+
+/// The sun's path leans this far from overhead, towards the south.
+const LEAN_DEGREES: f32 = 32.0;
+
+pub struct Daylight {
+    /// Towards the sun or, at night, the moon.
+    pub direction: Vec3,
+    pub colour: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    /// What the sun adds to the horizon beneath it.
+    pub glow: Vec3,
+    /// From 0 by day to 1 in full darkness.
+    pub night: f32,
+    pub is_outdoors: bool,
+}
+
+/// For some heights of the sun: the colours of its light, the zenith, the horizon and the glow.
+#[rustfmt::skip]
+const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
+    (-0.22, [[0.26, 0.36, 0.58], [0.012, 0.028, 0.085], [0.060, 0.095, 0.190], [0.0, 0.0, 0.0]]),
+    (-0.03, [[0.00, 0.00, 0.00], [0.050, 0.095, 0.250], [0.260, 0.220, 0.340], [0.45, 0.13, 0.03]]),
+    (0.03, [[3.00, 1.05, 0.26], [0.070, 0.170, 0.400], [0.440, 0.370, 0.410], [1.35, 0.48, 0.00]]),
+    (0.16, [[3.10, 1.85, 0.85], [0.060, 0.180, 0.500], [0.560, 0.630, 0.760], [0.62, 0.29, 0.00]]),
+    (0.42, [[2.70, 2.15, 1.42], [0.042, 0.195, 0.620], [0.560, 0.790, 1.060], [0.22, 0.15, 0.03]]),
+    (0.85, [[1.80, 1.68, 1.48], [0.042, 0.200, 0.680], [0.560, 0.820, 1.150], [0.06, 0.04, 0.01]]),
+];
+
+impl Daylight {
+    /// Under a roof there is no sun: a warm light that casts no shadows shows the shapes instead.
+    pub const INDOORS: Self = Self {
+        direction: Vec3::new(-0.48, 0.8, 0.36),
+        colour: Vec3::new(1.5, 1.15, 0.9),
+        zenith: Vec3::new(0.95, 0.75, 0.7),
+        horizon: Vec3::new(0.42, 0.15, 0.08),
+        glow: Vec3::ZERO,
+        night: 0.0,
+        is_outdoors: false,
+    };
+
+    pub fn at(hour: f32) -> Self {
+        let (high, east) = ((hour - 6.0) * 15.0).to_radians().sin_cos();
+        let (south, up) = LEAN_DEGREES.to_radians().sin_cos();
+        let sun = Vec3::new(east, high * up, high * south);
+
+        let next = MOODS.partition_point(|&(height, _)| height < sun.y).clamp(1, MOODS.len() - 1);
+        let ((from, before), (to, after)) = (MOODS[next - 1], MOODS[next]);
+        let t = ((sun.y - from) / (to - from)).clamp(0.0, 1.0);
+        let [colour, zenith, horizon, glow] =
+            [0, 1, 2, 3].map(|part| Vec3::from(before[part]).lerp(after[part].into(), t));
+        // The moon takes over where the light has faded to nothing, from the same side of the sky.
+        let is_night = next == 1;
+        let direction = if is_night { sun.with_y(-sun.y) } else { sun };
+        Self {
+            direction,
+            colour,
+            zenith,
+            horizon,
+            glow,
+            night: if is_night { 1.0 - t } else { 0.0 },
+            is_outdoors: true,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Opening, saving and restoring worlds.
+
+use std::path::{Path, PathBuf};
+
+use super::Session;
+use crate::picture::Shot;
+use crate::recipe::Document;
+
+impl Session {
+    /// Opens a preset, a recipe, a screenshot or a pack. If that fails, the last good world stays.
+    pub fn open(&mut self, world: &Path) {
+        if Shot::is_named(world) {
+            if let Some(shot) = self.report(Shot::read(world).map_err(Into::into))
+                && self.adopt_shot(&shot, world)
+            {
+                self.view = shot.view;
+            }
+            return;
+        }
+        let Some(document) = self.report(Document::open(world).map_err(Into::into)) else { return };
+        self.game = document.game().map(Path::to_owned).or(self.game.take());
+        if self.resume_shot(&document) {
+            return;
+        }
+        if self.adopt(document) && self.pinned.is_none() {
+            self.find_view();
+        }
+    }
+
+    /// Switches to the world of the screenshot at `path`, keeping the camera. Its packs are looked for
+    /// beside it and beside the recent worlds. If one is missing it is asked for.
+    pub fn adopt_shot(&mut self, shot: &Shot, path: &Path) -> bool {
+        let near = [path].into_iter().chain(self.memory.recent().iter().map(PathBuf::as_path));
+        let document = shot.document(near.filter_map(Path::parent));
+        let Some(document) = self.report(document.map_err(Into::into)) else { return false };
+        let opened = self.adopt(document.clone());
+        if !opened && document.has_source() {
+            self.unfinished_shot = Some((document, shot.view));
+            self.tell("Drop what is missing on the window, or open it, and the picture's world will follow".into());
+        }
+        opened
+    }
+
+    /// If `opened` is the pack or the game that a screenshot was waiting for, goes on with the screenshot.
+    fn resume_shot(&mut self, opened: &Document) -> bool {
+        let Some((mut document, view)) = self.unfinished_shot.take() else { return false };
+        let found_before = document.pack_paths().len();
+        let folders = opened.pack_paths();
+        let searched =
+            folders.iter().filter_map(|pack| pack.parent()).try_for_each(|folder| document.find_packs_in(folder));
+        if searched.is_err() || (document.pack_paths().len() == found_before && opened.game().is_none()) {
+            return false;
+        }
+        match self.adopt(document.clone()) {
+            true => self.view = view,
+            false => self.unfinished_shot = Some((document, view)),
+        }
+        true
+    }
+
+    /// Switches to `document` and says whether it was right. Unsaved edits are kept as a draft.
+    fn adopt(&mut self, mut document: Document) -> bool {
+        self.game.iter().for_each(|game| document.set_game(game));
+        self.keep_draft();
+        let outcome = self.workbench.open(document);
+        let opened = self.report(outcome.map_err(Into::into)).is_some();
+        if opened {
+            self.notices.clear();
+            self.memory.set_draft_aside();
+            self.remember_files();
+        }
+        opened
+    }
+
+    pub fn save(&mut self, path: &Path) {
+        let outcome =
+            self.workbench.save(path).map_err(|error| anyhow::anyhow!("cannot save {}: {error}", path.display()));
+        if self.report(outcome).is_some() {
+            self.tell(format!("Saved {}", path.display()));
+            self.remember_files();
+        }
+    }
+
+    /// Brings back the unsaved edits at `index` among those on offer.
+    pub fn restore_draft(&mut self, index: usize) {
+        let draft = self.memory.offers()[index].clone();
+        if self.adopt(draft.original()) {
+            self.workbench.change(|document| {
+                *document = document.with_text(&draft.edited);
+                Ok(())
+            });
+            self.workbench.finish_step();
+            self.view.pose = draft.pose.confined();
+            self.keep_draft();
+            self.memory.discard(&draft);
+        }
+    }
+
+    /// Stores the unsaved edits, or forgets them once there are none.
+    pub fn keep_draft(&mut self) {
+        let unsaved = self.workbench.is_edited().then(|| (self.workbench.original(), self.workbench.document()));
+        self.memory.keep_draft(unsaved, self.view.pose);
+    }
+
+    /// The recipe's file and its packs.
+    pub fn source_files(&self) -> Vec<PathBuf> {
+        let document = self.workbench.document();
+        document.pack_paths().into_iter().chain(document.path().map(Path::to_owned)).collect()
+    }
+
+    pub(super) fn remember_files(&mut self) {
+        self.source_files().iter().for_each(|path| self.memory.add_recent(path));
+    }
+}
