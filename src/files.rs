@@ -34,6 +34,7 @@ pub fn replace_with<E: From<io::Error>>(
 }
 
 /// Writes `STEM-001.EXTENSION` in `folder`, or the next free number, creating the folder if need be.
+#[cfg(any(feature = "app", test))]
 pub fn create_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8]) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let stem: String = stem.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
