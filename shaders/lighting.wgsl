@@ -95,8 +95,12 @@ fn wave_normal(position: vec3f, blur: f32) -> vec3f {
     return normalize(vec3f(slope.x, 1.0, slope.y));
 }
 
+// The pixel that shows `position`, and how far inside the picture it is. Reflected rays drift out at
+// the sides, where the land at the edge stands in for what lies just beyond it.
 fn project(position: vec3f) -> vec3f {
-    return place_in_picture(clip_from_camera(position));
+    let clip = clip_from_camera(position);
+    let edge = clip.w * (1.0 - 2.0 / frame.viewport.z);
+    return place_in_picture(vec4f(clamp(clip.x, -edge, edge), clip.yzw));
 }
 
 fn is_behind_ground(position: vec3f, pixel: vec2f) -> bool {
@@ -130,7 +134,7 @@ fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
         let hit = project(end);
         let position = ray_through(hit.xy) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit.xy), 0);
         // A ray that only passed behind something nearer has met nothing.
-        let trust = saturate(hit.z / 12.0) * saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
+        let trust = saturate(hit.z * 4.0) * saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
         let land = shade_ground(unpack_surface(textureLoad(surfaces, vec2i(hit.xy), 0)), position);
         return mix(sky_colour, through_air(land, position, haze), trust);
     }

@@ -88,15 +88,18 @@ fn the_picture_is_as_sharp_far_from_the_origin() {
 #[test]
 fn a_far_wall_shades_the_ground_unless_the_quality_is_low() {
     let sandbox = world("max(20 - y, min(250 - y, 60 - abs(x + 1500)))");
-    let ground = |options| {
+    let ground = |options: String| {
         brightness(&draw(
             &sandbox,
             "shot.png",
             &format!("shot world.toml --at 0,40,0 --look 0,90 --size 64x64 --time 17.5 {options}"),
         ))
     };
-    let (shaded, sunlit) = (ground(""), ground("--set functions.density=20-y"));
-    assert!(shaded < 0.93 * sunlit && (ground("--quality low") - sunlit).abs() < 1.0, "{shaded} against {sunlit}");
+    let dimming = |quality| {
+        ground(format!("--quality {quality}")) / ground(format!("--quality {quality} --set functions.density=20-y"))
+    };
+    assert!(dimming("medium") < 0.9);
+    assert_eq!(dimming("low"), 1.0);
 }
 
 #[test]
@@ -177,4 +180,16 @@ fn what_is_missing_is_named_and_nothing_is_written() {
         assert!(failure.0 == code && failure.1.contains(message), "{arguments}: {failure:?}");
     }
     assert!(!sandbox.path("shot.png").exists());
+}
+
+#[test]
+fn a_shot_of_a_pack_names_it_without_its_folder_and_asks_for_it() {
+    let (sandbox, pack) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires"));
+    let with_pack = |arguments: &str| assert!(sandbox.command(arguments).arg(pack).status().unwrap().success());
+    with_pack("shot -o a.png --size 160x90 --distance 500 --quality low");
+    let png = std::fs::read(sandbox.path("a.png")).unwrap();
+    assert!(!String::from_utf8_lossy(&png).contains("assets/packs"));
+    assert!(sandbox.run("shot a.png -o b.png").unwrap_err().1.contains("made with the pack `spires`"));
+    with_pack("shot a.png -o b.png --pack");
+    assert!(png == std::fs::read(sandbox.path("b.png")).unwrap());
 }

@@ -134,11 +134,13 @@ impl Survey {
             let good_light = -((yaw(direction) - 160.0).abs() / 90.0).min(1.0);
             // A peak ahead or to the right shows its lit side. One to the left would cast the view in shade.
             let peak = fan[2..4].iter().map(|ray| ray.skyline).fold(f64::MIN, f64::max);
+            let wall = fan.iter().map(|ray| ray.skyline - 0.3).fold(0.0, f64::max);
             14.0 * peak.clamp(-0.1, 0.22)
                 + 5.0 * mean(|ray| ray.water).min(0.3)
                 + 2.5 * mean(|ray| ray.open)
                 + 2.0 * good_light
                 - 6.0 * fan[0].skyline.max(0.0)
+                - 12.0 * wall
         };
         let direction = (0..DIRECTIONS).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0);
         let pose = Pose { at: [place.x, y, place.y], yaw: yaw(direction) as f32, pitch: 5.0 };

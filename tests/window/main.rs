@@ -112,3 +112,40 @@ fn with_no_display_it_says_what_to_do() {
     let (code, message) = Sandbox::new().run("").unwrap_err();
     assert!(code == 1 && message.contains("farlands shot") && !message.contains("panicked"), "{message}");
 }
+
+#[test]
+fn a_saved_file_is_reloaded_and_a_broken_one_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let save_by_renaming = |ground: &str| {
+        std::fs::write(
+            sandbox.path("draft"),
+            format!("[params]\nground = {ground}\n[functions]\ndensity = 'ground - y'"),
+        )
+        .unwrap();
+        std::fs::rename(sandbox.path("draft"), sandbox.path("world.toml")).unwrap();
+    };
+    save_by_renaming("70");
+    let desktop = &mut Desktop::start(&sandbox, &format!("world.toml --seed 5 {CAMERA}"), 1.0);
+    for (saved, shown) in [("80", 80.0), ("oops", 80.0), ("90", 90.0)] {
+        save_by_renaming(saved);
+        desktop.act("sleep 0.2");
+        let (shot, _) = desktop.screenshot();
+        let seed = shot.document(None).unwrap().check().unwrap().seed.0;
+        assert_eq!((slider_values(&shot), seed, shot.view.pose.at), (vec![shown], 5, [0.0, 140.0, 0.0]));
+    }
+}
+
+#[test]
+fn a_pack_is_reloaded_when_one_of_its_files_is_saved() {
+    let sandbox = Sandbox::new();
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
+    assert!(
+        std::process::Command::new("cp").arg("-r").arg(example).arg(sandbox.path("pack")).status().unwrap().success()
+    );
+    let desktop = &mut Desktop::start(&sandbox, &format!("pack {CAMERA}"), 1.0);
+    let (before, picture_before) = desktop.screenshot();
+    std::fs::write(sandbox.path("pack/data/spires/worldgen/density_function/land.json"), "0.1").unwrap();
+    desktop.act("sleep 0.2");
+    let (after, picture_after) = desktop.screenshot();
+    assert!(picture_after != picture_before && after.view == before.view);
+}

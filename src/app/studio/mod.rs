@@ -134,3 +134,39 @@ impl Studio {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::workers::start_pool;
+    use crate::horizon::good_view;
+    use crate::recipe::Document;
+
+    /// Frames in flight build on each other's pixels and shadow maps, and must not drift from the truth.
+    #[test]
+    fn a_frame_in_flight_is_close_to_the_still_picture() {
+        start_pool(2);
+        let recipe = Document::open("highlands").unwrap().check().unwrap();
+        let pose = good_view(&World::new(recipe.clone()));
+        let (mut view, size) =
+            (View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() }, [192, 108]);
+        let (mut studio, mut subject) = (Studio::open().unwrap(), Subject::from(recipe));
+        let mut frame = |view: &View, is_in_flight| {
+            subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
+            let picture = studio.draw(&subject.scene(view, size, is_in_flight)).unwrap();
+            studio.read(&picture).unwrap()
+        };
+        let first = frame(&view, false);
+        let mut flown = first.clone();
+        for _ in 0..24 {
+            (view.pose.at[0], view.pose.yaw) = (view.pose.at[0] - 5.0, view.pose.yaw + 1.0);
+            flown = frame(&view, true);
+        }
+        let still = frame(&view, false);
+        let error = |image: &Image| {
+            let channels = image.pixels.as_flattened().iter().zip(still.pixels.as_flattened());
+            channels.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / f64::from(3 * size[0] * size[1])
+        };
+        assert!(error(&flown) < 2.5 && error(&first) > 15.0, "off by {}, from {}", error(&flown), error(&first));
+    }
+}

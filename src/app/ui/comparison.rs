@@ -23,10 +23,11 @@ pub fn settings(ui: &mut Ui, session: &mut Session) {
             }
         });
         let found = differences(&a.document, session.workbench.document());
-        if found.is_empty() {
-            ui.weak("Nothing differs yet. Move a slider.");
-        }
-        egui::ScrollArea::vertical().max_height(170.0).show(ui, |ui| {
+        // Of a fixed height, or the sliders beneath would move while one of them is dragged.
+        egui::ScrollArea::vertical().max_height(88.0).auto_shrink(false).show(ui, |ui| {
+            if found.is_empty() {
+                ui.weak("Nothing differs yet. Move a slider.");
+            }
             for difference in found {
                 ui.horizontal(|ui| {
                     if ui.small_button("Take A").on_hover_text(format!("Set it to {}", difference.shown(0))).clicked() {

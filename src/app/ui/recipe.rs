@@ -69,7 +69,9 @@ pub fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mu
             session.requests.push(Request::Sweep(variation));
         }
     };
-    if dial.show(ui, &mut value, Some(&mut menu)) {
+    // An id of its own keeps a drag on this slider when rows come and go above it.
+    let scope = egui::UiBuilder::new().id(egui::Id::new(key));
+    if ui.scope_builder(scope, |ui| dial.show(ui, &mut value, Some(&mut menu))).inner {
         let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
         session.workbench.set(key, if is_whole { Value::from(value as i64) } else { value.into() });
     }

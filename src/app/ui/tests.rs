@@ -262,3 +262,31 @@ fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
     after("Compare", 1);
     assert_eq!(after("Compare", 0), (11, 22.0, Some(22)));
 }
+
+#[test]
+fn a_packs_numbers_are_sliders_and_its_screenshot_waits_for_it() {
+    let folder = TempDir::new().unwrap();
+    let pack = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires"));
+    let explorer = &mut start(&folder);
+    session(explorer).open(pack);
+    assert!(session(explorer).workbench.take_regeneration());
+    session(explorer).pin();
+    let before = session(explorer).workbench.recipe().terrain_digest();
+    explorer.run_steps(3);
+    ["Terrain", "Noises", "spires:land"].iter().for_each(|label| click(explorer, label));
+    drag_to_the_top(explorer, "Amplitude 0");
+    let tuned = session(explorer).workbench.recipe().terrain_digest();
+    let shot = Shot::new(session(explorer).workbench.document(), View::default(), [2, 2]).unwrap();
+    click(explorer, "Take A");
+    assert!(tuned != before && session(explorer).workbench.recipe().terrain_digest() == before);
+
+    let elsewhere = TempDir::new().unwrap();
+    let picture = elsewhere.path().join("shared.png");
+    std::fs::write(&picture, shot.to_png(&Image::from_fn([2, 2], |_, _| [0; 3])).unwrap()).unwrap();
+    let explorer = &mut start(&elsewhere);
+    session(explorer).open(&picture);
+    explorer.run_steps(3);
+    explorer.get_by_label_contains("made with the pack `spires`");
+    session(explorer).open(pack);
+    assert_eq!(session(explorer).workbench.recipe().terrain_digest(), tuned);
+}
