@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::options::numbers;
+use super::options::{WorldArguments, numbers};
 use crate::horizon::{Pose, good_view};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
-use crate::recipe::Recipe;
+use crate::recipe::{Document, Recipe};
 use crate::terrain::{WORLD_RADIUS, World};
 
 /// The size of a picture when nothing says otherwise.
-pub(super) const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Camera")]
@@ -41,7 +41,7 @@ pub(super) struct CameraOptions {
     haze: Option<f32>,
     /// Of the window or the image, in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
+    pub size: Option<[u32; 2]>,
     /// Show how the picture is made
     #[arg(long, value_name = "VIEW")]
     debug: Option<DebugView>,
@@ -50,16 +50,31 @@ pub(super) struct CameraOptions {
     chunk_borders: bool,
 }
 
+/// A world, and how it is seen.
+pub(super) struct Framed {
+    pub document: Document,
+    pub recipe: Recipe,
+    pub view: View,
+    pub size: [u32; 2],
+}
+
 impl CameraOptions {
-    /// The options, over the screenshot's view if the world is one, or else over `defaults`.
-    pub fn view(&self, recipe: &Recipe, shot: Option<&Shot>, defaults: View) -> View {
+    /// Opens `world`, and points the camera at it.
+    pub fn frame(&self, world: &WorldArguments, defaults: View) -> anyhow::Result<Framed> {
+        let (document, recipe, shot) = world.load_with_shot()?;
+        let (view, size) = self.resolve(&recipe, shot.as_ref(), defaults);
+        Ok(Framed { document, recipe, view, size })
+    }
+
+    /// The options, over the screenshot's view and size if the world is one, or else over `defaults`.
+    pub fn resolve(&self, recipe: &Recipe, shot: Option<&Shot>, defaults: View) -> (View, [u32; 2]) {
         let base = shot.map_or(defaults, |shot| shot.view);
         let pose = match (shot, self.at, self.look) {
             (None, None, _) | (None, _, None) => good_view(&World::new(recipe.clone())),
             _ => base.pose,
         };
         let [yaw, pitch] = self.look.unwrap_or([pose.yaw, pose.pitch]);
-        View {
+        let view = View {
             pose: Pose { at: self.at.unwrap_or(pose.at), yaw, pitch }.confined(),
             distance: self.distance.unwrap_or(base.distance),
             detail: self.detail.unwrap_or(base.detail),
@@ -69,12 +84,8 @@ impl CameraOptions {
             haze: self.haze.unwrap_or(base.haze),
             debug: self.debug.or(base.debug),
             chunk_borders: self.chunk_borders || base.chunk_borders,
-        }
-    }
-
-    /// The size that was asked for, or else the screenshot's.
-    pub fn size(&self, shot: Option<&Shot>) -> Option<[u32; 2]> {
-        self.size.or(shot.map(|shot| shot.size))
+        };
+        (view, self.size.or(shot.map(|shot| shot.size)).unwrap_or(DEFAULT_SIZE))
     }
 }
 

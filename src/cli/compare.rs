@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::camera::{CameraOptions, DEFAULT_SIZE};
+use super::camera::CameraOptions;
 use super::options::WorldOptions;
 use super::shot::Output;
 use crate::app::studio::Layout;
@@ -33,9 +33,7 @@ impl Arguments {
         let (document_a, recipe_a, shot_a) = self.options.open(&self.a)?;
         let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
         let recipe_b = document_b.apply(&self.set_b)?;
-        let shot = shot_a.or(shot_b);
-        let view = self.camera.view(&recipe_a, shot.as_ref(), View::default());
-        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        let (view, size) = self.camera.resolve(&recipe_a, shot_a.or(shot_b).as_ref(), View::default());
         let worlds = [(document_a, recipe_a.into()), (document_b, recipe_b.into())];
         self.output.render(self.options.threads(), |studio| {
             Ok(studio.compare(worlds, self.mode, &view, size)?.to_png(None)?)

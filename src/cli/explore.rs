@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::camera::CameraOptions;
+use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use crate::app::session::{Memory, Session, Workbench};
 use crate::app::{explore, studio, workers};
@@ -24,14 +24,13 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
-        let (document, recipe, shot) = self.world.load_with_shot()?;
+        let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
+        let default_view = if is_software { View::for_software() } else { View::default() };
+        let Framed { document, recipe, view, .. } = self.camera.frame(&self.world, default_view)?;
         if let Some(folder) = &self.shots {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }
         let usual_folder = || dirs::picture_dir().map_or("screenshots".into(), |pictures| pictures.join("Farlands"));
-        let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
-        let default_view = if is_software { View::for_software() } else { View::default() };
-        let view = self.camera.view(&recipe, shot.as_ref(), default_view);
 
         let (workbench, memory) = (Workbench::new(document, recipe), Memory::open(Memory::usual_folder()));
         let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
@@ -39,6 +38,6 @@ impl Arguments {
             (default_view, is_software, self.world.options.threads());
         workers::start_pool(session.threads);
         // The size of a screenshot may be far more than the screen's.
-        explore(session, self.camera.size(None))
+        explore(session, self.camera.size)
     }
 }

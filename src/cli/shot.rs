@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::camera::{CameraOptions, DEFAULT_SIZE};
+use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use crate::app::studio::Studio;
 use crate::app::workers::start_pool;
@@ -45,9 +45,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
-        let (document, recipe, shot) = self.world.load_with_shot()?;
-        let view = self.camera.view(&recipe, shot.as_ref(), View::default());
-        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        let Framed { document, recipe, view, size } = self.camera.frame(&self.world, View::default())?;
         self.output.render(self.world.options.threads(), |studio| {
             Shot::new(&document, view, size)?.to_png(&studio.photograph(recipe.into(), &view, size)?)
         })

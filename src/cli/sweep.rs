@@ -1,6 +1,6 @@
 //! `farlands sweep`.
 
-use super::camera::{CameraOptions, within};
+use super::camera::{CameraOptions, Framed, within};
 use super::options::WorldArguments;
 use super::progress;
 use super::shot::Output;
@@ -26,12 +26,11 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
-        let (document, recipe, shot) = self.world.load_with_shot()?;
+        let Framed { document, view, .. } = self.camera.frame(&self.world, View::default())?;
         let parse =
             |text: &String| Variation::parse(text, self.steps).map_err(|why| anyhow::anyhow!("--vary {text}: {why}"));
         let sweep = Sweep::new(&document, &self.vary.iter().map(parse).collect::<Result<Vec<_>, _>>()?)?;
-        let view = self.camera.view(&recipe, shot.as_ref(), View::default());
-        let size = self.camera.size(None).unwrap_or_else(|| sheet_size(&sweep));
+        let size = self.camera.size.unwrap_or_else(|| sheet_size(&sweep));
         self.output.render(self.world.options.threads(), |studio| {
             let sheet = progress::watch("Sweep", |report| {
                 studio.sweep(sweep, &view, size, |share| {

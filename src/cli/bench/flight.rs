@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Common;
 use crate::app::studio::{Studio, Subject};
 use crate::app::workers::start_pool;
-use crate::cli::camera::{CameraOptions, DEFAULT_SIZE, within};
+use crate::cli::camera::{CameraOptions, Framed, within};
 use crate::horizon::{Pose, Stream};
 use crate::picture::View;
 
@@ -39,9 +39,7 @@ fn percentile(samples: &mut [f64], percent: usize) -> f64 {
 
 impl Arguments {
     pub(super) fn measure(&self) -> anyhow::Result<Value> {
-        let (_, recipe, shot) = self.common.world.load_with_shot()?;
-        let mut view = self.camera.view(&recipe, shot.as_ref(), View::default());
-        let size = self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE);
+        let Framed { recipe, mut view, size, .. } = self.camera.frame(&self.common.world, View::default())?;
         let (demand, take_off) = (view.demand(size), view.pose);
         let velocity = Pose { pitch: 0.0, ..take_off }.axes()[2].as_dvec3() * self.speed;
         start_pool(self.common.world.options.threads());

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Common;
 use crate::app::studio::Subject;
 use crate::app::workers::start_pool;
-use crate::cli::camera::{CameraOptions, DEFAULT_SIZE};
+use crate::cli::camera::{CameraOptions, Framed};
 use crate::horizon::Stream;
 use crate::picture::View;
 use crate::terrain::World;
@@ -22,9 +22,8 @@ pub(in crate::cli) struct Arguments {
 
 impl Arguments {
     pub(super) fn measure(&self) -> anyhow::Result<Value> {
-        let (mut document, recipe, shot) = self.common.world.load_with_shot()?;
-        let view = self.camera.view(&recipe, shot.as_ref(), View::default());
-        let demand = view.demand(self.camera.size(shot.as_ref()).unwrap_or(DEFAULT_SIZE));
+        let Framed { mut document, recipe, view, size } = self.camera.frame(&self.common.world, View::default())?;
+        let demand = view.demand(size);
         let next_seed = recipe.seed.0.wrapping_add(1);
         start_pool(self.common.world.options.threads());
         let mut streamer = Subject::from(recipe).streamer;
