@@ -60,6 +60,15 @@ fn on_chunk_border(position: vec3f, face: u32) -> bool {
     return min(from_border.x, from_border.y) < blur && blur < 2.0;
 }
 
+// All the light on a surface. `taps` is how finely the edges of shadows are filtered.
+fn illumination(surface: Surface, position: vec3f, taps: i32) -> vec3f {
+    var direct = max(dot(surface.normal, frame.light_direction), 0.0);
+    if direct > 0.0 {
+        direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, 0.45);
+    }
+    return frame.light_colour * direct + sky_light(surface.normal) * surface.openness + frame.palette[surface.block].a;
+}
+
 fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
     if DEBUGGING && surface.openness == 0.0 {
         return vec3f(0.0);
@@ -67,12 +76,7 @@ fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
     if DEBUGGING && frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
         return vec3f(1.6, 0.9, 0.05);
     }
-    var direct = max(dot(surface.normal, frame.light_direction), 0.0);
-    if direct > 0.0 {
-        direct *= sunlight(position, surface.normal) * mix(surface.openness, 1.0, 0.45);
-    }
-    let glow = frame.palette[surface.block].a;
-    return albedo(surface, position) * (frame.light_colour * direct + sky_light(surface.normal) * surface.openness + glow);
+    return albedo(surface, position) * illumination(surface, position, 4);
 }
 
 // The colour of water too deep to see through.
@@ -86,11 +90,12 @@ fn through_water(colour: vec3f, blocks: f32, sun: f32) -> vec3f {
 
 fn wave_normal(position: vec3f, blur: f32) -> vec3f {
     var slope = vec2f(0.0);
-    for (var size = 0u; DETAILED && size < 5u; size += 2u) {
-        // Shearing by whole steps hides the grid and keeps the pattern fixed to the world.
-        let first = value_noise(position.xz + 0.37 * f32(1u << size), size);
-        let second = value_noise(position.xz + first.x * f32(2u << size), size + 1u);
-        slope += (first.yz + second.yz) * visibility(f32(2u << size), blur) * 0.016 / (1.0 + 0.5 * f32(size));
+    for (var size = 4; DETAILED && size >= 0 && visibility(f32(2 << u32(size)), blur) > 0.0; size -= 2) {
+        let width = f32(1 << u32(size));
+        // One pattern pushes the next about, which hides their grids.
+        let first = value_noise(position.xz + 0.37 * width, u32(size));
+        let second = value_noise(position.xz + first.x * 2.0 * width, u32(size) + 1u);
+        slope += (first.yz + second.yz) * visibility(2.0 * width, blur) * 0.016 / (1.0 + 0.5 * f32(size));
     }
     return normalize(vec3f(slope.x, 1.0, slope.y));
 }
@@ -103,42 +108,44 @@ fn project(position: vec3f) -> vec3f {
     return place_in_picture(vec4f(clamp(clip.x, -edge, edge), clip.yzw));
 }
 
-fn is_behind_ground(position: vec3f, pixel: vec2f) -> bool {
-    return textureLoad(ground_depths, vec2i(pixel), 0) * dot(position, frame.ahead) > NEAR_PLANE;
+// How far a ray goes before it passes behind the ground in the picture, or 0 if it never does.
+fn march(start: vec3f, direction: vec3f) -> f32 {
+    var clear = 0.0;
+    var blocked = 0.0;
+    var next = 0.6 + 0.004 * length(start);
+    // Strides grow until one is blocked, and are then halved.
+    while next < frame.reach && (blocked == 0.0 || blocked - clear > 0.008 * blocked + 0.05) {
+        let position = start + direction * next;
+        let seen = project(position);
+        if seen.z < 0.0 {
+            break;
+        }
+        let is_behind = textureLoad(ground_depths, vec2i(seen.xy), 0) * dot(position, frame.ahead) > NEAR_PLANE;
+        clear = select(next, clear, is_behind);
+        blocked = select(blocked, next, is_behind);
+        next = select(0.5 * (clear + blocked), next * 1.25, blocked == 0.0);
+    }
+    return blocked;
 }
 
 // What a mirror at `start` shows: land if the ray meets some that is in the picture, else the sky.
 fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
     let sky_colour = clouded_air(direction);
-    var clear = 0.0;
-    var blocked = 0.6 + 0.004 * length(start);
-    for (var step = 0; DETAILED && step < 44 && blocked < frame.reach; step++) {
-        let seen = project(start + direction * blocked);
-        if seen.z < 0.0 {
-            break;
-        }
-        if !is_behind_ground(start + direction * blocked, seen.xy) {
-            clear = blocked;
-            blocked *= 1.2;
-            continue;
-        }
-        for (var halving = 0; halving < 5; halving++) {
-            let middle = 0.5 * (clear + blocked);
-            if is_behind_ground(start + direction * middle, project(start + direction * middle).xy) {
-                blocked = middle;
-            } else {
-                clear = middle;
-            }
-        }
-        let end = start + direction * blocked;
-        let hit = project(end);
-        let position = ray_through(hit.xy) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit.xy), 0);
-        // A ray that only passed behind something nearer has met nothing.
-        let trust = saturate(hit.z * 4.0) * saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
-        let land = shade_ground(unpack_surface(textureLoad(surfaces, vec2i(hit.xy), 0)), position);
-        return mix(sky_colour, through_air(land, position, haze), trust);
+    if !DETAILED {
+        return sky_colour;
     }
-    return sky_colour;
+    let blocked = march(start, direction);
+    if blocked == 0.0 {
+        return sky_colour;
+    }
+    let end = start + direction * blocked;
+    let hit = project(end).xy;
+    let position = ray_through(hit) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit), 0);
+    let surface = unpack_surface(textureLoad(surfaces, vec2i(hit), 0));
+    let land = frame.palette[surface.block].rgb * illumination(surface, position, 1);
+    // A ray that only passed behind something nearer has met nothing.
+    let trust = saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
+    return mix(sky_colour, through_air(land, position, haze), trust);
 }
 
 // Water seen from above, with `bed` lying `thickness` blocks further along the ray.
@@ -146,7 +153,7 @@ fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3
     let direction = normalize(position);
     let blur = length(position) * frame.pixel;
     let normal = wave_normal(position, blur / sqrt(max(-direction.y, 0.01)));
-    let sun = sunlight(position, UP);
+    let sun = sunlight(position, UP, 1);
 
     // Refraction keeps the path steep, so the colour follows the depth, from any angle.
     let depth = thickness * max(abs(direction.y), 0.02);

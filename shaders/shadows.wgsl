@@ -15,22 +15,22 @@ fn margin(place: vec3f) -> f32 {
     return 0.5 - max(abs(place.x - 0.5), abs(place.y - 0.5));
 }
 
-fn light_in_map(map: u32, place: vec3f) -> f32 {
+fn light_in_map(map: u32, place: vec3f, taps: i32) -> f32 {
     if margin(place) < 0.0 || place.z < 0.0 {
         return 1.0;
     }
     let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
     var sum = 0.0;
-    var offset = vec2f(0.8, 0.35) * texel;
-    for (var tap = 0; tap < 4; tap++) {
+    var offset = vec2f(0.8, 0.35) * texel * f32(taps > 1);
+    for (var tap = 0; tap < taps; tap++) {
         sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, place.xy + offset, i32(frame.shadow_slots[map].y), place.z);
         offset = vec2f(-offset.y, offset.x);
     }
-    return sum / 4.0;
+    return sum / f32(taps);
 }
 
 // From 0 in shadow to 1 in full sun.
-fn sunlight(position: vec3f, normal: vec3f) -> f32 {
+fn sunlight(position: vec3f, normal: vec3f, taps: i32) -> f32 {
     if !DETAILED || frame.shadow_map_count == 0u {
         return 1.0;
     }
@@ -40,12 +40,10 @@ fn sunlight(position: vec3f, normal: vec3f) -> f32 {
 
     let near_place = shadow_place(0u, lifted, normal);
     let sharp = saturate(margin(near_place) * 12.0);
-    var light = sharp * light_in_map(0u, near_place);
-    if sharp < 1.0 {
-        light += (1.0 - sharp) * light_in_map(1u, shadow_place(1u, lifted, normal));
-    }
-    for (var map = 2u; map < frame.shadow_map_count && light > 0.0; map++) {
-        light *= light_in_map(map, shadow_place(map, lifted, vec3f(0.0)));
+    var light = 1.0;
+    for (var map = u32(sharp == 0.0); map < frame.shadow_map_count && (light > 0.0 || map == 1u); map++) {
+        let here = light_in_map(map, shadow_place(map, lifted, normal * f32(map < 2u)), taps);
+        light = select(light * here, mix(here, light, sharp), map == 1u);
     }
     return light;
 }

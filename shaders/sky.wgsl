@@ -22,7 +22,7 @@ fn with_clouds(behind: vec3f, direction: vec3f) -> vec3f {
     let blur = distance * frame.pixel / (direction.y + 0.07);
     var sum = vec3f(0.0);
     var amplitude = 0.5;
-    for (var size = 11u; size > 4u; size--) {
+    for (var size = 11u; size > 4u && visibility(f32(1u << size), 0.4 * blur) > 0.0; size--) {
         let noise = value_noise(place, size);
         sum += noise * amplitude * visibility(f32(1u << size), 0.4 * blur);
         // Each octave is pushed about by the last, which hides the grid and draws out wisps.
