@@ -21,6 +21,7 @@ fn sample_takes_negative_points_and_options_in_any_order() {
     let sandbox = sandbox_with("[functions]\ndensity = 'interpolated(x * x)'\nsum = 'x + y / 3 + z'");
     assert_eq!(sandbox.run("sample world.toml -5,90,-12 -.5,0,0").unwrap(), "25\n0.25\n");
     assert_eq!(sandbox.run("sample --seed -3 world.toml -5,1,-12 --function sum").unwrap(), "-16.666666666666668\n");
+    assert_eq!(sandbox.run("--seed check --threads=1 sample -5,90,-12"), sandbox.run("sample -5,90,-12 --seed check"));
     assert_eq!(sandbox.run("sample -5,90,-12"), sandbox.run("sample highlands -5,90,-12"));
 }
 

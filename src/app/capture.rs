@@ -41,7 +41,7 @@ fn serve_requests(
             Request::Sweep(variation) => sweep(&mut session, variation),
             Request::Screenshot if !session.shot_has_panel => photograph(&mut session, &streams, size),
             Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
-                let shot = Shot::new(&session.workbench.shown().document, session.view, size);
+                let shot = Shot::new(&session.workbench.shown().portable, session.view, size);
                 let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
                 commands.spawn(Screenshot::primary_window()).observe(
                     move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
@@ -67,7 +67,7 @@ fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
 }
 
 fn subject(streamer: &Streamer, world: &Checked) -> (Document, Subject) {
-    (world.document.clone(), Subject { streamer: streamer.stream.fork().into(), recipe: world.recipe.clone() })
+    (world.portable.clone(), Subject { streamer: streamer.stream.fork().into(), recipe: world.recipe.clone() })
 }
 
 fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
@@ -75,13 +75,13 @@ fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
     let (view, size, folder) = (session.view, window.map(|side| side * scale), session.shots_folder.clone());
     let b = subject(&streams.tuned, session.workbench.shown());
     let a = streams.pinned.as_ref().zip(session.pinned.as_ref()).map(|(streamer, a)| subject(streamer, a));
-    let split = session.split;
+    let (split, wipe) = (session.split, session.wipe);
     session.jobs.start("Screenshot", move |_| {
         let (document, subject) = match (a, split) {
             (Some(a), Split::Wipe | Split::Side) => {
                 let (stem, layout) =
                     (format!("{}-compare", b.0.name()), if split == Split::Side { Layout::Side } else { Layout::Wipe });
-                let image = in_studio(|studio| studio.compare([a, b], layout, &view, size))?;
+                let image = in_studio(|studio| studio.compare([a, b], layout, wipe, &view, size))?;
                 return store(&folder, &stem, &image.to_png(None)?).map(Outcome::File);
             }
             (Some(a), Split::OnlyA) => a,

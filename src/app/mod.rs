@@ -12,11 +12,13 @@ pub(crate) mod workers;
 
 use std::panic::{self, AssertUnwindSafe};
 
+use anyhow::Context;
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::WgpuSettings;
 use bevy::window::WindowResolution;
 use bevy_egui::EguiPostUpdateSet;
 
@@ -37,6 +39,12 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
     app.insert_resource(session)
         .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
         .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin, watch::plugin));
+    if let Some([width, height]) = size {
+        // At its creation a window's size is multiplied by the screen's scale factor.
+        app.add_systems(Startup, move |mut window: Single<&mut Window>| {
+            window.resolution.set_physical_resolution(width, height)
+        });
+    }
     anyhow::ensure!(
         app.run().is_success(),
         "the explorer stopped after an error; unsaved edits will be offered at the next start"
@@ -46,13 +54,14 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
 
 fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     let resolution = size.map_or_else(default, WindowResolution::from);
+    let thrifty = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
             ..default()
         })
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin { render_creation: thrifty.into(), synchronous_pipeline_compilation: true, ..default() })
         // It would show each frame one late, and the last one of a still scene never.
         .disable::<PipelinedRenderingPlugin>()
         // It acts only in the next frame, and a still scene has none.
@@ -64,11 +73,8 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     panic::set_hook(Box::new(|_| {}));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
     panic::set_hook(usual_hook);
-    outcome.map(|()| app).map_err(|cause| {
-        let cause = cause.downcast_ref::<String>().cloned().unwrap_or_default();
-        anyhow::anyhow!(
-            "cannot open a window. With no display, `farlands shot -o world.png` renders a picture. On Debian and \
-            Ubuntu, X11 needs: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1\n{cause}"
-        )
-    })
+    outcome.ok().map(|()| app).context(
+        "cannot open a window. With no display, `farlands shot -o world.png` renders a picture. On Debian and \
+        Ubuntu, X11 needs: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1",
+    )
 }

@@ -126,6 +126,7 @@ struct Meter {
     /// When it began, and how many tiles had been made by then.
     start: Option<(Instant, u64)>,
     frames: u32,
+    frames_owed: u8,
     last_view: Option<View>,
 }
 
@@ -155,8 +156,9 @@ fn update_status(
             meter.start = None;
         }
     }
-    // One more frame follows the last busy one, to show the final status.
-    if is_busy || before.progress.is_some() {
+    // The final status takes two more frames to be laid out and shown.
+    meter.frames_owed = if is_busy { 3 } else { meter.frames_owed.saturating_sub(1) };
+    if meter.frames_owed > 0 {
         redraw.write(RequestRedraw);
     }
     if !is_busy || meter.start.is_none() {

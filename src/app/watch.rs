@@ -28,7 +28,7 @@ struct Watch {
 }
 
 fn follow_world(mut watch: ResMut<Watch>, mut session: ResMut<Session>, event_loop: Res<EventLoopProxyWrapper>) {
-    let world = session.workbench.defaults();
+    let world = session.workbench.good();
     if watch.world.replace(Arc::clone(world)).is_some_and(|before| Arc::ptr_eq(&before, world)) {
         return;
     }

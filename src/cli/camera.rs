@@ -22,22 +22,22 @@ pub(super) struct CameraOptions {
     #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = direction)]
     look: Option<[f32; 2]>,
     /// The horizon [default: 8192]
-    #[arg(long, value_name = "BLOCKS", value_parser = within(View::DISTANCES))]
+    #[arg(long, value_name = "BLOCKS", allow_negative_numbers = true, value_parser = within(View::DISTANCES))]
     distance: Option<f64>,
     /// The radius drawn block for block [default: 320]
-    #[arg(long, value_name = "BLOCKS", value_parser = within(View::DETAILS))]
+    #[arg(long, value_name = "BLOCKS", allow_negative_numbers = true, value_parser = within(View::DETAILS))]
     detail: Option<f64>,
     /// The widest that a far column may be on screen [default: 6]
-    #[arg(long, value_name = "PIXELS", value_parser = within(View::COLUMN_PIXELS))]
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true, value_parser = within(View::COLUMN_PIXELS))]
     column_pixels: Option<f32>,
     /// [default: medium]
     #[arg(long)]
     quality: Option<Quality>,
     /// The hour: the sun rises at 6 and sets at 18
-    #[arg(long, value_name = "HOUR", value_parser = within(View::TIMES))]
+    #[arg(long, value_name = "HOUR", allow_negative_numbers = true, value_parser = within(View::TIMES))]
     time: Option<f32>,
     /// How thick the haze is [default: 1]
-    #[arg(long, value_name = "AMOUNT", value_parser = within(View::HAZES))]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, value_parser = within(View::HAZES))]
     haze: Option<f32>,
     /// Of the window or the image, in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]

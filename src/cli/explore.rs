@@ -26,13 +26,13 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
         let default_view = if is_software { View::for_software() } else { View::default() };
-        let Framed { document, recipe, view, .. } = self.camera.frame(&self.world, default_view)?;
+        let Framed { document, view, .. } = self.camera.frame(&self.world, default_view)?;
         if let Some(folder) = &self.shots {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }
         let usual_folder = || dirs::picture_dir().map_or("screenshots".into(), |pictures| pictures.join("Farlands"));
 
-        let (workbench, memory) = (Workbench::new(document, recipe), Memory::open(Memory::usual_folder()));
+        let (workbench, memory) = (Workbench::new(document)?, Memory::open(Memory::usual_folder()));
         let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
         (session.default_view, session.is_software, session.threads) =
             (default_view, is_software, self.world.options.threads());

@@ -21,10 +21,11 @@ mod shot;
 #[cfg(feature = "app")]
 mod sweep;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A voxel terrain workbench. With no command, it opens the explorer.
 #[derive(Parser)]
@@ -65,9 +66,28 @@ enum Command {
     Bench(bench::Scenario),
 }
 
+/// Moves the command's words before any options, so that options may stand on either side of them.
+fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let (mut command, mut placed, mut next) = (Arguments::command(), 1, 1);
+    while let Some(word) = words.get(next).and_then(|word| word.to_str()) {
+        if let Some(subcommand) = command.find_subcommand(word) {
+            command = subcommand.clone();
+            words[placed..=next].rotate_right(1);
+            placed += 1;
+        } else if !word.starts_with("--") {
+            break;
+        } else if !word.contains('=') && !["--json", "--chunk-borders", "--help", "--version"].contains(&word) {
+            next += 1;
+        }
+        next += 1;
+    }
+    words
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(sample::protect_points(std::env::args_os()));
+    let arguments =
+        Arguments::parse_from(sample::protect_points(command_first(std::env::args_os().collect()).into_iter()));
     // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
     let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();

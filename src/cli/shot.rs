@@ -1,5 +1,6 @@
 //! `farlands shot`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -29,7 +30,16 @@ impl Output {
         let path = self.output.display();
         anyhow::ensure!(Shot::is_named(&self.output), "{path}: pictures are PNG files, so the name must end in .png");
         start_pool(threads);
-        files::replace(&self.output, &draw(&mut Studio::open()?)?).with_context(|| format!("cannot write {path}"))
+        let mut studio = Studio::open()?;
+        files::replace(&self.output, &draw(&mut studio)?).with_context(|| format!("cannot write {path}"))?;
+        if studio.coarsening > 1.0 {
+            writeln!(
+                io::stderr(),
+                "note: too much geometry for memory, so it was drawn {:.1} times coarser",
+                studio.coarsening
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -26,13 +26,7 @@ impl Difference {
 
     /// The value in A (0) or B (1), on one short line.
     pub fn shown(&self, side: usize) -> String {
-        let text = match &self.values[side] {
-            None => "not set".into(),
-            Some(Value::String(text)) => text.value().clone(),
-            Some(value) => {
-                number(value).map_or_else(|| value.clone().decorated("", "").to_string(), |number| number.to_string())
-            }
-        };
+        let text = self.values[side].as_ref().map_or("not set".into(), plain);
         let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
         if line.chars().count() > 40 { line.chars().take(39).chain(['…']).collect() } else { line }
     }
@@ -53,6 +47,18 @@ pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
     let mut found = Vec::new();
     walk(&mut Vec::new(), [tree(a).as_ref(), tree(b).as_ref()], &mut found);
     found
+}
+
+/// `newer` with the changes that lead from `base` to `edited`, except where it has changed the same setting.
+pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Result<Document, RecipeError> {
+    if newer.text() == base.text() {
+        return Ok(newer.with_text(edited.text()));
+    }
+    let (mut merged, theirs) = (newer.clone(), differences(newer, base));
+    for ours in differences(edited, base).iter().filter(|ours| theirs.iter().all(|theirs| theirs.key != ours.key)) {
+        ours.take_a(&mut merged)?;
+    }
+    merged.check().map(|_| merged)
 }
 
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
@@ -89,6 +95,18 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
         key.push(name);
         walk(key, values, found);
         key.pop();
+    }
+}
+
+/// A value as a person would say it: a parameter is its number, and a pack is its name.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.value().clone(),
+        Value::Array(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", ")),
+        Value::InlineTable(table) => {
+            ["value", "name", "kind", "top"].iter().find_map(|key| table.get(key)).map_or("set".into(), plain)
+        }
+        _ => number(value).map_or_else(|| value.clone().decorated("", "").to_string(), |number| number.to_string()),
     }
 }
 

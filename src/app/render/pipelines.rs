@@ -40,8 +40,8 @@ impl Variant {
     pub fn shadow_size(self) -> u32 {
         match self.quality {
             Quality::Low => 1,
-            Quality::Medium => 2048,
-            Quality::High => 4096,
+            Quality::Medium => 1536,
+            Quality::High => 3072,
         }
     }
 

@@ -24,7 +24,7 @@ pub const SLOTS: usize = MAPS + 1;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
 /// Map 0 reaches this far from the camera, and follows it in steps.
-const NEAR_RADIUS_BLOCKS: f64 = 96.0;
+const NEAR_RADIUS_BLOCKS: f64 = 94.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
 /// In flight, this many quads a frame go into the map that is being rebuilt.
 const REBUILD_QUADS: usize = 100_000;

@@ -41,7 +41,7 @@ struct Lists {
 pub struct Draft {
     pub name: String,
     path: Option<PathBuf>,
-    original: String,
+    base: String,
     pub edited: String,
     pub pose: Pose,
     #[serde(skip)]
@@ -49,10 +49,15 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn original(&self) -> Document {
-        // The file gives the folder that the paths of packs are relative to.
+    /// Its file as that is now, or else what was edited.
+    pub fn newest(&self) -> Document {
         let file = self.path.as_ref().and_then(|path| Document::open(path).ok());
-        file.map_or_else(|| Document::new(&self.name, &self.original), |file| file.with_text(&self.original))
+        file.unwrap_or_else(|| Document::new(&self.name, &self.base))
+    }
+
+    /// What was edited.
+    pub fn base(&self) -> Document {
+        self.newest().with_text(&self.base)
     }
 }
 
@@ -147,16 +152,16 @@ impl Memory {
         self.send(draft.file.clone(), None);
     }
 
-    /// Stores an original and its edited form as this run's draft. `None` removes the draft.
+    /// Stores a document and its edited form as this run's draft. `None` removes the draft.
     pub fn keep_draft(&mut self, unsaved: Option<(&Document, &Document)>, pose: Pose) {
         if unsaved.map(|(_, edited)| edited.text()) == self.draft.as_ref().map(|draft| draft.edited.as_str()) {
             return;
         }
         let file = self.draft.take().map_or_else(|| self.new_draft_file(), |draft| draft.file);
-        self.draft = unsaved.map(|(original, edited)| Draft {
+        self.draft = unsaved.map(|(base, edited)| Draft {
             name: edited.name().into(),
             path: edited.path().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some()),
-            original: original.text().into(),
+            base: base.text().into(),
             edited: edited.text().into(),
             pose,
             file: file.clone(),

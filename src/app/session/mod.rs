@@ -2,6 +2,8 @@
 
 mod jobs;
 mod memory;
+#[cfg(test)]
+mod tests;
 mod workbench;
 mod worlds;
 

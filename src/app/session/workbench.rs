@@ -1,59 +1,84 @@
-//! The document being tuned, its history, and the last world that it rightly described.
+//! The document being tuned, its history, its file, and the last world that it rightly described.
 
-use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::compare::differences;
+use anyhow::Context;
+
+use crate::compare::carry_edits;
 use crate::recipe::{Document, History, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
 pub struct Checked {
     pub document: Document,
     pub recipe: Recipe,
+    /// The document with its packs recorded as they were when the world was made from them.
+    pub portable: Document,
+}
+
+impl Checked {
+    fn new(document: Document) -> Result<Arc<Self>, RecipeError> {
+        let (recipe, portable) = (document.check()?, Document::new(document.name(), &document.portable_text()?));
+        Ok(Arc::new(Self { document, recipe, portable }))
+    }
+}
+
+/// Where a world came from. Undo does not change this: it cannot take back a save.
+struct Origin {
+    /// As it was opened, last saved or last reloaded.
+    original: Arc<Checked>,
+    /// Its file at that time. `original` may have the command line's settings on top.
+    on_disk: Option<Document>,
+    /// What is wrong with the file now.
+    file_error: Option<RecipeError>,
 }
 
 #[derive(Clone)]
 struct State {
-    document: Document,
-    /// As it was opened or last saved.
-    original: Arc<Checked>,
-    /// Its file as it was last read. `original` has the command line's settings on top of that.
-    on_disk: Option<Arc<Document>>,
+    text: String,
+    origin: Arc<Mutex<Origin>>,
 }
 
-fn read_file(document: &Document) -> Option<Arc<Document>> {
-    Document::open(document.path()?).ok().map(Arc::new)
+impl State {
+    fn new(original: Arc<Checked>, on_disk: Option<Document>) -> Self {
+        Self {
+            text: original.document.text().into(),
+            origin: Arc::new(Mutex::new(Origin { original, on_disk, file_error: None })),
+        }
+    }
 }
 
 pub struct Workbench {
     history: History<State>,
+    document: Document,
     good: Arc<Checked>,
     shown: Arc<Checked>,
+    defaults: Arc<Checked>,
     error: Option<RecipeError>,
     /// Whether each edit regenerates the world.
     pub is_live: bool,
     must_regenerate: bool,
 }
 
+fn read_file(document: &Document) -> Option<Document> {
+    Document::open(document.path()?).ok()
+}
+
 impl Workbench {
-    pub fn new(document: Document, recipe: Recipe) -> Self {
-        let good = Arc::new(Checked { document: document.clone(), recipe });
-        let history = History::new(State { on_disk: read_file(&document), document, original: Arc::clone(&good) });
-        Self { history, shown: Arc::clone(&good), good, error: None, is_live: true, must_regenerate: false }
+    pub fn new(document: Document) -> Result<Self, RecipeError> {
+        let good = Checked::new(document.clone())?;
+        let history = History::new(State::new(Arc::clone(&good), read_file(&document)));
+        let (shown, defaults) = (Arc::clone(&good), Arc::clone(&good));
+        Ok(Self { history, document, good, shown, defaults, error: None, is_live: true, must_regenerate: false })
     }
 
     pub fn document(&self) -> &Document {
-        &self.history.present().document
-    }
-
-    pub fn original(&self) -> &Document {
-        &self.history.present().original.document
+        &self.document
     }
 
     /// What the controls reset to.
     pub fn defaults(&self) -> &Arc<Checked> {
-        &self.history.present().original
+        &self.defaults
     }
 
     /// The last document that had no faults.
@@ -71,13 +96,19 @@ impl Workbench {
         &self.shown
     }
 
-    /// What is wrong with the document now.
-    pub fn error(&self) -> Option<&RecipeError> {
-        self.error.as_ref()
+    /// What is wrong with the document now, or else with its file.
+    pub fn error(&self) -> Option<RecipeError> {
+        self.error.clone().or_else(|| self.origin().file_error.clone())
     }
 
     pub fn is_edited(&self) -> bool {
-        self.document().text() != self.original().text()
+        self.document.text() != self.origin().original.document.text()
+    }
+
+    /// What the edits are edits of: the file if there is one, or else the world as it was opened.
+    pub fn base(&self) -> Document {
+        let origin = self.origin();
+        origin.on_disk.as_ref().unwrap_or(&origin.original.document).clone()
     }
 
     pub fn set(&mut self, key: &[&str], value: impl Into<Value>) {
@@ -86,15 +117,26 @@ impl Workbench {
 
     /// Every edit comes through here. Those up to [`Self::finish_step`] undo together.
     pub fn change(&mut self, edit: impl FnOnce(&mut Document) -> Result<(), RecipeError>) {
-        let mut state = self.history.present().clone();
-        match edit(&mut state.document) {
+        let mut document = self.document.clone();
+        match edit(&mut document) {
             Err(error) => self.error = Some(error),
-            Ok(()) if state.document == *self.document() => {}
+            Ok(()) if document.text() == self.document.text() => {}
             Ok(()) => {
-                self.history.change(state);
+                self.history
+                    .change(State { text: document.text().into(), origin: Arc::clone(&self.history.present().origin) });
                 self.check();
             }
         }
+    }
+
+    /// Changes to the text of `document`, in a step of its own.
+    pub fn replace(&mut self, document: &Document) {
+        self.finish_step();
+        self.change(|own| {
+            *own = own.with_text(document.text());
+            Ok(())
+        });
+        self.finish_step();
     }
 
     pub fn finish_step(&mut self) {
@@ -103,60 +145,52 @@ impl Workbench {
 
     /// Switches to `document`, in a step that can be undone. A faulty one changes nothing.
     pub fn open(&mut self, document: Document) -> Result<(), RecipeError> {
-        let recipe = document.check()?;
-        self.rebase(document, recipe);
+        let on_disk = document.path().map(|_| document.clone());
+        let state = State::new(Checked::new(document)?, on_disk);
+        self.finish_step();
+        self.history.change(state);
+        self.finish_step();
+        self.check();
         self.regenerate();
         Ok(())
     }
 
-    pub fn save(&mut self, path: &Path) -> io::Result<()> {
-        self.document().save(path)?;
-        self.rebase(self.document().clone().at(path), self.recipe().clone());
+    /// Never writes a recipe that would not open, nor over changes that have not been taken in.
+    pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+        let saved = Checked::new(self.document.clone().at(path)).context("the recipe has faults")?;
+        if self.document.path() == Some(path) {
+            let has_changed =
+                path.exists() && read_file(&self.document).is_none_or(|file| file.text() != self.base().text());
+            anyhow::ensure!(!has_changed, "another program has changed it. Mend it there, or use Save as");
+        }
+        self.document.save(path)?;
+        *self.origin() = Origin { on_disk: read_file(&saved.document), original: saved, file_error: None };
+        self.check();
         Ok(())
     }
 
     /// Reads the recipe's file and its packs again. Settings that were changed here, and not in the
     /// file, are kept. A faulty file shows its error, and changes nothing.
     pub fn reload(&mut self) {
-        self.document().reread_packs();
+        self.document.reread_packs();
+        let file_error = self.merge_file().err();
+        self.origin().file_error = file_error;
         self.check();
-        if let Err(error) = self.merge_file() {
-            self.error = Some(error);
-        }
     }
 
     fn merge_file(&mut self) -> Result<(), RecipeError> {
-        let (ours, before) = (self.document().clone(), self.history.present().on_disk.clone());
-        let Some((path, before)) = ours.path().zip(before) else { return Ok(()) };
-        let mut theirs = Document::open(path)?;
-        if theirs.text() == before.text() {
+        let (Some(path), base) = (self.document.path(), self.base()) else { return Ok(()) };
+        let mut file = Document::open(path)?;
+        if file.text() == base.text() {
             return Ok(());
         }
-        ours.game().iter().for_each(|game| theirs.set_game(game));
-        let recipe = theirs.check()?;
-        let (mut merged, their_changes) = (theirs.clone(), differences(&theirs, &before));
-        for ours in
-            differences(&ours, &before).iter().filter(|ours| their_changes.iter().all(|theirs| theirs.key != ours.key))
-        {
-            ours.take_a(&mut merged)?;
-        }
-        // A setting that no longer fits the file is left behind, where undo finds it.
-        let document = if merged.check().is_ok() { merged } else { theirs.clone() };
-        let on_disk = Some(Arc::new(theirs.clone()));
-        self.step_to(State { document, on_disk, original: Arc::new(Checked { document: theirs, recipe }) });
+        self.document.game().iter().for_each(|game| file.set_game(game));
+        let original = Checked::new(file.clone())?;
+        // Settings that no longer fit the file are left behind, where undo finds them.
+        let merged = carry_edits(&base, &self.document, &file).unwrap_or_else(|_| file.clone());
+        *self.origin() = Origin { original, on_disk: Some(file), file_error: None };
+        self.replace(&merged);
         Ok(())
-    }
-
-    fn rebase(&mut self, document: Document, recipe: Recipe) {
-        let (on_disk, original) = (read_file(&document), Arc::new(Checked { document: document.clone(), recipe }));
-        self.step_to(State { document, original, on_disk });
-    }
-
-    fn step_to(&mut self, state: State) {
-        self.finish_step();
-        self.history.change(state);
-        self.finish_step();
-        self.check();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -192,8 +226,23 @@ impl Workbench {
         is_asked || (self.is_live && differs)
     }
 
+    fn origin(&self) -> MutexGuard<'_, Origin> {
+        self.history.present().origin.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Brings everything else into line with the history's present state.
     fn check(&mut self) {
-        let document = self.document().clone();
-        self.error = document.check().map(|recipe| self.good = Arc::new(Checked { document, recipe })).err();
+        let original = Arc::clone(&self.origin().original);
+        self.document = original.document.with_text(&self.history.present().text);
+        self.error = Checked::new(self.document.clone()).map(|good| self.good = good).err();
+
+        // Each dimension has a sea level and numbers of its own to reset to.
+        let dimension = |world: &Checked| world.recipe.source.as_ref().and_then(|source| source.dimension.clone());
+        let in_dimension = |id: String| {
+            let mut document = original.document.clone();
+            document.set_dimension(&id).and_then(|()| Checked::new(document)).ok()
+        };
+        let other = dimension(&self.good).filter(|id| dimension(&original).is_some_and(|own| own != *id));
+        self.defaults = other.and_then(in_dimension).unwrap_or(original);
     }
 }

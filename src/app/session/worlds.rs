@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
+
 use super::Session;
+use crate::compare::carry_edits;
 use crate::picture::Shot;
 use crate::recipe::Document;
 
@@ -73,8 +76,7 @@ impl Session {
     }
 
     pub fn save(&mut self, path: &Path) {
-        let outcome =
-            self.workbench.save(path).map_err(|error| anyhow::anyhow!("cannot save {}: {error}", path.display()));
+        let outcome = self.workbench.save(path).with_context(|| format!("cannot save {}", path.display()));
         if self.report(outcome).is_some() {
             self.tell(format!("Saved {}", path.display()));
             self.remember_files();
@@ -84,12 +86,14 @@ impl Session {
     /// Brings back the unsaved edits at `index` among those on offer.
     pub fn restore_draft(&mut self, index: usize) {
         let draft = self.memory.offers()[index].clone();
-        if self.adopt(draft.original()) {
-            self.workbench.change(|document| {
-                *document = document.with_text(&draft.edited);
-                Ok(())
-            });
-            self.workbench.finish_step();
+        let (base, mut newest) = (draft.base(), draft.newest());
+        self.game.iter().for_each(|game| newest.set_game(game));
+        // If the edits do not fit the file as it is now they come back as they were, and Save asks for another name.
+        let edited = base.with_text(&draft.edited);
+        let merged = carry_edits(&base, &edited, &newest).ok();
+        if self.adopt(if merged.is_some() { newest } else { base }) {
+            // Where both changed one setting the file wins, and undo has the draft as it was.
+            [edited].iter().chain(&merged).for_each(|step| self.workbench.replace(step));
             self.view.pose = draft.pose.confined();
             self.keep_draft();
             self.memory.discard(&draft);
@@ -98,8 +102,8 @@ impl Session {
 
     /// Stores the unsaved edits, or forgets them once there are none.
     pub fn keep_draft(&mut self) {
-        let unsaved = self.workbench.is_edited().then(|| (self.workbench.original(), self.workbench.document()));
-        self.memory.keep_draft(unsaved, self.view.pose);
+        let base = self.workbench.is_edited().then(|| self.workbench.base());
+        self.memory.keep_draft(base.as_ref().map(|base| (base, &self.workbench.good().document)), self.view.pose);
     }
 
     /// The recipe's file and its packs.

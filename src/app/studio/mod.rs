@@ -58,6 +58,8 @@ impl Subject {
 pub struct Studio {
     pub adapter: wgpu::AdapterInfo,
     pub renderer: Renderer,
+    /// The most that a photograph was coarsened, to fit the memory budget. Usually 1.
+    pub coarsening: f32,
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// The first thing that went wrong on the device, such as running out of memory.
@@ -67,7 +69,11 @@ pub struct Studio {
 impl Studio {
     pub fn open() -> anyhow::Result<Self> {
         let adapter = find_adapter()?;
-        let request = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let request = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) =
             block_on(adapter.request_device(&request)).context("the graphics adapter cannot be used")?;
         let failure = Arc::<Mutex<Option<String>>>::default();
@@ -77,6 +83,7 @@ impl Studio {
         }));
         Ok(Self {
             adapter: adapter.get_info(),
+            coarsening: 1.0,
             renderer: Renderer::new(device.clone(), queue.clone()),
             device,
             queue,
@@ -95,6 +102,7 @@ impl Studio {
     /// The finished picture of `subject`.
     pub fn photograph(&mut self, mut subject: Subject, view: &View, size: [u32; 2]) -> anyhow::Result<Image> {
         subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
+        self.coarsening = self.coarsening.max(subject.streamer.stream.coarsening());
         let picture = self.draw(&subject.scene(view, size, false))?;
         self.read(&picture)
     }

@@ -34,21 +34,24 @@ fn grid(sweep: &Sweep) -> [u32; 2] {
 }
 
 impl Studio {
-    /// Two worlds from one camera, labelled with the settings that differ.
+    /// Two worlds from one camera, labelled with the settings that differ. A wipe's divider is at
+    /// the share `wipe` of the width.
     pub fn compare(
         &mut self,
         [(document_a, a), (document_b, b)]: [(Document, Subject); 2],
         layout: Layout,
+        wipe: f32,
         view: &View,
         size: [u32; 2],
     ) -> anyhow::Result<Image> {
         let half = size[0] / 2;
+        let edge = if layout == Layout::Wipe { (wipe * size[0] as f32) as u32 } else { half };
         let each = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
         let (a, b) = (self.photograph(a, view, each)?, self.photograph(b, view, each)?);
         let mut image = Image::from_fn(size, |x, y| match layout {
             Layout::Diff => marked(a.pixel(x, y), b.pixel(x, y)),
-            _ if x + 1 == half || x == half => [255; 3],
-            _ if x < half => a.pixel(x, y),
+            _ if x + 1 == edge || x == edge => [255; 3],
+            _ if x < edge => a.pixel(x, y),
             Layout::Side => b.pixel(x - half, y),
             Layout::Wipe => b.pixel(x, y),
         });

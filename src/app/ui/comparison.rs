@@ -1,14 +1,16 @@
 //! Live A/B: how the two worlds share the window, and the settings in which they differ.
 
+use anyhow::Context;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
 use super::widgets::section;
 use crate::app::session::{Session, Split};
-use crate::compare::differences;
+use crate::compare::{Difference, differences};
 
 pub fn settings(ui: &mut Ui, session: &mut Session) {
     let Some(a) = session.pinned.clone() else { return };
     section(ui, "A against B", true, |ui| {
+        let found = differences(&a.document, session.workbench.document());
         ui.horizontal(|ui| {
             for (split, name, help) in [
                 (Split::Wipe, "Wipe", "One view, with a divider that you can drag"),
@@ -18,27 +20,50 @@ pub fn settings(ui: &mut Ui, session: &mut Session) {
             ] {
                 ui.selectable_value(&mut session.split, split, name).on_hover_text(help);
             }
+            if ui.button("Take all").on_hover_text("Give B every one of A's settings").clicked() {
+                take(session, &found);
+            }
             if ui.button("Unpin").on_hover_text("Stop comparing").clicked() {
                 session.pinned = None;
             }
         });
-        let found = differences(&a.document, session.workbench.document());
         // Of a fixed height, or the sliders beneath would move while one of them is dragged.
         egui::ScrollArea::vertical().max_height(88.0).auto_shrink(false).show(ui, |ui| {
             if found.is_empty() {
-                ui.weak("Nothing differs yet. Move a slider.");
+                let is_same =
+                    a.portable.text() == session.workbench.good().portable.text() || a.recipe.source.is_none();
+                ui.weak(if is_same {
+                    "Nothing differs yet. Move a slider."
+                } else {
+                    "No setting differs, but a pack's files may."
+                });
             }
-            for difference in found {
+            for difference in &found {
                 ui.horizontal(|ui| {
                     if ui.small_button("Take A").on_hover_text(format!("Set it to {}", difference.shown(0))).clicked() {
-                        session.workbench.change(|document| difference.take_a(document));
+                        take(session, std::slice::from_ref(difference));
                     }
-                    let text = format!("{}:  A {},  B {}", difference.name(), difference.shown(0), difference.shown(1));
-                    ui.add(egui::Label::new(text).truncate());
+                    let (name, values) =
+                        (difference.name(), format!("A {},  B {}", difference.shown(0), difference.shown(1)));
+                    // The end of a long key says the most.
+                    let tail = &name[name.floor_char_boundary(name.len().saturating_sub(20))..];
+                    let label =
+                        egui::Label::new(format!("{tail}:  {values}")).truncate().show_tooltip_when_elided(false);
+                    ui.add(label).on_hover_text(format!("{name}\n{values}"));
                 });
             }
         });
     });
+}
+
+/// Gives B these values of A, unless that would break it, as removing a parameter that is in use does.
+fn take(session: &mut Session, taken: &[Difference]) {
+    let mut document = session.workbench.document().clone();
+    let outcome =
+        taken.iter().try_for_each(|difference| difference.take_a(&mut document)).and_then(|()| document.check());
+    if session.report(outcome.context("this cannot be taken without the settings that depend on it")).is_some() {
+        session.workbench.replace(&document);
+    }
 }
 
 /// The divider, and the letters that say which world is where.

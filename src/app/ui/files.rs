@@ -34,7 +34,7 @@ impl Files {
     }
 
     pub fn browse(&mut self, session: &mut Session) {
-        let mut dialog = dialog(session).title("Open a world");
+        let mut dialog = dialog(session).title("Open a world (for a pack in a folder, its pack.mcmeta)");
         dialog.pick_file();
         self.dialog = Some((dialog, Box::new(Session::open)));
         session.holds_cursor = false;

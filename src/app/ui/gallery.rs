@@ -109,7 +109,7 @@ impl Gallery {
         let mut is_open = self.is_open;
         let window =
             egui::Window::new("Screenshot gallery").open(&mut is_open).collapsible(false).resizable([false, true]);
-        window.default_pos([330.0, 60.0]).default_height(380.0).show(context, |ui| {
+        window.default_pos([330.0, 60.0]).default_height(430.0).show(context, |ui| {
             ui.set_width(COLUMNS as f32 * (THUMBNAIL.x + 8.0));
             ui.weak(match &self.picked {
                 _ if self.entries.is_empty() => "No screenshots yet. Press F2 to take one.",
@@ -187,9 +187,12 @@ impl Gallery {
         match self.picked.take() {
             None => self.picked = Some((path, shot)),
             Some((first, a)) if first != path && session.adopt_shot(&a, &first) => {
-                session.pinned = Some(session.workbench.good().clone());
-                session.adopt_shot(&shot, &path);
-                (session.view, session.split) = (a.view, Split::Wipe);
+                let pinned = Some(session.workbench.good().clone());
+                if session.adopt_shot(&shot, &path) {
+                    (session.pinned, session.view, session.split) = (pinned, a.view, Split::Wipe);
+                } else {
+                    session.workbench.undo();
+                }
             }
             Some(_) => {}
         }
@@ -203,6 +206,6 @@ impl Gallery {
         window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
             ui.add(egui::Image::new(texture).max_size(context.content_rect().size() * 0.86));
         });
-        self.enlarged.take_if(|_| !is_open);
+        self.enlarged.take_if(|_| !is_open || context.input(|input| input.key_pressed(egui::Key::Escape)));
     }
 }

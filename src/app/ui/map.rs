@@ -116,7 +116,13 @@ impl Map {
             if let Some(Layer::Function(field)) = self.subject.as_ref().map(|subject| &subject.layer) {
                 for end in [*field.range.start(), *field.range.end()] {
                     let [red, green, blue] = field.colour(end);
-                    ui.colored_label(Color32::from_rgb(red, green, blue), "■");
+                    let (swatch, _) = ui.allocate_exact_size(egui::Vec2::splat(12.0), egui::Sense::hover());
+                    ui.painter().circle(
+                        swatch.center(),
+                        5.0,
+                        Color32::from_rgb(red, green, blue),
+                        (1.0, Color32::LIGHT_GRAY),
+                    );
                     ui.label(format!("{end:.2}"));
                 }
             }

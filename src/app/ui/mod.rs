@@ -21,7 +21,7 @@ mod widgets;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::window::{FileDragAndDrop, PrimaryWindow};
+use bevy::window::{FileDragAndDrop, PrimaryWindow, RequestRedraw};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
@@ -37,7 +37,15 @@ pub(super) fn plugin(app: &mut App) {
         .init_non_send::<Interface>()
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (input::adjust, open_dropped_files, set_title))
-        .add_systems(EguiPrimaryContextPass, draw_interface);
+        .add_systems(EguiPrimaryContextPass, draw_interface)
+        .add_systems(Last, show_new_glyphs);
+}
+
+/// A letter that is drawn for the first time reaches the device one frame later.
+fn show_new_glyphs(mut changes: MessageReader<AssetEvent<Image>>, mut redraw: MessageWriter<RequestRedraw>) {
+    if changes.read().count() > 0 {
+        redraw.write(RequestRedraw);
+    }
 }
 
 /// Bevy's camera only carries the panel and the finished picture to the window.
@@ -98,7 +106,7 @@ impl Interface {
             theme::apply(context);
         }
         self.collect_news(session);
-        self.shortcuts(context, session);
+        let wants_save = self.shortcuts(context, session);
 
         overlays::landscape(ui, session);
         comparison::overlay(ui, session);
@@ -108,6 +116,9 @@ impl Interface {
             overlays::status(context, session);
             self.gallery.show(context, session);
             self.map.show(context, session);
+        }
+        if wants_save {
+            self.files.save(session);
         }
         self.is_loading = self.gallery.poll(context);
         self.files.show(context, session);
@@ -133,7 +144,8 @@ impl Interface {
         }
     }
 
-    fn shortcuts(&mut self, context: &egui::Context, session: &mut Session) {
+    /// Says whether to save. That waits until a text box has handed in what was being typed.
+    fn shortcuts(&mut self, context: &egui::Context, session: &mut Session) -> bool {
         let pressed = |modifiers, key| {
             context.input_mut(|input| {
                 // A key that is held down acts once.
@@ -145,14 +157,15 @@ impl Interface {
         if pressed(Modifiers::NONE, Key::F2) {
             session.requests.push(Request::Screenshot);
         }
-        if pressed(Modifiers::COMMAND, Key::S) {
-            self.files.save(session);
+        let wants_save = pressed(Modifiers::COMMAND, Key::S);
+        if wants_save {
+            context.memory_mut(egui::Memory::stop_text_input);
         }
         if pressed(Modifiers::COMMAND, Key::O) {
             self.files.browse(session);
         }
         if session.is_typing {
-            return;
+            return wants_save;
         }
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
             session.workbench.redo();
@@ -169,5 +182,6 @@ impl Interface {
         if pressed(Modifiers::NONE, Key::F) && session.pinned.is_some() {
             session.flip();
         }
+        wants_save
     }
 }

@@ -3,10 +3,11 @@
 use bevy_egui::egui::{self, Align2, Margin, RichText, Sense, Ui};
 
 use super::theme;
-use crate::app::session::Session;
+use crate::app::session::{Request, Session};
 
 const NOTICE_SECONDS: u64 = 4;
 const ERROR_SECONDS: u64 = 20;
+const MOST_FAULTS: usize = 4;
 
 /// The landscape is a widget under all the others, so a gesture that began on the panel never reaches it.
 pub fn landscape(ui: &mut Ui, session: &mut Session) {
@@ -57,13 +58,16 @@ pub fn notices(context: &egui::Context, session: &mut Session) {
     session.notices.retain(|notice| {
         notice.since.elapsed().as_secs() < if notice.is_error { ERROR_SECONDS } else { NOTICE_SECONDS }
     });
-    if session.notices.is_empty() && session.jobs.running().is_empty() {
+    let fault = session.workbench.error();
+    // Notices name folders, which must not get into a picture.
+    let is_being_photographed = session.shot_has_panel && session.requests.contains(&Request::Screenshot);
+    if (session.notices.is_empty() && session.jobs.running().is_empty() && fault.is_none()) || is_being_photographed {
         return;
     }
     let area =
-        egui::Area::new("notices".into()).anchor(Align2::RIGHT_TOP, [-10.0, 10.0]).order(egui::Order::Foreground);
+        egui::Area::new("notices".into()).anchor(Align2::RIGHT_BOTTOM, [-10.0, -44.0]).order(egui::Order::Foreground);
     area.show(context, |ui| {
-        ui.set_max_width(context.content_rect().width().min(640.0));
+        ui.set_max_width((context.content_rect().width() - 330.0).clamp(200.0, 700.0));
         ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
             let mut line = |text: RichText| {
                 let plate = theme::plate(Margin::symmetric(10, 6));
@@ -72,6 +76,14 @@ pub fn notices(context: &egui::Context, session: &mut Session) {
                     .response
                     .interact(Sense::CLICK)
             };
+            if let Some(fault) = fault {
+                let lines: Vec<_> = fault.faults.iter().take(MOST_FAULTS).map(ToString::to_string).collect();
+                line(
+                    RichText::new(lines.join("\n") + "\nThe last good world is on screen.")
+                        .monospace()
+                        .color(theme::ERROR),
+                );
+            }
             for job in session.jobs.running() {
                 let percent = (job.signals.progress() * 100.0).ceil();
                 let text = if percent > 0.0 {

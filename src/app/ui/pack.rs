@@ -26,7 +26,9 @@ pub fn source(ui: &mut Ui, session: &mut Session) {
                     if ui.selectable_label(source.dimension.as_ref() == Some(id), short(id)).clicked() {
                         session.workbench.change(|document| document.set_dimension(id));
                         session.workbench.regenerate();
-                        session.find_view();
+                        if session.pinned.is_none() {
+                            session.find_view();
+                        }
                     }
                 }
             };

@@ -93,16 +93,6 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         interface.gallery.button(ui);
         interface.map.button(ui);
     });
-    if let Some(error) = session.workbench.error() {
-        egui::ScrollArea::vertical().id_salt("faults").max_height(140.0).show(ui, |ui| {
-            for fault in error.faults.iter().map(ToString::to_string) {
-                // The lines after the first quote the file, and need more room than the panel has.
-                ui.colored_label(theme::ERROR, fault.lines().next().unwrap_or_default())
-                    .on_hover_text(RichText::new(&fault).monospace());
-            }
-        });
-        ui.weak("The last good world is on screen.");
-    }
     if session.is_software {
         let help =
             "No graphics card was found, so the view starts at low quality and coarser. You can change that under View";

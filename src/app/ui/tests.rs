@@ -16,8 +16,7 @@ use crate::recipe::Document;
 type Explorer = Harness<'static, (Interface, Session)>;
 
 fn start(folder: &TempDir) -> Explorer {
-    let document = Document::open("density").unwrap();
-    let workbench = Workbench::new(document.clone(), document.check().unwrap());
+    let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
     let session =
         Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
     let show = |ui: &mut egui::Ui, (interface, session): &mut (Interface, Session)| interface.show(ui, session);

@@ -20,7 +20,7 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
             });
         });
         ui.checkbox(&mut session.shot_has_panel, "Include the panel").on_hover_text("Saves the window just as it is");
-        ui.weak(format!("They go to {}", session.shots_folder.display()));
+        ui.weak("Where they go").on_hover_text(session.shots_folder.display().to_string());
     });
 }
 

@@ -19,7 +19,8 @@ pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Re
         let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(egui::Label::new(name).truncate().sense(egui::Sense::CLICK)).on_hover_text(help)
+            ui.add(egui::Label::new(name).truncate().show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
+                .on_hover_text(format!("{name}\n{help}"))
         });
         add(ui, &label.inner)
     });
@@ -85,9 +86,9 @@ impl Dial<'_> {
     }
 }
 
-/// With the fewest digits that tell `f32` values apart, which hides the noise of `f64` steps.
+/// To five digits, which is what the panel has room for.
 fn short(value: f64) -> String {
-    if value.fract() == 0.0 { value.to_string() } else { (value as f32).to_string() }
+    if value.fract() == 0.0 { value } else { format!("{value:.4e}").parse().unwrap_or(value) }.to_string()
 }
 
 /// A heading that folds.
