@@ -164,17 +164,23 @@ impl Renderer {
         for (turn, &exposure) in (self.exposures..).zip(exposures) {
             let uniforms = &tiles::buffer(device, &[frame.for_exposure(exposure)], wgpu::BufferUsages::UNIFORM);
             let shared = layouts.bind_geometry(device, uniforms);
-            let draw = |mut pass: wgpu::RenderPass, pipeline, list: &DrawList| {
+            let with = |pipeline, mut pass: wgpu::RenderPass<'static>| {
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &shared, &[]);
-                self.tiles.draw(device, &mut pass, list);
+                pass
             };
             for pass in shadow_passes.drain(..) {
-                draw(shadows.begin_pass(encoder, &pass), &pipelines.shadow, &pass.casters);
+                self.tiles.draw(device, &pass.casters, |is_first| {
+                    with(&pipelines.shadow, shadows.begin_pass(encoder, &pass, is_first))
+                });
             }
-            draw(targets.begin_ground_pass(encoder, pane), &pipelines.ground, &ground);
+            self.tiles.draw(device, &ground, |is_first| {
+                with(&pipelines.ground, targets.begin_ground_pass(encoder, pane, is_first))
+            });
             if setting.water == Water::Drawn {
-                draw(targets.begin_water_pass(encoder, pane), &pipelines.water, &water);
+                self.tiles.draw(device, &water, |is_first| {
+                    with(&pipelines.water, targets.begin_water_pass(encoder, pane, is_first))
+                });
             }
             pipelines.shade(
                 device,

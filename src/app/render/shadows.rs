@@ -235,13 +235,18 @@ impl ShadowMaps {
         ((self.slots[slot].frame[1] - self.slots[slot].frame[0]).xy().max_element() / f64::from(self.size())) as f32
     }
 
-    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pass: &ShadowPass) -> wgpu::RenderPass<'a> {
+    pub fn begin_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        pass: &ShadowPass,
+        is_first: bool,
+    ) -> wgpu::RenderPass<'static> {
         let layer = self.texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             base_array_layer: pass.layer,
             array_layer_count: Some(1),
             ..Default::default()
         });
-        begin_pass(encoder, None, &layer, pass.clears.then_some(1.0))
+        begin_pass(encoder, None, &layer, (pass.clears && is_first).then_some(1.0))
     }
 }

@@ -35,12 +35,12 @@ pub fn describe(
 }
 
 /// A pass that clears `depth` to `farthest`, if given. `colour` is never cleared: depth tells where it is stale.
-pub fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
     colour: Option<&wgpu::TextureView>,
     depth: &wgpu::TextureView,
     farthest: Option<f32>,
-) -> wgpu::RenderPass<'a> {
+) -> wgpu::RenderPass<'static> {
     let colour = colour.map(|view| {
         Some(wgpu::RenderPassColorAttachment {
             view,
@@ -49,18 +49,20 @@ pub fn begin_pass<'a>(
             ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
         })
     });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: colour.as_slice(),
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: depth,
-            depth_ops: Some(wgpu::Operations {
-                load: farthest.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
-                store: wgpu::StoreOp::Store,
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: colour.as_slice(),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: farthest.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                    store: wgpu::StoreOp::Store,
+                }),
+                stencil_ops: None,
             }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
+            ..Default::default()
+        })
+        .forget_lifetime()
 }
 
 impl Targets {
@@ -85,16 +87,26 @@ impl Targets {
         ([self.picture.width(), self.picture.height()], self.blends.is_some()) == (size, is_antialiased)
     }
 
-    pub fn begin_ground_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
-        confine(begin_pass(encoder, Some(&self.surfaces), &self.ground_depth, Some(0.0)), pane)
+    pub fn begin_ground_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        pane: &Pane,
+        clears: bool,
+    ) -> wgpu::RenderPass<'static> {
+        confine(begin_pass(encoder, Some(&self.surfaces), &self.ground_depth, clears.then_some(0.0)), pane)
     }
 
-    pub fn begin_water_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, pane: &Pane) -> wgpu::RenderPass<'a> {
-        confine(begin_pass(encoder, None, &self.water_depth, Some(0.0)), pane)
+    pub fn begin_water_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        pane: &Pane,
+        clears: bool,
+    ) -> wgpu::RenderPass<'static> {
+        confine(begin_pass(encoder, None, &self.water_depth, clears.then_some(0.0)), pane)
     }
 }
 
-fn confine<'a>(mut pass: wgpu::RenderPass<'a>, pane: &Pane) -> wgpu::RenderPass<'a> {
+fn confine(mut pass: wgpu::RenderPass<'static>, pane: &Pane) -> wgpu::RenderPass<'static> {
     let ([x, y, width, height], scissor) = (pane.viewport.map(|pixels| pixels as f32), pane.scissor);
     pass.set_viewport(x, y, width, height, 0.0, 1.0);
     pass.set_scissor_rect(scissor[0], scissor[1], scissor[2], scissor[3]);

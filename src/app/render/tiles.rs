@@ -18,6 +18,9 @@ const QUADS_PER_DRAW: usize = 1 << 14;
 /// The most quads in one buffer. A storage binding may be as small as 128 MiB.
 const QUADS_PER_PAGE: usize = 1 << 23;
 
+/// A software adapter holds a whole pass's triangles in memory, at hundreds of bytes each.
+const QUADS_PER_SOFTWARE_PASS: usize = 120_000;
+
 /// `Tile` in `shaders/terrain.wgsl`.
 pub type Instance = [f32; 7];
 
@@ -91,13 +94,16 @@ struct StoredTile {
 pub struct TileStore {
     tiles: HashMap<usize, StoredTile>,
     indices: wgpu::Buffer,
+    quads_per_pass: usize,
 }
 
 impl TileStore {
     pub fn new(device: &wgpu::Device) -> Self {
         let indices: Vec<_> =
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
-        Self { tiles: HashMap::new(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let quads_per_pass = if is_software { QUADS_PER_SOFTWARE_PASS } else { usize::MAX };
+        Self { quads_per_pass, tiles: HashMap::new(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
     }
 
     /// Uploads those of `meshes` that are new, and frees all others.
@@ -116,13 +122,29 @@ impl TileStore {
         }
     }
 
-    pub fn draw(&self, device: &wgpu::Device, pass: &mut wgpu::RenderPass, list: &DrawList) {
+    /// Draws `list` in passes from `begin`, which is told whether each is the first.
+    pub fn draw(
+        &self,
+        device: &wgpu::Device,
+        list: &DrawList,
+        mut begin: impl FnMut(bool) -> wgpu::RenderPass<'static>,
+    ) {
+        let mut pass = begin(true);
         if list.is_empty() {
             return;
         }
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.set_vertex_buffer(0, buffer(device, &list.instances, wgpu::BufferUsages::VERTEX).slice(..));
+        let instances = buffer(device, &list.instances, wgpu::BufferUsages::VERTEX);
+        let mut quads_in_pass = 0;
         for Draw { mesh, instance, quads } in &list.draws {
+            if quads_in_pass >= self.quads_per_pass {
+                drop(pass);
+                (pass, quads_in_pass) = (begin(false), 0);
+            }
+            if quads_in_pass == 0 {
+                pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+                pass.set_vertex_buffer(0, instances.slice(..));
+            }
+            quads_in_pass += quads.len();
             let mut next = quads.start;
             while next < quads.end {
                 let (page, first) = (next / QUADS_PER_PAGE, next % QUADS_PER_PAGE);
