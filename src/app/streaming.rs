@@ -10,7 +10,7 @@ use super::ExplorerSystems;
 use super::render::{Pane, Rectangle, Scene, WindowScene};
 use super::session::{Session, Split, Status};
 use super::workers::Streamer;
-use crate::horizon::Stream;
+use crate::horizon::{Medium, Stream};
 use crate::picture::{Quality, View};
 use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, World as Terrain};
 
@@ -142,6 +142,9 @@ fn update_status(
         pending_chunks: streams.all().map(Stream::pending_tiles).sum::<usize>() * CHUNKS_PER_TILE,
         progress: streams.all().filter(|stream| !stream.is_settled()).map(Stream::progress).reduce(f32::min),
         coarsening: tuned.coarsening(),
+        is_buried: tuned
+            .landscape()
+            .is_some_and(|landscape| landscape.medium(session.view.pose.eye()) == Medium::Ground),
         ..before
     };
     // Rates are measured only while frames follow each other, and stay on show afterwards.

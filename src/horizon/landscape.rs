@@ -17,6 +17,15 @@ pub struct DrawnTile {
     pub skirts: [bool; 4],
 }
 
+/// What a camera is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "plain words")]
+pub enum Medium {
+    Air,
+    Water,
+    Ground,
+}
+
 /// Tiles of one world that do not overlap.
 pub struct Landscape {
     /// The world that they are of.
@@ -39,11 +48,11 @@ impl Landscape {
         eye.y < f64::from(recipe.min_y) + f64::from(recipe.height) && self.world.is_roofed()
     }
 
-    /// Whether the first face straight above `eye` is the surface of water, or a roof below the sea's.
-    pub fn is_under_water(&self, eye: DVec3) -> bool {
+    /// What `eye` is in, going by the first face straight above it.
+    pub fn medium(&self, eye: DVec3) -> Medium {
         let block = eye.floor().as_i64vec3();
         let holds_eye = |mesh: &&Arc<TileMesh>| TileKey::containing([block.x, block.z], mesh.key.level) == mesh.key;
-        let Some(mesh) = self.tiles.iter().map(|tile| &tile.mesh).find(holds_eye) else { return false };
+        let Some(mesh) = self.tiles.iter().map(|tile| &tile.mesh).find(holds_eye) else { return Medium::Air };
         let ([west, north], level) = (mesh.key.origin(), mesh.key.level);
         let (x, z) = (((block.x - west) >> level) as u32, ((block.z - north) >> level) as u32);
         let layer = block.y - i64::from(mesh.min_y);
@@ -54,14 +63,13 @@ impl Landscape {
         };
         let groups = [Group::Water, Group::Solid(Face::Down), Group::Solid(Face::Up)];
         let overhead = groups.iter().flat_map(|&group| &mesh.quads()[mesh.range(group)]).filter(is_overhead);
-        layer >= 0
-            && overhead.min_by_key(|quad| (quad.position()[1], quad.face())).is_some_and(|quad| match quad.face() {
-                Face::Up => quad.block() == BlockId::WATER,
-                _ => {
-                    quad.block() != BlockId::WATER
-                        && self.has_level_sea()
-                        && block.y < self.world.recipe().sea_level.into()
-                }
-            })
+        let first = overhead.min_by_key(|quad| (quad.position()[1], quad.face()));
+        let is_below_sea = self.has_level_sea() && layer >= 0 && block.y < self.world.recipe().sea_level.into();
+        match first.map(|quad| (quad.face(), quad.block() == BlockId::WATER)) {
+            Some((Face::Up, true)) if layer >= 0 => Medium::Water,
+            Some((Face::Up, false)) => Medium::Ground,
+            Some((_, false)) if is_below_sea => Medium::Water,
+            _ => Medium::Air,
+        }
     }
 }

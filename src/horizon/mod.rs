@@ -12,9 +12,9 @@ mod stream;
 mod tests;
 mod viewpoint;
 
-pub use landscape::{DrawnTile, Landscape};
+pub use landscape::{DrawnTile, Landscape, Medium};
 pub use pose::{Frustum, Lens, Pose};
 pub use queue::Queue;
 pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use stream::Stream;
-pub use viewpoint::{good_view, height_to_hover, view_under_roof};
+pub use viewpoint::{good_view, open_place};

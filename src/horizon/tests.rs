@@ -172,3 +172,12 @@ fn the_first_view_is_above_land() {
         assert!(ground > world.recipe().sea_level.into() && pose.at[1] > ground + 10.0, "{pose:?} over {ground}");
     }
 }
+
+#[test]
+fn the_camera_knows_what_it_is_in() {
+    // Ground up to 0 and a slab from 10 to 14, under a sea whose level is 20.
+    let stream = settled(small_world("", "max(0.5 - y, 2.5 - abs(y - 12))", ""), &Pose::default(), &DEMAND);
+    let medium = |y| stream.landscape().unwrap().medium(glam::DVec3::new(-3.5, y, 7.5));
+    let expected = [Medium::Ground, Medium::Water, Medium::Ground, Medium::Water, Medium::Air];
+    assert_eq!([-4.0, 5.0, 12.0, 19.9, 20.1].map(medium), expected);
+}

@@ -61,14 +61,20 @@ pub fn good_view(world: &World) -> Pose {
     pose
 }
 
+/// A place in open space at or near this x and z. Under the open sky it is no lower than `lowest_y`.
+pub fn open_place(world: &World, [x, z]: [f64; 2], lowest_y: f64) -> [f64; 3] {
+    let column = [x, z].map(|blocks| blocks.floor() as i64);
+    view_under_roof(world, column).map_or_else(|| [x, height_to_hover(world, column).max(lowest_y), z], |pose| pose.at)
+}
+
 /// A y that is clear of the ground and the sea at this x and z.
-pub fn height_to_hover(world: &World, column: [i64; 2]) -> f64 {
+fn height_to_hover(world: &World, column: [i64; 2]) -> f64 {
     let ground = Generator::default().generate(world, TileKey::containing(column, 0), Stage::Terrain).ground_y(column);
     (f64::from(ground.unwrap_or_default()).max(world.recipe().sea_level.into()) + CLEARANCE_BLOCKS / 2.0).round()
 }
 
 /// In a world with a roof: the pose near this x and z with the most room round it and the longest view.
-pub fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
+fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
     if !world.is_roofed() {
         return None;
     }

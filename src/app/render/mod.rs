@@ -25,7 +25,7 @@ use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
 use self::uniforms::{Frame, Setting, Water};
-use crate::horizon::{Frustum, Landscape, Lens, Pose, Stream};
+use crate::horizon::{Frustum, Landscape, Lens, Medium, Pose, Stream};
 use crate::mesh::{Face, Group};
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
@@ -152,7 +152,7 @@ impl Renderer {
                 true => Water::Plane,
                 false => Water::Drawn,
             },
-            is_under_water: landscape.is_under_water(eye),
+            is_under_water: landscape.medium(eye) == Medium::Water,
         };
         let variant = Variant::new(view, setting.is_under_water);
         let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));

@@ -17,7 +17,7 @@ pub use self::jobs::{Jobs, Outcome};
 pub use self::memory::{Bookmark, Memory};
 pub use self::workbench::{Checked, Workbench};
 use crate::compare::Variation;
-use crate::horizon::good_view;
+use crate::horizon::{good_view, open_place};
 use crate::picture::View;
 use crate::recipe::Document;
 use crate::terrain::World;
@@ -55,6 +55,7 @@ pub struct Status {
     /// `None` when settled.
     pub progress: Option<f32>,
     pub coarsening: f32,
+    pub is_buried: bool,
 }
 
 #[derive(Resource)]
@@ -139,6 +140,12 @@ impl Session {
 
     pub fn find_view(&mut self) {
         self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
+    }
+
+    /// Moves the camera to open space near where it is.
+    pub fn surface(&mut self) {
+        let (world, [x, _, z]) = (World::new(self.workbench.shown().recipe.clone()), self.view.pose.at);
+        self.view.pose.at = open_place(&world, [x, z], f64::MIN);
     }
 
     /// Makes the world as it is now A.

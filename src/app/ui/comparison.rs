@@ -3,7 +3,7 @@
 use anyhow::Context;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
-use super::widgets::section;
+use super::widgets::{section, tail};
 use crate::app::session::{Session, Split};
 use crate::compare::{Difference, differences};
 
@@ -45,10 +45,9 @@ pub fn settings(ui: &mut Ui, session: &mut Session) {
                     }
                     let (name, values) =
                         (difference.name(), format!("A {},  B {}", difference.shown(0), difference.shown(1)));
-                    // The end of a long key says the most.
-                    let tail = &name[name.floor_char_boundary(name.len().saturating_sub(20))..];
-                    let label =
-                        egui::Label::new(format!("{tail}:  {values}")).truncate().show_tooltip_when_elided(false);
+                    let label = egui::Label::new(format!("{}:  {values}", tail(&name, 20)))
+                        .truncate()
+                        .show_tooltip_when_elided(false);
                     ui.add(label).on_hover_text(format!("{name}\n{values}"));
                 });
             }

@@ -12,7 +12,7 @@ use futures_lite::future;
 use super::theme;
 use crate::app::session::{Checked, Session};
 use crate::export::map::{Field, Layer, Mapper, Rgb, View};
-use crate::horizon::{Pose, height_to_hover, view_under_roof};
+use crate::horizon::{Pose, open_place};
 use crate::terrain::{WORLD_RADIUS, World};
 
 const PIECE_PIXELS: u32 = 192;
@@ -187,9 +187,7 @@ impl Map {
             format!("{across}. Go to {}, {}", place.x, place.y)
         }));
         if let Some(place) = place.filter(|_| response.clicked()) {
-            let (world, column, y) = (&subject.world, place.as_i64vec2().into(), session.view.pose.at[1]);
-            let above_ground = || [place.x, height_to_hover(world, column).max(y), place.y];
-            session.view.pose.at = view_under_roof(world, column).map_or_else(above_ground, |pose| pose.at);
+            session.view.pose.at = open_place(&subject.world, place.into(), session.view.pose.at[1]);
             self.centre = Some(centre);
         }
     }

@@ -114,6 +114,7 @@ impl Interface {
         if session.shows_panel {
             panel::show(context, session, self);
             overlays::status(context, session);
+            overlays::buried(context, session);
             self.gallery.show(context, session);
             self.map.show(context, session);
         }

@@ -35,7 +35,7 @@ pub fn status(context: &egui::Context, session: &Session) {
     let mut parts = vec![
         format!("{x}, {y}, {z}"),
         format!("{:.0} blocks/s", session.blocks_per_second),
-        status.frames_per_second.map_or("– fps".into(), |rate| format!("{rate:.0} fps")),
+        status.frames_per_second.map_or("– fps".into(), |rate| format!("{rate:.*} fps", usize::from(rate < 10.0))),
         format!("{} chunks pending", status.pending_chunks),
         format!("{:.0} chunks/s", status.chunks_per_second),
     ];
@@ -50,6 +50,23 @@ pub fn status(context: &egui::Context, session: &Session) {
                 ui.colored_label(theme::ACCENT, text);
             }
             ui.label(RichText::new(parts.join("   ·   ")).size(11.5));
+        });
+    });
+}
+
+/// From inside the ground its far side shows through, which would be puzzling without a word.
+pub fn buried(context: &egui::Context, session: &mut Session) {
+    if !session.status.is_buried {
+        return;
+    }
+    egui::Area::new("buried".into()).anchor(Align2::CENTER_TOP, [0.0, 56.0]).show(context, |ui| {
+        theme::plate(Margin::symmetric(10, 6)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label("The camera is inside the ground.");
+                if ui.button("Rise above it").clicked() {
+                    session.surface();
+                }
+            });
         });
     });
 }

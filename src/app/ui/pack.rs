@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::recipe::setting;
 use super::theme;
-use super::widgets::{Dial, row, section, title};
+use super::widgets::{Dial, row, section, tail, title};
 use crate::app::session::Session;
 use crate::horizon::Pose;
 use crate::recipe::Recipe;
@@ -63,21 +63,23 @@ fn short(id: &str) -> &str {
 /// A folder of sliders for each noise or function, among those whose keys are in `table`.
 pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe, table: &str) {
     for group in recipe.sliders.chunk_by(|a, b| a.key[..2] == b.key[..2]).filter(|group| group[0].key[0] == table) {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        egui::CollapsingHeader::new(short(&group[0].group)).id_salt(&group[0].key[..2]).show_unindented(ui, |ui| {
-            for slider in group {
-                let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
-                let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
-                let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
-                setting(
-                    ui,
-                    session,
-                    &key,
-                    &Dial { name, help, range, default, is_whole: slider.is_whole },
-                    slider.value,
-                );
-            }
-        });
+        egui::CollapsingHeader::new(tail(short(&group[0].group), 36)).id_salt(&group[0].key[..2]).show_unindented(
+            ui,
+            |ui| {
+                for slider in group {
+                    let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
+                    let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
+                    let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
+                    setting(
+                        ui,
+                        session,
+                        &key,
+                        &Dial { name, help, range, default, is_whole: slider.is_whole },
+                        slider.value,
+                    );
+                }
+            },
+        );
     }
 }
 

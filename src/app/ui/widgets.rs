@@ -13,6 +13,14 @@ pub fn title(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The end of a long id or key, which is the part that says the most.
+pub fn tail(name: &str, bytes: usize) -> String {
+    match name.len().checked_sub(bytes) {
+        Some(1..) => format!("…{}", &name[name.ceil_char_boundary(name.len() - bytes)..]),
+        _ => name.into(),
+    }
+}
+
 /// A name that explains itself on hover, then whatever `add` puts beside it.
 pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Response) -> T) -> T {
     let row = ui.horizontal(|ui| {
