@@ -361,3 +361,19 @@ fn portable_text_holds_no_path_and_finds_its_pack_by_content() {
     given.add_packs(&[desk.write("unzipped", &pack(&[]))]).unwrap();
     assert_eq!([beside, given].map(|document| ground(&document.check().unwrap())), [Some(70); 2]);
 }
+
+#[test]
+fn a_constant_meets_the_veins_thresholds_in_double_precision() {
+    let has = |toggle: f64, name: &str| {
+        let veins = settings(&[
+            ("/ore_veins_enabled", json!(true)),
+            ("/noise_router/vein_toggle", json!(toggle)),
+            ("/noise_router/vein_ridged", json!(-1)),
+            ("/noise_router/vein_gap", json!(-0.3)),
+        ]);
+        let recipe = check(&pack(&[(SETTINGS, &veins.to_string())])).unwrap();
+        (0..4).any(|x| column(recipe.clone(), [x, 0]).contains(name))
+    };
+    assert!(!has(0.4, "granite"));
+    assert!(has(0.7, "copper_ore"));
+}

@@ -120,7 +120,7 @@ impl Evaluator {
         });
     }
 
-    /// Runs a program compiled for scattered points. Its outputs have one row.
+    /// Runs a program compiled for scattered points. [`Self::at_points`] gives its outputs.
     pub fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
         self.bounds.actions.fill(Action::Compute);
         self.execute(0..self.program.instructions.len(), Pass::Points { at, inputs });
@@ -150,6 +150,12 @@ impl Evaluator {
     #[inline(always)]
     pub fn output(&self, output: usize, index: usize) -> &Lanes<f32> {
         row(&self.registers.narrow[self.program.instructions[self.program.outputs[output]].register], index)
+    }
+
+    /// One output of the last [`Self::set_points`].
+    #[inline(always)]
+    pub fn at_points(&self, output: usize) -> &Lanes<f64> {
+        &self.registers.wide[self.program.instructions[self.program.outputs[output]].register][0]
     }
 
     fn execute(&mut self, part: Range<usize>, pass: Pass) {

@@ -10,6 +10,7 @@ mod frames;
 mod graph;
 mod interval;
 mod op;
+mod precision;
 mod program;
 mod reference;
 mod search;

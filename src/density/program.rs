@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::graph::{Graph, NodeId};
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
+use super::precision::wide_nodes;
 use super::search::Search;
 
 /// What a program does on meeting `interpolated`.
@@ -64,7 +65,7 @@ pub struct Program {
     /// Those for whole columns first, then the tall ones.
     pub(super) instructions: Vec<Instruction>,
     pub(super) first_tall: usize,
-    /// The instruction that gives each output, in `f32`.
+    /// The instruction that gives each output: in `f64` for scattered points, otherwise in `f32`.
     pub(super) outputs: Vec<usize>,
     /// The column instructions that tall ones or the caller read.
     pub(super) lasting: Vec<usize>,
@@ -81,7 +82,7 @@ impl Program {
         let scattered = interpolation == Interpolation::Scattered;
         let supplied = |op: &Op| (scattered || interpolation == Interpolation::Supplied) && *op == Op::Interpolated;
         let order = graph.reachable(outputs, supplied);
-        let wide = wide_nodes(graph, &order, supplied);
+        let wide = wide_nodes(graph, &order, if scattered { outputs } else { &[] }, supplied);
         let rates = horizontal_rates(graph, &order);
 
         let mut emitter = Emitter { scattered, ..Emitter::default() };
@@ -123,8 +124,9 @@ impl Program {
         let finite =
             Op::Unary(if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite });
         let mut finished = HashMap::new();
-        let finish =
-            |id: &NodeId| *finished.entry(*id).or_insert_with(|| emitter.op(&finite, [emitted[id.0]], false, false));
+        let finish = |id: &NodeId| {
+            *finished.entry(*id).or_insert_with(|| emitter.op(&finite, [emitted[id.0]], scattered, scattered))
+        };
         let outputs = outputs.iter().map(finish).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
         program.move_columns_first();
@@ -224,29 +226,6 @@ impl Emitter {
         self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0 });
         self.instructions.len() - 1
     }
-}
-
-/// The nodes that need `f64`: arithmetic that carries x or z, or that feeds a noise's coordinates.
-/// So does a function of y alone that meets a threshold, where rounding would flip a whole layer.
-fn wide_nodes(graph: &Graph, order: &[NodeId], supplied: impl Fn(&Op) -> bool) -> Vec<bool> {
-    let is_field = |op: &Op| matches!(op, Op::Noise(_) | Op::EndIslands(_) | Op::TopSurface(_));
-    let is_arithmetic = |op: &Op| !is_field(op) && !matches!(op, Op::Spline(_)) && !supplied(op);
-    let [mut carries, mut feeds, mut layered] = [(); 3].map(|()| vec![false; graph.len()]);
-    for &id in order {
-        let node = graph.node(id);
-        carries[id.0] = matches!(node.op, Op::Coordinate(Axis::X | Axis::Z))
-            || (is_arithmetic(&node.op) && node.inputs.iter().any(|input| carries[input.0]));
-        layered[id.0] = !carries[id.0] && is_arithmetic(&node.op) && node.inputs.iter().all(|input| layered[input.0]);
-    }
-    for &id in order.iter().rev() {
-        let node = graph.node(id);
-        if is_field(&node.op) || (feeds[id.0] && is_arithmetic(&node.op)) {
-            node.operands().iter().for_each(|input| feeds[input.0] = true);
-        } else if node.op == Op::IfBelow && layered[node.inputs[0].0] {
-            feeds[node.inputs[0].0] = true;
-        }
-    }
-    carries.iter().zip(feeds).map(|(carries, feeds)| carries | feeds).collect()
 }
 
 /// How fast each node changes for each block travelled, where that is plain to see; otherwise 0,

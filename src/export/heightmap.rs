@@ -5,9 +5,8 @@ use std::io::Write;
 use npyz::{AutoSerialize, WriterBuilder};
 
 use super::area::within_tile;
-use super::skyline::highest_layers;
 use super::{Area, ExportError, Job, raster};
-use crate::terrain::{Generator, Stage, TILE_WIDTH, World};
+use crate::terrain::{Generator, Stage, TILE_WIDTH, World, highest_layers};
 
 /// A few tiles make a task, so that handing it over costs little beside generating it.
 const PIECE_SIZE: [usize; 2] = [4 * TILE_WIDTH, TILE_WIDTH];

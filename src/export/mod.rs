@@ -19,7 +19,6 @@ mod heightmap;
 mod job;
 pub mod map;
 mod raster;
-mod skyline;
 mod vox;
 
 use std::io;

@@ -1,6 +1,8 @@
 //! The game's rules for fluids. Space is cut into cells, each with a centre that has a fluid level.
 //! An open block takes its content from the nearest centre, and walls form where unlike levels meet.
 
+use std::ops::Range;
+
 use crate::density::{NodeId, QUART};
 use crate::lanes::lerp;
 use crate::noise::Factory;
@@ -47,7 +49,7 @@ pub struct Status {
 /// How hard two statuses push a block towards being solid.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pressure {
-    base: f32,
+    base: f64,
     has_barrier: bool,
 }
 
@@ -66,20 +68,26 @@ pub struct Aquifers {
 }
 
 /// The values that decide the status of a centre under the ground.
+#[derive(Clone, Copy, Default)]
 pub struct Readings {
-    pub erosion: f32,
-    pub depth: f32,
-    pub floodedness: f32,
+    pub erosion: f64,
+    pub depth: f64,
+    pub floodedness: f64,
     /// Read at [`spread_position`].
-    pub spread: f32,
+    pub spread: f64,
     /// Read at [`lava_position`].
-    pub lava: f32,
+    pub lava: f64,
 }
 
 impl Status {
     #[inline]
     pub fn at(self, y: i32) -> Fluid {
         if y < self.level { self.fluid } else { Fluid::Air }
+    }
+
+    /// Whether it holds no fluid at any height.
+    pub fn is_dry(self) -> bool {
+        self.level == DRY
     }
 
     /// For a sea: the height below which all open space is lava, whatever the aquifers say.
@@ -93,7 +101,7 @@ impl Status {
     }
 
     /// For a sea: whether it covers ground of this estimated height.
-    pub fn covers(self, surface: i32) -> bool {
+    fn covers(self, surface: i32) -> bool {
         let top = surface.wrapping_add(8);
         self.global(top).at(top) != Fluid::Air
     }
@@ -119,16 +127,16 @@ impl Status {
         } else {
             1.0
         };
-        let level = match f64::from(floodedness).clamp(-1.0, 1.0) {
-            _ if may_be_deep_dark(erosion) && depth > 0.9 => DRY,
+        let level = match floodedness.clamp(-1.0, 1.0) {
+            _ if may_be_deep_dark(erosion) && depth > f64::from(0.9f32) => DRY,
             flooded if flooded > lerp(cover, -0.3, 0.8) => global.level,
             flooded if flooded > lerp(cover, -0.8, 0.4) => {
-                let rise = 3.0 * (f64::from(spread) * 10.0 / 3.0).floor();
+                let rise = 3.0 * (spread * 10.0 / 3.0).floor();
                 lowest.min((f64::from(40 * y.div_euclid(40) + 20) + rise) as i32)
             }
             _ => DRY,
         };
-        let is_lava = level <= -10 && level != DRY && f64::from(lava).abs() > 0.3;
+        let is_lava = level <= -10 && level != DRY && lava.abs() > 0.3;
         Self { level, fluid: if is_lava { Fluid::Lava } else { global.fluid } }
     }
 
@@ -147,14 +155,14 @@ impl Status {
             true => inside / if inside > 0.0 { 1.5 } else { 2.5 },
             false => (3.0 + inside) / if 3.0 + inside > 0.0 { 3.0 } else { 10.0 },
         };
-        (base >= -2.0).then_some(Pressure { base: base as f32, has_barrier: base <= 2.0 })
+        (base >= -2.0).then_some(Pressure { base, has_barrier: base <= 2.0 })
     }
 }
 
 impl Pressure {
     /// What it adds to the density, given the block's `barrier`.
     #[inline]
-    pub fn with(self, barrier: f32) -> f32 {
+    pub fn with(self, barrier: f64) -> f64 {
         2.0 * (self.base + if self.has_barrier { barrier } else { 0.0 })
     }
 }
@@ -182,10 +190,19 @@ pub fn ceiling(highest_surface: i32) -> i32 {
     12 * ((highest_surface.clamp(-8192, 8192) + 20).div_euclid(12) + 1) + 10
 }
 
+/// Cuts `heights` where the candidates change. Each part comes with the y of the cell that they lie around.
+#[inline]
+pub fn layers(heights: Range<i32>) -> impl Iterator<Item = (i32, Range<i32>)> {
+    let start_of = |cell: i32| cell * CELL[1] + SHIFT[1];
+    ((heights.start - SHIFT[1]).div_euclid(CELL[1])..)
+        .map(move |cell| (cell, start_of(cell).max(heights.start)..start_of(cell + 1).min(heights.end)))
+        .take_while(|(_, part)| !part.is_empty())
+}
+
 /// Whether a centre's `depth` matters.
 #[inline]
-pub fn may_be_deep_dark(erosion: f32) -> bool {
-    erosion < -0.225
+pub fn may_be_deep_dark(erosion: f64) -> bool {
+    erosion < f64::from(-0.225f32)
 }
 
 pub fn spread_position([x, y, z]: [i32; 3]) -> [i32; 3] {
@@ -199,8 +216,8 @@ pub fn lava_position([x, y, z]: [i32; 3]) -> [i32; 3] {
 /// How nearly two centres are equally far from a block, given their squared distances: 1 if they are,
 /// and not positive if the second is too far to matter.
 #[inline]
-pub fn similarity(nearer: i32, farther: i32) -> f32 {
-    (25 - (farther - nearer)) as f32 / 25.0
+pub fn similarity(nearer: i32, farther: i32) -> f64 {
+    1.0 - f64::from(farther - nearer) / 25.0
 }
 
 /// Whether `flat_cache` holds a position while the game generates `chunk`.

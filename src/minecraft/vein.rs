@@ -44,10 +44,9 @@ impl Veins {
     }
 
     /// The index in [`BLOCKS`] of a solid block within the outline, if it is part of a vein.
-    pub fn block(&self, position: [i32; 3], toggle: f32, gap: f32) -> Option<usize> {
+    pub fn block(&self, position: [i32; 3], toggle: f64, gap: f64) -> Option<usize> {
         let (heights, filler) = if toggle > 0.0 { (COPPER, 0) } else { (IRON, 3) };
-        let (inset, strength) =
-            ((heights.end() - position[1]).min(position[1] - heights.start()), f64::from(toggle.abs()));
+        let (inset, strength) = ((heights.end() - position[1]).min(position[1] - heights.start()), toggle.abs());
         let [threshold, strong, poor, rich] = [THRESHOLD, 0.6, 0.1, 0.3].map(f64::from);
         let mut random = self.random.at(position);
         if inset < 0
@@ -57,7 +56,7 @@ impl Veins {
             return None;
         }
         let richness = lerp(((strength - threshold) / (strong - threshold)).clamp(0.0, 1.0), poor, rich);
-        let is_ore = f64::from(random.float()) < richness && gap > -0.3;
+        let is_ore = f64::from(random.float()) < richness && gap > f64::from(-0.3f32);
         Some(filler + if is_ore { 1 + usize::from(random.float() < 0.02) } else { 0 })
     }
 }

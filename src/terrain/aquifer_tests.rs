@@ -38,16 +38,15 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn at_block(&self, node: NodeId, position: [i32; 3]) -> f32 {
+    fn at_block(&self, node: NodeId, position: [i32; 3]) -> f64 {
         let (graph, outputs) = &self.rewritten[&node];
-        graph.sample_block(outputs[0], position.map(f64::from), self.recipe.cell) as f32
+        graph.sample_block(outputs[0], position.map(f64::from), self.recipe.cell)
     }
 
     fn status(&mut self, chunk: [i32; 2], centre @ [x, y, z]: [i32; 3]) -> Status {
         let probe = |node, position: [i32; 3]| {
             let (graph, outputs) = &self.rewritten[&node];
             graph.sample(outputs[if aquifer::is_cached(chunk, position) { 1 } else { 2 }], position.map(f64::from))
-                as f32
         };
         let surface = |[dx, dz]: [i32; 2]| {
             probe(self.aquifers.surface, [(x + 16 * dx) & !3, 0, (z + 16 * dz) & !3]).floor() as i32
@@ -78,7 +77,7 @@ impl<'a> Reference<'a> {
         candidates.sort_by_key(|&(distance, _)| distance);
         let statuses = [0, 1, 2].map(|rank| self.status([x >> 4, z >> 4], candidates[rank].1));
         let closeness = |a: usize, b: usize| similarity(candidates[a].0, candidates[b].0).max(0.0);
-        let holds = |(a, b, weight): (usize, usize, f32)| {
+        let holds = |(a, b, weight): (usize, usize, f64)| {
             let pressure = statuses[a]
                 .pressure(statuses[b], y)
                 .map(|pressure| pressure.with(self.at_block(self.aquifers.barrier, position)));
@@ -148,19 +147,58 @@ fn the_games_tiles_follow_the_procedure_for_one_block() {
 }
 
 #[test]
-fn far_tiles_have_a_sea_only_if_the_aquifers_let_it_in() {
+fn far_tiles_have_the_fluids_that_aquifers_put_under_the_sky() {
     let mut generator = Generator::default();
-    for (surface, expected) in [(0, BlockId::WATER), (300, BlockId::AIR)] {
+    let lake = "range_choice(y, 80, 120, 0.6, -1)";
+    for (surface, floodedness, y, expected) in [
+        (0, "-1", 60, BlockId::WATER),
+        (300, "-1", 60, BlockId::AIR),
+        (300, "1", 60, BlockId::WATER),
+        (300, lake, 60, BlockId::AIR),
+        (300, lake, 99, BlockId::WATER),
+        (300, lake, 100, BlockId::AIR),
+    ] {
         let world = spires(&format!(
-            "[functions]\ndensity = '-y'\nfluid_level_floodedness = -1\npreliminary_surface_level = {surface}"
+            "[functions]\ndensity = '-y / 1000'\nfluid_level_floodedness = '{floodedness}'\n\
+             fluid_level_spread = 0\npreliminary_surface_level = {surface}"
         ));
         let block = |level| {
-            generator.generate(&world, TileKey::containing([0, 0], level), Stage::Full).block(BlockPos {
-                x: 0,
-                y: 60,
-                z: 0,
-            })
+            let tile = generator.generate(&world, TileKey::containing([0, 0], level), Stage::Exterior);
+            tile.block(BlockPos { x: 0, y, z: 0 })
         };
-        assert_eq!([0, 4].map(block), [Some(expected); 2]);
+        assert_eq!([0, 1, 4, MAX_LEVEL].map(block), [Some(expected); 4], "{surface}, {floodedness} at y = {y}");
+    }
+}
+
+#[test]
+fn a_far_sea_ends_where_the_near_one_does_and_rock_holds_it() {
+    let world = spires(
+        "[functions]\ndensity = -0.1\npreliminary_surface_level = 2048\n\
+         fluid_level_floodedness = 'range_choice(x, 0, 64, range_choice(y, 24, 120, 1, -1), -1)'",
+    );
+    let mut generator = Generator::default();
+    let tile = generator.generate(&world, TileKey::containing([0, 0], 1), Stage::Terrain);
+    let blocks = [(62, 50), (64, 50), (66, 50), (30, 23), (30, 22), (30, 21)];
+    assert_eq!(
+        blocks.map(|(x, y)| tile.block(BlockPos { x, y, z: 40 }).unwrap()),
+        [BlockId::WATER, BlockId::STONE, BlockId::AIR].repeat(2)[..]
+    );
+}
+
+#[test]
+fn a_constant_meets_the_aquifers_thresholds_in_double_precision() {
+    let mut generator = Generator::default();
+    // Each of these lies on the other side of its threshold in single precision.
+    for (functions, expected) in [
+        ("fluid_level_floodedness = 0.4\nlava = 0\ndepth = 0", BlockId::AIR),
+        ("fluid_level_floodedness = 0.5\nlava = 0.3\ndepth = 0", BlockId::WATER),
+        ("fluid_level_floodedness = 0.5\nlava = 0\ndepth = 0.9", BlockId::AIR),
+    ] {
+        let world = spires(&format!(
+            "[functions]\ndensity = -1e6\nerosion = -1\nfluid_level_spread = 0\n\
+             preliminary_surface_level = 300\n{functions}"
+        ));
+        let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain);
+        assert_eq!(tile.block(BlockPos { x: 4, y: -25, z: 4 }), Some(expected), "{functions}");
     }
 }

@@ -8,14 +8,15 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::centres::{CentrePlan, Centres};
+use super::centres::Centres;
 use super::coords::{CHUNK_WIDTH, TILE_WIDTH};
 use super::mask::{column_index, set_bits};
+use super::probe::CentrePlan;
 use super::sampler::{Corners, Sampler, SamplerPlan, Spot};
 use super::tile::Tile;
 use crate::density::Frame;
 use crate::lanes::LANES;
-use crate::minecraft::aquifer::{CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
+use crate::minecraft::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
 use crate::recipe::Recipe;
 
 /// The layers of a region, rounded up to what a vector holds.
@@ -35,14 +36,14 @@ impl AquiferPlan {
             let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Block)], recipe.cell.width);
             SamplerPlan::new(&graph, &outputs, recipe.cell)
         });
-        Some(Self { centres: CentrePlan::new(recipe, aquifers), density, barrier })
+        Some(Self { centres: CentrePlan::new(recipe, true)?, density, barrier })
     }
 }
 
 /// An open block that becomes a wall if one of the weighted pressures makes up for its density.
 struct Border {
     spot: Spot,
-    pressures: [(f32, Pressure); 3],
+    pressures: [(f64, Pressure); 3],
 }
 
 /// The columns along one axis that share a chunk and their candidates.
@@ -101,13 +102,10 @@ impl Flooder {
         self.borders.clear();
         dispatch!(self.level, _simd => {
             for &(x, z, end) in &pairs {
-                let mut start = heights.start;
-                while start < end {
-                    let next = end.min(start + CELL[1] - (start - SHIFT[1]).rem_euclid(CELL[1]));
-                    if let Some(region) = self.region(sea, tile, x, z, start..next) {
+                for (_, heights) in aquifer::layers(heights.start..end) {
+                    if let Some(region) = self.region(sea, tile, x, z, heights) {
                         region.fill(sea, tile, &mut self.borders);
                     }
-                    start = next;
                 }
             }
         });
@@ -146,7 +144,7 @@ impl Flooder {
             let [barrier] = self.barrier.sample(&plan.barrier, tile, spots());
             for (lane, &Border { spot: Spot { column, layer }, pressures }) in borders.iter().enumerate() {
                 let holds =
-                    |&(weight, pressure): &(f32, Pressure)| density[lane] + weight * pressure.with(barrier[lane]) > 0.0;
+                    |&(weight, pressure): &(f64, Pressure)| density[lane] + weight * pressure.with(barrier[lane]) > 0.0;
                 if pressures.iter().any(holds) {
                     tile.solid.replace_bits(column, layer, 1, 1);
                     tile.water.replace_bits(column, layer, 1, 0);
@@ -257,7 +255,7 @@ impl Region {
 
     /// A block's fluid, and the pressures on it if it may be a wall.
     #[inline(always)]
-    fn decide(&self, sea: Status, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<[(f32, Pressure); 3]>) {
+    fn decide(&self, sea: Status, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<[(f64, Pressure); 3]>) {
         let y = self.heights.start + layer as i32;
         let status = |which: usize| self.statuses[15 - (ranks[which] & 15) as usize];
         let closeness = |a: usize, b: usize| similarity(ranks[a] >> 4, ranks[b] >> 4);

@@ -4,16 +4,14 @@
 //! different from different chunks, so each reading is kept both ways.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use fearless_simd::Level;
 
 use super::coords::{CHUNK_WIDTH, TILE_WIDTH};
+use super::probe::{CentrePlan, Probe};
 use super::tile::Tile;
-use crate::density::{Evaluator, Frame, Interpolation, NodeId, Program, QUART};
-use crate::lanes::{LANES, Lanes};
-use crate::minecraft::aquifer::{self, Aquifers, CELL, Readings, SHIFT, Status};
-use crate::recipe::Recipe;
+use crate::density::QUART;
+use crate::minecraft::aquifer::{self, CELL, Readings, SHIFT, Status};
 
 /// Cells along each side that hold candidates for a tile and its rim. The first lies before the tile.
 const SIDE: i32 = (TILE_WIDTH / CHUNK_WIDTH) as i32 + 2;
@@ -21,54 +19,6 @@ const SIDE: i32 = (TILE_WIDTH / CHUNK_WIDTH) as i32 + 2;
 const SURVEYED: [Range<i32>; 2] = [-3..SIDE + 1, -1..SIDE + 1];
 /// A centre lies in one of the first three quarts of its cell.
 const QUARTS: i32 = 3;
-
-/// The functions behind the statuses. Each program gives its value outside the chunk's cache, then inside.
-pub(super) struct CentrePlan {
-    aquifers: Aquifers,
-    /// For the surface, erosion, depth, floodedness, spread and lava.
-    programs: [Arc<Program>; 6],
-}
-
-impl CentrePlan {
-    pub fn new(recipe: &Recipe, aquifers: &Aquifers) -> Self {
-        let compile = |(node, inside): (NodeId, _)| {
-            let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Outside), (node, inside)], recipe.cell.width);
-            Arc::new(Program::compile(&graph, &outputs, Interpolation::Scattered, 1))
-        };
-        let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
-        let nodes = [surface, erosion, depth, floodedness, spread, lava];
-        let frames = nodes.map(|node| (node, if node == surface { Frame::Quart } else { Frame::Point }));
-        Self { aquifers: aquifers.clone(), programs: frames.map(compile) }
-    }
-}
-
-/// One function's values at a list of positions.
-struct Probe {
-    evaluator: Evaluator,
-    positions: Vec<[i32; 3]>,
-    values: Vec<[f32; 2]>,
-}
-
-impl Probe {
-    fn read(&mut self, program: &Arc<Program>, positions: impl Iterator<Item = [i32; 3]>) {
-        self.evaluator.load(program);
-        self.positions.clear();
-        self.positions.extend(positions);
-        self.values.clear();
-        for batch in self.positions.chunks(LANES) {
-            let at = [0, 1, 2].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis].into()));
-            self.evaluator.set_points(&at, &[]);
-            let [outside, inside] = [0, 1].map(|output| self.evaluator.output(output, 0));
-            self.values.extend((0..batch.len()).map(|lane| [outside[lane], inside[lane]]));
-        }
-    }
-
-    #[inline]
-    fn seen_from(&self, chunk: [i32; 2], index: usize) -> f32 {
-        let [outside, inside] = self.values[index];
-        if outside == inside || !aquifer::is_cached(chunk, self.positions[index]) { outside } else { inside }
-    }
-}
 
 struct Centre {
     position: [i32; 3],
@@ -88,8 +38,7 @@ pub(super) struct Centres {
 
 impl Centres {
     pub fn new(level: Level) -> Self {
-        let probe = |()| Probe { evaluator: Evaluator::new(level), positions: Vec::new(), values: Vec::new() };
-        Self { probes: [(); 6].map(probe), first: [0; 3], layers: 0, centres: Vec::new() }
+        Self { probes: [(); 6].map(|()| Probe::new(level)), first: [0; 3], layers: 0, centres: Vec::new() }
     }
 
     /// Finds the ground around a tile, which [`Self::ceiling`] and [`Self::place`] need.

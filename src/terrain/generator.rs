@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::aquifers::Flooder;
 use super::coords::TileKey;
+use super::far_aquifers::FarFlooder;
 use super::mask::{Mask, bits_below};
 use super::shaper::Shaper;
 use super::tile::Tile;
@@ -31,6 +32,7 @@ pub struct Generator {
     level: Level,
     shaper: Shaper,
     flooder: Flooder,
+    far_flooder: FarFlooder,
     veins: VeinLayer,
     surface: Evaluator,
     tile: Tile,
@@ -48,6 +50,7 @@ impl Generator {
             level,
             shaper: Shaper::new(level),
             flooder: Flooder::new(level),
+            far_flooder: FarFlooder::new(level),
             veins: VeinLayer::new(level),
             surface: Evaluator::new(level),
             tile: Tile::empty(),
@@ -69,6 +72,9 @@ impl Generator {
         });
         if let Some(aquifers) = &plan.aquifers {
             self.flooder.flood(aquifers, plan.sea, tile);
+        }
+        if let Some(aquifers) = &plan.far_aquifers {
+            self.far_flooder.flood(aquifers, plan.sea, world.is_roofed(), tile);
         }
         sort_fluids(tile, recipe);
 

@@ -66,9 +66,14 @@ impl Mask {
         }
     }
 
+    /// Makes room for at least `layers` layers.
+    pub fn grow(&mut self, layers: usize) {
+        self.planes.resize(self.planes.len().max(layers.div_ceil(32)), EMPTY);
+    }
+
     /// Adds the blocks of `other`.
     pub fn add(&mut self, other: &Self) {
-        self.planes.resize(self.planes.len().max(other.planes.len()), EMPTY);
+        self.grow(32 * other.planes.len());
         self.planes
             .as_flattened_mut()
             .iter_mut()

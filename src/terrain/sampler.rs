@@ -111,7 +111,7 @@ impl Sampler {
         plan: &SamplerPlan,
         tile: &Tile,
         spots: impl Iterator<Item = Spot>,
-    ) -> [&Lanes<f32>; N] {
+    ) -> [&Lanes<f64>; N] {
         let (mut at, mut count) = ([Lanes::default(); 3], 0);
         for (lane, spot) in spots.enumerate() {
             at.iter_mut().zip(spot.position(tile)).for_each(|(axis, blocks)| axis[lane] = blocks.into());
@@ -125,7 +125,7 @@ impl Sampler {
             axis[count..LANES].fill(last);
         }
         self.points.set_points(&at, &self.blended);
-        std::array::from_fn(|output| self.points.output(output, 0))
+        std::array::from_fn(|output| self.points.at_points(output))
     }
 
     #[inline]

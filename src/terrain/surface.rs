@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::coords::TILE_WIDTH;
 use super::layout::sample_offset;
 use super::mask::{Mask, Plane, bits_below, column_index};
+use super::skyline::highest_in_row;
 use super::tile::Tile;
 use crate::density::{Evaluator, Interval};
 use crate::lanes::{LANES, Lanes};
@@ -57,15 +58,11 @@ fn gather<T: Copy + Default>(plane: &Plane<T>, first_row: isize, z: isize) -> La
 /// The highest solid layer of each column, or −1.
 #[inline(always)]
 fn top_layers(tile: &Tile, first_row: isize) -> Lanes<i32> {
-    let (mut words, mut bases) = (Lanes::splat(0u32), Lanes::splat(0));
-    for (index, plane) in tile.solid.planes().iter().enumerate() {
-        let here = gather(plane, first_row, 0);
-        for lane in 0..LANES {
-            let so_far = (words[lane], bases[lane]);
-            (words[lane], bases[lane]) = if here[lane] == 0 { so_far } else { (here[lane], 32 * index as i32) };
-        }
+    let mut layers = [[0; TILE_WIDTH]; ROWS];
+    for (x, layers) in (first_row..).zip(&mut layers) {
+        highest_in_row(&tile.solid, x, layers);
     }
-    Lanes::from_fn(|lane| bases[lane] + 31 - words[lane].leading_zeros() as i32)
+    Lanes::from_fn(|lane| layers.as_flattened()[lane].into())
 }
 
 /// Rise over run. Differences to each side, not across, keep a crest steep at a wide stride.

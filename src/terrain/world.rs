@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::aquifers::AquiferPlan;
 use super::coords::MAX_LEVEL;
+use super::probe::CentrePlan;
 use super::shaper::Shape;
 use super::veins::VeinPlan;
 use crate::density::{Frame, Interpolation, Program};
@@ -15,7 +16,6 @@ pub struct World {
     recipe: Recipe,
     plans: [OnceLock<Plan>; MAX_LEVEL as usize + 1],
     is_roofed: OnceLock<bool>,
-    has_open_sea: OnceLock<bool>,
 }
 
 /// How to generate one level of detail.
@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub sea: Status,
     /// Only at full detail.
     pub aquifers: Option<AquiferPlan>,
+    /// At every other level.
+    pub far_aquifers: Option<CentrePlan>,
     /// Only at full detail.
     pub veins: Option<VeinPlan>,
     /// Computes the limits of each surface rule.
@@ -33,7 +35,7 @@ pub(super) struct Plan {
 impl World {
     /// Does no work yet, so it is cheap enough for every move of a slider.
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, plans: Default::default(), is_roofed: OnceLock::new(), has_open_sea: OnceLock::new() }
+        Self { recipe, plans: Default::default(), is_roofed: OnceLock::new() }
     }
 
     /// What it was made from.
@@ -50,31 +52,13 @@ impl World {
         })
     }
 
-    /// Aquifers let the sea in only where they take the ground to lie beneath it. Packs of floating
-    /// islands use that to keep the void dry, which far tiles, having no aquifers, must know.
-    fn has_open_sea(&self, sea: Status) -> bool {
-        let Some(aquifers) = self.recipe.rules.as_ref().and_then(|rules| rules.aquifers.as_ref()) else { return true };
-        let is_sea = |[x, z]: [f64; 2]| {
-            let sample = |node, y: i32| self.recipe.graph.sample(node, [x, y.into(), z]);
-            sea.covers(sample(aquifers.surface, 0).floor() as i32)
-        };
-        let is_flooded =
-            |[x, z]: [f64; 2]| self.recipe.graph.sample(aquifers.floodedness, [x, sea.level.into(), z]) > 0.8;
-        *self
-            .has_open_sea
-            .get_or_init(|| scattered_places().take(64).any(is_sea) || scattered_places().take(8).all(is_flooded))
-    }
-
     pub(super) fn plan(&self, level: u8) -> &Plan {
         self.plans[usize::from(level)].get_or_init(|| {
             let (recipe, stride) = (&self.recipe, 1 << level);
-            let mut sea = Status {
+            let sea = Status {
                 level: recipe.sea_level,
                 fluid: recipe.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
             };
-            if level > 0 && sea.fluid != Fluid::Lava && !self.has_open_sea(sea) {
-                sea.fluid = Fluid::Air;
-            }
             let limits: Vec<_> =
                 recipe.surface.iter().flat_map(SurfaceRule::limits).map(|node| (node, Frame::Quart)).collect();
             let (graph, limits) = recipe.graph.in_frames(&limits, recipe.cell.width);
@@ -82,6 +66,7 @@ impl World {
                 shape: Shape::new(&recipe.graph, recipe.density, recipe.cell, stride),
                 sea,
                 aquifers: (level == 0).then(|| AquiferPlan::new(recipe)).flatten(),
+                far_aquifers: (level > 0).then(|| CentrePlan::new(recipe, false)).flatten(),
                 veins: (level == 0).then(|| VeinPlan::new(recipe)).flatten(),
                 surface: Arc::new(Program::compile(&graph, &limits, Interpolation::PassThrough, stride)),
             }

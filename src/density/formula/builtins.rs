@@ -105,6 +105,13 @@ fn invert(graph: &mut Graph, [a]: [NodeId; 1]) -> NodeId {
 }
 
 pub(super) fn clamp(graph: &mut Graph, [input, min, max]: [NodeId; 3]) -> NodeId {
+    if let [Some(lowest), Some(highest)] = [min, max].map(|limit| graph.as_constant(limit))
+        && lowest > highest
+    {
+        // The game tests the lower limit first, which makes a step of limits that are the wrong way round.
+        let capped = graph.binary(Min, input, max);
+        return graph.add(Op::IfBelow, &[input, min, min, capped]);
+    }
     let raised = graph.binary(Max, input, min);
     graph.binary(Min, raised, max)
 }

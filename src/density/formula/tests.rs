@@ -24,6 +24,7 @@ fn formulas_have_their_documented_values() {
         ("half_negative(z) + quarter_negative(z) + half_negative(x)", -1.75),
         ("squeeze(y)", 0.5 - 1.0 / 24.0),
         ("invert(x) + clamp(z, -1, 1)", -0.5),
+        ("clamp(z, 1, -1) + 10 * clamp(x, 1, -1)", -9.0),
         ("lerp(0.25, x, 10) + smoothstep(0, 8, x)", 4.15625),
         ("y_clamped_gradient(0, 4, 10, 20) + y_clamped_gradient(0, 1, 0, 100)", 117.5),
         ("range_choice(x, 2, 3, 1, 0) + range_choice(y, 2, 3, 10, 20)", 21.0),

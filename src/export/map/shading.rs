@@ -5,10 +5,9 @@ use glam::{Vec2, Vec3};
 use super::{Rgb, from_rgb, to_rgb};
 use crate::export::Area;
 use crate::export::area::within_tile;
-use crate::export::skyline::highest_layers;
 use crate::lanes::lerp;
 use crate::recipe::{BlockId, Palette};
-use crate::terrain::{BlockPos, Generator, Stage, Tile, World, column_index};
+use crate::terrain::{BlockPos, Generator, Stage, Tile, World, column_index, highest_layers};
 
 /// The way to the sun, as x, y and z.
 const SUN: Vec3 = Vec3::new(-0.57, 0.592, -0.57);

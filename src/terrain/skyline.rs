@@ -2,10 +2,11 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::terrain::{Mask, TILE_WIDTH, column_index};
+use super::coords::TILE_WIDTH;
+use super::mask::{Mask, column_index};
 
 /// For each x and z of a tile, the highest layer that is in `mask`, or −1.
-pub(super) fn highest_layers(mask: &Mask) -> [[i16; TILE_WIDTH]; TILE_WIDTH] {
+pub(crate) fn highest_layers(mask: &Mask) -> [[i16; TILE_WIDTH]; TILE_WIDTH] {
     let mut layers = [[0; TILE_WIDTH]; TILE_WIDTH];
     dispatch!(Level::new(), _simd => {
         for (x, layers) in layers.iter_mut().enumerate() {
@@ -17,7 +18,7 @@ pub(super) fn highest_layers(mask: &Mask) -> [[i16; TILE_WIDTH]; TILE_WIDTH] {
 
 /// Looks down from the sky, and stops at the plane where the last column is found.
 #[inline(always)]
-fn highest_in_row(mask: &Mask, x: isize, layers: &mut [i16; TILE_WIDTH]) {
+pub(super) fn highest_in_row(mask: &Mask, x: isize, layers: &mut [i16; TILE_WIDTH]) {
     let (mut words, mut bases) = ([0; TILE_WIDTH], [0; TILE_WIDTH]);
     for (index, plane) in mask.planes().iter().enumerate().rev() {
         let row = &plane[column_index(x, 0)..][..TILE_WIDTH];

@@ -1,0 +1,66 @@
+//! Reads the functions that decide the status of aquifer centres, at many positions together.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use crate::density::{Evaluator, Frame, Interpolation, NodeId, Program};
+use crate::lanes::{LANES, Lanes};
+use crate::minecraft::aquifer::{self, Aquifers};
+use crate::recipe::Recipe;
+
+/// The functions behind the statuses. Each program gives its value outside the chunk's cache, then inside.
+pub(super) struct CentrePlan {
+    pub aquifers: Aquifers,
+    /// For the surface, erosion, depth, floodedness, spread and lava.
+    pub programs: [Arc<Program>; 6],
+}
+
+impl CentrePlan {
+    /// Unless it `has_cache`, both values are that outside, which takes half the work.
+    pub fn new(recipe: &Recipe, has_cache: bool) -> Option<Self> {
+        let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
+        let compile = |(node, inside): (NodeId, _)| {
+            let inside = if has_cache { inside } else { Frame::Outside };
+            let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Outside), (node, inside)], recipe.cell.width);
+            Arc::new(Program::compile(&graph, &outputs, Interpolation::Scattered, 1))
+        };
+        let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
+        let nodes = [surface, erosion, depth, floodedness, spread, lava];
+        let frames = nodes.map(|node| (node, if node == surface { Frame::Quart } else { Frame::Point }));
+        Some(Self { aquifers: aquifers.clone(), programs: frames.map(compile) })
+    }
+}
+
+/// One function's values at a list of positions.
+pub(super) struct Probe {
+    evaluator: Evaluator,
+    positions: Vec<[i32; 3]>,
+    /// Outside the chunk's cache, then inside.
+    pub values: Vec<[f64; 2]>,
+}
+
+impl Probe {
+    pub fn new(level: Level) -> Self {
+        Self { evaluator: Evaluator::new(level), positions: Vec::new(), values: Vec::new() }
+    }
+
+    pub fn read(&mut self, program: &Arc<Program>, positions: impl Iterator<Item = [i32; 3]>) {
+        self.evaluator.load(program);
+        self.positions.clear();
+        self.positions.extend(positions);
+        self.values.clear();
+        for batch in self.positions.chunks(LANES) {
+            let at = [0, 1, 2].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis].into()));
+            self.evaluator.set_points(&at, &[]);
+            let [outside, inside] = [0, 1].map(|output| self.evaluator.at_points(output));
+            self.values.extend((0..batch.len()).map(|lane| [outside[lane], inside[lane]]));
+        }
+    }
+
+    #[inline]
+    pub fn seen_from(&self, chunk: [i32; 2], index: usize) -> f64 {
+        let [outside, inside] = self.values[index];
+        if outside == inside || !aquifer::is_cached(chunk, self.positions[index]) { outside } else { inside }
+    }
+}
