@@ -87,11 +87,6 @@ impl Graph {
         (self.searches[density.0] < Search::MAX_NESTING).then(|| self.add(Op::TopSurface(search), &inputs))
     }
 
-    /// No value of the node is larger than this, which is finite only for a noise.
-    pub(super) fn noise_limit(&self, id: NodeId) -> f64 {
-        if let Op::Noise(noise) = &self.node(id).op { noise.limit(usize::MAX) } else { f64::INFINITY }
-    }
-
     /// The node's value, if it is the same everywhere.
     pub fn as_constant(&self, id: NodeId) -> Option<f64> {
         match self.node(id).op {

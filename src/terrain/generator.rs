@@ -65,6 +65,9 @@ impl Generator {
         self.shaper.shape(&plan.shape, tile, corners);
         let fills_caves = stage == Stage::Exterior && !world.is_roofed();
         dispatch!(self.level, _simd => {
+            if let Some(ties) = &plan.ties {
+                ties.settle(tile);
+            }
             if fills_caves {
                 exterior::fill_caves(tile);
             }

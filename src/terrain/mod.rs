@@ -21,6 +21,7 @@ mod skyline;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
+mod ties;
 mod tile;
 mod veins;
 mod world;

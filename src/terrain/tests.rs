@@ -254,13 +254,14 @@ fn plateaus_and_large_offsets_decide_blocks_as_in_double_precision() {
         format!("range_choice(clamp(9 * {field}, -1, 1), -0.999999999, 0.999999999, 40.5, 20.5) - y"),
         format!("range_choice(spline({field}, [[-0.1, 0.7, 0], [0.1, 0.1, 0]]), -1, 0.7, 40.5, 20.5) - y"),
         "y_clamped_gradient(0, 100, 1, 0) - 0.3".into(),
+        format!("interpolated(max(y_clamped_gradient(0, 100, 1, 0) - 0.3, {field} - 9))"),
         format!("{field} / 50 - y / 1000 + 1000000 - 1000000"),
     ] {
-        let world = spires(&format!("[functions]\ndensity = '{density}'\nbarrier = -1000000"));
+        let world = spires(&format!("[functions]\ndensity = '{density}'\npreliminary_surface_level = -1000"));
         let (recipe, tile) =
             (world.recipe(), generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain));
         for (x, y) in (0..64).flat_map(|x| (-30..80).map(move |y| (x, y))) {
-            let expected = recipe.graph.sample(recipe.density, [x as f64, y.into(), 0.0]) > 0.0;
+            let expected = recipe.graph.sample_block(recipe.density, [x as f64, y.into(), 0.0], recipe.cell) > 0.0;
             let layer = (y - recipe.min_y) as usize;
             assert_eq!(tile.solid.contains(column_index(x, 0), layer), expected, "{density} at {x}, {y}");
         }

@@ -6,6 +6,7 @@ use super::aquifers::AquiferPlan;
 use super::coords::MAX_LEVEL;
 use super::probe::CentrePlan;
 use super::shaper::Shape;
+use super::ties::TiePlan;
 use super::veins::VeinPlan;
 use crate::density::{Frame, Interpolation, Program};
 use crate::minecraft::aquifer::{Fluid, Status};
@@ -21,6 +22,8 @@ pub struct World {
 /// How to generate one level of detail.
 pub(super) struct Plan {
     pub shape: Shape,
+    /// Only at full detail.
+    pub ties: Option<TiePlan>,
     pub sea: Status,
     /// Only at full detail.
     pub aquifers: Option<AquiferPlan>,
@@ -64,6 +67,7 @@ impl World {
             let (graph, limits) = recipe.graph.in_frames(&limits, recipe.cell.width);
             Plan {
                 shape: Shape::new(&recipe.graph, recipe.density, recipe.cell, stride),
+                ties: (level == 0).then(|| TiePlan::new(recipe)).flatten(),
                 sea,
                 aquifers: (level == 0).then(|| AquiferPlan::new(recipe)).flatten(),
                 far_aquifers: (level > 0).then(|| CentrePlan::new(recipe, false)).flatten(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builtins::{Lowered, clamp, lerp, select};
 use super::lower::Lowering;
-use crate::density::BinaryOp::{Add, Div, Mul};
+use crate::density::BinaryOp::{Add, Div, Max, Min, Mul};
 use crate::density::{Axis, Graph, NodeId, Op, Search, UnaryOp};
 use crate::noise::Noise;
 
@@ -91,9 +91,8 @@ pub(super) fn old_blended_noise(lowering: &mut Lowering, parts: &[usize]) -> Low
     let share = graph.binary(Add, selector, half);
     let share = clamp(graph, [share, zero, one]);
     // The blend lies between its ends, but interval bounds see that only if it is spelled out.
-    let (blend, limit) = (lerp(graph, [share, low, high]), graph.noise_limit(low));
-    let [lowest, highest] = [-limit, limit].map(|value| graph.constant(value));
-    Ok(clamp(graph, [blend, lowest, highest]))
+    let fields = [lerp(graph, [share, low, high]), graph.binary(Min, low, high), graph.binary(Max, low, high)];
+    Ok(clamp(graph, fields))
 }
 
 pub(super) fn end_islands(lowering: &mut Lowering, _: &[usize]) -> Lowered {
