@@ -180,6 +180,9 @@ fn the_highest_pack_wins_and_filters_hide_lower_files() {
     let mut document = desk.open("low", &pack(&[]));
     document.add_packs(&[desk.write("high.zip", &only(&[("pack.mcmeta", "{}"), (GROUND, &level(99))]))]).unwrap();
     assert_eq!(ground(&document.check().unwrap()), Some(99));
+    let look_ahead = r#"{"filter": {"block": [{"path": "recipe/(?!bread)"}]}}"#;
+    document.add_packs(&[desk.write("recipes", &only(&[("pack.mcmeta", look_ahead)]))]).unwrap();
+    assert!(notes(&document.check().unwrap()).contains("`recipe/(?!bread)` in its pack.mcmeta is not understood"));
     let filter = r#"{"filter": {"block": [{"namespace": "te.t", "path": "worldgen/.*"}]}}"#;
     document.add_packs(&[desk.write("filter", &only(&[("pack.mcmeta", filter)]))]).unwrap();
     assert!(document.check().unwrap_err().to_string().contains("unknown density function `test:ground`"));

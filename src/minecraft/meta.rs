@@ -109,6 +109,8 @@ pub(super) struct Meta {
     /// Folders, of which a later one beats an earlier.
     pub overlays: Vec<(String, Formats)>,
     pub filters: Vec<Filter>,
+    /// The expressions of the filters that were left out, such as those that use Java's look-around.
+    pub unread: Vec<String>,
 }
 
 impl Meta {
@@ -118,10 +120,13 @@ impl Meta {
         let formats = root
             .get("pack")
             .and_then(|pack| Formats::read(pack, pack.get("supported_formats").or(pack.get("pack_format"))).ok());
+        let mut unread = Vec::new();
+        let filters = list("filter", "block")?.into_iter().filter_map(|entry| filter(entry, &mut unread).transpose());
         Ok(Self {
             formats: formats.unwrap_or_default(),
             overlays: list("overlays", "entries")?.into_iter().map(overlay).collect::<Read<_>>()?,
-            filters: list("filter", "block")?.into_iter().map(filter).collect::<Read<_>>()?,
+            filters: filters.collect::<Read<_>>()?,
+            unread,
         })
     }
 }
@@ -135,12 +140,10 @@ fn overlay(entry: Node) -> Read<(String, Formats)> {
     Ok((name.into(), Formats::read(entry, entry.get("formats"))?))
 }
 
-fn filter(entry: Node) -> Read<Filter> {
-    let pattern = |node: Node| {
-        Regex::new(node.text()?).map_err(|error| node.fault(format!("not a regular expression that is read: {error}")))
-    };
-    Ok(Filter {
-        namespace: entry.get("namespace").map(pattern).transpose()?,
-        path: entry.get("path").map(pattern).transpose()?,
-    })
+/// `None` if it has an expression that cannot be read, which is added to `unread`.
+fn filter(entry: Node, unread: &mut Vec<String>) -> Read<Option<Filter>> {
+    let [namespace, path] = ["namespace", "path"].map(|key| entry.get(key).map(|node| node.text()).transpose());
+    let patterns = [namespace?, path?]
+        .map(|text| text.map(|text| Regex::new(text).map_err(|_| unread.push(text.into()))).transpose());
+    Ok(if let [Ok(namespace), Ok(path)] = patterns { Some(Filter { namespace, path }) } else { None })
 }

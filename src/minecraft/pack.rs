@@ -76,6 +76,9 @@ impl Pack {
             }
         }
         pack.notes.extend(pack.meta.formats.refusal().map(|format| format!("{name}: its {META} declares {format}")));
+        pack.notes.extend(pack.meta.unread.iter().map(|expression| {
+            format!("{name}: the filter `{expression}` in its {META} is not understood, so it hides nothing here")
+        }));
         let overlays = pack.meta.overlays.iter().map(|(folder, _)| format!("{root}{folder}/"));
         let roots = [root.clone()].into_iter().chain(overlays);
         pack.layers = roots.map(|root| archive.terrain_files(&root)).collect::<Read<_>>()?;
