@@ -36,7 +36,7 @@ impl AquiferPlan {
             let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Block)], recipe.cell.width);
             SamplerPlan::new(&graph, &outputs, recipe.cell)
         });
-        Some(Self { centres: CentrePlan::new(recipe, true)?, density, barrier })
+        Some(Self { centres: CentrePlan::new(recipe, 1)?, density, barrier })
     }
 }
 

@@ -109,12 +109,14 @@ impl FarFlooder {
     ) {
         let Self { probes: [surface, erosion, depth, floodedness, spread, lava], parcels } = self;
         let cells_in_site = ((sites.width << tile.key.level) / CELL[0] as isize).max(1);
-        let [back, forward] = SURVEY_REACH.map(|cells| cells / cells_in_site);
+        // A survey always reaches the next site, or shallows would never find the sea beside them.
+        let in_sites = |cells: isize| cells.signum() * (cells.abs() / cells_in_site).max(1);
+        let [back, forward] = SURVEY_REACH.map(in_sites);
         let surveyed = sites.indices.start - back..sites.indices.end + forward;
         let usual_centre = |site| sites.cell(tile, site).map(|cell| cell * CELL[0] + QUART);
         surface.read(&plan.programs[0], square(surveyed.clone()).map(usual_centre).map(|[x, z]| [x, 0, z]));
         let grounds: Vec<_> = surface.values.iter().map(|value| value[0].floor() as i32).collect();
-        let steps: Vec<_> = (-SURVEY_REACH[0]..=SURVEY_REACH[1]).map(|cells| cells / cells_in_site).collect();
+        let steps: Vec<_> = (-SURVEY_REACH[0]..=SURVEY_REACH[1]).map(in_sites).collect();
         let ground = |site: [isize; 2], offset: [i32; 2]| {
             let along = |axis: usize| {
                 (site[axis] + steps[(offset[axis] as isize + SURVEY_REACH[0]) as usize] - surveyed.start) as usize

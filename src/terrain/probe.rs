@@ -17,13 +17,18 @@ pub(super) struct CentrePlan {
 }
 
 impl CentrePlan {
-    /// Unless it `has_cache`, both values are that outside, which takes half the work.
-    pub fn new(recipe: &Recipe, has_cache: bool) -> Option<Self> {
+    /// Above a `stride` of 1, both values are that outside, and the surface is as smooth as the terrain.
+    pub fn new(recipe: &Recipe, stride: u32) -> Option<Self> {
         let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
         let compile = |(node, inside): (NodeId, _)| {
-            let inside = if has_cache { inside } else { Frame::Outside };
+            let inside = if stride == 1 { inside } else { Frame::Outside };
             let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Outside), (node, inside)], recipe.cell.width);
-            Arc::new(Program::compile(&graph, &outputs, Interpolation::Scattered, 1))
+            Arc::new(Program::compile(
+                &graph,
+                &outputs,
+                Interpolation::Scattered,
+                if node == aquifers.surface { stride } else { 1 },
+            ))
         };
         let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
         let nodes = [surface, erosion, depth, floodedness, spread, lava];

@@ -254,6 +254,7 @@ fn plateaus_and_large_offsets_decide_blocks_as_in_double_precision() {
         format!("range_choice(clamp(9 * {field}, -1, 1), -0.999999999, 0.999999999, 40.5, 20.5) - y"),
         format!("range_choice(spline({field}, [[-0.1, 0.7, 0], [0.1, 0.1, 0]]), -1, 0.7, 40.5, 20.5) - y"),
         "y_clamped_gradient(0, 100, 1, 0) - 0.3".into(),
+        format!("30 - y + {field} / 1000000000"),
         format!("interpolated(max(y_clamped_gradient(0, 100, 1, 0) - 0.3, {field} - 9))"),
         format!("{field} / 50 - y / 1000 + 1000000 - 1000000"),
     ] {

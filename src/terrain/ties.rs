@@ -1,7 +1,8 @@
 //! Settles level ground whose density falls to zero exactly at a layer.
 //!
 //! In the game, the rounding of an `f64` blend then makes that whole layer solid or open. Columns
-//! that cross zero at the very same height lie on one plateau, so one exact sample serves them all.
+//! that cross zero at the very same height lie on one plateau if two exact samples agree, and those
+//! then serve them all.
 
 use super::mask::SPAN;
 use super::sampler::Spot;
@@ -34,12 +35,14 @@ impl TiePlan {
         let mut ties: Vec<_> = tile.tops.iter().copied().zip(0..SPAN * SPAN).filter(is_tie).collect();
         ties.sort_by(|a, b| a.0.total_cmp(&b.0));
         for plateau in ties.chunk_by(|a, b| a.0 == b.0).filter(|columns| columns.len() >= LEAST_COLUMNS) {
-            let (top, column) = plateau[plateau.len() / 2];
-            let layer = top.round() as usize;
-            if layer < tile.height {
-                let position = Spot { column, layer }.position(tile).map(f64::from);
-                let is_solid = self.graph.sample_block(self.density, position, self.cell) > 0.0;
-                plateau.iter().for_each(|&(_, column)| tile.solid.replace_bits(column, layer, 1, is_solid.into()));
+            let layer = plateau[0].0.round() as usize;
+            let [density, check] = [1, 2].map(|third| {
+                let position = Spot { column: plateau[plateau.len() * third / 3].1, layer }.position(tile);
+                self.graph.sample_block(self.density, position.map(f64::from), self.cell)
+            });
+            if density == check && layer < tile.height {
+                let is_solid = u32::from(density > 0.0);
+                plateau.iter().for_each(|&(_, column)| tile.solid.replace_bits(column, layer, 1, is_solid));
             }
         }
     }

@@ -70,7 +70,7 @@ impl World {
                 ties: (level == 0).then(|| TiePlan::new(recipe)).flatten(),
                 sea,
                 aquifers: (level == 0).then(|| AquiferPlan::new(recipe)).flatten(),
-                far_aquifers: (level > 0).then(|| CentrePlan::new(recipe, false)).flatten(),
+                far_aquifers: (level > 0).then(|| CentrePlan::new(recipe, stride)).flatten(),
                 veins: (level == 0).then(|| VeinPlan::new(recipe)).flatten(),
                 surface: Arc::new(Program::compile(&graph, &limits, Interpolation::PassThrough, stride)),
             }
