@@ -180,6 +180,9 @@ fn the_highest_pack_wins_and_filters_hide_lower_files() {
     let mut document = desk.open("low", &pack(&[]));
     document.add_packs(&[desk.write("high.zip", &only(&[("pack.mcmeta", "{}"), (GROUND, &level(99))]))]).unwrap();
     assert_eq!(ground(&document.check().unwrap()), Some(99));
+    let look_ahead = r#"{"filter": {"block": [{"path": "recipe/(?!bread)"}]}}"#;
+    document.add_packs(&[desk.write("recipes", &only(&[("pack.mcmeta", look_ahead)]))]).unwrap();
+    assert!(notes(&document.check().unwrap()).contains("`recipe/(?!bread)` in its pack.mcmeta is not understood"));
     let filter = r#"{"filter": {"block": [{"namespace": "te.t", "path": "worldgen/.*"}]}}"#;
     document.add_packs(&[desk.write("filter", &only(&[("pack.mcmeta", filter)]))]).unwrap();
     assert!(document.check().unwrap_err().to_string().contains("unknown density function `test:ground`"));
@@ -360,4 +363,20 @@ fn portable_text_holds_no_path_and_finds_its_pack_by_content() {
     beside.find_packs_in(desk.0.path()).unwrap();
     given.add_packs(&[desk.write("unzipped", &pack(&[]))]).unwrap();
     assert_eq!([beside, given].map(|document| ground(&document.check().unwrap())), [Some(70); 2]);
+}
+
+#[test]
+fn a_constant_meets_the_veins_thresholds_in_double_precision() {
+    let has = |toggle: f64, name: &str| {
+        let veins = settings(&[
+            ("/ore_veins_enabled", json!(true)),
+            ("/noise_router/vein_toggle", json!(toggle)),
+            ("/noise_router/vein_ridged", json!(-1)),
+            ("/noise_router/vein_gap", json!(-0.3)),
+        ]);
+        let recipe = check(&pack(&[(SETTINGS, &veins.to_string())])).unwrap();
+        (0..4).any(|x| column(recipe.clone(), [x, 0]).contains(name))
+    };
+    assert!(!has(0.4, "granite"));
+    assert!(has(0.7, "copper_ore"));
 }
