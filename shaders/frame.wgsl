@@ -14,6 +14,8 @@ const WATER_DRAWN: u32 = 2u;
 const WATER_SINK: f32 = 0.12;
 
 struct Frame {
+    // Depth is NEAR_PLANE over the distance ahead, which keeps its precision to any horizon.
+    clip_from_camera: mat4x4f,
     // The camera's axes. Those to the right and up reach the edge of the picture one block ahead.
     right: vec3f,
     // The width of a pixel one block ahead.
@@ -58,12 +60,8 @@ struct Frame {
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
-// Depth is NEAR_PLANE over the distance ahead, which keeps its precision to any horizon.
 fn clip_from_camera(position: vec3f) -> vec4f {
-    let across = vec2f(dot(position, frame.right), dot(position, frame.up));
-    let extent = vec2f(dot(frame.right, frame.right), dot(frame.up, frame.up));
-    let ahead = dot(position, frame.ahead);
-    return vec4f(across / extent + frame.jitter / frame.viewport.zw * vec2f(-2.0, 2.0) * ahead, NEAR_PLANE, ahead);
+    return frame.clip_from_camera * vec4f(position, 1.0);
 }
 
 // Faces are numbered −x, +x, −y, +y, −z, +z.

@@ -45,9 +45,10 @@ fn pull_corner(index: u32, tile: Tile) -> Corner {
 // Where a long quad meets short ones, rounding would leave pinholes. Growing each quad by a small
 // part of a pixel closes them. A face seen edge on must grow further to gain as much on screen.
 fn grown(corner: Corner) -> vec4f {
-    let distance = length(corner.position);
-    let facing = abs(dot(corner.position, face_normal(corner.face)));
-    let growth = 0.02 * frame.pixel * distance * min(distance / max(facing, 1e-6), 12.0);
+    let reach = abs(corner.position);
+    let distance = max(reach.x, max(reach.y, reach.z));
+    let facing = dot(reach, abs(face_normal(corner.face)));
+    let growth = 0.025 * frame.pixel * distance * distance / max(facing, distance / 12.0 + 1e-6);
     return clip_from_camera(corner.position + corner.outward * growth);
 }
 

@@ -3,8 +3,9 @@
 //! A tile is drawn until all that replaces it is ready, so refining never opens a hole, and no two
 //! drawn tiles overlap.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::selection::{Selection, TOP_LEVEL};
 use crate::mesh::TileMesh;
@@ -42,13 +43,18 @@ struct Walk<'a> {
 
 impl Cover {
     pub fn new(selection: &Selection, tiles: &Tiles) -> Self {
-        let mut branches = HashSet::new();
+        let mut branches = HashSet::default();
         for mut key in tiles.keys().copied() {
             while key.level < TOP_LEVEL && branches.insert(key.parent()) {
                 key = key.parent();
             }
         }
-        let mut walk = Walk { selection, tiles, branches, cover: Self::default() };
+        let mut walk = Walk {
+            selection,
+            tiles,
+            branches,
+            cover: Self { kept: Tiles::with_capacity_and_hasher(tiles.len(), Default::default()), ..Self::default() },
+        };
         let is_whole = walk.visit_all(selection.tops(), true).all;
         Self { is_whole, ..walk.cover }
     }

@@ -4,10 +4,10 @@
 //! picture changes at once, so two worlds are never mixed, and it refines. An edit that comes before
 //! that change waits for it: a continuous drag gives a continuous stream of pictures.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use foldhash::HashSet;
 use glam::DVec3;
 
 use super::cover::{Cover, Tiles};
@@ -58,7 +58,7 @@ impl Stream {
         Self {
             queue,
             world,
-            tiles: Tiles::new(),
+            tiles: Tiles::default(),
             hidden_since: Some(Instant::now()),
             next_world: None,
             landscape: None,
@@ -97,7 +97,7 @@ impl Stream {
             && let Some(world) = self.next_world.take()
         {
             self.queue.restart(Some(Arc::clone(&world)));
-            (self.world, self.tiles, self.hidden_since) = (world, Tiles::new(), Some(Instant::now()));
+            (self.world, self.tiles, self.hidden_since) = (world, Tiles::default(), Some(Instant::now()));
             (self.anchor, self.settled) = (None, None);
             self.plan(pose, demand);
         }

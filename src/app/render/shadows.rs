@@ -5,10 +5,10 @@
 //! only when its tiles or the sun change. Only the faces turned away from the sun are drawn, so a lit
 //! face cannot shadow itself.
 
-use std::collections::BTreeSet;
 use std::mem;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
@@ -27,14 +27,14 @@ pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 const NEAR_RADIUS_BLOCKS: f64 = 94.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
 /// In flight, this many quads a frame go into the map that is being rebuilt.
-const REBUILD_QUADS: usize = 100_000;
+const REBUILD_QUADS: usize = 60_000;
 
 /// What a map shows.
 #[derive(Default)]
 struct Contents {
     /// The box that it covers, in the sun's axes.
     frame: [DVec3; 2],
-    tiles: BTreeSet<CasterKey>,
+    tiles: HashSet<CasterKey>,
     /// For how many frames it has been out of date.
     frames_behind: u32,
 }

@@ -1,9 +1,9 @@
 //! Tiles on the device, and lists of their quads to draw.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::DVec3;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
@@ -103,7 +103,7 @@ impl TileStore {
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let quads_per_pass = if is_software { QUADS_PER_SOFTWARE_PASS } else { usize::MAX };
-        Self { quads_per_pass, tiles: HashMap::new(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
+        Self { quads_per_pass, tiles: HashMap::default(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
     }
 
     /// Uploads those of `meshes` that are new, and frees all others.
@@ -134,11 +134,11 @@ impl TileStore {
             return;
         }
         let instances = buffer(device, &list.instances, wgpu::BufferUsages::VERTEX);
-        let mut quads_in_pass = 0;
+        let (mut quads_in_pass, mut bound) = (0, None);
         for Draw { mesh, instance, quads } in &list.draws {
             if quads_in_pass >= self.quads_per_pass {
                 drop(pass);
-                (pass, quads_in_pass) = (begin(false), 0);
+                (pass, quads_in_pass, bound) = (begin(false), 0, None);
             }
             if quads_in_pass == 0 {
                 pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
@@ -149,7 +149,9 @@ impl TileStore {
             while next < quads.end {
                 let (page, first) = (next / QUADS_PER_PAGE, next % QUADS_PER_PAGE);
                 let count = (quads.end - next).min(QUADS_PER_DRAW).min(QUADS_PER_PAGE - first);
-                pass.set_bind_group(1, &self.tiles[&identity(mesh)].pages[page], &[]);
+                if bound.replace((*instance, page)) != Some((*instance, page)) {
+                    pass.set_bind_group(1, &self.tiles[&identity(mesh)].pages[page], &[]);
+                }
                 pass.draw_indexed(0..6 * count as u32, 4 * first as i32, *instance..instance + 1);
                 next += count;
             }

@@ -15,6 +15,8 @@ use crate::recipe::{BlockId, Palette};
 /// `PERIOD` in `shaders/noise.wgsl`.
 const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
 
+/// `NEAR_PLANE` in `shaders/frame.wgsl`.
+const NEAR_PLANE_BLOCKS: f32 = 0.1;
 const LAVA_GLOW: f32 = 2.2;
 const INDOOR_HAZE_BLOCKS: f32 = 260.0;
 
@@ -37,6 +39,7 @@ pub struct Setting {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
+    clip_from_camera: [f32; 16],
     right: [f32; 3],
     pixel: f32,
     up: [f32; 3],
@@ -68,6 +71,12 @@ pub struct Frame {
     palette: [[f32; 4]; Palette::CAPACITY],
 }
 
+fn projection(pose: &Pose, lens: Lens) -> Mat4 {
+    let ([right, up, ahead], half) = (pose.axes(), lens.half_extent());
+    let [x, y, w] = [right / half.x, up / half.y, ahead].map(|row| row.extend(0.0));
+    Mat4::from_cols(x, y, Vec3::ZERO.extend(NEAR_PLANE_BLOCKS), w).transpose()
+}
+
 impl Frame {
     /// For the first exposure of a still picture, sampled at the centres of the pixels.
     pub fn new(view: &View, pane: &Pane, setting: &Setting, shadows: &ShadowMaps) -> Self {
@@ -84,6 +93,7 @@ impl Frame {
         let haze_blocks = if daylight.is_outdoors { view.distance.max(6000.0) as f32 } else { INDOOR_HAZE_BLOCKS };
         let wrap = |blocks: f64| blocks.floor().rem_euclid(PATTERN_PERIOD_BLOCKS) as i32;
         Self {
+            clip_from_camera: projection(&view.pose, lens).to_cols_array(),
             right: (right * lens.half_extent().x).into(),
             pixel: 1.0 / lens.focal_pixels(),
             up: (up * lens.half_extent().y).into(),
@@ -120,15 +130,15 @@ impl Frame {
     }
 
     pub fn for_exposure(self, exposure: Exposure) -> Self {
-        Self { jitter: exposure.jitter, sample_weight: exposure.weight, ..self }
+        let shift = Vec3::new(-exposure.jitter[0] / self.viewport[2], exposure.jitter[1] / self.viewport[3], 0.0) * 2.0;
+        let clip_from_camera =
+            (Mat4::from_translation(shift) * Mat4::from_cols_array(&self.clip_from_camera)).to_cols_array();
+        Self { clip_from_camera, jitter: exposure.jitter, sample_weight: exposure.weight, ..self }
     }
 
     /// For a frame that goes on from one taken at `earlier`.
     pub fn flown(self, earlier: &Pose, now: &Pose, lens: Lens) -> Self {
-        let ([right, up, ahead], half) = (earlier.axes(), lens.half_extent());
-        let rows = [right / half.x, up / half.y, Vec3::ZERO, ahead].map(|row| row.extend(0.0));
-        let project = Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose();
         let travel = Mat4::from_translation((now.eye() - earlier.eye()).as_vec3());
-        Self { is_flying: 1, earlier_clip_from_camera: (project * travel).to_cols_array(), ..self }
+        Self { is_flying: 1, earlier_clip_from_camera: (projection(earlier, lens) * travel).to_cols_array(), ..self }
     }
 }
