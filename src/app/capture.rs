@@ -81,14 +81,14 @@ fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
             (Some(a), Split::Wipe | Split::Side) => {
                 let (stem, layout) =
                     (format!("{}-compare", b.0.name()), if split == Split::Side { Layout::Side } else { Layout::Wipe });
-                let image = in_studio(|studio| studio.compare([a, b], layout, wipe, &view, size))?;
+                let image = in_studio(|studio| studio.compare([a, b], layout, wipe, &view, size, |_| {}))?;
                 return store(&folder, &stem, &image.to_png(None)?).map(Outcome::File);
             }
             (Some(a), Split::OnlyA) => a,
             _ => b,
         };
         let shot = Shot::new(&document, view, size)?;
-        let image = in_studio(|studio| studio.photograph(subject, &view, size))?;
+        let image = in_studio(|studio| studio.photograph(subject, &view, size, |_| {}))?;
         store(&folder, document.name(), &shot.to_png(&image)?).map(Outcome::File)
     });
 }

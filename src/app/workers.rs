@@ -40,7 +40,7 @@ impl Streamer {
     }
 
     /// Streams, with no frames to draw, until the stream `is_ready`.
-    pub fn run_until(&mut self, pose: &Pose, demand: &Demand, is_ready: fn(&Stream) -> bool) {
+    pub fn run_until(&mut self, pose: &Pose, demand: &Demand, is_ready: impl Fn(&Stream) -> bool) {
         self.update(pose, demand);
         while !is_ready(&self.stream) {
             std::thread::sleep(Duration::from_millis(3));

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
+use super::progress;
 use crate::app::studio::Studio;
 use crate::app::workers::start_pool;
 use crate::files;
@@ -21,17 +22,18 @@ pub(super) struct Output {
 }
 
 impl Output {
-    /// Opens a studio, and writes the PNG that `draw` makes in it.
+    /// Opens a studio, and writes the PNG that `draw` makes in it, with a progress bar if that is slow.
     pub fn render(
         &self,
         threads: usize,
-        draw: impl FnOnce(&mut Studio) -> anyhow::Result<Vec<u8>>,
+        draw: impl FnOnce(&mut Studio, &dyn Fn(f32)) -> anyhow::Result<Vec<u8>>,
     ) -> anyhow::Result<()> {
         let path = self.output.display();
         anyhow::ensure!(Shot::is_named(&self.output), "{path}: pictures are PNG files, so the name must end in .png");
         start_pool(threads);
         let mut studio = Studio::open()?;
-        files::replace(&self.output, &draw(&mut studio)?).with_context(|| format!("cannot write {path}"))?;
+        let png = progress::watch("Drawing", |report| draw(&mut studio, report))?;
+        files::replace(&self.output, &png).with_context(|| format!("cannot write {path}"))?;
         if studio.coarsening > 1.0 {
             writeln!(
                 io::stderr(),
@@ -56,8 +58,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let Framed { document, recipe, view, size } = self.camera.frame(&self.world, View::default())?;
-        self.output.render(self.world.options.threads(), |studio| {
-            Shot::new(&document, view, size)?.to_png(&studio.photograph(recipe.into(), &view, size)?)
+        self.output.render(self.world.options.threads(), |studio, report| {
+            Shot::new(&document, view, size)?.to_png(&studio.photograph(recipe.into(), &view, size, report)?)
         })
     }
 }

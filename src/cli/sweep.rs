@@ -2,7 +2,6 @@
 
 use super::camera::{CameraOptions, Framed, within};
 use super::options::WorldArguments;
-use super::progress;
 use super::shot::Output;
 use crate::app::studio::sheet_size;
 use crate::compare::{MAX_SWEEP_CELLS, Sweep, Variation};
@@ -31,14 +30,12 @@ impl Arguments {
             |text: &String| Variation::parse(text, self.steps).map_err(|why| anyhow::anyhow!("--vary {text}: {why}"));
         let sweep = Sweep::new(&document, &self.vary.iter().map(parse).collect::<Result<Vec<_>, _>>()?)?;
         let size = self.camera.size.unwrap_or_else(|| sheet_size(&sweep));
-        self.output.render(self.world.options.threads(), |studio| {
-            let sheet = progress::watch("Sweep", |report| {
-                studio.sweep(sweep, &view, size, |share| {
-                    report(share);
-                    true
-                })
-            });
-            Ok(sheet?.to_png(None)?)
+        self.output.render(self.world.options.threads(), |studio, report| {
+            let go_on = |share| {
+                report(share);
+                true
+            };
+            Ok(studio.sweep(sweep, &view, size, go_on)?.to_png(None)?)
         })
     }
 }

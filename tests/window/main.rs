@@ -87,6 +87,7 @@ fn screenshots_have_every_pixel_at_any_scale_factor_and_after_minimising() {
         let sandbox = Sandbox::new();
         let desktop = &mut Desktop::start(&sandbox, "density --size 400x300", scale_factor);
         let window = desktop.window.clone();
+        assert_eq!(desktop.screenshot().1.size, [400, 300]);
         for step in ["windowunmap ID", "windowmap ID", "windowsize ID 1 1", "windowsize ID 900 700", "windowfocus ID"] {
             desktop.act(&step.replace("ID", &window));
         }

@@ -30,12 +30,12 @@ const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
 ];
 
 impl Daylight {
-    /// Under a roof there is no sun: a warm light that casts no shadows shows the shapes instead.
+    /// Under a roof there is no sun: a light that casts no shadows shows the shapes, in an even, warm haze.
     pub const INDOORS: Self = Self {
         direction: Vec3::new(-0.48, 0.8, 0.36),
-        colour: Vec3::new(1.7, 1.9, 1.8),
-        zenith: Vec3::new(0.6, 0.7, 0.85),
-        horizon: Vec3::new(0.5, 0.24, 0.13),
+        colour: Vec3::new(1.9, 2.3, 2.2),
+        zenith: Vec3::new(0.5, 0.27, 0.17),
+        horizon: Vec3::new(0.5, 0.27, 0.17),
         glow: Vec3::ZERO,
         night: 0.0,
         is_outdoors: false,

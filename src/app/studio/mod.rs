@@ -5,6 +5,7 @@ mod labels;
 mod sheets;
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::Context;
 use futures_lite::future::block_on;
@@ -91,19 +92,30 @@ impl Studio {
         })
     }
 
-    /// Draws `scene`, and waits until the device has finished.
-    pub fn draw(&mut self, scene: &Scene) -> anyhow::Result<wgpu::Texture> {
+    /// Draws `scene`, and waits until the device has finished. It calls `waiting` now and then meanwhile.
+    pub fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let picture = self.renderer.draw(&mut encoder, scene);
         self.queue.submit([encoder.finish()]);
-        self.wait().map(|()| picture)
+        self.wait(waiting).map(|()| picture)
     }
 
-    /// The finished picture of `subject`.
-    pub fn photograph(&mut self, mut subject: Subject, view: &View, size: [u32; 2]) -> anyhow::Result<Image> {
-        subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
+    /// The finished picture of `subject`. `progress` is told the share that is done.
+    pub fn photograph(
+        &mut self,
+        mut subject: Subject,
+        view: &View,
+        size: [u32; 2],
+        progress: impl Fn(f32),
+    ) -> anyhow::Result<Image> {
+        // The device does not say how far it is, so making the tiles counts for most of the work.
+        const STREAMING_SHARE: f32 = 0.8;
+        subject.streamer.run_until(&view.pose, &view.demand(size), |stream| {
+            progress(STREAMING_SHARE * stream.progress());
+            stream.is_settled()
+        });
         self.coarsening = self.coarsening.max(subject.streamer.stream.coarsening());
-        let picture = self.draw(&subject.scene(view, size, false))?;
+        let picture = self.draw(&subject.scene(view, size, false), || progress(STREAMING_SHARE))?;
         self.read(&picture)
     }
 
@@ -125,7 +137,7 @@ impl Studio {
         self.queue.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
-        self.wait()?;
+        self.wait(|| {})?;
         mapped.recv()??;
         let bytes = buffer.get_mapped_range(..);
         Ok(Image::from_fn([picture.width(), picture.height()], |x, y| {
@@ -134,8 +146,12 @@ impl Studio {
         }))
     }
 
-    fn wait(&self) -> anyhow::Result<()> {
-        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+    fn wait(&self, waiting: impl Fn()) -> anyhow::Result<()> {
+        let briefly = || wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_millis(200)) };
+        while let Err(error) = self.device.poll(briefly()) {
+            anyhow::ensure!(matches!(error, wgpu::PollError::Timeout), error);
+            waiting();
+        }
         match self.failure.lock().ok().and_then(|mut failure| failure.take()) {
             Some(failure) => anyhow::bail!("the graphics adapter failed: {failure}"),
             None => Ok(()),
@@ -161,7 +177,7 @@ mod tests {
         let (mut studio, mut subject) = (Studio::open().unwrap(), Subject::from(recipe));
         let mut frame = |view: &View, is_in_flight| {
             subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
-            let picture = studio.draw(&subject.scene(view, size, is_in_flight)).unwrap();
+            let picture = studio.draw(&subject.scene(view, size, is_in_flight), || {}).unwrap();
             studio.read(&picture).unwrap()
         };
         let first = frame(&view, false);

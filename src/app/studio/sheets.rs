@@ -43,11 +43,13 @@ impl Studio {
         wipe: f32,
         view: &View,
         size: [u32; 2],
+        progress: impl Fn(f32),
     ) -> anyhow::Result<Image> {
         let half = size[0] / 2;
         let edge = if layout == Layout::Wipe { (wipe * size[0] as f32) as u32 } else { half };
         let each = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
-        let (a, b) = (self.photograph(a, view, each)?, self.photograph(b, view, each)?);
+        let a = self.photograph(a, view, each, |share| progress(share / 2.0))?;
+        let b = self.photograph(b, view, each, |share| progress(0.5 + share / 2.0))?;
         let mut image = Image::from_fn(size, |x, y| match layout {
             Layout::Diff => marked(a.pixel(x, y), b.pixel(x, y)),
             _ if x + 1 == edge || x == edge => [255; 3],
@@ -93,7 +95,8 @@ impl Studio {
         let each = pitch.map(|pitch| pitch - GAP_PIXELS);
         let (mut sheet, mut pen) = (Image::from_fn(size, |_, _| BACKGROUND), Pen::new());
         for (index, (labels, recipe)) in (0..).zip(sweep.cells) {
-            let mut picture = self.photograph(recipe.into(), view, each)?;
+            let mut picture = self
+                .photograph(recipe.into(), view, each, |share| _ = progress((index as f32 + share) / count as f32))?;
             pen.caption(&mut picture, &labels, Corner::Left, each[0]);
             sheet.paste(&picture, [index % grid[0] * pitch[0], index / grid[0] * pitch[1]]);
             anyhow::ensure!(progress((index + 1) as f32 / count as f32), "the sweep was cancelled");

@@ -115,6 +115,21 @@ fn with_live_off_only_regenerate_regenerates() {
 }
 
 #[test]
+fn saving_takes_in_what_is_being_typed() {
+    let folder = TempDir::new().unwrap();
+    let (explorer, file) = (&mut start(&folder), folder.path().join("mine.toml"));
+    session(explorer).save(&file);
+    explorer.get_by_role_and_label(Role::TextInput, "Seed").click();
+    explorer.run_steps(2);
+    explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    explorer.get_by_role_and_label(Role::TextInput, "Seed").type_text("77");
+    explorer.run_steps(2);
+    explorer.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    explorer.run_steps(2);
+    assert!(std::fs::read_to_string(file).unwrap().contains("seed = 77\n"));
+}
+
+#[test]
 fn colours_and_the_view_regenerate_nothing() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);

@@ -49,7 +49,7 @@ impl Arguments {
         subject.streamer.run_until(&view.pose, &demand, Stream::is_settled);
         let fill_ms = milliseconds(start);
         // The first frame compiles the shaders and uploads the whole view.
-        studio.draw(&subject.scene(&view, size, false))?;
+        studio.draw(&subject.scene(&view, size, false), || {})?;
         let first_frame_ms = milliseconds(start) - fill_ms;
 
         let (mut frames, mut streaming, mut memory) = (Vec::new(), Vec::new(), vec![resident_mb()]);
@@ -61,7 +61,7 @@ impl Arguments {
             subject.streamer.update(&view.pose, &demand);
             let scene = subject.scene(&view, size, true);
             let planning_ms = milliseconds(frame_start);
-            studio.draw(&scene)?;
+            studio.draw(&scene, || {})?;
             frames.push(milliseconds(frame_start));
             streaming.push(planning_ms + studio.renderer.upload_time.as_secs_f64() * 1e3);
             if start.elapsed().as_millis() / 250 >= memory.len() as u128 {
