@@ -38,14 +38,13 @@ impl Landscape {
     /// Whether the only water is a sea that fills all open space below its level.
     pub fn has_level_sea(&self) -> bool {
         let recipe = self.world.recipe();
-        recipe.sea_level < recipe.min_y + recipe.height.cast_signed()
+        recipe.sea_level < recipe.ceiling()
             && recipe.rules.as_ref().is_none_or(|rules| rules.aquifers.is_none() && rules.sea_block == BlockId::WATER)
     }
 
     /// Whether `eye` is inside a world that has a roof, such as the Nether.
     pub fn is_indoors(&self, eye: DVec3) -> bool {
-        let recipe = self.world.recipe();
-        eye.y < f64::from(recipe.min_y) + f64::from(recipe.height) && self.world.is_roofed()
+        eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
     }
 
     /// What `eye` is in, going by the first face straight above it.

@@ -35,7 +35,7 @@ pub struct Demand {
 impl Demand {
     /// The horizon from a camera at `y`. It widens with altitude, so that the land below stays in view.
     pub fn reach(&self, world: &World, y: f64) -> f64 {
-        let ceiling = f64::from(world.recipe().min_y) + f64::from(world.recipe().height);
+        let ceiling = f64::from(world.recipe().ceiling());
         (self.distance + REACH_PER_ALTITUDE * (y - ceiling).max(0.0)).min(2.0 * MAX_DISTANCE)
     }
 }
@@ -59,14 +59,13 @@ impl Selection {
     /// Each step of `coarsening` makes columns √2 times as wide.
     pub fn new(eye: DVec3, demand: &Demand, world: &World, coarsening: u8) -> Self {
         let (reach, scale) = (demand.reach(world, eye.y), 0.5f64.powf(f64::from(coarsening) / 2.0));
-        let floor = f64::from(world.recipe().min_y);
         let root_level = (reach as usize / TILE_WIDTH).max(1).ilog2() as u8;
         // The tiles round the eye would be split however wide columns may be, so they need a limit too.
         let finest_level = (coarsening.saturating_sub(3) / 2).min(TOP_LEVEL);
         Self {
             eye,
             reach,
-            y_range: [floor, floor + f64::from(world.recipe().height)],
+            y_range: [world.recipe().min_y, world.recipe().ceiling()].map(f64::from),
             detail: demand.detail * scale,
             columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
             finest_level,

@@ -86,7 +86,7 @@ fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
         (0..64).take_while(|steps| is_air(block(steps))).count()
     };
     let centre = I64Vec2::from(key.origin()).as_dvec2() + key.width() as f64 / 2.0 + 1.0;
-    let heights = (recipe.min_y..recipe.min_y + recipe.height.cast_signed()).step_by(8);
+    let heights = (recipe.min_y..recipe.ceiling()).step_by(8);
     let places = heights.flat_map(|y| grid(4, 12).map(move |place| (centre + place).extend(y.into()).xzy()));
     let poses =
         places.flat_map(|at| (0..8u8).map(move |turn| Pose { at: at.into(), yaw: 45.0 * f32::from(turn), pitch: 8.0 }));

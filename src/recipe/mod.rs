@@ -127,6 +127,11 @@ impl SurfaceRule {
 }
 
 impl Recipe {
+    /// The y just above the top layer.
+    pub fn ceiling(&self) -> i32 {
+        self.min_y + self.height.cast_signed()
+    }
+
     /// The node of a named function or parameter. The error suggests a spelling.
     pub fn function(&self, name: &str) -> Result<NodeId, String> {
         let names = || self.scope.values.keys().map(String::as_str);

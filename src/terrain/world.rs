@@ -49,8 +49,8 @@ impl World {
     /// Whether rock closes the top of the world, as in the Nether.
     pub fn is_roofed(&self) -> bool {
         *self.is_roofed.get_or_init(|| {
-            let Recipe { graph, density, min_y, height, .. } = &self.recipe;
-            let top = f64::from(*min_y) + f64::from(height - 1);
+            let Recipe { graph, density, .. } = &self.recipe;
+            let top = f64::from(self.recipe.ceiling() - 1);
             scattered_places().take(16).all(|[x, z]| graph.sample(*density, [x, top, z]) > 0.0)
         })
     }

@@ -41,7 +41,8 @@ struct Lists {
 pub struct Draft {
     pub name: String,
     path: Option<PathBuf>,
-    base: String,
+    /// The text that was edited.
+    pub base: String,
     pub edited: String,
     pub pose: Pose,
     #[serde(skip)]
@@ -53,11 +54,6 @@ impl Draft {
     pub fn newest(&self) -> Document {
         let file = self.path.as_ref().and_then(|path| Document::open(path).ok());
         file.unwrap_or_else(|| Document::new(&self.name, &self.base))
-    }
-
-    /// What was edited.
-    pub fn base(&self) -> Document {
-        self.newest().with_text(&self.base)
     }
 }
 

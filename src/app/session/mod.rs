@@ -48,7 +48,7 @@ pub struct Notice {
 /// What the status line shows.
 #[derive(Clone, Copy, Default)]
 pub struct Status {
-    /// `None` while nothing is being drawn.
+    /// Over the last stretch of frames; `None` before the first.
     pub frames_per_second: Option<f32>,
     pub pending_chunks: usize,
     pub chunks_per_second: f32,

@@ -86,10 +86,10 @@ impl Session {
     /// Brings back the unsaved edits at `index` among those on offer.
     pub fn restore_draft(&mut self, index: usize) {
         let draft = self.memory.offers()[index].clone();
-        let (base, mut newest) = (draft.base(), draft.newest());
+        let mut newest = draft.newest();
         self.game.iter().for_each(|game| newest.set_game(game));
         // If the edits do not fit the file as it is now they come back as they were, and Save asks for another name.
-        let edited = base.with_text(&draft.edited);
+        let (base, edited) = (newest.with_text(&draft.base), newest.with_text(&draft.edited));
         let merged = carry_edits(&base, &edited, &newest).ok();
         if self.adopt(if merged.is_some() { newest } else { base }) {
             // Where both changed one setting the file wins, and undo has the draft as it was.

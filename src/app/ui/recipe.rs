@@ -28,8 +28,7 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
             let dial = Dial { name: &title(&param.name), help, range, default, is_whole: false };
             setting(ui, session, &["params", &param.name], &dial, param.value);
         }
-        let (floor, default) = (f64::from(recipe.min_y), defaults.sea_level.into());
-        let range = floor..=floor + f64::from(recipe.height);
+        let (range, default) = (recipe.min_y.into()..=recipe.ceiling().into(), defaults.sea_level.into());
         let dial = Dial { name: "Sea level", help: "Larger floods more of the land", range, default, is_whole: true };
         setting(ui, session, &["sea_level"], &dial, recipe.sea_level.into());
         cell(ui, session, recipe.cell, defaults.cell);
