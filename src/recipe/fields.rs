@@ -188,6 +188,17 @@ impl<'a> Field<'a> {
         self.as_str().or_else(|| self.expected("text in quotes"))
     }
 
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.content {
+            Content::Value(value) => value.as_bool(),
+            _ => None,
+        }
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        self.as_bool().or_else(|| self.expected("true or false"))
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self.content {
             Content::Value(Value::Integer(value)) => Some(*value.value() as f64),

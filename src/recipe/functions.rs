@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::fields::{Field, MAX_FAULTS, Report};
 use super::source::Base;
-use super::{Fault, Slider, sliders};
+use super::{Fault, NamedFormula, Slider, sliders};
 use crate::density::formula::{Formula, Scope, Span, by_name_or_id};
 use crate::density::{Axis, Graph, NodeId};
 use crate::minecraft::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
@@ -19,6 +19,8 @@ const COORDINATES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Ax
 pub(super) struct Functions<'a> {
     pub graph: Graph,
     pub scope: Scope,
+    /// The recipe's own, and those of its packs.
+    pub formulas: Vec<NamedFormula>,
     /// For the numbers of the pack functions that the world uses.
     pub sliders: Vec<Slider>,
     /// The names of the noises that those functions use.
@@ -72,8 +74,20 @@ impl<'a> Functions<'a> {
         scope.values.extend(COORDINATES.map(|(name, axis)| (name.into(), graph.coordinate(axis))));
         let taken = scope.values.keys().cloned().collect();
         scope.values.insert("sea_level".into(), graph.constant(sea_level));
-        let (sliders, used_noises, used_files, unused_faults) = Default::default();
-        Self { graph, scope, sliders, used_noises, used_files, unused_faults, taken, report, base, wants_game: false }
+        let (formulas, sliders, used_noises, used_files, unused_faults) = Default::default();
+        Self {
+            graph,
+            scope,
+            formulas,
+            sliders,
+            used_noises,
+            used_files,
+            unused_faults,
+            taken,
+            report,
+            base,
+            wants_game: false,
+        }
     }
 
     pub fn define_param(&mut self, field: &Field, value: f64) {
@@ -148,8 +162,13 @@ impl<'a> Functions<'a> {
         (roots..definitions.len())
             .for_each(|other| self.define_from(other, &definitions, &indices, &mut states, false));
 
-        for (definition, _) in definitions.into_iter().zip(is_used).filter(|&(_, is_used)| is_used) {
-            self.record_use(definition);
+        for (mut definition, is_used) in definitions.into_iter().zip(is_used) {
+            if is_used {
+                self.record_use(&mut definition);
+            }
+            let (name, is_own) = (definition.name.into(), matches!(definition.origin, Origin::Recipe(_)));
+            let named = |formula: Cow<Formula>| NamedFormula { name, formula: formula.into_owned(), is_own, is_used };
+            self.formulas.extend(definition.formula.map(named));
         }
         let noises = self.stack().into_iter().flat_map(|stack| &stack.noises);
         for fault in noises.filter_map(|(_, noise)| noise.as_ref().err()) {
@@ -255,7 +274,7 @@ impl<'a> Functions<'a> {
         Some(node)
     }
 
-    fn record_use(&mut self, definition: Definition) {
+    fn record_use(&mut self, definition: &mut Definition) {
         let Some(stack) = self.stack() else { return };
         if let Origin::Pack(function) = definition.origin {
             self.used_files.push(Arc::clone(&function.file));
@@ -266,7 +285,7 @@ impl<'a> Functions<'a> {
                 self.used_files.extend(stack.file(Kind::Noise, id).cloned());
             }
         }
-        self.sliders.extend(definition.sliders);
+        self.sliders.append(&mut definition.sliders);
     }
 
     fn fail(&mut self, definition: &Definition, span: &Span, message: String, is_used: bool) {

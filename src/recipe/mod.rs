@@ -12,6 +12,7 @@ mod history;
 mod noises;
 mod overrides;
 mod packs;
+mod params;
 mod presets;
 mod read;
 mod sliders;
@@ -34,7 +35,7 @@ pub use source::Source;
 pub use toml_edit::Value;
 
 use self::source::GameRules;
-use crate::density::formula::{Scope, by_name_or_id};
+use crate::density::formula::{Formula, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
 use crate::noise::{NoiseSettings, Seed};
 use crate::suggest;
@@ -62,6 +63,8 @@ pub struct Recipe {
     pub sliders: Vec<Slider>,
     /// Present if the world comes from the game's data or from packs.
     pub source: Option<Source>,
+    /// The named functions: the recipe's own in the order of the file, then those of its packs.
+    pub formulas: Vec<NamedFormula>,
     /// Every formula of the recipe.
     pub graph: Graph,
     /// Solid where above 0.
@@ -72,6 +75,19 @@ pub struct Recipe {
     pub palette: Palette,
     pub(crate) rules: Option<GameRules>,
     scope: Scope,
+}
+
+/// A named function.
+#[derive(Clone, Debug)]
+pub struct NamedFormula {
+    /// Its name in formulas: for a pack's function, its id or its field of the noise router.
+    pub name: String,
+    /// For a pack's function, with the numbers of `[constants]` in place.
+    pub formula: Formula,
+    /// Whether the recipe defines it, rather than a pack.
+    pub is_own: bool,
+    /// False for a pack's function that this world does not need.
+    pub is_used: bool,
 }
 
 /// A named number, shown as a slider.
@@ -85,6 +101,23 @@ pub struct Param {
     pub range: Option<RangeInclusive<f64>>,
     /// What a larger value does.
     pub help: String,
+    /// The section of the panel that it is in; empty for the first.
+    pub group: String,
+    /// The control that it gets.
+    pub kind: ParamKind,
+}
+
+/// What values a parameter's control offers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ParamKind {
+    /// Any number.
+    Real,
+    /// Whole numbers.
+    Whole,
+    /// On or off, which formulas see as 1 or 0.
+    Switch,
+    /// Whole numbers from the start of its range, each with a name.
+    Choice(Vec<String>),
 }
 
 /// One entry of `[noises]`.

@@ -5,8 +5,9 @@ use super::fields::{Field, Report};
 use super::functions::Functions;
 use super::noises::Noises;
 use super::packs::Shelf;
+use super::params::read_param;
 use super::source::Base;
-use super::{BlockId, Palette, Param, Recipe, SurfaceRule};
+use super::{BlockId, Palette, Recipe, SurfaceRule};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
 use crate::noise::{Seed, Seeding};
@@ -125,6 +126,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         density: named("density").or_else(|| named("final_density"))?,
         source: base.as_ref().map(|base| base.source(&mut functions)),
         rules: rules.map_or(Some(None), |rules| rules.map(Some))?,
+        formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,
         surface,
@@ -184,24 +186,6 @@ fn read_cell(field: &Field) -> Option<Cell> {
 fn layers(field: &Field, lowest: i64, highest: i64) -> Option<i64> {
     let value = field.integer(lowest..=highest)?;
     if value % 16 == 0 { Some(value) } else { field.fail(format!("must be a multiple of 16, but is {value}")) }
-}
-
-fn read_param(field: &Field) -> Param {
-    let (mut value, mut range) = (Some(field.clone()), None);
-    if field.is_table() {
-        field.allow_only(&["value", "min", "max", "help"]);
-        value = field.require("value");
-    }
-    let value = value.and_then(|field| field.number()).unwrap_or(1.0);
-    match ["min", "max"].map(|end| field.get(end).and_then(|field| field.number())) {
-        [Some(min), Some(max)] if min > max => range = field.fail(format!("`min` is {min}, which is above `max`")),
-        [None, None] => {}
-        [min, max] => {
-            let reach = 2.0 * (value - min.or(max).unwrap_or(0.0)).abs().max(0.5);
-            range = min.or(max.map(|max| max - reach)).map(|min| min..=max.unwrap_or(min + reach));
-        }
-    }
-    Param { name: field.name.into(), value, range, help: optional_text(field, "help") }
 }
 
 /// Reads `[blocks]` into the palette.

@@ -9,81 +9,136 @@ use crate::density::{Axis, Cache, Graph, Knot, NodeId, Op, Spline, UnaryOp};
 
 pub(super) type Lowered = Result<NodeId, FormulaError>;
 
-pub(super) struct Builtin {
+/// A function that every formula can call.
+pub struct Builtin {
+    /// What a formula calls it.
     pub name: &'static str,
+    /// The names of its arguments.
     pub fields: &'static [&'static str],
+    /// Its value, in one line.
+    pub help: &'static str,
     /// Is given one part for each field.
-    pub lower: fn(&mut Lowering, &[usize]) -> Lowered,
+    pub(super) lower: fn(&mut Lowering, &[usize]) -> Lowered,
 }
 
 macro_rules! primitive {
-    ($name:literal, $fields:expr, $op:expr) => {
-        Builtin { name: $name, fields: &$fields, lower: |lowering, parts| lowering.apply($op, parts) }
+    ($name:literal, $fields:expr, $help:literal, $op:expr) => {
+        Builtin { name: $name, fields: &$fields, help: $help, lower: |lowering, parts| lowering.apply($op, parts) }
     };
 }
 
 /// A function whose arguments are all plain values, built from other nodes.
 macro_rules! composite {
-    ($name:literal, $fields:expr, $build:expr) => {
-        Builtin { name: $name, fields: &$fields, lower: |lowering, parts| compose(lowering, parts, $build) }
+    ($name:literal, $fields:expr, $help:literal, $build:expr) => {
+        Builtin {
+            name: $name,
+            fields: &$fields,
+            help: $help,
+            lower: |lowering, parts| compose(lowering, parts, $build),
+        }
     };
 }
 
 macro_rules! special {
-    ($name:literal, $fields:expr, $lower:expr) => {
-        Builtin { name: $name, fields: &$fields, lower: $lower }
+    ($name:literal, $fields:expr, $help:literal, $lower:expr) => {
+        Builtin { name: $name, fields: &$fields, help: $help, lower: $lower }
     };
 }
 
-pub(super) const BUILTINS: &[Builtin] = &[
-    primitive!("add", ["a", "b"], Op::Binary(Add)),
-    primitive!("mul", ["a", "b"], Op::Binary(Mul)),
-    primitive!("min", ["a", "b"], Op::Binary(Min)),
-    primitive!("max", ["a", "b"], Op::Binary(Max)),
-    primitive!("abs", ["a"], Op::Unary(UnaryOp::Abs)),
-    primitive!("square", ["a"], Op::Unary(UnaryOp::Square)),
-    primitive!("cube", ["a"], Op::Unary(UnaryOp::Cube)),
-    primitive!("sqrt", ["a"], Op::Unary(UnaryOp::Sqrt)),
-    primitive!("floor", ["a"], Op::Unary(UnaryOp::Floor)),
-    primitive!("half_negative", ["a"], Op::Unary(UnaryOp::HalfNegative)),
-    primitive!("quarter_negative", ["a"], Op::Unary(UnaryOp::QuarterNegative)),
-    primitive!("squeeze", ["a"], Op::Unary(UnaryOp::Squeeze)),
-    primitive!("interpolated", ["a"], Op::Interpolated),
-    composite!("invert", ["a"], invert),
-    composite!("clamp", ["input", "min", "max"], clamp),
-    composite!("lerp", ["t", "a", "b"], lerp),
-    composite!("smoothstep", ["from", "to", "input"], smoothstep),
-    composite!("y_clamped_gradient", ["from_y", "to_y", "from_value", "to_value"], y_clamped_gradient),
+/// Every built-in function.
+pub const BUILTINS: &[Builtin] = &[
+    primitive!("add", ["a", "b"], "a + b", Op::Binary(Add)),
+    primitive!("mul", ["a", "b"], "a × b, and 0 where a is 0", Op::Binary(Mul)),
+    primitive!("min", ["a", "b"], "The smaller: where both are solid", Op::Binary(Min)),
+    primitive!("max", ["a", "b"], "The larger: where either is solid", Op::Binary(Max)),
+    primitive!("abs", ["a"], "The distance from 0, which folds a noise into ridges", Op::Unary(UnaryOp::Abs)),
+    primitive!("square", ["a"], "a × a", Op::Unary(UnaryOp::Square)),
+    primitive!("cube", ["a"], "a × a × a", Op::Unary(UnaryOp::Cube)),
+    primitive!("sqrt", ["a"], "The square root", Op::Unary(UnaryOp::Sqrt)),
+    primitive!("floor", ["a"], "The next whole number down, which makes steps", Op::Unary(UnaryOp::Floor)),
+    primitive!("half_negative", ["a"], "a, with negative values halved", Op::Unary(UnaryOp::HalfNegative)),
+    primitive!("quarter_negative", ["a"], "a, with negative values quartered", Op::Unary(UnaryOp::QuarterNegative)),
+    primitive!("squeeze", ["a"], "Eases a into ±0.46", Op::Unary(UnaryOp::Squeeze)),
+    primitive!("interpolated", ["a"], "a, sampled at the corners of cells and blended between", Op::Interpolated),
+    composite!("invert", ["a"], "1 / a", invert),
+    composite!("clamp", ["input", "min", "max"], "The input, kept between min and max", clamp),
+    composite!("lerp", ["t", "a", "b"], "Blends from a at t = 0 to b at t = 1", lerp),
+    composite!(
+        "smoothstep",
+        ["from", "to", "input"],
+        "Eases from 0 to 1 as the input goes from one limit to the other",
+        smoothstep
+    ),
+    composite!(
+        "y_clamped_gradient",
+        ["from_y", "to_y", "from_value", "to_value"],
+        "A straight ramp in y, level beyond its ends",
+        y_clamped_gradient
+    ),
     composite!(
         "range_choice",
         ["input", "min_inclusive", "max_exclusive", "when_in_range", "when_out_of_range"],
+        "One of two functions, by whether the input is in a range",
         range_choice
     ),
-    special!("interval_select", ["input", "thresholds", "functions"], interval_select),
-    special!("spline", ["coordinate", "points"], spline),
-    primitive!("flat_cache", ["a"], Op::Cache(Cache::Flat)),
-    primitive!("cache_2d", ["a"], Op::Cache(Cache::Column)),
-    primitive!("cache_once", ["a"], Op::Cache(Cache::Once)),
-    primitive!("cache_all_in_cell", ["a"], Op::Cache(Cache::Cell)),
-    composite!("constant", ["a"], |_, [a]| a),
+    special!(
+        "interval_select",
+        ["input", "thresholds", "functions"],
+        "The function before the first threshold that the input is below",
+        interval_select
+    ),
+    special!("spline", ["coordinate", "points"], "A curve through points [location, value, derivative]", spline),
+    primitive!("flat_cache", ["a"], "a at y = 0, once for every 4×4 columns", Op::Cache(Cache::Flat)),
+    primitive!("cache_2d", ["a"], "a; the game keeps it for a column", Op::Cache(Cache::Column)),
+    primitive!("cache_once", ["a"], "a; the game keeps it for a block", Op::Cache(Cache::Once)),
+    primitive!("cache_all_in_cell", ["a"], "a; the game keeps it for a cell", Op::Cache(Cache::Cell)),
+    composite!("constant", ["a"], "a", |_, [a]| a),
     // These four differ only beside structures and chunks saved by old versions.
-    composite!("blend_density", ["a"], |_, [a]| a),
-    composite!("blend_alpha", [], |graph, []| graph.constant(1.0)),
-    composite!("blend_offset", [], |graph, []| graph.constant(0.0)),
-    composite!("beardifier", [], |graph, []| graph.constant(0.0)),
-    special!("noise", ["noise", "xz_scale", "y_scale"], game::noise),
-    special!("shifted_noise", ["noise", "xz_scale", "y_scale", "shift_x", "shift_y", "shift_z"], game::noise),
-    special!("shift", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [X, Y, Z])),
-    special!("shift_a", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [X, None, Z])),
-    special!("shift_b", ["noise"], |lowering, parts| game::shift(lowering, parts[0], [Z, X, None])),
-    special!("weird_scaled_sampler", ["input", "noise", "rarity_value_mapper"], game::weird_scaled_sampler),
+    composite!("blend_density", ["a"], "a; the game blends it with old chunks", |_, [a]| a),
+    composite!("blend_alpha", [], "1; the game lowers it beside old chunks", |graph, []| graph.constant(1.0)),
+    composite!("blend_offset", [], "0; the game changes it beside old chunks", |graph, []| graph.constant(0.0)),
+    composite!("beardifier", [], "0; the game changes it beside structures", |graph, []| graph.constant(0.0)),
+    special!("noise", ["noise", "xz_scale", "y_scale"], "A noise at the block's position, scaled", game::noise),
+    special!(
+        "shifted_noise",
+        ["noise", "xz_scale", "y_scale", "shift_x", "shift_y", "shift_z"],
+        "A noise at the block's position, scaled and then moved",
+        game::noise
+    ),
+    special!("shift", ["noise"], "A noise for moving others, at (x, y, z) / 4", |lowering, parts| game::shift(
+        lowering,
+        parts[0],
+        [X, Y, Z]
+    )),
+    special!("shift_a", ["noise"], "A noise for moving others, at (x, 0, z) / 4", |lowering, parts| game::shift(
+        lowering,
+        parts[0],
+        [X, None, Z]
+    )),
+    special!("shift_b", ["noise"], "A noise for moving others, at (z, x, 0) / 4", |lowering, parts| game::shift(
+        lowering,
+        parts[0],
+        [Z, X, None]
+    )),
+    special!(
+        "weird_scaled_sampler",
+        ["input", "noise", "rarity_value_mapper"],
+        "The size of a noise, at a scale that the input picks",
+        game::weird_scaled_sampler
+    ),
     special!(
         "old_blended_noise",
         ["xz_scale", "y_scale", "xz_factor", "y_factor", "smear_scale_multiplier"],
+        "The 3D noise of the game's early versions",
         game::old_blended_noise
     ),
-    special!("end_islands", [], game::end_islands),
-    special!("find_top_surface", ["density", "upper_bound", "lower_bound", "cell_height"], game::find_top_surface),
+    special!("end_islands", [], "The islands of the End", game::end_islands),
+    special!(
+        "find_top_surface",
+        ["density", "upper_bound", "lower_bound", "cell_height"],
+        "The highest y at which a density is solid",
+        game::find_top_surface
+    ),
 ];
 
 const X: Option<Axis> = Some(Axis::X);

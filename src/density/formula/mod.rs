@@ -20,12 +20,13 @@ mod tokens;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
+pub use builtins::{BUILTINS, Builtin};
 pub use game::FARTHEST_HEIGHT;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 
-use self::builtins::BUILTINS;
 use super::op::BinaryOp;
 
 /// A range of bytes in a formula's text.
@@ -51,7 +52,7 @@ impl FormulaError {
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// Parts refer to earlier parts by index. The last is the whole formula.
-    parts: Vec<Part>,
+    parts: Arc<[Part]>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,12 +83,12 @@ impl Formula {
                 items.iter_mut().for_each(|item| *item = last - *item);
             }
         }
-        Self { parts }
+        Self { parts: parts.into() }
     }
 
     /// Changes the number that is written at `span`.
     pub(crate) fn set_number(&mut self, span: &Span, value: f64) {
-        let numbers = self.parts.iter_mut().filter(|part| matches!(part.kind, Kind::Number(_)));
+        let numbers = Arc::make_mut(&mut self.parts).iter_mut().filter(|part| matches!(part.kind, Kind::Number(_)));
         numbers.filter(|part| part.span == *span).for_each(|part| part.kind = Kind::Number(value));
     }
 

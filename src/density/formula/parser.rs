@@ -23,7 +23,7 @@ impl Formula {
         let mut parser = Parser { tokens: tokenise(text)?, next: 0, depth: 0, parts: Vec::new() };
         parser.sum()?;
         match parser.peek() {
-            Token::End => Ok(Self { parts: parser.parts }),
+            Token::End => Ok(Self { parts: parser.parts.into() }),
             _ => Err(parser.expected("an operator")),
         }
     }
