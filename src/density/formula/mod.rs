@@ -14,6 +14,7 @@ mod builtins;
 mod game;
 mod lower;
 mod parser;
+mod print;
 #[cfg(test)]
 mod tests;
 mod tokens;
