@@ -34,6 +34,8 @@ pub struct Place {
     pub column: usize,
     /// The nearby part of the line, and a second line that marks the place.
     pub excerpt: String,
+    /// For a fault in a formula of the recipe, the bytes of that formula.
+    pub within: Option<Range<usize>>,
 }
 
 impl Place {
@@ -46,7 +48,7 @@ impl Place {
         let shown = &lead[lead.len().saturating_sub(CONTEXT)..];
         let line = shown.iter().copied().chain(rest.map(|(_, c)| c)).map(|c| if c.is_control() { ' ' } else { c });
         let excerpt = format!("    {}\n    {}{}", String::from_iter(line), " ".repeat(shown.len()), "^".repeat(width));
-        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt }
+        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt, within: None }
     }
 }
 

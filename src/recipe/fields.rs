@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use toml_edit::{Item, TableLike, Value};
 
+use super::FormulaField;
 use super::fault::{Fault, Place, RecipeError};
 use crate::suggest;
 
@@ -17,6 +18,8 @@ pub(super) struct Report<'a> {
     origin: &'a str,
     text: &'a str,
     faults: RefCell<Vec<Fault>>,
+    /// The strings that have been read as formulas.
+    pub formulas: RefCell<Vec<FormulaField>>,
 }
 
 /// Any part of the tree.
@@ -40,7 +43,7 @@ enum Content<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(origin: &'a str, text: &'a str) -> Self {
-        Self { origin, text, faults: RefCell::default() }
+        Self { origin, text, faults: RefCell::default(), formulas: RefCell::default() }
     }
 
     pub fn root(&'a self, table: &'a toml_edit::Table) -> Field<'a> {
@@ -55,8 +58,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn add(&self, key: &str, span: Option<Range<usize>>, message: String) {
+        self.add_within(key, span, None, message);
+    }
+
+    fn add_within(&self, key: &str, span: Option<Range<usize>>, within: Option<Range<usize>>, message: String) {
         if self.len() < MAX_FAULTS {
-            let place = span.map(|span| Place::new(self.text, span));
+            let place = span.map(|span| Place { within, ..Place::new(self.text, span) });
             self.push(Fault { origin: self.origin.into(), place, key: key.into(), message });
         }
     }
@@ -105,7 +112,7 @@ impl<'a> Field<'a> {
                 self.report.text[span.clone()].find(string).map(|offset| span.start + offset)
             });
         let span = start.map(|start| start + part.start..start + part.end).or(self.span.clone());
-        self.report.add(&self.key, span, message.into());
+        self.report.add_within(&self.key, span, Some(part.clone()), message.into());
         None
     }
 
@@ -182,6 +189,14 @@ impl<'a> Field<'a> {
             Content::Value(value) => value.as_str(),
             _ => None,
         }
+    }
+
+    /// The string, which is noted as a formula so that a renaming finds it.
+    pub fn as_formula(&self) -> Option<&'a str> {
+        let text = self.as_str()?;
+        let field = |span| FormulaField { key: self.key.clone(), text: text.into(), span };
+        self.report.formulas.borrow_mut().extend(self.span.clone().map(field));
+        Some(text)
     }
 
     pub fn text(&self) -> Option<&'a str> {

@@ -11,6 +11,7 @@
 //! A name is a word or any text in backticks. `#` starts a comment.
 
 mod builtins;
+mod curve;
 mod game;
 mod lower;
 mod parser;
@@ -18,15 +19,21 @@ mod print;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
+mod written;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
+pub use curve::{Curve, CurvePoint};
 pub use game::FARTHEST_HEIGHT;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
+pub use print::{number, quoted};
+pub use words::{Role, Word, spliced, words};
+pub use written::{Term, Written};
 
 use super::op::BinaryOp;
 

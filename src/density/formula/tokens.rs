@@ -14,38 +14,51 @@ pub(super) enum Token<'a> {
 /// The tokens of `text`, always ending in [`Token::End`].
 pub(super) fn tokenise(text: &str) -> Result<Vec<(Token<'_>, Span)>, FormulaError> {
     let mut tokens = Vec::new();
-    let mut start = 0;
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let fail = |length, message: String| FormulaError::new(&(start..start + length), message);
-        let (token, length) = match first {
-            _ if first.is_whitespace() => (None, first.len_utf8()),
-            '#' => (None, rest.find('\n').unwrap_or(rest.len())),
-            '+' | '-' | '*' | '/' | '(' | ')' | '[' | ']' | ',' => (Some(Token::Symbol(first)), 1),
-            '`' | '"' | '\'' => {
-                let inner =
-                    rest[1..].split_once(first).ok_or_else(|| fail(1, format!("this {first} is never closed")))?.0;
-                (Some(if first == '`' { Token::Name(inner) } else { Token::Text(inner) }), inner.len() + 2)
-            }
-            '0'..='9' | '.' => {
-                let digits = &rest[..number_length(rest)];
-                let value = digits.parse().ok().filter(|value: &f64| value.is_finite());
-                let value = value.ok_or_else(|| fail(digits.len(), format!("`{digits}` is not a finite number")))?;
-                (Some(Token::Number(value)), digits.len())
-            }
-            _ if is_in_word(first) => {
-                let word = rest.split(|c| !is_in_word(c)).next().unwrap_or(rest);
-                (Some(Token::Name(word)), word.len())
-            }
-            '^' => return Err(fail(1, "there is no `^`; use square(a), cube(a) or sqrt(a)".into())),
-            _ => return Err(fail(first.len_utf8(), format!("unexpected character `{}`", first.escape_debug()))),
-        };
-        tokens.extend(token.map(|token| (token, start..start + length)));
-        start += length;
+    for (piece, span) in scan(text) {
+        tokens.extend(piece.map_err(|message| FormulaError::new(&span, message))?.map(|token| (token, span)));
     }
     let end = tokens.last().map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, end..end));
     Ok(tokens)
+}
+
+/// A token, `None` for a comment, or what is wrong.
+pub(super) type Piece<'a> = Result<Option<Token<'a>>, String>;
+
+/// All of `text` but its spaces. It goes on after a fault.
+pub(super) fn scan(text: &str) -> impl Iterator<Item = (Piece<'_>, Span)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let rest = text[end..].trim_start();
+        let (piece, length) = first_piece(rest.chars().next()?, rest);
+        end = text.len() - rest.len() + length;
+        Some((piece, end - length..end))
+    })
+}
+
+fn first_piece(first: char, rest: &str) -> (Piece<'_>, usize) {
+    match first {
+        '#' => (Ok(None), rest.find('\n').unwrap_or(rest.len())),
+        '+' | '-' | '*' | '/' | '(' | ')' | '[' | ']' | ',' => (Ok(Some(Token::Symbol(first))), 1),
+        '`' | '"' | '\'' => match rest[1..].split_once(first) {
+            Some((inner, _)) if first == '`' => (Ok(Some(Token::Name(inner))), inner.len() + 2),
+            Some((inner, _)) => (Ok(Some(Token::Text(inner))), inner.len() + 2),
+            None => (Err(format!("this {first} is never closed")), 1),
+        },
+        '0'..='9' | '.' => {
+            let digits = &rest[..number_length(rest)];
+            match digits.parse().ok().filter(|value: &f64| value.is_finite()) {
+                Some(value) => (Ok(Some(Token::Number(value))), digits.len()),
+                None => (Err(format!("`{digits}` is not a finite number")), digits.len()),
+            }
+        }
+        _ if is_in_word(first) => {
+            let word = rest.split(|c| !is_in_word(c)).next().unwrap_or(rest);
+            (Ok(Some(Token::Name(word))), word.len())
+        }
+        '^' => (Err("there is no `^`; use square(a), cube(a) or sqrt(a)".into()), 1),
+        _ => (Err(format!("unexpected character `{}`", first.escape_debug())), first.len_utf8()),
+    }
 }
 
 fn is_in_word(c: char) -> bool {

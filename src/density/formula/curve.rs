@@ -1,0 +1,193 @@
+//! The splines of a written formula: their shapes, and edits to their points.
+
+use super::{Kind, Span, Term, Written, spliced};
+use crate::density::{Knot, Spline};
+
+/// A `spline(…)` whose points all have three fields. Each edit returns the whole formula's new text.
+#[derive(Clone)]
+pub struct Curve<'a> {
+    /// The call.
+    pub term: Term<'a>,
+    /// What varies along it.
+    pub coordinate: Term<'a>,
+    /// As written, which may be out of order. Never empty.
+    pub points: Vec<CurvePoint<'a>>,
+}
+
+/// `[location, value, derivative]`.
+#[derive(Clone, Copy)]
+pub struct CurvePoint<'a> {
+    list: Term<'a>,
+    /// Location, value and slope.
+    pub fields: [Term<'a>; 3],
+}
+
+/// Gives a number for a formula that is neither a number nor a spline.
+type Inputs<'i> = &'i mut dyn FnMut(&str) -> f64;
+
+impl Written {
+    /// The paths of its splines, except those that are a point's value in another.
+    pub fn curves(&self) -> Vec<Vec<usize>> {
+        let (mut found, mut path) = (Vec::new(), Vec::new());
+        let mut nested = Vec::new();
+        let mut stack = vec![(self.root(), 0, None)];
+        while let Some((term, depth, step)) = stack.pop() {
+            path.truncate(depth);
+            path.extend(step);
+            if let Some(curve) = Curve::of(term) {
+                found.extend((!nested.contains(&term.span())).then(|| path.clone()));
+                nested.extend(curve.nested().map(|inner| inner.term.span()));
+            }
+            let children = term.children().into_iter().enumerate().rev();
+            stack.extend(children.map(|(step, child)| (child, path.len(), Some(step))));
+        }
+        found
+    }
+}
+
+impl<'a> Curve<'a> {
+    /// The spline that `term` is, if it is one.
+    pub fn of(term: Term<'a>) -> Option<Self> {
+        let Kind::Call { name, .. } = term.kind() else { return None };
+        let ("spline", &[coordinate, points]) = (name.as_str(), &term.children()[..]) else { return None };
+        let items = |list: Term<'a>| matches!(list.kind(), Kind::List(_)).then(|| list.children());
+        let point = |list| Some(CurvePoint { list, fields: items(list)?.try_into().ok()? });
+        let points: Vec<_> = items(points)?.into_iter().map(point).collect::<Option<_>>()?;
+        (!points.is_empty()).then_some(Self { term, coordinate, points })
+    }
+
+    /// The path from a spline to the value of its point `index`.
+    pub fn path_to_value(index: usize) -> [usize; 3] {
+        [1, index, 1]
+    }
+
+    fn nested(&self) -> impl Iterator<Item = Self> {
+        self.points.iter().filter_map(|point| Self::of(point.fields[1]))
+    }
+
+    /// The location, value and slope of each point. A nested spline is read where `inputs` puts its coordinate.
+    pub fn numbers(&self, inputs: Inputs) -> Vec<[f64; 3]> {
+        let mut number = |term: Term| match Curve::of(term) {
+            Some(inner) => {
+                let at = inner.coordinate.number().unwrap_or_else(|| inputs(inner.coordinate.text()));
+                Self::function(&inner.numbers(inputs))(at)
+            }
+            None => term.number().unwrap_or_else(|| inputs(term.text())),
+        };
+        self.points.iter().map(|point| point.fields.map(&mut number)).collect()
+    }
+
+    /// The curve through such numbers, once they are in order.
+    pub fn function(numbers: &[[f64; 3]]) -> impl Fn(f64) -> f64 + use<> {
+        let mut points: Vec<_> = numbers.iter().map(|point| point.map(|number| number as f32)).collect();
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let spline =
+            Spline::new(points.iter().map(|&[location, _, derivative]| Knot { location, derivative }).collect());
+        move |at| spline.as_ref().map_or(f64::NAN, |spline| spline.sample(at as f32, |index| points[index][1]).into())
+    }
+
+    /// The formulas that the points' values depend on. Each has the lowest and highest location at which
+    /// a nested spline reads it, if one does.
+    pub fn inputs(&self) -> Vec<(&'a str, Option<[f64; 2]>)> {
+        let (mut found, mut stack) = (Vec::<(&str, Option<[f64; 2]>)>::new(), self.points.clone());
+        while let Some(CurvePoint { fields: [_, value, _], .. }) = stack.pop() {
+            let (input, points) = Self::of(value).map_or((value, Vec::new()), |inner| (inner.coordinate, inner.points));
+            if input.number().is_none() {
+                let known = found.iter().position(|(text, _)| *text == input.text());
+                let (_, range) =
+                    if let Some(index) = known { &mut found[index] } else { found.push_mut((input.text(), None)) };
+                for at in points.iter().filter_map(|point| point.fields[0].number()) {
+                    *range = Some(range.map_or([at, at], |[low, high]| [low.min(at), high.max(at)]));
+                }
+            }
+            stack.extend(points);
+        }
+        found
+    }
+
+    /// Adds `offsets` to the fields of a point that are numbers. A nested spline rises as a whole.
+    pub fn moved(&self, index: usize, offsets: [f64; 3]) -> String {
+        let mut stack: Vec<_> = self.points[index].fields.into_iter().zip(offsets).rev().collect();
+        let mut changes = Vec::new();
+        while let Some((term, offset)) = stack.pop() {
+            let inner = Self::of(term).into_iter().flat_map(|inner| inner.points);
+            stack.extend(inner.rev().map(|point| (point.fields[1], offset)));
+            changes.extend(term.number().filter(|_| offset != 0.0).map(|old| (term.span(), short(old + offset))));
+        }
+        spliced(self.term.whole(), changes)
+    }
+
+    /// Adds a point before the one at `index`, or after the last, laid out like its neighbour.
+    pub fn with_point(&self, index: usize, numbers: [f64; 3]) -> String {
+        let (text, point) = (self.term.whole(), format!("[{}]", numbers.map(short).join(", ")));
+        let neighbour = self.points[index.min(self.points.len() - 1)].list.span();
+        let lead = &text[text[..neighbour.start].trim_end().len()..neighbour.start];
+        let gap = lead.rfind('\n').map_or(" ", |line| &lead[line..]);
+        let change = match index < self.points.len() {
+            true => (neighbour.start..neighbour.start, format!("{point},{gap}")),
+            false => (neighbour.end..neighbour.end, format!(",{gap}{point}")),
+        };
+        spliced(text, [change])
+    }
+
+    /// Removes a point, with any comment between it and the next. The only point cannot be removed.
+    pub fn without_point(&self, index: usize) -> Option<String> {
+        let span = |index: usize| self.points.get(index).map(|point| point.list.span());
+        let gone: Span = match span(index + 1) {
+            Some(next) => span(index)?.start..next.start,
+            None => span(index.checked_sub(1)?)?.end..span(index)?.end,
+        };
+        Some(spliced(self.term.whole(), [(gone, "")]))
+    }
+
+    /// Puts the points in the order of their locations, which are given by [`Self::numbers`].
+    pub fn sorted(&self, numbers: &[[f64; 3]]) -> String {
+        let mut order: Vec<_> = self.points.iter().zip(numbers).collect();
+        order.sort_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]));
+        let places = self.points.iter().map(|point| point.list.span());
+        spliced(self.term.whole(), places.zip(order.iter().map(|(point, _)| point.list.text())))
+    }
+}
+
+/// The fewest digits that give a spline the same number: it works in `f32`.
+fn short(value: f64) -> String {
+    (value as f32 + 0.0).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::density::tests::lowered;
+
+    const NESTED: &str = "2 * spline(x, [\n  [0, 0.1, 0], # low\n  [1, spline(z, [[-1, 0, 0], [2, y, 1]]), 0.5]\n])";
+
+    fn edited(text: &str, edit: impl Fn(&Curve) -> String) -> String {
+        let written = Written::parse(text).unwrap();
+        edit(&Curve::of(written.at(&written.curves()[0]).unwrap()).unwrap())
+    }
+
+    #[test]
+    fn the_curve_is_the_one_that_the_world_uses() {
+        let (written, (graph, node)) = (Written::parse(NESTED).unwrap(), lowered(NESTED).unwrap());
+        assert_eq!(written.curves(), [[1]]);
+        let curve = Curve::of(written.at(&[1]).unwrap()).unwrap();
+        assert_eq!(curve.inputs(), [("z", Some([-1.0, 2.0])), ("y", None)]);
+        let function = Curve::function(&curve.numbers(&mut |name| if name == "y" { 3.0 } else { 0.5 }));
+        for x in [-1.0, 0.3, 0.9, 4.0] {
+            assert_eq!(2.0 * function(x), graph.sample(node, [x, 3.0, 0.5]));
+        }
+    }
+
+    #[test]
+    fn edits_change_only_their_own_points() {
+        assert_eq!(edited(NESTED, |it| it.moved(0, [-0.5, 0.2, 0.0])), NESTED.replace("0, 0.1", "-0.5, 0.3"));
+        assert_eq!(edited(NESTED, |it| it.moved(1, [0.0, 4.0, 0.0])), NESTED.replace("-1, 0", "-1, 4"));
+        for (index, before, after) in [(1, "low\n", "low\n  [1, 2, 3],\n"), (2, "0.5]", "0.5],\n  [1, 2, 3]")] {
+            let added = edited(NESTED, |it| it.with_point(index, [1.0, 2.0, 3.0]));
+            assert_eq!(added, NESTED.replace(before, after));
+            assert_eq!(edited(&added, |it| it.without_point(index).unwrap()), NESTED);
+        }
+        let sorted = edited("spline(x, [[2, a, 0],  [1, b, 0]])", |it| it.sorted(&it.numbers(&mut |_| 0.0)));
+        assert_eq!(sorted, "spline(x, [[1, b, 0],  [2, a, 0]])");
+    }
+}

@@ -1,0 +1,125 @@
+//! A formula together with its text, so that one part can be rewritten and the rest left as it was typed.
+
+use super::print::Level;
+use super::{Formula, FormulaError, Kind, Span, spliced};
+
+/// A formula and the text that it was read from.
+#[derive(Clone, Debug)]
+pub struct Written {
+    text: String,
+    formula: Formula,
+}
+
+/// A part of a [`Written`] formula. A path to one lists which child to take at each step, and
+/// still holds after edits elsewhere.
+#[derive(Clone, Copy)]
+pub struct Term<'a> {
+    written: &'a Written,
+    index: usize,
+    parent: Option<usize>,
+}
+
+impl Written {
+    /// Reads a formula, and keeps its text.
+    pub fn parse(text: &str) -> Result<Self, FormulaError> {
+        Ok(Self { formula: Formula::parse(text)?, text: text.into() })
+    }
+
+    /// The whole formula.
+    pub fn root(&self) -> Term<'_> {
+        Term { written: self, index: self.formula.parts.len() - 1, parent: None }
+    }
+
+    /// The part at `path`, if there is one.
+    pub fn at(&self, path: &[usize]) -> Option<Term<'_>> {
+        path.iter().try_fold(self.root(), |term, &step| term.children().get(step).copied())
+    }
+}
+
+impl<'a> Term<'a> {
+    pub(crate) fn kind(self) -> &'a Kind {
+        &self.written.formula.parts[self.index].kind
+    }
+
+    /// Where it is, without any brackets around it.
+    pub fn span(self) -> Span {
+        self.written.formula.parts[self.index].span.clone()
+    }
+
+    /// Its own text.
+    pub fn text(self) -> &'a str {
+        &self.written.text[self.span()]
+    }
+
+    /// The text of the formula that it is part of.
+    pub fn whole(self) -> &'a str {
+        &self.written.text
+    }
+
+    /// Its operands, arguments or items.
+    pub fn children(self) -> Vec<Self> {
+        let child = |&index: &usize| Self { index, parent: Some(self.index), ..self };
+        match self.kind() {
+            Kind::Number(_) | Kind::Name(_) | Kind::Text(_) => Vec::new(),
+            Kind::Negate(value) => vec![child(value)],
+            Kind::Binary(_, a, b) => vec![child(a), child(b)],
+            Kind::List(items) | Kind::Call { arguments: items, .. } => items.iter().map(child).collect(),
+        }
+    }
+
+    /// Its value, if it is written as a number.
+    pub fn number(self) -> Option<f64> {
+        let (index, sign) = if let Kind::Negate(value) = self.kind() { (*value, -1.0) } else { (self.index, 1.0) };
+        if let Kind::Number(value) = self.written.formula.parts[index].kind { Some(sign * value) } else { None }
+    }
+
+    /// The whole text with the formula `new` in this part's place, in brackets only if it needs them.
+    pub fn replaced(self, new: &str) -> String {
+        let formula = &self.written.formula;
+        let is_bare = |parent: usize| {
+            let level = Written::parse(new).map_or(Level::Sum, |new| new.formula.level(new.root().index));
+            match formula.parts[parent].kind {
+                Kind::Binary(_, left, _) if left == self.index => level >= formula.level(parent),
+                _ => level > formula.level(parent),
+            }
+        };
+        let change = match self.parent.filter(|&parent| formula.level(parent) != Level::Atom) {
+            None => (self.span(), new.into()),
+            Some(operator) if is_bare(operator) => (self.with_brackets(), new.into()),
+            Some(_) => (self.with_brackets(), format!("({new})")),
+        };
+        spliced(self.whole(), [change])
+    }
+
+    /// The span of an operand and its own brackets. Those of a call never lie on both sides of an operand.
+    fn with_brackets(self) -> Span {
+        let (text, span) = (self.whole(), self.span());
+        let before = text[..span.start].trim_end().strip_suffix('(');
+        let is_in_comment = |before: &str| before.rsplit('\n').next().is_some_and(|line| line.contains('#'));
+        match (before, text[span.end..].trim_start().strip_prefix(')')) {
+            (Some(before), Some(after)) if !is_in_comment(before) => before.len()..text.len() - after.len(),
+            _ => span,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replacement_keeps_comments_and_gets_the_brackets_that_it_needs() {
+        for (text, path, new, expected) in [
+            ("a * b # why\n  + c", &[0, 1][..], "d - e", "a * (d - e) # why\n  + c"),
+            ("a - b", &[1], "c + d", "a - (c + d)"),
+            ("a - b", &[0], "c + d", "c + d - b"),
+            ("f((a + b) * c)", &[0, 0], "-2", "f(-2 * c)"),
+            ("f(a)", &[0], "b + c", "f(b + c)"),
+            ("-a", &[0], "b * c", "-(b * c)"),
+            ("2 * ( # (\n a + b)", &[1], "c", "2 * ( # (\n c)"),
+            ("# head\na # tail", &[], "b + c", "# head\nb + c # tail"),
+        ] {
+            assert_eq!(Written::parse(text).unwrap().at(path).unwrap().replaced(new), expected);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Adding, renaming and removing functions, parameters and noises. Each edit returns the new
+//! document, or why it is refused.
+
+use toml_edit::{DocumentMut, InlineTable, Item, Key, Value};
+
+use super::Outline;
+use super::outline::remove_entry;
+use super::sheet::Sheet;
+use crate::density::formula::{BUILTINS, Span, by_name_or_id, quoted, spliced, words};
+use crate::recipe::Document;
+
+const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
+/// Keeps a renamed noise's pattern.
+const SEED_NAME: &str = "seed_name";
+
+/// A table of a recipe whose entries formulas refer to by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Table {
+    /// `[functions]`.
+    Functions,
+    /// `[params]`.
+    Params,
+    /// `[noises]`.
+    Noises,
+}
+
+impl Table {
+    /// Its key in the recipe.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Functions => "functions",
+            Self::Params => "params",
+            Self::Noises => "noises",
+        }
+    }
+
+    /// What one of its entries is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Functions => "function",
+            Self::Params => "parameter",
+            Self::Noises => "noise",
+        }
+    }
+}
+
+type Edited = Result<Document, String>;
+
+impl Outline {
+    /// Why a new entry cannot be called `name`, if it cannot.
+    pub fn check_name(&self, table: Table, name: &str) -> Result<(), String> {
+        let is_noise = |name: &str| self.all_noises.iter().find(|noise| *noise == name);
+        let owner = match table {
+            _ if name.is_empty() => return Err("a name is needed".into()),
+            _ if name.contains(|c: char| c == '`' || c.is_control()) => {
+                return Err("a name cannot have a backtick or a line break".into());
+            }
+            Table::Noises if by_name_or_id(name, is_noise).is_some() => "a noise",
+            Table::Noises if BUILTINS.iter().any(|builtin| builtin.name == name) => "a built-in function",
+            Table::Noises => return Ok(()),
+            _ if RESERVED.contains(&name) => "part of every recipe",
+            _ if self.params.iter().any(|param| param == name) => "a parameter",
+            _ if self.function(name).is_some() => "a function",
+            _ => return Ok(()),
+        };
+        Err(format!("`{name}` is already {owner}"))
+    }
+
+    /// `stem`, or else `stem` with the first number that makes it a free name.
+    pub fn free_name(&self, table: Table, stem: &str) -> String {
+        let mut names = [stem.into()].into_iter().chain((2..1000).map(|number| format!("{stem}_{number}")));
+        names.find(|name| self.check_name(table, name).is_ok()).unwrap_or_default()
+    }
+
+    /// Adds an entry that is ready to use.
+    pub fn add(&self, table: Table, name: &str) -> Edited {
+        self.check_name(table, name)?;
+        let mut document = self.document.clone();
+        let mut set = |key: &[&str], value: Value| document.set(&[&[table.key(), name], key].concat(), value);
+        match table {
+            Table::Functions => set(&[], "0".into()),
+            Table::Params => set(&[], slider(1.0)),
+            Table::Noises => [("kind", "gradient".into()), ("wavelength", 256.into()), ("octaves", 3.into())]
+                .into_iter()
+                .try_for_each(|(key, value)| set(&[key], value)),
+        }
+        .map_err(|error| error.to_string())?;
+        Ok(document)
+    }
+
+    /// Makes a parameter of the number `value`, which is at `span` in the text of `function`.
+    pub fn make_slider(&self, function: &str, span: Span, value: f64, name: &str) -> Edited {
+        self.check_name(Table::Params, name)?;
+        let is_there = |text: &&str| words(text).iter().any(|word| word.span == span);
+        let text = self.function(function).map(|function| function.text()).filter(is_there);
+        let text = spliced(text.ok_or("that number is no longer there")?, [(span, quoted(name))]);
+        let mut document = self.document.clone();
+        let written = self.write(&mut document, function, &text);
+        written.and_then(|()| document.set(&["params", name], slider(value))).map_err(|error| error.to_string())?;
+        Ok(document)
+    }
+
+    /// Removes an entry, used or not. A function that overrides a pack's goes back to the pack's.
+    pub fn remove(&self, table: Table, name: &str) -> Document {
+        let function = self.function(name).filter(|_| table == Table::Functions);
+        let mut document = self.document.clone();
+        remove_entry(&mut document, table.key(), function.and_then(|function| function.key.as_deref()).unwrap_or(name));
+        document
+    }
+
+    /// Renames an entry and every use of it. The world stays the same.
+    pub fn rename(&self, table: Table, old: &str, new: &str) -> Edited {
+        if old == new {
+            return Ok(self.document.clone());
+        }
+        self.check_name(table, new)?;
+        let renamed =
+            self.renamed(table, old, new).ok_or_else(|| format!("the recipe has no {} `{old}`", table.noun()))?;
+        let digest = |document: &Document| document.check().map(|recipe| recipe.terrain_digest()).ok();
+        match digest(&self.document) {
+            before @ Some(_) if before != digest(&renamed) => Err(format!("the world needs `{old}` by that name")),
+            _ => Ok(renamed),
+        }
+    }
+
+    pub(super) fn renamed_in(&self, formula: &str, table: Table, old: &str, new: &str) -> String {
+        let uses = words(formula).into_iter().filter(|word| self.refers(word.role, table, old));
+        spliced(formula, uses.map(|word| (word.span, quoted(new))))
+    }
+
+    pub(super) fn renamed(&self, table: Table, old: &str, new: &str) -> Option<Document> {
+        let in_text = |text: &String| self.renamed_in(text, table, old, new);
+        let changes = self.fields().iter().filter_map(|field| {
+            let before = Sheet::split(&field.text);
+            let after = Sheet { formula: in_text(&before.formula), loose: before.loose.iter().map(in_text).collect() };
+            (after != before).then(|| (field.span.clone(), Value::from(after.join()).to_string()))
+        });
+        let mut tree: DocumentMut = spliced(self.document.text(), changes).parse().ok()?;
+        let entries = tree.get_mut(table.key())?.as_table_like_mut()?;
+        // Entries keep their order only if all are put in afresh.
+        let keys: Vec<Key> = entries.iter().filter_map(|(name, _)| entries.key(name).cloned()).collect();
+        for key in keys {
+            let item = entries.remove(key.get())?;
+            let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+            entries.entry_format(&key).or_insert(item);
+        }
+        let entry = entries.get_mut(new)?;
+        if let Some(noise) = entry.as_table_like_mut().filter(|_| table == Table::Noises) {
+            match noise.get(SEED_NAME).and_then(Item::as_str) {
+                None => _ = noise.insert(SEED_NAME, old.into()),
+                Some(first) if first == new => _ = noise.remove(SEED_NAME),
+                Some(_) => {}
+            }
+        }
+        Some(self.document.with_text(&tree.to_string()))
+    }
+}
+
+/// A parameter with `value` in the middle of its range.
+fn slider(value: f64) -> Value {
+    let reach = if value == 0.0 { 1.0 } else { value.abs() };
+    let number =
+        |value: f64| if value.fract() == 0.0 && value.abs() < 1e15 { Value::from(value as i64) } else { value.into() };
+    let fields = [("value", value), ("min", value - reach), ("max", value + reach)];
+    InlineTable::from_iter(fields.map(|(key, value)| (key, number(value)))).into()
+}

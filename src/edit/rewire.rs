@@ -1,0 +1,135 @@
+//! Changes to a board, made to the text of its formulas. A node that loses its place becomes loose.
+
+use std::collections::BTreeMap;
+
+use super::sheet::Sheet;
+use super::{Address, Content, Node, Outline, Template, Tree};
+use crate::density::BinaryOp;
+use crate::density::formula::{Kind, Written};
+use crate::recipe::{Document, RecipeError};
+
+/// One change to the board of a function. A step that finds nothing at its address gives `None`.
+pub struct Rewiring<'a> {
+    outline: &'a Outline,
+    function: &'a str,
+    sheets: BTreeMap<String, Sheet>,
+}
+
+impl<'a> Rewiring<'a> {
+    /// Starts with no change.
+    pub fn new(outline: &'a Outline, function: &'a str) -> Self {
+        Self { outline, function, sheets: BTreeMap::new() }
+    }
+
+    /// Writes the functions that have changed.
+    pub fn finish(mut self, document: &mut Document) -> Result<(), RecipeError> {
+        for (name, sheet) in &mut self.sheets {
+            sheet.loose.retain(|text| !text.is_empty());
+            if self.outline.function(name).is_some_and(|function| Sheet::split(function.text()) != *sheet) {
+                self.outline.write(document, name, &sheet.join())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a formula in the place of a part, which is forgotten.
+    pub fn write(&mut self, at: &Address, text: &str) -> Option<()> {
+        *self.text(&at.tree)? = self.read(at)?.at(&at.path)?.replaced(text);
+        Some(())
+    }
+
+    /// Adds a loose node.
+    pub fn add(&mut self, text: &str) -> Option<()> {
+        self.sheet(self.function)?.loose.push(text.into());
+        Some(())
+    }
+
+    /// Feeds the input at `to` from a node. A node that already feeds another is copied, which costs
+    /// nothing, since equal nodes are computed once. A node cannot feed one of its own inputs.
+    pub fn connect(&mut self, from: &Node, to: &Address) -> Option<()> {
+        if from.address.contains(to) {
+            return None;
+        }
+        self.displace(to, &from.text)?;
+        if let (Tree::Loose(_), []) = (&from.address.tree, &from.address.path[..]) {
+            self.text(&from.address.tree)?.clear();
+        }
+        Some(())
+    }
+
+    /// Cuts the wire into the input at `at`, which becomes a number.
+    pub fn disconnect(&mut self, at: &Address) -> Option<()> {
+        let written = self.read(at)?;
+        let user = at.path.split_last().and_then(|(_, path)| written.at(path));
+        let is_factor = user.is_some_and(|user| matches!(user.kind(), Kind::Binary(BinaryOp::Mul | BinaryOp::Div, ..)));
+        self.write(at, if is_factor { "1" } else { "0" })?;
+        self.add(written.at(&at.path)?.text())
+    }
+
+    /// Puts `text` in the place of a part, which becomes loose unless it is a plain value or `text` has it.
+    pub fn displace(&mut self, at: &Address, text: &str) -> Option<()> {
+        let (written, new) = (self.read(at)?, Written::parse(text).ok()?);
+        let old = written.at(&at.path)?;
+        let is_plain = match old.kind() {
+            Kind::Name(name) => self.outline.function(name).is_none(),
+            kind => old.number().is_some() || matches!(kind, Kind::Text(_)),
+        };
+        let mut parts = vec![new.root()];
+        while let Some(part) = parts.pop_if(|part| part.text() != old.text()) {
+            parts.extend(part.children());
+        }
+        self.write(at, text)?;
+        if is_plain || !parts.is_empty() { Some(()) } else { self.add(old.text()) }
+    }
+
+    /// Puts a new node between a node and its user.
+    pub fn wrap(&mut self, node: &Node, template: &Template) -> Option<()> {
+        self.write(&node.address, &template.around(&node.text))
+    }
+
+    /// Removes a node. Its first wired input takes its place, and the others become loose. If it has
+    /// none, and it is one side of a sum, a product, `min` or `max`, only the other side remains.
+    pub fn remove(&mut self, node: &Node) -> Option<()> {
+        let (at, written) = (&node.address, self.read(&node.address)?);
+        let wired =
+            node.inputs.iter().filter(|input| matches!(input.content, Content::Wire(_)) && at.contains(&input.address));
+        let mut inputs = wired.filter_map(|input| written.at(&input.address.path)).map(|term| term.text());
+        if let Some(first) = inputs.next() {
+            self.write(at, first)?;
+            return inputs.try_for_each(|other| self.add(other));
+        }
+        let Some((&side, path)) = at.path.split_last() else {
+            return if let Tree::Loose(_) = at.tree {
+                self.text(&at.tree).map(String::clear)
+            } else {
+                self.write(at, "0")
+            };
+        };
+        let user = written.at(path)?;
+        let can_go = match user.kind() {
+            Kind::Binary(op, ..) => side == 1 || matches!(op, BinaryOp::Add | BinaryOp::Mul),
+            Kind::Call { name, .. } => ["min", "max", "add", "mul"].contains(&name.as_str()),
+            _ => false,
+        };
+        match user.children()[..] {
+            [a, b] if can_go => self.write(&Address { path: path.into(), ..at.clone() }, [b, a][side].text()),
+            _ => self.write(at, "0"),
+        }
+    }
+
+    pub(super) fn read(&mut self, at: &Address) -> Option<Written> {
+        Written::parse(self.text(&at.tree)?).ok()
+    }
+
+    fn text(&mut self, tree: &Tree) -> Option<&mut String> {
+        match tree {
+            Tree::Function(name) => Some(&mut self.sheet(name)?.formula),
+            Tree::Loose(index) => self.sheet(self.function)?.loose.get_mut(*index),
+        }
+    }
+
+    fn sheet(&mut self, name: &str) -> Option<&mut Sheet> {
+        let function = self.outline.function(name)?;
+        Some(self.sheets.entry(function.name.clone()).or_insert_with(|| Sheet::split(function.text())))
+    }
+}

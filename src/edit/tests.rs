@@ -1,0 +1,202 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::density::formula::{Role, words};
+use crate::recipe::Document;
+
+const RECIPE: &str = r#"seed = 5
+[params]
+# How high.
+ground = 60 # blocks
+lift = 2
+
+# The only noise.
+[noises.land]
+kind = "gradient"
+wavelength = 100
+
+[functions]
+land = "land(x, z) # land"
+density = "ground + 30 * abs(land) - y"
+
+[[surface]]
+top = "snow"
+above = "ground + noise('land', 1, 0) * land"
+"#;
+
+fn outline(document: &Document) -> Outline {
+    Outline::new(document, &document.check().unwrap())
+}
+
+fn recipe() -> Outline {
+    outline(&Document::new("test", RECIPE))
+}
+
+fn spires() -> Document {
+    Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap()
+}
+
+fn digest(document: &Document) -> u64 {
+    document.check().unwrap().terrain_digest()
+}
+
+fn board(outline: &Outline) -> Board {
+    Board::new(outline, "density", &HashSet::new()).unwrap()
+}
+
+fn node(board: &Board, title: &str) -> Node {
+    board.nodes.iter().rfind(|node| node.title == title).unwrap().clone()
+}
+
+fn rewired(before: &Outline, change: impl FnOnce(&mut Rewiring, &Board) -> Option<()>) -> Outline {
+    let (mut rewiring, mut document) = (Rewiring::new(before, "density"), before.document().clone());
+    change(&mut rewiring, &board(before)).unwrap();
+    rewiring.finish(&mut document).unwrap();
+    outline(&document)
+}
+
+fn density(outline: &Outline) -> &str {
+    outline.function("density").unwrap().text()
+}
+
+#[test]
+fn a_renaming_reaches_every_formula_and_nothing_else() {
+    let renamed = |table, old, new| recipe().rename(table, old, new).unwrap().text().to_owned();
+    assert_eq!(renamed(Table::Params, "ground", "base"), RECIPE.replace("ground", "base"));
+    let function =
+        RECIPE.replace("land = ", "\"a b\" = ").replace("abs(land)", "abs(`a b`)").replace("* land", "* `a b`");
+    assert_eq!(renamed(Table::Functions, "land", "a b"), function);
+    let noise = RECIPE.replace(".land", ".hills").replace("land(", "hills(").replace("'land'", "hills");
+    assert_eq!(renamed(Table::Noises, "land", "hills"), noise.replace("100\n", "100\nseed_name = \"land\"\n"));
+    for (table, old, new) in
+        [(Table::Params, "lift", "land"), (Table::Noises, "land", "abs"), (Table::Functions, "density", "d")]
+    {
+        assert!(recipe().rename(table, old, new).is_err(), "{old} to {new}");
+    }
+}
+
+#[test]
+fn a_renamed_noise_keeps_its_pattern_for_every_seed() {
+    let game_kind =
+        RECIPE.replace("\"gradient\"\nwavelength = 100", "\"minecraft\"\nfirst_octave = -6\namplitudes = [1]");
+    for mut document in [RECIPE, &game_kind].map(|text| Document::new("test", text)) {
+        let once = outline(&document).rename(Table::Noises, "land", "a").unwrap();
+        let mut twice = outline(&once).rename(Table::Noises, "a", "b").unwrap();
+        [&mut document, &mut twice].into_iter().for_each(|document| document.set(&["seed"], 9).unwrap());
+        assert_eq!(digest(&twice), digest(&document));
+        assert!(!outline(&twice).rename(Table::Noises, "b", "land").unwrap().text().contains("seed_name"));
+    }
+}
+
+#[test]
+fn users_are_named_and_new_entries_work() {
+    assert_eq!(recipe().users(Table::Noises, "land"), ["land", "surface.0.above"]);
+    assert_eq!(recipe().users(Table::Functions, "land"), ["density", "surface.0.above"]);
+    assert!(recipe().users(Table::Params, "lift").is_empty());
+    for table in [Table::Functions, Table::Params, Table::Noises] {
+        assert_eq!(outline(&recipe().add(table, "new").unwrap()).remove(table, "new").text(), RECIPE);
+    }
+    let thirty = words(density(&recipe())).into_iter().find(|word| word.role == Role::Number(30.0)).unwrap().span;
+    let document = recipe().make_slider("density", thirty, 30.0, "relief").unwrap();
+    assert!(document.text().contains("relief = { value = 30, min = 0, max = 60 }"));
+    assert_eq!(digest(&document), digest(recipe().document()));
+}
+
+#[test]
+fn a_packs_function_is_overridden_with_its_constants_and_can_be_reverted() {
+    let mut tuned = spires();
+    let slider = tuned.check().unwrap().sliders.into_iter().rfind(|slider| slider.key[0] == "constants").unwrap();
+    tuned.set(&slider.key.iter().map(String::as_str).collect::<Vec<_>>(), slider.value + 0.25).unwrap();
+    let (before, mut document) = (outline(&tuned), tuned.clone());
+    before.write(&mut document, &slider.group, before.function(&slider.group).unwrap().text()).unwrap();
+    assert!(digest(&document) == digest(&tuned) && !document.text().contains("constants"));
+    assert!(outline(&document).function(&slider.group).is_some_and(|it| it.is_in_pack && it.key.is_some()));
+    assert_eq!(outline(&document).remove(Table::Functions, &slider.group).text(), spires().text());
+}
+
+#[test]
+fn faults_are_marked_in_their_function_and_a_cycle_in_all_of_its() {
+    let marked = |before: &Outline, name, text| {
+        let (mut document, good) = (before.document().clone(), before.document().check().unwrap());
+        before.write(&mut document, name, text).unwrap();
+        let (after, error) = (Outline::new(&document, &good), document.check().unwrap_err());
+        let places = after.functions.iter().flat_map(|function| {
+            after.faults_in(function, &error).into_iter().map(|fault| function.text()[fault.span].to_owned())
+        });
+        places.collect::<Vec<_>>()
+    };
+    assert_eq!(marked(&recipe(), "land", "\"é\\\" + grund"), ["grund"]);
+    assert_eq!(marked(&recipe(), "land", "1 + density"), ["density", "land"]);
+    assert!(marked(&outline(&spires()), "spires:height", "2 * final_density").contains(&"final_density".into()));
+}
+
+#[test]
+fn every_template_is_a_formula_that_works() {
+    let mut world = recipe().document().check().unwrap();
+    for template in Template::all(&recipe()) {
+        for text in [template.text.clone(), template.around("x - 1 # note")] {
+            assert!(world.add_formula(&text).is_ok(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_node_that_is_cut_off_stays_where_it_was_and_can_be_connected_again() {
+    let cut = rewired(&recipe(), |it, board| it.disconnect(&node(board, "abs").address));
+    assert_eq!(density(&cut), "ground + 30 * 1 - y\n# loose: abs(land)");
+    let [mut before, mut after] = [board(&recipe()), board(&cut)];
+    before.arrange(&Board::default(), None);
+    after.arrange(&before, None);
+    assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).place == node(&after, title).place));
+    let joined = rewired(&cut, |it, board| it.connect(&node(board, "abs"), &node(board, "a × b").inputs[1].address));
+    assert_eq!(joined.document().text(), RECIPE);
+}
+
+#[test]
+fn rewiring_keeps_the_formula_in_step() {
+    let added = rewired(&recipe(), |it, _| it.add("min(1, 1)"));
+    let fed = rewired(&added, |it, board| it.connect(&node(board, "a + b"), &node(board, "min").inputs[0].address));
+    let inserted = rewired(&fed, |it, board| it.connect(&node(board, "min"), &node(board, "a - b").inputs[0].address));
+    assert_eq!(density(&inserted), "min(ground + 30 * abs(land), 1) - y");
+    let removed = |title| density(&rewired(&inserted, |it, board| it.remove(&node(board, title)))).to_owned();
+    assert_eq!([removed("min"), removed("land")], [density(&recipe()), "min(ground + 30 * abs(0), 1) - y"]);
+
+    let (outline, board) = (recipe(), board(&recipe()));
+    assert!(
+        Rewiring::new(&outline, "density")
+            .connect(&node(&board, "a + b"), &node(&board, "abs").inputs[0].address)
+            .is_none()
+    );
+}
+
+#[test]
+fn no_two_nodes_overlap_with_everything_open() {
+    for document in [Document::open("highlands").unwrap(), spires()] {
+        let outline = outline(&document);
+        let open = outline.functions.iter().map(|function| Fold::Function(function.name.clone())).collect();
+        let mut board = Board::new(&outline, &outline.function("density").unwrap().name, &open).unwrap();
+        board.arrange(&Board::default(), None);
+        assert!(board.nodes.len() > 20);
+        assert!(board.nodes.iter().all(|a| board.nodes.iter().filter(|b| a.overlaps(b)).count() == 1));
+    }
+}
+
+#[test]
+fn a_huge_formula_makes_a_board_of_limited_size() {
+    let document = Document::new("long", &format!("[functions]\ndensity = '{}'", vec!["x"; 5000].join("+")));
+    assert_eq!(board(&outline(&document)).nodes.len(), MAX_NODES);
+}
+
+#[test]
+fn a_flat_node_shown_alone_is_a_height_field_and_any_other_a_density() {
+    let (outline, board) = (recipe(), board(&recipe()));
+    let alone = |title, outline_now: &Outline| {
+        let solo = Solo::new(&outline, "density", &node(&board, title).address).unwrap();
+        solo.document(outline_now.document(), &outline_now.document().check().unwrap()).map(|it| it.check().unwrap())
+    };
+    let (flat, whole) = (alone("abs", &outline).unwrap(), alone("a - b", &outline).unwrap());
+    let at = |world: &crate::recipe::Recipe, y| world.graph.sample(world.density, [37.0, y, 11.0]);
+    assert!(at(&flat, 63.0) > 0.0 && (at(&flat, 63.0) - at(&flat, 200.0) - 137.0).abs() < 1e-9);
+    assert_eq!(at(&whole, 70.0), at(&outline.document().check().unwrap(), 70.0));
+    assert!(alone("abs", &rewired(&outline, |it, board| it.remove(&node(board, "abs")))).is_none());
+}

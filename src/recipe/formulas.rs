@@ -1,0 +1,45 @@
+//! What an editor needs to know of formulas: where a document has them, and what another would mean.
+
+use std::ops::Range;
+
+use super::fields::Report;
+use super::{Document, Recipe, read};
+use crate::density::NodeId;
+use crate::density::formula::{Formula, FormulaError, Scope};
+
+/// A string of a document that is read as a formula, in whatever table.
+#[derive(Clone, Debug)]
+pub struct FormulaField {
+    /// The dotted key.
+    pub key: String,
+    /// The formula, right or wrong.
+    pub text: String,
+    /// Where the string is in the document's text, quotes and all.
+    pub span: Range<usize>,
+}
+
+impl Document {
+    /// Its formulas in the order of the file, found by reading it as a recipe. It may have faults.
+    pub fn formula_fields(&self) -> Vec<FormulaField> {
+        let report = Report::new("", self.text());
+        if let Ok(tree) = toml_edit::Document::parse(self.text()) {
+            read::recipe(&report.root(tree.as_table()), &self.shelf);
+        }
+        let mut fields = report.formulas.into_inner();
+        fields.sort_by_key(|field| field.span.start);
+        fields.dedup_by_key(|field| field.span.start);
+        fields
+    }
+}
+
+impl Recipe {
+    /// The names that its formulas may use.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// Adds a formula to the graph. The world does not change.
+    pub fn add_formula(&mut self, text: &str) -> Result<NodeId, FormulaError> {
+        Formula::parse(text)?.lower(&mut self.graph, &self.scope)
+    }
+}
