@@ -24,10 +24,14 @@ impl Difference {
         self.key[skipped..].join(".")
     }
 
-    /// The value in A (0) or B (1), on one short line.
+    /// The value in A (0) or B (1).
+    pub fn in_full(&self, side: usize) -> String {
+        self.values[side].as_ref().map_or("not set".into(), plain)
+    }
+
+    /// The same, on one short line.
     pub fn shown(&self, side: usize) -> String {
-        let text = self.values[side].as_ref().map_or("not set".into(), plain);
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = self.in_full(side).split_whitespace().collect::<Vec<_>>().join(" ");
         if line.chars().count() > 40 { line.chars().take(39).chain(['…']).collect() } else { line }
     }
 
@@ -50,6 +54,7 @@ pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
 }
 
 /// `newer` with the changes that lead from `base` to `edited`, except where it has changed the same setting.
+/// Fails if that is faulty although `edited` is not.
 pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Result<Document, RecipeError> {
     if newer.text() == base.text() {
         return Ok(newer.with_text(edited.text()));
@@ -58,7 +63,17 @@ pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Resu
     for ours in differences(edited, base).iter().filter(|ours| theirs.iter().all(|theirs| theirs.key != ours.key)) {
         ours.take_a(&mut merged)?;
     }
-    merged.check().map(|_| merged)
+    match merged.check() {
+        Err(error) if edited.check().is_ok() => Err(error),
+        _ => Ok(merged),
+    }
+}
+
+/// The changes from `base` to `edited` that `merged` lacks. A is `edited`, and B is `merged`.
+pub fn lost_edits(base: &Document, edited: &Document, merged: &Document) -> Vec<Difference> {
+    let (edits, mut lost) = (differences(edited, base), differences(edited, merged));
+    lost.retain(|lost| edits.iter().any(|edit| edit.key.iter().zip(&lost.key).all(|(a, b)| a == b)));
+    lost
 }
 
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {

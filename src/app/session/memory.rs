@@ -43,7 +43,11 @@ pub struct Draft {
     path: Option<PathBuf>,
     /// The text that was edited.
     pub base: String,
+    /// The last text that had no faults.
     pub edited: String,
+    /// The text after that, if it is faulty.
+    #[serde(default)]
+    pub unfinished: Option<String>,
     pub pose: Pose,
     #[serde(skip)]
     file: PathBuf,
@@ -148,17 +152,19 @@ impl Memory {
         self.send(draft.file.clone(), None);
     }
 
-    /// Stores a document and its edited form as this run's draft. `None` removes the draft.
-    pub fn keep_draft(&mut self, unsaved: Option<(&Document, &Document)>, pose: Pose) {
-        if unsaved.map(|(_, edited)| edited.text()) == self.draft.as_ref().map(|draft| draft.edited.as_str()) {
+    /// Stores a document, its last good form and its latest as this run's draft. `None` removes the draft.
+    pub fn keep_draft(&mut self, unsaved: Option<[&Document; 3]>, pose: Pose) {
+        let kept = self.draft.as_ref().map(|draft| draft.unfinished.as_ref().unwrap_or(&draft.edited).as_str());
+        if unsaved.map(|[.., latest]| latest.text()) == kept {
             return;
         }
         let file = self.draft.take().map_or_else(|| self.new_draft_file(), |draft| draft.file);
-        self.draft = unsaved.map(|(base, edited)| Draft {
+        self.draft = unsaved.map(|[base, edited, latest]| Draft {
             name: edited.name().into(),
             path: edited.path().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some()),
             base: base.text().into(),
             edited: edited.text().into(),
+            unfinished: (latest.text() != edited.text()).then(|| latest.text().into()),
             pose,
             file: file.clone(),
         });

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 
-use crate::compare::carry_edits;
+use crate::compare::{Difference, carry_edits, lost_edits};
+use crate::edit::Solo;
 use crate::recipe::{Document, History, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
@@ -31,6 +32,14 @@ struct Origin {
     on_disk: Option<Document>,
     /// What is wrong with the file now.
     file_error: Option<RecipeError>,
+    /// Edits that gave way to changes in the file. A is the user's, and B the file's.
+    clashes: Vec<Difference>,
+}
+
+impl Origin {
+    fn new(original: Arc<Checked>, on_disk: Option<Document>) -> Self {
+        Self { original, on_disk, file_error: None, clashes: Vec::new() }
+    }
 }
 
 #[derive(Clone)]
@@ -41,10 +50,7 @@ struct State {
 
 impl State {
     fn new(original: Arc<Checked>, on_disk: Option<Document>) -> Self {
-        Self {
-            text: original.document.text().into(),
-            origin: Arc::new(Mutex::new(Origin { original, on_disk, file_error: None })),
-        }
+        Self { text: original.document.text().into(), origin: Arc::new(Mutex::new(Origin::new(original, on_disk))) }
     }
 }
 
@@ -54,6 +60,8 @@ pub struct Workbench {
     good: Arc<Checked>,
     shown: Arc<Checked>,
     defaults: Arc<Checked>,
+    /// A node that is shown in place of `good`, with the world that it makes.
+    solo: Option<(Solo, Arc<Checked>)>,
     error: Option<RecipeError>,
     /// Whether each edit regenerates the world.
     pub is_live: bool,
@@ -69,7 +77,17 @@ impl Workbench {
         let good = Checked::new(document.clone())?;
         let history = History::new(State::new(Arc::clone(&good), read_file(&document)));
         let (shown, defaults) = (Arc::clone(&good), Arc::clone(&good));
-        Ok(Self { history, document, good, shown, defaults, error: None, is_live: true, must_regenerate: false })
+        Ok(Self {
+            history,
+            document,
+            good,
+            shown,
+            defaults,
+            solo: None,
+            error: None,
+            is_live: true,
+            must_regenerate: false,
+        })
     }
 
     pub fn document(&self) -> &Document {
@@ -91,7 +109,8 @@ impl Workbench {
         &self.good.recipe
     }
 
-    /// The one on screen. It lags behind the last good one while live regeneration is off.
+    /// The one on screen. It lags behind the last good one while live regeneration is off, and is
+    /// another while a node is shown alone.
     pub fn shown(&self) -> &Arc<Checked> {
         &self.shown
     }
@@ -149,6 +168,7 @@ impl Workbench {
         let state = State::new(Checked::new(document)?, on_disk);
         self.finish_step();
         self.history.change(state);
+        self.solo = None;
         self.finish_step();
         self.check();
         self.regenerate();
@@ -164,33 +184,69 @@ impl Workbench {
             anyhow::ensure!(!has_changed, "another program has changed it. Mend it there, or use Save as");
         }
         self.document.save(path)?;
-        *self.origin() = Origin { on_disk: read_file(&saved.document), original: saved, file_error: None };
+        let on_disk = read_file(&saved.document);
+        *self.origin() = Origin::new(saved, on_disk);
         self.check();
         Ok(())
     }
 
     /// Reads the recipe's file and its packs again. Settings that were changed here, and not in the
-    /// file, are kept. A faulty file shows its error, and changes nothing.
-    pub fn reload(&mut self) {
+    /// file, are kept. A faulty file shows its error, and changes nothing. Says whether there are new clashes.
+    pub fn reload(&mut self) -> bool {
         self.document.reread_packs();
-        let file_error = self.merge_file().err();
-        self.origin().file_error = file_error;
+        let merged = self.merge_file();
+        self.origin().file_error = merged.clone().err();
         self.check();
+        merged == Ok(true)
     }
 
-    fn merge_file(&mut self) -> Result<(), RecipeError> {
-        let (Some(path), base) = (self.document.path(), self.base()) else { return Ok(()) };
+    fn merge_file(&mut self) -> Result<bool, RecipeError> {
+        let (Some(path), base) = (self.document.path(), self.base()) else { return Ok(false) };
         let mut file = Document::open(path)?;
         if file.text() == base.text() {
-            return Ok(());
+            return Ok(false);
         }
         self.document.game().iter().for_each(|game| file.set_game(game));
         let original = Checked::new(file.clone())?;
-        // Settings that no longer fit the file are left behind, where undo finds them.
-        let merged = carry_edits(&base, &self.document, &file).unwrap_or_else(|_| file.clone());
-        *self.origin() = Origin { original, on_disk: Some(file), file_error: None };
+        let clashes = self.take_clashes();
+        *self.origin() = Origin { clashes, ..Origin::new(original, Some(file.clone())) };
+        Ok(self.carry_over(&base, &file))
+    }
+
+    /// Moves the edits that were made to `base` on to `newer`. Those that do not fit become clashes.
+    /// Says whether any did.
+    pub fn carry_over(&mut self, base: &Document, newer: &Document) -> bool {
+        let merged = carry_edits(base, &self.document, newer).unwrap_or_else(|_| newer.clone());
+        let lost = lost_edits(base, &self.document, &merged);
+        self.origin().clashes.retain(|old| lost.iter().all(|new| new.key != old.key));
+        self.origin().clashes.extend_from_slice(&lost);
         self.replace(&merged);
-        Ok(())
+        !lost.is_empty()
+    }
+
+    /// The edits that gave way to the file's, and that the user has yet to decide on.
+    pub fn clashes(&self) -> Vec<Difference> {
+        self.origin().clashes.clone()
+    }
+
+    pub fn take_clashes(&mut self) -> Vec<Difference> {
+        std::mem::take(&mut self.origin().clashes)
+    }
+
+    /// The node that is shown alone as the terrain.
+    pub fn solo(&self) -> Option<&Solo> {
+        self.solo.as_ref().map(|(solo, _)| solo)
+    }
+
+    /// Shows one node alone, if it can be, or else the whole world. The document does not change.
+    pub fn show_alone(&mut self, solo: Option<Solo>) {
+        self.follow_solo(solo);
+        self.regenerate();
+    }
+
+    fn follow_solo(&mut self, solo: Option<Solo>) {
+        let world = |solo: &Solo| Checked::new(solo.document(&self.good.document, &self.good.recipe)?).ok();
+        self.solo = solo.and_then(|solo| world(&solo).map(|world| (solo, world)));
     }
 
     pub fn can_undo(&self) -> bool {
@@ -219,9 +275,10 @@ impl Workbench {
     /// Brings [`Self::shown`] up to date if it should be, and says whether its tiles must be made again.
     pub fn take_regeneration(&mut self) -> bool {
         let is_asked = std::mem::take(&mut self.must_regenerate);
-        let differs = self.shown.recipe.terrain_digest() != self.good.recipe.terrain_digest();
+        let wanted = self.solo.as_ref().map_or(&self.good, |(_, world)| world);
+        let differs = self.shown.recipe.terrain_digest() != wanted.recipe.terrain_digest();
         if is_asked || self.is_live || !differs {
-            self.shown = Arc::clone(&self.good);
+            self.shown = Arc::clone(wanted);
         }
         is_asked || (self.is_live && differs)
     }
@@ -235,6 +292,7 @@ impl Workbench {
         let original = Arc::clone(&self.origin().original);
         self.document = original.document.with_text(&self.history.present().text);
         self.error = Checked::new(self.document.clone()).map(|good| self.good = good).err();
+        self.follow_solo(self.solo().cloned());
 
         // Each dimension has a sea level and numbers of its own to reset to.
         let dimension = |world: &Checked| world.recipe.source.as_ref().and_then(|source| source.dimension.clone());

@@ -1,0 +1,256 @@
+//! The editor's window: a list of what the recipe defines, and one function as text, nodes or splines.
+//!
+//! It keeps no copy of any formula. Each tab draws the document's text and writes straight back to it,
+//! so what is half typed is still there after a switch of tab or function, an undo or a restart.
+
+pub mod banners;
+mod canvas;
+mod entries;
+mod formula;
+mod list;
+mod nodes;
+mod palette;
+mod plot;
+mod previews;
+mod prompt;
+mod splines;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Align, Layout, Ui};
+
+use self::prompt::Prompt;
+use super::theme;
+use crate::app::session::{Checked, Session};
+use crate::density::formula::FormulaError;
+use crate::edit::{Function, Outline, Table};
+
+const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Formula,
+    Nodes,
+    Splines,
+}
+
+/// A function, a parameter or a noise.
+#[derive(Clone, PartialEq)]
+struct Entry {
+    table: Table,
+    name: String,
+}
+
+impl Entry {
+    fn function(name: &str) -> Self {
+        Self { table: Table::Functions, name: name.into() }
+    }
+
+    fn is_in(&self, outline: &Outline) -> bool {
+        match self.table {
+            Table::Functions => outline.functions.iter().any(|function| function.name == self.name),
+            Table::Params => outline.params.contains(&self.name),
+            Table::Noises => outline.noises.contains(&self.name),
+        }
+    }
+}
+
+/// What a part of the window wants of the whole. It happens at the end of the frame.
+enum Wish {
+    Go(Entry),
+    Back,
+    /// The spline at this path in this function.
+    Curve(String, Vec<usize>),
+    Ask(Prompt),
+}
+
+/// What every part of the window works with.
+struct Desk<'a> {
+    session: &'a mut Session,
+    outline: &'a Rc<Outline>,
+    wish: Option<Wish>,
+}
+
+impl Desk<'_> {
+    fn write(&mut self, function: &Function, text: &str) {
+        self.session.workbench.change(|document| self.outline.write(document, &function.name, text));
+    }
+
+    fn faults(&self, function: &Function) -> Vec<FormulaError> {
+        self.session.workbench.error().map(|error| self.outline.faults_in(function, &error)).unwrap_or_default()
+    }
+
+    /// A button that goes to a function.
+    fn link(&mut self, ui: &mut Ui, name: &str) {
+        if ui.link(short(name)).on_hover_text(format!("Go to {name}")).clicked() {
+            self.wish = Some(Wish::Go(Entry::function(name)));
+            ui.close_kind(egui::UiKind::Menu);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Editor {
+    is_open: bool,
+    hides_list: bool,
+    tab: Tab,
+    search: String,
+    /// The entries that have been visited. The last is the one on show.
+    trail: Vec<Entry>,
+    /// With the last good world when it was made.
+    outline: Option<(Arc<Checked>, Rc<Outline>)>,
+    prompt: Option<Prompt>,
+    formula: formula::FormulaTab,
+    nodes: nodes::NodesTab,
+    splines: splines::SplinesTab,
+}
+
+impl Editor {
+    pub fn button(&mut self, ui: &mut Ui) {
+        let help = "Change the world's formulas, as text, as nodes or as curves";
+        self.is_open ^= ui.add(egui::Button::new("Edit").selected(self.is_open)).on_hover_text(help).clicked();
+    }
+
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
+        if !self.is_open {
+            return;
+        }
+        let (outline, mut is_open) = (self.outline(session), true);
+        let mut desk = Desk { session, outline: &outline, wish: None };
+        let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
+        let corner = [context.content_rect().right() - SIZE.x - 10.0, 10.0];
+        window.min_size([460.0, 300.0]).default_pos(corner).show(context, |ui| self.contents(ui, &mut desk));
+        self.is_open = is_open;
+        if desk.wish.is_some() || desk.session.workbench.document() != outline.document() {
+            context.request_repaint();
+        }
+        match desk.wish {
+            Some(Wish::Go(entry)) => self.go(entry),
+            Some(Wish::Back) => _ = self.trail.pop(),
+            Some(Wish::Curve(function, path)) => {
+                self.go(Entry::function(&function));
+                self.splines.aim(&function, path);
+                self.tab = Tab::Splines;
+            }
+            Some(Wish::Ask(prompt)) => self.prompt = Some(prompt),
+            None => {}
+        }
+    }
+
+    fn outline(&mut self, session: &Session) -> Rc<Outline> {
+        let (good, document) = (session.workbench.good(), session.workbench.document());
+        self.outline.take_if(|(world, outline)| !Arc::ptr_eq(world, good) || outline.document() != document);
+        let fresh = || (Arc::clone(good), Rc::new(Outline::new(document, &good.recipe)));
+        Rc::clone(&self.outline.get_or_insert_with(fresh).1)
+    }
+
+    fn go(&mut self, entry: Entry) {
+        self.prompt = None;
+        self.trail.push(entry);
+        self.trail.dedup();
+    }
+
+    fn contents(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let outline = desk.outline;
+        self.trail.retain(|entry| entry.is_in(outline));
+        if self.trail.is_empty() {
+            let first = outline.function("density").or(outline.functions.first());
+            self.trail.extend(first.map(|function| Entry::function(&function.name)));
+        }
+        let entry = self.trail.last().cloned();
+        if !self.hides_list {
+            let frame = egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() });
+            let panel = egui::Panel::left("entries").frame(frame).default_size(140.0).size_range(100.0..=300.0);
+            panel.show(ui, |ui| list::show(ui, desk, &mut self.search, entry.as_ref()));
+        }
+        let frame = egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() });
+        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
+            entry.iter().for_each(|entry| self.head(ui, desk, entry));
+            self.prompt.take_if(|prompt| prompt.show(ui, desk));
+            let Some(entry) = entry else { return };
+            let Some(function) = outline.function(&entry.name).filter(|_| entry.table == Table::Functions) else {
+                return entries::page(ui, desk, &entry);
+            };
+            // Each tab starts its own row of tools with the choice of tab.
+            let tab = self.tab;
+            let mut tabs = |ui: &mut Ui| tabs(ui, &mut self.tab);
+            match tab {
+                Tab::Formula => self.formula.show(ui, desk, function, &mut tabs),
+                Tab::Nodes => self.nodes.show(ui, desk, function, &mut tabs),
+                Tab::Splines => self.splines.show(ui, desk, function, &mut tabs),
+            }
+        });
+    }
+
+    fn head(&mut self, ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
+        ui.horizontal(|ui| {
+            self.hides_list ^= icon(ui, "☰", "Show or hide the list").clicked();
+            if ui.add_enabled_ui(self.trail.len() > 1, |ui| icon(ui, "⬅", "Back")).inner.clicked() {
+                desk.wish = Some(Wish::Back);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                entries::actions(ui, desk, entry);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(egui::Label::new(egui::RichText::new(short(&entry.name)).color(theme::ACCENT)).truncate());
+                });
+            });
+        });
+    }
+}
+
+fn tabs(ui: &mut Ui, tab: &mut Tab) {
+    for (choice, name, help) in [
+        (Tab::Formula, "Formula", "The function as text"),
+        (Tab::Nodes, "Nodes", "The function as a graph, with a picture of each step"),
+        (Tab::Splines, "Splines", "The curves in the function"),
+    ] {
+        ui.selectable_value(tab, choice, name).on_hover_text(help);
+    }
+}
+
+/// The row at the top of a tab: the choice of tab, and its tools from the right.
+fn toolbar(ui: &mut Ui, tabs: &mut dyn FnMut(&mut Ui), tools: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        tabs(ui);
+        ui.with_layout(Layout::right_to_left(Align::Center), tools);
+    });
+}
+
+/// The foot of a tab: whatever `add` puts there, and then what is wrong or else a hint.
+fn foot(ui: &mut Ui, faults: &[FormulaError], hint: &str, add: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::new().inner_margin(egui::Margin { top: 5, ..Default::default() });
+    let panel = egui::Panel::bottom(ui.id().with(hint)).frame(frame).resizable(false).show_separator_line(false);
+    panel.show(ui, |ui| {
+        add(ui);
+        match faults.first() {
+            Some(fault) => ui.colored_label(theme::ERROR, &fault.message),
+            None => ui.add(egui::Label::new(egui::RichText::new(hint).weak().size(11.5)).truncate()),
+        };
+    });
+}
+
+/// A small button with a symbol, and a name for hovering and for screen readers.
+fn icon(ui: &mut Ui, symbol: &str, name: &str) -> egui::Response {
+    let button = ui.add(egui::Button::new(symbol).small().frame(false));
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
+    button.on_hover_text(name)
+}
+
+/// A name without its backticks, or the namespace that most have.
+fn short(name: &str) -> &str {
+    let name = name.strip_prefix('`').and_then(|name| name.strip_suffix('`')).unwrap_or(name);
+    name.trim_start_matches("minecraft:")
+}
+
+/// The last part of an id.
+fn shortest(name: &str) -> &str {
+    short(name).rsplit(['/', ':']).next().unwrap_or(name)
+}
+
+fn matches(text: &str, search: &str) -> bool {
+    text.to_lowercase().contains(search.trim().to_lowercase().as_str())
+}
