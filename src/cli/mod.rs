@@ -11,6 +11,7 @@ mod compare;
 #[cfg(feature = "app")]
 mod explore;
 mod export;
+mod find;
 mod map;
 mod options;
 mod presets;
@@ -57,6 +58,8 @@ enum Command {
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
     Chunk(chunk::Arguments),
+    /// Print the camera options that show the nearest village, cave or other feature
+    Find(find::Arguments),
     /// Report every fault in a world
     Check(check::Arguments),
     /// List the built-in worlds
@@ -96,6 +99,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(arguments)) => arguments.run(),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
+        Some(Command::Find(arguments)) => arguments.run(output),
         Some(Command::Check(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
         Some(Command::Bench(scenario)) => scenario.run(output),

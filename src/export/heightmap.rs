@@ -54,7 +54,7 @@ fn write_heights(
 pub(super) fn heights(generator: &mut Generator, world: &World, area: Area, level: u8) -> Vec<i16> {
     let mut heights = vec![0; area.count()];
     for (key, part) in area.tiles(level) {
-        let (layers, [x, z]) = (highest_layers(&generator.generate(world, key, Stage::Full).solid), part.ranges());
+        let (layers, [x, z]) = (highest_layers(&generator.generate(world, key, Stage::Solids).solid), part.ranges());
         let columns = &layers[within_tile(x.start)..][..part.width()];
         for z in z {
             let row = &mut heights[area.index([x.start, z])..][..part.width()];

@@ -37,9 +37,7 @@ pub struct Landscape {
 impl Landscape {
     /// Whether the only water is a sea that fills all open space below its level.
     pub fn has_level_sea(&self) -> bool {
-        let recipe = self.world.recipe();
-        recipe.sea_level < recipe.ceiling()
-            && recipe.rules.as_ref().is_none_or(|rules| rules.aquifers.is_none() && rules.sea_block == BlockId::WATER)
+        self.world.recipe().has_level_sea()
     }
 
     /// Whether `eye` is inside a world that has a roof, such as the Nether.

@@ -17,4 +17,4 @@ pub use pose::{Frustum, Lens, Pose};
 pub use queue::Queue;
 pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use stream::Stream;
-pub use viewpoint::{good_view, open_place};
+pub use viewpoint::{NotFound, good_view, nearest_view, open_place};

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec3, I64Vec2, I64Vec3, IVec2, Vec3Swizzles};
 
 use super::pose::Pose;
-use crate::recipe::BlockId;
-use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
+use crate::recipe::{BlockId, FeatureKind, StartingView};
+use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, Visit, World};
 
 /// The level at which views are judged: four tiles, 4,096 blocks across.
 const SURVEY_LEVEL: u8 = 5;
@@ -38,8 +38,27 @@ struct Ray {
     open: f64,
 }
 
-/// A pose near the origin. It depends on nothing but the world.
+/// The pose that the recipe asks for, or else a good one near the origin. It depends on nothing but the world.
 pub fn good_view(world: &World) -> Pose {
+    let StartingView { at, look, .. } = world.recipe().view;
+    let mut pose = match at {
+        Some(at) => Pose { at: out_of_ground(world, at), yaw: 160.0, pitch: 5.0 },
+        None => search_for_view(world),
+    };
+    [pose.yaw, pose.pitch] = look.map_or([pose.yaw, pose.pitch], |look| look.map(|degrees| degrees as f32));
+    pose.confined()
+}
+
+/// With another seed or other settings, the recipe's place may be buried.
+fn out_of_ground(world: &World, at: [f64; 3]) -> [f64; 3] {
+    let [x, y, z] = at.map(|blocks| blocks.floor() as i64);
+    let mut generator = Generator::default();
+    let block =
+        generator.generate(world, TileKey::containing([x, z], 0), Stage::Full).block(BlockPos { x, y: y as i32, z });
+    if matches!(block, Some(BlockId::AIR | BlockId::WATER)) { at } else { open_place(world, [at[0], at[2]], at[1]) }
+}
+
+fn search_for_view(world: &World) -> Pose {
     if let Some(pose) = view_under_roof(world, [0, 0]) {
         return pose;
     }
@@ -59,6 +78,25 @@ pub fn good_view(world: &World) -> Pose {
     // The survey can miss a spire, so the height is checked at full detail.
     pose.at[1] = pose.at[1].round().max(height_to_hover(world, [pose.at[0] as i64, pose.at[2] as i64]));
     pose
+}
+
+/// Why there is no view of a feature.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say what each variant is")]
+pub enum NotFound {
+    #[error("this world has no {0}: `features.{0}` is off")]
+    Off(&'static str),
+    #[error("no {0} were found near here: the land may not suit them")]
+    TooFar(&'static str),
+}
+
+/// A view of the feature of this kind that is nearest to this x and z.
+pub fn nearest_view(world: &World, kind: FeatureKind, from: [f64; 2]) -> Result<Pose, NotFound> {
+    world.recipe().features.on(kind).ok_or(NotFound::Off(kind.about().name))?;
+    let Visit { eye, target } = world.nearest(kind, from).ok_or(NotFound::TooFar(kind.about().name))?;
+    let ahead = (target - eye).as_vec3();
+    let [yaw, pitch] = [(-ahead.x).atan2(ahead.z), (-ahead.y).atan2(ahead.xz().length())].map(f32::to_degrees);
+    Ok(Pose { at: eye.into(), yaw, pitch }.confined())
 }
 
 /// A place in open space at or near this x and z. Under the open sky it is no lower than `lowest_y`.

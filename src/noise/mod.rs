@@ -1,5 +1,6 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
 
+mod dice;
 mod fractal;
 mod game;
 mod islands;
@@ -8,6 +9,7 @@ mod perlin;
 mod random;
 mod seed;
 
+pub(crate) use dice::Dice;
 pub use fractal::{Noise, NoiseKind, NoiseSettings, Points};
 pub use game::{NormalSettings, Seeding};
 pub use islands::EndIslands;

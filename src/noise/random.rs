@@ -4,7 +4,7 @@ use md5::{Digest, Md5};
 
 use super::seed::string_hash;
 
-const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+pub(super) const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 const SILVER_RATIO: u64 = 0x6A09_E667_F3BC_C909;
 const LEGACY_MULTIPLIER: u64 = 0x5_DEEC_E66D;
 const LEGACY_BITS: u32 = 48;
@@ -135,7 +135,8 @@ fn position_hash([x, y, z]: [i32; 3]) -> i64 {
     value.wrapping_mul(value).wrapping_mul(42_317_861).wrapping_add(value.wrapping_mul(11)) >> 16
 }
 
-fn mix(value: u64) -> u64 {
+#[inline]
+pub(super) fn mix(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ (value >> 31)

@@ -1,6 +1,7 @@
 //! The kinds of block that a world is made of.
 
 use crate::density::formula::by_name_or_id;
+use crate::suggest;
 
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,6 +14,12 @@ impl BlockId {
     pub const AIR: Self = Self(1);
     /// The sea.
     pub const WATER: Self = Self(2);
+    /// The usual top of the soil.
+    pub const GRASS: Self = Self(3);
+    /// What usually lies beneath it.
+    pub const DIRT: Self = Self(4);
+    /// Of beaches and deserts.
+    pub const SAND: Self = Self(5);
     /// The fluid of the Nether and of the deepest caves.
     pub const LAVA: Self = Self(8);
 }
@@ -42,8 +49,8 @@ const BUILT_IN: [(&str, u32); 9] = [
     ("lava", 0xFF6A14),
 ];
 
-/// Colours for the game's blocks that terrain is often made of. Any other gets that of stone.
-const GAME_COLOURS: [(&str, u32); 17] = [
+/// The blocks that join a palette when something names them. A pack's block that is not here looks like stone.
+const KNOWN: &[(&str, u32)] = &[
     ("netherrack", 0x7B3532),
     ("end_stone", 0xDCDEA2),
     ("granite", 0x9A6B57),
@@ -61,11 +68,50 @@ const GAME_COLOURS: [(&str, u32); 17] = [
     ("calcite", 0xDFE0DC),
     ("ice", 0x91B7F5),
     ("packed_ice", 0x8DB4F0),
+    ("andesite", 0x88898C),
+    ("diorite", 0xC9C7C4),
+    ("bedrock", 0x333336),
+    ("red_sand", 0xB9703A),
+    ("mycelium", 0x756878),
+    ("podzol", 0x5E4425),
+    ("clay", 0x9EA4B0),
+    ("coal_ore", 0x2F2F33),
+    ("iron_ore", 0xC8A184),
+    ("gold_ore", 0xF0CE4A),
+    ("redstone_ore", 0xC4241A),
+    ("diamond_ore", 0x62E2DA),
+    ("lapis_ore", 0x2850B8),
+    ("oak_log", 0x5E4529),
+    ("birch_log", 0xD8D4C6),
+    ("spruce_log", 0x3F2D1B),
+    ("oak_leaves", 0x3D7026),
+    ("birch_leaves", 0x6F9838),
+    ("spruce_leaves", 0x24492C),
+    ("jungle_leaves", 0x2A7424),
+    ("acacia_leaves", 0x6A7F2B),
+    ("cherry_leaves", 0xEBA3BD),
+    ("maple_leaves", 0xC4602A),
+    ("cactus", 0x4C8440),
+    ("cobblestone", 0x77777A),
+    ("mossy_cobblestone", 0x62775A),
+    ("stone_bricks", 0x8E8D89),
+    ("planks", 0xA9824E),
+    ("plaster", 0xE6DCC4),
+    ("roof_tiles", 0xA2452F),
+    ("glass", 0x4E7086),
+    ("path", 0xA48C5C),
+    ("wheat", 0xD3B548),
+    ("chest", 0xB5762A),
+    ("spawner", 0x232C3A),
+    ("gold_block", 0xF6CF3E),
+    ("prismarine", 0x66B0A0),
+    ("dark_prismarine", 0x2F6154),
+    ("sea_lantern", 0xDDF3EA),
 ];
 
 impl Block {
     fn of_game(id: &str) -> Self {
-        let known = GAME_COLOURS.iter().chain(&BUILT_IN).find(|(name, _)| Some(*name) == id.strip_prefix("minecraft:"));
+        let known = KNOWN.iter().chain(&BUILT_IN).find(|(name, _)| Some(*name) == id.strip_prefix("minecraft:"));
         Self { name: id.into(), colour: channels(known.unwrap_or(&BUILT_IN[0]).1) }
     }
 }
@@ -109,20 +155,37 @@ impl Palette {
         by_name_or_id(name, |name| self.0.iter().position(|block| block.name == name)).map(|index| BlockId(index as u8))
     }
 
-    /// Recolours the block called `name`, or adds it. The colour is written `#rrggbb`.
-    pub(super) fn define(&mut self, name: &str, colour: &str) -> Result<(), String> {
-        let digits = colour.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
-        let colour = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(channels);
-        let colour = colour.ok_or("expected a colour such as \"#669a3a\"")?;
-        match self.find(name) {
-            Some(id) => self.0[usize::from(id.0)].colour = colour,
-            None if self.0.len() == Self::CAPACITY => {
-                return Err(format!("more than {} kinds of block", Self::CAPACITY));
+    /// The block called `name`. One of the well-known blocks is added if need be.
+    pub(super) fn named(&mut self, name: &str) -> Result<BlockId, String> {
+        match (self.find(name), KNOWN.iter().find(|known| known.0 == name)) {
+            (Some(id), _) => Ok(id),
+            (None, Some(&(_, colour))) => self.add(name, channels(colour)),
+            (None, None) => {
+                let names = self.0.iter().map(|block| block.name.as_str()).chain(KNOWN.iter().map(|known| known.0));
+                Err(suggest::unknown("block", name, names))
             }
-            None => self.0.push(Block { name: name.into(), colour }),
         }
-        Ok(())
     }
+
+    /// Recolours the block called `name`, or adds it.
+    pub(super) fn define(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
+        let Some(id) = self.find(name) else { return self.add(name, colour) };
+        self.0[usize::from(id.0)].colour = colour;
+        Ok(id)
+    }
+
+    fn add(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
+        let index = self.0.len().try_into().map_err(|_| format!("more than {} kinds of block", Self::CAPACITY))?;
+        self.0.push(Block { name: name.into(), colour });
+        Ok(BlockId(index))
+    }
+}
+
+/// Reads `#rrggbb`.
+pub(super) fn parse_colour(text: &str) -> Result<[u8; 3], String> {
+    let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
+    let colour = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(channels);
+    colour.ok_or_else(|| "expected a colour such as \"#669a3a\"".into())
 }
 
 fn channels(colour: u32) -> [u8; 3] {

@@ -36,6 +36,15 @@ pub(super) struct Functions<'a> {
     wants_game: bool,
 }
 
+/// A function that a table other than `[functions]` stands for.
+pub(super) struct Derived<'a> {
+    pub name: String,
+    /// What is blamed for its faults.
+    pub field: Field<'a>,
+    /// Its formula, unless that is the field's.
+    pub text: Option<String>,
+}
+
 /// A named function, waiting for its turn.
 struct Definition<'a> {
     name: &'a str,
@@ -122,7 +131,7 @@ impl<'a> Functions<'a> {
     }
 
     /// Defines every entry of `[functions]` and every function of the packs. `constants` change the latter.
-    pub fn define_all(&mut self, fields: &'a [Field<'a>], constants: &[Field]) {
+    pub fn define_all(&mut self, fields: &'a [Field<'a>], derived: &'a [Derived<'a>], constants: &[Field]) {
         let mut definitions = Vec::new();
         for field in fields {
             // Until a function is built, and for good if it is faulty, its name stands for a number.
@@ -130,6 +139,15 @@ impl<'a> Functions<'a> {
             self.declare(field, name, 1.0);
             let formula = parse(field).map(Cow::Owned);
             definitions.push(Definition { name, origin: Origin::Recipe(field), formula, sliders: Vec::new() });
+        }
+        for Derived { name, field, text } in derived {
+            self.declare(field, name, 1.0);
+            let formula = match text {
+                Some(text) => Formula::parse(text).map_or_else(|error| field.fail(error.message), Some),
+                None => parse(field),
+            };
+            let (origin, formula) = (Origin::Recipe(field), formula.map(Cow::Owned));
+            definitions.push(Definition { name, origin, formula, sliders: Vec::new() });
         }
         let mut constants: HashMap<_, _> = constants.iter().map(|table| (self.full_name(table.name), table)).collect();
         let mut define = |name: &'a str, function: Result<&'a Function, &'a PackFault>| {
@@ -162,7 +180,9 @@ impl<'a> Functions<'a> {
         (roots..definitions.len())
             .for_each(|other| self.define_from(other, &definitions, &indices, &mut states, false));
 
-        for (mut definition, is_used) in definitions.into_iter().zip(is_used) {
+        let mut definitions: Vec<_> = definitions.into_iter().zip(is_used).collect();
+        definitions.drain(fields.len()..fields.len() + derived.len());
+        for (mut definition, is_used) in definitions {
             if is_used {
                 self.record_use(&mut definition);
             }

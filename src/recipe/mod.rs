@@ -3,9 +3,11 @@
 //! A [`Document`] is the text, which every kind of edit changes. [`Document::check`] turns it into a
 //! [`Recipe`], or lists its faults.
 
+mod biomes;
 mod blocks;
 mod document;
 mod fault;
+mod features;
 mod fields;
 mod functions;
 mod history;
@@ -17,26 +19,33 @@ mod presets;
 mod read;
 mod sliders;
 mod source;
+mod surface;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
+pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
 pub use blocks::{Block, BlockId, Palette};
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
+pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};
 pub use history::History;
 pub use noises::MAX_OCTAVES;
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
 pub use sliders::Slider;
 pub use source::Source;
+pub use surface::SurfaceRule;
 pub use toml_edit::Value;
+pub use view::StartingView;
 
 use self::source::GameRules;
 use crate::density::formula::{Formula, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
+use crate::minecraft::aquifer::Fluid;
 use crate::noise::{NoiseSettings, Seed};
 use crate::suggest;
 
@@ -71,6 +80,16 @@ pub struct Recipe {
     pub density: NodeId,
     /// What covers the ground. The first rule that fits a column wins.
     pub surface: Vec<SurfaceRule>,
+    /// In the order of the file.
+    pub biomes: Vec<Biome>,
+    /// Gives each column's index in `biomes`.
+    pub biome: NodeId,
+    /// The index of the biome that is everywhere, if one is.
+    pub fixed_biome: Option<usize>,
+    /// Trees, caves, buildings and the like.
+    pub features: Features,
+    /// How the world is first seen.
+    pub view: StartingView,
     /// The names and colours of the blocks.
     pub palette: Palette,
     pub(crate) rules: Option<GameRules>,
@@ -133,36 +152,36 @@ pub struct NamedNoise {
     pub has_own_seed: bool,
 }
 
-/// Soil for the ground that is open to the sky.
-#[derive(Clone, Debug)]
-pub struct SurfaceRule {
-    /// The topmost block.
-    pub top: BlockId,
-    /// The blocks beneath it.
-    pub under: BlockId,
-    /// How many blocks of `under` there are.
-    pub depth: u32,
-    /// The rule fits where the top block's y lies strictly between these two fields.
-    pub heights: [NodeId; 2],
-    /// The rule fits where the slope, as rise over run, lies strictly between these two fields.
-    pub slopes: [NodeId; 2],
-    /// The rule fits where this field is above 0.
-    pub when: NodeId,
-}
-
-impl SurfaceRule {
-    /// How many fields a rule has.
-    pub(crate) const LIMITS: usize = 5;
-
-    pub(crate) fn limits(&self) -> [NodeId; Self::LIMITS] {
-        [self.heights[0], self.heights[1], self.slopes[0], self.slopes[1], self.when]
-    }
-}
-
 impl Recipe {
     /// The y just above the top layer.
     pub fn ceiling(&self) -> i32 {
         self.min_y + self.height.cast_signed()
+    }
+
+    /// The biome of the column at this x and z, if the world has any.
+    pub fn biome_at(&self, x: f64, z: f64) -> Option<&Biome> {
+        self.biomes.get(usize::from(self.biome_index(self.graph.sample(self.biome, [x, 0.0, z]) as f32)))
+    }
+
+    /// The index in [`Self::biomes`] for a value of [`Self::biome`]: the nearest that there is.
+    #[inline(always)]
+    pub fn biome_index(&self, value: f32) -> u8 {
+        // Adding 2²³ rounds to a whole number in the low bits, which vectorises better than a cast.
+        (value.max(0.0).min(self.biomes.len().saturating_sub(1) as f32) + (1 << 23) as f32).to_bits() as u8
+    }
+
+    pub(crate) fn sea_fluid(&self) -> Fluid {
+        match self.features.on(FeatureKind::LavaOceans) {
+            Some(_) => Fluid::Lava,
+            None => self.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
+        }
+    }
+
+    /// Whether the only water is a sea that fills all open space below its level.
+    pub fn has_level_sea(&self) -> bool {
+        let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.about().has_sites);
+        let has_aquifers = self.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
+        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_aquifers && !has_sites
     }
 
     /// The node of a named function or parameter. The error suggests a spelling.
@@ -184,8 +203,10 @@ impl Recipe {
         (self.sea_level, self.cell, self.min_y, self.height, self.graph.digest(self.density)).hash(&mut hasher);
         for rule in &self.surface {
             let limits = rule.limits().map(|node| self.graph.digest(node));
-            (rule.top, rule.under, rule.depth, limits).hash(&mut hasher);
+            (rule.top, rule.under, rule.depth, limits, rule.biomes, rule.is_fertile).hash(&mut hasher);
         }
+        (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
+        self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
         if let Some(GameRules { sea_block, aquifers, veins, .. }) = &self.rules {
             let aquifers = aquifers
                 .as_ref()

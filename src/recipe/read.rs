@@ -1,13 +1,18 @@
 //! Checks a recipe's tables and builds the [`Recipe`].
 
+use super::biomes::{self, BiomeTables};
+use super::blocks::parse_colour;
 use super::fault::RecipeError;
+use super::features::Features;
 use super::fields::{Field, Report};
 use super::functions::Functions;
 use super::noises::Noises;
 use super::packs::Shelf;
 use super::params::read_param;
 use super::source::Base;
-use super::{BlockId, Palette, Recipe, SurfaceRule};
+use super::surface::read_surface;
+use super::view::read_view;
+use super::{Palette, Recipe, SurfaceRule};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
 use crate::noise::{Seed, Seeding};
@@ -21,7 +26,7 @@ pub const MAX_HEIGHT: u32 = 4064;
 /// The farthest from y = 0 that a world's floor or its sea may be.
 const FARTHEST_Y: i64 = 4096;
 
-const KEYS: [&str; 14] = [
+const KEYS: &[&str] = &[
     "version",
     "description",
     "seed",
@@ -36,6 +41,11 @@ const KEYS: [&str; 14] = [
     "surface",
     "source",
     "constants",
+    "biomes",
+    "fixed_biome",
+    "features",
+    "ores",
+    "view",
 ];
 
 pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, RecipeError> {
@@ -69,7 +79,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     {
         return field.fail(format!("this recipe is of version {version}, and needs a newer Farlands"));
     }
-    root.allow_only(&KEYS);
+    root.allow_only(KEYS);
     let entries = |name| root.get(name).map(|table| table.entries()).unwrap_or_default();
     let seed = root.get("seed").and_then(|field| read_seed(&field)).unwrap_or_default();
     let base = match root.get("source") {
@@ -82,7 +92,9 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     // A faulty entry still gets a stand-in, so that the formulas that use it are not blamed too.
     let legacy = settings.is_some_and(|settings| settings.is_legacy);
     let seeding = Seeding { seed, legacy, before_26_1: stack.is_some_and(Stack::is_before_26_1) };
-    let formulas = entries("functions");
+    let (mut formulas, biome_tables) = (entries("functions"), BiomeTables::new(root));
+    let derived = biome_tables.formulas(formulas.iter().any(|field| field.name == biomes::CHOICE));
+    formulas.retain(|field| field.name != biomes::CHOICE || biome_tables.fixed.is_none());
     let mut functions = Functions::new(sea_level.into(), seeding, root.report(), base.as_ref());
     let mut params = Vec::new();
     for field in entries("params") {
@@ -91,15 +103,21 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         params.push(param);
     }
     let noises = Noises::define(&entries("noises"), stack, &mut functions.scope);
-    functions.define_all(&formulas, &entries("constants"));
+    functions.define_all(&formulas, &derived, &entries("constants"));
 
     let mut palette = settings.map_or_else(Palette::default, |settings| Palette::of_game(&settings.block));
-    let is_covered = base.as_ref().is_some_and(Base::has_soil) && root.get("surface").is_none();
+    let is_covered =
+        base.as_ref().is_some_and(Base::has_soil) && ["surface", "biomes"].iter().all(|key| root.get(key).is_none());
     let cover = is_covered.then(|| pack_cover(&mut palette, &mut functions)).flatten();
     let heights = [min_y, min_y + height as i32];
     let rules = base.as_ref().map(|base| base.rules(&mut functions, &mut palette, heights, cell.height));
     read_blocks(root, &mut palette);
-    let surface = cover.unwrap_or_else(|| read_surface(root, &palette, &mut functions));
+    let (biomes, soils) = biome_tables.read(&mut palette, &mut functions);
+    let mut surface = cover.unwrap_or_else(|| read_surface(root, &biomes, &mut palette, &mut functions));
+    surface.extend(soils);
+    let features = Features::read(root, &biomes, &mut palette, &mut functions);
+    let own_choice = functions.scope.values.get(biomes::CHOICE).copied().filter(|_| !biomes.is_empty());
+    let biome = own_choice.unwrap_or_else(|| functions.graph.constant(0.0));
 
     if base.is_none()
         && let table = root.require("functions")?
@@ -130,6 +148,11 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         graph: functions.graph,
         scope: functions.scope,
         surface,
+        biomes,
+        biome,
+        fixed_biome: biome_tables.fixed,
+        features,
+        view: root.get("view").map(|table| read_view(&table)).unwrap_or_default(),
         palette,
     })
 }
@@ -191,45 +214,15 @@ fn layers(field: &Field, lowest: i64, highest: i64) -> Option<i64> {
 /// Reads `[blocks]` into the palette.
 fn read_blocks(root: &Field, palette: &mut Palette) {
     for field in root.get("blocks").iter().flat_map(Field::entries) {
-        field.text().and_then(|colour| palette.define(field.name, colour).map_or_else(|error| field.fail(error), Some));
+        if let Some(Err(message)) = field.text().map(|text| palette.define(field.name, parse_colour(text)?)) {
+            field.fail::<()>(message);
+        }
     }
-}
-
-fn read_surface(root: &Field, palette: &Palette, functions: &mut Functions) -> Vec<SurfaceRule> {
-    let rules = root.get("surface").and_then(|field| field.items()).unwrap_or_default();
-    rules.iter().filter_map(|rule| read_surface_rule(rule, palette, functions)).collect()
 }
 
 /// The soil of a pack's world. It is left bare if the functions that the rules read are faulty.
 fn pack_cover(palette: &mut Palette, functions: &mut Functions) -> Option<Vec<SurfaceRule>> {
     let (report, tree) = (Report::new("", PACK_COVER), toml_edit::Document::parse(PACK_COVER).ok()?);
     read_blocks(&report.root(tree.as_table()), palette);
-    report.conclude(Some(read_surface(&report.root(tree.as_table()), palette, functions))).ok()
-}
-
-fn read_surface_rule(field: &Field, palette: &Palette, functions: &mut Functions) -> Option<SurfaceRule> {
-    if !field.allow_only(&["top", "under", "depth", "above", "below", "steeper_than", "flatter_than", "when"]) {
-        return None;
-    }
-    let block = |field: Field| {
-        let name = field.text()?;
-        match palette.find(name) {
-            Some(BlockId::AIR | BlockId::WATER | BlockId::LAVA) => field.fail("the ground must be a solid block"),
-            Some(id) => Some(id),
-            None => {
-                field.fail(suggest::unknown("block", name, palette.blocks().iter().map(|block| block.name.as_str())))
-            }
-        }
-    };
-    let (top, under) = (field.require("top").and_then(block), field.get("under").and_then(block));
-    let depth = field.get("depth").and_then(|field| field.integer(0..=MAX_HEIGHT.into())).unwrap_or(3) as u32;
-    let mut limits = |lower, upper| {
-        [(lower, f64::MIN), (upper, f64::MAX)].map(|(name, open)| {
-            field.get(name).and_then(|field| functions.lower(&field)).unwrap_or_else(|| functions.graph.constant(open))
-        })
-    };
-    let (heights, slopes) = (limits("above", "below"), limits("steeper_than", "flatter_than"));
-    let when =
-        field.get("when").and_then(|field| functions.lower(&field)).unwrap_or_else(|| functions.graph.constant(1.0));
-    Some(SurfaceRule { top: top?, under: under.or(top)?, depth, heights, slopes, when })
+    report.conclude(Some(read_surface(&report.root(tree.as_table()), &[], palette, functions))).ok()
 }

@@ -1,12 +1,14 @@
-//! Generates a tile, step by step: its shape, its fluids, its soil and its ores.
+//! Generates a tile, step by step: its shape, its fluids, its soil and its features.
 
 use fearless_simd::{Level, dispatch};
 
 use super::aquifers::Flooder;
 use super::coords::TileKey;
 use super::far_aquifers::FarFlooder;
-use super::mask::{Mask, bits_below};
+use super::features::Decorator;
+use super::mask::{Mask, Plane, bits_below};
 use super::shaper::Shaper;
+use super::surface::Growth;
 use super::tile::Tile;
 use super::veins::VeinLayer;
 use super::world::World;
@@ -23,6 +25,9 @@ pub enum Stage {
     /// Everything.
     #[default]
     Full,
+    /// Everything that decides which blocks are solid, but no ores.
+    #[value(skip)]
+    Solids,
     /// What shows from outside: no ores, and no caves well below the open ground nearby.
     Exterior,
 }
@@ -35,6 +40,8 @@ pub struct Generator {
     far_flooder: FarFlooder,
     veins: VeinLayer,
     surface: Evaluator,
+    growth: Box<Plane<Growth>>,
+    decorator: Decorator,
     tile: Tile,
 }
 
@@ -53,6 +60,8 @@ impl Generator {
             far_flooder: FarFlooder::new(level),
             veins: VeinLayer::new(level),
             surface: Evaluator::new(level),
+            growth: Box::new([Growth::default(); _]),
+            decorator: Decorator::new(level),
             tile: Tile::empty(),
         }
     }
@@ -71,7 +80,7 @@ impl Generator {
             if fills_caves {
                 exterior::fill_caves(tile);
             }
-            flood(tile, plan.sea, recipe.rules.is_some(), plan.aquifers.is_some());
+            flood(tile, plan.sea, recipe.rules.is_some() || plan.sea.fluid == Fluid::Lava, plan.aquifers.is_some());
         });
         if let Some(aquifers) = &plan.aquifers {
             self.flooder.flood(aquifers, plan.sea, tile);
@@ -81,11 +90,18 @@ impl Generator {
         }
         sort_fluids(tile, recipe);
 
-        let rules = if stage == Stage::Terrain { &[] } else { &recipe.surface[..] };
-        self.surface.load(&plan.surface);
-        surface::cover(self.level, rules, &mut self.surface, tile);
-        if let Some(veins) = plan.veins.as_ref().filter(|_| stage != Stage::Exterior) {
+        let features = world.features().filter(|_| stage != Stage::Terrain);
+        let soils = recipe.surface.iter().filter(|_| stage != Stage::Terrain).map(|rule| rule.top.max(rule.under));
+        let of_features = features.map(|_| BlockId((recipe.palette.blocks().len() - 1) as u8));
+        if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
+            self.surface.load(&plan.surface);
+            surface::cover(self.level, recipe, &mut self.surface, tile, &mut self.growth);
+        }
+        if let Some(veins) = plan.veins.as_ref().filter(|_| matches!(stage, Stage::Terrain | Stage::Full)) {
             self.veins.lay(veins, tile);
+        }
+        if let Some(features) = features {
+            self.decorator.decorate(world, features, stage, &self.growth, tile);
         }
         tile
     }
@@ -111,7 +127,7 @@ fn flood(tile: &mut Tile, sea: Status, has_lava: bool, has_aquifers: bool) {
 fn sort_fluids(tile: &mut Tile, recipe: &Recipe) {
     tile.opaque_sea = (BlockId::LAVA, Mask::default());
     let Some(rules) = &recipe.rules else { return };
-    if rules.sea == Fluid::Other {
+    if recipe.sea_fluid() == Fluid::Other {
         tile.lava.add(&tile.water);
         tile.opaque_sea = (rules.sea_block, std::mem::take(&mut tile.water));
     }

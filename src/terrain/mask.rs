@@ -66,9 +66,33 @@ impl Mask {
         }
     }
 
+    /// Adds some blocks of one word, making room if need be.
+    #[inline(always)]
+    pub fn insert(&mut self, plane: usize, column: usize, bits: u32) {
+        if bits != 0 {
+            self.grow(32 * (plane + 1));
+            self.planes[plane][column] |= bits;
+        }
+    }
+
+    /// Removes some blocks of one word.
+    #[inline(always)]
+    pub fn remove(&mut self, plane: usize, column: usize, bits: u32) {
+        if let Some(plane) = self.planes.get_mut(plane) {
+            plane[column] &= !bits;
+        }
+    }
+
     /// Makes room for at least `layers` layers.
     pub fn grow(&mut self, layers: usize) {
-        self.planes.resize(self.planes.len().max(layers.div_ceil(32)), EMPTY);
+        if self.planes.len() < layers.div_ceil(32) {
+            self.planes.resize(layers.div_ceil(32), EMPTY);
+        }
+    }
+
+    /// Becomes a copy of `other`, in the memory that it has.
+    pub fn copy(&mut self, other: &Self) {
+        self.planes.clone_from(&other.planes);
     }
 
     /// Adds the blocks of `other`.

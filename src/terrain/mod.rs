@@ -11,7 +11,9 @@ mod centres;
 mod coords;
 mod exterior;
 mod far_aquifers;
+mod features;
 mod generator;
+mod ground;
 mod layout;
 mod mask;
 mod probe;
@@ -27,6 +29,7 @@ mod veins;
 mod world;
 
 pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
+pub use features::Visit;
 pub use generator::{Generator, Stage};
 pub(crate) use mask::{Mask, Plane, SPAN, column_index};
 pub(crate) use skyline::highest_layers;

@@ -25,11 +25,11 @@ const FIRST_BLENDED_STRIDE: u32 = 8;
 pub(super) struct Shape {
     layout: Layout,
     /// Layers between one lattice sample and the next.
-    step: usize,
+    pub step: usize,
     /// Computes what is interpolated, on the lattice.
-    lattice: Arc<Program>,
+    pub lattice: Arc<Program>,
     /// Computes the density from that, for each block. `None` if it is the density already.
-    blocks: Option<Arc<Program>>,
+    pub blocks: Option<Arc<Program>>,
 }
 
 impl Shape {
@@ -288,16 +288,22 @@ impl Shaper {
     fn compute_span(&mut self, patch: &Patch, tile: &mut Tile, batch: &mut Batch, layers: Range<usize>) {
         let step = layers.len();
         for rows in &mut self.blended {
-            let (bottom, top) = (rows[0], rows[step]);
-            for (row, lanes) in rows.iter_mut().enumerate().take(step).skip(1) {
-                lanes.assign(|lane| lerp(row as f32 / step as f32, bottom[lane], top[lane]));
-            }
+            fill_span(rows, step);
         }
         let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y(layers.start + row));
         self.blocks.run(&heights[..=step], &self.blended);
         for (row, layer) in layers.enumerate() {
             batch.decide(tile, layer..layer + 1, self.blocks.output(0, row), self.blocks.output(0, row + 1));
         }
+    }
+}
+
+/// Blends the rows between the first and row `step`.
+#[inline(always)]
+pub(super) fn fill_span(rows: &mut [Lanes<f32>], step: usize) {
+    let (bottom, top) = (rows[0], rows[step]);
+    for (row, lanes) in rows.iter_mut().enumerate().take(step).skip(1) {
+        lanes.assign(|lane| lerp(row as f32 / step as f32, bottom[lane], top[lane]));
     }
 }
 

@@ -4,45 +4,91 @@ use fearless_simd::{Level, dispatch};
 
 use super::coords::TILE_WIDTH;
 use super::layout::sample_offset;
-use super::mask::{Mask, Plane, bits_below, column_index};
+use super::mask::{Plane, bits_below, column_index};
 use super::skyline::highest_in_row;
 use super::tile::Tile;
 use crate::density::{Evaluator, Interval};
 use crate::lanes::{LANES, Lanes};
-use crate::recipe::SurfaceRule;
+use crate::recipe::{BlockId, MAX_HEIGHT, Recipe, SurfaceRule};
 
 /// Rows of the tile in one batch.
 const ROWS: usize = LANES / TILE_WIDTH;
 
-/// What each column of a batch is covered with.
-#[derive(Default)]
-struct Soil {
-    top: Lanes<u32>,
-    under: Lanes<u32>,
-    depth: Lanes<i32>,
+/// What grows in a column.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Growth {
+    pub biome: u8,
+    /// From 0 where no tree can stand to 1 in full forest.
+    pub forest: f32,
 }
 
-/// Sets the tile's materials. `limits` holds the program that gives the limits of each rule.
-pub(super) fn cover(level: Level, rules: &[SurfaceRule], limits: &mut Evaluator, tile: &mut Tile) {
-    let ids = rules.iter().fold(0, |bits, rule| bits | rule.top.0 | rule.under.0);
-    tile.materials.resize_with((u8::BITS - ids.leading_zeros()) as usize, Mask::default);
-    tile.materials.iter_mut().for_each(|mask| mask.clear(tile.height));
-    if tile.materials.is_empty() {
-        return;
+/// What each column of a batch is covered with.
+pub(super) struct Soil {
+    /// From the lowest bits: the top block 8, the block under it 8, whether trees grow 1, and the depth.
+    packed: Lanes<u32>,
+    biomes: Lanes<u8>,
+    forest: Lanes<f32>,
+}
+
+const FERTILE: u32 = 1 << 16;
+const DEPTH_SHIFT: u32 = 17;
+
+impl Soil {
+    #[inline(always)]
+    pub fn top(&self, lane: usize) -> BlockId {
+        BlockId(self.packed[lane] as u8)
     }
+
+    #[inline(always)]
+    fn depth(&self, lane: usize) -> i32 {
+        (self.packed[lane] >> DEPTH_SHIFT) as i32
+    }
+
+    #[inline(always)]
+    pub fn growth(&self, lane: usize) -> Growth {
+        Growth { biome: self.biomes[lane], forest: self.forest[lane] }
+    }
+}
+
+/// Sets the materials of a bare tile, and finds what grows on it. `fields` holds the plan's surface program.
+pub(super) fn cover(
+    level: Level,
+    recipe: &Recipe,
+    fields: &mut Evaluator,
+    tile: &mut Tile,
+    growth: &mut Plane<Growth>,
+) {
     let (origin, stride) = (tile.key.origin(), tile.key.stride());
     let position = |axis: usize, column: usize| (origin[axis] + sample_offset(column as isize, stride)) as f64;
     let z = Lanes::from_fn(|lane| position(1, lane % TILE_WIDTH));
     for first_row in (0..TILE_WIDTH).step_by(ROWS) {
-        limits.set_columns(&Lanes::from_fn(|lane| position(0, first_row + lane / TILE_WIDTH)), &z);
-        let _ = limits.bound(Interval::new(0.0, 0.0), &[]);
-        limits.run(&[0.0], &[]);
+        evaluate(fields, &Lanes::from_fn(|lane| position(0, first_row + lane / TILE_WIDTH)), &z);
         dispatch!(level, _simd => {
             let layers = top_layers(tile, first_row as isize);
-            let soil = choose(rules, limits, tile, first_row as isize, &layers);
+            let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
+            let soil = choose(recipe, fields, &heights, &slopes(tile, first_row as isize), stride);
             paint(tile, first_row as isize, &layers, &soil);
+            for row in (0..ROWS).filter(|_| !recipe.features.groves.is_empty()) {
+                let columns = &mut growth[column_index((first_row + row) as isize, 0)..][..TILE_WIDTH];
+                columns.iter_mut().zip(row * TILE_WIDTH..).for_each(|(growth, lane)| *growth = soil.growth(lane));
+            }
         });
     }
+}
+
+/// Runs the surface program for a batch of columns.
+pub(super) fn evaluate(fields: &mut Evaluator, x: &Lanes<f64>, z: &Lanes<f64>) {
+    fields.set_columns(x, z);
+    let _ = fields.bound(Interval::new(0.0, 0.0), &[]);
+    fields.run(&[0.0], &[]);
+}
+
+/// The biome of each column that was evaluated, and how much of a forest it is in.
+#[inline(always)]
+pub(super) fn climate(recipe: &Recipe, fields: &Evaluator) -> (Lanes<u8>, Lanes<f32>) {
+    let first = SurfaceRule::LIMITS * recipe.surface.len();
+    let (biomes, forest) = (fields.output(first, 0), fields.output(first + 1, 0));
+    (Lanes::from_fn(|lane| recipe.biome_index(biomes[lane])), Lanes::from_fn(|lane| forest[lane].clamp(0.0, 1.0)))
 }
 
 /// The batch's entries of a plane, moved by `z` columns.
@@ -79,48 +125,70 @@ fn slopes(tile: &Tile, first_row: isize) -> Lanes<f32> {
     Lanes::from_fn(|lane| (sum[lane] * 0.5f32).sqrt() / run)
 }
 
+/// The soil of the columns that were evaluated, given the y of their top blocks.
 #[inline(always)]
-fn choose(rules: &[SurfaceRule], limits: &Evaluator, tile: &Tile, first_row: isize, layers: &Lanes<i32>) -> Soil {
-    let (slopes, stride) = (slopes(tile, first_row), tile.key.stride() as i32);
-    let mut soil = Soil::default();
+pub(super) fn choose(
+    recipe: &Recipe,
+    fields: &Evaluator,
+    heights: &Lanes<f32>,
+    slopes: &Lanes<f32>,
+    stride: u32,
+) -> Soil {
+    let (biomes, mut forest) = climate(recipe, fields);
+    let members = Lanes::from_fn(|lane| 1u64.wrapping_shl(biomes[lane].into()));
+    let present = members.iter().fold(0, |all, member| all | member);
+    // A world with no soil at all has its trees on the stone.
+    let mut packed = Lanes::splat(if recipe.surface.is_empty() { FERTILE } else { 0 });
     // Backwards, so that the first rule that fits is written last.
-    for (index, rule) in rules.iter().enumerate().rev() {
-        let limit = |which: usize| limits.output(SurfaceRule::LIMITS * index + which, 0);
+    for (index, rule) in recipe.surface.iter().enumerate().rev() {
+        if rule.biomes.0 & present == 0 {
+            continue;
+        }
+        let limit = |which: usize| fields.output(SurfaceRule::LIMITS * index + which, 0);
         let (above, below, steeper_than, flatter_than, when) = (limit(0), limit(1), limit(2), limit(3), limit(4));
         // Close up, a slope shows only its top blocks. The tall sides of wide columns must match that.
-        let (under, depth) = if stride == 1 { (rule.under, rule.depth as i32) } else { (rule.top, 2 * stride) };
+        let (under, depth) =
+            if stride == 1 { (rule.under, rule.depth) } else { (rule.top, (2 * stride).min(MAX_HEIGHT)) };
+        let soil = u32::from(rule.top.0)
+            | u32::from(under.0) << 8
+            | (u32::from(rule.is_fertile) * FERTILE)
+            | depth << DEPTH_SHIFT;
         for lane in 0..LANES {
-            let (y, slope) = ((tile.min_y + layers[lane]) as f32, slopes[lane]);
+            let (y, slope, so_far) = (heights[lane], slopes[lane], packed[lane]);
             let fits = (above[lane] < y)
                 & (y < below[lane])
                 & (steeper_than[lane] < slope)
                 & (slope < flatter_than[lane])
-                & (when[lane] > 0.0);
-            let so_far = (soil.top[lane], soil.under[lane], soil.depth[lane]);
-            (soil.top[lane], soil.under[lane], soil.depth[lane]) =
-                if fits { (rule.top.0.into(), under.0.into(), depth) } else { so_far };
+                & (when[lane] > 0.0)
+                & (members[lane] & rule.biomes.0 != 0);
+            packed[lane] = if fits { soil } else { so_far };
         }
     }
-    soil
+    let lowest_dry = recipe.sea_level.max(recipe.min_y) as f32;
+    for lane in 0..LANES {
+        forest[lane] = if (packed[lane] & FERTILE != 0) & (heights[lane] >= lowest_dry) { forest[lane] } else { 0.0 };
+    }
+    Soil { packed, biomes, forest }
 }
 
 #[inline(always)]
 fn paint(tile: &mut Tile, first_row: isize, layers: &Lanes<i32>, soil: &Soil) {
     let (mut lowest, mut highest) = (i32::MAX, 0);
     for lane in 0..LANES {
-        (lowest, highest) = (lowest.min(layers[lane] - soil.depth[lane]), highest.max(layers[lane]));
+        (lowest, highest) = (lowest.min(layers[lane] - soil.depth(lane)), highest.max(layers[lane]));
     }
     for plane in lowest.max(0) as usize / 32..=highest as usize / 32 {
         let (mut top, mut under) = (Lanes::splat(0), Lanes::splat(0));
         for lane in 0..LANES {
             let beneath = bits_below(layers[lane], plane);
             top[lane] = bits_below(layers[lane] + 1, plane) & !beneath;
-            under[lane] = beneath & !bits_below(layers[lane] - soil.depth[lane], plane);
+            under[lane] = beneath & !bits_below(layers[lane] - soil.depth(lane), plane);
         }
         for (bit, mask) in tile.materials.iter_mut().enumerate() {
             let if_set = |id: u32, bits: u32| (id >> bit & 1).wrapping_neg() & bits;
-            let words =
-                Lanes::from_fn(|lane| if_set(soil.top[lane], top[lane]) | if_set(soil.under[lane], under[lane]));
+            let words = Lanes::from_fn(|lane| {
+                if_set(soil.packed[lane], top[lane]) | if_set(soil.packed[lane] >> 8, under[lane])
+            });
             for (row, words) in words.chunks_exact(TILE_WIDTH).enumerate() {
                 mask.planes_mut()[plane][column_index(first_row + row as isize, 0)..][..TILE_WIDTH]
                     .copy_from_slice(words);

@@ -47,6 +47,13 @@ impl Tile {
         self.tops.fill(0.0);
     }
 
+    /// Makes every solid block stone, with room for ids up to `highest`. Says whether that is more than stone.
+    pub(super) fn make_bare(&mut self, highest: BlockId) -> bool {
+        self.materials.resize_with((u8::BITS - highest.0.leading_zeros()) as usize, Mask::default);
+        self.materials.iter_mut().for_each(|mask| mask.clear(self.height));
+        highest != BlockId::STONE
+    }
+
     /// The block at `position`, or `None` if that is in another tile.
     pub fn block(&self, position: BlockPos) -> Option<BlockId> {
         let column = self.column([position.x, position.z])?;

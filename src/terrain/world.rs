@@ -4,18 +4,20 @@ use std::sync::{Arc, OnceLock};
 
 use super::aquifers::AquiferPlan;
 use super::coords::MAX_LEVEL;
+use super::features::FeaturePlan;
 use super::probe::CentrePlan;
 use super::shaper::Shape;
 use super::ties::TiePlan;
 use super::veins::VeinPlan;
 use crate::density::{Frame, Interpolation, Program};
-use crate::minecraft::aquifer::{Fluid, Status};
+use crate::minecraft::aquifer::Status;
 use crate::recipe::{Recipe, SurfaceRule};
 
 /// A world that tiles can be generated from. Share it between threads.
 pub struct World {
     recipe: Recipe,
     plans: [OnceLock<Plan>; MAX_LEVEL as usize + 1],
+    features: OnceLock<Option<FeaturePlan>>,
     is_roofed: OnceLock<bool>,
 }
 
@@ -31,14 +33,14 @@ pub(super) struct Plan {
     pub far_aquifers: Option<CentrePlan>,
     /// Only at full detail.
     pub veins: Option<VeinPlan>,
-    /// Computes the limits of each surface rule.
+    /// Computes the limits of each surface rule, then the biome and the forest.
     pub surface: Arc<Program>,
 }
 
 impl World {
     /// Does no work yet, so it is cheap enough for every move of a slider.
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, plans: Default::default(), is_roofed: OnceLock::new() }
+        Self { recipe, plans: Default::default(), features: OnceLock::new(), is_roofed: OnceLock::new() }
     }
 
     /// What it was made from.
@@ -55,15 +57,17 @@ impl World {
         })
     }
 
+    pub(super) fn features(&self) -> Option<&FeaturePlan> {
+        self.features.get_or_init(|| FeaturePlan::new(&self.recipe)).as_ref()
+    }
+
     pub(super) fn plan(&self, level: u8) -> &Plan {
         self.plans[usize::from(level)].get_or_init(|| {
             let (recipe, stride) = (&self.recipe, 1 << level);
-            let sea = Status {
-                level: recipe.sea_level,
-                fluid: recipe.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
-            };
-            let limits: Vec<_> =
-                recipe.surface.iter().flat_map(SurfaceRule::limits).map(|node| (node, Frame::Quart)).collect();
+            let sea = Status { level: recipe.sea_level, fluid: recipe.sea_fluid() };
+            let fields =
+                recipe.surface.iter().flat_map(SurfaceRule::limits).chain([recipe.biome, recipe.features.forest]);
+            let limits: Vec<_> = fields.map(|node| (node, Frame::Quart)).collect();
             let (graph, limits) = recipe.graph.in_frames(&limits, recipe.cell.width);
             Plan {
                 shape: Shape::new(&recipe.graph, recipe.density, recipe.cell, stride),

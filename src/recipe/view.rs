@@ -1,0 +1,38 @@
+//! `[view]`: how a world is first seen.
+
+use super::fields::Field;
+
+/// The farthest from the origin that a starting view may be, in blocks.
+const FARTHEST: f64 = 2e9;
+
+/// What a recipe asks of the first view. Whatever it leaves out is chosen as for any world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct StartingView {
+    /// The camera's x, y and z.
+    pub at: Option<[f64; 3]>,
+    /// Its yaw and pitch, in degrees.
+    pub look: Option<[f64; 2]>,
+    /// The hour.
+    pub time: Option<f64>,
+    /// Whether the ground is drawn as a smooth surface.
+    pub smooth: bool,
+}
+
+pub(super) fn read_view(table: &Field) -> StartingView {
+    table.allow_only(&["at", "look", "time", "smooth"]);
+    StartingView {
+        at: table.get("at").and_then(|field| numbers(&field, [FARTHEST, 1e5, FARTHEST], "[x, y, z]")),
+        look: table.get("look").and_then(|field| numbers(&field, [1e6, 90.0], "[yaw, pitch]")),
+        time: table.get("time").and_then(|field| field.number_in(0.0..=24.0)),
+        smooth: table.get("smooth").and_then(|field| field.boolean()).unwrap_or_default(),
+    }
+}
+
+fn numbers<const N: usize>(field: &Field, limits: [f64; N], form: &str) -> Option<[f64; N]> {
+    let items = field.items()?;
+    if items.len() != N {
+        return field.fail(format!("expected {form}"));
+    }
+    let values: Option<Vec<_>> = items.iter().zip(limits).map(|(item, limit)| item.number_in(-limit..=limit)).collect();
+    values?.try_into().ok()
+}

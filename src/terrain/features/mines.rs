@@ -1,0 +1,100 @@
+//! Mineshafts and strongholds: passages that branch on a grid, well below the ground.
+
+use glam::{I64Vec2, Vec3Swizzles};
+
+use super::planner::Planner;
+use super::sketch::{Paint, turned};
+use crate::noise::Dice;
+use crate::recipe::Feature;
+
+/// From one junction to the next.
+const PASSAGE_BLOCKS: i64 = 16;
+/// How many junctions there may be from the middle outwards.
+const JUNCTIONS_EACH_WAY: i64 = 4;
+pub(super) const RADIUS: i64 = PASSAGE_BLOCKS * JUNCTIONS_EACH_WAY + 8;
+/// The least ground above a passage's floor.
+const COVER: i64 = 14;
+
+/// A tree of passages, all at one height.
+struct Warren {
+    floor: i64,
+    /// Each one's start, and its direction in quarter turns from +z.
+    passages: Vec<(I64Vec2, i64)>,
+    /// The first is the middle.
+    junctions: Vec<I64Vec2>,
+}
+
+impl Warren {
+    fn new(planner: &mut Planner, feature: &Feature, middle: I64Vec2, size: usize, dice: &mut Dice) -> Option<Self> {
+        planner.allows(feature, middle).then_some(())?;
+        let (mut junctions, mut passages) = (vec![middle], Vec::new());
+        while passages.len() < size {
+            // Mostly from the newest junctions, which gives long runs.
+            let back = dice.below(junctions.len() as i64).min(dice.below(junctions.len() as i64)) as usize;
+            let (from, quarters) = (junctions[junctions.len() - 1 - back], dice.below(4));
+            let to = from + turned(I64Vec2::Y * PASSAGE_BLOCKS, quarters);
+            if !junctions.contains(&to) && (to - middle).abs().max_element() <= PASSAGE_BLOCKS * JUNCTIONS_EACH_WAY {
+                junctions.push(to);
+                passages.push((from, quarters));
+            }
+        }
+        let (lowest, highest) = (planner.lava_level() + 2, planner.lowest_ground(junctions.iter().copied()) - COVER);
+        (lowest <= highest).then(|| Self {
+            floor: lowest + dice.below((highest - lowest).min(36)),
+            passages,
+            junctions,
+        })
+    }
+}
+
+pub(super) fn mineshafts(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut dice: Dice) -> Option<()> {
+    let Warren { floor, passages, junctions } = Warren::new(planner, feature, middle, 26, &mut dice)?;
+    let [planks, log] = planner.blocks(["planks", "oak_log"])?;
+    for &(from, quarters) in &passages {
+        let mut gallery = planner.sketch.builder(from.extend(floor).xzy(), quarters);
+        gallery.paint([-1, -1, 0], [1, -1, PASSAGE_BLOCKS], Paint::Patch(planks));
+        gallery.paint([-1, 0, -1], [1, 2, PASSAGE_BLOCKS + 1], Paint::Dig);
+        for z in (3..PASSAGE_BLOCKS).step_by(5) {
+            gallery.pair([1, 0, z], [1, 1, z], Paint::Fill(log));
+            gallery.paint([-1, 2, z], [1, 2, z], Paint::Fill(planks));
+        }
+    }
+    let [eye, target] = [0, 1].map(|index| junctions[index].extend(floor + 1).xzy().as_dvec3() + 0.5);
+    planner.offer_visit(eye, target);
+    Some(())
+}
+
+pub(super) fn strongholds(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut dice: Dice) -> Option<()> {
+    let Warren { floor, passages, junctions } = Warren::new(planner, feature, middle, 12, &mut dice)?;
+    let [bricks, moss, obsidian, gold, chest] =
+        planner.blocks(["stone_bricks", "mossy_cobblestone", "obsidian", "gold_block", "chest"])?;
+    let halves: Vec<_> = (0..junctions.len()).map(|index| if index == 0 { 6 } else { 2 + dice.below(4) }).collect();
+    // All the masonry comes first, so that no wall closes a passage.
+    for (wall, paint) in [(1, Paint::Fill(bricks)), (0, Paint::Dig)] {
+        for &(from, quarters) in &passages {
+            let mut passage = planner.sketch.builder(from.extend(floor).xzy(), quarters);
+            passage.paint([-1 - wall, -wall, 0], [1 + wall, 2 + wall, PASSAGE_BLOCKS], paint);
+        }
+        for (junction, half) in junctions.iter().zip(&halves) {
+            planner.sketch.builder(junction.extend(floor).xzy(), 0).slab(
+                [half + wall; 2],
+                [-wall, half + 1 + wall],
+                paint,
+            );
+        }
+    }
+    for (junction, &half) in junctions.iter().zip(&halves) {
+        let mut hall = planner.sketch.builder(junction.extend(floor).xzy(), 0);
+        for z in [2 - half, half - 2].into_iter().filter(|_| half > 3) {
+            hall.pair([half - 2, 0, z], [half - 2, half + 1, z], Paint::Fill(moss));
+        }
+        hall.paint([half, 0, half], [half, 0, half], Paint::Fill(chest));
+    }
+    let mut hall = planner.sketch.builder(middle.extend(floor).xzy(), 0);
+    hall.slab([3, 1], [0, 0], Paint::Fill(gold));
+    hall.slab([2, 0], [1, 5], Paint::Fill(obsidian));
+    hall.slab([1, 0], [1, 4], Paint::Hollow);
+    let [eye, target] = [[2, 3, -6], [0, 2, 0]].map(|place| hall.place(place).as_dvec3() + 0.5);
+    planner.offer_visit(eye, target);
+    Some(())
+}

@@ -1,0 +1,173 @@
+//! Caves, their dungeons, and ravines: all are left behind by a point that wanders through the rock.
+
+use glam::{DVec3, I64Vec2, Vec3Swizzles};
+
+use super::planner::Planner;
+use super::sketch::{Footprint, Paint, Stroke};
+use crate::noise::Dice;
+use crate::recipe::{Feature, FeatureKind};
+
+const STEP_BLOCKS: f64 = 2.0;
+const MOST_STEPS: i64 = 56;
+/// Nothing reaches farther than this from the point that leaves it: a room at the greatest width.
+const WIDEST: i64 = 28;
+/// Nor farther than this from the chunk where it starts.
+pub(super) const REACH: i64 = MOST_STEPS * STEP_BLOCKS as i64 + WIDEST;
+/// The chance that one try puts a dungeon on a tunnel.
+const DUNGEON_CHANCE: f64 = 0.006;
+
+#[derive(Clone, Copy)]
+struct Walker {
+    at: DVec3,
+    heading: DVec3,
+    /// How the heading changes at each step.
+    turn: DVec3,
+    /// How much of its climb or fall it keeps at each step.
+    steepness: f64,
+    /// How much the radius grows towards the middle of the way.
+    girth: f64,
+    step: i64,
+    steps: i64,
+    dice: Dice,
+}
+
+impl Walker {
+    fn new(at: DVec3, girth: f64, mut dice: Dice) -> Self {
+        let heading = DVec3::new(dice.between(-1.0, 1.0), dice.between(-0.2, 0.2), dice.between(-1.0, 1.0));
+        let (steepness, steps) = (if dice.chance(0.25) { 0.96 } else { 0.75 }, MOST_STEPS - dice.below(14));
+        Self { at, heading, turn: DVec3::ZERO, steepness, girth, step: 0, steps, dice }
+    }
+
+    /// Takes a step, and gives the radius there, unless the rest of the way is of no interest.
+    #[inline]
+    fn advance(&mut self, planner: &Planner, winding: f64) -> Option<f64> {
+        let left = self.steps - self.step;
+        if left <= 0 || !planner.sketch.wants(self.at.xz().as_i64vec2(), left * STEP_BLOCKS as i64 + WIDEST) {
+            return None;
+        }
+        self.turn = 0.75 * self.turn + winding * DVec3::from([(); 3].map(|()| self.dice.between(-1.0, 1.0)));
+        self.heading = (self.heading.with_y(self.heading.y * self.steepness) + self.turn).normalize_or(DVec3::X);
+        (self.at, self.step) = (self.at + STEP_BLOCKS * self.heading, self.step + 1);
+        let gone = self.step as f64 / self.steps as f64;
+        Some(1.6 + self.girth * 4.0 * gone * (1.0 - gone))
+    }
+}
+
+fn start(chunk: I64Vec2, y: f64, dice: &mut Dice) -> DVec3 {
+    DVec3::new(chunk.x as f64 + dice.between(0.0, 16.0), y, chunk.y as f64 + dice.between(0.0, 16.0))
+}
+
+/// Walks the cave clusters of one chunk, and calls `visit` with each place's radii and dice.
+fn walk_caves(planner: &mut Planner, chunk: I64Vec2, mut dice: Dice, visit: &mut impl FnMut(&mut Planner, Stop)) {
+    let recipe = planner.world.recipe();
+    let [per_chunk, width, highest] = recipe.features.get(FeatureKind::Caves).values();
+    for _ in 0..dice.count(per_chunk) {
+        let (mut dice, floor) = (dice.fork(), f64::from(recipe.min_y) + 6.0);
+        let y = floor + (highest - floor).max(0.0) * dice.share() * dice.between(0.15, 1.0);
+        let at = start(chunk, y, &mut dice);
+        let has_room = dice.chance(0.35);
+        let radius = if has_room { dice.between(4.0, 7.0) } else { 2.5 } * width;
+        visit(planner, Stop { at, radii: DVec3::new(radius, 0.6 * radius, radius), heading: DVec3::X, dice: None });
+        for _ in 0..1 + i64::from(has_room) + dice.below(2) {
+            let (girth, fork_at) = (dice.between(0.3, 2.9), 14 + dice.below(16));
+            let mut trunk = Walker::new(at, girth, dice.fork());
+            let mut branch = (girth > 1.2).then(|| dice.fork());
+            let mut walkers = Vec::new();
+            loop {
+                while let Some(radius) = trunk.advance(planner, 0.17) {
+                    let radius = (radius * width).max(1.4);
+                    let Walker { at, heading, dice, .. } = trunk;
+                    visit(
+                        planner,
+                        Stop { at, radii: DVec3::new(radius, 0.9 * radius, radius), heading, dice: Some(dice) },
+                    );
+                    if let Some(dice) = branch.take_if(|_| trunk.step == fork_at) {
+                        let heading = heading.xz().perp().extend(0.0).xzy();
+                        walkers.push(Walker { heading, dice, girth: 0.5 * girth, ..trunk });
+                    }
+                }
+                let Some(next) = walkers.pop() else { break };
+                trunk = next;
+            }
+        }
+    }
+}
+
+/// One place on a cave's way.
+struct Stop {
+    at: DVec3,
+    radii: DVec3,
+    heading: DVec3,
+    /// `None` where a cluster starts.
+    dice: Option<Dice>,
+}
+
+pub(super) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, dice: Dice) -> Option<()> {
+    let mut tried = dice;
+    (tried.count(feature.amounts[0].value) > 0 && planner.allows(feature, chunk)).then_some(())?;
+    walk_caves(planner, chunk, dice, &mut |planner, Stop { at, radii, heading, dice }| {
+        if planner.sketch.wants(at.xz().as_i64vec2(), radii.x as i64 + 2) {
+            planner.sketch.add(Stroke::blob(at, radii, Paint::Tunnel));
+        }
+        if dice.is_none() {
+            planner.offer_visit(at, at + heading);
+        }
+    });
+    Some(())
+}
+
+/// Follows the same tunnels as [`caves`], whether or not those are dug.
+pub(super) fn dungeons(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, dice: Dice) -> Option<()> {
+    let [tries] = feature.values();
+    walk_caves(planner, chunk, dice, &mut |planner, stop| {
+        if let Some(mut dice) = stop.dice.map(|mut dice| dice.fork())
+            && dice.chance(tries * DUNGEON_CHANCE / MOST_STEPS as f64)
+        {
+            dungeon(planner, feature, &stop, dice);
+        }
+    });
+    Some(())
+}
+
+fn dungeon(planner: &mut Planner, feature: &Feature, stop: &Stop, mut dice: Dice) -> Option<()> {
+    let (half, passage) = (2 + dice.below(2), stop.radii.x as i64 + 2);
+    // The room lies to one side of the tunnel.
+    let quarters = i64::from(stop.heading.x.abs() < stop.heading.z.abs()) + 2 * dice.below(2);
+    let door = stop.at.floor().as_i64vec3() - glam::I64Vec3::Y;
+    let centre = planner.sketch.builder(door, quarters).place([0, 0, passage + half]);
+    (planner.sketch.wants(centre.xz(), passage + half + 1) && centre.y > planner.lava_level()).then_some(())?;
+    let roof = planner.lowest_ground(Footprint::around(centre.xz(), half + 1).corners());
+    (roof > centre.y + 8 && planner.allows(feature, centre.xz())).then_some(())?;
+
+    let [cobble, moss, spawner, chest] = planner.blocks(["cobblestone", "mossy_cobblestone", "spawner", "chest"])?;
+    let mut room = planner.sketch.builder(centre, quarters);
+    room.slab([half + 1; 2], [-1, 4], Paint::Line(cobble));
+    room.slab([half + 1; 2], [-1, -1], Paint::Fill(cobble));
+    for _ in 0..14 {
+        let [x, z] = [(); 2].map(|()| dice.below(2 * half + 3) - half - 1);
+        room.paint([x, -1, z], [x, dice.below(3) - 1, z], Paint::Line(moss));
+    }
+    room.slab([half; 2], [0, 3], Paint::Dig);
+    room.paint([0, 0, -passage - half], [0, 1, -half], Paint::Dig);
+    room.slab([0; 2], [0, 0], Paint::Fill(spawner));
+    room.pair([half, 0, half], [half, 0, half], Paint::Fill(chest));
+    let [eye, target] = [[0, 2, -half], [0, 1, half]].map(|place| room.place(place).as_dvec3() + 0.5);
+    planner.offer_visit(eye, target);
+    Some(())
+}
+
+pub(super) fn ravines(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, mut dice: Dice) -> Option<()> {
+    let [per_chunk, lowest, highest] = feature.values();
+    (dice.chance(per_chunk) && planner.allows(feature, chunk)).then_some(())?;
+    let at = start(chunk, dice.between(lowest, highest), &mut dice);
+    let mut walker = Walker { steepness: 0.3, ..Walker::new(at, dice.between(2.0, 4.5), dice.fork()) };
+    while let Some(radius) = walker.advance(planner, 0.035) {
+        // Ragged walls, from a width that changes at each step.
+        let width = radius * dice.between(0.8, 1.0);
+        planner.sketch.add(Stroke::blob(walker.at, DVec3::new(width, 3.0 * radius, width), Paint::Dig));
+        if walker.step == walker.steps / 2 {
+            planner.offer_visit(walker.at, walker.at + walker.heading);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,175 @@
+//! Villages: a well where two streets cross, with houses and fields along them.
+
+use glam::{DVec3, I64Vec2, Vec3Swizzles};
+
+use super::planner::Planner;
+use super::sketch::{Builder, Footprint, Paint, turned};
+use crate::noise::Dice;
+use crate::recipe::{BlockId, Feature};
+
+/// No part of a village is farther than this from its well.
+pub(super) const RADIUS: i64 = 72;
+/// From a street's middle to that of a lot, and from one lot to the next.
+const SETBACK: i64 = 8;
+const LOT_SPACING: i64 = 13;
+/// A lot whose corners differ by more than this is too steep.
+const GREATEST_RISE: i64 = 3;
+const FEWEST_HOUSES: usize = 4;
+
+struct Lot {
+    centre: I64Vec2,
+    /// The way that it faces, in quarter turns.
+    facing: i64,
+    /// Its street, in quarter turns, and how far along it is.
+    street: (i64, i64),
+}
+
+struct Style {
+    footing: BlockId,
+    wall: BlockId,
+    frame: BlockId,
+    /// `None` for a flat one.
+    roof: Option<BlockId>,
+    glass: BlockId,
+    crop: BlockId,
+}
+
+pub(super) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, mut dice: Dice) -> Option<()> {
+    let ([_, houses], sea_level) = (feature.values(), i64::from(planner.world.recipe().sea_level));
+    let site = planner.dry_site(feature, well)?;
+    let mut lots = lots(well, &mut dice);
+    lots.truncate(2 * houses as usize);
+    let corners = lots.iter().flat_map(|lot| Footprint::around(lot.centre, 4).corners());
+    let heights = planner.surveyor.heights(planner.world, corners);
+    let floor = |corners: &[i64]| {
+        let (lowest, highest) = (*corners.iter().min()?, *corners.iter().max()?);
+        let fits = lowest >= sea_level && highest - lowest <= GREATEST_RISE && (lowest - site.y).abs() < 14;
+        fits.then_some((lowest + highest + 1).div_euclid(2))
+    };
+    let built = lots.iter().zip(heights.chunks(4)).filter_map(|(lot, corners)| Some((lot, floor(corners)?)));
+    let built: Vec<_> = built.take(houses as usize).collect();
+    (built.len() >= FEWEST_HOUSES.min(houses as usize).max(houses as usize * 2 / 3)).then_some(())?;
+
+    let [cobble, planks, log, plaster, tiles, glass, path, crop, sandstone] = planner.blocks([
+        "cobblestone",
+        "planks",
+        "oak_log",
+        "plaster",
+        "roof_tiles",
+        "glass",
+        "path",
+        "wheat",
+        "sandstone",
+    ])?;
+    let style = |dice: &mut Dice| {
+        let timber = Style { footing: cobble, wall: plaster, frame: log, roof: Some(tiles), glass, crop };
+        match site.top {
+            BlockId::SAND => Style { footing: sandstone, wall: sandstone, frame: tiles, roof: None, ..timber },
+            _ if dice.chance(0.3) => Style { wall: planks, roof: Some(log), ..timber },
+            _ => timber,
+        }
+    };
+    let centre = well.extend(site.y).xzy();
+    for quarters in 0..4 {
+        let ends = built.iter().filter(|(lot, _)| lot.street.0 == quarters).map(|(lot, _)| lot.street.1 + 5);
+        let (end, mut street) = (ends.max().unwrap_or(4), planner.sketch.builder(centre, quarters));
+        street.paint([0, 0, -1], [end, 0, 1], Paint::Pave(path));
+        street.paint([0, 0, 0], [3, 0, 3], Paint::Pave(path));
+        street.keep_clear([0, 0, -2], [end, 0, 2]);
+    }
+    build_well(&mut planner.sketch.builder(centre, 0), &style(&mut dice));
+    for (index, (lot, floor)) in built.into_iter().enumerate() {
+        let (mut plot, style) = (planner.sketch.builder(lot.centre.extend(floor).xzy(), lot.facing), style(&mut dice));
+        plot.paint([0, 0, -SETBACK], [0, 0, 0], Paint::Pave(path));
+        match (index, dice.below(4)) {
+            (2, _) => tower(&mut plot, &style),
+            (3.., 0) => field(&mut plot, &style),
+            (_, kind) => house(&mut plot, &style, [3 + kind % 2, 2 + kind / 2], if dice.chance(0.25) { 6 } else { 3 }),
+        }
+    }
+    planner.offer_visit(centre.as_dvec3() + DVec3::new(-34.0, 30.0, 40.0), centre.as_dvec3());
+    Some(())
+}
+
+/// Every lot, roughly from the well outwards.
+fn lots(well: I64Vec2, dice: &mut Dice) -> Vec<Lot> {
+    let mut lots = Vec::new();
+    for street in 0..4 {
+        // The corners belong to one pair of streets.
+        let first = if street % 2 == 0 { SETBACK + 2 } else { SETBACK + LOT_SPACING };
+        for (along, side) in (0..4).flat_map(|index| [1, -1].map(|side| (first + index * LOT_SPACING, side))) {
+            let centre = well + turned(I64Vec2::new(along + dice.below(3) - 1, side * SETBACK), street);
+            lots.push((along + dice.below(24), Lot { centre, facing: street + 1 - side, street: (street, along) }));
+        }
+    }
+    lots.sort_by_key(|(rank, _)| *rank);
+    lots.into_iter().map(|(_, lot)| lot).collect()
+}
+
+fn build_well(plot: &mut Builder, style: &Style) {
+    plot.level([1, 1], style.footing);
+    plot.slab([1, 1], [-3, 1], Paint::Fill(style.footing));
+    plot.slab([0, 0], [-2, 1], Paint::Flood(BlockId::WATER));
+    for z in [-1, 1] {
+        plot.pair([1, 2, z], [1, 3, z], Paint::Fill(style.frame));
+    }
+    plot.slab([1, 1], [4, 4], Paint::Fill(style.roof.unwrap_or(style.wall)));
+}
+
+/// Walls `height` high, with a door at the front and windows on each floor.
+fn walls(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
+    plot.level([x, z], style.footing);
+    plot.paint([-1, 1, -z - 2], [1, 3, -z], Paint::Clear);
+    plot.slab([x, z], [0, 0], Paint::Fill(style.footing));
+    plot.slab([x, z], [1, height], Paint::Fill(style.wall));
+    for y in (2..height).step_by(3) {
+        plot.pair([x - 1, y, -z], [x - 1, y, z], Paint::Fill(style.glass));
+        plot.slab([x, 0], [y, y], Paint::Fill(style.glass));
+    }
+    for z in [-z, z] {
+        plot.pair([x, 1, z], [x, height, z], Paint::Fill(style.frame));
+    }
+    plot.slab([x - 1, z - 1], [1, height], Paint::Hollow);
+    plot.paint([0, 1, -z], [0, 2, -z], Paint::Hollow);
+}
+
+fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
+    walls(plot, style, [x, z], height);
+    let Some(roof) = style.roof else {
+        plot.slab([x, z], [height + 1, height + 2], Paint::Fill(style.wall));
+        return plot.slab([x - 1, z - 1], [height + 2, height + 2], Paint::Hollow);
+    };
+    for step in 0..=z + 1 {
+        let y = height + 1 + step;
+        plot.slab([x + 1, z + 1 - step], [y, y], Paint::Fill(roof));
+        if step <= z {
+            // The gables, set back under the eaves.
+            plot.slab([x + 1, z - step], [y, y], Paint::Hollow);
+            plot.slab([x, z - step], [y, y], Paint::Patch(style.wall));
+        }
+    }
+    plot.paint([x - 1, height + 1, 1], [x - 1, height + z + 3, 1], Paint::Fill(style.footing));
+}
+
+fn tower(plot: &mut Builder, style: &Style) {
+    walls(plot, &Style { wall: style.footing, frame: style.footing, ..*style }, [2, 2], 12);
+    plot.slab([2, 0], [10, 11], Paint::Hollow);
+    plot.slab([0, 2], [10, 11], Paint::Hollow);
+    for step in 0..4 {
+        plot.slab(
+            [3 - step; 2],
+            [12 + (2 * step).max(1), 13 + 2 * step],
+            Paint::Fill(style.roof.unwrap_or(style.frame)),
+        );
+    }
+}
+
+fn field(plot: &mut Builder, style: &Style) {
+    plot.level([5, 4], BlockId::DIRT);
+    plot.slab([5, 4], [-1, 0], Paint::Fill(style.frame));
+    plot.slab([4, 3], [0, 0], Paint::Fill(BlockId::DIRT));
+    plot.slab([0, 3], [0, 0], Paint::Flood(BlockId::WATER));
+    for x in [1, 3] {
+        plot.pair([x, 1, -3], [x + x / 3, 1, 3], Paint::Fill(style.crop));
+    }
+}

@@ -1,0 +1,161 @@
+//! Finds the ground at scattered columns, without generating their tiles.
+//!
+//! Anything that stands across a tile's border must be seated at one height by both tiles. So both
+//! ask here, and get an answer that depends on the column alone.
+
+use fearless_simd::Level;
+use foldhash::HashMap;
+
+use super::shaper::Shape;
+use crate::density::{Evaluator, Interval, MAX_ROWS};
+use crate::lanes::{LANES, Lanes, lerp};
+use crate::recipe::Recipe;
+
+/// The spans that are computed together. Few, as the search ends at the first solid block.
+const SPANS_IN_SLAB: usize = 6;
+
+/// The top of a column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Top {
+    /// Of the highest solid block; just below the world if there is none.
+    pub y: i32,
+    /// How far above that the density falls through zero.
+    pub fraction: f32,
+}
+
+/// A column's cell: the lanes of its four corners, and how far across it the column is.
+struct Place {
+    corners: [usize; 4],
+    fractions: [f32; 2],
+}
+
+pub(super) struct Ground {
+    lattice: Evaluator,
+    blocks: Evaluator,
+    lanes_of_nodes: HashMap<[i64; 2], usize>,
+    places: Vec<Place>,
+    /// For each interpolated value, its rows within one span.
+    blended: Vec<Vec<Lanes<f32>>>,
+    ranges: Vec<Interval>,
+}
+
+impl Ground {
+    pub fn new(level: Level) -> Self {
+        let (lanes_of_nodes, places, blended, ranges) = Default::default();
+        Self { lattice: Evaluator::new(level), blocks: Evaluator::new(level), lanes_of_nodes, places, blended, ranges }
+    }
+
+    /// The top of each column, before any feature. `shape` is the world's at full detail.
+    pub fn tops(&mut self, recipe: &Recipe, shape: &Shape, mut columns: &[[i64; 2]]) -> Vec<Top> {
+        self.lattice.load(&shape.lattice);
+        shape.blocks.iter().for_each(|blocks| self.blocks.load(blocks));
+        let inputs = shape.blocks.as_ref().map_or(1, |blocks| blocks.inputs().len());
+        self.blended.resize_with(inputs, || vec![Lanes::default(); MAX_ROWS]);
+        let mut tops = Vec::with_capacity(columns.len());
+        while !columns.is_empty() {
+            let batch;
+            (batch, columns) = columns.split_at(self.take_batch(recipe.cell.width.into(), columns));
+            let [x, z] = [0, 1].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis] as f64));
+            if shape.blocks.is_some() {
+                self.blocks.set_columns(&x, &z);
+            }
+            let mut found = vec![None; batch.len()];
+            self.descend(recipe, shape, &mut found);
+            tops.extend(found.into_iter().map(|top| top.unwrap_or(Top { y: recipe.min_y - 1, fraction: 1.0 })));
+        }
+        tops
+    }
+
+    /// Loads the lattice for as many of `columns` as fit one batch, and says how many those are.
+    fn take_batch(&mut self, width: i64, columns: &[[i64; 2]]) -> usize {
+        let Self { lanes_of_nodes, places, .. } = self;
+        lanes_of_nodes.clear();
+        places.clear();
+        let [mut x, mut z] = columns[0].map(|blocks| Lanes::splat(blocks as f64));
+        for column in columns.iter().take(LANES) {
+            if lanes_of_nodes.len() + 4 > LANES {
+                break;
+            }
+            let past = column.map(|blocks| blocks.rem_euclid(width));
+            let corners = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|step| {
+                let node = [0, 1].map(|axis| column[axis] - past[axis] + step[axis] * past[axis].signum() * width);
+                let next = lanes_of_nodes.len();
+                let lane = *lanes_of_nodes.entry(node).or_insert(next);
+                [x[lane], z[lane]] = node.map(|blocks| blocks as f64);
+                lane
+            });
+            places.push(Place { corners, fractions: past.map(|blocks| blocks as f32 / width as f32) });
+        }
+        self.lattice.set_columns(&x, &z);
+        places.len()
+    }
+
+    /// Goes down from the sky until every column has met the ground.
+    fn descend(&mut self, recipe: &Recipe, shape: &Shape, found: &mut [Option<Top>]) {
+        let y = |span: usize| recipe.min_y + (span * shape.step) as i32;
+        let mut end = recipe.height as usize / shape.step;
+        while end > 0 && found.contains(&None) {
+            let slab = end.saturating_sub(SPANS_IN_SLAB)..end;
+            end = slab.start;
+            let heights = Interval::new(y(slab.start).into(), y(slab.end).into());
+            self.ranges.clear();
+            self.ranges.extend(self.lattice.bound(heights, &[]));
+            if self.is_air(shape, heights) {
+                continue;
+            }
+            let rows: [_; SPANS_IN_SLAB + 1] = std::array::from_fn(|row| y(slab.start + row).into());
+            self.lattice.run(&rows[..=slab.len()], &[]);
+            self.blend(slab.len());
+            for span in slab.clone().rev() {
+                self.blended.iter_mut().for_each(|rows| rows[shape.step] = rows[0]);
+                self.blend(span - slab.start);
+                self.search_span(shape, y(span), found);
+            }
+        }
+    }
+
+    fn is_air(&mut self, shape: &Shape, heights: Interval) -> bool {
+        let density = match shape.blocks {
+            Some(_) => self.blocks.bound(heights, &self.ranges).next(),
+            None => self.ranges.first().copied(),
+        };
+        density.and_then(Interval::is_solid) == Some(false)
+    }
+
+    /// Blends one row of the lattice to the columns, as the bottom of the span.
+    fn blend(&mut self, lattice_row: usize) {
+        for (input, rows) in self.blended.iter_mut().enumerate() {
+            let nodes = self.lattice.output(input, lattice_row);
+            for (value, Place { corners: [a, b, c, d], fractions: [x, z] }) in rows[0].iter_mut().zip(&self.places) {
+                *value = lerp(*x, lerp(*z, nodes[*a], nodes[*b]), lerp(*z, nodes[*c], nodes[*d]));
+            }
+            let first = rows[0][0];
+            rows[0][self.places.len()..].fill(first);
+        }
+    }
+
+    fn search_span(&mut self, shape: &Shape, bottom: i32, found: &mut [Option<Top>]) {
+        let step = shape.step;
+        self.ranges.clear();
+        self.ranges
+            .extend(self.blended.iter().map(|rows| Interval::around(&rows[0]).union(Interval::around(&rows[step]))));
+        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| f64::from(bottom) + row as f64);
+        if self.is_air(shape, Interval::new(heights[0], heights[step])) {
+            return;
+        }
+        for rows in &mut self.blended {
+            super::shaper::fill_span(rows, step);
+        }
+        if shape.blocks.is_some() {
+            self.blocks.run(&heights[..=step], &self.blended);
+        }
+        let density = |row| if shape.blocks.is_some() { self.blocks.output(0, row) } else { &self.blended[0][row] };
+        for row in (0..step).rev() {
+            for ((top, here), above) in found.iter_mut().zip(density(row).iter()).zip(density(row + 1).iter()) {
+                if *here > 0.0 && top.is_none() {
+                    *top = Some(Top { y: bottom + row as i32, fraction: (here / (here - above)).clamp(0.0, 1.0) });
+                }
+            }
+        }
+    }
+}
