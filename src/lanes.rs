@@ -128,6 +128,14 @@ pub fn lerp<T: Real>(t: T, a: T, b: T) -> T {
     a + t * (b - a)
 }
 
+/// The nearest whole number to a value within ±2²². It vectorises better than a cast.
+#[inline(always)]
+pub fn whole(value: f32) -> i32 {
+    // Adding 1.5 × 2²³ leaves a whole number, of either sign, in the low bits of the mantissa.
+    const TO_LOW_BITS: f32 = (3 << 22) as f32;
+    (value + TO_LOW_BITS).to_bits().wrapping_sub(TO_LOW_BITS.to_bits()).cast_signed()
+}
+
 /// Limits `value` to ±`limit`. NaN becomes −`limit`.
 #[inline(always)]
 pub fn confine<T: Real>(value: T, limit: T) -> T {

@@ -45,6 +45,7 @@ pub use view::StartingView;
 use self::source::GameRules;
 use crate::density::formula::{Formula, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
+use crate::lanes::whole;
 use crate::minecraft::aquifer::Fluid;
 use crate::noise::{NoiseSettings, Seed};
 use crate::suggest;
@@ -166,8 +167,7 @@ impl Recipe {
     /// The index in [`Self::biomes`] for a value of [`Self::biome`]: the nearest that there is.
     #[inline(always)]
     pub fn biome_index(&self, value: f32) -> u8 {
-        // Adding 2²³ rounds to a whole number in the low bits, which vectorises better than a cast.
-        (value.max(0.0).min(self.biomes.len().saturating_sub(1) as f32) + (1 << 23) as f32).to_bits() as u8
+        whole(value.max(0.0).min(self.biomes.len().saturating_sub(1) as f32)) as u8
     }
 
     pub(crate) fn sea_fluid(&self) -> Fluid {

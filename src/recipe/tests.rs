@@ -91,7 +91,7 @@ fn a_fault_names_its_file_line_and_key() {
 
 #[test]
 fn every_fault_is_reported_once() {
-    let text = RECIPE.replace("0.01", "true").replace("256", "-1").replace("(y -", "(y ~");
+    let text = RECIPE.replace("0.01", "[]").replace("256", "-1").replace("(y -", "(y ~");
     let faults = Document::new("", &text).check().unwrap_err().faults;
     let keys: Vec<_> = faults.iter().map(|fault| fault.key.as_str()).collect();
     assert_eq!(keys, ["params.squash", "noises.land.wavelength", "functions.depth"]);

@@ -66,23 +66,6 @@ impl Mask {
         }
     }
 
-    /// Adds some blocks of one word, making room if need be.
-    #[inline(always)]
-    pub fn insert(&mut self, plane: usize, column: usize, bits: u32) {
-        if bits != 0 {
-            self.grow(32 * (plane + 1));
-            self.planes[plane][column] |= bits;
-        }
-    }
-
-    /// Removes some blocks of one word.
-    #[inline(always)]
-    pub fn remove(&mut self, plane: usize, column: usize, bits: u32) {
-        if let Some(plane) = self.planes.get_mut(plane) {
-            plane[column] &= !bits;
-        }
-    }
-
     /// Makes room for at least `layers` layers.
     pub fn grow(&mut self, layers: usize) {
         if self.planes.len() < layers.div_ceil(32) {

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
+use crate::horizon::Pose;
+
 /// What a job made.
 pub enum Outcome {
     File(PathBuf),
     /// A picture that the user will want to see at once.
     Sheet(PathBuf),
+    /// Where the camera should go.
+    Place(Pose),
 }
 
 /// What a job and the panel tell each other.

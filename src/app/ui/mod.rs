@@ -4,6 +4,7 @@
 
 mod comparison;
 mod export;
+mod features;
 mod files;
 mod gallery;
 mod input;
@@ -136,7 +137,13 @@ impl Interface {
         let failure = session.memory.take_failure();
         for outcome in session.jobs.collect().into_iter().chain(failure.map(Err)) {
             let Some(outcome) = session.report(outcome) else { continue };
-            let (Outcome::File(path) | Outcome::Sheet(path)) = &outcome;
+            let path = match &outcome {
+                Outcome::File(path) | Outcome::Sheet(path) => path,
+                Outcome::Place(pose) => {
+                    session.view.pose = *pose;
+                    continue;
+                }
+            };
             session.tell(format!("Saved {}", path.display()));
             self.gallery.refresh();
             if let Outcome::Sheet(path) = outcome {

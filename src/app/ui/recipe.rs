@@ -1,17 +1,18 @@
 //! Controls built from whatever the recipe declares.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
-use super::pack;
 use super::widgets::{Dial, reset_button, row, section, text_box, title};
+use super::{features, pack};
 use crate::app::session::{Request, Session};
 use crate::compare::Variation;
 use crate::density::Cell;
 use crate::noise::{NoiseKind, Seed};
-use crate::recipe::{BlockId, NamedNoise, Recipe, Value};
+use crate::recipe::{BlockId, NamedNoise, Param, ParamKind, Recipe, Value};
 
 /// Pictures in the sweep that a slider's menu offers.
 const SWEEP_STEPS: usize = 6;
@@ -20,19 +21,21 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
     let (good, defaults) = (Arc::clone(session.workbench.good()), Arc::clone(session.workbench.defaults()));
     let (recipe, defaults) = (&good.recipe, &defaults.recipe);
     section(ui, "Terrain", true, |ui| {
-        for param in &recipe.params {
-            let default =
-                defaults.params.iter().find(|other| other.name == param.name).map_or(param.value, |other| other.value);
-            let help = if param.help.is_empty() { "A parameter of this recipe's formulas" } else { &param.help };
-            let range = param.range.clone().unwrap_or_else(|| range_round(default));
-            let dial = Dial { name: &title(&param.name), help, range, default, is_whole: false };
-            setting(ui, session, &["params", &param.name], &dial, param.value);
-        }
+        params(ui, session, "", recipe, defaults);
         let (range, default) = (recipe.min_y.into()..=recipe.ceiling().into(), defaults.sea_level.into());
         let dial = Dial { name: "Sea level", help: "Larger floods more of the land", range, default, is_whole: true };
         setting(ui, session, &["sea_level"], &dial, recipe.sea_level.into());
         cell(ui, session, recipe.cell, defaults.cell);
+        // A recipe that has a choice of its own needs no second one.
+        if !recipe.biomes.is_empty() && !recipe.formulas.iter().any(|formula| formula.name == "biome") {
+            features::fixed_biome(ui, session, recipe);
+        }
     });
+    let mut groups = HashSet::from([""]);
+    for group in recipe.params.iter().map(|param| &*param.group).filter(|group| groups.insert(group)) {
+        ui.push_id(("group", group), |ui| section(ui, group, false, |ui| params(ui, session, group, recipe, defaults)));
+    }
+    features::section_of(ui, session, recipe, defaults);
     section(ui, "Noises", false, |ui| {
         for noise in &recipe.noises {
             let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
@@ -48,6 +51,43 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
         section(ui, "Constants", false, |ui| pack::groups(ui, session, recipe, defaults, "constants"));
     }
     section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));
+}
+
+fn params(ui: &mut Ui, session: &mut Session, group: &str, recipe: &Recipe, defaults: &Recipe) {
+    for param in recipe.params.iter().filter(|param| param.group == group) {
+        let default = defaults.params.iter().find(|other| other.name == param.name).unwrap_or(param).value;
+        let help = if param.help.is_empty() { "A parameter of this recipe's formulas" } else { &param.help };
+        let (name, key) = (&title(&param.name), &["params", &param.name]);
+        match &param.kind {
+            ParamKind::Switch => row(ui, name, help, |ui, label| {
+                let mut is_on = param.value > 0.0;
+                if ui.checkbox(&mut is_on, "").labelled_by(label.id).on_hover_text(help).changed() {
+                    session.workbench.set(key, is_on);
+                }
+            }),
+            ParamKind::Choice(names) => row(ui, name, help, |ui, label| {
+                choice(ui, label, param, names).inspect(|&value| session.workbench.set(key, value));
+            }),
+            kind => {
+                let range = param.range.clone().unwrap_or_else(|| range_round(default));
+                let dial = Dial { name, help, range, default, is_whole: *kind == ParamKind::Whole };
+                setting(ui, session, key, &dial, param.value);
+            }
+        }
+    }
+}
+
+/// The value of the name that was picked, if one was.
+fn choice(ui: &mut Ui, label: &egui::Response, param: &Param, names: &[String]) -> Option<i64> {
+    let first = param.range.as_ref().map_or(0, |range| *range.start() as i64);
+    let (options, mut value) = (|| (first..).zip(names), param.value as i64);
+    let shown =
+        options().find(|&(option, _)| option == value).map_or(param.value.to_string(), |(_, name)| name.clone());
+    let list = egui::ComboBox::from_id_salt(&param.name).selected_text(shown).width(152.0);
+    let list =
+        list.show_ui(ui, |ui| options().for_each(|(option, name)| _ = ui.selectable_value(&mut value, option, name)));
+    list.response.labelled_by(label.id);
+    (value != param.value as i64).then_some(value)
 }
 
 /// A slider's range for a parameter that gives none.

@@ -7,10 +7,19 @@ use bevy_egui::egui::{self, Response, Ui};
 const NAME_WIDTH: f32 = 100.0;
 const SLIDER_WIDTH: f32 = 92.0;
 
-/// `mountain_height` as "Mountain height".
+/// `mountain_height` or `mountainHeight` as "Mountain height".
 pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let mut words = String::new();
+    for (letter, before) in name.chars().zip(std::iter::once(None).chain(name.chars().map(Some))) {
+        match before {
+            None => words.extend(letter.to_uppercase()),
+            Some(before) if before.is_lowercase() && letter.is_uppercase() => {
+                words.extend([' '].into_iter().chain(letter.to_lowercase()));
+            }
+            Some(_) => words.push(if letter == '_' { ' ' } else { letter }),
+        }
+    }
+    words
 }
 
 /// The end of a long id or key, which is the part that says the most.

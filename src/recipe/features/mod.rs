@@ -111,7 +111,7 @@ impl Features {
         let has_trees = biomes.iter().any(|biome| biome.trees.is_some());
         let feature = |kind| {
             let is_implied = match kind {
-                FeatureKind::Ores => root.get("ores").is_some(),
+                FeatureKind::Ores => root.get("ores").is_some_and(|ores| !ores.entries().is_empty()),
                 kind => kind == FeatureKind::Trees && has_trees,
             };
             read_feature(kind, table(kind).as_ref(), is_implied, biomes, functions)

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use glam::I64Vec2;
+use glam::{I64Vec2, Vec3Swizzles};
 
 use super::sketch::{Footprint, Paint, Stroke};
+use crate::lanes::whole;
 use crate::recipe::BlockId;
 use crate::terrain::layout::sample_offset;
 use crate::terrain::mask::{Mask, SPAN, bits_below, column_index, set_bits};
@@ -15,6 +16,10 @@ use crate::terrain::{TILE_WIDTH, Tile};
 
 /// How far below the ground a tunnel still shows from outside, in layers.
 const TUNNEL_DEPTH_SEEN: i32 = 14;
+
+/// Columns that are painted together. They follow each other along z, and those past the rim get no bits.
+pub(super) const RUN: usize = 16;
+pub(super) type Run<T = u32> = [T; RUN];
 
 /// The masks that a canvas works with, kept from tile to tile.
 #[derive(Default)]
@@ -77,19 +82,21 @@ impl Canvas<'_> {
     /// A wide column is painted like the block at its centre.
     #[inline(always)]
     pub fn paint(&mut self, stroke: &Stroke) {
-        let (key, min_y) = (self.tile.key, i64::from(self.tile.min_y));
-        let first = I64Vec2::from(key.origin()) + sample_offset(0, key.stride());
-        let Footprint { low, high } = stroke.footprint();
-        let low = (-((first - low) >> key.level)).max(I64Vec2::NEG_ONE);
-        let high = ((high - first) >> key.level).min(I64Vec2::splat(TILE_WIDTH as i64));
-        for x in low.x..=high.x {
-            for z in low.y..=high.y {
-                let [bottom, top] = stroke.heights(first + (I64Vec2::new(x, z) << key.level));
-                self.span(
-                    column_index(x as isize, z as isize),
-                    (bottom - min_y) as i32..(top - min_y) as i32 + 1,
-                    stroke.paint,
-                );
+        let (key, floor) = (self.tile.key, (stroke.low.y - i64::from(self.tile.min_y)) as i32);
+        let first = I64Vec2::from(key.origin()) + sample_offset(0, key.stride()) - stroke.low.xz();
+        let low = (-(first >> key.level)).max(I64Vec2::NEG_ONE);
+        let high = (((stroke.high - stroke.low).xz() - first) >> key.level).min(I64Vec2::splat(TILE_WIDTH as i64));
+        for z in (low.y..=high.y).step_by(RUN) {
+            for x in low.x..=high.x {
+                let (offset, count) = ((first + (I64Vec2::new(x, z) << key.level)).as_ivec2(), (high.y - z + 1) as i32);
+                let (mut starts, mut ends) = ([0; RUN], [0; RUN]);
+                for lane in 0..RUN {
+                    let (start, end) = stroke.heights(offset.x, offset.y + ((lane as i32) << key.level));
+                    (starts[lane], ends[lane]) =
+                        (floor + start, if (lane as i32) < count { floor + end } else { floor });
+                }
+                let layers = floor..floor + (stroke.high.y - stroke.low.y) as i32 + 1;
+                self.paint_run(column_index(x as isize, z as isize), layers, [starts, ends], stroke.paint);
             }
         }
     }
@@ -97,68 +104,157 @@ impl Canvas<'_> {
     /// The layer of the highest block that a column had before any feature.
     #[inline(always)]
     pub fn ground(&self, column: usize) -> i32 {
-        self.tile.tops[column].ceil() as i32 - 1
+        whole(self.tile.tops[column].ceil()) - 1
     }
 
-    /// Paints some layers of one column. They may lie outside the world.
+    /// The same for a run of columns.
     #[inline(always)]
-    pub fn span(&mut self, column: usize, layers: Range<i32>, paint: Paint) {
-        let Range { start, end } = match paint {
-            Paint::Pave(_) if self.tile.water.contains(column, (self.ground(column) + 1) as usize) => return,
-            Paint::Pave(_) => self.ground(column)..self.ground(column) + 1,
-            Paint::Hollow if self.tile.key.level > 0 => return,
+    pub fn grounds(&self, first: usize) -> Run<i32> {
+        let tops = &self.tile.tops[first..][..RUN];
+        run(|lane| whole(tops[lane].ceil()) - 1)
+    }
+
+    /// The planes that hold any of `layers`, which may lie outside the world.
+    #[inline(always)]
+    pub fn planes(&self, layers: Range<i32>) -> Range<usize> {
+        layers.start.max(0) as usize / 32..(layers.end.clamp(0, self.tile.height as i32) as usize).div_ceil(32)
+    }
+
+    /// Paints each column of a run from its start to its end, all within `layers`.
+    #[inline(always)]
+    fn paint_run(&mut self, first: usize, mut layers: Range<i32>, [mut starts, mut ends]: [Run<i32>; 2], paint: Paint) {
+        match paint {
+            Paint::Hollow | Paint::Trim(_) if self.tile.key.level > 0 => return,
+            Paint::Pave(_) => {
+                let grounds = self.grounds(first);
+                let is_dry = |lane: usize| !self.tile.water.contains(first + lane, (grounds[lane] + 1) as usize);
+                ends = run(
+                    |lane| if ends[lane] > starts[lane] && is_dry(lane) { grounds[lane] + 1 } else { grounds[lane] },
+                );
+                (starts, layers) = (grounds, 0..i32::MAX);
+            }
             Paint::Tunnel if self.is_exterior => {
-                layers.start.max(self.ground(column) - TUNNEL_DEPTH_SEEN).max(1)..layers.end
+                let grounds = self.grounds(first);
+                starts = run(|lane| starts[lane].max(grounds[lane] - TUNNEL_DEPTH_SEEN));
             }
-            // The world keeps its floor.
-            Paint::Dig | Paint::Tunnel => layers.start.max(1)..layers.end,
-            _ => layers,
-        };
-        let (start, end) = (start.max(0), end.min(self.tile.height as i32));
-        if start < end {
-            for plane in start as usize / 32..=(end - 1) as usize / 32 {
-                self.word(plane, column, bits_below(end, plane) & !bits_below(start, plane), paint);
-            }
+            _ => {}
+        }
+        for plane in self.planes(layers) {
+            self.apply(
+                plane,
+                first,
+                run(|lane| bits_below(ends[lane], plane) & !bits_below(starts[lane], plane)),
+                paint,
+            );
         }
     }
 
+    /// Paints some bits of one plane.
     #[inline(always)]
-    fn word(&mut self, plane: usize, column: usize, bits: u32, paint: Paint) {
-        let tile = &mut *self.tile;
-        let solid = &mut tile.solid.planes_mut()[plane][column];
-        let (bits, block) = match paint {
+    pub fn apply(&mut self, plane: usize, first: usize, bits: Run, paint: Paint) {
+        let (tile, at) = (&mut *self.tile, Place { plane, first });
+        let solid = at.read(&tile.solid);
+        match paint {
             Paint::Dig | Paint::Tunnel => {
-                let dug = bits & *solid & !self.masks.banks.plane(plane)[column];
-                *solid ^= dug;
-                return tile.lava.insert(plane, column, dug & bits_below(self.lava_layer, plane));
+                // The world keeps its floor.
+                let (banks, diggable) = (at.read(&self.masks.banks), !bits_below(1, plane));
+                let dug = run(|lane| bits[lane] & solid[lane] & !banks[lane] & diggable);
+                at.remove(&mut tile.solid, dug);
+                at.insert(&mut tile.lava, run(|lane| dug[lane] & bits_below(self.lava_layer, plane)));
             }
-            Paint::Clear | Paint::Hollow => return *solid &= !bits,
+            Paint::Clear | Paint::Hollow => at.remove(&mut tile.solid, bits),
             Paint::Flood(fluid) => {
-                *solid &= !bits;
-                let [ours, other] = match fluid {
-                    BlockId::WATER => [&mut tile.water, &mut tile.lava],
-                    _ => [&mut tile.lava, &mut tile.water],
-                };
-                other.remove(plane, column, bits);
-                return ours.insert(plane, column, bits);
+                for mask in [&mut tile.solid, &mut tile.water, &mut tile.lava] {
+                    at.remove(mask, bits);
+                }
+                at.insert(if fluid == BlockId::WATER { &mut tile.water } else { &mut tile.lava }, bits);
             }
             Paint::Ore(block) => {
-                let stone = &mut self.masks.stone.planes_mut()[plane][column];
-                let bits = bits & *stone;
-                *stone ^= bits;
-                return set_bits(block.0.into())
-                    .for_each(|bit| tile.materials[bit].planes_mut()[plane][column] |= bits);
+                let stone = at.read(&self.masks.stone);
+                let bits = run(|lane| bits[lane] & stone[lane]);
+                at.remove(&mut self.masks.stone, bits);
+                for bit in set_bits(block.0.into()) {
+                    at.insert(&mut tile.materials[bit], bits);
+                }
             }
-            Paint::Fill(block) => (bits, block),
-            Paint::Patch(block) => (bits & !*solid, block),
-            Paint::Line(block) | Paint::Pave(block) => (bits & *solid, block),
-        };
-        *solid |= bits;
-        tile.water.remove(plane, column, bits);
-        tile.lava.remove(plane, column, bits);
-        for (bit, material) in tile.materials.iter_mut().enumerate() {
-            let word = &mut material.planes_mut()[plane][column];
-            *word = *word & !bits | (u32::from(block.0) >> bit & 1).wrapping_neg() & bits;
+            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, [block.0.into(); RUN]),
+            Paint::Patch(block) => {
+                self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), [block.0.into(); RUN])
+            }
+            Paint::Line(block) | Paint::Pave(block) => {
+                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), [block.0.into(); RUN]);
+            }
         }
+    }
+
+    /// Makes some bits of one plane solid, of each column's own block.
+    #[inline(always)]
+    pub fn fill(&mut self, plane: usize, first: usize, bits: Run, blocks: Run) {
+        let (tile, at) = (&mut *self.tile, Place { plane, first });
+        let in_world = bits_below(tile.height as i32, plane);
+        let bits = run(|lane| bits[lane] & in_world);
+        if is_empty(bits) {
+            return;
+        }
+        at.insert(&mut tile.solid, bits);
+        at.remove(&mut tile.water, bits);
+        at.remove(&mut tile.lava, bits);
+        for (bit, material) in tile.materials.iter_mut().enumerate() {
+            at.change(material, |lane, word| {
+                word & !bits[lane] | (blocks[lane] >> bit & 1).wrapping_neg() & bits[lane]
+            });
+        }
+    }
+}
+
+/// Like `array::from_fn`, but sure to be inlined.
+#[inline(always)]
+pub(super) fn run<T: Copy + Default>(value: impl Fn(usize) -> T) -> Run<T> {
+    let mut run = [T::default(); RUN];
+    for (lane, entry) in run.iter_mut().enumerate() {
+        *entry = value(lane);
+    }
+    run
+}
+
+#[inline(always)]
+fn is_empty(bits: Run) -> bool {
+    bits.into_iter().fold(0, |any, word| any | word) == 0
+}
+
+/// A run's words in any mask.
+#[derive(Clone, Copy)]
+struct Place {
+    plane: usize,
+    first: usize,
+}
+
+impl Place {
+    #[inline(always)]
+    fn read(self, mask: &Mask) -> Run {
+        let words = &mask.plane(self.plane)[self.first..][..RUN];
+        run(|lane| words[lane])
+    }
+
+    #[inline(always)]
+    fn change(self, mask: &mut Mask, change: impl Fn(usize, u32) -> u32) {
+        if let Some(plane) = mask.planes_mut().get_mut(self.plane) {
+            let words = &mut plane[self.first..][..RUN];
+            let changed = run(|lane| change(lane, words[lane]));
+            words.copy_from_slice(&changed);
+        }
+    }
+
+    #[inline(always)]
+    fn remove(self, mask: &mut Mask, bits: Run) {
+        self.change(mask, |lane, word| word & !bits[lane]);
+    }
+
+    #[inline(always)]
+    fn insert(self, mask: &mut Mask, bits: Run) {
+        if self.plane >= mask.planes().len() && !is_empty(bits) {
+            mask.grow(32 * (self.plane + 1));
+        }
+        self.change(mask, |lane, word| word | bits[lane]);
     }
 }

@@ -1,25 +1,23 @@
 //! The shapes of the trees.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use glam::{DVec3, I64Vec2};
+use glam::DVec3;
 
-use super::sketch::Footprint;
 use crate::noise::{Dice, Seed};
 use crate::recipe::Tree;
 
 /// No part of a tree is farther than this from its trunk, along x or z.
 pub(super) const REACH: i64 = 3;
 const VARIANTS: usize = 8;
-const TALLEST: i32 = 24;
+pub(super) const WIDTH: usize = 2 * REACH as usize + 1;
 
 /// One tree. Heights count from the block that it stands on.
 pub(super) struct Design {
     /// The height of its trunk's top block.
     pub trunk: i32,
-    /// Each upright run of its crown.
-    pub leaves: Vec<(I64Vec2, Range<i32>)>,
+    /// For each x and z, a bit for each height that has leaves.
+    pub leaves: [[u32; WIDTH]; WIDTH],
     /// The height of its highest block.
     pub top: i32,
     /// How many columns it covers.
@@ -71,17 +69,12 @@ fn grow(tree: Tree, variant: usize) -> Design {
             }
         }
     };
-    let (mut leaves, mut shade) = (Vec::<(I64Vec2, Range<i32>)>::new(), 0.0);
-    for column in Footprint::around(I64Vec2::ZERO, REACH).cells(1) {
-        let runs_before = leaves.len();
-        for y in (1..TALLEST).filter(|&y| is_leaf(DVec3::new(column.x as f64, y.into(), column.y as f64))) {
-            match leaves.last_mut() {
-                Some((last, run)) if *last == column && run.end == y => run.end += 1,
-                _ => leaves.push((column, y..y + 1)),
-            }
-        }
-        shade += f64::from(leaves.len() > runs_before);
-    }
-    let top = leaves.iter().map(|(_, run)| run.end - 1).fold(trunk as i32, i32::max);
-    Design { trunk: trunk as i32, leaves, top, shade }
+    let column = |x: usize, z: usize| {
+        let place = |y: u32| DVec3::new(x as f64 - REACH as f64, y.into(), z as f64 - REACH as f64);
+        (1..u32::BITS).filter(|&y| is_leaf(place(y))).fold(0u32, |bits, y| bits | 1 << y)
+    };
+    let leaves: [[_; WIDTH]; WIDTH] = std::array::from_fn(|x| std::array::from_fn(|z| column(x, z)));
+    let crown = || leaves.as_flattened().iter().filter(|&&bits| bits != 0);
+    let top = crown().map(|bits| bits.ilog2() as i32).fold(trunk as i32, i32::max);
+    Design { trunk: trunk as i32, leaves, top, shade: crown().count() as f64 }
 }

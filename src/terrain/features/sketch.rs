@@ -1,7 +1,8 @@
 //! A feature as a list of strokes in the world's coordinates. Each tile paints the part that it holds.
 
-use glam::{DVec3, I64Vec2, I64Vec3, Vec3Swizzles};
+use glam::{DVec3, I64Vec2, I64Vec3, Vec2, Vec3, Vec3Swizzles};
 
+use crate::lanes::whole;
 use crate::recipe::BlockId;
 
 /// Columns, from `low` to `high` inclusive.
@@ -51,6 +52,8 @@ pub(super) enum Paint {
     Flood(BlockId),
     /// Replaces everything.
     Fill(BlockId),
+    /// The same, but not from afar, where it would be too wide.
+    Trim(BlockId),
     /// Replaces what is not solid.
     Patch(BlockId),
     /// Replaces what is solid.
@@ -63,9 +66,11 @@ pub(super) enum Paint {
 
 /// An ellipsoid. It holds the blocks whose centres are in it.
 #[derive(Clone, Copy)]
-pub(super) struct Blob {
-    pub centre: DVec3,
-    pub radii: DVec3,
+struct Blob {
+    /// From the centre of the block at the stroke's lowest corner.
+    centre: Vec3,
+    inverse_radii: Vec2,
+    height: f32,
 }
 
 /// A box, or the part of a blob that is in a box.
@@ -74,7 +79,7 @@ pub(super) struct Stroke {
     pub low: I64Vec3,
     /// Inclusive.
     pub high: I64Vec3,
-    pub blob: Option<Blob>,
+    blob: Option<Blob>,
     pub paint: Paint,
 }
 
@@ -85,13 +90,21 @@ impl Stroke {
 
     #[inline(always)]
     pub fn blob(centre: DVec3, radii: DVec3, paint: Paint) -> Self {
-        let (low, high) = ((centre - radii - 0.5).ceil().as_i64vec3(), (centre + radii - 0.5).floor().as_i64vec3());
-        Self { low, high, blob: Some(Blob { centre, radii }), paint }
+        let (centre, radii) = (centre - 0.5, radii.max(DVec3::splat(1e-3)));
+        let (low, high) = ((centre - radii).ceil(), (centre + radii).floor());
+        let blob = Blob {
+            centre: (centre - low).as_vec3(),
+            inverse_radii: radii.xz().as_vec2().recip(),
+            height: radii.y as f32,
+        };
+        Self { low: low.as_i64vec3(), high: high.as_i64vec3(), blob: Some(blob), paint }
     }
 
     /// The part from `low` to `high` in y, inclusive.
-    pub fn within(self, low: i64, high: i64) -> Self {
-        Self { low: self.low.with_y(self.low.y.max(low)), high: self.high.with_y(self.high.y.min(high)), ..self }
+    pub fn within(mut self, low: i64, high: i64) -> Self {
+        let raised = low.max(self.low.y);
+        self.blob.iter_mut().for_each(|blob| blob.centre.y -= (raised - self.low.y) as f32);
+        Self { low: self.low.with_y(raised), high: self.high.with_y(self.high.y.min(high)), ..self }
     }
 
     #[inline(always)]
@@ -99,20 +112,25 @@ impl Stroke {
         Footprint { low: self.low.xz(), high: self.high.xz() }
     }
 
-    /// The lowest and highest y that it covers in a column of its footprint. The first may be the greater.
+    /// What it covers of a column that is `x` and `z` from its lowest corner: the first y and the
+    /// one past the last, counted from that corner. They may be the wrong way round.
     #[inline(always)]
-    pub fn heights(&self, column: I64Vec2) -> [i64; 2] {
-        let Some(Blob { centre, radii }) = self.blob else { return [self.low.y, self.high.y] };
-        let left = 1.0 - ((column.as_dvec2() + 0.5 - centre.xz()) / radii.xz()).length_squared();
-        let half = if left > 0.0 { radii.y * left.sqrt() } else { -1.0 };
-        [self.low.y.max((centre.y - half - 0.5).ceil() as i64), self.high.y.min((centre.y + half - 0.5).floor() as i64)]
+    pub fn heights(&self, x: i32, z: i32) -> (i32, i32) {
+        let all = (self.high.y - self.low.y + 1) as i32;
+        let Some(Blob { centre, inverse_radii, height }) = self.blob else { return (0, all) };
+        let (across, along) = ((x as f32 - centre.x) * inverse_radii.x, (z as f32 - centre.z) * inverse_radii.y);
+        let left = 1.0 - across * across - along * along;
+        let half = height * if left > 0.0 { left } else { 0.0 }.sqrt();
+        (whole((centre.y - half).floor() + 1.0).max(0), whole((centre.y + half).ceil()).min(all))
     }
 
     pub fn removes(&self, block: I64Vec3) -> bool {
-        matches!(self.paint, Paint::Dig | Paint::Tunnel)
-            && self.low.cmple(block).all()
-            && block.cmple(self.high).all()
-            && matches!(self.heights(block.xz()), [low, high] if (low..=high).contains(&block.y))
+        let is_in_box = self.low.cmple(block).all() && block.cmple(self.high).all();
+        is_in_box && matches!(self.paint, Paint::Dig | Paint::Tunnel) && {
+            let offset = (block - self.low).as_ivec3();
+            let (start, end) = self.heights(offset.x, offset.z);
+            (start..end).contains(&offset.y)
+        }
     }
 }
 

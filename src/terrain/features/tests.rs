@@ -1,1 +1,265 @@
+use fastrand::Rng;
+use fearless_simd::Level;
 
+use crate::density::Cell;
+use crate::density::tests::{TAME, random_formula};
+use crate::recipe::{BlockId, Document, FeatureKind, Recipe};
+use crate::terrain::ground::Ground;
+use crate::terrain::tests::{preset, small_world};
+use crate::terrain::{BlockPos, Generator, Mask, SPAN, Stage, Tile, TileKey, World, column_index, highest_layers};
+
+/// Level land at y = 80 to the east, and a sea 40 blocks deep to the west.
+fn coast(settings: &[&str]) -> World {
+    let text = "sea_level = 70
+        [functions]\ndensity = 'interpolated(clamp(x / 2 + 80, 30, 80.5) - y)'
+        [[surface]]\ntop = 'grass'\nunder = 'dirt'";
+    let settings: Vec<_> = settings.iter().map(|&setting| setting.into()).collect();
+    World::new(Document::new("coast", text).apply(&settings).unwrap())
+}
+
+fn tiles(world: &World, first: TileKey, side: i32) -> impl Iterator<Item = Tile> {
+    let mut generator = Generator::default();
+    (0..side * side)
+        .map(move |index| generator.generate(world, first.offset(index / side, index % side), Stage::Full).clone())
+}
+
+fn columns() -> impl Iterator<Item = (isize, isize)> {
+    (0..64).flat_map(|x| (0..64).map(move |z| (x, z)))
+}
+
+/// How many blocks of a square of tiles are not of the kind that they would be without features.
+fn changed_blocks(world: &World, first: TileKey, side: i32) -> u32 {
+    let count = |(with, without): (Tile, Tile)| {
+        let word = |column, plane| {
+            let differs = |a: Option<&Mask>, b: Option<&Mask>| {
+                [a, b].map(|mask| mask.map_or(0, |mask| mask.plane(plane)[column])).into_iter().fold(0u32, |a, b| a ^ b)
+            };
+            let materials =
+                (0..8).fold(0u32, |any, bit| any | differs(with.materials.get(bit), without.materials.get(bit)));
+            let masks = [(&with.solid, &without.solid), (&with.water, &without.water), (&with.lava, &without.lava)];
+            masks.into_iter().fold(materials, |any, (a, b)| any | differs(Some(a), Some(b))).count_ones()
+        };
+        columns().map(|(x, z)| (0..8).map(|plane| word(column_index(x, z), plane)).sum::<u32>()).sum::<u32>()
+    };
+    tiles(world, first, side).zip(tiles(&coast(&[]), first, side)).map(count).sum()
+}
+
+const INLAND: TileKey = TileKey { level: 0, x: 4, z: 0 };
+const AT_SEA: TileKey = TileKey { level: 0, x: -16, z: 0 };
+
+#[test]
+fn each_switch_adds_its_feature_and_removes_it() {
+    for kind in FeatureKind::ALL {
+        let name = kind.about().name;
+        let [on, off] = [true, false].map(|is_on| coast(&[&format!("features.{name}.enabled={is_on}")]));
+        let from = if matches!(kind, FeatureKind::Monuments | FeatureKind::LavaOceans) { AT_SEA } else { INLAND };
+        let visit = on.nearest(kind, from.origin().map(|blocks| blocks as f64));
+        assert_eq!(visit.is_some(), kind.about().has_sites, "{name}");
+        let key =
+            visit.map_or(from, |visit| TileKey::containing([visit.target.x, visit.target.z].map(|at| at as i64), 0));
+        assert!(changed_blocks(&on, key.offset(-1, -1), 3) > 50, "{name}");
+        assert_eq!(changed_blocks(&off, key.offset(-1, -1), 3), 0, "{name}");
+        assert_ne!(on.recipe().terrain_digest(), off.recipe().terrain_digest(), "{name}");
+    }
+}
+
+#[test]
+fn each_amount_moves_its_count_the_right_way() {
+    let fewer_then_more = [
+        ("features.trees.amount", 0.3, 1.5),
+        ("features.caves.per_chunk", 0.05, 0.3),
+        ("features.caves.width", 0.7, 1.5),
+        ("features.ravines.per_chunk", 0.01, 0.08),
+        ("features.water_lakes.per_chunk", 0.1, 0.6),
+        ("features.lava_lakes.per_chunk", 0.1, 0.6),
+        ("features.dungeons.tries", 8.0, 100.0),
+        ("features.villages.spacing", 600.0, 192.0),
+        ("features.villages.houses", 4.0, 24.0),
+        ("features.temples.spacing", 600.0, 192.0),
+        ("features.mineshafts.spacing", 600.0, 192.0),
+        ("features.strongholds.spacing", 600.0, 192.0),
+        ("features.monuments.spacing", 600.0, 192.0),
+        ("ores.coal.size", 5.0, 30.0),
+        ("ores.coal.tries", 2.0, 40.0),
+    ];
+    for (key, fewer, more) in fewer_then_more {
+        let first = if key.contains("monuments") { AT_SEA } else { INLAND };
+        let side = if key.contains("spacing") || key.contains("houses") { 10 } else { 4 };
+        let [fewer, more] =
+            [fewer, more].map(|value| changed_blocks(&coast(&[&format!("{key}={value}")]), first, side));
+        assert!(fewer < more, "{key}: {fewer}, then {more}");
+    }
+}
+
+#[test]
+fn an_ore_keeps_to_its_levels_and_has_the_size_that_the_docs_give() {
+    let own =
+        ["block='gold_block'", "size=17", "tries=4", "lowest=30", "highest=50"].map(|key| format!("ores.own.{key}"));
+    let world = coast(&own.each_ref().map(String::as_str));
+    let gold = world.recipe().palette.find("gold_block");
+    let mut layers = Vec::new();
+    for tile in tiles(&world, INLAND, 2) {
+        let blocks = columns().flat_map(|(x, z)| (0..80).map(move |layer| (column_index(x, z), layer)));
+        layers
+            .extend(blocks.filter(|&(column, layer)| Some(tile.material(column, layer)) == gold).map(|block| block.1));
+    }
+    assert!(layers.iter().all(|layer| (28..52).contains(layer)));
+    // The standard ores have taken a fifth of the stone.
+    assert!((15..=22).contains(&(layers.len() / (64 * 4))), "{}", layers.len());
+}
+
+fn everything() -> Vec<String> {
+    let amounts =
+        ["caves.per_chunk=0.5", "ravines.per_chunk=0.05", "water_lakes.per_chunk=0.6", "lava_lakes.per_chunk=0.6"];
+    let spacings =
+        ["villages", "temples", "mineshafts", "strongholds", "monuments"].map(|name| format!("{name}.spacing=192"));
+    let others = ["dungeons.tries=100", "trees.amount=2", "ores.enabled=true"];
+    amounts.into_iter().chain(others).map(String::from).chain(spacings).map(|key| format!("features.{key}")).collect()
+}
+
+fn crowded_highlands(seed: i64) -> World {
+    World::new(
+        Document::open("highlands").unwrap().apply(&[everything(), vec![format!("seed={seed}")]].concat()).unwrap(),
+    )
+}
+
+#[test]
+fn features_cross_borders_whole() {
+    let (mut random, mut generator) = (Rng::with_seed(1), Generator::default());
+    for seed in 0..12 {
+        let world = crowded_highlands(seed);
+        let far = random.choice([0, 1_999_000_000]).unwrap();
+        for _ in 0..8 {
+            let key = TileKey::containing([(); 2].map(|()| random.i64(-4000..4000) - far), 0);
+            let stage = random.choice([Stage::Full, Stage::Exterior]).unwrap();
+            let here = generator.generate(&world, key, stage).clone();
+            for (x, z) in [(1, 0), (0, 1)] {
+                let there = generator.generate(&world, key.offset(x, z), stage);
+                for (along, plane) in (0..64).flat_map(|along| (0..8).map(move |plane| (along, plane))) {
+                    let column =
+                        |across| if x == 1 { column_index(across, along) } else { column_index(along, across) };
+                    for ((rim, in_rim), (real, in_real)) in [((&here, 64), (there, 0)), ((there, -1), (&here, 63))] {
+                        let [rim_bits, real_bits] =
+                            [(rim, in_rim), (real, in_real)].map(|(tile, at)| tile.solid.plane(plane)[column(at)]);
+                        assert_eq!(rim_bits & !real_bits, 0, "a hole at {key:?} of seed {seed}");
+                        // Below the sea, a rim may lack rock that holds the water back, or that fills a cave.
+                        if plane > 1 && stage == Stage::Full {
+                            assert_eq!(rim_bits, real_bits, "{key:?} of seed {seed}");
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn water_and_lava_never_stand_beside_or_above_air() {
+    let all = everything();
+    let worlds = [
+        (coast(&all.iter().map(String::as_str).collect::<Vec<_>>()), -3),
+        (crowded_highlands(18), 0),
+        (crowded_highlands(5), 0),
+    ];
+    for (world, x) in &worlds {
+        for tile in tiles(world, TileKey { level: 0, x: *x, z: 0 }, 6) {
+            let inner = columns().filter(|&(x, z)| (1..63).contains(&x) && (1..63).contains(&z));
+            for (column, plane) in inner.flat_map(|(x, z)| (0..8).map(move |plane| (column_index(x, z), plane))) {
+                let fluid = |column: usize| tile.water.plane(plane)[column] | tile.lava.plane(plane)[column];
+                let air = |column: usize| !(fluid(column) | tile.solid.plane(plane)[column]);
+                let beside = [column - 1, column + 1, column - SPAN, column + SPAN].map(air);
+                let leaks = fluid(column) & beside.into_iter().fold(air(column) << 1, |a, b| a | b);
+                assert_eq!(leaks, 0, "{:?}, column {column}, plane {plane}", tile.key);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_survey_finds_the_ground_that_tiles_have() {
+    let (mut random, mut ground, mut generator) = (Rng::with_seed(2), Ground::new(Level::new()), Generator::default());
+    for _ in 0..60 {
+        let formula = format!("{} + (30 - y) / 40", random_formula(&mut random, TAME, 3));
+        let density = if random.bool() { format!("interpolated({formula})") } else { formula };
+        let cell = format!("cell = {:?}", [(); 2].map(|()| random.choice(Cell::SIZES).unwrap()));
+        let (world, key) = (small_world(&cell, &density, ""), TileKey { level: 0, x: random.i32(-2..2), z: -1 });
+        let layers = highest_layers(&generator.generate(&world, key, Stage::Terrain).solid);
+        let places: Vec<_> = (0..300).map(|_| [(); 2].map(|()| random.usize(0..64))).collect();
+        let columns: Vec<_> =
+            places.iter().map(|place| [0, 1].map(|axis| key.origin()[axis] + place[axis] as i64)).collect();
+        let tops = ground.tops(world.recipe(), &world.plan(0).shape, &columns);
+        let wrong = tops.iter().zip(&places).filter(|(top, [x, z])| top.y + 16 != i32::from(layers[*x][*z])).count();
+        assert_eq!(wrong, 0, "{cell} {density}");
+    }
+}
+
+#[test]
+fn trees_stand_on_soil_and_show_from_afar() {
+    let world = coast(&["features.trees.kinds={birch=6}", "features.trees.forest='1'", "features.caves.per_chunk=1"]);
+    let [log, leaves] = ["birch_log", "birch_leaves"].map(|name| world.recipe().palette.find(name));
+    let mut trunks = 0;
+    for tile in tiles(&world, INLAND, 3) {
+        for (x, z) in columns() {
+            let [x, z] = [tile.key.origin()[0] + x as i64, tile.key.origin()[1] + z as i64];
+            if tile.block(BlockPos { x, y: 81, z }) == log {
+                assert_eq!(tile.block(BlockPos { x, y: 80, z }), Some(BlockId::GRASS));
+                trunks += 1;
+            }
+        }
+    }
+    assert!((5 * 144..7 * 144).contains(&trunks), "{trunks}");
+    for level in 1..10 {
+        let mut generator = Generator::default();
+        let tile = generator.generate(&world, TileKey { level, ..INLAND }, Stage::Exterior);
+        let tops = highest_layers(&tile.solid);
+        let is_leaf = |&(x, z): &(isize, isize)| {
+            Some(tile.material(column_index(x, z), tops[x as usize][z as usize] as usize)) == leaves
+        };
+        assert!(columns().filter(is_leaf).count() > 700, "level {level}");
+    }
+}
+
+#[test]
+fn highlands_has_every_biome_without_cliffs_between_them_and_rivers_at_sea_level() {
+    let world = preset("highlands");
+    let recipe = world.recipe();
+    let sample = |name, x, z| recipe.graph.sample(recipe.function(name).unwrap(), [x, 0.0, z]);
+    let mut seen = std::collections::BTreeSet::new();
+    for x in (0..6000).map(|step| f64::from(step) * 16.0) {
+        let z = (x / 16_000.0).floor() * 5000.0;
+        let biome = &recipe.biome_at(x, z).unwrap().name;
+        seen.insert(biome);
+        assert!((sample("biome_hills", x, z) - sample("biome_hills", x + 1.0, z)).abs() < 0.1, "at {x}");
+        assert!(biome != "river" || sample("height", x, z) < f64::from(recipe.sea_level) + 0.5, "at {x}");
+    }
+    assert!(seen.len() == recipe.biomes.len() && seen.len() >= 10, "{seen:?}");
+}
+
+#[test]
+fn a_fixed_biome_is_everywhere_with_its_own_values() {
+    let recipe: Recipe = Document::open("highlands").unwrap().apply(&["fixed_biome=desert".into()]).unwrap();
+    assert_eq!(recipe.biome_at(1e5, -77.0).unwrap().name, "desert");
+    assert_eq!(recipe.graph.as_constant(recipe.function("biome_hills").unwrap()), Some(0.6));
+}
+
+#[test]
+fn faults_in_these_tables_name_their_key_and_cause() {
+    let faults = [
+        ("features.cave.width=1", "caves"),
+        ("features.caves.widht=1", "width"),
+        ("features.caves.width=9", "0 to 4"),
+        ("features.caves.enabled=1", "true or false"),
+        ("features.caves.width='x'", "the same everywhere"),
+        ("features.temples.biomes=['dessert']", "desert"),
+        ("ores.coall.size=3", "coal"),
+        ("fixed_biome=junlge", "jungle"),
+        ("biomes.forest.trees={oka=1}", "oak"),
+        ("biomes.forest.when='biome_hills'", "depends on itself"),
+        ("biomes.forest.top=water", "solid"),
+        ("view.look=[0,91]", "-90 to 90"),
+    ];
+    for (setting, cause) in faults {
+        let error = Document::open("highlands").unwrap().apply(&[setting.into()]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{setting}: {error}");
+    }
+}

@@ -6,14 +6,14 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, RUN, Run, run};
 use super::crowns::{self, Design, REACH};
 use super::planner::Planner;
 use super::sketch::{Footprint, Paint};
 use crate::noise::{Dice, Seed};
 use crate::recipe::{BlockId, Feature, Grove, Recipe, Tree};
 use crate::terrain::TILE_WIDTH;
-use crate::terrain::mask::{Plane, column_index};
+use crate::terrain::mask::{Plane, bits_below, column_index};
 use crate::terrain::surface::Growth;
 
 const CELL_BLOCKS: i64 = 4;
@@ -127,26 +127,41 @@ impl Woods {
 
     #[inline(always)]
     fn raise_canopy(&self, planner: &Planner, growth: &Plane<Growth>, canvas: &mut Canvas) {
-        let (key, coarseness) = (canvas.tile.key, f64::from(canvas.tile.key.level - FIRST_CANOPY_LEVEL));
-        let first = I64Vec2::from(key.origin()) >> key.level;
-        for local in (Footprint { low: I64Vec2::ZERO, high: I64Vec2::splat(LAST_COLUMN) }).cells(1) {
-            let index = index_of(local);
-            if growth[index].forest <= 0.0 {
-                continue;
-            }
-            let wood = &self.by_biome[usize::from(growth[index].biome)];
-            // A wide column stands for many trees, so it follows the majority more closely.
-            let cover = 0.35 + (wood.cover * f64::from(growth[index].forest) - 0.35) * (1.0 + 0.7 * coarseness);
-            let mut dice = Dice::at(self.seed, (first + local).into());
-            if dice.chance(cover)
-                && !is_clearing(planner, Footprint::around((first + local) << key.level, 0))
-                && let Some((tree, [_, leaves])) = wood.pick(&mut dice)
-            {
-                let size = if coarseness < 2.0 { dice.share() / (1.0 + coarseness) } else { 0.0 };
-                let ground = canvas.ground(index);
-                canvas.span(index, ground + 1..ground + crowns::design(tree, size).top, Paint::Fill(leaves));
+        let key = canvas.tile.key;
+        for x in 0..=LAST_COLUMN {
+            for z in (0..=LAST_COLUMN).step_by(RUN) {
+                let (first, local) = (index_of(I64Vec2::new(x, z)), I64Vec2::new(x, z));
+                let (grounds, mut heights, mut blocks) = (canvas.grounds(first), [0; RUN], [0; RUN]);
+                let (mut lowest, mut highest) = (i32::MAX, 0);
+                for lane in (0..RUN).filter(|lane| growth[first + lane].forest > 0.0) {
+                    let place = I64Vec2::from(key.origin()) + ((local + I64Vec2::Y * lane as i64) << key.level);
+                    if let Some((height, leaves)) = self.canopy(place, key.level, growth[first + lane])
+                        && !is_clearing(planner, Footprint::around(place, 0))
+                    {
+                        (heights[lane], blocks[lane]) = (height, leaves.0.into());
+                        (lowest, highest) = (lowest.min(grounds[lane]), highest.max(grounds[lane] + height));
+                    }
+                }
+                for plane in canvas.planes(lowest..highest) {
+                    let bits = run(|lane| {
+                        bits_below(grounds[lane] + heights[lane], plane) & !bits_below(grounds[lane] + 1, plane)
+                    });
+                    canvas.fill(plane, first, bits, blocks);
+                }
             }
         }
+    }
+
+    /// The height and the leaves of the trees that a wide column stands for, if it stands for any.
+    #[inline(always)]
+    fn canopy(&self, place: I64Vec2, level: u8, growth: Growth) -> Option<(i32, BlockId)> {
+        let (wood, coarseness) = (&self.by_biome[usize::from(growth.biome)], f64::from(level - FIRST_CANOPY_LEVEL));
+        // The wider it is, the more closely it follows the majority.
+        let cover = 0.35 + (wood.cover * f64::from(growth.forest) - 0.35) * (1.0 + 0.7 * coarseness);
+        let mut dice = Dice::at(self.seed, place.into());
+        let (tree, [_, leaves]) = dice.chance(cover).then(|| wood.pick(&mut dice))??;
+        let size = if coarseness < 2.0 { dice.share() / (1.0 + coarseness) } else { 0.0 };
+        Some((crowns::design(tree, size).top, leaves))
     }
 }
 
@@ -164,18 +179,24 @@ fn index_of(local: I64Vec2) -> usize {
 #[inline(always)]
 fn draw(canvas: &mut Canvas, design: &Design, [log, leaves]: [BlockId; 2], root: I64Vec2, ground: i32) {
     let level = canvas.tile.key.level;
-    let columns = if level == 0 { -1..=LAST_COLUMN + 1 } else { 0..=LAST_COLUMN };
-    let index = |blocks: I64Vec2| {
-        let local = blocks >> level;
-        (columns.contains(&local.x) && columns.contains(&local.y)).then(|| index_of(local))
-    };
-    for (offset, run) in &design.leaves {
-        // A wide column takes the leaves of one of its blocks: the one that is placed as the trunk is in its own.
-        if let Some(column) = index(root + *offset).filter(|_| *offset >> level << level == *offset) {
-            canvas.span(column, ground + run.start..ground + run.end, Paint::Patch(leaves));
+    let ((first, last), root, reach) =
+        (if level == 0 { (-1, LAST_COLUMN + 1) } else { (0, LAST_COLUMN) }, root >> level, REACH >> level);
+    let (low, high) = ((root - reach).max(I64Vec2::splat(first)), (root + reach).min(I64Vec2::splat(last)));
+    // Wide columns take every other row of the design.
+    let in_design = |column: i64, root: i64| (REACH + ((column - root) << level)) as usize;
+    for x in (low.x..=high.x).filter(|_| low.y <= high.y) {
+        let (mut crown, mut trunk) = ([0; RUN], [0; RUN]);
+        for (lane, z) in (low.y..=high.y).enumerate() {
+            crown[lane] = design.leaves[in_design(x, root.x)][in_design(z, root.y)];
+            trunk[lane] = if I64Vec2::new(x, z) == root { (2 << design.trunk) - 2 } else { 0 };
         }
-    }
-    if let Some(column) = index(root) {
-        canvas.span(column, ground + 1..ground + design.trunk + 1, Paint::Fill(log));
+        for plane in canvas.planes(ground..ground + design.top + 1) {
+            let shift = 32 + ground - 32 * plane as i32;
+            let placed = |bits: Run| run(|lane| (u64::from(bits[lane]) << shift >> 32) as u32);
+            canvas.apply(plane, index_of(low.with_x(x)), placed(crown), Paint::Patch(leaves));
+            if x == root.x {
+                canvas.apply(plane, index_of(low.with_x(x)), placed(trunk), Paint::Fill(log));
+            }
+        }
     }
 }

@@ -30,6 +30,8 @@ struct Style {
     frame: BlockId,
     /// `None` for a flat one.
     roof: Option<BlockId>,
+    /// What tops a tower or a flat roof.
+    dome: BlockId,
     glass: BlockId,
     crop: BlockId,
 }
@@ -62,9 +64,9 @@ pub(super) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, 
         "sandstone",
     ])?;
     let style = |dice: &mut Dice| {
-        let timber = Style { footing: cobble, wall: plaster, frame: log, roof: Some(tiles), glass, crop };
+        let timber = Style { footing: cobble, wall: plaster, frame: log, roof: Some(tiles), dome: tiles, glass, crop };
         match site.top {
-            BlockId::SAND => Style { footing: sandstone, wall: sandstone, frame: tiles, roof: None, ..timber },
+            BlockId::SAND => Style { footing: sandstone, frame: sandstone, roof: None, ..timber },
             _ if dice.chance(0.3) => Style { wall: planks, roof: Some(log), ..timber },
             _ => timber,
         }
@@ -113,7 +115,7 @@ fn build_well(plot: &mut Builder, style: &Style) {
     for z in [-1, 1] {
         plot.pair([1, 2, z], [1, 3, z], Paint::Fill(style.frame));
     }
-    plot.slab([1, 1], [4, 4], Paint::Fill(style.roof.unwrap_or(style.wall)));
+    plot.slab([1, 1], [4, 4], Paint::Fill(style.dome));
 }
 
 /// Walls `height` high, with a door at the front and windows on each floor.
@@ -123,11 +125,11 @@ fn walls(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
     plot.slab([x, z], [0, 0], Paint::Fill(style.footing));
     plot.slab([x, z], [1, height], Paint::Fill(style.wall));
     for y in (2..height).step_by(3) {
-        plot.pair([x - 1, y, -z], [x - 1, y, z], Paint::Fill(style.glass));
-        plot.slab([x, 0], [y, y], Paint::Fill(style.glass));
+        plot.pair([x - 1, y, -z], [x - 1, y, z], Paint::Trim(style.glass));
+        plot.slab([x, 0], [y, y], Paint::Trim(style.glass));
     }
     for z in [-z, z] {
-        plot.pair([x, 1, z], [x, height, z], Paint::Fill(style.frame));
+        plot.pair([x, 1, z], [x, height, z], Paint::Trim(style.frame));
     }
     plot.slab([x - 1, z - 1], [1, height], Paint::Hollow);
     plot.paint([0, 1, -z], [0, 2, -z], Paint::Hollow);
@@ -136,8 +138,8 @@ fn walls(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
 fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
     walls(plot, style, [x, z], height);
     let Some(roof) = style.roof else {
-        plot.slab([x, z], [height + 1, height + 2], Paint::Fill(style.wall));
-        return plot.slab([x - 1, z - 1], [height + 2, height + 2], Paint::Hollow);
+        plot.slab([x, z], [height + 1, height + 1], Paint::Fill(style.wall));
+        return plot.slab([x - 1, z - 1], [height + 1, height + 2], Paint::Fill(style.dome));
     };
     for step in 0..=z + 1 {
         let y = height + 1 + step;
@@ -156,11 +158,7 @@ fn tower(plot: &mut Builder, style: &Style) {
     plot.slab([2, 0], [10, 11], Paint::Hollow);
     plot.slab([0, 2], [10, 11], Paint::Hollow);
     for step in 0..4 {
-        plot.slab(
-            [3 - step; 2],
-            [12 + (2 * step).max(1), 13 + 2 * step],
-            Paint::Fill(style.roof.unwrap_or(style.frame)),
-        );
+        plot.slab([3 - step; 2], [12 + (2 * step).max(1), 13 + 2 * step], Paint::Fill(style.dome));
     }
 }
 

@@ -1,0 +1,99 @@
+//! The controls of biomes, features and ores.
+
+use bevy_egui::egui::{self, Align, Layout, Ui, collapsing_header::CollapsingState};
+
+use super::recipe::setting;
+use super::widgets::{Dial, row, section, title};
+use crate::app::session::{Outcome, Session};
+use crate::horizon::nearest_view;
+use crate::recipe::{Amount, Feature, FeatureKind, ORE_AMOUNTS, Recipe, Setting};
+use crate::terrain::World;
+
+const EVERY_BIOME: &str = "All";
+
+/// The choice of one biome for the whole world.
+pub fn fixed_biome(ui: &mut Ui, session: &mut Session, recipe: &Recipe) {
+    let name = |index: Option<usize>| index.map_or(EVERY_BIOME.into(), |index| title(&recipe.biomes[index].name));
+    let mut fixed = recipe.fixed_biome;
+    row(ui, "Biome", "One biome everywhere, or all of them as the climate decides", |ui, label| {
+        let list = egui::ComboBox::from_id_salt("fixed biome").selected_text(name(fixed)).width(152.0);
+        let options = [None].into_iter().chain((0..recipe.biomes.len()).map(Some));
+        let shown =
+            list.show_ui(ui, |ui| options.for_each(|option| _ = ui.selectable_value(&mut fixed, option, name(option))));
+        shown.response.labelled_by(label.id);
+    });
+    match fixed {
+        _ if fixed == recipe.fixed_biome => {}
+        Some(index) => session.workbench.set(&["fixed_biome"], &recipe.biomes[index].name),
+        None => session.workbench.change(|document| document.unset(&["fixed_biome"])),
+    }
+}
+
+pub fn section_of(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
+    section(ui, "Features", false, |ui| {
+        for (feature, default) in recipe.features.all.iter().zip(&defaults.features.all) {
+            let about = feature.kind.about();
+            let own_ores = recipe.features.ores.iter().filter(|_| feature.kind == FeatureKind::Ores);
+            let own_ores: Vec<_> = own_ores.filter(|ore| has_controls(&ore.amounts)).collect();
+            if !feature.is_on() || (!has_controls(&feature.amounts) && own_ores.is_empty()) {
+                ui.horizontal(|ui| {
+                    ui.add_space(ui.spacing().indent);
+                    head(ui, session, feature);
+                });
+                continue;
+            }
+            let folder =
+                CollapsingState::load_with_default_open(ui.ctx(), egui::Id::new(("feature", about.name)), false);
+            folder.show_header(ui, |ui| head(ui, session, feature)).body_unindented(|ui| {
+                amounts(ui, session, ["features", about.name], about.amounts, &feature.amounts, &default.amounts);
+                for ore in own_ores {
+                    let default = defaults.features.ores.iter().find(|other| other.name == ore.name).unwrap_or(ore);
+                    egui::CollapsingHeader::new(title(&ore.name)).show_unindented(ui, |ui| {
+                        amounts(ui, session, ["ores", &ore.name], &ORE_AMOUNTS, &ore.amounts, &default.amounts);
+                    });
+                }
+            });
+        }
+    });
+}
+
+fn has_controls(settings: &[Setting]) -> bool {
+    settings.iter().any(|setting| !setting.is_formula)
+}
+
+/// A feature's switch, and the button that goes to one.
+fn head(ui: &mut Ui, session: &mut Session, feature: &Feature) {
+    let (about, kind, mut is_on) = (feature.kind.about(), feature.kind, feature.is_on());
+    let switch = ui.add_enabled(!feature.enabled.is_formula, egui::Checkbox::new(&mut is_on, title(about.name)));
+    if switch.on_hover_text(about.help).on_disabled_hover_text("One of this world's own settings switches it").changed()
+    {
+        session.workbench.set(&["features", about.name, "enabled"], is_on);
+    }
+    if !(is_on && about.has_sites) {
+        return;
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let button = ui.small_button("Go to").on_hover_text("Jump to the nearest one");
+        button
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Go to {}", about.name)));
+        if button.clicked() {
+            let (world, [x, _, z]) = (World::new(session.workbench.shown().recipe.clone()), session.view.pose.at);
+            session.jobs.start("Searching", move |_| Ok(Outcome::Place(nearest_view(&world, kind, [x, z])?)));
+        }
+    });
+}
+
+fn amounts(
+    ui: &mut Ui,
+    session: &mut Session,
+    table: [&str; 2],
+    all: &[Amount],
+    now: &[Setting],
+    defaults: &[Setting],
+) {
+    for ((amount, now), default) in all.iter().zip(now).zip(defaults).filter(|((_, now), _)| !now.is_formula) {
+        let &Amount { key, help, is_whole, .. } = amount;
+        let dial = Dial { name: &title(key), help, range: amount.range.clone(), default: default.value, is_whole };
+        setting(ui, session, &[table[0], table[1], key], &dial, now.value);
+    }
+}
