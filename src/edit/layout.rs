@@ -1,21 +1,28 @@
 //! Where a board's nodes go: the result at the top right, and each input in the column to the left of
 //! its user. A node's place depends only on those before it, so opening one never moves it.
 
+use std::cmp::Reverse;
+use std::iter::repeat;
 use std::ops::Range;
 
 use super::{Board, Content, Node};
 
 /// Of every node, in points.
-pub const NODE_WIDTH: f32 = 132.0;
+pub const NODE_WIDTH: f32 = 138.0;
 /// Of a node's title, and of each of its inputs.
 pub const ROW_HEIGHT: f32 = 22.0;
 /// Of the picture under the inputs.
 pub const PREVIEW_HEIGHT: f32 = 44.0;
-const COLUMN_PITCH: f32 = NODE_WIDTH + 40.0;
+const COLUMN_PITCH: f32 = NODE_WIDTH + 28.0;
 /// Below each node, its own margins included.
-const GAP: f32 = 30.0;
+const GAP: f32 = 24.0;
 
 impl Node {
+    /// The nodes that feed it.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.inputs.iter().filter_map(|input| if let Content::Wire(from) = input.content { Some(from) } else { None })
+    }
+
     /// The y below it at which another node may start.
     pub fn bottom(&self) -> f32 {
         self.place[1] + ROW_HEIGHT * (1 + self.inputs.len().max(1)) as f32 + PREVIEW_HEIGHT + GAP
@@ -52,16 +59,25 @@ impl Board {
     }
 
     /// An edit changes the text of the nodes above it and the addresses of those below it, but never both.
+    /// The largest branches are matched first and whole, so that equal twigs are not mixed up.
     fn old_places(&self, before: &Self) -> Vec<Option<[f32; 2]>> {
-        let tests: [fn(&Node, &Node) -> bool; 3] =
-            [|a, b| a.address == b.address && a.text == b.text, |a, b| a.text == b.text, |a, b| a.address == b.address];
-        let (mut places, mut unclaimed) = (vec![None; self.nodes.len()], Vec::from_iter(&before.nodes));
-        for is_same in tests {
-            for (node, place) in self.nodes.iter().zip(&mut places).filter(|(_, place)| place.is_none()) {
-                let is_twin = |old: &&Node| {
-                    old.title == node.title && old.inputs.len() == node.inputs.len() && is_same(old, node)
-                };
-                *place = unclaimed.iter().position(is_twin).map(|index| unclaimed.remove(index).place);
+        let (mut places, mut is_claimed) = (vec![None; self.nodes.len()], vec![false; before.nodes.len()]);
+        let mut order: Vec<_> = (0..self.nodes.len()).collect();
+        order.sort_by_key(|&index| Reverse(self.nodes[index].text.len()));
+        for (by_text, &index) in [true, false].into_iter().flat_map(|by_text| repeat(by_text).zip(&order)) {
+            let node = &self.nodes[index];
+            let is_twin = |&(old_index, old): &(usize, &Node)| {
+                let is_same = if by_text { old.text == node.text } else { old.address == node.address };
+                !is_claimed[old_index] && is_same && old.title == node.title && old.inputs.len() == node.inputs.len()
+            };
+            let twin =
+                before.nodes.iter().enumerate().filter(is_twin).min_by_key(|(_, old)| old.address != node.address);
+            let mut pairs = Vec::from_iter(twin.map(|(old, _)| (index, old)));
+            while let Some((new, old)) = pairs.pop() {
+                if places[new].is_none() && !std::mem::replace(&mut is_claimed[old], true) {
+                    places[new] = Some(before.nodes[old].place);
+                    pairs.extend(self.nodes[new].sources().zip(before.nodes[old].sources()).filter(|_| by_text));
+                }
             }
         }
         places
@@ -75,10 +91,8 @@ impl Board {
             let (node, (column, highest)) = (&mut self.nodes[index], seats[index].unwrap_or((0, top)));
             node.place = [right - column as f32 * COLUMN_PITCH, column_ends[column].max(highest)];
             column_ends[column] = node.bottom();
-            for input in &node.inputs {
-                if let Content::Wire(from) = input.content {
-                    seats[from].get_or_insert((column + 1, node.place[1]));
-                }
+            for from in node.sources() {
+                seats[from].get_or_insert((column + 1, node.place[1]));
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::lanes::{LANES, Lanes};
 use crate::recipe::Recipe;
 
 /// Blocks for each pixel of a picture from above.
-const MAP_SCALE: f64 = 16.0;
+const MAP_SCALE: f64 = 8.0;
 
 /// A function's values around a place: from above if it is the same at every height, and else in an
 /// upright slice along x, from the world's ceiling to its floor.

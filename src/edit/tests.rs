@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::density::formula::{Role, words};
-use crate::recipe::Document;
+use crate::recipe::{Document, PRESETS};
 
 const RECIPE: &str = r#"seed = 5
 [params]
@@ -150,6 +150,31 @@ fn a_node_that_is_cut_off_stays_where_it_was_and_can_be_connected_again() {
     assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).place == node(&after, title).place));
     let joined = rewired(&cut, |it, board| it.connect(&node(board, "abs"), &node(board, "a × b").inputs[1].address));
     assert_eq!(joined.document().text(), RECIPE);
+}
+
+#[test]
+fn equal_branches_keep_their_own_places() {
+    let twice = rewired(&recipe(), |it, board| it.write(&board.nodes[0].address, "abs(land) + min(abs(land), 2)"));
+    let moved = rewired(&twice, |it, board| it.write(&board.nodes[0].address, "min(abs(land), 2) + abs(land)"));
+    let [mut before, mut after] = [board(&twice), board(&moved)];
+    before.arrange(&Board::default(), None);
+    after.arrange(&before, None);
+    let places = |board: &Board| Vec::from_iter(board.nodes.iter().filter(|it| it.title == "abs").map(|it| it.place));
+    assert!(places(&before).into_iter().eq(places(&after).into_iter().rev()));
+}
+
+#[test]
+fn every_name_of_every_preset_can_be_renamed() {
+    for document in PRESETS.iter().map(Document::from).filter(|document| !document.has_source()) {
+        let outline = outline(&document);
+        let functions = outline.functions.iter().map(|function| (Table::Functions, &function.name));
+        let others = [(Table::Params, &outline.params), (Table::Noises, &outline.noises)];
+        let names =
+            functions.chain(others.into_iter().flat_map(|(table, names)| names.iter().map(move |name| (table, name))));
+        for (table, name) in names.filter(|(_, name)| !["density", "biome"].contains(&name.as_str())) {
+            assert_eq!(outline.rename(table, name, "another name").err(), None, "{}", document.name());
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fields::Report;
+use super::fields::{Field, Report};
 use super::{Document, Recipe, read};
 use crate::density::NodeId;
 use crate::density::formula::{Formula, FormulaError, Scope};
@@ -23,7 +23,10 @@ impl Document {
     pub fn formula_fields(&self) -> Vec<FormulaField> {
         let report = Report::new("", self.text());
         if let Ok(tree) = toml_edit::Document::parse(self.text()) {
-            read::recipe(&report.root(tree.as_table()), &self.shelf);
+            let root = report.root(tree.as_table());
+            read::recipe(&root, &self.shelf);
+            // Reading passes over a function that another key stands in for.
+            root.get("functions").iter().flat_map(Field::entries).for_each(|field| _ = field.as_formula());
         }
         let mut fields = report.formulas.into_inner();
         fields.sort_by_key(|field| field.span.start);

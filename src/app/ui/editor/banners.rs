@@ -38,7 +38,7 @@ fn solo(ui: &mut Ui, session: &mut Session, title: &str) {
 }
 
 fn clash(ui: &mut Ui, session: &mut Session) {
-    ui.colored_label(theme::ACCENT, "The file has changed, and so have you. Its version is in use.");
+    ui.colored_label(theme::ACCENT, "The file changed what you had edited. Its version is in use.");
     egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
         for clash in session.workbench.clashes() {
             ui.strong(clash.name());

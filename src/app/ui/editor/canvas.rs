@@ -195,7 +195,7 @@ impl SnarlViewer<Seat> for Canvas<'_> {
     }
 
     fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<Seat>) -> impl SnarlPin + 'static {
-        let (input, size) = (self.input(pin.id), egui::vec2(INNER_WIDTH - 14.0, ROW_HEIGHT - 5.0));
+        let (input, size) = (self.input(pin.id), egui::vec2(INNER_WIDTH - 18.0, ROW_HEIGHT - 5.0));
         ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
         ui.spacing_mut().interact_size = egui::vec2(30.0, size.y);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {

@@ -70,6 +70,12 @@ impl FormulaTab {
             if let Some(range) = output.cursor_range {
                 self.selection = Some((id, range.sorted_cursors().map(|cursor| cursor.index.0)));
             }
+            // The box's own undo must not reach back past edits that were made elsewhere.
+            if output.response.gained_focus() {
+                let mut state = output.state.clone();
+                state.clear_undoer();
+                state.store(ui.ctx(), id);
+            }
             // Whoever drags the landscape next expects W to fly.
             if ui.input(|input| input.pointer.any_pressed()) && !output.response.contains_pointer() {
                 output.response.surrender_focus();

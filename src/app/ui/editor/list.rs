@@ -11,7 +11,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, search: &mut String, selected: Option<
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
     let (outline, error) = (desk.outline, desk.session.workbench.error());
     let row = |ui: &mut Ui, desk: &mut Desk, entry: Entry, text: RichText, note: &str| {
-        let button = egui::Button::selectable(selected == Some(&entry), text).truncate();
+        let is_selected = selected == Some(&entry);
+        let text = if is_selected { text.color(egui::Color32::WHITE) } else { text };
+        let button = egui::Button::selectable(is_selected, text).truncate();
         if ui.add(button).on_hover_text(format!("{}{note}", entry.name)).clicked() {
             desk.wish = Some(Wish::Go(entry));
         }

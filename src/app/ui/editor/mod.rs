@@ -96,7 +96,8 @@ impl Desk<'_> {
 #[derive(Default)]
 pub struct Editor {
     is_open: bool,
-    hides_list: bool,
+    /// Whether the list is turned from its usual state: hidden beside nodes, which need the room, and else shown.
+    flips_list: [bool; 2],
     tab: Tab,
     search: String,
     /// The entries that have been visited. The last is the one on show.
@@ -148,6 +149,20 @@ impl Editor {
         Rc::clone(&self.outline.get_or_insert_with(fresh).1)
     }
 
+    fn flips_list(&mut self) -> &mut bool {
+        &mut self.flips_list[usize::from(self.tab == Tab::Nodes)]
+    }
+
+    /// Whether it is showing the document's only fault, which then needs no notice.
+    pub fn explains_fault(&self, session: &Session) -> bool {
+        let explains = || {
+            let (error, (_, outline), entry) = (session.workbench.error()?, self.outline.as_ref()?, self.trail.last()?);
+            let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
+            Some(error.faults.len() == 1 && outline.is_faulty(function, &error))
+        };
+        self.is_open && session.shows_panel && explains() == Some(true)
+    }
+
     fn go(&mut self, entry: Entry) {
         self.prompt = None;
         self.trail.push(entry);
@@ -162,7 +177,7 @@ impl Editor {
             self.trail.extend(first.map(|function| Entry::function(&function.name)));
         }
         let entry = self.trail.last().cloned();
-        if !self.hides_list {
+        if (self.tab != Tab::Nodes) != *self.flips_list() {
             let frame = egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() });
             let panel = egui::Panel::left("entries").frame(frame).default_size(140.0).size_range(100.0..=300.0);
             panel.show(ui, |ui| list::show(ui, desk, &mut self.search, entry.as_ref()));
@@ -188,7 +203,7 @@ impl Editor {
 
     fn head(&mut self, ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
         ui.horizontal(|ui| {
-            self.hides_list ^= icon(ui, "☰", "Show or hide the list").clicked();
+            *self.flips_list() ^= icon(ui, "☰", "Show or hide the list").clicked();
             if ui.add_enabled_ui(self.trail.len() > 1, |ui| icon(ui, "⬅", "Back")).inner.clicked() {
                 desk.wish = Some(Wish::Back);
             }
@@ -227,10 +242,18 @@ fn foot(ui: &mut Ui, faults: &[FormulaError], hint: &str, add: impl FnOnce(&mut 
     panel.show(ui, |ui| {
         add(ui);
         match faults.first() {
-            Some(fault) => ui.colored_label(theme::ERROR, &fault.message),
+            Some(fault) => {
+                ui.colored_label(theme::ERROR, &fault.message).on_hover_text("The last good world is on screen")
+            }
             None => ui.add(egui::Label::new(egui::RichText::new(hint).weak().size(11.5)).truncate()),
         };
     });
+}
+
+/// In place of a tab that has nothing to draw from.
+fn unreadable(ui: &mut Ui, fault: &FormulaError) {
+    ui.colored_label(theme::ERROR, format!("The formula cannot be read: {fault}."));
+    ui.label("Its text is kept. Finish it in the Formula tab, or undo.");
 }
 
 /// A small button with a symbol, and a name for hovering and for screen readers.

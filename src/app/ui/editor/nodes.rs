@@ -11,12 +11,15 @@ use egui_snarl::{InPinId, NodeId, OutPinId, Snarl};
 use super::canvas::{self, Action, Canvas, Seat};
 use super::previews::Previews;
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, foot, palette, theme, toolbar};
+use super::{Desk, Entry, Wish, foot, palette, toolbar, unreadable};
 use crate::density::formula::{FormulaError, Written};
-use crate::edit::{Address, Board, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Outline, Rewiring, Solo, Tree};
+use crate::edit::{
+    Address, Board, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, Outline, Rewiring, Solo, Tree,
+};
 
-const HINT: &str = "Right-click a node, a wire or the background. Drag between pins to connect. Ctrl+wheel zooms";
-const HOME_ZOOM: f32 = 0.8;
+const HINT: &str = "Drag between pins to connect. Right-click anything. Ctrl+wheel zooms";
+/// The first view shows all that it can while titles can still be read.
+const FIRST_ZOOMS: egui::Rangef = egui::Rangef { min: 0.62, max: 0.95 };
 
 #[derive(Default)]
 pub struct NodesTab {
@@ -51,18 +54,15 @@ impl NodesTab {
             }
         });
         self.follow(desk.outline);
-        let faults = desk.faults(function);
-        let is_cut = self.board.nodes.len() >= MAX_NODES;
-        foot(ui, &faults, if is_cut { "Too many nodes to show: some inputs are shown as text" } else { HINT }, |_| {});
         if let Some(fault) = &self.fault {
-            ui.colored_label(theme::ERROR, format!("The formula cannot be read: {fault}."));
-            ui.label("Its text is kept. Finish it in the Formula tab, or undo.");
-            return;
+            return unreadable(ui, fault);
         }
+        let (faults, is_cut) = (desk.faults(function), self.board.nodes.len() >= MAX_NODES);
+        foot(ui, &faults, if is_cut { "Too many nodes to show: some inputs are shown as text" } else { HINT }, |_| {});
 
         let area = ui.available_rect_before_wrap();
-        let home = TSTransform::new(egui::vec2(-NODE_WIDTH * HOME_ZOOM - 16.0, 16.0), HOME_ZOOM);
-        let to_screen = TSTransform::from_translation(area.right_top().to_vec2()) * self.view.unwrap_or(home);
+        let view = self.view.unwrap_or_else(|| first_view(&self.board, area.size()));
+        let to_screen = TSTransform::from_translation(area.right_top().to_vec2()) * view;
         // A wire that is being dragged must not outlive its pin, so other pins get another canvas.
         let id = ui.id().with(self.board.nodes.iter().map(|node| node.inputs.len()).collect::<Vec<_>>());
         let is_steady = self.shown_as.replace((id, area.right_top())) == Some((id, area.right_top()));
@@ -82,6 +82,13 @@ impl NodesTab {
         SnarlWidget::new().id(id).style(canvas::style(ui.style())).show(&mut self.snarl, &mut canvas, ui);
         let Canvas { to_screen, in_sight, action, .. } = canvas;
         self.view = Some(TSTransform::from_translation(-area.right_top().to_vec2()) * to_screen);
+
+        // A drag with Ctrl lifts a wire off its pin behind the board's back.
+        let wires = self.board.nodes.iter().flat_map(Node::sources).count();
+        if self.snarl.wires().count() != wires && !ui.input(|input| input.pointer.any_down()) {
+            self.source = None;
+            ui.ctx().request_repaint();
+        }
 
         let in_sight: Vec<_> = in_sight.into_iter().map(|index| &self.board.nodes[index]).collect();
         self.previews.refresh(ui.ctx(), desk.session.workbench.good(), desk.session.view.pose.at, &in_sight);
@@ -153,6 +160,14 @@ impl NodesTab {
             desk.session.tell("That node cannot be shown while it has a fault".into());
         }
     }
+}
+
+fn first_view(board: &Board, size: egui::Vec2) -> TSTransform {
+    const MARGIN: f32 = 14.0;
+    let corners = board.nodes.iter().map(|node| egui::vec2(NODE_WIDTH - node.place[0], node.bottom()));
+    let extent = corners.fold(egui::Vec2::splat(1.0), egui::Vec2::max) + egui::Vec2::splat(MARGIN);
+    let zoom = FIRST_ZOOMS.clamp((size / extent).min_elem());
+    TSTransform::new(egui::vec2(-NODE_WIDTH, MARGIN) * zoom, zoom)
 }
 
 fn slider_prompt(outline: &Outline, at: &Address) -> Option<Prompt> {

@@ -23,7 +23,7 @@ pub fn menu(ui: &mut Ui, outline: &Outline, fits: fn(&Template) -> bool) -> Opti
     let kept = ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, shown)| shown + 1 >= frame);
     let mut search = kept.unwrap_or_default().0;
     let field = ui.add(egui::TextEdit::singleline(&mut search).id(id).hint_text("Search").desired_width(f32::INFINITY));
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let is_entered = field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
     if !field.has_focus() && !field.lost_focus() {
         field.request_focus();
     }

@@ -1,11 +1,13 @@
 //! The Splines tab: which curve is on show, the numbers of its points, and where its inputs stand.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
 use super::plot::{Figure, Gesture, Plot};
-use super::{Desk, entries, foot, icon, shortest, theme, toolbar};
+use super::{Desk, entries, foot, icon, shortest, toolbar, unreadable};
+use crate::app::session::{Checked, Session};
 use crate::app::ui::widgets::{reset_button, row};
 use crate::density::formula::{Curve, Written, number};
 use crate::edit::{Function, rounded};
@@ -21,8 +23,33 @@ pub struct SplinesTab {
     /// Where the user has put the inner coordinates. The rest are as at the camera.
     inputs: HashMap<String, f64>,
     plot: Plot,
+    at_camera: Readings,
     /// The formula when a drag began. Working from it keeps rounding from adding up.
     before_drag: Option<Written>,
+}
+
+/// The values of formulas at one place in one world, each worked out once.
+#[derive(Default)]
+struct Readings {
+    of: Option<(Arc<Checked>, [f64; 3])>,
+    values: HashMap<String, f64>,
+}
+
+impl Readings {
+    fn get(&mut self, session: &Session, formula: &str) -> f64 {
+        let (world, camera) = (session.workbench.good(), session.view.pose.at.map(f64::floor));
+        if !self
+            .of
+            .replace((Arc::clone(world), camera))
+            .is_some_and(|(was, at)| Arc::ptr_eq(&was, world) && at == camera)
+        {
+            self.values.clear();
+        }
+        *self.values.entry(formula.into()).or_insert_with(|| {
+            let mut recipe = world.recipe.clone();
+            recipe.add_formula(formula).map_or(0.0, |node| recipe.graph.sample(node, camera))
+        })
+    }
 }
 
 impl SplinesTab {
@@ -40,7 +67,7 @@ impl SplinesTab {
         let Some(curve) = curve_at(&self.path) else {
             toolbar(ui, tabs, |_| {});
             return match &written {
-                Err(fault) => _ = ui.colored_label(theme::ERROR, format!("The formula cannot be read: {fault}.")),
+                Err(fault) => unreadable(ui, fault),
                 Ok(_) => elsewhere(ui, desk),
             };
         };
@@ -83,12 +110,7 @@ impl SplinesTab {
 
     /// Returns the point whose nested spline is to be opened, if one is.
     fn edit(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, curve: &Curve) -> Option<usize> {
-        let (mut recipe, camera) = (desk.session.workbench.recipe().clone(), desk.session.view.pose.at);
-        let mut known = HashMap::new();
-        let mut at_camera = |formula: &str| {
-            let sample = || recipe.add_formula(formula).map_or(0.0, |node| recipe.graph.sample(node, camera));
-            *known.entry(formula.to_owned()).or_insert_with(sample)
-        };
+        let mut at_camera = |formula: &str| self.at_camera.get(desk.session, formula);
         let (inputs, here) = (curve.inputs(), at_camera(curve.coordinate.text()));
         let mut numbers_with = |changed: Option<(&str, f64)>| {
             let changed = |formula: &str| changed.filter(|(name, _)| *name == formula).map(|(_, value)| value);
@@ -105,9 +127,10 @@ impl SplinesTab {
         self.point = self.point.min(curve.points.len() - 1);
         let (mut text, mut gesture) = (None, None);
         foot(ui, &desk.faults(function), HINT, |ui| {
-            ui.horizontal(|ui| (text, gesture) = self.numbers(ui, curve, &figure));
+            ui.horizontal_wrapped(|ui| (text, gesture) = self.numbers(ui, curve, &figure));
             for (formula, range) in inputs.iter().filter_map(|&(formula, range)| Some((formula, range?))) {
-                self.input(ui, formula, range, at_camera(formula));
+                let at_camera = self.at_camera.get(desk.session, formula);
+                self.input(ui, formula, range, at_camera);
             }
         });
         match self.plot.show(ui, &figure, &mut self.point).or(gesture) {

@@ -1,1 +1,344 @@
+//! Drives each tab of the editor, with no window.
 
+use std::fs;
+use std::path::PathBuf;
+
+use bevy_egui::egui::accesskit::Role;
+use bevy_egui::egui::emath::TSTransform;
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use crate::app::session::{Memory, Session, Workbench};
+use crate::app::ui::Interface;
+use crate::picture::View;
+use crate::recipe::Document;
+
+const DENSITY: &str = "60 + abs(hills) - y # level";
+const SHAPE: &str = "spline(x, [[0, 0, 0], [10, spline(z, [[0, 2, 0], [8, 6, 0]]), 0], [20, 8, 0]])";
+
+struct Explorer {
+    harness: Harness<'static, (Interface, Session)>,
+    folder: TempDir,
+}
+
+impl Explorer {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let recipe = format!(
+            "[noises.land]\nkind = 'gradient'\nwavelength = 90\n\n\
+             [functions]\ndensity = \"{DENSITY}\"\nhills = \"30 * land(x, z)\"\nshape = \"{SHAPE}\"\n"
+        );
+        fs::write(folder.path().join("world.toml"), recipe).unwrap();
+        Self::open(folder.path().join("world.toml"), folder)
+    }
+
+    fn open(world: PathBuf, folder: TempDir) -> Self {
+        let (workbench, memory) =
+            (Workbench::new(Document::open(world).unwrap()).unwrap(), Memory::open(folder.path().join("state")));
+        let session = Session::new(workbench, View::default(), folder.path().into(), memory);
+        let show = |ui: &mut Ui, (interface, session): &mut (Interface, Session)| interface.show(ui, session);
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02);
+        let mut explorer = Self { harness: builder.build_ui_state(show, (Interface::default(), session)), folder };
+        explorer.settle();
+        explorer.click("Edit");
+        explorer
+    }
+
+    fn file(&self) -> PathBuf {
+        self.folder.path().join("world.toml")
+    }
+
+    fn restart(self) -> Self {
+        let file = self.file();
+        drop(self.harness);
+        Self::open(file, self.folder)
+    }
+
+    fn session(&mut self) -> &mut Session {
+        &mut self.harness.state_mut().1
+    }
+
+    fn text(&mut self, function: &str) -> String {
+        let workbench = &self.session().workbench;
+        crate::edit::Outline::new(workbench.document(), workbench.recipe()).function(function).unwrap().text().into()
+    }
+
+    fn settle(&mut self) {
+        self.harness.run_steps(5);
+    }
+
+    fn shows(&self, part: &str) -> bool {
+        self.harness.query_all_by_label_contains(part).next().is_some()
+    }
+
+    /// Clicks the first button with this label. It need not be in sight.
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_role_and_label(Role::Button, label).next().unwrap().click_accesskit();
+        self.settle();
+    }
+
+    fn press(&mut self, pos: Pos2, button: PointerButton) {
+        self.harness.hover_at(pos);
+        self.settle();
+        [true, false].into_iter().for_each(|pressed| {
+            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
+        });
+        self.settle();
+    }
+
+    fn drag(&mut self, from: Pos2, by: Vec2) {
+        self.harness.hover_at(from);
+        self.settle();
+        self.harness.drag_at(from);
+        (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
+        self.harness.drop_at(from + by);
+        self.settle();
+    }
+
+    /// Types over whatever has the focus.
+    fn retype(&mut self, text: &str) {
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.settle();
+    }
+
+    fn answer(&mut self, text: &str) {
+        self.retype(text);
+        self.harness.key_press(Key::Enter);
+        self.settle();
+    }
+
+    fn type_formula(&mut self, text: &str) {
+        self.press(self.centre("Formula text"), PointerButton::Primary);
+        self.retype(text);
+    }
+
+    fn centre(&self, label: &str) -> Pos2 {
+        self.harness.get_by_label(label).rect().center()
+    }
+
+    fn first_word(&self) -> Pos2 {
+        self.harness.get_by_label("Formula text").rect().min + vec2(10.0, 9.0)
+    }
+
+    fn board_to_screen(&self) -> TSTransform {
+        self.harness.ctx.memory(|memory| memory.to_global.values().copied().find(|it| it.scaling != 1.0)).unwrap()
+    }
+
+    /// Where something on the board is on the screen.
+    fn on_board(&self, label: &str) -> Rect {
+        self.board_to_screen() * self.harness.get_all_by_label(label).next().unwrap().rect()
+    }
+}
+
+#[test]
+fn typing_regenerates_and_triggers_no_shortcut() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("70 - y");
+    explorer.harness.key_press(Key::P);
+    explorer.settle();
+    let session = explorer.session();
+    assert!(session.is_typing && session.pinned.is_none() && session.workbench.take_regeneration());
+    explorer.drag(Pos2::new(500.0, 600.0), vec2(40.0, 0.0));
+    assert!(!explorer.session().is_typing);
+    explorer.click("Undo");
+    assert_eq!(explorer.text("density"), DENSITY);
+}
+
+#[test]
+fn a_half_typed_formula_outlasts_a_switch_and_a_restart() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("70 - y");
+    let world = explorer.session().workbench.recipe().terrain_digest();
+    explorer.retype("70 - y + abs(");
+    assert!(explorer.shows("the formula ends"));
+    ["hills", "Nodes", "Back", "Splines", "Formula"].into_iter().for_each(|label| explorer.click(label));
+    let mut explorer = explorer.restart();
+    explorer.click("Restore");
+    assert_eq!(explorer.harness.get_by_label("Formula text").value().unwrap(), "70 - y + abs(");
+    assert_eq!(explorer.session().workbench.recipe().terrain_digest(), world);
+}
+
+#[test]
+fn a_number_is_dragged_and_then_made_a_slider() {
+    let mut explorer = Explorer::new();
+    explorer.drag(explorer.first_word(), vec2(40.0, 0.0));
+    assert_eq!(explorer.text("density"), DENSITY.replace("60", "80"));
+    explorer.press(explorer.first_word(), PointerButton::Secondary);
+    explorer.click("Make a slider");
+    explorer.answer("hills");
+    assert!(explorer.shows("already a function"));
+    explorer.answer("base");
+    assert_eq!(explorer.text("density"), DENSITY.replace("60", "base"));
+    assert!(explorer.shows("Base") && explorer.session().workbench.recipe().params[0].value == 80.0);
+}
+
+#[test]
+fn a_function_is_inserted_around_the_selection_and_a_name_leads_to_its_function() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("hills");
+    explorer.harness.hover_at(explorer.first_word());
+    explorer.settle();
+    for pressed in [true, false] {
+        let (pos, button, modifiers) = (explorer.first_word(), PointerButton::Primary, Modifiers::COMMAND);
+        explorer.harness.event_modifiers(Event::PointerButton { pos, button, pressed, modifiers }, modifiers);
+    }
+    explorer.settle();
+    explorer.type_formula("x - 1");
+    explorer.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    explorer.settle();
+    explorer.press(explorer.centre("Insert"), PointerButton::Primary);
+    explorer.answer("clam");
+    assert_eq!([explorer.text("density"), explorer.text("hills")], ["hills", "clamp(x - 1, -1, 1)"]);
+}
+
+#[test]
+fn names_are_added_renamed_and_removed() {
+    let mut explorer = Explorer::new();
+    let world = explorer.session().workbench.recipe().terrain_digest();
+    explorer.click("land");
+    explorer.click("Rename");
+    explorer.answer("waves");
+    assert_eq!(explorer.text("hills"), "30 * waves(x, z)");
+    assert_eq!(explorer.session().workbench.recipe().terrain_digest(), world);
+    explorer.click("Remove");
+    assert!(explorer.shows("still used by hills"));
+    explorer.click("Add a parameter");
+    explorer.answer("spare");
+    assert_eq!(explorer.session().workbench.recipe().params.len(), 1);
+    explorer.click("Remove");
+    assert!(explorer.session().workbench.recipe().params.is_empty());
+}
+
+#[test]
+fn a_packs_function_is_overridden_and_reverted() {
+    let mut explorer =
+        Explorer::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires").into(), TempDir::new().unwrap());
+    explorer.type_formula("70 - y");
+    assert!(explorer.session().workbench.document().text().contains("final_density = \"70 - y\""));
+    explorer.click("Revert");
+    assert!(!explorer.session().workbench.is_edited());
+}
+
+#[test]
+fn nodes_are_added_wired_and_removed() {
+    let mut explorer = Explorer::new();
+    explorer.click("Nodes");
+    explorer.click("Add");
+    explorer.answer("land(x, z");
+    ["Formula", "Nodes"].into_iter().for_each(|label| explorer.click(label));
+    assert_eq!(explorer.text("density"), format!("{DENSITY}\n# loose: land(x, z)"));
+
+    // Pins are on a node's edges, level with their rows.
+    let zoom = explorer.board_to_screen().scaling;
+    let right_edge = explorer.on_board("Show land alone as the terrain").right() + 6.5 * zoom;
+    let output = Pos2::new(right_edge, explorer.on_board("x").center().y);
+    explorer.drag(output, explorer.on_board("value").left_center() - vec2(12.5 * zoom, 0.0) - output);
+    assert_eq!(explorer.text("density"), "land(x, z) # level\n# loose: 60 + abs(hills) - y");
+
+    explorer.click("Undo");
+    explorer.press(explorer.on_board("abs").center(), PointerButton::Secondary);
+    explorer.click("Remove node");
+    assert!(explorer.text("density").starts_with("60 + hills - y"));
+}
+
+#[test]
+fn named_functions_open_and_pictures_arrive() {
+    let mut explorer = Explorer::new();
+    explorer.click("Nodes");
+    assert!(!explorer.shows("Show land alone"));
+    explorer.click("Open hills");
+    assert!(explorer.shows("Show land alone"));
+    let has_arrived = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        explorer.settle();
+        explorer.shows("From above") && explorer.shows("From the side")
+    };
+    assert!((0..3000).any(has_arrived));
+}
+
+#[test]
+fn a_node_shown_alone_is_not_saved() {
+    let mut explorer = Explorer::new();
+    let (file, world) = (explorer.file(), explorer.session().workbench.recipe().terrain_digest());
+    let before = fs::read_to_string(&file).unwrap();
+    let shown = |explorer: &mut Explorer| {
+        assert!(explorer.session().workbench.take_regeneration());
+        explorer.session().workbench.shown().recipe.terrain_digest()
+    };
+    explorer.click("Nodes");
+    explorer.click("Show abs alone as the terrain");
+    assert_ne!(shown(&mut explorer), world);
+    explorer.click("Save");
+    assert_eq!(fs::read_to_string(&file).unwrap(), before);
+    explorer.click("Show the whole world");
+    assert_eq!(shown(&mut explorer), world);
+}
+
+#[test]
+fn spline_points_are_dragged_added_and_removed_at_any_depth() {
+    let mut explorer = Explorer::new();
+    ["shape", "Splines"].into_iter().for_each(|label| explorer.click(label));
+    let at = |explorer: &mut Explorer, x, z| {
+        let recipe = explorer.session().workbench.recipe();
+        recipe.graph.sample(recipe.function("shape").unwrap(), [x, 0.0, z])
+    };
+    explorer.drag(explorer.centre("Point 2"), vec2(0.0, -20.0));
+    let rise = at(&mut explorer, 10.0, 0.0) - 2.0;
+    assert!(rise > 0.5 && (at(&mut explorer, 10.0, 8.0) - 6.0 - rise).abs() < 1e-5);
+    explorer.click("Undo");
+    assert_eq!(explorer.text("shape"), SHAPE);
+
+    explorer.click("Step in");
+    explorer.drag(explorer.centre("Slope, right end"), vec2(0.0, -20.0));
+    assert!(at(&mut explorer, 10.0, -8.0) < 1.0);
+    explorer.click("Undo");
+    explorer.click("Add a point after it");
+    assert_eq!(explorer.text("shape"), SHAPE.replace("[8, 6", "[4, 4, 0.75], [8, 6"));
+    explorer.click("Remove the point");
+    explorer.press(explorer.centre("x = 10"), PointerButton::Primary);
+    explorer.drag(explorer.centre("Point 1"), vec2(400.0, 0.0));
+    assert!(explorer.session().workbench.error().is_none() && explorer.text("shape").starts_with("spline(x, [[9."));
+}
+
+#[test]
+fn spline_points_out_of_order_are_marked_and_can_be_sorted() {
+    let mut explorer = Explorer::new();
+    ["shape", "Splines"].into_iter().for_each(|label| explorer.click(label));
+    let field = explorer.harness.get_by_role_and_label(Role::SpinButton, "At").rect().center();
+    explorer.press(field, PointerButton::Primary);
+    explorer.answer("25");
+    assert!(explorer.shows("ascending order"));
+    explorer.click("Sort");
+    assert!(explorer.session().workbench.error().is_none() && explorer.text("shape").ends_with("[25, 0, 0]])"));
+}
+
+#[test]
+fn a_formula_changed_here_and_in_the_file_loses_neither_version() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("70 - y +");
+    let theirs = fs::read_to_string(explorer.file()).unwrap().replace(DENSITY, "90 - y").replace("30 *", "31 *");
+    fs::write(explorer.file(), theirs).unwrap();
+    explorer.session().reload();
+    explorer.settle();
+    assert!(explorer.text("density") == "90 - y" && explorer.shows("70 - y +"));
+
+    let mut explorer = explorer.restart();
+    explorer.click("Restore");
+    assert_eq!(explorer.text("density"), "90 - y");
+    explorer.click("Use mine");
+    assert_eq!([explorer.text("density"), explorer.text("hills")], ["70 - y +", "31 * land(x, z)"]);
+    assert!(!explorer.shows("Use mine"));
+}
+
+#[test]
+fn a_half_typed_formula_survives_a_change_elsewhere_in_the_file() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("70 - y +");
+    fs::write(explorer.file(), fs::read_to_string(explorer.file()).unwrap().replace("30 *", "31 *")).unwrap();
+    explorer.session().reload();
+    assert_eq!([explorer.text("density"), explorer.text("hills")], ["70 - y +", "31 * land(x, z)"]);
+    assert!(explorer.session().workbench.clashes().is_empty());
+}
