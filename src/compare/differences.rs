@@ -31,8 +31,14 @@ impl Difference {
 
     /// The same, on one short line.
     pub fn shown(&self, side: usize) -> String {
-        let line = self.in_full(side).split_whitespace().collect::<Vec<_>>().join(" ");
-        if line.chars().count() > 40 { line.chars().take(39).chain(['…']).collect() } else { line }
+        cut(&one_line(&self.in_full(side)), 40)
+    }
+
+    /// The same, from a little before the first place where A and B differ.
+    pub fn excerpt(&self, side: usize) -> String {
+        let lines = [0, 1].map(|side| one_line(&self.in_full(side)));
+        let start = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count().saturating_sub(12);
+        cut(&(start > 0).then_some('…').into_iter().chain(lines[side].chars().skip(start)).collect::<String>(), 34)
     }
 
     /// Gives `b` the value that A has.
@@ -74,6 +80,14 @@ pub fn lost_edits(base: &Document, edited: &Document, merged: &Document) -> Vec<
     let (edits, mut lost) = (differences(edited, base), differences(edited, merged));
     lost.retain(|lost| edits.iter().any(|edit| edit.key.iter().zip(&lost.key).all(|(a, b)| a == b)));
     lost
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn cut(line: &str, length: usize) -> String {
+    if line.chars().count() > length { line.chars().take(length - 1).chain(['…']).collect() } else { line.into() }
 }
 
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {

@@ -3,6 +3,7 @@
 use super::{Address, Board, Node, Outline, Preview, Table, rounded};
 use crate::density::formula::number;
 use crate::export::map::Field;
+use crate::minecraft::Settings;
 use crate::recipe::{Document, Recipe};
 
 /// How many blocks lie between the usual lowest and highest values of a flat field.
@@ -45,6 +46,10 @@ impl Solo {
             formula = format!("{} - y", as_height(&formula, &Field::new(&scratch, node, 0.0), recipe));
         }
         alone.set(&["functions", "density"], format!("interpolated({formula})")).ok()?;
+        if recipe.source.is_some() && !formula.contains(Settings::SURFACE_LEVEL) {
+            // Aquifers would build walls of water where the ground used to be. Above the ground there is only the sea.
+            alone.set(&["functions", Settings::SURFACE_LEVEL], i64::from(recipe.min_y)).ok()?;
+        }
         Some(alone)
     }
 }

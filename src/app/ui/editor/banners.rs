@@ -26,15 +26,10 @@ pub fn show(context: &egui::Context, session: &mut Session) {
 }
 
 fn solo(ui: &mut Ui, session: &mut Session, title: &str) {
-    ui.horizontal(|ui| {
-        if ui.button("Show the whole world").on_hover_text("The recipe has not changed").clicked() {
-            session.workbench.show_alone(None);
-        }
-        ui.add(
-            egui::Label::new(RichText::new(format!("Only {} is shown", shortest(title))).color(theme::ACCENT))
-                .truncate(),
-        );
-    });
+    ui.colored_label(theme::ACCENT, format!("Only {} is shown as the terrain.", shortest(title)));
+    if ui.button("Show the whole world").on_hover_text("The recipe has not changed").clicked() {
+        session.workbench.show_alone(None);
+    }
 }
 
 fn clash(ui: &mut Ui, session: &mut Session) {
@@ -43,9 +38,8 @@ fn clash(ui: &mut Ui, session: &mut Session) {
         for clash in session.workbench.clashes() {
             ui.strong(clash.name());
             for (side, owner) in ["Yours", "File"].into_iter().enumerate() {
-                let line = RichText::new(format!("{owner:5} {}", clash.shown(side))).monospace();
-                ui.add(egui::Label::new(line).truncate().show_tooltip_when_elided(false))
-                    .on_hover_text(clash.in_full(side));
+                let line = RichText::new(format!("{owner:5} {}", clash.excerpt(side))).monospace();
+                ui.label(line).on_hover_text(clash.in_full(side));
             }
         }
     });

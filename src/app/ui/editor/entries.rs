@@ -8,6 +8,7 @@ use super::prompt::Prompt;
 use super::{Desk, Entry, Wish};
 use crate::app::ui::recipe;
 use crate::app::ui::widgets::{row, text_box};
+use crate::density::formula;
 use crate::edit::{Table, drag_step};
 
 /// The buttons beside an entry's name, from the right.
@@ -46,7 +47,6 @@ fn users(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
 }
 
 pub fn page(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
-    ui.separator();
     let workbench = &desk.session.workbench;
     let (good, defaults) = (Arc::clone(workbench.good()), Arc::clone(workbench.defaults()));
     let key = |field| [entry.table.key(), &entry.name, field];
@@ -78,7 +78,7 @@ pub fn page(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
     }
 }
 
-/// A box whose number can be dragged or typed. It shows every digit, and takes only finite numbers.
+/// A box whose number can be dragged or typed. It shows up to nine digits, and takes only finite numbers.
 pub fn number(ui: &mut Ui, value: &mut f64) -> egui::Response {
     // The pace is set when the drag starts, or it would stall near zero.
     let (id, is_idle) = (ui.next_auto_id().with("step"), !ui.input(|input| input.pointer.any_down()));
@@ -90,7 +90,7 @@ pub fn number(ui: &mut Ui, value: &mut f64) -> egui::Response {
     let field = egui::DragValue::new(value)
         .speed(step)
         .update_while_editing(false)
-        .custom_formatter(|value, _| crate::density::formula::number(value))
+        .custom_formatter(|value, _| formula::number((value as f32).to_string().parse().unwrap_or(value)))
         .custom_parser(|text| text.trim().parse().ok().filter(|value: &f64| value.is_finite()));
     ui.add(field)
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::text_edit::{TextEditOutput, TextEditState};
 use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFormat, Ui};
 
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, foot, palette, shortest, theme, toolbar};
+use super::{Desk, Entry, Wish, foot, palette, shortest, theme};
 use crate::density::formula::{BUILTINS, FormulaError, Role, Span, Word, number, spliced, words};
 use crate::edit::{Function, Outline, drag_step, rounded};
 
@@ -38,25 +38,20 @@ struct Grip {
 }
 
 impl FormulaTab {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, tabs: &mut dyn FnMut(&mut Ui)) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
         let (outline, faults, id) = (desk.outline, desk.faults(function), Id::new(("formula", &function.name)));
         let mut text = function.text().to_owned();
-        toolbar(ui, tabs, |ui| {
-            let help = "Put a function, a noise or a name at the cursor, or around the selection";
-            if let Some(template) = palette::button(ui, "Insert", help, outline) {
-                let selection = self.selection.filter(|(owner, _)| *owner == id);
-                let [start, end] = selection.map_or([0, text.len()], |(_, ends)| ends.map(|end| byte(&text, end)));
-                let (start, subject) = if selection.is_some() || template.subject.is_some() {
-                    (start, &text[start..end])
-                } else {
-                    (end, "")
-                };
-                let inserted = template.around(subject);
-                let cursor = text[..start].chars().count() + inserted.chars().count();
-                text.replace_range(start..end, &inserted);
-                place_cursor(ui, id, CCursor::new(cursor));
-            }
-        });
+        let help = "Put a function, a noise or a name at the cursor, or around the selection";
+        if let Some(template) = palette::button(tools, "Insert", help, outline) {
+            let selection = self.selection.filter(|(owner, _)| *owner == id);
+            let [start, end] = selection.map_or([0, text.len()], |(_, ends)| ends.map(|end| byte(&text, end)));
+            let (start, subject) =
+                if selection.is_some() || template.subject.is_some() { (start, &text[start..end]) } else { (end, "") };
+            let inserted = template.around(subject);
+            let cursor = text[..start].chars().count() + inserted.chars().count();
+            text.replace_range(start..end, &inserted);
+            place_cursor(ui, id, CCursor::new(cursor));
+        }
         foot(ui, &faults, HINT, |ui| links(ui, desk, function));
         egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {

@@ -6,7 +6,15 @@ use super::prompt::Prompt;
 use super::{Desk, Entry, Wish, icon, matches, short, theme};
 use crate::edit::{Function, Table};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, search: &mut String, selected: Option<&Entry>) {
+#[derive(Default)]
+pub struct List {
+    search: String,
+    /// The entry that was last scrolled into sight.
+    revealed: Option<Entry>,
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, List { search, revealed }: &mut List, selected: Option<&Entry>) {
+    let must_reveal = std::mem::replace(revealed, selected.cloned()).as_ref() != selected;
     let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
     let (outline, error) = (desk.outline, desk.session.workbench.error());
@@ -14,7 +22,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, search: &mut String, selected: Option<
         let is_selected = selected == Some(&entry);
         let text = if is_selected { text.color(egui::Color32::WHITE) } else { text };
         let button = egui::Button::selectable(is_selected, text).truncate();
-        if ui.add(button).on_hover_text(format!("{}{note}", entry.name)).clicked() {
+        let button = ui.add(button).on_hover_text(format!("{}{note}", entry.name));
+        if is_selected && must_reveal {
+            button.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+        }
+        if button.clicked() {
             desk.wish = Some(Wish::Go(entry));
         }
     };

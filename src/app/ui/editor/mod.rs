@@ -99,7 +99,7 @@ pub struct Editor {
     /// Whether the list is turned from its usual state: hidden beside nodes, which need the room, and else shown.
     flips_list: [bool; 2],
     tab: Tab,
-    search: String,
+    list: list::List,
     /// The entries that have been visited. The last is the one on show.
     trail: Vec<Entry>,
     /// With the last good world when it was made.
@@ -177,28 +177,39 @@ impl Editor {
             self.trail.extend(first.map(|function| Entry::function(&function.name)));
         }
         let entry = self.trail.last().cloned();
+        let is_function = |entry: &&Entry| entry.table == Table::Functions;
+        let function = entry.as_ref().filter(is_function).and_then(|entry| outline.function(&entry.name));
+        entry.iter().for_each(|entry| self.head(ui, desk, entry));
+        let mut tools = ui.horizontal(|ui| self.tabs(ui, function.is_some())).inner;
+        self.prompt.take_if(|prompt| prompt.show(ui, desk));
         if (self.tab != Tab::Nodes) != *self.flips_list() {
             let frame = egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() });
             let panel = egui::Panel::left("entries").frame(frame).default_size(140.0).size_range(100.0..=300.0);
-            panel.show(ui, |ui| list::show(ui, desk, &mut self.search, entry.as_ref()));
+            panel.show(ui, |ui| list::show(ui, desk, &mut self.list, entry.as_ref()));
         }
         let frame = egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() });
-        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
-            entry.iter().for_each(|entry| self.head(ui, desk, entry));
-            self.prompt.take_if(|prompt| prompt.show(ui, desk));
-            let Some(entry) = entry else { return };
-            let Some(function) = outline.function(&entry.name).filter(|_| entry.table == Table::Functions) else {
-                return entries::page(ui, desk, &entry);
-            };
-            // Each tab starts its own row of tools with the choice of tab.
-            let tab = self.tab;
-            let mut tabs = |ui: &mut Ui| tabs(ui, &mut self.tab);
-            match tab {
-                Tab::Formula => self.formula.show(ui, desk, function, &mut tabs),
-                Tab::Nodes => self.nodes.show(ui, desk, function, &mut tabs),
-                Tab::Splines => self.splines.show(ui, desk, function, &mut tabs),
-            }
+        egui::CentralPanel::default().frame(frame).show(ui, |ui| match (function, self.tab) {
+            (Some(function), Tab::Formula) => self.formula.show(ui, &mut tools, desk, function),
+            (Some(function), Tab::Nodes) => self.nodes.show(ui, &mut tools, desk, function),
+            (Some(function), Tab::Splines) => self.splines.show(ui, &mut tools, desk, function),
+            (None, _) => entry.iter().for_each(|entry| entries::page(ui, desk, entry)),
         });
+    }
+
+    /// Returns the rest of the row, for the tab's own tools.
+    fn tabs(&mut self, ui: &mut Ui, is_enabled: bool) -> Ui {
+        for (tab, name, help) in [
+            (Tab::Formula, "Formula", "The function as text"),
+            (Tab::Nodes, "Nodes", "The function as a graph, with a picture of each step"),
+            (Tab::Splines, "Splines", "The curves in the function"),
+        ] {
+            let button = egui::Button::selectable(is_enabled && self.tab == tab, name);
+            if ui.add_enabled(is_enabled, button).on_hover_text(help).clicked() {
+                self.tab = tab;
+            }
+        }
+        let rest = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap());
+        ui.new_child(rest.layout(Layout::right_to_left(Align::Center)))
     }
 
     fn head(&mut self, ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
@@ -215,24 +226,6 @@ impl Editor {
             });
         });
     }
-}
-
-fn tabs(ui: &mut Ui, tab: &mut Tab) {
-    for (choice, name, help) in [
-        (Tab::Formula, "Formula", "The function as text"),
-        (Tab::Nodes, "Nodes", "The function as a graph, with a picture of each step"),
-        (Tab::Splines, "Splines", "The curves in the function"),
-    ] {
-        ui.selectable_value(tab, choice, name).on_hover_text(help);
-    }
-}
-
-/// The row at the top of a tab: the choice of tab, and its tools from the right.
-fn toolbar(ui: &mut Ui, tabs: &mut dyn FnMut(&mut Ui), tools: impl FnOnce(&mut Ui)) {
-    ui.horizontal(|ui| {
-        tabs(ui);
-        ui.with_layout(Layout::right_to_left(Align::Center), tools);
-    });
 }
 
 /// The foot of a tab: whatever `add` puts there, and then what is wrong or else a hint.

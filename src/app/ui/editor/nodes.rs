@@ -11,7 +11,7 @@ use egui_snarl::{InPinId, NodeId, OutPinId, Snarl};
 use super::canvas::{self, Action, Canvas, Seat};
 use super::previews::Previews;
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, foot, palette, toolbar, unreadable};
+use super::{Desk, Entry, Wish, foot, palette, unreadable};
 use crate::density::formula::{FormulaError, Written};
 use crate::edit::{
     Address, Board, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, Outline, Rewiring, Solo, Tree,
@@ -19,7 +19,7 @@ use crate::edit::{
 
 const HINT: &str = "Drag between pins to connect. Right-click anything. Ctrl+wheel zooms";
 /// The first view shows all that it can while titles can still be read.
-const FIRST_ZOOMS: egui::Rangef = egui::Rangef { min: 0.62, max: 0.95 };
+const FIRST_ZOOMS: egui::Rangef = egui::Rangef { min: 0.75, max: 0.95 };
 
 #[derive(Default)]
 pub struct NodesTab {
@@ -41,18 +41,15 @@ pub struct NodesTab {
 }
 
 impl NodesTab {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, tabs: &mut dyn FnMut(&mut Ui)) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
         if self.function != function.name {
             *self = Self { function: function.name.clone(), ..Self::default() };
         }
-        let mut action = None;
-        toolbar(ui, tabs, |ui| {
-            let help = "Add a node. It is kept, as a comment in the formula, until you connect it";
-            action = palette::button(ui, "Add", help, desk.outline).map(|template| Action::Add(template.text, None));
-            if ui.button("Tidy").on_hover_text("Lay the nodes out afresh, and go back to the result").clicked() {
-                (self.board, self.source, self.view) = (Board::default(), None, None);
-            }
-        });
+        let help = "Add a node. It is kept, as a comment in the formula, until you connect it";
+        let action = palette::button(tools, "Add", help, desk.outline).map(|template| Action::Add(template.text, None));
+        if tools.button("Tidy").on_hover_text("Lay the nodes out afresh, and go back to the result").clicked() {
+            (self.board, self.source, self.view) = (Board::default(), None, None);
+        }
         self.follow(desk.outline);
         if let Some(fault) = &self.fault {
             return unreadable(ui, fault);
@@ -167,7 +164,7 @@ fn first_view(board: &Board, size: egui::Vec2) -> TSTransform {
     let corners = board.nodes.iter().map(|node| egui::vec2(NODE_WIDTH - node.place[0], node.bottom()));
     let extent = corners.fold(egui::Vec2::splat(1.0), egui::Vec2::max) + egui::Vec2::splat(MARGIN);
     let zoom = FIRST_ZOOMS.clamp((size / extent).min_elem());
-    TSTransform::new(egui::vec2(-NODE_WIDTH, MARGIN) * zoom, zoom)
+    TSTransform::new(egui::vec2(-NODE_WIDTH - MARGIN, MARGIN) * zoom, zoom)
 }
 
 fn slider_prompt(outline: &Outline, at: &Address) -> Option<Prompt> {

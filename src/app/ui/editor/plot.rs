@@ -80,9 +80,9 @@ impl Plot {
             .show_x(false)
             .show_y(false)
             .show_crosshair(false)
-            .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=20.0).min_thickness(30.0)])
+            .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(30.0)])
             .min_size([100.0, 60.0].into());
-        let shown = plot.grid_color(Color32::from_gray(58)).grid_spacing(14.0..=120.0).show(ui, |plot| {
+        let shown = plot.grid_color(Color32::from_gray(58)).grid_spacing(7.0..=120.0).show(ui, |plot| {
             let is_fitted = std::mem::replace(&mut self.is_fitted, true);
             let bounds = if is_fitted { plot.plot_bounds() } else { figure.bounds() };
             if !is_fitted {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Ui};
 
 use super::plot::{Figure, Gesture, Plot};
-use super::{Desk, entries, foot, icon, shortest, toolbar, unreadable};
+use super::{Desk, entries, foot, icon, shortest, unreadable};
 use crate::app::session::{Checked, Session};
 use crate::app::ui::widgets::{reset_button, row};
 use crate::density::formula::{Curve, Written, number};
@@ -57,7 +57,7 @@ impl SplinesTab {
         (self.function, self.path, self.point, self.plot) = (function.into(), path, 0, Plot::default());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, tabs: &mut dyn FnMut(&mut Ui)) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
         let written = Written::parse(function.text());
         let outermost = written.as_ref().map(Written::curves).unwrap_or_default();
         let curve_at = |path: &[usize]| Curve::of(written.as_ref().ok()?.at(path)?);
@@ -65,7 +65,6 @@ impl SplinesTab {
             self.aim(&function.name, outermost.first().cloned().unwrap_or_default());
         }
         let Some(curve) = curve_at(&self.path) else {
-            toolbar(ui, tabs, |_| {});
             return match &written {
                 Err(fault) => unreadable(ui, fault),
                 Ok(_) => elsewhere(ui, desk),
@@ -74,22 +73,20 @@ impl SplinesTab {
         let (top, path) =
             (outermost.iter().rfind(|top| self.path.starts_with(top)).map_or(0, Vec::len), self.path.clone());
         let mut next = None;
-        toolbar(ui, tabs, |ui| {
-            if ui.button("Fit").on_hover_text("Bring the whole curve into view").clicked() {
-                self.plot = Plot::default();
-            }
-            if outermost.len() > 1 {
-                let name = |path: &[usize]| {
-                    let place = outermost.iter().position(|other| other == path).unwrap_or_default() + 1;
-                    format!("{place}: {}", curve_at(path).map_or("", |curve| shortest(curve.coordinate.text())))
-                };
-                let choice = egui::ComboBox::from_id_salt("spline").selected_text(name(&path[..top])).truncate();
-                let options = |ui: &mut Ui| {
-                    outermost.iter().for_each(|it| _ = ui.selectable_value(&mut next, Some(it.clone()), name(it)));
-                };
-                choice.show_ui(ui, options).response.on_hover_text("Which of the function's splines to show");
-            }
-        });
+        if tools.button("Fit").on_hover_text("Bring the whole curve into view").clicked() {
+            self.plot = Plot::default();
+        }
+        if outermost.len() > 1 {
+            let name = |path: &[usize]| {
+                let place = outermost.iter().position(|other| other == path).unwrap_or_default() + 1;
+                format!("{place}: {}", curve_at(path).map_or("", |curve| shortest(curve.coordinate.text())))
+            };
+            let choice = egui::ComboBox::from_id_salt("spline").selected_text(name(&path[..top])).truncate();
+            let options = |ui: &mut Ui| {
+                outermost.iter().for_each(|it| _ = ui.selectable_value(&mut next, Some(it.clone()), name(it)));
+            };
+            choice.show_ui(tools, options).response.on_hover_text("Which of the function's splines to show");
+        }
         ui.horizontal_wrapped(|ui| {
             for end in (top..path.len()).step_by(Curve::path_to_value(0).len()) {
                 let Some(outer) = curve_at(&path[..end]) else { continue };
