@@ -1,16 +1,25 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
 
+mod batch;
+mod fast;
 mod fractal;
 mod game;
+mod hash;
 mod islands;
 mod library;
 mod perlin;
 mod random;
 mod seed;
+mod settings;
+#[cfg(test)]
+mod tests;
 
-pub use fractal::{Noise, NoiseKind, NoiseSettings, Points};
+pub use batch::Points;
+pub use fast::FastKind;
+pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
 pub use islands::EndIslands;
 pub use library::LibraryKind;
 pub(crate) use random::Factory;
 pub use seed::Seed;
+pub use settings::{NoiseKind, NoiseSettings, Style, Styling};

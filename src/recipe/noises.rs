@@ -8,7 +8,7 @@ use super::read::{optional_text, read_seed};
 use super::{NamedNoise, Slider, sliders};
 use crate::density::formula::{Scope, by_name_or_id};
 use crate::minecraft::Stack;
-use crate::noise::{Noise, NoiseKind, NoiseSettings, NormalSettings, Seed, Seeding};
+use crate::noise::{Noise, NoiseKind, NoiseSettings, NormalSettings, Seed, Seeding, Style, Styling};
 use crate::suggest;
 
 /// The most octaves in a noise.
@@ -42,7 +42,7 @@ impl Noises {
             } else {
                 Noise::new(&noises.named.push_mut(read_noise(field, scope.seeding.seed)).settings)
             };
-            scope.noises.insert(name.into(), Arc::new(noise));
+            scope.noises.insert(name.into(), Arc::new(noise.styled(read_styling(field))));
         }
         for (id, settings) in stack.iter().flat_map(|stack| &stack.noises) {
             if let Some(settings) = settings.as_ref().ok().filter(|_| !scope.noises.contains_key(id)) {
@@ -63,7 +63,17 @@ impl Noises {
 }
 
 fn read_noise(field: &Field, world_seed: Seed) -> NamedNoise {
-    let is_table = field.allow_only(&["kind", "wavelength", "octaves", "persistence", "lacunarity", "seed", "help"]);
+    let is_table = field.allow_only(&[
+        "kind",
+        "wavelength",
+        "octaves",
+        "persistence",
+        "lacunarity",
+        "style",
+        "offset",
+        "seed",
+        "help",
+    ]);
     let required = |name| if is_table { field.require(name) } else { None };
     let kind = required("kind").and_then(|field| {
         let name = field.text()?;
@@ -78,7 +88,9 @@ fn read_noise(field: &Field, world_seed: Seed) -> NamedNoise {
     });
     let kind = kind.unwrap_or(NoiseKind::Gradient);
     let own_seed = field.get("seed").and_then(|field| match kind {
-        NoiseKind::Library(_) if field.as_str().is_none() => field.integer(i32::MIN.into()..=u32::MAX.into()).map(Seed),
+        kind if kind.is_from_library() && field.as_str().is_none() => {
+            field.integer(i32::MIN.into()..=u32::MAX.into()).map(Seed)
+        }
         _ => read_seed(&field),
     });
     let number = |name, range| field.get(name).and_then(|field| field.number_in(range));
@@ -96,4 +108,17 @@ fn read_noise(field: &Field, world_seed: Seed) -> NamedNoise {
         settings,
         has_own_seed: own_seed.is_some(),
     }
+}
+
+fn read_styling(field: &Field) -> Styling {
+    let style = field.get("style").and_then(|field| {
+        let name = field.text()?;
+        let style = Style::ALL.iter().find(|(known, _)| *known == name).map(|&(_, style)| style);
+        style.or_else(|| field.fail(suggest::unknown("style", name, Style::ALL.map(|(name, _)| name))))
+    });
+    let offset = field.get("offset").and_then(|field| {
+        let parts: Vec<_> = field.items()?.iter().map(|part| part.number_in(-1e12..=1e12).unwrap_or(0.0)).collect();
+        parts.try_into().ok().or_else(|| field.fail("expected [x, y, z], such as [100, 0, -50]"))
+    });
+    Styling { style: style.unwrap_or_default(), offset: offset.unwrap_or_default() }
 }

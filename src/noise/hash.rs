@@ -1,0 +1,40 @@
+//! The integer hash of the old tutorials: one unrelated value for each cell.
+
+use super::perlin::FARTHEST_CELL;
+use crate::lanes::confine;
+
+/// What a step along x, y and z adds to the number that is hashed.
+pub(super) const STEPS: [u32; 3] = [1, 7_368_787, 57];
+
+pub(super) struct HashOctave {
+    salt: u32,
+    /// Coordinates are divided by this. A product with its inverse would misplace the edges of cells.
+    wavelength: f64,
+}
+
+/// What a seed adds to the number that is hashed: 0 for 0, and far apart for consecutive seeds.
+pub(super) fn salt(seed: i64) -> u32 {
+    (seed.cast_unsigned().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+}
+
+impl HashOctave {
+    pub fn new(seed: i64, wavelength: f64) -> Self {
+        Self { salt: salt(seed), wavelength }
+    }
+
+    /// The value at a point in blocks, within ±1.
+    #[inline(always)]
+    pub fn sample(&self, x: f64, y: f64, z: f64) -> f64 {
+        let n = self.salt.wrapping_add(self.steps(0, x)).wrapping_add(self.steps(1, y)).wrapping_add(self.steps(2, z));
+        let n = (n << 13) ^ n;
+        let n = n.wrapping_mul(n.wrapping_mul(n).wrapping_mul(15731).wrapping_add(789_221)).wrapping_add(1_376_312_589);
+        1.0 - f64::from(n.cast_signed() & i32::MAX) / f64::from(1 << 30)
+    }
+
+    #[inline(always)]
+    fn steps(&self, axis: usize, blocks: f64) -> u32 {
+        // Adding 1.5 × 2⁵² leaves a whole number, of either sign, in the low bits of the mantissa.
+        let cell = confine(blocks / self.wavelength, FARTHEST_CELL).floor() + (3u64 << 51) as f64;
+        (cell.to_bits() as u32).wrapping_mul(STEPS[axis])
+    }
+}

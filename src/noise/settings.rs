@@ -1,0 +1,97 @@
+//! What decides a noise: its kind, its octaves, their style and where it is sampled.
+
+use super::fast::FastKind;
+use super::library::LibraryKind;
+use super::seed::Seed;
+use crate::lanes::Real;
+
+/// What a noise's octaves are made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NoiseKind {
+    /// Improved Perlin noise, on the project's SIMD kernel.
+    Gradient,
+    /// One unrelated value for each cell, with no smoothing.
+    Hash,
+    /// A generator of FastNoiseLite.
+    Fast(FastKind),
+    /// A generator of the `noise` crate.
+    Library(LibraryKind),
+}
+
+impl NoiseKind {
+    /// Every kind, with its name in a recipe.
+    pub const ALL: [(&str, Self); 13] = [
+        ("gradient", Self::Gradient),
+        ("hash", Self::Hash),
+        ("fnl:opensimplex2", Self::Fast(FastKind::OpenSimplex2)),
+        ("fnl:opensimplex2s", Self::Fast(FastKind::OpenSimplex2S)),
+        ("fnl:cellular", Self::Fast(FastKind::Cellular)),
+        ("fnl:perlin", Self::Fast(FastKind::Perlin)),
+        ("fnl:value-cubic", Self::Fast(FastKind::ValueCubic)),
+        ("fnl:value", Self::Fast(FastKind::Value)),
+        ("noise-rs:perlin", Self::Library(LibraryKind::Perlin)),
+        ("noise-rs:open-simplex", Self::Library(LibraryKind::OpenSimplex)),
+        ("noise-rs:super-simplex", Self::Library(LibraryKind::SuperSimplex)),
+        ("noise-rs:value", Self::Library(LibraryKind::Value)),
+        ("noise-rs:worley", Self::Library(LibraryKind::Worley)),
+    ];
+
+    /// Whether another crate computes it. Those take seeds of 32 bits, and one point at a time.
+    pub fn is_from_library(self) -> bool {
+        matches!(self, Self::Fast(_) | Self::Library(_))
+    }
+}
+
+/// The octaves of a noise of any kind but the game's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NoiseSettings {
+    /// What the octaves are made of.
+    pub kind: NoiseKind,
+    /// Library kinds use its low 32 bits.
+    pub seed: Seed,
+    /// The width of the first octave's cells, in blocks.
+    pub wavelength: f64,
+    /// How many octaves are summed.
+    pub octaves: u32,
+    /// Each octave's amplitude, relative to the one before.
+    pub persistence: f64,
+    /// Each octave's frequency, relative to the one before.
+    pub lacunarity: f64,
+}
+
+/// What becomes of each octave's value n before the octaves are summed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// n itself.
+    #[default]
+    Plain,
+    /// 1 − 2·|n|: sharp crests between round valleys.
+    Ridged,
+    /// 2·|n| − 1: round hills between sharp creases.
+    Billowy,
+}
+
+impl Style {
+    /// Every style, with its name in a recipe.
+    pub const ALL: [(&str, Self); 3] = [("plain", Self::Plain), ("ridged", Self::Ridged), ("billowy", Self::Billowy)];
+
+    /// Restyles an octave's value, which has already been multiplied by `amplitude`.
+    #[inline(always)]
+    pub(super) fn apply<T: Real>(self, value: T, amplitude: f64) -> T {
+        let billow = value.abs() * T::of(2f64.copysign(amplitude)) - T::of(amplitude);
+        match self {
+            Self::Plain => value,
+            Self::Ridged => -billow,
+            Self::Billowy => billow,
+        }
+    }
+}
+
+/// What can be done to a noise of any kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Styling {
+    /// How each octave is folded.
+    pub style: Style,
+    /// Added to x, y and z before anything else. A 2D sample has no y to add to.
+    pub offset: [f64; 3],
+}

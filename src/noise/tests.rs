@@ -1,0 +1,169 @@
+use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use fearless_simd::Level;
+
+use super::*;
+use crate::lanes::{LANES, Lanes, supported_levels};
+
+fn settings(kind: NoiseKind, octaves: u32) -> NoiseSettings {
+    NoiseSettings { kind, seed: Seed(7), wavelength: 50.0, octaves, persistence: 0.6, lacunarity: 2.1 }
+}
+
+fn in_style(noise: Noise, style: Style) -> Noise {
+    noise.styled(Styling { style, ..Styling::default() })
+}
+
+/// Every kind and the game's, in every style, with an offset.
+fn every_noise(octaves: u32) -> Vec<(String, Noise)> {
+    let normal = NormalSettings { first_octave: -6, amplitudes: vec![1.0, -0.5, 2.0] };
+    let mut all = Vec::new();
+    for (style_name, style) in Style::ALL {
+        let kinds = NoiseKind::ALL.map(|(name, kind)| (name, Noise::new(&settings(kind, octaves))));
+        for (name, noise) in kinds.into_iter().chain([("minecraft", Seeding::default().normal("a:b", &normal))]) {
+            all.push((format!("{style_name} {name}"), noise.styled(Styling { style, offset: [100.5, -7.0, 3e4] })));
+        }
+    }
+    all
+}
+
+fn scattered(count: usize, reach: f64) -> impl Iterator<Item = [f64; 3]> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..count).map(move |_| [(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach))
+}
+
+fn assert_equals_noise_rs<T>(kind: LibraryKind)
+where
+    T: Default + Seedable + NoiseFn<f64, 2> + NoiseFn<f64, 3>,
+{
+    let plain = Fbm::<T>::new(7).set_octaves(3).set_frequency(0.02).set_persistence(0.6).set_lacunarity(2.1);
+    let billow = Billow::<T>::new(7).set_octaves(3).set_frequency(0.02).set_persistence(0.6).set_lacunarity(2.1);
+    let ours = Style::ALL.map(|(_, style)| in_style(Noise::new(&settings(NoiseKind::Library(kind), 3)), style));
+    for [x, y, z] in scattered(2000, 1e4) {
+        let in_3d = [plain.get([x, y, z]), -billow.get([x, y, z]), billow.get([x, y, z])];
+        let in_2d = [plain.get([x, z]), -billow.get([x, z]), billow.get([x, z])];
+        for (index, ours) in ours.iter().enumerate() {
+            assert!((ours.sample(x, Some(y), z) - in_3d[index]).abs() < 1e-9, "{kind:?} {index} at {x} {y} {z}");
+            assert!((ours.sample(x, None, z) - in_2d[index]).abs() < 1e-9, "{kind:?} {index} at {x} {z}");
+        }
+    }
+}
+
+#[test]
+fn noise_rs_kinds_equal_the_library() {
+    assert_equals_noise_rs::<::noise::Perlin>(LibraryKind::Perlin);
+    assert_equals_noise_rs::<::noise::OpenSimplex>(LibraryKind::OpenSimplex);
+    assert_equals_noise_rs::<::noise::SuperSimplex>(LibraryKind::SuperSimplex);
+    assert_equals_noise_rs::<::noise::Value>(LibraryKind::Value);
+    assert_equals_noise_rs::<::noise::Worley>(LibraryKind::Worley);
+}
+
+#[test]
+fn fnl_kinds_equal_the_library_near_and_far() {
+    let styles = [
+        (Style::Plain, FractalType::FBm, 1.0),
+        (Style::Ridged, FractalType::Ridged, 1.0),
+        (Style::Billowy, FractalType::Ridged, -1.0),
+    ];
+    for (name, kind) in NoiseKind::ALL {
+        let NoiseKind::Fast(fast) = kind else { continue };
+        for ((style, fractal, sign), seed) in styles.into_iter().zip([7, -1337, i32::MAX - 1]) {
+            let mut theirs = FastNoiseLite::with_seed(seed);
+            theirs.set_noise_type(Some(fast.into()));
+            theirs.set_frequency(Some(0.02));
+            theirs.set_fractal_type(Some(fractal));
+            theirs.set_fractal_octaves(Some(4));
+            theirs.set_fractal_gain(Some(0.6));
+            theirs.set_fractal_lacunarity(Some(2.1));
+            let ours = in_style(Noise::new(&NoiseSettings { seed: Seed(seed.into()), ..settings(kind, 4) }), style);
+            for [x, y, z] in scattered(2000, 1e3).chain(scattered(500, 3e7)) {
+                let is_close = |ours: f64, theirs: f32| (ours - sign * f64::from(theirs)).abs() < 2e-6;
+                assert!(is_close(ours.sample(x, Some(y), z), theirs.get_noise_3d(x, y, z)), "{name} at {x} {y} {z}");
+                assert!(is_close(ours.sample(x, None, z), theirs.get_noise_2d(x, z)), "{name} at {x} {z}");
+            }
+        }
+    }
+}
+
+#[test]
+fn hash_is_the_classic_formula_in_each_cell() {
+    let classic = |x: i32, z: i32| {
+        let n = i128::from(x) + 57 * i128::from(z);
+        let n = i128::from(((n << 13) ^ n) as i32);
+        1.0 - ((n * (n * n * 15731 + 789_221) + 1_376_312_589) & 0x7fff_ffff) as f64 / 1_073_741_824.0
+    };
+    for wavelength in [1.0, 49.0] {
+        let noise = Noise::new(&NoiseSettings { seed: Seed(0), wavelength, ..settings(NoiseKind::Hash, 1) });
+        for (x, z) in [(0, 0), (1, 0), (-1, -1), (12, -345), (i32::MAX, i32::MIN)] {
+            for within in [0.0, 0.99] {
+                let [east, south] = [x, z].map(|cell| (f64::from(cell) + within) * wavelength);
+                assert_eq!(noise.sample(east, None, south), classic(x, z), "at {east} {south}");
+            }
+        }
+    }
+    let noise = Noise::new(&settings(NoiseKind::Hash, 1));
+    assert_ne!(noise.sample(0.0, None, 0.0), classic(0, 0));
+    assert_ne!(noise.sample(0.0, Some(50.0), 0.0), noise.sample(0.0, Some(0.0), 0.0));
+}
+
+#[test]
+fn an_offset_moves_the_noise_and_makes_it_another() {
+    let noise = || Noise::new(&settings(NoiseKind::Gradient, 3));
+    let moved = noise().styled(Styling { offset: [10.0, 20.0, -30.0], ..Styling::default() });
+    assert_eq!(moved.sample(1.0, Some(2.0), 3.0), noise().sample(11.0, Some(22.0), -27.0));
+    assert_eq!(moved.sample(1.0, None, 3.0), noise().sample(11.0, None, -27.0));
+    assert_ne!(moved, noise());
+    assert_ne!(in_style(noise(), Style::Ridged), noise());
+}
+
+/// One row of scattered points, of which the last lanes repeat the first.
+fn batch(reach: f64) -> [[Lanes<f64>; 1]; 3] {
+    let points: Vec<_> = scattered(100, reach).collect();
+    [0, 1, 2].map(|axis| [Lanes::from_fn(|lane| points[lane % 100][axis])])
+}
+
+fn filled(noise: &Noise, level: Level, octaves: usize, [x, y, z]: &[[Lanes<f64>; 1]; 3], is_3d: bool) -> Lanes<f32> {
+    let mut output = [Lanes::default()];
+    noise.fill(level, octaves, &Points { x, y: is_3d.then_some(y), z, level_rows: !is_3d }, &mut output);
+    output[0]
+}
+
+#[test]
+fn a_batch_equals_its_points_on_every_instruction_set() {
+    let at = batch(1e4);
+    for (name, noise) in every_noise(3) {
+        for is_3d in [false, true] {
+            let values = filled(&noise, Level::new(), usize::MAX, &at, is_3d);
+            for lane in 0..LANES {
+                let exact = noise.sample(at[0][0][lane], is_3d.then_some(at[1][0][lane]), at[2][0][lane]);
+                assert!((f64::from(values[lane]) - exact).abs() < 1e-5, "{name} in lane {lane}");
+            }
+            for level in supported_levels() {
+                assert_eq!(filled(&noise, level, usize::MAX, &at, is_3d), values, "{name} on {level:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn leaving_out_fine_octaves_keeps_the_average_and_the_limit() {
+    let at = batch(1e4);
+    for (name, noise) in every_noise(4) {
+        for is_3d in [false, true] {
+            let [coarse, fine] = [1, usize::MAX].map(|octaves| filled(&noise, Level::new(), octaves, &at, is_3d));
+            let drift = (coarse.iter().sum::<f32>() - fine.iter().sum::<f32>()) / LANES as f32;
+            assert!(drift.abs() < 0.1, "{name} drifts by {drift}");
+            assert!(coarse.iter().all(|value| f64::from(value.abs()) <= noise.limit(1)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn wild_coordinates_give_values_within_the_limit() {
+    for (name, noise) in every_noise(40) {
+        for at in [3e9, -1.1e11, -1e19, 1e300, f64::INFINITY, f64::NAN] {
+            for y in [None, Some(at), Some(-at)] {
+                assert!(noise.sample(at, y, at).abs() <= noise.limit(40), "{name} at {at}");
+            }
+        }
+    }
+}
