@@ -1,13 +1,18 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
 
 mod batch;
+mod code;
+#[cfg(test)]
+mod code_tests;
 mod fast;
 mod fractal;
 mod game;
 mod hash;
 mod islands;
 mod library;
+mod octaves;
 mod perlin;
+mod preview;
 mod random;
 mod seed;
 mod settings;
@@ -20,6 +25,7 @@ pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
 pub use islands::EndIslands;
 pub use library::LibraryKind;
+pub use octaves::Octaves;
 pub(crate) use random::Factory;
 pub use seed::Seed;
 pub use settings::{NoiseKind, NoiseSettings, Style, Styling};

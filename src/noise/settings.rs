@@ -1,5 +1,7 @@
 //! What decides a noise: its kind, its octaves, their style and where it is sampled.
 
+use std::ops::RangeInclusive;
+
 use super::fast::FastKind;
 use super::library::LibraryKind;
 use super::seed::Seed;
@@ -59,6 +61,13 @@ pub struct NoiseSettings {
     pub lacunarity: f64,
 }
 
+impl NoiseSettings {
+    /// What `wavelength` may be.
+    pub const WAVELENGTHS: RangeInclusive<f64> = 1e-6..=1e12;
+    /// The most octaves.
+    pub const MAX_OCTAVES: u32 = 64;
+}
+
 /// What becomes of each octave's value n before the octaves are summed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Style {
@@ -94,4 +103,9 @@ pub struct Styling {
     pub style: Style,
     /// Added to x, y and z before anything else. A 2D sample has no y to add to.
     pub offset: [f64; 3],
+}
+
+impl Styling {
+    /// What each part of `offset` may be.
+    pub const OFFSETS: RangeInclusive<f64> = -1e12..=1e12;
 }

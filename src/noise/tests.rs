@@ -167,3 +167,14 @@ fn wild_coordinates_give_values_within_the_limit() {
         }
     }
 }
+
+#[test]
+fn a_preview_shows_the_noise_with_north_at_the_top() {
+    let noise = Noise::new(&settings(NoiseKind::Gradient, 2));
+    let greys = noise.preview([20, 10], 4.0);
+    let value = |pixel: usize| noise.sample((pixel % 20) as f64 * 4.0 - 38.0, None, (pixel / 20) as f64 * 4.0 - 18.0);
+    let mut pixels: Vec<_> = (0..greys.len()).collect();
+    pixels.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+    assert!(pixels.is_sorted_by_key(|&pixel| greys[pixel]));
+    assert_eq!((pixels.len(), greys[pixels[0]], greys[pixels[199]]), (200, 0, 255));
+}

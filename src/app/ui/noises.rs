@@ -1,0 +1,179 @@
+//! Controls for each noise of a world, whatever its kind.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Color32, ColorImage, Id, TextureHandle, Ui};
+
+use super::pack;
+use super::recipe::setting;
+use super::widgets::{Dial, reset_button, row, tail, text_box, title};
+use crate::app::session::Session;
+use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
+use crate::recipe::{NamedNoise, Recipe, Value};
+
+/// In points, beside a noise's name.
+const THUMBNAIL: [usize; 2] = [76, 22];
+/// In points, while the thumbnail is hovered.
+const PICTURE: [usize; 2] = [192, 192];
+/// How many of the noise's first wavelengths either shows from side to side, until that is changed.
+const WAVELENGTHS_SHOWN: f64 = 5.0;
+
+/// A folder for each noise.
+pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
+    for noise in &recipe.noises {
+        let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
+        let name = noise.pack_id.as_ref().map_or_else(|| title(&noise.name), |id| tail(pack::short(id), 26));
+        ui.spacing_mut().interact_size.y = THUMBNAIL[1] as f32;
+        let folder = egui::CollapsingHeader::new(name).id_salt(&noise.name).show_unindented(ui, |ui| {
+            ui.reset_style();
+            kind(ui, session, noise, default);
+            if let Octaves::Fractal(settings) = &noise.octaves {
+                fractal(ui, session, &noise.name, settings, &default.octaves);
+            }
+            let is_own = |key: &[String]| key[..2] == ["noises", &noise.name];
+            recipe.sliders.iter().filter(|it| is_own(&it.key)).for_each(|it| pack::slider(ui, session, it, defaults));
+            style(ui, session, noise, default.styling.style);
+            offset(ui, session, noise, default);
+            seed(ui, session, noise);
+            copy_as_code(ui, session, noise);
+        });
+        let header = folder.header_response;
+        let corner = egui::pos2(ui.max_rect().right() - THUMBNAIL[0] as f32, header.rect.top());
+        thumbnail(ui, corner, noise, WAVELENGTHS_SHOWN * default.noise.wavelength());
+        if !noise.help.is_empty() {
+            header.on_hover_text(&noise.help);
+        }
+    }
+}
+
+fn thumbnail(ui: &Ui, corner: egui::Pos2, noise: &NamedNoise, blocks_across: f64) {
+    let area = egui::Rect::from_min_size(corner, THUMBNAIL.map(|points| points as f32).into());
+    if !ui.is_rect_visible(area) {
+        return;
+    }
+    let id = Id::new(("thumbnail", &noise.name));
+    picture(ui, id, &noise.noise, THUMBNAIL, blocks_across).paint_at(ui, area);
+    ui.interact(area, id, egui::Sense::hover()).on_hover_ui(|ui| {
+        ui.add(picture(ui, Id::new("large noise"), &noise.noise, PICTURE, blocks_across));
+        ui.weak(format!("{}, {blocks_across:.0} blocks across", noise.octaves.kind_name()));
+    });
+}
+
+/// The noise from above. It is kept under `id`, and drawn again only when it changes.
+fn picture(ui: &Ui, id: Id, noise: &Arc<Noise>, points: [usize; 2], blocks_across: f64) -> egui::Image<'static> {
+    let size = points.map(|points| (points as f32 * ui.pixels_per_point().min(2.0)).ceil() as usize);
+    let content = Id::new((noise, size, blocks_across.to_bits()));
+    let kept = ui.data(|data| data.get_temp::<(Id, TextureHandle)>(id)).filter(|(shown, _)| *shown == content);
+    let (_, texture) = kept.unwrap_or_else(|| {
+        let greys = noise.preview(size, blocks_across / size[0] as f64);
+        let image = ColorImage::new(size, greys.into_iter().map(Color32::from_gray).collect());
+        let drawn = (content, ui.ctx().load_texture("noise", image, egui::TextureOptions::LINEAR));
+        ui.data_mut(|data| data.insert_temp(id, drawn.clone()));
+        drawn
+    });
+    egui::Image::new((texture.id(), points.map(|points| points as f32).into())).corner_radius(3)
+}
+
+fn kind(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &NamedNoise) {
+    let help = "What the octaves are made of. gradient, hash and minecraft are fast. The fnl kinds are \
+                FastNoiseLite's and the noise-rs kinds the noise crate's, which are far slower";
+    let [before, default] = [noise, default].map(|noise| noise.octaves.kind_name());
+    let mut kind = before;
+    row(ui, "Kind", help, |ui, label| {
+        let choice = egui::ComboBox::from_id_salt("kind").selected_text(kind).width(152.0).height(400.0);
+        let options =
+            |ui: &mut Ui| Octaves::kind_names().for_each(|name| _ = ui.selectable_value(&mut kind, name, name));
+        choice.show_ui(ui, options).response.labelled_by(label.id).on_hover_text(help);
+        if reset_button(ui, before != default, "kind", default) {
+            kind = default;
+        }
+    });
+    if kind != before {
+        session.workbench.change(|document| document.set_noise_kind(noise, kind));
+    }
+}
+
+fn fractal(ui: &mut Ui, session: &mut Session, name: &str, settings: &NoiseSettings, default: &Octaves) {
+    let default = match default {
+        Octaves::Fractal(settings) => *settings,
+        Octaves::Normal { settings: normal, .. } => NoiseSettings::resembling(normal, settings.kind, settings.seed),
+    };
+    let [values, defaults] =
+        [settings, &default].map(|it| [it.wavelength, it.octaves.into(), it.persistence, it.lacunarity]);
+    let wavelengths = default.wavelength / 10.0..=default.wavelength * 10.0;
+    let dials = [
+        ("wavelength", "Larger gives broader features. It is their width in blocks", wavelengths),
+        ("octaves", "Larger adds finer and finer detail", 1.0..=12.0),
+        ("persistence", "Larger makes the fine detail stronger, and so the land rougher", 0.0..=1.0),
+        ("lacunarity", "Larger makes each octave finer still than the one before", 1.0..=4.0),
+    ];
+    for (index, (field, help, range)) in dials.into_iter().enumerate() {
+        let dial = Dial { name: &title(field), help, range, default: defaults[index], is_whole: field == "octaves" };
+        setting(ui, session, &["noises", name, field], &dial, values[index]);
+    }
+}
+
+fn style(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: Style) {
+    row(ui, "Style", "What becomes of each octave before they are summed", |ui, _| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (name, style) in Style::ALL {
+            let help = match style {
+                Style::Plain => "Each octave as it is",
+                Style::Ridged => "Each octave folded into sharp crests, as for mountains",
+                Style::Billowy => "Each octave folded into round lumps, as for dunes and clouds",
+            };
+            if ui.selectable_label(noise.styling.style == style, title(name)).on_hover_text(help).clicked() {
+                let key = ["noises", &noise.name, "style"];
+                let is_unsaid = style == Style::default() && style == default;
+                session.workbench.change(|it| if is_unsaid { it.unset(&key) } else { it.set(&key, name) });
+            }
+        }
+    });
+}
+
+fn offset(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &NamedNoise) {
+    let help = "Added to x, y and z, in blocks. Larger slides the pattern west, down or north. Drag, or click to type";
+    let [before, usual] = [noise, default].map(|noise| noise.styling.offset);
+    let (mut offset, step) = (before, noise.noise.wavelength() / 100.0);
+    row(ui, "Offset", help, |ui, _| {
+        for (blocks, axis) in offset.iter_mut().zip(["x", "y", "z"]) {
+            let field = egui::DragValue::new(blocks).range(Styling::OFFSETS).speed(step).update_while_editing(false);
+            let field = field.custom_formatter(|blocks, _| blocks.to_string());
+            ui.add_sized([46.0, ui.spacing().interact_size.y], field).on_hover_text(format!("Along {axis}. {help}"));
+        }
+        if reset_button(ui, before != usual, "offset", &format!("{usual:?}")) {
+            offset = usual;
+        }
+    });
+    if offset != before && offset.iter().all(|blocks| blocks.is_finite()) {
+        let key = ["noises", &noise.name, "offset"];
+        let is_unsaid = offset == [0.0; 3] && offset == usual;
+        session.workbench.change(|it| if is_unsaid { it.unset(&key) } else { it.set(&key, Value::from_iter(offset)) });
+    }
+}
+
+fn seed(ui: &mut Ui, session: &mut Session, noise: &NamedNoise) {
+    let help = "Fixes this noise while the world's seed changes. Leave it empty to follow the world's";
+    let key = ["noises", &noise.name, "seed"];
+    row(ui, "Own seed", help, |ui, label| {
+        let shown = if noise.has_own_seed { noise.octaves.seed().0.to_string() } else { String::new() };
+        match text_box(ui, label, &shown, 144.0).map(|text| Seed::from_text(&text)) {
+            Some(Some(seed)) => session.workbench.set(&key, seed.0),
+            Some(None) => session.workbench.change(|document| document.unset(&key)),
+            None => {}
+        }
+    });
+}
+
+fn copy_as_code(ui: &mut Ui, session: &mut Session, noise: &NamedNoise) {
+    let button = ui.button("Copy as code").on_hover_ui(|ui| {
+        ui.set_max_width(560.0);
+        ui.label("Copies these lines of Rust, which make the same noise in your own program");
+        ui.code(noise.octaves.code(noise.styling).trim_end());
+    });
+    if button.clicked() {
+        ui.ctx().copy_text(noise.octaves.code(noise.styling));
+        session.tell(format!("Copied the code for {}", noise.name));
+    }
+    ui.add_space(4.0);
+}

@@ -1,0 +1,136 @@
+//! Lines of Rust that make a noise in another program.
+
+use super::fast::FastKind;
+use super::game::{NormalSettings, Seeding};
+use super::hash::{STEPS, salt};
+use super::library::LibraryKind;
+use super::octaves::Octaves;
+use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
+
+impl Octaves {
+    /// Statements that take `x`, `y` and `z` in blocks, and give the noise as `value_2d` and `value_3d`.
+    pub fn code(&self, styling: Styling) -> String {
+        let Styling { style, offset } = styling;
+        let (setup, [in_2d, in_3d]) = match self {
+            Self::Normal { id, seeding, settings } => with_farlands(&normal(id, seeding, settings), style),
+            Self::Fractal(settings) => match settings.kind {
+                NoiseKind::Gradient => with_farlands(&gradient(settings), style),
+                NoiseKind::Hash => hash(settings, style),
+                NoiseKind::Fast(kind) => with_fastnoise_lite(kind, settings, style),
+                NoiseKind::Library(kind) => with_noise_rs(kind, settings, style),
+            },
+        };
+        let [x, y, z] = offset.map(|blocks| format!("{} {:?}", if blocks < 0.0 { '-' } else { '+' }, blocks.abs()));
+        let moved =
+            if offset == [0.0; 3] { String::new() } else { format!("let (x, y, z) = (x {x}, y {y}, z {z});\n") };
+        format!("{setup}\n\n{moved}let value_2d = {in_2d};\nlet value_3d = {in_3d};\n")
+    }
+}
+
+/// The statements that make `noise`, and the expressions that sample it in 2D and in 3D.
+type Lines = (String, [String; 2]);
+
+fn with_fastnoise_lite(kind: FastKind, settings: &NoiseSettings, style: Style) -> Lines {
+    let (seed, octaves) = (settings.seed.0 as i32, settings.octaves);
+    let [frequency, gain, lacunarity] =
+        [1.0 / settings.wavelength, settings.persistence, settings.lacunarity].map(|value| value as f32);
+    let fractal = if style == Style::Plain { "FBm" } else { "Ridged" };
+    let sign = if style == Style::Billowy { "-" } else { "" };
+    let setup = format!(
+        r#"// fastnoise-lite = {{ version = "1.1", features = ["f64"] }}
+// The same settings work in FastNoiseLite's other languages, such as C#, C++, Java, JavaScript and GLSL.
+use fastnoise_lite::{{FastNoiseLite, FractalType, NoiseType}};
+
+let mut noise = FastNoiseLite::with_seed({seed});
+noise.set_noise_type(Some(NoiseType::{kind:?}));
+noise.set_frequency(Some({frequency:?}));
+noise.set_fractal_type(Some(FractalType::{fractal}));
+noise.set_fractal_octaves(Some({octaves}));
+noise.set_fractal_gain(Some({gain:?}));
+noise.set_fractal_lacunarity(Some({lacunarity:?}));"#
+    );
+    (setup, ["2d(x, z)", "3d(x, y, z)"].map(|call| format!("{sign}noise.get_noise_{call}")))
+}
+
+fn with_noise_rs(kind: LibraryKind, settings: &NoiseSettings, style: Style) -> Lines {
+    let (seed, frequency, lacunarity) = (settings.seed.0 as u32, 1.0 / settings.wavelength, settings.lacunarity);
+    // The crate divides by the persistence.
+    let (octaves, persistence) =
+        if settings.persistence == 0.0 { (1, 1.0) } else { (settings.octaves, settings.persistence) };
+    let most = ::noise::Fbm::<::noise::Value>::MAX_OCTAVES;
+    let caveat = if octaves as usize > most { format!(" // The crate stops at {most}.") } else { String::new() };
+    let fractal = if style == Style::Plain { "Fbm" } else { "Billow" };
+    let sign = if style == Style::Ridged { "-" } else { "" };
+    let setup = format!(
+        r#"// noise = "0.9"
+use noise::{{{fractal}, MultiFractal, NoiseFn, {kind:?}}};
+
+let noise = {fractal}::<{kind:?}>::new({seed})
+    .set_octaves({octaves}){caveat}
+    .set_frequency({frequency:?})
+    .set_persistence({persistence:?})
+    .set_lacunarity({lacunarity:?});"#
+    );
+    (setup, ["x, z", "x, y, z"].map(|point| format!("{sign}noise.get([{point}])")))
+}
+
+fn hash(settings: &NoiseSettings, style: Style) -> Lines {
+    let &NoiseSettings { seed, wavelength, octaves, persistence, lacunarity, .. } = settings;
+    let salts: Vec<_> = (0..octaves).map(|index| salt(seed.0.wrapping_add(index.into()))).collect();
+    let [_, y_step, z_step] = STEPS;
+    let folded = match style {
+        Style::Plain => "value",
+        Style::Ridged => "(1.0 - 2.0 * value.abs())",
+        Style::Billowy => "(2.0 * value.abs() - 1.0)",
+    };
+    let setup = format!(
+        "let noise = |point: [f64; 3]| {{
+    let (mut sum, mut total, mut amplitude, mut wavelength) = (0.0, 0.0, 1.0, {wavelength:?});
+    for salt in {salts:?} {{
+        let [i, j, k] = point.map(|blocks| f64::floor(blocks / wavelength) as i128);
+        let n = (salt + i + {y_step} * j + {z_step} * k) as u32;
+        let n = u128::from((n << 13) ^ n);
+        let value = 1.0 - ((n * (n * n * 15731 + 789221) + 1376312589) & 0x7fffffff) as f64 / 1073741824.0;
+        sum += amplitude * {folded};
+        total += amplitude;
+        amplitude *= {persistence:?};
+        wavelength /= {lacunarity:?};
+    }}
+    sum / total
+}};"
+    );
+    (setup, ["0.0", "y"].map(|y| format!("noise([x, {y}, z])")))
+}
+
+/// `plain` is an expression for the plain noise.
+fn with_farlands(plain: &str, style: Style) -> Lines {
+    let styled = match style {
+        Style::Plain => String::new(),
+        _ => format!("\nlet noise = noise.styled(Styling {{ style: Style::{style:?}, ..Styling::default() }});"),
+    };
+    let setup = format!(
+        "// The crate farlands, with default-features = false\nuse farlands::noise::*;\n\nlet noise = {plain};{styled}"
+    );
+    (setup, ["None", "Some(y)"].map(|y| format!("noise.sample(x, {y}, z)")))
+}
+
+fn gradient(settings: &NoiseSettings) -> String {
+    let NoiseSettings { kind, seed, wavelength, octaves, persistence, lacunarity } = settings;
+    format!(
+        "Noise::new(&NoiseSettings {{
+    kind: NoiseKind::{kind:?},
+    seed: {seed:?},
+    wavelength: {wavelength:?},
+    octaves: {octaves},
+    persistence: {persistence:?},
+    lacunarity: {lacunarity:?},
+}})"
+    )
+}
+
+fn normal(id: &str, seeding: &Seeding, NormalSettings { first_octave, amplitudes }: &NormalSettings) -> String {
+    format!(
+        "{seeding:?}
+    .normal({id:?}, &NormalSettings {{ first_octave: {first_octave}, amplitudes: vec!{amplitudes:?} }})"
+    )
+}
