@@ -4,6 +4,7 @@ mod batch;
 mod code;
 #[cfg(test)]
 mod code_tests;
+mod dice;
 mod fast;
 mod fractal;
 mod game;
@@ -20,6 +21,7 @@ mod settings;
 mod tests;
 
 pub use batch::Points;
+pub(crate) use dice::Dice;
 pub use fast::FastKind;
 pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
