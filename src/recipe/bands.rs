@@ -72,10 +72,9 @@ impl Bands {
         };
         let mut strata = Vec::new();
         for (band, number) in list.iter().zip(1..).filter(|_| is_enabled) {
-            let name = format!("band_{number}");
-            palette.define(&name, &hex_colour(band.colour)).map_or_else(|error| table.fail(error), Some)?;
+            let block = palette.define(&format!("band_{number}"), band.colour);
             // The cast saturates, so a height beyond the world stays beyond it.
-            strata.push((band.below.y.ceil() as i32, palette.find(&name)?));
+            strata.push((band.below.y.ceil() as i32, block.map_or_else(|error| table.fail(error), Some)?));
         }
         Some(Self { list, equal, keeps_soil, strata })
     }

@@ -1,37 +1,55 @@
 //! Colours the ground by its height, through and through, so that cliffs show the bands too.
 
-use super::mask::{Mask, bits_below};
-use super::tile::Tile;
-use crate::recipe::Bands;
+use fearless_simd::{Level, dispatch};
 
-/// Gives each solid block its band's id. The soil must already be laid.
-#[inline(always)]
-pub(super) fn paint(bands: &Bands, tile: &mut Tile) {
-    let Some(highest_id) = bands.strata.iter().map(|(_, block)| block.0).max() else { return };
+use super::mask::{Mask, Plane, bits_below};
+use super::tile::Tile;
+use crate::recipe::{Bands, BlockId};
+
+/// What a coat of bands goes over.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Over {
+    /// Every solid block but stone. This coat comes before the features, so that it spares them.
+    Soil,
+    /// This one comes after them, since ores are laid only in stone.
+    Stone,
+}
+
+/// Gives those blocks the id of their band.
+pub(super) fn paint(level: Level, bands: &Bands, over: Over, tile: &mut Tile) {
+    let highest_id = bands.strata.iter().map(|(_, block)| block.0).max();
+    let Some(highest_id) = highest_id.filter(|_| over == Over::Stone || !bands.keeps_soil) else { return };
     let id_bits = tile.materials.len().max((u8::BITS - highest_id.leading_zeros()) as usize);
     tile.materials.resize_with(id_bits, Mask::default);
     tile.materials.iter_mut().for_each(|mask| mask.grow(tile.height));
-    for (plane, solid) in tile.solid.planes().iter().enumerate() {
-        // The plane's layers that are in some band, and those whose id has each bit.
-        let (mut banded, mut ids) = (0, [0; u8::BITS as usize]);
-        for &(below, block) in &bands.strata {
-            let layers = bits_below(below.saturating_sub(tile.min_y).max(0), plane) & !banded;
-            banded |= layers;
-            for (bit, word) in ids.iter_mut().enumerate() {
-                *word |= if block.0 >> bit & 1 == 1 { layers } else { 0 };
+    let stone = if over == Over::Stone { u32::MAX } else { 0 };
+    dispatch!(level, _simd => {
+        for (plane, solid) in tile.solid.planes().iter().enumerate() {
+            let banded = layers(bands, tile.min_y, plane, |_| true);
+            if solid.iter().fold(0, |any, word| any | word) & banded == 0 {
+                continue;
+            }
+            let mut coat: Plane = [0; _];
+            for mask in &tile.materials {
+                coat.iter_mut().zip(mask.plane(plane)).for_each(|(coat, word)| *coat |= word);
+            }
+            coat.iter_mut().zip(solid).for_each(|(coat, solid)| *coat = (*coat ^ stone) & solid & banded);
+            for (bit, mask) in tile.materials.iter_mut().enumerate() {
+                let ones = layers(bands, tile.min_y, plane, |block| block.0 >> bit & 1 == 1);
+                let words = mask.planes_mut()[plane].iter_mut();
+                words.zip(&coat).for_each(|(word, coat)| *word = *word & !coat | ones & coat);
             }
         }
-        let mut painted = *solid;
-        painted.iter_mut().for_each(|word| *word &= banded);
-        for soil in tile.materials.iter().filter(|_| bands.keeps_soil) {
-            painted.iter_mut().zip(soil.plane(plane)).for_each(|(word, soil)| *word &= !soil);
-        }
-        for (mask, id) in tile.materials.iter_mut().zip(ids) {
-            for (word, painted) in mask.planes_mut()[plane].iter_mut().zip(&painted) {
-                *word = *word & !painted | id & painted;
-            }
-        }
-    }
+    });
+}
+
+/// The layers of a plane that are in a band whose block `is_wanted`.
+fn layers(bands: &Bands, min_y: i32, plane: usize, is_wanted: impl Fn(BlockId) -> bool) -> u32 {
+    // Backwards, so that the first band that has a layer is written last.
+    bands.strata.iter().rev().fold(0, |layers, &(below, block)| {
+        let own = bits_below(below.saturating_sub(min_y).max(0), plane);
+        if is_wanted(block) { layers | own } else { layers & !own }
+    })
 }
 
 #[cfg(test)]
@@ -68,5 +86,24 @@ mod tests {
         let kept = "keep_soil = true\n[params]\ntop = 99";
         assert_eq!(column(kept, 0, Stage::Full), "band_1 band_1 band_2 band_2 grass air");
         assert_eq!(column(kept, 0, Stage::Terrain), "stone stone stone stone stone air");
+    }
+
+    #[test]
+    fn bands_leave_the_ores_and_trees_as_they_are() {
+        let [plain, banded] = ["", "bands = { count = 9, from = 0, to = 90, colours = ['#123456'] }"].map(|bands| {
+            let text = "functions.density = '70 - y'\nsurface = [{ top = 'grass' }]\n\
+                        features = { ores = {}, trees = { forest = 1 } }";
+            let world = World::new(Document::new("", &format!("{text}\n{bands}")).check().unwrap());
+            let tile = Generator::default().generate(&world, TileKey::containing([0, 0], 0), Stage::Full).clone();
+            let positions =
+                (0..32 * 32 * 90).map(|index| BlockPos { x: index % 32, y: index as i32 / 1024, z: index / 32 % 32 });
+            let name =
+                |position| world.recipe().palette.blocks()[usize::from(tile.block(position).unwrap().0)].name.clone();
+            positions.map(name).collect::<Vec<_>>()
+        });
+        assert!(["coal", "leaves"].iter().all(|kind| plain.iter().any(|name| name.contains(kind))));
+        for (plain, banded) in plain.iter().zip(&banded) {
+            assert!(if plain == "stone" || plain == "grass" { banded.starts_with("band_") } else { plain == banded });
+        }
     }
 }

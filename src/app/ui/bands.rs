@@ -125,7 +125,7 @@ fn values(ui: &mut Ui, session: &mut Session, bands: &[Band], index: usize) {
     let label = ui
         .add_sized([14.0, 18.0], egui::Label::new(egui::RichText::new((index + 1).to_string()).weak()))
         .on_hover_text("The band's number, then its name, which is only a reminder");
-    if let Some(name) = text_box(ui, &label, &band.name, 68.0) {
+    if let Some(name) = text_box(ui, &label, &band.name, 90.0) {
         session.workbench.set(&key("name"), name);
     }
     let label = ui.weak("<").on_hover_text("The band has the blocks below this height, down to the next band");

@@ -12,9 +12,11 @@ use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
 use crate::recipe::{NamedNoise, Recipe, Value};
 
 /// In points, beside a noise's name.
-const THUMBNAIL: [usize; 2] = [76, 22];
+const THUMBNAIL: [usize; 2] = [72, 22];
 /// In points, while the thumbnail is hovered.
 const PICTURE: [usize; 2] = [192, 192];
+/// The room that each row keeps at its end for a reset button.
+const RESET_WIDTH: f32 = 26.0;
 /// How many of the noise's first wavelengths either shows from side to side, until that is changed.
 const WAVELENGTHS_SHOWN: f64 = 5.0;
 
@@ -22,7 +24,7 @@ const WAVELENGTHS_SHOWN: f64 = 5.0;
 pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
     for noise in &recipe.noises {
         let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
-        let name = noise.pack_id.as_ref().map_or_else(|| title(&noise.name), |id| tail(pack::short(id), 26));
+        let name = noise.pack_id.as_ref().map_or_else(|| title(&noise.name), |id| tail(pack::short(id), 24));
         ui.spacing_mut().interact_size.y = THUMBNAIL[1] as f32;
         let folder = egui::CollapsingHeader::new(name).id_salt(&noise.name).show_unindented(ui, |ui| {
             ui.reset_style();
@@ -38,7 +40,7 @@ pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &R
             copy_as_code(ui, session, noise);
         });
         let header = folder.header_response;
-        let corner = egui::pos2(ui.max_rect().right() - THUMBNAIL[0] as f32, header.rect.top());
+        let corner = egui::pos2(ui.max_rect().right() - RESET_WIDTH - THUMBNAIL[0] as f32, header.rect.top());
         thumbnail(ui, corner, noise, WAVELENGTHS_SHOWN * default.noise.wavelength());
         if !noise.help.is_empty() {
             header.on_hover_text(&noise.help);
@@ -136,10 +138,11 @@ fn offset(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &Name
     let [before, usual] = [noise, default].map(|noise| noise.styling.offset);
     let (mut offset, step) = (before, noise.noise.wavelength() / 100.0);
     row(ui, "Offset", help, |ui, _| {
+        ui.spacing_mut().interact_size.x = 46.0;
         for (blocks, axis) in offset.iter_mut().zip(["x", "y", "z"]) {
             let field = egui::DragValue::new(blocks).range(Styling::OFFSETS).speed(step).update_while_editing(false);
             let field = field.custom_formatter(|blocks, _| blocks.to_string());
-            ui.add_sized([46.0, ui.spacing().interact_size.y], field).on_hover_text(format!("Along {axis}. {help}"));
+            ui.add(field).on_hover_text(format!("Along {axis}. {help}"));
         }
         if reset_button(ui, before != usual, "offset", &format!("{usual:?}")) {
             offset = usual;
