@@ -169,11 +169,11 @@ fn arrange(ui: &mut Ui, bands: &mut Vec<Band>, index: usize, floor: f64) {
 
 /// Gives the colour that was picked, if one was.
 fn swatch(ui: &mut Ui, mut colour: [u8; 3]) -> Option<[u8; 3]> {
-    let picker = |ui: &mut Ui| {
-        ui.spacing_mut().interact_size.x = 20.0;
-        ui.color_edit_button_srgb(&mut colour).on_hover_text("Changing a colour regenerates nothing")
-    };
-    ui.scope(picker).inner.changed().then_some(colour)
+    // A scope of its own would keep a row of swatches from wrapping.
+    let usual_width = std::mem::replace(&mut ui.spacing_mut().interact_size.x, 20.0);
+    let picker = ui.color_edit_button_srgb(&mut colour).on_hover_text("Changing a colour regenerates nothing");
+    ui.spacing_mut().interact_size.x = usual_width;
+    picker.changed().then_some(colour)
 }
 
 fn small_button(ui: &mut Ui, symbol: &str, help: &str, is_enabled: bool) -> bool {

@@ -172,7 +172,7 @@ fn copy_as_code(ui: &mut Ui, session: &mut Session, noise: &NamedNoise) {
     let button = ui.button("Copy as code").on_hover_ui(|ui| {
         ui.set_max_width(560.0);
         ui.label("Copies these lines of Rust, which make the same noise in your own program");
-        ui.code(noise.octaves.code(noise.styling).trim_end());
+        ui.monospace(noise.octaves.code(noise.styling).trim_end());
     });
     if button.clicked() {
         ui.ctx().copy_text(noise.octaves.code(noise.styling));
