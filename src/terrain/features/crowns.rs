@@ -38,7 +38,7 @@ fn grow(tree: Tree, variant: usize) -> Design {
     let (shortest, tallest) = match tree {
         Tree::Oak | Tree::Maple => (4.0, 8.0),
         Tree::Birch => (6.0, 9.0),
-        Tree::Spruce => (6.0, 13.0),
+        Tree::Spruce => (6.0, 12.0),
         Tree::Jungle => (7.0, 18.0),
         Tree::Acacia | Tree::Cherry => (4.0, 7.0),
         Tree::Cactus => (2.0, 6.0),
@@ -57,9 +57,10 @@ fn grow(tree: Tree, variant: usize) -> Design {
             Tree::Jungle => (at.y > trunk - 1.5 && round(trunk, 3.2 + 0.7 * size, 2.2)) || round(0.5, 2.2, 2.2),
             Tree::Spruce => {
                 // Tiers: every other layer is drawn in.
-                let below_tip = trunk + 2.0 - at.y;
-                let radius = 0.5 + (1.9 + size) * below_tip / trunk - if below_tip % 2.0 == 1.0 { 0.9 } else { 0.0 };
-                (0.0..=trunk - 1.0).contains(&below_tip) && at.with_y(0.0).length() < radius.max(0.5)
+                let below_tip = trunk + 3.0 - at.y;
+                let radius = 1.0 + (1.7 + size) * below_tip / trunk - if below_tip % 2.0 == 1.0 { 0.8 } else { 0.0 };
+                let radius = if below_tip < 2.0 { 0.5 } else { radius.max(1.1) };
+                (0.0..=trunk).contains(&below_tip) && at.with_y(0.0).length() < radius
             }
             Tree::Cactus => {
                 let (out, across) = if variant.is_multiple_of(2) { (at.x, at.z) } else { (at.z, at.x) };

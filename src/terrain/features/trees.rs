@@ -182,6 +182,8 @@ fn draw(canvas: &mut Canvas, design: &Design, [log, leaves]: [BlockId; 2], root:
     let ((first, last), root, reach) =
         (if level == 0 { (-1, LAST_COLUMN + 1) } else { (0, LAST_COLUMN) }, root >> level, REACH >> level);
     let (low, high) = ((root - reach).max(I64Vec2::splat(first)), (root + reach).min(I64Vec2::splat(last)));
+    // A wide trunk would hide a narrow crown.
+    let trunk_paint = if level == 0 { Paint::Fill(log) } else { Paint::Patch(log) };
     // Wide columns take every other row of the design.
     let in_design = |column: i64, root: i64| (REACH + ((column - root) << level)) as usize;
     for x in (low.x..=high.x).filter(|_| low.y <= high.y) {
@@ -195,7 +197,7 @@ fn draw(canvas: &mut Canvas, design: &Design, [log, leaves]: [BlockId; 2], root:
             let placed = |bits: Run| run(|lane| (u64::from(bits[lane]) << shift >> 32) as u32);
             canvas.apply(plane, index_of(low.with_x(x)), placed(crown), Paint::Patch(leaves));
             if x == root.x {
-                canvas.apply(plane, index_of(low.with_x(x)), placed(trunk), Paint::Fill(log));
+                canvas.apply(plane, index_of(low.with_x(x)), placed(trunk), trunk_paint);
             }
         }
     }
