@@ -64,20 +64,30 @@ pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Resu
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
     // A table that only one side has is one setting if it defines something, and a group of them if not.
     let empty = Value::InlineTable(Default::default());
+    // Some tables have two forms, whose keys do not mix. This key tells them apart.
+    let form = match &key[..] {
+        [table] if table == "bands" => Some("list"),
+        [table, _] if table == "noises" => Some("wavelength"),
+        _ => None,
+    };
     let is_group = |value: &Value| {
         value
             .as_inline_table()
             .is_some_and(|table| key.len() == 1 || !(table.contains_key("kind") || key[0] == "params"))
     };
     let values = match values {
-        [Some(only), None] | [None, Some(only)] if is_group(only) => values.map(|value| value.or(Some(&empty))),
+        [Some(only), None] | [None, Some(only)] if is_group(only) && key[..] != ["bands"] => {
+            values.map(|value| value.or(Some(&empty)))
+        }
         [Some(a), Some(b)] if key.len() == 2 && key[0] == "params" => {
             [a, b].map(|param| param.as_inline_table().map_or(Some(param), |table| table.get("value")))
         }
         _ => values,
     };
     let children: Vec<(String, [Option<&Value>; 2])> = match values {
-        [Some(Value::InlineTable(a)), Some(Value::InlineTable(b))] => {
+        [Some(Value::InlineTable(a)), Some(Value::InlineTable(b))]
+            if form.is_none_or(|name| a.contains_key(name) == b.contains_key(name)) =>
+        {
             let names = a.iter().chain(b.iter().filter(|(name, _)| !a.contains_key(name))).map(|(name, _)| name);
             // One level down, the keys are the user's own names.
             let settings = names.filter(|name| key.len() == 1 || !NOT_SETTINGS.contains(name));
@@ -152,6 +162,25 @@ mod tests {
             differences(&a, &b).iter().for_each(|difference| difference.take_a(&mut b).unwrap());
             assert!(differences(&a, &b).is_empty());
             assert_eq!(a.check().unwrap().terrain_digest(), b.check().unwrap().terrain_digest());
+        }
+    }
+
+    #[test]
+    fn tables_of_different_forms_are_taken_whole() {
+        let world = |more: &str| Document::new("", &format!("functions.density = 1\n{more}"));
+        let list =
+            world("bands.list = [{ below = 9, colour = '#000000' }]\nnoises.n = { kind = 'hash', wavelength = 1 }");
+        let equal = world(
+            "bands = { count = 2, from = 0, to = 9, colours = ['#000000'] }\n\
+             noises.n = { kind = 'minecraft', first_octave = 0, amplitudes = [1] }",
+        );
+        for [a, b] in [[&list, &equal], [&equal, &list], [&equal, &world("")]] {
+            assert_eq!(differences(a, b).iter().map(Difference::name).collect::<Vec<_>>(), ["bands", "n"]);
+            for difference in differences(a, b) {
+                let mut taken = b.clone();
+                difference.take_a(&mut taken).unwrap();
+                taken.check().unwrap();
+            }
         }
     }
 }

@@ -188,6 +188,11 @@ pub(super) fn parse_colour(text: &str) -> Result<[u8; 3], String> {
     colour.ok_or_else(|| "expected a colour such as \"#669a3a\"".into())
 }
 
+/// A colour as a recipe writes it.
+pub fn hex_colour([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 fn channels(colour: u32) -> [u8; 3] {
     let [_, red, green, blue] = colour.to_be_bytes();
     [red, green, blue]

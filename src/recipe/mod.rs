@@ -3,6 +3,7 @@
 //! A [`Document`] is the text, which every kind of edit changes. [`Document::check`] turns it into a
 //! [`Recipe`], or lists its faults.
 
+mod bands;
 mod biomes;
 mod blocks;
 mod document;
@@ -27,13 +28,14 @@ mod view;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
+pub use bands::{Band, Bands, EqualBands, Height};
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
-pub use blocks::{Block, BlockId, Palette};
+pub use blocks::{Block, BlockId, Palette, hex_colour};
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};
 pub use history::History;
-pub use noises::MAX_OCTAVES;
+pub use noises::NamedNoise;
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
 pub use sliders::Slider;
@@ -47,7 +49,7 @@ use crate::density::formula::{Formula, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
 use crate::lanes::whole;
 use crate::minecraft::aquifer::Fluid;
-use crate::noise::{NoiseSettings, Seed};
+use crate::noise::Seed;
 use crate::suggest;
 
 /// A checked recipe: everything needed to generate its world and to build its controls.
@@ -67,7 +69,7 @@ pub struct Recipe {
     pub height: u32,
     /// In the order of the file.
     pub params: Vec<Param>,
-    /// In the order of the file. Those of the game's kind are in `sliders` instead.
+    /// The recipe's own in the order of the file, then those of its packs that it names or uses.
     pub noises: Vec<NamedNoise>,
     /// The numbers of the noises of the game's kind, then those of the pack functions that the world uses.
     pub sliders: Vec<Slider>,
@@ -91,6 +93,8 @@ pub struct Recipe {
     pub features: Features,
     /// How the world is first seen.
     pub view: StartingView,
+    /// What colours the ground by its height.
+    pub bands: Bands,
     /// The names and colours of the blocks.
     pub palette: Palette,
     pub(crate) rules: Option<GameRules>,
@@ -138,19 +142,6 @@ pub enum ParamKind {
     Switch,
     /// Whole numbers from the start of its range, each with a name.
     Choice(Vec<String>),
-}
-
-/// One entry of `[noises]`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NamedNoise {
-    /// Its name in formulas.
-    pub name: String,
-    /// What it shapes.
-    pub help: String,
-    /// Its settings, with the seed resolved.
-    pub settings: NoiseSettings,
-    /// Whether the recipe fixes its seed, rather than deriving it from the world's.
-    pub has_own_seed: bool,
 }
 
 impl Recipe {
@@ -207,6 +198,7 @@ impl Recipe {
         }
         (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
         self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
+        (&self.bands.strata, self.bands.keeps_soil).hash(&mut hasher);
         if let Some(GameRules { sea_block, aquifers, veins, .. }) = &self.rules {
             let aquifers = aquifers
                 .as_ref()

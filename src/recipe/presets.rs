@@ -24,4 +24,15 @@ macro_rules! presets {
 }
 
 /// Every preset. The first is the default world.
-pub const PRESETS: &[Preset] = presets!["highlands", "density", "minecraft"];
+pub const PRESETS: &[Preset] = presets![
+    "highlands",
+    "density",
+    "heightmap",
+    "layers",
+    "bands",
+    "end",
+    "canyons",
+    "sky-islands",
+    "fjords",
+    "minecraft"
+];

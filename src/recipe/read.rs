@@ -12,7 +12,7 @@ use super::params::read_param;
 use super::source::Base;
 use super::surface::read_surface;
 use super::view::read_view;
-use super::{Palette, Recipe, SurfaceRule};
+use super::{Bands, Palette, Recipe, SurfaceRule};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
 use crate::noise::{Seed, Seeding};
@@ -39,6 +39,7 @@ const KEYS: &[&str] = &[
     "functions",
     "blocks",
     "surface",
+    "bands",
     "source",
     "constants",
     "biomes",
@@ -116,6 +117,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     let mut surface = cover.unwrap_or_else(|| read_surface(root, &biomes, &mut palette, &mut functions));
     surface.extend(soils);
     let features = Features::read(root, &biomes, &mut palette, &mut functions);
+    let bands = Bands::read(root, heights[1], &mut palette, &mut functions).unwrap_or_default();
     let own_choice = functions.scope.values.get(biomes::CHOICE).copied().filter(|_| !biomes.is_empty());
     let biome = own_choice.unwrap_or_else(|| functions.graph.constant(0.0));
 
@@ -128,7 +130,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
             similar.map_or("it decides which blocks are solid".into(), |name| format!("is `{name}` a misspelling?"));
         return table.fail(format!("`density` is missing: {hint}"));
     }
-    let mut sliders = noises.sliders(|id| functions.used_noises.contains(id));
+    let (noises, mut sliders) = noises.controls(|id| functions.used_noises.contains(id));
     sliders.append(&mut functions.sliders);
     let named = |name| functions.scope.values.get(name).copied();
     Some(Recipe {
@@ -139,7 +141,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         height,
         cell,
         params,
-        noises: noises.named,
+        noises,
         sliders,
         density: named("density").or_else(|| named("final_density"))?,
         source: base.as_ref().map(|base| base.source(&mut functions)),
@@ -153,6 +155,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         fixed_biome: biome_tables.fixed,
         features,
         view: root.get("view").map(|table| read_view(&table)).unwrap_or_default(),
+        bands,
         palette,
     })
 }

@@ -84,7 +84,6 @@ fn explain(owner: &str, field: &str, value: f64) -> (&'static str, RangeInclusiv
 
 /// Reads a noise of the game's kind. What `field` leaves out is taken from `base`.
 pub(super) fn read_normal(field: &Field, base: Option<&NormalSettings>) -> Option<NormalSettings> {
-    field.allow_only(&["kind", "first_octave", "amplitudes", "seed", "help"]);
     let entry = |name| if base.is_some() { field.get(name) } else { field.require(name) };
     let (first_octave, amplitudes) = (entry("first_octave"), entry("amplitudes"));
     let mut settings = base.cloned().unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });

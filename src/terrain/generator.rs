@@ -12,7 +12,7 @@ use super::surface::Growth;
 use super::tile::Tile;
 use super::veins::VeinLayer;
 use super::world::World;
-use super::{exterior, surface};
+use super::{bands, exterior, surface};
 use crate::density::Evaluator;
 use crate::minecraft::aquifer::{Fluid, Status};
 use crate::recipe::{BlockId, Recipe};
@@ -96,12 +96,16 @@ impl Generator {
         if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
             self.surface.load(&plan.surface);
             surface::cover(self.level, recipe, &mut self.surface, tile, &mut self.growth);
+            bands::paint(self.level, &recipe.bands, bands::Over::Soil, tile);
         }
         if let Some(veins) = plan.veins.as_ref().filter(|_| matches!(stage, Stage::Terrain | Stage::Full)) {
             self.veins.lay(veins, tile);
         }
         if let Some(features) = features {
             self.decorator.decorate(world, features, stage, &self.growth, tile);
+        }
+        if stage != Stage::Terrain {
+            bands::paint(self.level, &recipe.bands, bands::Over::Stone, tile);
         }
         tile
     }

@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod aquifer_tests;
 mod aquifers;
+mod bands;
 mod batch;
 mod centres;
 mod coords;

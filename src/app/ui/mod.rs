@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
 
+mod bands;
 mod comparison;
 mod export;
 mod features;
@@ -9,6 +10,7 @@ mod files;
 mod gallery;
 mod input;
 mod map;
+mod noises;
 mod overlays;
 mod pack;
 mod panel;

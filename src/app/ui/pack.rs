@@ -9,7 +9,7 @@ use super::theme;
 use super::widgets::{Dial, row, section, tail, title};
 use crate::app::session::Session;
 use crate::horizon::Pose;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Slider};
 
 /// A player's eyes are this far above their feet.
 const EYE_HEIGHT_BLOCKS: f64 = 1.62;
@@ -56,31 +56,24 @@ fn teleport(pose: &Pose, dimension: Option<&str>) -> String {
     }
 }
 
-fn short(id: &str) -> &str {
+pub fn short(id: &str) -> &str {
     id.strip_prefix("minecraft:").unwrap_or(id)
 }
 
-/// A folder of sliders for each noise or function, among those whose keys are in `table`.
-pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe, table: &str) {
-    for group in recipe.sliders.chunk_by(|a, b| a.key[..2] == b.key[..2]).filter(|group| group[0].key[0] == table) {
-        egui::CollapsingHeader::new(tail(short(&group[0].group), 36)).id_salt(&group[0].key[..2]).show_unindented(
-            ui,
-            |ui| {
-                for slider in group {
-                    let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
-                    let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
-                    let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
-                    setting(
-                        ui,
-                        session,
-                        &key,
-                        &Dial { name, help, range, default, is_whole: slider.is_whole },
-                        slider.value,
-                    );
-                }
-            },
-        );
+/// A folder of sliders for each function.
+pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
+    for group in recipe.sliders.chunk_by(|a, b| a.key[..2] == b.key[..2]).filter(|it| it[0].key[0] == "constants") {
+        egui::CollapsingHeader::new(tail(short(&group[0].group), 36))
+            .id_salt(&group[0].key[..2])
+            .show_unindented(ui, |ui| group.iter().for_each(|one| slider(ui, session, one, defaults)));
     }
+}
+
+pub fn slider(ui: &mut Ui, session: &mut Session, slider: &Slider, defaults: &Recipe) {
+    let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
+    let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
+    let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
+    setting(ui, session, &key, &Dial { name, help, range, default, is_whole: slider.is_whole }, slider.value);
 }
 
 #[cfg(test)]

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
-use super::widgets::{Dial, reset_button, row, section, text_box, title};
-use super::{features, pack};
+use super::widgets::{Dial, reset_button, row, section, title};
+use super::{bands, features, noises, pack};
 use crate::app::session::{Request, Session};
 use crate::compare::Variation;
 use crate::density::Cell;
-use crate::noise::{NoiseKind, Seed};
-use crate::recipe::{BlockId, NamedNoise, Param, ParamKind, Recipe, Value};
+use crate::recipe::{BlockId, Param, ParamKind, Recipe, Value, hex_colour};
 
 /// Pictures in the sweep that a slider's menu offers.
 const SWEEP_STEPS: usize = 6;
@@ -36,20 +35,11 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
         ui.push_id(("group", group), |ui| section(ui, group, false, |ui| params(ui, session, group, recipe, defaults)));
     }
     features::section_of(ui, session, recipe, defaults);
-    section(ui, "Noises", false, |ui| {
-        for noise in &recipe.noises {
-            let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
-            let folder = egui::CollapsingHeader::new(title(&noise.name)).id_salt(&noise.name);
-            let header = folder.show_unindented(ui, |ui| noise_controls(ui, session, noise, default)).header_response;
-            if !noise.help.is_empty() {
-                header.on_hover_text(&noise.help);
-            }
-        }
-        pack::groups(ui, session, recipe, defaults, "noises");
-    });
+    section(ui, "Noises", false, |ui| noises::folders(ui, session, recipe, defaults));
     if recipe.source.is_some() {
-        section(ui, "Constants", false, |ui| pack::groups(ui, session, recipe, defaults, "constants"));
+        section(ui, "Constants", false, |ui| pack::groups(ui, session, recipe, defaults));
     }
+    section(ui, "Colour bands", false, |ui| bands::controls(ui, session, recipe, defaults));
     section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));
 }
 
@@ -137,57 +127,10 @@ fn cell(ui: &mut Ui, session: &mut Session, before: Cell, default: Cell) {
     }
 }
 
-fn noise_controls(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &NamedNoise) {
-    let key = |field| ["noises", noise.name.as_str(), field];
-    let name_of = |kind| NoiseKind::ALL.iter().find(|(_, other)| *other == kind).map_or("", |(name, _)| name);
-    row(ui, "Kind", "What the octaves are made of. `gradient` is by far the fastest", |ui, _| {
-        let mut kind = noise.settings.kind;
-        let choice = egui::ComboBox::from_id_salt(&noise.name).selected_text(name_of(kind)).width(152.0);
-        choice.show_ui(ui, |ui| NoiseKind::ALL.map(|(name, option)| ui.selectable_value(&mut kind, option, name)));
-        if reset_button(ui, kind != default.settings.kind, "kind", name_of(default.settings.kind)) {
-            kind = default.settings.kind;
-        }
-        if kind != noise.settings.kind {
-            session.workbench.set(&key("kind"), name_of(kind));
-        }
-    });
-
-    let [values, defaults] = [noise, default]
-        .map(|noise| noise.settings)
-        .map(|it| [it.wavelength, it.octaves.into(), it.persistence, it.lacunarity]);
-    let dials = [
-        (
-            "wavelength",
-            "Larger gives broader features. It is their width in blocks",
-            defaults[0] / 10.0..=defaults[0] * 10.0,
-        ),
-        ("octaves", "Larger adds finer and finer detail", 1.0..=12.0),
-        ("persistence", "Larger makes the fine detail stronger, and so the land rougher", 0.0..=1.0),
-        ("lacunarity", "Larger makes each octave finer still than the one before", 1.0..=4.0),
-    ];
-    for (index, (field, help, range)) in dials.into_iter().enumerate() {
-        let dial = Dial { name: &title(field), help, range, default: defaults[index], is_whole: field == "octaves" };
-        setting(ui, session, &key(field), &dial, values[index]);
-    }
-
-    row(
-        ui,
-        "Own seed",
-        "Fixes this noise while the world's seed changes. Leave it empty to follow the world's",
-        |ui, label| {
-            let shown = if noise.has_own_seed { noise.settings.seed.0.to_string() } else { String::new() };
-            match text_box(ui, label, &shown, 144.0).map(|text| Seed::from_text(&text)) {
-                Some(Some(seed)) => session.workbench.set(&key("seed"), seed.0),
-                Some(None) => session.workbench.change(|document| document.unset(&key("seed"))),
-                None => {}
-            }
-        },
-    );
-}
-
 fn colours(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
-    let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
-    for block in recipe.palette.blocks().iter().filter(|block| recipe.palette.find(&block.name) != Some(BlockId::AIR)) {
+    // A band's colour belongs to the band.
+    let is_shown = |id| id != BlockId::AIR && recipe.bands.strata.iter().all(|&(_, band)| band != id);
+    for block in recipe.palette.blocks().iter().filter(|block| recipe.palette.find(&block.name).is_some_and(is_shown)) {
         let default = defaults.palette.blocks().iter().find(|other| other.name == block.name).unwrap_or(block).colour;
         let mut colour = block.colour;
         row(ui, &title(&block.name), "Changing a colour regenerates nothing", |ui, _| {
@@ -195,12 +138,12 @@ fn colours(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recip
             if !ui.color_edit_button_srgb(&mut colour).changed() {
                 colour = block.colour;
             }
-            if reset_button(ui, colour != default, &block.name, &hex(default)) {
+            if reset_button(ui, colour != default, &block.name, &hex_colour(default)) {
                 colour = default;
             }
         });
         if colour != block.colour {
-            session.workbench.set(&["blocks", &block.name], hex(colour));
+            session.workbench.set(&["blocks", &block.name], hex_colour(colour));
         }
     }
 }

@@ -304,3 +304,38 @@ fn a_packs_numbers_are_sliders_and_its_screenshot_waits_for_it() {
     session(explorer).open(pack);
     assert_eq!(session(explorer).workbench.recipe().terrain_digest(), tuned);
 }
+
+#[test]
+fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    ["Terrain", "Noises", "Shape", "Ridged"].iter().for_each(|label| click(explorer, label));
+    for kind in ["minecraft", "fnl:cellular"] {
+        explorer.get_by_role_and_label(Role::ComboBox, "Kind").click();
+        explorer.run_steps(3);
+        click(explorer, kind);
+        assert!(session(explorer).workbench.error().is_none() && session(explorer).workbench.take_regeneration());
+    }
+    explorer.get_by_label("Copy as code").click();
+    explorer.step();
+    let copied = format!("{:?}", explorer.output().platform_output.commands);
+    assert!(copied.contains("NoiseType::Cellular") && copied.contains("FractalType::Ridged"), "{copied}");
+}
+
+#[test]
+fn bands_are_turned_on_listed_reordered_split_and_removed() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    ["Terrain", "Colour bands", "Colour by height", "One by one"].iter().for_each(|label| click(explorer, label));
+    let mut after_top = |button: &str| {
+        explorer.get_all_by_label_contains(button).next().unwrap().click();
+        explorer.run_steps(3);
+        let workbench = &mut session(explorer).workbench;
+        (workbench.take_regeneration(), workbench.recipe().bands.list.clone())
+    };
+    let ((_, before), (is_regenerated, swapped)) = (after_top("One by one"), after_top("with the band below"));
+    assert!(!is_regenerated && swapped[10].colour == before[11].colour && swapped[11].colour == before[10].colour);
+    assert_eq!(after_top("Add a band").1.len(), 13);
+    assert_eq!(after_top("Remove this band").1.len(), 12);
+    assert!(after_top("Colour by height").0 && session(explorer).workbench.recipe().bands.strata.is_empty());
+}
