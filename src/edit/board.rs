@@ -12,6 +12,8 @@ use crate::density::formula::{BUILTINS, Curve, FormulaError, Kind, Span, Term, W
 
 /// The most nodes on a board. Past it, inputs show their text.
 pub const MAX_NODES: usize = 300;
+/// Each node has a copy of its text, so a huge formula gets fewer.
+const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// One of the formulas on a board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -195,7 +197,9 @@ impl Builder<'_> {
             (_, Kind::Name(name) | Kind::Text(name)) if label == "noise" => Content::Noise(name.clone()),
             (_, Kind::Text(word)) => Content::Word(word.clone()),
             (_, Kind::Name(name)) if self.outline.function(name).is_none() => Content::Value(name.clone()),
-            _ if self.nodes.len() >= MAX_NODES => Content::Value(term.text().into()),
+            _ if self.nodes.len() >= MAX_NODES || self.nodes.len() * term.text().len() > MAX_TEXT_BYTES => {
+                Content::Value(term.text().into())
+            }
             _ => Content::Wire(self.node(term, &address)),
         };
         self.nodes[node].inputs.push(Input { label, address, content });

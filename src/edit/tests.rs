@@ -213,6 +213,18 @@ fn a_huge_formula_makes_a_board_of_limited_size() {
 }
 
 #[test]
+fn a_packs_node_shown_alone_has_no_aquifers_above_the_floor() {
+    let (outline, recipe) = (outline(&spires()), spires().check().unwrap());
+    let solo = Solo::new(&outline, "spires:height", &Address::root(Tree::Function("spires:height".into()))).unwrap();
+    let alone = solo.document(&spires(), &recipe).unwrap().check().unwrap();
+    assert_ne!(alone.graph.digest(alone.density), recipe.graph.digest(recipe.density));
+    assert_eq!(
+        alone.graph.as_constant(alone.function("preliminary_surface_level").unwrap()),
+        Some(recipe.min_y.into())
+    );
+}
+
+#[test]
 fn a_flat_node_shown_alone_is_a_height_field_and_any_other_a_density() {
     let (outline, board) = (recipe(), board(&recipe()));
     let alone = |title, outline_now: &Outline| {

@@ -120,6 +120,11 @@ impl Workbench {
         self.error.clone().or_else(|| self.origin().file_error.clone())
     }
 
+    /// What is wrong with the document alone.
+    pub fn document_error(&self) -> Option<&RecipeError> {
+        self.error.as_ref()
+    }
+
     pub fn is_edited(&self) -> bool {
         self.document.text() != self.origin().original.document.text()
     }

@@ -6,16 +6,20 @@ use bevy_egui::egui::{self, Ui};
 
 use super::prompt::Prompt;
 use super::{Desk, Entry, Wish};
-use crate::app::ui::recipe;
+use crate::app::ui::noises;
 use crate::app::ui::widgets::{row, text_box};
 use crate::density::formula;
 use crate::edit::{Table, drag_step};
+use crate::recipe::NamedNoise;
 
 /// The buttons beside an entry's name, from the right.
 pub fn actions(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
     let outline = desk.outline;
     let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions);
-    let is_in_pack = function.map_or(entry.table == Table::Noises && entry.name.contains(':'), |it| it.is_in_pack);
+    let is_packs_noise =
+        |it: &NamedNoise| entry.table == Table::Noises && it.name == entry.name && it.pack_id.is_some();
+    let noises = &desk.session.workbench.recipe().noises;
+    let is_in_pack = function.map_or_else(|| noises.iter().any(is_packs_noise), |it| it.is_in_pack);
     if is_in_pack {
         let revert = ui.add_enabled(function.is_none_or(|it| it.key.is_some()), egui::Button::new("Revert"));
         let revert = revert.on_disabled_hover_text("This is the pack's own. Edits go into the recipe, never the pack");
@@ -66,7 +70,7 @@ pub fn page(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
     }
     if let Some(noise) = noise {
         let default = defaults.recipe.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
-        recipe::noise_controls(ui, desk.session, noise, default);
+        noises::controls(ui, desk.session, [noise, default], &good.recipe, &defaults.recipe);
     }
     match param.map(|it| &it.help).or(noise.map(|it| &it.help)) {
         Some(help) => row(ui, "Help", "What the panel says about it on hover", |ui, label| {
@@ -74,7 +78,7 @@ pub fn page(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
                 .into_iter()
                 .for_each(|help| desk.session.workbench.set(&key("help"), help));
         }),
-        None => _ = ui.weak("Its numbers are in the panel, under Noises."),
+        None => _ = ui.weak("It can be tuned once the recipe's faults are mended."),
     }
 }
 

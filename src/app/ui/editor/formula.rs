@@ -97,12 +97,13 @@ impl FormulaTab {
             Some((Word { role: Role::Number(value), span }, rect)) if !is_pressed => {
                 self.grip = Some(Grip { text: text.into(), span, value, rect });
             }
-            Some((Word { role: Role::Value(name), .. }, rect)) if let Some(used) = desk.outline.function(name) => {
-                if ui.input(|input| input.modifiers.command) {
-                    ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FUNCTION));
-                    ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-                    desk.wish = output.response.clicked().then(|| Wish::Go(Entry::function(&used.name)));
-                }
+            Some((Word { role: Role::Value(name), .. }, rect))
+                if let Some(used) = desk.outline.function(name)
+                    && ui.input(|input| input.modifiers.command) =>
+            {
+                ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FUNCTION));
+                ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+                desk.wish = output.response.clicked().then(|| Wish::Go(Entry::function(&used.name)));
             }
             Some((Word { role: Role::Call(name), .. }, _))
                 if let Some(it) = BUILTINS.iter().find(|it| it.name == name) =>

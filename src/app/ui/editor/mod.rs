@@ -81,7 +81,7 @@ impl Desk<'_> {
     }
 
     fn faults(&self, function: &Function) -> Vec<FormulaError> {
-        self.session.workbench.error().map(|error| self.outline.faults_in(function, &error)).unwrap_or_default()
+        self.session.workbench.document_error().map(|error| self.outline.faults_in(function, error)).unwrap_or_default()
     }
 
     /// A button that goes to a function.
@@ -156,9 +156,10 @@ impl Editor {
     /// Whether it is showing the document's only fault, which then needs no notice.
     pub fn explains_fault(&self, session: &Session) -> bool {
         let explains = || {
-            let (error, (_, outline), entry) = (session.workbench.error()?, self.outline.as_ref()?, self.trail.last()?);
+            let (error, (_, outline), entry) =
+                (session.workbench.document_error()?, self.outline.as_ref()?, self.trail.last()?);
             let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
-            Some(error.faults.len() == 1 && outline.is_faulty(function, &error))
+            Some(error.faults.len() == 1 && outline.is_faulty(function, error))
         };
         self.is_open && session.shows_panel && explains() == Some(true)
     }
@@ -192,7 +193,11 @@ impl Editor {
             (Some(function), Tab::Formula) => self.formula.show(ui, &mut tools, desk, function),
             (Some(function), Tab::Nodes) => self.nodes.show(ui, &mut tools, desk, function),
             (Some(function), Tab::Splines) => self.splines.show(ui, &mut tools, desk, function),
-            (None, _) => entry.iter().for_each(|entry| entries::page(ui, desk, entry)),
+            (None, _) => {
+                egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| entry.iter().for_each(|it| entries::page(ui, desk, it)));
+            }
         });
     }
 
