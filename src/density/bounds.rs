@@ -44,6 +44,7 @@ impl Bounds {
             Step::Input(index) => return inputs[*index],
             Step::Convert => return operand(0).rounded::<T>(),
             Step::Search(search, _) => return search.bound().rounded::<T>(),
+            Step::Blend(..) => return Interval::UNKNOWN,
             Step::Op(op) => op,
         };
         match op {
@@ -60,8 +61,17 @@ impl Bounds {
                 let limit = noise.limit(instruction.octaves);
                 Interval::new(-limit, limit).rounded::<T>()
             }
+            Op::Stack(stack) => {
+                let last = instruction.operands.len() - 1;
+                let y = if last == 2 { operand(1).ends() } else { Some((0.0, 0.0)) };
+                let limit = stack.limit(instruction.octaves, [operand(0).ends(), y, operand(last).ends()]);
+                Interval::new(-limit, limit).rounded::<T>()
+            }
+            Op::Table(table) => table.bound(operand(0)).rounded::<T>(),
             Op::EndIslands(_) => Interval::UNKNOWN,
-            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) => unreachable!("the compiler resolves {op:?}"),
+            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) => {
+                unreachable!("the compiler resolves {op:?}")
+            }
         }
     }
 

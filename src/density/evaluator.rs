@@ -25,7 +25,7 @@ pub struct Evaluator {
     program: Arc<Program>,
     registers: Registers,
     bounds: Bounds,
-    /// Runs the densities of searches.
+    /// Runs the programs of searches and blends.
     inner: Option<Box<Self>>,
 }
 
@@ -164,7 +164,12 @@ impl Evaluator {
             let (instruction, action) = (&program.instructions[index], bounds.actions[index]);
             match (action, &instruction.step) {
                 (Action::Skip, _) => {}
-                (Action::Compute, Step::Op(Op::Noise(_) | Op::Spline(_) | Op::EndIslands(_)) | Step::Search(..)) => {
+                (
+                    Action::Compute,
+                    Step::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
+                    | Step::Search(..)
+                    | Step::Blend(..),
+                ) => {
                     sample_field(*level, program, instruction, pass.rows(), registers, inner);
                 }
                 _ if instruction.class.wide => compute::<f64>(*level, program, instruction, action, pass, registers),
@@ -176,7 +181,7 @@ impl Evaluator {
 
 const NOWHERE: [Interval; 3] = [Interval::UNKNOWN; 3];
 
-/// Runs a noise, a spline or a search, whose result is `f32` whatever reads it.
+/// Runs a noise, a spline, a search or a blend, whose result is `f32` whatever reads it.
 fn sample_field(
     level: Level,
     program: &Program,
@@ -188,6 +193,11 @@ fn sample_field(
     let mut result = mem::take(&mut registers.narrow[instruction.register]);
     let operand = |position: usize| &program.instructions[instruction.operands[position]];
     let axis = |position| &registers.wide[operand(position).register][..];
+    let points = || {
+        let last = instruction.operands.len() - 1;
+        let y = (last == 2).then(|| axis(1));
+        Points { x: axis(0), y, z: axis(last), level_rows: y.is_none() || !operand(1).across }
+    };
     match &instruction.step {
         Step::Op(Op::EndIslands(islands)) => {
             for (index, output) in result[..rows].iter_mut().enumerate() {
@@ -200,12 +210,13 @@ fn sample_field(
                 search.fill(inner, density, [0, 1, 2].map(|position| row(axis(position), index)), output);
             }
         }
-        Step::Op(Op::Noise(noise)) => {
-            let last = instruction.operands.len() - 1;
-            let y = (last == 2).then(|| axis(1));
-            let points = Points { x: axis(0), y, z: axis(last), level_rows: y.is_none() || !operand(1).across };
-            noise.fill(level, instruction.octaves, &points, &mut result[..rows]);
+        Step::Blend(blend, fields) => {
+            let inner = inner.get_or_insert_with(|| Box::new(Evaluator::new(level)));
+            inner.load(fields);
+            blend.fill(level, inner, [&axis(0)[0], &axis(1)[0]], &mut result[0]);
         }
+        Step::Op(Op::Noise(noise)) => noise.fill(level, instruction.octaves, &points(), &mut result[..rows]),
+        Step::Op(Op::Stack(stack)) => stack.fill(level, instruction.octaves, &points(), &mut result[..rows]),
         Step::Op(Op::Spline(spline)) => dispatch!(level, _simd => {
             for (index, output) in result[..rows].iter_mut().enumerate() {
                 let lanes = |position| row(&registers.narrow[operand(position).register], index);
@@ -250,6 +261,7 @@ fn compute<T: Stored>(
                 (_, Step::Op(Op::Unary(op)), _) => unary(*op, operand(0), output),
                 (_, Step::Op(Op::Binary(op)), _) => binary(*op, operand(0), operand(1), output),
                 (_, Step::Op(Op::IfBelow), _) => if_below([operand(0), operand(1), operand(2), operand(3)], output),
+                (_, Step::Op(Op::Table(table)), _) => table.fill(operand(0), output),
                 (_, step, _) => unreachable!("{step:?} does not belong to this pass"),
             }
         }

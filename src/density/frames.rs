@@ -39,6 +39,7 @@ impl Frame {
             (Op::Cache(Cache::Flat), Self::Quart) => Self::FlatQuart,
             (Op::TopSurface(_), Self::Block | Self::Point | Self::FlatPoint) if position == 0 => Self::Point,
             (Op::TopSurface(_), _) if position == 0 => Self::Quart,
+            (Op::Blend(_), _) if position < op.roaming_inputs() => Self::Point,
             _ => self,
         }
     }

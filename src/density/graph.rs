@@ -1,9 +1,12 @@
 //! The density graph. Equal nodes are stored once, and constants are folded as nodes are added.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use super::op::{Axis, BinaryOp, Op, UnaryOp};
+use super::blend::Blend;
+use super::op::{Axis, BinaryOp, Cache, Op, UnaryOp};
 use super::search::Search;
 
 /// A node of a [`Graph`]. Its inputs always have smaller ids, so every pass is a loop, and no
@@ -18,9 +21,9 @@ pub(super) struct Node {
 }
 
 impl Node {
-    /// The inputs that are evaluated where the node is: all but the density of a search.
+    /// The inputs that are evaluated where the node is: all but those of a search or a blend that roam.
     pub fn operands(&self) -> &[NodeId] {
-        &self.inputs[usize::from(matches!(self.op, Op::TopSurface(_)))..]
+        &self.inputs[self.op.roaming_inputs()..]
     }
 }
 
@@ -29,8 +32,10 @@ impl Node {
 pub struct Graph {
     nodes: Vec<Node>,
     digests: Vec<u64>,
-    /// For each node, how deep the searches within it nest.
-    searches: Vec<u8>,
+    /// For each node, how deep the searches and blends within it nest.
+    nesting: Vec<u8>,
+    /// For each node, whether it reads y.
+    tall: Vec<bool>,
     ids: HashMap<Node, NodeId>,
 }
 
@@ -42,15 +47,23 @@ impl Graph {
         {
             return self.constant(op.apply([0.0; 3], &values));
         }
+        if let (Op::IfBelow, &[value, limit, below, otherwise]) = (&op, inputs)
+            && let Some((value, limit)) = self.as_constant(value).zip(self.as_constant(limit))
+        {
+            return if value < limit { below } else { otherwise };
+        }
         let node = Node { op, inputs: inputs.into() };
         *self.ids.entry(node).or_insert_with_key(|node| {
             let mut hasher = DefaultHasher::new();
             node.op.hash(&mut hasher);
             inputs.iter().for_each(|input| self.digests[input.0].hash(&mut hasher));
             self.digests.push(hasher.finish());
-            let searches = inputs.iter().map(|input| self.searches[input.0]).max().unwrap_or(0);
-            let own = if let Op::TopSurface(_) = node.op { self.searches[inputs[0].0] + 1 } else { 0 };
-            self.searches.push(searches.max(own));
+            let nesting = |(position, input): (usize, &NodeId)| {
+                self.nesting[input.0] + u8::from(position < node.op.roaming_inputs())
+            };
+            self.nesting.push(inputs.iter().enumerate().map(nesting).max().unwrap_or(0));
+            self.tall
+                .push(node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|input| self.tall[input.0]));
             self.nodes.push(node.clone());
             NodeId(self.nodes.len() - 1)
         })
@@ -84,7 +97,50 @@ impl Graph {
     /// The highest y up to `upper_bound` at which `density` is solid, unless searches would nest too deep.
     pub fn top_surface(&mut self, search: Search, density: NodeId, upper_bound: NodeId) -> Option<NodeId> {
         let inputs = [density, self.coordinate(Axis::X), self.coordinate(Axis::Z), upper_bound];
-        (self.searches[density.0] < Search::MAX_NESTING).then(|| self.add(Op::TopSurface(search), &inputs))
+        (self.nesting[density.0] < Search::MAX_NESTING).then(|| self.add(Op::TopSurface(search), &inputs))
+    }
+
+    /// `blend` of a value, its weight and its rank, none of which may read y, unless blends would nest too deep.
+    pub fn blend(&mut self, blend: Blend, fields: [NodeId; Blend::FIELDS]) -> Option<NodeId> {
+        if self.as_constant(fields[0]).is_some() {
+            return Some(fields[0]);
+        }
+        let inputs = [&fields[..], &[self.coordinate(Axis::X), self.coordinate(Axis::Z)]].concat();
+        let fits = fields.iter().all(|field| self.nesting[field.0] < Search::MAX_NESTING);
+        fits.then(|| self.add(Op::Blend(Arc::new(blend)), &inputs))
+    }
+
+    /// Whether the node reads y.
+    pub fn is_tall(&self, id: NodeId) -> bool {
+        self.tall[id.0]
+    }
+
+    /// For compiling only: the same nodes, where each blend that is not worth its cost at `stride` is just its value.
+    pub(super) fn at_stride(&self, outputs: &[NodeId], stride: u32) -> Cow<'_, Self> {
+        let mut graph = Cow::Borrowed(self);
+        for id in self.reachable(outputs, |_| false) {
+            let Node { op, inputs } = self.node(id);
+            if matches!(op, Op::Blend(blend) if blend.collapses(stride, || self.cost(&inputs[..Blend::FIELDS]))) {
+                graph.to_mut().nodes[id.0] = Node { op: Op::Cache(Cache::Once), inputs: [inputs[0]].into() };
+            }
+        }
+        match graph {
+            // The values that are now needed may hold blends of their own.
+            Cow::Owned(graph) => Cow::Owned(graph.at_stride(outputs, stride).into_owned()),
+            unchanged => unchanged,
+        }
+    }
+
+    /// Roughly how many operations a sample of `outputs` takes, where an octave counts as one.
+    fn cost(&self, outputs: &[NodeId]) -> usize {
+        let cost = |id: NodeId| match &self.node(id).op {
+            Op::Noise(noise) => noise.octaves_resolved(0.0),
+            Op::Stack(stack) => stack.octaves_resolved(0.0),
+            Op::Blend(_) | Op::TopSurface(_) | Op::EndIslands(_) => usize::MAX,
+            Op::Constant(_) | Op::Coordinate(_) => 0,
+            _ => 1,
+        };
+        self.reachable(outputs, |_| false).into_iter().map(cost).fold(0, usize::saturating_add)
     }
 
     /// The node's value, if it is the same everywhere.
@@ -115,7 +171,7 @@ impl Graph {
     }
 
     /// The nodes that `outputs` need, inputs first. The inputs of a node that `is_leaf` are
-    /// not followed, nor is the density of a search.
+    /// not followed, nor are those that roam.
     pub(super) fn reachable(&self, outputs: &[NodeId], is_leaf: impl Fn(&Op) -> bool) -> Vec<NodeId> {
         let mut needed = vec![false; self.nodes.len()];
         outputs.iter().for_each(|output| needed[output.0] = true);

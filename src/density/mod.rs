@@ -3,6 +3,7 @@
 //! [`formula`] turns text into nodes. [`Graph::sample`] is the slow, obvious evaluator. The fast
 //! one is a [`Program`] run by an [`Evaluator`], which is tested against it.
 
+mod blend;
 mod bounds;
 mod evaluator;
 pub mod formula;
@@ -15,9 +16,11 @@ mod program;
 mod reference;
 mod search;
 mod spline;
+mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use blend::Blend;
 pub use evaluator::{Evaluator, MAX_ROWS};
 pub use frames::{Frame, QUART};
 pub use graph::{Graph, NodeId};
@@ -27,3 +30,4 @@ pub use program::{Interpolation, Program};
 pub use reference::Cell;
 pub use search::Search;
 pub use spline::{Knot, Spline};
+pub use table::Table;

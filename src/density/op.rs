@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::blend::Blend;
 use super::search::Search;
 use super::spline::Spline;
+use super::table::Table;
 use crate::lanes::{Real, confine};
-use crate::noise::{EndIslands, Noise};
+use crate::noise::{EndIslands, Noise, OctaveStack};
 
 /// The largest magnitude that is interpolated. Differences of such values still fit an `f32`.
 pub(super) const LARGEST: f64 = 1e30;
@@ -44,6 +46,12 @@ pub enum Op {
     EndIslands(Arc<EndIslands>),
     /// The highest y at which the first input is solid. The others are x, z and an upper bound.
     TopSurface(Search),
+    /// The octaves of the game's early versions at (x, y, z), or at (x, z).
+    Stack(Arc<OctaveStack>),
+    /// A mean over the columns round (x, z). The inputs are a value, its weight, its rank, x and z.
+    Blend(Arc<Blend>),
+    /// The entry that its input numbers.
+    Table(Arc<Table>),
 }
 
 /// The game's caches.
@@ -143,6 +151,15 @@ impl BinaryOp {
 }
 
 impl Op {
+    /// How many of its inputs, from the first, it evaluates at places of its own choosing.
+    pub(super) fn roaming_inputs(&self) -> usize {
+        match self {
+            Self::TopSurface(_) => 1,
+            Self::Blend(_) => Blend::FIELDS,
+            _ => 0,
+        }
+    }
+
     /// The value for these inputs, in `f64`. Markers pass their input through.
     pub(super) fn apply(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
         match (self, inputs) {
@@ -156,6 +173,9 @@ impl Op {
             (Self::Noise(noise), &[x, z]) => noise.sample(x, None, z),
             (Self::Noise(noise), &[x, y, z]) => noise.sample(x, Some(y), z),
             (Self::EndIslands(islands), &[x, z]) => islands.sample(x, z),
+            (Self::Stack(stack), &[x, z]) => stack.sample([x, 0.0, z]),
+            (Self::Stack(stack), &[x, y, z]) => stack.sample([x, y, z]),
+            (Self::Table(table), &[index]) => table.entry(index),
             (Self::Interpolated | Self::Cache(_), &[value]) => value,
             _ => unreachable!("{self:?} was given {} inputs", inputs.len()),
         }

@@ -17,7 +17,8 @@ pub(super) fn wide_nodes(
     exact_outputs: &[NodeId],
     supplied: impl Fn(&Op) -> bool,
 ) -> Vec<bool> {
-    let is_field = |op: &Op| matches!(op, Op::Noise(_) | Op::EndIslands(_) | Op::TopSurface(_));
+    let is_field =
+        |op: &Op| matches!(op, Op::Noise(_) | Op::Stack(_) | Op::EndIslands(_) | Op::TopSurface(_) | Op::Blend(_));
     let is_arithmetic = |op: &Op| !is_field(op) && !matches!(op, Op::Spline(_)) && !supplied(op);
     let is_sum = |op: &Op| matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Sub));
     let is_large = |&id: &NodeId| graph.as_constant(id).is_some_and(|value| value.abs() >= LARGE);
@@ -50,7 +51,8 @@ fn may_have_plateau(graph: &Graph, id: NodeId, plateaus: &[bool]) -> bool {
     let node = graph.node(id);
     let has_plateau = |input: &NodeId| plateaus[input.0];
     match node.op {
-        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) => false,
+        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) => false,
+        Op::Table(_) => true,
         Op::Unary(UnaryOp::Floor | UnaryOp::Squeeze) | Op::Spline(_) | Op::EndIslands(_) | Op::TopSurface(_) => true,
         Op::Binary(BinaryOp::Min | BinaryOp::Max) => node.inputs.iter().any(has_plateau),
         // A plateau at 0 flattens the other factor.

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::blend::Blend;
 use super::graph::{Graph, NodeId};
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::precision::wide_nodes;
@@ -43,6 +44,8 @@ pub(super) enum Step {
     Input(usize),
     /// A search, with the program of its density.
     Search(Search, Arc<Program>),
+    /// A blend, with the program of its fields.
+    Blend(Arc<Blend>, Arc<Program>),
 }
 
 #[derive(Clone, Debug)]
@@ -76,9 +79,10 @@ pub struct Program {
 
 impl Program {
     /// Compiles `outputs` for columns that are `stride` blocks apart. Above a stride of 1, octaves
-    /// too fine to show are left out. Outputs are finite: see [`UnaryOp::Finite`].
+    /// and blends too fine to show are left out. Outputs are finite: see [`UnaryOp::Finite`].
     /// Caches pass their argument through.
     pub fn compile(graph: &Graph, outputs: &[NodeId], interpolation: Interpolation, stride: u32) -> Self {
+        let graph = &*graph.at_stride(outputs, stride);
         let scattered = interpolation == Interpolation::Scattered;
         let supplied = |op: &Op| (scattered || interpolation == Interpolation::Supplied) && *op == Op::Interpolated;
         let order = graph.reachable(outputs, supplied);
@@ -91,6 +95,8 @@ impl Program {
         for &id in &order {
             let node = graph.node(id);
             let operands = node.operands().iter().map(|input| emitted[input.0]);
+            let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
+            let spacing = if stride > 1 { rate * f64::from(stride) } else { 0.0 };
             emitted[id.0] = match &node.op {
                 op if supplied(op) => {
                     inputs.push(node.inputs[0]);
@@ -102,6 +108,12 @@ impl Program {
                     let operands = operands.map(|operand| emitter.converted(operand, true)).collect();
                     emitter.push(Step::Search(*search, Arc::new(density)), operands, false)
                 }
+                Op::Blend(blend) => {
+                    let fields =
+                        Self::compile(graph, &node.inputs[..Blend::FIELDS], Interpolation::PassThrough, stride);
+                    let operands = operands.map(|operand| emitter.converted(operand, true)).collect();
+                    emitter.push(Step::Blend(Arc::clone(blend), Arc::new(fields)), operands, false)
+                }
                 Op::EndIslands(_) => emitter.op(&node.op, operands, true, false),
                 Op::IfBelow if wide[node.inputs[0].0] && !wide[id.0] => {
                     // Narrowing keeps the sign of the difference, where it might not keep the order.
@@ -110,13 +122,8 @@ impl Program {
                     operands[1] = emitter.op(&Op::Constant(0), [], false, false);
                     emitter.op(&node.op, operands, false, false)
                 }
-                Op::Noise(noise) => {
-                    let index = emitter.op(&node.op, operands, true, false);
-                    let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
-                    let spacing = if stride > 1 { rate * f64::from(stride) } else { 0.0 };
-                    emitter.instructions[index].octaves = noise.octaves_resolved(spacing);
-                    index
-                }
+                Op::Noise(noise) => emitter.noise(&node.op, operands, noise.octaves_resolved(spacing)),
+                Op::Stack(stack) => emitter.noise(&node.op, operands, stack.octaves_resolved(spacing)),
                 Op::Spline(_) => emitter.op(&node.op, operands, false, false),
                 op => emitter.op(op, operands, wide[id.0], wide[id.0]),
             };
@@ -196,6 +203,12 @@ impl Emitter {
     fn op(&mut self, op: &Op, operands: impl IntoIterator<Item = usize>, reads_wide: bool, wide: bool) -> usize {
         let operands = operands.into_iter().map(|operand| self.converted(operand, reads_wide)).collect();
         self.push(Step::Op(op.clone()), operands, wide)
+    }
+
+    fn noise(&mut self, op: &Op, coordinates: impl IntoIterator<Item = usize>, octaves: usize) -> usize {
+        let index = self.op(op, coordinates, true, false);
+        self.instructions[index].octaves = octaves;
+        index
     }
 
     fn converted(&mut self, operand: usize, wide: bool) -> usize {

@@ -47,6 +47,9 @@ impl Graph {
                 (_, Op::TopSurface(search)) => {
                     search.sample(inputs[2], |y| self.sample(node.inputs[0], [inputs[0], y, inputs[1]]))
                 }
+                (_, Op::Blend(blend)) => blend.sample([inputs[0], inputs[1]], |[x, z]| {
+                    std::array::from_fn(|field| UnaryOp::Finite.apply(self.sample(node.inputs[field], [x, 0.0, z])))
+                }),
                 (_, op) => op.apply(position, &inputs),
             };
         }

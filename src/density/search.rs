@@ -22,7 +22,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// How many searches may lie within each other's densities. Each multiplies the work.
+    /// How many searches and blends may lie within each other. Each multiplies the work.
     pub const MAX_NESTING: u8 = 2;
 
     fn first(self, upper_bound: f64) -> f64 {

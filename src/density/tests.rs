@@ -51,6 +51,10 @@ pub(crate) const TAME: &[&str] = &[
     "cache_once(@)",
     "shifted_noise(land, 0.5, 2, 9 * @, 0, shift_b(fine))",
     "(@ + old_blended_noise(0.25, 0.125, 80, 160, 8))",
+    "(@ + octave_stack(3, 6, x / 2, y * 3, z / 2, 24, 0) / 64)",
+    "(@ + flat_octave_stack(0, 3, x + 9 * @, z, 0) / 8)",
+    "(@ + smoothed(fine(x, z), 2) - nearby(land(x, z), 3, -70))",
+    "(@ + biome_blend(land(x, z), 2 + fine(x, z), x - 8 * floor(x / 8)))",
 ];
 
 /// Jumps, overflows and NaN.
@@ -65,6 +69,9 @@ pub(crate) const WILD: &[&str] = &[
     "range_choice(@, -0.1, 0.2, @, @)",
     "weird_scaled_sampler(@, land, \"type_2\")",
     "(@ + find_top_surface(land(x, y, z) - y / 50, 40 * @, -8, 4) / 20)",
+    "table(4 * @ + 1, [0.5, -2, 0, 7])",
+    "(@ + octave_stack(0, 3, x, y + @, z, 8, 7020) / 64)",
+    "(@ + octave_stack(0, 2, x, y * 4e7, z, 32e7, 0) / 64)",
 ];
 
 const LEAVES: &[&str] =

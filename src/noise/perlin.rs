@@ -8,8 +8,9 @@ use std::hash::{Hash, Hasher};
 
 use fearless_simd::{prelude::*, u8x64};
 
+use super::batch::Points;
 use super::random::Random;
-use crate::lanes::{LANES, Lanes, Real, confine, lerp};
+use crate::lanes::{LANES, Lanes, Real, confine, lerp, row};
 
 /// No sample is larger than this. The true maximum is 1.0364.
 const LIMIT: f64 = 1.04;
@@ -19,8 +20,14 @@ const SMEARED_LIMIT: f64 = 1.55;
 /// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
 pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
 
+/// An octave shows only if samples are at most this many of its cells apart.
+pub(super) const FINEST_SHOWN: f64 = 0.75;
+
 /// A whole number of periods, so that wrapping by it changes only how the offset is rounded.
 const WRAP: f64 = (1 << 25) as f64;
+
+/// The coordinate, in cells, at which a signed 32-bit integer overflows.
+pub const INTEGER_LIMIT: f64 = (1u64 << 31) as f64;
 
 #[rustfmt::skip]
 const GRADIENTS: [[i8; 3]; 16] = [
@@ -40,6 +47,22 @@ pub(super) struct Perlin {
     smear: f64,
     /// Whether coordinates are first brought within half of [`WRAP`], as in the game.
     wraps: bool,
+    /// For each axis, the first and the last cell that the overflowing kernel can find.
+    cells: [[f64; 2]; 3],
+}
+
+/// A precision of the batch kernel.
+pub(super) trait Kernel: Real {
+    /// Whether it honours [`Perlin::overflowing`], whose values are too large for `f32`.
+    const OVERFLOWS: bool;
+}
+
+impl Kernel for f32 {
+    const OVERFLOWS: bool = false;
+}
+
+impl Kernel for f64 {
+    const OVERFLOWS: bool = true;
 }
 
 impl Eq for Perlin {}
@@ -47,30 +70,31 @@ impl Eq for Perlin {}
 impl Hash for Perlin {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // The offsets are the first 159 bits of the stream that the tables come from.
-        (self.offset.map(f64::to_bits), self.smear.to_bits()).hash(state);
+        (self.offset.map(f64::to_bits), self.smear.to_bits(), self.cells.map(|ends| ends.map(f64::to_bits)))
+            .hash(state);
     }
 }
 
 /// Where each lane lies along one axis of the noise lattice.
-pub(super) struct AxisSplit {
+struct AxisSplit<T> {
     cell: Lanes<u8>,
-    fraction: Lanes<f32>,
+    fraction: Lanes<T>,
 }
 
 /// The part of the work that depends on x and z alone.
-pub(super) struct Columns {
-    x: AxisSplit,
-    z: AxisSplit,
+struct Columns<T> {
+    x: AxisSplit<T>,
+    z: AxisSplit<T>,
     x_hashes: [Lanes<u8>; 2],
-    x_fade: Lanes<f32>,
-    z_fade: Lanes<f32>,
+    x_fade: Lanes<T>,
+    z_fade: Lanes<T>,
 }
 
 /// The pull of one lattice height on each column: `offset + slope * distance`.
 #[derive(Default)]
-struct Layer {
-    offset: Lanes<f32>,
-    slope: Lanes<f32>,
+struct Layer<T: Real> {
+    offset: Lanes<T>,
+    slope: Lanes<T>,
 }
 
 impl Perlin {
@@ -84,7 +108,14 @@ impl Perlin {
             let [x, y, z] = GRADIENTS[usize::from(hash % 16)].map(|part| part.cast_unsigned() & 3);
             x | y << 2 | z << 4
         });
-        Self { offset, permutation, gradients, smear: 0.0, wraps: false }
+        Self {
+            offset,
+            permutation,
+            gradients,
+            smear: 0.0,
+            wraps: false,
+            cells: [[f64::NEG_INFINITY, f64::INFINITY]; 3],
+        }
     }
 
     /// With the flaw that gives old versions of the game their ledges.
@@ -97,13 +128,38 @@ impl Perlin {
         Self { wraps: true, ..self }
     }
 
+    /// With no offset in y, so that y = 0 is a plane of the lattice.
+    pub fn grounded(mut self) -> Self {
+        self.offset[1] = 0.0;
+        self
+    }
+
+    /// With the flaw that made the Far Lands: from `limit` cells out along `axis`, on either side,
+    /// the cell sticks at the last one, and the blend of its corners becomes an extrapolation.
+    pub fn overflowing(mut self, axis: usize, limit: f64) -> Self {
+        let [first, last] = [-limit, limit].map(|end| (end + self.offset[axis]).floor());
+        self.cells[axis] = [first, last.min(INTEGER_LIMIT - 1.0)];
+        self
+    }
+
+    /// Whether a coordinate along `axis` is past the limit of [`Self::overflowing`].
+    #[inline(always)]
+    pub fn overflows(&self, axis: usize, cells: f64) -> bool {
+        let (at, [first, last]) = (cells + self.offset[axis], self.cells[axis]);
+        (at < first) | (at > last)
+    }
+
     /// The lattice cell that holds a coordinate along `axis`, and the position within it.
     #[inline(always)]
-    fn place(&self, axis: usize, cells: f64) -> (u8, f64) {
+    fn place<T: Kernel>(&self, axis: usize, cells: f64) -> (u8, f64) {
+        if T::OVERFLOWS && self.overflows(axis, cells) {
+            let last = self.cells[axis][1];
+            return (split(last).0, confine(cells + self.offset[axis], FARTHEST_CELL) - last);
+        }
         split(if self.wraps { cells - (cells / WRAP + 0.5).floor() * WRAP } else { cells } + self.offset[axis])
     }
 
-    /// No sample is larger than this.
+    /// No sample is larger than this, short of an overflow.
     pub fn limit(&self) -> f64 {
         if self.smear == 0.0 { LIMIT } else { SMEARED_LIMIT }
     }
@@ -135,7 +191,7 @@ impl Perlin {
 
     /// The noise at one point, in cells.
     pub fn sample(&self, point: [f64; 3]) -> f64 {
-        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| self.place(axis, point[axis]));
+        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| self.place::<f64>(axis, point[axis]));
         let rise = self.rise(point[1], v);
         let hash = |so_far: u8, cell: u8, step: u8| {
             self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
@@ -150,8 +206,36 @@ impl Perlin {
         lerp(fade(w), face(0), face(1))
     }
 
+    /// Adds `amplitude` times the noise at `frequency` times the points to `output`.
     #[inline(always)]
-    pub fn columns<S: Simd>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns {
+    pub fn add<S: Simd, T: Kernel>(
+        &self,
+        simd: S,
+        points: &Points,
+        frequency: f64,
+        amplitude: T,
+        output: &mut [Lanes<T>],
+    ) {
+        let upright = points.x.len() == 1 && points.z.len() == 1;
+        let rows_sharing_columns = if upright { output.len() } else { 1 };
+        for (first, sums) in output.chunks_mut(rows_sharing_columns).enumerate() {
+            let columns = self.columns(simd, row(points.x, first), row(points.z, first), frequency);
+            match points.y {
+                Some(y) if !points.level_rows => {
+                    for (index, sum) in sums.iter_mut().enumerate() {
+                        self.add_warped_row(simd, &columns, row(y, first + index), frequency, amplitude, sum);
+                    }
+                }
+                y => {
+                    let y_in_cells = |index| y.map_or(0.0, |y| row(y, first + index)[0] * frequency);
+                    self.add_level_rows(simd, &columns, y_in_cells, amplitude, sums);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn columns<S: Simd, T: Kernel>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns<T> {
         let (x, z) = (self.split_axis(0, x, frequency), self.split_axis(2, z, frequency));
         let x_hashes = look_up_pair(simd, &self.permutation, &x.cell);
         let x_fade = Lanes::from_fn(|lane| fade(x.fraction[lane]));
@@ -161,19 +245,19 @@ impl Perlin {
 
     /// Adds `amplitude` times the noise to each row of `sums`, where all lanes of a row share a y.
     #[inline(always)]
-    pub fn add_level_rows<S: Simd>(
+    fn add_level_rows<S: Simd, T: Kernel>(
         &self,
         simd: S,
-        columns: &Columns,
+        columns: &Columns<T>,
         y_in_cells: impl Fn(usize) -> f64,
-        amplitude: f32,
-        sums: &mut [Lanes<f32>],
+        amplitude: T,
+        sums: &mut [Lanes<T>],
     ) {
         // Even lattice heights live in one slot and odd ones in the other, so climbing keeps one.
         let mut layers = [Layer::default(), Layer::default()];
         let mut held = [None; 2];
         for (row, sum) in sums.iter_mut().enumerate() {
-            let (cell, fraction) = self.place(1, y_in_cells(row));
+            let (cell, fraction) = self.place::<T>(1, y_in_cells(row));
             let rise = if self.smear == 0.0 { fraction } else { self.rise(y_in_cells(row), fraction) };
             for height in [cell, cell.wrapping_add(1)] {
                 let slot = usize::from(height % 2);
@@ -182,26 +266,26 @@ impl Perlin {
                 }
             }
             let below = usize::from(cell % 2);
-            add_blend(&layers[below], &layers[1 - below], |_| (fraction as f32, rise as f32), amplitude, sum);
+            add_blend(&layers[below], &layers[1 - below], |_| (T::of(fraction), T::of(rise)), amplitude, sum);
         }
     }
 
     /// Adds `amplitude` times the noise to `sum`, where each lane has its own y.
     #[inline(always)]
-    pub fn add_warped_row<S: Simd>(
+    fn add_warped_row<S: Simd, T: Kernel>(
         &self,
         simd: S,
-        columns: &Columns,
+        columns: &Columns<T>,
         y: &Lanes<f64>,
         frequency: f64,
-        amplitude: f32,
-        sum: &mut Lanes<f32>,
+        amplitude: T,
+        sum: &mut Lanes<T>,
     ) {
         let (blocks, y) = (y, self.split_axis(1, y, frequency));
         let mut rises = y.fraction;
         if self.smear != 0.0 {
             for (rise, y) in rises.iter_mut().zip(blocks.iter().map(|y| y * frequency)) {
-                *rise = self.rise(y, self.place(1, y).1) as f32;
+                *rise = T::of(self.rise(y, self.place::<T>(1, y).1));
             }
         }
         let (mut below, mut above) = (Layer::default(), Layer::default());
@@ -211,17 +295,17 @@ impl Perlin {
     }
 
     #[inline(always)]
-    fn split_axis(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit {
+    fn split_axis<T: Kernel>(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit<T> {
         let (mut cell, mut fraction) = (Lanes::default(), Lanes::default());
         for lane in 0..LANES {
-            let (whole, part) = self.place(axis, coordinates[lane] * frequency);
-            (cell[lane], fraction[lane]) = (whole, part as f32);
+            let (whole, part) = self.place::<T>(axis, coordinates[lane] * frequency);
+            (cell[lane], fraction[lane]) = (whole, T::of(part));
         }
         AxisSplit { cell, fraction }
     }
 
     #[inline(always)]
-    fn fill_layer<S: Simd>(&self, simd: S, columns: &Columns, height: &Lanes<u8>, layer: &mut Layer) {
+    fn fill_layer<S: Simd, T: Real>(&self, simd: S, columns: &Columns<T>, height: &Lanes<u8>, layer: &mut Layer<T>) {
         // Not inlined into its callers, but still compiled for their instruction set.
         simd.vectorize(
             #[inline(always)]
@@ -239,12 +323,13 @@ impl Perlin {
 
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "the lane indexes ten arrays")]
-fn blend_corners(columns: &Columns, corners: &[[Lanes<u8>; 2]; 2], layer: &mut Layer) {
+fn blend_corners<T: Real>(columns: &Columns<T>, corners: &[[Lanes<u8>; 2]; 2], layer: &mut Layer<T>) {
+    let one = T::of(1.0);
     for lane in 0..LANES {
         let (u, w) = (columns.x.fraction[lane], columns.z.fraction[lane]);
         let (x_fade, z_fade) = (columns.x_fade[lane], columns.z_fade[lane]);
-        let (a, b) = (pull(corners[0][0][lane], u, w), pull(corners[1][0][lane], u - 1.0, w));
-        let (c, d) = (pull(corners[0][1][lane], u, w - 1.0), pull(corners[1][1][lane], u - 1.0, w - 1.0));
+        let (a, b) = (pull(corners[0][0][lane], u, w), pull(corners[1][0][lane], u - one, w));
+        let (c, d) = (pull(corners[0][1][lane], u, w - one), pull(corners[1][1][lane], u - one, w - one));
         layer.offset[lane] = lerp(z_fade, lerp(x_fade, a.0, b.0), lerp(x_fade, c.0, d.0));
         layer.slope[lane] = lerp(z_fade, lerp(x_fade, a.1, b.1), lerp(x_fade, c.1, d.1));
     }
@@ -252,20 +337,28 @@ fn blend_corners(columns: &Columns, corners: &[[Lanes<u8>; 2]; 2], layer: &mut L
 
 /// One corner's offset and slope, from its packed gradient and the lane's distance from it.
 #[inline(always)]
-fn pull(gradient: u8, u: f32, w: f32) -> (f32, f32) {
+fn pull<T: Real>(gradient: u8, u: T, w: T) -> (T, T) {
     let packed = i32::from(gradient);
     let (x, y, z) = (packed << 30 >> 30, packed << 28 >> 30, packed << 26 >> 30);
-    (x as f32 * u + z as f32 * w, y as f32)
+    let real = |part: i32| T::of((part as f32).into());
+    (real(x) * u + real(z) * w, real(y))
 }
 
 /// `place` gives a lane's fraction of the way up its cell, and its [`Perlin::rise`].
 #[inline(always)]
-fn add_blend(below: &Layer, above: &Layer, place: impl Fn(usize) -> (f32, f32), amplitude: f32, sum: &mut Lanes<f32>) {
+fn add_blend<T: Real>(
+    below: &Layer<T>,
+    above: &Layer<T>,
+    place: impl Fn(usize) -> (T, T),
+    amplitude: T,
+    sum: &mut Lanes<T>,
+) {
     for lane in 0..LANES {
         let (fraction, v) = place(lane);
         let upper = fade(fraction) * amplitude;
-        sum[lane] += (below.offset[lane] + below.slope[lane] * v) * (amplitude - upper)
-            + (above.offset[lane] + above.slope[lane] * (v - 1.0)) * upper;
+        let blend = (below.offset[lane] + below.slope[lane] * v) * (amplitude - upper)
+            + (above.offset[lane] + above.slope[lane] * (v - T::of(1.0))) * upper;
+        sum[lane] = sum[lane] + blend;
     }
 }
 

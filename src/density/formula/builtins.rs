@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::lower::Lowering;
-use super::{FormulaError, game};
+use super::{FormulaError, game, nearby};
 use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
-use crate::density::{Axis, Cache, Graph, Knot, NodeId, Op, Spline, UnaryOp};
+use crate::density::{Axis, Cache, Graph, Knot, NodeId, Op, Spline, Table, UnaryOp};
 
 pub(super) type Lowered = Result<NodeId, FormulaError>;
 
@@ -88,6 +88,32 @@ pub const BUILTINS: &[Builtin] = &[
         interval_select
     ),
     special!("spline", ["coordinate", "points"], "A curve through points [location, value, derivative]", spline),
+    special!("table", ["index", "values"], "The value at an index, counted from 0, or else the nearest end", table),
+    special!("nearby", ["a", "dx", "dz"], "a at the column that is dx and dz blocks away", nearby::nearby),
+    special!(
+        "smoothed",
+        ["a", "passes"],
+        "a, averaged with its eight neighbouring columns in each pass",
+        nearby::smoothed
+    ),
+    special!(
+        "biome_blend",
+        ["a", "weight", "rank"],
+        "The weighted mean of a over 5×5 columns, where a higher rank counts half",
+        nearby::biome_blend
+    ),
+    special!(
+        "octave_stack",
+        ["first", "octaves", "x", "y", "z", "held_step", "overflow"],
+        "The 3D noise of the game up to 1.8, with its ledges and its Far Lands",
+        game::octave_stack
+    ),
+    special!(
+        "flat_octave_stack",
+        ["first", "octaves", "x", "z", "overflow"],
+        "The 2D noise of the game up to 1.8",
+        game::flat_octave_stack
+    ),
     primitive!("flat_cache", ["a"], "a at y = 0, once for every 4×4 columns", Op::Cache(Cache::Flat)),
     primitive!("cache_2d", ["a"], "a; the game keeps it for a column", Op::Cache(Cache::Column)),
     primitive!("cache_once", ["a"], "a; the game keeps it for a block", Op::Cache(Cache::Once)),
@@ -218,6 +244,20 @@ fn interval_select(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
 pub(super) fn select(graph: &mut Graph, input: NodeId, thresholds: &[NodeId], branches: &[NodeId]) -> NodeId {
     let choose = |otherwise, (&threshold, &branch)| graph.add(Op::IfBelow, &[input, threshold, branch, otherwise]);
     thresholds.iter().zip(branches).rev().fold(branches[thresholds.len()], choose)
+}
+
+fn table(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
+    let (index, values) = (lowering.node(parts[0])?, lowering.nodes(lowering.list(parts[1])?)?);
+    if values.is_empty() {
+        return Err(lowering.error(parts[1], "a table needs at least one value"));
+    }
+    let graph = &mut *lowering.graph;
+    let numbers: Option<Vec<_>> = values.iter().map(|&value| graph.as_constant(value)).collect();
+    if let Some(table) = numbers.and_then(|numbers| Table::new(&numbers)) {
+        return Ok(graph.add(Op::Table(Arc::new(table)), &[index]));
+    }
+    let thresholds: Vec<_> = (1..values.len()).map(|position| graph.constant(position as f64)).collect();
+    Ok(select(graph, index, &thresholds, &values))
 }
 
 fn spline(lowering: &mut Lowering, parts: &[usize]) -> Lowered {

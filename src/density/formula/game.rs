@@ -6,7 +6,7 @@ use super::builtins::{Lowered, clamp, lerp, select};
 use super::lower::Lowering;
 use crate::density::BinaryOp::{Add, Div, Max, Min, Mul};
 use crate::density::{Axis, Graph, NodeId, Op, Search, UnaryOp};
-use crate::noise::Noise;
+use crate::noise::{Noise, OctaveStack, StackSettings};
 
 /// The farthest from 0 that the game lets a height in a function be.
 pub const FARTHEST_HEIGHT: i32 = 4064;
@@ -93,6 +93,31 @@ pub(super) fn old_blended_noise(lowering: &mut Lowering, parts: &[usize]) -> Low
     // The blend lies between its ends, but interval bounds see that only if it is spelled out.
     let fields = [lerp(graph, [share, low, high]), graph.binary(Min, low, high), graph.binary(Max, low, high)];
     Ok(clamp(graph, fields))
+}
+
+pub(super) fn octave_stack(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
+    let held_step = lowering.constant(parts[5])?;
+    stack(lowering, [parts[0], parts[1], parts[6]], &parts[2..5], Some(held_step))
+}
+
+pub(super) fn flat_octave_stack(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
+    stack(lowering, [parts[0], parts[1], parts[4]], &parts[2..4], None)
+}
+
+fn stack(
+    lowering: &mut Lowering,
+    [first, octaves, overflow]: [usize; 3],
+    at: &[usize],
+    held_step: Option<f64>,
+) -> Lowered {
+    let settings = StackSettings {
+        seed: lowering.scope.seeding.seed,
+        first: lowering.constant_in(first, StackSettings::FIRST)? as usize,
+        octaves: lowering.constant_in(octaves, StackSettings::OCTAVES)? as usize,
+        held_step,
+        overflow: Some(lowering.constant_in(overflow, StackSettings::OVERFLOW)?).filter(|&cells| cells > 0.0),
+    };
+    lowering.apply(Op::Stack(Arc::new(OctaveStack::new(&settings))), at)
 }
 
 pub(super) fn end_islands(lowering: &mut Lowering, _: &[usize]) -> Lowered {

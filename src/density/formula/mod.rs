@@ -13,6 +13,7 @@
 mod builtins;
 mod game;
 mod lower;
+mod nearby;
 mod parser;
 #[cfg(test)]
 mod tests;

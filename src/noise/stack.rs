@@ -1,0 +1,198 @@
+//! The noise of Minecraft up to 1.8: octaves that start at the finest and double in size and strength.
+//!
+//! It has two flaws, both kept. Going up a column, the gradients of a lattice layer keep the height
+//! of the layer's first sample, which makes ledges. And far out, the integer that holds the lattice
+//! cell overflows, which makes the Far Lands.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, dispatch};
+
+use super::batch::Points;
+use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Perlin};
+use super::random::Random;
+use super::seed::Seed;
+use crate::lanes::{LANES, Lanes, confine, row};
+
+/// Overflowed values stop here, so that they and their differences fit an `f32`.
+const LARGEST: f64 = 1e30;
+/// A held step outside this range changes nothing that could show, and would not divide safely.
+const HELD_STEPS: RangeInclusive<f64> = 1e-9..=1e18;
+
+/// Everything that decides an [`OctaveStack`]. Lengths are in cells of the finest octave.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StackSettings {
+    /// The world's seed, which starts one stream for all of its stacks.
+    pub seed: Seed,
+    /// How many octaves are drawn from that stream before this stack's.
+    pub first: usize,
+    /// How many octaves are summed.
+    pub octaves: usize,
+    /// The distance between the heights that the game samples, which start at 0. `None` for a 2D noise.
+    pub held_step: Option<f64>,
+    /// Where x and z overflow, if they do. In y that always happens at 2³¹.
+    pub overflow: Option<f64>,
+}
+
+impl StackSettings {
+    /// What `first` may be.
+    pub const FIRST: RangeInclusive<f64> = 0.0..=256.0;
+    /// What `octaves` may be.
+    pub const OCTAVES: RangeInclusive<f64> = 1.0..=32.0;
+    /// What `overflow` may be.
+    pub const OVERFLOW: RangeInclusive<f64> = 0.0..=INTEGER_LIMIT;
+}
+
+/// The sum of 2ᵐ · Pₘ(p / 2ᵐ) over its octaves. It is finite everywhere.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct OctaveStack {
+    /// From the finest to the widest.
+    octaves: Vec<Perlin>,
+}
+
+fn size(octave: usize) -> f64 {
+    (1u64 << octave) as f64
+}
+
+impl OctaveStack {
+    /// Draws the octaves as the game does.
+    pub fn new(settings: &StackSettings) -> Self {
+        let mut random = Random::legacy(settings.seed.0);
+        (0..settings.first).for_each(|_| _ = Perlin::new(&mut random));
+        let octave = |index| {
+            let perlin = match (Perlin::new(&mut random), settings.held_step.map(f64::abs)) {
+                (perlin, None) => perlin.grounded(),
+                (perlin, Some(step)) if HELD_STEPS.contains(&step) => perlin.smeared(step / size(index)),
+                (perlin, Some(_)) => perlin,
+            };
+            let perlin = perlin.overflowing(1, INTEGER_LIMIT);
+            settings.overflow.into_iter().fold(perlin, |perlin, at| perlin.overflowing(0, at).overflowing(2, at))
+        };
+        Self { octaves: (0..settings.octaves).map(octave).collect() }
+    }
+
+    /// The value at one point.
+    pub fn sample(&self, point: [f64; 3]) -> f64 {
+        let sample = |(index, perlin): (usize, &Perlin)| size(index) * perlin.sample(point.map(|at| at / size(index)));
+        confine(self.octaves.iter().enumerate().map(sample).sum(), LARGEST)
+    }
+
+    /// How many octaves, from the widest, samples this far apart can show. The first always counts.
+    pub fn octaves_resolved(&self, spacing: f64) -> usize {
+        (0..self.octaves.len()).filter(|&index| spacing / size(index) <= FINEST_SHOWN).count().max(1)
+    }
+
+    fn widest(&self, octaves: usize) -> std::ops::Range<usize> {
+        self.octaves.len() - octaves..self.octaves.len()
+    }
+
+    /// The finest octave overflows first, and then drowns the rest.
+    #[inline(always)]
+    fn overflows(&self, axis: usize, cells: f64) -> bool {
+        self.octaves[0].overflows(axis, cells)
+    }
+
+    /// No sample of the widest `octaves` octaves is larger than this, in a box with these ends, where they are known.
+    pub fn limit(&self, octaves: usize, region: [Option<(f64, f64)>; 3]) -> f64 {
+        let overflows = |axis: usize| {
+            let (low, high) = region[axis].unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
+            self.overflows(axis, low) || self.overflows(axis, high)
+        };
+        match (0..3).any(overflows) {
+            true => LARGEST,
+            false => self.widest(octaves).map(|index| size(index) * self.octaves[index].limit()).sum::<f64>() * 1.0001,
+        }
+    }
+
+    /// Fills `output` with the sum of the widest `octaves` octaves, and of the finest where that
+    /// overflows. A value depends on its own coordinates only, not on the rest of the batch.
+    pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
+        let axes = [Some(points.x), points.y, Some(points.z)];
+        let mut overflows = false;
+        dispatch!(level, simd => {
+            output.fill(Lanes::splat(0.0));
+            for index in self.widest(octaves) {
+                self.octaves[index].add(simd, points, 1.0 / size(index), size(index) as f32, output);
+            }
+            for (axis, rows) in axes.into_iter().enumerate() {
+                for lanes in rows.unwrap_or_default().iter().take(output.len()) {
+                    for lane in 0..LANES {
+                        overflows |= self.overflows(axis, lanes[lane]);
+                    }
+                }
+            }
+        });
+        if overflows {
+            self.replace_overflows(level, octaves, points, output);
+        }
+    }
+
+    fn replace_overflows(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
+        let (mut sums, widest) = (vec![Lanes::splat(0.0); output.len()], self.widest(octaves));
+        let level_y = [Lanes::splat(0.0)];
+        dispatch!(level, simd => {
+            for index in (0..widest.end).filter(|&index| index == 0 || widest.contains(&index)) {
+                self.octaves[index].add(simd, points, 1.0 / size(index), size(index), &mut sums);
+            }
+            for (index, (output, sums)) in output.iter_mut().zip(&sums).enumerate() {
+                let (x, y, z) = (row(points.x, index), row(points.y.unwrap_or(&level_y), index), row(points.z, index));
+                for lane in 0..LANES {
+                    let overflows = self.overflows(0, x[lane]) | self.overflows(1, y[lane]) | self.overflows(2, z[lane]);
+                    output[lane] = if overflows { confine(sums[lane], LARGEST) as f32 } else { output[lane] };
+                }
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STEP: f64 = 684.412;
+
+    fn stack(first: usize, octaves: usize, held_step: f64, overflow: Option<f64>) -> OctaveStack {
+        OctaveStack::new(&StackSettings { seed: Seed(3), first, octaves, held_step: Some(held_step), overflow })
+    }
+
+    #[test]
+    fn stacks_take_their_octaves_in_turn_from_one_stream() {
+        let at = [3.3, 8.1, -70.7];
+        let apart =
+            stack(0, 1, 0.0, None).sample(at) + 2.0 * stack(1, 1, 0.0, None).sample(at.map(|cells| cells / 2.0));
+        assert_eq!(stack(0, 2, 0.0, None).sample(at), apart);
+    }
+
+    #[test]
+    fn a_layer_is_textbook_noise_at_its_first_sample_and_held_above_that() {
+        let (held, plain) = (stack(0, 1, 0.3, None), stack(0, 1, 0.0, None));
+        let mut random = Random::legacy(3);
+        let offset = [(); 2].map(|()| random.double() * 256.0)[1];
+        let layer = |row: i32| (f64::from(row) * 0.3 + offset).floor();
+        for row in 0..33 {
+            let at = [5.2, f64::from(row) * 0.3, 1.7];
+            assert_eq!(held.sample(at) == plain.sample(at), row == 0 || layer(row) != layer(row - 1), "row {row}");
+        }
+    }
+
+    #[test]
+    fn the_batch_agrees_with_single_points_across_both_walls_at_any_detail() {
+        let stack = stack(0, 16, STEP, Some(INTEGER_LIMIT));
+        let y: Vec<_> = (0..5).map(|row| Lanes::splat(f64::from(row) * STEP)).collect();
+        let z = [Lanes::from_fn(|lane| lane as f64 * STEP)];
+        for side in [1.0, -1.0] {
+            let x = [Lanes::from_fn(|lane| side * (INTEGER_LIMIT + (lane as f64 - 9.5) * STEP))];
+            let points = Points { x: &x, y: Some(&y), z: &z, level_rows: true };
+            let [all, few] = [16, 1].map(|octaves| {
+                let mut output = vec![Lanes::default(); y.len()];
+                stack.fill(Level::new(), octaves, &points, &mut output);
+                output
+            });
+            for (row, lane) in (0..y.len()).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
+                let expected = stack.sample([x[0][lane], y[row][lane], z[0][lane]]);
+                assert!((f64::from(all[row][lane]) - expected).abs() < 0.1 + 1e-5 * expected.abs(), "{row} {lane}");
+                assert_eq!(few[row][lane].abs() > 1e6, lane > 9, "{row} {lane}");
+            }
+        }
+    }
+}
