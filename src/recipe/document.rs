@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::fault::RecipeError;
 use super::packs::Shelf;
-use super::presets::{PRESETS, Preset};
+use super::presets::PRESETS;
 use super::{Recipe, read};
 use crate::{files, suggest};
 
@@ -30,26 +30,26 @@ impl Document {
         Self { name: name.into(), path: None, text: text.replace("\r\n", "\n"), shelf: Shelf::default() }
     }
 
-    /// The preset called `world`, or else the recipe, pack or loose JSON file at that path.
+    /// The preset called `world`, or else the recipe, 1.8 preset, pack or loose JSON file at that path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
         let path = world.as_ref();
         let origin = path.display().to_string();
         if let Some(preset) = PRESETS.iter().find(|preset| preset.name == origin) {
             return Ok(preset.into());
         }
-        if let Some(document) = Self::of_pack(path) {
+        let mut bytes = Vec::new();
+        let length = File::open(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
+        if let Some(document) = Self::of_customized(path, &bytes).or_else(|| Self::of_pack(path)) {
             return document;
         }
-        let mut text = String::new();
-        let message = match File::open(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_string(&mut text))
-        {
-            Ok(length) if length as u64 <= MAX_RECIPE_BYTES => {
-                let mut document = Self::new("", &text);
+        let message = match length.map(|length| (length as u64, str::from_utf8(&bytes))) {
+            Ok((..=MAX_RECIPE_BYTES, Ok(text))) => {
+                let mut document = Self::new("", text);
                 document.shelf.folder = path.parent().unwrap_or(path).into();
                 return Ok(document.at(path));
             }
+            Ok((..=MAX_RECIPE_BYTES, Err(_))) => "not a recipe: it is not UTF-8 text".into(),
             Ok(_) => format!("a recipe may be at most {} MiB", MAX_RECIPE_BYTES >> 20),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => "not a recipe: it is not UTF-8 text".into(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
                 format!(
                     "no such file, and {}",
@@ -99,25 +99,7 @@ impl Document {
     /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
     /// A parameter keeps its range and help. The result is not checked.
     pub fn set(&mut self, key: &[&str], value: impl Into<Value>) -> Result<(), RecipeError> {
-        let value = value.into();
-        self.edit(|root| {
-            let mut item = root;
-            for (depth, name) in key.iter().enumerate() {
-                if depth == 2 && key[0] == "params" && !item.is_table_like() {
-                    // `name = 3` is short for `name = { value = 3 }`.
-                    let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
-                    overwrite(item, InlineTable::from_iter(short).into());
-                } else if item.is_none() {
-                    *item = Item::Table(implicit_table());
-                }
-                item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
-            }
-            if matches!(key, ["params", _]) && item.is_table_like() && !value.is_inline_table() {
-                item = &mut item["value"];
-            }
-            overwrite(item, value);
-            Ok(())
-        })
+        self.edit(|root| assign(root, key, value.into()))
     }
 
     /// Removes the value at `key`, if there is one.
@@ -147,10 +129,24 @@ impl Document {
     }
 }
 
-impl From<&Preset> for Document {
-    fn from(preset: &Preset) -> Self {
-        Self::new(preset.name, preset.text)
+/// [`Document::set`], on a tree.
+pub(super) fn assign(root: &mut Item, key: &[&str], value: Value) -> Result<(), String> {
+    let mut item = root;
+    for (depth, name) in key.iter().enumerate() {
+        if depth == 2 && key[0] == "params" && !item.is_table_like() {
+            // `name = 3` is short for `name = { value = 3 }`.
+            let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
+            overwrite(item, InlineTable::from_iter(short).into());
+        } else if item.is_none() {
+            *item = Item::Table(implicit_table());
+        }
+        item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
     }
+    if matches!(key, ["params", _]) && item.is_table_like() && !value.is_inline_table() {
+        item = &mut item["value"];
+    }
+    overwrite(item, value);
+    Ok(())
 }
 
 fn implicit_table() -> Table {
