@@ -1,6 +1,7 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
 
 mod batch;
+mod dice;
 mod fast;
 mod fractal;
 mod game;
@@ -15,6 +16,7 @@ mod settings;
 mod tests;
 
 pub use batch::Points;
+pub(crate) use dice::Dice;
 pub use fast::FastKind;
 pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
