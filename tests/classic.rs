@@ -4,8 +4,8 @@
 mod common;
 
 use common::Sandbox;
-use farlands::recipe::{Customized, Document, ParamKind, Recipe};
-use farlands::terrain::{Generator, Stage, TILE_WIDTH, TileKey, World};
+use farlands::recipe::{BlockId, Customized, Document, ParamKind, Recipe};
+use farlands::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, TileKey, World};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -27,8 +27,12 @@ fn grid_point(random: &mut Rng) -> [f64; 3] {
 fn heights(world: &World, key: TileKey) -> Vec<f64> {
     let mut generator = Generator::default();
     let tile = generator.generate(world, key, Stage::Terrain);
-    let columns = (0..TILE_WIDTH as isize).step_by(4);
-    let top = |x, z| (0..256).rev().find(|&y| tile.solid.get(x, y, z)).unwrap() as f64;
+    let columns = (0..key.width()).step_by(4 << key.level);
+    let top = |x, z| {
+        let ([east, south], open) = (key.origin(), [BlockId::AIR, BlockId::WATER]);
+        let is_solid = |&y: &i32| !open.contains(&tile.block(BlockPos { x: east + x, y, z: south + z }).unwrap());
+        f64::from((0..256).rev().find(is_solid).unwrap_or(0))
+    };
     columns.clone().flat_map(|x| columns.clone().map(move |z| (x, z))).map(|(x, z)| top(x, z)).collect()
 }
 

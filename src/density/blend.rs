@@ -172,12 +172,12 @@ struct Grid {
 }
 
 impl Grid {
-    /// `None` if the columns are on no common grid, or so far apart that they share nothing.
+    /// `None` if the columns are on no common grid, or so far apart that they share little.
     fn around(at: [&Lanes<f64>; 2], blend: &Blend) -> Option<Self> {
         let (spacing, radius) = (f64::from(blend.spacing), blend.radius() as f64);
         let ends = [Interval::around(at[0]).ends()?, Interval::around(at[1]).ends()?];
         let size = ends.map(|(low, high)| (high - low) / spacing + 2.0 * radius + 1.0);
-        if size[0] * size[1] >= (blend.taps.len() * LANES) as f64 {
+        if size[0] * size[1] >= (blend.taps.len() * LANES / 2) as f64 {
             return None;
         }
         let mut indices = Lanes::default();

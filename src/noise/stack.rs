@@ -4,12 +4,12 @@
 //! of the layer's first sample, which makes ledges. And far out, the integer that holds the lattice
 //! cell overflows, which makes the Far Lands.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{Level, dispatch};
 
 use super::batch::Points;
-use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Perlin};
+use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Kernel, Perlin};
 use super::random::Random;
 use super::seed::Seed;
 use crate::lanes::{LANES, Lanes, confine, row};
@@ -82,7 +82,7 @@ impl OctaveStack {
         (0..self.octaves.len()).filter(|&index| spacing / size(index) <= FINEST_SHOWN).count().max(1)
     }
 
-    fn widest(&self, octaves: usize) -> std::ops::Range<usize> {
+    fn widest(&self, octaves: usize) -> Range<usize> {
         self.octaves.len() - octaves..self.octaves.len()
     }
 
@@ -108,12 +108,11 @@ impl OctaveStack {
     /// overflows. A value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let axes = [Some(points.x), points.y, Some(points.z)];
-        let mut overflows = false;
-        dispatch!(level, simd => {
-            output.fill(Lanes::splat(0.0));
-            for index in self.widest(octaves) {
-                self.octaves[index].add(simd, points, 1.0 / size(index), size(index) as f32, output);
-            }
+        let (mut remaining, mut overflows) = (self.widest(octaves), false);
+        output.fill(Lanes::splat(0.0));
+        remaining.start = self.fill_packed(level, remaining.clone(), points, output).unwrap_or(remaining.start);
+        self.add(level, remaining, points, output);
+        dispatch!(level, _simd => {
             for (axis, rows) in axes.into_iter().enumerate() {
                 for lanes in rows.unwrap_or_default().iter().take(output.len()) {
                     for lane in 0..LANES {
@@ -127,13 +126,60 @@ impl OctaveStack {
         }
     }
 
+    fn add<T: Kernel>(
+        &self,
+        level: Level,
+        octaves: impl Iterator<Item = usize>,
+        points: &Points,
+        sums: &mut [Lanes<T>],
+    ) {
+        dispatch!(level, simd => {
+            for index in octaves {
+                self.octaves[index].add(simd, points, 1.0 / size(index), T::of(size(index)), sums);
+            }
+        });
+    }
+
+    /// A survey of a few columns leaves most lanes repeating the last. Octaves so fine that the rows
+    /// share no layers are then summed with several rows in each batch. Returns the first that is left.
+    fn fill_packed(
+        &self,
+        level: Level,
+        octaves: Range<usize>,
+        points: &Points,
+        output: &mut [Lanes<f32>],
+    ) -> Option<usize> {
+        let ([x], Some(y @ [first, second, ..]), [z], true) = (points.x, points.y, points.z, points.level_rows) else {
+            return None;
+        };
+        let width = (1..LANES).rfind(|&lane| x[lane] != x[lane - 1] || z[lane] != z[lane - 1]).unwrap_or(0) + 1;
+        let rows_in_batch = Some(LANES / width).filter(|&rows| rows > 1)?;
+        let is_fine = |&index: &usize| (second[0] - first[0]).abs() * rows_in_batch as f64 > 2.0 * size(index);
+        let fine = octaves.start..octaves.clone().rfind(is_fine)? + 1;
+        let packed = |value: &dyn Fn(usize, usize) -> f64| {
+            let mut lanes = [Lanes::default()];
+            for (row, lanes) in lanes[0].chunks_mut(width).enumerate() {
+                lanes.iter_mut().enumerate().for_each(|(column, lane)| *lane = value(row, column));
+            }
+            lanes
+        };
+        let (x, z) = (packed(&|_, column| x[column]), packed(&|_, column| z[column]));
+        for (output, y) in output.chunks_mut(rows_in_batch).zip(y.chunks(rows_in_batch)) {
+            let (y, mut sums) = (packed(&|index, _| row(y, index)[0]), [Lanes::default()]);
+            self.add(level, fine.clone(), &Points { x: &x, y: Some(&y), z: &z, level_rows: false }, &mut sums);
+            for (output, sums) in output.iter_mut().zip(sums[0].chunks(width)) {
+                *output = Lanes::splat(sums[width - 1]);
+                output[..width].copy_from_slice(sums);
+            }
+        }
+        Some(fine.end)
+    }
+
     fn replace_overflows(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let (mut sums, widest) = (vec![Lanes::splat(0.0); output.len()], self.widest(octaves));
         let level_y = [Lanes::splat(0.0)];
-        dispatch!(level, simd => {
-            for index in (0..widest.end).filter(|&index| index == 0 || widest.contains(&index)) {
-                self.octaves[index].add(simd, points, 1.0 / size(index), size(index), &mut sums);
-            }
+        self.add(level, (0..widest.end).filter(|&index| index == 0 || widest.contains(&index)), points, &mut sums);
+        dispatch!(level, _simd => {
             for (index, (output, sums)) in output.iter_mut().zip(&sums).enumerate() {
                 let (x, y, z) = (row(points.x, index), row(points.y.unwrap_or(&level_y), index), row(points.z, index));
                 for lane in 0..LANES {
@@ -172,6 +218,23 @@ mod tests {
         for row in 0..33 {
             let at = [5.2, f64::from(row) * 0.3, 1.7];
             assert_eq!(held.sample(at) == plain.sample(at), row == 0 || layer(row) != layer(row - 1), "row {row}");
+        }
+    }
+
+    #[test]
+    fn a_few_columns_get_the_same_values_as_in_a_full_batch() {
+        let stack = stack(0, 16, STEP, None);
+        let y: Vec<_> = (0..9).map(|row| Lanes::splat(f64::from(row) * STEP)).collect();
+        let fill = |columns: usize| {
+            let x = [Lanes::from_fn(|lane| lane.min(columns - 1) as f64 * STEP)];
+            let mut output = vec![Lanes::default(); 7];
+            stack.fill(Level::new(), 16, &Points { x: &x, y: Some(&y), z: &x, level_rows: true }, &mut output);
+            output
+        };
+        for columns in [1, 5, 18, 43, 64] {
+            for (few, all) in fill(columns).iter().zip(fill(LANES)) {
+                assert_eq!(*few, Lanes::from_fn(|lane| all[lane.min(columns - 1)]));
+            }
         }
     }
 
