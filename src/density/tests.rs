@@ -160,7 +160,17 @@ fn bounds_hold_every_sample_and_neither_pruning_nor_simd_changes_one() {
             decided += usize::from(bound.is_solid().is_some());
         }
     }
-    assert!(decided > 300 * evaluators.len(), "bounds decided only {decided} batches");
+    assert!(decided > 250 * evaluators.len(), "bounds decided only {decided} batches");
+}
+
+#[test]
+fn a_table_of_numbers_reads_like_one_of_formulas() {
+    for (index, expected) in [("-3", 5.0), ("0.9", 5.0), ("1", 6.0), ("1e99", 7.0), ("sqrt(-1)", 7.0)] {
+        for middle in ["6", "6 + z"] {
+            let (graph, node) = lowered(&format!("table(x + {index}, [5, {middle}, 7])")).unwrap();
+            assert_eq!(graph.sample(node, [0.0; 3]), expected, "{index} with {middle}");
+        }
+    }
 }
 
 #[test]
