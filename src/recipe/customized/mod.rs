@@ -25,6 +25,8 @@ const SEA_LEVEL: &str = "seaLevel";
 const GROUPS: [&str; 3] = ["Advanced", "Basic", "Ores"];
 /// Published presets have these too. They mean nothing to 1.8.
 const OTHER_KEYS: [&str; 3] = ["useMansions", "lapisMinHeight", "lapisMaxHeight"];
+/// A recipe that is not valid TOML is still known by one of these.
+const RECIPE_HEADINGS: [&str; 2] = ["[functions]", "[source]"];
 
 /// The game's 78 settings with their defaults, in its order.
 static DEFAULTS: LazyLock<Vec<Param>> = LazyLock::new(|| {
@@ -175,7 +177,9 @@ fn is_preset(text: &str) -> bool {
         return false;
     } else if syntax::property(text, syntax::PROPERTY).is_some() {
         return true;
-    } else if toml_edit::Document::parse(text).is_ok() || text.lines().any(|line| line.starts_with('[')) {
+    } else if toml_edit::Document::parse(text).is_ok()
+        || text.lines().any(|line| RECIPE_HEADINGS.contains(&line.trim()))
+    {
         return false;
     }
     let object = syntax::read(text);

@@ -18,6 +18,7 @@ fn every_published_form_gives_the_same_settings() {
         format!("motd={{hi}}\r\n#generator-settings={{}}\r\ngenerator-settings={escaped}\r\nlevel-seed=\r\n"),
         format!("\u{feff}generator-settings={escaped}"),
         format!("Try this: `{PLAIN}`!"),
+        format!("[code]\n{PLAIN}\n[/code]"),
         PLAIN.replace('"', "”"),
         serde_json::to_string(&PLAIN.replace(',', ",\n")).unwrap(),
         "{seaLevel=90.9; 'useRavines'=>FALSE, /* low */ baseSize:625e-2, # mesa\n fixedBiome:35, ironCount:3,}".into(),
