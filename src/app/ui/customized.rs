@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 use bevy_egui::EguiClipboard;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 
 use super::Interface;
 use super::widgets::section;
@@ -41,12 +41,6 @@ pub fn read_clipboard(
     }
 }
 
-/// Takes text that is pasted outside any text box for a preset.
-pub fn take_paste(context: &egui::Context, session: &mut Session) {
-    let text = |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
-    context.input(|input| input.events.iter().find_map(text)).iter().for_each(|text| paste(session, text));
-}
-
 /// A world that has the game's settings keeps its seed, its other edits and the camera. Any other gives way to `classic`.
 fn paste(session: &mut Session, text: &str) {
     let Some(preset) = session.report(Customized::parse("The clipboard", text).map_err(Into::into)) else { return };
@@ -66,6 +60,7 @@ fn paste(session: &mut Session, text: &str) {
 
 #[cfg(test)]
 mod tests {
+    use bevy_egui::egui;
     use egui_kittest::kittest::Queryable;
 
     use super::super::tests::{session, start};
@@ -75,8 +70,11 @@ mod tests {
     fn a_pasted_preset_opens_classic_and_can_be_copied_back_and_undone() {
         let folder = tempfile::tempdir().unwrap();
         let mut explorer = start(&folder);
+        explorer.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::V);
+        explorer.run_steps(3);
+        assert!(explorer.state().0.wants_paste);
         let mut pasted = |text: &str| {
-            explorer.event(egui::Event::Paste(text.into()));
+            paste(session(&mut explorer), text);
             explorer.run_steps(3);
             let session = session(&mut explorer);
             (session.workbench.recipe().sea_level, session.notices.last().unwrap().text.clone())
