@@ -8,6 +8,7 @@ mod check;
 mod chunk;
 #[cfg(feature = "app")]
 mod compare;
+mod customized;
 #[cfg(feature = "app")]
 mod explore;
 mod export;
@@ -62,6 +63,8 @@ enum Command {
     Find(find::Arguments),
     /// Report every fault in a world
     Check(check::Arguments),
+    /// Print a world's settings as a Customized preset of Minecraft 1.8
+    Customized(customized::Arguments),
     /// List the built-in worlds
     Presets(presets::Arguments),
     /// Measure speed
@@ -101,6 +104,7 @@ pub fn main() -> ExitCode {
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Find(arguments)) => arguments.run(output),
         Some(Command::Check(arguments)) => arguments.run(output),
+        Some(Command::Customized(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
         Some(Command::Bench(scenario)) => scenario.run(output),
         #[cfg(feature = "app")]

@@ -11,7 +11,7 @@ use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
 /// A world, with changes to it.
 #[derive(clap::Args)]
 pub(super) struct WorldArguments {
-    /// A preset's name, a recipe, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
+    /// A preset's name, a recipe, a 1.8 preset, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
     world: Option<PathBuf>,
     #[command(flatten)]
     pub options: WorldOptions,

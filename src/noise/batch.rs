@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::slice;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use super::fractal::{Noise, Octave, Source};
 use super::hash::HashOctave;
-use super::perlin::Perlin;
 use super::settings::{Style, Styling};
 use crate::lanes::{LANES, Lanes, row};
 
@@ -52,7 +51,7 @@ fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, outp
         output.fill(Lanes::splat(start));
         for octave in octaves {
             match &octave.source {
-                Source::Perlin(perlin) => octave.add_perlin(simd, perlin, points, output),
+                Source::Perlin(perlin) => perlin.add(simd, points, octave.frequency, octave.amplitude as f32, output),
                 Source::Hash(hash) => octave.add_hash(hash, points, output),
                 Source::Fast(_) | Source::Library(_) => unreachable!("a library has no kernel for a batch"),
             }
@@ -97,27 +96,6 @@ fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, o
 }
 
 impl Octave {
-    #[inline(always)]
-    fn add_perlin<S: Simd>(&self, simd: S, perlin: &Perlin, points: &Points, output: &mut [Lanes<f32>]) {
-        let (frequency, amplitude) = (self.frequency, self.amplitude as f32);
-        let upright = points.x.len() == 1 && points.z.len() == 1;
-        let rows_sharing_columns = if upright { output.len() } else { 1 };
-        for (first, sums) in output.chunks_mut(rows_sharing_columns).enumerate() {
-            let columns = perlin.columns(simd, row(points.x, first), row(points.z, first), frequency);
-            match points.y {
-                Some(y) if !points.level_rows => {
-                    for (index, sum) in sums.iter_mut().enumerate() {
-                        perlin.add_warped_row(simd, &columns, row(y, first + index), frequency, amplitude, sum);
-                    }
-                }
-                y => {
-                    let y_in_cells = |index| y.map_or(0.0, |y| row(y, first + index)[0] * frequency);
-                    perlin.add_level_rows(simd, &columns, y_in_cells, amplitude, sums);
-                }
-            }
-        }
-    }
-
     #[inline(always)]
     fn add_hash(&self, hash: &HashOctave, points: &Points, output: &mut [Lanes<f32>]) {
         let level = [Lanes::splat(0.0)];

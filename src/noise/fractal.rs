@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::fast::{self, FastKind, FastOctave};
 use super::hash::HashOctave;
 use super::library::{self, LibraryOctave};
-use super::perlin::Perlin;
+use super::perlin::{FINEST_SHOWN, Perlin};
 use super::random::Random;
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
 
@@ -105,7 +105,7 @@ impl Noise {
     /// How many octaves samples this far apart can show. The first always counts: without it a
     /// threshold near zero would hold everywhere.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
-        self.octaves.partition_point(|octave| octave.frequency * spacing <= 0.75).max(1)
+        self.octaves.partition_point(|octave| octave.frequency * spacing <= FINEST_SHOWN).max(1)
     }
 
     /// Nothing that [`Self::fill`] gives for this many octaves is larger than this, in either precision.

@@ -12,6 +12,7 @@ mod perlin;
 mod random;
 mod seed;
 mod settings;
+mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -25,3 +26,4 @@ pub use library::LibraryKind;
 pub(crate) use random::Factory;
 pub use seed::Seed;
 pub use settings::{NoiseKind, NoiseSettings, Style, Styling};
+pub use stack::{OctaveStack, StackSettings};

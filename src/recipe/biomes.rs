@@ -165,7 +165,6 @@ fn blended(parts: &[Part], key: &str) -> String {
 }
 
 fn looked_up(parts: &[Part], key: &str) -> String {
-    let thresholds: Vec<_> = (1..parts.len()).map(|index| (index as f64 - 0.5).to_string()).collect();
     let values: Vec<_> = parts.iter().map(|part| part.value(key).unwrap_or("0")).collect();
-    format!("interval_select({CHOICE}, [{}], [{}])", thresholds.join(", "), values.join(", "))
+    format!("table({CHOICE} + 0.5, [{}])", values.join(", "))
 }

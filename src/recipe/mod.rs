@@ -5,6 +5,7 @@
 
 mod biomes;
 mod blocks;
+mod customized;
 mod document;
 mod fault;
 mod features;
@@ -29,6 +30,7 @@ use std::ops::RangeInclusive;
 
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
 pub use blocks::{Block, BlockId, Palette};
+pub use customized::Customized;
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};

@@ -24,7 +24,7 @@ const VERSION: i64 = 1;
 /// The most layers in a world.
 pub const MAX_HEIGHT: u32 = 4064;
 /// The farthest from y = 0 that a world's floor or its sea may be.
-const FARTHEST_Y: i64 = 4096;
+pub(super) const FARTHEST_Y: i64 = 4096;
 
 const KEYS: &[&str] = &[
     "version",

@@ -45,12 +45,10 @@ fn every_preset_is_valid_and_explains_its_controls() {
     for preset in PRESETS.iter().filter(|&preset| !Document::from(preset).has_source()) {
         let recipe = Document::from(preset).check().unwrap();
         assert!(!recipe.description.is_empty());
-        assert!(
-            recipe
-                .params
-                .iter()
-                .all(|param| !param.help.is_empty() && param.range.as_ref().unwrap().contains(&param.value))
-        );
+        for Param { name, value, range, help, kind, .. } in &recipe.params {
+            let fits = *kind == ParamKind::Switch || range.as_ref().unwrap().contains(value);
+            assert!(fits && !help.is_empty(), "{}: {name}", preset.name);
+        }
         assert!(recipe.noises.iter().all(|noise| !noise.help.is_empty()));
     }
 }

@@ -71,7 +71,8 @@ impl Ground {
         let Self { lanes_of_nodes, places, .. } = self;
         lanes_of_nodes.clear();
         places.clear();
-        let [mut x, mut z] = columns[0].map(|blocks| Lanes::splat(blocks as f64));
+        // Spare lanes stay on the lattice too, where a blend can share its neighbours.
+        let [mut x, mut z] = columns[0].map(|blocks| Lanes::splat((blocks - blocks.rem_euclid(width)) as f64));
         for column in columns.iter().take(LANES) {
             if lanes_of_nodes.len() + 4 > LANES {
                 break;

@@ -62,7 +62,7 @@ impl Session {
     }
 
     /// Switches to `document` and says whether it was right. Unsaved edits are kept as a draft.
-    fn adopt(&mut self, mut document: Document) -> bool {
+    pub fn adopt(&mut self, mut document: Document) -> bool {
         self.game.iter().for_each(|game| document.set_game(game));
         self.keep_draft();
         let outcome = self.workbench.open(document);

@@ -85,7 +85,7 @@ impl Files {
             picker.inner.on_hover_text(&session.workbench.recipe().description);
             if ui
                 .button("Open")
-                .on_hover_text("A recipe, a screenshot or a data pack (for a folder, its pack.mcmeta). You can also drop one on the window")
+                .on_hover_text("A recipe, a screenshot, a 1.8 preset or a data pack (for a folder, its pack.mcmeta). You can also drop one on the window")
                 .clicked()
             {
                 self.browse(session);

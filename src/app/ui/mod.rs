@@ -3,6 +3,7 @@
 //! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
 
 mod comparison;
+mod customized;
 mod export;
 mod features;
 mod files;
@@ -39,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (input::adjust, open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface)
-        .add_systems(Last, show_new_glyphs);
+        .add_systems(Last, (show_new_glyphs, customized::read_clipboard));
 }
 
 /// A letter that is drawn for the first time reaches the device one frame later.
@@ -94,6 +95,8 @@ struct Interface {
     has_theme: bool,
     /// Whether pictures are being made for it in the background.
     is_loading: bool,
+    /// Whether the preset on the clipboard has been asked for.
+    wants_paste: bool,
     files: Files,
     gallery: Gallery,
     map: Map,
@@ -175,6 +178,7 @@ impl Interface {
         if session.is_typing {
             return wants_save;
         }
+        self.wants_paste |= pressed(Modifiers::COMMAND, Key::V);
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
             session.workbench.redo();
         }

@@ -3,14 +3,14 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::widgets::{row, section, text_box};
-use super::{Interface, comparison, pack, recipe, theme, view};
+use super::{Interface, comparison, customized, pack, recipe, theme, view};
 use crate::app::session::{Request, Session};
 use crate::noise::Seed;
 
 const WIDTH: f32 = 284.0;
 const MARGIN: f32 = 10.0;
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 13] = [
     ("W A S D", "Fly"),
     ("Space, Shift", "Up, down"),
     ("Drag", "Look"),
@@ -22,6 +22,7 @@ const KEYS: [(&str, &str); 12] = [
     ("P, then F", "Pin as A, flip A and B"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
     ("Ctrl+O, Ctrl+S", "Open, save"),
+    ("Ctrl+V", "Paste a 1.8 preset"),
     ("Right click", "Sweep a slider"),
 ];
 
@@ -36,6 +37,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
                 comparison::settings(ui, session);
                 pack::source(ui, session);
+                interface.wants_paste |= customized::controls(ui, session);
                 recipe::sections(ui, session);
                 view::sections(ui, session);
                 interface.export.show(ui, session, &mut interface.files);

@@ -15,7 +15,7 @@ use crate::recipe::Document;
 
 type Explorer = Harness<'static, (Interface, Session)>;
 
-fn start(folder: &TempDir) -> Explorer {
+pub(super) fn start(folder: &TempDir) -> Explorer {
     let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
     let session =
         Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
@@ -26,7 +26,7 @@ fn start(folder: &TempDir) -> Explorer {
     explorer
 }
 
-fn session(explorer: &mut Explorer) -> &mut Session {
+pub(super) fn session(explorer: &mut Explorer) -> &mut Session {
     &mut explorer.state_mut().1
 }
 
