@@ -17,6 +17,7 @@ mod preview;
 mod random;
 mod seed;
 mod settings;
+mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -31,3 +32,4 @@ pub use octaves::Octaves;
 pub(crate) use random::Factory;
 pub use seed::Seed;
 pub use settings::{NoiseKind, NoiseSettings, Style, Styling};
+pub use stack::{OctaveStack, StackSettings};

@@ -6,6 +6,7 @@
 mod bands;
 mod biomes;
 mod blocks;
+mod customized;
 mod document;
 mod fault;
 mod features;
@@ -31,6 +32,7 @@ use std::ops::RangeInclusive;
 pub use bands::{Band, Bands, EqualBands, Height};
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
 pub use blocks::{Block, BlockId, Palette, hex_colour};
+pub use customized::Customized;
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};

@@ -4,6 +4,7 @@
 
 mod bands;
 mod comparison;
+mod customized;
 mod export;
 mod features;
 mod files;
@@ -41,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (input::adjust, open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface)
-        .add_systems(Last, show_new_glyphs);
+        .add_systems(Last, (show_new_glyphs, customized::read_clipboard));
 }
 
 /// A letter that is drawn for the first time reaches the device one frame later.
@@ -96,6 +97,8 @@ struct Interface {
     has_theme: bool,
     /// Whether pictures are being made for it in the background.
     is_loading: bool,
+    /// Whether the preset on the clipboard has been asked for.
+    wants_paste: bool,
     files: Files,
     gallery: Gallery,
     map: Map,
@@ -177,6 +180,7 @@ impl Interface {
         if session.is_typing {
             return wants_save;
         }
+        self.wants_paste |= pressed(Modifiers::COMMAND, Key::V);
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
             session.workbench.redo();
         }
