@@ -14,6 +14,7 @@ mod builtins;
 mod curve;
 mod game;
 mod lower;
+mod nearby;
 mod parser;
 mod print;
 #[cfg(test)]
