@@ -90,6 +90,15 @@ fn cut(line: &str, length: usize) -> String {
     if line.chars().count() > length { line.chars().take(length - 1).chain(['…']).collect() } else { line.into() }
 }
 
+/// Whether the table at `key` changes the world just by being there.
+fn counts_when_empty(key: &[String]) -> bool {
+    match key {
+        [table] => table == "bands" || table == "ores",
+        [table, _] => ["features", "biomes", "ores"].contains(&table.as_str()),
+        _ => false,
+    }
+}
+
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
     // A table that only one side has is one setting if it defines something, and a group of them if not.
     let empty = Value::InlineTable(Default::default());
@@ -105,7 +114,7 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
             .is_some_and(|table| key.len() == 1 || !(table.contains_key("kind") || key[0] == "params"))
     };
     let values = match values {
-        [Some(only), None] | [None, Some(only)] if is_group(only) && key[..] != ["bands"] => {
+        [Some(only), None] | [None, Some(only)] if is_group(only) && !counts_when_empty(key) => {
             values.map(|value| value.or(Some(&empty)))
         }
         [Some(a), Some(b)] if key.len() == 2 && key[0] == "params" => {
