@@ -1,7 +1,6 @@
 //! `farlands map`.
 
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -10,7 +9,7 @@ use super::area::AreaOption;
 use super::options::{WorldArguments, numbers};
 use super::progress;
 use crate::export::Job;
-use crate::export::map::{self, Field, Layer, View};
+use crate::export::map::{self, Biomes, ColourScale, Field, Layer, View};
 use crate::recipe::Recipe;
 use crate::terrain::World;
 
@@ -21,7 +20,7 @@ pub(super) struct Arguments {
     /// The picture to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
-    /// terrain, height, or a function of the recipe, in backticks if it has one of those names
+    /// terrain, height, biome, or a function of the recipe, in backticks if it has one of those names
     #[arg(long, default_value = "terrain")]
     layer: String,
     /// Blocks per pixel; below 1, a block takes several pixels
@@ -31,15 +30,15 @@ pub(super) struct Arguments {
     #[arg(long, allow_hyphen_values = true)]
     y: Option<i32>,
     /// A function's values at the ends of the colour scale [default: its usual values]
-    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = value_range)]
-    range: Option<RangeInclusive<f32>>,
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = colour_scale)]
+    range: Option<ColourScale>,
     #[command(flatten)]
     world: WorldArguments,
 }
 
-fn value_range(text: &str) -> Result<RangeInclusive<f32>, String> {
+pub(super) fn colour_scale(text: &str) -> Result<ColourScale, String> {
     let [low, high] = numbers(text, "two numbers, LOW,HIGH", 1e30)?;
-    if low < high { Ok(low..=high) } else { Err("LOW must be below HIGH".into()) }
+    if low < high { Ok(ColourScale { low, high }) } else { Err("LOW must be below HIGH".into()) }
 }
 
 impl Arguments {
@@ -49,8 +48,17 @@ impl Arguments {
         let layer = self.layer(world.recipe())?;
         progress::watch("Mapping", |progress| map::save(&world, &layer, view, &self.output, Job { progress, ..job }))
             .with_context(|| format!("cannot write {}", self.output.display()))?;
-        if let (Layer::Function(field), None) = (layer, &self.range) {
-            writeln!(io::stderr(), "the colours run from {} to {}", field.range.start(), field.range.end())?;
+        match layer {
+            Layer::Function(field) if self.range.is_none() => {
+                writeln!(io::stderr(), "the colours run from {} to {}", field.scale.low, field.scale.high)?;
+            }
+            Layer::Biome(_) => {
+                for biome in &world.recipe().biomes {
+                    let [red, green, blue] = biome.colour;
+                    writeln!(io::stderr(), "#{red:02x}{green:02x}{blue:02x} {}", biome.name)?;
+                }
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -59,13 +67,12 @@ impl Arguments {
         let function = match self.layer.as_str() {
             "terrain" => return Ok(Layer::Terrain),
             "height" => return Ok(Layer::Height),
+            "biome" => return Ok(Layer::Biome(Biomes::new(recipe).map_err(anyhow::Error::msg)?)),
             name => recipe.function(name.trim_matches('`')).map_err(anyhow::Error::msg),
         };
-        let function = function.context("--layer takes terrain, height or a function")?;
+        let function = function.context("--layer takes terrain, height, biome or a function")?;
         let mut field = Field::new(recipe, function, self.y.unwrap_or(recipe.sea_level).into());
-        if let Some(range) = &self.range {
-            field.range = range.clone();
-        }
+        field.scale = self.range.unwrap_or(field.scale);
         Ok(Layer::Function(field))
     }
 }

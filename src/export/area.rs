@@ -24,8 +24,8 @@ impl Area {
         Ok(Self::spanning([0, 1].map(|axis| origin[axis]..origin[axis] + size[axis])))
     }
 
-    /// Within this module an area may also count pixels, or the wide columns of a coarse level.
-    pub(super) fn spanning(ranges: [Range<i64>; 2]) -> Self {
+    /// Within the crate an area may also count pixels, or the wide columns of a coarse level.
+    pub(crate) fn spanning(ranges: [Range<i64>; 2]) -> Self {
         let side = |range: &Range<i64>| u32::try_from(range.end - range.start).expect("the world's width fits 32 bits");
         Self { origin: ranges.each_ref().map(|range| range.start), size: ranges.each_ref().map(side) }
     }
@@ -44,7 +44,7 @@ impl Area {
         self.size[0] as usize
     }
 
-    pub(super) fn count(self) -> usize {
+    pub(crate) fn count(self) -> usize {
         self.width() * self.size[1] as usize
     }
 
@@ -59,7 +59,7 @@ impl Area {
     }
 
     /// Cuts it at every multiple of `cell`. The pieces come row by row.
-    pub(super) fn pieces(self, cell: [usize; 2]) -> Vec<Self> {
+    pub(crate) fn pieces(self, cell: [usize; 2]) -> Vec<Self> {
         let cut = |axis: usize| {
             let (Range { start, end }, length) = (self.ranges()[axis].clone(), cell[axis] as i64);
             let edges = (start - start.rem_euclid(length)..end).step_by(cell[axis]);

@@ -28,7 +28,7 @@ impl Job<'_> {
     }
 
     /// Calls `make` for each task, with the buffers of its thread, and `take` for each result in the order of `tasks`.
-    pub(super) fn run<Task: Sync, Buffers: Default, Made: Send>(
+    pub(crate) fn run<Task: Sync, Buffers: Default, Made: Send>(
         self,
         tasks: &[Task],
         make: impl Fn(&mut Buffers, &Task) -> Made + Sync,

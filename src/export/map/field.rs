@@ -1,92 +1,114 @@
 //! A function of the recipe as a heat map.
 
-use std::ops::RangeInclusive;
-use std::sync::Arc;
-
 use fearless_simd::Level;
 
-use super::{Rgb, View, from_rgb, to_rgb};
-use crate::density::{Evaluator, Interpolation, Interval, NodeId, Program};
-use crate::lanes::{LANES, Lanes};
+use super::{ColourScale, Drawing, GridFunction, Markers, Plane, Reading, View, from_rgb, is_finite, to_rgb};
+use crate::density::{Axis, Evaluator, NodeId};
+use crate::export::Area;
 use crate::recipe::Recipe;
 
-/// For values of both signs: blue below zero, pale at zero and red above.
-const DIVERGING: [u32; 9] = [0x0B2A5B, 0x2166AC, 0x5BA3CF, 0xB5D7E8, 0xF7F5F0, 0xFAC8A8, 0xE58262, 0xB82531, 0x62061F];
-/// For values of one sign: from dark to light.
-const SEQUENTIAL: [u32; 9] = [0x1B1140, 0x432C7A, 0x3B528B, 0x2C728E, 0x21918C, 0x2FAE7F, 0x66C95F, 0xB2DC3A, 0xFBEA55];
-
-/// A function's usual values are judged from this many batches of columns,
-const SURVEY_BATCHES: usize = 16;
-/// scattered up to this many blocks from the origin.
+/// A function's usual values are judged from this many x and this many z,
+const SURVEY_SIDE: usize = 32;
+/// scattered up to this many blocks from the origin,
 const SURVEY_RADIUS: i32 = 30_000;
+/// and, for an upright plane, from this many heights.
+const SURVEY_HEIGHTS: u32 = 8;
 
-/// A function on a level plane, and the colours of its values.
+const CONTOUR: glam::Vec3 = glam::Vec3::new(16.0, 18.0, 24.0);
+
+/// A function on a plane, and the colours of its values.
 #[derive(Clone, Debug)]
 pub struct Field {
-    program: Arc<Program>,
-    y: f64,
-    /// The values at the two ends of the colour scale. Those beyond get the colour of the nearer end.
-    pub range: RangeInclusive<f32>,
+    function: GridFunction,
+    markers: Markers,
+    plane: Plane,
+    /// It starts as the function's usual values in this world, whatever area is drawn later.
+    pub scale: ColourScale,
+    /// Whether a line is drawn where the function passes through zero.
+    pub has_contour: bool,
 }
 
 impl Field {
-    /// The range starts as the function's usual values in this world, whatever area is drawn later.
+    /// As a map shows it: on the level plane at `y`, with its markers ignored.
     pub fn new(recipe: &Recipe, function: NodeId, y: f64) -> Self {
-        let program = Arc::new(Program::compile(&recipe.graph, &[function], Interpolation::PassThrough, 1));
-        let field = Self { program, y, range: 0.0..=0.0 };
-        Self { range: field.usual_range(), ..field }
+        Self::on(recipe, function, Plane { axis: Axis::Y, offset: y }, Markers::Ignored)
     }
 
-    /// The colour of `value`, for a map or its legend.
-    pub fn colour(&self, value: f32) -> Rgb {
-        let (low, high) = (f64::from(*self.range.start()), f64::from(*self.range.end()));
-        let value = f64::from(value);
-        let (stops, fraction) = match low < 0.0 && high > 0.0 {
-            true => (DIVERGING, 0.5 + 0.5 * value / if value < 0.0 { -low } else { high }),
-            false => (SEQUENTIAL, (value - low) / (high - low)),
-        };
-        let place = fraction.clamp(0.0, 1.0) as f32 * (stops.len() - 1) as f32;
-        let index = (place as usize).min(stops.len() - 2);
-        let [below, above] = [index, index + 1].map(|stop| {
-            let [_, colour @ ..] = stops[stop].to_be_bytes();
-            from_rgb(colour)
-        });
-        to_rgb(below.lerp(above, place - index as f32))
+    /// On any plane. Where markers are applied, each pixel has the value of one block.
+    pub fn on(recipe: &Recipe, function: NodeId, plane: Plane, markers: Markers) -> Self {
+        let function = GridFunction::new(recipe, function, markers);
+        Self { scale: usual_scale(recipe, &function, plane), function, markers, plane, has_contour: false }
     }
 
-    pub(super) fn draw(&self, evaluator: &mut Evaluator, view: View) -> Vec<Rgb> {
-        let [width, height] = view.size().map(|pixels| pixels as usize);
-        // A block is decided at its lowest corner, and that value belongs in the middle of its square.
-        let place = |axis, pixel: usize| view.position(axis, pixel as f64 + 0.5) - 0.5;
-        let mut pixels = Vec::with_capacity(width * height);
-        for row in 0..height {
-            for start in (0..width).step_by(LANES) {
-                let x = Lanes::from_fn(|lane| place(0, (start + lane).min(width - 1)));
-                let values = self.sample(evaluator, &x, &Lanes::splat(place(1, row)));
-                pixels.extend(values.iter().take(width - start).map(|&value| self.colour(value)));
+    pub(super) fn draw(&self, evaluator: &mut Evaluator, view: View) -> Drawing {
+        // The contour needs each pixel's neighbours, so a rim of them is sampled too.
+        let rim = i64::from(self.has_contour);
+        let [image, sampled] =
+            [0, rim].map(|rim| Area::spanning(view.size().map(|pixels| -rim..i64::from(pixels) + rim)));
+        let values = self.sample(evaluator, view, sampled);
+        let mut drawing = Drawing::with_capacity(image.count());
+        for row in image.ranges()[1].clone() {
+            let start = sampled.index([0, row]);
+            for index in start..start + image.width() {
+                let (value, mut colour) = (values[index], self.scale.colour(values[index]));
+                if self.has_contour && is_finite(value) {
+                    let neighbours = [index - 1, index + 1, index - sampled.width(), index + sampled.width()];
+                    let ink =
+                        neighbours.map(|neighbour| nearness(value, values[neighbour])).into_iter().fold(0.0, f32::max);
+                    colour = if ink > 0.0 { to_rgb(from_rgb(colour).lerp(CONTOUR, ink.sqrt())) } else { colour };
+                }
+                drawing.push(colour, Reading::Value(value));
             }
         }
-        pixels
+        drawing
     }
 
-    fn sample<'a>(&self, evaluator: &'a mut Evaluator, x: &Lanes<f64>, z: &Lanes<f64>) -> &'a Lanes<f32> {
-        evaluator.load(&self.program);
-        evaluator.set_columns(x, z);
-        let _ = evaluator.bound(Interval::new(self.y, self.y), &[]);
-        evaluator.run(&[self.y], &[]);
-        evaluator.output(0, 0)
+    /// The values of some pixels, row by row.
+    pub(super) fn sample(&self, evaluator: &mut Evaluator, view: View, pixels: Area) -> Vec<f32> {
+        let offset = if self.markers == Markers::Applied { self.plane.offset.floor() } else { self.plane.offset };
+        let mut grid = [(); 3].map(|()| vec![offset]);
+        for (side, (axis, pixels)) in self.plane.axes().into_iter().zip(pixels.ranges()).enumerate() {
+            let cell = self.function.cell_size().map(|size| size[axis as usize]);
+            let coordinate = |pixel: i64| {
+                let centre = self.plane.flip([view.position(side, pixel as f64 + 0.5); 2])[side];
+                match (self.markers, cell.filter(|cell| view.scale() % cell == 0.0)) {
+                    // A block is decided at its lowest corner, and that value belongs in the middle of its square.
+                    (Markers::Ignored, _) => centre - 0.5,
+                    (Markers::Applied, None) => centre.floor(),
+                    // A pixel that holds whole cells shows a block at a corner, which needs no other corner.
+                    (Markers::Applied, Some(cell)) => ((centre - 0.5) / cell).round() * cell,
+                }
+            };
+            grid[axis as usize] = pixels.map(coordinate).collect();
+        }
+        self.function.sample(evaluator, &grid)
     }
+}
 
-    /// Leaves out the rarest values at each end, so that one spike does not wash out the rest.
-    fn usual_range(&self) -> RangeInclusive<f32> {
-        let (mut evaluator, mut random) = (Evaluator::new(Level::new()), fastrand::Rng::with_seed(0));
-        let mut scatter = || Lanes(std::array::from_fn(|_| random.i32(-SURVEY_RADIUS..=SURVEY_RADIUS).into()));
-        let mut values: Vec<_> =
-            (0..SURVEY_BATCHES).flat_map(|_| self.sample(&mut evaluator, &scatter(), &scatter()).0).collect();
-        values.sort_by(f32::total_cmp);
-        let rare = values.len() / 500;
-        let (low, high) = (values[rare], values[values.len() - 1 - rare]);
-        let room = if low < high { 0.0 } else { low.abs().max(1.0) };
-        low - room..=high + room
+/// From 1, if zero is at the centre of the pixel, to 0, if it is at the neighbour's or not between them.
+fn nearness(value: f32, neighbour: f32) -> f32 {
+    if (value > 0.0) == (neighbour > 0.0) { 0.0 } else { neighbour / (neighbour - value) }
+}
+
+/// Leaves out the rarest values at each end, so that one spike does not wash out the rest.
+fn usual_scale(recipe: &Recipe, function: &GridFunction, plane: Plane) -> ColourScale {
+    let mut random = fastrand::Rng::with_seed(0);
+    // Corners of cells take the least work.
+    let [width, height, _] = function.cell_size().unwrap_or([1.0; 3]);
+    let snap = |blocks: f64, size: f64| (blocks / size).floor() * size;
+    let mut scatter =
+        || (0..SURVEY_SIDE).map(|_| snap(random.i32(-SURVEY_RADIUS..=SURVEY_RADIUS).into(), width)).collect();
+    let level = |step| f64::from(recipe.min_y) + f64::from(recipe.height * (2 * step + 1) / (2 * SURVEY_HEIGHTS));
+    let heights = match plane.is_upright() {
+        true => (0..SURVEY_HEIGHTS).map(|step| snap(level(step), height)).collect(),
+        false => vec![plane.offset],
+    };
+    let mut values = function.sample(&mut Evaluator::new(Level::new()), &[scatter(), heights, scatter()]);
+    values.retain(|&value| is_finite(value));
+    values.sort_unstable_by(f32::total_cmp);
+    let rare = values.len() / 500;
+    match values[rare..values.len() - rare] {
+        [low, .., high] => ColourScale::spanning(low, high),
+        _ => ColourScale::spanning(0.0, 0.0),
     }
 }

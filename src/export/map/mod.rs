@@ -1,4 +1,4 @@
-//! Pictures of a world from above, with north at the top.
+//! Pictures of a world from above, with north at the top, and of any [`Plane`] through it.
 //!
 //! A [`Mapper`] draws any [`View`] of a [`Layer`]. No colour depends on what else is in view, so
 //! pieces that are drawn apart fit together with no seam. [`save`] writes a whole map that way.
@@ -13,33 +13,79 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod biomes;
 mod field;
+mod grid;
+mod plane;
+mod roof;
+mod scale;
+mod section;
 mod shading;
 mod view;
 
 use std::path::Path;
 
+pub use biomes::Biomes;
 use fearless_simd::Level;
 pub use field::Field;
+pub use grid::{Grid, GridFunction, Markers};
+pub use plane::Plane;
+pub use scale::{ColourScale, is_finite};
 pub use view::{MAX_SCALE, MAX_SIDE, View};
 
 use super::{Area, ExportError, Format, Job, heightmap, raster};
 use crate::density::Evaluator;
 use crate::files;
-use crate::terrain::{Generator, World};
+use crate::recipe::BlockId;
+use crate::terrain::{Generator, Tile, World, highest_layers};
 
 /// A pixel, in sRGB.
 pub type Rgb = [u8; 3];
 
-/// What a map shows.
+/// What a map shows. The terrain and its height leave out a roof, such as the Nether's.
 #[derive(Clone, Debug)]
 pub enum Layer {
     /// The blocks that the sky sees, lit from the north-west, with water coloured by its depth.
     Terrain,
     /// The highest solid block, from black for the lowest layer to white for the highest.
     Height,
+    /// Each biome in its own colour.
+    Biome(Biomes),
     /// The values of a function.
     Function(Field),
+    /// The blocks that a plane cuts.
+    Blocks(Plane),
+}
+
+/// What one pixel stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    /// A function's value.
+    Value(f32),
+    /// A block of the palette.
+    Block(BlockId),
+    /// An index into the recipe's biomes.
+    Biome(u8),
+}
+
+/// A view of a layer, row by row.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// The colours.
+    pub pixels: Vec<Rgb>,
+    /// One for each pixel, or none for the terrain and its height.
+    pub readings: Vec<Reading>,
+}
+
+impl Drawing {
+    fn with_capacity(pixels: usize) -> Self {
+        Self { pixels: Vec::with_capacity(pixels), readings: Vec::with_capacity(pixels) }
+    }
+
+    fn push(&mut self, colour: Rgb, reading: Reading) {
+        self.pixels.push(colour);
+        self.readings.push(reading);
+    }
 }
 
 /// The buffers that one thread needs to draw maps, of any world.
@@ -57,15 +103,24 @@ impl Default for Mapper {
 impl Mapper {
     /// The pixels of `view`, row by row. The time that it takes follows their number, not the scale.
     pub fn draw(&mut self, world: &World, layer: &Layer, view: View) -> Vec<Rgb> {
+        self.read(world, layer, view).pixels
+    }
+
+    /// The same, with what each pixel stands for.
+    pub fn read(&mut self, world: &World, layer: &Layer, view: View) -> Drawing {
         let (generator, level) = (&mut self.generator, view.level());
-        match layer {
+        let pixels = match layer {
             Layer::Terrain => view.resample(|columns| shading::colours(generator, world, columns, level)),
             Layer::Height => view.resample(|columns| {
                 let grey = |layer| [heightmap::grey(world, layer).to_be_bytes()[0]; 3];
-                heightmap::heights(generator, world, columns, level).into_iter().map(grey).collect()
+                let highest = |tile: &Tile| highest_layers(&roof::uncovered(world, tile).solid);
+                heightmap::heights(generator, world, columns, level, highest).into_iter().map(grey).collect()
             }),
-            Layer::Function(field) => field.draw(&mut self.evaluator, view),
-        }
+            Layer::Biome(biomes) => return biomes.draw(&mut self.evaluator, world.recipe(), view),
+            Layer::Function(field) => return field.draw(&mut self.evaluator, view),
+            Layer::Blocks(plane) => return section::draw(generator, world, *plane, view),
+        };
+        Drawing { pixels, readings: Vec::new() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Rgb, from_rgb, to_rgb};
+use super::{Rgb, from_rgb, roof, to_rgb};
 use crate::export::Area;
 use crate::export::area::within_tile;
 use crate::lanes::lerp;
@@ -62,7 +62,7 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
         Survey { columns: vec![Column::default(); surveyed.count()], heights: vec![0.0; surveyed.count()] };
     let sea_layer = (world.recipe().sea_level - world.recipe().min_y).max(0) as f32;
     for (key, part) in surveyed.tiles(level) {
-        survey.add(generator.generate(world, key, Stage::Full), part, surveyed, sea_layer);
+        survey.add(&roof::uncovered(world, generator.generate(world, key, Stage::Solids)), part, surveyed, sea_layer);
     }
 
     // Wide columns smooth the slopes away, so relief is exaggerated, and more as the map gets coarser.

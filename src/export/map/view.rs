@@ -11,7 +11,10 @@ pub const MAX_SIDE: u32 = 16_384;
 /// The most blocks per pixel: two columns of the coarsest level.
 pub const MAX_SCALE: f64 = (2u64 << MAX_LEVEL) as f64;
 
-/// A grid of pixels laid on the world. Each pair is x, then z.
+/// How many pixels along each axis one pixel of a preview stands for.
+const PREVIEW_COARSENESS: f64 = 4.0;
+
+/// A grid of pixels laid on a [`Plane`](super::Plane). Each pair is to the right, then down: on a map, x and z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     origin: [f64; 2],
@@ -27,7 +30,7 @@ struct Footprint {
 }
 
 impl View {
-    /// `size` pixels, each `scale` blocks wide, from a north-west corner at `origin`.
+    /// `size` pixels, each `scale` blocks wide, from a top left corner at `origin`.
     pub fn new(origin: [f64; 2], scale: f64, size: [u32; 2]) -> Result<Self, ExportError> {
         if !(scale > 0.0 && scale <= MAX_SCALE) {
             Err(ExportError::BadScale)
@@ -54,7 +57,27 @@ impl View {
         self.size
     }
 
-    pub(super) fn crop(self, pixels: Area) -> Self {
+    /// The width of a pixel, in blocks.
+    pub fn scale(self) -> f64 {
+        self.scale
+    }
+
+    /// The places of its top left and bottom right corners.
+    pub fn corners(self) -> [[f64; 2]; 2] {
+        [self.origin, [0, 1].map(|axis| self.origin[axis] + f64::from(self.size[axis]) * self.scale)]
+    }
+
+    /// The same region in far fewer pixels, to show until the whole is drawn. Its pixels are 2ⁿ blocks
+    /// wide, on a grid that is fixed to the world, so they hold still while the region moves.
+    pub fn preview(self) -> Self {
+        let scale = (self.scale * PREVIEW_COARSENESS).log2().round().exp2().min(MAX_SCALE);
+        let [low, high] = self.corners();
+        let first = low.map(|blocks| (blocks / scale).floor());
+        let size = [0, 1].map(|axis| ((high[axis] / scale).ceil() - first[axis]).max(1.0) as u32);
+        Self { origin: first.map(|pixels| pixels * scale), scale, size }
+    }
+
+    pub(crate) fn crop(self, pixels: Area) -> Self {
         let origin = [0, 1].map(|axis| self.position(axis, pixels.origin()[axis] as f64));
         Self { origin, size: pixels.size(), ..self }
     }

@@ -1,0 +1,32 @@
+//! The biomes of a world, each in its own colour.
+
+use super::{Drawing, Field, Reading, View};
+use crate::density::Evaluator;
+use crate::export::Area;
+use crate::recipe::Recipe;
+
+/// The function that chooses each column's biome.
+#[derive(Clone, Debug)]
+pub struct Biomes(Field);
+
+impl Biomes {
+    /// Fails for a world that has none.
+    pub fn new(recipe: &Recipe) -> Result<Self, String> {
+        if recipe.biomes.is_empty() {
+            let cause =
+                if recipe.source.is_some() { "those of packs are not read" } else { "its recipe has no [biomes]" };
+            return Err(format!("this world has no biomes: {cause}"));
+        }
+        Ok(Self(Field::new(recipe, recipe.biome, 0.0)))
+    }
+
+    pub(super) fn draw(&self, evaluator: &mut Evaluator, recipe: &Recipe, view: View) -> Drawing {
+        let image = Area::spanning(view.size().map(|pixels| 0..pixels.into()));
+        let mut drawing = Drawing::with_capacity(image.count());
+        for value in self.0.sample(evaluator, view, image) {
+            let index = recipe.biome_index(value);
+            drawing.push(recipe.biomes[usize::from(index)].colour, Reading::Biome(index));
+        }
+        drawing
+    }
+}
