@@ -1,0 +1,84 @@
+//! Times what evaluators do for each node of a graph.
+//!
+//! A meter is part of its graph, so it reaches every copy and every program that is made from that.
+//! Any other program is run with no clock.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::graph::{Graph, NodeId};
+
+/// A clock for each node of a graph. Only one thread at a time may run the graph's programs.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    clocks: Arc<Clocks>,
+    /// For each node of the graph that holds this meter, the node of the first graph that it stands for.
+    originals: Arc<[NodeId]>,
+}
+
+#[derive(Debug)]
+struct Clocks {
+    nanoseconds: Vec<AtomicU64>,
+    /// All the time so far, that of the timing included.
+    total: AtomicU64,
+    /// What timing nothing gives.
+    overhead: u64,
+}
+
+impl Meter {
+    /// The time of each node that has run since the last call.
+    pub fn take(&self) -> impl Iterator<Item = (NodeId, Duration)> {
+        let readings = self.clocks.nanoseconds.iter().map(|clock| Duration::from_nanos(clock.swap(0, Relaxed)));
+        (0..).map(NodeId).zip(readings).filter(|(_, time)| !time.is_zero())
+    }
+
+    /// Charges `node` with the time of `work`, less what is charged to other nodes meanwhile.
+    pub(super) fn time(&self, node: NodeId, work: impl FnOnce()) {
+        let Clocks { nanoseconds, total, overhead } = &*self.clocks;
+        let before = total.load(Relaxed);
+        let elapsed = nanoseconds_of(work);
+        let nested = total.swap(before + elapsed + overhead, Relaxed).saturating_sub(before);
+        if let Some(original) = self.originals.get(node.0) {
+            nanoseconds[original.0].fetch_add(elapsed.saturating_sub(nested + overhead), Relaxed);
+        }
+    }
+
+    /// The meter for `graph`, which holds the `copies` of each node. It was built in their order.
+    pub(super) fn for_copies<const N: usize>(&self, graph: &Graph, copies: &[[NodeId; N]]) -> Self {
+        let mut originals = Vec::new();
+        for (copies, &original) in copies.iter().zip(self.originals.iter()) {
+            let end = copies.iter().filter(|copy| copy.0 < graph.len()).map(|copy| copy.0 + 1).max().unwrap_or(0);
+            originals.resize(end.max(originals.len()), original);
+        }
+        Self { clocks: Arc::clone(&self.clocks), originals: originals.into() }
+    }
+}
+
+fn nanoseconds_of(work: impl FnOnce()) -> u64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_nanos() as u64
+}
+
+impl Graph {
+    /// From now on, programs compiled from this graph report to the meter that is returned.
+    pub fn attach_meter(&mut self) -> Meter {
+        let overhead = (0..100).map(|_| nanoseconds_of(|| {})).min().unwrap_or(0);
+        let nanoseconds = (0..self.len()).map(|_| AtomicU64::new(0)).collect();
+        let clocks = Arc::new(Clocks { nanoseconds, total: AtomicU64::new(0), overhead });
+        self.meter.insert(Meter { clocks, originals: (0..self.len()).map(NodeId).collect() }).clone()
+    }
+
+    /// `root` and all that it reads, except by way of a node that `is_apart`.
+    pub fn parts(&self, root: NodeId, is_apart: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let (mut waiting, mut parts) = (BTreeSet::from([root]), Vec::new());
+        // Inputs have smaller ids, so no node comes up twice.
+        while let Some(id) = waiting.pop_last() {
+            waiting.extend(self.node(id).inputs.iter().filter(|&&input| !is_apart(input)));
+            parts.push(id);
+        }
+        parts
+    }
+}

@@ -1,0 +1,120 @@
+//! Where the time of generating a world goes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::used_functions;
+use crate::density::NodeId;
+use crate::export::{ExportError, Job};
+use crate::recipe::Recipe;
+use crate::terrain::{CHUNK_WIDTH, Generator, Stage, TILE_WIDTH, TileKey, World};
+
+/// Each tile is generated this many times and the shortest times count, which leaves out interruptions.
+const ROUNDS: usize = 3;
+/// The tiles lie up to this many blocks from the origin, so that they hold every kind of land.
+const RADIUS: i64 = 8192;
+
+/// The time of generating tiles at full detail on one thread, without meshing them. Shares are from 0 to 1.
+#[derive(Clone, Debug)]
+pub struct Cost {
+    /// The time for one chunk, which the shares are of.
+    pub per_chunk: Duration,
+    /// The one with the largest share of its own is first.
+    pub functions: Vec<FunctionCost>,
+    /// The share of formulas that have no name, such as those of surface rules.
+    pub unnamed: f64,
+    /// The share that is not spent on formulas: bounds, blending, fluids, soil and features.
+    pub rest: f64,
+}
+
+/// One function's share of generation time.
+#[derive(Clone, Debug)]
+pub struct FunctionCost {
+    /// All the names that it has, the longest first.
+    pub names: Vec<String>,
+    /// Its own arithmetic and noises. What several functions spell out alike is computed once, and split
+    /// evenly among them.
+    pub own: f64,
+    /// With all that it uses, whatever else uses that too.
+    pub total: f64,
+}
+
+impl Cost {
+    /// Enough tiles for shares that are steady to a point or two.
+    pub const TILES: u32 = 24;
+
+    /// Generates `tiles` scattered tiles on the calling thread, and times the work for each node.
+    pub fn measure(recipe: &Recipe, tiles: u32, job: Job) -> Result<Self, ExportError> {
+        let mut metered = recipe.clone();
+        let meter = metered.graph.attach_meter();
+        // The clock slows generation, so the whole is timed without it.
+        let (plain, metered) = (World::new(recipe.clone()), World::new(metered));
+        let (mut generators, mut random) = (<[Generator; 2]>::default(), fastrand::Rng::with_seed(0));
+        let (mut whole, mut seconds) = (Duration::ZERO, BTreeMap::new());
+        for tile in 0..tiles {
+            let key = TileKey::containing([(); 2].map(|()| random.i64(-RADIUS..RADIUS)), 0);
+            let (mut shortest, mut shortest_of_node) = (Duration::MAX, HashMap::new());
+            for _ in 0..ROUNDS {
+                if job.cancel.load(Relaxed) {
+                    return Err(ExportError::Cancelled);
+                }
+                let start = Instant::now();
+                generators[0].generate(&plain, key, Stage::Full);
+                shortest = shortest.min(start.elapsed());
+                generators[1].generate(&metered, key, Stage::Full);
+                for (node, time) in meter.take() {
+                    shortest_of_node.entry(node).and_modify(|least| *least = time.min(*least)).or_insert(time);
+                }
+            }
+            whole += shortest.max(shortest_of_node.values().sum());
+            for (node, time) in shortest_of_node {
+                *seconds.entry(node).or_insert(0.0) += time.as_secs_f64();
+            }
+            (job.progress)((tile + 1) as f32 / tiles as f32);
+        }
+        seconds.values_mut().for_each(|time| *time /= whole.as_secs_f64());
+        let functions = share_out(recipe, &seconds);
+        let (named, all) = (functions.iter().map(|function| function.own).sum::<f64>(), seconds.values().sum::<f64>());
+        let per_chunk = whole / (tiles.max(1) * (TILE_WIDTH / CHUNK_WIDTH).pow(2) as u32);
+        Ok(Self { per_chunk, functions, unnamed: (all - named).max(0.0), rest: (1.0 - all).max(0.0) })
+    }
+}
+
+/// Adds up the shares of nodes for each named function.
+fn share_out(recipe: &Recipe, shares: &BTreeMap<NodeId, f64>) -> Vec<FunctionCost> {
+    let mut names: BTreeMap<NodeId, Vec<String>> = BTreeMap::new();
+    used_functions(recipe).into_iter().for_each(|(name, node)| names.entry(node).or_default().push(name.into()));
+    let own_parts = |root: NodeId| recipe.graph.parts(root, |node| names.contains_key(&node));
+    let mut owners: HashMap<NodeId, f64> = HashMap::new();
+    names.keys().flat_map(|&root| own_parts(root)).for_each(|node| *owners.entry(node).or_default() += 1.0);
+
+    let share = |node: &NodeId| shares.get(node).copied().unwrap_or(0.0);
+    let cost = |(&root, names): (&NodeId, &Vec<String>)| {
+        let mut names = names.clone();
+        names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+        let own = own_parts(root).iter().map(|node| share(node) / owners[node]).sum();
+        FunctionCost { names, own, total: recipe.graph.parts(root, |_| false).iter().map(share).sum() }
+    };
+    let mut functions: Vec<_> = names.iter().map(cost).collect();
+    functions.sort_by(|a, b| b.own.total_cmp(&a.own));
+    functions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::Document;
+
+    #[test]
+    fn shared_work_is_split_and_totals_count_it_once() {
+        let text = "[functions]\nleft = 'abs(x) + 1'\nright = 'abs(x) + 2'\ndensity = 'left * right'\nsame = 'density'";
+        let mut recipe = Document::new("test", text).check().unwrap();
+        let shares = [("abs(x)", 0.5), ("left", 0.125), ("density", 0.0625)];
+        let shares = shares.map(|(formula, share)| (recipe.add_formula(formula).unwrap(), share)).into();
+        let found = share_out(&recipe, &shares);
+        let found: Vec<_> = found.iter().map(|cost| (cost.names.join(" "), cost.own, cost.total)).collect();
+        let expected = [("left", 0.375, 0.625), ("right", 0.25, 0.5), ("density same", 0.0625, 0.6875)];
+        assert_eq!(found, expected.map(|(name, own, total)| (name.to_owned(), own, total)));
+    }
+}

@@ -1,0 +1,32 @@
+//! Looks inside a world: [`Slice`]s through its functions and blocks, a [`Probe`] of one block, and the
+//! [`Cost`] of each function.
+//!
+//! ```
+//! use farlands::export::{Job, map::{Field, Layer, Markers, View}};
+//! use farlands::{inspect::Slice, recipe::Document, terrain::World};
+//!
+//! let world = World::new(Document::open("highlands")?.check()?);
+//! let field = Field::on(world.recipe(), world.recipe().density, "z=0".parse()?, Markers::Applied);
+//! // Rows run downwards, so the top left corner is at x = 0 and y = 256.
+//! let view = View::new([0.0, -256.0], 2.0, [128, 128])?;
+//! let values = Slice::draw(&world, &Layer::Function(field), view, Job::new(2))?.statistics.values;
+//! assert!(values.lowest < 0.0 && values.highest > 0.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cost;
+mod legend;
+mod names;
+mod numbers;
+mod probe;
+mod ray;
+mod slice;
+mod statistics;
+
+pub use cost::{Cost, FunctionCost};
+pub use names::{function_or_formula, used_functions};
+pub use numbers::{brief, ticks};
+pub use probe::{Probe, Sampled};
+pub use ray::{Hit, Ray};
+pub use slice::Slice;
+pub use statistics::{Kind, Statistics, Values};

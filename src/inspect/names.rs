@@ -1,0 +1,22 @@
+//! Which functions there are to inspect.
+
+use std::collections::HashSet;
+
+use crate::density::NodeId;
+use crate::recipe::Recipe;
+
+/// The named functions that vary from place to place, less those of packs that this world does not need.
+pub fn used_functions(recipe: &Recipe) -> Vec<(&str, NodeId)> {
+    let unused: HashSet<_> = recipe.formulas.iter().filter(|named| !named.is_used).map(|named| &*named.name).collect();
+    let used = recipe.function_names().filter(|name| !unused.contains(name));
+    used.filter_map(|name| Some((name, recipe.function(name).ok()?))).collect()
+}
+
+/// The node of the function that `text` names, or else of `text` as a formula, which is added to the graph.
+pub fn function_or_formula(recipe: &mut Recipe, text: &str) -> Result<NodeId, String> {
+    let is_id = text.contains(':') && !text.contains(['`', '"', '(']);
+    match recipe.function(text.trim()) {
+        Err(_) if !is_id => recipe.add_formula(text).map_err(|error| error.message),
+        outcome => outcome,
+    }
+}

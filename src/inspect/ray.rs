@@ -1,0 +1,163 @@
+//! Finds the block that a point of a picture shows.
+
+use glam::{DVec3, I64Vec3, Vec2};
+
+use crate::horizon::{DrawnTile, Landscape, Lens, Pose};
+use crate::recipe::BlockId;
+use crate::terrain::{BlockPos, Generator, Stage, Tile, TileKey, World};
+
+/// A half line, in blocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: DVec3,
+    /// Where it heads. It may have any length but zero.
+    pub direction: DVec3,
+}
+
+/// A block that a ray has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    /// In a far tile, the block at which the wide column is sampled.
+    pub position: BlockPos,
+    /// What is drawn there.
+    pub block: BlockId,
+    /// The width of its column, in blocks.
+    pub stride: u32,
+}
+
+fn as_drawn<'a>(generator: &'a mut Generator, world: &World, key: TileKey) -> &'a Tile {
+    generator.generate(world, key, if key.level == 0 { Stage::Full } else { Stage::Exterior })
+}
+
+impl Hit {
+    /// The same place, with the block that `world` has there.
+    pub fn in_world(self, generator: &mut Generator, world: &World) -> Self {
+        let key = TileKey::containing([self.position.x, self.position.z], self.stride.ilog2() as u8);
+        Self { block: as_drawn(generator, world, key).block(self.position).unwrap_or(BlockId::AIR), ..self }
+    }
+
+    /// The lowest and the highest corner of the block as it is drawn.
+    pub fn corners(self) -> [DVec3; 2] {
+        let (BlockPos { x, y, z }, stride) = (self.position, i64::from(self.stride));
+        let low = I64Vec3::new(x - stride / 2, y.into(), z - stride / 2);
+        [low, low + I64Vec3::new(stride, 1, stride)].map(|corner| corner.as_dvec3())
+    }
+}
+
+impl Ray {
+    /// From the camera through a point of its picture, which runs from −1 to 1 to the right and upwards.
+    pub fn through(pose: &Pose, lens: Lens, point: Vec2) -> Self {
+        let ([right, up, ahead], offset) = (pose.axes(), point * lens.half_extent());
+        Self { origin: pose.eye(), direction: (ahead + right * offset.x + up * offset.y).as_dvec3() }
+    }
+
+    /// The first face that it meets in the landscape, whose tiles are generated again for that. Faces are
+    /// seen from outside only, so a ray that starts in rock or water passes out of it.
+    pub fn cast(self, generator: &mut Generator, Landscape { world, tiles, .. }: &Landscape) -> Option<Hit> {
+        let crossing = |DrawnTile { mesh, .. }: &DrawnTile| {
+            let ([x, z], width) = (mesh.key.origin().map(|blocks| blocks as f64), mesh.key.width() as f64);
+            // Most tiles pass beneath the ray, and need not be generated.
+            let sky = world.recipe().sea_level.max(mesh.min_y + mesh.layers.end.cast_signed()) + 1;
+            let corners = [DVec3::new(x, mesh.min_y.into(), z), DVec3::new(x + width, sky.into(), z + width)];
+            Some((mesh.key, self.within(corners)?))
+        };
+        let mut crossed: Vec<_> = tiles.iter().filter_map(crossing).collect();
+        crossed.sort_by(|(_, [a, _]), (_, [b, _])| a.total_cmp(b));
+        let mut medium = None;
+        crossed.into_iter().find_map(|(key, [entry, exit])| {
+            let tile = as_drawn(generator, world, key);
+            self.blocks(tile, entry, exit).find(|hit| {
+                let before = medium.replace(hit.block).unwrap_or(if entry > 0.0 { BlockId::AIR } else { hit.block });
+                hit.block != BlockId::AIR && hit.block != before && [BlockId::AIR, BlockId::WATER].contains(&before)
+            })
+        })
+    }
+
+    /// How many times `direction` from the origin it enters and leaves a box, if it does.
+    fn within(self, [low, high]: [DVec3; 2]) -> Option<[f64; 2]> {
+        let (mut entry, mut exit) = (0f64, f64::INFINITY);
+        for axis in 0..3 {
+            let [a, b] = [low, high].map(|corner| (corner[axis] - self.origin[axis]) / self.direction[axis]);
+            if self.direction[axis] != 0.0 {
+                (entry, exit) = (entry.max(a.min(b)), exit.min(a.max(b)));
+            } else if !(low[axis]..high[axis]).contains(&self.origin[axis]) {
+                return None;
+            }
+        }
+        (entry < exit).then_some([entry, exit])
+    }
+
+    /// Each block of `tile` that it passes through from `entry` to `exit`, air included.
+    fn blocks(self, tile: &Tile, entry: f64, exit: f64) -> impl Iterator<Item = Hit> {
+        let stride = tile.key.stride();
+        let size = DVec3::new(stride.into(), 1.0, stride.into());
+        let mut cell = ((self.origin + self.direction * entry) / size).floor();
+        let mut travelled = entry;
+        let cells = std::iter::from_fn(move || {
+            let here = (travelled < exit).then_some(cell * size)?;
+            let far_sides = here + DVec3::select(self.direction.cmpgt(DVec3::ZERO), size, DVec3::ZERO);
+            let distances = (far_sides - self.origin) / self.direction;
+            let distances = DVec3::select(self.direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, distances);
+            let axis = distances.min_position();
+            travelled = distances[axis];
+            cell[axis] += self.direction[axis].signum();
+            Some(here.as_i64vec3())
+        });
+        // Rounding may put the first cell just outside the tile.
+        cells.filter_map(move |corner| {
+            let half = i64::from(stride / 2);
+            let position = BlockPos { x: corner.x + half, y: corner.y as i32, z: corner.z + half };
+            Some(Hit { position, block: tile.block(position)?, stride })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::horizon::Stream;
+    use crate::picture::View;
+    use crate::terrain::tests::small_world;
+
+    fn landscape(view: &View) -> Arc<Landscape> {
+        let mut stream = Stream::new(Arc::new(small_world("", "30 + 40 * land(x, z) + 9 * fine(x, y, z) - y", "")));
+        loop {
+            stream.update(&view.pose, &view.demand([160, 90]));
+            match stream.landscape().filter(|_| stream.is_settled()) {
+                Some(landscape) => return Arc::clone(landscape),
+                None => stream.queue().work(),
+            }
+        }
+    }
+
+    #[test]
+    fn a_ray_meets_the_first_block_on_its_way_near_or_far() {
+        let pose = Pose { at: [-20.3, 90.5, 7.9], yaw: 130.0, pitch: 35.0 };
+        let landscape = landscape(&View { pose, distance: 400.0, detail: 80.0, ..View::default() });
+        let (mut generator, mut random, mut strides) = (Generator::default(), fastrand::Rng::with_seed(5), Vec::new());
+        let tiles =
+            landscape.tiles.iter().map(|drawn| as_drawn(&mut generator, &landscape.world, drawn.mesh.key).clone());
+        let tiles: Vec<_> = tiles.collect();
+        for _ in 0..60 {
+            let ray = Ray::through(&pose, Lens { size: [160, 90] }, Vec2::new(random.f32(), random.f32()) * 2.0 - 1.0);
+            let block_after = |travelled: f64| {
+                let [x, y, z] = (ray.origin + ray.direction * travelled).floor().as_i64vec3().to_array();
+                tiles.iter().find_map(|tile| tile.block(BlockPos { x, y: y as i32, z })).unwrap_or(BlockId::AIR)
+            };
+            let hit = ray.cast(&mut generator, &landscape);
+            let [entry, exit] = hit.map_or([600.0; 2], |hit| ray.within(hit.corners()).unwrap());
+            assert!((0..500).all(|step| block_after(entry * f64::from(step) / 500.0) == BlockId::AIR), "{hit:?}");
+            assert_eq!(block_after(entry.midpoint(exit)), hit.map_or(BlockId::AIR, |hit| hit.block));
+            strides.extend(hit.map(|hit| hit.stride));
+        }
+        assert!(strides.contains(&1) && strides.iter().any(|&stride| stride > 1) && strides.len() < 60, "{strides:?}");
+
+        let straight =
+            |y: f64| Ray { origin: pose.eye(), direction: DVec3::Y * y }.cast(&mut Generator::default(), &landscape);
+        assert_eq!(straight(-1.0).map(|hit| [hit.position.x, hit.position.z]), Some([-21, 7]));
+        assert_eq!(straight(1.0), None);
+    }
+}
