@@ -48,7 +48,8 @@ fn the_picture_has_a_pixel_for_each_step_of_the_scale() {
 
 #[test]
 fn the_height_layer_has_x_across_and_z_down_at_every_scale() {
-    let slope = "--layer height --set functions.density=\"100.5+floor(x/64)+10*floor(z/64)-y\" --area -64,-128,192,256";
+    let slope =
+        "density --layer height --set functions.density=\"100.5+floor(x/64)+10*floor(z/64)-y\" --area -64,-128,192,256";
     for scale in [0.5, 1.0, 16.0] {
         let ([width, _], pixels) = map(&format!("{slope} --scale {scale}")).unwrap();
         for (index, pixel) in (0..).zip(pixels) {
@@ -60,7 +61,7 @@ fn the_height_layer_has_x_across_and_z_down_at_every_scale() {
 
 #[test]
 fn slopes_are_lit_from_the_north_west_and_water_darkens_with_depth() {
-    let island = "--set surface=[] --set functions.density=\"70-0.5*abs(x)-y\" --area -128,0,256,1";
+    let island = "density --set surface=[] --set functions.density=\"70-0.5*abs(x)-y\" --area -128,0,256,1";
     let pixels = map(island).unwrap().1;
     let [deep, shallow, west, east] = [-125, -68, -20, 20].map(|x: i32| pixels[(x + 128) as usize]);
     assert!(brightness(west) > brightness(east) + 60, "{west:?} and {east:?}");

@@ -50,7 +50,7 @@ struct Column {
 /// The columns of an area, row by row.
 struct Survey {
     columns: Vec<Column>,
-    /// Of the ground or the water on it, in layers.
+    /// Of the ground or the water on it, in layers, for casting shadows.
     heights: Vec<f32>,
 }
 
@@ -104,7 +104,9 @@ impl Survey {
             let (height, water_height) =
                 (smooth(0, 0).clamp(layer.into(), f32::from(layer) + 1.0), f32::from(water_layer));
             let index = surveyed.index([x, z]);
-            self.heights[index] = height.max(water_height);
+            // Trees and buildings count for less as columns widen, or their shadows would streak the map.
+            let standing = (height - smooth(0, 0)).max(0.0);
+            self.heights[index] = (height - standing * (1.0 - 0.6 / tile.key.stride() as f32)).max(water_height);
             self.columns[index] = Column {
                 ground: block(layer),
                 fluid: block(layer.max(water_layer - 1) + 1),
