@@ -6,10 +6,13 @@ use crate::density::NodeId;
 use crate::recipe::Recipe;
 
 /// The named functions that vary from place to place, less those of packs that this world does not need.
+/// `density` is first, and those that stand for the entries of a table, such as `biomes.desert.when`, are last.
 pub fn used_functions(recipe: &Recipe) -> Vec<(&str, NodeId)> {
     let unused: HashSet<_> = recipe.formulas.iter().filter(|named| !named.is_used).map(|named| &*named.name).collect();
     let used = recipe.function_names().filter(|name| !unused.contains(name));
-    used.filter_map(|name| Some((name, recipe.function(name).ok()?))).collect()
+    let mut functions: Vec<_> = used.filter_map(|name| Some((name, recipe.function(name).ok()?))).collect();
+    functions.sort_by_key(|&(name, _)| (name != "density", name.contains('.')));
+    functions
 }
 
 /// The node of the function that `text` names, or else of `text` as a formula, which is added to the graph.

@@ -181,7 +181,7 @@ impl HeatMapTab {
         let mut is_fixed = settings.scale.is_some();
         let help =
             "On: fit the colours to what is in sight, and hold them.\nOff: the function's usual values in this world";
-        if ui.toggle_value(&mut is_fixed, "Fit").on_hover_text(help).changed() {
+        if ui.checkbox(&mut is_fixed, "Fit").on_hover_text(help).changed() {
             settings.scale =
                 (is_fixed && values.count > 0).then(|| ColourScale::spanning(values.lowest, values.highest));
         }

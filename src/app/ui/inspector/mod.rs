@@ -16,7 +16,7 @@ use super::background::WorldCache;
 use crate::app::render::Pane;
 use crate::app::session::Session;
 
-const SIZE: egui::Vec2 = egui::vec2(400.0, 470.0);
+const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Align, Color32, RichText, Ui};
-use egui_plot::{HLine, HoverPosition, Line, LineStyle, Plot, VLine};
+use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
 
 use super::pointing::Sight;
 use super::{cell, function_link, table};
@@ -99,7 +99,7 @@ impl ProbeTab {
         }
         ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-                ui.toggle_value(&mut self.is_pinned, "Pinned")
+                ui.checkbox(&mut self.is_pinned, "Pinned")
                     .on_hover_text("Stay on this block through edits and flight. A click on the landscape pins it too");
                 ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
                     headline(ui, world.recipe(), *hit, probe, session.pinned.as_ref().map(|_| self.is_in_a));
@@ -164,10 +164,11 @@ fn plot(ui: &mut Ui, recipe: &Recipe, y: i32, probe: &Probe) {
     };
     let plot = Plot::new("density").height((0.45 * ui.available_height()).max(100.0)).include_x(0.0);
     let plot = plot.legend(egui_plot::Legend::default().follow_insertion_order(true)).label_formatter(label);
-    plot.x_axis_label("density: solid above 0").y_axis_label("y").show(ui, |plot| {
+    let across = AxisHints::new_x().label("density: solid above 0").label_spacing(24.0..=32.0);
+    plot.custom_x_axes(vec![across]).y_axis_label("y").show(ui, |plot| {
         plot.vline(VLine::new("", 0.0).color(Color32::GRAY));
         plot.hline(HLine::new("", y).color(Color32::WHITE).style(LineStyle::dashed_dense()));
-        plot.line(line("Before interpolation", &probe.densities.raw, RAW));
+        plot.line(line("Before interpolation", &probe.densities.raw, RAW).width(3.5));
         plot.line(line("After", &probe.densities.blended, theme::ACCENT));
     });
 }

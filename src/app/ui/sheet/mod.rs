@@ -125,13 +125,13 @@ impl Shown {
     /// above or below the picture.
     fn draw_camera(&self, pose: Pose) {
         let mut at = self.on_screen(self.plane.place(pose.at).into());
-        let mut heading = (pose.yaw + 90.0).to_radians();
+        let (mut heading, mut reach) = ((pose.yaw + 90.0).to_radians(), 34.0);
         if self.plane.is_upright() {
             let [right, down] = self.plane.place(pose.axes()[2].as_dvec3().into());
-            heading = down.atan2(right) as f32;
+            (heading, reach) = (down.atan2(right) as f32, reach * right.hypot(down) as f32);
             at.y = self.response.rect.y_range().shrink(6.0).clamp(at.y);
         }
-        let edge = |turn: f32| at + egui::Vec2::angled(heading + turn.to_radians()) * 34.0;
+        let edge = |turn: f32| at + egui::Vec2::angled(heading + turn.to_radians()) * reach;
         let wedge = vec![at, edge(-38.0), edge(0.0), edge(38.0)];
         self.painter.add(egui::Shape::convex_polygon(wedge, Color32::from_white_alpha(110), (1.0, Color32::WHITE)));
         self.painter.circle(at, 5.0, theme::ACCENT, (1.5, Color32::BLACK));
@@ -155,7 +155,7 @@ impl Shown {
                 let text = self.painter.layout_no_wrap(text, FontId::proportional(10.0), Color32::WHITE);
                 let plate = anchor.anchor_size(foot + inwards, text.size() + egui::vec2(6.0, 0.0));
                 self.painter.line_segment([foot, foot + inwards], (2.0, Color32::from_black_alpha(170)));
-                self.painter.rect_filled(plate, 3, Color32::from_black_alpha(150));
+                self.painter.rect_filled(plate, 3, Color32::from_black_alpha(205));
                 self.painter.galley(plate.min + egui::vec2(3.0, 0.0), text, Color32::WHITE);
             }
         }
