@@ -168,8 +168,8 @@ fn plot(ui: &mut Ui, recipe: &Recipe, y: i32, probe: &Probe) {
     plot.custom_x_axes(vec![across]).y_axis_label("y").show(ui, |plot| {
         plot.vline(VLine::new("", 0.0).color(Color32::GRAY));
         plot.hline(HLine::new("", y).color(Color32::WHITE).style(LineStyle::dashed_dense()));
-        plot.line(line("Before interpolation", &probe.densities.raw, RAW).width(3.5));
-        plot.line(line("After", &probe.densities.blended, theme::ACCENT));
+        plot.line(line("Before interpolation", &probe.densities.raw, RAW).width(4.0));
+        plot.line(line("After", &probe.densities.blended, theme::ACCENT).width(2.0));
     });
 }
 

@@ -73,12 +73,16 @@ impl Sheet {
             // What is under the pointer stays there.
             centre += pointer * (std::mem::replace(&mut self.blocks_per_point, scale) - scale);
         }
+        let half = blocks(size) / 2.0 * self.blocks_per_point;
+        if plane.is_upright() {
+            // No more than need be of what is above and below the world comes into sight.
+            centre.y = centre.y.clamp(home.y.min(least.y + half.y), home.y.max(most.y - half.y));
+        }
         let (centre, blocks_per_point) = (centre.clamp(least, most), self.blocks_per_point);
         self.centre = (self.centre.is_some() || centre != home).then_some(centre);
 
         let level = (blocks_per_point / f64::from(ui.pixels_per_point())).log2();
         let level = if subject.has_lines { (level + 0.1).floor() } else { level.round().max(0.0) } as i32;
-        let half = blocks(size) / 2.0 * blocks_per_point;
         let corners = [centre - half, centre + half].map(|corner| corner.clamp(least, most));
         self.pieces.refresh(ui.ctx(), subject, level, corners);
 
