@@ -61,7 +61,8 @@ fn the_height_layer_has_x_across_and_z_down_at_every_scale() {
 
 #[test]
 fn slopes_are_lit_from_the_north_west_and_water_darkens_with_depth() {
-    let island = "density --set surface=[] --set functions.density=\"70-0.5*abs(x)-y\" --area -128,0,256,1";
+    let island =
+        "density --set sea_level=40 --set surface=[] --set functions.density=\"70-0.5*abs(x)-y\" --area -128,0,256,1";
     let pixels = map(island).unwrap().1;
     let [deep, shallow, west, east] = [-125, -68, -20, 20].map(|x: i32| pixels[(x + 128) as usize]);
     assert!(brightness(west) > brightness(east) + 60, "{west:?} and {east:?}");
