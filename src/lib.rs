@@ -24,6 +24,7 @@ pub mod density;
 pub mod export;
 mod files;
 pub mod horizon;
+pub mod inspect;
 pub mod lanes;
 pub mod mesh;
 pub mod minecraft;

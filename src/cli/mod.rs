@@ -8,6 +8,7 @@ mod check;
 mod chunk;
 #[cfg(feature = "app")]
 mod compare;
+mod cost;
 #[cfg(feature = "app")]
 mod explore;
 mod export;
@@ -19,6 +20,7 @@ mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
+mod slice;
 #[cfg(feature = "app")]
 mod sweep;
 
@@ -52,6 +54,10 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Draw an area from above
     Map(map::Arguments),
+    /// Draw a function or the blocks on a plane
+    Slice(slice::Arguments),
+    /// Measure each function's share of generation time
+    Cost(cost::Arguments),
     /// Write an area as a heightmap, a mesh or voxels
     Export(export::Arguments),
     /// Print a function's value at some points
@@ -96,6 +102,8 @@ pub fn main() -> ExitCode {
     let output = &mut io::stdout();
     let outcome = match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),
+        Some(Command::Slice(arguments)) => arguments.run(output),
+        Some(Command::Cost(arguments)) => arguments.run(output),
         Some(Command::Export(arguments)) => arguments.run(),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),

@@ -159,6 +159,14 @@ impl Evaluator {
     }
 
     fn execute(&mut self, part: Range<usize>, pass: Pass) {
+        let Some(meter) = self.program.meter.clone() else { return self.execute_untimed(part, pass) };
+        for index in part {
+            let node = self.program.instructions[index].node.filter(|_| self.bounds.actions[index] != Action::Skip);
+            node.into_iter().for_each(|node| meter.time(node, || self.execute_untimed(index..index + 1, pass)));
+        }
+    }
+
+    fn execute_untimed(&mut self, part: Range<usize>, pass: Pass) {
         let Self { level, program, registers, bounds, inner } = self;
         for index in part {
             let (instruction, action) = (&program.instructions[index], bounds.actions[index]);

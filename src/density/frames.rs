@@ -78,6 +78,7 @@ impl Graph {
                 };
             }
         }
+        graph.meter = self.meter.as_ref().map(|meter| meter.for_copies(&graph, &copies));
         (graph, outputs.iter().map(|&(id, frame)| copies[id.0][frame as usize]).collect())
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::search::Search;
 
@@ -32,6 +33,7 @@ pub struct Graph {
     /// For each node, how deep the searches within it nest.
     searches: Vec<u8>,
     ids: HashMap<Node, NodeId>,
+    pub(super) meter: Option<Meter>,
 }
 
 impl Graph {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::graph::{Graph, NodeId};
+use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::precision::wide_nodes;
 use super::search::Search;
@@ -57,6 +58,8 @@ pub(super) struct Instruction {
     pub across: bool,
     /// For a noise: how many octaves the stride can show.
     pub octaves: usize,
+    /// The node that it was emitted for.
+    pub node: Option<NodeId>,
 }
 
 /// Instructions that compute several outputs together, sharing what they have in common.
@@ -71,6 +74,7 @@ pub struct Program {
     pub(super) lasting: Vec<usize>,
     /// How many `f32` and `f64` registers it uses.
     pub(super) registers: [usize; 2],
+    pub(super) meter: Option<Meter>,
     inputs: Vec<NodeId>,
 }
 
@@ -90,6 +94,7 @@ impl Program {
         let mut emitted = vec![usize::MAX; graph.len()];
         for &id in &order {
             let node = graph.node(id);
+            emitter.node = Some(id);
             let operands = node.operands().iter().map(|input| emitted[input.0]);
             emitted[id.0] = match &node.op {
                 op if supplied(op) => {
@@ -129,6 +134,7 @@ impl Program {
         };
         let outputs = outputs.iter().map(finish).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
+        program.meter.clone_from(&graph.meter);
         program.move_columns_first();
         program.assign_registers();
         program
@@ -188,6 +194,7 @@ impl Program {
 struct Emitter {
     /// Whether y differs from lane to lane, so that nothing is tall.
     scattered: bool,
+    node: Option<NodeId>,
     instructions: Vec<Instruction>,
     conversions: HashMap<usize, usize>,
 }
@@ -223,7 +230,7 @@ impl Emitter {
             _ => (any(|operand| operand.class.tall), any(|operand| operand.across)),
         };
         let class = Class { wide, tall };
-        self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0 });
+        self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0, node: self.node });
         self.instructions.len() - 1
     }
 }

@@ -6,7 +6,7 @@ use npyz::{AutoSerialize, WriterBuilder};
 
 use super::area::within_tile;
 use super::{Area, ExportError, Job, raster};
-use crate::terrain::{Generator, Stage, TILE_WIDTH, World, highest_layers};
+use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, World, highest_layers};
 
 /// A few tiles make a task, so that handing it over costs little beside generating it.
 const PIECE_SIZE: [usize; 2] = [4 * TILE_WIDTH, TILE_WIDTH];
@@ -46,15 +46,21 @@ fn write_heights(
     encode: impl Fn(i16) -> [u8; 2] + Sync,
 ) -> Result<(), ExportError> {
     raster::write_pixels(area, PIECE_SIZE, job, output, |generator, &piece| {
-        heights(generator, world, piece, 0).into_iter().map(&encode).collect()
+        heights(generator, world, piece, 0, |tile| highest_layers(&tile.solid)).into_iter().map(&encode).collect()
     })
 }
 
-/// Row by row, the highest solid layer or −1, where `area` counts columns of `level`.
-pub(super) fn heights(generator: &mut Generator, world: &World, area: Area, level: u8) -> Vec<i16> {
+/// Row by row, the layers that `highest` finds, where `area` counts columns of `level`.
+pub(super) fn heights(
+    generator: &mut Generator,
+    world: &World,
+    area: Area,
+    level: u8,
+    highest: impl Fn(&Tile) -> [[i16; TILE_WIDTH]; TILE_WIDTH],
+) -> Vec<i16> {
     let mut heights = vec![0; area.count()];
     for (key, part) in area.tiles(level) {
-        let (layers, [x, z]) = (highest_layers(&generator.generate(world, key, Stage::Solids).solid), part.ranges());
+        let (layers, [x, z]) = (highest(generator.generate(world, key, Stage::Solids)), part.ranges());
         let columns = &layers[within_tile(x.start)..][..part.width()];
         for z in z {
             let row = &mut heights[area.index([x.start, z])..][..part.width()];

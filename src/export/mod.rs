@@ -40,7 +40,7 @@ pub enum ExportError {
     OutsideWorld,
     #[error("the name must end in one of {}", Format::ALL.map(|format| format!(".{}", format.extension())).join(", "))]
     UnknownFormat,
-    #[error("the name of a map must end in .png")]
+    #[error("the name of the picture must end in .png")]
     NotPng,
     #[error("the area is {}×{} blocks, and the limit for .{} is {} a side", size[0], size[1], format.extension(), format.max_side())]
     AreaTooLarge { size: [u32; 2], format: Format },
@@ -49,6 +49,8 @@ pub enum ExportError {
         map::MAX_SIDE
     )]
     MapTooLarge,
+    #[error("the slice would be over the limit of {} pixels a side", crate::picture::MAX_PICTURE_SIDE)]
+    SliceTooLarge,
     #[error("the scale must be above 0 and at most {} blocks per pixel", map::MAX_SCALE)]
     BadScale,
     #[error("the file would be over the limit of {} GiB: choose a smaller area", MAX_MODEL_BYTES >> 30)]

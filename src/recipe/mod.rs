@@ -45,7 +45,7 @@ pub use toml_edit::Value;
 pub use view::StartingView;
 
 use self::source::GameRules;
-use crate::density::formula::{Formula, Scope, by_name_or_id};
+use crate::density::formula::{Formula, FormulaError, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
 use crate::lanes::whole;
 use crate::minecraft::aquifer::Fluid;
@@ -180,6 +180,11 @@ impl Recipe {
         let names = || self.scope.values.keys().map(String::as_str);
         by_name_or_id(name, |name| self.scope.values.get(name).copied())
             .ok_or_else(|| suggest::unknown("function", name, names()))
+    }
+
+    /// Adds a formula to the graph. It may use every name of the recipe.
+    pub fn add_formula(&mut self, text: &str) -> Result<NodeId, FormulaError> {
+        Formula::parse(text)?.lower(&mut self.graph, &self.scope)
     }
 
     /// The names of the functions that vary from place to place.

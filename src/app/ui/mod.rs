@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
 
+mod background;
 mod bands;
 mod comparison;
 mod export;
@@ -9,12 +10,14 @@ mod features;
 mod files;
 mod gallery;
 mod input;
+mod inspector;
 mod map;
 mod noises;
 mod overlays;
 mod pack;
 mod panel;
 mod recipe;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -32,7 +35,9 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use self::export::Export;
 use self::files::Files;
 use self::gallery::Gallery;
+use self::inspector::Inspector;
 use self::map::Map;
+use super::render::WindowScene;
 use super::session::{Outcome, Request, Session};
 
 pub(super) fn plugin(app: &mut App) {
@@ -75,7 +80,9 @@ fn draw_interface(
     mut interface: NonSendMut<Interface>,
     mut session: ResMut<Session>,
     mut winit: ResMut<WinitSettings>,
+    scene: Res<WindowScene>,
 ) -> Result {
+    interface.inspector.panes = scene.0.as_ref().map_or_else(Vec::new, |scene| scene.panes.clone());
     let context = contexts.ctx_mut()?;
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     interface.show(&mut egui::Ui::new(context.clone(), "window".into(), whole), &mut session);
@@ -99,6 +106,7 @@ struct Interface {
     files: Files,
     gallery: Gallery,
     map: Map,
+    inspector: Inspector,
     export: Export,
 }
 
@@ -119,8 +127,9 @@ impl Interface {
             overlays::status(context, session);
             overlays::buried(context, session);
             self.gallery.show(context, session);
-            self.map.show(context, session);
         }
+        self.map.show(context, session);
+        self.inspector.show(context, session);
         if wants_save {
             self.files.save(session);
         }

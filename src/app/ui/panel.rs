@@ -92,6 +92,7 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         }
         interface.gallery.button(ui);
         interface.map.button(ui);
+        interface.inspector.button(ui);
     });
     if session.is_software {
         let help =

@@ -13,9 +13,9 @@ use crate::horizon::Pose;
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
-type Explorer = Harness<'static, (Interface, Session)>;
+pub(super) type Explorer = Harness<'static, (Interface, Session)>;
 
-fn start(folder: &TempDir) -> Explorer {
+pub(super) fn start(folder: &TempDir) -> Explorer {
     let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
     let session =
         Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
@@ -26,16 +26,16 @@ fn start(folder: &TempDir) -> Explorer {
     explorer
 }
 
-fn session(explorer: &mut Explorer) -> &mut Session {
+pub(super) fn session(explorer: &mut Explorer) -> &mut Session {
     &mut explorer.state_mut().1
 }
 
-fn click(explorer: &mut Explorer, label: &str) {
+pub(super) fn click(explorer: &mut Explorer, label: &str) {
     explorer.get_by_label(label).click();
     explorer.run_steps(3);
 }
 
-fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
+pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
     explorer.hover_at(from);
     explorer.drag_at(from);
     (1..=4).for_each(|step| explorer.hover_at(from.lerp(to, step as f32 / 4.0)));
@@ -53,7 +53,7 @@ fn relief(explorer: &mut Explorer) -> f64 {
     session(explorer).workbench.recipe().params[1].value
 }
 
-fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
+pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
     explorer.get_by_role_and_label(Role::TextInput, name).click();
     explorer.run_steps(2);
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);

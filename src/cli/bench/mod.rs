@@ -5,6 +5,7 @@ mod chunks;
 mod flight;
 #[cfg(feature = "app")]
 mod retune;
+mod slice;
 mod terrain;
 
 use std::io::Write;
@@ -19,6 +20,8 @@ pub(super) enum Scenario {
     Chunks(chunks::Arguments),
     /// Decide every block of a square of chunks, with no surface and no meshing
     Terrain(chunks::Arguments),
+    /// Draw a heat map, coarsely and then in full
+    Slice(slice::Arguments),
     /// Change the seed of a settled world, and stream it again
     #[cfg(feature = "app")]
     Retune(retune::Arguments),
@@ -42,6 +45,7 @@ impl Scenario {
         let (common, figures) = match self {
             Self::Chunks(arguments) => (&arguments.common, arguments.measure()?),
             Self::Terrain(arguments) => (&arguments.common, arguments.measure_terrain()?),
+            Self::Slice(arguments) => (&arguments.common, arguments.measure()?),
             #[cfg(feature = "app")]
             Self::Retune(arguments) => (&arguments.common, arguments.measure()?),
             #[cfg(feature = "app")]
