@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::blend::Blend;
+use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Cache, Op, UnaryOp};
 use super::search::Search;
 
@@ -37,6 +38,7 @@ pub struct Graph {
     /// For each node, whether it reads y.
     tall: Vec<bool>,
     ids: HashMap<Node, NodeId>,
+    pub(super) meter: Option<Meter>,
 }
 
 impl Graph {
