@@ -90,7 +90,7 @@ struct Columns<T> {
     z_fade: Lanes<T>,
 }
 
-/// The pull of one lattice height on each column: `offset + slope * distance`.
+/// Twice the pull of one lattice height on each column: `offset + slope * distance`.
 #[derive(Default)]
 struct Layer<T: Real> {
     offset: Lanes<T>,
@@ -335,13 +335,12 @@ fn blend_corners<T: Real>(columns: &Columns<T>, corners: &[[Lanes<u8>; 2]; 2], l
     }
 }
 
-/// One corner's offset and slope, from its packed gradient and the lane's distance from it.
+/// Twice one corner's offset and slope, from its packed gradient and the lane's distance from it.
 #[inline(always)]
 fn pull<T: Real>(gradient: u8, u: T, w: T) -> (T, T) {
-    let packed = i32::from(gradient);
-    let (x, y, z) = (packed << 30 >> 30, packed << 28 >> 30, packed << 26 >> 30);
-    let real = |part: i32| T::of((part as f32).into());
-    (real(x) * u + real(z) * w, real(y))
+    // At the top of an `f32`, the two bits of 1, 0 and −1 read as 2, 0 and −2.
+    let doubled = |shift: u32| T::of(f32::from_bits(u32::from(gradient) << shift & 3 << 30).into());
+    (doubled(30) * u + doubled(26) * w, doubled(28))
 }
 
 /// `place` gives a lane's fraction of the way up its cell, and its [`Perlin::rise`].
@@ -353,6 +352,7 @@ fn add_blend<T: Real>(
     amplitude: T,
     sum: &mut Lanes<T>,
 ) {
+    let amplitude = amplitude * T::of(0.5);
     for lane in 0..LANES {
         let (fraction, v) = place(lane);
         let upper = fade(fraction) * amplitude;
