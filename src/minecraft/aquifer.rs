@@ -25,7 +25,7 @@ pub const SURVEY: [[i32; 2]; 13] = [
     [0, 0], [-2, -1], [-1, -1], [0, -1], [1, -1], [-3, 0], [-2, 0], [-1, 0], [1, 0], [-2, 1], [-1, 1], [0, 1], [1, 1],
 ];
 /// Lava fills open space below this, in every dimension.
-const LAVA_LEVEL: i32 = -54;
+pub const LAVA_LEVEL: i32 = -54;
 const DRY: i32 = -32512;
 
 /// What fills open space.

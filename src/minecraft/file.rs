@@ -17,7 +17,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every kind, with its folder in a namespace.
+    /// Every kind in order, with its folder in a namespace.
     pub(super) const FOLDERS: [(Self, &str); 6] = [
         (Self::Function, "worldgen/density_function/"),
         (Self::Noise, "worldgen/noise/"),
@@ -26,6 +26,11 @@ impl Kind {
         (Self::Dimension, "dimension/"),
         (Self::DimensionType, "dimension_type/"),
     ];
+
+    /// Where in its namespace the file of this kind and name is.
+    pub(super) fn path(self, name: &str) -> String {
+        format!("{}{name}.json", Self::FOLDERS[self as usize].1)
+    }
 
     pub(super) fn noun(self) -> &'static str {
         match self {

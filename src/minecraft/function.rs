@@ -1,5 +1,6 @@
 //! Turns a density function's JSON into a formula: each type is the call of the same name.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::file::{File, PackFault};
@@ -9,13 +10,15 @@ use crate::density::formula::{FARTHEST_HEIGHT, Formula, Kind, Part, Span};
 use crate::suggest;
 
 /// The largest constant that the game accepts.
-const LARGEST: f64 = 1e6;
+pub(super) const LARGEST: f64 = 1e6;
+/// The heights that it accepts.
+pub(super) const WRITTEN_HEIGHTS: RangeInclusive<f64> = -4064.0..=4062.0;
 /// The most constants of one function that are offered for editing.
 const MAX_CONSTANTS: usize = 200;
 
 /// What a JSON value is expected to be.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub(super) enum Role {
     Function,
     Functions,
     /// A number within ±[`LARGEST`].
@@ -76,6 +79,11 @@ const TYPES: &[(&[&str], Fields)] = {
     ]
 };
 
+/// Every type, with its fields.
+pub(super) fn types() -> impl Iterator<Item = (&'static str, Fields)> {
+    TYPES.iter().flat_map(|&(names, fields)| names.iter().map(move |&name| (name, fields)))
+}
+
 const TYPES_OF_1_18_2: &[&str] = &["slide", "terrain_shaper_spline"];
 #[rustfmt::skip]
 const TYPES_OF_26_3: &[&str] = &[
@@ -102,6 +110,8 @@ pub struct Constant {
     pub owner: String,
     /// The field that holds it.
     pub field: String,
+    /// The short name of the first function or noise beside it, or else of the type there. It may be empty.
+    pub subject: String,
     pub value: f64,
     pub is_whole: bool,
     pub span: Span,
@@ -121,10 +131,12 @@ impl Function {
                 let is_whole = matches!(role, Role::Height | Role::Step);
                 let (path, owner) = match node.index == root.index {
                     true => ("value".into(), None),
-                    false => (node.path_from(root.index), node.parent().get("type").and_then(|name| name.text().ok())),
+                    false => (node.path_from(root.index), holder(node).get("type").and_then(|name| name.text().ok())),
                 };
                 let owner = owner.unwrap_or_default().trim_start_matches("minecraft:").into();
-                constants.push(Constant { path, owner, field: node.key().into(), value, is_whole, span: span.clone() });
+                let (field, subject) = (node.key().into(), subject(node).filter(|_| node.index != root.index));
+                let subject = subject.unwrap_or_default().into();
+                constants.push(Constant { path, owner, field, subject, value, is_whole, span: span.clone() });
             }
             parts.push(Part { kind, span });
         }
@@ -143,6 +155,22 @@ impl Function {
     }
 }
 
+/// The object that `node` is a field of, or an item in a field of.
+fn holder(node: Node) -> Node {
+    if let Value::List(_) = node.parent().value() { node.parent().parent() } else { node.parent() }
+}
+
+/// What the number at `node` acts on.
+fn subject(node: Node<'_>) -> Option<&str> {
+    const REACH: usize = 200;
+    let holder = holder(node);
+    let main = ["noise", "input", "density"].into_iter().find_map(|key| holder.get(key)).unwrap_or(holder);
+    let texts = || main.descendants().take(REACH).filter_map(|node| Some((node, node.text().ok()?)));
+    let id = texts().find(|(node, _)| !["type", "comment", "rarity_value_mapper"].contains(&node.key()));
+    let (_, id) = id.or_else(|| texts().filter(|(node, _)| node.parent().index != holder.index).last())?;
+    id.rsplit([':', '/']).next().map(|name| if name == "y_clamped_gradient" { "gradient" } else { name })
+}
+
 /// What `node` is in a formula. The values within it are added to `queue`.
 fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Read<Kind> {
     let mut enqueue = |children: Vec<(Node<'a>, Role)>| {
@@ -152,6 +180,8 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
     };
     let items = |role| Ok(node.items()?.into_iter().map(|item| (item, role)).collect());
     let call = |name: &str, arguments| Kind::Call { name: name.into(), name_span: node.index..node.index, arguments };
+    // A formula has no way to write −0, and nothing depends on the sign of a zero.
+    let number = |value: f64| Kind::Number(value + 0.0);
     Ok(match (role, node.value()) {
         (Role::Function, Value::Text(_)) => Kind::Name(node.id()?),
         (Role::Function, Value::Object(_)) => {
@@ -159,7 +189,7 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
             // The spline is the field's value, which may be a plain number.
             call(if name == "spline" { "constant" } else { name }, enqueue(children))
         }
-        (Role::Function | Role::Limited, &Value::Number(value)) if value.abs() <= LARGEST => Kind::Number(value),
+        (Role::Function | Role::Limited, &Value::Number(value)) if value.abs() <= LARGEST => number(value),
         (Role::Limited, _) | (Role::Function, Value::Number(_)) => {
             return Err(node.expected("a number within ±1000000"));
         }
@@ -169,8 +199,9 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
         (Role::Points, _) => Kind::List(enqueue(items(Role::Point)?)),
         (Role::Point, _) => Kind::List(enqueue(children(node, POINT)?)),
         (Role::Spline, Value::Object(_)) => call("spline", enqueue(children(node, SPLINE)?)),
-        (Role::Spline | Role::Float, _) => Kind::Number((node.number()? as f32).into()),
-        (Role::Scale, _) => Kind::Number(node.number()?),
+        // A spline rounds its own numbers to `f32`, but this one is a number and no more.
+        (Role::Spline, _) if node.key() == "spline" => number((node.number()? as f32).into()),
+        (Role::Spline | Role::Float | Role::Scale, _) => number(node.number()?),
         (Role::Height, _) => Kind::Number(node.integer((-FARTHEST_HEIGHT).into()..=FARTHEST_HEIGHT.into())? as f64),
         (Role::Step, _) => Kind::Number(node.integer(1..=i32::MAX.into())? as f64),
         (Role::Noise, Value::Object(_)) => {
@@ -192,12 +223,11 @@ fn typed(node: Node<'_>) -> Read<(&'static str, Vec<(Node<'_>, Role)>)> {
     let Some(name) = id.strip_prefix("minecraft:") else {
         return Err(field.fault(format!("the type `{id}` belongs to a mod, and only the game's own types are known")));
     };
-    let known = || TYPES.iter().flat_map(|&(names, fields)| names.iter().map(move |&name| (name, fields)));
-    let Some((name, fields)) = known().find(|&(known, _)| known == name) else {
+    let Some((name, fields)) = types().find(|&(known, _)| known == name) else {
         return Err(field.fault(match () {
             () if TYPES_OF_1_18_2.contains(&name) => format!("the type `{name}` is from {FOR_1_18_2}"),
             () if TYPES_OF_26_3.contains(&name) => format!("the type `{name}` is from {FOR_26_3}"),
-            () => suggest::unknown("type", name, known().map(|(name, _)| name)),
+            () => suggest::unknown("type", name, types().map(|(name, _)| name)),
         }));
     };
     let foreign = || {

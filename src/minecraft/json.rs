@@ -31,6 +31,8 @@ struct Entry {
     depth: usize,
     /// The value's first token.
     span: Range<usize>,
+    /// Where its last token ends.
+    end: usize,
 }
 
 #[derive(Debug)]
@@ -84,13 +86,15 @@ impl Json {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         let mut tokens = Tokens(Scanner::new(text, &ScannerOptions::default()));
         let first = tokens.next()?;
-        let root = Entry { value: tokens.value(first)?, key: "".into(), parent: 0, depth: 0, span: tokens.span() };
+        let (value, span) = (tokens.value(first)?, tokens.span());
+        let root = Entry { value, key: "".into(), parent: 0, depth: 0, end: span.end, span };
         let mut open = Vec::from_iter(matches!(root.value, Value::List(_) | Value::Object(_)).then_some(0));
         let mut entries = vec![root];
         while let Some(&parent) = open.last() {
             let (index, is_object) = (entries.len(), matches!(entries[parent].value, Value::Object(_)));
             let mut token = tokens.next()?;
             if token == Some(if is_object { Token::CloseBrace } else { Token::CloseBracket }) {
+                entries[parent].end = tokens.span().end;
                 open.pop();
                 continue;
             }
@@ -116,7 +120,7 @@ impl Json {
             if let Value::List(children) | Value::Object(children) = &mut entries[parent].value {
                 children.push(index);
             }
-            entries.push(Entry { value, key, parent, depth, span: tokens.span() });
+            entries.push(Entry { value, key, parent, depth, span: tokens.span(), end: tokens.span().end });
         }
         if tokens.next()?.is_some() { Err(tokens.expected("the end of the file")) } else { Ok(Self(entries)) }
     }
@@ -150,6 +154,17 @@ impl<'a> Node<'a> {
 
     pub fn depth(self) -> usize {
         self.entries[self.index].depth
+    }
+
+    /// The bytes of the file that it takes up.
+    pub fn extent(self) -> Range<usize> {
+        self.entries[self.index].span.start..self.entries[self.index].end
+    }
+
+    /// Itself and every value within it, in the order of the text.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let later = (self.index..self.entries.len()).map(move |index| self.at(index));
+        later.take_while(move |node| node.extent().start < self.extent().end)
     }
 
     pub fn parent(self) -> Self {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use regex::Regex;
+use serde_json::json;
 
 use super::file::Kind;
 use super::json::{Node, Read, Value};
@@ -26,6 +27,25 @@ impl Format {
         let version = root.require("pack_version")?;
         let major = version.get("data_major").or(version.get("data")).unwrap_or(version);
         Ok(Self(number(major)?, version.get("data_minor").map_or(Ok(0), number)?))
+    }
+
+    /// The first version of the game that has this format.
+    pub fn version(self) -> &'static str {
+        #[rustfmt::skip]
+        const VERSIONS: [(u32, &str); 15] = [
+            (10, "1.19"), (12, "1.19.4"), (15, "1.20"), (18, "1.20.2"), (26, "1.20.3"), (41, "1.20.5"), (48, "1.21"),
+            (57, "1.21.2"), (61, "1.21.4"), (71, "1.21.5"), (80, "1.21.6"), (81, "1.21.7"), (88, "1.21.9"),
+            (94, "1.21.11"), (101, "26.1"),
+        ];
+        VERSIONS.iter().find(|(major, _)| self.0 <= *major).map_or("26.2", |(_, version)| version)
+    }
+
+    /// The `pack.mcmeta` of a pack for this format alone.
+    pub(super) fn meta(self, description: &str) -> serde_json::Value {
+        match self < Self::V1_21_9 {
+            true => json!({"pack": {"description": description, "pack_format": self.0}}),
+            false => json!({"pack": {"description": description, "min_format": self.0, "max_format": self.0}}),
+        }
     }
 
     /// Which format this is, if it is not one that is read.
@@ -96,7 +116,7 @@ pub(super) struct Filter {
 impl Filter {
     pub fn hides(&self, kind: Kind, id: &str) -> bool {
         let (namespace, name) = id.split_once(':').unwrap_or_default();
-        let path = format!("{}{name}.json", Kind::FOLDERS[kind as usize].1);
+        let path = kind.path(name);
         let fits = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
         fits(&self.namespace, namespace) && fits(&self.path, &path)
     }

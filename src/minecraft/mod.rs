@@ -2,6 +2,7 @@
 //!
 //! A [`Stack`] is the game's own data with packs on top. It gives each density function as a
 //! [`Formula`](crate::density::formula::Formula), so packs and recipes reach the graph the same way.
+//! A [`NewPack`] is the way back, from formulas to the game's JSON.
 
 pub(crate) mod aquifer;
 mod archive;
@@ -14,12 +15,15 @@ mod pack;
 mod settings;
 mod stack;
 pub(crate) mod vein;
+mod write;
 
 pub use archive::{MAX_FILE_BYTES, MAX_FILES, MAX_PACK_BYTES};
 pub(crate) use file::{File, Kind, PackFault, full_id};
-pub(crate) use function::Function;
+pub(crate) use function::{Constant, Function};
 pub use json::MAX_DEPTH;
 pub use launcher::{find_game, where_to_find_game};
 pub(crate) use pack::Pack;
 pub(crate) use settings::{Choice, Settings};
 pub(crate) use stack::Stack;
+pub use write::NewPack;
+pub(crate) use write::{Changes, Obstacle, Term, Translator};

@@ -10,7 +10,7 @@ use super::file::{File, Kind, PackFault};
 use super::json::Read;
 use super::meta::{Format, Meta};
 
-const META: &str = "pack.mcmeta";
+pub(super) const META: &str = "pack.mcmeta";
 
 type Files = Vec<(Kind, String, Arc<File>)>;
 
@@ -90,6 +90,11 @@ impl Pack {
         self.path.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
+    /// Whether it is one JSON file, which the game cannot load.
+    pub fn is_loose(&self) -> bool {
+        self.loose.is_some()
+    }
+
     /// Identifies its terrain files, whether they are in a folder or a zip.
     pub fn digest(&self) -> String {
         let mut hasher = Md5::new();
@@ -115,7 +120,7 @@ pub(super) fn game_format(path: &Path) -> Read<Format> {
     Format::of_game(Archive::open(path)?.read("version.json")?.ok_or_else(not_the_game)?.root()?)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 

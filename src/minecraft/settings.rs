@@ -12,9 +12,9 @@ use super::stack::Stack;
 use crate::density::Cell;
 use crate::suggest;
 
-const OVERWORLD: &str = "minecraft:overworld";
+pub(super) const OVERWORLD: &str = "minecraft:overworld";
 /// No world of the game reaches beyond this height, up or down.
-const FARTHEST_Y: i64 = 2032;
+pub(super) const FARTHEST_Y: i64 = 2032;
 
 /// The dimensions of a world with no preset, and their settings. Each has the type of its own id.
 const USUAL_DIMENSIONS: [(&str, &str); 3] =
@@ -33,18 +33,8 @@ const ROUTER: [&str; 14] = [
     "fluid_level_floodedness", "fluid_level_spread", "lava", "vein_toggle", "vein_ridged", "vein_gap",
 ];
 
-/// What a loose density function is shown in when there is no overworld to put it in.
-const BARE: &str = r#"{
-    "noise": {"min_y": -64, "height": 384, "size_horizontal": 1, "size_vertical": 2}, "sea_level": 63,
-    "default_block": {"Name": "stone"}, "default_fluid": {"Name": "water"},
-    "aquifers_enabled": false, "ore_veins_enabled": false, "legacy_random_source": false,
-    "noise_router": {
-        "final_density": 0, "temperature": 0, "vegetation": 0, "continents": 0, "erosion": 0, "depth": 0, "ridges": 0,
-        "barrier": 0, "fluid_level_floodedness": 0, "fluid_level_spread": 0, "lava": 0,
-        "vein_toggle": 0, "vein_ridged": 0, "vein_gap": 0,
-        "preliminary_surface_level": 0, "initial_density_without_jaggedness": 0
-    }
-}"#;
+/// Whole noise settings with no terrain, for a density function that has no others to go in.
+const BLANK: &str = include_str!("../../assets/blank-settings.json");
 
 /// Which terrain of a stack is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +62,12 @@ pub struct Settings {
     pub is_legacy: bool,
     /// By field name. It has one of [`Self::SURFACE_LEVEL`] and [`Self::INITIAL_DENSITY`].
     pub router: Vec<(&'static str, Function)>,
-    /// The files that they were read from.
+    /// The files that they were read from, first the one that they are written in.
     pub files: Vec<Arc<File>>,
+    /// Which value of that file they are.
+    pub(super) index: usize,
+    /// The id of the dimension type, and its heights.
+    pub(super) dimension_type: Option<(String, Range<i32>)>,
     pub notes: Vec<String>,
 }
 
@@ -82,6 +76,13 @@ impl Settings {
     pub const SURFACE_LEVEL: &str = "preliminary_surface_level";
     /// What older versions search for that height.
     pub const INITIAL_DENSITY: &str = "initial_density_without_jaggedness";
+
+    /// Those two, first the one that a game of this format needs.
+    fn surface_fields(format: Format) -> [&'static str; 2] {
+        let mut fields = [Self::SURFACE_LEVEL, Self::INITIAL_DENSITY];
+        fields.rotate_left(usize::from(format < Format::V1_21_9));
+        fields
+    }
 
     fn read(root: Node, format: Format) -> Read<Self> {
         let noise = root.require("noise")?;
@@ -97,8 +98,7 @@ impl Settings {
             quarts => Ok(4 * quarts as u32),
         };
         let (router, mut notes) = (root.require("noise_router")?, Vec::new());
-        let mut surfaces = [Self::SURFACE_LEVEL, Self::INITIAL_DENSITY];
-        surfaces.rotate_left(usize::from(format < Format::V1_21_9));
+        let surfaces = Self::surface_fields(format);
         let surface = surfaces.into_iter().find(|name| router.get(name).is_some()).unwrap_or(surfaces[0]);
         if surface != surfaces[0] {
             notes.push(format!("these noise settings are for another version: this one needs `{}`", surfaces[0]));
@@ -117,6 +117,8 @@ impl Settings {
             is_legacy: root.require("legacy_random_source")?.flag()?,
             router: ROUTER.into_iter().chain([surface]).map(function).collect::<Read<_>>()?,
             files: vec![Arc::clone(root.file)],
+            index: root.index,
+            dimension_type: None,
             notes,
         })
     }
@@ -192,11 +194,9 @@ impl Stack {
             (Some(&root), _) => Settings::read(root, self.format)?,
             (None, Choice::Settings(id)) => self.named_settings(id, |message| PackFault::plain("", message))?,
             (None, Choice::Dimension(id)) => self.dimension(id)?,
-            (None, Choice::Default) if ids.is_empty() && !functions.is_empty() => {
-                Settings::read(File::new(String::new(), BARE.as_bytes()).root()?, self.format)?
-            }
+            (None, Choice::Default) if ids.is_empty() && !functions.is_empty() => self.blank_settings()?,
             (None, Choice::Default) => {
-                let other = ids.first().filter(|_| !self.has_game && !ids.iter().any(|id| id == OVERWORLD));
+                let other = ids.first().filter(|_| self.game.is_none() && !ids.iter().any(|id| id == OVERWORLD));
                 self.dimension(other.map_or(OVERWORLD, String::as_str))?
             }
         };
@@ -207,6 +207,13 @@ impl Stack {
             settings.router[0].1 = Function::read(root)?;
         }
         Ok(settings)
+    }
+
+    /// Settings for the overworld that have no terrain yet. They are in no pack, so their file has no origin.
+    pub fn blank_settings(&self) -> Read<Settings> {
+        let text = BLANK.replace(Settings::SURFACE_LEVEL, Settings::surface_fields(self.format)[0]);
+        let settings = Settings::read(File::new(String::new(), text.as_bytes()).root()?, self.format)?;
+        self.with_type(settings, OVERWORLD, |message| PackFault::plain("", message))
     }
 
     fn named_settings(&self, id: &str, fault: impl Fn(String) -> PackFault) -> Read<Settings> {
@@ -252,6 +259,7 @@ impl Stack {
             (None, None) => return Err(fault(self.missing(Kind::DimensionType, id))),
         };
         settings.files.extend(file.cloned());
+        settings.dimension_type = Some((id.into(), room.clone()));
         settings.cut_to(room).map_err(fault)?;
         Ok(settings)
     }

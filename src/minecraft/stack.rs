@@ -16,13 +16,14 @@ use crate::suggest;
 /// Packs, read and parsed. Making a world of them needs no more reading.
 #[derive(Debug)]
 pub struct Stack {
-    pub has_game: bool,
+    /// Where the game's own data was read from, if there is any.
+    pub game: Option<PathBuf>,
     /// Lowest first.
     pub packs: Vec<Pack>,
     pub functions: BTreeMap<String, Read<Function>>,
     pub noises: BTreeMap<String, Read<NormalSettings>>,
     /// The game's, or without it the newest that is read.
-    pub(super) format: Format,
+    pub format: Format,
     files: BTreeMap<(Kind, String), Arc<File>>,
 }
 
@@ -42,7 +43,7 @@ impl Stack {
             files.extend(pack.files(format).map(|(kind, id, file)| ((*kind, id.clone()), Arc::clone(file))));
         }
         let (functions, noises) = Default::default();
-        let mut stack = Self { has_game: game.is_some(), packs, functions, noises, format, files };
+        let mut stack = Self { game: game.map(|game| game.path), packs, functions, noises, format, files };
         stack.functions = stack.parse_all(Kind::Function, Function::read);
         stack.noises = stack.parse_all(Kind::Noise, read_noise);
         Ok(stack)
@@ -61,13 +62,18 @@ impl Stack {
         self.files.get(&(kind, id.into()))
     }
 
+    /// The kind and id of `file`, unless it is a loose one from outside the packs.
+    pub(super) fn id_of(&self, file: &File) -> Option<(Kind, &str)> {
+        self.files.iter().find(|(_, known)| known.origin == file.origin).map(|((kind, id), _)| (*kind, id.as_str()))
+    }
+
     pub(super) fn all(&self, kind: Kind) -> impl Iterator<Item = (&str, &Arc<File>)> {
         self.files.iter().filter(move |((found, _), _)| *found == kind).map(|((_, id), file)| (id.as_str(), file))
     }
 
     /// Whether `id` is missing only for want of the game's own data, as far as can be told.
     pub fn needs_game_for(&self, id: &str) -> bool {
-        !self.has_game && id.starts_with("minecraft:")
+        self.game.is_none() && id.starts_with("minecraft:")
     }
 
     /// Says that no pack has this file, and what to do about it.

@@ -102,7 +102,10 @@ impl Document {
         for path in packs.iter().map(AsRef::as_ref) {
             match entries.iter().position(|entry| is_record_of(entry, path)) {
                 Some(index) => entries[index] = entry_for(path),
-                None => entries.push(entry_for(path)),
+                None => {
+                    entries.iter_mut().for_each(|entry| note_if_changed(entry, path));
+                    entries.push(entry_for(path));
+                }
             }
         }
         self.set_pack_entries(entries)
@@ -110,10 +113,14 @@ impl Document {
 
     /// Looks in `folder` for the packs that [`Self::portable_text`] recorded. Checking names those still wanted.
     pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
-        let found = |entry: Value| {
+        let found = |mut entry: Value| {
             let name = recorded(&entry, "name").and_then(|name| Path::new(name).file_name());
-            let path = name.map(|name| folder.join(name)).filter(|path| is_record_of(&entry, path));
-            path.map_or(entry, |path| entry_for(&path))
+            match name.map(|name| folder.join(name)) {
+                Some(path) if is_record_of(&entry, &path) => entry = entry_for(&path),
+                Some(path) => note_if_changed(&mut entry, &path),
+                None => {}
+            }
+            entry
         };
         self.set_pack_entries(self.pack_entries().into_iter().map(found).collect())
     }
@@ -121,10 +128,9 @@ impl Document {
     /// The text, with each pack given by its name and a digest in place of its path.
     pub fn portable_text(&self) -> Result<String, RecipeError> {
         let entries = self.pack_entries();
-        let paths: Vec<_> = entries.iter().filter_map(Value::as_str).collect();
         let mut copy = self.clone();
-        if !paths.is_empty() {
-            let stack = self.shelf.stack(&paths)?;
+        if entries.iter().any(Value::is_str) {
+            let stack = self.stack()?;
             let record =
                 |pack: &Pack| InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
             let mut records = stack.packs.iter().map(record);
@@ -146,17 +152,25 @@ impl Document {
 
     /// The same document with paths that also hold from a file at `path`.
     pub(super) fn relocated(&self, path: &Path) -> Self {
+        if absolute(path).parent() == Some(&absolute(&self.shelf.folder)) { self.clone() } else { self.anchored() }
+    }
+
+    /// The same document with paths that hold from anywhere.
+    pub(super) fn anchored(&self) -> Self {
         let mut moved = self.clone();
-        if absolute(path).parent() != Some(&absolute(&self.shelf.folder)) {
-            let anchored =
-                |entry: Value| entry.as_str().map(|pack| entry_for(&self.shelf.folder.join(pack))).unwrap_or(entry);
-            // Text that has entries is valid TOML with a table to put them in.
-            let _ = moved.set_pack_entries(self.pack_entries().into_iter().map(anchored).collect());
-        }
+        let anchor =
+            |entry: Value| entry.as_str().map(|pack| entry_for(&self.shelf.folder.join(pack))).unwrap_or(entry);
+        // Text that has entries is valid TOML with a table to put them in.
+        let _ = moved.set_pack_entries(self.pack_entries().into_iter().map(anchor).collect());
         moved
     }
 
-    fn tree(&self) -> Option<DocumentMut> {
+    /// The game with those of its packs that have been found.
+    pub(super) fn stack(&self) -> Result<Arc<Stack>, PackFault> {
+        self.shelf.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
+    }
+
+    pub(super) fn tree(&self) -> Option<DocumentMut> {
         self.text().parse().ok()
     }
 
@@ -181,6 +195,15 @@ fn entry_for(path: &Path) -> Value {
 
 fn recorded<'a>(entry: &'a Value, key: &str) -> Option<&'a str> {
     entry.as_inline_table()?.get(key)?.as_str()
+}
+
+/// For a pack that is not the recorded one: remembers it if it has the same name, so that checking can say so.
+fn note_if_changed(entry: &mut Value, path: &Path) {
+    if recorded(entry, "name").is_some_and(|name| path.ends_with(name) && path.exists())
+        && let Some(record) = entry.as_inline_table_mut()
+    {
+        record.insert("changed", entry_for(path));
+    }
 }
 
 fn is_record_of(entry: &Value, path: &Path) -> bool {

@@ -9,7 +9,7 @@ use super::{BlockId, Fault, Palette};
 use crate::density::{BinaryOp, Search};
 use crate::minecraft::aquifer::{Aquifers, Fluid};
 use crate::minecraft::vein::{self, Veins};
-use crate::minecraft::{Choice, Settings, Stack, full_id};
+use crate::minecraft::{Choice, PackFault, Settings, Stack, full_id};
 
 /// Before 1.21.9, the ground is estimated to be where the initial density is above this.
 const INITIAL_DENSITY_OF_GROUND: f64 = 0.390625;
@@ -49,7 +49,7 @@ impl Base {
             return None;
         }
         let entries = table.get("packs").map_or(Some(Vec::new()), |list| list.items())?;
-        let paths: Vec<_> = entries.iter().map(pack_path).collect();
+        let paths: Vec<_> = entries.iter().enumerate().map(|(index, entry)| pack_path(index, entry)).collect();
         let paths: Vec<_> = paths.into_iter().collect::<Option<_>>()?;
         let field = match (table.get("dimension"), table.get("settings")) {
             (Some(_), Some(both)) => return both.fail("give either `dimension` or `settings`, not both"),
@@ -66,13 +66,8 @@ impl Base {
             Some(_) => Choice::Settings(&id),
             None => Choice::Default,
         };
-        match shelf.stack(&paths).and_then(|stack| Ok(Self { settings: stack.settings(choice)?, stack })) {
-            Ok(base) => return Some(base),
-            // The user may never have seen this text, so it is not quoted.
-            Err(fault) if fault.origin.is_empty() => table.report().add("", None, fault.message),
-            Err(fault) => table.report().push(fault.into()),
-        }
-        None
+        let base = shelf.stack(&paths).and_then(|stack| Ok(Self { settings: stack.settings(choice)?, stack }));
+        base.map_err(|fault| report_fault(table, fault)).ok()
     }
 
     /// Whether it is a land with soil, which the Nether and the End are not.
@@ -141,15 +136,27 @@ impl Base {
     }
 }
 
-fn pack_path<'a>(entry: &Field<'a>) -> Option<&'a str> {
-    match entry.get("name").and_then(|name| name.as_str()) {
-        Some(name) => {
-            let advice = "put the same version of it beside the picture, or give it with --pack";
-            entry.report().add("", None, format!("this world was made with the pack `{name}`: {advice}"));
-            None
-        }
-        None => entry.text(),
+/// Records a fault of a pack, or if it has no origin, of the recipe that `field` is in.
+pub(super) fn report_fault(field: &Field, fault: PackFault) {
+    match fault.origin.is_empty() {
+        // The user may never have seen the recipe's text, so it is not quoted.
+        true => field.report().add("", None, fault.message),
+        false => field.report().push(fault.into()),
     }
+}
+
+fn pack_path<'a>(index: usize, entry: &Field<'a>) -> Option<&'a str> {
+    let recorded = |key| entry.get(key).and_then(|field| field.as_str());
+    let Some(name) = recorded("name") else { return entry.text() };
+    let advice = match recorded("changed") {
+        Some(path) => format!(
+            "it was found at {path}, but has changed since. Give the earlier version with --pack, \
+             or take it as it is now with --set source.packs.{index}=PATH"
+        ),
+        None => "put the same version of it beside the picture, or give it with --pack".into(),
+    };
+    entry.report().add("", None, format!("this world was made with the pack `{name}`: {advice}"));
+    None
 }
 
 /// One note for each way in which the world depends on the order of the game's work.

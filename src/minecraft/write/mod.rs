@@ -1,0 +1,17 @@
+//! The way back: formulas into the game's JSON, and that into a new pack.
+//!
+//! A [`Translator`] restates formulas in the types that one version of the game has, as a tree of
+//! terms. Only what the pack's functions reach is then written out, or named as an [`Obstacle`].
+
+mod calls;
+mod emit;
+mod new_pack;
+mod settings;
+mod terms;
+mod translate;
+
+pub(crate) use emit::Obstacle;
+pub use new_pack::NewPack;
+pub(crate) use settings::Changes;
+pub(crate) use terms::Term;
+pub(crate) use translate::Translator;

@@ -1,0 +1,260 @@
+//! A world as a data pack: for one made from packs, only what the recipe changes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::fields::{Field, Report};
+use super::source::{Base, report_fault};
+use super::{Document, Recipe, RecipeError, sliders};
+use crate::density::formula::{Formula, by_name_or_id};
+use crate::minecraft::aquifer::LAVA_LEVEL;
+use crate::minecraft::{Changes, NewPack, Obstacle, Term, Translator, full_id};
+use crate::noise::NormalSettings;
+
+/// The keys whose effect a pack has, or that have none on the world.
+#[rustfmt::skip]
+const CARRIED: [&str; 11] = [
+    "version", "description", "sea_level", "cell", "min_y", "height", "params", "noises", "functions", "source",
+    "constants",
+];
+
+impl Document {
+    /// The data pack called `name` that gives this terrain in the game. For a world made from packs
+    /// it holds only the changed files, and goes on top of them. The error lists all that the game lacks.
+    pub fn to_pack(&self, name: &str) -> Result<NewPack, RecipeError> {
+        let (recipe, origin) = (self.check()?, self.origin());
+        let tree = toml_edit::Document::parse(self.text()).map_err(|error| RecipeError::plain(&origin, error))?;
+        let report = Report::new(&origin, self.text());
+        let root = report.root(tree.as_table());
+        let base = match root.get("source") {
+            Some(table) => Base::read(&table, &self.shelf),
+            None => {
+                let stack = self.shelf.stack(&[])?;
+                Some(Base { settings: stack.blank_settings()?, stack })
+            }
+        };
+        report.conclude(base.and_then(|base| Export::new(&root, &recipe, &base).pack(name)))
+    }
+}
+
+struct Export<'a> {
+    root: &'a Field<'a>,
+    recipe: &'a Recipe,
+    /// For a recipe with no source, blank settings.
+    base: &'a Base,
+    translator: Translator<'a>,
+    formulas: HashMap<&'a str, &'a Formula>,
+    /// What each parameter and function has been translated to.
+    bodies: HashMap<&'a str, Term>,
+}
+
+impl<'a> Export<'a> {
+    fn new(root: &'a Field<'a>, recipe: &'a Recipe, base: &'a Base) -> Self {
+        let formulas = recipe.formulas.iter().map(|named| (named.name.as_str(), &named.formula)).collect();
+        Self { root, recipe, base, translator: Translator::new(&base.stack), formulas, bodies: HashMap::new() }
+    }
+
+    fn pack(mut self, name: &str) -> Option<NewPack> {
+        let (Base { stack, settings }, recipe) = (self.base, self.recipe);
+        let mut pack = NewPack::new(name, stack);
+        let noises = self.define_noises();
+        self.define_values();
+        let (files, (fields, terms)) =
+            (self.changed_files(), self.changed_fields().into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+
+        let heights = recipe.min_y..recipe.ceiling();
+        for (key, why) in Changes::obstacles(recipe.cell, &heights) {
+            self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
+        }
+        let emitted = self.translator.emit(&mut pack, &files, &terms).map_err(|all| self.report(all)).ok()?;
+        let is_needed = |id: &str| emitted.ids.contains(id) || (self.has_source() && stack.noises.contains_key(id));
+        noises.iter().filter(|(id, _)| is_needed(id)).for_each(|(id, noise)| pack.add_noise(id, noise));
+        let router = fields.into_iter().zip(emitted.values).collect();
+        let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
+        if self.root.report().len() > 0 {
+            return None;
+        }
+        pack.change_settings(stack, settings, changes).map_err(|fault| report_fault(self.root, fault)).ok()?;
+        if pack.files.len() == 1 {
+            return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
+        }
+
+        if !self.has_source() {
+            pack.add_plains();
+            let replaced = noises.keys().filter(|id| is_needed(id) && stack.noises.contains_key(*id));
+            pack.note_on(
+                replaced,
+                "replaces the game's noise of that id in every dimension, because a noise is seeded by its name",
+            );
+        }
+        self.add_notes(&mut pack);
+        Some(pack)
+    }
+
+    fn has_source(&self) -> bool {
+        self.recipe.source.is_some()
+    }
+
+    fn entries(&self, table: &str) -> Vec<Field<'a>> {
+        self.root.get(table).map(|table| table.entries()).unwrap_or_default()
+    }
+
+    /// The id of the packs' function that an entry of this name replaces.
+    fn replaced(&self, name: &str) -> Option<&'a str> {
+        let functions = &self.base.stack.functions;
+        by_name_or_id(name, |id| functions.get_key_value(id)).filter(|_| self.has_source()).map(|(id, _)| id.as_str())
+    }
+
+    /// Tells the translator of the recipe's noises, and returns those that differ from the packs', by id.
+    fn define_noises(&mut self) -> BTreeMap<String, NormalSettings> {
+        let (mut changed, noises) = (BTreeMap::new(), &self.base.stack.noises);
+        for field in self.entries("noises") {
+            let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
+            let (name, original) = in_pack.map_or((field.name, None), |(id, noise)| (id, noise.as_ref().ok()));
+            let id = match field.get("kind").and_then(|kind| kind.as_str()).filter(|&kind| kind != "minecraft") {
+                Some(kind) => {
+                    Err(format!("the noise `{name}` is of the kind `{kind}`, and the game has only `minecraft`"))
+                }
+                None if field.get("seed").is_some() => Err(format!(
+                    "the noise `{name}` has its own `seed`, but the game seeds every noise from the world's"
+                )),
+                None => full_id(name).filter(|_| !name.starts_with(':')).ok_or_else(|| {
+                    format!("the noise `{name}` needs a name that is an id, of a to z, digits, `_`, `-`, `.` and `/`")
+                }),
+            };
+            match &id {
+                Ok(id) => changed.extend(
+                    sliders::read_normal(&field, original)
+                        .filter(|new| Some(new) != original)
+                        .map(|new| (id.clone(), new)),
+                ),
+                // The packs' own functions use it, and they are not translated.
+                Err(why) if in_pack.is_some() => field.fail_name(why),
+                Err(_) => {}
+            }
+            self.translator.define_noise(name, id);
+        }
+        changed
+    }
+
+    /// Tells the translator of every name that stands for a number or for a file.
+    fn define_values(&mut self) {
+        if !self.formulas.contains_key("sea_level") {
+            self.translator.define_number("sea_level", self.recipe.sea_level.into());
+        }
+        let ids = self.base.stack.functions.keys().filter(|_| self.recipe.source.is_some()).map(String::as_str);
+        ids.chain(self.formulas.keys().copied().filter(|name| is_id(name)))
+            .for_each(|id| self.translator.define_file(id));
+        for param in &self.recipe.params {
+            let name = self.replaced(&param.name).unwrap_or(&param.name);
+            self.bodies.insert(name, self.translator.define_number(name, param.value));
+        }
+    }
+
+    /// The name of the function or parameter that `name` means in a formula.
+    fn resolve(&self, name: &'a str) -> &'a str {
+        let is_borrowed = name == "density" && !self.formulas.contains_key(name) && !self.bodies.contains_key(name);
+        if is_borrowed { "final_density" } else { name }
+    }
+
+    /// Translates a function, after those that it needs: on a stack of its own, as chains may be of any length.
+    fn body(&mut self, first: &'a str) -> Option<Term> {
+        let mut waiting = vec![first];
+        while let Some(&name) = waiting.last() {
+            let Some(&formula) = self.formulas.get(name).filter(|_| !self.bodies.contains_key(name)) else {
+                waiting.pop();
+                continue;
+            };
+            let needed = formula.references(&self.recipe.scope).into_iter().map(|(name, _)| self.resolve(name));
+            let count = waiting.len();
+            waiting.extend(needed.filter(|name| self.formulas.contains_key(name) && !self.translator.knows(name)));
+            if waiting.len() == count {
+                let body = self.translator.translate(name, formula);
+                self.bodies.insert(name, body);
+                if !is_id(name) {
+                    let alias = (name != "density" && name == self.resolve("density")).then_some("density");
+                    self.translator.define_function([name].into_iter().chain(alias), body);
+                }
+            }
+        }
+        self.bodies.get(first).copied()
+    }
+
+    /// What `name` is now, unless that is the same as `original`.
+    fn change(&mut self, name: &'a str, original: Option<&Formula>) -> Option<Term> {
+        let body = self.body(name)?;
+        let original = original.map(|formula| self.translator.translate(name, formula));
+        Some(body).filter(|&body| original.is_none_or(|original| !self.translator.are_same(body, original)))
+    }
+
+    /// The functions with an id that the recipe adds or changes.
+    fn changed_files(&mut self) -> Vec<(&'a str, Term)> {
+        let own = self.recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
+        let others = self.entries("constants").into_iter().chain(self.entries("params"));
+        let mut ids: Vec<_> =
+            own.filter(|name| is_id(name)).chain(others.filter_map(|field| self.replaced(field.name))).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let functions = &self.base.stack.functions;
+        let original = |id: &str| Some(&functions.get(id)?.as_ref().ok()?.formula);
+        ids.into_iter().filter_map(|id| Some((id, self.change(id, original(id))?))).collect()
+    }
+
+    /// The fields of the noise router that change. Blank settings get only a density.
+    fn changed_fields(&mut self) -> Vec<(&'static str, Term)> {
+        let settings = &self.base.settings;
+        let fields = settings.router.iter().take(if self.has_source() { usize::MAX } else { 1 });
+        let changed = fields.filter_map(|(field, function)| {
+            let name = if *field == "final_density" { self.resolve("density") } else { field };
+            // A loose function is not in the settings' file.
+            let is_written = Arc::ptr_eq(&function.file, &settings.files[0]);
+            Some((*field, self.change(name, is_written.then_some(&function.formula))?))
+        });
+        changed.collect()
+    }
+
+    /// Records each obstacle at its place, but only once for a function.
+    fn report(&self, obstacles: Vec<Obstacle>) {
+        let (fields, mut told) = (self.entries("functions"), HashSet::new());
+        for Obstacle { function, span, message } in obstacles {
+            if told.insert((function.clone(), message.clone())) {
+                match fields.iter().find(|field| self.replaced(field.name).unwrap_or(field.name) == function) {
+                    Some(field) => _ = field.fail_within::<()>(&span, message),
+                    None => self.root.report().add(&function, None, message),
+                }
+            }
+        }
+    }
+
+    fn add_notes(&self, pack: &mut NewPack) {
+        let (Base { stack, settings }, recipe) = (self.base, self.recipe);
+        let version = stack.format.version();
+        pack.notes.push(match stack.game {
+            Some(_) => format!("it is written for the game that was read, Minecraft {version}"),
+            None => format!("it is written for Minecraft {version}; for another version, give its jar with --game"),
+        });
+        let beneath = stack.packs.iter().filter(|pack| !pack.is_loose()).map(|pack| pack.name());
+        pack.note_on(beneath, "the new pack holds only the changes, so enable both, with the new one on top");
+        if settings.files[0].origin.is_empty() {
+            pack.notes.push("it replaces the overworld with plains: grass and dirt on stone, over bedrock".into());
+        }
+        if !self.has_source() && recipe.min_y < LAVA_LEVEL.min(recipe.sea_level) {
+            pack.notes.push(format!("the game fills the sea and the caves below y = {LAVA_LEVEL} with lava"));
+        }
+        let is_left_out = |name: &&str| !is_id(name) && !self.bodies.contains_key(name);
+        let own = recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
+        pack.note_on(own.filter(is_left_out), "left out, because the shape of the terrain does not need it");
+        let keys = self.root.entries().into_iter().map(|field| field.name);
+        let lost = keys.filter(|key| *key != "seed" && !CARRIED.contains(key));
+        pack.note_on(lost, "left out, because a pack cannot carry Farlands' surface rules, colours or features");
+        pack.notes.push(format!(
+            "a pack cannot carry the seed: for this very terrain, create the world with {}",
+            recipe.seed.0
+        ));
+    }
+}
+
+/// Whether a function of this name has a file of its own, which is named after it.
+fn is_id(name: &str) -> bool {
+    full_id(name).is_some_and(|id| id == name)
+}
