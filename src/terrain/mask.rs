@@ -68,7 +68,14 @@ impl Mask {
 
     /// Makes room for at least `layers` layers.
     pub fn grow(&mut self, layers: usize) {
-        self.planes.resize(self.planes.len().max(layers.div_ceil(32)), EMPTY);
+        if self.planes.len() < layers.div_ceil(32) {
+            self.planes.resize(layers.div_ceil(32), EMPTY);
+        }
+    }
+
+    /// Becomes a copy of `other`, in the memory that it has.
+    pub fn copy(&mut self, other: &Self) {
+        self.planes.clone_from(&other.planes);
     }
 
     /// Adds the blocks of `other`.
