@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -242,8 +242,8 @@ fn only_the_changed_files_of_a_pack_are_saved() {
         ),
     ] {
         let document = on_spires(&game, text);
-        let expected = BTreeMap::from_iter(changed.into_iter().chain(["pack.mcmeta".into()]).map(|name| (name, ())));
-        assert_eq!(Vec::from_iter(pack(&document).files.keys()), Vec::from_iter(expected.keys()), "{text}");
+        let expected = BTreeSet::from_iter(changed.into_iter().chain(["pack.mcmeta".into()]));
+        assert_eq!(Vec::from_iter(pack(&document).files.keys()), Vec::from_iter(&expected), "{text}");
         assert!(blocks(check(&document)) == blocks(reloaded(&document)), "{text}");
     }
     let original = fs::read_to_string(Path::new(SPIRES).join(SETTINGS)).unwrap();
@@ -321,6 +321,16 @@ fn a_shown_world_loads_from_anywhere_and_saves_only_what_is_then_edited() {
     assert!(shown.to_pack("new").unwrap_err().to_string().contains("nothing to save"));
     shown.set(&["functions", "spires:caves"], 1).unwrap();
     assert_eq!(pack(&shown).files.len(), 2);
+}
+
+#[test]
+fn a_packs_sliders_say_what_they_act_on() {
+    let sliders = check(&on_spires(&game(&Sandbox::new(), 107), "")).sliders;
+    let labels = Vec::from_iter(sliders.iter().map(|slider| (&*slider.group, &*slider.label)));
+    assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len());
+    for label in [("barrier", "crags xz"), ("preliminary_surface_level", "depth +"), ("ridges", "value")] {
+        assert!(labels.contains(&label), "{label:?} is not in {labels:?}");
+    }
 }
 
 #[test]

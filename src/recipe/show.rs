@@ -16,11 +16,11 @@ impl Recipe {
         let find = |name: &str| self.formulas.iter().find(|named| named.name == name);
         let value = |name: &str| Some(self.graph.as_constant(*self.scope.values.get(name)?)?.to_string());
         let shown = |name: &str| find(name).map(|named| named.formula.pretty(WIDTH)).or_else(|| value(name));
-        match name {
-            "x" | "y" | "z" => Ok(name.into()),
-            "density" if shown(name).is_none() => self.show_function("final_density"),
-            _ => by_name_or_id(name, shown).map_or_else(|| self.function(name).map(|_| name.into()), Ok),
-        }
+        let borrowed = || shown("final_density").filter(|_| name == "density");
+        by_name_or_id(name, shown).or_else(borrowed).ok_or_else(|| match self.function(name) {
+            Ok(_) => format!("`{name}` has no formula: it is a coordinate, or comes from another table of the recipe"),
+            Err(unknown) => unknown,
+        })
     }
 }
 

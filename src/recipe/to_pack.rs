@@ -13,9 +13,9 @@ use crate::noise::NormalSettings;
 
 /// The keys whose effect a pack has, or that have none on the world.
 #[rustfmt::skip]
-const CARRIED: [&str; 11] = [
+const CARRIED: [&str; 12] = [
     "version", "description", "sea_level", "cell", "min_y", "height", "params", "noises", "functions", "source",
-    "constants",
+    "constants", "view",
 ];
 
 impl Document {
@@ -67,7 +67,10 @@ impl<'a> Export<'a> {
             self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
         }
         let emitted = self.translator.emit(&mut pack, &files, &terms).map_err(|all| self.report(all)).ok()?;
-        let is_needed = |id: &str| emitted.ids.contains(id) || (self.has_source() && stack.noises.contains_key(id));
+        // With a source, a noise that is named by its id may be meant for the packs' own functions.
+        let is_for_packs =
+            |id: &str| stack.noises.contains_key(id) || self.root.get("noises").and_then(|all| all.get(id)).is_some();
+        let is_needed = |id: &str| emitted.ids.contains(id) || (self.has_source() && is_for_packs(id));
         noises.iter().filter(|(id, _)| is_needed(id)).for_each(|(id, noise)| pack.add_noise(id, noise));
         let router = fields.into_iter().zip(emitted.values).collect();
         let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
@@ -111,25 +114,14 @@ impl<'a> Export<'a> {
         for field in self.entries("noises") {
             let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
             let (name, original) = in_pack.map_or((field.name, None), |(id, noise)| (id, noise.as_ref().ok()));
-            let id = match field.get("kind").and_then(|kind| kind.as_str()).filter(|&kind| kind != "minecraft") {
-                Some(kind) => {
-                    Err(format!("the noise `{name}` is of the kind `{kind}`, and the game has only `minecraft`"))
-                }
-                None if field.get("seed").is_some() => Err(format!(
-                    "the noise `{name}` has its own `seed`, but the game seeds every noise from the world's"
-                )),
-                None => full_id(name).filter(|_| !name.starts_with(':')).ok_or_else(|| {
-                    format!("the noise `{name}` needs a name that is an id, of a to z, digits, `_`, `-`, `.` and `/`")
-                }),
-            };
+            let id = noise_id(&field, name);
             match &id {
-                Ok(id) => changed.extend(
-                    sliders::read_normal(&field, original)
-                        .filter(|new| Some(new) != original)
-                        .map(|new| (id.clone(), new)),
-                ),
-                // The packs' own functions use it, and they are not translated.
-                Err(why) if in_pack.is_some() => field.fail_name(why),
+                Ok(id) => {
+                    let settings = sliders::read_normal(&field, original);
+                    changed.extend(settings.filter(|new| Some(new) != original).map(|new| (id.clone(), new)));
+                }
+                // The packs' own functions may use it, and they are not translated.
+                Err(why) if self.has_source() && is_id(name) => field.fail_name(why),
                 Err(_) => {}
             }
             self.translator.define_noise(name, id);
@@ -257,4 +249,19 @@ impl<'a> Export<'a> {
 /// Whether a function of this name has a file of its own, which is named after it.
 fn is_id(name: &str) -> bool {
     full_id(name).is_some_and(|id| id == name)
+}
+
+/// The id that gives a noise the same seed in the game, or why the game cannot have it.
+fn noise_id(field: &Field, name: &str) -> Result<String, String> {
+    let mut keys = field.entries().into_iter().map(|entry| entry.name);
+    let foreign = keys.find(|key| !["kind", "first_octave", "amplitudes", "help"].contains(key));
+    let why = match (field.get("kind").and_then(|kind| kind.as_str()), foreign, full_id(name)) {
+        (Some(kind), ..) if kind != "minecraft" => {
+            format!("is of the kind `{kind}`, and the game has only `minecraft`")
+        }
+        (_, Some(key), _) => format!("has its own `{key}`, which the game's noises cannot have"),
+        (.., Some(id)) if !name.starts_with(':') => return Ok(id),
+        _ => "needs a name that is an id, of a to z, digits, `_`, `-`, `.` and `/`".into(),
+    };
+    Err(format!("the noise `{name}` {why}"))
 }

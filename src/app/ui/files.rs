@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
+use super::save_pack::{self, Preview};
 use super::theme;
 use crate::app::session::Session;
 use crate::recipe::PRESETS;
@@ -15,6 +16,8 @@ type Then = Box<dyn FnOnce(&mut Session, &Path)>;
 #[derive(Default)]
 pub struct Files {
     dialog: Option<(FileDialog, Then)>,
+    /// What "Save as pack" would write, while that is shown.
+    pack: Option<Preview>,
     /// Whether the newest unsaved edits have been offered and answered.
     has_offered: bool,
 }
@@ -30,7 +33,7 @@ fn dialog(session: &Session) -> FileDialog {
 
 impl Files {
     pub fn is_open(&self) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.pack.is_some()
     }
 
     pub fn browse(&mut self, session: &mut Session) {
@@ -55,16 +58,38 @@ impl Files {
         extension: &str,
         then: impl FnOnce(&mut Session, &Path) + 'static,
     ) {
+        let name = session.workbench.document().name().to_owned();
+        self.ask_for(session, &name, extension, Box::new(then));
+    }
+
+    fn ask_for(&mut self, session: &mut Session, name: &str, extension: &str, then: Then) {
         let mut dialog = dialog(session)
-            .default_file_name(&format!("{}.{extension}", session.workbench.document().name()))
+            .default_file_name(&format!("{name}.{extension}"))
             .add_save_extension(extension, extension)
             .default_save_extension(extension);
         dialog.save_file();
-        self.dialog = Some((dialog, Box::new(then)));
+        self.dialog = Some((dialog, then));
         session.holds_cursor = false;
     }
 
+    pub fn pack_button(&mut self, ui: &mut Ui, session: &Session) {
+        let help = match session.workbench.recipe().source {
+            Some(_) => "Write your changes as a new data pack, to go on top of the original, which is not touched",
+            None => "Write this world as a Minecraft data pack, or see what in it the game lacks",
+        };
+        if ui.button("Save as pack").on_hover_text(help).clicked() {
+            self.pack = Some(Preview::of(session.workbench.document()));
+        }
+    }
+
     pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
+        if let Some(preview) = self.pack.take() {
+            match preview.show(context) {
+                Some(true) => self.ask_for(session, &preview.name, "zip", Box::new(save_pack::save)),
+                Some(false) => {}
+                None => self.pack = Some(preview),
+            }
+        }
         let Some((mut dialog, then)) = self.dialog.take() else { return };
         dialog.update(context);
         match dialog.take_picked() {

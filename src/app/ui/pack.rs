@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
+use super::files::Files;
 use super::recipe::setting;
 use super::theme;
 use super::widgets::{Dial, row, section, tail, title};
@@ -14,7 +15,7 @@ use crate::recipe::Recipe;
 /// A player's eyes are this far above their feet.
 const EYE_HEIGHT_BLOCKS: f64 = 1.62;
 
-pub fn source(ui: &mut Ui, session: &mut Session) {
+pub fn source(ui: &mut Ui, session: &mut Session, files: &mut Files) {
     let good = Arc::clone(session.workbench.good());
     let Some(source) = &good.recipe.source else { return };
     section(ui, "Minecraft", true, |ui| {
@@ -34,15 +35,18 @@ pub fn source(ui: &mut Ui, session: &mut Session) {
             };
             choice.show_ui(ui, options).response.labelled_by(label.id);
         });
-        if ui
-            .button("Copy /tp")
-            .on_hover_text("Copies the command that takes a player to this view in the game")
-            .clicked()
-        {
-            let command = teleport(&session.view.pose, source.dimension.as_deref());
-            ui.ctx().copy_text(command.clone());
-            session.tell(format!("Copied {command}"));
-        }
+        ui.horizontal(|ui| {
+            files.pack_button(ui, session);
+            if ui
+                .button("Copy /tp")
+                .on_hover_text("Copies the command that takes a player to this view in the game")
+                .clicked()
+            {
+                let command = teleport(&session.view.pose, source.dimension.as_deref());
+                ui.ctx().copy_text(command.clone());
+                session.tell(format!("Copied {command}"));
+            }
+        });
         source.notes.iter().for_each(|note| _ = ui.colored_label(theme::ACCENT, note));
     });
 }

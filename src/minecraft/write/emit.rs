@@ -130,7 +130,7 @@ impl Translator<'_> {
     /// An id in the pack's namespace that says which function the term is, or is a part of.
     fn new_id(&self, pack: &NewPack, entry: &Entry, taken: &mut HashSet<String>) -> String {
         let name = &self.functions[entry.place.function];
-        let part = if matches!(entry.form, Form::Named) { "" } else { "_part" };
+        let part = if entry.is_whole { "" } else { "_part" };
         let stem = format!("{}:{}{part}", pack.namespace, slug(name.rsplit(':').next().unwrap_or(name)));
         let mut ids = [stem.clone()].into_iter().chain((2usize..).map(|number| format!("{stem}_{number}")));
         ids.find(|id| !self.stack.functions.contains_key(id) && taken.insert(id.clone())).unwrap_or_default()

@@ -58,6 +58,9 @@ impl NewPack {
             None => {
                 let kind = if settings.index == 0 { Kind::Settings } else { Kind::Dimension };
                 self.add(kind, OVERWORLD, edited(file, edits)?);
+                let is_loose = !file.origin.is_empty();
+                self.notes
+                    .extend(is_loose.then(|| format!("the loose file becomes the {} `{OVERWORLD}`", kind.noun())));
             }
         }
         // A loose dimension that only names its settings.
@@ -77,7 +80,11 @@ impl NewPack {
 
     /// Widens the dimension type if it would cut `heights` short.
     fn make_room(&mut self, stack: &Stack, settings: &Settings, heights: &Range<i32>) -> Read<()> {
-        let Some((id, room)) = &settings.dimension_type else { return Ok(()) };
+        let Some((id, room)) = &settings.dimension_type else {
+            let note = "no dimension was chosen, so the game keeps only the heights that the dimension's type has";
+            self.notes.extend((*heights != settings.heights).then(|| note.into()));
+            return Ok(());
+        };
         let wanted = room.start.min(heights.start)..room.end.max(heights.end);
         if wanted == *room {
             return Ok(());

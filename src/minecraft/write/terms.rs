@@ -40,6 +40,8 @@ pub(super) struct Entry {
     pub digest: u64,
     /// Whether its last digit can differ from that of the formula.
     pub is_rounded: bool,
+    /// Whether it is all of its function.
+    pub is_whole: bool,
     pub line: Option<Line>,
 }
 
@@ -75,8 +77,8 @@ impl Terms {
             (Form::Named, [body]) => (self.entries[body.0].digest, self.line(*body)),
             _ => (hasher.finish(), None),
         };
-        let place = self.place.clone();
-        self.entries.push(Entry { form, within: within.into(), place, digest, is_rounded: false, line });
+        let (place, is_whole) = (self.place.clone(), matches!(form, Form::Named));
+        self.entries.push(Entry { form, within: within.into(), place, digest, is_rounded: false, is_whole, line });
         Term(self.entries.len() - 1)
     }
 

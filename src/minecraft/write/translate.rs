@@ -83,7 +83,9 @@ impl<'a> Translator<'a> {
             };
             terms.push(term);
         }
-        terms[parts.len() - 1]
+        let whole = terms[parts.len() - 1];
+        self.terms.entries[whole.0].is_whole = true;
+        whole
     }
 
     fn value(&mut self, name: &str) -> Term {

@@ -1,0 +1,82 @@
+//! "Save as pack": what would be written, or what is in the way, before a file is asked for.
+
+use std::path::Path;
+
+use anyhow::Context;
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::theme;
+use super::widgets::tail;
+use crate::app::session::Session;
+use crate::minecraft::NewPack;
+use crate::recipe::{Document, Fault, RecipeError};
+
+const WIDTH: f32 = 520.0;
+
+pub struct Preview {
+    /// The name to suggest, which is not that of the original.
+    pub name: String,
+    pack: Result<NewPack, RecipeError>,
+}
+
+impl Preview {
+    pub fn of(document: &Document) -> Self {
+        let name = format!("{}{}", document.name(), if document.has_source() { "-edits" } else { "" });
+        Self { pack: document.to_pack(&name), name }
+    }
+
+    /// Once the user has answered, whether they want it saved.
+    pub fn show(&self, context: &egui::Context) -> Option<bool> {
+        let modal = egui::Modal::new("save as pack".into()).show(context, |ui| {
+            ui.set_width(WIDTH);
+            let heading = if self.pack.is_ok() { "The new pack" } else { "No pack can be made yet" };
+            ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
+            let height = 0.6 * context.content_rect().height();
+            egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+                match &self.pack {
+                    Ok(pack) => contents(ui, pack),
+                    Err(error) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
+                }
+            });
+            ui.separator();
+            let buttons = ui.horizontal(|ui| {
+                let help = "Choose a name for the zip. Nothing that exists is replaced";
+                let saves = self.pack.is_ok() && ui.button("Save…").on_hover_text(help).clicked();
+                (ui.button("Close").on_hover_text("Write nothing (Esc)").clicked() || saves).then_some(saves)
+            });
+            buttons.inner
+        });
+        modal.inner.or(modal.should_close().then_some(false))
+    }
+}
+
+fn contents(ui: &mut Ui, pack: &NewPack) {
+    pack.files.keys().for_each(|name| _ = ui.monospace(tail(name, 70)));
+    ui.separator();
+    pack.notes.iter().for_each(|note| _ = ui.label(sentence(note)));
+}
+
+fn obstacle(ui: &mut Ui, fault: &Fault) {
+    ui.add_space(4.0);
+    if !fault.key.is_empty() {
+        ui.strong(&fault.key);
+    }
+    ui.label(sentence(&fault.message));
+}
+
+/// A message of the command line, with a capital and a full stop.
+fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+pub fn save(session: &mut Session, path: &Path) {
+    let write = || {
+        let pack = session.workbench.document().to_pack(&path.file_stem().unwrap_or_default().to_string_lossy())?;
+        pack.save(path).with_context(|| format!("cannot save {}", path.display()))
+    };
+    let outcome = write();
+    if session.report(outcome).is_some() {
+        session.tell(format!("Saved {}", path.display()));
+    }
+}
