@@ -212,7 +212,7 @@ fn a_recipe_of_the_games_nodes_becomes_a_whole_pack_with_the_same_blocks() {
         assert_eq!(json(SETTINGS)["noise_router"].as_object().unwrap().len(), 15);
         assert_eq!(json("data/minecraft/dimension_type/overworld.json")["height"], 416);
         assert_eq!(json("data/new/worldgen/density_function/hills.json")["type"], "minecraft:add");
-        for told in ["`surface`: left out", "`snow_line`: left out", "create the world with 5"] {
+        for told in ["`surface`: left out", "`snow_line`: left out", "with the seed 5"] {
             assert!(notes.iter().any(|note| note.contains(told)), "{told}: {notes:?}");
         }
     }
@@ -324,11 +324,13 @@ fn a_shown_world_loads_from_anywhere_and_saves_only_what_is_then_edited() {
 }
 
 #[test]
-fn a_packs_sliders_say_what_they_act_on() {
+fn a_packs_sliders_say_where_they_are() {
     let sliders = check(&on_spires(&game(&Sandbox::new(), 107), "")).sliders;
-    let labels = Vec::from_iter(sliders.iter().map(|slider| (&*slider.group, &*slider.label)));
-    assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len());
-    for label in [("barrier", "crags xz"), ("preliminary_surface_level", "depth +"), ("ridges", "value")] {
+    let labels = Vec::from_iter(sliders.iter().map(|slider| (&*slider.context, &*slider.label)));
+    let search = "find_top_surface((depth + …), 256, -64, 8)";
+    for label in
+        [("noise(crags, 4, 2)", "xz_scale"), ("depth + -0.08", "offset"), (search, "cell_height"), ("", "value")]
+    {
         assert!(labels.contains(&label), "{label:?} is not in {labels:?}");
     }
 }

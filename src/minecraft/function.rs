@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::constant::Constant;
 use super::file::{File, PackFault};
 use super::json::{Node, Read, Value};
 use super::meta::{FOR_1_18_2, FOR_26_3};
@@ -96,25 +97,9 @@ const TYPES_OF_26_3: &[&str] = &[
 pub struct Function {
     /// Its spans stand for values of the file.
     pub formula: Formula,
-    /// Its numbers, except those of splines.
+    /// Its numbers, except those of splines. Those of one call are adjacent.
     pub constants: Vec<Constant>,
     pub file: Arc<File>,
-}
-
-/// A number that a user may want to change.
-#[derive(Clone, Debug)]
-pub struct Constant {
-    /// Its place within the function's JSON, or `value` if it is the whole function.
-    pub path: String,
-    /// The type that it belongs to; empty if it is the whole function.
-    pub owner: String,
-    /// The field that holds it.
-    pub field: String,
-    /// The short name of the first function or noise beside it, or else of the type there. It may be empty.
-    pub subject: String,
-    pub value: f64,
-    pub is_whole: bool,
-    pub span: Span,
 }
 
 impl Function {
@@ -128,19 +113,11 @@ impl Function {
                 && value.abs() < LARGEST
                 && constants.len() < MAX_CONSTANTS
             {
-                let is_whole = matches!(role, Role::Height | Role::Step);
-                let (path, owner) = match node.index == root.index {
-                    true => ("value".into(), None),
-                    false => (node.path_from(root.index), holder(node).get("type").and_then(|name| name.text().ok())),
-                };
-                let owner = owner.unwrap_or_default().trim_start_matches("minecraft:").into();
-                let (field, subject) = (node.key().into(), subject(node).filter(|_| node.index != root.index));
-                let subject = subject.unwrap_or_default().into();
-                constants.push(Constant { path, owner, field, subject, value, is_whole, span: span.clone() });
+                constants.push(Constant::new(node, root, value, matches!(role, Role::Height | Role::Step)));
             }
             parts.push(Part { kind, span });
         }
-        constants.sort_by_key(|constant| constant.span.start);
+        constants.sort_by_key(|constant| constant.holder);
         Ok(Self { formula: Formula::from_outline(parts), constants, file: Arc::clone(root.file) })
     }
 
@@ -153,22 +130,6 @@ impl Function {
     pub fn depth(&self, span: &Span) -> usize {
         self.file.root().map_or(0, |root| root.at(span.start).depth())
     }
-}
-
-/// The object that `node` is a field of, or an item in a field of.
-fn holder(node: Node) -> Node {
-    if let Value::List(_) = node.parent().value() { node.parent().parent() } else { node.parent() }
-}
-
-/// What the number at `node` acts on.
-fn subject(node: Node<'_>) -> Option<&str> {
-    const REACH: usize = 200;
-    let holder = holder(node);
-    let main = ["noise", "input", "density"].into_iter().find_map(|key| holder.get(key)).unwrap_or(holder);
-    let texts = || main.descendants().take(REACH).filter_map(|node| Some((node, node.text().ok()?)));
-    let id = texts().find(|(node, _)| !["type", "comment", "rarity_value_mapper"].contains(&node.key()));
-    let (_, id) = id.or_else(|| texts().filter(|(node, _)| node.parent().index != holder.index).last())?;
-    id.rsplit([':', '/']).next().map(|name| if name == "y_clamped_gradient" { "gradient" } else { name })
 }
 
 /// What `node` is in a formula. The values within it are added to `queue`.

@@ -161,12 +161,6 @@ impl<'a> Node<'a> {
         self.entries[self.index].span.start..self.entries[self.index].end
     }
 
-    /// Itself and every value within it, in the order of the text.
-    pub fn descendants(self) -> impl Iterator<Item = Self> {
-        let later = (self.index..self.entries.len()).map(move |index| self.at(index));
-        later.take_while(move |node| node.extent().start < self.extent().end)
-    }
-
     pub fn parent(self) -> Self {
         self.at(self.entries[self.index].parent)
     }

@@ -6,6 +6,7 @@
 
 pub(crate) mod aquifer;
 mod archive;
+mod constant;
 mod file;
 mod function;
 mod json;
@@ -19,7 +20,7 @@ mod write;
 
 pub use archive::{MAX_FILE_BYTES, MAX_FILES, MAX_PACK_BYTES};
 pub(crate) use file::{File, Kind, PackFault, full_id};
-pub(crate) use function::{Constant, Function};
+pub(crate) use function::Function;
 pub use json::MAX_DEPTH;
 pub use launcher::{find_game, where_to_find_game};
 pub(crate) use pack::Pack;

@@ -1,12 +1,11 @@
 //! The numbers of a pack that can be changed: `[constants]`, and noises of the game's kind.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::fields::Field;
 use crate::density::formula::Formula;
-use crate::minecraft::{Constant, Function};
+use crate::minecraft::Function;
 use crate::noise::NormalSettings;
 use crate::suggest;
 
@@ -15,7 +14,9 @@ use crate::suggest;
 pub struct Slider {
     /// The function or noise that it belongs to. The sliders of a group are adjacent.
     pub group: String,
-    /// What it is called within the group.
+    /// For a number within a function: the call that it is in, cut short, with the pack's own numbers.
+    pub context: String,
+    /// What it is called there. It need not be unique.
     pub label: String,
     /// What it does.
     pub help: String,
@@ -38,16 +39,15 @@ pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Fiel
     {
         unknown.fail_name(suggest::unknown("constant", unknown.name, paths()));
     }
-    let (mut sliders, mut counts) = (Vec::new(), HashMap::new());
+    let mut sliders = Vec::new();
     for constant in &function.constants {
         let changed = changes.and_then(|table| table.get(&constant.path)?.number());
         changed.inspect(|&value| formula.to_mut().set_number(&constant.span, value));
-        let (help, range) = explain(&constant.owner, &constant.field, constant.value);
-        let label = label(constant);
-        let count = counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let (help, range) = explain(constant.owner, &constant.field, constant.value);
         sliders.push(Slider {
             group: name.into(),
-            label: if *count > 1 { format!("{label} ({count})") } else { label },
+            context: constant.context.clone(),
+            label: label(constant.owner, &constant.field).into(),
             help: format!("{help}. The pack has {} at {}", constant.value, constant.path),
             key: ["constants", name, &constant.path].map(String::from).into(),
             value: changed.unwrap_or(constant.value),
@@ -58,26 +58,19 @@ pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Fiel
     (formula, sliders)
 }
 
-/// Says where a number is, by what it does to the function or noise beside it.
-fn label(Constant { owner, field, subject, .. }: &Constant) -> String {
-    let role = match (owner.as_str(), field.as_str()) {
-        ("", _) | ("constant", _) => return "value".into(),
-        ("old_blended_noise", _) => return field.clone(),
-        ("y_clamped_gradient", _) => return format!("ramp {field}"),
-        ("add", _) => "+",
-        ("mul", _) => "×",
-        ("min", _) | ("clamp", "max") => "at most",
-        ("max", _) | ("clamp", "min") => "at least",
-        (_, "xz_scale") => "xz",
-        (_, "y_scale") => "y",
-        (_, "min_inclusive") => "from",
-        (_, "max_exclusive") => "up to",
+/// What a number is to the call that it is in.
+fn label<'a>(owner: &str, field: &'a str) -> &'a str {
+    match (owner, field) {
+        ("" | "constant", _) => "value",
+        ("add", _) => "offset",
+        ("mul", _) => "factor",
+        ("min", _) => "at most",
+        ("max", _) => "at least",
         (_, "when_in_range") => "in range",
-        (_, "when_out_of_range") => "else",
-        ("interval_select", _) => "step",
-        (_, field) => field,
-    };
-    format!("{subject} {role}").trim_start().into()
+        (_, "when_out_of_range") => "out of range",
+        (_, "smear_scale_multiplier") => "smear",
+        _ => field,
+    }
 }
 
 /// What a larger value in this field does, and a range that is worth trying.
@@ -135,6 +128,7 @@ pub(super) fn read_normal(field: &Field, base: Option<&NormalSettings>) -> Optio
 pub(super) fn of_normal(name: &str, settings: &NormalSettings) -> Vec<Slider> {
     let slider = |label, help, key: &[&str], value, range| Slider {
         group: name.into(),
+        context: String::new(),
         label,
         help,
         key: ["noises", name].iter().chain(key).map(|&part| part.into()).collect(),

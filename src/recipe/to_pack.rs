@@ -240,7 +240,7 @@ impl<'a> Export<'a> {
         let lost = keys.filter(|key| *key != "seed" && !CARRIED.contains(key));
         pack.note_on(lost, "left out, because a pack cannot carry Farlands' surface rules, colours or features");
         pack.notes.push(format!(
-            "a pack cannot carry the seed: for this very terrain, create the world with {}",
+            "a pack cannot carry a seed: for this very terrain, create the world with the seed {}",
             recipe.seed.0
         ));
     }

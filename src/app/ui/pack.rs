@@ -10,7 +10,7 @@ use super::theme;
 use super::widgets::{Dial, row, section, tail, title};
 use crate::app::session::Session;
 use crate::horizon::Pose;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Slider};
 
 /// A player's eyes are this far above their feet.
 const EYE_HEIGHT_BLOCKS: f64 = 1.62;
@@ -70,7 +70,8 @@ pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Re
         egui::CollapsingHeader::new(tail(short(&group[0].group), 36)).id_salt(&group[0].key[..2]).show_unindented(
             ui,
             |ui| {
-                for slider in group {
+                for (index, slider) in group.iter().enumerate() {
+                    caption(ui, slider, &group[..index]);
                     let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
                     let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
                     let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
@@ -84,6 +85,15 @@ pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Re
                 }
             },
         );
+    }
+}
+
+/// Shows the call that a number is in, unless the slider before it is in that call too.
+fn caption(ui: &mut Ui, slider: &Slider, before: &[Slider]) {
+    if !slider.context.is_empty() && before.last().is_none_or(|last| last.context != slider.context) {
+        let text = egui::RichText::new(&slider.context).size(11.0).color(theme::ACCENT);
+        let help = "Where these numbers are in the function, with the pack's own values";
+        ui.add(egui::Label::new(text).wrap()).on_hover_text(help);
     }
 }
 

@@ -6,12 +6,11 @@ use anyhow::Context;
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::theme;
-use super::widgets::tail;
 use crate::app::session::Session;
 use crate::minecraft::NewPack;
 use crate::recipe::{Document, Fault, RecipeError};
 
-const WIDTH: f32 = 520.0;
+const WIDTH: f32 = 560.0;
 
 pub struct Preview {
     /// The name to suggest, which is not that of the original.
@@ -27,31 +26,33 @@ impl Preview {
 
     /// Once the user has answered, whether they want it saved.
     pub fn show(&self, context: &egui::Context) -> Option<bool> {
-        let modal = egui::Modal::new("save as pack".into()).show(context, |ui| {
-            ui.set_width(WIDTH);
-            let heading = if self.pack.is_ok() { "The new pack" } else { "No pack can be made yet" };
-            ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
-            let height = 0.6 * context.content_rect().height();
-            egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-                match &self.pack {
-                    Ok(pack) => contents(ui, pack),
-                    Err(error) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
-                }
+        let modal = egui::Modal::new("save as pack".into())
+            .frame(theme::plate(14.0.into()).fill(context.global_style().visuals.window_fill.to_opaque()))
+            .show(context, |ui| {
+                ui.set_width(WIDTH);
+                let heading = if self.pack.is_ok() { "The new pack" } else { "No pack can be made yet" };
+                ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
+                let height = 0.6 * context.content_rect().height();
+                egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+                    match &self.pack {
+                        Ok(pack) => contents(ui, pack),
+                        Err(error) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
+                    }
+                });
+                ui.separator();
+                let buttons = ui.horizontal(|ui| {
+                    let help = "Choose a name for the zip. Nothing that exists is replaced";
+                    let saves = self.pack.is_ok() && ui.button("Save…").on_hover_text(help).clicked();
+                    (ui.button("Close").on_hover_text("Write nothing (Esc)").clicked() || saves).then_some(saves)
+                });
+                buttons.inner
             });
-            ui.separator();
-            let buttons = ui.horizontal(|ui| {
-                let help = "Choose a name for the zip. Nothing that exists is replaced";
-                let saves = self.pack.is_ok() && ui.button("Save…").on_hover_text(help).clicked();
-                (ui.button("Close").on_hover_text("Write nothing (Esc)").clicked() || saves).then_some(saves)
-            });
-            buttons.inner
-        });
         modal.inner.or(modal.should_close().then_some(false))
     }
 }
 
 fn contents(ui: &mut Ui, pack: &NewPack) {
-    pack.files.keys().for_each(|name| _ = ui.monospace(tail(name, 70)));
+    pack.files.keys().for_each(|name| _ = ui.label(RichText::new(name).monospace().size(11.0)));
     ui.separator();
     pack.notes.iter().for_each(|note| _ = ui.label(sentence(note)));
 }
