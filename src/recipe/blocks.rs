@@ -86,11 +86,11 @@ const KNOWN: &[(&str, u32)] = &[
     ("spruce_log", 0x3F2D1B),
     ("oak_leaves", 0x3D7026),
     ("birch_leaves", 0x6F9838),
-    ("spruce_leaves", 0x24492C),
+    ("spruce_leaves", 0x2B5533),
     ("jungle_leaves", 0x2A7424),
     ("acacia_leaves", 0x6A7F2B),
-    ("cherry_leaves", 0xEBA3BD),
-    ("maple_leaves", 0xC4602A),
+    ("cherry_leaves", 0xE3A6B8),
+    ("maple_leaves", 0xB4662C),
     ("cactus", 0x4C8440),
     ("cobblestone", 0x77777A),
     ("mossy_cobblestone", 0x62775A),
@@ -186,6 +186,11 @@ pub(super) fn parse_colour(text: &str) -> Result<[u8; 3], String> {
     let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
     let colour = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(channels);
     colour.ok_or_else(|| "expected a colour such as \"#669a3a\"".into())
+}
+
+/// A colour as a recipe writes it.
+pub fn hex_colour([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn channels(colour: u32) -> [u8; 3] {
