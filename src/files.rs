@@ -33,6 +33,12 @@ pub fn replace_with<E: From<io::Error>>(
     Ok(())
 }
 
+/// Creates the file at `path` in one step, and fails if anything is there.
+pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let (draft, _listing) = draft(path.parent().unwrap_or(Path::new(".")), |output| output.write_all(contents))?;
+    draft.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+}
+
 /// Writes `STEM-001.EXTENSION` in `folder`, or the next free number, creating the folder if need be.
 #[cfg(any(feature = "app", test))]
 pub fn create_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8]) -> io::Result<PathBuf> {

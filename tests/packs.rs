@@ -357,9 +357,12 @@ fn portable_text_holds_no_path_and_finds_its_pack_by_content() {
     let text = desk.open("mine.zip", &pack(&[])).portable_text().unwrap();
     assert!(text.contains("mine.zip") && !text.contains(['/', '\\']), "{text}");
     let (mut beside, mut given) = (Document::new("shot", &text), Document::new("shot", &text));
-    desk.write("elsewhere/mine.zip", &pack(&[(GROUND, "1")]));
+    desk.write("elsewhere/mine.zip", &pack(&[(GROUND, &level(5))]));
     beside.find_packs_in(&desk.0.path().join("elsewhere")).unwrap();
-    assert!(beside.check().unwrap_err().to_string().contains("made with the pack `mine.zip`"));
+    assert!(beside.check().unwrap_err().to_string().contains("but has changed since"));
+    assert!(given.check().unwrap_err().to_string().contains("made with the pack `mine.zip`: put the same"));
+    let as_it_is = format!("source.packs.0={}", desk.0.path().join("elsewhere/mine.zip").display());
+    assert_eq!(ground(&beside.clone().apply(&[as_it_is]).unwrap()), Some(5));
     beside.find_packs_in(desk.0.path()).unwrap();
     given.add_packs(&[desk.write("unzipped", &pack(&[]))]).unwrap();
     assert_eq!([beside, given].map(|document| ground(&document.check().unwrap())), [Some(70); 2]);

@@ -15,11 +15,13 @@ mod export;
 mod find;
 mod map;
 mod options;
+mod pack;
 mod presets;
 mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
+mod show;
 #[cfg(feature = "app")]
 mod sweep;
 
@@ -55,6 +57,10 @@ enum Command {
     Map(map::Arguments),
     /// Write an area as a heightmap, a mesh or voxels
     Export(export::Arguments),
+    /// Write a world, or the changes to a pack's world, as a new Minecraft data pack
+    Pack(pack::Arguments),
+    /// Print a world as a recipe, or one function as a formula
+    Show(show::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -100,6 +106,8 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),
         Some(Command::Export(arguments)) => arguments.run(),
+        Some(Command::Pack(arguments)) => arguments.run(output),
+        Some(Command::Show(arguments)) => arguments.run(output),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Find(arguments)) => arguments.run(output),

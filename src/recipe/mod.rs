@@ -19,11 +19,13 @@ mod packs;
 mod params;
 mod presets;
 mod read;
+mod show;
 mod sliders;
 mod source;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod to_pack;
 mod view;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

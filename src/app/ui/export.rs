@@ -61,6 +61,9 @@ impl Export {
                     });
                 }
             });
+            if session.workbench.recipe().source.is_none() {
+                files.pack_button(ui, session);
+            }
         });
     }
 }

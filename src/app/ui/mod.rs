@@ -16,6 +16,7 @@ mod overlays;
 mod pack;
 mod panel;
 mod recipe;
+mod save_pack;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -36,7 +36,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
             ui.separator();
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
                 comparison::settings(ui, session);
-                pack::source(ui, session);
+                pack::source(ui, session, &mut interface.files);
                 interface.wants_paste |= customized::controls(ui, session);
                 recipe::sections(ui, session);
                 view::sections(ui, session);

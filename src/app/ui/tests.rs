@@ -339,3 +339,30 @@ fn bands_are_turned_on_listed_reordered_split_and_removed() {
     assert_eq!(after_top("Remove this band").1.len(), 12);
     assert!(after_top("Colour by height").0 && session(explorer).workbench.recipe().bands.strata.is_empty());
 }
+
+#[test]
+fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let recipe = folder.path().join("mine.toml");
+    std::fs::write(&recipe, concat!("source.packs = ['", env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires']"))
+        .unwrap();
+    session(explorer).open(&recipe);
+    session(explorer).workbench.set(&["functions", "spires:caves"], "sqrt(y)");
+    explorer.run_steps(3);
+    click(explorer, "Save as pack");
+    explorer.get_by_label_contains("The game has no `sqrt`");
+    assert!(explorer.query_by_label("Save…").is_none());
+    click(explorer, "Close");
+
+    session(explorer).workbench.set(&["functions", "spires:caves"], 1);
+    click(explorer, "Save as pack");
+    explorer.get_by_label("data/spires/worldgen/density_function/caves.json");
+    click(explorer, "Save…");
+    explorer.run_steps(5);
+    explorer.get_all_by_label_contains("Save").last().unwrap().click();
+    explorer.run_steps(5);
+    let mut saved = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
+    saved.add_packs(&[folder.path().join("mine-edits.zip")]).unwrap();
+    assert_eq!(saved.check().unwrap().terrain_digest(), session(explorer).workbench.recipe().terrain_digest());
+}

@@ -14,7 +14,7 @@ pub const FARTHEST_HEIGHT: i32 = 4064;
 const BLENDED_FREQUENCY: f64 = 684.412;
 
 /// For each `rarity_value_mapper`, the thresholds on the input and the scales between them.
-const RARITIES: [(&str, &[f64], &[f64]); 2] = [
+pub(crate) const RARITIES: [(&str, &[f64], &[f64]); 2] = [
     ("type_1", &[-0.5, 0.0, 0.5], &[0.75, 1.0, 1.5, 2.0]),
     ("type_2", &[-0.75, -0.5, 0.5, 0.75], &[0.5, 0.75, 1.0, 2.0, 3.0]),
 ];

@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
 pub use game::FARTHEST_HEIGHT;
+pub(crate) use game::RARITIES;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 
@@ -86,6 +87,11 @@ impl Formula {
             }
         }
         Self { parts: parts.into() }
+    }
+
+    /// Its parts, each after those within it.
+    pub(crate) fn parts(&self) -> &[Part] {
+        &self.parts
     }
 
     /// Changes the number that is written at `span`.
