@@ -16,11 +16,13 @@ mod export;
 mod find;
 mod map;
 mod options;
+mod pack;
 mod presets;
 mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
+mod show;
 mod slice;
 #[cfg(feature = "app")]
 mod sweep;
@@ -61,6 +63,10 @@ enum Command {
     Cost(cost::Arguments),
     /// Write an area as a heightmap, a mesh or voxels
     Export(export::Arguments),
+    /// Write a world, or the changes to a pack's world, as a new Minecraft data pack
+    Pack(pack::Arguments),
+    /// Print a world as a recipe, or one function as a formula
+    Show(show::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -108,6 +114,8 @@ pub fn main() -> ExitCode {
         Some(Command::Slice(arguments)) => arguments.run(output),
         Some(Command::Cost(arguments)) => arguments.run(output),
         Some(Command::Export(arguments)) => arguments.run(),
+        Some(Command::Pack(arguments)) => arguments.run(output),
+        Some(Command::Show(arguments)) => arguments.run(output),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Find(arguments)) => arguments.run(output),

@@ -18,6 +18,7 @@ mod overlays;
 mod pack;
 mod panel;
 mod recipe;
+mod save_pack;
 mod sheet;
 #[cfg(test)]
 mod tests;

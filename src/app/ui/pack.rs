@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
+use super::files::Files;
 use super::recipe::setting;
 use super::theme;
 use super::widgets::{Dial, row, section, tail, title};
@@ -14,7 +15,7 @@ use crate::recipe::{Recipe, Slider};
 /// A player's eyes are this far above their feet.
 const EYE_HEIGHT_BLOCKS: f64 = 1.62;
 
-pub fn source(ui: &mut Ui, session: &mut Session) {
+pub fn source(ui: &mut Ui, session: &mut Session, files: &mut Files) {
     let good = Arc::clone(session.workbench.good());
     let Some(source) = &good.recipe.source else { return };
     section(ui, "Minecraft", true, |ui| {
@@ -34,15 +35,18 @@ pub fn source(ui: &mut Ui, session: &mut Session) {
             };
             choice.show_ui(ui, options).response.labelled_by(label.id);
         });
-        if ui
-            .button("Copy /tp")
-            .on_hover_text("Copies the command that takes a player to this view in the game")
-            .clicked()
-        {
-            let command = teleport(&session.view.pose, source.dimension.as_deref());
-            ui.ctx().copy_text(command.clone());
-            session.tell(format!("Copied {command}"));
-        }
+        ui.horizontal(|ui| {
+            files.pack_button(ui, session);
+            if ui
+                .button("Copy /tp")
+                .on_hover_text("Copies the command that takes a player to this view in the game")
+                .clicked()
+            {
+                let command = teleport(&session.view.pose, source.dimension.as_deref());
+                ui.ctx().copy_text(command.clone());
+                session.tell(format!("Copied {command}"));
+            }
+        });
         source.notes.iter().for_each(|note| _ = ui.colored_label(theme::ACCENT, note));
     });
 }
@@ -63,9 +67,15 @@ pub fn short(id: &str) -> &str {
 /// A folder of sliders for each function.
 pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
     for group in recipe.sliders.chunk_by(|a, b| a.key[..2] == b.key[..2]).filter(|it| it[0].key[0] == "constants") {
-        egui::CollapsingHeader::new(tail(short(&group[0].group), 36))
-            .id_salt(&group[0].key[..2])
-            .show_unindented(ui, |ui| group.iter().for_each(|one| slider(ui, session, one, defaults)));
+        egui::CollapsingHeader::new(tail(short(&group[0].group), 36)).id_salt(&group[0].key[..2]).show_unindented(
+            ui,
+            |ui| {
+                for (index, one) in group.iter().enumerate() {
+                    caption(ui, one, &group[..index]);
+                    slider(ui, session, one, defaults);
+                }
+            },
+        );
     }
 }
 
@@ -74,6 +84,15 @@ pub fn slider(ui: &mut Ui, session: &mut Session, slider: &Slider, defaults: &Re
     let (name, help, range) = (&title(&slider.label), &slider.help, slider.range.clone());
     let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
     setting(ui, session, &key, &Dial { name, help, range, default, is_whole: slider.is_whole }, slider.value);
+}
+
+/// Shows the call that a number is in, unless the slider before it is in that call too.
+fn caption(ui: &mut Ui, slider: &Slider, before: &[Slider]) {
+    if !slider.context.is_empty() && before.last().is_none_or(|last| last.context != slider.context) {
+        let text = egui::RichText::new(&slider.context).size(11.0).color(theme::ACCENT);
+        let help = "Where these numbers are in the function, with the pack's own values";
+        ui.add(egui::Label::new(text).wrap()).on_hover_text(help);
+    }
 }
 
 #[cfg(test)]
