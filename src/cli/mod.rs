@@ -8,6 +8,7 @@ mod check;
 mod chunk;
 #[cfg(feature = "app")]
 mod compare;
+mod cost;
 mod customized;
 #[cfg(feature = "app")]
 mod explore;
@@ -15,11 +16,14 @@ mod export;
 mod find;
 mod map;
 mod options;
+mod pack;
 mod presets;
 mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
+mod show;
+mod slice;
 #[cfg(feature = "app")]
 mod sweep;
 
@@ -53,8 +57,16 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Draw an area from above
     Map(map::Arguments),
+    /// Draw a function or the blocks on a plane
+    Slice(slice::Arguments),
+    /// Measure each function's share of generation time
+    Cost(cost::Arguments),
     /// Write an area as a heightmap, a mesh or voxels
     Export(export::Arguments),
+    /// Write a world, or the changes to a pack's world, as a new Minecraft data pack
+    Pack(pack::Arguments),
+    /// Print a world as a recipe, or one function as a formula
+    Show(show::Arguments),
     /// Print a function's value at some points
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
@@ -99,7 +111,11 @@ pub fn main() -> ExitCode {
     let output = &mut io::stdout();
     let outcome = match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),
+        Some(Command::Slice(arguments)) => arguments.run(output),
+        Some(Command::Cost(arguments)) => arguments.run(output),
         Some(Command::Export(arguments)) => arguments.run(),
+        Some(Command::Pack(arguments)) => arguments.run(output),
+        Some(Command::Show(arguments)) => arguments.run(output),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Find(arguments)) => arguments.run(output),

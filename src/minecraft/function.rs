@@ -1,7 +1,9 @@
 //! Turns a density function's JSON into a formula: each type is the call of the same name.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::constant::Constant;
 use super::file::{File, PackFault};
 use super::json::{Node, Read, Value};
 use super::meta::{FOR_1_18_2, FOR_26_3};
@@ -9,13 +11,15 @@ use crate::density::formula::{FARTHEST_HEIGHT, Formula, Kind, Part, Span};
 use crate::suggest;
 
 /// The largest constant that the game accepts.
-const LARGEST: f64 = 1e6;
+pub(super) const LARGEST: f64 = 1e6;
+/// The heights that it accepts.
+pub(super) const WRITTEN_HEIGHTS: RangeInclusive<f64> = -4064.0..=4062.0;
 /// The most constants of one function that are offered for editing.
 const MAX_CONSTANTS: usize = 200;
 
 /// What a JSON value is expected to be.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub(super) enum Role {
     Function,
     Functions,
     /// A number within ±[`LARGEST`].
@@ -76,6 +80,11 @@ const TYPES: &[(&[&str], Fields)] = {
     ]
 };
 
+/// Every type, with its fields.
+pub(super) fn types() -> impl Iterator<Item = (&'static str, Fields)> {
+    TYPES.iter().flat_map(|&(names, fields)| names.iter().map(move |&name| (name, fields)))
+}
+
 const TYPES_OF_1_18_2: &[&str] = &["slide", "terrain_shaper_spline"];
 #[rustfmt::skip]
 const TYPES_OF_26_3: &[&str] = &[
@@ -88,23 +97,9 @@ const TYPES_OF_26_3: &[&str] = &[
 pub struct Function {
     /// Its spans stand for values of the file.
     pub formula: Formula,
-    /// Its numbers, except those of splines.
+    /// Its numbers, except those of splines. Those of one call are adjacent.
     pub constants: Vec<Constant>,
     pub file: Arc<File>,
-}
-
-/// A number that a user may want to change.
-#[derive(Clone, Debug)]
-pub struct Constant {
-    /// Its place within the function's JSON, or `value` if it is the whole function.
-    pub path: String,
-    /// The type that it belongs to; empty if it is the whole function.
-    pub owner: String,
-    /// The field that holds it.
-    pub field: String,
-    pub value: f64,
-    pub is_whole: bool,
-    pub span: Span,
 }
 
 impl Function {
@@ -118,17 +113,11 @@ impl Function {
                 && value.abs() < LARGEST
                 && constants.len() < MAX_CONSTANTS
             {
-                let is_whole = matches!(role, Role::Height | Role::Step);
-                let (path, owner) = match node.index == root.index {
-                    true => ("value".into(), None),
-                    false => (node.path_from(root.index), node.parent().get("type").and_then(|name| name.text().ok())),
-                };
-                let owner = owner.unwrap_or_default().trim_start_matches("minecraft:").into();
-                constants.push(Constant { path, owner, field: node.key().into(), value, is_whole, span: span.clone() });
+                constants.push(Constant::new(node, root, value, matches!(role, Role::Height | Role::Step)));
             }
             parts.push(Part { kind, span });
         }
-        constants.sort_by_key(|constant| constant.span.start);
+        constants.sort_by_key(|constant| constant.holder);
         Ok(Self { formula: Formula::from_outline(parts), constants, file: Arc::clone(root.file) })
     }
 
@@ -152,6 +141,8 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
     };
     let items = |role| Ok(node.items()?.into_iter().map(|item| (item, role)).collect());
     let call = |name: &str, arguments| Kind::Call { name: name.into(), name_span: node.index..node.index, arguments };
+    // A formula has no way to write −0, and nothing depends on the sign of a zero.
+    let number = |value: f64| Kind::Number(value + 0.0);
     Ok(match (role, node.value()) {
         (Role::Function, Value::Text(_)) => Kind::Name(node.id()?),
         (Role::Function, Value::Object(_)) => {
@@ -159,7 +150,7 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
             // The spline is the field's value, which may be a plain number.
             call(if name == "spline" { "constant" } else { name }, enqueue(children))
         }
-        (Role::Function | Role::Limited, &Value::Number(value)) if value.abs() <= LARGEST => Kind::Number(value),
+        (Role::Function | Role::Limited, &Value::Number(value)) if value.abs() <= LARGEST => number(value),
         (Role::Limited, _) | (Role::Function, Value::Number(_)) => {
             return Err(node.expected("a number within ±1000000"));
         }
@@ -169,8 +160,9 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
         (Role::Points, _) => Kind::List(enqueue(items(Role::Point)?)),
         (Role::Point, _) => Kind::List(enqueue(children(node, POINT)?)),
         (Role::Spline, Value::Object(_)) => call("spline", enqueue(children(node, SPLINE)?)),
-        (Role::Spline | Role::Float, _) => Kind::Number((node.number()? as f32).into()),
-        (Role::Scale, _) => Kind::Number(node.number()?),
+        // A spline rounds its own numbers to `f32`, but this one is a number and no more.
+        (Role::Spline, _) if node.key() == "spline" => number((node.number()? as f32).into()),
+        (Role::Spline | Role::Float | Role::Scale, _) => number(node.number()?),
         (Role::Height, _) => Kind::Number(node.integer((-FARTHEST_HEIGHT).into()..=FARTHEST_HEIGHT.into())? as f64),
         (Role::Step, _) => Kind::Number(node.integer(1..=i32::MAX.into())? as f64),
         (Role::Noise, Value::Object(_)) => {
@@ -192,12 +184,11 @@ fn typed(node: Node<'_>) -> Read<(&'static str, Vec<(Node<'_>, Role)>)> {
     let Some(name) = id.strip_prefix("minecraft:") else {
         return Err(field.fault(format!("the type `{id}` belongs to a mod, and only the game's own types are known")));
     };
-    let known = || TYPES.iter().flat_map(|&(names, fields)| names.iter().map(move |&name| (name, fields)));
-    let Some((name, fields)) = known().find(|&(known, _)| known == name) else {
+    let Some((name, fields)) = types().find(|&(known, _)| known == name) else {
         return Err(field.fault(match () {
             () if TYPES_OF_1_18_2.contains(&name) => format!("the type `{name}` is from {FOR_1_18_2}"),
             () if TYPES_OF_26_3.contains(&name) => format!("the type `{name}` is from {FOR_26_3}"),
-            () => suggest::unknown("type", name, known().map(|(name, _)| name)),
+            () => suggest::unknown("type", name, types().map(|(name, _)| name)),
         }));
     };
     let foreign = || {

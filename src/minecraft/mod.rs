@@ -2,9 +2,11 @@
 //!
 //! A [`Stack`] is the game's own data with packs on top. It gives each density function as a
 //! [`Formula`](crate::density::formula::Formula), so packs and recipes reach the graph the same way.
+//! A [`NewPack`] is the way back, from formulas to the game's JSON.
 
 pub(crate) mod aquifer;
 mod archive;
+mod constant;
 mod file;
 mod function;
 mod json;
@@ -14,6 +16,7 @@ mod pack;
 mod settings;
 mod stack;
 pub(crate) mod vein;
+mod write;
 
 pub use archive::{MAX_FILE_BYTES, MAX_FILES, MAX_PACK_BYTES};
 pub(crate) use file::{File, Kind, PackFault, full_id};
@@ -23,3 +26,5 @@ pub use launcher::{find_game, where_to_find_game};
 pub(crate) use pack::Pack;
 pub(crate) use settings::{Choice, Settings};
 pub(crate) use stack::Stack;
+pub use write::NewPack;
+pub(crate) use write::{Changes, Obstacle, Term, Translator};

@@ -14,7 +14,9 @@ use crate::suggest;
 pub struct Slider {
     /// The function or noise that it belongs to. The sliders of a group are adjacent.
     pub group: String,
-    /// What it is called within the group. It need not be unique.
+    /// For a number within a function: the call that it is in, cut short, with the pack's own numbers.
+    pub context: String,
+    /// What it is called there. It need not be unique.
     pub label: String,
     /// What it does.
     pub help: String,
@@ -41,14 +43,11 @@ pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Fiel
     for constant in &function.constants {
         let changed = changes.and_then(|table| table.get(&constant.path)?.number());
         changed.inspect(|&value| formula.to_mut().set_number(&constant.span, value));
-        let (help, range) = explain(&constant.owner, &constant.field, constant.value);
+        let (help, range) = explain(constant.owner, &constant.field, constant.value);
         sliders.push(Slider {
             group: name.into(),
-            label: if constant.owner.is_empty() {
-                "value".into()
-            } else {
-                format!("{} {}", constant.owner, constant.field)
-            },
+            context: constant.context.clone(),
+            label: label(constant.owner, &constant.field).into(),
             help: format!("{help}. The pack has {} at {}", constant.value, constant.path),
             key: ["constants", name, &constant.path].map(String::from).into(),
             value: changed.unwrap_or(constant.value),
@@ -57,6 +56,21 @@ pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Fiel
         });
     }
     (formula, sliders)
+}
+
+/// What a number is to the call that it is in.
+fn label<'a>(owner: &str, field: &'a str) -> &'a str {
+    match (owner, field) {
+        ("" | "constant", _) => "value",
+        ("add", _) => "offset",
+        ("mul", _) => "factor",
+        ("min", _) => "at most",
+        ("max", _) => "at least",
+        (_, "when_in_range") => "in range",
+        (_, "when_out_of_range") => "out of range",
+        (_, "smear_scale_multiplier") => "smear",
+        _ => field,
+    }
 }
 
 /// What a larger value in this field does, and a range that is worth trying.
@@ -113,6 +127,7 @@ pub(super) fn read_normal(field: &Field, base: Option<&NormalSettings>) -> Optio
 pub(super) fn of_normal(name: &str, settings: &NormalSettings) -> Vec<Slider> {
     let slider = |label, help, key: &[&str], value, range| Slider {
         group: name.into(),
+        context: String::new(),
         label,
         help,
         key: ["noises", name].iter().chain(key).map(|&part| part.into()).collect(),

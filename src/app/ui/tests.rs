@@ -13,7 +13,7 @@ use crate::horizon::Pose;
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
-type Explorer = Harness<'static, (Interface, Session)>;
+pub(super) type Explorer = Harness<'static, (Interface, Session)>;
 
 pub(super) fn start(folder: &TempDir) -> Explorer {
     let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
@@ -30,12 +30,12 @@ pub(super) fn session(explorer: &mut Explorer) -> &mut Session {
     &mut explorer.state_mut().1
 }
 
-fn click(explorer: &mut Explorer, label: &str) {
+pub(super) fn click(explorer: &mut Explorer, label: &str) {
     explorer.get_by_label(label).click();
     explorer.run_steps(3);
 }
 
-fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
+pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
     explorer.hover_at(from);
     explorer.drag_at(from);
     (1..=4).for_each(|step| explorer.hover_at(from.lerp(to, step as f32 / 4.0)));
@@ -53,7 +53,7 @@ fn relief(explorer: &mut Explorer) -> f64 {
     session(explorer).workbench.recipe().params[1].value
 }
 
-fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
+pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
     explorer.get_by_role_and_label(Role::TextInput, name).click();
     explorer.run_steps(2);
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -338,4 +338,31 @@ fn bands_are_turned_on_listed_reordered_split_and_removed() {
     assert_eq!(after_top("Add a band").1.len(), 13);
     assert_eq!(after_top("Remove this band").1.len(), 12);
     assert!(after_top("Colour by height").0 && session(explorer).workbench.recipe().bands.strata.is_empty());
+}
+
+#[test]
+fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let recipe = folder.path().join("mine.toml");
+    std::fs::write(&recipe, concat!("source.packs = ['", env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires']"))
+        .unwrap();
+    session(explorer).open(&recipe);
+    session(explorer).workbench.set(&["functions", "spires:caves"], "sqrt(y)");
+    explorer.run_steps(3);
+    click(explorer, "Save as pack");
+    explorer.get_by_label_contains("The game has no `sqrt`");
+    assert!(explorer.query_by_label("Save…").is_none());
+    click(explorer, "Close");
+
+    session(explorer).workbench.set(&["functions", "spires:caves"], 1);
+    click(explorer, "Save as pack");
+    explorer.get_by_label("data/spires/worldgen/density_function/caves.json");
+    click(explorer, "Save…");
+    explorer.run_steps(5);
+    explorer.get_all_by_label_contains("Save").last().unwrap().click();
+    explorer.run_steps(5);
+    let mut saved = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
+    saved.add_packs(&[folder.path().join("mine-edits.zip")]).unwrap();
+    assert_eq!(saved.check().unwrap().terrain_digest(), session(explorer).workbench.recipe().terrain_digest());
 }

@@ -30,6 +30,7 @@ use std::sync::Arc;
 pub use builtins::{BUILTINS, Builtin};
 pub use curve::{Curve, CurvePoint};
 pub use game::FARTHEST_HEIGHT;
+pub(crate) use game::RARITIES;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 pub use print::{number, quoted};
@@ -93,6 +94,11 @@ impl Formula {
             }
         }
         Self { parts: parts.into() }
+    }
+
+    /// Its parts, each after those within it.
+    pub(crate) fn parts(&self) -> &[Part] {
+        &self.parts
     }
 
     /// Changes the number that is written at `span`.

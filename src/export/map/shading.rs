@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Rgb, from_rgb, to_rgb};
+use super::{Rgb, from_rgb, roof, to_rgb};
 use crate::export::Area;
 use crate::export::area::within_tile;
 use crate::lanes::lerp;
@@ -50,7 +50,7 @@ struct Column {
 /// The columns of an area, row by row.
 struct Survey {
     columns: Vec<Column>,
-    /// Of the ground or the water on it, in layers.
+    /// Of the ground or the water on it, in layers, for casting shadows.
     heights: Vec<f32>,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
         Survey { columns: vec![Column::default(); surveyed.count()], heights: vec![0.0; surveyed.count()] };
     let sea_layer = (world.recipe().sea_level - world.recipe().min_y).max(0) as f32;
     for (key, part) in surveyed.tiles(level) {
-        survey.add(generator.generate(world, key, Stage::Full), part, surveyed, sea_layer);
+        survey.add(&roof::uncovered(world, generator.generate(world, key, Stage::Solids)), part, surveyed, sea_layer);
     }
 
     // Wide columns smooth the slopes away, so relief is exaggerated, and more as the map gets coarser.
@@ -104,7 +104,9 @@ impl Survey {
             let (height, water_height) =
                 (smooth(0, 0).clamp(layer.into(), f32::from(layer) + 1.0), f32::from(water_layer));
             let index = surveyed.index([x, z]);
-            self.heights[index] = height.max(water_height);
+            // Trees and buildings count for less as columns widen, or their shadows would streak the map.
+            let standing = (height - smooth(0, 0)).max(0.0);
+            self.heights[index] = (height - standing * (1.0 - 0.6 / tile.key.stride() as f32)).max(water_height);
             self.columns[index] = Column {
                 ground: block(layer),
                 fluid: block(layer.max(water_layer - 1) + 1),
