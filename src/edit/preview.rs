@@ -1,12 +1,9 @@
 //! A small picture of any node.
 
-use std::sync::Arc;
-
 use fearless_simd::Level;
 
-use crate::density::{Evaluator, Interpolation, Interval, NodeId, Program};
-use crate::export::map::{Field, Rgb};
-use crate::lanes::{LANES, Lanes};
+use crate::density::{Evaluator, NodeId};
+use crate::export::map::{ColourScale, GridFunction, Markers, Rgb, is_finite};
 use crate::recipe::Recipe;
 
 /// Blocks for each pixel of a picture from above.
@@ -25,34 +22,27 @@ pub struct Preview {
 
 impl Preview {
     /// In pixels.
-    pub const SIZE: [usize; 2] = [LANES, 44];
+    pub const SIZE: [usize; 2] = [128, 44];
 
     /// The picture of `node` around the column at `centre`.
     pub fn new(recipe: &Recipe, node: NodeId, [x, z]: [f64; 2]) -> Self {
-        let mut evaluator = Evaluator::new(Level::new());
-        evaluator.load(&Arc::new(Program::compile(&recipe.graph, &[node], Interpolation::PassThrough, 1)));
-        let [width, height] = Self::SIZE.map(|pixels| pixels as f64);
-        let mut sample = |scale: f64, y_and_z: &dyn Fn(f64) -> [f64; 2]| {
-            let (across, mut values) =
-                (Lanes::from_fn(|lane| (x + (lane as f64 - width / 2.0) * scale).floor()), Vec::new());
-            for [y, z] in (0..Self::SIZE[1]).map(|row| y_and_z(row as f64 + 0.5).map(f64::floor)) {
-                evaluator.set_columns(&across, &Lanes::splat(z));
-                let _ = evaluator.bound(Interval::new(y, y), &[]);
-                evaluator.run(&[y], &[]);
-                values.extend(evaluator.output(0, 0).0);
-            }
-            values
+        let (function, mut evaluator) =
+            (GridFunction::new(recipe, node, Markers::Ignored), Evaluator::new(Level::new()));
+        let [width, height] = Self::SIZE;
+        let line = |middle: f64, step: f64, count: usize| {
+            (0..count).map(|index| (middle + (index as f64 + 0.5 - count as f64 / 2.0) * step).floor()).collect()
         };
-        let (scale, sea) = (f64::from(recipe.height) / height, f64::from(recipe.sea_level));
-        let mut values = sample(scale, &|row| [f64::from(recipe.ceiling()) - row * scale, z]);
-        let is_flat = values.iter().zip(&values[LANES..]).all(|(above, below)| above.total_cmp(below).is_eq());
+        let (step, middle) =
+            (f64::from(recipe.height) / height as f64, f64::from(recipe.min_y).midpoint(recipe.ceiling().into()));
+        let mut values = function.sample(&mut evaluator, &[line(x, step, width), line(middle, -step, height), vec![z]]);
+        let is_flat = values.iter().zip(&values[width..]).all(|(above, below)| above.total_cmp(below).is_eq());
         if is_flat {
-            values = sample(MAP_SCALE, &|row| [sea, z + (row - height / 2.0) * MAP_SCALE]);
+            let grid = [line(x, MAP_SCALE, width), vec![recipe.sea_level.into()], line(z, MAP_SCALE, height)];
+            values = function.sample(&mut evaluator, &grid);
         }
-        let finite = || values.iter().copied().filter(|value| value.is_finite());
+        let finite = || values.iter().copied().filter(|&value| is_finite(value));
         let range @ [low, high] = [f32::min, f32::max].map(|pick| finite().reduce(pick).unwrap_or_default());
-        let mut field = Field::new(recipe, node, sea);
-        field.range = if low < high { low..=high } else { -1.0..=1.0 };
-        Self { is_flat, range, pixels: values.iter().map(|&value| field.colour(value)).collect() }
+        let scale = ColourScale::spanning(low, high);
+        Self { is_flat, range, pixels: values.iter().map(|&value| scale.colour(value)).collect() }
     }
 }

@@ -57,7 +57,7 @@ impl Solo {
 /// A field that already looks like heights is taken as it is. Any other is stretched, with 0 at the
 /// sea if it has both signs, and else its lowest value just above the sea.
 fn as_height(formula: &str, field: &Field, recipe: &Recipe) -> String {
-    let [low, high] = [field.range.start(), field.range.end()].map(|&end| f64::from(end));
+    let [low, high] = [field.scale.low, field.scale.high].map(f64::from);
     let sea = f64::from(recipe.sea_level.max(recipe.min_y + 32));
     if high - low > RELIEF / 4.0 && (sea..=recipe.ceiling().into()).contains(&high) && low >= recipe.min_y.into() {
         return format!("({formula})");

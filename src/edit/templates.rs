@@ -4,7 +4,7 @@ use super::Outline;
 use crate::density::formula::{BUILTINS, Written, quoted};
 
 /// For the fields where 1 would be wrong or dull.
-const ARGUMENTS: [(&str, &str); 18] = [
+const ARGUMENTS: &[(&str, &str)] = &[
     ("min", "-1"),
     ("min_inclusive", "-1"),
     ("when_out_of_range", "0"),
@@ -15,6 +15,10 @@ const ARGUMENTS: [(&str, &str); 18] = [
     ("to_value", "-1"),
     ("thresholds", "[0]"),
     ("functions", "[0, 1]"),
+    ("values", "[0, 1]"),
+    ("x", "x"),
+    ("y", "y"),
+    ("z", "z"),
     ("points", "[[-1, -1, 1], [0, 0, 1], [1, 1, 1]]"),
     ("shift_x", "0"),
     ("shift_y", "0"),
@@ -25,7 +29,7 @@ const ARGUMENTS: [(&str, &str); 18] = [
     ("cell_height", "8"),
 ];
 /// The fields that take what is being worked on.
-const SUBJECTS: [&str; 4] = ["input", "a", "coordinate", "density"];
+const SUBJECTS: [&str; 5] = ["input", "a", "coordinate", "density", "index"];
 const OPERATORS: [(&str, &str, &str); 4] = [
     ("a + b", "0 + 0", "The sum"),
     ("a - b", "0 - 0", "The difference"),

@@ -1,11 +1,10 @@
-//! What an editor needs to know of formulas: where a document has them, and what another would mean.
+//! What an editor needs to know of formulas: where a document has them, and what names they may use.
 
 use std::ops::Range;
 
 use super::fields::{Field, Report};
 use super::{Document, Recipe, read};
-use crate::density::NodeId;
-use crate::density::formula::{Formula, FormulaError, Scope};
+use crate::density::formula::Scope;
 
 /// A string of a document that is read as a formula, in whatever table.
 #[derive(Clone, Debug)]
@@ -39,10 +38,5 @@ impl Recipe {
     /// The names that its formulas may use.
     pub fn scope(&self) -> &Scope {
         &self.scope
-    }
-
-    /// Adds a formula to the graph. The world does not change.
-    pub fn add_formula(&mut self, text: &str) -> Result<NodeId, FormulaError> {
-        Formula::parse(text)?.lower(&mut self.graph, &self.scope)
     }
 }
