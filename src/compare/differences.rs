@@ -38,7 +38,7 @@ impl Difference {
     pub fn excerpt(&self, side: usize) -> String {
         let lines = [0, 1].map(|side| one_line(&self.in_full(side)));
         let start = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count().saturating_sub(12);
-        cut(&(start > 0).then_some('…').into_iter().chain(lines[side].chars().skip(start)).collect::<String>(), 34)
+        cut(&(start > 0).then_some('…').into_iter().chain(lines[side].chars().skip(start)).collect::<String>(), 30)
     }
 
     /// Gives `b` the value that A has.

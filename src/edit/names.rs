@@ -9,7 +9,7 @@ use super::sheet::Sheet;
 use crate::density::formula::{BUILTINS, Span, by_name_or_id, quoted, spliced, words};
 use crate::recipe::Document;
 
-const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
+pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
 /// Keeps a renamed noise's pattern.
 const SEED_NAME: &str = "seed_name";
 

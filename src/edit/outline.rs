@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use toml_edit::{DocumentMut, Item, Table as TomlTable};
 
 use super::Table;
+use super::names::RESERVED;
 use crate::density::formula::{Formula, FormulaError, Role, by_name_or_id, words};
 use crate::recipe::{Document, FormulaField, Recipe, RecipeError};
 
@@ -93,7 +94,10 @@ impl Outline {
     /// The function that `name` means in a formula.
     pub fn function(&self, name: &str) -> Option<&Function> {
         let find = |name: &str| self.functions.iter().find(|function| function.name == name);
-        by_name_or_id(name, find).or_else(|| find("final_density").filter(|_| name == "density"))
+        // The game has a `minecraft:y`, but `y` is still the coordinate.
+        let is_value = RESERVED.contains(&name) || self.params.iter().any(|param| param == name);
+        let found = if is_value { find(name) } else { by_name_or_id(name, find) };
+        found.or_else(|| find("final_density").filter(|_| name == "density"))
     }
 
     /// `document` with new text for a function. A pack's is overridden, and loses its `[constants]`,

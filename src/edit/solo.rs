@@ -55,7 +55,7 @@ impl Solo {
 }
 
 /// A field that already looks like heights is taken as it is. Any other is stretched, with 0 at the
-/// sea if it has both signs, and else its lowest value just above the sea.
+/// sea if that leaves about half of it dry, and else its lowest value just above the sea.
 fn as_height(formula: &str, field: &Field, recipe: &Recipe) -> String {
     let [low, high] = [field.scale.low, field.scale.high].map(f64::from);
     let sea = f64::from(recipe.sea_level.max(recipe.min_y + 32));
@@ -63,6 +63,6 @@ fn as_height(formula: &str, field: &Field, recipe: &Recipe) -> String {
         return format!("({formula})");
     }
     let scale = RELIEF / (high - low);
-    let base = if low < 0.0 && high > 0.0 { sea } else { sea + 2.0 - low * scale };
+    let base = if low < 0.0 && high > -0.75 * low { sea } else { sea + 2.0 - low * scale };
     format!("{} + {} * ({formula})", number(base.round()), number(rounded(scale, scale / 1e6)))
 }
