@@ -64,6 +64,9 @@ fn clip_from_camera(position: vec3f) -> vec4f {
     return frame.clip_from_camera * vec4f(position, 1.0);
 }
 
+// A surface in the plane of a cutaway has CUT_FACE in place of its number.
+const CUT_FACE: u32 = 6u;
+
 // Faces are numbered −x, +x, −y, +y, −z, +z.
 fn face_normal(face: u32) -> vec3f {
     return vec3f(vec3u(face >> 1u) == vec3u(0u, 1u, 2u)) * (f32(face & 1u) * 2.0 - 1.0);

@@ -6,10 +6,13 @@
 @group(0) @binding(3) var water_depths: texture_depth_2d;
 @group(0) @binding(4) var exposure: Exposure;
 
+const AIR: u32 = 1u;
 const WATER: u32 = 2u;
 const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 // How much of each colour a block of water takes out.
 const ABSORPTION: vec3f = vec3f(0.17, 0.058, 0.048);
+// The light on a cut face, at any hour.
+const CUT_LIGHT: f32 = 1.9;
 
 // The depth of the water's surface along the ray of a pixel, or 0 if there is none.
 fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
@@ -27,29 +30,51 @@ fn sky_light(normal: vec3f) -> vec3f {
     return mix(from_ground, from_sky, normal.y * 0.42 + 0.58 + 0.07 * normal.z * normal.z);
 }
 
-fn albedo(surface: Surface, position: vec3f) -> vec3f {
+// From 0 for rock, sand and snow to 1 for plants.
+fn greenness(colour: vec3f) -> f32 {
+    return saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
+}
+
+// `mottling` is the grain of smooth ground, which has no blocks to vary.
+fn albedo(surface: Surface, position: vec3f, mottling: f32) -> vec3f {
     if DEBUGGING && frame.debug == DEBUG_LOD {
         return 0.4 + 0.33 * cos(f32(surface.block) * 2.4 + vec3f(0.0, 2.1, 4.2));
     }
     let colour = frame.palette[surface.block].rgb;
     let blur = length(position) * frame.pixel;
-    let inside = position + frame.eye_fraction - 0.5 * face_normal(surface.face);
+    let is_cut = CUTTING && surface.face == CUT_FACE;
+    let inside = position + frame.eye_fraction - 0.5 * select(face_normal(surface.face), surface.normal, is_cut);
     let block = frame.eye_block + vec3i(floor(inside));
-    let grain = (hash(block) - 0.5) * visibility(1.0, blur);
+    let grain = select((hash(block) - 0.5) * visibility(1.0, blur), mottling, SMOOTH);
+    if XRAY && surface.block == AIR {
+        // Caves go from violet in the depths to yellow at the level of the sea.
+        let height = smoothstep(-130.0, 30.0, position.y + frame.altitude);
+        return mix(mix(vec3f(0.16, 0.07, 0.36), vec3f(0.62, 0.13, 0.16), saturate(2.0 * height)), vec3f(0.72, 0.56, 0.2), saturate(2.0 * height - 1.0));
+    }
+    if XRAY || is_cut {
+        // Beds and patches would pass for other blocks.
+        return colour * (1.0 + 0.12 * grain);
+    }
 
     // Plants vary in patches from lush to dry, and rock in beds and streaks. Snow and sand vary least.
-    let place = floor(inside.xz) - frame.eye_fraction.xz;
+    let place = select(floor(inside.xz) - frame.eye_fraction.xz, position.xz, SMOOTH);
+    let y = select(f32(block.y), f32(frame.eye_block.y) + inside.y, SMOOTH);
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
     var streaks = 0.0;
     var tufts = 0.0;
     if DETAILED {
-        streaks = value_noise(place + f32(block.y) * 0.3, 3u).x * visibility(8.0, blur);
+        streaks = value_noise(place + y * 0.3, 3u).x * visibility(8.0, blur);
         tufts = value_noise(place, 2u).x * visibility(4.0, blur);
     }
-    let bed = (hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5) * visibility(3.0, blur);
-    let greenness = saturate((colour.g - max(colour.r, colour.b)) / (colour.g + 1e-4) * 2.5);
-    let variation = mix(0.3 * bed + 0.25 * streaks + patches * vec3f(0.26, 0.2, 0.1), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness);
+    var bed = hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5;
+    if SMOOTH {
+        let beds = (y + broad * 9.0 + mottling * 2.0) / 3.0;
+        let lower = vec3i(0, i32(floor(beds)), 0);
+        bed = mix(hash(lower), hash(lower + vec3i(0, 1, 0)), smoothstep(0.3, 0.7, fract(beds))) - 0.5;
+    }
+    bed *= visibility(3.0, blur);
+    let variation = mix(0.3 * bed + 0.25 * streaks + patches * vec3f(0.26, 0.2, 0.1), patches * vec3f(0.5, 0.2, 0.0) + tufts * vec3f(0.2, 0.15, 0.05), greenness(colour));
     return colour * (1.0 + (0.3 * grain + variation) * (1.0 - 0.9 * colour.g));
 }
 
@@ -62,6 +87,9 @@ fn on_chunk_border(position: vec3f, face: u32) -> bool {
 
 // All the light on a surface. `taps` is how finely the edges of shadows are filtered.
 fn illumination(surface: Surface, position: vec3f, taps: i32) -> vec3f {
+    if CUTTING && surface.face == CUT_FACE {
+        return vec3f(CUT_LIGHT + 0.5 * frame.palette[surface.block].a);
+    }
     var direct = max(dot(surface.normal, frame.light_direction), 0.0);
     if direct > 0.0 {
         direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, 0.45);
@@ -76,7 +104,16 @@ fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
     if DEBUGGING && frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
         return vec3f(1.6, 0.9, 0.05);
     }
-    return albedo(surface, position) * illumination(surface, position, 4);
+    if SMOOTH {
+        let colour = frame.palette[surface.block].rgb;
+        let rough = roughness(position);
+        // Rock is the most rugged, and snow and sand the least.
+        let bumps = rough.yzw * mix(0.17, 0.05, max(greenness(colour), saturate(2.0 * colour.g - 0.4)));
+        var bumpy = surface;
+        bumpy.normal = normalize(surface.normal * (1.0 + dot(bumps, surface.normal)) - bumps);
+        return albedo(surface, position, 0.4 * rough.x) * illumination(bumpy, position, 4);
+    }
+    return albedo(surface, position, 0.0) * illumination(surface, position, 4);
 }
 
 // The colour of water too deep to see through.

@@ -3,9 +3,14 @@
 // The height in which the haze thins to 1/e, and that of the clouds above the camera.
 const HAZE_HEIGHT: f32 = 700.0;
 const CLOUD_HEIGHT: f32 = 2200.0;
+// What an x-ray has in place of a sky.
+const BACKDROP: vec3f = vec3f(0.022, 0.03, 0.05);
 
 // The light of the air itself: no sun's disc, no clouds.
 fn air(direction: vec3f) -> vec3f {
+    if XRAY {
+        return BACKDROP;
+    }
     // Beneath the horizon it deepens again, more slowly, which is what a void shows.
     let up = max(direction.y, -0.3 * direction.y);
     let towards = dot(direction, frame.light_direction) * 0.5 + 0.5;
@@ -44,6 +49,9 @@ fn clouded_air(direction: vec3f) -> vec3f {
 }
 
 fn sky(direction: vec3f) -> vec3f {
+    if XRAY {
+        return BACKDROP;
+    }
     let disc = smoothstep(0.021, 0.017, distance(direction, frame.light_direction));
     let star = step(0.9985, hash(vec3i(floor(direction * 420.0)))) * frame.night * direction.y;
     return clouded_air(direction) + (frame.light_colour * disc * 9.0 + star * 0.5) * smoothstep(-0.004, 0.004, direction.y);

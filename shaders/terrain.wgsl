@@ -28,7 +28,7 @@ struct Corner {
 
 fn pull_corner(index: u32, tile: Tile) -> Corner {
     let quad = quads[index >> 2u];
-    let face = quad.y >> 28u;
+    let face = (quad.y >> 28u) & 7u;
     // Half of the faces mirror u, so that every quad winds anticlockwise from outside.
     let uv = vec2f(vec2u((index ^ (0x25u >> face)) & 1u, (index >> 1u) & 1u));
     let is_flat = (face >> 1u) == 1u;
@@ -77,7 +77,7 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
 
 @fragment
 fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
-    let face = in.attributes >> 28u;
+    let face = (in.attributes >> 28u) & 7u;
     let uv = saturate(in.uv_and_remoteness.xy);
     let remote = saturate(in.uv_and_remoteness.z);
     let stride = in.stride_and_layers.x;
@@ -87,7 +87,7 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
     // The relief describes the outside of the ground, not what lies under an overhang or in a cave.
     let depth = (ground.z * in.stride_and_layers.y - in.relief_place.z) * max(smooth_normal.y, 0.2);
-    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u);
+    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !XRAY);
     let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86, remote));
 
     // Blending all four corners, not each triangle's three, shades a corner the same each way round.
@@ -98,6 +98,12 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let openness = (1.0 - mix(near_shade, far_shade, max(remote, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
 
     var surface = Surface((in.attributes >> 20u) & 255u, face, normal, max(openness, 0.1));
+    if CUTTING && (in.attributes >> 31u) == 1u {
+        surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
+    } else if CUTTING && !XRAY {
+        // Caves are kept dark, so that they stand out from the cut face.
+        surface.openness *= mix(0.45, 1.0, on_top);
+    }
     if DEBUGGING {
         let from_edge = min(uv, 1.0 - uv) / fwidth(in.uv_and_remoteness.xy);
         surface.openness *= f32(frame.debug != DEBUG_WIREFRAME || min(from_edge.x, from_edge.y) > 0.5);

@@ -41,7 +41,7 @@ fn serve_requests(
             Request::Sweep(variation) => sweep(&mut session, variation),
             Request::Screenshot if !session.shot_has_panel => photograph(&mut session, &streams, size),
             Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
-                let shot = Shot::new(&session.workbench.shown().portable, session.view, size);
+                let shot = Shot::new(&session.workbench.shown().portable, session.view.clone(), size);
                 let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
                 commands.spawn(Screenshot::primary_window()).observe(
                     move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
@@ -72,7 +72,7 @@ fn subject(streamer: &Streamer, world: &Checked) -> (Document, Subject) {
 
 fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
     let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
-    let (view, size, folder) = (session.view, window.map(|side| side * scale), session.shots_folder.clone());
+    let (view, size, folder) = (session.view.clone(), window.map(|side| side * scale), session.shots_folder.clone());
     let b = subject(&streams.tuned, session.workbench.shown());
     let a = streams.pinned.as_ref().zip(session.pinned.as_ref()).map(|(streamer, a)| subject(streamer, a));
     let (split, wipe) = (session.split, session.wipe);
@@ -87,7 +87,7 @@ fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
             (Some(a), Split::OnlyA) => a,
             _ => b,
         };
-        let shot = Shot::new(&document, view, size)?;
+        let shot = Shot::new(&document, view.clone(), size)?;
         let image = in_studio(|studio| studio.photograph(subject, &view, size, |_| {}))?;
         store(&folder, document.name(), &shot.to_png(&image)?).map(Outcome::File)
     });
@@ -104,7 +104,7 @@ fn save_window(session: &mut Session, captured: bevy::image::Image, shot: Shot) 
 
 fn sweep(session: &mut Session, variation: Variation) {
     let (document, view, folder) =
-        (session.workbench.good().document.clone(), session.view, session.shots_folder.clone());
+        (session.workbench.good().document.clone(), session.view.clone(), session.shots_folder.clone());
     session.jobs.start("Sweep", move |signals| {
         let sweep = Sweep::new(&document, &[variation])?;
         let size = sheet_size(&sweep);

@@ -115,7 +115,7 @@ fn compose_scene(
     scene.0 = pane_b.map(|b| Scene {
         size,
         is_in_flight,
-        view: session.view,
+        view: session.view.clone(),
         panes: [b].into_iter().chain(pane_a).collect(),
     });
 }
@@ -137,7 +137,8 @@ fn update_status(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let (tuned, before) = (&streams.tuned.stream, session.status);
-    let is_busy = !streams.is_settled() || meter.last_view.replace(session.view) != Some(session.view);
+    let is_busy =
+        !streams.is_settled() || meter.last_view.replace(session.view.clone()).as_ref() != Some(&session.view);
     let mut status = Status {
         pending_chunks: streams.all().map(Stream::pending_tiles).sum::<usize>() * CHUNKS_PER_TILE,
         progress: streams.all().filter(|stream| !stream.is_settled()).map(Stream::progress).reduce(f32::min),

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::options::{WorldArguments, numbers};
+use super::style::StyleOptions;
 use crate::horizon::{Pose, good_view};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
 use crate::recipe::{Document, Recipe};
@@ -48,6 +49,8 @@ pub(super) struct CameraOptions {
     /// Draw the edges of chunks on the ground
     #[arg(long)]
     chunk_borders: bool,
+    #[command(flatten)]
+    style: StyleOptions,
 }
 
 /// A world, and how it is seen.
@@ -62,19 +65,19 @@ impl CameraOptions {
     /// Opens `world`, and points the camera at it.
     pub fn frame(&self, world: &WorldArguments, defaults: View) -> anyhow::Result<Framed> {
         let (document, recipe, shot) = world.load_with_shot()?;
-        let (view, size) = self.resolve(&recipe, shot.as_ref(), defaults);
+        let (view, size) = self.resolve(&recipe, shot.as_ref(), defaults)?;
         Ok(Framed { document, recipe, view, size })
     }
 
     /// The options, over the screenshot's view and size if the world is one, or else over `defaults`.
-    pub fn resolve(&self, recipe: &Recipe, shot: Option<&Shot>, defaults: View) -> (View, [u32; 2]) {
-        let base = shot.map_or(defaults, |shot| shot.view);
+    pub fn resolve(&self, recipe: &Recipe, shot: Option<&Shot>, defaults: View) -> anyhow::Result<(View, [u32; 2])> {
+        let base = shot.map_or(View { smooth: false /*V2*/, ..defaults }, |shot| shot.view.clone());
         let pose = match (shot, self.at, self.look) {
             (None, None, _) | (None, _, None) => good_view(&World::new(recipe.clone())),
             _ => base.pose,
         };
         let [yaw, pitch] = self.look.unwrap_or([pose.yaw, pose.pitch]);
-        let view = View {
+        let mut view = View {
             pose: Pose { at: self.at.unwrap_or(pose.at), yaw, pitch }.confined(),
             distance: self.distance.unwrap_or(base.distance),
             detail: self.detail.unwrap_or(base.detail),
@@ -84,8 +87,13 @@ impl CameraOptions {
             haze: self.haze.unwrap_or(base.haze),
             debug: self.debug.or(base.debug),
             chunk_borders: self.chunk_borders || base.chunk_borders,
+            ..base
         };
-        (view, self.size.or(shot.map(|shot| shot.size)).unwrap_or(DEFAULT_SIZE))
+        self.style.apply(&mut view, recipe, shot.is_some() || self.at.is_some())?;
+        if self.look.is_some() {
+            view.pose = Pose { yaw, pitch, ..view.pose }.confined();
+        }
+        Ok((view, self.size.or(shot.map(|shot| shot.size)).unwrap_or(DEFAULT_SIZE)))
     }
 }
 

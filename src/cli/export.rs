@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::area::AreaOption;
 use super::options::WorldArguments;
 use super::progress;
-use crate::export::{Job, export};
+use crate::export::{Format, Job, export, export_smooth};
 use crate::terrain::World;
 
 #[derive(clap::Args)]
@@ -18,14 +18,35 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
+    smooth: SmoothOption,
+    #[command(flatten)]
     world: WorldArguments,
+}
+
+/// Overrides a world's own choice between blocks and the smooth view.
+#[derive(clap::Args)]
+pub(super) struct SmoothOption {
+    /// The surface as a smooth triangle mesh, in place of blocks
+    #[arg(long, overrides_with = "no_smooth")]
+    smooth: bool,
+    /// Blocks, even if the world asks to be smooth
+    #[arg(long, overrides_with = "smooth")]
+    no_smooth: bool,
+}
+
+impl SmoothOption {
+    pub fn choice(&self) -> Option<bool> {
+        (self.smooth || self.no_smooth).then_some(self.smooth)
+    }
 }
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (area, job) = (self.area.area()?, Job::new(self.world.options.threads()));
         let world = World::new(self.world.load()?.1);
-        progress::watch("Exporting", |progress| export(&world, area, &self.output, Job { progress, ..job }))
+        let is_smooth_by_default = false /*V1*/ && Format::of(&self.output) == Some(Format::Glb);
+        let write = if self.smooth.choice().unwrap_or(is_smooth_by_default) { export_smooth } else { export };
+        progress::watch("Exporting", |progress| write(&world, area, &self.output, Job { progress, ..job }))
             .with_context(|| format!("cannot write {}", self.output.display()))
     }
 }

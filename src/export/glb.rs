@@ -16,27 +16,38 @@ use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root, Scene};
 use super::{Area, ExportError, Job, MAX_MODEL_BYTES};
 use crate::mesh::{Face, Mesher, Quad};
 use crate::recipe::{BlockId, Palette};
-use crate::terrain::{Generator, Stage, World};
+use crate::terrain::{Generator, Stage, TileKey, World};
 
 /// A position and a normal.
-type Vertex = [[f32; 3]; 2];
+pub(super) type Vertex = [[f32; 3]; 2];
 
 const TRIANGLES: [u32; 6] = [0, 1, 2, 0, 2, 3];
-const VERTEX_BYTES: usize = size_of::<[Vertex; 4]>();
-const INDEX_BYTES: usize = size_of_val(&TRIANGLES);
+const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&TRIANGLES);
 const WATER_OPACITY: f32 = 0.75;
+
+/// The triangles of one material.
+pub(super) trait Geometry {
+    /// How many vertices and how many indices it has.
+    fn counts(&self) -> [usize; 2];
+    fn vertices(&self) -> impl Iterator<Item = Vertex>;
+    /// Three for each triangle, anticlockwise.
+    fn indices(&self) -> impl Iterator<Item = u32>;
+}
 
 /// One face of a box of blocks.
 #[derive(Clone, Copy)]
-struct Rectangle {
+pub(super) struct Rectangle {
     face: Face,
     low: IVec3,
     high: IVec3,
 }
 
 impl Rectangle {
-    /// The part of `quad` that lies within an area of `size`, given the corner of its tile.
-    fn clipped(quad: Quad, corner: IVec3, size: [u32; 2]) -> Option<Self> {
+    /// The part of `quad`, of the tile `key`, that lies within `area`.
+    pub fn clipped(quad: Quad, key: TileKey, min_y: i32, area: Area) -> Option<Self> {
+        // The tile is at the area, whose size is limited.
+        let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - area.origin()[axis]) as i32);
+        let (corner, size) = (IVec3::new(x, min_y, z), area.size());
         let (face, [along_u, along_v]) = (quad.face(), quad.size().map(|faces| faces as i32 - 1));
         let [u, v] = face.tangents().map(IVec3::from);
         let first = corner + glam::UVec3::from(quad.position()).as_ivec3();
@@ -55,36 +66,57 @@ impl Rectangle {
     }
 }
 
+impl Geometry for Vec<Rectangle> {
+    fn counts(&self) -> [usize; 2] {
+        [4 * self.len(), TRIANGLES.len() * self.len()]
+    }
+
+    fn vertices(&self) -> impl Iterator<Item = Vertex> {
+        self.iter().flat_map(|rectangle| {
+            let normal = rectangle.face.normal().map(|step| step as f32);
+            rectangle.corners().map(|corner| [corner.to_array(), normal])
+        })
+    }
+
+    fn indices(&self) -> impl Iterator<Item = u32> {
+        (0..).step_by(4).take(self.len()).flat_map(|first| TRIANGLES.map(|corner| first + corner))
+    }
+}
+
 pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
-    let (surfaces, count) = collect(world, area, job)?;
-    let mut json = describe(&surfaces, &world.recipe().palette).to_vec().map_err(io::Error::from)?;
+    write_model(&collect(world, area, job)?, &world.recipe().palette, output)
+}
+
+/// Writes one mesh, with a primitive for each kind of block.
+pub(super) fn write_model(
+    surfaces: &BTreeMap<BlockId, impl Geometry>,
+    palette: &Palette,
+    output: &mut dyn Write,
+) -> Result<(), ExportError> {
+    let Description { root, bytes } = describe(surfaces, palette);
+    let mut json = root.to_vec().map_err(io::Error::from)?;
     json.resize(json.len().next_multiple_of(4), b' ');
-    let binary_bytes = count * (VERTEX_BYTES + INDEX_BYTES);
     // A world with no faces has no binary chunk.
-    let file_bytes = 20 + json.len() + if count == 0 { 0 } else { 8 + binary_bytes };
+    let file_bytes = 20 + json.len() + if bytes == 0 { 0 } else { 8 + bytes };
     let word = |value: usize| (value as u32).to_le_bytes();
     output.write_all([*b"glTF", word(2), word(file_bytes), word(json.len()), *b"JSON"].as_flattened())?;
     output.write_all(&json)?;
-    if count > 0 {
-        output.write_all([word(binary_bytes), *b"BIN\0"].as_flattened())?;
+    if bytes > 0 {
+        output.write_all([word(bytes), *b"BIN\0"].as_flattened())?;
     }
-    for rectangles in surfaces.values() {
-        for rectangle in rectangles {
-            let normal = rectangle.face.normal().map(|step| step as f32);
-            let numbers: [f32; 24] = bytemuck::cast(rectangle.corners().map(|corner| [corner.to_array(), normal]));
-            output.write_all(numbers.map(f32::to_le_bytes).as_flattened())?;
-        }
-        for first in (0..).step_by(4).take(rectangles.len()) {
-            output.write_all(TRIANGLES.map(|corner| (first + corner).to_le_bytes()).as_flattened())?;
-        }
+    let mut output = io::BufWriter::with_capacity(1 << 16, output);
+    for surface in surfaces.values() {
+        let mut vertices = surface.vertices().map(bytemuck::cast::<_, [f32; 6]>);
+        vertices.try_for_each(|numbers| output.write_all(numbers.map(f32::to_le_bytes).as_flattened()))?;
+        surface.indices().try_for_each(|index| output.write_all(&index.to_le_bytes()))?;
     }
-    Ok(())
+    Ok(output.flush()?)
 }
 
 type Surfaces = BTreeMap<BlockId, Vec<Rectangle>>;
 
-/// The rectangles of each kind of block, and how many there are in all.
-fn collect(world: &World, area: Area, job: Job) -> Result<(Surfaces, usize), ExportError> {
+/// The rectangles of each kind of block.
+fn collect(world: &World, area: Area, job: Job) -> Result<Surfaces, ExportError> {
     let (mut surfaces, mut count) = (Surfaces::new(), 0);
     job.run(
         &area.tiles(0),
@@ -92,25 +124,23 @@ fn collect(world: &World, area: Area, job: Job) -> Result<(Surfaces, usize), Exp
             mesher.mesh(generator.generate(world, key, Stage::Full))
         },
         |_, mesh| {
-            // The tile touches the area, whose size is limited.
-            let [x, z] = [0, 1].map(|axis| (mesh.key.origin()[axis] - area.origin()[axis]) as i32);
             for &quad in mesh.visible() {
-                if let Some(rectangle) = Rectangle::clipped(quad, IVec3::new(x, mesh.min_y, z), area.size()) {
+                if let Some(rectangle) = Rectangle::clipped(quad, mesh.key, mesh.min_y, area) {
                     surfaces.entry(quad.block()).or_default().push(rectangle);
                     count += 1;
                 }
             }
-            if count * (VERTEX_BYTES + INDEX_BYTES) < MAX_MODEL_BYTES { Ok(()) } else { Err(ExportError::FileTooLarge) }
+            if count * RECTANGLE_BYTES < MAX_MODEL_BYTES { Ok(()) } else { Err(ExportError::FileTooLarge) }
         },
     )?;
-    Ok((surfaces, count))
+    Ok(surfaces)
 }
 
 /// The JSON for a buffer that holds the vertices, then the indices, of each surface in turn.
-fn describe(surfaces: &Surfaces, palette: &Palette) -> Root {
+fn describe(surfaces: &BTreeMap<BlockId, impl Geometry>, palette: &Palette) -> Description {
     let mut gltf = Description::default();
     let primitives: Vec<_> =
-        surfaces.iter().map(|(&block, rectangles)| gltf.primitive(rectangles, material(block, palette))).collect();
+        surfaces.iter().map(|(&block, surface)| gltf.primitive(surface, material(block, palette))).collect();
     let Description { mut root, bytes } = gltf;
     let (name, extensions, extras) = (Some("terrain".to_owned()), None, Default::default());
     let mesh = (!primitives.is_empty()).then(|| {
@@ -126,7 +156,7 @@ fn describe(surfaces: &Surfaces, palette: &Palette) -> Root {
     let nodes = vec![root.push(Node { mesh, name, ..Node::default() })];
     root.scene = Some(root.push(Scene { nodes, name: None, extensions, extras }));
     root.asset.generator = Some(concat!("Farlands ", env!("CARGO_PKG_VERSION")).into());
-    root
+    Description { root, bytes }
 }
 
 fn material(id: BlockId, palette: &Palette) -> Material {
@@ -158,18 +188,19 @@ struct Description {
 }
 
 impl Description {
-    fn primitive(&mut self, rectangles: &[Rectangle], material: Material) -> Primitive {
-        let count = rectangles.len();
-        let vertices = self.view(count * VERTEX_BYTES, Target::ArrayBuffer, Some(Stride(size_of::<Vertex>())));
-        let indices = self.view(count * INDEX_BYTES, Target::ElementArrayBuffer, None);
-        let vectors = accessor(vertices, 4 * count, ComponentType::F32, Type::Vec3);
-        let bound = |pick| rectangles.iter().flat_map(Rectangle::corners).reduce(pick).map(|at| at.to_array().into());
+    fn primitive(&mut self, surface: &impl Geometry, material: Material) -> Primitive {
+        let [vertex_count, index_count] = surface.counts();
+        let vertices =
+            self.view(vertex_count * size_of::<Vertex>(), Target::ArrayBuffer, Some(Stride(size_of::<Vertex>())));
+        let indices = self.view(index_count * size_of::<u32>(), Target::ElementArrayBuffer, None);
+        let vectors = accessor(vertices, vertex_count, ComponentType::F32, Type::Vec3);
+        let bound = |pick| surface.vertices().map(|[at, _]| Vec3::from(at)).reduce(pick).map(|at| at.to_array().into());
         let [min, max] = [Vec3::min, Vec3::max].map(bound);
         let positions = self.root.push(Accessor { min, max, ..vectors.clone() });
         let normals = self.root.push(Accessor { byte_offset: Some(size_of::<[f32; 3]>().into()), ..vectors });
         Primitive {
             attributes: [(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)].into(),
-            indices: Some(self.root.push(accessor(indices, TRIANGLES.len() * count, ComponentType::U32, Type::Scalar))),
+            indices: Some(self.root.push(accessor(indices, index_count, ComponentType::U32, Type::Scalar))),
             material: Some(self.root.push(material)),
             mode: Valid(Mode::Triangles),
             targets: None,

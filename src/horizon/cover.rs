@@ -8,15 +8,23 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::selection::{Selection, TOP_LEVEL};
+use super::style::Order;
 use crate::mesh::TileMesh;
 use crate::terrain::TileKey;
 
-pub(super) type Tiles = HashMap<TileKey, Arc<TileMesh>>;
+/// A tile at hand, and the order that it was made to.
+#[derive(Clone)]
+pub(super) struct Made {
+    pub order: Order,
+    pub mesh: Arc<TileMesh>,
+}
+
+pub(super) type Tiles = HashMap<TileKey, Made>;
 
 #[derive(Default)]
 pub(super) struct Cover {
     pub drawn: Vec<TileKey>,
-    /// Wanted but not at hand, with the coarser tiles to show meanwhile where there is nothing.
+    /// Wanted but not at hand as ordered, with the coarser tiles to show meanwhile where there is nothing.
     pub missing: Vec<TileKey>,
     /// At hand, and still of use.
     pub kept: Tiles,
@@ -72,18 +80,21 @@ impl Walk<'_> {
 
     /// `is_wanted` says whether the selection goes down as far as `key`.
     fn visit(&mut self, key: TileKey, is_wanted: bool) -> Coverage {
-        let (splits, mesh) = (is_wanted && self.selection.splits(key), self.tiles.get(&key));
+        let (splits, made) = (is_wanted && self.selection.splits(key), self.tiles.get(&key));
         let first_drawn = self.cover.drawn.len();
-        let finer = match splits || (mesh.is_none() && self.branches.contains(&key)) {
+        let finer = match splits || (made.is_none() && self.branches.contains(&key)) {
             true => self.visit_all(key.children(), splits),
             false => Coverage { any: false, all: false },
         };
-        match mesh {
-            Some(mesh) if !finer.all => {
+        match made {
+            Some(made) if !finer.all => {
                 self.cover.drawn.truncate(first_drawn);
                 self.cover.drawn.push(key);
-                self.cover.kept.insert(key, Arc::clone(mesh));
-                self.cover.wanted_bytes += if is_wanted { mesh.bytes() } else { 0 };
+                self.cover.kept.insert(key, made.clone());
+                self.cover.wanted_bytes += if is_wanted { made.mesh.bytes() } else { 0 };
+                if is_wanted && !splits && made.order != self.selection.order(key) {
+                    self.cover.missing.push(key);
+                }
                 return Coverage { any: true, all: true };
             }
             None if is_wanted && (!splits || (!finer.any && key.level <= self.selection.root_level)) => {

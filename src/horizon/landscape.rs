@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::style::{Order, Style};
 use crate::mesh::{Face, Group, Quad, TileMesh};
 use crate::recipe::BlockId;
 use crate::terrain::{TileKey, World};
@@ -13,7 +14,9 @@ use crate::terrain::{TileKey, World};
 pub struct DrawnTile {
     /// Its geometry.
     pub mesh: Arc<TileMesh>,
-    /// For each of [`Face::SIDES`], whether it borders a tile of another level there.
+    /// How it was made.
+    pub order: Order,
+    /// For each of [`Face::SIDES`], whether it borders a tile of another level there, or one made in another way.
     pub skirts: [bool; 4],
 }
 
@@ -30,6 +33,8 @@ pub enum Medium {
 pub struct Landscape {
     /// The world that they are of.
     pub world: Arc<World>,
+    /// What they show of it.
+    pub style: Style,
     /// In a fixed order.
     pub tiles: Vec<DrawnTile>,
 }
@@ -38,22 +43,29 @@ impl Landscape {
     /// Whether the only water is a sea that fills all open space below its level.
     pub fn has_level_sea(&self) -> bool {
         let recipe = self.world.recipe();
-        recipe.sea_level < recipe.ceiling()
+        !self.style.looks_inside()
+            && recipe.sea_level < recipe.ceiling()
             && recipe.rules.as_ref().is_none_or(|rules| rules.aquifers.is_none() && rules.sea_block == BlockId::WATER)
     }
 
     /// Whether `eye` is inside a world that has a roof, such as the Nether.
     pub fn is_indoors(&self, eye: DVec3) -> bool {
-        eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
+        self.style == Style::PLAIN && eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
     }
 
     /// What `eye` is in, going by the first face straight above it.
     pub fn medium(&self, eye: DVec3) -> Medium {
+        if self.style.xray().is_some() {
+            return Medium::Air;
+        }
         let block = eye.floor().as_i64vec3();
         let holds_eye = |mesh: &&Arc<TileMesh>| TileKey::containing([block.x, block.z], mesh.key.level) == mesh.key;
         let Some(mesh) = self.tiles.iter().map(|tile| &tile.mesh).find(holds_eye) else { return Medium::Air };
-        let ([west, north], level) = (mesh.key.origin(), mesh.key.level);
-        let (x, z) = (((block.x - west) >> level) as u32, ((block.z - north) >> level) as u32);
+        let [x, z] = mesh.column([block.x, block.z]);
+        let extent = mesh.sheet.as_ref().and_then(|sheet| sheet.extent([x, z]));
+        if extent.is_some_and(|extent| extent.contains(&((eye.y - f64::from(mesh.min_y)) as f32))) {
+            return Medium::Ground;
+        }
         let layer = block.y - i64::from(mesh.min_y);
         let is_overhead = |quad: &&Quad| {
             let ([first_x, y, first_z], [along_z, along_x]) = (quad.position(), quad.size());

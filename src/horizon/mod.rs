@@ -8,6 +8,7 @@ mod pose;
 mod queue;
 mod selection;
 mod stream;
+mod style;
 #[cfg(test)]
 mod tests;
 mod viewpoint;
@@ -17,4 +18,5 @@ pub use pose::{Frustum, Lens, Pose};
 pub use queue::Queue;
 pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use stream::Stream;
+pub use style::{Order, Style};
 pub use viewpoint::{good_view, open_place};

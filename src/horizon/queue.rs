@@ -3,13 +3,13 @@
 //! A tile takes far less time than a frame, so a worker does not go back to the frame for its next
 //! one: it takes it from here, and stops when there are none.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::mesh::{Mesher, TileMesh};
-use crate::terrain::{Generator, Stage, TileKey, World};
+use super::cover::Made;
+use super::style::{Order, Style};
+use crate::terrain::{TileKey, World};
 
 /// Workers stop when this much is waiting to be collected, so that one slow frame cannot fill memory.
 const MAX_WAITING_BYTES: usize = 32 << 20;
@@ -18,19 +18,18 @@ const MAX_WAITING_BYTES: usize = 32 << 20;
 #[derive(Default)]
 pub struct Queue(Mutex<State>);
 
+/// What all the tiles are of, until the next restart.
+type Subject = (Arc<World>, Style);
+
 #[derive(Default)]
 struct State {
-    world: Option<Arc<World>>,
+    subject: Option<Arc<Subject>>,
     /// The most urgent is last.
-    jobs: Vec<TileKey>,
+    jobs: Vec<Order>,
     /// Begun, and not collected yet.
     taken: HashSet<TileKey>,
-    finished: Vec<TileMesh>,
+    finished: Vec<Made>,
     finished_bytes: usize,
-}
-
-thread_local! {
-    static TOOLS: RefCell<(Generator, Mesher)> = RefCell::default();
 }
 
 impl Queue {
@@ -41,15 +40,13 @@ impl Queue {
 
     /// Makes one tile, and says whether there was one to make.
     pub(super) fn work_once(&self) -> bool {
-        let Some((world, key)) = self.take() else { return false };
-        // Only near tiles can be flown into before they are replaced.
-        let stage = if key.level == 0 { Stage::Full } else { Stage::Exterior };
-        let mesh = TOOLS.with_borrow_mut(|(generator, mesher)| mesher.mesh(generator.generate(&world, key, stage)));
+        let Some((subject, order)) = self.take() else { return false };
+        let mesh = Arc::new(order.make(&subject.0, &subject.1));
         let mut state = self.state();
-        // If the world was changed meanwhile, the tile is of no use.
-        if state.world.as_ref().is_some_and(|current| Arc::ptr_eq(current, &world)) {
+        // If the subject was changed meanwhile, the tile is of no use.
+        if state.subject.as_ref().is_some_and(|current| Arc::ptr_eq(current, &subject)) {
             state.finished_bytes += mesh.bytes();
-            state.finished.push(mesh);
+            state.finished.push(Made { order, mesh });
         }
         true
     }
@@ -59,30 +56,30 @@ impl Queue {
         self.state().jobs.len()
     }
 
-    fn take(&self) -> Option<(Arc<World>, TileKey)> {
+    fn take(&self) -> Option<(Arc<Subject>, Order)> {
         let mut state = self.state();
-        let world = state.world.clone().filter(|_| state.finished_bytes < MAX_WAITING_BYTES)?;
-        let key = state.jobs.pop()?;
-        state.taken.insert(key);
-        Some((world, key))
+        let subject = state.subject.clone().filter(|_| state.finished_bytes < MAX_WAITING_BYTES)?;
+        let order = state.jobs.pop()?;
+        state.taken.insert(order.key);
+        Some((subject, order))
     }
 
-    /// Drops all work, done or not, and turns to `world`.
-    pub(super) fn restart(&self, world: Option<Arc<World>>) {
-        *self.state() = State { world, ..State::default() };
+    /// Drops all work, done or not, and turns to `subject`.
+    pub(super) fn restart(&self, subject: Option<Subject>) {
+        *self.state() = State { subject: subject.map(Arc::new), ..State::default() };
     }
 
     /// Replaces the jobs that have not been begun. The most urgent is last.
-    pub(super) fn assign(&self, mut jobs: Vec<TileKey>) {
+    pub(super) fn assign(&self, mut jobs: Vec<Order>) {
         let mut state = self.state();
-        jobs.retain(|key| !state.taken.contains(key));
+        jobs.retain(|order| !state.taken.contains(&order.key));
         state.jobs = jobs;
     }
 
-    pub(super) fn collect(&self) -> Vec<TileMesh> {
+    pub(super) fn collect(&self) -> Vec<Made> {
         let mut state = self.state();
         let finished = mem::take(&mut state.finished);
-        finished.iter().for_each(|mesh| _ = state.taken.remove(&mesh.key));
+        finished.iter().for_each(|made| _ = state.taken.remove(&made.order.key));
         state.finished_bytes = 0;
         finished
     }

@@ -3,6 +3,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::pose::{Frustum, Lens};
+use super::style::{Order, Style};
+use crate::terrain::cut::{Cut, Remains};
 use crate::terrain::{TILE_WIDTH, TileKey, World};
 
 /// The nearest horizon, in blocks.
@@ -19,8 +21,16 @@ const REACH_PER_ALTITUDE: f64 = 4.0;
 /// Land this many times as far away as it is high counts as seen edge on: 8,192 blocks for a world 256 high.
 const EDGE_ON_RATIO: f64 = 32.0;
 
+/// Tiles have their deep caves within this many blocks of a camera that is above the ground, and of one below it.
+const INTERIOR_BLOCKS: [f64; 2] = [96.0, 320.0];
+/// They also have them this many blocks behind a cut face, up to a level at which caves are too small to see.
+const BEHIND_CUT_BLOCKS: f64 = 32.0;
+const COARSEST_CUT_INTERIOR: u8 = 2;
+/// The least and the most that an x-ray reaches, in blocks. Nothing hides anything in it, and it is all full detail.
+const XRAY_BLOCKS: [f64; 2] = [128.0, 1024.0];
+
 /// How much of a world is wanted, and how finely.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Demand {
     /// The horizon, in blocks.
     pub distance: f64,
@@ -30,17 +40,22 @@ pub struct Demand {
     pub column_pixels: f32,
     /// The picture that the tiles are for.
     pub lens: Lens,
+    /// What they show.
+    pub style: Style,
 }
 
 impl Demand {
     /// The horizon from a camera at `y`. It widens with altitude, so that the land below stays in view.
     pub fn reach(&self, world: &World, y: f64) -> f64 {
+        if self.style.xray().is_some() {
+            return self.detail.clamp(XRAY_BLOCKS[0], XRAY_BLOCKS[1]).min(self.distance);
+        }
         let ceiling = f64::from(world.recipe().ceiling());
         (self.distance + REACH_PER_ALTITUDE * (y - ceiling).max(0.0)).min(2.0 * MAX_DISTANCE)
     }
 }
 
-/// A pure function of the eye, the demand and the world's extent: no tile's contents affect it.
+/// A pure function of the eye, the demand and the world: what was streamed before does not affect it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Selection {
     eye: DVec3,
@@ -51,22 +66,32 @@ pub(super) struct Selection {
     columns_away: f64,
     /// No tile is finer than this. It is 0 unless memory is very short.
     finest_level: u8,
+    /// Full-detail tiles nearer than this have their interior.
+    interior: f64,
+    cut: Option<Cut>,
     /// The level of the first, coarse cover: at least 128 columns across the horizon.
     pub root_level: u8,
 }
 
 impl Selection {
     /// Each step of `coarsening` makes columns √2 times as wide.
-    pub fn new(eye: DVec3, demand: &Demand, world: &World, coarsening: u8) -> Self {
+    pub fn new(eye: DVec3, demand: &Demand, world: &World, coarsening: u8, is_underground: bool) -> Self {
         let (reach, scale) = (demand.reach(world, eye.y), 0.5f64.powf(f64::from(coarsening) / 2.0));
         let root_level = (reach as usize / TILE_WIDTH).max(1).ilog2() as u8;
         // The tiles round the eye would be split however wide columns may be, so they need a limit too.
         let finest_level = (coarsening.saturating_sub(3) / 2).min(TOP_LEVEL);
+        let (detail, interior) = match demand.style {
+            Style::Smooth => (demand.detail * scale, 0.0),
+            Style::Blocks { xray: None, .. } => (demand.detail * scale, INTERIOR_BLOCKS[usize::from(is_underground)]),
+            Style::Blocks { xray: Some(_), .. } => (f64::INFINITY, f64::INFINITY),
+        };
         Self {
             eye,
             reach,
             y_range: [world.recipe().min_y, world.recipe().ceiling()].map(f64::from),
-            detail: demand.detail * scale,
+            detail,
+            interior,
+            cut: demand.style.cut(),
             columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
             finest_level,
             root_level: root_level.clamp(finest_level, TOP_LEVEL),
@@ -93,6 +118,19 @@ impl Selection {
         let allowance = (distance / (EDGE_ON_RATIO * thickness)).clamp(1.0, 4.0).sqrt();
         let is_too_wide = key.level > 1 && distance * allowance < f64::from(key.stride()) * self.columns_away;
         key.level > self.finest_level && (key.level > self.root_level || distance < self.detail || is_too_wide)
+    }
+
+    /// How a tile should be made.
+    pub fn order(&self, key: TileKey) -> Order {
+        let heights = self.y_range[0] as i32..self.y_range[1] as i32;
+        let remains = self.cut.map_or(Remains::Whole, |cut| cut.remains(key, &heights));
+        let is_opened = self.cut.is_some_and(|cut| {
+            let ([low, high], at) = (self.bounds(key).map(|corner| corner[cut.axis as usize]), cut.at as f64);
+            key.level <= COARSEST_CUT_INTERIOR && (low - at).max(at - high) < BEHIND_CUT_BLOCKS
+        });
+        // Only near tiles can be flown into before they are replaced.
+        let is_near = key.level == 0 && self.offset(key).length() < self.interior;
+        Order { key, has_interior: (is_near || is_opened) && remains != Remains::Nothing, remains }
     }
 
     /// Higher is sooner. The first cover leads; then the tiles that replace the widest columns on

@@ -2,21 +2,24 @@
 //!
 //! After an edit the old picture stays up while the new world is covered coarsely. Then the whole
 //! picture changes at once, so two worlds are never mixed, and it refines. An edit that comes before
-//! that change waits for it: a continuous drag gives a continuous stream of pictures.
+//! that change waits for it: a continuous drag gives a continuous stream of pictures. A change
+//! of style is such an edit, but a cut that only moves is not: its tiles are replaced one by one,
+//! the nearest first, so the face under the hand stays at full detail.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use foldhash::HashSet;
-use glam::DVec3;
+use foldhash::HashMap;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::cover::{Cover, Tiles};
 use super::landscape::{DrawnTile, Landscape};
 use super::pose::{Frustum, Pose};
 use super::queue::Queue;
 use super::selection::{Demand, Selection};
+use super::style::Style;
 use crate::mesh::Face;
-use crate::terrain::World;
+use crate::terrain::{TileKey, World};
 
 /// A new world's first cover is ready in a few milliseconds. It is refined for about a frame before
 /// it is shown, which makes each picture of a drag much finer.
@@ -35,6 +38,7 @@ pub struct Stream {
     queue: Arc<Queue>,
     /// The world being made.
     world: Arc<World>,
+    style: Style,
     tiles: Tiles,
     /// When work on it began, until it is first shown.
     hidden_since: Option<Instant>,
@@ -53,11 +57,10 @@ pub struct Stream {
 impl Stream {
     /// Has nothing to show until it has been updated and its queue worked.
     pub fn new(world: Arc<World>) -> Self {
-        let queue = Arc::<Queue>::default();
-        queue.restart(Some(Arc::clone(&world)));
         Self {
-            queue,
+            queue: Arc::default(),
             world,
+            style: Style::PLAIN,
             tiles: Tiles::default(),
             hidden_since: Some(Instant::now()),
             next_world: None,
@@ -75,7 +78,7 @@ impl Stream {
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(Arc::clone(self.world()));
         if self.next_world.is_none() {
-            fork.tiles.clone_from(&self.tiles);
+            (fork.style, fork.tiles) = (self.style.clone(), self.tiles.clone());
         }
         fork
     }
@@ -92,28 +95,46 @@ impl Stream {
 
     /// Takes in finished tiles, drops those no longer needed, and queues what is missing.
     pub fn update(&mut self, pose: &Pose, demand: &Demand) {
-        self.plan(pose, demand);
-        if self.hidden_since.is_none()
-            && let Some(world) = self.next_world.take()
-        {
-            self.queue.restart(Some(Arc::clone(&world)));
-            (self.world, self.tiles, self.hidden_since) = (world, Tiles::default(), Some(Instant::now()));
-            (self.anchor, self.settled) = (None, None);
+        let is_first = self.anchor.is_none();
+        if !is_first {
             self.plan(pose, demand);
         }
+        let is_changed = self.next_world.is_some() || !self.style.is_like(&demand.style);
+        if is_first || (is_changed && self.hidden_since.is_none()) {
+            if is_changed {
+                self.tiles = Tiles::default();
+            }
+            self.world = self.next_world.take().unwrap_or_else(|| Arc::clone(&self.world));
+            (self.style, self.hidden_since) = (demand.style.clone(), Some(Instant::now()));
+            (self.anchor, self.settled) = (None, None);
+            self.queue.restart(Some((Arc::clone(&self.world), self.style.clone())));
+            self.plan(pose, demand);
+        }
+    }
+
+    /// The tile round the camera says whether that is underground, so a picture is not finished before it is.
+    fn select(&self, anchor: DVec3, demand: &Demand) -> Selection {
+        let place = anchor.xz().floor().as_i64vec2().into();
+        let around = self.tiles.get(&TileKey::containing(place, 0)).map(|made| &made.mesh);
+        let is_underground = around.is_some_and(|mesh| anchor.y < mesh.skyline_y(mesh.column(place)));
+        let demand = Demand { style: self.style.clone(), ..*demand };
+        Selection::new(anchor, &demand, &self.world, self.coarsening, is_underground)
     }
 
     fn plan(&mut self, pose: &Pose, demand: &Demand) {
         let anchor = self.anchor.filter(|anchor| anchor.distance(pose.eye()) < SLACK_BLOCKS).unwrap_or(pose.eye());
         self.anchor = Some(anchor);
-        let selection = Selection::new(anchor, demand, &self.world, self.coarsening);
-        if self.settled == Some(selection) {
+        if self.style.is_like(&demand.style) {
+            self.style.clone_from(&demand.style);
+        }
+        if self.settled == Some(self.select(anchor, demand)) {
             return;
         }
-        for mesh in self.queue.collect() {
-            self.tiles.insert(mesh.key, Arc::new(mesh));
+        for made in self.queue.collect() {
+            self.tiles.insert(made.order.key, made);
             self.made += 1;
         }
+        let selection = self.select(anchor, demand);
         let mut cover = Cover::new(&selection, &self.tiles);
         self.missing = cover.missing.len();
         self.settled = cover.missing.is_empty().then_some(selection);
@@ -126,7 +147,7 @@ impl Stream {
         let frustum = Frustum::new(pose, demand.lens);
         // Urgency is positive, so its bits sort as it does.
         cover.missing.sort_by_cached_key(|&key| selection.urgency(key, &frustum).to_bits());
-        self.queue.assign(std::mem::take(&mut cover.missing));
+        self.queue.assign(cover.missing.iter().map(|&key| selection.order(key)).collect());
 
         let is_due =
             |since: &mut Instant| cover.is_whole && (self.missing == 0 || since.elapsed() >= FIRST_PICTURE_HOLD);
@@ -138,15 +159,17 @@ impl Stream {
     }
 
     fn show(&mut self, cover: &Cover, selection: &Selection) {
-        let drawn: HashSet<_> = cover.drawn.iter().copied().collect();
-        let tiles = cover.drawn.iter().map(|&key| DrawnTile {
-            mesh: Arc::clone(&cover.kept[&key]),
+        let drawn: HashMap<_, _> = cover.drawn.iter().map(|key| (*key, &cover.kept[key])).collect();
+        let tiles = cover.drawn.iter().map(|key| drawn[key]).map(|made| DrawnTile {
+            mesh: Arc::clone(&made.mesh),
+            order: made.order,
             skirts: Face::SIDES.map(|side| {
-                let beside = key.offset(side.normal()[0], side.normal()[2]);
-                !drawn.contains(&beside) && selection.reaches(beside)
+                let beside = made.order.key.offset(side.normal()[0], side.normal()[2]);
+                !drawn.get(&beside).is_some_and(|other| other.order.joins(made.order)) && selection.reaches(beside)
             }),
         });
-        self.landscape = Some(Arc::new(Landscape { world: Arc::clone(&self.world), tiles: tiles.collect() }));
+        let (world, style) = (Arc::clone(&self.world), self.style.clone());
+        self.landscape = Some(Arc::new(Landscape { world, style, tiles: tiles.collect() }));
     }
 
     /// What to draw.

@@ -10,7 +10,13 @@ use crate::mesh::TileMesh;
 use crate::terrain::tests::{preset, small_world};
 use crate::terrain::{TileKey, World};
 
-const DEMAND: Demand = Demand { distance: 3000.0, detail: 100.0, column_pixels: 6.0, lens: Lens { size: [640, 360] } };
+const DEMAND: Demand = Demand {
+    distance: 3000.0,
+    detail: 100.0,
+    column_pixels: 6.0,
+    lens: Lens { size: [640, 360] },
+    style: Style::PLAIN,
+};
 
 fn hills(seed: u32) -> World {
     small_world(&format!("seed = {seed}"), "interpolated(30 + 20 * land(x, z) - y)", "")

@@ -71,7 +71,8 @@ impl Mesher {
         }
         let layers = layers.start.min(layers.end)..layers.end;
         let relief = dispatch!(self.level, _simd => Relief::new(tile, &layers));
-        TileMesh { key: tile.key, min_y: tile.min_y, layers, relief, quads: self.groups.concat(), group_starts }
+        let quads = self.groups.concat();
+        TileMesh { key: tile.key, min_y: tile.min_y, layers, relief, sheet: None, quads, group_starts }
     }
 
     #[inline(always)]

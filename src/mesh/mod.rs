@@ -1,9 +1,12 @@
 //! From blocks to quads. A [`Mesher`] turns a tile into a [`TileMesh`]; it knows no graphics API.
+//! [`TileMesh::smooth`] makes a height field of it instead.
 
 mod greedy;
+mod ground;
 mod mesher;
 mod quad;
 mod relief;
+mod sheet;
 mod skirts;
 #[cfg(test)]
 mod tests;
@@ -11,11 +14,14 @@ mod window;
 
 use std::ops::Range;
 
+pub use ground::{Ground, Node};
 pub use mesher::Mesher;
 pub use quad::{Face, Quad};
 pub use relief::Relief;
+pub use sheet::Sheet;
 
-use crate::terrain::TileKey;
+use crate::terrain::cut::{Side, TileCut};
+use crate::terrain::{Tile, TileKey};
 
 /// The kinds of quad in a mesh. Each is stored together, so that it can be drawn or left out whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,11 +58,52 @@ pub struct TileMesh {
     pub layers: Range<u32>,
     /// The smooth shape of the ground, for shading from afar.
     pub relief: Relief,
+    /// The ground of a smooth tile, whose only quads are those of its water.
+    pub sheet: Option<Sheet>,
     quads: Vec<Quad>,
     group_starts: [usize; Group::COUNT + 1],
 }
 
 impl TileMesh {
+    /// A tile with nothing in it.
+    pub fn empty(key: TileKey, min_y: i32) -> Self {
+        let (relief, quads) = (Relief::blank(), Vec::new());
+        Self { key, min_y, layers: 0..0, relief, sheet: None, quads, group_starts: [0; _] }
+    }
+
+    /// The [`Ground`] of a tile, and its open water.
+    pub fn smooth(tile: &Tile) -> Self {
+        let ground = Ground::new(tile);
+        let (sheet, quads) = (Sheet::new(&ground), ground.water());
+        let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
+        let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        Self {
+            layers: layers.unwrap_or_default(),
+            sheet: Some(sheet),
+            group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
+            quads,
+            ..Self::empty(tile.key, tile.min_y)
+        }
+    }
+
+    /// Marks the quads that lie in the plane by which the tile was cut.
+    pub fn mark_cut_face(&mut self, cut: TileCut) {
+        let range = self.range(Group::Solid(Face::ALL[2 * cut.axis as usize + usize::from(cut.keep == Side::Lower)]));
+        let is_in_plane = |quad: &&mut Quad| quad.position()[cut.axis as usize].cast_signed() == cut.last;
+        self.quads[range].iter_mut().filter(is_in_plane).for_each(Quad::mark_as_cut);
+    }
+
+    /// The column that holds this x and z, which must be within the tile.
+    pub fn column(&self, place: [i64; 2]) -> [u32; 2] {
+        [0, 1].map(|axis| ((place[axis] - self.key.origin()[axis]) >> self.key.level) as u32)
+    }
+
+    /// Roughly the y at which the blocks of a column meet the sky.
+    pub fn skyline_y(&self, column: [u32; 2]) -> f64 {
+        let layer = self.layers.start as f32 + self.relief.height(column) * self.layers.len() as f32;
+        f64::from(self.min_y) + f64::from(layer)
+    }
+
     /// Every quad, group after group.
     pub fn quads(&self) -> &[Quad] {
         &self.quads
@@ -74,6 +121,8 @@ impl TileMesh {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(self.quads()) + self.relief.texels().len()
+        size_of_val(self.quads())
+            + self.relief.texels().len()
+            + self.sheet.as_ref().map_or(0, |sheet| size_of_val(sheet.nodes()))
     }
 }

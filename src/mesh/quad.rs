@@ -49,7 +49,7 @@ impl Face {
 /// | Word | Bits, from the lowest |
 /// |---|---|
 /// | 0 | x 6, z 6, layer 12, length along v less one 6 |
-/// | 1 | length along u less one 12, occlusion 8, block 8, face 3 |
+/// | 1 | length along u less one 12, occlusion 8, block 8, face 3, in a cut face 1 |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Quad([u32; 2]);
@@ -81,7 +81,16 @@ impl Quad {
 
     /// The way that it looks.
     pub fn face(self) -> Face {
-        Face::ALL[(self.0[1] >> 28) as usize]
+        Face::ALL[(self.0[1] >> 28 & 7) as usize]
+    }
+
+    /// Whether it is part of the face that a cutaway opens.
+    pub fn is_cut(self) -> bool {
+        self.0[1] >> 31 == 1
+    }
+
+    pub(super) fn mark_as_cut(&mut self) {
+        self.0[1] |= 1 << 31;
     }
 
     /// What it is made of.

@@ -37,6 +37,16 @@ impl Relief {
         Self(texels.into())
     }
 
+    /// For a tile that does not use it.
+    pub(super) fn blank() -> Self {
+        Self(vec![0; TILE_WIDTH * TILE_WIDTH].into())
+    }
+
+    /// The height of the ground in a column, from 0 at the bottom of the mesh's layers to 1 at their top.
+    pub(super) fn height(&self, [x, z]: [u32; 2]) -> f32 {
+        f32::from(self.texels()[4 * (x as usize * TILE_WIDTH + z as usize) + 2]) / 255.0
+    }
+
     /// The bytes of a 64×64 RGBA texture.
     pub fn texels(&self) -> &[u8] {
         bytemuck::cast_slice(&self.0)

@@ -4,13 +4,19 @@
 //! other level, on land, under water or beneath an overhang.
 
 use super::quad::{Face, Quad};
+use crate::recipe::BlockId;
 use crate::terrain::{TILE_WIDTH, Tile, column_index};
 
-/// Adds one quad for each upright run of buried faces, in the material of its top block.
+/// How far down, in columns, a skirt has the colour of the soil. That is as much as a gap between
+/// levels shows. Further down it is the end of a cave that the next tile does not have.
+const SOIL_DEPTH: u32 = 16;
+
+/// Adds quads for each upright run of buried faces: its top block's material, and stone well below that.
 #[inline(always)]
 pub(super) fn mesh(tile: &Tile, face: Face, quads: &mut Vec<Quad>) {
     let [out_x, _, out_z] = face.normal().map(|step| step as isize);
     let edge = if out_x + out_z > 0 { TILE_WIDTH as isize - 1 } else { 0 };
+    let soil_layers = SOIL_DEPTH << tile.key.level;
     for along in 0..TILE_WIDTH as isize {
         let (x, z) = if out_x == 0 { (along, edge) } else { (edge, along) };
         let (inner, outer) = (column_index(x, z), column_index(x + out_x, z + out_z));
@@ -24,9 +30,16 @@ pub(super) fn mesh(tile: &Tile, face: Face, quads: &mut Vec<Quad>) {
                 changes &= changes - 1;
                 match bottom.take() {
                     None => bottom = Some(layer),
-                    Some(bottom) => {
+                    Some(mut bottom) => {
                         let block = tile.material(inner, layer as usize - 1);
-                        quads.push(Quad::new(face, [x as u32, bottom, z as u32], [layer - bottom, 1], 0, block));
+                        let quad = |from, to: u32, block| {
+                            Quad::new(face, [x as u32, from, z as u32], [to - from, 1], 0, block)
+                        };
+                        if block != BlockId::STONE && layer - bottom > soil_layers {
+                            quads.push(quad(bottom, layer - soil_layers, BlockId::STONE));
+                            bottom = layer - soil_layers;
+                        }
+                        quads.push(quad(bottom, layer, block));
                     }
                 }
             }

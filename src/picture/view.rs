@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose};
+use super::Cutaway;
+use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose, Style};
+use crate::terrain::xray::Xray;
 
 /// How much work goes into each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
@@ -31,7 +33,7 @@ pub enum DebugView {
 }
 
 /// A camera and its settings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
     /// Where the camera is.
@@ -53,6 +55,12 @@ pub struct View {
     pub debug: Option<DebugView>,
     /// Whether the edges of chunks are drawn on the ground.
     pub chunk_borders: bool,
+    /// Whether the surface is drawn as a height field. A cutaway or an x-ray shows blocks all the same.
+    pub smooth: bool,
+    /// The plane that slices the world.
+    pub cutaway: Option<Cutaway>,
+    /// All that is shown, if the rest is left out.
+    pub xray: Option<Xray>,
 }
 
 impl Default for View {
@@ -67,6 +75,9 @@ impl Default for View {
             haze: 1.0,
             debug: None,
             chunk_borders: false,
+            smooth: false,
+            cutaway: None,
+            xray: None,
         }
     }
 }
@@ -97,12 +108,20 @@ impl View {
             && Self::COLUMN_PIXELS.contains(&self.column_pixels)
             && Self::TIMES.contains(&self.time)
             && Self::HAZES.contains(&self.haze)
+            && self.cutaway.is_none_or(Cutaway::is_valid)
+    }
+
+    /// What it shows of a world.
+    pub fn style(&self) -> Style {
+        let blocks =
+            Style::Blocks { cut: self.cutaway.map(|cutaway| cutaway.cut(&self.pose)), xray: self.xray.clone() };
+        if self.smooth && !blocks.looks_inside() { Style::Smooth } else { blocks }
     }
 
     /// The tiles that a picture of `size` pixels needs.
     pub fn demand(&self, size: [u32; 2]) -> Demand {
         let for_size = (size[1] as f32 / 1080.0).clamp(0.5, 1.0);
         let column_pixels = self.column_pixels * for_size / if self.quality == Quality::High { 1.5 } else { 1.0 };
-        Demand { distance: self.distance, detail: self.detail, column_pixels, lens: Lens { size } }
+        Demand { distance: self.distance, detail: self.detail, column_pixels, lens: Lens { size }, style: self.style() }
     }
 }

@@ -41,6 +41,14 @@ impl Daylight {
         is_outdoors: false,
     };
 
+    /// An x-ray hangs in a dark room, in a white light that casts no shadows.
+    pub const XRAY: Self = Self {
+        colour: Vec3::splat(1.9),
+        zenith: Vec3::new(0.9, 0.95, 1.1),
+        horizon: Vec3::new(0.9, 0.95, 1.1),
+        ..Self::INDOORS
+    };
+
     pub fn at(hour: f32) -> Self {
         let (high, east) = ((hour - 6.0) * 15.0).to_radians().sin_cos();
         let (south, up) = LEAN_DEGREES.to_radians().sin_cos();

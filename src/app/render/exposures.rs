@@ -36,7 +36,7 @@ impl Exposure {
 /// choice of tiles have changed.
 pub fn flown_from(before: &Scene, scene: &Scene) -> Option<Pose> {
     let continues = scene.is_in_flight
-        && (before.size, View { pose: scene.view.pose, ..before.view }) == (scene.size, scene.view)
+        && (before.size, &View { pose: scene.view.pose, ..before.view.clone() }) == (scene.size, &scene.view)
         && before.view.pose.eye().distance(scene.view.pose.eye()) < LONGEST_STEP_BLOCKS
         && before.panes.len() == scene.panes.len()
         && before.panes.iter().zip(&scene.panes).all(|(before, now)| before.shows_same_world(now));

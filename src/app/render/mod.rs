@@ -25,7 +25,7 @@ use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
 use self::uniforms::{Frame, Setting, Water};
-use crate::horizon::{Frustum, Landscape, Lens, Medium, Pose, Stream};
+use crate::horizon::{Frustum, Landscape, Lens, Medium, Pose, Stream, Style};
 use crate::mesh::{Face, Group};
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
@@ -58,6 +58,7 @@ impl Pane {
     /// Whether the two differ at most in their choice of tiles.
     fn shows_same_world(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.landscape.world, &other.landscape.world)
+            && self.landscape.style.is_like(&other.landscape.style)
             && (&self.palette, self.viewport, self.scissor) == (&other.palette, other.viewport, other.scissor)
     }
 
@@ -123,7 +124,7 @@ impl Renderer {
         self.tiles.retain_only(&self.device, &self.queue, &self.layouts.tile, meshes);
         self.upload_time = start.elapsed();
 
-        let variant = Variant::new(&scene.view, false);
+        let variant = Variant::new(&scene.view, &Style::PLAIN, false);
         let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.is_antialiased));
         let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.is_antialiased));
         self.shadows.retain(|maps| maps.size() == variant.shadow_size());
@@ -146,7 +147,11 @@ impl Renderer {
         let (device, layouts, eye) = (&self.device, &self.layouts, view.pose.eye());
         let (ground, water) = visible_quads(view, pane);
         let setting = Setting {
-            daylight: if landscape.is_indoors(eye) { Daylight::INDOORS } else { Daylight::at(view.time) },
+            daylight: match landscape.style.xray() {
+                Some(_) => Daylight::XRAY,
+                None if landscape.is_indoors(eye) => Daylight::INDOORS,
+                None => Daylight::at(view.time),
+            },
             water: match landscape.has_level_sea() {
                 _ if water.is_empty() => Water::None,
                 true => Water::Plane,
@@ -154,7 +159,7 @@ impl Renderer {
             },
             is_under_water: landscape.medium(eye) == Medium::Water,
         };
-        let variant = Variant::new(view, setting.is_under_water);
+        let variant = Variant::new(view, &landscape.style, setting.is_under_water);
         let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
         let mut shadow_passes = self.shadows[index].update(landscape, eye, &setting.daylight, flown_from.is_some());
         let shadows = &self.shadows[index];
@@ -212,13 +217,11 @@ fn visible_quads<'a>(view: &View, pane: &'a Pane) -> (DrawList<'a>, DrawList<'a>
 
     let (mut ground, mut water) = (DrawList::new(eye, 0), DrawList::new(eye, 0));
     for (tile, [low, high]) in tiles {
-        let may_face_eye = |face: &Face| {
+        let may_face_eye = |face: Face| {
             let normal = glam::IVec3::from(face.normal()).as_dvec3();
             (eye - low).dot(normal).max((eye - high).dot(normal)) > 0.0
         };
-        let faces = Face::ALL.into_iter().filter(may_face_eye).map(Group::Solid);
-        let skirts = tiles::skirts(tile).filter(may_face_eye).map(Group::Skirt);
-        ground.add(&tile.mesh, faces.chain(skirts));
+        ground.add_ground(tile, may_face_eye);
         water.add(&tile.mesh, [Group::Water]);
     }
     (ground, water)

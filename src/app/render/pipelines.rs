@@ -7,14 +7,15 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::shadows::{self, ShadowMaps};
 use super::targets::{BLEND_FORMAT, DEPTH_FORMAT, PICTURE_FORMAT, SURFACE_FORMAT, Targets};
 use super::tiles::Instance;
+use crate::horizon::Style;
 use crate::picture::{DebugView, Quality, View};
 
 macro_rules! shader {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*) };
 }
 
-const TERRAIN: &str = shader!("frame", "terrain");
-const LIGHTING: &str = shader!("frame", "noise", "screen", "sky", "shadows", "lighting");
+const TERRAIN: &str = shader!("frame", "noise", "terrain", "smooth");
+const LIGHTING: &str = shader!("frame", "noise", "screen", "sky", "shadows", "soil", "lighting");
 const RESOLVE: &str = shader!("frame", "noise", "screen", "resolve");
 
 /// The settings that are compiled into the shaders.
@@ -24,17 +25,28 @@ pub struct Variant {
     pub is_antialiased: bool,
     debugging: bool,
     diving: bool,
+    smooth: bool,
+    cutting: bool,
+    xray: bool,
 }
 
 impl Variant {
     /// A software adapter runs every branch for every pixel, so at low quality the code for being
     /// under water is left out until it is needed. Otherwise a pause to compile it would be worse.
-    pub fn new(view: &View, is_under_water: bool) -> Self {
+    pub fn new(view: &View, style: &Style, is_under_water: bool) -> Self {
         let debugging = view.chunk_borders || matches!(view.debug, Some(DebugView::Wireframe | DebugView::Lod));
         let detailed = view.quality != Quality::Low;
         // Blending would turn a pinhole from magenta to a faint tint.
         let is_antialiased = detailed && view.debug != Some(DebugView::Holes);
-        Self { quality: view.quality, is_antialiased, debugging, diving: is_under_water || detailed }
+        Self {
+            quality: view.quality,
+            is_antialiased,
+            debugging,
+            diving: is_under_water || detailed,
+            smooth: *style == Style::Smooth,
+            cutting: style.cut().is_some(),
+            xray: style.xray().is_some(),
+        }
     }
 
     pub fn shadow_size(self) -> u32 {
@@ -46,11 +58,12 @@ impl Variant {
     }
 
     fn source(self, shader: &str) -> String {
-        let Self { is_antialiased, debugging, diving, quality } = self;
+        let Self { is_antialiased, debugging, diving, quality, smooth, cutting, xray } = self;
         let (detailed, format) = (quality != Quality::Low, if is_antialiased { "rgba16float" } else { "rgba8unorm" });
         format!(
             "const ANTIALIASED = {is_antialiased}; const DETAILED = {detailed};
             const DEBUGGING = {debugging}; const DIVING = {diving};
+            const SMOOTH = {smooth}; const CUTTING = {cutting}; const XRAY = {xray};
             alias Exposure = texture_storage_2d<{format}, write>;
             {shader}"
         )
@@ -134,7 +147,7 @@ impl Pipelines {
         };
         let terrain = compile(TERRAIN);
         let geometry_layout = pipeline_layout(device, &[Some(&layouts.geometry), Some(&layouts.tile)]);
-        let geometry = |vertex, fragment: Option<&str>, format, nearer| {
+        let geometry = |vertex, fragment: Option<&str>, cull_mode, format, nearer| {
             let targets = [Some(SURFACE_FORMAT.into())];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
@@ -155,8 +168,7 @@ impl Pipelines {
                     compilation_options: Default::default(),
                     targets: &targets,
                 }),
-                // Water is seen from both sides, and shadows are cast by back faces.
-                primitive: wgpu::PrimitiveState { cull_mode: fragment.map(|_| wgpu::Face::Back), ..Default::default() },
+                primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format,
                     depth_write_enabled: Some(true),
@@ -180,10 +192,17 @@ impl Pipelines {
             })
         };
         let exposure_format = if variant.is_antialiased { BLEND_FORMAT } else { PICTURE_FORMAT };
+        // Water and sheets are seen from both sides. Shadows are cast by the faces turned from the sun:
+        // blocks are sorted by direction, and a sheet's triangles are culled, as the sun's view is mirrored.
+        let back = Some(wgpu::Face::Back);
+        let (vertex, fragment, hidden, shadow_vertex, sunlit) = match variant.smooth {
+            true => ("sheet_vertex", "sheet_fragment", None, "sheet_shadow_vertex", back),
+            false => ("terrain_vertex", "terrain_fragment", back, "shadow_vertex", None),
+        };
         Self {
-            ground: geometry("terrain_vertex", Some("terrain_fragment"), DEPTH_FORMAT, wgpu::CompareFunction::Greater),
-            water: geometry("water_vertex", None, DEPTH_FORMAT, wgpu::CompareFunction::Greater),
-            shadow: geometry("shadow_vertex", None, shadows::FORMAT, wgpu::CompareFunction::Less),
+            ground: geometry(vertex, Some(fragment), hidden, DEPTH_FORMAT, wgpu::CompareFunction::Greater),
+            water: geometry("water_vertex", None, None, DEPTH_FORMAT, wgpu::CompareFunction::Greater),
+            shadow: geometry(shadow_vertex, None, sunlit, shadows::FORMAT, wgpu::CompareFunction::Less),
             lighting: compute(LIGHTING, "light", lighting_layout(device, exposure_format)),
             resolve: variant.is_antialiased.then(|| compute(RESOLVE, "resolve", resolve_layout(device))),
         }
@@ -279,8 +298,10 @@ mod tests {
     fn every_shader_variant_is_valid_and_agrees_on_the_frame() {
         for (quality, debugging) in [(Quality::Low, false), (Quality::Medium, true), (Quality::High, false)] {
             for shader in [TERRAIN, LIGHTING, RESOLVE] {
+                let (smooth, cutting, xray) = (quality == Quality::High, debugging, quality == Quality::Low);
                 let source =
-                    Variant { quality, is_antialiased: debugging, debugging, diving: debugging }.source(shader);
+                    Variant { quality, is_antialiased: debugging, debugging, diving: debugging, smooth, cutting, xray }
+                        .source(shader);
                 let module = naga::front::wgsl::parse_str(&source)
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
                 Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();

@@ -13,10 +13,10 @@ use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
 use super::targets::{begin_pass, describe};
-use super::tiles::{DrawList, bounds, skirts};
-use crate::horizon::{DrawnTile, Landscape};
-use crate::mesh::{Face, Group};
-use crate::terrain::{TileKey, World};
+use super::tiles::{DrawList, bounds};
+use crate::horizon::{DrawnTile, Landscape, Order};
+use crate::mesh::Face;
+use crate::terrain::World;
 
 const MAPS: usize = 6;
 /// `SHADOW_SLOTS` in `shaders/frame.wgsl`.
@@ -46,10 +46,10 @@ impl Contents {
 }
 
 /// Within one world, this decides what a tile casts.
-type CasterKey = (TileKey, [bool; 4]);
+type CasterKey = (Order, [bool; 4], bool);
 
 fn caster_key(tile: &DrawnTile) -> CasterKey {
-    (tile.mesh.key, tile.skirts)
+    (tile.order, tile.skirts, tile.mesh.sheet.is_some())
 }
 
 /// What to draw into one layer of the texture.
@@ -165,13 +165,12 @@ impl ShadowMaps {
         eye: DVec3,
     ) -> Option<ShadowPass<'a>> {
         let away = self.sun_from_world.row(2);
-        let is_in_shade = |face: &Face| glam::IVec3::from(face.normal()).as_dvec3().dot(away) > 0.0;
+        let is_in_shade = |face: Face| glam::IVec3::from(face.normal()).as_dvec3().dot(away) > 0.0;
         let (held, mut casters) = (&mut self.slots[slot], DrawList::new(eye, slot));
         let count_before = held.tiles.len();
         for tile in tiles {
             if casters.quads() < most_quads && held.tiles.insert(caster_key(tile)) {
-                let faces = Face::ALL.into_iter().filter(is_in_shade).map(Group::Solid);
-                casters.add(&tile.mesh, faces.chain(skirts(tile).filter(is_in_shade).map(Group::Skirt)));
+                casters.add_ground(tile, is_in_shade);
             }
         }
         (held.tiles.len() > count_before).then_some(ShadowPass {

@@ -10,7 +10,7 @@ use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::pipelines::bind;
 use super::targets::describe;
 use crate::horizon::DrawnTile;
-use crate::mesh::{Face, Group, TileMesh};
+use crate::mesh::{Face, Group, Sheet, TileMesh};
 use crate::terrain::TILE_WIDTH;
 
 /// The most quads in one draw call: as many as 16-bit indices reach.
@@ -31,11 +31,6 @@ pub fn bounds(mesh: &TileMesh) -> [DVec3; 2] {
     [DVec3::new(x, y(mesh.layers.start), z), DVec3::new(x + width, y(mesh.layers.end), z + width)]
 }
 
-/// The sides on which a tile needs its skirt.
-pub fn skirts(tile: &DrawnTile) -> impl Iterator<Item = Face> {
-    Face::SIDES.into_iter().zip(tile.skirts).filter_map(|(side, needed)| needed.then_some(side))
-}
-
 /// Tells meshes apart for as long as someone holds them.
 fn identity(mesh: &Arc<TileMesh>) -> usize {
     Arc::as_ptr(mesh).addr()
@@ -54,6 +49,8 @@ struct Draw<'a> {
     mesh: &'a Arc<TileMesh>,
     instance: u32,
     quads: Range<usize>,
+    /// Whether they are the squares of its sheet.
+    is_sheet: bool,
 }
 
 impl<'a> DrawList<'a> {
@@ -69,13 +66,29 @@ impl<'a> DrawList<'a> {
         self.quads
     }
 
+    /// Adds the faces and the needed skirts that look in a direction that `is_wanted`. A sheet looks every way.
+    pub fn add_ground(&mut self, tile: &'a DrawnTile, is_wanted: impl Fn(Face) -> bool) {
+        let sides = Face::SIDES.into_iter().zip(tile.skirts);
+        let skirts = sides.filter_map(|(side, is_needed)| (is_needed && is_wanted(side)).then_some(side));
+        if tile.mesh.sheet.is_some() {
+            self.add_ranges(&tile.mesh, [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)), true);
+        } else {
+            let faces = Face::ALL.into_iter().filter(|&face| is_wanted(face));
+            self.add(&tile.mesh, faces.map(Group::Solid).chain(skirts.map(Group::Skirt)));
+        }
+    }
+
     pub fn add(&mut self, mesh: &'a Arc<TileMesh>, groups: impl IntoIterator<Item = Group>) {
+        self.add_ranges(mesh, groups.into_iter().map(|group| mesh.range(group)), false);
+    }
+
+    fn add_ranges(&mut self, mesh: &'a Arc<TileMesh>, ranges: impl Iterator<Item = Range<usize>>, is_sheet: bool) {
         let instance = self.instances.len() as u32;
-        for quads in groups.into_iter().map(|group| mesh.range(group)).filter(|quads| !quads.is_empty()) {
+        for quads in ranges.filter(|quads| !quads.is_empty() && !(is_sheet && mesh.layers.is_empty())) {
             self.quads += quads.len();
             match self.draws.last_mut() {
                 Some(last) if last.instance == instance && last.quads.end == quads.start => last.quads.end = quads.end,
-                _ => self.draws.push(Draw { mesh, instance, quads }),
+                _ => self.draws.push(Draw { mesh, instance, quads, is_sheet }),
             }
         }
         // Subtracting before narrowing keeps full precision at any distance from the origin.
@@ -89,6 +102,7 @@ struct StoredTile {
     /// Keeps its identity from being reused.
     _mesh: Arc<TileMesh>,
     pages: Vec<wgpu::BindGroup>,
+    sheet: Option<wgpu::BindGroup>,
 }
 
 pub struct TileStore {
@@ -135,7 +149,7 @@ impl TileStore {
         }
         let instances = buffer(device, &list.instances, wgpu::BufferUsages::VERTEX);
         let (mut quads_in_pass, mut bound) = (0, None);
-        for Draw { mesh, instance, quads } in &list.draws {
+        for Draw { mesh, instance, quads, is_sheet } in &list.draws {
             if quads_in_pass >= self.quads_per_pass {
                 drop(pass);
                 (pass, quads_in_pass, bound) = (begin(false), 0, None);
@@ -150,7 +164,8 @@ impl TileStore {
                 let (page, first) = (next / QUADS_PER_PAGE, next % QUADS_PER_PAGE);
                 let count = (quads.end - next).min(QUADS_PER_DRAW).min(QUADS_PER_PAGE - first);
                 if bound.replace((*instance, page)) != Some((*instance, page)) {
-                    pass.set_bind_group(1, &self.tiles[&identity(mesh)].pages[page], &[]);
+                    let StoredTile { pages, sheet, .. } = &self.tiles[&identity(mesh)];
+                    pass.set_bind_group(1, if *is_sheet { sheet.as_ref() } else { pages.get(page) }, &[]);
                 }
                 pass.draw_indexed(0..6 * count as u32, 4 * first as i32, *instance..instance + 1);
                 next += count;
@@ -172,9 +187,13 @@ fn upload(
     let relief = describe([TILE_WIDTH as u32; 2], wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::empty());
     let relief = device.create_texture_with_data(queue, &relief, Default::default(), mesh.relief.texels());
     let relief = relief.create_view(&Default::default());
-    let page = |quads| {
+    let page = |quads: &[[u32; 2]]| {
         let quads = buffer(device, quads, wgpu::BufferUsages::STORAGE);
         bind(device, layout, &[quads.as_entire_binding(), wgpu::BindingResource::TextureView(&relief)])
     };
-    StoredTile { _mesh: Arc::clone(mesh), pages: mesh.quads().chunks(QUADS_PER_PAGE).map(page).collect() }
+    StoredTile {
+        _mesh: Arc::clone(mesh),
+        pages: mesh.quads().chunks(QUADS_PER_PAGE).map(bytemuck::cast_slice).map(page).collect(),
+        sheet: mesh.sheet.as_ref().map(Sheet::nodes).map(page),
+    }
 }

@@ -90,7 +90,8 @@ impl Frame {
             entry[..3].copy_from_slice(&LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array_no_alpha());
         }
         palette[usize::from(BlockId::LAVA.0)][3] = LAVA_GLOW;
-        let haze_blocks = if daylight.is_outdoors { view.distance.max(6000.0) as f32 } else { INDOOR_HAZE_BLOCKS };
+        let haze_blocks =
+            if !pane.landscape.is_indoors(eye) { view.distance.max(6000.0) as f32 } else { INDOOR_HAZE_BLOCKS };
         let wrap = |blocks: f64| blocks.floor().rem_euclid(PATTERN_PERIOD_BLOCKS) as i32;
         Self {
             clip_from_camera: projection(&view.pose, lens).to_cols_array(),

@@ -49,7 +49,7 @@ impl Subject {
         let whole = [0, 0, size[0], size[1]];
         Scene {
             size,
-            view: *view,
+            view: view.clone(),
             is_in_flight,
             panes: Pane::new(&self.streamer.stream, &self.recipe, whole, whole).into_iter().collect(),
         }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use super::files::Files;
 use super::widgets::{row, section};
 use crate::app::session::{Outcome, Session};
-use crate::export::{Area, Format, Job, export};
+use crate::export::{Area, Format, Job, export, export_smooth};
 use crate::terrain::World;
 
 pub struct Export {
@@ -13,11 +13,14 @@ pub struct Export {
     size: [i64; 2],
     /// The lowest corner. `None` keeps the area centred on the camera.
     corner: Option<[i64; 2]>,
+    /// Whether a mesh is smooth where the view is not, or of blocks where it is.
+    is_unlike_view: bool,
+    was_view_smooth: bool,
 }
 
 impl Default for Export {
     fn default() -> Self {
-        Self { format: Format::Glb, size: [512; 2], corner: None }
+        Self { format: Format::Glb, size: [512; 2], corner: None, is_unlike_view: false, was_view_smooth: false }
     }
 }
 
@@ -40,6 +43,7 @@ impl Export {
                     Format::ALL.map(|format| ui.selectable_value(&mut self.format, format, describe(format)))
                 });
             });
+            let is_smooth = self.format == Format::Glb && self.choose_smooth(ui, session.view.smooth);
             row(ui, "Width, depth", "Larger exports more land. Both are in blocks", |ui, _| {
                 let most = self.format.max_side();
                 self.size.iter_mut().for_each(|side| _ = ui.add(egui::DragValue::new(side).range(1..=most).speed(4)));
@@ -57,19 +61,29 @@ impl Export {
                     && let Some(area) = session.report(Area::new(corner, self.size).map_err(Into::into))
                 {
                     files.ask_where(session, self.format.extension(), move |session, path| {
-                        start(session, area, path.into())
+                        start(session, area, is_smooth, path.into())
                     });
                 }
             });
         });
     }
+
+    /// The mesh is as the view is, unless it has been set otherwise since that last changed.
+    fn choose_smooth(&mut self, ui: &mut Ui, is_view_smooth: bool) -> bool {
+        self.is_unlike_view &= std::mem::replace(&mut self.was_view_smooth, is_view_smooth) == is_view_smooth;
+        let mut is_smooth = is_view_smooth != self.is_unlike_view;
+        let help = "Writes the surface as two triangles for each column, in place of the faces of blocks";
+        self.is_unlike_view ^= ui.checkbox(&mut is_smooth, "Smooth mesh").on_hover_text(help).changed();
+        is_smooth
+    }
 }
 
-fn start(session: &mut Session, area: Area, path: std::path::PathBuf) {
+fn start(session: &mut Session, area: Area, is_smooth: bool, path: std::path::PathBuf) {
     let (world, threads) = (World::new(session.workbench.shown().recipe.clone()), session.threads);
     session.jobs.start("Export", move |signals| {
         let job = Job { threads, progress: &|share| signals.set_progress(share), cancel: &signals.cancelled };
-        export(&world, area, &path, job).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+        let write = if is_smooth { export_smooth } else { export };
+        write(&world, area, &path, job).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
         Ok(Outcome::File(path))
     });
 }

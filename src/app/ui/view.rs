@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{self, Ui};
 
+use super::cutaway;
 use super::widgets::{Dial, row, section, text_box};
 use crate::app::camera::SPEEDS;
 use crate::app::session::{Bookmark, Session};
@@ -12,6 +13,7 @@ use crate::picture::{DebugView, Quality, View};
 
 pub fn sections(ui: &mut Ui, session: &mut Session) {
     section(ui, "View", true, |ui| look(ui, &mut session.view, &session.default_view));
+    cutaway::show(ui, session);
     section(ui, "Camera", false, |ui| camera(ui, session));
     section(ui, "Screenshots", false, |ui| {
         row(ui, "Size", "Larger saves more pixels than the window has", |ui, _| {
@@ -25,6 +27,15 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
 }
 
 fn look(ui: &mut Ui, view: &mut View, default: &View) {
+    row(ui, "Ground", "How the ground is drawn", |ui, _| {
+        ui.add_enabled_ui(!view.style().looks_inside(), |ui| {
+            let smooth = "The surface as a triangle mesh, without caves, overhangs, trees or buildings";
+            for (is_smooth, name, help) in [(false, "Blocks", "Every block as a cube"), (true, "Smooth", smooth)] {
+                let button = ui.selectable_value(&mut view.smooth, is_smooth, name).on_hover_text(help);
+                button.on_disabled_hover_text("A cutaway or an x-ray always shows blocks");
+            }
+        });
+    });
     let mut blocks =
         |name, help, slider: RangeInclusive<f64>, limits: RangeInclusive<f64>, value: &mut f64, default| {
             Dial { name, help, range: slider, default, is_whole: true }.show(ui, value, None);

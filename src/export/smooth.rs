@@ -1,0 +1,93 @@
+//! The ground as a height field in binary glTF: a vertex at each whole x and z, and two triangles a square.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use foldhash::HashMap;
+use glam::Vec3;
+
+use super::area::within_tile;
+use super::glb::{self, Geometry, Rectangle, Vertex};
+use super::{Area, ExportError, Job};
+use crate::mesh::{Ground, Node};
+use crate::recipe::BlockId;
+use crate::terrain::{Generator, Stage, World};
+
+/// The triangles of one kind of block.
+#[derive(Default)]
+struct Patch {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    /// For each node of the area that it uses, the index of its vertex.
+    known: HashMap<usize, u32>,
+}
+
+impl Geometry for Patch {
+    fn counts(&self) -> [usize; 2] {
+        [self.vertices.len(), self.indices.len()]
+    }
+
+    fn vertices(&self) -> impl Iterator<Item = Vertex> {
+        self.vertices.iter().copied()
+    }
+
+    fn indices(&self) -> impl Iterator<Item = u32> {
+        self.indices.iter().copied()
+    }
+}
+
+pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
+    // The far corners of the last squares are in the next column.
+    let corners = Area::spanning(area.ranges().map(|range| range.start..range.end + 1));
+    let (mut nodes, mut water) = (vec![None; corners.count()], Vec::new());
+    let min_y = world.recipe().min_y;
+    job.run(
+        &corners.tiles(0),
+        |generator: &mut Generator, &(key, part)| {
+            let ground = Ground::new(generator.generate(world, key, Stage::Exterior));
+            let nodes = columns(part).map(|column| ground.node(column.map(|blocks| within_tile(blocks) + 1)));
+            (nodes.collect::<Vec<_>>(), ground.water())
+        },
+        |&(key, part), (found, quads)| {
+            columns(part).zip(found).for_each(|(column, node)| nodes[corners.index(column)] = node);
+            water.extend(quads.into_iter().filter_map(|quad| Rectangle::clipped(quad, key, min_y, area)));
+            Ok(())
+        },
+    )?;
+
+    let mut patches = triangulate(&nodes, corners.width(), min_y);
+    if !water.is_empty() {
+        let patch = patches.entry(BlockId::WATER).or_default();
+        let first = patch.vertices.len() as u32;
+        patch.indices.extend(water.indices().map(|index| first + index));
+        patch.vertices.extend(water.vertices());
+    }
+    glb::write_model(&patches, &world.recipe().palette, output)
+}
+
+fn columns(area: Area) -> impl Iterator<Item = [i64; 2]> {
+    let [xs, zs] = area.ranges();
+    zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
+}
+
+/// A triangle is of the block that most of its corners are. A square with a corner over the void is left out.
+fn triangulate(nodes: &[Option<Node>], width: usize, min_y: i32) -> BTreeMap<BlockId, Patch> {
+    let mut patches = BTreeMap::<_, Patch>::new();
+    for first in (0..nodes.len() - width).filter(|index| index % width != width - 1) {
+        let square = [first, first + width, first + 1, first + width + 1].map(|index| Some((index, nodes[index]?)));
+        let [Some(a), Some(b), Some(c), Some(d)] = square else { continue };
+        for triangle in [[a, b, c], [c, b, d]] {
+            let blocks = triangle.map(|(_, node)| node.block);
+            let patch = patches.entry(if blocks[1] == blocks[2] { blocks[1] } else { blocks[0] }).or_default();
+            for (index, node) in triangle {
+                patch.indices.push(*patch.known.entry(index).or_insert_with(|| {
+                    let position =
+                        Vec3::new((index % width) as f32, min_y as f32 + node.height, (index / width) as f32);
+                    patch.vertices.push([position.into(), node.normal.into()]);
+                    patch.vertices.len() as u32 - 1
+                }));
+            }
+        }
+    }
+    patches
+}

@@ -1,0 +1,90 @@
+//! The ways to show a world, and how a tile is made for each.
+
+use std::cell::RefCell;
+
+use crate::mesh::{Mesher, TileMesh};
+use crate::terrain::cut::{Cut, Remains};
+use crate::terrain::xray::Xray;
+use crate::terrain::{Generator, Stage, TileKey, World};
+
+/// What the tiles show of a world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Style {
+    /// Its blocks: all of them, or those that a cut and an x-ray leave.
+    #[expect(missing_docs, reason = "the types say it")]
+    Blocks { cut: Option<Cut>, xray: Option<Xray> },
+    /// Its surface, as a height field.
+    Smooth,
+}
+
+impl Style {
+    /// The world as it is.
+    pub const PLAIN: Self = Self::Blocks { cut: None, xray: None };
+
+    /// The plane beyond which nothing is shown.
+    pub fn cut(&self) -> Option<Cut> {
+        if let Self::Blocks { cut, .. } = self { *cut } else { None }
+    }
+
+    /// All that is shown, if the rest is left out.
+    pub fn xray(&self) -> Option<&Xray> {
+        if let Self::Blocks { xray, .. } = self { xray.as_ref() } else { None }
+    }
+
+    /// Whether it opens the world up, by a cut or an x-ray.
+    pub fn looks_inside(&self) -> bool {
+        self.cut().is_some() || self.xray().is_some()
+    }
+
+    /// Whether the two differ at most in where the plane is, so that their tiles can share a picture.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let kind = |style: &Self| (*style == Self::Smooth, style.cut().map(|cut| (cut.axis, cut.keep)));
+        kind(self) == kind(other) && self.xray() == other.xray()
+    }
+}
+
+/// A tile to be made. For one world, and styles that are alike, equal orders give equal meshes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Order {
+    /// Which tile.
+    pub key: TileKey,
+    /// Whether it has its deep caves and its ores, or only what shows from outside.
+    pub has_interior: bool,
+    /// What the cut leaves of it.
+    pub remains: Remains,
+}
+
+thread_local! {
+    static TOOLS: RefCell<(Generator, Mesher)> = RefCell::default();
+}
+
+impl Order {
+    /// Whether two neighbours are made in the same way, so that each one's rim is the other's edge.
+    pub(super) fn joins(self, other: Self) -> bool {
+        (self.has_interior, self.remains) == (other.has_interior, other.remains)
+    }
+
+    pub(super) fn make(self, world: &World, style: &Style) -> TileMesh {
+        let cut = match self.remains {
+            Remains::Whole => None,
+            Remains::Part(cut) => Some(cut),
+            Remains::Nothing => return TileMesh::empty(self.key, world.recipe().min_y),
+        };
+        TOOLS.with_borrow_mut(|(generator, mesher)| {
+            let stage = if self.has_interior { Stage::Full } else { Stage::Exterior };
+            let tile = generator.generate(world, self.key, stage);
+            match (style, cut) {
+                (Style::Smooth, _) => TileMesh::smooth(tile),
+                (Style::Blocks { xray: None, .. }, None) => mesher.mesh(tile),
+                (Style::Blocks { xray, .. }, _) => {
+                    let mut tile = tile.clone();
+                    xray.iter().for_each(|xray| xray.apply(&world.recipe().palette, &mut tile));
+                    cut.iter().for_each(|cut| cut.apply(&mut tile));
+                    let mut mesh = mesher.mesh(&tile);
+                    cut.iter().for_each(|&cut| mesh.mark_cut_face(cut));
+                    mesh
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! A tile as a height field: what the smooth view and the smooth export are made from.
+//!
+//! There is a *node* in the middle of each column, and a ring of nodes on the tile's border, halfway
+//! to the rim. Two tiles of one level see the same columns there, so they agree on heights and normals.
+
+use glam::Vec3;
+
+use super::{Face, Quad};
+use crate::recipe::BlockId;
+use crate::terrain::{Mask, SPAN, TILE_WIDTH, Tile};
+
+/// Nodes along the side of a tile. Node n + 1 is in column n.
+pub const NODES: usize = SPAN;
+
+/// A point of the smooth ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node {
+    /// In layers: where the density last falls through zero, or the surface of the lava above that.
+    pub height: f32,
+    /// The lowest solid layer, which is 0 unless the ground floats.
+    pub underside: u32,
+    /// A unit vector.
+    pub normal: Vec3,
+    /// Above 0 on a crest and below 0 in a hollow.
+    pub crest: f32,
+    /// The topmost block.
+    pub block: BlockId,
+}
+
+/// The ground of one tile, seen from above.
+pub struct Ground<'a> {
+    tile: &'a Tile,
+    /// For each column with the rim; `None` over the void.
+    heights: Vec<Option<f32>>,
+}
+
+impl<'a> Ground<'a> {
+    /// Blocks that stand on the ground, such as trees, are no part of it.
+    pub fn new(tile: &'a Tile) -> Self {
+        let height = |column: usize| {
+            let top = tile.tops[column];
+            let lava = fluid_level(tile, &tile.lava, column).map(|level| level as f32);
+            lava.or((top > 0.0 || tile.solid.contains(column, 0)).then_some(top))
+        };
+        Self { tile, heights: (0..SPAN * SPAN).map(height).collect() }
+    }
+
+    /// The node with these indices along x and z, or `None` over the void.
+    pub fn node(&self, indices: [usize; 2]) -> Option<Node> {
+        // The two columns that a node lies between, and the two across which its slope is taken.
+        let [(xs, across_x), (zs, across_z)] = indices.map(|index| match index {
+            0 => ([0, 1], [0, 1]),
+            _ if index == NODES - 1 => ([index - 1, index], [index - 1, index]),
+            _ => ([index; 2], [index - 1, index + 1]),
+        });
+        let mean = |xs: [usize; 2], zs: [usize; 2]| {
+            let at = |x: usize, z: usize| self.heights[xs[x] * SPAN + zs[z]];
+            Some(((at(0, 0)? + at(0, 1)?) + (at(1, 0)? + at(1, 1)?)) / 4.0)
+        };
+        let (height, stride) = (mean(xs, zs)?, self.tile.key.stride() as f32);
+        let [west, east] = across_x.map(|x| mean([x; 2], zs).unwrap_or(height));
+        let [north, south] = across_z.map(|z| mean(xs, [z; 2]).unwrap_or(height));
+        let [run_x, run_z] = [across_x, across_z].map(|[from, to]| (to - from) as f32 * stride);
+        let normal = Vec3::new((west - east) / run_x, 1.0, (north - south) / run_z).normalize();
+        let crest = (4.0 * height - west - east - north - south) * normal.y / (2.0 * stride);
+
+        let [x, z] = indices.map(|index| index.clamp(1, TILE_WIDTH));
+        let column = x * SPAN + z;
+        let mut words = (0..).zip(self.tile.solid.planes()).map(|(index, plane)| (index, plane[column]));
+        let lowest = words.find(|(_, word)| *word != 0).map(|(index, word)| 32 * index + word.trailing_zeros());
+        Some(Node { height, underside: lowest.unwrap_or(0), normal, crest, block: self.block(column) })
+    }
+
+    fn block(&self, column: usize) -> BlockId {
+        let tile = self.tile;
+        if let Some(level) = fluid_level(tile, &tile.lava, column) {
+            return tile.opaque_fluid(column, level as usize - 1);
+        }
+        // Rounding can put a top just past the layer that it belongs to.
+        let layer = (tile.tops[column].ceil() as usize).saturating_sub(1);
+        tile.material(column, layer.saturating_sub(usize::from(!tile.solid.contains(column, layer))))
+    }
+
+    /// The surface of the open water. It goes one column into its banks, which slope where blocks would step.
+    pub fn water(&self) -> Vec<Quad> {
+        let levels: Vec<_> = (0..SPAN * SPAN).map(|column| fluid_level(self.tile, &self.tile.water, column)).collect();
+        let widened = |column: usize| {
+            let around = [column - SPAN, column, column + SPAN].into_iter().flat_map(|row| &levels[row - 1..=row + 1]);
+            let is_held = |level: &u32| self.tile.tops[column] >= *level as f32 - 1.0;
+            levels[column].or_else(|| around.flatten().copied().filter(is_held).max())
+        };
+        let mut quads = Vec::new();
+        for x in 0..TILE_WIDTH {
+            let row: [_; TILE_WIDTH] = std::array::from_fn(|z| widened((x + 1) * SPAN + z + 1));
+            let mut z = 0;
+            for run in row.chunk_by(PartialEq::eq) {
+                let length = run.len() as u32;
+                let quad = |level: u32| Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER);
+                quads.extend(run[0].map(quad));
+                z += length;
+            }
+        }
+        quads
+    }
+}
+
+/// The layer above a column's highest block of `fluid`, unless the ground covers that.
+fn fluid_level(tile: &Tile, fluid: &Mask, column: usize) -> Option<u32> {
+    let mut planes = fluid.planes().iter().enumerate().rev();
+    let level = planes.find_map(|(index, plane)| Some(32 * index as u32 + plane[column].checked_ilog2()? + 1))?;
+    (level as f32 > tile.tops[column]).then_some(level)
+}
