@@ -53,7 +53,7 @@ fn albedo(surface: Surface, position: vec3f, mottling: f32) -> vec3f {
     }
     if XRAY || is_cut {
         // Beds and patches would pass for other blocks.
-        return colour * (1.0 + 0.12 * grain);
+        return colour * (1.0 + 0.2 * grain);
     }
 
     // Plants vary in patches from lush to dry, and rock in beds and streaks. Snow and sand vary least.
@@ -92,7 +92,8 @@ fn illumination(surface: Surface, position: vec3f, taps: i32) -> vec3f {
     }
     var direct = max(dot(surface.normal, frame.light_direction), 0.0);
     if direct > 0.0 {
-        direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, 0.45);
+        // In a cutaway the sun must not light a cave as brightly as the cut face.
+        direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, select(0.45, 0.0, CUTTING));
     }
     return frame.light_colour * direct + sky_light(surface.normal) * surface.openness + frame.palette[surface.block].a;
 }
@@ -106,9 +107,10 @@ fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
     }
     if SMOOTH {
         let colour = frame.palette[surface.block].rgb;
-        let rough = roughness(position);
-        // Rock is the most rugged, and snow and sand the least.
-        let bumps = rough.yzw * mix(0.17, 0.05, max(greenness(colour), saturate(2.0 * colour.g - 0.4)));
+        // Rock is rugged. Plants, and pale ground such as snow and sand, are soft.
+        let rockiness = 1.0 - max(greenness(colour), saturate(4.0 * colour.g - 1.2));
+        let rough = roughness(position, rockiness);
+        let bumps = rough.yzw * mix(0.055, 0.13, rockiness);
         var bumpy = surface;
         bumpy.normal = normalize(surface.normal * (1.0 + dot(bumps, surface.normal)) - bumps);
         return albedo(surface, position, 0.4 * rough.x) * illumination(bumpy, position, 4);

@@ -2,6 +2,8 @@
 // holds the nodes in place of quads. src/mesh/sheet.rs has their layout and numbers the squares.
 
 const SQUARES: u32 = 65u;
+// The rows of squares: first the ground's, then one for the skirt of each face, then the underside's.
+const FIRST_ROW_BENEATH: u32 = SQUARES + 6u;
 
 fn node_at(indices: vec2u) -> vec2u {
     return quads[indices.x * (SQUARES + 1u) + indices.y];
@@ -9,35 +11,47 @@ fn node_at(indices: vec2u) -> vec2u {
 
 struct SheetCorner {
     position: vec3f,
-    node: vec2u,
+    normal_and_crest: vec4f,
     // The blocks at the four corners of its square, a byte each.
     blocks: u32,
-    is_skirt: bool,
+    is_ground: bool,
 }
 
 fn pull_sheet_corner(index: u32, tile: Tile) -> SheetCorner {
     let row = (index >> 2u) / SQUARES;
     let along = (index >> 2u) % SQUARES;
-    let is_skirt = row >= SQUARES;
+    let is_beneath = row >= FIRST_ROW_BENEATH;
+    let is_skirt = row >= SQUARES && !is_beneath;
     let face = row - SQUARES;
-    // A skirt is a square with no width, whose odd corners are lowered to the underside.
+    // A skirt is a square with no width, two of whose corners are lowered to the underside.
     let edge = (face & 1u) * SQUARES;
-    let first = select(vec2u(row, along), select(vec2u(along, edge), vec2u(edge, along), face < 2u), is_skirt);
+    let on_edge = select(vec2u(along, edge), vec2u(edge, along), face < 2u);
+    let first = select(vec2u(row % FIRST_ROW_BENEATH, along), on_edge, is_skirt);
     let u = select(vec2u(0u, 1u), vec2u(0u), is_skirt);
     let v = select(vec2u(1u, 0u), vec2u(0u, 1u), is_skirt && face < 2u);
-    let words = vec4u(node_at(first).y, node_at(first + u).y, node_at(first + v).y, node_at(first + u + v).y);
-    let indices = first + u * (index & 1u) + v * ((index >> 1u) & 1u);
-    let node = node_at(indices);
+    // Some swap u and v, so that every square winds anticlockwise from outside.
+    let uv = vec2u(index, index >> 1u) & vec2u(1u);
+    let steps = select(uv, uv.yx, is_beneath || (is_skirt && (face == 1u || face == 4u)));
 
-    let top = f32(node.x & 0xFFFFFu) / 256.0;
-    let height = select(top, min(top, f32(node.x >> 20u)), is_skirt && (index & 1u) == 1u);
-    let across = clamp(vec2f(indices) - 0.5, vec2f(0.0), vec2f(64.0)) * tile.origin_and_stride.w;
+    let nodes = array(node_at(first), node_at(first + u), node_at(first + v), node_at(first + u + v));
+    let words = vec4u(nodes[0].y, nodes[1].y, nodes[2].y, nodes[3].y);
+    let node = select(select(nodes[0], nodes[1], steps.x == 1u), select(nodes[2], nodes[3], steps.x == 1u), steps.y == 1u);
+    let is_low = is_beneath || (is_skirt && steps.x == 1u);
+    let height = select(f32(node.x & 0xFFFFFu) / 256.0, f32(node.x >> 20u), is_low);
+    let stride = tile.origin_and_stride.w;
+    let across = clamp(vec2f(first + u * steps.x + v * steps.y) - 0.5, vec2f(0.0), vec2f(64.0)) * stride;
     // Rounding to half blocks makes the sum exact, so that two tiles put a shared node in just the same place.
     let exact = round(2.0 * (tile.origin_and_stride.xyz + frame.eye_fraction + vec3f(across.x, 0.0, across.y))) * 0.5;
-    // A square with a corner over the void shrinks to a point.
-    let is_void = ((words.x | words.y | words.z | words.w) >> 31u) == 1u;
+    // A square that is all over the void shrinks to a point.
+    let is_void = ((words.x & words.y & words.z & words.w) >> 31u) == 1u;
     let position = select(exact + vec3f(0.0, height, 0.0) - frame.eye_fraction, vec3f(0.0), is_void);
-    return SheetCorner(position, node, dot(words & vec4u(255u), vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u)), is_skirt);
+
+    let lean = vec2f((vec2u(node.y) >> vec2u(8u, 17u)) & vec2u(511u)) / 255.0 - 1.0;
+    let on_top = vec4f(lean.x, sqrt(max(1.0 - dot(lean, lean), 1e-4)), lean.y, f32((node.y >> 26u) & 31u) / 15.0 - 1.0);
+    let lows = vec4f(vec4u(nodes[0].x, nodes[1].x, nodes[2].x, nodes[3].x) >> vec4u(20u));
+    let beneath = vec4f(dot(lows, vec4f(-1.0, -1.0, 1.0, 1.0)), -2.0 * stride, dot(lows, vec4f(-1.0, 1.0, -1.0, 1.0)), 0.0);
+    let blocks = dot(words & vec4u(255u), vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));
+    return SheetCorner(position, select(on_top, beneath, is_beneath), select(blocks, 0u, is_beneath), row < SQUARES);
 }
 
 struct SheetFragment {
@@ -45,26 +59,31 @@ struct SheetFragment {
     @location(0) normal_and_crest: vec4f,
     // The place in the square, and x and z from the camera.
     @location(1) uv_and_place: vec4f,
-    // The blocks, the level, and whether it is a skirt.
+    // The blocks, the level, and whether it is the top of the ground.
     @location(2) @interpolate(flat, either) square: vec3u,
 }
 
 @vertex
 fn sheet_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> SheetFragment {
     let corner = pull_sheet_corner(index, tile);
-    let lean = vec2f((vec2u(corner.node.y) >> vec2u(8u, 17u)) & vec2u(511u)) / 255.0 - 1.0;
-    let crest = f32((corner.node.y >> 26u) & 31u) / 15.0 - 1.0;
     return SheetFragment(
         clip_from_camera(corner.position),
-        vec4f(lean.x, sqrt(max(1.0 - dot(lean, lean), 1e-4)), lean.y, crest),
+        corner.normal_and_crest,
         vec4f(vec2f(vec2u(index, index >> 1u) & vec2u(1u)), corner.position.xz),
-        vec3u(corner.blocks, firstLeadingBit(u32(tile.origin_and_stride.w + 0.5)), u32(corner.is_skirt)),
+        vec3u(corner.blocks, firstLeadingBit(u32(tile.origin_and_stride.w + 0.5)), u32(corner.is_ground)),
     );
 }
 
 // The block that has most weight among the corners. Its borders are curves, and noise frays them.
 fn prevailing_block(blocks: vec4u, uv: vec2f, place: vec2f, level: u32) -> u32 {
-    let fray = value_noise(place, level).yz * 0.2 + value_noise(place + 0.5, level + 1u).yz * 0.12;
+    var fray = value_noise(place, level).yz * 0.17;
+    if DETAILED {
+        // Specks, a sixteenth of a column wide, blend the two blocks from afar.
+        let width = 1 << level;
+        let in_columns = (place + frame.eye_fraction.xz + vec2f(frame.eye_block.xz & vec2i(width - 1))) / f32(width);
+        let cell = vec2i(floor((in_columns + fray) * 16.0)) + (frame.eye_block.xz >> vec2u(level)) * 16;
+        fray += (vec2f(hash(vec3i(cell, 1)), hash(vec3i(cell, 2))) - 0.5) * 0.55;
+    }
     let t = saturate(uv + fray * 4.0 * uv * (1.0 - uv));
     let weights = vec4f(1.0 - t.x, t.x, 1.0 - t.x, t.x) * vec4f(1.0 - t.y, 1.0 - t.y, t.y, t.y);
     var best = 0.0;
@@ -86,8 +105,8 @@ fn sheet_fragment(in: SheetFragment, @builtin(front_facing) is_front: bool) -> @
     let normal = normalize(in.normal_and_crest.xyz) + dither * vec3f(0.008, 0.0, 0.008);
     let openness = 0.9 + 0.22 * in.normal_and_crest.w + dither / 31.0;
     var surface = Surface(prevailing_block(blocks, uv, in.uv_and_place.zw, in.square.y), 3u, normal, openness);
-    if !is_front && in.square.z == 0u {
-        // From beneath, the ground is bare rock.
+    if !is_front && in.square.z == 1u {
+        // From inside, the ground is bare rock.
         surface = Surface(0u, 2u, -normal, openness);
     }
     if DEBUGGING {

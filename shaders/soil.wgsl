@@ -25,15 +25,17 @@ fn solid_noise(position: vec3f, width: f32) -> vec4f {
 }
 
 // Light and dark, then the slope of the bumps, summed over the sizes that show at this distance.
-fn roughness(position: vec3f) -> vec4f {
+// With `rockiness` 1 the noise is folded into sharp ridges, with dark cracks between.
+fn roughness(position: vec3f, rockiness: f32) -> vec4f {
     let blur = length(position) * frame.pixel;
     var sum = vec4f(0.0);
     var warp = vec3f(0.0);
-    for (var width = select(4.0, 16.0, DETAILED); width >= select(1.0, 0.25, DETAILED) && visibility(width, 1.5 * blur) > 0.0; width *= 0.25) {
+    for (var width = 16.0; width >= select(1.0, 0.0625, DETAILED) && visibility(width, blur) > 0.0; width *= 0.25) {
         let noise = solid_noise(position + warp, width);
-        sum += noise * visibility(width, 1.5 * blur);
+        let folded = vec4f(1.6 * sqrt(abs(noise.x)) - 0.85, noise.yzw * sign(noise.x));
+        sum += mix(noise, folded, rockiness) * visibility(width, blur);
         // Each size is pushed about by the last, which hides the grid.
-        warp += noise.zwy * 0.14 * width;
+        warp += noise.x * width * vec3f(0.21, 0.13, -0.17);
     }
     return sum;
 }

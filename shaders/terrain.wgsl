@@ -102,7 +102,7 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
         surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
     } else if CUTTING && !XRAY {
         // Caves are kept dark, so that they stand out from the cut face.
-        surface.openness *= mix(0.45, 1.0, on_top);
+        surface.openness *= mix(0.4, 1.0, on_top);
     }
     if DEBUGGING {
         let from_edge = min(uv, 1.0 - uv) / fwidth(in.uv_and_remoteness.xy);

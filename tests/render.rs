@@ -71,6 +71,75 @@ fn levels_meet_with_no_gap_under_overhangs_and_long_quads_with_no_pinhole() {
 }
 
 #[test]
+fn the_smooth_view_has_no_cracks_between_tiles_or_levels() {
+    for (density, place) in
+        [("interpolated(max(300 * land(x, y, z) + 90 - y, 8 - y))", 5), ("90 + 90 * land(x, z) - y", 1 << 30)]
+    {
+        let camera = format!("--at {place},258,9 --look 200,48 --size 480x270 --detail 24 --column-pixels 20");
+        let image = draw(&world(density), "shot.png", &format!("--smooth shot world.toml {camera} --debug holes"));
+        assert_eq!(holes(&image), 0, "{density}");
+    }
+}
+
+#[test]
+fn a_smooth_slope_has_no_steps_and_an_island_is_closed() {
+    let sandbox = world("60 + x / 3 - y");
+    let sharpest_edge = |options: &str| {
+        let camera = "--at 0,80,0 --look 0,90 --size 96x96 --quality low --distance 100";
+        let image = draw(&sandbox, "shot.png", &format!("shot world.toml {camera} {options}"));
+        (1..96).map(|x| image.pixel(x - 1, 48)[1].abs_diff(image.pixel(x, 48)[1])).max().unwrap()
+    };
+    assert!(2 * sharpest_edge("--smooth") < sharpest_edge(""));
+
+    let ball = world("30 - sqrt(x * x + z * z + square(y - 100))");
+    for camera in ["--at 0,100,-120 --look 0,0", "--at 0,-20,0 --look 0,-90"] {
+        let [smooth, blocks] = ["--smooth", ""].map(|style| {
+            let options = format!("{camera} --size 96x96 --distance 300 --quality low --debug holes {style}");
+            96 * 96 - holes(&draw(&ball, "shot.png", &format!("shot world.toml {options}")))
+        });
+        assert!(smooth.abs_diff(blocks) < blocks / 10, "{smooth} pixels against {blocks}");
+    }
+}
+
+/// Ground up to 100 and a sea up to 80, which fills a round cave whose middle is at 0, 50, 0.
+fn flooded_cave(options: &str) -> Image {
+    let sandbox = world("min(100 - y, sqrt(x * x + z * z + square(y - 50)) - 20)");
+    let arguments = format!("shot world.toml --set sea_level=80 --size 96x96 --quality low --distance 400 {options}");
+    let image = draw(&sandbox, "a.png", &arguments);
+    assert!(image == draw(&sandbox, "b.png", "shot a.png"), "the screenshot lost {options}");
+    image
+}
+
+fn is_water([red, _, blue]: [u8; 3]) -> bool {
+    blue > red.saturating_add(60)
+}
+
+#[test]
+fn a_cut_face_shows_its_blocks_in_the_same_light_from_every_side() {
+    let rocks = [
+        "--cut y=50 --at 0,130,0 --look 0,90",
+        "--cut y=50 --keep higher --at 0,-30,0 --look 0,-90",
+        "--cut x=0 --at -80,50,0 --look 270,0 --time 23",
+        "--cut z=camera-80 --at 0,50,80 --look 180,0",
+    ]
+    .map(|options| {
+        let image = flooded_cave(&format!("--debug holes {options}"));
+        assert!(is_water(image.pixel(48, 48)) && !is_water(image.pixel(8, 48)), "{options}");
+        (0..16 * 16).map(|index| u32::from(image.pixel(index % 16, 40 + index / 16)[1])).sum::<u32>() / 256
+    });
+    assert!(rocks.iter().all(|rock| rock.abs_diff(rocks[0]) < 4), "{rocks:?}");
+}
+
+#[test]
+fn an_xray_shows_only_what_is_chosen() {
+    let look = |xray| flooded_cave(&format!("--xray {xray} --at 0,130,0 --look 0,90 --debug holes"));
+    for image in ["caves", "water,lava"].map(look) {
+        assert!(is_water(image.pixel(48, 48)) && image.pixel(8, 48) == MAGENTA);
+    }
+    assert_eq!(["lava", "stone"].map(|xray| holes(&look(xray))), [96 * 96, 0]);
+}
+
+#[test]
 fn the_picture_is_as_sharp_far_from_the_origin() {
     // The ground repeats every 16 blocks and the colours every 2²⁰, so the two places look alike.
     let sandbox = world("20 + abs(x - 16 * floor(x / 16) - 8) + abs(z - 16 * floor(z / 16) - 8) - y");
@@ -173,6 +242,9 @@ fn what_is_missing_is_named_and_nothing_is_written() {
         ("shot map.png -o shot.png", 1, "holds no recipe"),
         ("shot -o shot.png --size 9000x10", 2, "from 2 to 8192"),
         ("shot -o shot.png --at 0,nan,0", 2, "within"),
+        ("shot -o shot.png --cut w=4", 2, "such as y=40"),
+        ("shot -o shot.png --keep lower", 1, "needs a plane"),
+        ("shot -o shot.png --xray water,lvaa", 1, "did you mean `lava`?"),
         ("shot -o shot.jpg", 1, "must end in .png"),
         ("sweep --vary params.lnd=1,2 -o shot.png", 1, "did you mean `land`?"),
     ] {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::area::within_tile;
 use super::glb::{self, Geometry, Rectangle, Vertex};
 use super::{Area, ExportError, Job};
-use crate::mesh::{Ground, Node};
+use crate::mesh::{Face, Ground, Node};
 use crate::recipe::BlockId;
 use crate::terrain::{Generator, Stage, World};
 
@@ -18,8 +18,8 @@ use crate::terrain::{Generator, Stage, World};
 struct Patch {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    /// For each node of the area that it uses, the index of its vertex.
-    known: HashMap<usize, u32>,
+    /// For each node of the area that it uses, on top or beneath, the index of its vertex.
+    known: HashMap<(usize, Face), u32>,
 }
 
 impl Geometry for Patch {
@@ -55,9 +55,13 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
         },
     )?;
 
-    let mut patches = triangulate(&nodes, corners.width(), min_y);
+    let (mut patches, width) = (BTreeMap::new(), corners.width());
+    triangulate(&nodes, width, min_y, Face::Up, &mut patches);
+    if nodes.iter().flatten().any(|node| node.underside > 0) {
+        triangulate(&undersides(&nodes, width), width, min_y, Face::Down, &mut patches);
+    }
     if !water.is_empty() {
-        let patch = patches.entry(BlockId::WATER).or_default();
+        let patch: &mut Patch = patches.entry(BlockId::WATER).or_default();
         let first = patch.vertices.len() as u32;
         patch.indices.extend(water.indices().map(|index| first + index));
         patch.vertices.extend(water.vertices());
@@ -70,17 +74,32 @@ fn columns(area: Area) -> impl Iterator<Item = [i64; 2]> {
     zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
 }
 
-/// A triangle is of the block that most of its corners are. A square with a corner over the void is left out.
-fn triangulate(nodes: &[Option<Node>], width: usize, min_y: i32) -> BTreeMap<BlockId, Patch> {
-    let mut patches = BTreeMap::<_, Patch>::new();
+/// The nodes of the height field beneath floating ground, which is bare rock.
+fn undersides(nodes: &[Option<Node>], width: usize) -> Vec<Option<Node>> {
+    let beneath = |index: usize| {
+        let node = nodes[index]?;
+        let at = |other: usize| nodes.get(other).copied().flatten().unwrap_or(node).underside as f32;
+        let (x, row) = (index % width, index - index % width);
+        let rise_x = at(row + (x + 1).min(width - 1)) - at(row + x.saturating_sub(1));
+        let normal = Vec3::new(rise_x, -2.0, at(index + width) - at(index.wrapping_sub(width))).normalize();
+        Some(Node { height: node.underside as f32, normal, block: BlockId::STONE, ..node })
+    };
+    (0..nodes.len()).map(beneath).collect()
+}
+
+/// Adds the triangles that look to `face`. Each is of the block that most of its corners are.
+fn triangulate(nodes: &[Option<Node>], width: usize, min_y: i32, face: Face, patches: &mut BTreeMap<BlockId, Patch>) {
     for first in (0..nodes.len() - width).filter(|index| index % width != width - 1) {
         let square = [first, first + width, first + 1, first + width + 1].map(|index| Some((index, nodes[index]?)));
         let [Some(a), Some(b), Some(c), Some(d)] = square else { continue };
-        for triangle in [[a, b, c], [c, b, d]] {
+        if [a, b, c, d].iter().all(|(_, node)| node.is_fringe) {
+            continue;
+        }
+        for triangle in if face == Face::Up { [[a, b, c], [c, b, d]] } else { [[a, c, b], [b, c, d]] } {
             let blocks = triangle.map(|(_, node)| node.block);
             let patch = patches.entry(if blocks[1] == blocks[2] { blocks[1] } else { blocks[0] }).or_default();
             for (index, node) in triangle {
-                patch.indices.push(*patch.known.entry(index).or_insert_with(|| {
+                patch.indices.push(*patch.known.entry((index, face)).or_insert_with(|| {
                     let position =
                         Vec3::new((index % width) as f32, min_y as f32 + node.height, (index / width) as f32);
                     patch.vertices.push([position.into(), node.normal.into()]);
@@ -89,5 +108,4 @@ fn triangulate(nodes: &[Option<Node>], width: usize, min_y: i32) -> BTreeMap<Blo
             }
         }
     }
-    patches
 }

@@ -7,7 +7,9 @@ use glam::DVec2;
 use super::selection::TOP_LEVEL;
 use super::*;
 use crate::mesh::TileMesh;
+use crate::terrain::cut::{Axis, Cut, Remains, Side};
 use crate::terrain::tests::{preset, small_world};
+use crate::terrain::xray::Xray;
 use crate::terrain::{TileKey, World};
 
 const DEMAND: Demand = Demand {
@@ -165,6 +167,70 @@ fn too_much_geometry_is_coarsened_until_it_is_gone() {
     stream.set_world(small_world("", "1", ""));
     settle(&mut stream, &Pose::default(), &DEMAND);
     assert_eq!(stream.coarsening(), 1.0);
+}
+
+fn cut(axis: Axis, at: i64) -> Demand {
+    Demand {
+        distance: 600.0,
+        style: Style::Blocks { cut: Some(Cut { axis, at, keep: Side::Lower }), xray: None },
+        ..DEMAND
+    }
+}
+
+#[test]
+fn only_near_tiles_have_an_interior_and_skirts_close_it_off() {
+    let demand = Demand { distance: 600.0, detail: 500.0, ..DEMAND };
+    for (y, radius) in [(60.0, 96.0), (0.0, 320.0)] {
+        let stream = settled(hills(1), &at(5.0, y, 9.0), &demand);
+        let tiles = &stream.landscape().unwrap().tiles;
+        for DrawnTile { order, skirts, .. } in tiles {
+            let (eye, low) = (DVec2::new(5.0, 9.0), DVec2::from(order.key.origin().map(|blocks| blocks as f64)));
+            let away = eye.clamp(low, low + order.key.width() as f64).distance(eye);
+            assert_eq!(order.has_interior, away < radius, "{order:?}");
+            if let Some(east) = tiles.iter().find(|tile| tile.order.key == order.key.offset(1, 0)) {
+                assert_eq!([skirts[1], east.skirts[0]], [order.has_interior != east.order.has_interior; 2]);
+            }
+        }
+    }
+}
+
+#[test]
+fn any_path_through_styles_and_places_settles_as_a_fresh_start_would() {
+    let (mut random, world) = (Rng::with_seed(15), crate::terrain::cut::tests::cavernous);
+    let mut stream = Stream::new(Arc::new(world()));
+    let (mut pose, mut demand) = (Pose::default(), DEMAND);
+    for _ in 0..8 {
+        for _ in 0..6 {
+            pose = at(pose.at[0] + 9.0 + random.f64() * 50.0, random.f64() * 70.0 - 10.0, 0.0);
+            demand = cut([Axis::X, Axis::Y][random.usize(..2)], random.i64(0..60));
+            match random.u8(..6) {
+                0 => demand.style = Style::Smooth,
+                1 => demand.style = Style::Blocks { cut: None, xray: Some(Xray::Caves) },
+                2 => demand.style = Style::PLAIN,
+                _ => {}
+            }
+            (0..random.usize(..60)).for_each(|_| _ = stream.queue().work_once());
+            stream.update(&pose, &demand);
+        }
+        let fresh = settled(world(), &pose, &demand);
+        let mut fork = stream.fork();
+        for stream in [&mut stream, &mut fork] {
+            settle(stream, &pose, &demand);
+            assert!(meshes(stream) == meshes(&fresh), "{demand:?}");
+        }
+    }
+}
+
+#[test]
+fn moving_a_cut_keeps_the_picture_and_remakes_only_the_tiles_at_the_plane() {
+    let pose = at(40.0, 50.0, 0.0);
+    let mut stream = settled(hills(1), &pose, &cut(Axis::X, 10));
+    let (before, made) = (Arc::clone(stream.landscape().unwrap()), stream.made_tiles());
+    stream.update(&pose, &cut(Axis::X, 20));
+    assert!(stream.is_current() && !stream.is_settled() && meshes(&stream).len() == before.tiles.len());
+    settle(&mut stream, &pose, &cut(Axis::X, 20));
+    let crossed = before.tiles.iter().filter(|tile| matches!(tile.order.remains, Remains::Part(_))).count();
+    assert!(stream.made_tiles() - made == crossed as u64 && crossed < before.tiles.len() / 4);
 }
 
 #[test]

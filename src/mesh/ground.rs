@@ -2,8 +2,11 @@
 //!
 //! There is a *node* in the middle of each column, and a ring of nodes on the tile's border, halfway
 //! to the rim. Two tiles of one level see the same columns there, so they agree on heights and normals.
+//!
+//! Ground that floats has a second height field for its underside. The two meet in a *fringe* of nodes
+//! just over the void, which makes an island a closed shape.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Face, Quad};
 use crate::recipe::BlockId;
@@ -25,50 +28,74 @@ pub struct Node {
     pub crest: f32,
     /// The topmost block.
     pub block: BlockId,
+    /// Whether it is over the void. A square is part of the ground if one of its corners is not.
+    pub is_fringe: bool,
 }
 
 /// The ground of one tile, seen from above.
 pub struct Ground<'a> {
     tile: &'a Tile,
-    /// For each column with the rim; `None` over the void.
-    heights: Vec<Option<f32>>,
+    /// For each column with the rim, its underside and its surface; `None` over the void.
+    extents: Vec<Option<Vec2>>,
 }
 
 impl<'a> Ground<'a> {
     /// Blocks that stand on the ground, such as trees, are no part of it.
     pub fn new(tile: &'a Tile) -> Self {
-        let height = |column: usize| {
-            let top = tile.tops[column];
+        let extent = |column: usize| {
+            let mut words = (0..).zip(tile.solid.planes()).map(|(index, plane)| (index, plane[column]));
+            let lowest = words.find(|(_, word)| *word != 0).map(|(index, word)| 32 * index + word.trailing_zeros());
             let lava = fluid_level(tile, &tile.lava, column).map(|level| level as f32);
-            lava.or((top > 0.0 || tile.solid.contains(column, 0)).then_some(top))
+            let (lowest, top) = (lowest.or(lava.map(|_| 0))? as f32, lava.unwrap_or(tile.tops[column]));
+            (lowest <= top).then_some(Vec2::new(lowest, top))
         };
-        Self { tile, heights: (0..SPAN * SPAN).map(height).collect() }
+        Self { tile, extents: (0..SPAN * SPAN).map(extent).collect() }
     }
 
-    /// The node with these indices along x and z, or `None` over the void.
+    /// The node with these indices along x and z, or `None` out in the void.
     pub fn node(&self, indices: [usize; 2]) -> Option<Node> {
+        self.land(indices).or_else(|| self.fringe(indices))
+    }
+
+    fn land(&self, indices: [usize; 2]) -> Option<Node> {
         // The two columns that a node lies between, and the two across which its slope is taken.
         let [(xs, across_x), (zs, across_z)] = indices.map(|index| match index {
             0 => ([0, 1], [0, 1]),
             _ if index == NODES - 1 => ([index - 1, index], [index - 1, index]),
             _ => ([index; 2], [index - 1, index + 1]),
         });
-        let mean = |xs: [usize; 2], zs: [usize; 2]| {
-            let at = |x: usize, z: usize| self.heights[xs[x] * SPAN + zs[z]];
-            Some(((at(0, 0)? + at(0, 1)?) + (at(1, 0)? + at(1, 1)?)) / 4.0)
-        };
-        let (height, stride) = (mean(xs, zs)?, self.tile.key.stride() as f32);
-        let [west, east] = across_x.map(|x| mean([x; 2], zs).unwrap_or(height));
-        let [north, south] = across_z.map(|z| mean(xs, [z; 2]).unwrap_or(height));
+        let (extent, stride) = (self.mean(xs, zs)?, self.tile.key.stride() as f32);
+        let [west, east] = across_x.map(|x| self.mean([x; 2], zs).unwrap_or(extent).y);
+        let [north, south] = across_z.map(|z| self.mean(xs, [z; 2]).unwrap_or(extent).y);
         let [run_x, run_z] = [across_x, across_z].map(|[from, to]| (to - from) as f32 * stride);
         let normal = Vec3::new((west - east) / run_x, 1.0, (north - south) / run_z).normalize();
-        let crest = (4.0 * height - west - east - north - south) * normal.y / (2.0 * stride);
-
+        let crest = (4.0 * extent.y - west - east - north - south) * normal.y / (2.0 * stride);
         let [x, z] = indices.map(|index| index.clamp(1, TILE_WIDTH));
-        let column = x * SPAN + z;
-        let mut words = (0..).zip(self.tile.solid.planes()).map(|(index, plane)| (index, plane[column]));
-        let lowest = words.find(|(_, word)| *word != 0).map(|(index, word)| 32 * index + word.trailing_zeros());
-        Some(Node { height, underside: lowest.unwrap_or(0), normal, crest, block: self.block(column) })
+        let block = self.block(x * SPAN + z);
+        Some(Node { height: extent.y, underside: extent.x as u32, normal, crest, block, is_fringe: false })
+    }
+
+    /// The mean extent of those columns that have ground.
+    fn mean(&self, xs: [usize; 2], zs: [usize; 2]) -> Option<Vec2> {
+        if xs[0] == xs[1] && zs[0] == zs[1] {
+            return self.extents[xs[0] * SPAN + zs[0]];
+        }
+        let extents = xs.into_iter().flat_map(|x| zs.map(|z| self.extents[x * SPAN + z])).flatten();
+        let sum: Vec3 = extents.map(|extent| extent.extend(1.0)).sum();
+        (sum.z > 0.0).then(|| sum.truncate() / sum.z)
+    }
+
+    /// Halfway up the land beside it. On the border it looks only along that, as the next tile does.
+    fn fringe(&self, indices: [usize; 2]) -> Option<Node> {
+        let [xs, zs] = indices.map(|at| if (1..=TILE_WIDTH).contains(&at) { at - 1..at + 2 } else { at..at + 1 });
+        let (mut beside, mut middles, mut count, mut outwards) = (None, 0.0, 0.0, Vec3::Y);
+        for [x, z] in xs.flat_map(|x| zs.clone().map(move |z| [x, z])) {
+            let Some(land) = self.land([x, z]) else { continue };
+            (beside, middles, count) = (Some(land), middles + (land.height + land.underside as f32) / 2.0, count + 1.0);
+            outwards += Vec3::new(indices[0] as f32 - x as f32, 0.0, indices[1] as f32 - z as f32);
+        }
+        let (block, underside, normal) = (beside?.block, (middles / count) as u32, outwards.normalize());
+        Some(Node { height: underside as f32, underside, normal, crest: 0.0, block, is_fringe: true })
     }
 
     fn block(&self, column: usize) -> BlockId {

@@ -85,7 +85,8 @@ impl Quad {
     }
 
     /// Whether it is part of the face that a cutaway opens.
-    pub fn is_cut(self) -> bool {
+    #[cfg(test)]
+    pub(super) fn is_cut(self) -> bool {
         self.0[1] >> 31 == 1
     }
 

@@ -7,7 +7,8 @@ use super::ground::{Ground, NODES, Node};
 
 const HEIGHT_STEPS: f32 = 256.0;
 const HEIGHT_BITS: u32 = 20;
-const VOID: [u32; 2] = [0, 1 << 31];
+const OVER_VOID: u32 = 1 << 31;
+const VOID: [u32; 2] = [0, OVER_VOID];
 /// Grid squares along the side of a tile. Those on its border are half as wide as the others.
 const SQUARES: usize = NODES - 1;
 
@@ -16,16 +17,21 @@ const SQUARES: usize = NODES - 1;
 /// | Word | Bits, from the lowest |
 /// |---|---|
 /// | 0 | height in 256ths of a layer 20, underside 12 |
-/// | 1 | block 8, x of the normal 9, z of the normal 9, crest 5, void 1 |
+/// | 1 | block 8, x of the normal 9, z of the normal 9, crest 5, over the void 1 |
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sheet(Box<[[u32; 2]]>);
+pub struct Sheet {
+    nodes: Box<[[u32; 2]]>,
+    floats: bool,
+}
 
 impl Sheet {
     /// The numbers of the grid squares. Each is drawn as one quad.
     pub const GROUND: Range<usize> = 0..SQUARES * SQUARES;
 
     pub(super) fn new(ground: &Ground) -> Self {
-        Self((0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES]).map_or(VOID, pack)).collect())
+        let node = |index: usize| ground.node([index / NODES, index % NODES]).map_or(VOID, pack);
+        let nodes: Box<_> = (0..NODES * NODES).map(node).collect();
+        Self { floats: nodes.iter().any(|&node| underside(node) > 0), nodes }
     }
 
     /// The numbers of the quads that hang from one side down to the underside, and close the gap to another level.
@@ -34,22 +40,33 @@ impl Sheet {
         first..first + SQUARES
     }
 
+    /// The numbers of the same squares on the underside. There are none where all ground stands on the world's floor.
+    pub fn underside(&self) -> Range<usize> {
+        let first = Self::skirt(Face::South).end;
+        first..first + if self.floats { Self::GROUND.len() } else { 0 }
+    }
+
     /// Every node.
     pub fn nodes(&self) -> &[[u32; 2]] {
-        &self.0
+        &self.nodes
     }
 
     /// The layers between a column's underside and its surface, or `None` over the void.
     pub fn extent(&self, [x, z]: [u32; 2]) -> Option<Range<f32>> {
-        let node = self.0[(x as usize + 1) * NODES + z as usize + 1];
-        (node != VOID).then(|| (node[0] >> HEIGHT_BITS) as f32..height(node))
+        let node = self.nodes[(x as usize + 1) * NODES + z as usize + 1];
+        (node[1] & OVER_VOID == 0).then(|| underside(node) as f32..height(node))
     }
 
     /// The lowest and the highest of its nodes, as layers.
     pub(super) fn layers(&self) -> impl Iterator<Item = u32> {
-        let heights = self.0.iter().filter(|node| **node != VOID).map(|&node| height(node) as u32);
-        [heights.clone().min(), heights.max()].into_iter().flatten()
+        let nodes = self.nodes.iter().copied().filter(|&node| node != VOID);
+        let lowest = nodes.clone().map(|node| if self.floats { underside(node) } else { height(node) as u32 }).min();
+        lowest.into_iter().chain(nodes.map(|node| height(node) as u32).max())
     }
+}
+
+fn underside(node: [u32; 2]) -> u32 {
+    node[0] >> HEIGHT_BITS
 }
 
 fn height(node: [u32; 2]) -> f32 {
@@ -61,5 +78,6 @@ fn pack(node: Node) -> [u32; 2] {
     let [x, z] = [node.normal.x, node.normal.z].map(|part| signed(part, 255.0));
     // A world has at most 4,064 layers, so both fit.
     let heights = (node.height * HEIGHT_STEPS + 0.5) as u32 | node.underside << HEIGHT_BITS;
-    [heights, u32::from(node.block.0) | x << 8 | z << 17 | signed(node.crest, 15.0) << 26]
+    let over_void = if node.is_fringe { OVER_VOID } else { 0 };
+    [heights, u32::from(node.block.0) | x << 8 | z << 17 | signed(node.crest, 15.0) << 26 | over_void]
 }

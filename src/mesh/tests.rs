@@ -133,6 +133,81 @@ fn skirts_cover_exactly_the_buried_faces_of_the_sides() {
     }
 }
 
+/// Hills, and islands that float in the void.
+fn smooth_worlds() -> [World; 2] {
+    let soil = "[[surface]]\ntop = 'grass'\nunder = 'dirt'";
+    ["24 + 50 * land(x, z) - y", "80 * land(x, z) - abs(y - 30)"].map(|density| small_world("", density, soil))
+}
+
+#[test]
+fn smooth_ground_lies_where_the_density_is_zero() {
+    let (world, mut random) = (&smooth_worlds()[0], Rng::with_seed(13));
+    let density = |at: glam::DVec3| world.recipe().graph.sample(world.recipe().density, at.into());
+    let tile = Generator::default().generate(world, ORIGIN, Stage::Exterior).clone();
+    let (ground, mesh) = (Ground::new(&tile), TileMesh::smooth(&tile));
+    let mut wet = 0;
+    for [x, z] in (0..300).map(|_| [random.u32(..64), random.u32(..64)]) {
+        let node = ground.node([x as usize + 1, z as usize + 1]).unwrap();
+        let at = glam::DVec3::new(x.into(), f64::from(node.height) - 16.0, z.into());
+        let downhill = glam::DVec3::from_array(glam::DVec3::AXES.map(|step| density(at - step) - density(at + step)));
+        assert!(density(at).abs() < 0.01 && downhill.normalize().dot(node.normal.into()) > 0.999, "{node:?}");
+        assert_eq!(Some(node.block), world.recipe().palette.find("grass"));
+        assert!((mesh.sheet.as_ref().unwrap().extent([x, z]).unwrap().end - node.height).abs() < 0.01);
+        let covers = |quad: &&Quad| quad.position()[0] == x && z.wrapping_sub(quad.position()[2]) < quad.size()[0];
+        let water: Vec<_> = mesh.visible().iter().filter(covers).map(|quad| quad.position()[1]).collect();
+        assert!(if at.y < 19.0 { water == [35] } else { at.y < 23.0 || water.is_empty() }, "{water:?} at {at}");
+        wet += water.len();
+    }
+    assert!((1..300).contains(&wet));
+}
+
+#[test]
+fn smooth_neighbours_agree_on_their_border_and_islands_are_closed() {
+    let (mut random, mut fringes) = (Rng::with_seed(14), 0);
+    for world in smooth_worlds().iter().cycle().take(24) {
+        let key = TileKey { level: random.u8(..4), x: random.i32(-9..9), z: random.i32(-9..9) };
+        let tiles = [key, key.offset(1, 0), key.offset(0, 1)]
+            .map(|key| Generator::default().generate(world, key, Stage::Exterior).clone());
+        let [here, east, south] = tiles.each_ref().map(Ground::new);
+        let shape = |node: Option<Node>| node.map(|node| Node { block: BlockId::STONE, ..node });
+        for along in 0..66 {
+            assert_eq!(shape(here.node([65, along])), shape(east.node([0, along])), "{key:?}");
+            assert_eq!(shape(here.node([along, 65])), shape(south.node([along, 0])), "{key:?}");
+        }
+        for [x, z] in (0..65 * 65).map(|square| [square / 65, square % 65]) {
+            let corners = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|indices| here.node(indices));
+            if corners.iter().flatten().any(|node| !node.is_fringe) {
+                for node in corners.map(Option::unwrap) {
+                    let thickness = node.height - node.underside as f32;
+                    assert!(if node.is_fringe { thickness == 0.0 } else { thickness >= 0.0 }, "{node:?}");
+                    fringes += usize::from(node.is_fringe);
+                }
+            }
+        }
+    }
+    assert!(fringes > 1000);
+}
+
+#[test]
+fn a_cut_face_is_marked_and_has_the_blocks_of_the_plane() {
+    use crate::terrain::cut::{Axis, tests::cavernous};
+    let whole = Generator::default().generate(&cavernous(), ORIGIN, Stage::Full).clone();
+    for (axis, last) in [(Axis::X, 0), (Axis::X, 63), (Axis::Y, 31), (Axis::Y, 32), (Axis::Z, 17)] {
+        for keep in [Side::Lower, Side::Higher] {
+            let (cut, mut tile) = (TileCut { axis, last, keep }, whole.clone());
+            cut.apply(&mut tile);
+            let mut mesh = Mesher::default().mesh(&tile);
+            mesh.mark_cut_face(cut);
+            let marked: Vec<_> = mesh.quads().iter().copied().filter(|quad| quad.is_cut()).collect();
+            let in_plane = cells(&whole).filter(|cell| cell[axis as usize] == last);
+            let mut expected: Vec<_> = in_plane.map(|cell| (cell, block(&whole, cell))).collect();
+            expected.retain(|(_, block)| *block != BlockId::AIR);
+            expected.sort();
+            assert!(covered_faces(&marked).iter().map(|shown| (shown.0, shown.2)).eq(expected), "{cut:?}");
+        }
+    }
+}
+
 #[test]
 fn a_plain_is_one_quad_a_chunk() {
     let mesh =

@@ -98,6 +98,7 @@ fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
 mod tests {
     use super::*;
     use crate::horizon::Pose;
+    use crate::terrain::xray::Xray;
 
     fn read_back(png: &[u8]) -> Result<Shot, String> {
         let file = tempfile::NamedTempFile::new().unwrap();
@@ -112,11 +113,20 @@ mod tests {
         for _ in 0..200 {
             let pose =
                 Pose { at: [(); 3].map(|()| random.f64() * 1e5), yaw: random.f32() * 360.0, pitch: random.f32() };
-            let shot = Shot::new(&document, View { pose, ..View::default() }, [2, 2]).unwrap();
+            let xray = [None, Some(Xray::Caves), Some(Xray::Blocks(["lava".into()].into()))][random.usize(..3)].clone();
+            let cutaway = ["", "y=40", "z=camera-3"][random.usize(..3)].parse().ok();
+            let view = View { pose, smooth: random.bool(), cutaway, xray, ..View::default() };
+            let shot = Shot::new(&document, view, [2, 2]).unwrap();
             let png = shot.to_png(&image).unwrap();
             assert!(!String::from_utf8_lossy(&png).contains("someone"));
             assert_eq!(read_back(&png), Ok(shot));
         }
+    }
+
+    #[test]
+    fn settings_that_a_record_lacks_are_the_defaults() {
+        let record = r#"{"version": 1, "name": "", "recipe": "", "size": [2, 2], "view": {"haze": 2}}"#;
+        assert_eq!(Shot::parse(Some(record.into())).unwrap().view, View { haze: 2.0, ..View::default() });
     }
 
     #[test]

@@ -132,7 +132,7 @@ pub(super) fn solidify(tile: &mut Tile, plane: usize, column: usize, bits: u32, 
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use fastrand::Rng;
 
     use super::*;

@@ -70,8 +70,10 @@ impl<'a> DrawList<'a> {
     pub fn add_ground(&mut self, tile: &'a DrawnTile, is_wanted: impl Fn(Face) -> bool) {
         let sides = Face::SIDES.into_iter().zip(tile.skirts);
         let skirts = sides.filter_map(|(side, is_needed)| (is_needed && is_wanted(side)).then_some(side));
-        if tile.mesh.sheet.is_some() {
-            self.add_ranges(&tile.mesh, [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)), true);
+        if let Some(sheet) = &tile.mesh.sheet {
+            let underside = is_wanted(Face::Down).then(|| sheet.underside());
+            let ranges = [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)).chain(underside);
+            self.add_ranges(&tile.mesh, ranges, true);
         } else {
             let faces = Face::ALL.into_iter().filter(|&face| is_wanted(face));
             self.add(&tile.mesh, faces.map(Group::Solid).chain(skirts.map(Group::Skirt)));
