@@ -19,4 +19,4 @@ pub use queue::Queue;
 pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use stream::Stream;
 pub use style::{Order, Style};
-pub use viewpoint::{good_view, open_place};
+pub use viewpoint::{NotFound, good_view, nearest_view, open_place};

@@ -1,0 +1,260 @@
+//! Paints strokes into a tile's bits.
+//!
+//! What happens to a block depends on its own column alone, so a tile's rim matches its neighbours.
+//! The one exception is the rock that holds back the sea: the rim may lack some, which only adds a hidden face.
+
+use std::ops::Range;
+
+use glam::{I64Vec2, Vec3Swizzles};
+
+use super::sketch::{Footprint, Paint, Stroke};
+use crate::lanes::whole;
+use crate::recipe::BlockId;
+use crate::terrain::layout::sample_offset;
+use crate::terrain::mask::{Mask, SPAN, bits_below, column_index, set_bits};
+use crate::terrain::{TILE_WIDTH, Tile};
+
+/// How far below the ground a tunnel still shows from outside, in layers.
+const TUNNEL_DEPTH_SEEN: i32 = 14;
+
+/// Columns that are painted together. They follow each other along z, and those past the rim get no bits.
+pub(super) const RUN: usize = 16;
+pub(super) type Run<T = u32> = [T; RUN];
+
+/// The masks that a canvas works with, kept from tile to tile.
+#[derive(Default)]
+pub(super) struct Masks {
+    /// The blocks beside, above and below the sea.
+    banks: Mask,
+    /// What is still bare stone.
+    stone: Mask,
+}
+
+pub(super) struct Canvas<'a> {
+    pub tile: &'a mut Tile,
+    pub masks: &'a mut Masks,
+    /// What is dug below this layer fills with lava.
+    pub lava_layer: i32,
+    pub is_exterior: bool,
+}
+
+impl Canvas<'_> {
+    /// The blocks of the tile and its rim.
+    pub fn area(tile: &Tile) -> Footprint {
+        let origin = I64Vec2::from(tile.key.origin());
+        Footprint { low: origin, high: origin + tile.key.width() - 1 }.grown(tile.key.stride().into())
+    }
+
+    /// Must come before any digging.
+    #[inline(always)]
+    pub fn find_banks(&mut self) {
+        let Tile { water, lava, .. } = &*self.tile;
+        self.masks.banks.clear(32 * (water.planes().len().max(lava.planes().len()) + 1));
+        for fluid in [water, lava] {
+            for (index, banks) in self.masks.banks.planes_mut().iter_mut().enumerate().take(fluid.planes().len() + 1) {
+                let [below, here, above] = [index.wrapping_sub(1), index, index + 1].map(|plane| fluid.plane(plane));
+                for column in 0..SPAN * SPAN {
+                    banks[column] |= here[column] << 1 | here[column] >> 1 | below[column] >> 31 | above[column] << 31;
+                }
+                let mut spread = |to: Range<usize>, from: usize| {
+                    banks[to].iter_mut().zip(&here[from..]).for_each(|(bank, fluid)| *bank |= fluid);
+                };
+                spread(SPAN..SPAN * SPAN, 0);
+                spread(0..SPAN * (SPAN - 1), SPAN);
+                for row in (0..SPAN * SPAN).step_by(SPAN) {
+                    spread(row + 1..row + SPAN, row);
+                    spread(row..row + SPAN - 1, row + 1);
+                }
+            }
+        }
+    }
+
+    /// Must come before any ore, and after all else that is underground.
+    #[inline(always)]
+    pub fn find_stone(&mut self) {
+        self.masks.stone.copy(&self.tile.solid);
+        for material in &self.tile.materials {
+            let stone = self.masks.stone.planes_mut().as_flattened_mut();
+            stone.iter_mut().zip(material.planes().as_flattened()).for_each(|(stone, other)| *stone &= !other);
+        }
+    }
+
+    /// A wide column is painted like the block at its centre.
+    #[inline(always)]
+    pub fn paint(&mut self, stroke: &Stroke) {
+        let (key, floor) = (self.tile.key, (stroke.low.y - i64::from(self.tile.min_y)) as i32);
+        let first = I64Vec2::from(key.origin()) + sample_offset(0, key.stride()) - stroke.low.xz();
+        let low = (-(first >> key.level)).max(I64Vec2::NEG_ONE);
+        let high = (((stroke.high - stroke.low).xz() - first) >> key.level).min(I64Vec2::splat(TILE_WIDTH as i64));
+        for z in (low.y..=high.y).step_by(RUN) {
+            for x in low.x..=high.x {
+                let (offset, count) = ((first + (I64Vec2::new(x, z) << key.level)).as_ivec2(), (high.y - z + 1) as i32);
+                let (mut starts, mut ends) = ([0; RUN], [0; RUN]);
+                for lane in 0..RUN {
+                    let (start, end) = stroke.heights(offset.x, offset.y + ((lane as i32) << key.level));
+                    (starts[lane], ends[lane]) =
+                        (floor + start, if (lane as i32) < count { floor + end } else { floor });
+                }
+                let layers = floor..floor + (stroke.high.y - stroke.low.y) as i32 + 1;
+                self.paint_run(column_index(x as isize, z as isize), layers, [starts, ends], stroke.paint);
+            }
+        }
+    }
+
+    /// The layer of the highest block that a column had before any feature.
+    #[inline(always)]
+    pub fn ground(&self, column: usize) -> i32 {
+        whole(self.tile.tops[column].ceil()) - 1
+    }
+
+    /// The same for a run of columns.
+    #[inline(always)]
+    pub fn grounds(&self, first: usize) -> Run<i32> {
+        let tops = &self.tile.tops[first..][..RUN];
+        run(|lane| whole(tops[lane].ceil()) - 1)
+    }
+
+    /// The planes that hold any of `layers`, which may lie outside the world.
+    #[inline(always)]
+    pub fn planes(&self, layers: Range<i32>) -> Range<usize> {
+        layers.start.max(0) as usize / 32..(layers.end.clamp(0, self.tile.height as i32) as usize).div_ceil(32)
+    }
+
+    /// Paints each column of a run from its start to its end, all within `layers`.
+    #[inline(always)]
+    fn paint_run(&mut self, first: usize, mut layers: Range<i32>, [mut starts, mut ends]: [Run<i32>; 2], paint: Paint) {
+        match paint {
+            Paint::Hollow | Paint::Trim(_) if self.tile.key.level > 0 => return,
+            Paint::Pave(_) => {
+                let grounds = self.grounds(first);
+                let is_dry = |lane: usize| !self.tile.water.contains(first + lane, (grounds[lane] + 1) as usize);
+                ends = run(
+                    |lane| if ends[lane] > starts[lane] && is_dry(lane) { grounds[lane] + 1 } else { grounds[lane] },
+                );
+                (starts, layers) = (grounds, 0..i32::MAX);
+            }
+            Paint::Tunnel if self.is_exterior => {
+                let grounds = self.grounds(first);
+                starts = run(|lane| starts[lane].max(grounds[lane] - TUNNEL_DEPTH_SEEN));
+            }
+            _ => {}
+        }
+        for plane in self.planes(layers) {
+            self.apply(
+                plane,
+                first,
+                run(|lane| bits_below(ends[lane], plane) & !bits_below(starts[lane], plane)),
+                paint,
+            );
+        }
+    }
+
+    /// Paints some bits of one plane.
+    #[inline(always)]
+    pub fn apply(&mut self, plane: usize, first: usize, bits: Run, paint: Paint) {
+        let (tile, at) = (&mut *self.tile, Place { plane, first });
+        let solid = at.read(&tile.solid);
+        match paint {
+            Paint::Dig | Paint::Tunnel => {
+                // The world keeps its floor.
+                let (banks, diggable) = (at.read(&self.masks.banks), !bits_below(1, plane));
+                let dug = run(|lane| bits[lane] & solid[lane] & !banks[lane] & diggable);
+                at.remove(&mut tile.solid, dug);
+                at.insert(&mut tile.lava, run(|lane| dug[lane] & bits_below(self.lava_layer, plane)));
+            }
+            Paint::Clear | Paint::Hollow => at.remove(&mut tile.solid, bits),
+            Paint::Flood(fluid) => {
+                for mask in [&mut tile.solid, &mut tile.water, &mut tile.lava] {
+                    at.remove(mask, bits);
+                }
+                at.insert(if fluid == BlockId::WATER { &mut tile.water } else { &mut tile.lava }, bits);
+            }
+            Paint::Ore(block) => {
+                let stone = at.read(&self.masks.stone);
+                let bits = run(|lane| bits[lane] & stone[lane]);
+                at.remove(&mut self.masks.stone, bits);
+                for bit in set_bits(block.0.into()) {
+                    at.insert(&mut tile.materials[bit], bits);
+                }
+            }
+            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, [block.0.into(); RUN]),
+            Paint::Patch(block) => {
+                self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), [block.0.into(); RUN])
+            }
+            Paint::Line(block) | Paint::Pave(block) => {
+                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), [block.0.into(); RUN]);
+            }
+        }
+    }
+
+    /// Makes some bits of one plane solid, of each column's own block.
+    #[inline(always)]
+    pub fn fill(&mut self, plane: usize, first: usize, bits: Run, blocks: Run) {
+        let (tile, at) = (&mut *self.tile, Place { plane, first });
+        let in_world = bits_below(tile.height as i32, plane);
+        let bits = run(|lane| bits[lane] & in_world);
+        if is_empty(bits) {
+            return;
+        }
+        at.insert(&mut tile.solid, bits);
+        at.remove(&mut tile.water, bits);
+        at.remove(&mut tile.lava, bits);
+        for (bit, material) in tile.materials.iter_mut().enumerate() {
+            at.change(material, |lane, word| {
+                word & !bits[lane] | (blocks[lane] >> bit & 1).wrapping_neg() & bits[lane]
+            });
+        }
+    }
+}
+
+/// Like `array::from_fn`, but sure to be inlined.
+#[inline(always)]
+pub(super) fn run<T: Copy + Default>(value: impl Fn(usize) -> T) -> Run<T> {
+    let mut run = [T::default(); RUN];
+    for (lane, entry) in run.iter_mut().enumerate() {
+        *entry = value(lane);
+    }
+    run
+}
+
+#[inline(always)]
+fn is_empty(bits: Run) -> bool {
+    bits.into_iter().fold(0, |any, word| any | word) == 0
+}
+
+/// A run's words in any mask.
+#[derive(Clone, Copy)]
+struct Place {
+    plane: usize,
+    first: usize,
+}
+
+impl Place {
+    #[inline(always)]
+    fn read(self, mask: &Mask) -> Run {
+        let words = &mask.plane(self.plane)[self.first..][..RUN];
+        run(|lane| words[lane])
+    }
+
+    #[inline(always)]
+    fn change(self, mask: &mut Mask, change: impl Fn(usize, u32) -> u32) {
+        if let Some(plane) = mask.planes_mut().get_mut(self.plane) {
+            let words = &mut plane[self.first..][..RUN];
+            let changed = run(|lane| change(lane, words[lane]));
+            words.copy_from_slice(&changed);
+        }
+    }
+
+    #[inline(always)]
+    fn remove(self, mask: &mut Mask, bits: Run) {
+        self.change(mask, |lane, word| word & !bits[lane]);
+    }
+
+    #[inline(always)]
+    fn insert(self, mask: &mut Mask, bits: Run) {
+        if self.plane >= mask.planes().len() && !is_empty(bits) {
+            mask.grow(32 * (self.plane + 1));
+        }
+        self.change(mask, |lane, word| word | bits[lane]);
+    }
+}
