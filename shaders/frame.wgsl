@@ -50,6 +50,8 @@ struct Frame {
     sample_weight: f32,
     // If set, the blend so far was made from another pose.
     is_flying: u32,
+    // How far the world's floor is below the sea.
+    sea_to_floor: f32,
     earlier_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.

@@ -47,9 +47,10 @@ fn albedo(surface: Surface, position: vec3f, mottling: f32) -> vec3f {
     let block = frame.eye_block + vec3i(floor(inside));
     let grain = select((hash(block) - 0.5) * visibility(1.0, blur), mottling, SMOOTH);
     if XRAY && surface.block == AIR {
-        // Caves go from violet in the depths to yellow at the level of the sea.
-        let height = smoothstep(-130.0, 30.0, position.y + frame.altitude);
-        return mix(mix(vec3f(0.16, 0.07, 0.36), vec3f(0.62, 0.13, 0.16), saturate(2.0 * height)), vec3f(0.72, 0.56, 0.2), saturate(2.0 * height - 1.0));
+        // Caves go from violet at the world's floor, through red, to yellow at the level of the sea.
+        let height = 2.0 * (position.y + frame.altitude + frame.sea_to_floor) / max(frame.sea_to_floor, 64.0);
+        let deep = mix(vec3f(0.16, 0.07, 0.36), vec3f(0.62, 0.13, 0.16), saturate(height));
+        return mix(deep, vec3f(0.72, 0.56, 0.2), saturate(height - 1.0));
     }
     if XRAY || is_cut {
         // Beds and patches would pass for other blocks.

@@ -4,7 +4,7 @@
 const HAZE_HEIGHT: f32 = 700.0;
 const CLOUD_HEIGHT: f32 = 2200.0;
 // What an x-ray has in place of a sky.
-const BACKDROP: vec3f = vec3f(0.022, 0.03, 0.05);
+const BACKDROP: vec3f = vec3f(0.06, 0.075, 0.11);
 
 // The light of the air itself: no sun's disc, no clouds.
 fn air(direction: vec3f) -> vec3f {

@@ -70,8 +70,14 @@ impl CameraOptions {
     }
 
     /// The options, over the screenshot's view and size if the world is one, or else over `defaults`.
-    pub fn resolve(&self, recipe: &Recipe, shot: Option<&Shot>, defaults: View) -> anyhow::Result<(View, [u32; 2])> {
-        let base = shot.map_or(View { smooth: false /*V2*/, ..defaults }, |shot| shot.view.clone());
+    pub fn resolve(
+        &self,
+        recipe: &Recipe,
+        shot: Option<&Shot>,
+        mut defaults: View,
+    ) -> anyhow::Result<(View, [u32; 2])> {
+        defaults.start_for(recipe);
+        let base = shot.map_or(defaults, |shot| shot.view.clone());
         let pose = match (shot, self.at, self.look) {
             (None, None, _) | (None, _, None) => good_view(&World::new(recipe.clone())),
             _ => base.pose,

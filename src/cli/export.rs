@@ -44,7 +44,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (area, job) = (self.area.area()?, Job::new(self.world.options.threads()));
         let world = World::new(self.world.load()?.1);
-        let is_smooth_by_default = false /*V1*/ && Format::of(&self.output) == Some(Format::Glb);
+        let is_smooth_by_default = world.recipe().view.smooth && Format::of(&self.output) == Some(Format::Glb);
         let write = if self.smooth.choice().unwrap_or(is_smooth_by_default) { export_smooth } else { export };
         progress::watch("Exporting", |progress| write(&world, area, &self.output, Job { progress, ..job }))
             .with_context(|| format!("cannot write {}", self.output.display()))

@@ -44,7 +44,7 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
     job.run(
         &corners.tiles(0),
         |generator: &mut Generator, &(key, part)| {
-            let ground = Ground::new(generator.generate(world, key, Stage::Exterior));
+            let ground = Ground::new(generator.generate(world, key, Stage::Soil));
             let nodes = columns(part).map(|column| ground.node(column.map(|blocks| within_tile(blocks) + 1)));
             (nodes.collect::<Vec<_>>(), ground.water())
         },

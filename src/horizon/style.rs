@@ -71,7 +71,11 @@ impl Order {
             Remains::Nothing => return TileMesh::empty(self.key, world.recipe().min_y),
         };
         TOOLS.with_borrow_mut(|(generator, mesher)| {
-            let stage = if self.has_interior { Stage::Full } else { Stage::Exterior };
+            let stage = match style {
+                Style::Smooth => Stage::Soil,
+                _ if self.has_interior => Stage::Full,
+                _ => Stage::Exterior,
+            };
             let tile = generator.generate(world, self.key, stage);
             match (style, cut) {
                 (Style::Smooth, _) => TileMesh::smooth(tile),

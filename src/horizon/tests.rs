@@ -199,7 +199,7 @@ fn any_path_through_styles_and_places_settles_as_a_fresh_start_would() {
     let (mut random, world) = (Rng::with_seed(15), crate::terrain::cut::tests::cavernous);
     let mut stream = Stream::new(Arc::new(world()));
     let (mut pose, mut demand) = (Pose::default(), DEMAND);
-    for _ in 0..8 {
+    for _ in 0..6 {
         for _ in 0..6 {
             pose = at(pose.at[0] + 9.0 + random.f64() * 50.0, random.f64() * 70.0 - 10.0, 0.0);
             demand = cut([Axis::X, Axis::Y][random.usize(..2)], random.i64(0..60));

@@ -3,6 +3,9 @@
 //! There is a *node* in the middle of each column, and a ring of nodes on the tile's border, halfway
 //! to the rim. Two tiles of one level see the same columns there, so they agree on heights and normals.
 //!
+//! A block is decided at its lowest corner, so the ground lies up to a block under the tops of the blocks.
+//! A fluid is therefore drawn at the y of its highest blocks, not over them, which keeps every shore where it is.
+//!
 //! Ground that floats has a second height field for its underside. The two meet in a *fringe* of nodes
 //! just over the void, which makes an island a closed shape.
 
@@ -40,7 +43,7 @@ pub struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    /// Blocks that stand on the ground, such as trees, are no part of it.
+    /// The tile should be of [`Stage::Soil`](crate::terrain::Stage::Soil): features do not change its heights.
     pub fn new(tile: &'a Tile) -> Self {
         let extent = |column: usize| {
             let mut words = (0..).zip(tile.solid.planes()).map(|(index, plane)| (index, plane[column]));
@@ -101,7 +104,7 @@ impl<'a> Ground<'a> {
     fn block(&self, column: usize) -> BlockId {
         let tile = self.tile;
         if let Some(level) = fluid_level(tile, &tile.lava, column) {
-            return tile.opaque_fluid(column, level as usize - 1);
+            return tile.opaque_fluid(column, level as usize);
         }
         // Rounding can put a top just past the layer that it belongs to.
         let layer = (tile.tops[column].ceil() as usize).saturating_sub(1);
@@ -113,7 +116,7 @@ impl<'a> Ground<'a> {
         let levels: Vec<_> = (0..SPAN * SPAN).map(|column| fluid_level(self.tile, &self.tile.water, column)).collect();
         let widened = |column: usize| {
             let around = [column - SPAN, column, column + SPAN].into_iter().flat_map(|row| &levels[row - 1..=row + 1]);
-            let is_held = |level: &u32| self.tile.tops[column] >= *level as f32 - 1.0;
+            let is_held = |level: &u32| self.tile.tops[column] >= *level as f32;
             levels[column].or_else(|| around.flatten().copied().filter(is_held).max())
         };
         let mut quads = Vec::new();
@@ -123,7 +126,7 @@ impl<'a> Ground<'a> {
             for run in row.chunk_by(PartialEq::eq) {
                 let length = run.len() as u32;
                 let quad = |level: u32| Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER);
-                quads.extend(run[0].map(quad));
+                quads.extend(run[0].filter(|&level| level > 0).map(quad));
                 z += length;
             }
         }
@@ -131,9 +134,9 @@ impl<'a> Ground<'a> {
     }
 }
 
-/// The layer above a column's highest block of `fluid`, unless the ground covers that.
+/// The layer of a column's highest block of `fluid`, unless the ground covers that.
 fn fluid_level(tile: &Tile, fluid: &Mask, column: usize) -> Option<u32> {
     let mut planes = fluid.planes().iter().enumerate().rev();
-    let level = planes.find_map(|(index, plane)| Some(32 * index as u32 + plane[column].checked_ilog2()? + 1))?;
-    (level as f32 > tile.tops[column]).then_some(level)
+    let level = planes.find_map(|(index, plane)| Some(32 * index as u32 + plane[column].checked_ilog2()?))?;
+    (level as f32 >= tile.tops[column]).then_some(level)
 }

@@ -143,7 +143,7 @@ fn smooth_worlds() -> [World; 2] {
 fn smooth_ground_lies_where_the_density_is_zero() {
     let (world, mut random) = (&smooth_worlds()[0], Rng::with_seed(13));
     let density = |at: glam::DVec3| world.recipe().graph.sample(world.recipe().density, at.into());
-    let tile = Generator::default().generate(world, ORIGIN, Stage::Exterior).clone();
+    let tile = Generator::default().generate(world, ORIGIN, Stage::Soil).clone();
     let (ground, mesh) = (Ground::new(&tile), TileMesh::smooth(&tile));
     let mut wet = 0;
     for [x, z] in (0..300).map(|_| [random.u32(..64), random.u32(..64)]) {
@@ -155,7 +155,7 @@ fn smooth_ground_lies_where_the_density_is_zero() {
         assert!((mesh.sheet.as_ref().unwrap().extent([x, z]).unwrap().end - node.height).abs() < 0.01);
         let covers = |quad: &&Quad| quad.position()[0] == x && z.wrapping_sub(quad.position()[2]) < quad.size()[0];
         let water: Vec<_> = mesh.visible().iter().filter(covers).map(|quad| quad.position()[1]).collect();
-        assert!(if at.y < 19.0 { water == [35] } else { at.y < 23.0 || water.is_empty() }, "{water:?} at {at}");
+        assert!(if at.y < 19.0 { water == [34] } else { at.y < 23.0 || water.is_empty() }, "{water:?} at {at}");
         wet += water.len();
     }
     assert!((1..300).contains(&wet));
@@ -167,7 +167,7 @@ fn smooth_neighbours_agree_on_their_border_and_islands_are_closed() {
     for world in smooth_worlds().iter().cycle().take(24) {
         let key = TileKey { level: random.u8(..4), x: random.i32(-9..9), z: random.i32(-9..9) };
         let tiles = [key, key.offset(1, 0), key.offset(0, 1)]
-            .map(|key| Generator::default().generate(world, key, Stage::Exterior).clone());
+            .map(|key| Generator::default().generate(world, key, Stage::Soil).clone());
         let [here, east, south] = tiles.each_ref().map(Ground::new);
         let shape = |node: Option<Node>| node.map(|node| Node { block: BlockId::STONE, ..node });
         for along in 0..66 {

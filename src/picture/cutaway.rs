@@ -11,7 +11,7 @@ use crate::terrain::WORLD_RADIUS;
 use crate::terrain::cut::{Axis, Cut, Side};
 
 /// How far from a cut face a camera stands to see it, in blocks.
-const VIEWING_BLOCKS: f64 = 150.0;
+const VIEWING_BLOCKS: f64 = 130.0;
 
 /// A plane that slices the world, fixed or moving with the camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,9 +58,9 @@ impl Cutaway {
             at[self.axis as usize] = self.at as f64 + outwards * VIEWING_BLOCKS;
         }
         let (yaw, pitch) = match self.axis {
-            Axis::X => (90.0 * outwards, 18.0),
+            Axis::X => (90.0 * outwards, 14.0),
             Axis::Y => (pose.yaw.into(), 50.0 * outwards),
-            Axis::Z => (90.0 + 90.0 * outwards, 18.0),
+            Axis::Z => (90.0 + 90.0 * outwards, 14.0),
         };
         Pose { at, yaw: yaw as f32, pitch: pitch as f32 }.confined()
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cutaway;
 use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose, Style};
+use crate::recipe::Recipe;
 use crate::terrain::xray::Xray;
 
 /// How much work goes into each frame.
@@ -97,6 +98,12 @@ impl View {
     /// Settings that keep a software renderer interactive.
     pub fn for_software() -> Self {
         Self { distance: 4096.0, detail: 96.0, column_pixels: 20.0, quality: Quality::Low, ..Self::default() }
+    }
+
+    /// Takes the settings that `recipe` asks to be first seen with.
+    pub fn start_for(&mut self, recipe: &Recipe) {
+        self.smooth = recipe.view.smooth;
+        self.time = recipe.view.time.map_or(self.time, |hour| hour as f32);
     }
 
     /// Whether every number is within its range.

@@ -8,7 +8,7 @@ use super::Pane;
 use super::daylight::Daylight;
 use super::exposures::Exposure;
 use super::shadows::{SLOTS, ShadowMaps};
-use crate::horizon::{Lens, Pose};
+use crate::horizon::{Lens, Pose, Style};
 use crate::picture::View;
 use crate::recipe::{BlockId, Palette};
 
@@ -65,6 +65,8 @@ pub struct Frame {
     jitter: [f32; 2],
     sample_weight: f32,
     is_flying: u32,
+    sea_to_floor: f32,
+    padding: [u32; 3],
     earlier_clip_from_camera: [f32; 16],
     shadow_from_camera: [[f32; 16]; SLOTS],
     shadow_slots: [[f32; 4]; SLOTS],
@@ -83,7 +85,9 @@ impl Frame {
         let Setting { daylight, water, is_under_water } = setting;
         let (eye, [right, up, ahead], lens) = (view.pose.eye(), view.pose.axes(), pane.lens());
         let world = &pane.landscape.world;
-        let altitude = eye.y - f64::from(world.recipe().sea_level);
+        // Smooth water is a block lower: see `mesh::Ground`.
+        let sea_y = world.recipe().sea_level.saturating_sub((pane.landscape.style == Style::Smooth).into());
+        let altitude = eye.y - f64::from(sea_y);
         let mut palette = [[0.0; 4]; Palette::CAPACITY];
         for (entry, block) in palette.iter_mut().zip(pane.palette.blocks()) {
             let [red, green, blue] = block.colour;
@@ -121,6 +125,8 @@ impl Frame {
             jitter: [0.0; 2],
             sample_weight: 1.0,
             is_flying: 0,
+            sea_to_floor: sea_y.saturating_sub(world.recipe().min_y) as f32,
+            padding: [0; 3],
             earlier_clip_from_camera: [0.0; 16],
             shadow_from_camera: std::array::from_fn(|slot| shadows.matrix(slot, eye).to_cols_array()),
             shadow_slots: std::array::from_fn(|slot| {

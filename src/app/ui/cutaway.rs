@@ -173,5 +173,12 @@ mod tests {
         assert_eq!(style.xray(), Some(&Xray::Blocks(["sand".into(), "water".into()].into())));
         assert_eq!(after_clicking(panel, &["Off", "No cut"]), Style::Smooth);
         assert!(!panel.state().workbench.is_edited());
+
+        let smooth = folder.path().join("smooth.toml");
+        std::fs::write(&smooth, "view.smooth = true\nfunctions.density = '70 - y'").unwrap();
+        for (world, style) in [("density".as_ref(), Style::PLAIN), (smooth.as_path(), Style::Smooth)] {
+            panel.state_mut().open(world);
+            assert_eq!(panel.state().view.style(), style);
+        }
     }
 }

@@ -87,3 +87,26 @@ fn start(session: &mut Session, area: Area, is_smooth: bool, path: std::path::Pa
         Ok(Outcome::File(path))
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+
+    #[test]
+    fn the_mesh_follows_the_view_until_it_is_told_otherwise() {
+        let show =
+            |ui: &mut Ui, (export, view, mesh): &mut (Export, bool, bool)| *mesh = export.choose_smooth(ui, *view);
+        let mut panel = Harness::new_ui_state(show, (Export::default(), false, false));
+        for (is_view_smooth, clicks, is_mesh_smooth) in
+            [(true, 0, true), (true, 1, false), (false, 0, false), (false, 1, true)]
+        {
+            panel.state_mut().1 = is_view_smooth;
+            (0..clicks).for_each(|_| panel.get_by_label("Smooth mesh").click());
+            panel.run_steps(3);
+            assert_eq!(panel.state().2, is_mesh_smooth);
+        }
+    }
+}

@@ -29,7 +29,7 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
 fn look(ui: &mut Ui, view: &mut View, default: &View) {
     row(ui, "Ground", "How the ground is drawn", |ui, _| {
         ui.add_enabled_ui(!view.style().looks_inside(), |ui| {
-            let smooth = "The surface as a triangle mesh, without caves, overhangs, trees or buildings";
+            let smooth = "The surface as a triangle mesh, without caves, overhangs or features such as trees";
             for (is_smooth, name, help) in [(false, "Blocks", "Every block as a cube"), (true, "Smooth", smooth)] {
                 let button = ui.selectable_value(&mut view.smooth, is_smooth, name).on_hover_text(help);
                 button.on_disabled_hover_text("A cutaway or an x-ray always shows blocks");
