@@ -27,7 +27,7 @@ fn solid_noise(position: vec3f, width: f32) -> vec4f {
 // Light and dark, then the slope of the bumps, summed over the sizes that show at this distance.
 // With `rockiness` 1 the noise is folded into sharp ridges, with dark cracks between.
 fn roughness(position: vec3f, rockiness: f32) -> vec4f {
-    let blur = length(position) * frame.pixel;
+    let blur = length(position) * frame.pixel * select(2.0, 1.1, ANTIALIASED);
     var sum = vec4f(0.0);
     var warp = vec3f(0.0);
     for (var width = 16.0; width >= select(1.0, 0.0625, DETAILED) && visibility(width, blur) > 0.0; width *= 0.25) {

@@ -85,7 +85,7 @@ fn the_smooth_view_has_no_cracks_between_tiles_or_levels() {
 fn a_smooth_slope_has_no_steps_and_an_island_is_closed() {
     let sandbox = world("60 + x / 3 - y");
     let sharpest_edge = |options: &str| {
-        let camera = "--at 0,80,0 --look 0,90 --size 96x96 --quality low --distance 100";
+        let camera = "--at 0,80,0 --look 0,90 --size 96x96 --quality low --distance 100 --set blocks.stone=#c8c8c8";
         let image = draw(&sandbox, "shot.png", &format!("shot world.toml {camera} {options}"));
         (1..96).map(|x| image.pixel(x - 1, 48)[1].abs_diff(image.pixel(x, 48)[1])).max().unwrap()
     };

@@ -26,6 +26,8 @@ const INTERIOR_BLOCKS: [f64; 2] = [96.0, 320.0];
 /// They also have them this many blocks behind a cut face, up to a level at which caves are too small to see.
 const BEHIND_CUT_BLOCKS: f64 = 32.0;
 const COARSEST_CUT_INTERIOR: u8 = 2;
+/// A cut face is block for block at least this far out, since wider columns have no ores.
+const CUT_DETAIL_BLOCKS: f64 = 256.0;
 /// The least and the most that an x-ray reaches, in blocks. Nothing hides anything in it, and it is all full detail.
 const XRAY_BLOCKS: [f64; 2] = [128.0, 1024.0];
 
@@ -69,6 +71,7 @@ pub(super) struct Selection {
     /// Full-detail tiles nearer than this have their interior.
     interior: f64,
     cut: Option<Cut>,
+    cut_detail: f64,
     /// The level of the first, coarse cover: at least 128 columns across the horizon.
     pub root_level: u8,
 }
@@ -92,6 +95,7 @@ impl Selection {
             detail,
             interior,
             cut: demand.style.cut(),
+            cut_detail: CUT_DETAIL_BLOCKS * scale,
             columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
             finest_level,
             root_level: root_level.clamp(finest_level, TOP_LEVEL),
@@ -117,20 +121,26 @@ impl Selection {
         let thickness = (self.y_range[1] - self.y_range[0]).max(256.0) + offset.y.abs();
         let allowance = (distance / (EDGE_ON_RATIO * thickness)).clamp(1.0, 4.0).sqrt();
         let is_too_wide = key.level > 1 && distance * allowance < f64::from(key.stride()) * self.columns_away;
-        key.level > self.finest_level && (key.level > self.root_level || distance < self.detail || is_too_wide)
+        let is_near = distance < self.detail || (distance < self.cut_detail && self.blocks_from_cut(key) <= 0.0);
+        key.level > self.finest_level && (key.level > self.root_level || is_near || is_too_wide)
     }
 
     /// How a tile should be made.
     pub fn order(&self, key: TileKey) -> Order {
         let heights = self.y_range[0] as i32..self.y_range[1] as i32;
         let remains = self.cut.map_or(Remains::Whole, |cut| cut.remains(key, &heights));
-        let is_opened = self.cut.is_some_and(|cut| {
-            let ([low, high], at) = (self.bounds(key).map(|corner| corner[cut.axis as usize]), cut.at as f64);
-            key.level <= COARSEST_CUT_INTERIOR && (low - at).max(at - high) < BEHIND_CUT_BLOCKS
-        });
+        let is_opened = key.level <= COARSEST_CUT_INTERIOR && self.blocks_from_cut(key) < BEHIND_CUT_BLOCKS;
         // Only near tiles can be flown into before they are replaced.
         let is_near = key.level == 0 && self.offset(key).length() < self.interior;
         Order { key, has_interior: (is_near || is_opened) && remains != Remains::Nothing, remains }
+    }
+
+    /// From the tile to the plane. It is 0 or less where that goes through it.
+    fn blocks_from_cut(&self, key: TileKey) -> f64 {
+        self.cut.map_or(f64::INFINITY, |cut| {
+            let ([low, high], at) = (self.bounds(key).map(|corner| corner[cut.axis as usize]), cut.at as f64);
+            (low - at).max(at - high)
+        })
     }
 
     /// Higher is sooner. The first cover leads; then the tiles that replace the widest columns on

@@ -191,6 +191,11 @@ mod tests {
             let channels = image.pixels.as_flattened().iter().zip(still.pixels.as_flattened());
             channels.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / f64::from(3 * size[0] * size[1])
         };
-        assert!(error(&flown) < 2.5 && error(&first) > 15.0, "off by {}, from {}", error(&flown), error(&first));
+        assert!(
+            error(&flown) < error(&first) / 8.0 && error(&first) > 15.0,
+            "off by {}, from {}",
+            error(&flown),
+            error(&first)
+        );
     }
 }

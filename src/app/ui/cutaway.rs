@@ -83,9 +83,20 @@ fn cutaway(ui: &mut Ui, view: &mut View, recipe: &Recipe) {
     });
 }
 
+fn is_ore(name: &str) -> bool {
+    name.ends_with("_ore")
+}
+
+/// Without its namespace.
+fn short_name(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
 fn xray(ui: &mut Ui, xray: &mut Option<Xray>, palette: &Palette) {
-    let blocks =
-        || (0..=u8::MAX).zip(palette.blocks()).filter(|(id, _)| BlockId(*id) != BlockId::AIR).map(|pair| pair.1);
+    let mut blocks: Vec<_> = palette.blocks().iter().collect();
+    blocks.remove(BlockId::AIR.0.into());
+    blocks.sort_by_key(|block| (!is_ore(&block.name), short_name(&block.name)));
+    let names = || blocks.iter().map(|block| block.name.clone());
     row(ui, "X-ray", "Hides all but the caves or some blocks. It reaches as far as Detail", |ui, _| {
         ui.selectable_value(xray, None, "Off").on_hover_text("Shows everything");
         let help = "Shows the hollows under the ground as solid shapes, coloured by height or by their fluid";
@@ -93,8 +104,7 @@ fn xray(ui: &mut Ui, xray: &mut Option<Xray>, palette: &Palette) {
         let is_chosen = matches!(xray, Some(Xray::Blocks(_)));
         let button = ui.selectable_label(is_chosen, "Chosen").on_hover_text("Shows only the blocks that you tick");
         if button.clicked() && !is_chosen {
-            let names = || blocks().map(|block| block.name.clone());
-            let ores: BTreeSet<_> = names().filter(|name| name.ends_with("_ore")).collect();
+            let ores: BTreeSet<_> = names().filter(|name| is_ore(name)).collect();
             let fluids = || names().filter(|name| matches!(palette.find(name), Some(BlockId::WATER | BlockId::LAVA)));
             *xray = Some(Xray::Blocks(if ores.is_empty() { fluids().collect() } else { ores }));
         }
@@ -102,14 +112,14 @@ fn xray(ui: &mut Ui, xray: &mut Option<Xray>, palette: &Palette) {
     let Some(Xray::Blocks(chosen)) = xray else { return };
     ui.horizontal(|ui| {
         if ui.small_button("Tick all").on_hover_text("Then untick what is in the way").clicked() {
-            chosen.extend(blocks().map(|block| block.name.clone()));
+            chosen.extend(names());
         }
         if ui.small_button("Tick none").on_hover_text("Then tick what you are looking for").clicked() {
             chosen.clear();
         }
     });
     egui::Grid::new("x-ray blocks").min_col_width(136.0).max_col_width(136.0).show(ui, |ui| {
-        for (index, block) in blocks().enumerate() {
+        for (index, block) in blocks.iter().enumerate() {
             ui.horizontal(|ui| {
                 let [red, green, blue] = block.colour;
                 egui::color_picker::show_color(ui, egui::Color32::from_rgb(red, green, blue), egui::Vec2::splat(12.0));
@@ -117,7 +127,7 @@ fn xray(ui: &mut Ui, xray: &mut Option<Xray>, palette: &Palette) {
                 // A name may have been written with or without its namespace.
                 let is_it = |name: &String| palette.find(name) == palette.find(&block.name);
                 let mut is_shown = chosen.iter().any(is_it);
-                let name = title(block.name.rsplit(':').next().unwrap_or_default());
+                let name = title(short_name(&block.name));
                 if ui.checkbox(&mut is_shown, name).on_hover_text(format!("Shows {}", block.name)).changed() {
                     chosen.retain(|name| !is_it(name));
                     chosen.extend(is_shown.then(|| block.name.clone()));
