@@ -70,7 +70,8 @@ impl<'a> DrawList<'a> {
     pub fn add_ground(&mut self, tile: &'a DrawnTile, is_wanted: impl Fn(Face) -> bool) {
         let sides = Face::SIDES.into_iter().zip(tile.skirts);
         let skirts = sides.filter_map(|(side, is_needed)| (is_needed && is_wanted(side)).then_some(side));
-        if let Some(sheet) = &tile.mesh.sheet {
+        // A tile of the void has a sheet with nothing to draw, and no quads either.
+        if let Some(sheet) = tile.mesh.sheet.as_ref().filter(|_| !tile.mesh.layers.is_empty()) {
             let underside = is_wanted(Face::Down).then(|| sheet.underside());
             let ranges = [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)).chain(underside);
             self.add_ranges(&tile.mesh, ranges, true);
@@ -86,7 +87,7 @@ impl<'a> DrawList<'a> {
 
     fn add_ranges(&mut self, mesh: &'a Arc<TileMesh>, ranges: impl Iterator<Item = Range<usize>>, is_sheet: bool) {
         let instance = self.instances.len() as u32;
-        for quads in ranges.filter(|quads| !quads.is_empty() && !(is_sheet && mesh.layers.is_empty())) {
+        for quads in ranges.filter(|quads| !quads.is_empty()) {
             self.quads += quads.len();
             match self.draws.last_mut() {
                 Some(last) if last.instance == instance && last.quads.end == quads.start => last.quads.end = quads.end,
