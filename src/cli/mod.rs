@@ -8,6 +8,8 @@ mod check;
 mod chunk;
 #[cfg(feature = "app")]
 mod compare;
+mod cost;
+mod customized;
 #[cfg(feature = "app")]
 mod explore;
 mod export;
@@ -19,6 +21,7 @@ mod progress;
 mod sample;
 #[cfg(feature = "app")]
 mod shot;
+mod slice;
 #[cfg(feature = "app")]
 mod sweep;
 
@@ -52,6 +55,10 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Draw an area from above
     Map(map::Arguments),
+    /// Draw a function or the blocks on a plane
+    Slice(slice::Arguments),
+    /// Measure each function's share of generation time
+    Cost(cost::Arguments),
     /// Write an area as a heightmap, a mesh or voxels
     Export(export::Arguments),
     /// Print a function's value at some points
@@ -62,6 +69,8 @@ enum Command {
     Find(find::Arguments),
     /// Report every fault in a world
     Check(check::Arguments),
+    /// Print a world's settings as a Customized preset of Minecraft 1.8
+    Customized(customized::Arguments),
     /// List the built-in worlds
     Presets(presets::Arguments),
     /// Measure speed
@@ -96,11 +105,14 @@ pub fn main() -> ExitCode {
     let output = &mut io::stdout();
     let outcome = match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),
+        Some(Command::Slice(arguments)) => arguments.run(output),
+        Some(Command::Cost(arguments)) => arguments.run(output),
         Some(Command::Export(arguments)) => arguments.run(),
         Some(Command::Sample(arguments)) => arguments.run(output),
         Some(Command::Chunk(arguments)) => arguments.run(output),
         Some(Command::Find(arguments)) => arguments.run(output),
         Some(Command::Check(arguments)) => arguments.run(output),
+        Some(Command::Customized(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
         Some(Command::Bench(scenario)) => scenario.run(output),
         #[cfg(feature = "app")]

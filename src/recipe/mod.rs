@@ -3,8 +3,10 @@
 //! A [`Document`] is the text, which every kind of edit changes. [`Document::check`] turns it into a
 //! [`Recipe`], or lists its faults.
 
+mod bands;
 mod biomes;
 mod blocks;
+mod customized;
 mod document;
 mod fault;
 mod features;
@@ -27,13 +29,15 @@ mod view;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
+pub use bands::{Band, Bands, EqualBands, Height};
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
-pub use blocks::{Block, BlockId, Palette};
+pub use blocks::{Block, BlockId, Palette, hex_colour};
+pub use customized::Customized;
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};
 pub use history::History;
-pub use noises::MAX_OCTAVES;
+pub use noises::NamedNoise;
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
 pub use sliders::Slider;
@@ -43,11 +47,11 @@ pub use toml_edit::Value;
 pub use view::StartingView;
 
 use self::source::GameRules;
-use crate::density::formula::{Formula, Scope, by_name_or_id};
+use crate::density::formula::{Formula, FormulaError, Scope, by_name_or_id};
 use crate::density::{Cell, Graph, NodeId};
 use crate::lanes::whole;
 use crate::minecraft::aquifer::Fluid;
-use crate::noise::{NoiseSettings, Seed};
+use crate::noise::Seed;
 use crate::suggest;
 
 /// A checked recipe: everything needed to generate its world and to build its controls.
@@ -67,7 +71,7 @@ pub struct Recipe {
     pub height: u32,
     /// In the order of the file.
     pub params: Vec<Param>,
-    /// In the order of the file. Those of the game's kind are in `sliders` instead.
+    /// The recipe's own in the order of the file, then those of its packs that it names or uses.
     pub noises: Vec<NamedNoise>,
     /// The numbers of the noises of the game's kind, then those of the pack functions that the world uses.
     pub sliders: Vec<Slider>,
@@ -91,6 +95,8 @@ pub struct Recipe {
     pub features: Features,
     /// How the world is first seen.
     pub view: StartingView,
+    /// What colours the ground by its height.
+    pub bands: Bands,
     /// The names and colours of the blocks.
     pub palette: Palette,
     pub(crate) rules: Option<GameRules>,
@@ -140,19 +146,6 @@ pub enum ParamKind {
     Choice(Vec<String>),
 }
 
-/// One entry of `[noises]`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NamedNoise {
-    /// Its name in formulas.
-    pub name: String,
-    /// What it shapes.
-    pub help: String,
-    /// Its settings, with the seed resolved.
-    pub settings: NoiseSettings,
-    /// Whether the recipe fixes its seed, rather than deriving it from the world's.
-    pub has_own_seed: bool,
-}
-
 impl Recipe {
     /// The y just above the top layer.
     pub fn ceiling(&self) -> i32 {
@@ -191,6 +184,11 @@ impl Recipe {
             .ok_or_else(|| suggest::unknown("function", name, names()))
     }
 
+    /// Adds a formula to the graph. It may use every name of the recipe.
+    pub fn add_formula(&mut self, text: &str) -> Result<NodeId, FormulaError> {
+        Formula::parse(text)?.lower(&mut self.graph, &self.scope)
+    }
+
     /// The names of the functions that vary from place to place.
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         let varying = self.scope.values.iter().filter(|(_, node)| self.graph.as_constant(**node).is_none());
@@ -207,6 +205,7 @@ impl Recipe {
         }
         (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
         self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
+        (&self.bands.strata, self.bands.keeps_soil).hash(&mut hasher);
         if let Some(GameRules { sea_block, aquifers, veins, .. }) = &self.rules {
             let aquifers = aquifers
                 .as_ref()

@@ -2,17 +2,23 @@
 //!
 //! Everything here is a function of an `egui::Ui` and the [`Session`], so tests can click it.
 
+mod background;
+mod bands;
 mod comparison;
+mod customized;
 mod export;
 mod features;
 mod files;
 mod gallery;
 mod input;
+mod inspector;
 mod map;
+mod noises;
 mod overlays;
 mod pack;
 mod panel;
 mod recipe;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -30,7 +36,9 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use self::export::Export;
 use self::files::Files;
 use self::gallery::Gallery;
+use self::inspector::Inspector;
 use self::map::Map;
+use super::render::WindowScene;
 use super::session::{Outcome, Request, Session};
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,7 +47,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (input::adjust, open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface)
-        .add_systems(Last, show_new_glyphs);
+        .add_systems(Last, (show_new_glyphs, customized::read_clipboard));
 }
 
 /// A letter that is drawn for the first time reaches the device one frame later.
@@ -73,7 +81,9 @@ fn draw_interface(
     mut interface: NonSendMut<Interface>,
     mut session: ResMut<Session>,
     mut winit: ResMut<WinitSettings>,
+    scene: Res<WindowScene>,
 ) -> Result {
+    interface.inspector.panes = scene.0.as_ref().map_or_else(Vec::new, |scene| scene.panes.clone());
     let context = contexts.ctx_mut()?;
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     interface.show(&mut egui::Ui::new(context.clone(), "window".into(), whole), &mut session);
@@ -94,9 +104,12 @@ struct Interface {
     has_theme: bool,
     /// Whether pictures are being made for it in the background.
     is_loading: bool,
+    /// Whether the preset on the clipboard has been asked for.
+    wants_paste: bool,
     files: Files,
     gallery: Gallery,
     map: Map,
+    inspector: Inspector,
     export: Export,
 }
 
@@ -117,8 +130,9 @@ impl Interface {
             overlays::status(context, session);
             overlays::buried(context, session);
             self.gallery.show(context, session);
-            self.map.show(context, session);
         }
+        self.map.show(context, session);
+        self.inspector.show(context, session);
         if wants_save {
             self.files.save(session);
         }
@@ -175,6 +189,7 @@ impl Interface {
         if session.is_typing {
             return wants_save;
         }
+        self.wants_paste |= pressed(Modifiers::COMMAND, Key::V);
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
             session.workbench.redo();
         }

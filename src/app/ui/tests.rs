@@ -13,9 +13,9 @@ use crate::horizon::Pose;
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
-type Explorer = Harness<'static, (Interface, Session)>;
+pub(super) type Explorer = Harness<'static, (Interface, Session)>;
 
-fn start(folder: &TempDir) -> Explorer {
+pub(super) fn start(folder: &TempDir) -> Explorer {
     let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
     let session =
         Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
@@ -26,16 +26,16 @@ fn start(folder: &TempDir) -> Explorer {
     explorer
 }
 
-fn session(explorer: &mut Explorer) -> &mut Session {
+pub(super) fn session(explorer: &mut Explorer) -> &mut Session {
     &mut explorer.state_mut().1
 }
 
-fn click(explorer: &mut Explorer, label: &str) {
+pub(super) fn click(explorer: &mut Explorer, label: &str) {
     explorer.get_by_label(label).click();
     explorer.run_steps(3);
 }
 
-fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
+pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
     explorer.hover_at(from);
     explorer.drag_at(from);
     (1..=4).for_each(|step| explorer.hover_at(from.lerp(to, step as f32 / 4.0)));
@@ -53,7 +53,7 @@ fn relief(explorer: &mut Explorer) -> f64 {
     session(explorer).workbench.recipe().params[1].value
 }
 
-fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
+pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
     explorer.get_by_role_and_label(Role::TextInput, name).click();
     explorer.run_steps(2);
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -303,4 +303,39 @@ fn a_packs_numbers_are_sliders_and_its_screenshot_waits_for_it() {
     explorer.get_by_label_contains("made with the pack `spires`");
     session(explorer).open(pack);
     assert_eq!(session(explorer).workbench.recipe().terrain_digest(), tuned);
+}
+
+#[test]
+fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    ["Terrain", "Noises", "Shape", "Ridged"].iter().for_each(|label| click(explorer, label));
+    for kind in ["minecraft", "fnl:cellular"] {
+        explorer.get_by_role_and_label(Role::ComboBox, "Kind").click();
+        explorer.run_steps(3);
+        click(explorer, kind);
+        assert!(session(explorer).workbench.error().is_none() && session(explorer).workbench.take_regeneration());
+    }
+    explorer.get_by_label("Copy as code").click();
+    explorer.step();
+    let copied = format!("{:?}", explorer.output().platform_output.commands);
+    assert!(copied.contains("NoiseType::Cellular") && copied.contains("FractalType::Ridged"), "{copied}");
+}
+
+#[test]
+fn bands_are_turned_on_listed_reordered_split_and_removed() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    ["Terrain", "Colour bands", "Colour by height", "One by one"].iter().for_each(|label| click(explorer, label));
+    let mut after_top = |button: &str| {
+        explorer.get_all_by_label_contains(button).next().unwrap().click();
+        explorer.run_steps(3);
+        let workbench = &mut session(explorer).workbench;
+        (workbench.take_regeneration(), workbench.recipe().bands.list.clone())
+    };
+    let ((_, before), (is_regenerated, swapped)) = (after_top("One by one"), after_top("with the band below"));
+    assert!(!is_regenerated && swapped[10].colour == before[11].colour && swapped[11].colour == before[10].colour);
+    assert_eq!(after_top("Add a band").1.len(), 13);
+    assert_eq!(after_top("Remove this band").1.len(), 12);
+    assert!(after_top("Colour by height").0 && session(explorer).workbench.recipe().bands.strata.is_empty());
 }
