@@ -33,7 +33,7 @@ impl Arguments {
         let (document_a, recipe_a, shot_a) = self.options.open(&self.a)?;
         let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
         let recipe_b = document_b.apply(&self.set_b)?;
-        let (view, size) = self.camera.resolve(&recipe_a, shot_a.or(shot_b).as_ref(), View::default());
+        let (view, size) = self.camera.resolve(&recipe_a, shot_a.or(shot_b).as_ref(), View::default())?;
         let worlds = [(document_a, recipe_a.into()), (document_b, recipe_b.into())];
         self.output.render(self.options.threads(), |studio, report| {
             Ok(studio.compare(worlds, self.mode, 0.5, &view, size, report)?.to_png(None)?)

@@ -26,7 +26,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
         let default_view = if is_software { View::for_software() } else { View::default() };
-        let Framed { document, view, .. } = self.camera.frame(&self.world, default_view)?;
+        let Framed { document, view, .. } = self.camera.frame(&self.world, default_view.clone())?;
         if let Some(folder) = &self.shots {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }

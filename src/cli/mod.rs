@@ -23,6 +23,8 @@ mod sample;
 mod shot;
 mod slice;
 #[cfg(feature = "app")]
+mod style;
+#[cfg(feature = "app")]
 mod sweep;
 
 use std::ffi::OsString;
@@ -88,7 +90,9 @@ fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
             placed += 1;
         } else if !word.starts_with("--") {
             break;
-        } else if !word.contains('=') && !["--json", "--chunk-borders", "--help", "--version"].contains(&word) {
+        } else if !word.contains('=')
+            && !["--json", "--chunk-borders", "--smooth", "--no-smooth", "--help", "--version"].contains(&word)
+        {
             next += 1;
         }
         next += 1;

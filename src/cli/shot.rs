@@ -59,7 +59,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let Framed { document, recipe, view, size } = self.camera.frame(&self.world, View::default())?;
         self.output.render(self.world.options.threads(), |studio, report| {
-            Shot::new(&document, view, size)?.to_png(&studio.photograph(recipe.into(), &view, size, report)?)
+            Shot::new(&document, view.clone(), size)?.to_png(&studio.photograph(recipe.into(), &view, size, report)?)
         })
     }
 }

@@ -19,6 +19,7 @@ mod heightmap;
 mod job;
 pub mod map;
 mod raster;
+mod smooth;
 mod vox;
 
 use std::io;
@@ -40,6 +41,8 @@ pub enum ExportError {
     OutsideWorld,
     #[error("the name must end in one of {}", Format::ALL.map(|format| format!(".{}", format.extension())).join(", "))]
     UnknownFormat,
+    #[error("only a mesh can be smooth, so the name must end in .glb")]
+    NotGlb,
     #[error("the name of the picture must end in .png")]
     NotPng,
     #[error("the area is {}×{} blocks, and the limit for .{} is {} a side", size[0], size[1], format.extension(), format.max_side())]
@@ -113,11 +116,7 @@ impl Format {
 /// Writes `area` to `path`, in the [`Format`] that its extension names. The file is the same for any
 /// number of threads.
 pub fn export(world: &World, area: Area, path: &Path, job: Job) -> Result<(), ExportError> {
-    let format = Format::of(path).ok_or(ExportError::UnknownFormat)?;
-    if area.size().iter().any(|&side| side > format.max_side()) {
-        return Err(ExportError::AreaTooLarge { size: area.size(), format });
-    }
-    let write = match format {
+    let write = match format_for(area, path)? {
         Format::Npy => heightmap::write_npy,
         Format::Png => heightmap::write_png,
         Format::R16 => heightmap::write_r16,
@@ -125,4 +124,20 @@ pub fn export(world: &World, area: Area, path: &Path, job: Job) -> Result<(), Ex
         Format::Vox => vox::write,
     };
     files::replace_with(path, |output| write(world, area, job, output))
+}
+
+/// Writes the smooth ground of `area` and its water to `path`, which must be a `.glb`.
+pub fn export_smooth(world: &World, area: Area, path: &Path, job: Job) -> Result<(), ExportError> {
+    match format_for(area, path)? {
+        Format::Glb => files::replace_with(path, |output| smooth::write(world, area, job, output)),
+        _ => Err(ExportError::NotGlb),
+    }
+}
+
+fn format_for(area: Area, path: &Path) -> Result<Format, ExportError> {
+    let format = Format::of(path).ok_or(ExportError::UnknownFormat)?;
+    if area.size().iter().any(|&side| side > format.max_side()) {
+        return Err(ExportError::AreaTooLarge { size: area.size(), format });
+    }
+    Ok(format)
 }

@@ -22,6 +22,9 @@ use crate::recipe::{BlockId, Recipe};
 pub enum Stage {
     /// Bare rock, fluids and ore veins.
     Terrain,
+    /// Rock, fluids and soil, with no features.
+    #[value(skip)]
+    Soil,
     /// Everything.
     #[default]
     Full,
@@ -90,7 +93,7 @@ impl Generator {
         }
         sort_fluids(tile, recipe);
 
-        let features = world.features().filter(|_| stage != Stage::Terrain);
+        let features = world.features().filter(|_| !matches!(stage, Stage::Terrain | Stage::Soil));
         let soils = recipe.surface.iter().filter(|_| stage != Stage::Terrain).map(|rule| rule.top.max(rule.under));
         let of_features = features.map(|_| BlockId((recipe.palette.blocks().len() - 1) as u8));
         if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {

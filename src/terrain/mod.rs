@@ -10,6 +10,7 @@ mod bands;
 mod batch;
 mod centres;
 mod coords;
+pub mod cut;
 mod exterior;
 mod far_aquifers;
 mod features;
@@ -28,6 +29,7 @@ mod ties;
 mod tile;
 mod veins;
 mod world;
+pub mod xray;
 
 pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
 pub use features::Visit;

@@ -38,7 +38,7 @@ impl Session {
         let Some(document) = self.report(document.map_err(Into::into)) else { return false };
         let opened = self.adopt(document.clone());
         if !opened && document.has_source() {
-            self.unfinished_shot = Some((document, shot.view));
+            self.unfinished_shot = Some((document, shot.view.clone()));
             self.tell("Drop what is missing on the window, or open it, and the picture's world will follow".into());
         }
         opened
@@ -68,6 +68,7 @@ impl Session {
         let outcome = self.workbench.open(document);
         let opened = self.report(outcome.map_err(Into::into)).is_some();
         if opened {
+            self.view.start_for(self.workbench.recipe());
             self.notices.clear();
             self.memory.set_draft_aside();
             self.remember_files();

@@ -170,7 +170,7 @@ impl Gallery {
                 session.adopt_shot(&shot, &path);
             }
             if ui.small_button("Camera").on_hover_text("Its camera, in the world that you have now").clicked() {
-                session.view = shot.view;
+                session.view = shot.view.clone();
             }
             let is_picked = self.picked.as_ref().is_some_and(|(picked, _)| *picked == path);
             if ui

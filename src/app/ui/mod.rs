@@ -6,6 +6,7 @@ mod background;
 mod bands;
 mod comparison;
 mod customized;
+mod cutaway;
 mod export;
 mod features;
 mod files;
