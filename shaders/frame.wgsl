@@ -50,6 +50,8 @@ struct Frame {
     sample_weight: f32,
     // If set, the blend so far was made from another pose.
     is_flying: u32,
+    // How far the world's floor is below the sea.
+    sea_to_floor: f32,
     earlier_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.
@@ -63,6 +65,9 @@ struct Frame {
 fn clip_from_camera(position: vec3f) -> vec4f {
     return frame.clip_from_camera * vec4f(position, 1.0);
 }
+
+// A surface in the plane of a cutaway has CUT_FACE in place of its number.
+const CUT_FACE: u32 = 6u;
 
 // Faces are numbered −x, +x, −y, +y, −z, +z.
 fn face_normal(face: u32) -> vec3f {

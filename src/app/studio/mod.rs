@@ -49,7 +49,7 @@ impl Subject {
         let whole = [0, 0, size[0], size[1]];
         Scene {
             size,
-            view: *view,
+            view: view.clone(),
             is_in_flight,
             panes: Pane::new(&self.streamer.stream, &self.recipe, whole, whole).into_iter().collect(),
         }
@@ -191,6 +191,11 @@ mod tests {
             let channels = image.pixels.as_flattened().iter().zip(still.pixels.as_flattened());
             channels.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / f64::from(3 * size[0] * size[1])
         };
-        assert!(error(&flown) < 2.5 && error(&first) > 15.0, "off by {}, from {}", error(&flown), error(&first));
+        assert!(
+            error(&flown) < error(&first) / 8.0 && error(&first) > 15.0,
+            "off by {}, from {}",
+            error(&flown),
+            error(&first)
+        );
     }
 }
