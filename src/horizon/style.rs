@@ -1,11 +1,12 @@
 //! The ways to show a world, and how a tile is made for each.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use crate::mesh::{Mesher, TileMesh};
 use crate::terrain::cut::{Cut, Remains};
 use crate::terrain::xray::Xray;
-use crate::terrain::{Generator, Stage, TileKey, World};
+use crate::terrain::{Generator, Stage, Tile, TileKey, World};
 
 /// What the tiles show of a world.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,31 +65,32 @@ impl Order {
         (self.has_interior, self.remains) == (other.has_interior, other.remains)
     }
 
-    pub(super) fn make(self, world: &World, style: &Style) -> TileMesh {
-        let cut = match self.remains {
-            Remains::Whole => None,
-            Remains::Part(cut) => Some(cut),
-            Remains::Nothing => return TileMesh::empty(self.key, world.recipe().min_y),
+    /// The blocks that `style` shows of the tile, unless the cut leaves none.
+    pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &Style) -> Option<Cow<'a, Tile>> {
+        let stage = match style {
+            Style::Smooth => Stage::Soil,
+            _ if self.has_interior => Stage::Full,
+            _ => Stage::Exterior,
         };
+        let tile = (self.remains != Remains::Nothing).then(|| generator.generate(world, self.key, stage))?;
+        let mut tile = Cow::Borrowed(tile);
+        style.xray().iter().for_each(|xray| xray.apply(&world.recipe().palette, tile.to_mut()));
+        if let Remains::Part(cut) = self.remains {
+            cut.apply(tile.to_mut());
+        }
+        Some(tile)
+    }
+
+    pub(super) fn make(self, world: &World, style: &Style) -> TileMesh {
         TOOLS.with_borrow_mut(|(generator, mesher)| {
-            let stage = match style {
-                Style::Smooth => Stage::Soil,
-                _ if self.has_interior => Stage::Full,
-                _ => Stage::Exterior,
+            let Some(tile) = self.blocks(generator, world, style) else {
+                return TileMesh::empty(self.key, world.recipe().min_y);
             };
-            let tile = generator.generate(world, self.key, stage);
-            match (style, cut) {
-                (Style::Smooth, _) => TileMesh::smooth(tile),
-                (Style::Blocks { xray: None, .. }, None) => mesher.mesh(tile),
-                (Style::Blocks { xray, .. }, _) => {
-                    let mut tile = tile.clone();
-                    xray.iter().for_each(|xray| xray.apply(&world.recipe().palette, &mut tile));
-                    cut.iter().for_each(|cut| cut.apply(&mut tile));
-                    let mut mesh = mesher.mesh(&tile);
-                    cut.iter().for_each(|&cut| mesh.mark_cut_face(cut));
-                    mesh
-                }
+            let mut mesh = if *style == Style::Smooth { TileMesh::smooth(&tile) } else { mesher.mesh(&tile) };
+            if let Remains::Part(cut) = self.remains {
+                mesh.mark_cut_face(cut);
             }
+            mesh
         })
     }
 }

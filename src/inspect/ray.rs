@@ -2,9 +2,9 @@
 
 use glam::{DVec3, I64Vec3, Vec2};
 
-use crate::horizon::{DrawnTile, Landscape, Lens, Pose};
+use crate::horizon::{DrawnTile, Landscape, Lens, Medium, Pose};
 use crate::recipe::BlockId;
-use crate::terrain::{BlockPos, Generator, Stage, Tile, TileKey, World};
+use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, World, column_index};
 
 /// A half line, in blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,15 +26,11 @@ pub struct Hit {
     pub stride: u32,
 }
 
-fn as_drawn<'a>(generator: &'a mut Generator, world: &World, key: TileKey) -> &'a Tile {
-    generator.generate(world, key, if key.level == 0 { Stage::Full } else { Stage::Exterior })
-}
-
 impl Hit {
     /// The same place, with the block that `world` has there.
     pub fn in_world(self, generator: &mut Generator, world: &World) -> Self {
         let key = TileKey::containing([self.position.x, self.position.z], self.stride.ilog2() as u8);
-        Self { block: as_drawn(generator, world, key).block(self.position).unwrap_or(BlockId::AIR), ..self }
+        Self { block: generator.generate(world, key, Stage::Full).block(self.position).unwrap_or(BlockId::AIR), ..self }
     }
 
     /// The lowest and the highest corner of the block as it is drawn.
@@ -54,22 +50,23 @@ impl Ray {
 
     /// The first face that it meets in the landscape, whose tiles are generated again for that. Faces are
     /// seen from outside only, so a ray that starts in rock or water passes out of it.
-    pub fn cast(self, generator: &mut Generator, Landscape { world, tiles, .. }: &Landscape) -> Option<Hit> {
-        let crossing = |DrawnTile { mesh, .. }: &DrawnTile| {
+    pub fn cast(self, generator: &mut Generator, Landscape { world, style, tiles }: &Landscape) -> Option<Hit> {
+        let crossing = |DrawnTile { mesh, order, .. }: &DrawnTile| {
             let ([x, z], width) = (mesh.key.origin().map(|blocks| blocks as f64), mesh.key.width() as f64);
             // Most tiles pass beneath the ray, and need not be generated.
             let sky = world.recipe().sea_level.max(mesh.min_y + mesh.layers.end.cast_signed()) + 1;
             let corners = [DVec3::new(x, mesh.min_y.into(), z), DVec3::new(x + width, sky.into(), z + width)];
-            Some((mesh.key, self.within(corners)?))
+            Some((*order, self.within(corners)?))
         };
         let mut crossed: Vec<_> = tiles.iter().filter_map(crossing).collect();
         crossed.sort_by(|(_, [a, _]), (_, [b, _])| a.total_cmp(b));
-        let mut medium = None;
-        crossed.into_iter().find_map(|(key, [entry, exit])| {
-            let tile = as_drawn(generator, world, key);
-            self.blocks(tile, entry, exit).find(|hit| {
-                let before = medium.replace(hit.block).unwrap_or(if entry > 0.0 { BlockId::AIR } else { hit.block });
-                hit.block != BlockId::AIR && hit.block != before && [BlockId::AIR, BlockId::WATER].contains(&before)
+        let mut before = None;
+        crossed.into_iter().find_map(|(order, [entry, exit])| {
+            let tile = order.blocks(generator, world, style)?;
+            self.blocks(&tile, entry, exit).find(|&hit| {
+                let medium = medium(&tile, hit);
+                let before = before.replace(medium).unwrap_or(if entry > 0.0 { Medium::Air } else { medium });
+                matches!((before, medium), (Medium::Air, Medium::Water) | (Medium::Air | Medium::Water, Medium::Ground))
             })
         })
     }
@@ -113,13 +110,26 @@ impl Ray {
     }
 }
 
+/// What a block of `tile` is to the eye. An x-ray makes even air solid.
+fn medium(tile: &Tile, Hit { position: BlockPos { x, y, z }, block, .. }: Hit) -> Medium {
+    let [across, along] = [x, z].map(|blocks| (blocks >> tile.key.level).rem_euclid(TILE_WIDTH as i64) as isize);
+    let is_solid =
+        usize::try_from(y - tile.min_y).is_ok_and(|layer| tile.solid.contains(column_index(across, along), layer));
+    match block {
+        BlockId::AIR if !is_solid => Medium::Air,
+        BlockId::WATER if !is_solid => Medium::Water,
+        _ => Medium::Ground,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::horizon::Stream;
-    use crate::picture::View;
+    use crate::horizon::{Stream, Style};
+    use crate::picture::{Cutaway, View};
+    use crate::terrain::cut::{Axis, Side};
     use crate::terrain::tests::small_world;
 
     fn landscape(view: &View) -> Arc<Landscape> {
@@ -138,8 +148,10 @@ mod tests {
         let pose = Pose { at: [-20.3, 90.5, 7.9], yaw: 130.0, pitch: 35.0 };
         let landscape = landscape(&View { pose, distance: 400.0, detail: 80.0, ..View::default() });
         let (mut generator, mut random, mut strides) = (Generator::default(), fastrand::Rng::with_seed(5), Vec::new());
-        let tiles =
-            landscape.tiles.iter().map(|drawn| as_drawn(&mut generator, &landscape.world, drawn.mesh.key).clone());
+        let tiles = landscape
+            .tiles
+            .iter()
+            .map(|drawn| drawn.order.blocks(&mut generator, &landscape.world, &Style::PLAIN).unwrap().into_owned());
         let tiles: Vec<_> = tiles.collect();
         for _ in 0..60 {
             let ray = Ray::through(&pose, Lens { size: [160, 90] }, Vec2::new(random.f32(), random.f32()) * 2.0 - 1.0);
@@ -159,5 +171,14 @@ mod tests {
             |y: f64| Ray { origin: pose.eye(), direction: DVec3::Y * y }.cast(&mut Generator::default(), &landscape);
         assert_eq!(straight(-1.0).map(|hit| [hit.position.x, hit.position.z]), Some([-21, 7]));
         assert_eq!(straight(1.0), None);
+    }
+
+    #[test]
+    fn a_ray_stops_at_the_face_of_a_cutaway() {
+        let pose = Pose { at: [0.5, -8.5, 0.5], yaw: 0.0, pitch: 0.0 };
+        let cutaway = Some(Cutaway { axis: Axis::Z, at: 37, keep: Side::Higher, follows: false });
+        let landscape = landscape(&View { pose, distance: 100.0, cutaway, ..View::default() });
+        let hit = Ray::through(&pose, Lens { size: [160, 90] }, Vec2::ZERO).cast(&mut Generator::default(), &landscape);
+        assert_eq!(hit, Some(Hit { position: BlockPos { x: 0, y: -9, z: 37 }, block: BlockId::STONE, stride: 1 }));
     }
 }
