@@ -1,13 +1,16 @@
-//! Greedy meshing of one window.
+//! Greedy meshing of one window, sixteen columns at a time.
 //!
-//! Whole words are first compared with their neighbours, to find the visible faces and which of them
-//! look just like the next one along. Merging then only follows those links.
+//! Whole words are compared with their neighbours, to find the visible faces and which of them look
+//! just like the next one along. Linked faces form *runs*: upright on a wall, and along x on a floor.
+//! A run merges with those beside it that have the same ends. So all of it is bit arithmetic, and
+//! each quad is marked by one bit before any is written.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::quad::{Face, Quad};
-use super::window::{BODY, INSIDE, Window, column, moved};
+use super::window::{INSIDE, Step, Window};
 use crate::recipe::BlockId;
+use crate::terrain::CHUNK_WIDTH;
 
 /// What is to be meshed.
 pub(super) struct Source<'a> {
@@ -23,158 +26,205 @@ pub(super) struct Source<'a> {
     pub with_occlusion: bool,
 }
 
-/// Working space, for one direction at a time.
+/// Working space, for one direction at a time. The rims stay empty.
 pub(super) struct Greedy {
-    /// The visible faces that are in no quad yet.
     faces: Window,
-    /// Along u and along v: the faces that look the same as the next one.
-    links: [Window; 2],
+    /// The faces that look the same as the next one of their run.
+    along: Window,
+    /// The faces that look the same as the one beside them.
+    across: Window,
+    /// The mark of each run that merges with the one beside it. A run's mark is its top face on a
+    /// wall, and its first on a floor: that is where each learns whether all of it agrees.
+    merges: Window,
 }
 
-/// The eight blocks round the one in front of a face, as steps along u and v.
-const RING: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+const HERE: Step = [0; 3];
 
-/// The packed occlusion of four corners, for each pattern of [`RING`].
-static OCCLUSION: [u8; 256] = {
-    const fn corner(ring: usize, side: usize, other_side: usize, between: usize) -> u8 {
-        let sides = (ring >> side & 1) + (ring >> other_side & 1);
-        if sides == 2 { 3 } else { (sides + (ring >> between & 1)) as u8 }
-    }
-    let mut table = [0; 256];
-    let mut ring = 0;
-    while ring < 256 {
-        table[ring] = corner(ring, 3, 1, 0)
-            | corner(ring, 4, 1, 2) << 2
-            | corner(ring, 3, 6, 5) << 4
-            | corner(ring, 4, 6, 7) << 6;
-        ring += 1;
-    }
-    table
-};
-
-/// The step to the block in front of a face, and then `along` its two tangents.
-#[inline(always)]
-const fn front(face: Face, along: (i32, i32)) -> [i32; 3] {
-    let (n, [u, v]) = (face.normal(), face.tangents());
-    let (a, b) = along;
-    [n[0] + a * u[0] + b * v[0], n[1] + a * u[1] + b * v[1], n[2] + a * u[2] + b * v[2]]
+/// How the faces of one direction are laid out.
+struct Axes {
+    is_flat: bool,
+    normal: Step,
+    along: Step,
+    across: Step,
+    /// As in [`Face::tangents`].
+    tangents: [Step; 2],
 }
 
-/// The steps to the 3×4 blocks in front of a face and its neighbour along u, or along v.
-const fn lines(face: Face, along_v: bool) -> [[[i32; 3]; 4]; 3] {
-    let mut lines = [[[0; 3]; 4]; 3];
-    let mut index = 0;
-    while index < 12 {
-        let (across, along) = (index as i32 / 4 - 1, index as i32 % 4 - 1);
-        lines[index / 4][index % 4] = front(face, if along_v { (across, along) } else { (along, across) });
-        index += 1;
+impl Axes {
+    const fn of(face: Face) -> Self {
+        let [u, v] = face.tangents();
+        let is_flat = u[1] == 0;
+        let (along, across) = if is_flat { (v, u) } else { (u, v) };
+        Self { is_flat, normal: face.normal(), along, across, tangents: [u, v] }
     }
-    lines
-}
-
-/// Two open faces side by side are shaded alike if each line of blocks past them is all of one kind.
-#[inline(always)]
-fn shading_changes(blockers: &Window, index: usize, [left, middle, right]: [[[i32; 3]; 4]; 3]) -> u32 {
-    let ends = blockers.at(index, middle[0]) | blockers.at(index, middle[3]);
-    ends | line_changes(blockers, index, left) | line_changes(blockers, index, right)
 }
 
 #[inline(always)]
-fn line_changes(blockers: &Window, index: usize, [a, b, c, d]: [[i32; 3]; 4]) -> u32 {
-    let first = blockers.at(index, a);
-    (first ^ blockers.at(index, b)) | (first ^ blockers.at(index, c)) | (first ^ blockers.at(index, d))
+const fn moved(from: Step, times: i32, step: Step) -> Step {
+    [from[0] + times * step[0], from[1] + times * step[1], from[2] + times * step[2]]
+}
+
+impl Source<'_> {
+    /// The faces of row `x` that do not look like the one a `step` away, supposing that both show.
+    #[inline(always)]
+    fn changes<S: Simd>(&self, simd: S, x: usize, normal: Step, [step, sideways]: [Step; 2]) -> u32x16<S> {
+        let mut changes = u32x16::splat(simd, 0);
+        if self.with_occlusion {
+            // They are shaded alike if each line of blocks past them is all of one kind.
+            changes = self.blockers.row(simd, x, moved(normal, -1, step))
+                | self.blockers.row(simd, x, moved(normal, 2, step));
+            for side in [-1, 1] {
+                let line = moved(normal, side, sideways);
+                let first = self.blockers.row(simd, x, line);
+                for along in [-1, 1, 2] {
+                    changes |= first ^ self.blockers.row(simd, x, moved(line, along, step));
+                }
+            }
+        }
+        for material in self.materials {
+            changes |= material.row(simd, x, HERE) ^ material.row(simd, x, step);
+        }
+        changes
+    }
+
+    /// The packed occlusion of the four corners of the face at each lane's `bit`.
+    #[inline(always)]
+    fn occlusion<S: Simd>(&self, simd: S, x: usize, axes: &Axes, bit: u32x16<S>) -> u32x16<S> {
+        let (mut packed, [u, v]) = (u32x16::splat(simd, 0), axes.tangents);
+        if self.with_occlusion {
+            for (shift, a, b) in [(0, -1, -1), (2, 1, -1), (4, -1, 1), (6, 1, 1)] {
+                let side = self.blockers.row(simd, x, moved(axes.normal, a, u));
+                let other_side = self.blockers.row(simd, x, moved(axes.normal, b, v));
+                let between = self.blockers.row(simd, x, moved(moved(axes.normal, a, u), b, v));
+                // The number of the three, but both sides alone close a corner too.
+                let (both, one) = (side & other_side, side ^ other_side);
+                packed = (bit & (both | (one ^ between))).simd_ne(0).select(packed | 1 << shift, packed);
+                packed = (bit & (both | (one & between))).simd_ne(0).select(packed | 2 << shift, packed);
+            }
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, x: usize, bit: u32x16<S>) -> u32x16<S> {
+        let mut id = u32x16::splat(simd, self.base.0.into());
+        for (place, material) in self.materials.iter().enumerate() {
+            id = (material.row(simd, x, HERE) & bit).simd_ne(0).select(id ^ 1 << place, id);
+        }
+        id
+    }
 }
 
 impl Greedy {
     pub const fn new() -> Self {
-        Self { faces: Window::EMPTY, links: [Window::EMPTY; 2] }
+        Self { faces: Window::EMPTY, along: Window::EMPTY, across: Window::EMPTY, merges: Window::EMPTY }
     }
 
     /// Adds the quads that look towards `Face::ALL[FACE]`.
     #[inline(always)]
     pub fn mesh<const FACE: usize, S: Simd>(&mut self, simd: S, source: &Source, quads: &mut Vec<Quad>) {
-        let normal = const { Face::ALL[FACE].normal() };
-        for index in BODY {
-            self.faces.0[index] = source.blocks.0[index] & !source.blockers.at(index, normal) & INSIDE.0[index];
+        let axes = const { Axes::of(Face::ALL[FACE]) };
+        let mut any = u32x16::splat(simd, 0);
+        for x in 0..CHUNK_WIDTH {
+            let faces = source.blocks.row(simd, x, HERE) & !source.blockers.row(simd, x, axes.normal) & INSIDE;
+            self.faces.set_row(x, faces);
+            any |= faces;
         }
-        let mut occupied = [0u64; 5];
-        for (group, start) in BODY.step_by(16).enumerate() {
-            let words = u32x16::from_slice(simd, &self.faces.0[start..start + 16]);
-            occupied[group / 4] |= words.simd_ne(0).to_bitmask() << (group % 4 * 16);
-        }
-        if occupied == [0; 5] {
-            return;
-        }
-        self.link::<FACE>(source);
-        for (group, mut words) in occupied.into_iter().enumerate() {
-            while words != 0 {
-                let index = (BODY.start + 64 * group + words.trailing_zeros() as usize).min(BODY.end - 1);
-                words &= words - 1;
-                while self.faces.0[index] != 0 {
-                    quads.push(self.take_quad::<FACE>(source, index));
-                }
-            }
+        if any.simd_ne(0).any_true() {
+            self.link(simd, source, &axes);
+            self.find_merges(simd, &axes);
+            self.write(simd, source, Face::ALL[FACE], &axes, quads);
         }
     }
 
     #[inline(always)]
-    fn link<const FACE: usize>(&mut self, source: &Source) {
-        let [u, v] = const { Face::ALL[FACE].tangents() };
-        let [along_u, along_v] = &mut self.links;
-        if source.with_occlusion {
-            for index in BODY {
-                along_u.0[index] = !shading_changes(source.blockers, index, const { lines(Face::ALL[FACE], false) });
-                along_v.0[index] = !shading_changes(source.blockers, index, const { lines(Face::ALL[FACE], true) });
-            }
-        } else {
-            along_u.0[BODY].fill(u32::MAX);
-            along_v.0[BODY].fill(u32::MAX);
-        }
-        for material in source.materials {
-            for index in BODY {
-                along_u.0[index] &= !(material.0[index] ^ material.at(index, u));
-                along_v.0[index] &= !(material.0[index] ^ material.at(index, v));
-            }
+    fn link<S: Simd>(&mut self, simd: S, source: &Source, &Axes { normal, along, across, .. }: &Axes) {
+        for x in 0..CHUNK_WIDTH {
+            let faces = self.faces.row(simd, x, HERE);
+            let linked = [
+                faces & self.faces.row(simd, x, along) & !source.changes(simd, x, normal, [along, across]),
+                faces & self.faces.row(simd, x, across) & !source.changes(simd, x, normal, [across, along]),
+            ];
+            self.along.set_row(x, linked[0]);
+            self.across.set_row(x, linked[1]);
         }
     }
 
-    /// Removes the largest quad that starts at the lowest face of a word: first along u, then along v.
     #[inline(always)]
-    fn take_quad<const FACE: usize>(&mut self, source: &Source, index: usize) -> Quad {
-        let face = const { Face::ALL[FACE] };
-        let [u, v] = const { Face::ALL[FACE].tangents() };
-        let (faces, [along_u, along_v]) = (&mut self.faces.0, &self.links);
-        let bit = faces[index].trailing_zeros();
-
-        // The first row is some bits of one word on an upright face, and one bit of some words on a flat one.
-        let (mut bits, mut words) = (1 << bit, 1);
-        if u[1] == 1 {
-            let linked = (along_u.0[index] & faces[index] >> 1) >> bit;
-            bits = (linked ^ (linked + 1)) << bit;
-            faces[index] ^= bits;
-        } else {
-            faces[index] ^= bits;
-            while along_u.0[index + words - 1] & faces[index + words] & bits != 0 {
-                faces[index + words] ^= bits;
-                words += 1;
-            }
+    fn find_merges<S: Simd>(&mut self, simd: S, axes: &Axes) {
+        let back = moved(HERE, -1, axes.along);
+        let mut rest_agrees = u32x16::splat(simd, 0);
+        for x in (0..CHUNK_WIDTH).rev() {
+            let (goes_on, came_on) = (self.along.row(simd, x, HERE), self.along.row(simd, x, back));
+            let ends_differ = (goes_on ^ self.along.row(simd, x, axes.across))
+                | (came_on ^ self.along.row(simd, x, moved(back, 1, axes.across)));
+            let (agrees, starts) =
+                (self.across.row(simd, x, HERE) & !ends_differ, self.faces.row(simd, x, HERE) & !came_on);
+            rest_agrees = agrees & (!goes_on | rest_agrees);
+            // On a wall, a carry climbs from the foot of each run for as long as it agrees.
+            let merges =
+                if axes.is_flat { rest_agrees & starts } else { ((agrees & goes_on) + starts) & agrees & !goes_on };
+            self.merges.set_row(x, merges);
         }
-        let (mut row, mut rows) = (index, 1);
-        while (row..row + words).all(|word| along_v.0[word] & faces[moved(word, v)] & bits == bits) {
-            (row, rows) = (moved(row, v), rows + 1);
-            faces[row..row + words].iter_mut().for_each(|word| *word ^= bits);
-        }
-
-        let mut ring = 0;
-        if source.with_occlusion {
-            for (place, along) in RING.into_iter().enumerate() {
-                ring |= (source.blockers.at(index, front(face, along)) >> bit & 1) << place;
-            }
-        }
-        let id = source.materials.iter().rev().fold(0, |id, material| id << 1 | material.0[index] >> bit & 1);
-        let [x, z] = column(index);
-        let position = [source.origin[0] + x, source.origin[1] + bit - 1, source.origin[2] + z];
-        let length = if u[1] == 1 { bits.count_ones() } else { words as u32 };
-        Quad::new(face, position, [length, rows], OCCLUSION[ring as usize], BlockId(source.base.0 ^ id as u8))
     }
+
+    #[inline(always)]
+    fn write<S: Simd>(&self, simd: S, source: &Source, face: Face, axes: &Axes, quads: &mut Vec<Quad>) {
+        let splat = |value| u32x16::splat(simd, value);
+        let z = u32x16::from_fn(simd, |lane| lane as u32) + source.origin[2];
+        for x in 0..CHUNK_WIDTH {
+            let faces = self.faces.row(simd, x, HERE);
+            let starts = faces & !self.along.row(simd, x, moved(HERE, -1, axes.along));
+            let marks = if axes.is_flat { starts } else { faces & !self.along.row(simd, x, HERE) };
+            let mut left = marks & !self.merges.row(simd, x, moved(HERE, -1, axes.across));
+            while left.simd_ne(0).any_true() {
+                let bit = left & !(left - 1);
+                left ^= bit;
+                let (mark, more_across) = (highest_bit(bit), follow(simd, &self.merges, x, axes.across, bit));
+                let (foot, more) = if axes.is_flat {
+                    (mark, [more_across, follow(simd, &self.along, x, axes.along, bit)])
+                } else {
+                    let foot = highest_bit(starts & (bit | (bit - 1)));
+                    (foot, [mark - foot, more_across])
+                };
+                let position = [splat(source.origin[0] + x as u32), foot + source.origin[1] - 1, z];
+                let (occlusion, block) = (source.occlusion(simd, x, axes, bit), source.block(simd, x, bit));
+                append(quads, Quad::pack(splat(face as u32), position, more, occlusion, block), bit);
+            }
+        }
+    }
+}
+
+/// How many times each lane's `bit` is set in a row, going from the lane by `step`.
+#[inline(always)]
+fn follow<S: Simd>(simd: S, links: &Window, x: usize, step: Step, mut bit: u32x16<S>) -> u32x16<S> {
+    let (mut count, mut at) = (u32x16::splat(simd, 0), HERE);
+    loop {
+        // Most quads are small, and a few steps too many cost less than a branch that is guessed wrong.
+        for _ in 0..4 {
+            bit &= links.row(simd, x, at);
+            (count, at) = (count + bit.min(1), moved(at, 1, step));
+        }
+        if !bit.simd_ne(0).any_true() {
+            return count;
+        }
+    }
+}
+
+/// The place of each lane's highest bit, which must be below 31, from its exponent as a float.
+#[inline(always)]
+fn highest_bit<S: Simd>(bits: u32x16<S>) -> u32x16<S> {
+    // With the next bit cleared, rounding cannot carry into the exponent.
+    let float: f32x16<S> = (bits & !(bits >> 1)).cast_signed().to_float();
+    (float.to_bits() >> 23) - 127
+}
+
+/// Adds the quads of the lanes that have a `bit`.
+#[inline(always)]
+fn append<S: Simd>(quads: &mut Vec<Quad>, [first, second]: [u32x16<S>; 2], bit: u32x16<S>) {
+    let is_used = bit.simd_ne(0);
+    let (low, high) = first.compress(is_used).interleave(second.compress(is_used));
+    let length = quads.len() + is_used.to_bitmask().count_ones() as usize;
+    quads.extend_from_slice(bytemuck::cast_slice(&[low.to_array(), high.to_array()]));
+    quads.truncate(length);
 }

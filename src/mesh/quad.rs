@@ -1,5 +1,7 @@
 //! A rectangle of block faces in 8 bytes. `shaders/terrain.wgsl` unpacks the same layout.
 
+use std::ops::{BitOr, Shl};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::recipe::BlockId;
@@ -56,11 +58,17 @@ pub struct Quad([u32; 2]);
 
 impl Quad {
     #[inline(always)]
-    pub(super) fn new(face: Face, [x, layer, z]: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
-        Self([
-            x | z << 6 | layer << 12 | (v - 1) << 24,
-            (u - 1) | u32::from(occlusion) << 12 | u32::from(block.0) << 20 | (face as u32) << 28,
-        ])
+    pub(super) fn new(face: Face, position: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
+        Self(Self::pack(face as u32, position, [u - 1, v - 1], occlusion.into(), block.0.into()))
+    }
+
+    /// The words of one quad, or of a vector of them. Each length is given less one.
+    #[inline(always)]
+    pub(super) fn pack<T>(face: T, [x, layer, z]: [T; 3], [u, v]: [T; 2], occlusion: T, block: T) -> [T; 2]
+    where
+        T: BitOr<Output = T> + Shl<u32, Output = T>,
+    {
+        [x | z << 6 | layer << 12 | v << 24, u | occlusion << 12 | block << 20 | face << 28]
     }
 
     /// The column and layer, as x, y and z within the tile, of the first block that it belongs to.

@@ -3,49 +3,27 @@
 //! Each column is one `u32`, so a step up or down is a shift and a step sideways is an offset.
 //! Windows start where the surface does, and one usually holds all of a chunk's surface.
 
-use std::ops::Range;
+use fearless_simd::{prelude::*, u32x16};
 
 use crate::terrain::{CHUNK_WIDTH, Mask, Plane, SPAN, column_index};
 
 /// Layers in a window, without its rim. They are bits 1 to 30.
 pub(super) const LAYERS: usize = 30;
 
+/// The bits of a word that are not rim.
+pub(super) const INSIDE: u32 = ((1 << LAYERS) - 1) << 1;
+
 const PITCH: usize = CHUNK_WIDTH + 2;
+/// The word of the first column.
 const FIRST: usize = 32;
 
-/// The words from the first column to the last, with the rim's words that lie between them.
-pub(super) const BODY: Range<usize> = FIRST..FIRST + CHUNK_WIDTH * PITCH;
-
-/// For each word, the bits that are not rim.
-pub(super) static INSIDE: Window = {
-    let mut window = Window::EMPTY;
-    let mut index = BODY.start;
-    while index < BODY.end {
-        if (index - FIRST) % PITCH < CHUNK_WIDTH {
-            window.0[index] = ((1 << LAYERS) - 1) << 1;
-        }
-        index += 1;
-    }
-    window
-};
+/// Along x, y and z, in blocks.
+pub(super) type Step = [i32; 3];
 
 /// One bit for each block. It has spare words at both ends, so that loops need no edge cases.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Window(pub [u32; 368]);
-
-/// The index of the word one `step` away.
-#[inline(always)]
-pub(super) const fn moved(index: usize, step: [i32; 3]) -> usize {
-    index.wrapping_add_signed(step[0] as isize * PITCH as isize + step[2] as isize)
-}
-
-/// The x and z, within the chunk, of a word of the body.
-#[inline(always)]
-pub(super) fn column(index: usize) -> [u32; 2] {
-    let index = (index - FIRST) as u32;
-    [index / PITCH as u32, index % PITCH as u32]
-}
+pub(super) struct Window(pub [u32; 384]);
 
 /// The 18 rows of a plane that belong to the chunk whose first column is `[x, z]`.
 #[inline(always)]
@@ -72,10 +50,16 @@ impl Window {
         }
     }
 
-    /// For each block of a word, the bit of the block one `step` away.
+    /// For each block of the columns at `x`, the bit of the block one `step` away.
     #[inline(always)]
-    pub fn at(&self, index: usize, step: [i32; 3]) -> u32 {
-        let word = self.0[moved(index, step)];
-        if step[1] >= 0 { word >> step[1] } else { word << -step[1] }
+    pub fn row<S: Simd>(&self, simd: S, x: usize, step: Step) -> u32x16<S> {
+        let start = (FIRST + x * PITCH).wrapping_add_signed(step[0] as isize * PITCH as isize + step[2] as isize);
+        let words = u32x16::from_slice(simd, &self.0[start..start + CHUNK_WIDTH]);
+        if step[1] >= 0 { words >> step[1].unsigned_abs() } else { words << step[1].unsigned_abs() }
+    }
+
+    #[inline(always)]
+    pub fn set_row<S: Simd>(&mut self, x: usize, words: u32x16<S>) {
+        words.store_slice(&mut self.0[FIRST + x * PITCH..][..CHUNK_WIDTH]);
     }
 }
