@@ -25,6 +25,8 @@ mod shot;
 mod show;
 mod slice;
 #[cfg(feature = "app")]
+mod style;
+#[cfg(feature = "app")]
 mod sweep;
 
 use std::ffi::OsString;
@@ -94,7 +96,9 @@ fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
             placed += 1;
         } else if !word.starts_with("--") {
             break;
-        } else if !word.contains('=') && !["--json", "--chunk-borders", "--help", "--version"].contains(&word) {
+        } else if !word.contains('=')
+            && !["--json", "--chunk-borders", "--smooth", "--no-smooth", "--help", "--version"].contains(&word)
+        {
             next += 1;
         }
         next += 1;

@@ -1,5 +1,7 @@
 //! A rectangle of block faces in 8 bytes. `shaders/terrain.wgsl` unpacks the same layout.
 
+use std::ops::{BitOr, Shl};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::recipe::BlockId;
@@ -49,18 +51,24 @@ impl Face {
 /// | Word | Bits, from the lowest |
 /// |---|---|
 /// | 0 | x 6, z 6, layer 12, length along v less one 6 |
-/// | 1 | length along u less one 12, occlusion 8, block 8, face 3 |
+/// | 1 | length along u less one 12, occlusion 8, block 8, face 3, in a cut face 1 |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Quad([u32; 2]);
 
 impl Quad {
     #[inline(always)]
-    pub(super) fn new(face: Face, [x, layer, z]: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
-        Self([
-            x | z << 6 | layer << 12 | (v - 1) << 24,
-            (u - 1) | u32::from(occlusion) << 12 | u32::from(block.0) << 20 | (face as u32) << 28,
-        ])
+    pub(super) fn new(face: Face, position: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
+        Self(Self::pack(face as u32, position, [u - 1, v - 1], occlusion.into(), block.0.into()))
+    }
+
+    /// The words of one quad, or of a vector of them. Each length is given less one.
+    #[inline(always)]
+    pub(super) fn pack<T>(face: T, [x, layer, z]: [T; 3], [u, v]: [T; 2], occlusion: T, block: T) -> [T; 2]
+    where
+        T: BitOr<Output = T> + Shl<u32, Output = T>,
+    {
+        [x | z << 6 | layer << 12 | v << 24, u | occlusion << 12 | block << 20 | face << 28]
     }
 
     /// The column and layer, as x, y and z within the tile, of the first block that it belongs to.
@@ -81,7 +89,17 @@ impl Quad {
 
     /// The way that it looks.
     pub fn face(self) -> Face {
-        Face::ALL[(self.0[1] >> 28) as usize]
+        Face::ALL[(self.0[1] >> 28 & 7) as usize]
+    }
+
+    /// Whether it is part of the face that a cutaway opens.
+    #[cfg(test)]
+    pub(super) fn is_cut(self) -> bool {
+        self.0[1] >> 31 == 1
+    }
+
+    pub(super) fn mark_as_cut(&mut self) {
+        self.0[1] |= 1 << 31;
     }
 
     /// What it is made of.
