@@ -21,6 +21,7 @@ mod app;
 pub mod cli;
 pub mod compare;
 pub mod density;
+pub mod edit;
 pub mod export;
 mod files;
 pub mod horizon;

@@ -61,7 +61,7 @@ fn follow_edits(mut session: ResMut<Session>, streams: ResMut<Streams>) {
         }
     }
     if session.workbench.take_regeneration() {
-        tuned.stream.set_world(Terrain::new(session.workbench.recipe().clone()));
+        tuned.stream.set_world(Terrain::new(session.workbench.shown().recipe.clone()));
     }
 }
 

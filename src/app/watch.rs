@@ -75,6 +75,6 @@ fn reload(mut watch: ResMut<Watch>, mut session: ResMut<Session>, mut redraw: Me
     if is_due {
         // A pack's folder may have been replaced by a new one, which must be watched afresh.
         (watch.world, watch.files) = (None, Vec::new());
-        session.workbench.reload();
+        session.reload();
     }
 }

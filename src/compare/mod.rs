@@ -3,5 +3,5 @@
 mod differences;
 mod sweep;
 
-pub use differences::{Difference, carry_edits, differences};
+pub use differences::{Difference, carry_edits, differences, lost_edits};
 pub use sweep::{MAX_SWEEP_CELLS, Sweep, Variation};

@@ -119,10 +119,14 @@ impl<'a> Functions<'a> {
     where
         'a: 'n,
     {
-        let Some(Base { stack, settings }) = self.base else { return name };
+        self.name_in_pack(name).unwrap_or(name)
+    }
+
+    fn name_in_pack(&self, name: &str) -> Option<&'a str> {
+        let Base { stack, settings } = self.base?;
         let routed = |name: &str| settings.router.iter().map(|&(field, _)| field).find(|&field| field == name);
         let in_pack = |name: &str| routed(name).or(stack.functions.get_key_value(name).map(|(id, _)| &**id));
-        by_name_or_id(name, in_pack).unwrap_or(name)
+        by_name_or_id(name, in_pack)
     }
 
     /// Whether `density` stands for the packs' `final_density`, as it does unless the recipe defines it.
@@ -187,8 +191,9 @@ impl<'a> Functions<'a> {
                 self.record_use(&mut definition);
             }
             let (name, is_own) = (definition.name.into(), matches!(definition.origin, Origin::Recipe(_)));
-            let named = |formula: Cow<Formula>| NamedFormula { name, formula: formula.into_owned(), is_own, is_used };
-            self.formulas.extend(definition.formula.map(named));
+            let is_in_pack = self.name_in_pack(definition.name).is_some();
+            let named = |formula| NamedFormula { name, formula, is_own, is_in_pack, is_used };
+            self.formulas.extend(definition.formula.map(Cow::into_owned).map(named));
         }
         let noises = self.stack().into_iter().flat_map(|stack| &stack.noises);
         for fault in noises.filter_map(|(_, noise)| noise.as_ref().err()) {
@@ -333,7 +338,7 @@ impl<'a> Functions<'a> {
 }
 
 fn parse(field: &Field) -> Option<Formula> {
-    let parsed = match field.as_str() {
+    let parsed = match field.as_formula() {
         Some(text) => Formula::parse(text),
         None => Formula::parse(&field.number()?.to_string()),
     };

@@ -11,6 +11,7 @@ mod document;
 mod fault;
 mod features;
 mod fields;
+mod formulas;
 mod functions;
 mod history;
 mod noises;
@@ -38,6 +39,7 @@ pub use customized::Customized;
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};
+pub use formulas::FormulaField;
 pub use history::History;
 pub use noises::NamedNoise;
 pub use presets::{PRESETS, Preset};
@@ -114,6 +116,8 @@ pub struct NamedFormula {
     pub formula: Formula,
     /// Whether the recipe defines it, rather than a pack.
     pub is_own: bool,
+    /// Whether a pack defines it. If the recipe does too, the recipe's is the one that counts.
+    pub is_in_pack: bool,
     /// False for a pack's function that this world does not need.
     pub is_used: bool,
 }

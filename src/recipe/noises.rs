@@ -127,9 +127,10 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
     let in_pack = stack.and_then(|stack| by_name_or_id(field.name, |id| stack.noises.get_key_value(id)));
     let is_normal = field.get("kind").map_or(in_pack.is_some(), |kind| kind.as_str() == Some(Octaves::GAME_KIND));
     let own_keys = if is_normal { &NORMAL_KEYS[..] } else { &FRACTAL_KEYS };
-    field.allow_only(&[&["kind"], own_keys, &["style", "offset", "seed", "help"]].concat());
+    field.allow_only(&[&["kind"], own_keys, &["style", "offset", "seed", "seed_name", "help"]].concat());
+    let seed_name = field.get("seed_name").and_then(|field| field.text());
     let octaves = if is_normal {
-        let name = in_pack.map_or(field.name, |(id, _)| id);
+        let name = seed_name.unwrap_or(in_pack.map_or(field.name, |(id, _)| id));
         let settings = sliders::read_normal(field, in_pack.and_then(|(_, noise)| noise.as_ref().ok()));
         let seed = field.get("seed").and_then(|field| read_seed(&field)).unwrap_or(seeding.seed);
         Octaves::Normal {
@@ -138,7 +139,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
             settings: settings.unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() }),
         }
     } else {
-        Octaves::Fractal(read_fractal(field, seeding.seed))
+        Octaves::Fractal(read_fractal(field, seeding.seed.derive(seed_name.unwrap_or(field.name))))
     };
     let styling = read_styling(field);
     NamedNoise {
@@ -152,7 +153,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
     }
 }
 
-fn read_fractal(field: &Field, world_seed: Seed) -> NoiseSettings {
+fn read_fractal(field: &Field, derived_seed: Seed) -> NoiseSettings {
     let required = |name| if field.is_table() { field.require(name) } else { None };
     let kind = required("kind").and_then(|field| {
         let name = field.text()?;
@@ -168,7 +169,7 @@ fn read_fractal(field: &Field, world_seed: Seed) -> NoiseSettings {
     let octaves = field.get("octaves").and_then(|field| field.integer(1..=NoiseSettings::MAX_OCTAVES.into()));
     NoiseSettings {
         kind,
-        seed: own_seed.unwrap_or_else(|| world_seed.derive(field.name)),
+        seed: own_seed.unwrap_or(derived_seed),
         wavelength: required("wavelength").and_then(|field| field.number_in(NoiseSettings::WAVELENGTHS)).unwrap_or(1.0),
         octaves: octaves.unwrap_or(1) as u32,
         persistence: number("persistence", 0.0..=100.0).unwrap_or(0.5),

@@ -73,7 +73,7 @@ fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
     format!("not valid TOML: {}{hint}", error.message().trim_end())
 }
 
-fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
+pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     if let Some(field) = root.get("version")
         && let version = field.integer(1..=i32::MAX.into())?
         && version > VERSION

@@ -1,5 +1,6 @@
 //! The explorer's state, as plain data: the panel changes it, and systems act on it.
 
+mod clashes;
 mod jobs;
 mod memory;
 #[cfg(test)]

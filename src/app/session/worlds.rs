@@ -91,20 +91,22 @@ impl Session {
         self.game.iter().for_each(|game| newest.set_game(game));
         // If the edits do not fit the file as it is now they come back as they were, and Save asks for another name.
         let (base, edited) = (newest.with_text(&draft.base), newest.with_text(&draft.edited));
-        let merged = carry_edits(&base, &edited, &newest).ok();
-        if self.adopt(if merged.is_some() { newest } else { base }) {
-            // Where both changed one setting the file wins, and undo has the draft as it was.
-            [edited].iter().chain(&merged).for_each(|step| self.workbench.replace(step));
+        let newest = carry_edits(&base, &edited, &newest).is_ok().then_some(newest);
+        if self.adopt(newest.clone().unwrap_or_else(|| base.clone())) {
+            let has_clashed = self.replay(&draft, &base, newest.as_ref());
             self.view.pose = draft.pose.confined();
             self.keep_draft();
-            self.memory.discard(&draft);
+            if !has_clashed {
+                self.memory.discard(&draft);
+            }
         }
     }
 
     /// Stores the unsaved edits, or forgets them once there are none.
     pub fn keep_draft(&mut self) {
         let base = self.workbench.is_edited().then(|| self.workbench.base());
-        self.memory.keep_draft(base.as_ref().map(|base| (base, &self.workbench.good().document)), self.view.pose);
+        let (good, latest) = (&self.workbench.good().document, self.workbench.document());
+        self.memory.keep_draft(base.as_ref().map(|base| [base, good, latest]), self.view.pose);
     }
 
     /// The recipe's file and its packs.

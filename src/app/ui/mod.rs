@@ -7,6 +7,7 @@ mod bands;
 mod comparison;
 mod customized;
 mod cutaway;
+mod editor;
 mod export;
 mod features;
 mod files;
@@ -35,6 +36,7 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
+use self::editor::Editor;
 use self::export::Export;
 use self::files::Files;
 use self::gallery::Gallery;
@@ -108,6 +110,7 @@ struct Interface {
     is_loading: bool,
     /// Whether the preset on the clipboard has been asked for.
     wants_paste: bool,
+    editor: Editor,
     files: Files,
     gallery: Gallery,
     map: Map,
@@ -132,6 +135,8 @@ impl Interface {
             overlays::status(context, session);
             overlays::buried(context, session);
             self.gallery.show(context, session);
+            self.editor.show(context, session);
+            editor::banners::show(context, session);
         }
         self.map.show(context, session);
         self.inspector.show(context, session);
@@ -140,7 +145,7 @@ impl Interface {
         }
         self.is_loading = self.gallery.poll(context);
         self.files.show(context, session);
-        overlays::notices(context, session);
+        overlays::notices(context, session, self.editor.explains_fault(session));
 
         session.is_typing = context.text_edit_focused() || self.files.is_open();
         if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {

@@ -28,16 +28,7 @@ pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &R
         ui.spacing_mut().interact_size.y = THUMBNAIL[1] as f32;
         let folder = egui::CollapsingHeader::new(name).id_salt(&noise.name).show_unindented(ui, |ui| {
             ui.reset_style();
-            kind(ui, session, noise, default);
-            if let Octaves::Fractal(settings) = &noise.octaves {
-                fractal(ui, session, &noise.name, settings, &default.octaves);
-            }
-            let is_own = |key: &[String]| key[..2] == ["noises", &noise.name];
-            recipe.sliders.iter().filter(|it| is_own(&it.key)).for_each(|it| pack::slider(ui, session, it, defaults));
-            style(ui, session, noise, default.styling.style);
-            offset(ui, session, noise, default);
-            seed(ui, session, noise);
-            copy_as_code(ui, session, noise);
+            controls(ui, session, [noise, default], recipe, defaults);
         });
         let header = folder.header_response;
         let corner = egui::pos2(ui.max_rect().right() - RESET_WIDTH - THUMBNAIL[0] as f32, header.rect.top());
@@ -46,6 +37,25 @@ pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &R
             header.on_hover_text(&noise.help);
         }
     }
+}
+
+pub fn controls(
+    ui: &mut Ui,
+    session: &mut Session,
+    [noise, default]: [&NamedNoise; 2],
+    recipe: &Recipe,
+    defaults: &Recipe,
+) {
+    kind(ui, session, noise, default);
+    if let Octaves::Fractal(settings) = &noise.octaves {
+        fractal(ui, session, &noise.name, settings, &default.octaves);
+    }
+    let is_own = |key: &[String]| key[..2] == ["noises", &noise.name];
+    recipe.sliders.iter().filter(|it| is_own(&it.key)).for_each(|it| pack::slider(ui, session, it, defaults));
+    style(ui, session, noise, default.styling.style);
+    offset(ui, session, noise, default);
+    seed(ui, session, noise);
+    copy_as_code(ui, session, noise);
 }
 
 fn thumbnail(ui: &Ui, corner: egui::Pos2, noise: &NamedNoise, blocks_across: f64) {

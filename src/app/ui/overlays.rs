@@ -71,11 +71,11 @@ pub fn buried(context: &egui::Context, session: &mut Session) {
     });
 }
 
-pub fn notices(context: &egui::Context, session: &mut Session) {
+pub fn notices(context: &egui::Context, session: &mut Session, is_fault_explained: bool) {
     session.notices.retain(|notice| {
         notice.since.elapsed().as_secs() < if notice.is_error { ERROR_SECONDS } else { NOTICE_SECONDS }
     });
-    let fault = session.workbench.error();
+    let fault = session.workbench.error().filter(|_| !is_fault_explained);
     // Notices name folders, which must not get into a picture.
     let is_being_photographed = session.shot_has_panel && session.requests.contains(&Request::Screenshot);
     if (session.notices.is_empty() && session.jobs.running().is_empty() && fault.is_none()) || is_being_photographed {

@@ -95,6 +95,7 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         interface.gallery.button(ui);
         interface.map.button(ui);
         interface.inspector.button(ui);
+        interface.editor.button(ui);
     });
     if session.is_software {
         let help =

@@ -99,7 +99,7 @@ pub fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mu
         }
     };
     // An id of its own keeps a drag on this slider when rows come and go above it.
-    let scope = egui::UiBuilder::new().id(egui::Id::new(key));
+    let scope = egui::UiBuilder::new().id(ui.layer_id().id.with(key));
     if ui.scope_builder(scope, |ui| dial.show(ui, &mut value, Some(&mut menu))).inner {
         let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
         session.workbench.set(key, if is_whole { Value::from(value as i64) } else { value.into() });

@@ -11,7 +11,7 @@ const INDENT: usize = 2;
 
 /// How tightly a part holds together, as in the grammar.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+pub(super) enum Level {
     Sum,
     Product,
     Signed,
@@ -160,7 +160,7 @@ impl Formula {
         }
     }
 
-    fn level(&self, part: usize) -> Level {
+    pub(super) fn level(&self, part: usize) -> Level {
         let part = self.unwrapped(part);
         match (self.operation(part), &self.parts[part].kind) {
             (Some((BinaryOp::Add | BinaryOp::Sub, ..)), _) => Level::Sum,
@@ -219,12 +219,12 @@ fn lines<'a>(items: &[usize]) -> Vec<Piece<'a>> {
 }
 
 /// The shortest digits that read back as `value`.
-fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     if value == 0.0 || (1e-5..1e15).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 
 /// The name, in backticks unless it is a word.
-fn quoted(name: &str) -> Cow<'_, str> {
+pub fn quoted(name: &str) -> Cow<'_, str> {
     let is_word = tokenise(name).is_ok_and(|tokens| tokens[0].0 == Token::Name(name));
     if is_word { name.into() } else { format!("`{name}`").into() }
 }
