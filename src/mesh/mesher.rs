@@ -6,9 +6,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::greedy::{Greedy, Source};
 use super::window::{LAYERS, Window, rows};
-use super::{Face, Group, Quad, Relief, TileMesh, skirts};
+use super::{CHUNKS_ACROSS, CHUNKS_IN_TILE, ChunkPart, Face, Group, Quad, Relief, TileMesh, skirts};
 use crate::recipe::BlockId;
-use crate::terrain::{CHUNK_WIDTH, Mask, TILE_WIDTH, Tile};
+use crate::terrain::{CHUNK_WIDTH, Mask, Tile, column_index};
 
 /// What a pass over a chunk makes faces for.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,13 +54,20 @@ impl Mesher {
     /// occlusion: farther off it is too small to see, and would keep faces from merging.
     pub fn mesh(&mut self, tile: &Tile) -> TileMesh {
         self.groups.iter_mut().for_each(Vec::clear);
-        let mut layers = tile.height as u32..0;
-        for x in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
-            for z in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
-                for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
-                    dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut layers));
-                }
+        let (mut chunks, mut layers) = (Box::<[ChunkPart; CHUNKS_IN_TILE]>::default(), tile.height as u32..0);
+        for (index, part) in chunks.iter_mut().enumerate() {
+            let [x, z] = [index / CHUNKS_ACROSS, index % CHUNKS_ACROSS].map(|chunks| (chunks * CHUNK_WIDTH) as u32);
+            let mut own = tile.height as u32..0;
+            for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
+                dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut own));
             }
+            layers = layers.start.min(own.start)..layers.end.max(own.end);
+            *part = ChunkPart {
+                layers: own.start.min(own.end)..own.end,
+                // With no face beneath the lowest, all that is down there is alike.
+                is_grounded: tile.solid.contains(column_index(x as isize, z as isize), 0),
+                ends: std::array::from_fn(|group| self.groups[group].len() as u32),
+            };
         }
         for face in Face::SIDES {
             dispatch!(self.level, _simd => skirts::mesh(tile, face, &mut self.groups[Group::Skirt(face).index()]));
@@ -72,7 +79,16 @@ impl Mesher {
         let layers = layers.start.min(layers.end)..layers.end;
         let relief = dispatch!(self.level, _simd => Relief::new(tile, &layers));
         let quads = self.groups.concat();
-        TileMesh { key: tile.key, min_y: tile.min_y, layers, relief, sheet: None, quads, group_starts }
+        TileMesh {
+            key: tile.key,
+            min_y: tile.min_y,
+            layers,
+            relief,
+            sheet: None,
+            quads,
+            group_starts,
+            chunks: Some(chunks),
+        }
     }
 
     #[inline(always)]

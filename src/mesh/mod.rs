@@ -14,6 +14,7 @@ mod window;
 
 use std::ops::Range;
 
+use glam::DVec3;
 pub use ground::{Ground, Node};
 pub use mesher::Mesher;
 pub use quad::{Face, Quad};
@@ -21,7 +22,24 @@ pub use relief::Relief;
 pub use sheet::Sheet;
 
 use crate::terrain::cut::{Side, TileCut};
-use crate::terrain::{Tile, TileKey};
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};
+
+const CHUNKS_ACROSS: usize = TILE_WIDTH / CHUNK_WIDTH;
+/// They are numbered along z, and then along x.
+pub const CHUNKS_IN_TILE: usize = CHUNKS_ACROSS * CHUNKS_ACROSS;
+/// A bit for each chunk of a tile.
+pub type ChunkSet = u16;
+
+/// What one chunk has of a mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct ChunkPart {
+    /// The layers that have visible faces.
+    layers: Range<u32>,
+    /// Whether all of it is solid below those.
+    is_grounded: bool,
+    /// Where its quads end within each group but the skirts.
+    ends: [u32; Group::WHOLE_CHUNKS],
+}
 
 /// The kinds of quad in a mesh. Each is stored together, so that it can be drawn or left out whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +55,8 @@ pub enum Group {
 
 impl Group {
     const COUNT: usize = 13;
+    /// How many come before the skirts.
+    const WHOLE_CHUNKS: usize = 7;
 
     fn index(self) -> usize {
         match self {
@@ -62,13 +82,15 @@ pub struct TileMesh {
     pub sheet: Option<Sheet>,
     quads: Vec<Quad>,
     group_starts: [usize; Group::COUNT + 1],
+    /// `None` if its quads are not in the order of its chunks.
+    chunks: Option<Box<[ChunkPart; CHUNKS_IN_TILE]>>,
 }
 
 impl TileMesh {
     /// A tile with nothing in it.
     pub fn empty(key: TileKey, min_y: i32) -> Self {
         let (relief, quads) = (Relief::blank(), Vec::new());
-        Self { key, min_y, layers: 0..0, relief, sheet: None, quads, group_starts: [0; _] }
+        Self { key, min_y, layers: 0..0, relief, sheet: None, quads, group_starts: [0; _], chunks: None }
     }
 
     /// The [`Ground`] of a tile, and its open water.
@@ -112,6 +134,45 @@ impl TileMesh {
     /// Where a group lies in [`Self::quads`].
     pub fn range(&self, group: Group) -> Range<usize> {
         self.group_starts[group.index()]..self.group_starts[group.index() + 1]
+    }
+
+    /// The parts of [`Self::range`] that belong to some of its chunks. A skirt, or a group of a smooth tile, is whole.
+    pub fn ranges(&self, group: Group, chunks: ChunkSet) -> impl Iterator<Item = Range<usize>> {
+        let (whole, index) = (self.range(group), group.index());
+        let parts = self.chunks.as_deref().filter(|_| index < Group::WHOLE_CHUNKS);
+        let first = whole.start;
+        let end = move |parts: &[ChunkPart]| first + parts.last().map_or(0, |part| part.ends[index] as usize);
+        let wanted = parts.into_iter().flat_map(move |parts| {
+            set_bits(chunks.into()).map(move |chunk| end(&parts[..chunk])..end(&parts[..=chunk]))
+        });
+        wanted.chain(parts.is_none().then_some(whole))
+    }
+
+    /// The corners of the box that holds its true faces, in blocks.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        self.bounds_of([0; 2], self.key.width(), &self.layers)
+    }
+
+    /// The same for one chunk.
+    pub fn chunk_bounds(&self, chunk: usize) -> [DVec3; 2] {
+        let width = self.key.width() / CHUNKS_ACROSS as i64;
+        let layers = self.chunks.as_ref().map_or(&self.layers, |parts| &parts[chunk].layers);
+        self.bounds_of(
+            [chunk / CHUNKS_ACROSS, chunk % CHUNKS_ACROSS].map(|chunks| chunks as i64 * width),
+            width,
+            layers,
+        )
+    }
+
+    fn bounds_of(&self, offset: [i64; 2], width: i64, layers: &Range<u32>) -> [DVec3; 2] {
+        let [x, z] = [0, 1].map(|axis| (self.key.origin()[axis] + offset[axis]) as f64);
+        let y = |layer: u32| f64::from(self.min_y) + f64::from(layer);
+        [DVec3::new(x, y(layers.start), z), DVec3::new(x + width as f64, y(layers.end), z + width as f64)]
+    }
+
+    /// Whether a chunk is solid from the world's floor up to its [`Self::chunk_bounds`].
+    pub fn is_grounded(&self, chunk: usize) -> bool {
+        self.chunks.as_ref().is_some_and(|parts| parts[chunk].is_grounded)
     }
 
     /// The quads of the true faces: all but the skirts.

@@ -34,7 +34,7 @@ pub mod xray;
 pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
 pub use features::Visit;
 pub use generator::{Generator, Stage};
-pub(crate) use mask::{Mask, Plane, SPAN, column_index};
+pub(crate) use mask::{Mask, Plane, SPAN, column_index, set_bits};
 pub(crate) use skyline::highest_layers;
 pub use tile::Tile;
 pub use world::World;

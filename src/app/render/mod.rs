@@ -25,8 +25,8 @@ use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
 use self::uniforms::{Frame, Setting, Water};
-use crate::horizon::{Frustum, Landscape, Lens, Medium, Pose, Stream, Style};
-use crate::mesh::{Face, Group};
+use crate::horizon::{Landscape, Lens, Medium, Pose, Sighting, Stream, Style};
+use crate::mesh::Face;
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
 
@@ -207,22 +207,16 @@ struct Take<'a> {
 
 /// The ground and the water that may be in sight, nearest first.
 fn visible_quads<'a>(view: &View, pane: &'a Pane) -> (DrawList<'a>, DrawList<'a>) {
-    let (eye, frustum) = (view.pose.eye(), Frustum::new(&view.pose, pane.lens()));
-    let mut tiles: Vec<_> = pane.landscape.tiles.iter().map(|tile| (tile, tiles::bounds(&tile.mesh))).collect();
-    // Skirts go down to the floor.
-    tiles.retain(|(tile, [low, high])| {
-        frustum.sees([low.with_y(tile.mesh.min_y.into()), *high]) || tile.mesh.layers.is_empty()
-    });
-    tiles.sort_by_cached_key(|(_, [low, high])| eye.clamp(*low, *high).distance_squared(eye).to_bits());
-
+    let eye = view.pose.eye();
     let (mut ground, mut water) = (DrawList::new(eye, 0), DrawList::new(eye, 0));
-    for (tile, [low, high]) in tiles {
-        let may_face_eye = |face: Face| {
-            let normal = glam::IVec3::from(face.normal()).as_dvec3();
-            (eye - low).dot(normal).max((eye - high).dot(normal)) > 0.0
+    for Sighting { tile, chunks, facing } in pane.landscape.in_sight(&view.pose, pane.lens()) {
+        let [low, high] = tile.mesh.bounds();
+        let skirt_faces_eye = |side: Face| {
+            let normal = glam::IVec3::from(side.normal()).as_dvec3();
+            (eye - low).dot(normal).min((eye - high).dot(normal)) > 0.0
         };
-        ground.add_ground(tile, may_face_eye);
-        water.add(&tile.mesh, [Group::Water]);
+        ground.add_ground(tile, |face| facing[face as usize], skirt_faces_eye);
+        water.add_water(&tile.mesh, chunks);
     }
     (ground, water)
 }

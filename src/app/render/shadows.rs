@@ -13,9 +13,9 @@ use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
 use super::targets::{begin_pass, describe};
-use super::tiles::{DrawList, bounds};
+use super::tiles::DrawList;
 use crate::horizon::{DrawnTile, Landscape, Order};
-use crate::mesh::Face;
+use crate::mesh::{ChunkSet, Face};
 use crate::terrain::World;
 
 const MAPS: usize = 6;
@@ -170,7 +170,7 @@ impl ShadowMaps {
         let count_before = held.tiles.len();
         for tile in tiles {
             if casters.quads() < most_quads && held.tiles.insert(caster_key(tile)) {
-                casters.add_ground(tile, is_in_shade);
+                casters.add_ground(tile, |face| if is_in_shade(face) { ChunkSet::MAX } else { 0 }, is_in_shade);
             }
         }
         (held.tiles.len() > count_before).then_some(ShadowPass {
@@ -200,7 +200,7 @@ impl ShadowMaps {
 
     /// The box round a tile, in the sun's axes.
     fn extent(&self, tile: &DrawnTile) -> [DVec3; 2] {
-        let [low, high] = bounds(&tile.mesh);
+        let [low, high] = tile.mesh.bounds();
         let (centre, half) =
             (self.sun_from_world * ((low + high) / 2.0), self.sun_from_world.abs() * ((high - low) / 2.0));
         [centre - half, centre + half]

@@ -10,7 +10,7 @@ use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::pipelines::bind;
 use super::targets::describe;
 use crate::horizon::DrawnTile;
-use crate::mesh::{Face, Group, Sheet, TileMesh};
+use crate::mesh::{ChunkSet, Face, Group, Sheet, TileMesh};
 use crate::terrain::TILE_WIDTH;
 
 /// The most quads in one draw call: as many as 16-bit indices reach.
@@ -23,13 +23,6 @@ const QUADS_PER_SOFTWARE_PASS: usize = 120_000;
 
 /// `Tile` in `shaders/terrain.wgsl`.
 pub type Instance = [f32; 7];
-
-/// The corners of the box that holds a tile's true faces.
-pub fn bounds(mesh: &TileMesh) -> [DVec3; 2] {
-    let ([x, z], width) = (mesh.key.origin().map(|blocks| blocks as f64), mesh.key.width() as f64);
-    let y = |layer: u32| f64::from(mesh.min_y) + f64::from(layer);
-    [DVec3::new(x, y(mesh.layers.start), z), DVec3::new(x + width, y(mesh.layers.end), z + width)]
-}
 
 /// Tells meshes apart for as long as someone holds them.
 fn identity(mesh: &Arc<TileMesh>) -> usize {
@@ -66,23 +59,29 @@ impl<'a> DrawList<'a> {
         self.quads
     }
 
-    /// Adds the faces and the needed skirts that look in a direction that `is_wanted`. A sheet looks every way.
-    pub fn add_ground(&mut self, tile: &'a DrawnTile, is_wanted: impl Fn(Face) -> bool) {
+    /// Adds, for each direction, the faces of the chunks that are `wanted`, and a needed skirt if it `has_skirt`.
+    /// A sheet looks every way.
+    pub fn add_ground(
+        &mut self,
+        tile: &'a DrawnTile,
+        wanted: impl Fn(Face) -> ChunkSet,
+        has_skirt: impl Fn(Face) -> bool,
+    ) {
         let sides = Face::SIDES.into_iter().zip(tile.skirts);
-        let skirts = sides.filter_map(|(side, is_needed)| (is_needed && is_wanted(side)).then_some(side));
+        let skirts = sides.filter_map(|(side, is_needed)| (is_needed && has_skirt(side)).then_some(side));
         // A tile of the void has a sheet with nothing to draw, and no quads either.
         if let Some(sheet) = tile.mesh.sheet.as_ref().filter(|_| !tile.mesh.layers.is_empty()) {
-            let underside = is_wanted(Face::Down).then(|| sheet.underside());
+            let underside = (wanted(Face::Down) != 0).then(|| sheet.underside());
             let ranges = [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)).chain(underside);
             self.add_ranges(&tile.mesh, ranges, true);
         } else {
-            let faces = Face::ALL.into_iter().filter(|&face| is_wanted(face));
-            self.add(&tile.mesh, faces.map(Group::Solid).chain(skirts.map(Group::Skirt)));
+            let faces = Face::ALL.into_iter().flat_map(|face| tile.mesh.ranges(Group::Solid(face), wanted(face)));
+            self.add_ranges(&tile.mesh, faces.chain(skirts.map(|side| tile.mesh.range(Group::Skirt(side)))), false);
         }
     }
 
-    pub fn add(&mut self, mesh: &'a Arc<TileMesh>, groups: impl IntoIterator<Item = Group>) {
-        self.add_ranges(mesh, groups.into_iter().map(|group| mesh.range(group)), false);
+    pub fn add_water(&mut self, mesh: &'a Arc<TileMesh>, chunks: ChunkSet) {
+        self.add_ranges(mesh, mesh.ranges(Group::Water, chunks), false);
     }
 
     fn add_ranges(&mut self, mesh: &'a Arc<TileMesh>, ranges: impl Iterator<Item = Range<usize>>, is_sheet: bool) {
@@ -95,7 +94,7 @@ impl<'a> DrawList<'a> {
             }
         }
         // Subtracting before narrowing keeps full precision at any distance from the origin.
-        let [x, y, z] = (bounds(mesh)[0].with_y(mesh.min_y.into()) - self.eye).as_vec3().into();
+        let [x, y, z] = (mesh.bounds()[0].with_y(mesh.min_y.into()) - self.eye).as_vec3().into();
         let (first, count) = (mesh.layers.start as f32, mesh.layers.len() as f32);
         self.instances.push([x, y, z, mesh.key.stride() as f32, first, count, self.shadow_slot as f32]);
     }
