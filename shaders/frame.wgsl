@@ -52,6 +52,8 @@ struct Frame {
     is_flying: u32,
     // How far the world's floor is below the sea.
     sea_to_floor: f32,
+    // From 0 in the open to 1 well underground, where the camera carries a light.
+    lamp: f32,
     earlier_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.

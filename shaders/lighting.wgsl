@@ -13,9 +13,13 @@ const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 const ABSORPTION: vec3f = vec3f(0.17, 0.058, 0.048);
 // The light on a cut face, at any hour.
 const CUT_LIGHT: f32 = 1.9;
+const LAMP_COLOUR: vec3f = vec3f(1.25, 0.92, 0.5);
 
 // The depth of the water's surface along the ray of a pixel, or 0 if there is none.
 fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
+    if !WATERY {
+        return 0.0;
+    }
     if frame.water == WATER_DRAWN {
         return textureLoad(water_depths, pixel, 0);
     }
@@ -96,7 +100,9 @@ fn illumination(surface: Surface, position: vec3f, taps: i32) -> vec3f {
         // In a cutaway the sun must not light a cave as brightly as the cut face.
         direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, select(0.45, 0.0, CUTTING));
     }
-    return frame.light_colour * direct + sky_light(surface.normal) * surface.openness + frame.palette[surface.block].a;
+    let squared = dot(position, position);
+    let lamp = frame.lamp * (0.4 + saturate(-dot(surface.normal, position) * inverseSqrt(squared))) / (1.0 + squared / 500.0);
+    return frame.light_colour * direct + (LAMP_COLOUR * lamp + sky_light(surface.normal)) * surface.openness + frame.palette[surface.block].a;
 }
 
 fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
@@ -232,7 +238,7 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
         let sunk = max(-frame.altitude, 0.0);
         return through_water(colour, 3.0 + 0.4 * sunk + 0.45 * length(position), 1.6 + 1.5 * direction.y);
     }
-    if water_depth > ground_depth {
+    if WATERY && water_depth > ground_depth {
         colour = shade_water(position, colour, distance(ground, position), haze);
     }
     return select(through_air(colour, position, haze), colour, frame.debug == DEBUG_HOLES);

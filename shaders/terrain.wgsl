@@ -88,7 +88,9 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     // The relief describes the outside of the ground, not what lies under an overhang or in a cave.
     let depth = (ground.z * in.stride_and_layers.y - in.relief_place.z) * max(smooth_normal.y, 0.2);
     let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !XRAY);
-    let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86, remote));
+    // Nor does it describe the trees and buildings that stand on it, whose own faces give them their form.
+    let stands_out = saturate(-depth / (0.5 * stride + 1.0) - 1.0);
+    let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86 - 0.5 * stands_out, remote));
 
     // Blending all four corners, not each triangle's three, shades a corner the same each way round.
     let corners = vec4f((vec4u(in.attributes) >> vec4u(12u, 14u, 16u, 18u)) & vec4u(3u));

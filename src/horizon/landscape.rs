@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::style::{Order, Style};
 use crate::mesh::{Face, Group, Quad, TileMesh};
@@ -50,14 +50,24 @@ impl Landscape {
         self.style == Style::PLAIN && eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
     }
 
+    /// How far `eye` is beneath the top of the ground, in a world that is shown as it is and has a sky. Otherwise 0.
+    pub fn depth_underground(&self, eye: DVec3) -> f64 {
+        let place = eye.xz().floor().as_i64vec2().into();
+        let mesh = self.mesh_at(place).filter(|_| self.style == Style::PLAIN && !self.world.is_roofed());
+        mesh.map_or(0.0, |mesh| (mesh.skyline_y(mesh.column(place)) - eye.y).max(0.0))
+    }
+
+    fn mesh_at(&self, place: [i64; 2]) -> Option<&TileMesh> {
+        self.tiles.iter().map(|tile| &*tile.mesh).find(|mesh| TileKey::containing(place, mesh.key.level) == mesh.key)
+    }
+
     /// What `eye` is in, going by the first face straight above it.
     pub fn medium(&self, eye: DVec3) -> Medium {
         if self.style.xray().is_some() {
             return Medium::Air;
         }
         let block = eye.floor().as_i64vec3();
-        let holds_eye = |mesh: &&Arc<TileMesh>| TileKey::containing([block.x, block.z], mesh.key.level) == mesh.key;
-        let Some(mesh) = self.tiles.iter().map(|tile| &tile.mesh).find(holds_eye) else { return Medium::Air };
+        let Some(mesh) = self.mesh_at([block.x, block.z]) else { return Medium::Air };
         let [x, z] = mesh.column([block.x, block.z]);
         let extent = mesh.sheet.as_ref().and_then(|sheet| sheet.extent([x, z]));
         if extent.is_some_and(|extent| extent.contains(&((eye.y - f64::from(mesh.min_y)) as f32))) {

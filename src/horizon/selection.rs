@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::pose::{Frustum, Lens};
+use super::stream::SLACK_BLOCKS;
 use super::style::{Order, Style};
 use crate::terrain::cut::{Cut, Remains};
 use crate::terrain::{TILE_WIDTH, TileKey, World};
@@ -30,6 +31,9 @@ const COARSEST_CUT_INTERIOR: u8 = 2;
 const CUT_DETAIL_BLOCKS: f64 = 256.0;
 /// The least and the most that an x-ray reaches, in blocks. Nothing hides anything in it, and it is all full detail.
 const XRAY_BLOCKS: [f64; 2] = [128.0, 1024.0];
+
+/// The shading of corners has faded out where a pixel is this many blocks wide: see `remoteness` in `shaders/frame.wgsl`.
+const OCCLUSION_BLOCKS_PER_PIXEL: f64 = 0.42;
 
 /// How much of a world is wanted, and how finely.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +74,8 @@ pub(super) struct Selection {
     finest_level: u8,
     /// Full-detail tiles nearer than this have their interior.
     interior: f64,
+    /// Those nearer than this have occlusion.
+    occlusion: f64,
     cut: Option<Cut>,
     cut_detail: f64,
     /// The level of the first, coarse cover: at least 128 columns across the horizon.
@@ -94,6 +100,7 @@ impl Selection {
             y_range: [world.recipe().min_y, world.recipe().ceiling()].map(f64::from),
             detail,
             interior,
+            occlusion: OCCLUSION_BLOCKS_PER_PIXEL * f64::from(demand.lens.focal_pixels()) + SLACK_BLOCKS,
             cut: demand.style.cut(),
             cut_detail: CUT_DETAIL_BLOCKS * scale,
             columns_away: f64::from(demand.lens.focal_pixels() / demand.column_pixels) * scale,
@@ -131,8 +138,9 @@ impl Selection {
         let remains = self.cut.map_or(Remains::Whole, |cut| cut.remains(key, &heights));
         let is_opened = key.level <= COARSEST_CUT_INTERIOR && self.blocks_from_cut(key) < BEHIND_CUT_BLOCKS;
         // Only near tiles can be flown into before they are replaced.
-        let is_near = key.level == 0 && self.offset(key).length() < self.interior;
-        Order { key, has_interior: (is_near || is_opened) && remains != Remains::Nothing, remains }
+        let is_within = |blocks| key.level == 0 && self.offset(key).length() < blocks;
+        let has_interior = (is_within(self.interior) || is_opened) && remains != Remains::Nothing;
+        Order { key, has_interior, has_occlusion: is_within(self.occlusion), remains }
     }
 
     /// From the tile to the plane. It is 0 or less where that goes through it.

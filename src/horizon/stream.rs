@@ -27,7 +27,7 @@ const FIRST_PICTURE_HOLD: Duration = Duration::from_millis(14);
 
 /// Tiles are chosen again only once the camera has moved this many blocks, so hovering on a
 /// threshold does not flip between two levels.
-const SLACK_BLOCKS: f64 = 8.0;
+pub(super) const SLACK_BLOCKS: f64 = 8.0;
 
 /// Past this much geometry, columns are made wider.
 const MEMORY_BUDGET_BYTES: usize = 256 << 20;

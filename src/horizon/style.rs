@@ -51,6 +51,8 @@ pub struct Order {
     pub key: TileKey,
     /// Whether it has its deep caves and its ores, or only what shows from outside.
     pub has_interior: bool,
+    /// Whether it is near enough for the shading of its corners to show.
+    pub has_occlusion: bool,
     /// What the cut leaves of it.
     pub remains: Remains,
 }
@@ -86,7 +88,10 @@ impl Order {
             let Some(tile) = self.blocks(generator, world, style) else {
                 return TileMesh::empty(self.key, world.recipe().min_y);
             };
-            let mut mesh = if *style == Style::Smooth { TileMesh::smooth(&tile) } else { mesher.mesh(&tile) };
+            let mut mesh = match style {
+                Style::Smooth => TileMesh::smooth(&tile),
+                Style::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion),
+            };
             if let Remains::Part(cut) = self.remains {
                 mesh.mark_cut_face(cut);
             }

@@ -253,3 +253,25 @@ fn the_camera_knows_what_it_is_in() {
     let expected = [Medium::Ground, Medium::Water, Medium::Ground, Medium::Water, Medium::Air];
     assert_eq!([-4.0, 5.0, 12.0, 19.9, 20.1].map(medium), expected);
 }
+
+#[test]
+fn ground_hides_some_chunks_and_never_one_that_a_ray_can_reach() {
+    let (mut random, mut hidden) = (Rng::with_seed(8), 0);
+    let demand = Demand { distance: 300.0, detail: 400.0, ..DEMAND };
+    for seed in 0..12 {
+        let pose = Pose { yaw: 360.0 * random.f32(), pitch: 5.0, ..at(0.3, 34.0 + 12.0 * random.f64(), 0.6) };
+        let stream = settled(small_world(&format!("seed = {seed}"), "28 + 45 * land(x, z) - y", ""), &pose, &demand);
+        let (landscape, frustum) = (stream.landscape().unwrap(), Frustum::new(&pose, demand.lens));
+        let recipe = landscape.world.recipe();
+        let is_solid = |at: glam::DVec3| recipe.graph.sample(recipe.density, at.floor().into()) > 0.0;
+        for Sighting { tile, chunks, .. } in landscape.in_sight(&pose, demand.lens) {
+            let left_out = (0..16).filter(|chunk| chunks >> chunk & 1 == 0).map(|chunk| tile.mesh.chunk_bounds(chunk));
+            for [low, high] in left_out.filter(|&bounds| frustum.sees(bounds)) {
+                let target = (low + (high - low) * glam::DVec3::new(random.f64(), 0.0, random.f64())).with_y(high.y);
+                assert!((1..600).any(|step| is_solid(pose.eye().lerp(target, f64::from(step) / 600.0))), "{target}");
+                hidden += 1;
+            }
+        }
+    }
+    assert!(hidden > 200, "{hidden}");
+}

@@ -23,6 +23,7 @@ enum Matter {
 pub struct Mesher {
     level: Level,
     greedy: Greedy,
+    with_occlusion: bool,
     solid: Window,
     fluid: Window,
     materials: [Window; u8::BITS as usize],
@@ -42,6 +43,7 @@ impl Mesher {
         Self {
             level,
             greedy: Greedy::new(),
+            with_occlusion: false,
             solid: Window::EMPTY,
             fluid: Window::EMPTY,
             materials: [Window::EMPTY; _],
@@ -53,6 +55,12 @@ impl Mesher {
     /// Covers each visible face of the tile with exactly one quad. Only tiles at full detail get
     /// occlusion: farther off it is too small to see, and would keep faces from merging.
     pub fn mesh(&mut self, tile: &Tile) -> TileMesh {
+        self.mesh_with(tile, tile.key.level == 0)
+    }
+
+    /// The same, with occlusion or without.
+    pub fn mesh_with(&mut self, tile: &Tile, occlusion: bool) -> TileMesh {
+        self.with_occlusion = occlusion;
         self.groups.iter_mut().for_each(Vec::clear);
         let (mut chunks, mut layers) = (Box::<[ChunkPart; CHUNKS_IN_TILE]>::default(), tile.height as u32..0);
         for (index, part) in chunks.iter_mut().enumerate() {
@@ -117,7 +125,7 @@ impl Mesher {
                 blockers: &self.solid,
                 materials: &self.materials[..id_bits],
                 base,
-                with_occlusion: matter == Matter::Solid && tile.key.level == 0,
+                with_occlusion: matter == Matter::Solid && self.with_occlusion,
             };
             macro_rules! mesh_faces {
                 ($($face:literal)*) => {$(

@@ -124,7 +124,7 @@ impl Renderer {
         self.tiles.retain_only(&self.device, &self.queue, &self.layouts.tile, meshes);
         self.upload_time = start.elapsed();
 
-        let variant = Variant::new(&scene.view, &Style::PLAIN, false);
+        let variant = Variant::new(&scene.view, &Style::PLAIN, Water::None, false);
         let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.is_antialiased));
         let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.is_antialiased));
         self.shadows.retain(|maps| maps.size() == variant.shadow_size());
@@ -159,7 +159,7 @@ impl Renderer {
             },
             is_under_water: landscape.medium(eye) == Medium::Water,
         };
-        let variant = Variant::new(view, &landscape.style, setting.is_under_water);
+        let variant = Variant::new(view, &landscape.style, setting.water, setting.is_under_water);
         let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
         let mut shadow_passes = self.shadows[index].update(landscape, eye, &setting.daylight, flown_from.is_some());
         let shadows = &self.shadows[index];

@@ -7,6 +7,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::shadows::{self, ShadowMaps};
 use super::targets::{BLEND_FORMAT, DEPTH_FORMAT, PICTURE_FORMAT, SURFACE_FORMAT, Targets};
 use super::tiles::Instance;
+use super::uniforms::Water;
 use crate::horizon::Style;
 use crate::picture::{DebugView, Quality, View};
 
@@ -24,6 +25,7 @@ pub struct Variant {
     quality: Quality,
     pub is_antialiased: bool,
     debugging: bool,
+    watery: bool,
     diving: bool,
     smooth: bool,
     cutting: bool,
@@ -31,9 +33,9 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// A software adapter runs every branch for every pixel, so at low quality the code for being
-    /// under water is left out until it is needed. Otherwise a pause to compile it would be worse.
-    pub fn new(view: &View, style: &Style, is_under_water: bool) -> Self {
+    /// A software adapter runs every branch for every pixel, so at low quality the code for water,
+    /// and for being under it, is left out until it is needed. Otherwise a pause to compile it would be worse.
+    pub fn new(view: &View, style: &Style, water: Water, is_under_water: bool) -> Self {
         let debugging = view.chunk_borders || matches!(view.debug, Some(DebugView::Wireframe | DebugView::Lod));
         let detailed = view.quality != Quality::Low;
         // Blending would turn a pinhole from magenta to a faint tint.
@@ -42,6 +44,7 @@ impl Variant {
             quality: view.quality,
             is_antialiased,
             debugging,
+            watery: water != Water::None || detailed,
             diving: is_under_water || detailed,
             smooth: *style == Style::Smooth,
             cutting: style.cut().is_some(),
@@ -58,11 +61,11 @@ impl Variant {
     }
 
     fn source(self, shader: &str) -> String {
-        let Self { is_antialiased, debugging, diving, quality, smooth, cutting, xray } = self;
+        let Self { is_antialiased, debugging, watery, diving, quality, smooth, cutting, xray } = self;
         let (detailed, format) = (quality != Quality::Low, if is_antialiased { "rgba16float" } else { "rgba8unorm" });
         format!(
             "const ANTIALIASED = {is_antialiased}; const DETAILED = {detailed};
-            const DEBUGGING = {debugging}; const DIVING = {diving};
+            const DEBUGGING = {debugging}; const WATERY = {watery}; const DIVING = {diving};
             const SMOOTH = {smooth}; const CUTTING = {cutting}; const XRAY = {xray};
             alias Exposure = texture_storage_2d<{format}, write>;
             {shader}"
@@ -299,9 +302,17 @@ mod tests {
         for (quality, debugging) in [(Quality::Low, false), (Quality::Medium, true), (Quality::High, false)] {
             for shader in [TERRAIN, LIGHTING, RESOLVE] {
                 let (smooth, cutting, xray) = (quality == Quality::High, debugging, quality == Quality::Low);
-                let source =
-                    Variant { quality, is_antialiased: debugging, debugging, diving: debugging, smooth, cutting, xray }
-                        .source(shader);
+                let source = Variant {
+                    quality,
+                    is_antialiased: debugging,
+                    debugging,
+                    watery: true,
+                    diving: debugging,
+                    smooth,
+                    cutting,
+                    xray,
+                }
+                .source(shader);
                 let module = naga::front::wgsl::parse_str(&source)
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
                 Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();

@@ -121,7 +121,8 @@ impl HeatMapTab {
 
     fn function_controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
         let (settings, before) = (&mut self.settings, self.subject.as_ref().map(|(before, _)| &before.function));
-        ui.selectable_value(&mut settings.shows_blocks, true, "Blocks").on_hover_text("The blocks that the plane cuts");
+        ui.selectable_value(&mut settings.shows_blocks, true, "Cross-section")
+            .on_hover_text("The blocks that the plane cuts");
         let label =
             ui.selectable_value(&mut settings.shows_blocks, false, "Function").on_hover_text("A function's values");
         let text = egui::TextEdit::singleline(&mut settings.function).code_editor().lock_focus(false);

@@ -64,7 +64,7 @@ fn the_heat_map_follows_formulas_edits_and_the_camera_and_keeps_the_last_good_pi
     wait_for(explorer, "77  at 0, ");
     drag(explorer, centre, centre - egui::vec2(100.0, 0.0));
     assert_eq!(session(explorer).view.pose.yaw, 0.0);
-    click(explorer, "Blocks");
+    click(explorer, "Cross-section");
     wait_for(explorer, "stone 48%");
 }
 
