@@ -26,8 +26,8 @@ pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 /// Map 0 reaches this far from the camera, and follows it in steps.
 const NEAR_RADIUS_BLOCKS: f64 = 94.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
-/// In flight, this many quads a frame go into the map that is being rebuilt.
-const REBUILD_QUADS: usize = 60_000;
+/// In flight, about this many quads a frame go into the maps.
+const QUADS_IN_FLIGHT: usize = 40_000;
 
 /// What a map shows.
 #[derive(Default)]
@@ -102,8 +102,8 @@ impl ShadowMaps {
 
     /// Fits the maps to the landscape, and returns what to draw into those that have changed.
     ///
-    /// In flight no frame redraws a whole map. Each gains its new tiles at once, so no shadow goes
-    /// missing, and one at a time is rebuilt in the spare over several frames, which drops its old ones.
+    /// In flight no frame redraws a whole map. Each gains its new tiles first, so no shadow goes
+    /// missing. With the quads left over, one at a time is rebuilt in the spare, which drops its old ones.
     pub fn update<'a>(
         &mut self,
         landscape: &'a Landscape,
@@ -125,16 +125,19 @@ impl ShadowMaps {
         }
 
         let wanted: [_; MAPS] = std::array::from_fn(|map| self.choose(landscape, map, eye));
-        let mut passes = Vec::new();
+        let (mut passes, mut quads_left) = (Vec::new(), QUADS_IN_FLIGHT);
         for (map, (frame, tiles)) in wanted.iter().enumerate() {
             let held = &mut self.slots[map];
             let is_current =
                 held.frame == *frame && held.tiles.len() == tiles.len() && tiles.iter().all(|tile| held.holds(tile));
             held.frames_behind = if is_current { 0 } else { held.frames_behind + 1 };
-            if !is_current && (!is_flying || held.tiles.is_empty()) {
+            let starts_afresh = !is_current && (!is_flying || held.tiles.is_empty());
+            if starts_afresh {
                 *held = Contents { frame: *frame, ..Contents::default() };
             }
-            passes.extend(self.add(map, tiles, usize::MAX, eye));
+            let pass = self.add(map, tiles, if starts_afresh { usize::MAX } else { quads_left }, eye);
+            quads_left = quads_left.saturating_sub(pass.as_ref().map_or(0, |pass| pass.casters.quads()));
+            passes.extend(pass);
         }
 
         self.rebuilding.take_if(|_| !is_flying);
@@ -144,8 +147,8 @@ impl ShadowMaps {
                 .max_by_key(|&map| self.slots[map].frames_behind);
             self.slots[MAPS] = Contents { frame: wanted[self.rebuilding.unwrap_or(0)].0, ..Contents::default() };
         }
-        if let Some(map) = self.rebuilding {
-            passes.extend(self.add(MAPS, &wanted[map].1, REBUILD_QUADS, eye));
+        if let Some(map) = self.rebuilding.filter(|_| quads_left > 0) {
+            passes.extend(self.add(MAPS, &wanted[map].1, quads_left, eye));
             // The passes refer to slots, so the two change places only once nothing more is drawn.
             if passes.iter().all(|pass| pass.layer != self.layers[MAPS] && pass.layer != self.layers[map]) {
                 self.slots.swap(map, MAPS);
