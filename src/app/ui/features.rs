@@ -77,7 +77,7 @@ fn head(ui: &mut Ui, session: &mut Session, feature: &Feature) {
         button
             .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Go to {}", about.name)));
         if button.clicked() {
-            let (world, [x, _, z]) = (World::new(session.workbench.shown().recipe.clone()), session.view.pose.at);
+            let (world, [x, _, z]) = (World::new(session.workbench.recipe().clone()), session.view.pose.at);
             session.jobs.start("Searching", move |_| Ok(Outcome::Place(nearest_view(&world, kind, [x, z])?)));
         }
     });
@@ -95,5 +95,29 @@ fn amounts(
         let &Amount { key, help, is_whole, .. } = amount;
         let dial = Dial { name: &title(key), help, range: amount.range.clone(), default: default.value, is_whole };
         setting(ui, session, &[table[0], table[1], key], &dial, now.value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use crate::app::ui::tests::{click, session, start};
+    use crate::recipe::FeatureKind;
+
+    #[test]
+    fn a_feature_is_switched_on_and_the_camera_jumps_to_one() {
+        let folder = TempDir::new().unwrap();
+        let explorer = &mut start(&folder);
+        for label in ["Terrain", "Features", "Mineshafts", "Go to mineshafts"] {
+            click(explorer, label);
+            explorer.run_steps(3);
+        }
+        assert!(session(explorer).workbench.recipe().features.on(FeatureKind::Mineshafts).is_some());
+        while !session(explorer).jobs.running().is_empty() {
+            explorer.step();
+        }
+        assert!(session(explorer).notices.is_empty());
+        assert_ne!(session(explorer).view.pose.at, [0.0; 3]);
     }
 }
