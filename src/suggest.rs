@@ -16,7 +16,10 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// "unknown `kind` `name`", then the likely spelling or, failing that, a short list of choices.
 pub fn unknown<'a>(kind: &str, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<_> = candidates.into_iter().collect();
-    let hint = match closest(name, candidates.iter().copied()) {
+    // The short form of an id, or of a longer name.
+    let has_as_word = |candidate: &&str| candidate.split(['/', ':', '_', '.']).any(|word| word == name);
+    let longer = || candidates.iter().copied().filter(has_as_word).min_by_key(|candidate| candidate.len());
+    let hint = match closest(name, candidates.iter().copied()).or_else(longer) {
         Some(candidate) => format!("; did you mean `{candidate}`?"),
         None if (1..=16).contains(&candidates.len()) => format!("; the choices are {}", candidates.join(", ")),
         None => String::new(),

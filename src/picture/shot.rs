@@ -51,7 +51,7 @@ impl Shot {
 
     fn parse(text: Option<String>) -> Result<Self, String> {
         let text = text.ok_or(
-            "this PNG holds no recipe: it is not a Farlands screenshot, or an editor or a website has removed its text",
+            "this PNG holds no recipe: it is not a Farlands screenshot of one world, or an editor or a website has removed its text",
         )?;
         let damaged = |error| format!("the recipe in this PNG is damaged: {error}");
         let record: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;

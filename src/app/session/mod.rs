@@ -149,9 +149,10 @@ impl Session {
         self.view.pose.at = open_place(&world, [x, z], f64::MIN);
     }
 
-    /// Makes the world as it is now A.
+    /// Makes the world as it is now A: the whole of it, even while one node is shown alone.
     pub fn pin(&mut self) {
-        self.pinned = Some(Arc::clone(self.workbench.shown()));
+        let workbench = &self.workbench;
+        self.pinned = Some(Arc::clone(if workbench.solo().is_some() { workbench.good() } else { workbench.shown() }));
     }
 
     /// Shows the other of A and B, alone.

@@ -28,6 +28,8 @@ impl Checked {
 struct Origin {
     /// As it was opened, last saved or last reloaded.
     original: Arc<Checked>,
+    /// Its last text that had no faults, which is shown if undo comes back to one that has.
+    last_good: Arc<Checked>,
     /// Its file at that time. `original` may have the command line's settings on top.
     on_disk: Option<Document>,
     /// What is wrong with the file now.
@@ -38,7 +40,7 @@ struct Origin {
 
 impl Origin {
     fn new(original: Arc<Checked>, on_disk: Option<Document>) -> Self {
-        Self { original, on_disk, file_error: None, clashes: Vec::new() }
+        Self { last_good: Arc::clone(&original), original, on_disk, file_error: None, clashes: Vec::new() }
     }
 }
 
@@ -296,7 +298,9 @@ impl Workbench {
     fn check(&mut self) {
         let original = Arc::clone(&self.origin().original);
         self.document = original.document.with_text(&self.history.present().text);
-        self.error = Checked::new(self.document.clone()).map(|good| self.good = good).err();
+        self.error = Checked::new(self.document.clone()).map(|good| self.origin().last_good = good).err();
+        let good = Arc::clone(&self.origin().last_good);
+        self.good = good;
         self.follow_solo(self.solo().cloned());
 
         // Each dimension has a sea level and numbers of its own to reset to.

@@ -109,6 +109,9 @@ fn xray(ui: &mut Ui, xray: &mut Option<Xray>, palette: &Palette) {
             *xray = Some(Xray::Blocks(if ores.is_empty() { fluids().collect() } else { ores }));
         }
     });
+    if xray.is_some() {
+        ui.weak("It shows only what is near. Look down to see it.");
+    }
     let Some(Xray::Blocks(chosen)) = xray else { return };
     ui.horizontal(|ui| {
         if ui.small_button("Tick all").on_hover_text("Then untick what is in the way").clicked() {

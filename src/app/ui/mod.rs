@@ -135,11 +135,13 @@ impl Interface {
             overlays::status(context, session);
             overlays::buried(context, session);
             self.gallery.show(context, session);
-            self.editor.show(context, session);
+            if let Some(formula) = self.editor.show(context, session) {
+                self.inspector.open_heat_map(formula);
+            }
             editor::banners::show(context, session);
         }
         self.map.show(context, session);
-        self.inspector.show(context, session);
+        self.inspector.show(context, session, self.editor.is_open());
         if wants_save {
             self.files.save(session);
         }

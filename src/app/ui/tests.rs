@@ -366,3 +366,16 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     saved.add_packs(&[folder.path().join("mine-edits.zip")]).unwrap();
     assert_eq!(saved.check().unwrap().terrain_digest(), session(explorer).workbench.recipe().terrain_digest());
 }
+
+#[test]
+fn undoing_back_to_a_faulty_text_shows_the_last_good_world_of_that_recipe() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let workbench = &mut session(explorer).workbench;
+    workbench.set(&["seed"], 77);
+    workbench.set(&["functions", "density"], "1 +");
+    workbench.open(Document::open("hash").unwrap()).unwrap();
+    workbench.undo();
+    assert!(workbench.error().is_some());
+    assert_eq!((workbench.good().document.name(), workbench.recipe().seed.0), ("density", 77));
+}

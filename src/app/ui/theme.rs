@@ -22,7 +22,8 @@ pub fn apply(context: &egui::Context) {
         style.animation_time = 0.0;
 
         let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.panel_fill) = (GLASS, GLASS);
+        // Windows overlap, and text must not show through them.
+        (visuals.window_fill, visuals.panel_fill) = (GLASS.to_opaque(), GLASS);
         visuals.window_stroke = Stroke::new(1.0, Color32::from_white_alpha(14));
         visuals.window_corner_radius = CornerRadius::same(8);
         visuals.window_shadow = Shadow::NONE;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::{self, Response, Ui};
 
 const NAME_WIDTH: f32 = 100.0;
+const LONGEST_NAME_ON_ONE_LINE: usize = 15;
 const SLIDER_WIDTH: f32 = 92.0;
 
 /// `mountain_height` or `mountainHeight` as "Mountain height".
@@ -36,7 +37,15 @@ pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Re
         let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(egui::Label::new(name).truncate().show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
+            // A long name gets two small lines, since its end is often what tells it from the next.
+            let mut text = egui::text::LayoutJob::default();
+            let is_long = name.chars().count() > LONGEST_NAME_ON_ONE_LINE;
+            let words = egui::RichText::new(name);
+            let words = if is_long { words.size(11.0).line_height(Some(10.5)) } else { words };
+            words.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center);
+            text.wrap = egui::text::TextWrapping { max_width: NAME_WIDTH, max_rows: 2, ..Default::default() };
+            let text = ui.fonts_mut(|fonts| fonts.layout_job(text));
+            ui.add(egui::Label::new(text).show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
                 .on_hover_text(format!("{name}\n{help}"))
         });
         add(ui, &label.inner)

@@ -51,6 +51,6 @@ pub(super) fn lakes(planner: &mut Planner, feature: &Feature, corner: I64Vec2, m
     paint(if is_open { DVec3::new(1.2, 4.0, 1.2) } else { DVec3::ONE }, [level + 1, level + 6], Paint::Clear);
     paint(DVec3::ONE, [i64::MIN, level], Paint::Flood(fluid));
     let eye = if is_open { middle + DVec3::new(11.0, 11.0, 11.0) } else { lobes[0].0 + DVec3::new(1.0, 1.6, 1.0) };
-    planner.offer_visit(eye, middle);
+    planner.offer_visit(eye, if is_open { middle } else { eye - DVec3::new(3.0, 0.8, 3.0) });
     Some(())
 }

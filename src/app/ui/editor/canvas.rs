@@ -36,6 +36,7 @@ pub enum Action {
     Toggle(Fold),
     Alone(usize),
     Go(String),
+    Inspect(String),
     Curve(String, Vec<usize>),
     Slider(Address),
 }
@@ -274,6 +275,7 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         if let Some(Fold::Function(name)) = &node.fold {
             self.on(ui.button("Go to this function"), || Action::Go(name.clone()));
         }
+        self.on(ui.button("Show its heat map"), || Action::Inspect(node.text.clone()));
         ui.menu_button("Insert after", |ui| self.wrap_menu(ui, id));
         self.on(ui.button("Duplicate").on_hover_text("With all that feeds it"), || {
             Action::Add(node.text.clone(), None)

@@ -26,6 +26,8 @@ pub struct FormulaTab {
     grip: Option<Grip>,
     /// In characters, with the box that it is in. It outlasts the focus, which a menu takes.
     selection: Option<(Id, [usize; 2])>,
+    /// Whether the box should take the focus, with all its text selected.
+    pub takes_keys: bool,
 }
 
 /// The number that is under the pointer, being dragged, or showing its menu.
@@ -50,7 +52,10 @@ impl FormulaTab {
             let inserted = template.around(subject);
             let cursor = text[..start].chars().count() + inserted.chars().count();
             text.replace_range(start..end, &inserted);
-            place_cursor(ui, id, CCursor::new(cursor));
+            select(ui, id, [cursor; 2]);
+        }
+        if std::mem::take(&mut self.takes_keys) {
+            select(ui, id, [0, text.chars().count()]);
         }
         foot(ui, &faults, HINT, |ui| links(ui, desk, function));
         egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
@@ -132,7 +137,7 @@ impl FormulaTab {
             ui.painter().rect_filled(grip.rect.expand(1.0), 2, NUMBER.gamma_multiply(0.18));
         }
         if let Some(pointer) = pointer.filter(|_| handle.clicked()) {
-            place_cursor(ui, output.response.id, output.galley.cursor_from_pos(pointer - output.galley_pos));
+            select(ui, output.response.id, [output.galley.cursor_from_pos(pointer - output.galley_pos).index.0; 2]);
         }
         handle.context_menu(|ui| {
             if ui.button("Make a slider").on_hover_text("Name this number, and give it a slider in the panel").clicked()
@@ -207,9 +212,10 @@ fn byte(text: &str, character: usize) -> usize {
     text.char_indices().nth(character).map_or(text.len(), |(byte, _)| byte)
 }
 
-fn place_cursor(ui: &Ui, id: Id, cursor: CCursor) {
+/// Focuses a box, and selects from one character to another.
+fn select(ui: &Ui, id: Id, [start, end]: [usize; 2]) {
     let mut state = TextEditState::load(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
     state.store(ui.ctx(), id);
     ui.memory_mut(|memory| memory.request_focus(id));
 }

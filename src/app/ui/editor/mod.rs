@@ -62,6 +62,10 @@ impl Entry {
 /// What a part of the window wants of the whole. It happens at the end of the frame.
 enum Wish {
     Go(Entry),
+    /// Go there, and let what is typed next replace its formula.
+    Write(Entry),
+    /// Show this formula as a heat map.
+    Inspect(String),
     Back,
     /// The spline at this path in this function.
     Curve(String, Vec<usize>),
@@ -116,9 +120,14 @@ impl Editor {
         self.is_open ^= ui.add(egui::Button::new("Edit").selected(self.is_open)).on_hover_text(help).clicked();
     }
 
-    pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Returns a formula whose heat map is wanted.
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session) -> Option<String> {
         if !self.is_open {
-            return;
+            return None;
         }
         let (outline, mut is_open) = (self.outline(session), true);
         let mut desk = Desk { session, outline: &outline, wish: None };
@@ -131,6 +140,11 @@ impl Editor {
         }
         match desk.wish {
             Some(Wish::Go(entry)) => self.go(entry),
+            Some(Wish::Write(entry)) => {
+                self.formula.takes_keys = entry.table == Table::Functions && self.tab == Tab::Formula;
+                self.go(entry);
+            }
+            Some(Wish::Inspect(formula)) => return Some(formula),
             Some(Wish::Back) => _ = self.trail.pop(),
             Some(Wish::Curve(function, path)) => {
                 self.go(Entry::function(&function));
@@ -140,6 +154,7 @@ impl Editor {
             Some(Wish::Ask(prompt)) => self.prompt = Some(prompt),
             None => {}
         }
+        None
     }
 
     fn outline(&mut self, session: &Session) -> Rc<Outline> {

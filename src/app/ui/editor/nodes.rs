@@ -140,6 +140,7 @@ impl NodesTab {
             }
             Action::Alone(node) => return self.show_alone(desk, &nodes[node].address),
             Action::Go(name) => return desk.wish = Some(Wish::Go(Entry::function(&name))),
+            Action::Inspect(formula) => return desk.wish = Some(Wish::Inspect(formula)),
             Action::Curve(function, path) => return desk.wish = Some(Wish::Curve(function, path)),
             Action::Slider(at) => return desk.wish = slider_prompt(desk.outline, &at).map(Wish::Ask),
         };

@@ -84,7 +84,8 @@ impl Purpose {
             }
         };
         desk.session.workbench.replace(&document);
-        desk.wish = table.map(|table| Wish::Go(Entry { table, name: name.into() }));
+        let wish = if matches!(self, Self::Rename(_)) { Wish::Go } else { Wish::Write };
+        desk.wish = table.map(|table| wish(Entry { table, name: name.into() }));
         Ok(())
     }
 }

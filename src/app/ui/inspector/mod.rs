@@ -50,7 +50,13 @@ impl Inspector {
         self.is_open ^= button.on_hover_text("Look inside the world: a heat map, a probe, and what is slow").clicked();
     }
 
-    pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
+    pub fn open_heat_map(&mut self, formula: String) {
+        self.heat_map.choose(formula, None);
+        (self.is_open, self.tab) = (true, Tab::HeatMap);
+    }
+
+    /// It first opens in the top right corner or, if that `is_taken`, at the foot of the panel.
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session, is_taken: bool) {
         let in_sight = (self.is_open && session.shows_panel).then_some(self.tab);
         for (tab, ..) in TABS.into_iter().filter(|(tab, ..)| Some(*tab) != in_sight) {
             match tab {
@@ -62,7 +68,8 @@ impl Inspector {
         let Some(tab) = in_sight else { return };
         let mut is_open = true;
         let window = egui::Window::new("Inspector").open(&mut is_open).collapsible(false).default_size(SIZE);
-        window.min_size([360.0, 380.0]).default_pos([context.content_rect().right() - SIZE.x - 10.0, 10.0]).show(
+        let far = context.content_rect().max - SIZE - egui::Vec2::splat(10.0);
+        window.min_size([360.0, 380.0]).default_pos(if is_taken { [260.0, far.y] } else { [far.x, 10.0] }).show(
             context,
             |ui| {
                 ui.horizontal(|ui| {
