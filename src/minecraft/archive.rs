@@ -13,17 +13,47 @@ use super::json::Read;
 
 /// The largest file that is read from a pack, once unpacked.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
-/// The most that is read from one pack, once unpacked. Only terrain files are read.
+/// The most that is read from the packs of a world, once unpacked. Only terrain files are read.
 pub const MAX_PACK_BYTES: u64 = 128 << 20;
-/// The most terrain files in one pack.
+/// The most terrain files in them.
 pub const MAX_FILES: usize = 50_000;
+/// The most JSON values in those files. A parsed value takes far more memory than its text.
+const MAX_VALUES: usize = 2_000_000;
+
+/// How much has been read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    bytes: u64,
+    files: usize,
+    values: usize,
+}
+
+impl Tally {
+    pub fn of(file: &File) -> Self {
+        // Every value but the first follows one of these.
+        let values = file.text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+        Self { bytes: file.text.len() as u64, files: 1, values }
+    }
+
+    /// The pack at `path` is blamed if that is too much.
+    pub fn add(&mut self, more: Self, path: &Path) -> Read<()> {
+        *self =
+            Self { bytes: self.bytes + more.bytes, files: self.files + more.files, values: self.values + more.values };
+        let limit = match self {
+            _ if self.bytes > MAX_PACK_BYTES => format!("{} MiB of terrain files", MAX_PACK_BYTES >> 20),
+            _ if self.files > MAX_FILES => format!("{MAX_FILES} terrain files"),
+            _ if self.values > MAX_VALUES => format!("{MAX_VALUES} JSON values"),
+            _ => return Ok(()),
+        };
+        Err(PackFault::plain(path.display(), format!("too large: the packs of a world may hold at most {limit}")))
+    }
+}
 
 /// Paths within it have `/` between their parts, and those of folders end in one.
 pub(super) struct Archive {
     path: PathBuf,
     zip: Option<Zip>,
-    bytes_read: u64,
-    files_read: usize,
+    pub tally: Tally,
 }
 
 struct Zip {
@@ -52,7 +82,7 @@ impl Archive {
         let metadata = fs::metadata(path).map_err(|error| fault(format!("cannot be read: {error}")))?;
         let zip = metadata.is_file().then(|| Zip::open(path)).transpose();
         let zip = zip.map_err(|error| fault(format!("cannot be read as a zip or a jar: {error}")))?;
-        Ok(Self { path: path.into(), zip, bytes_read: 0, files_read: 0 })
+        Ok(Self { path: path.into(), zip, tally: Tally::default() })
     }
 
     /// The names of the files and folders directly in `folder`.
@@ -111,11 +141,7 @@ impl Archive {
             None if path.is_file() => read_loose(&path)?,
             None => return Ok(None),
         };
-        (self.bytes_read, self.files_read) = (self.bytes_read + file.text.len() as u64, self.files_read + 1);
-        if self.bytes_read > MAX_PACK_BYTES || self.files_read > MAX_FILES {
-            let limits = format!("{MAX_FILES} terrain files, of {} MiB in all", MAX_PACK_BYTES >> 20);
-            return Err(PackFault::plain(self.path.display(), format!("too large: a pack may hold at most {limits}")));
-        }
+        self.tally.add(Tally::of(&file), &self.path)?;
         Ok(Some(file))
     }
 }

@@ -174,12 +174,13 @@ fn part<'a>(node: Node<'a>, role: Role, queue: &mut Vec<(Node<'a>, Role)>) -> Re
 }
 
 fn children<'a>(node: Node<'a>, fields: Fields) -> Read<Vec<(Node<'a>, Role)>> {
-    fields.iter().map(|&(key, role)| Ok((node.require(key)?, role))).collect()
+    let known: Vec<_> = fields.iter().map(|&(key, _)| key).collect();
+    fields.iter().map(|&(key, role)| Ok((node.require_among(key, &known)?, role))).collect()
 }
 
 /// The name of an object's type, and its fields.
 fn typed(node: Node<'_>) -> Read<(&'static str, Vec<(Node<'_>, Role)>)> {
-    let field = node.require("type")?;
+    let field = node.require_among("type", &[])?;
     let id = field.id()?;
     let Some(name) = id.strip_prefix("minecraft:") else {
         return Err(field.fault(format!("the type `{id}` belongs to a mod, and only the game's own types are known")));

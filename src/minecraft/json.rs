@@ -10,6 +10,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::file::{File, PackFault, full_id};
+use crate::suggest;
 
 /// How deep JSON may nest. In a density function, the files that it refers to count too.
 pub const MAX_DEPTH: usize = 2048;
@@ -84,6 +85,9 @@ impl<'a> Tokens<'a> {
 
 impl Json {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        if text.starts_with("\u{fffd}\u{fffd}") {
+            return Err((0..0, "not valid JSON: it is not UTF-8 text. If it is text, save it as UTF-8".into()));
+        }
         let mut tokens = Tokens(Scanner::new(text, &ScannerOptions::default()));
         let first = tokens.next()?;
         let (value, span) = (tokens.value(first)?, tokens.span());
@@ -104,8 +108,13 @@ impl Json {
             }
             let mut key = Box::default();
             if is_object {
-                let Some(Token::String(name)) = token else { return Err(tokens.expected("a key in quotes")) };
-                key = name.into();
+                key = match token {
+                    Some(Token::String(name)) => name.into(),
+                    Some(Token::Number(_)) => {
+                        return Err(tokens.expected("a key in quotes; write decimals with a point, as in 0.5"));
+                    }
+                    _ => return Err(tokens.expected("a key in quotes")),
+                };
                 token = if tokens.next()? == Some(Token::Colon) {
                     tokens.next()?
                 } else {
@@ -209,6 +218,15 @@ impl<'a> Node<'a> {
         self.get(key).ok_or_else(|| match self.value() {
             Value::Object(_) => self.fault(format!("`{key}` is missing")),
             _ => self.expected(&format!("an object with `{key}`")),
+        })
+    }
+
+    /// [`Self::require`], where a key that is none of `known` may be a misspelling of it.
+    pub fn require_among(self, key: &str, known: &[&str]) -> Read<Self> {
+        self.require(key).map_err(|mut fault| {
+            let similar = suggest::closest(key, self.entries().map(Self::key).filter(|other| !known.contains(other)));
+            fault.message.extend(similar.map(|other| format!("; is `{other}` a misspelling?")));
+            fault
         })
     }
 

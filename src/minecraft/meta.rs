@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use serde_json::json;
 
 use super::file::Kind;
@@ -15,6 +15,11 @@ pub struct Format(u32, u32);
 /// What to tell the author of a file in a format that is not read.
 pub(super) const FOR_1_18_2: &str = "the format of Minecraft 1.18.2, and Farlands reads 1.19 to 26.2";
 pub(super) const FOR_26_3: &str = "the format of Minecraft 26.3 or later, and Farlands reads 1.19 to 26.2";
+
+/// The most overlays of a pack, and the most filters.
+const MAX_ENTRIES: usize = 1024;
+/// A filter that compiles to more than this is not understood.
+const MAX_FILTER_BYTES: usize = 256 << 10;
 
 impl Format {
     const V1_19: Self = Self(10, 0);
@@ -135,7 +140,7 @@ pub(super) struct Meta {
 
 impl Meta {
     pub fn read(root: Node) -> Read<Self> {
-        let list = |table, key| root.get(table).map_or(Ok(Vec::new()), |table| table.require(key)?.items());
+        let list = |table, key| root.get(table).map_or(Ok(Vec::new()), |table| entries(table.require(key)?));
         // The pack's own formats only ever cause a warning, so a fault in them is none.
         let formats = root
             .get("pack")
@@ -151,6 +156,15 @@ impl Meta {
     }
 }
 
+fn entries(list: Node) -> Read<Vec<Node>> {
+    let items = list.items()?;
+    if items.len() <= MAX_ENTRIES {
+        Ok(items)
+    } else {
+        Err(list.fault(format!("there may be at most {MAX_ENTRIES} of these")))
+    }
+}
+
 fn overlay(entry: Node) -> Read<(String, Formats)> {
     let directory = entry.require("directory")?;
     let name = directory.text()?;
@@ -163,7 +177,8 @@ fn overlay(entry: Node) -> Read<(String, Formats)> {
 /// `None` if it has an expression that cannot be read, which is added to `unread`.
 fn filter(entry: Node, unread: &mut Vec<String>) -> Read<Option<Filter>> {
     let [namespace, path] = ["namespace", "path"].map(|key| entry.get(key).map(|node| node.text()).transpose());
+    let compile = |text| RegexBuilder::new(text).size_limit(MAX_FILTER_BYTES).build();
     let patterns = [namespace?, path?]
-        .map(|text| text.map(|text| Regex::new(text).map_err(|_| unread.push(text.into()))).transpose());
+        .map(|text| text.map(|text| compile(text).map_err(|_| unread.push(text.into()))).transpose());
     Ok(if let [Ok(namespace), Ok(path)] = patterns { Some(Filter { namespace, path }) } else { None })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use md5::{Digest, Md5};
 
-use super::archive::{Archive, read_loose};
+use super::archive::{Archive, Tally, read_loose};
 use super::file::{File, Kind, PackFault};
 use super::json::Read;
 use super::meta::{Format, Meta};
@@ -25,6 +25,7 @@ pub struct Pack {
     pub(super) loose: Option<Arc<File>>,
     /// What the user should know about it.
     pub(super) notes: Vec<String>,
+    pub(super) tally: Tally,
 }
 
 impl Pack {
@@ -53,7 +54,8 @@ impl Pack {
     pub fn open(path: &Path) -> Read<Self> {
         let mut pack = Self { path: path.into(), ..Self::default() };
         if has_extension(path, &["json"]) && path.is_file() {
-            return Ok(Self { loose: Some(read_loose(path)?), ..pack });
+            let file = read_loose(path)?;
+            return Ok(Self { tally: Tally::of(&file), loose: Some(file), ..pack });
         }
         let (mut archive, name) = (Archive::open(path)?, pack.name());
         let root = top_folder(&archive).unwrap_or_default();
@@ -82,7 +84,7 @@ impl Pack {
         let overlays = pack.meta.overlays.iter().map(|(folder, _)| format!("{root}{folder}/"));
         let roots = [root.clone()].into_iter().chain(overlays);
         pack.layers = roots.map(|root| archive.terrain_files(&root)).collect::<Read<_>>()?;
-        Ok(pack)
+        Ok(Self { tally: archive.tally, ..pack })
     }
 
     /// The file's or folder's own name.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::archive::Tally;
 use super::file::{File, Kind, PackFault};
 use super::function::Function;
 use super::json::{Node, Read};
@@ -12,6 +13,9 @@ use super::meta::{FOR_26_3, Format};
 use super::pack::{Pack, game_format};
 use crate::noise::NormalSettings;
 use crate::suggest;
+
+/// Each becomes two octaves, with tables of their own.
+const MAX_AMPLITUDES_IN_ALL: usize = 65_536;
 
 /// Packs, read and parsed. Making a world of them needs no more reading.
 #[derive(Debug)]
@@ -36,7 +40,9 @@ impl Stack {
             }
             None => (Format::V26_2, None),
         };
-        let packs = packs.iter().map(|path| Pack::open(path)).collect::<Read<Vec<_>>>()?;
+        let mut tally = Tally::default();
+        let open = |path: &PathBuf| Pack::open(path).and_then(|pack| tally.add(pack.tally, path).map(|()| pack));
+        let packs = packs.iter().map(open).collect::<Read<Vec<_>>>()?;
         let mut files = BTreeMap::<(Kind, String), _>::new();
         for pack in game.iter().chain(&packs) {
             files.retain(|(kind, id), _| !pack.meta.filters.iter().any(|filter| filter.hides(*kind, id)));
@@ -46,6 +52,11 @@ impl Stack {
         let mut stack = Self { game: game.map(|game| game.path), packs, functions, noises, format, files };
         stack.functions = stack.parse_all(Kind::Function, Function::read);
         stack.noises = stack.parse_all(Kind::Noise, read_noise);
+        if stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum::<usize>() > MAX_AMPLITUDES_IN_ALL {
+            let message =
+                format!("the noises of a world's packs may have at most {MAX_AMPLITUDES_IN_ALL} amplitudes in all");
+            return Err(PackFault::plain("", message));
+        }
         Ok(stack)
     }
 
@@ -121,8 +132,8 @@ fn read_noise(root: Node) -> Read<NormalSettings> {
     if let Some(field) = root.get("base_octave").filter(|_| root.get("firstOctave").is_none()) {
         return Err(field.fault(format!("this is {FOR_26_3}")));
     }
-    let first_octave = root.require("firstOctave")?.integer(NormalSettings::FIRST_OCTAVES)? as i32;
-    let list = root.require("amplitudes")?;
+    let first_octave = root.require_among("firstOctave", &[])?.integer(NormalSettings::FIRST_OCTAVES)? as i32;
+    let list = root.require_among("amplitudes", &[])?;
     let amplitudes = list.items()?.into_iter().map(Node::number).collect::<Read<Vec<_>>>()?;
     if amplitudes.len() > NormalSettings::MAX_AMPLITUDES {
         return Err(list.fault(format!("a noise may have at most {} amplitudes", NormalSettings::MAX_AMPLITUDES)));

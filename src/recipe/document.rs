@@ -22,12 +22,14 @@ pub struct Document {
     path: Option<PathBuf>,
     text: String,
     pub(super) shelf: Shelf,
+    pub(super) notes: Vec<String>,
 }
 
 impl Document {
     /// A recipe that is in no file. Messages call it `name`.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), path: None, text: text.replace("\r\n", "\n"), shelf: Shelf::default() }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Self { name: name.into(), path: None, text, shelf: Shelf::default(), notes: Vec::new() }
     }
 
     /// The preset called `world`, or else the recipe, 1.8 preset, pack or loose JSON file at that path.
@@ -48,8 +50,10 @@ impl Document {
                 document.shelf.folder = path.parent().unwrap_or(path).into();
                 return Ok(document.at(path));
             }
-            Ok((..=MAX_RECIPE_BYTES, Err(_))) => "not a recipe: it is not UTF-8 text".into(),
-            Ok(_) => format!("a recipe may be at most {} MiB", MAX_RECIPE_BYTES >> 20),
+            Ok((..=MAX_RECIPE_BYTES, Err(_))) => {
+                "not a recipe: it is not UTF-8 text. If it is text, save it as UTF-8".into()
+            }
+            Ok(_) => read::too_long(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
                 format!(
                     "no such file, and {}",
@@ -84,6 +88,11 @@ impl Document {
     /// The TOML.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// A line on each part of its file that was passed over, such as an unknown key of a 1.8 preset.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The world that it describes, or all of its faults.

@@ -1,5 +1,6 @@
 //! What is wrong with a recipe, told the way a compiler would.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -76,6 +77,15 @@ impl From<PackFault> for RecipeError {
     }
 }
 
+/// Leaves out the middle of a text that quotes too much of the input.
+fn shortened(text: &str) -> Cow<'_, str> {
+    const END: usize = 400;
+    if text.len() <= 2 * END {
+        return text.into();
+    }
+    format!("{}…{}", &text[..text.floor_char_boundary(END)], &text[text.ceil_char_boundary(text.len() - END)..]).into()
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.origin)?;
@@ -83,9 +93,9 @@ impl fmt::Display for Fault {
             write!(formatter, ":{}:{}", place.line, place.column)?;
         }
         if !self.key.is_empty() {
-            write!(formatter, ": {}", self.key)?;
+            write!(formatter, ": {}", shortened(&self.key))?;
         }
-        write!(formatter, ": {}", self.message)?;
+        write!(formatter, ": {}", shortened(&self.message))?;
         self.place.iter().try_for_each(|place| write!(formatter, "\n{}", place.excerpt))
     }
 }

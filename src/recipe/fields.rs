@@ -133,6 +133,15 @@ impl<'a> Field<'a> {
         matches!(self.content, Content::Table(_))
     }
 
+    /// How many entries or items it has, if it is a table or a list.
+    pub fn count(&self) -> usize {
+        match self.content {
+            Content::Table(table) => table.len(),
+            Content::Tables(tables) => tables.len(),
+            Content::Value(value) => value.as_array().map_or(0, toml_edit::Array::len),
+        }
+    }
+
     /// The entry called `name`, if this is a table that has one.
     pub fn get(&self, name: &str) -> Option<Self> {
         let Content::Table(table) = self.content else { return None };
@@ -159,7 +168,7 @@ impl<'a> Field<'a> {
 
     /// Reports every entry that is not one of `known`, and says whether this is a table.
     pub fn allow_only(&self, known: &[&str]) -> bool {
-        for entry in self.entries().iter().filter(|entry| !known.contains(&entry.name)) {
+        for entry in self.entries().iter().filter(|entry| !known.contains(&entry.name)).take(MAX_FAULTS) {
             entry.fail_name(suggest::unknown("key", entry.name, known.iter().copied()));
         }
         self.is_table()

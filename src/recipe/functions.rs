@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::fields::{Field, MAX_FAULTS, Report};
+use super::limits::MAX_TERMS;
 use super::source::Base;
 use super::{Fault, NamedFormula, Slider, sliders};
 use crate::density::formula::{Formula, Scope, Span, by_name_or_id};
@@ -34,6 +35,8 @@ pub(super) struct Functions<'a> {
     base: Option<&'a Base>,
     /// Whether the game's data has been asked for, which is worth saying only once.
     wants_game: bool,
+    /// The size of the formulas so far.
+    terms: usize,
 }
 
 /// A function that a table other than `[functions]` stands for.
@@ -96,6 +99,7 @@ impl<'a> Functions<'a> {
             report,
             base,
             wants_game: false,
+            terms: 0,
         }
     }
 
@@ -166,8 +170,11 @@ impl<'a> Functions<'a> {
         let roots = definitions.len();
         let files = self.base.iter().flat_map(|base| &base.stack.functions);
         definitions.extend(files.filter_map(|(id, function)| define(id, function.as_ref())));
-        for table in constants.values() {
+        for table in constants.values().take(MAX_FAULTS) {
             table.fail_name(suggest::unknown("pack function", table.name, definitions.iter().map(|entry| entry.name)));
+        }
+        if !definitions.iter().flat_map(|definition| &definition.formula).all(|formula| self.admits(formula)) {
+            return;
         }
 
         let mut indices: HashMap<_, _> =
@@ -196,6 +203,21 @@ impl<'a> Functions<'a> {
         }
     }
 
+    /// Whether there is room for `formula` too. The first that finds none is reported.
+    fn admits(&mut self, formula: &Formula) -> bool {
+        let had_room = self.terms <= MAX_TERMS;
+        self.terms += formula.terms();
+        if had_room && self.terms > MAX_TERMS {
+            self.report.add("", None, format!("the formulas of a world may have at most {MAX_TERMS} terms in all"));
+        }
+        self.terms <= MAX_TERMS
+    }
+
+    /// Whether no more faults would be listed. Describing one takes time.
+    fn has_enough_faults(&self, is_used: bool) -> bool {
+        MAX_FAULTS <= self.report.len() + if is_used { 0 } else { self.unused_faults.len() }
+    }
+
     /// A depth-first walk on a stack of its own: chains of functions may be of any length.
     fn define_from(
         &mut self,
@@ -212,7 +234,7 @@ impl<'a> Functions<'a> {
             Visit { index, references, depth: 0, is_sound: true }
         };
         let mut path = Vec::from_iter((states[first] == State::Waiting).then(|| visit(first, &self.scope)));
-        while let Some(mut here) = path.pop() {
+        while let Some(mut here) = path.pop().filter(|_| self.report.len() < MAX_FAULTS) {
             let definition = &all[here.index];
             states[here.index] = State::Open;
             let Some(&(name, span)) = here.references.last() else {
@@ -265,7 +287,7 @@ impl<'a> Functions<'a> {
     fn missing(&mut self, kind: Kind, id: &str, is_used: bool) -> Option<String> {
         let stack = self.stack()?;
         let is_news = !stack.needs_game_for(id) || (is_used && !std::mem::replace(&mut self.wants_game, true));
-        (is_news && self.unused_faults.len() + self.report.len() < MAX_FAULTS).then(|| stack.missing(kind, id))
+        (is_news && !self.has_enough_faults(is_used)).then(|| stack.missing(kind, id))
     }
 
     fn build_named(&mut self, definition: &Definition, is_used: bool) -> Option<NodeId> {
@@ -310,6 +332,7 @@ impl<'a> Functions<'a> {
 
     fn fail(&mut self, definition: &Definition, span: &Span, message: String, is_used: bool) {
         match definition.origin {
+            _ if self.has_enough_faults(is_used) => {}
             Origin::Recipe(field) => _ = field.fail_within::<()>(span, message),
             Origin::Pack(function) => self.fail_in_pack(&function.fault(span, message), is_used),
             Origin::FaultyFile(fault) => self.fail_in_pack(fault, is_used),
@@ -327,7 +350,8 @@ impl<'a> Functions<'a> {
 
     /// The node for a field that holds a formula or a number.
     pub fn lower(&mut self, field: &Field) -> Option<NodeId> {
-        let lowered = parse(field)?.lower(&mut self.graph, &self.scope);
+        let formula = parse(field).filter(|formula| self.admits(formula) && !self.has_enough_faults(true))?;
+        let lowered = formula.lower(&mut self.graph, &self.scope);
         lowered.map_or_else(|error| field.fail_within(&error.span, error.message), Some)
     }
 }

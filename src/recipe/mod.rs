@@ -13,6 +13,7 @@ mod features;
 mod fields;
 mod functions;
 mod history;
+mod limits;
 mod noises;
 mod overrides;
 mod packs;

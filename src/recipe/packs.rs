@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
+use super::limits::MAX_PACKS;
 use super::{Document, RecipeError};
 use crate::minecraft::{Pack, PackFault, Stack, find_game};
 
@@ -122,7 +123,8 @@ impl Document {
             }
             entry
         };
-        self.set_pack_entries(self.pack_entries().into_iter().map(found).collect())
+        // One too many is enough for checking to refuse them.
+        self.set_pack_entries(self.pack_entries().into_iter().take(MAX_PACKS + 1).map(found).collect())
     }
 
     /// The text, with each pack given by its name and a digest in place of its path.

@@ -12,7 +12,7 @@ use super::params::read_param;
 use super::source::Base;
 use super::surface::read_surface;
 use super::view::read_view;
-use super::{Bands, Palette, Recipe, SurfaceRule};
+use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
 use crate::noise::{Seed, Seeding};
@@ -50,9 +50,15 @@ const KEYS: &[&str] = &[
 ];
 
 pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, RecipeError> {
+    if text.len() as u64 > MAX_RECIPE_BYTES {
+        return Err(RecipeError::plain(origin, too_long()));
+    }
     let report = Report::new(origin, text);
     match toml_edit::Document::parse(text) {
-        Ok(tree) => report.conclude(recipe(&report.root(tree.as_table()), shelf)),
+        Ok(tree) => {
+            let recipe = report.conclude(recipe(&report.root(tree.as_table()), shelf))?;
+            limits::excess_of_work(&recipe).map_or(Ok(recipe), |message| Err(RecipeError::plain(origin, message)))
+        }
         Err(error) => {
             report.add("", error.span(), syntax_message(text, &error));
             report.conclude(None)
@@ -60,14 +66,21 @@ pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, Re
     }
 }
 
+pub(super) fn too_long() -> String {
+    format!("a recipe may be at most {} MiB", MAX_RECIPE_BYTES >> 20)
+}
+
 fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
     let near = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
     let line = text[text[..near].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
-    let has_decimal_comma = line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
-        && !line.contains('[');
+    let has_decimal_comma = line.split('=').skip(1).any(|value| {
+        let first = value.split(['[', '"', '\'', '#']).next().unwrap_or_default();
+        first.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+    });
     let hint = match () {
         () if has_decimal_comma => "; write numbers with no comma, and decimals with a point, as in 0.5",
         () if line.contains(['“', '”', '‘', '’']) => "; use straight quotes, not curly ones",
+        () if line.contains(":\\") => "; put a Windows path in single quotes, or write / for each \\",
         () => "",
     };
     format!("not valid TOML: {}{hint}", error.message().trim_end())
@@ -81,6 +94,7 @@ fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         return field.fail(format!("this recipe is of version {version}, and needs a newer Farlands"));
     }
     root.allow_only(KEYS);
+    limits::check_counts(root)?;
     let entries = |name| root.get(name).map(|table| table.entries()).unwrap_or_default();
     let seed = root.get("seed").and_then(|field| read_seed(&field)).unwrap_or_default();
     let base = match root.get("source") {

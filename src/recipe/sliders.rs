@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::fields::Field;
+use super::fields::{Field, MAX_FAULTS};
 use crate::density::formula::Formula;
 use crate::minecraft::Function;
 use crate::noise::NormalSettings;
@@ -34,8 +34,11 @@ pub struct Slider {
 pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Field>) -> (Cow<'a, Formula>, Vec<Slider>) {
     let mut formula = Cow::Borrowed(&function.formula);
     let paths = || function.constants.iter().map(|constant| constant.path.as_str());
-    for unknown in
-        changes.iter().flat_map(|table| table.entries()).filter(|entry| !paths().any(|path| path == entry.name))
+    for unknown in changes
+        .iter()
+        .flat_map(|table| table.entries())
+        .filter(|entry| !paths().any(|path| path == entry.name))
+        .take(MAX_FAULTS)
     {
         unknown.fail_name(suggest::unknown("constant", unknown.name, paths()));
     }

@@ -1,11 +1,11 @@
 //! Adds a parsed formula to a graph, resolving its names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::builtins::BUILTINS;
-use super::{Formula, FormulaError, Kind, Span};
+use super::{Formula, FormulaError, Kind, Part, Span};
 use crate::density::{BinaryOp, Graph, NodeId, Op};
 use crate::noise::{Noise, Seeding};
 use crate::suggest;
@@ -35,7 +35,20 @@ pub(super) struct Lowering<'a> {
     nodes: Vec<Option<NodeId>>,
 }
 
+/// The built-in functions that draw noises or weights of their own, and how many terms a call of one counts as.
+const COSTLY_CALLS: ([&str; 5], usize) =
+    (["old_blended_noise", "end_islands", "octave_stack", "flat_octave_stack", "smoothed"], 200);
+
 impl Formula {
+    /// A measure of the time and memory that [`Self::lower`] takes: its numbers, names, operators, lists and calls.
+    pub(crate) fn terms(&self) -> usize {
+        let terms = |part: &Part| match &part.kind {
+            Kind::Call { name, .. } if COSTLY_CALLS.0.contains(&name.as_str()) => COSTLY_CALLS.1,
+            _ => 1,
+        };
+        self.parts.iter().map(terms).sum()
+    }
+
     /// Adds the formula to `graph`, and returns the node that has its value.
     pub fn lower(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
         let mut lowering = Lowering { graph, scope, formula: self, nodes: Vec::new() };
@@ -57,6 +70,13 @@ impl Formula {
         }
         lowering.node(self.parts.len() - 1)
     }
+
+    /// Whether a comma between two of `arguments` has a number right against it on each side.
+    fn splits_a_number(&self, arguments: &[usize]) -> bool {
+        let numbers = self.parts.iter().filter(|part| matches!(part.kind, Kind::Number(_))).map(|part| &part.span);
+        let starts: BTreeSet<_> = arguments.iter().skip(1).map(|&argument| self.parts[argument].span.start).collect();
+        numbers.clone().zip(numbers.skip(1)).any(|(a, b)| a.end + 1 == b.start && starts.contains(&b.start))
+    }
 }
 
 impl Scope {
@@ -74,8 +94,11 @@ impl Scope {
 impl<'a> Lowering<'a> {
     fn call(&mut self, name: &str, span: &Span, arguments: &[usize]) -> Result<NodeId, FormulaError> {
         let scope = self.scope;
+        let formula = self.formula;
         let wrong_count = |takes: String| {
-            Err(FormulaError::new(span, format!("`{name}` takes {takes}, but was given {}", arguments.len())))
+            let hint =
+                if formula.splits_a_number(arguments) { "; a decimal is written with a point, as in 0.5" } else { "" };
+            Err(FormulaError::new(span, format!("`{name}` takes {takes}, but was given {}{hint}", arguments.len())))
         };
         if let Some(noise) = scope.noises.get(name) {
             return match arguments.len() {

@@ -66,7 +66,7 @@ impl Customized {
         for Entry { key, value } in &object.entries {
             match (DEFAULTS.iter().position(|setting| setting.name == *key), value) {
                 (_, None) => {}
-                (None, _) => preset.notes.push(unknown(key)),
+                (None, _) => preset.notes.extend((preset.notes.len() < DEFAULTS.len()).then(|| unknown(key))),
                 (Some(index), Some(value)) => match convert(&DEFAULTS[index], value) {
                     Ok(value) => preset.values[index] = value,
                     Err(message) => faults.push(fault(key, message)),
@@ -74,7 +74,6 @@ impl Customized {
             }
         }
         faults.truncate(DEFAULTS.len());
-        preset.notes.truncate(DEFAULTS.len());
         let last_key = object.entries.last().map_or("", |entry| &entry.key);
         faults.extend(object.error.map(|message| fault(last_key, message)));
         if faults.is_empty() { Ok(preset) } else { Err(RecipeError { faults }) }
@@ -111,7 +110,8 @@ impl Customized {
             format!("# `classic`, with the settings of a Minecraft 1.8 preset.\n#\n# {}.\n", Self::PROMISE);
         self.notes.iter().for_each(|note| _ = writeln!(changes, "# Note: {}", note.escape_debug()));
         changes.push_str("description = \"A Customized preset of Minecraft 1.8\"\n");
-        let classic = Document::new(name, &vary(CLASSIC, &changes).unwrap_or_default());
+        let mut classic = Document::new(name, &vary(CLASSIC, &changes).unwrap_or_default());
+        classic.notes.clone_from(&self.notes);
         self.applied_to(classic)
     }
 

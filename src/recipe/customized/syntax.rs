@@ -82,11 +82,19 @@ impl<'a> Reader<'a> {
             let outcome = value.as_ref().map(drop).map_err(String::clone);
             entries.push(Entry { key: key.into(), value: value.ok() });
             outcome?;
+            if matches!(self.rest.as_bytes(), [b',', b'0'..=b'9', ..]) && !self.has_key_after_comma() {
+                return Err("write numbers with no comma, and decimals with a point, as in 0.5".into());
+            }
             if !self.take(&[",", ";"]) && !self.rest.starts_with('}') {
                 return Err(self.expected("`,` or `}` after its value"));
             }
         }
         Ok(())
+    }
+
+    fn has_key_after_comma(&self) -> bool {
+        let mut ahead = Self { rest: self.rest };
+        ahead.take(&[","]) && ahead.word().is_some() && ahead.take(&[":", "="])
     }
 
     fn value(&mut self) -> Result<Scalar, String> {
