@@ -106,6 +106,10 @@ impl Json {
                 let wanted = if is_object { "`,` or `}`" } else { "`,` or `]`" };
                 token = if token == Some(Token::Comma) { tokens.next()? } else { return Err(tokens.expected(wanted)) };
             }
+            if index > parent + 1 && matches!(token, Some(Token::CloseBrace | Token::CloseBracket)) {
+                let wanted = if is_object { "a key in quotes" } else { "a value" };
+                return Err(tokens.expected(&format!("{wanted} after the comma, or no comma")));
+            }
             let mut key = Box::default();
             if is_object {
                 key = match token {

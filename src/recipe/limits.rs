@@ -39,6 +39,15 @@ pub(super) fn check_counts(root: &Field) -> Option<()> {
 
 /// Why the world would take too long to generate, if it would.
 pub(super) fn excess_of_work(recipe: &Recipe) -> Option<String> {
+    (!takes_at_most(recipe, MAX_WORK)).then(|| {
+        format!(
+            "this world is too slow to generate: a column may take at most {MAX_WORK} operations. \
+             Wrap the density in `interpolated`, or use fewer octaves, searches and blends"
+        )
+    })
+}
+
+fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {
     let (heights, rules) = (f64::from(recipe.height), recipe.rules.as_ref());
     let veins = rules.and_then(|rules| rules.veins.as_ref());
     let of_blocks = veins.into_iter().flat_map(|(veins, _)| [veins.outline, veins.toggle, veins.gap]);
@@ -50,11 +59,19 @@ pub(super) fn excess_of_work(recipe: &Recipe) -> Option<String> {
         // Aquifers are sampled sparsely.
         (Vec::from_iter(of_aquifers), Usage { columns: 1.0 / 16.0, heights: heights / 8.0, cell: None }),
     ];
-    let mut work = Work::new(&recipe.graph, MAX_WORK);
-    uses.iter().any(|(outputs, usage)| work.add(outputs, *usage).is_none()).then(|| {
-        format!(
-            "this world is too slow to generate: a column may take at most {MAX_WORK} operations. \
-             Wrap the density in `interpolated`, or use fewer octaves, searches and blends"
-        )
-    })
+    let mut work = Work::new(&recipe.graph, operations);
+    uses.iter().all(|(outputs, usage)| work.add(outputs, *usage).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::{Document, PRESETS};
+
+    #[test]
+    fn every_preset_is_far_below_the_limit_of_work() {
+        for document in PRESETS.iter().map(Document::from).filter(|document| !document.has_source()) {
+            assert!(takes_at_most(&document.check().unwrap(), MAX_WORK / 50), "{}", document.name());
+        }
+    }
 }

@@ -80,6 +80,8 @@ fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
     let hint = match () {
         () if has_decimal_comma => "; write numbers with no comma, and decimals with a point, as in 0.5",
         () if line.contains(['“', '”', '‘', '’']) => "; use straight quotes, not curly ones",
+        () if line.contains('\u{a0}') => "; this line has a no-break space, which must be a plain one",
+        () if line.starts_with("```") => "; remove the ``` lines round the recipe",
         () if line.contains(":\\") => "; put a Windows path in single quotes, or write / for each \\",
         () => "",
     };
