@@ -1,5 +1,6 @@
 //! Past each limit of `docs/limits.md` comes a short refusal, within 4 GB of memory.
-#![cfg(all(test, target_os = "linux"))]
+#![cfg(test)]
+#![cfg(target_os = "linux")]
 
 #[expect(dead_code, reason = "the program is started through a shell here")]
 mod common;
