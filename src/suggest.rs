@@ -2,7 +2,8 @@
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
+    // Comparing takes time with the square of the length.
+    let name = (name.len() <= 256).then(|| name.to_lowercase())?;
     let allowed = name.chars().count().div_ceil(3);
     candidates
         .into_iter()

@@ -1,5 +1,6 @@
 //! The options that every command shares.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -58,6 +59,8 @@ impl WorldOptions {
     pub fn open(&self, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
         let shot = Shot::is_named(world).then(|| Shot::read(world)).transpose()?;
         let document = shot.as_ref().map_or_else(|| Document::open(world), |shot| shot.document(world.parent()))?;
+        // A note that cannot be shown is no reason to stop.
+        document.notes().iter().for_each(|note| _ = writeln!(io::stderr(), "note: {}: {note}", world.display()));
         let (document, recipe) = self.load(document)?;
         Ok((document, recipe, shot))
     }

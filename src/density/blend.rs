@@ -67,6 +67,10 @@ impl Blend {
         Self { spacing, taps }
     }
 
+    pub(super) fn tap_count(&self) -> usize {
+        self.taps.len()
+    }
+
     /// In steps.
     fn radius(&self) -> usize {
         self.taps.iter().flat_map(|tap| tap.steps).map(i32::unsigned_abs).max().unwrap_or(0) as usize

@@ -20,6 +20,7 @@ mod spline;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod work;
 
 pub use blend::Blend;
 pub use evaluator::{Evaluator, MAX_ROWS};
@@ -33,3 +34,4 @@ pub use reference::Cell;
 pub use search::Search;
 pub use spline::{Knot, Spline};
 pub use table::Table;
+pub(crate) use work::{Usage, Work};

@@ -36,6 +36,11 @@ impl Search {
             .take_while(move |&y| y >= self.lowest.into())
     }
 
+    /// How many heights it tries where nothing is solid, for an upper bound that may be unknown.
+    pub(super) fn most_tries(self, upper_bound: Option<f64>) -> f64 {
+        ((self.first(upper_bound.unwrap_or(CEILING)) - f64::from(self.lowest)) / f64::from(self.step) + 1.0).max(0.0)
+    }
+
     pub(super) fn sample(self, upper_bound: f64, density: impl Fn(f64) -> f64) -> f64 {
         self.heights(self.first(upper_bound)).find(|&y| density(y) > 0.0).unwrap_or(self.otherwise.into())
     }

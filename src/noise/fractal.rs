@@ -97,6 +97,12 @@ impl Noise {
         self.octaves.iter().map(|octave| octave.sample(style, x, y, z)).sum()
     }
 
+    /// Roughly how many octaves of Perlin noise take as long as it does.
+    pub(crate) fn work(&self) -> f64 {
+        let work = |octave: &Octave| if let Source::Fast(_) | Source::Library(_) = octave.source { 8.0 } else { 1.0 };
+        self.octaves.iter().map(work).sum()
+    }
+
     /// The longest wavelength of any octave.
     pub fn wavelength(&self) -> f64 {
         self.octaves.first().map_or(1.0, |octave| 1.0 / octave.frequency)

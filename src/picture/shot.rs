@@ -11,6 +11,7 @@ use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
 const VERSION: u64 = 1;
+const MAX_RECORD_BYTES: usize = 2 * MAX_RECIPE_BYTES as usize;
 
 /// What made a picture. It holds no folder or user name, since pictures get shared.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,12 +54,17 @@ impl Shot {
         let text = text.ok_or(
             "this PNG holds no recipe: it is not a Farlands screenshot, or an editor or a website has removed its text",
         )?;
+        if text.len() > MAX_RECORD_BYTES {
+            return Err(format!("the record in a screenshot may be at most {} MiB", MAX_RECORD_BYTES >> 20));
+        }
         let damaged = |error| format!("the recipe in this PNG is damaged: {error}");
         let record: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
         if let Some(version) = record["version"].as_u64().filter(|&version| version > VERSION) {
             return Err(format!("this screenshot is of version {version}, and needs a newer Farlands"));
         }
-        let shot: Self = serde_json::from_value(record).map_err(damaged)?;
+        let mut shot: Self = serde_json::from_value(record).map_err(damaged)?;
+        // Files are named after it, and must stay in the folder that they are meant for.
+        shot.name = shot.name.chars().take(200).collect::<String>().replace(['/', '\\', ':'], "-");
         let is_valid = shot.view.is_valid() && shot.size.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
         if is_valid { Ok(shot) } else { Err("the view settings in this PNG are out of range".into()) }
     }
@@ -90,7 +96,7 @@ fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
     let Some(mut chunk) = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned() else {
         return Ok(None);
     };
-    chunk.decompress_text_with_limit(2 * MAX_RECIPE_BYTES as usize)?;
+    chunk.decompress_text_with_limit(MAX_RECORD_BYTES)?;
     chunk.get_text().map(Some)
 }
 
