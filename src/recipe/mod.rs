@@ -14,6 +14,7 @@ mod fields;
 mod formulas;
 mod functions;
 mod history;
+mod limits;
 mod noises;
 mod overrides;
 mod packs;
