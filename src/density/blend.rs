@@ -155,9 +155,7 @@ fn mean<T: Real>(sum: T, total: T) -> T {
 }
 
 fn append(evaluator: &mut Evaluator, x: &Lanes<f64>, z: &Lanes<f64>, fields: &mut Fields) {
-    evaluator.set_columns(x, z);
-    let _ = evaluator.bound(Interval::new(0.0, 0.0), &[]);
-    evaluator.run(&[0.0], &[]);
+    evaluator.run_flat(x, z);
     fields.iter_mut().enumerate().for_each(|(field, values)| values.extend_from_slice(&evaluator.output(field, 0)[..]));
 }
 

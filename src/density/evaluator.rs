@@ -5,6 +5,7 @@
 
 use std::mem;
 use std::ops::Range;
+use std::slice;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
@@ -13,7 +14,7 @@ use super::bounds::{Action, Bounds};
 use super::interval::Interval;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::program::{Instruction, Program, Step};
-use crate::lanes::{Lanes, Real, row};
+use crate::lanes::{LANES, Lanes, Real, row};
 use crate::noise::Points;
 
 /// The most heights in one run: both ends of 16 spans.
@@ -100,35 +101,51 @@ impl Evaluator {
         }
         self.bounds.ranges.resize(program.instructions.len(), Interval::UNKNOWN);
         self.bounds.actions.resize(program.instructions.len(), Action::Skip);
+        self.bounds.update(program, 0..program.first_column, [Interval::UNKNOWN; 3], &[]);
+        for instruction in &program.instructions[..program.first_column] {
+            let value = instruction.constant().unwrap_or_default();
+            match instruction.class.wide {
+                true => self.registers.wide[instruction.register][0].fill(value),
+                false => self.registers.narrow[instruction.register][0].fill(value as f32),
+            }
+        }
     }
 
     /// Computes everything that does not vary with height. The exact ranges found here are what
     /// makes [`Self::bound`] tight.
     pub fn set_columns(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
-        self.bounds.actions[..self.program.first_tall].fill(Action::Compute);
-        self.execute(0..self.program.first_tall, Pass::Columns { x, z });
+        self.execute_all(self.program.first_tall, Pass::Columns { x, z });
         let Self { level, program, registers, bounds, .. } = self;
         dispatch!(*level, _simd => {
             for &index in &program.lasting {
-                let Instruction { class, register, ref step, .. } = program.instructions[index];
-                match (step, class.wide) {
-                    (Step::Op(Op::Constant(_)), _) => bounds.update(program, index..index + 1, NOWHERE, &[]),
-                    (_, true) => bounds.ranges[index] = Interval::around(&registers.wide[register][0]),
-                    (_, false) => bounds.ranges[index] = Interval::around(&registers.narrow[register][0]),
-                }
+                let Instruction { class, register, .. } = program.instructions[index];
+                bounds.ranges[index] = match class.wide {
+                    true => Interval::around(&registers.wide[register][0]),
+                    false => Interval::around(&registers.narrow[register][0]),
+                };
             }
         });
     }
 
+    /// Computes the first row of each output for some columns, at y = 0.
+    pub fn run_flat(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
+        if self.program.first_tall == self.program.instructions.len() {
+            return self.execute_all(self.program.first_tall, Pass::Columns { x, z });
+        }
+        self.set_columns(x, z);
+        let _ = self.bound(Interval::new(0.0, 0.0), &[]);
+        self.run(&[0.0], &[]);
+    }
+
     /// Runs a program compiled for scattered points. [`Self::at_points`] gives its outputs.
     pub fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
-        self.bounds.actions.fill(Action::Compute);
-        self.execute(0..self.program.instructions.len(), Pass::Points { at, inputs });
+        self.execute_all(self.program.instructions.len(), Pass::Points { at, inputs });
     }
 
     /// Prepares [`Self::bound`], but not [`Self::run`], for any columns within `x` and `z`.
     pub fn assume_columns(&mut self, x: Interval, z: Interval) {
-        self.bounds.update(&self.program, 0..self.program.first_tall, [x, Interval::UNKNOWN, z], &[]);
+        let columns = self.program.first_column..self.program.first_tall;
+        self.bounds.update(&self.program, columns, [x, Interval::UNKNOWN, z], &[]);
     }
 
     /// Bounds each output over the current columns, for heights within `y` and inputs within `inputs`.
@@ -158,6 +175,12 @@ impl Evaluator {
         &self.registers.wide[self.program.instructions[self.program.outputs[output]].register][0]
     }
 
+    /// Runs every instruction before `end`. The constants have been in their registers since [`Self::load`].
+    fn execute_all(&mut self, end: usize, pass: Pass) {
+        self.bounds.actions[self.program.first_column..end].fill(Action::Compute);
+        self.execute(self.program.first_column..end, pass);
+    }
+
     fn execute(&mut self, part: Range<usize>, pass: Pass) {
         let Some(meter) = self.program.meter.clone() else { return self.execute_untimed(part, pass) };
         for index in part {
@@ -168,28 +191,28 @@ impl Evaluator {
 
     fn execute_untimed(&mut self, part: Range<usize>, pass: Pass) {
         let Self { level, program, registers, bounds, inner } = self;
-        for index in part {
-            let (instruction, action) = (&program.instructions[index], bounds.actions[index]);
-            match (action, &instruction.step) {
-                (Action::Skip, _) => {}
-                (
-                    Action::Compute,
-                    Step::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
-                    | Step::Search(..)
-                    | Step::Blend(..),
-                ) => {
-                    sample_field(*level, program, instruction, pass.rows(), registers, inner);
+        dispatch!(*level, _simd => {
+            for (instruction, &action) in program.instructions[part.clone()].iter().zip(&bounds.actions[part]) {
+                match (action, &instruction.step) {
+                    (Action::Skip, _) => {}
+                    (
+                        Action::Compute,
+                        Step::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
+                        | Step::Search(..)
+                        | Step::Blend(..),
+                    ) => {
+                        sample_field(*level, program, instruction, pass.rows(), registers, inner);
+                    }
+                    _ if instruction.class.wide => compute::<f64>(program, instruction, action, pass, registers),
+                    _ => compute::<f32>(program, instruction, action, pass, registers),
                 }
-                _ if instruction.class.wide => compute::<f64>(*level, program, instruction, action, pass, registers),
-                _ => compute::<f32>(*level, program, instruction, action, pass, registers),
             }
-        }
+        });
     }
 }
 
-const NOWHERE: [Interval; 3] = [Interval::UNKNOWN; 3];
-
 /// Runs a noise, a spline, a search or a blend, whose result is `f32` whatever reads it.
+#[inline(never)]
 fn sample_field(
     level: Level,
     program: &Program,
@@ -236,9 +259,46 @@ fn sample_field(
     registers.narrow[instruction.register] = result;
 }
 
+/// Sets each lane of some rows from the same lane of the named operands.
+macro_rules! each_lane {
+    ($outputs:expr, || $value:expr) => {
+        for output in $outputs.iter_mut() {
+            *output = Lanes::splat($value);
+        }
+    };
+    ($outputs:expr, |$($name:ident = $rows:ident $(($position:literal))?),+| $value:expr) => {{
+        $(let $name = $rows $(($position))?;)+
+        for (index, output) in $outputs.iter_mut().enumerate() {
+            $(let $name = row($name, index);)+
+            for lane in 0..LANES {
+                $(let $name = $name[lane];)+
+                output[lane] = $value;
+            }
+        }
+    }};
+}
+
+/// Repeats some code for each operation, so that each gets a loop of its own with the choice made outside it.
+macro_rules! with_op {
+    ($op:expr, UnaryOp, $($code:tt)*) => {
+        with_op!($op, UnaryOp: [Abs, Square, Cube, Sqrt, Floor, HalfNegative, QuarterNegative, Squeeze, Finite, Limited], $($code)*)
+    };
+    ($op:expr, BinaryOp, $($code:tt)*) => {
+        with_op!($op, BinaryOp: [Add, Sub, Mul, Div, Min, Max], $($code)*)
+    };
+    ($op:expr, $kind:ident: [$($variant:ident),*], $name:ident => $code:expr) => {
+        match $op {
+            $($kind::$variant => {
+                let $name = $kind::$variant;
+                $code
+            })*
+        }
+    };
+}
+
 /// Runs any other instruction.
+#[inline(always)]
 fn compute<T: Stored>(
-    level: Level,
     program: &Program,
     instruction: &Instruction,
     action: Action,
@@ -246,68 +306,51 @@ fn compute<T: Stored>(
     registers: &mut Registers,
 ) {
     let mut result = mem::take(&mut T::bank_mut(registers)[instruction.register]);
-    let register = |index: usize| program.instructions[index].register;
-    dispatch!(level, _simd => {
-        for (index, output) in result[..pass.rows()].iter_mut().enumerate() {
-            let lanes = |of: usize| row(&T::bank(registers)[register(of)], index);
-            let operand = |position: usize| lanes(instruction.operands[position]);
-            match (action, &instruction.step, pass) {
-                (Action::Fill(value), ..) => *output = Lanes::splat(T::of(value)),
-                (Action::Copy(source), ..) => *output = *lanes(source),
-                (_, Step::Op(Op::Constant(bits)), _) => *output = Lanes::splat(T::of(f64::from_bits(*bits))),
-                (_, Step::Op(Op::Coordinate(Axis::X)), Pass::Columns { x, .. }) => convert(x, output),
-                (_, Step::Op(Op::Coordinate(Axis::Z)), Pass::Columns { z, .. }) => convert(z, output),
-                (_, Step::Op(Op::Coordinate(Axis::Y)), Pass::Rows { heights, .. }) => {
-                    *output = Lanes::splat(T::of(heights[index]));
+    let outputs = &mut result[..pass.rows()];
+    let source = |position: usize| &program.instructions[instruction.operands[position]];
+    let operand = |position: usize| &T::bank(registers)[source(position).register][..];
+    match (action, &instruction.step, pass) {
+        (Action::Fill(value), ..) => each_lane!(outputs, || T::of(value)),
+        (Action::Copy(source), ..) => convert(&T::bank(registers)[program.instructions[source].register], outputs),
+        (_, Step::Op(Op::Binary(op)), _) => {
+            // A constant is quicker to keep in the CPU than to read for each lane.
+            match (source(0).constant().map(T::of), source(1).constant().map(T::of)) {
+                (_, Some(b)) => with_op!(*op, BinaryOp, op => each_lane!(outputs, |a = operand(0)| op.apply(a, b))),
+                (Some(a), _) => with_op!(*op, BinaryOp, op => each_lane!(outputs, |b = operand(1)| op.apply(a, b))),
+                _ => {
+                    with_op!(*op, BinaryOp, op => each_lane!(outputs, |a = operand(0), b = operand(1)| op.apply(a, b)))
                 }
-                (_, Step::Input(input), Pass::Rows { inputs, .. }) => convert(&inputs[*input][index], output),
-                (_, Step::Op(Op::Coordinate(axis)), Pass::Points { at, .. }) => convert(&at[*axis as usize], output),
-                (_, Step::Input(input), Pass::Points { inputs, .. }) => convert(&inputs[*input], output),
-                (_, Step::Convert, _) => {
-                    convert(row(&T::Other::bank(registers)[register(instruction.operands[0])], index), output);
-                }
-                (_, Step::Op(Op::Unary(op)), _) => unary(*op, operand(0), output),
-                (_, Step::Op(Op::Binary(op)), _) => binary(*op, operand(0), operand(1), output),
-                (_, Step::Op(Op::IfBelow), _) => if_below([operand(0), operand(1), operand(2), operand(3)], output),
-                (_, Step::Op(Op::Table(table)), _) => table.fill(operand(0), output),
-                (_, step, _) => unreachable!("{step:?} does not belong to this pass"),
             }
         }
-    });
+        (_, Step::Op(Op::Unary(op)), _) => {
+            with_op!(*op, UnaryOp, op => each_lane!(outputs, |a = operand(0)| op.apply(a)))
+        }
+        (_, Step::Op(Op::IfBelow), _) => {
+            each_lane!(outputs, |value = operand(0), limit = operand(1), below = operand(2), otherwise = operand(3)| {
+                if value < limit { below } else { otherwise }
+            });
+        }
+        (_, Step::Op(Op::Table(table)), _) => {
+            each_lane!(outputs, |index = operand(0)| T::of(table.entry(index.into())))
+        }
+        (_, Step::Convert, _) => convert(&T::Other::bank(registers)[source(0).register], outputs),
+        (_, Step::Op(Op::Coordinate(axis)), Pass::Columns { x, z }) => {
+            convert(slice::from_ref(if *axis == Axis::X { x } else { z }), outputs);
+        }
+        (_, Step::Op(Op::Coordinate(_)), Pass::Rows { heights, .. }) => {
+            for (output, &y) in outputs.iter_mut().zip(heights) {
+                *output = Lanes::splat(T::of(y));
+            }
+        }
+        (_, Step::Op(Op::Coordinate(axis)), Pass::Points { at, .. }) => convert(&at[*axis as usize..], outputs),
+        (_, Step::Input(input), Pass::Rows { inputs, .. }) => convert(&inputs[*input], outputs),
+        (_, Step::Input(input), Pass::Points { inputs, .. }) => convert(&inputs[*input..], outputs),
+        (_, step, _) => unreachable!("{step:?} does not belong to this pass"),
+    }
     T::bank_mut(registers)[instruction.register] = result;
 }
 
 #[inline(always)]
-fn convert<From: Real, To: Real>(source: &Lanes<From>, output: &mut Lanes<To>) {
-    output.assign(|lane| To::of(source[lane].into()));
-}
-
-#[inline(always)]
-fn if_below<T: Real>([value, limit, below, otherwise]: [&Lanes<T>; 4], output: &mut Lanes<T>) {
-    output.assign(|lane| {
-        let (below, otherwise) = (below[lane], otherwise[lane]);
-        if value[lane] < limit[lane] { below } else { otherwise }
-    });
-}
-
-/// Gives each operation a loop of its own, with the choice made outside it.
-macro_rules! loop_for_each {
-    ($op:expr, $kind:ident: [$($name:ident),*], $output:expr, $($operand:expr),*) => {
-        loop_for_each!(@arms $op, $kind, [$($name),*], $output, lane, ($($operand[lane]),*))
-    };
-    (@arms $op:expr, $kind:ident, [$($name:ident),*], $output:expr, $lane:ident, $arguments:tt) => {
-        match $op {
-            $($kind::$name => $output.assign(|$lane| $kind::$name.apply $arguments),)*
-        }
-    };
-}
-
-#[inline(always)]
-fn unary<T: Real>(op: UnaryOp, a: &Lanes<T>, output: &mut Lanes<T>) {
-    loop_for_each!(op, UnaryOp: [Abs, Square, Cube, Sqrt, Floor, HalfNegative, QuarterNegative, Squeeze, Finite, Limited], output, a);
-}
-
-#[inline(always)]
-fn binary<T: Real>(op: BinaryOp, a: &Lanes<T>, b: &Lanes<T>, output: &mut Lanes<T>) {
-    loop_for_each!(op, BinaryOp: [Add, Sub, Mul, Div, Min, Max], output, a, b);
+fn convert<From: Real, To: Real>(source: &[Lanes<From>], outputs: &mut [Lanes<To>]) {
+    each_lane!(outputs, |value = source| To::of(value.into()));
 }

@@ -65,11 +65,19 @@ pub(super) struct Instruction {
     pub node: Option<NodeId>,
 }
 
+impl Instruction {
+    #[inline(always)]
+    pub fn constant(&self) -> Option<f64> {
+        if let Step::Op(Op::Constant(bits)) = self.step { Some(f64::from_bits(bits)) } else { None }
+    }
+}
+
 /// Instructions that compute several outputs together, sharing what they have in common.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// Those for whole columns first, then the tall ones.
+    /// The constants, then those for whole columns, then the tall ones.
     pub(super) instructions: Vec<Instruction>,
+    pub(super) first_column: usize,
     pub(super) first_tall: usize,
     /// The instruction that gives each output: in `f64` for scattered points, otherwise in `f32`.
     pub(super) outputs: Vec<usize>,
@@ -133,16 +141,18 @@ impl Program {
                 op => emitter.op(op, operands, wide[id.0], wide[id.0]),
             };
         }
-        let finite =
-            Op::Unary(if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite });
+        let finite = if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite };
         let mut finished = HashMap::new();
         let finish = |id: &NodeId| {
-            *finished.entry(*id).or_insert_with(|| emitter.op(&finite, [emitted[id.0]], scattered, scattered))
+            *finished.entry(*id).or_insert_with(|| match graph.as_constant(*id) {
+                Some(value) => emitter.op(&Op::Constant(finite.apply(value).to_bits()), [], scattered, scattered),
+                None => emitter.op(&Op::Unary(finite), [emitted[id.0]], scattered, scattered),
+            })
         };
         let outputs = outputs.iter().map(finish).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
         program.meter.clone_from(&graph.meter);
-        program.move_columns_first();
+        program.sort_into_parts();
         program.assign_registers();
         program
     }
@@ -152,9 +162,9 @@ impl Program {
         &self.inputs
     }
 
-    fn move_columns_first(&mut self) {
+    fn sort_into_parts(&mut self) {
         let mut numbered: Vec<_> = self.instructions.drain(..).enumerate().collect();
-        numbered.sort_by_key(|(_, instruction)| instruction.class.tall);
+        numbered.sort_by_key(|(_, instruction)| (instruction.constant().is_none(), instruction.class.tall));
         let mut moved_to = vec![0; numbered.len()];
         for (new, (old, mut instruction)) in numbered.into_iter().enumerate() {
             moved_to[old] = new;
@@ -162,6 +172,7 @@ impl Program {
             self.instructions.push(instruction);
         }
         self.outputs.iter_mut().for_each(|output| *output = moved_to[*output]);
+        self.first_column = self.instructions.partition_point(|instruction| instruction.constant().is_some());
         self.first_tall = self.instructions.partition_point(|instruction| !instruction.class.tall);
     }
 
@@ -177,7 +188,8 @@ impl Program {
             }
         }
         self.outputs.iter().for_each(|&output| last_read[output] = NEVER);
-        self.lasting = (0..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
+        last_read[..self.first_column].fill(NEVER);
+        self.lasting = (self.first_column..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
 
         let mut free: HashMap<Class, Vec<usize>> = HashMap::new();
         for index in 0..self.instructions.len() {

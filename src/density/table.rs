@@ -1,7 +1,6 @@
 //! `table`: a list of numbers, read by index.
 
 use super::interval::Interval;
-use crate::lanes::{Lanes, Real};
 
 /// At least one number, each as the bits of an `f64`.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -23,11 +22,6 @@ impl Table {
     #[inline(always)]
     pub(super) fn entry(&self, index: f64) -> f64 {
         f64::from_bits(self.0[self.position(index)])
-    }
-
-    #[inline(always)]
-    pub(super) fn fill<T: Real>(&self, index: &Lanes<T>, output: &mut Lanes<T>) {
-        output.assign(|lane| T::of(self.entry(index[lane].into())));
     }
 
     pub(super) fn bound(&self, index: Interval) -> Interval {

@@ -7,7 +7,7 @@ use super::layout::sample_offset;
 use super::mask::{Plane, bits_below, column_index};
 use super::skyline::highest_in_row;
 use super::tile::Tile;
-use crate::density::{Evaluator, Interval};
+use crate::density::Evaluator;
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::{BlockId, MAX_HEIGHT, Recipe, SurfaceRule};
 
@@ -62,7 +62,7 @@ pub(super) fn cover(
     let position = |axis: usize, column: usize| (origin[axis] + sample_offset(column as isize, stride)) as f64;
     let z = Lanes::from_fn(|lane| position(1, lane % TILE_WIDTH));
     for first_row in (0..TILE_WIDTH).step_by(ROWS) {
-        evaluate(fields, &Lanes::from_fn(|lane| position(0, first_row + lane / TILE_WIDTH)), &z);
+        fields.run_flat(&Lanes::from_fn(|lane| position(0, first_row + lane / TILE_WIDTH)), &z);
         dispatch!(level, _simd => {
             let layers = top_layers(tile, first_row as isize);
             let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
@@ -74,13 +74,6 @@ pub(super) fn cover(
             }
         });
     }
-}
-
-/// Runs the surface program for a batch of columns.
-pub(super) fn evaluate(fields: &mut Evaluator, x: &Lanes<f64>, z: &Lanes<f64>) {
-    fields.set_columns(x, z);
-    let _ = fields.bound(Interval::new(0.0, 0.0), &[]);
-    fields.run(&[0.0], &[]);
 }
 
 /// The biome of each column that was evaluated, and how much of a forest it is in.

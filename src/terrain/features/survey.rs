@@ -72,6 +72,6 @@ impl Surveyor {
     fn evaluate_fields(&mut self, world: &World, batch: &[I64Vec2]) {
         let [x, z] = [0, 1].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis] as f64));
         self.fields.load(&world.plan(0).surface);
-        surface::evaluate(&mut self.fields, &x, &z);
+        self.fields.run_flat(&x, &z);
     }
 }
