@@ -81,6 +81,12 @@ pub trait Real:
     + Neg<Output = Self>
     + Into<f64>
 {
+    /// An integer of the same size.
+    type Rank: Copy + Ord;
+    /// A number that sorts as this one does, with NaN beyond the infinities.
+    fn rank(self) -> Self::Rank;
+    /// The value that has this rank.
+    fn of_rank(rank: Self::Rank) -> Self;
     /// The nearest value to `value`.
     fn of(value: f64) -> Self;
     /// The absolute value.
@@ -94,8 +100,19 @@ pub trait Real:
 }
 
 macro_rules! real {
-    ($float:ty) => {
+    ($float:ty, $rank:ty) => {
         impl Real for $float {
+            type Rank = $rank;
+            #[inline(always)]
+            fn rank(self) -> $rank {
+                let bits = self.to_bits().cast_signed();
+                if bits < 0 { bits ^ <$rank>::MAX } else { bits }
+            }
+            #[inline(always)]
+            fn of_rank(rank: $rank) -> Self {
+                // Ranking undoes itself.
+                Self::from_bits(Self::from_bits(rank.cast_unsigned()).rank().cast_unsigned())
+            }
             #[inline(always)]
             fn of(value: f64) -> Self {
                 value as Self
@@ -119,8 +136,8 @@ macro_rules! real {
         }
     };
 }
-real!(f32);
-real!(f64);
+real!(f32, i32);
+real!(f64, i64);
 
 /// Blends from `a` at `t` = 0 to `b` at `t` = 1.
 #[inline(always)]

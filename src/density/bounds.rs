@@ -38,6 +38,7 @@ impl Bounds {
         }
     }
 
+    #[inline(always)]
     fn bound<T: Real>(&self, instruction: &Instruction, region: [Interval; 3], inputs: &[Interval]) -> Interval {
         let operand = |position: usize| self.ranges[instruction.operands[position]];
         let op = match &instruction.step {
@@ -57,10 +58,7 @@ impl Bounds {
                 None => operand(2).union(operand(3)),
             },
             Op::Spline(spline) => spline.bound(operand(0), |knot| operand(knot + 1)),
-            Op::Noise(noise) => {
-                let limit = noise.limit(instruction.octaves);
-                Interval::new(-limit, limit).rounded::<T>()
-            }
+            Op::Noise(_) => Interval::new(-instruction.limit, instruction.limit).rounded::<T>(),
             Op::Stack(stack) => {
                 let last = instruction.operands.len() - 1;
                 let y = if last == 2 { operand(1).ends() } else { Some((0.0, 0.0)) };
@@ -77,7 +75,7 @@ impl Bounds {
 
     /// Chooses each tall instruction's action, working back from the outputs.
     pub fn prune(&mut self, program: &Program) {
-        self.actions.fill(Action::Skip);
+        self.actions[program.first_tall..].fill(Action::Skip);
         program.outputs.iter().for_each(|&output| self.actions[output] = Action::Compute);
         for index in (program.first_tall..program.instructions.len()).rev() {
             if self.actions[index] == Action::Skip {

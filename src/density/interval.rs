@@ -35,15 +35,12 @@ impl Interval {
     /// The smallest interval that holds every lane.
     #[inline(always)]
     pub fn around<T: Real>(lanes: &Lanes<T>) -> Self {
-        // Halving the array again and again vectorises, where a running minimum would not.
-        let (mut low, mut high) = (*lanes, *lanes);
-        for half in [64, 32, 16, 8, 4, 2, 1] {
-            for lane in 0..half {
-                low[lane] = BinaryOp::Min.apply(low[lane], low[lane + half]);
-                high[lane] = BinaryOp::Max.apply(high[lane], high[lane + half]);
-            }
+        // A running minimum of integers vectorises, where one of floats would not.
+        let (mut low, mut high) = (lanes[0].rank(), lanes[0].rank());
+        for value in lanes.iter() {
+            (low, high) = (low.min(value.rank()), high.max(value.rank()));
         }
-        Self::new(low[0].into(), high[0].into())
+        Self::new(T::of_rank(low).into(), T::of_rank(high).into())
     }
 
     /// The lowest and highest value, unless they are unknown.
@@ -89,6 +86,7 @@ impl Interval {
         Self::new(T::of(self.low).into(), T::of(self.high).into())
     }
 
+    #[inline(always)]
     pub(super) fn unary<T: Real>(self, op: UnaryOp) -> Self {
         let apply = |value| op.apply(T::of(value)).into();
         let (low, high) = (apply(self.low), apply(self.high));
@@ -103,6 +101,7 @@ impl Interval {
         }
     }
 
+    #[inline(always)]
     pub(super) fn binary<T: Real>(self, op: BinaryOp, other: Self) -> Self {
         let apply = |a, b| op.apply(T::of(a), T::of(b)).into();
         let (a, b) = (self, other);

@@ -61,6 +61,8 @@ pub(super) struct Instruction {
     pub across: bool,
     /// For a noise: how many octaves the stride can show.
     pub octaves: usize,
+    /// For a noise: no value of those octaves is larger.
+    pub limit: f64,
     /// The node that it was emitted for.
     pub node: Option<NodeId>,
 }
@@ -227,6 +229,9 @@ impl Emitter {
     fn noise(&mut self, op: &Op, coordinates: impl IntoIterator<Item = usize>, octaves: usize) -> usize {
         let index = self.op(op, coordinates, true, false);
         self.instructions[index].octaves = octaves;
+        if let Op::Noise(noise) = op {
+            self.instructions[index].limit = noise.limit(octaves);
+        }
         index
     }
 
@@ -255,7 +260,16 @@ impl Emitter {
             _ => (any(|operand| operand.class.tall), any(|operand| operand.across)),
         };
         let class = Class { wide, tall };
-        self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0, node: self.node });
+        self.instructions.push(Instruction {
+            step,
+            operands,
+            class,
+            register: 0,
+            across,
+            octaves: 0,
+            limit: 0.0,
+            node: self.node,
+        });
         self.instructions.len() - 1
     }
 }
