@@ -12,6 +12,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::bounds::{Action, Bounds};
 use super::interval::Interval;
+use super::loans::Loan;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::program::{Instruction, Program, Step};
 use crate::lanes::{LANES, Lanes, Real, row};
@@ -28,6 +29,8 @@ pub struct Evaluator {
     bounds: Bounds,
     /// Runs the programs of searches and blends.
     inner: Option<Box<Self>>,
+    /// The noises of the current columns that its program lends or borrows: see [`Program::borrow_noises`].
+    pub loans: Vec<Lanes<f32>>,
 }
 
 #[derive(Default)]
@@ -81,7 +84,14 @@ impl Pass<'_> {
 impl Evaluator {
     /// An evaluator that uses the instruction set `level`. All of them give the same results.
     pub fn new(level: Level) -> Self {
-        Self { level, program: Arc::default(), registers: Registers::default(), bounds: Bounds::default(), inner: None }
+        Self {
+            level,
+            program: Arc::default(),
+            registers: Registers::default(),
+            bounds: Bounds::default(),
+            inner: None,
+            loans: Vec::new(),
+        }
     }
 
     /// Switches to `program`.
@@ -99,6 +109,7 @@ impl Evaluator {
                 false => self.registers.narrow[instruction.register].resize(rows, Lanes::default()),
             }
         }
+        self.loans.resize(program.loans, Lanes::default());
         self.bounds.ranges.resize(program.instructions.len(), Interval::UNKNOWN);
         self.bounds.actions.resize(program.instructions.len(), Action::Skip);
         self.bounds.update(program, 0..program.first_column, [Interval::UNKNOWN; 3], &[]);
@@ -190,7 +201,7 @@ impl Evaluator {
     }
 
     fn execute_untimed(&mut self, part: Range<usize>, pass: Pass) {
-        let Self { level, program, registers, bounds, inner } = self;
+        let Self { level, program, registers, bounds, inner, loans } = self;
         dispatch!(*level, _simd => {
             for (instruction, &action) in program.instructions[part.clone()].iter().zip(&bounds.actions[part]) {
                 match (action, &instruction.step) {
@@ -201,7 +212,13 @@ impl Evaluator {
                         | Step::Search(..)
                         | Step::Blend(..),
                     ) => {
-                        sample_field(*level, program, instruction, pass.rows(), registers, inner);
+                        match instruction.loan {
+                            Some(Loan::Borrows(loan)) => registers.narrow[instruction.register][0] = loans[loan],
+                            _ => sample_field(*level, program, instruction, pass.rows(), registers, inner),
+                        }
+                        if let Some(Loan::Lends(loan)) = instruction.loan {
+                            loans[loan] = registers.narrow[instruction.register][0];
+                        }
                     }
                     _ if instruction.class.wide => compute::<f64>(program, instruction, action, pass, registers),
                     _ => compute::<f32>(program, instruction, action, pass, registers),

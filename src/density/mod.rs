@@ -10,6 +10,7 @@ pub mod formula;
 mod frames;
 mod graph;
 mod interval;
+mod loans;
 mod meter;
 mod op;
 mod precision;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::blend::Blend;
 use super::graph::{Graph, NodeId};
+use super::loans::Loan;
 use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::precision::wide_nodes;
@@ -65,6 +66,9 @@ pub(super) struct Instruction {
     pub limit: f64,
     /// The node that it was emitted for.
     pub node: Option<NodeId>,
+    /// That node's [`Graph::digest`].
+    pub digest: u64,
+    pub loan: Option<Loan>,
 }
 
 impl Instruction {
@@ -87,6 +91,8 @@ pub struct Program {
     pub(super) lasting: Vec<usize>,
     /// How many `f32` and `f64` registers it uses.
     pub(super) registers: [usize; 2],
+    /// How many noises it lends or borrows.
+    pub(super) loans: usize,
     pub(super) meter: Option<Meter>,
     inputs: Vec<NodeId>,
 }
@@ -108,7 +114,7 @@ impl Program {
         let mut emitted = vec![usize::MAX; graph.len()];
         for &id in &order {
             let node = graph.node(id);
-            emitter.node = Some(id);
+            (emitter.node, emitter.digest) = (Some(id), graph.digest(id));
             let operands = node.operands().iter().map(|input| emitted[input.0]);
             let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
             let spacing = if stride > 1 { rate * f64::from(stride) } else { 0.0 };
@@ -216,6 +222,7 @@ struct Emitter {
     /// Whether y differs from lane to lane, so that nothing is tall.
     scattered: bool,
     node: Option<NodeId>,
+    digest: u64,
     instructions: Vec<Instruction>,
     conversions: HashMap<usize, usize>,
 }
@@ -269,6 +276,8 @@ impl Emitter {
             octaves: 0,
             limit: 0.0,
             node: self.node,
+            digest: self.digest,
+            loan: None,
         });
         self.instructions.len() - 1
     }

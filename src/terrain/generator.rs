@@ -98,7 +98,7 @@ impl Generator {
         let of_features = features.map(|_| BlockId((recipe.palette.blocks().len() - 1) as u8));
         if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
             self.surface.load(&plan.surface);
-            surface::cover(self.level, recipe, &mut self.surface, tile, &mut self.growth);
+            surface::cover(self.level, recipe, &mut self.surface, &self.shaper.lent, tile, &mut self.growth);
             bands::paint(self.level, &recipe.bands, bands::Over::Soil, tile);
         }
         if let Some(veins) = plan.veins.as_ref().filter(|_| matches!(stage, Stage::Terrain | Stage::Full)) {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::batch::{Batch, footprint, layer_bits, solid_lanes};
-use super::layout::{Layout, Strip};
-use super::mask::{SPAN, bits_below};
+use super::layout::{Layout, PATCH_NODES, Strip};
+use super::mask::{Plane, SPAN, bits_below};
 use super::sampler::Corners;
 use super::tile::Tile;
 use crate::density::{Cell, Evaluator, Frame, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program};
@@ -20,6 +20,9 @@ use crate::lanes::{Lanes, lerp};
 /// From this stride on, the whole density is sampled at intervals and blended, not only the parts
 /// that the recipe marks as `interpolated`.
 const FIRST_BLENDED_STRIDE: u32 = 8;
+
+// Where every column is on the lattice, every patch is whole.
+const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
 
 /// A density, compiled for one level of detail.
 pub(super) struct Shape {
@@ -53,6 +56,13 @@ impl Shape {
         };
         Self { layout: Layout::new(stride, cell.width), step: cell.height as usize, lattice, blocks }
     }
+
+    /// Where the lattice has a node in every column, lets `program` reuse its noises: see [`Shaper::lent`].
+    pub fn lend_noises(&mut self, program: &mut Program) {
+        if self.layout.on_lattice {
+            program.borrow_noises(Arc::make_mut(&mut self.lattice));
+        }
+    }
 }
 
 /// The buffers that one thread needs to shape tiles.
@@ -68,6 +78,8 @@ pub(super) struct Shaper {
     top_ranges: Vec<Interval>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
+    /// Each noise that the shape lends, over the last tile.
+    pub lent: Vec<Plane<f32>>,
 }
 
 struct Patch<'a> {
@@ -107,12 +119,14 @@ impl Shaper {
             ranges: Vec::new(),
             top_ranges: Vec::new(),
             patch_bits: Vec::new(),
+            lent: Vec::new(),
         }
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `corners`.
     pub fn shape(&mut self, plan: &Shape, tile: &mut Tile, mut corners: Option<&mut Corners>) {
         self.lattice.load(&plan.lattice);
+        self.lent.resize(self.lent.len().max(self.lattice.loans.len()), [0.0; _]);
         if let Some(blocks) = &plan.blocks {
             self.blocks.load(blocks);
             self.blended.resize_with(blocks.inputs().len(), || vec![Lanes::default(); MAX_ROWS]);
@@ -130,6 +144,11 @@ impl Shaper {
     fn shape_patch(&mut self, patch: &Patch, tile: &mut Tile, mut corners: Option<&mut Corners>) {
         let [x, z] = patch.x.lattice(patch.z, patch.origin);
         self.lattice.set_columns(&x, &z);
+        for (plane, nodes) in self.lent.iter_mut().zip(&self.lattice.loans) {
+            for (row, nodes) in patch.x.columns.clone().zip(nodes.as_chunks::<PATCH_NODES>().0) {
+                plane[row * SPAN + patch.z.columns.start..][..PATCH_NODES].copy_from_slice(nodes);
+            }
+        }
         self.patch_bits.clear();
         self.patch_bits.resize(tile.solid.planes().len(), 0);
 

@@ -50,11 +50,13 @@ impl Soil {
     }
 }
 
-/// Sets the materials of a bare tile, and finds what grows on it. `fields` holds the plan's surface program.
+/// Sets the materials of a bare tile, and finds what grows on it. `fields` holds the plan's surface program,
+/// and `lent` the noises that it borrows.
 pub(super) fn cover(
     level: Level,
     recipe: &Recipe,
     fields: &mut Evaluator,
+    lent: &[Plane<f32>],
     tile: &mut Tile,
     growth: &mut Plane<Growth>,
 ) {
@@ -62,6 +64,7 @@ pub(super) fn cover(
     let position = |axis: usize, column: usize| (origin[axis] + sample_offset(column as isize, stride)) as f64;
     let z = Lanes::from_fn(|lane| position(1, lane % TILE_WIDTH));
     for first_row in (0..TILE_WIDTH).step_by(ROWS) {
+        fields.loans.iter_mut().zip(lent).for_each(|(loan, plane)| *loan = gather(plane, first_row as isize, 0));
         fields.run_flat(&Lanes::from_fn(|lane| position(0, first_row + lane / TILE_WIDTH)), &z);
         dispatch!(level, _simd => {
             let layers = top_layers(tile, first_row as isize);

@@ -69,14 +69,20 @@ impl World {
                 recipe.surface.iter().flat_map(SurfaceRule::limits).chain([recipe.biome, recipe.features.forest]);
             let limits: Vec<_> = fields.map(|node| (node, Frame::Quart)).collect();
             let (graph, limits) = recipe.graph.in_frames(&limits, recipe.cell.width);
+            let mut shape = Shape::new(&recipe.graph, recipe.density, recipe.cell, stride);
+            let mut surface = Program::compile(&graph, &limits, Interpolation::PassThrough, stride);
+            // At full detail the surface is also run by itself, at scattered columns.
+            if level > 0 {
+                shape.lend_noises(&mut surface);
+            }
             Plan {
-                shape: Shape::new(&recipe.graph, recipe.density, recipe.cell, stride),
+                shape,
                 ties: (level == 0).then(|| TiePlan::new(recipe)).flatten(),
                 sea,
                 aquifers: (level == 0).then(|| AquiferPlan::new(recipe)).flatten(),
                 far_aquifers: (level > 0).then(|| CentrePlan::new(recipe, stride)).flatten(),
                 veins: (level == 0).then(|| VeinPlan::new(recipe)).flatten(),
-                surface: Arc::new(Program::compile(&graph, &limits, Interpolation::PassThrough, stride)),
+                surface: Arc::new(surface),
             }
         })
     }
