@@ -60,7 +60,7 @@ pub(super) fn heights(
 ) -> Vec<i16> {
     let mut heights = vec![0; area.count()];
     for (key, part) in area.tiles(level) {
-        let (layers, [x, z]) = (highest(generator.generate(world, key, Stage::Solids)), part.ranges());
+        let (layers, [x, z]) = (highest(generator.generate(world, key, Stage::Outline)), part.ranges());
         let columns = &layers[within_tile(x.start)..][..part.width()];
         for z in z {
             let row = &mut heights[area.index([x.start, z])..][..part.width()];

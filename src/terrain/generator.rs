@@ -31,6 +31,9 @@ pub enum Stage {
     /// Everything that decides which blocks are solid, but no ores.
     #[value(skip)]
     Solids,
+    /// The same solid blocks, of no particular material.
+    #[value(skip)]
+    Outline,
     /// What shows from outside: no ores, and no caves well below the open ground nearby.
     Exterior,
 }
@@ -96,8 +99,13 @@ impl Generator {
         let features = world.features().filter(|_| !matches!(stage, Stage::Terrain | Stage::Soil));
         let soils = recipe.surface.iter().filter(|_| stage != Stage::Terrain).map(|rule| rule.top.max(rule.under));
         let of_features = features.map(|_| BlockId((recipe.palette.blocks().len() - 1) as u8));
-        if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
-            self.surface.load(&plan.surface);
+        self.surface.load(&plan.surface);
+        if stage == Stage::Outline && key.level == 0 {
+            // Soil matters only where a tree may stand on it.
+            tile.make_bare(BlockId::STONE);
+            let roots = features.map_or_else(Vec::new, |features| features.possible_roots(tile));
+            surface::find_growth(self.level, recipe, &mut self.surface, tile, &roots, &mut self.growth);
+        } else if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
             surface::cover(self.level, recipe, &mut self.surface, &self.shaper.lent, tile, &mut self.growth);
             bands::paint(self.level, &recipe.bands, bands::Over::Soil, tile);
         }
@@ -107,7 +115,7 @@ impl Generator {
         if let Some(features) = features {
             self.decorator.decorate(world, features, stage, &self.growth, tile);
         }
-        if stage != Stage::Terrain {
+        if !matches!(stage, Stage::Terrain | Stage::Outline) {
             bands::paint(self.level, &recipe.bands, bands::Over::Stone, tile);
         }
         tile

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::coords::TILE_WIDTH;
 use super::layout::sample_offset;
 use super::mask::{Plane, bits_below, column_index};
-use super::skyline::highest_in_row;
+use super::skyline::{highest_in_row, highest_layers};
 use super::tile::Tile;
 use crate::density::Evaluator;
 use crate::lanes::{LANES, Lanes};
@@ -69,13 +69,40 @@ pub(super) fn cover(
         dispatch!(level, _simd => {
             let layers = top_layers(tile, first_row as isize);
             let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
-            let soil = choose(recipe, fields, &heights, &slopes(tile, first_row as isize), stride);
+            let slopes = slopes(stride, #[inline(always)] |x, z| gather(&tile.tops, first_row as isize + x, z));
+            let soil = choose(recipe, fields, &heights, &slopes, stride);
             paint(tile, first_row as isize, &layers, &soil);
             for row in (0..ROWS).filter(|_| !recipe.features.groves.is_empty()) {
                 let columns = &mut growth[column_index((first_row + row) as isize, 0)..][..TILE_WIDTH];
                 columns.iter_mut().zip(row * TILE_WIDTH..).for_each(|(growth, lane)| *growth = soil.growth(lane));
             }
         });
+    }
+}
+
+/// Finds what [`cover`] would for just some `columns` of a tile at full detail, and paints nothing.
+pub(super) fn find_growth(
+    level: Level,
+    recipe: &Recipe,
+    fields: &mut Evaluator,
+    tile: &Tile,
+    columns: &[[isize; 2]],
+    growth: &mut Plane<Growth>,
+) {
+    if columns.is_empty() {
+        return;
+    }
+    let (origin, layers) = (tile.key.origin(), highest_layers(&tile.solid));
+    for batch in columns.chunks(LANES) {
+        let [x, z] = [0, 1].map(|axis| Lanes::from_fn(|lane| batch[lane.min(batch.len() - 1)][axis]));
+        let position = |axis: usize, at: &Lanes<isize>| Lanes::from_fn(|lane| (origin[axis] + at[lane] as i64) as f64);
+        fields.run_flat(&position(0, &x), &position(1, &z));
+        let heights =
+            Lanes::from_fn(|lane| (tile.min_y + i32::from(layers[x[lane] as usize][z[lane] as usize])) as f32);
+        let slopes =
+            slopes(1, |east, south| Lanes::from_fn(|lane| tile.tops[column_index(x[lane] + east, z[lane] + south)]));
+        let soil = dispatch!(level, _simd => choose(recipe, fields, &heights, &slopes, 1));
+        batch.iter().enumerate().for_each(|(lane, &[x, z])| growth[column_index(x, z)] = soil.growth(lane));
     }
 }
 
@@ -108,16 +135,17 @@ fn top_layers(tile: &Tile, first_row: isize) -> Lanes<i32> {
 }
 
 /// Rise over run. Differences to each side, not across, keep a crest steep at a wide stride.
+/// `tops` gives those of the columns that are some steps along x and z from the batch's.
 #[inline(always)]
-fn slopes(tile: &Tile, first_row: isize) -> Lanes<f32> {
-    let (here, mut sum) = (gather(&tile.tops, first_row, 0), Lanes::splat(0.0));
+fn slopes(stride: u32, tops: impl Fn(isize, isize) -> Lanes<f32>) -> Lanes<f32> {
+    let (here, mut sum) = (tops(0, 0), Lanes::splat(0.0));
     for (x, z) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
-        let there = gather(&tile.tops, first_row + x, z);
+        let there = tops(x, z);
         for lane in 0..LANES {
             sum[lane] += (there[lane] - here[lane]) * (there[lane] - here[lane]);
         }
     }
-    let run = tile.key.stride() as f32;
+    let run = stride as f32;
     Lanes::from_fn(|lane| (sum[lane] * 0.5f32).sqrt() / run)
 }
 

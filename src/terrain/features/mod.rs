@@ -69,6 +69,11 @@ impl FeaturePlan {
             woods: trees.map(|trees| Woods::new(recipe, trees, seeds[FeatureKind::Trees as usize])),
         })
     }
+
+    /// The only columns of a tile at full detail whose growth a [`Decorator`] reads.
+    pub fn possible_roots(&self, tile: &Tile) -> Vec<[isize; 2]> {
+        self.woods.as_ref().map_or_else(Vec::new, |woods| woods.possible_roots(tile))
+    }
 }
 
 /// The buffers that one thread needs to add features to tiles.
@@ -83,7 +88,7 @@ impl Decorator {
         Self { level, surveyor: Surveyor::new(level), masks: Masks::default() }
     }
 
-    /// The tile must have its soil, and a mask for each bit of every id in the palette.
+    /// The tile must have its soil, and a mask for each bit of every id in the palette, unless only its outline is wanted.
     pub fn decorate(
         &mut self,
         world: &World,

@@ -12,9 +12,9 @@ use super::planner::Planner;
 use super::sketch::{Footprint, Paint};
 use crate::noise::{Dice, Seed};
 use crate::recipe::{BlockId, Feature, Grove, Recipe, Tree};
-use crate::terrain::TILE_WIDTH;
 use crate::terrain::mask::{Plane, bits_below, column_index};
 use crate::terrain::surface::Growth;
+use crate::terrain::{TILE_WIDTH, Tile};
 
 const CELL_BLOCKS: i64 = 4;
 /// From this level on, a column is as wide as a tree, and is simply raised to the forest's height.
@@ -68,29 +68,50 @@ impl Woods {
         Self { seed, by_biome: recipe.features.groves.iter().map(wood).collect() }
     }
 
+    /// The lots that may grow a tree that reaches `tile`, each with the column of the tile that seats it, if one does.
+    #[inline(always)]
+    fn seedlings(&self, tile: &Tile) -> Vec<(Seedling, Option<I64Vec2>)> {
+        let (key, area) = (tile.key, Canvas::area(tile).grown(REACH));
+        let densest = self.by_biome.iter().map(|wood| wood.density).fold(0.0, f64::max);
+        let mut seedlings = Vec::new();
+        for cell in area.cells(CELL_BLOCKS) {
+            let mut dice = Dice::at(self.seed, cell.into());
+            let need = dice.share();
+            let column = cell * CELL_BLOCKS + I64Vec2::new(dice.below(CELL_BLOCKS), dice.below(CELL_BLOCKS));
+            if need < densest && area.overlaps(Footprint::around(column, 0)) {
+                let local = (column - I64Vec2::from(key.origin())) >> key.level;
+                let is_shared =
+                    key.level == 0 && (local.min_element() <= REACH || local.max_element() >= LAST_COLUMN - REACH);
+                let seat = (!is_shared).then(|| local.clamp(I64Vec2::ZERO, I64Vec2::splat(LAST_COLUMN)));
+                seedlings.push((Seedling { column, need, dice }, seat));
+            }
+        }
+        seedlings
+    }
+
+    /// The only columns of a tile at full detail whose growth [`Self::plant`] reads.
+    pub fn possible_roots(&self, tile: &Tile) -> Vec<[isize; 2]> {
+        self.seedlings(tile)
+            .into_iter()
+            .filter_map(|(_, seat)| Some(seat?.to_array().map(|along| along as isize)))
+            .collect()
+    }
+
     #[inline(always)]
     pub fn plant(&self, planner: &mut Planner, growth: &Plane<Growth>, canvas: &mut Canvas) {
         let key = canvas.tile.key;
         if key.level >= FIRST_CANOPY_LEVEL {
             return self.raise_canopy(planner, growth, canvas);
         }
-        let (origin, area) = (I64Vec2::from(key.origin()), Canvas::area(canvas.tile).grown(REACH));
-        let densest = self.by_biome.iter().map(|wood| wood.density).fold(0.0, f64::max);
-        let (mut trees, mut shared) = (Vec::new(), Vec::new());
-        for cell in area.cells(CELL_BLOCKS) {
-            let mut dice = Dice::at(self.seed, cell.into());
-            let need = dice.share();
-            let column = cell * CELL_BLOCKS + I64Vec2::new(dice.below(CELL_BLOCKS), dice.below(CELL_BLOCKS));
-            let (seedling, local) = (Seedling { column, need, dice }, (column - origin) >> key.level);
-            let spot = Footprint::around(column, 0);
-            if need >= densest || !area.overlaps(spot) || is_clearing(planner, spot) {
+        let (origin, mut trees, mut shared) = (I64Vec2::from(key.origin()), Vec::new(), Vec::new());
+        for (seedling, seat) in self.seedlings(canvas.tile) {
+            if is_clearing(planner, Footprint::around(seedling.column, 0)) {
                 continue;
             }
-            if key.level == 0 && (local.min_element() <= REACH || local.max_element() >= LAST_COLUMN - REACH) {
+            let Some(index) = seat.map(index_of) else {
                 shared.push(seedling);
                 continue;
-            }
-            let index = index_of(local.clamp(I64Vec2::ZERO, I64Vec2::splat(LAST_COLUMN)));
+            };
             let ground = canvas.ground(index);
             if self.sprouts(&seedling, growth[index]) && canvas.tile.solid.contains(index, ground as usize) {
                 trees.push((seedling, growth[index].biome, ground));
