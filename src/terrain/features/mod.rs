@@ -26,6 +26,7 @@ use self::planner::{Planner, SCATTERS};
 use self::sketch::{Paint, Sketch};
 use self::survey::Surveyor;
 use self::trees::Woods;
+use self::tunnels::Walks;
 use super::mask::Plane;
 use super::surface::Growth;
 use super::{Stage, Tile, World};
@@ -80,12 +81,13 @@ impl FeaturePlan {
 pub(super) struct Decorator {
     level: Level,
     surveyor: Surveyor,
+    walks: Walks,
     masks: Masks,
 }
 
 impl Decorator {
     pub fn new(level: Level) -> Self {
-        Self { level, surveyor: Surveyor::new(level), masks: Masks::default() }
+        Self { level, surveyor: Surveyor::new(level), walks: Walks::default(), masks: Masks::default() }
     }
 
     /// The tile must have its soil, and a mask for each bit of every id in the palette, unless only its outline is wanted.
@@ -100,8 +102,15 @@ impl Decorator {
         let (recipe, is_exterior) = (world.recipe(), stage == Stage::Exterior || tile.key.level > 0);
         // Trees that lean in from outside must know what is at their roots.
         let sketch = Sketch::new(Canvas::area(tile).grown(2 * crowns::REACH));
-        let mut planner =
-            Planner { world, plan, surveyor: &mut self.surveyor, sketch, is_exterior, visits: Vec::new() };
+        let mut planner = Planner {
+            world,
+            plan,
+            surveyor: &mut self.surveyor,
+            walks: &mut self.walks,
+            sketch,
+            is_exterior,
+            visits: Vec::new(),
+        };
         for scatter in SCATTERS.iter().filter(|scatter| !is_exterior || Some(tile.key.level) <= scatter.seen_to_level) {
             recipe.features.on(scatter.kind).inspect(|feature| planner.sketch_all(scatter, feature));
         }

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::planner::{Planner, Scatter, Visit};
 use super::sketch::{Footprint, Sketch};
 use super::survey::Surveyor;
+use super::tunnels::Walks;
 use crate::recipe::{BlockId, FeatureKind};
 use crate::terrain::{BlockPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
 
@@ -25,8 +26,15 @@ impl World {
         let mut searched = 0.0;
         (1..=FARTHEST_CELLS.ilog2()).find_map(|doublings| {
             let sketch = Sketch::new(Footprint::around(from.as_i64vec2(), width << doublings));
-            let mut planner =
-                Planner { world: self, plan, surveyor: &mut surveyor, sketch, is_exterior: false, visits: Vec::new() };
+            let mut planner = Planner {
+                world: self,
+                plan,
+                surveyor: &mut surveyor,
+                walks: &mut Walks::default(),
+                sketch,
+                is_exterior: false,
+                visits: Vec::new(),
+            };
             planner.sketch_all(scatter, feature);
             let ring = std::mem::replace(&mut searched, (width << doublings) as f64)..searched;
             planner.visits.retain(|visit| ring.contains(&distance(visit)));

@@ -61,6 +61,7 @@ pub(super) struct Planner<'a> {
     pub world: &'a World,
     pub plan: &'a FeaturePlan,
     pub surveyor: &'a mut Surveyor,
+    pub walks: &'a mut tunnels::Walks,
     pub sketch: Sketch,
     /// Whether what is buried may be left out.
     pub is_exterior: bool,

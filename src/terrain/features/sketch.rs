@@ -26,6 +26,10 @@ impl Footprint {
         self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     pub fn corners(self) -> [I64Vec2; 4] {
         [self.low, self.low.with_x(self.high.x), self.high.with_x(self.low.x), self.high]
     }

@@ -1,10 +1,13 @@
 //! Caves, their dungeons, and ravines: all are left behind by a point that wanders through the rock.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
 use super::planner::Planner;
-use super::sketch::{Footprint, Paint, Stroke};
-use crate::noise::Dice;
+use super::sketch::{Footprint, Paint, Sketch, Stroke};
+use crate::noise::{Dice, Seed};
 use crate::recipe::{Feature, FeatureKind};
 
 const STEP_BLOCKS: f64 = 2.0;
@@ -15,6 +18,8 @@ const WIDEST: i64 = 28;
 pub(super) const REACH: i64 = MOST_STEPS * STEP_BLOCKS as i64 + WIDEST;
 /// The chance that one try puts a dungeon on a tunnel.
 const DUNGEON_CHANCE: f64 = 0.006;
+/// [`Walks`] starts afresh past this many stops, which take 6 MB.
+const MOST_STOPS_KEPT: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 struct Walker {
@@ -38,13 +43,15 @@ impl Walker {
         Self { at, heading, turn: DVec3::ZERO, steepness, girth, step: 0, steps, dice }
     }
 
-    /// Takes a step, and gives the radius there, unless the rest of the way is of no interest.
+    /// Whether the rest of the way is of any interest.
+    fn may_reach(&self, sketch: &Sketch) -> bool {
+        sketch.wants(self.at.xz().as_i64vec2(), (self.steps - self.step) * STEP_BLOCKS as i64 + WIDEST)
+    }
+
+    /// Takes a step, and gives the radius there, unless the way has ended.
     #[inline]
-    fn advance(&mut self, planner: &Planner, winding: f64) -> Option<f64> {
-        let left = self.steps - self.step;
-        if left <= 0 || !planner.sketch.wants(self.at.xz().as_i64vec2(), left * STEP_BLOCKS as i64 + WIDEST) {
-            return None;
-        }
+    fn advance(&mut self, winding: f64) -> Option<f64> {
+        (self.step < self.steps).then_some(())?;
         self.turn = 0.75 * self.turn + winding * DVec3::from([(); 3].map(|()| self.dice.between(-1.0, 1.0)));
         self.heading = (self.heading.with_y(self.heading.y * self.steepness) + self.turn).normalize_or(DVec3::X);
         (self.at, self.step) = (self.at + STEP_BLOCKS * self.heading, self.step + 1);
@@ -57,30 +64,70 @@ fn start(chunk: I64Vec2, y: f64, dice: &mut Dice) -> DVec3 {
     DVec3::new(chunk.x as f64 + dice.between(0.0, 16.0), y, chunk.y as f64 + dice.between(0.0, 16.0))
 }
 
-/// Walks the cave clusters of one chunk, and calls `visit` with each place's radii and dice.
-fn walk_caves(planner: &mut Planner, chunk: I64Vec2, mut dice: Dice, visit: &mut impl FnMut(&mut Planner, Stop)) {
-    let recipe = planner.world.recipe();
-    let [per_chunk, width, highest] = recipe.features.get(FeatureKind::Caves).values();
+/// All that decides the caves of a world.
+#[derive(Clone, Copy, PartialEq)]
+struct CaveSettings {
+    seed: Seed,
+    amounts: [f64; 3],
+    min_y: i32,
+}
+
+/// The caves that start in one chunk.
+struct Walk {
+    stops: Vec<Stop>,
+    /// Holds all that they dig, and their dungeons.
+    footprint: Footprint,
+}
+
+/// The caves that one thread has walked lately. Some thirty tiles ask for each.
+#[derive(Default)]
+pub(super) struct Walks {
+    settings: Option<CaveSettings>,
+    by_chunk: HashMap<I64Vec2, Arc<Walk>>,
+    stops: usize,
+}
+
+/// The caves of a chunk, if it has any that come near the sketch.
+fn nearby_caves(planner: &mut Planner, chunk: I64Vec2, dice: Dice) -> Option<Arc<Walk>> {
+    let (recipe, seed, walks) =
+        (planner.world.recipe(), planner.plan.seeds[FeatureKind::Caves as usize], &mut *planner.walks);
+    let settings =
+        CaveSettings { seed, amounts: recipe.features.get(FeatureKind::Caves).values(), min_y: recipe.min_y };
+    ({ dice }.count(settings.amounts[0]) > 0).then_some(())?;
+    if walks.settings != Some(settings) || walks.stops > MOST_STOPS_KEPT {
+        *walks = Walks { settings: Some(settings), ..Walks::default() };
+    }
+    let walk = walks.by_chunk.entry(chunk).or_insert_with(|| {
+        let stops = walk_caves(settings, chunk, dice);
+        walks.stops += stops.len();
+        Arc::new(Walk {
+            footprint: stops.iter().map(Stop::footprint).fold(Footprint::around(chunk, 0), Footprint::union),
+            stops,
+        })
+    });
+    planner.sketch.area.overlaps(walk.footprint).then(|| Arc::clone(walk))
+}
+
+/// Walks the cave clusters of one chunk.
+fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut dice: Dice) -> Vec<Stop> {
+    let ([per_chunk, width, highest], mut stops) = (settings.amounts, Vec::new());
     for _ in 0..dice.count(per_chunk) {
-        let (mut dice, floor) = (dice.fork(), f64::from(recipe.min_y) + 6.0);
+        let (mut dice, floor) = (dice.fork(), f64::from(settings.min_y) + 6.0);
         let y = floor + (highest - floor).max(0.0) * dice.share() * dice.between(0.15, 1.0);
         let at = start(chunk, y, &mut dice);
         let has_room = dice.chance(0.35);
         let radius = if has_room { dice.between(4.0, 7.0) } else { 2.5 } * width;
-        visit(planner, Stop { at, radii: DVec3::new(radius, 0.6 * radius, radius), heading: DVec3::X, dice: None });
+        stops.push(Stop { at, radii: DVec3::new(radius, 0.6 * radius, radius), heading: DVec3::X, dice: None });
         for _ in 0..1 + i64::from(has_room) + dice.below(2) {
             let (girth, fork_at) = (dice.between(0.3, 2.9), 14 + dice.below(16));
             let mut trunk = Walker::new(at, girth, dice.fork());
             let mut branch = (girth > 1.2).then(|| dice.fork());
             let mut walkers = Vec::new();
             loop {
-                while let Some(radius) = trunk.advance(planner, 0.17) {
+                while let Some(radius) = trunk.advance(0.17) {
                     let radius = (radius * width).max(1.4);
                     let Walker { at, heading, dice, .. } = trunk;
-                    visit(
-                        planner,
-                        Stop { at, radii: DVec3::new(radius, 0.9 * radius, radius), heading, dice: Some(dice) },
-                    );
+                    stops.push(Stop { at, radii: DVec3::new(radius, 0.9 * radius, radius), heading, dice: Some(dice) });
                     if let Some(dice) = branch.take_if(|_| trunk.step == fork_at) {
                         let heading = heading.xz().perp().extend(0.0).xzy();
                         walkers.push(Walker { heading, dice, girth: 0.5 * girth, ..trunk });
@@ -91,6 +138,8 @@ fn walk_caves(planner: &mut Planner, chunk: I64Vec2, mut dice: Dice, visit: &mut
             }
         }
     }
+    stops.shrink_to_fit();
+    stops
 }
 
 /// One place on a cave's way.
@@ -102,30 +151,36 @@ struct Stop {
     dice: Option<Dice>,
 }
 
+impl Stop {
+    /// Holds its blob, and a dungeon of any size beside it.
+    fn footprint(&self) -> Footprint {
+        Footprint::around(self.at.xz().as_i64vec2(), 2 * self.radii.x as i64 + 12)
+    }
+}
+
 pub(super) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, dice: Dice) -> Option<()> {
-    let mut tried = dice;
-    (tried.count(feature.amounts[0].value) > 0 && planner.allows(feature, chunk)).then_some(())?;
-    walk_caves(planner, chunk, dice, &mut |planner, Stop { at, radii, heading, dice }| {
+    let walk = nearby_caves(planner, chunk, dice).filter(|_| planner.allows(feature, chunk))?;
+    for &Stop { at, radii, heading, dice } in &walk.stops {
         if planner.sketch.wants(at.xz().as_i64vec2(), radii.x as i64 + 2) {
             planner.sketch.add(Stroke::blob(at, radii, Paint::Tunnel));
         }
         if dice.is_none() {
             planner.offer_visit(at, at + heading);
         }
-    });
+    }
     Some(())
 }
 
 /// Follows the same tunnels as [`caves`], whether or not those are dug.
 pub(super) fn dungeons(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, dice: Dice) -> Option<()> {
     let [tries] = feature.values();
-    walk_caves(planner, chunk, dice, &mut |planner, stop| {
+    for stop in &nearby_caves(planner, chunk, dice)?.stops {
         if let Some(mut dice) = stop.dice.map(|mut dice| dice.fork())
             && dice.chance(tries * DUNGEON_CHANCE / MOST_STEPS as f64)
         {
-            dungeon(planner, feature, &stop, dice);
+            dungeon(planner, feature, stop, dice);
         }
-    });
+    }
     Some(())
 }
 
@@ -161,7 +216,9 @@ pub(super) fn ravines(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, 
     (dice.chance(per_chunk) && planner.allows(feature, chunk)).then_some(())?;
     let at = start(chunk, dice.between(lowest, highest), &mut dice);
     let mut walker = Walker { steepness: 0.3, ..Walker::new(at, dice.between(2.0, 4.5), dice.fork()) };
-    while let Some(radius) = walker.advance(planner, 0.035) {
+    while walker.may_reach(&planner.sketch)
+        && let Some(radius) = walker.advance(0.035)
+    {
         // Ragged walls, from a width that changes at each step.
         let width = radius * dice.between(0.8, 1.0);
         planner.sketch.add(Stroke::blob(walker.at, DVec3::new(width, 3.0 * radius, width), Paint::Dig));
