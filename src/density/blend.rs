@@ -82,7 +82,7 @@ impl Blend {
         blocks + f64::from(tap.steps[axis]) * f64::from(self.spacing)
     }
 
-    pub(super) fn sample(&self, at: [f64; 2], fields: impl Fn([f64; 2]) -> [f64; Self::FIELDS]) -> f64 {
+    pub(super) fn sample(&self, at: [f64; 2], mut fields: impl FnMut([f64; 2]) -> [f64; Self::FIELDS]) -> f64 {
         let (mut sum, mut total, mut first_rank) = (0.0, 0.0, None);
         for tap in &self.taps {
             let [value, weight, rank] = fields([0, 1].map(|axis| self.moved(tap, axis, at[axis])));

@@ -36,24 +36,40 @@ impl Graph {
     }
 
     fn evaluate(&self, output: NodeId, position: [f64; 3], cell: Option<Cell>) -> f64 {
-        let mut values = vec![0.0; self.len()];
-        let mut inputs = Vec::new();
-        for id in self.reachable(&[output], |op| cell.is_some() && *op == Op::Interpolated) {
-            let node = self.node(id);
-            inputs.clear();
-            inputs.extend(node.operands().iter().map(|input| values[input.0]));
-            values[id.0] = match (cell, &node.op) {
-                (Some(cell), Op::Interpolated) => self.blend_corners(node.inputs[0], position, cell),
-                (_, Op::TopSurface(search)) => {
-                    search.sample(inputs[2], |y| self.sample(node.inputs[0], [inputs[0], y, inputs[1]]))
-                }
-                (_, Op::Blend(blend)) => blend.sample([inputs[0], inputs[1]], |[x, z]| {
-                    std::array::from_fn(|field| UnaryOp::Finite.apply(self.sample(node.inputs[field], [x, 0.0, z])))
-                }),
-                (_, op) => op.apply(position, &inputs),
-            };
+        self.sampler([output], cell)(position)[0]
+    }
+
+    /// Gives `outputs` at any position. What they need is worked out once, and what they share once for each position.
+    fn sampler<const N: usize>(&self, outputs: [NodeId; N], cell: Option<Cell>) -> impl FnMut([f64; 3]) -> [f64; N] {
+        let order = self.reachable(&outputs, |op| cell.is_some() && *op == Op::Interpolated);
+        let (mut values, mut inputs) = (vec![0.0; self.len()], Vec::new());
+        move |position| {
+            for &id in &order {
+                inputs.clear();
+                inputs.extend(self.node(id).operands().iter().map(|input| values[input.0]));
+                values[id.0] = self.value(id, position, cell, &inputs);
+            }
+            outputs.map(|output| values[output.0])
         }
-        values[output.0]
+    }
+
+    /// One node, given the values of its operands.
+    fn value(&self, id: NodeId, position: [f64; 3], cell: Option<Cell>, inputs: &[f64]) -> f64 {
+        let node = self.node(id);
+        match (cell, &node.op) {
+            (Some(cell), Op::Interpolated) => self.blend_corners(node.inputs[0], position, cell),
+            (_, Op::TopSurface(search)) => {
+                let mut density = self.sampler([node.inputs[0]], None);
+                search.sample(inputs[2], |y| density([inputs[0], y, inputs[1]])[0])
+            }
+            (_, Op::Blend(blend)) => {
+                let mut fields = self.sampler(std::array::from_fn(|field| node.inputs[field]), None);
+                blend.sample([inputs[0], inputs[1]], |[x, z]| {
+                    fields([x, 0.0, z]).map(|field| UnaryOp::Finite.apply(field))
+                })
+            }
+            (_, op) => op.apply(position, inputs),
+        }
     }
 
     fn blend_corners(&self, argument: NodeId, position: [f64; 3], cell: Cell) -> f64 {

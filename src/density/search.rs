@@ -36,7 +36,7 @@ impl Search {
             .take_while(move |&y| y >= self.lowest.into())
     }
 
-    pub(super) fn sample(self, upper_bound: f64, density: impl Fn(f64) -> f64) -> f64 {
+    pub(super) fn sample(self, upper_bound: f64, mut density: impl FnMut(f64) -> f64) -> f64 {
         self.heights(self.first(upper_bound)).find(|&y| density(y) > 0.0).unwrap_or(self.otherwise.into())
     }
 
