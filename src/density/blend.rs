@@ -108,18 +108,17 @@ impl Blend {
         for _ in 0..(rows * length).div_ceil(LANES) {
             let mut batch = [Lanes::default(); 2];
             for (lane, place) in (0..LANES).zip(&mut places) {
-                (0..2).for_each(|axis| {
-                    batch[axis][lane] = grid.corner[axis] + place[axis] as f64 * f64::from(self.spacing)
-                });
+                (0..2).for_each(|axis| batch[axis][lane] = grid.corner[axis] + place[axis] as f64 * grid.pitch[axis]);
             }
             append(evaluator, &batch[0], &batch[1], &mut fields);
         }
-        let radius = self.radius();
-        let start = |tap: &Tap| {
-            let [row, column] = tap.steps.map(|step| radius.wrapping_add_signed(step as isize));
+        let (radius, per_step) = (self.radius(), grid.pitch.map(|pitch| (f64::from(self.spacing) / pitch) as usize));
+        let start = |steps: [i32; 2]| {
+            let [row, column] = [0, 1].map(|axis| radius.wrapping_add_signed(steps[axis] as isize) * per_step[axis]);
             row * length + column
         };
-        let means = self.means(level, &fields, self.taps.iter().map(start), rows * length - 2 * radius * (length + 1));
+        let starts = self.taps.iter().map(|tap| start(tap.steps));
+        let means = self.means(level, &fields, starts, rows * length - 2 * start([0, 0]));
         output.assign(|lane| means[grid.indices[lane]]);
     }
 
@@ -163,7 +162,9 @@ fn append(evaluator: &mut Evaluator, x: &Lanes<f64>, z: &Lanes<f64>, fields: &mu
 struct Grid {
     /// The lowest x and z, in blocks.
     corner: [f64; 2],
-    /// In steps along x and z.
+    /// From one column to the next along x and z: the blend's step, or else one block.
+    pitch: [f64; 2],
+    /// In columns along x and z.
     size: [usize; 2],
     /// For each lane, the place of its lowest neighbour.
     indices: Lanes<usize>,
@@ -174,21 +175,22 @@ impl Grid {
     fn around(at: [&Lanes<f64>; 2], blend: &Blend) -> Option<Self> {
         let (spacing, radius) = (f64::from(blend.spacing), blend.radius() as f64);
         let ends = [Interval::around(at[0]).ends()?, Interval::around(at[1]).ends()?];
-        let size = ends.map(|(low, high)| (high - low) / spacing + 2.0 * radius + 1.0);
+        let is_on_grid = |axis: usize, pitch: f64| {
+            at[axis].iter().map(|blocks| (blocks - ends[axis].0) / pitch).all(|steps| steps == f64::from(steps as u32))
+        };
+        let find_pitch = |axis| [spacing, 1.0].into_iter().find(|&pitch| is_on_grid(axis, pitch));
+        let pitch = [find_pitch(0)?, find_pitch(1)?];
+        let size = [0, 1].map(|axis| (ends[axis].1 - ends[axis].0 + 2.0 * radius * spacing) / pitch[axis] + 1.0);
         if size[0] * size[1] >= (blend.taps.len() * LANES / 2) as f64 {
             return None;
         }
-        let mut indices = Lanes::default();
-        for lane in 0..LANES {
-            let steps = [0, 1].map(|axis| (at[axis][lane] - ends[axis].0) / spacing);
-            let [row, column] = steps.map(|steps| steps as u32);
-            if steps != [row, column].map(f64::from) {
-                return None;
-            }
-            indices[lane] = row as usize * size[1] as usize + column as usize;
-        }
+        let indices = Lanes::from_fn(|lane| {
+            let [row, column] = [0, 1].map(|axis| ((at[axis][lane] - ends[axis].0) / pitch[axis]) as usize);
+            row * size[1] as usize + column
+        });
         Some(Self {
             corner: ends.map(|(low, _)| low - radius * spacing),
+            pitch,
             size: size.map(|steps| steps as usize),
             indices,
         })
@@ -234,9 +236,11 @@ mod tests {
     #[test]
     fn a_column_does_not_depend_on_the_rest_of_its_batch() {
         for text in ["biome_blend(land(x, z), 2 + fine(x, z), land(x, z))", "smoothed(fine(x, z), 4)"] {
-            let on_grid = |lane| (lane / 11 * 4) as f64;
-            let scattered = batch(text, 1, |lane| if lane == 127 { 1e6 } else { on_grid(lane) });
-            assert_eq!(batch(text, 1, on_grid)[..127], scattered[..127]);
+            for pitch in [4, 1] {
+                let on_grid = |lane| (lane / 11 * pitch) as f64;
+                let scattered = batch(text, 1, |lane| if lane == 127 { 1e6 } else { on_grid(lane) });
+                assert_eq!(batch(text, 1, on_grid)[..127], scattered[..127]);
+            }
         }
     }
 
