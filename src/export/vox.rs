@@ -7,9 +7,10 @@ use std::io::Write;
 
 use dot_vox::{Color, DEFAULT_INDEX_MAP, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel};
 
+use super::area::within_tile;
 use super::{Area, ExportError, Job, MAX_MODEL_BYTES};
 use crate::recipe::{BlockId, Palette};
-use crate::terrain::{BlockPos, Generator, Stage, Tile, World};
+use crate::terrain::{Generator, Stage, Tile, World, column_index};
 
 /// The most voxels along any side of a model.
 const MODEL_SIDE: u32 = 256;
@@ -58,13 +59,14 @@ fn voxels(tile: &Tile, part: Area, area: Area) -> Models {
     let ([xs, zs], [across, down], mut models) = (part.ranges(), area.ranges(), Models::new());
     for (x, z) in xs.flat_map(|x| zs.clone().map(move |z| (x, z))) {
         let (east, north) = ((x - across.start) as u32, (down.end - 1 - z) as u32);
+        let column = column_index(within_tile(x) as isize, within_tile(z) as isize);
         for floor in (0..tile.height as u32).step_by(MODEL_SIDE as usize) {
-            let column = (floor..(floor + MODEL_SIDE).min(tile.height as u32)).filter_map(|layer| {
-                let block = tile.block(BlockPos { x, y: tile.min_y + layer as i32, z })?;
+            let planes = floor as usize / 32..(floor + MODEL_SIDE) as usize / 32;
+            let model = models.entry([east - east % MODEL_SIDE, north - north % MODEL_SIDE, floor]).or_default();
+            tile.filled(column, planes).for_each(|(layer, block)| {
                 // A model is 256 a side, so the low byte is the place within it.
-                Some([east as u8, north as u8, layer as u8, colour_number(block)?])
+                model.extend(colour_number(block).map(|colour| [east as u8, north as u8, layer as u8, colour]));
             });
-            models.entry([east - east % MODEL_SIDE, north - north % MODEL_SIDE, floor]).or_default().extend(column);
         }
     }
     models.retain(|_, voxels| !voxels.is_empty());

@@ -1,7 +1,9 @@
 //! The blocks of one tile.
 
+use std::ops::Range;
+
 use super::coords::{BlockPos, TILE_WIDTH, TileKey};
-use super::mask::{Mask, Plane, column_index};
+use super::mask::{Mask, Plane, column_index, set_bits};
 use crate::recipe::BlockId;
 
 /// 64×64 columns and a rim of one more, so that meshing never waits for a neighbour.
@@ -57,11 +59,27 @@ impl Tile {
     /// The block at `position`, or `None` if that is in another tile.
     pub fn block(&self, position: BlockPos) -> Option<BlockId> {
         let column = self.column([position.x, position.z])?;
-        Some(match usize::try_from(i64::from(position.y) - i64::from(self.min_y)) {
-            Ok(layer) if self.solid.contains(column, layer) => self.material(column, layer),
-            Ok(layer) if self.water.contains(column, layer) => BlockId::WATER,
-            Ok(layer) if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
+        let layer = usize::try_from(i64::from(position.y) - i64::from(self.min_y));
+        Some(layer.map_or(BlockId::AIR, |layer| self.block_at(column, layer)))
+    }
+
+    #[inline(always)]
+    fn block_at(&self, column: usize, layer: usize) -> BlockId {
+        match layer {
+            _ if self.solid.contains(column, layer) => self.material(column, layer),
+            _ if self.water.contains(column, layer) => BlockId::WATER,
+            _ if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
             _ => BlockId::AIR,
+        }
+    }
+
+    /// The layer and the block of all but the open space in some planes of a column, from the bottom up.
+    #[inline(always)]
+    pub(crate) fn filled(&self, column: usize, planes: Range<usize>) -> impl Iterator<Item = (usize, BlockId)> {
+        planes.flat_map(move |plane| {
+            let bits =
+                [&self.solid, &self.water, &self.lava].iter().fold(0, |bits, mask| bits | mask.plane(plane)[column]);
+            set_bits(bits).map(move |bit| (32 * plane + bit, self.block_at(column, 32 * plane + bit)))
         })
     }
 
