@@ -1,14 +1,20 @@
 //! What a feature may ask of the land before it is placed.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
+use foldhash::HashMap;
 use glam::I64Vec2;
 
-use crate::density::Evaluator;
+use crate::density::{Evaluator, Program};
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::BlockId;
 use crate::terrain::World;
 use crate::terrain::ground::{Ground, Top};
 use crate::terrain::surface::{self, Growth};
+
+/// A surveyor starts afresh when it knows the tops of more columns than this.
+const MOST_TOPS_KEPT: usize = 50_000;
 
 /// One column of the land.
 #[derive(Clone, Copy)]
@@ -24,16 +30,29 @@ pub(super) struct Site {
 pub(super) struct Surveyor {
     ground: Ground,
     fields: Evaluator,
+    /// The tops found lately, since each tile that a feature touches asks for the same ones.
+    known: HashMap<[i64; 2], Top>,
+    /// Stands for the world that they are in.
+    known_lattice: Arc<Program>,
 }
 
 impl Surveyor {
     pub fn new(level: Level) -> Self {
-        Self { ground: Ground::new(level), fields: Evaluator::new(level) }
+        let (known, known_lattice) = Default::default();
+        Self { ground: Ground::new(level), fields: Evaluator::new(level), known, known_lattice }
     }
 
     fn tops(&mut self, world: &World, columns: impl IntoIterator<Item = I64Vec2>) -> Vec<Top> {
         let columns: Vec<_> = columns.into_iter().map(Into::into).collect();
-        self.ground.tops(world.recipe(), &world.plan(0).shape, &columns)
+        let shape = &world.plan(0).shape;
+        if !Arc::ptr_eq(&self.known_lattice, &shape.lattice) || self.known.len() > MOST_TOPS_KEPT {
+            self.known.clear();
+            self.known_lattice = Arc::clone(&shape.lattice);
+        }
+        let unknown: Vec<_> = columns.iter().copied().filter(|column| !self.known.contains_key(column)).collect();
+        let tops = self.ground.tops(world.recipe(), shape, &unknown);
+        self.known.extend(unknown.into_iter().zip(tops));
+        columns.iter().map(|column| self.known[column]).collect()
     }
 
     /// The y of the highest solid block of each column.

@@ -154,6 +154,34 @@ fn features_cross_borders_whole() {
 }
 
 #[test]
+fn a_tile_does_not_depend_on_the_worlds_that_came_before() {
+    let (mut used, mut tiles) = (Generator::default(), Vec::new());
+    for setting in
+        ["seed=1", "seed=2", "features.caves.width=2", "features.caves.highest=90", "min_y=-32", "params.land=0.3"]
+    {
+        let settings = ["seed=2".into(), setting.into()];
+        let world = World::new(Document::open("highlands").unwrap().apply(&settings).unwrap());
+        let tile = used.generate(&world, INLAND, Stage::Full);
+        assert!(tile == Generator::default().generate(&world, INLAND, Stage::Full), "{setting}");
+        assert!(!tiles.contains(tile), "{setting}");
+        tiles.push(tile.clone());
+    }
+}
+
+#[test]
+fn an_outline_has_the_solid_blocks_of_the_whole_tile() {
+    let (mut outlines, mut wholes) = (Generator::default(), Generator::default());
+    for world in
+        ["highlands", "classic", "bands"].map(|name| World::new(Document::open(name).unwrap().check().unwrap()))
+    {
+        for key in (0..8).map(|index| TileKey { level: u8::from(index == 7), x: 9 * index, z: -5 * index }) {
+            let outline = outlines.generate(&world, key, Stage::Outline);
+            assert!(outline.solid == wholes.generate(&world, key, Stage::Full).solid, "{key:?}");
+        }
+    }
+}
+
+#[test]
 fn water_and_lava_never_stand_beside_or_above_air() {
     let all = everything();
     let worlds = [
