@@ -8,8 +8,9 @@ use super::area::within_tile;
 use super::{Area, ExportError, Job, raster};
 use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, World, highest_layers};
 
-/// A few tiles make a task, so that handing it over costs little beside generating it.
-const PIECE_SIZE: [usize; 2] = [4 * TILE_WIDTH, TILE_WIDTH];
+/// A few tiles make a task, so that handing it over costs little beside generating it. They lie along z,
+/// so that a row of tasks is deep and most features are planned in one row only.
+const PIECE_SIZE: [usize; 2] = [TILE_WIDTH, 4 * TILE_WIDTH];
 
 /// A column with no solid block gets the y just below the world.
 pub(super) fn write_npy(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {

@@ -112,6 +112,7 @@ fn nearby_caves(planner: &mut Planner, chunk: I64Vec2, dice: Dice) -> Option<Arc
 fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut dice: Dice) -> Vec<Stop> {
     let ([per_chunk, width, highest], mut stops) = (settings.amounts, Vec::new());
     for _ in 0..dice.count(per_chunk) {
+        stops.reserve(4 * MOST_STEPS as usize);
         let (mut dice, floor) = (dice.fork(), f64::from(settings.min_y) + 6.0);
         let y = floor + (highest - floor).max(0.0) * dice.share() * dice.between(0.15, 1.0);
         let at = start(chunk, y, &mut dice);
