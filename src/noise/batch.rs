@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::fractal::{Noise, Octave, Source};
 use super::hash::HashOctave;
+use super::perlin::Layers;
 use super::settings::{Style, Styling};
 use crate::lanes::{LANES, Lanes, row};
 
@@ -49,9 +50,12 @@ fn moved(rows: &[Lanes<f64>], offset: f64) -> Cow<'_, [Lanes<f64>]> {
 fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     dispatch!(level, simd => {
         output.fill(Lanes::splat(start));
+        let mut layers = Layers::default();
         for octave in octaves {
             match &octave.source {
-                Source::Perlin(perlin) => perlin.add(simd, points, octave.frequency, octave.amplitude as f32, output),
+                Source::Perlin(perlin) => {
+                    perlin.add(simd, points, (octave.frequency, octave.amplitude as f32), &mut layers, output);
+                }
                 Source::Hash(hash) => octave.add_hash(hash, points, output),
                 Source::Fast(_) | Source::Library(_) => unreachable!("a library has no kernel for a batch"),
             }

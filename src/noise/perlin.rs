@@ -97,6 +97,10 @@ struct Layer<T: Real> {
     slope: Lanes<T>,
 }
 
+/// Room for two layers. It is lent to one octave after another, which saves clearing it for each.
+#[derive(Default)]
+pub(super) struct Layers<T: Real>([Layer<T>; 2]);
+
 impl Perlin {
     pub fn new(random: &mut Random) -> Self {
         let offset = [(); 3].map(|()| random.double() * 256.0);
@@ -212,8 +216,8 @@ impl Perlin {
         &self,
         simd: S,
         points: &Points,
-        frequency: f64,
-        amplitude: T,
+        (frequency, amplitude): (f64, T),
+        layers: &mut Layers<T>,
         output: &mut [Lanes<T>],
     ) {
         let upright = points.x.len() == 1 && points.z.len() == 1;
@@ -223,12 +227,12 @@ impl Perlin {
             match points.y {
                 Some(y) if !points.level_rows => {
                     for (index, sum) in sums.iter_mut().enumerate() {
-                        self.add_warped_row(simd, &columns, row(y, first + index), frequency, amplitude, sum);
+                        self.add_warped_row(simd, &columns, row(y, first + index), (frequency, amplitude), layers, sum);
                     }
                 }
                 y => {
                     let y_in_cells = |index| y.map_or(0.0, |y| row(y, first + index)[0] * frequency);
-                    self.add_level_rows(simd, &columns, y_in_cells, amplitude, sums);
+                    self.add_level_rows(simd, &columns, y_in_cells, amplitude, layers, sums);
                 }
             }
         }
@@ -251,10 +255,10 @@ impl Perlin {
         columns: &Columns<T>,
         y_in_cells: impl Fn(usize) -> f64,
         amplitude: T,
+        Layers(layers): &mut Layers<T>,
         sums: &mut [Lanes<T>],
     ) {
         // Even lattice heights live in one slot and odd ones in the other, so climbing keeps one.
-        let mut layers = [Layer::default(), Layer::default()];
         let mut held = [None; 2];
         for (row, sum) in sums.iter_mut().enumerate() {
             let (cell, fraction) = self.place::<T>(1, y_in_cells(row));
@@ -277,8 +281,8 @@ impl Perlin {
         simd: S,
         columns: &Columns<T>,
         y: &Lanes<f64>,
-        frequency: f64,
-        amplitude: T,
+        (frequency, amplitude): (f64, T),
+        Layers([below, above]): &mut Layers<T>,
         sum: &mut Lanes<T>,
     ) {
         let (blocks, y) = (y, self.split_axis(1, y, frequency));
@@ -288,10 +292,9 @@ impl Perlin {
                 *rise = T::of(self.rise(y, self.place::<T>(1, y).1));
             }
         }
-        let (mut below, mut above) = (Layer::default(), Layer::default());
-        self.fill_layer(simd, columns, &y.cell, &mut below);
-        self.fill_layer(simd, columns, &Lanes::from_fn(|lane| y.cell[lane].wrapping_add(1)), &mut above);
-        add_blend(&below, &above, |lane| (y.fraction[lane], rises[lane]), amplitude, sum);
+        self.fill_layer(simd, columns, &y.cell, below);
+        self.fill_layer(simd, columns, &Lanes::from_fn(|lane| y.cell[lane].wrapping_add(1)), above);
+        add_blend(below, above, |lane| (y.fraction[lane], rises[lane]), amplitude, sum);
     }
 
     #[inline(always)]

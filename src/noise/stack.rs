@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use fearless_simd::{Level, dispatch};
 
 use super::batch::Points;
-use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Kernel, Perlin};
+use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Kernel, Layers, Perlin};
 use super::random::Random;
 use super::seed::Seed;
 use crate::lanes::{LANES, Lanes, confine, row};
@@ -115,8 +115,8 @@ impl OctaveStack {
         dispatch!(level, _simd => {
             for (axis, rows) in axes.into_iter().enumerate() {
                 for lanes in rows.unwrap_or_default().iter().take(output.len()) {
-                    for lane in 0..LANES {
-                        overflows |= self.overflows(axis, lanes[lane]);
+                    for &cells in &lanes[..if axis == 1 && points.level_rows { 1 } else { LANES }] {
+                        overflows |= self.overflows(axis, cells);
                     }
                 }
             }
@@ -134,8 +134,9 @@ impl OctaveStack {
         sums: &mut [Lanes<T>],
     ) {
         dispatch!(level, simd => {
+            let mut layers = Layers::default();
             for index in octaves {
-                self.octaves[index].add(simd, points, 1.0 / size(index), T::of(size(index)), sums);
+                self.octaves[index].add(simd, points, (1.0 / size(index), T::of(size(index))), &mut layers, sums);
             }
         });
     }
