@@ -78,6 +78,8 @@ pub(super) struct Shaper {
     top_ranges: Vec<Interval>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
+    /// How many spans the last patch of this tile settled from the bottom, and from the top.
+    last_settled: Option<[usize; 2]>,
     /// Each noise that the shape lends, over the last tile.
     pub lent: Vec<Plane<f32>>,
 }
@@ -119,6 +121,7 @@ impl Shaper {
             ranges: Vec::new(),
             top_ranges: Vec::new(),
             patch_bits: Vec::new(),
+            last_settled: None,
             lent: Vec::new(),
         }
     }
@@ -133,6 +136,7 @@ impl Shaper {
             self.top_ranges.resize(blocks.inputs().len(), Interval::UNKNOWN);
             corners = corners.filter(|_| !blocks.inputs().is_empty());
         }
+        self.last_settled = None;
         let (origin, strips) = (tile.key.origin().map(|blocks| blocks as f64), &plan.layout.strips);
         for (index, (x, z)) in strips.iter().flat_map(|x| strips.iter().map(move |z| (x, z))).enumerate() {
             let patch = Patch { index, plan, x, z, origin, min_y: tile.min_y.into() };
@@ -159,8 +163,10 @@ impl Shaper {
         };
         assume(&mut self.blocks);
         let all = tile.height / patch.plan.step;
-        let bottom = self.settle_most(patch, all, |count| 0..count);
-        let top = all - self.settle_most(patch, all - bottom, |count| all - count..all);
+        let [from_bottom, from_top] = [0, 1].map(|end| self.last_settled.map(|counts| counts[end]));
+        let bottom = self.settle_most(patch, all, from_bottom, |count| 0..count);
+        let top = all - self.settle_most(patch, all - bottom, from_top, |count| all - count..all);
+        self.last_settled = Some([bottom, all - top]);
         for first in (bottom..top).step_by(MAX_ROWS - 1) {
             let slab = first..top.min(first + MAX_ROWS - 1);
             assume(&mut self.blocks);
@@ -181,10 +187,19 @@ impl Shaper {
     }
 
     /// Settles as many spans as it can, up to `most`, from one end of the patch. Returns how many.
-    fn settle_most(&mut self, patch: &Patch, most: usize, spans: impl Fn(usize) -> Range<usize>) -> usize {
+    /// That is quickest to find if it is near `guess`.
+    fn settle_most(
+        &mut self,
+        patch: &Patch,
+        most: usize,
+        guess: Option<usize>,
+        spans: impl Fn(usize) -> Range<usize>,
+    ) -> usize {
         let (mut settled, mut limit) = (0, most);
+        let mut guesses = guess.into_iter().flat_map(|guess| [guess, guess + 1, guess.saturating_sub(1)]);
         while settled < limit {
-            let count = (settled + limit).div_ceil(2);
+            let count =
+                guesses.find(|count| (settled + 1..=limit).contains(count)).unwrap_or((settled + limit).div_ceil(2));
             if self.settle(patch, spans(count)) { settled = count } else { limit = count - 1 }
         }
         settled
