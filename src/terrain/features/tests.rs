@@ -171,9 +171,7 @@ fn a_tile_does_not_depend_on_the_worlds_that_came_before() {
 #[test]
 fn an_outline_has_the_solid_blocks_of_the_whole_tile() {
     let (mut outlines, mut wholes) = (Generator::default(), Generator::default());
-    for world in
-        ["highlands", "classic", "bands"].map(|name| World::new(Document::open(name).unwrap().check().unwrap()))
-    {
+    for world in ["highlands", "classic", "bands"].map(preset) {
         for key in (0..8).map(|index| TileKey { level: u8::from(index == 7), x: 9 * index, z: -5 * index }) {
             let outline = outlines.generate(&world, key, Stage::Outline);
             assert!(outline.solid == wholes.generate(&world, key, Stage::Full).solid, "{key:?}");
