@@ -24,11 +24,21 @@ impl Difference {
         self.key[skipped..].join(".")
     }
 
-    /// The value in A (0) or B (1), on one short line.
+    /// The value in A (0) or B (1).
+    pub fn in_full(&self, side: usize) -> String {
+        self.values[side].as_ref().map_or("not set".into(), plain)
+    }
+
+    /// The same, on one short line.
     pub fn shown(&self, side: usize) -> String {
-        let text = self.values[side].as_ref().map_or("not set".into(), plain);
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if line.chars().count() > 40 { line.chars().take(39).chain(['…']).collect() } else { line }
+        cut(&one_line(&self.in_full(side)), 40)
+    }
+
+    /// The same, from a little before the first place where A and B differ.
+    pub fn excerpt(&self, side: usize) -> String {
+        let lines = [0, 1].map(|side| one_line(&self.in_full(side)));
+        let start = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count().saturating_sub(12);
+        cut(&(start > 0).then_some('…').into_iter().chain(lines[side].chars().skip(start)).collect::<String>(), 30)
     }
 
     /// Gives `b` the value that A has.
@@ -50,6 +60,7 @@ pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
 }
 
 /// `newer` with the changes that lead from `base` to `edited`, except where it has changed the same setting.
+/// Fails if that is faulty although `edited` is not.
 pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Result<Document, RecipeError> {
     if newer.text() == base.text() {
         return Ok(newer.with_text(edited.text()));
@@ -58,7 +69,34 @@ pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Resu
     for ours in differences(edited, base).iter().filter(|ours| theirs.iter().all(|theirs| theirs.key != ours.key)) {
         ours.take_a(&mut merged)?;
     }
-    merged.check().map(|_| merged)
+    match merged.check() {
+        Err(error) if edited.check().is_ok() => Err(error),
+        _ => Ok(merged),
+    }
+}
+
+/// The changes from `base` to `edited` that `merged` lacks. A is `edited`, and B is `merged`.
+pub fn lost_edits(base: &Document, edited: &Document, merged: &Document) -> Vec<Difference> {
+    let (edits, mut lost) = (differences(edited, base), differences(edited, merged));
+    lost.retain(|lost| edits.iter().any(|edit| edit.key.iter().zip(&lost.key).all(|(a, b)| a == b)));
+    lost
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn cut(line: &str, length: usize) -> String {
+    if line.chars().count() > length { line.chars().take(length - 1).chain(['…']).collect() } else { line.into() }
+}
+
+/// Whether the table at `key` changes the world just by being there.
+fn counts_when_empty(key: &[String]) -> bool {
+    match key {
+        [table] => table == "bands" || table == "ores",
+        [table, _] => ["features", "biomes", "ores"].contains(&table.as_str()),
+        _ => false,
+    }
 }
 
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
@@ -76,7 +114,7 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
             .is_some_and(|table| key.len() == 1 || !(table.contains_key("kind") || key[0] == "params"))
     };
     let values = match values {
-        [Some(only), None] | [None, Some(only)] if is_group(only) && key[..] != ["bands"] => {
+        [Some(only), None] | [None, Some(only)] if is_group(only) && !counts_when_empty(key) => {
             values.map(|value| value.or(Some(&empty)))
         }
         [Some(a), Some(b)] if key.len() == 2 && key[0] == "params" => {

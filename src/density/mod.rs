@@ -21,6 +21,7 @@ mod spline;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod work;
 
 pub use blend::Blend;
 pub use evaluator::{Evaluator, MAX_ROWS};
@@ -34,3 +35,4 @@ pub use reference::Cell;
 pub use search::Search;
 pub use spline::{Knot, Spline};
 pub use table::Table;
+pub(crate) use work::{Usage, Work};

@@ -6,9 +6,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::greedy::{Greedy, Source};
 use super::window::{LAYERS, Window, rows};
-use super::{Face, Group, Quad, Relief, TileMesh, skirts};
+use super::{CHUNKS_ACROSS, CHUNKS_IN_TILE, ChunkPart, Face, Group, Quad, Relief, TileMesh, skirts};
 use crate::recipe::BlockId;
-use crate::terrain::{CHUNK_WIDTH, Mask, TILE_WIDTH, Tile};
+use crate::terrain::{CHUNK_WIDTH, Mask, Tile, column_index};
 
 /// What a pass over a chunk makes faces for.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,7 @@ enum Matter {
 pub struct Mesher {
     level: Level,
     greedy: Greedy,
+    with_occlusion: bool,
     solid: Window,
     fluid: Window,
     materials: [Window; u8::BITS as usize],
@@ -42,6 +43,7 @@ impl Mesher {
         Self {
             level,
             greedy: Greedy::new(),
+            with_occlusion: false,
             solid: Window::EMPTY,
             fluid: Window::EMPTY,
             materials: [Window::EMPTY; _],
@@ -53,14 +55,27 @@ impl Mesher {
     /// Covers each visible face of the tile with exactly one quad. Only tiles at full detail get
     /// occlusion: farther off it is too small to see, and would keep faces from merging.
     pub fn mesh(&mut self, tile: &Tile) -> TileMesh {
+        self.mesh_with(tile, tile.key.level == 0)
+    }
+
+    /// The same, with occlusion or without.
+    pub fn mesh_with(&mut self, tile: &Tile, occlusion: bool) -> TileMesh {
+        self.with_occlusion = occlusion;
         self.groups.iter_mut().for_each(Vec::clear);
-        let mut layers = tile.height as u32..0;
-        for x in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
-            for z in (0..TILE_WIDTH as u32).step_by(CHUNK_WIDTH) {
-                for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
-                    dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut layers));
-                }
+        let (mut chunks, mut layers) = (Box::<[ChunkPart; CHUNKS_IN_TILE]>::default(), tile.height as u32..0);
+        for (index, part) in chunks.iter_mut().enumerate() {
+            let [x, z] = [index / CHUNKS_ACROSS, index % CHUNKS_ACROSS].map(|chunks| (chunks * CHUNK_WIDTH) as u32);
+            let mut own = tile.height as u32..0;
+            for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
+                dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut own));
             }
+            layers = layers.start.min(own.start)..layers.end.max(own.end);
+            *part = ChunkPart {
+                layers: own.start.min(own.end)..own.end,
+                // With no face beneath the lowest, all that is down there is alike.
+                is_grounded: tile.solid.contains(column_index(x as isize, z as isize), 0),
+                ends: std::array::from_fn(|group| self.groups[group].len() as u32),
+            };
         }
         for face in Face::SIDES {
             dispatch!(self.level, _simd => skirts::mesh(tile, face, &mut self.groups[Group::Skirt(face).index()]));
@@ -72,7 +87,16 @@ impl Mesher {
         let layers = layers.start.min(layers.end)..layers.end;
         let relief = dispatch!(self.level, _simd => Relief::new(tile, &layers));
         let quads = self.groups.concat();
-        TileMesh { key: tile.key, min_y: tile.min_y, layers, relief, sheet: None, quads, group_starts }
+        TileMesh {
+            key: tile.key,
+            min_y: tile.min_y,
+            layers,
+            relief,
+            sheet: None,
+            quads,
+            group_starts,
+            chunks: Some(chunks),
+        }
     }
 
     #[inline(always)]
@@ -101,7 +125,7 @@ impl Mesher {
                 blockers: &self.solid,
                 materials: &self.materials[..id_bits],
                 base,
-                with_occlusion: matter == Matter::Solid && tile.key.level == 0,
+                with_occlusion: matter == Matter::Solid && self.with_occlusion,
             };
             macro_rules! mesh_faces {
                 ($($face:literal)*) => {$(

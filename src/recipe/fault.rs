@@ -1,5 +1,6 @@
 //! What is wrong with a recipe, told the way a compiler would.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -34,6 +35,8 @@ pub struct Place {
     pub column: usize,
     /// The nearby part of the line, and a second line that marks the place.
     pub excerpt: String,
+    /// For a fault in a formula of the recipe, the bytes of that formula.
+    pub within: Option<Range<usize>>,
 }
 
 impl Place {
@@ -46,7 +49,7 @@ impl Place {
         let shown = &lead[lead.len().saturating_sub(CONTEXT)..];
         let line = shown.iter().copied().chain(rest.map(|(_, c)| c)).map(|c| if c.is_control() { ' ' } else { c });
         let excerpt = format!("    {}\n    {}{}", String::from_iter(line), " ".repeat(shown.len()), "^".repeat(width));
-        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt }
+        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt, within: None }
     }
 }
 
@@ -76,6 +79,15 @@ impl From<PackFault> for RecipeError {
     }
 }
 
+/// Leaves out the middle of a text that quotes too much of the input.
+fn shortened(text: &str) -> Cow<'_, str> {
+    const END: usize = 400;
+    if text.len() <= 2 * END {
+        return text.into();
+    }
+    format!("{}…{}", &text[..text.floor_char_boundary(END)], &text[text.ceil_char_boundary(text.len() - END)..]).into()
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.origin)?;
@@ -83,9 +95,9 @@ impl fmt::Display for Fault {
             write!(formatter, ":{}:{}", place.line, place.column)?;
         }
         if !self.key.is_empty() {
-            write!(formatter, ": {}", self.key)?;
+            write!(formatter, ": {}", shortened(&self.key))?;
         }
-        write!(formatter, ": {}", self.message)?;
+        write!(formatter, ": {}", shortened(&self.message))?;
         self.place.iter().try_for_each(|place| write!(formatter, "\n{}", place.excerpt))
     }
 }

@@ -25,8 +25,8 @@ use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
 use self::uniforms::{Frame, Setting, Water};
-use crate::horizon::{Frustum, Landscape, Lens, Medium, Pose, Stream, Style};
-use crate::mesh::{Face, Group};
+use crate::horizon::{Landscape, Lens, Medium, Pose, Sighting, Stream, Style};
+use crate::mesh::Face;
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
 
@@ -124,7 +124,7 @@ impl Renderer {
         self.tiles.retain_only(&self.device, &self.queue, &self.layouts.tile, meshes);
         self.upload_time = start.elapsed();
 
-        let variant = Variant::new(&scene.view, &Style::PLAIN, false);
+        let variant = Variant::new(&scene.view, &Style::PLAIN, Water::None, false);
         let targets = self.targets.take().filter(|targets| targets.fits(scene.size, variant.is_antialiased));
         let targets = targets.unwrap_or_else(|| Targets::new(&self.device, scene.size, variant.is_antialiased));
         self.shadows.retain(|maps| maps.size() == variant.shadow_size());
@@ -159,7 +159,7 @@ impl Renderer {
             },
             is_under_water: landscape.medium(eye) == Medium::Water,
         };
-        let variant = Variant::new(view, &landscape.style, setting.is_under_water);
+        let variant = Variant::new(view, &landscape.style, setting.water, setting.is_under_water);
         let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
         let mut shadow_passes = self.shadows[index].update(landscape, eye, &setting.daylight, flown_from.is_some());
         let shadows = &self.shadows[index];
@@ -207,22 +207,16 @@ struct Take<'a> {
 
 /// The ground and the water that may be in sight, nearest first.
 fn visible_quads<'a>(view: &View, pane: &'a Pane) -> (DrawList<'a>, DrawList<'a>) {
-    let (eye, frustum) = (view.pose.eye(), Frustum::new(&view.pose, pane.lens()));
-    let mut tiles: Vec<_> = pane.landscape.tiles.iter().map(|tile| (tile, tiles::bounds(&tile.mesh))).collect();
-    // Skirts go down to the floor.
-    tiles.retain(|(tile, [low, high])| {
-        frustum.sees([low.with_y(tile.mesh.min_y.into()), *high]) || tile.mesh.layers.is_empty()
-    });
-    tiles.sort_by_cached_key(|(_, [low, high])| eye.clamp(*low, *high).distance_squared(eye).to_bits());
-
+    let eye = view.pose.eye();
     let (mut ground, mut water) = (DrawList::new(eye, 0), DrawList::new(eye, 0));
-    for (tile, [low, high]) in tiles {
-        let may_face_eye = |face: Face| {
-            let normal = glam::IVec3::from(face.normal()).as_dvec3();
-            (eye - low).dot(normal).max((eye - high).dot(normal)) > 0.0
+    for Sighting { tile, chunks, facing } in pane.landscape.in_sight(&view.pose, pane.lens()) {
+        let [low, high] = tile.mesh.bounds();
+        let skirt_faces_eye = |side: Face| {
+            let normal = glam::IVec3::from(side.normal()).as_dvec3();
+            (eye - low).dot(normal).min((eye - high).dot(normal)) > 0.0
         };
-        ground.add_ground(tile, may_face_eye);
-        water.add(&tile.mesh, [Group::Water]);
+        ground.add_ground(tile, |face| facing[face as usize], skirt_faces_eye);
+        water.add_water(&tile.mesh, chunks);
     }
     (ground, water)
 }
