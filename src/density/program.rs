@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::blend::Blend;
 use super::graph::{Graph, NodeId};
+use super::loans::Loan;
 use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::precision::wide_nodes;
@@ -61,15 +62,28 @@ pub(super) struct Instruction {
     pub across: bool,
     /// For a noise: how many octaves the stride can show.
     pub octaves: usize,
+    /// For a noise: no value of those octaves is larger.
+    pub limit: f64,
     /// The node that it was emitted for.
     pub node: Option<NodeId>,
+    /// That node's [`Graph::digest`].
+    pub digest: u64,
+    pub loan: Option<Loan>,
+}
+
+impl Instruction {
+    #[inline(always)]
+    pub fn constant(&self) -> Option<f64> {
+        if let Step::Op(Op::Constant(bits)) = self.step { Some(f64::from_bits(bits)) } else { None }
+    }
 }
 
 /// Instructions that compute several outputs together, sharing what they have in common.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// Those for whole columns first, then the tall ones.
+    /// The constants, then those for whole columns, then the tall ones.
     pub(super) instructions: Vec<Instruction>,
+    pub(super) first_column: usize,
     pub(super) first_tall: usize,
     /// The instruction that gives each output: in `f64` for scattered points, otherwise in `f32`.
     pub(super) outputs: Vec<usize>,
@@ -77,6 +91,8 @@ pub struct Program {
     pub(super) lasting: Vec<usize>,
     /// How many `f32` and `f64` registers it uses.
     pub(super) registers: [usize; 2],
+    /// How many noises it lends or borrows.
+    pub(super) loans: usize,
     pub(super) meter: Option<Meter>,
     inputs: Vec<NodeId>,
 }
@@ -98,7 +114,7 @@ impl Program {
         let mut emitted = vec![usize::MAX; graph.len()];
         for &id in &order {
             let node = graph.node(id);
-            emitter.node = Some(id);
+            (emitter.node, emitter.digest) = (Some(id), graph.digest(id));
             let operands = node.operands().iter().map(|input| emitted[input.0]);
             let rate = node.inputs.iter().map(|input| rates[input.0]).fold(0.0, f64::max);
             let spacing = if stride > 1 { rate * f64::from(stride) } else { 0.0 };
@@ -133,16 +149,18 @@ impl Program {
                 op => emitter.op(op, operands, wide[id.0], wide[id.0]),
             };
         }
-        let finite =
-            Op::Unary(if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite });
+        let finite = if interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite };
         let mut finished = HashMap::new();
         let finish = |id: &NodeId| {
-            *finished.entry(*id).or_insert_with(|| emitter.op(&finite, [emitted[id.0]], scattered, scattered))
+            *finished.entry(*id).or_insert_with(|| match graph.as_constant(*id) {
+                Some(value) => emitter.op(&Op::Constant(finite.apply(value).to_bits()), [], scattered, scattered),
+                None => emitter.op(&Op::Unary(finite), [emitted[id.0]], scattered, scattered),
+            })
         };
         let outputs = outputs.iter().map(finish).collect();
         let mut program = Self { instructions: emitter.instructions, outputs, inputs, ..Self::default() };
         program.meter.clone_from(&graph.meter);
-        program.move_columns_first();
+        program.sort_into_parts();
         program.assign_registers();
         program
     }
@@ -152,9 +170,9 @@ impl Program {
         &self.inputs
     }
 
-    fn move_columns_first(&mut self) {
+    fn sort_into_parts(&mut self) {
         let mut numbered: Vec<_> = self.instructions.drain(..).enumerate().collect();
-        numbered.sort_by_key(|(_, instruction)| instruction.class.tall);
+        numbered.sort_by_key(|(_, instruction)| (instruction.constant().is_none(), instruction.class.tall));
         let mut moved_to = vec![0; numbered.len()];
         for (new, (old, mut instruction)) in numbered.into_iter().enumerate() {
             moved_to[old] = new;
@@ -162,6 +180,7 @@ impl Program {
             self.instructions.push(instruction);
         }
         self.outputs.iter_mut().for_each(|output| *output = moved_to[*output]);
+        self.first_column = self.instructions.partition_point(|instruction| instruction.constant().is_some());
         self.first_tall = self.instructions.partition_point(|instruction| !instruction.class.tall);
     }
 
@@ -177,7 +196,8 @@ impl Program {
             }
         }
         self.outputs.iter().for_each(|&output| last_read[output] = NEVER);
-        self.lasting = (0..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
+        last_read[..self.first_column].fill(NEVER);
+        self.lasting = (self.first_column..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
 
         let mut free: HashMap<Class, Vec<usize>> = HashMap::new();
         for index in 0..self.instructions.len() {
@@ -202,6 +222,7 @@ struct Emitter {
     /// Whether y differs from lane to lane, so that nothing is tall.
     scattered: bool,
     node: Option<NodeId>,
+    digest: u64,
     instructions: Vec<Instruction>,
     conversions: HashMap<usize, usize>,
 }
@@ -215,6 +236,9 @@ impl Emitter {
     fn noise(&mut self, op: &Op, coordinates: impl IntoIterator<Item = usize>, octaves: usize) -> usize {
         let index = self.op(op, coordinates, true, false);
         self.instructions[index].octaves = octaves;
+        if let Op::Noise(noise) = op {
+            self.instructions[index].limit = noise.limit(octaves);
+        }
         index
     }
 
@@ -243,7 +267,18 @@ impl Emitter {
             _ => (any(|operand| operand.class.tall), any(|operand| operand.across)),
         };
         let class = Class { wide, tall };
-        self.instructions.push(Instruction { step, operands, class, register: 0, across, octaves: 0, node: self.node });
+        self.instructions.push(Instruction {
+            step,
+            operands,
+            class,
+            register: 0,
+            across,
+            octaves: 0,
+            limit: 0.0,
+            node: self.node,
+            digest: self.digest,
+            loan: None,
+        });
         self.instructions.len() - 1
     }
 }

@@ -41,7 +41,7 @@ impl Search {
         ((self.first(upper_bound.unwrap_or(CEILING)) - f64::from(self.lowest)) / f64::from(self.step) + 1.0).max(0.0)
     }
 
-    pub(super) fn sample(self, upper_bound: f64, density: impl Fn(f64) -> f64) -> f64 {
+    pub(super) fn sample(self, upper_bound: f64, mut density: impl FnMut(f64) -> f64) -> f64 {
         self.heights(self.first(upper_bound)).find(|&y| density(y) > 0.0).unwrap_or(self.otherwise.into())
     }
 

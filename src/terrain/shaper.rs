@@ -10,8 +10,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::batch::{Batch, footprint, layer_bits, solid_lanes};
-use super::layout::{Layout, Strip};
-use super::mask::{SPAN, bits_below};
+use super::layout::{Layout, PATCH_NODES, Strip};
+use super::mask::{Plane, SPAN, bits_below};
 use super::sampler::Corners;
 use super::tile::Tile;
 use crate::density::{Cell, Evaluator, Frame, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program};
@@ -20,6 +20,9 @@ use crate::lanes::{Lanes, lerp};
 /// From this stride on, the whole density is sampled at intervals and blended, not only the parts
 /// that the recipe marks as `interpolated`.
 const FIRST_BLENDED_STRIDE: u32 = 8;
+
+// Where every column is on the lattice, every patch is whole.
+const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
 
 /// A density, compiled for one level of detail.
 pub(super) struct Shape {
@@ -53,6 +56,13 @@ impl Shape {
         };
         Self { layout: Layout::new(stride, cell.width), step: cell.height as usize, lattice, blocks }
     }
+
+    /// Where the lattice has a node in every column, lets `program` reuse its noises: see [`Shaper::lent`].
+    pub fn lend_noises(&mut self, program: &mut Program) {
+        if self.layout.on_lattice {
+            program.borrow_noises(Arc::make_mut(&mut self.lattice));
+        }
+    }
 }
 
 /// The buffers that one thread needs to shape tiles.
@@ -68,6 +78,10 @@ pub(super) struct Shaper {
     top_ranges: Vec<Interval>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
+    /// How many spans the last patch of this tile settled from the bottom, and from the top.
+    last_settled: Option<[usize; 2]>,
+    /// Each noise that the shape lends, over the last tile.
+    pub lent: Vec<Plane<f32>>,
 }
 
 struct Patch<'a> {
@@ -107,18 +121,22 @@ impl Shaper {
             ranges: Vec::new(),
             top_ranges: Vec::new(),
             patch_bits: Vec::new(),
+            last_settled: None,
+            lent: Vec::new(),
         }
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `corners`.
     pub fn shape(&mut self, plan: &Shape, tile: &mut Tile, mut corners: Option<&mut Corners>) {
         self.lattice.load(&plan.lattice);
+        self.lent.resize(self.lent.len().max(self.lattice.loans.len()), [0.0; _]);
         if let Some(blocks) = &plan.blocks {
             self.blocks.load(blocks);
             self.blended.resize_with(blocks.inputs().len(), || vec![Lanes::default(); MAX_ROWS]);
             self.top_ranges.resize(blocks.inputs().len(), Interval::UNKNOWN);
             corners = corners.filter(|_| !blocks.inputs().is_empty());
         }
+        self.last_settled = None;
         let (origin, strips) = (tile.key.origin().map(|blocks| blocks as f64), &plan.layout.strips);
         for (index, (x, z)) in strips.iter().flat_map(|x| strips.iter().map(move |z| (x, z))).enumerate() {
             let patch = Patch { index, plan, x, z, origin, min_y: tile.min_y.into() };
@@ -130,6 +148,11 @@ impl Shaper {
     fn shape_patch(&mut self, patch: &Patch, tile: &mut Tile, mut corners: Option<&mut Corners>) {
         let [x, z] = patch.x.lattice(patch.z, patch.origin);
         self.lattice.set_columns(&x, &z);
+        for (plane, nodes) in self.lent.iter_mut().zip(&self.lattice.loans) {
+            for (row, nodes) in patch.x.columns.clone().zip(nodes.as_chunks::<PATCH_NODES>().0) {
+                plane[row * SPAN + patch.z.columns.start..][..PATCH_NODES].copy_from_slice(nodes);
+            }
+        }
         self.patch_bits.clear();
         self.patch_bits.resize(tile.solid.planes().len(), 0);
 
@@ -140,8 +163,10 @@ impl Shaper {
         };
         assume(&mut self.blocks);
         let all = tile.height / patch.plan.step;
-        let bottom = self.settle_most(patch, all, |count| 0..count);
-        let top = all - self.settle_most(patch, all - bottom, |count| all - count..all);
+        let [from_bottom, from_top] = [0, 1].map(|end| self.last_settled.map(|counts| counts[end]));
+        let bottom = self.settle_most(patch, all, from_bottom, |count| 0..count);
+        let top = all - self.settle_most(patch, all - bottom, from_top, |count| all - count..all);
+        self.last_settled = Some([bottom, all - top]);
         for first in (bottom..top).step_by(MAX_ROWS - 1) {
             let slab = first..top.min(first + MAX_ROWS - 1);
             assume(&mut self.blocks);
@@ -162,10 +187,19 @@ impl Shaper {
     }
 
     /// Settles as many spans as it can, up to `most`, from one end of the patch. Returns how many.
-    fn settle_most(&mut self, patch: &Patch, most: usize, spans: impl Fn(usize) -> Range<usize>) -> usize {
+    /// That is quickest to find if it is near `guess`.
+    fn settle_most(
+        &mut self,
+        patch: &Patch,
+        most: usize,
+        guess: Option<usize>,
+        spans: impl Fn(usize) -> Range<usize>,
+    ) -> usize {
         let (mut settled, mut limit) = (0, most);
+        let mut guesses = guess.into_iter().flat_map(|guess| [guess, guess + 1, guess.saturating_sub(1)]);
         while settled < limit {
-            let count = (settled + limit).div_ceil(2);
+            let count =
+                guesses.find(|count| (settled + 1..=limit).contains(count)).unwrap_or((settled + limit).div_ceil(2));
             if self.settle(patch, spans(count)) { settled = count } else { limit = count - 1 }
         }
         settled
