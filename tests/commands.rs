@@ -78,6 +78,31 @@ fn bench_chunks_counts_the_same_work_on_any_number_of_threads() {
 }
 
 #[test]
+fn an_option_with_no_value_may_stand_before_its_command() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--blocks --size 8x8 slice density -o blocks.png").unwrap();
+    assert!(sandbox.path("blocks.png").exists());
+}
+
+#[test]
+fn the_program_tells_its_version_and_gives_examples() {
+    let run = |arguments| Sandbox::new().run(arguments).unwrap();
+    assert_eq!(run("--version"), concat!("farlands ", env!("CARGO_PKG_VERSION"), "\n"));
+    for arguments in ["--help", "map -h", "help bench chunks"] {
+        assert!(run(arguments).contains("Examples:"), "{arguments}");
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = sandbox.run(&format!("completions {shell}")).unwrap();
+        assert!(script.contains("customized") && script.contains("no-contour"), "{shell}");
+    }
+}
+
+#[test]
 fn bad_input_exits_with_1_and_a_wrong_call_with_2() {
     let sandbox = sandbox_with("[functions]\ndensity = 'squeez(y)'");
     for (arguments, code, message) in [

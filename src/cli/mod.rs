@@ -8,8 +8,10 @@ mod check;
 mod chunk;
 #[cfg(feature = "app")]
 mod compare;
+mod completions;
 mod cost;
 mod customized;
+mod examples;
 #[cfg(feature = "app")]
 mod explore;
 mod export;
@@ -33,7 +35,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A voxel terrain workbench. With no command, it opens the explorer.
 #[derive(Parser)]
@@ -84,32 +86,46 @@ enum Command {
     /// Measure speed
     #[command(subcommand)]
     Bench(bench::Scenario),
+    /// Print a script with which a shell completes commands and options
+    Completions(completions::Arguments),
+}
+
+/// Whether `option` is one that takes no value, in `command` or any command beneath it.
+fn is_flag(command: &clap::Command, option: &str) -> bool {
+    let mut flags = command.get_arguments().filter(|argument| !argument.get_action().takes_values());
+    ["help", "version"].contains(&option)
+        || flags.any(|flag| flag.get_long() == Some(option))
+        || command.get_subcommands().any(|subcommand| is_flag(subcommand, option))
 }
 
 /// Moves the command's words before any options, so that options may stand on either side of them.
-fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
-    let (mut command, mut placed, mut next) = (Arguments::command(), 1, 1);
+fn command_first(mut command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
+    let (mut placed, mut next) = (1, 1);
     while let Some(word) = words.get(next).and_then(|word| word.to_str()) {
         if let Some(subcommand) = command.find_subcommand(word) {
-            command = subcommand.clone();
+            command = subcommand;
             words[placed..=next].rotate_right(1);
             placed += 1;
-        } else if !word.starts_with("--") {
+        } else if let Some(option) = word.strip_prefix("--") {
+            next += usize::from(!option.contains('=') && !is_flag(command, option));
+        } else {
             break;
-        } else if !word.contains('=')
-            && !["--json", "--chunk-borders", "--smooth", "--no-smooth", "--help", "--version"].contains(&word)
-        {
-            next += 1;
         }
         next += 1;
     }
     words
 }
 
+/// Reads a command line, whose first word is the program.
+fn parse(words: Vec<OsString>) -> Result<Arguments, clap::Error> {
+    let command = examples::add_to(Arguments::command());
+    let words = sample::protect_points(command_first(&command, words).into_iter());
+    Arguments::from_arg_matches(&command.try_get_matches_from(words)?)
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let arguments =
-        Arguments::parse_from(sample::protect_points(command_first(std::env::args_os().collect()).into_iter()));
+    let arguments = parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
     // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
     let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();
@@ -126,6 +142,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(arguments)) => arguments.run(output),
         Some(Command::Customized(arguments)) => arguments.run(output),
         Some(Command::Presets(arguments)) => arguments.run(output),
+        Some(Command::Completions(arguments)) => arguments.run(Arguments::command(), output),
         Some(Command::Bench(scenario)) => scenario.run(output),
         #[cfg(feature = "app")]
         Some(Command::Shot(arguments)) => arguments.run(),
