@@ -1,0 +1,62 @@
+//! A tile's mesh as the plain arrays that engines take.
+
+use glam::{IVec3, Vec3};
+
+use crate::mesh::{Group, Quad, Rectangle, TileMesh};
+use crate::recipe::{BlockId, Palette};
+
+/// The surface of one tile. y is up, and one unit is a block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    /// The x and z of the tile's lowest corner. Positions count from there, so they are exact anywhere in the world.
+    pub origin: [i64; 2],
+    /// Along x and along z, in blocks.
+    pub width: i64,
+    /// The visible faces of solid blocks and of lava.
+    pub solid: Triangles,
+    /// The faces of water, to be drawn with blending.
+    pub water: Triangles,
+    /// Buried walls on the tile's four sides. Draw them too if a neighbour has another level, and no gap opens.
+    pub skirts: Triangles,
+}
+
+/// An indexed list of triangles. Each vertex has a position, a normal and a colour.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Triangles {
+    /// x and z count from [`Mesh::origin`]; y is the world's.
+    pub positions: Vec<[f32; 3]>,
+    /// Of length 1, pointing outwards.
+    pub normals: Vec<[f32; 3]>,
+    /// Linear RGBA, with no lighting.
+    pub colours: Vec<[f32; 4]>,
+    /// Three for each triangle, anticlockwise when seen from outside.
+    pub indices: Vec<u32>,
+}
+
+impl Mesh {
+    pub(super) fn new(mesh: &TileMesh, palette: &Palette) -> Self {
+        let colours: Vec<_> =
+            (0..=u8::MAX).take(palette.blocks().len()).map(|id| palette.linear_rgba(BlockId(id))).collect();
+        let (corner, stride) = (IVec3::Y * mesh.min_y, mesh.key.stride() as f32);
+        let triangles = |quads: &[Quad]| {
+            let mut triangles = Triangles { indices: Rectangle::indices(quads.len()).collect(), ..Default::default() };
+            for &quad in quads {
+                let rectangle = Rectangle::new(quad, corner);
+                triangles
+                    .positions
+                    .extend(rectangle.corners().map(|at| (at * Vec3::new(stride, 1.0, stride)).to_array()));
+                triangles.normals.extend([rectangle.normal(); 4]);
+                triangles.colours.extend([colours[usize::from(quad.block().0)]; 4]);
+            }
+            triangles
+        };
+        let (quads, water) = (mesh.quads(), mesh.range(Group::Water));
+        Self {
+            origin: mesh.key.origin(),
+            width: mesh.key.width(),
+            solid: triangles(&quads[..water.start]),
+            skirts: triangles(&quads[water.end..]),
+            water: triangles(&quads[water]),
+        }
+    }
+}
