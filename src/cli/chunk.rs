@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::options::{WorldArguments, numbers};
-use crate::terrain::{BlockPos, CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
+use crate::terrain::{CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,16 +33,8 @@ struct Chunk<'a> {
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let world = World::new(self.world.load()?.1);
-        let (recipe, [west, north]) = (world.recipe(), self.chunk.origin());
-        let mut generator = Generator::default();
-        let tile = generator.generate(&world, TileKey::containing([west, north], 0), self.stage);
-
-        let mut ids = Vec::new();
-        for x in west..west + CHUNK_WIDTH as i64 {
-            for y in (recipe.min_y..).take(recipe.height as usize) {
-                ids.extend((north..north + CHUNK_WIDTH as i64).filter_map(|z| tile.block(BlockPos { x, y, z })));
-            }
-        }
+        let (recipe, key) = (world.recipe(), TileKey::containing(self.chunk.origin(), 0));
+        let ids = Generator::default().generate(&world, key, self.stage).chunk_blocks(self.chunk);
         let present: Vec<_> = std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect();
         let chunk = Chunk {
             min_y: recipe.min_y,

@@ -14,16 +14,14 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root, Scene};
 
 use super::{Area, ExportError, Job, MAX_MODEL_BYTES};
-use crate::mesh::{Face, Mesher, Quad};
+use crate::mesh::{Mesher, Quad, Rectangle};
 use crate::recipe::{BlockId, Palette};
 use crate::terrain::{Generator, Stage, TileKey, World};
 
 /// A position and a normal.
 pub(super) type Vertex = [[f32; 3]; 2];
 
-const TRIANGLES: [u32; 6] = [0, 1, 2, 0, 2, 3];
-const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&TRIANGLES);
-const WATER_OPACITY: f32 = 0.75;
+const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&Rectangle::TRIANGLES);
 
 /// The triangles of one material.
 pub(super) trait Geometry {
@@ -34,52 +32,24 @@ pub(super) trait Geometry {
     fn indices(&self) -> impl Iterator<Item = u32>;
 }
 
-/// One face of a box of blocks.
-#[derive(Clone, Copy)]
-pub(super) struct Rectangle {
-    face: Face,
-    low: IVec3,
-    high: IVec3,
-}
-
-impl Rectangle {
-    /// The part of `quad`, of the tile `key`, that lies within `area`.
-    pub fn clipped(quad: Quad, key: TileKey, min_y: i32, area: Area) -> Option<Self> {
-        // The tile is at the area, whose size is limited.
-        let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - area.origin()[axis]) as i32);
-        let (corner, size) = (IVec3::new(x, min_y, z), area.size());
-        let (face, [along_u, along_v]) = (quad.face(), quad.size().map(|faces| faces as i32 - 1));
-        let [u, v] = face.tangents().map(IVec3::from);
-        let first = corner + glam::UVec3::from(quad.position()).as_ivec3();
-        let low = first.max(IVec3::new(0, i32::MIN, 0));
-        let high = (first + u * along_u + v * along_v + 1).min(IVec3::new(size[0] as i32, i32::MAX, size[1] as i32));
-        low.cmplt(high).all().then_some(Self { face, low, high })
-    }
-
-    /// Anticlockwise, seen from outside.
-    fn corners(&self) -> [Vec3; 4] {
-        let (normal, extent) = (IVec3::from(self.face.normal()), self.high - self.low);
-        let [u, v] = self.face.tangents().map(IVec3::from);
-        let [u, v] = if u.cross(v) == normal { [u, v] } else { [v, u] }.map(|axis| axis * extent);
-        let start = self.low + normal.max(IVec3::ZERO) * extent;
-        [start, start + u, start + u + v, start + v].map(|corner| corner.as_vec3())
-    }
+/// The part of `quad`, of the tile `key`, that lies within `area`.
+pub(super) fn clipped(quad: Quad, key: TileKey, min_y: i32, area: Area) -> Option<Rectangle> {
+    // The tile is at the area, whose size is limited.
+    let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - area.origin()[axis]) as i32);
+    Rectangle::new(quad, IVec3::new(x, min_y, z)).within(area.size())
 }
 
 impl Geometry for Vec<Rectangle> {
     fn counts(&self) -> [usize; 2] {
-        [4 * self.len(), TRIANGLES.len() * self.len()]
+        [4 * self.len(), Rectangle::TRIANGLES.len() * self.len()]
     }
 
     fn vertices(&self) -> impl Iterator<Item = Vertex> {
-        self.iter().flat_map(|rectangle| {
-            let normal = rectangle.face.normal().map(|step| step as f32);
-            rectangle.corners().map(|corner| [corner.to_array(), normal])
-        })
+        self.iter().flat_map(|rectangle| rectangle.corners().map(|corner| [corner.to_array(), rectangle.normal()]))
     }
 
     fn indices(&self) -> impl Iterator<Item = u32> {
-        (0..).step_by(4).take(self.len()).flat_map(|first| TRIANGLES.map(|corner| first + corner))
+        Rectangle::indices(self.len())
     }
 }
 
@@ -125,7 +95,7 @@ fn collect(world: &World, area: Area, job: Job) -> Result<Surfaces, ExportError>
         },
         |_, mesh| {
             for &quad in mesh.visible() {
-                if let Some(rectangle) = Rectangle::clipped(quad, mesh.key, mesh.min_y, area) {
+                if let Some(rectangle) = clipped(quad, mesh.key, mesh.min_y, area) {
                     surfaces.entry(quad.block()).or_default().push(rectangle);
                     count += 1;
                 }
@@ -160,18 +130,12 @@ fn describe(surfaces: &BTreeMap<BlockId, impl Geometry>, palette: &Palette) -> D
 }
 
 fn material(id: BlockId, palette: &Palette) -> Material {
-    let (block, is_water) = (&palette.blocks()[usize::from(id.0)], id == BlockId::WATER);
-    let [red, green, blue] = block.colour.map(|channel| match f32::from(channel) / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        srgb => ((srgb + 0.055) / 1.055).powf(2.4),
-    });
-    let (mode, opacity, roughness) =
-        if is_water { (AlphaMode::Blend, WATER_OPACITY, 0.1) } else { (AlphaMode::Opaque, 1.0, 1.0) };
+    let (mode, roughness) = if id == BlockId::WATER { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
     Material {
-        name: Some(block.name.clone()),
+        name: Some(palette[id].name.clone()),
         alpha_mode: Valid(mode),
         pbr_metallic_roughness: PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor([red, green, blue, opacity]),
+            base_color_factor: PbrBaseColorFactor(palette.linear_rgba(id)),
             metallic_factor: StrengthFactor(0.0),
             roughness_factor: StrengthFactor(roughness),
             ..Default::default()

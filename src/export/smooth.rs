@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use glam::Vec3;
 
 use super::area::within_tile;
-use super::glb::{self, Geometry, Rectangle, Vertex};
+use super::glb::{self, Geometry, Vertex};
 use super::{Area, ExportError, Job};
 use crate::mesh::{Face, Ground, Node};
 use crate::recipe::BlockId;
@@ -50,7 +50,7 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
         },
         |&(key, part), (found, quads)| {
             columns(part).zip(found).for_each(|(column, node)| nodes[corners.index(column)] = node);
-            water.extend(quads.into_iter().filter_map(|quad| Rectangle::clipped(quad, key, min_y, area)));
+            water.extend(quads.into_iter().filter_map(|quad| glb::clipped(quad, key, min_y, area)));
             Ok(())
         },
     )?;

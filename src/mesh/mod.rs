@@ -5,6 +5,7 @@ mod greedy;
 mod ground;
 mod mesher;
 mod quad;
+mod rectangle;
 mod relief;
 mod sheet;
 mod skirts;
@@ -18,6 +19,7 @@ use glam::DVec3;
 pub use ground::{Ground, Node};
 pub use mesher::Mesher;
 pub use quad::{Face, Quad};
+pub(crate) use rectangle::Rectangle;
 pub use relief::Relief;
 pub use sheet::Sheet;
 

@@ -1,6 +1,6 @@
 //! Minecraft's data packs, and the rules by which the game turns a density into blocks.
 //!
-//! A [`Stack`] is the game's own data with packs on top. It gives each density function as a
+//! A `Stack` is the game's own data with packs on top. It gives each density function as a
 //! [`Formula`](crate::density::formula::Formula), so packs and recipes reach the graph the same way.
 //! A [`NewPack`] is the way back, from formulas to the game's JSON.
 

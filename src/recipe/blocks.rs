@@ -116,6 +116,14 @@ impl Block {
     }
 }
 
+impl std::ops::Index<BlockId> for Palette {
+    type Output = Block;
+
+    fn index(&self, id: BlockId) -> &Block {
+        &self.0[usize::from(id.0)]
+    }
+}
+
 impl Default for Palette {
     fn default() -> Self {
         Self(BUILT_IN.map(|(name, colour)| Block { name: name.into(), colour: channels(colour) }).into())
@@ -148,6 +156,16 @@ impl Palette {
     /// Every block, in the order of their ids.
     pub fn blocks(&self) -> &[Block] {
         &self.0
+    }
+
+    /// A block's colour and opacity, as glTF and most engines take them.
+    pub fn linear_rgba(&self, id: BlockId) -> [f32; 4] {
+        const WATER_OPACITY: f32 = 0.75;
+        let [red, green, blue] = self[id].colour.map(|channel| match f32::from(channel) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            srgb => ((srgb + 0.055) / 1.055).powf(2.4),
+        });
+        [red, green, blue, if id == BlockId::WATER { WATER_OPACITY } else { 1.0 }]
     }
 
     /// The id of the block called `name`.

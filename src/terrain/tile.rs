@@ -1,6 +1,6 @@
 //! The blocks of one tile.
 
-use super::coords::{BlockPos, TILE_WIDTH, TileKey};
+use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
 use super::mask::{Mask, Plane, column_index};
 use crate::recipe::BlockId;
 
@@ -63,6 +63,17 @@ impl Tile {
             Ok(layer) if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
             _ => BlockId::AIR,
         })
+    }
+
+    /// The blocks of one of its chunks, indexed `(x·height + y − min_y)·16 + z`.
+    pub(crate) fn chunk_blocks(&self, chunk: ChunkPos) -> Vec<BlockId> {
+        let ([west, north], mut blocks) = (chunk.origin(), Vec::with_capacity(CHUNK_WIDTH * CHUNK_WIDTH * self.height));
+        for x in west..west + CHUNK_WIDTH as i64 {
+            for y in (self.min_y..).take(self.height) {
+                blocks.extend((north..north + CHUNK_WIDTH as i64).filter_map(|z| self.block(BlockPos { x, y, z })));
+            }
+        }
+        blocks
     }
 
     /// The y at which the ground meets the sky at this x and z, with its fraction, or `None` if
