@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::coords::{BlockPos, TILE_WIDTH, TileKey};
+use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
 use super::mask::{Mask, Plane, column_index, set_bits};
 use crate::recipe::BlockId;
 
@@ -81,6 +81,17 @@ impl Tile {
                 [&self.solid, &self.water, &self.lava].iter().fold(0, |bits, mask| bits | mask.plane(plane)[column]);
             set_bits(bits).map(move |bit| (32 * plane + bit, self.block_at(column, 32 * plane + bit)))
         })
+    }
+
+    /// The blocks of one of its chunks, indexed `(x·height + y − min_y)·16 + z`.
+    pub(crate) fn chunk_blocks(&self, chunk: ChunkPos) -> Vec<BlockId> {
+        let ([west, north], mut blocks) = (chunk.origin(), Vec::with_capacity(CHUNK_WIDTH * CHUNK_WIDTH * self.height));
+        for x in west..west + CHUNK_WIDTH as i64 {
+            for y in (self.min_y..).take(self.height) {
+                blocks.extend((north..north + CHUNK_WIDTH as i64).filter_map(|z| self.block(BlockPos { x, y, z })));
+            }
+        }
+        blocks
     }
 
     /// The y at which the ground meets the sky at this x and z, with its fraction, or `None` if
