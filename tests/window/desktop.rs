@@ -1,6 +1,8 @@
 //! An explorer on an X server of its own, with a hand on the mouse and the keyboard.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Cursor};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -50,6 +52,7 @@ impl<'a> Desktop<'a> {
         let mut explorer =
             sandbox.command(&format!("{arguments} --shots new/shots --distance 400 --detail 64 --quality low"));
         explorer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string());
+        explorer.stderr(File::create(sandbox.path("errors")).unwrap());
         let mut desktop = Self {
             explorer: Process(explorer.spawn().unwrap()),
             _server: server,
@@ -58,6 +61,7 @@ impl<'a> Desktop<'a> {
             window: String::new(),
         };
         desktop.window = wait_for("the window", || {
+            desktop.assert_well();
             desktop.xdotool("search --onlyvisible --name Farlands").lines().next().map(String::from)
         });
         desktop.act(&format!("windowfocus {}", desktop.window));
@@ -73,29 +77,81 @@ impl<'a> Desktop<'a> {
     /// must cost nothing, or this never returns.
     pub fn act(&mut self, commands: &str) {
         self.xdotool(commands);
-        let (mut last, mut still_looks) = (String::new(), 0);
+        let (mut last, mut still_looks) = (Vec::new(), 0);
         wait_for("the explorer to fall asleep", || {
-            assert!(self.explorer.0.try_wait().unwrap().is_none(), "the explorer has stopped");
-            let status = std::fs::read_to_string(format!("/proc/{}/stat", self.explorer.0.id())).unwrap();
-            let ticks: String = status.split(' ').skip(13).take(2).collect();
-            still_looks = if std::mem::replace(&mut last, ticks) == last { still_looks + 1 } else { 0 };
+            self.assert_well();
+            let ticks = self.ticks_if_asleep();
+            let is_still = ticks.is_some_and(|ticks| std::mem::replace(&mut last, ticks) == last);
+            still_looks = if is_still { still_looks + 1 } else { 0 };
             (still_looks == 8).then_some(())
         });
     }
 
-    pub fn click(&mut self, x: u32, y: u32) {
+    /// The time that each thread has run, or `None` if one is running, or waits for a core on a busy machine.
+    fn ticks_if_asleep(&self) -> Option<Vec<String>> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.explorer.0.id())).ok()?;
+        let ticks = |thread: std::io::Result<fs::DirEntry>| {
+            let status = fs::read_to_string(thread.ok()?.path().join("stat")).ok()?;
+            let fields = status.rsplit_once(") S ")?.1;
+            Some(fields.split(' ').skip(10).take(2).collect::<String>())
+        };
+        threads.map(ticks).collect()
+    }
+
+    /// Fails if the explorer has stopped, or if any of its threads has panicked.
+    fn assert_well(&mut self) {
+        let errors = fs::read_to_string(self.sandbox.path("errors")).unwrap();
+        assert!(self.explorer.0.try_wait().unwrap().is_none(), "the explorer has stopped: {errors}");
+        assert!(errors.is_empty(), "{errors}");
+    }
+
+    pub fn resident_mebibytes(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.explorer.0.id())).unwrap();
+        let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1).unwrap();
+        kibibytes.parse::<u64>().unwrap() / 1024
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    pub fn click(&mut self, [x, y]: [u32; 2]) {
         self.act(&format!("mousemove {x} {y} click 1"));
     }
 
-    /// Presses F2, and reads the file that appears.
-    pub fn screenshot(&mut self) -> (Shot, Image) {
+    /// Opens the world `name` by typing its file's path into the dialog. This is done blind, so if
+    /// the title does not follow, it closes whatever is in the way and tries once more.
+    pub fn open(&mut self, file: &str, name: &str) {
+        let path = format!("type --delay 1 {}", self.sandbox.path(file).display());
+        for _ in 0..2 {
+            ["key ctrl+o", "key slash", "key ctrl+a", &path, "key Return"].into_iter().for_each(|keys| self.act(keys));
+            if self.title().starts_with(name) {
+                return;
+            }
+            println!("    {file} did not open at once");
+            (0..2).for_each(|_| self.act("key Escape"));
+        }
+        panic!("{file} did not open: the title is {}", self.title());
+    }
+
+    /// Presses F2, and gives the file that appears.
+    pub fn screenshot_file(&mut self) -> PathBuf {
+        let folder = self.sandbox.path("new/shots");
         let list = || {
-            let files = std::fs::read_dir(self.sandbox.path("new/shots")).unwrap().map(|entry| entry.unwrap().path());
+            let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
             files.filter(|path| Shot::is_named(path)).collect::<Vec<_>>()
         };
         let before = list();
         self.xdotool("key F2");
-        let path = wait_for("a screenshot", || list().into_iter().find(|path| !before.contains(path)));
-        (Shot::read(&path).unwrap(), Image::from_png(Cursor::new(std::fs::read(path).unwrap())).unwrap())
+        wait_for("a screenshot", || {
+            self.assert_well();
+            list().into_iter().find(|path| !before.contains(path))
+        })
+    }
+
+    /// Presses F2, and reads the file that appears.
+    pub fn screenshot(&mut self) -> (Shot, Image) {
+        let path = self.screenshot_file();
+        (Shot::read(&path).unwrap(), Image::from_png(Cursor::new(fs::read(path).unwrap())).unwrap())
     }
 }

@@ -6,6 +6,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desktop;
+mod soak;
+
+use std::path::Path;
+use std::process::Command;
 
 use common::Sandbox;
 use desktop::Desktop;
@@ -14,10 +18,17 @@ use farlands::picture::Shot;
 const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
 const SEED_BOX: [u32; 2] = [180, 82];
 /// On the rail of one of the recipe's sliders.
-const SLIDER: [u32; 2] = [140, 271];
+const SLIDER: [u32; 2] = [140, 269];
+const RESTORE_BUTTON: [u32; 2] = [48, 102];
+const LANDSCAPE: [u32; 2] = [450, 250];
 
 fn slider_values(shot: &Shot) -> Vec<f64> {
     shot.document(None).unwrap().check().unwrap().params.iter().map(|param| param.value).collect()
+}
+
+fn copy_example_pack(to: &Path) {
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
+    assert!(Command::new("cp").arg("-r").arg(example).arg(to).status().unwrap().success());
 }
 
 fn drag_slider(desktop: &mut Desktop) {
@@ -55,9 +66,8 @@ fn fly_move_a_slider_and_take_a_screenshot() {
 fn typing_and_losing_the_focus_leave_the_camera_still() {
     let sandbox = Sandbox::new();
     let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
-    desktop.click(SEED_BOX[0], SEED_BOX[1]);
-    desktop.act("key ctrl+a type wasd");
-    desktop.act("key Return");
+    desktop.click(SEED_BOX);
+    ["key ctrl+a", "type wasd", "key Return"].into_iter().for_each(|keys| desktop.act(keys));
     let (typed, _) = desktop.screenshot();
     assert_eq!(
         (typed.document(None).unwrap().check().unwrap().seed.0, typed.view.pose.at),
@@ -69,7 +79,7 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
         desktop.act("mousemove_relative 30 0 sleep 0.2 mousemove_relative 30 0");
         desktop.screenshot().0.view.pose.yaw - before
     };
-    desktop.click(450, 250);
+    desktop.click(LANDSCAPE);
     assert!(turn(desktop) > 1.0);
 
     // If the key stuck, the explorer would never fall asleep.
@@ -77,7 +87,7 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
     desktop.act(&format!("keydown w sleep 0.2 windowfocus {root}"));
     desktop.act(&format!("keyup w windowfocus {}", desktop.window));
     assert_eq!(turn(desktop), 0.0);
-    desktop.click(450, 250);
+    desktop.click(LANDSCAPE);
     assert!(turn(desktop) > 1.0);
 }
 
@@ -104,7 +114,7 @@ fn edits_survive_a_crash() {
     drop(desktop);
 
     let desktop = &mut Desktop::start(&sandbox, "--size 640x480", 1.0);
-    desktop.click(48, 102);
+    desktop.click(RESTORE_BUTTON);
     assert_eq!(desktop.screenshot().0.document(None), before.document(None));
 }
 
@@ -139,13 +149,10 @@ fn a_saved_file_is_reloaded_and_a_broken_one_changes_nothing() {
 #[test]
 fn a_pack_is_reloaded_when_one_of_its_files_is_saved() {
     let sandbox = Sandbox::new();
-    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
-    assert!(
-        std::process::Command::new("cp").arg("-r").arg(example).arg(sandbox.path("pack")).status().unwrap().success()
-    );
-    let desktop = &mut Desktop::start(&sandbox, &format!("pack {CAMERA}"), 1.0);
+    copy_example_pack(&sandbox.path("spires"));
+    let desktop = &mut Desktop::start(&sandbox, &format!("spires {CAMERA}"), 1.0);
     let (before, picture_before) = desktop.screenshot();
-    std::fs::write(sandbox.path("pack/data/spires/worldgen/density_function/land.json"), "0.1").unwrap();
+    std::fs::write(sandbox.path("spires/data/spires/worldgen/density_function/land.json"), "0.1").unwrap();
     desktop.act("sleep 0.2");
     let (after, picture_after) = desktop.screenshot();
     assert!(picture_after != picture_before && after.view == before.view);
