@@ -9,6 +9,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
+/// A process that is killed outright leaves its draft behind, so the name says what that is.
+const DRAFT_PREFIX: &str = ".farlands-unfinished-";
+
 /// Replaces the file at `path` in one step, or creates it. A link keeps pointing where it did.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     replace_with(path, |output| output.write_all(contents))
@@ -115,7 +118,7 @@ fn draft<E: From<io::Error>>(
     let (draft, listing) = {
         let mut drafts = drafts();
         // Opened the ordinary way, so that it has the user's usual permissions.
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
         let path = draft.path().to_owned();
         drafts.push(path.clone());
         (draft, Listing(path))

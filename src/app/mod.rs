@@ -2,6 +2,7 @@
 
 mod camera;
 mod capture;
+mod failure;
 pub(crate) mod render;
 pub(crate) mod session;
 mod streaming;
@@ -10,7 +11,7 @@ mod ui;
 mod watch;
 pub(crate) mod workers;
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 
 use anyhow::Context;
 use bevy::app::TerminalCtrlCHandlerPlugin;
@@ -23,6 +24,7 @@ use bevy::window::WindowResolution;
 use bevy_egui::EguiPostUpdateSet;
 
 use self::session::Session;
+use crate::bug::contain;
 
 /// The steps of a frame after the panel has run, so that an edit starts work in the same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,11 +47,7 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
             window.resolution.set_physical_resolution(width, height)
         });
     }
-    anyhow::ensure!(
-        app.run().is_success(),
-        "the explorer stopped after an error; unsaved edits will be offered at the next start"
-    );
-    Ok(())
+    failure::run(app)
 }
 
 fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
@@ -71,7 +69,7 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     let mut app = App::new();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    let outcome = contain(|| _ = app.add_plugins(plugins));
     panic::set_hook(usual_hook);
     outcome.ok().map(|()| app).context(
         "cannot open a window. With no display, `farlands shot -o world.png` renders a picture. On Debian and \

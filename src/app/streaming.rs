@@ -20,7 +20,7 @@ const CHUNKS_PER_TILE: usize = (TILE_WIDTH / CHUNK_WIDTH).pow(2);
 const PAUSE_IN_FLIGHT: Duration = Duration::from_millis(120);
 
 pub fn plugin(app: &mut App) {
-    let systems = (follow_edits, stream_tiles, compose_scene, update_status);
+    let systems = (follow_edits, stream_tiles, report_holes, compose_scene, update_status);
     app.init_resource::<Streams>().add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Stream));
 }
 
@@ -74,6 +74,13 @@ fn stream_tiles(session: Res<Session>, streams: ResMut<Streams>, window: Single<
     let Streams { tuned, pinned } = streams.into_inner();
     for streamer in [tuned].into_iter().chain(pinned) {
         streamer.update(&session.view.pose, &session.view.demand(pixels(&window)));
+    }
+}
+
+fn report_holes(mut session: ResMut<Session>, streams: Res<Streams>, mut had_holes: Local<bool>) {
+    let outcome = streams.pinned.iter().chain([&streams.tuned]).try_for_each(Streamer::check);
+    if !std::mem::replace(&mut *had_holes, outcome.is_err()) {
+        session.report(outcome);
     }
 }
 
@@ -169,4 +176,42 @@ fn update_status(
         (meter.start, meter.frames) = (is_busy.then(|| (Instant::now(), tuned.made_tiles())), 0);
     }
     session.status = status;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::session::{Memory, Workbench};
+    use crate::app::workers::start_pool;
+    use crate::recipe::Document;
+    use crate::terrain::tests::unsound_recipe;
+
+    #[test]
+    fn a_tile_that_fails_is_reported_once_and_regenerating_mends_it() {
+        start_pool(2);
+        let folder = tempfile::tempdir().unwrap();
+        let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
+        let view = View { distance: 200.0, detail: 32.0, ..View::default() };
+        let mut app = App::new();
+        app.insert_resource(Session::new(workbench, view, folder.path().into(), Memory::open(folder.path().into())))
+            .init_resource::<Streams>()
+            .add_systems(Update, (follow_edits, stream_tiles, report_holes).chain());
+        app.world_mut().spawn((Window::default(), PrimaryWindow));
+        let settles_whole = |app: &mut App| {
+            app.update();
+            while !app.world().resource::<Streams>().is_settled() {
+                app.update();
+            }
+            app.world().resource::<Streams>().tuned.check().is_ok()
+        };
+        assert!(settles_whole(&mut app));
+        app.world_mut().resource_mut::<Streams>().tuned.stream.set_world(Terrain::new(unsound_recipe()));
+        assert!(!settles_whole(&mut app));
+
+        let mut session = app.world_mut().resource_mut::<Session>();
+        assert!(session.notices.pop().unwrap().text.starts_with("part of the landscape could not be made: a bug"));
+        app.update();
+        app.world_mut().resource_mut::<Session>().workbench.regenerate();
+        assert!(settles_whole(&mut app) && app.world().resource::<Session>().notices.is_empty());
+    }
 }

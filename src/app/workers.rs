@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPoolBuilder};
 use futures_lite::future;
 
@@ -39,12 +40,25 @@ impl Streamer {
         }
     }
 
-    /// Streams, with no frames to draw, until the stream `is_ready`.
-    pub fn run_until(&mut self, pose: &Pose, demand: &Demand, is_ready: impl Fn(&Stream) -> bool) {
-        self.update(pose, demand);
-        while !is_ready(&self.stream) {
-            std::thread::sleep(Duration::from_millis(3));
+    /// Fails if a tile could not be made.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.stream.failure().map_or(Ok(()), Err).context("part of the landscape could not be made")
+    }
+
+    /// Streams, with no frames to draw, until the stream `is_ready` or a tile fails.
+    pub fn run_until(
+        &mut self,
+        pose: &Pose,
+        demand: &Demand,
+        is_ready: impl Fn(&Stream) -> bool,
+    ) -> anyhow::Result<()> {
+        loop {
             self.update(pose, demand);
+            self.check()?;
+            if is_ready(&self.stream) {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(3));
         }
     }
 }

@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cover::Made;
 use super::style::{Order, Style};
+use crate::bug::Bug;
+use crate::mesh::TileMesh;
 use crate::terrain::{TileKey, World};
 
 /// Workers stop when this much is waiting to be collected, so that one slow frame cannot fill memory.
@@ -30,6 +32,8 @@ struct State {
     taken: HashSet<TileKey>,
     finished: Vec<Made>,
     finished_bytes: usize,
+    /// Why a tile was left empty, for the first such tile.
+    failure: Option<Bug>,
 }
 
 impl Queue {
@@ -41,12 +45,17 @@ impl Queue {
     /// Makes one tile, and says whether there was one to make.
     pub(super) fn work_once(&self) -> bool {
         let Some((subject, order)) = self.take() else { return false };
-        let mesh = Arc::new(order.make(&subject.0, &subject.1));
+        // An empty tile stands in for one that fails, so that nothing waits for it or tries it again.
+        let (mesh, failure) = match order.try_make(&subject.0, &subject.1) {
+            Ok(mesh) => (mesh, None),
+            Err(bug) => (TileMesh::empty(order.key, subject.0.recipe().min_y), Some(bug)),
+        };
         let mut state = self.state();
         // If the subject was changed meanwhile, the tile is of no use.
         if state.subject.as_ref().is_some_and(|current| Arc::ptr_eq(current, &subject)) {
             state.finished_bytes += mesh.bytes();
-            state.finished.push(Made { order, mesh });
+            state.finished.push(Made { order, mesh: Arc::new(mesh) });
+            state.failure = state.failure.take().or(failure);
         }
         true
     }
@@ -54,6 +63,10 @@ impl Queue {
     /// How many tiles no worker has begun.
     pub fn waiting(&self) -> usize {
         self.state().jobs.len()
+    }
+
+    pub(super) fn failure(&self) -> Option<Bug> {
+        self.state().failure.clone()
     }
 
     fn take(&self) -> Option<(Arc<Subject>, Order)> {

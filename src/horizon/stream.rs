@@ -18,6 +18,7 @@ use super::pose::{Frustum, Pose};
 use super::queue::Queue;
 use super::selection::{Demand, Selection};
 use super::style::Style;
+use crate::bug::Bug;
 use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 
@@ -77,7 +78,7 @@ impl Stream {
     /// A stream of its own for the newest world, with a head start from the tiles at hand.
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(Arc::clone(self.world()));
-        if self.next_world.is_none() {
+        if self.next_world.is_none() && self.failure().is_none() {
             (fork.style, fork.tiles) = (self.style.clone(), self.tiles.clone());
         }
         fork
@@ -190,6 +191,11 @@ impl Stream {
     /// Whether the picture is the newest world's, and finished.
     pub fn is_settled(&self) -> bool {
         self.is_current() && self.settled.is_some()
+    }
+
+    /// Why the picture has a hole, if a tile could not be made. It stands until the next regeneration.
+    pub fn failure(&self) -> Option<Bug> {
+        self.queue.failure()
     }
 
     /// How many tiles are still to be made.

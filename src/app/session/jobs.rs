@@ -5,6 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
+use anyhow::Context;
+
+use crate::bug::contain;
 use crate::horizon::Pose;
 
 /// What a job made.
@@ -50,7 +53,8 @@ impl Jobs {
     ) {
         let signals = Arc::<Signals>::default();
         let theirs = Arc::clone(&signals);
-        self.0.push(Job { title, signals, thread: thread::spawn(move || work(&theirs)) });
+        let thread = thread::spawn(move || contain(|| work(&theirs)).with_context(|| format!("{title} failed"))?);
+        self.0.push(Job { title, signals, thread });
     }
 
     pub fn running(&self) -> &[Job] {
@@ -60,7 +64,7 @@ impl Jobs {
     /// The results of those that have ended.
     pub fn collect(&mut self) -> Vec<anyhow::Result<Outcome>> {
         let ended = self.0.extract_if(.., |job| job.thread.is_finished());
-        ended.map(|job| job.thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("{} failed", job.title)))).collect()
+        ended.filter_map(|job| job.thread.join().ok()).collect()
     }
 }
 

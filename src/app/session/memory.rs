@@ -1,21 +1,14 @@
 //! What the explorer keeps between runs: recent worlds, bookmarks, and edits that were not saved.
 //!
-//! Each run has a draft file of its own, so several can be open at once. A thread does the writing,
-//! so a slow disk never holds up a frame.
+//! Each run has a draft file of its own, so several can be open at once.
 
-use std::collections::HashMap;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use super::scribe::{Scribe, store};
 use crate::horizon::Pose;
 use crate::recipe::Document;
 
@@ -61,17 +54,15 @@ impl Draft {
     }
 }
 
-/// A file and what it should hold, or `None` to remove it.
-type Write = (PathBuf, Option<Vec<u8>>);
-
 pub struct Memory {
     folder: PathBuf,
     lists: Lists,
+    /// Whether their file once could not be written, and so may be behind them.
+    are_lists_ahead: bool,
     draft: Option<Draft>,
     /// Newest first.
     offers: Vec<Draft>,
-    writer: Option<(Sender<Write>, JoinHandle<()>)>,
-    failures: Mutex<Receiver<anyhow::Error>>,
+    scribe: Scribe,
 }
 
 impl Memory {
@@ -81,8 +72,8 @@ impl Memory {
     }
 
     pub fn open(folder: PathBuf) -> Self {
-        let (failure, failures) = channel();
-        let lists = read(&folder.join(LISTS_FILE), &failure).unwrap_or_default();
+        let scribe = Scribe::start();
+        let lists = scribe.read(&folder.join(LISTS_FILE)).unwrap_or_default();
         let mut files: Vec<_> = fs::read_dir(folder.join(DRAFTS_FOLDER))
             .into_iter()
             .flatten()
@@ -92,15 +83,13 @@ impl Memory {
         files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
         files.sort_by(|a, b| b.cmp(a));
         let offers =
-            files.into_iter().filter_map(|file| read(&file, &failure).map(|draft| Draft { file, ..draft })).collect();
-        let (sender, writes) = channel();
-        let writer = thread::spawn(move || write_all(&writes, &failure));
-        Self { folder, lists, draft: None, offers, writer: Some((sender, writer)), failures: Mutex::new(failures) }
+            files.into_iter().filter_map(|file| scribe.read(&file).map(|draft| Draft { file, ..draft })).collect();
+        Self { folder, lists, are_lists_ahead: false, draft: None, offers, scribe }
     }
 
     /// Something that could not be read or written.
     pub fn take_failure(&mut self) -> Option<anyhow::Error> {
-        self.failures.get_mut().ok()?.try_recv().ok()
+        self.scribe.take_failure()
     }
 
     pub fn recent(&self) -> &[PathBuf] {
@@ -130,15 +119,18 @@ impl Memory {
 
     /// These changes are rare, and start from the file so as to keep those of another window.
     fn change_lists(&mut self, change: impl FnOnce(&mut Lists)) {
-        let (file, (failure, _)) = (self.folder.join(LISTS_FILE), channel());
-        if let Some(lists) = read(&file, &failure) {
+        let file = self.folder.join(LISTS_FILE);
+        if !self.are_lists_ahead
+            && let Some(lists) = self.scribe.read(&file)
+        {
             self.lists = lists;
         }
         change(&mut self.lists);
         let contents = serde_json::to_vec_pretty(&self.lists).ok();
-        if store(&file, contents.as_deref()).is_err() {
-            // The writer tries again, and reports why it cannot.
-            self.send(file, contents);
+        self.are_lists_ahead = self.are_lists_ahead || store(&file, contents.as_deref()).is_err();
+        if self.are_lists_ahead {
+            // The scribe tries again, and reports why it cannot.
+            self.scribe.write(file, contents);
         }
     }
 
@@ -149,7 +141,7 @@ impl Memory {
 
     pub fn discard(&mut self, draft: &Draft) {
         self.offers.retain(|offer| offer != draft);
-        self.send(draft.file.clone(), None);
+        self.scribe.write(draft.file.clone(), None);
     }
 
     /// Stores a document, its last good form and its latest as this run's draft. `None` removes the draft.
@@ -168,7 +160,7 @@ impl Memory {
             pose,
             file: file.clone(),
         });
-        self.send(file, self.draft.as_ref().and_then(|draft| serde_json::to_vec_pretty(draft).ok()));
+        self.scribe.write(file, self.draft.as_ref().and_then(|draft| serde_json::to_vec_pretty(draft).ok()));
     }
 
     /// Leaves this run's draft on offer, so that the next edits get a new one.
@@ -179,59 +171,5 @@ impl Memory {
     fn new_draft_file(&self) -> PathBuf {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         self.folder.join(DRAFTS_FOLDER).join(format!("{now:020}-{}.json", std::process::id()))
-    }
-
-    fn send(&self, file: PathBuf, contents: Option<Vec<u8>>) {
-        self.writer.iter().for_each(|(sender, _)| _ = sender.send((file.clone(), contents.clone())));
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        if let Some((sender, writer)) = self.writer.take() {
-            drop(sender);
-            let _ = writer.join();
-        }
-    }
-}
-
-/// A file that is damaged is renamed, so that nothing is written over it.
-fn read<T: DeserializeOwned>(file: &Path, failure: &Sender<anyhow::Error>) -> Option<T> {
-    let set_aside = |error| {
-        let kept = file.with_extension("damaged");
-        let _ = fs::rename(file, &kept);
-        let _ = failure.send(anyhow::anyhow!(
-            "{} was damaged ({error}), and is kept as {}",
-            file.display(),
-            kept.display()
-        ));
-    };
-    serde_json::from_slice(&fs::read(file).ok()?).map_err(set_aside).ok()
-}
-
-fn store(file: &Path, contents: Option<&[u8]>) -> io::Result<()> {
-    match contents {
-        Some(contents) => {
-            file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| files::replace(file, contents))
-        }
-        None if file.exists() => fs::remove_file(file),
-        None => Ok(()),
-    }
-}
-
-fn write_all(writes: &Receiver<Write>, failure: &Sender<anyhow::Error>) {
-    let mut has_failed = false;
-    while let Ok(first) = writes.recv() {
-        // Of a drag's many drafts, only the newest is written. Removals come last, after what replaces them.
-        let mut newest = Vec::from_iter(HashMap::<_, _>::from_iter([first].into_iter().chain(writes.try_iter())));
-        newest.sort_by_key(|(_, contents)| contents.is_none());
-        for (file, contents) in newest {
-            if let Err(error) = store(&file, contents.as_deref())
-                && !std::mem::replace(&mut has_failed, true)
-            {
-                let advice = "Bookmarks and unsaved edits will not outlast this run";
-                let _ = failure.send(anyhow::anyhow!("cannot write {}: {error}. {advice}", file.display()));
-            }
-        }
     }
 }

@@ -1,8 +1,11 @@
 //! The explorer's state, as plain data: the panel changes it, and systems act on it.
 
 mod clashes;
+#[cfg(test)]
+mod fault_tests;
 mod jobs;
 mod memory;
+mod scribe;
 #[cfg(test)]
 mod tests;
 mod workbench;
@@ -132,10 +135,13 @@ impl Session {
         self.notices.push(Notice { text, is_error: false, since: Instant::now() });
     }
 
-    /// Shows the error, if there is one.
+    /// Shows the error, if there is one. One that is on show already is renewed.
     pub fn report<T>(&mut self, outcome: anyhow::Result<T>) -> Option<T> {
-        let show =
-            |error| self.notices.push(Notice { text: format!("{error:#}"), is_error: true, since: Instant::now() });
+        let show = |error| {
+            let text = format!("{error:#}");
+            self.notices.retain(|notice| notice.text != text);
+            self.notices.push(Notice { text, is_error: true, since: Instant::now() });
+        };
         outcome.map_err(show).ok()
     }
 

@@ -10,12 +10,12 @@ use crate::picture::Shot;
 
 const RECIPE: &str = "seed = 1\nsea_level = 40\n[functions]\ndensity = '50 - y'\n";
 
-fn start(folder: &TempDir, world: &Path) -> Session {
+pub(super) fn start(folder: &TempDir, world: &Path) -> Session {
     let workbench = Workbench::new(Document::open(world).unwrap()).unwrap();
     Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")))
 }
 
-fn with_file() -> (TempDir, PathBuf, Session) {
+pub(super) fn with_file() -> (TempDir, PathBuf, Session) {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("world.toml");
     fs::write(&file, RECIPE).unwrap();

@@ -4,7 +4,8 @@
 mod labels;
 mod sheets;
 
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,6 +14,7 @@ use futures_lite::future::block_on;
 pub use self::sheets::{Layout, sheet_size};
 use super::render::{Pane, Renderer, Scene};
 use super::workers::Streamer;
+use crate::bug::contain;
 use crate::horizon::Stream;
 use crate::picture::{Image, View};
 use crate::recipe::Recipe;
@@ -20,6 +22,8 @@ use crate::terrain::World;
 
 const NO_ADAPTER: &str = "found no graphics adapter. Install your graphics card's Vulkan driver or, to render in \
     software, Mesa's. On Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers";
+
+pub const DEVICE_LOST: &str = "the graphics device was lost, as happens when its driver is reset or updated";
 
 /// The adapter that Bevy would choose too.
 pub fn find_adapter() -> anyhow::Result<wgpu::Adapter> {
@@ -64,7 +68,8 @@ pub struct Studio {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// The first thing that went wrong on the device, such as running out of memory.
-    failure: Arc<Mutex<Option<String>>>,
+    failure: Arc<OnceLock<String>>,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Studio {
@@ -77,11 +82,10 @@ impl Studio {
         };
         let (device, queue) =
             block_on(adapter.request_device(&request)).context("the graphics adapter cannot be used")?;
-        let failure = Arc::<Mutex<Option<String>>>::default();
-        let record = Arc::clone(&failure);
-        device.on_uncaptured_error(Arc::new(move |error| {
-            _ = record.lock().map(|mut first| _ = first.get_or_insert(error.to_string()))
-        }));
+        let (failure, is_lost) = (Arc::<OnceLock<String>>::default(), Arc::<AtomicBool>::default());
+        let (record, flag) = (Arc::clone(&failure), Arc::clone(&is_lost));
+        device.on_uncaptured_error(Arc::new(move |error| _ = record.set(error.to_string())));
+        device.set_device_lost_callback(move |_, _| flag.store(true, Relaxed));
         Ok(Self {
             adapter: adapter.get_info(),
             coarsening: 1.0,
@@ -89,15 +93,18 @@ impl Studio {
             device,
             queue,
             failure,
+            is_lost,
         })
     }
 
     /// Draws `scene`, and waits until the device has finished. It calls `waiting` now and then meanwhile.
     pub fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let picture = self.renderer.draw(&mut encoder, scene);
-        self.queue.submit([encoder.finish()]);
-        self.wait(waiting).map(|()| picture)
+        self.on_device(|studio| {
+            let mut encoder = studio.device.create_command_encoder(&Default::default());
+            let picture = studio.renderer.draw(&mut encoder, scene);
+            studio.queue.submit([encoder.finish()]);
+            studio.wait(waiting).map(|()| picture)
+        })
     }
 
     /// The finished picture of `subject`. `progress` is told the share that is done.
@@ -113,10 +120,22 @@ impl Studio {
         subject.streamer.run_until(&view.pose, &view.demand(size), |stream| {
             progress(STREAMING_SHARE * stream.progress());
             stream.is_settled()
-        });
+        })?;
         self.coarsening = self.coarsening.max(subject.streamer.stream.coarsening());
         let picture = self.draw(&subject.scene(view, size, false), || progress(STREAMING_SHARE))?;
-        self.read(&picture)
+        self.on_device(|studio| studio.read(&picture))
+    }
+
+    /// On a device that is lost, some of wgpu's calls panic, some fail and some do nothing. All end in one error.
+    fn on_device<T>(&mut self, work: impl FnOnce(&mut Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let outcome = contain(|| work(self));
+        if outcome.is_err() {
+            // The loss may only be announced by the next poll.
+            let _ = contain(|| self.wait(|| {}));
+        }
+        anyhow::ensure!(!self.is_lost.load(Relaxed), DEVICE_LOST);
+        self.check()?;
+        outcome?
     }
 
     fn read(&self, picture: &wgpu::Texture) -> anyhow::Result<Image> {
@@ -152,7 +171,11 @@ impl Studio {
             anyhow::ensure!(matches!(error, wgpu::PollError::Timeout), error);
             waiting();
         }
-        match self.failure.lock().ok().and_then(|mut failure| failure.take()) {
+        self.check()
+    }
+
+    fn check(&self) -> anyhow::Result<()> {
+        match self.failure.get() {
             Some(failure) => anyhow::bail!("the graphics adapter failed: {failure}"),
             None => Ok(()),
         }
@@ -165,6 +188,33 @@ mod tests {
     use crate::app::workers::start_pool;
     use crate::horizon::good_view;
     use crate::recipe::Document;
+    use crate::terrain::tests::{preset, unsound_recipe};
+
+    fn photograph(studio: &mut Studio, recipe: Recipe) -> Result<Image, String> {
+        start_pool(2);
+        let view = View { distance: 200.0, detail: 32.0, quality: crate::picture::Quality::Low, ..View::default() };
+        studio.photograph(recipe.into(), &view, [64, 36], |_| {}).map_err(|error| format!("{error:#}"))
+    }
+
+    #[test]
+    fn a_tile_that_fails_gives_an_error_and_no_picture_with_a_hole() {
+        let (studio, sound) = (&mut Studio::open().unwrap(), preset("density").recipe().clone());
+        let before = photograph(studio, sound.clone()).unwrap();
+        let message = photograph(studio, unsound_recipe()).err().unwrap();
+        assert!(message.starts_with("part of the landscape could not be made: a bug"), "{message}");
+        assert!(photograph(studio, sound) == Ok(before));
+    }
+
+    #[test]
+    fn a_lost_device_is_named_and_a_new_studio_works() {
+        let (studio, recipe) = (&mut Studio::open().unwrap(), preset("density").recipe().clone());
+        let before = photograph(studio, recipe.clone()).unwrap();
+        studio.device.destroy();
+        for _ in 0..2 {
+            assert_eq!(photograph(studio, recipe.clone()).err().unwrap(), DEVICE_LOST);
+        }
+        assert!(photograph(&mut Studio::open().unwrap(), recipe) == Ok(before));
+    }
 
     /// Frames in flight build on each other's pixels and shadow maps, and must not drift from the truth.
     #[test]
@@ -176,7 +226,7 @@ mod tests {
             (View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() }, [192, 108]);
         let (mut studio, mut subject) = (Studio::open().unwrap(), Subject::from(recipe));
         let mut frame = |view: &View, is_in_flight| {
-            subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled);
+            subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled).unwrap();
             let picture = studio.draw(&subject.scene(view, size, is_in_flight), || {}).unwrap();
             studio.read(&picture).unwrap()
         };
