@@ -18,6 +18,7 @@
 
 #[cfg(feature = "app")]
 mod app;
+pub mod bug;
 pub mod cli;
 pub mod compare;
 pub mod density;

@@ -113,7 +113,7 @@ pub fn main() -> ExitCode {
     // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
     let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();
-    let outcome = match arguments.command {
+    let outcome = crate::bug::contain(|| match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),
         Some(Command::Slice(arguments)) => arguments.run(output),
         Some(Command::Cost(arguments)) => arguments.run(output),
@@ -137,8 +137,8 @@ pub fn main() -> ExitCode {
         None => arguments.explorer.run(),
         #[cfg(not(feature = "app"))]
         None => Err(anyhow::anyhow!("this build has no explorer: it was made without the feature `app`")),
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    });
+    let Err(error) = outcome.unwrap_or_else(|bug| Err(bug.into())) else { return ExitCode::SUCCESS };
     if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
         wrong_call.exit();
     }

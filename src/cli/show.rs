@@ -1,6 +1,6 @@
 //! `farlands show`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::options::WorldArguments;
 
@@ -21,7 +21,11 @@ impl Arguments {
             None => document.spelled_out()?,
         };
         if let Some(game) = document.game().filter(|_| self.function.is_none() && document.has_source()) {
-            eprintln!("note: a recipe does not name the game, so open this one with --game {}", game.display());
+            let _ = writeln!(
+                io::stderr(),
+                "note: a recipe does not name the game, so open this one with --game {}",
+                game.display()
+            );
         }
         Ok(writeln!(output, "{}", text.trim_end())?)
     }

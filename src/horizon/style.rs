@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
+use crate::bug::{Bug, contain};
 use crate::mesh::{Mesher, TileMesh};
 use crate::terrain::cut::{Cut, Remains};
 use crate::terrain::xray::Xray;
@@ -81,6 +82,11 @@ impl Order {
             cut.apply(tile.to_mut());
         }
         Some(tile)
+    }
+
+    /// Tools that a panic has left half used are thrown away.
+    pub(super) fn try_make(self, world: &World, style: &Style) -> Result<TileMesh, Bug> {
+        contain(|| self.make(world, style)).inspect_err(|_| drop(TOOLS.take()))
     }
 
     pub(super) fn make(self, world: &World, style: &Style) -> TileMesh {

@@ -8,7 +8,7 @@ use super::selection::TOP_LEVEL;
 use super::*;
 use crate::mesh::TileMesh;
 use crate::terrain::cut::{Axis, Cut, Remains, Side};
-use crate::terrain::tests::{preset, small_world};
+use crate::terrain::tests::{preset, small_world, unsound_recipe};
 use crate::terrain::xray::Xray;
 use crate::terrain::{TileKey, World};
 
@@ -274,4 +274,20 @@ fn ground_hides_some_chunks_and_never_one_that_a_ray_can_reach() {
         }
     }
     assert!(hidden > 200, "{hidden}");
+}
+
+#[test]
+fn tiles_that_fail_are_reported_and_the_next_world_is_whole() {
+    let pose = at(0.0, 60.0, 0.0);
+    let demand = Demand { distance: 200.0, ..DEMAND };
+    let mut stream = settled(World::new(unsound_recipe()), &pose, &demand);
+    assert!(stream.failure().is_some() && meshes(&stream).iter().all(|mesh| mesh.visible().is_empty()));
+
+    let mut fork = stream.fork();
+    settle(&mut fork, &pose, &demand);
+    assert!(fork.failure().is_some(), "the holes were handed on as good tiles");
+
+    stream.set_world(hills(1));
+    settle(&mut stream, &pose, &demand);
+    assert!(stream.failure().is_none() && meshes(&stream) == meshes(&settled(hills(1), &pose, &demand)));
 }

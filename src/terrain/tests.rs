@@ -18,6 +18,13 @@ pub(crate) fn small_world(head: &str, density: &str, tail: &str) -> World {
     World::new(Document::new("small", &text).check().unwrap())
 }
 
+/// One that no document can give, and that makes the generator panic.
+pub(crate) fn unsound_recipe() -> crate::recipe::Recipe {
+    let mut recipe = small_world("", "30 - y", "").recipe().clone();
+    recipe.density = preset("highlands").recipe().density;
+    recipe
+}
+
 pub(crate) fn preset(name: &str) -> World {
     World::new(Document::open(name).unwrap().check().unwrap())
 }

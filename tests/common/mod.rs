@@ -15,9 +15,11 @@ impl Sandbox {
         self.0.path().join(name)
     }
 
-    /// The program with `arguments`, which are split at spaces, and with no display.
+    /// The program with `arguments`, which are split at spaces, and with no display. `FARLANDS_BINARY`
+    /// names another build to test, such as an installed one.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_farlands"));
+        let program = std::env::var_os("FARLANDS_BINARY").unwrap_or(env!("CARGO_BIN_EXE_farlands").into());
+        let mut command = Command::new(program);
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.0)

@@ -4,11 +4,12 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool, TaskPoolBuilder};
+use bevy::tasks::{AsyncComputeTaskPool, TaskPool, TaskPoolBuilder};
 use bevy_egui::egui;
 use futures_lite::future;
 
 use crate::app::session::Checked;
+use crate::bug::{Bug, contain};
 use crate::terrain::World;
 
 /// The terrain's workers keep their threads until the horizon is finished, so a tool that shared those
@@ -18,15 +19,31 @@ static POOL: LazyLock<TaskPool> = LazyLock::new(|| {
     TaskPoolBuilder::new().num_threads(threads).thread_name("tools".into()).build()
 });
 
-/// Dropping the task cancels it, unless it has begun.
+/// Dropping it cancels it, unless it has begun. It holds nothing once it has ended.
+pub struct Task<T>(Option<bevy::tasks::Task<Result<T, Bug>>>);
+
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    POOL.spawn(async { work() })
+    Task(Some(POOL.spawn(async { contain(work) })))
 }
 
-/// The task's result. While there is none, frames keep coming.
+/// The task's result. While it runs, frames keep coming. One that fails never has a result, so it is
+/// not started over and over.
 pub fn poll<T>(context: &egui::Context, task: &mut Task<T>) -> Option<T> {
+    let running = task.0.as_mut()?;
     context.request_repaint();
-    future::block_on(future::poll_once(task))
+    let outcome = future::block_on(future::poll_once(running))?;
+    task.0 = None;
+    report(context, outcome)
+}
+
+/// Leaves the failure, if there is one, for [`take_failure`].
+pub fn report<T>(context: &egui::Context, outcome: Result<T, Bug>) -> Option<T> {
+    outcome.map_err(|bug| context.data_mut(|data| data.insert_temp(egui::Id::NULL, Some(bug)))).ok()
+}
+
+pub fn take_failure(context: &egui::Context) -> Option<anyhow::Error> {
+    let bug = context.data_mut(|data| data.remove_temp::<Option<Bug>>(egui::Id::NULL))??;
+    Some(anyhow::Error::new(bug).context("a tool could not finish"))
 }
 
 /// A shared value that equals only itself.
@@ -110,6 +127,7 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Lates
                 self.running = None;
             }
         }
+        self.running.take_if(|running| running.task.0.is_none() && running.question != question);
         let is_answered = self.answered.as_ref().is_some_and(|(answered, _)| *answered == question);
         if !is_answered && self.running.is_none() {
             let (is_stale, asked) = (Arc::<AtomicBool>::default(), question.clone());
@@ -149,5 +167,19 @@ mod tests {
             std::thread::yield_now();
         }
         assert_eq!(latest.answer(), Some(&"three"));
+    }
+
+    #[test]
+    fn work_that_fails_is_reported_once_and_the_next_question_is_answered() {
+        let (context, mut latest) = (egui::Context::default(), Latest::default());
+        let work = |divisor: u32, _: &AtomicBool| Some(6 / divisor);
+        while take_failure(&context).is_none() {
+            assert!(!latest.ask(&context, 0, work));
+        }
+        assert!(!latest.ask(&context, 0, work) && latest.running.as_ref().unwrap().task.0.is_none());
+        while !latest.ask(&context, 2, work) {
+            std::thread::yield_now();
+        }
+        assert!(latest.answer() == Some(&3) && take_failure(&context).is_none());
     }
 }

@@ -125,6 +125,7 @@ impl Interface {
             theme::apply(context);
         }
         self.collect_news(session);
+        session.report(background::take_failure(context).map_or(Ok(()), Err));
         let wants_save = self.shortcuts(context, session);
 
         overlays::landscape(ui, session);

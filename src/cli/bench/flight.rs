@@ -46,7 +46,7 @@ impl Arguments {
         let (mut studio, mut subject) = (Studio::open()?, Subject::from(recipe));
 
         let start = Instant::now();
-        subject.streamer.run_until(&view.pose, &demand, Stream::is_settled);
+        subject.streamer.run_until(&view.pose, &demand, Stream::is_settled)?;
         let fill_ms = milliseconds(start);
         // The first frame compiles the shaders and uploads the whole view.
         studio.draw(&subject.scene(&view, size, false), || {})?;
@@ -68,6 +68,7 @@ impl Arguments {
                 memory.push(resident_mb());
             }
         }
+        subject.streamer.check()?;
         memory.push(resident_mb());
         let peak = |samples: &[f64]| samples.iter().copied().fold(f64::NAN, f64::max);
         Ok(json!({

@@ -27,20 +27,19 @@ impl Arguments {
         let next_seed = recipe.seed.0.wrapping_add(1);
         start_pool(self.common.world.options.threads());
         let mut streamer = Subject::from(recipe).streamer;
-        streamer.run_until(&view.pose, &demand, Stream::is_settled);
+        streamer.run_until(&view.pose, &demand, Stream::is_settled)?;
 
         // Timed from the edit itself, as a slider makes it.
         let start = Instant::now();
         document.set(&["seed"], next_seed)?;
         streamer.stream.set_world(World::new(document.check()?));
-        let [(first_picture_ms, first_tiles), (settled_ms, tiles)] =
-            [Stream::is_current, Stream::is_settled].map(|stage| {
-                streamer.run_until(&view.pose, &demand, stage);
-                (
-                    start.elapsed().as_secs_f64() * 1e3,
-                    streamer.stream.landscape().map(|it| it.tiles.clone()).unwrap_or_default(),
-                )
-            });
+        let mut reach = |stage: fn(&Stream) -> bool| {
+            streamer.run_until(&view.pose, &demand, stage)?;
+            let elapsed_ms = start.elapsed().as_secs_f64() * 1e3;
+            anyhow::Ok((elapsed_ms, streamer.stream.landscape().map(|it| it.tiles.clone()).unwrap_or_default()))
+        };
+        let (first_picture_ms, first_tiles) = reach(Stream::is_current)?;
+        let (settled_ms, tiles) = reach(Stream::is_settled)?;
         Ok(json!({
             "first_picture_ms": first_picture_ms,
             "first_picture_tiles": first_tiles.len(),

@@ -7,6 +7,8 @@ use std::thread::{self, JoinHandle};
 use bevy_egui::egui::{self, TextureHandle};
 
 use crate::app::session::Checked;
+use crate::app::ui::background;
+use crate::bug::contain;
 use crate::edit::{Address, Node, Preview};
 
 /// The pictures follow the camera in steps of this many blocks.
@@ -69,16 +71,18 @@ impl Previews {
         // The pool's threads are taken for as long as the terrain has tiles to make.
         self.drawing.get_or_insert_with(|| {
             let setting = Setting { world: Arc::clone(world), centre };
-            (setting.clone(), thread::spawn(move || draw(&setting, wanted)))
+            let context = context.clone();
+            (setting.clone(), thread::spawn(move || draw(&context, &setting, wanted)))
         });
     }
 }
 
-fn draw(setting: &Setting, wanted: HashMap<Address, String>) -> Drawn {
+fn draw(context: &egui::Context, setting: &Setting, wanted: HashMap<Address, String>) -> Drawn {
     let mut recipe = setting.world.recipe.clone();
     let picture = |(address, formula): (Address, String)| {
-        let preview = recipe.add_formula(&formula).ok().map(|node| Preview::new(&recipe, node, setting.centre));
-        (address, formula, preview)
+        let preview =
+            contain(|| recipe.add_formula(&formula).ok().map(|node| Preview::new(&recipe, node, setting.centre)));
+        (address, formula, background::report(context, preview).flatten())
     };
     wanted.into_iter().map(picture).collect()
 }

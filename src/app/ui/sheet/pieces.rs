@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use bevy::math::{DVec2, I64Vec2};
-use bevy::tasks::Task;
 use bevy_egui::egui::{self, TextureFilter, TextureHandle, TextureOptions};
 
-use crate::app::ui::background::{self, Latest, Same};
+use crate::app::ui::background::{self, Latest, Same, Task};
 use crate::export::map::{Layer, Mapper, Reading, View};
 use crate::inspect::Statistics;
 use crate::recipe::Recipe;
