@@ -46,6 +46,8 @@
 #[cfg(feature = "app")]
 mod app;
 #[cfg_attr(doc, doc(hidden))]
+pub mod bug;
+#[cfg_attr(doc, doc(hidden))]
 pub mod cli;
 #[cfg_attr(doc, doc(hidden))]
 pub mod compare;
