@@ -54,11 +54,12 @@ fn grown(corner: Corner) -> vec4f {
 
 struct Fragment {
     @builtin(position) clip: vec4f,
-    // The place in the relief, and the height above its first layer.
-    @location(0) relief_place: vec3f,
-    @location(1) uv_and_remoteness: vec3f,
-    @location(2) @interpolate(flat, either) attributes: u32,
-    @location(3) @interpolate(flat, either) stride_and_layers: vec2f,
+    // A software adapter pays for each location of each triangle, so there are few.
+    @location(0) relief_place_and_uv: vec4f,
+    // The height is above the relief's first layer.
+    @location(1) height_and_remoteness: vec2f,
+    // The quad's second word, the stride, and the number of the relief's layers.
+    @location(2) @interpolate(flat, either) constants: vec3u,
 }
 
 @vertex
@@ -68,46 +69,46 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
     let stride = tile.origin_and_stride.w;
     return Fragment(
         grown(corner),
-        vec3f(column.zx / 64.0, column.y - tile.layers_and_slot.x),
-        vec3f(corner.uv, remoteness(length(corner.position))),
-        corner.attributes,
-        vec2f(stride, tile.layers_and_slot.y),
+        vec4f(column.zx / 64.0, corner.uv),
+        vec2f(column.y - tile.layers_and_slot.x, remoteness(length(corner.position))),
+        vec3u(corner.attributes, bitcast<vec2u>(vec2f(stride, tile.layers_and_slot.y))),
     );
 }
 
 @fragment
 fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
-    let face = (in.attributes >> 28u) & 7u;
-    let uv = saturate(in.uv_and_remoteness.xy);
-    let remote = saturate(in.uv_and_remoteness.z);
-    let stride = in.stride_and_layers.x;
-    let ground = textureSampleLevel(relief, relief_sampler, in.relief_place.xy, 0.0);
+    let attributes = in.constants.x;
+    let face = (attributes >> 28u) & 7u;
+    let uv = saturate(in.relief_place_and_uv.zw);
+    let remote = saturate(in.height_and_remoteness.y);
+    let stride = bitcast<f32>(in.constants.y);
+    let ground = textureSampleLevel(relief, relief_sampler, in.relief_place_and_uv.xy, 0.0);
 
     let lean = ground.xy * 2.0 - 1.0;
     let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
     // The relief describes the outside of the ground, not what lies under an overhang or in a cave.
-    let depth = (ground.z * in.stride_and_layers.y - in.relief_place.z) * max(smooth_normal.y, 0.2);
+    let depth = (ground.z * bitcast<f32>(in.constants.z) - in.height_and_remoteness.x) * max(smooth_normal.y, 0.2);
     let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !XRAY);
     // Nor does it describe the trees and buildings that stand on it, whose own faces give them their form.
     let stands_out = saturate(-depth / (0.5 * stride + 1.0) - 1.0);
     let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86 - 0.5 * stands_out, remote));
 
     // Blending all four corners, not each triangle's three, shades a corner the same each way round.
-    let corners = vec4f((vec4u(in.attributes) >> vec4u(12u, 14u, 16u, 18u)) & vec4u(3u));
+    let corners = vec4f((vec4u(attributes) >> vec4u(12u, 14u, 16u, 18u)) & vec4u(3u));
     let edges = mix(corners.xz, corners.yw, uv.x);
     let near_shade = 0.23 * mix(edges.x, edges.y, uv.y);
     let far_shade = 0.14 + 0.5 * (0.5 - ground.w) * on_top;
     let openness = (1.0 - mix(near_shade, far_shade, max(remote, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
 
-    var surface = Surface((in.attributes >> 20u) & 255u, face, normal, max(openness, 0.1));
-    if CUTTING && (in.attributes >> 31u) == 1u {
+    var surface = Surface((attributes >> 20u) & 255u, face, normal, max(openness, 0.1));
+    if CUTTING && (attributes >> 31u) == 1u {
         surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
     } else if CUTTING && !XRAY {
         // Caves are kept dark, so that they stand out from the cut face.
         surface.openness *= mix(0.4, 1.0, on_top);
     }
     if DEBUGGING {
-        let from_edge = min(uv, 1.0 - uv) / fwidth(in.uv_and_remoteness.xy);
+        let from_edge = min(uv, 1.0 - uv) / fwidth(in.relief_place_and_uv.zw);
         surface.openness *= f32(frame.debug != DEBUG_WIREFRAME || min(from_edge.x, from_edge.y) > 0.5);
         surface.block = select(surface.block, firstLeadingBit(u32(stride + 0.5)), frame.debug == DEBUG_LOD);
     }

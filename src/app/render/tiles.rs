@@ -18,8 +18,11 @@ const QUADS_PER_DRAW: usize = 1 << 14;
 /// The most quads in one buffer. A storage binding may be as small as 128 MiB.
 const QUADS_PER_PAGE: usize = 1 << 23;
 
-/// A software adapter holds a whole pass's triangles in memory, at hundreds of bytes each.
+/// A software adapter holds a whole pass's triangles in memory, at hundreds of bytes each, but each
+/// pass takes it milliseconds. So a pass has this many quads, and more while the tiles leave room.
 const QUADS_PER_SOFTWARE_PASS: usize = 120_000;
+/// Each 16 quads fewer than this in the tiles make room for one more in a pass.
+const QUADS_THAT_LEAVE_NO_ROOM: usize = 4_500_000;
 
 /// `Tile` in `shaders/terrain.wgsl`.
 pub type Instance = [f32; 7];
@@ -110,6 +113,7 @@ struct StoredTile {
 pub struct TileStore {
     tiles: HashMap<usize, StoredTile>,
     indices: wgpu::Buffer,
+    is_software: bool,
     quads_per_pass: usize,
 }
 
@@ -118,8 +122,12 @@ impl TileStore {
         let indices: Vec<_> =
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        let quads_per_pass = if is_software { QUADS_PER_SOFTWARE_PASS } else { usize::MAX };
-        Self { quads_per_pass, tiles: HashMap::default(), indices: buffer(device, &indices, wgpu::BufferUsages::INDEX) }
+        Self {
+            is_software,
+            quads_per_pass: usize::MAX,
+            tiles: HashMap::default(),
+            indices: buffer(device, &indices, wgpu::BufferUsages::INDEX),
+        }
     }
 
     /// Uploads those of `meshes` that are new, and frees all others.
@@ -132,9 +140,14 @@ impl TileStore {
     ) {
         let mut before = std::mem::take(&mut self.tiles);
         self.tiles.reserve(before.len());
+        let mut room = QUADS_THAT_LEAVE_NO_ROOM;
         for mesh in meshes {
+            room = room.saturating_sub(mesh.quads().len());
             let stored = || before.remove(&identity(mesh)).unwrap_or_else(|| upload(device, queue, layout, mesh));
             self.tiles.entry(identity(mesh)).or_insert_with(stored);
+        }
+        if self.is_software {
+            self.quads_per_pass = QUADS_PER_SOFTWARE_PASS + room / 16;
         }
     }
 

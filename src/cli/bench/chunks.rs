@@ -27,8 +27,9 @@ impl Arguments {
             let mut mesher = Mesher::default();
             move |tile: &Tile| {
                 let mesh = mesher.mesh(tile);
+                let area: u32 = mesh.visible().iter().map(|quad| quad.area()).sum();
                 quads.fetch_add(mesh.visible().len() as u64, Relaxed);
-                faces.fetch_add(mesh.visible().iter().map(|quad| quad.area()).sum::<u32>().into(), Relaxed);
+                faces.fetch_add(area.into(), Relaxed);
             }
         })?;
         for (name, total) in [("quads_per_chunk", quads), ("faces_per_chunk", faces)] {
@@ -50,9 +51,11 @@ impl Arguments {
             for _ in 0..threads {
                 scope.spawn(|| {
                     let (mut generator, mut consume) = (Generator::default(), consumer());
-                    while let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&index| index < side * side) {
-                        let key = TileKey { level: 0, x: (index / side) as i32, z: (index % side) as i32 };
-                        consume(generator.generate(&world, key, stage));
+                    // A row at a time, so that a thread's tiles are neighbours.
+                    while let Some(x) = Some(next.fetch_add(1, Relaxed)).filter(|&x| x < side) {
+                        for z in 0..side {
+                            consume(generator.generate(&world, TileKey { level: 0, x: x as i32, z: z as i32 }, stage));
+                        }
                     }
                 });
             }
