@@ -148,5 +148,7 @@ fn random_use_leaves_no_panic_no_stale_tile_and_level_memory() {
     let steps = mebibytes.len();
     let [first, middle, last] = [0, 1, 2].map(|third| median(&mebibytes[third * steps / 3..(third + 1) * steps / 3]));
     println!("{steps} steps in {:.1} minutes. Medians by thirds: {first}, {middle}, {last} MiB", minutes());
-    assert!(last <= middle + MOST_GROWTH_MEBIBYTES, "memory does not level off");
+    // One round shows each world once, which tells nothing about growth.
+    let is_long = steps > 3 * ROUND.len();
+    assert!(!is_long || last <= middle + MOST_GROWTH_MEBIBYTES, "memory does not level off");
 }
