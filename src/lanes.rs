@@ -153,6 +153,13 @@ pub fn whole(value: f32) -> i32 {
     (value + TO_LOW_BITS).to_bits().wrapping_sub(TO_LOW_BITS.to_bits()).cast_signed()
 }
 
+/// The low 32 bits of a whole number within ±2⁵¹, of either sign.
+#[inline(always)]
+pub fn low_bits(whole: f64) -> u32 {
+    // As in `whole`, with 1.5 × 2⁵².
+    (whole + (3u64 << 51) as f64).to_bits() as u32
+}
+
 /// Limits `value` to ±`limit`. NaN becomes −`limit`.
 #[inline(always)]
 pub fn confine<T: Real>(value: T, limit: T) -> T {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::lanes::confine;
+use crate::lanes::{confine, whole};
 use crate::terrain::{TILE_WIDTH, Tile, column_index};
 
 /// Four bytes for each column, with z running fastest.
@@ -56,6 +56,5 @@ impl Relief {
 /// Maps −1…1 to 0…255.
 #[inline(always)]
 fn byte(value: f32) -> u32 {
-    // Adding 2²³ rounds to a whole number in the low bits, which vectorises better than a cast.
-    (confine(value, 1.0) * 127.5 + 127.5 + (1 << 23) as f32).to_bits() & 255
+    whole(confine(value, 1.0) * 127.5 + 127.5).cast_unsigned()
 }

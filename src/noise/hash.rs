@@ -1,7 +1,7 @@
 //! The integer hash of the old tutorials: one unrelated value for each cell.
 
 use super::perlin::FARTHEST_CELL;
-use crate::lanes::confine;
+use crate::lanes::{confine, low_bits};
 
 /// What a step along x, y and z adds to the number that is hashed.
 pub(super) const STEPS: [u32; 3] = [1, 7_368_787, 57];
@@ -33,8 +33,6 @@ impl HashOctave {
 
     #[inline(always)]
     fn steps(&self, axis: usize, blocks: f64) -> u32 {
-        // Adding 1.5 × 2⁵² leaves a whole number, of either sign, in the low bits of the mantissa.
-        let cell = confine(blocks / self.wavelength, FARTHEST_CELL).floor() + (3u64 << 51) as f64;
-        (cell.to_bits() as u32).wrapping_mul(STEPS[axis])
+        low_bits(confine(blocks / self.wavelength, FARTHEST_CELL).floor()).wrapping_mul(STEPS[axis])
     }
 }

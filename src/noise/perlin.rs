@@ -10,7 +10,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::batch::Points;
 use super::random::Random;
-use crate::lanes::{LANES, Lanes, Real, confine, lerp, row};
+use crate::lanes::{LANES, Lanes, Real, confine, lerp, low_bits, row};
 
 /// No sample is larger than this. The true maximum is 1.0364.
 const LIMIT: f64 = 1.04;
@@ -368,11 +368,9 @@ fn add_blend<T: Real>(
 /// The lattice cell, modulo 256, and the position within it.
 #[inline(always)]
 fn split(coordinate: f64) -> (u8, f64) {
-    // Adding 1.5 × 2⁵² leaves a whole number, of either sign, in the low bits of the mantissa.
-    const TO_LOW_BITS: f64 = (3u64 << 51) as f64;
     let coordinate = confine(coordinate, FARTHEST_CELL);
     let cell = coordinate.floor();
-    ((cell + TO_LOW_BITS).to_bits() as u8, coordinate - cell)
+    (low_bits(cell) as u8, coordinate - cell)
 }
 
 #[inline(always)]
