@@ -10,6 +10,10 @@ pub type Plane<T = u32> = [T; SPAN * SPAN + 16];
 
 static EMPTY: Plane = [0; _];
 
+/// Unused room after a mask's last plane. The CPU prefetches in strides of a plane, well past the end, and where
+/// the allocator has put another thread's mask there, that thread loses a quarter of its speed.
+const GUARD_PLANES: usize = 16;
+
 /// The place in a [`Plane`] of a column, where −1 and 64 are the rim. Neighbours in z are adjacent.
 #[inline(always)]
 pub const fn column_index(x: isize, z: isize) -> usize {
@@ -25,7 +29,11 @@ pub struct Mask {
 impl Mask {
     /// Empties it, with room for `layers` layers.
     pub fn clear(&mut self, layers: usize) {
-        self.planes.resize(layers.div_ceil(32), EMPTY);
+        let planes = layers.div_ceil(32);
+        if planes > self.planes.capacity() {
+            self.planes = Vec::with_capacity(planes + GUARD_PLANES);
+        }
+        self.planes.resize(planes, EMPTY);
         self.planes.as_flattened_mut().fill(0);
     }
 
