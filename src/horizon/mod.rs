@@ -18,7 +18,7 @@ pub use landscape::{DrawnTile, Landscape, Medium};
 pub use pose::{Frustum, Lens, Pose};
 pub use queue::Queue;
 pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
-pub use sight::Sighting;
+pub use sight::{Scrutiny, Sight, Sighting};
 pub use stream::Stream;
 pub use style::{Order, Style};
 pub use viewpoint::{NotFound, good_view, nearest_view, open_place};

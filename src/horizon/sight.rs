@@ -9,10 +9,18 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::landscape::{DrawnTile, Landscape, Medium};
 use super::pose::{Frustum, Lens, Pose};
-use crate::mesh::{CHUNKS_IN_TILE, ChunkSet, Face};
+use crate::mesh::{CHUNKS_IN_TILE, ChunkSet, Face, POST_WIDTH, TileMesh};
 
 /// The skyline has a height for this many directions.
 const BEARINGS: usize = 2048;
+
+/// What a camera is in, and what it may see.
+pub struct Sight<'a> {
+    /// What is round the eye.
+    pub medium: Medium,
+    /// Nearest first.
+    pub sightings: Vec<Sighting<'a>>,
+}
 
 /// A tile that is in the camera's pyramid.
 pub struct Sighting<'a> {
@@ -24,10 +32,18 @@ pub struct Sighting<'a> {
     pub facing: [ChunkSet; Face::ALL.len()],
 }
 
-/// One chunk, relative to the eye.
+/// How hard to look for hidden chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scrutiny {
+    /// Each chunk is one box.
+    Chunks,
+    /// Each is sixteen, which takes several times as long. That pays where triangles are dear.
+    Posts,
+}
+
+/// An upright box, relative to the eye.
+#[derive(Clone, Copy)]
 struct Pillar {
-    sighting: usize,
-    chunk: usize,
     /// Along the ground, to its nearest and farthest points.
     distances: [f32; 2],
     /// The directions that it spans, in [`BEARINGS`] of a turn. The second may be past a whole turn.
@@ -36,9 +52,19 @@ struct Pillar {
     heights: [f32; 2],
 }
 
+/// A chunk that may hide others, or be hidden.
+struct Candidate {
+    sighting: usize,
+    chunk: usize,
+    pillar: Pillar,
+}
+
+/// For each bearing, the steepest rise over run of the solid ground met so far.
+struct Skyline([f32; BEARINGS]);
+
 impl Landscape {
-    /// Nearest first.
-    pub fn in_sight(&self, pose: &Pose, lens: Lens) -> Vec<Sighting<'_>> {
+    /// Looks at it from `pose`.
+    pub fn sight(&self, pose: &Pose, lens: Lens, scrutiny: Scrutiny) -> Sight<'_> {
         let (eye, frustum) = (pose.eye(), Frustum::new(pose, lens));
         // Skirts go down to the floor.
         let is_in_pyramid = |tile: &&DrawnTile| {
@@ -51,7 +77,7 @@ impl Landscape {
             eye.clamp(low, high).distance_squared(eye).to_bits()
         });
 
-        let (mut sightings, mut pillars) = (Vec::with_capacity(tiles.len()), Vec::new());
+        let (mut sightings, mut candidates) = (Vec::with_capacity(tiles.len()), Vec::new());
         for tile in tiles {
             let mut sighting = Sighting { tile, chunks: 0, facing: [0; _] };
             for chunk in 0..CHUNKS_IN_TILE {
@@ -66,25 +92,23 @@ impl Landscape {
                     *set |= ChunkSet::from(may_face_eye) << chunk;
                 }
                 let solid = if tile.mesh.is_grounded(chunk) { low.y } else { f32::NEG_INFINITY };
-                pillars.extend(Pillar::new(sightings.len(), chunk, [low.with_y(solid), high]));
+                let pillar = Pillar::new([low.with_y(solid), high]);
+                candidates.extend(pillar.map(|pillar| Candidate { sighting: sightings.len(), chunk, pillar }));
             }
             sightings.push(sighting);
         }
-        if self.ground_hides(eye) {
-            hide(&pillars, &mut sightings);
+        // From within the ground, and from beneath the floor, no face of it looks towards the eye.
+        let medium = self.medium(eye);
+        if medium != Medium::Ground && eye.y > self.world.recipe().min_y.into() {
+            hide(&candidates, &mut sightings, eye, scrutiny);
         }
-        sightings
-    }
-
-    /// From within the ground, and from beneath the floor, no face of it looks towards the eye.
-    fn ground_hides(&self, eye: DVec3) -> bool {
-        eye.y > self.world.recipe().min_y.into() && self.medium(eye) != Medium::Ground
+        Sight { medium, sightings }
     }
 }
 
 impl Pillar {
     /// `None` if the eye is almost above it.
-    fn new(sighting: usize, chunk: usize, [low, high]: [Vec3; 2]) -> Option<Self> {
+    fn new([low, high]: [Vec3; 2]) -> Option<Self> {
         let (from, to) = (low.xz(), high.xz());
         let distances = [Vec2::ZERO.clamp(from, to).length(), from.abs().max(to.abs()).length()];
         if distances[0] < 1.0 {
@@ -97,7 +121,7 @@ impl Pillar {
             bearing(corner) + turned
         });
         let bearings = [corners.into_iter().fold(f32::MAX, f32::min), corners.into_iter().fold(0.0, f32::max)];
-        Some(Self { sighting, chunk, distances, bearings, heights: [low.y, high.y] })
+        Some(Self { distances, bearings, heights: [low.y, high.y] })
     }
 }
 
@@ -113,31 +137,53 @@ fn wrapped(range: Range<usize>) -> [Range<usize>; 2] {
     [start.min(BEARINGS)..range.end.min(BEARINGS), start.saturating_sub(BEARINGS)..range.end.saturating_sub(BEARINGS)]
 }
 
-fn hide(pillars: &[Pillar], sightings: &mut [Sighting]) {
-    // A pillar is looked at when its near side is reached, and hides others once its far side has been.
-    let events = pillars.iter().enumerate().flat_map(|(index, pillar)| {
+impl Skyline {
+    fn hides(&self, &Pillar { distances: [near, far], bearings: [first, last], heights: [_, top] }: &Pillar) -> bool {
+        let rise = (top / near).max(top / far);
+        let shows =
+            |touched: Range<usize>| self.0[touched].iter().fold(false, |shows, &height| shows | (height <= rise));
+        !wrapped(first as usize..last as usize + 1).into_iter().any(shows)
+    }
+
+    fn add(&mut self, &Pillar { distances: [near, far], bearings: [first, last], heights: [solid, _] }: &Pillar) {
+        let rise = (solid / near).min(solid / far);
+        for covered in wrapped(first as usize + 1..last as usize) {
+            self.0[covered].iter_mut().for_each(|height| *height = if rise > *height { rise } else { *height });
+        }
+    }
+}
+
+/// The posts of a chunk that has a pillar, if its tile has any.
+fn posts(mesh: &TileMesh, chunk: usize, eye: DVec3) -> Option<impl Iterator<Item = Pillar>> {
+    let corner = (mesh.chunk_bounds(chunk)[0].with_y(mesh.min_y.into()) - eye).as_vec3();
+    let width = (POST_WIDTH as u32 * mesh.key.stride()) as f32;
+    Some(mesh.posts.as_ref()?.of_chunk(chunk).filter_map(move |([x, z], layers)| {
+        let low = corner + Vec3::new(x as f32 * width, layers.start.into(), z as f32 * width);
+        let high = low + Vec3::new(width, layers.len() as f32, width);
+        Pillar::new([low.with_y(if layers.start > 0 { low.y } else { f32::NEG_INFINITY }), high])
+    }))
+}
+
+fn hide(candidates: &[Candidate], sightings: &mut [Sighting], eye: DVec3, scrutiny: Scrutiny) {
+    // A chunk is looked at when its near side is reached, and hides others once its far side has been.
+    let events = candidates.iter().enumerate().flat_map(|(index, Candidate { pillar, .. })| {
         [0, 1].map(|side| u64::from(pillar.distances[side].to_bits()) << 32 | (index << 1 | side) as u64)
     });
     let mut events: Vec<_> = events.collect();
     events.sort_unstable();
-    // As rise over run.
-    let mut skyline = [f32::NEG_INFINITY; BEARINGS];
+    let mut skyline = Skyline([f32::NEG_INFINITY; _]);
     for event in events {
-        let &Pillar { sighting, chunk, distances: [near, far], bearings: [first, last], heights: [solid, top] } =
-            &pillars[event as u32 as usize >> 1];
-        if event & 1 == 1 {
-            let rise = (solid / near).min(solid / far);
-            for covered in wrapped(first as usize + 1..last as usize) {
-                skyline[covered].iter_mut().for_each(|height| *height = if rise > *height { rise } else { *height });
+        let (Candidate { sighting, chunk, pillar }, is_far_side) =
+            (&candidates[event as u32 as usize >> 1], event & 1 == 1);
+        let Sighting { tile, chunks, facing } = &mut sightings[*sighting];
+        let posts = || posts(&tile.mesh, *chunk, eye).filter(|_| scrutiny == Scrutiny::Posts);
+        if !is_far_side {
+            if skyline.hides(pillar) || posts().is_some_and(|mut posts| posts.all(|post| skyline.hides(&post))) {
+                facing.iter_mut().chain([chunks]).for_each(|set| *set &= !(1 << chunk));
             }
-            continue;
-        }
-        let rise = (top / near).max(top / far);
-        let shows =
-            |touched: Range<usize>| skyline[touched].iter().fold(false, |shows, &height| shows | (height <= rise));
-        if !wrapped(first as usize..last as usize + 1).into_iter().any(shows) {
-            let Sighting { chunks, facing, .. } = &mut sightings[sighting];
-            facing.iter_mut().chain([chunks]).for_each(|set| *set &= !(1 << chunk));
+        } else if *chunks >> chunk & 1 == 1 {
+            skyline.add(pillar);
+            posts().into_iter().flatten().for_each(|post| skyline.add(&post));
         }
     }
 }

@@ -96,7 +96,7 @@ impl Order {
             };
             let mut mesh = match style {
                 Style::Smooth => TileMesh::smooth(&tile),
-                Style::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion),
+                Style::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion).with_posts(&tile),
             };
             if let Remains::Part(cut) = self.remains {
                 mesh.mark_cut_face(cut);

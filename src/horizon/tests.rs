@@ -2,11 +2,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use glam::DVec2;
+use glam::{DVec2, DVec3, UVec3};
 
 use super::selection::TOP_LEVEL;
 use super::*;
-use crate::mesh::TileMesh;
+use crate::mesh::{Face, Group, TileMesh};
 use crate::terrain::cut::{Axis, Cut, Remains, Side};
 use crate::terrain::tests::{preset, small_world, unsound_recipe};
 use crate::terrain::xray::Xray;
@@ -249,31 +249,40 @@ fn the_first_view_is_above_land() {
 fn the_camera_knows_what_it_is_in() {
     // Ground up to 0 and a slab from 10 to 14, under a sea whose level is 20.
     let stream = settled(small_world("", "max(0.5 - y, 2.5 - abs(y - 12))", ""), &Pose::default(), &DEMAND);
-    let medium = |y| stream.landscape().unwrap().medium(glam::DVec3::new(-3.5, y, 7.5));
+    let medium = |y| stream.landscape().unwrap().medium(DVec3::new(-3.5, y, 7.5));
     let expected = [Medium::Ground, Medium::Water, Medium::Ground, Medium::Water, Medium::Air];
     assert_eq!([-4.0, 5.0, 12.0, 19.9, 20.1].map(medium), expected);
 }
 
 #[test]
 fn ground_hides_some_chunks_and_never_one_that_a_ray_can_reach() {
-    let (mut random, mut hidden) = (Rng::with_seed(8), 0);
+    let (mut random, mut hidden) = (Rng::with_seed(8), [0; 2]);
     let demand = Demand { distance: 300.0, detail: 400.0, ..DEMAND };
-    for seed in 0..12 {
+    // Hills, and then overhangs and floating rock.
+    for (seed, density) in (0..12).zip(["28 + 45 * land(x, z) - y", "28 + 60 * land(x, 3 * y, z) - y"].repeat(6)) {
         let pose = Pose { yaw: 360.0 * random.f32(), pitch: 5.0, ..at(0.3, 34.0 + 12.0 * random.f64(), 0.6) };
-        let stream = settled(small_world(&format!("seed = {seed}"), "28 + 45 * land(x, z) - y", ""), &pose, &demand);
+        let stream = settled(small_world(&format!("seed = {seed}"), density, ""), &pose, &demand);
         let (landscape, frustum) = (stream.landscape().unwrap(), Frustum::new(&pose, demand.lens));
         let recipe = landscape.world.recipe();
-        let is_solid = |at: glam::DVec3| recipe.graph.sample(recipe.density, at.floor().into()) > 0.0;
-        for Sighting { tile, chunks, .. } in landscape.in_sight(&pose, demand.lens) {
-            let left_out = (0..16).filter(|chunk| chunks >> chunk & 1 == 0).map(|chunk| tile.mesh.chunk_bounds(chunk));
-            for [low, high] in left_out.filter(|&bounds| frustum.sees(bounds)) {
-                let target = (low + (high - low) * glam::DVec3::new(random.f64(), 0.0, random.f64())).with_y(high.y);
-                assert!((1..600).any(|step| is_solid(pose.eye().lerp(target, f64::from(step) / 600.0))), "{target}");
-                hidden += 1;
+        let is_solid = |at: DVec3| recipe.graph.sample(recipe.density, at.floor().into()) > 0.0;
+        for (scrutiny, hidden) in [Scrutiny::Chunks, Scrutiny::Posts].into_iter().zip(&mut hidden) {
+            for Sighting { tile, chunks, .. } in landscape.sight(&pose, demand.lens, scrutiny).sightings {
+                let (mesh, corner) = (&tile.mesh, tile.mesh.bounds()[0].with_y(tile.mesh.min_y.into()));
+                for chunk in (0..16).filter(|&chunk| chunks >> chunk & 1 == 0 && frustum.sees(mesh.chunk_bounds(chunk)))
+                {
+                    let tops = mesh.ranges(Group::Solid(Face::Up), 1 << chunk).flat_map(|range| &mesh.quads()[range]);
+                    let Some(highest) = tops.max_by_key(|quad| quad.position()[1]) else { continue };
+                    let above = DVec3::new(random.f64(), 1.001, random.f64());
+                    let target = corner + UVec3::from(highest.position()).as_dvec3() + above;
+                    // Short of the target, so that its own block does not count.
+                    let mut ray = (1..1160).map(|step| pose.eye().lerp(target, f64::from(step) / 1200.0));
+                    assert!(ray.any(is_solid), "{target} of world {seed} shows, with {scrutiny:?}");
+                    *hidden += 1;
+                }
             }
         }
     }
-    assert!(hidden > 200, "{hidden}");
+    assert!(hidden[0] > 100 && hidden[1] > hidden[0] * 5 / 4, "{hidden:?}");
 }
 
 #[test]

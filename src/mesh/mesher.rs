@@ -93,6 +93,7 @@ impl Mesher {
             layers,
             relief,
             sheet: None,
+            posts: None,
             quads,
             group_starts,
             chunks: Some(chunks),

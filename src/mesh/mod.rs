@@ -4,6 +4,7 @@
 mod greedy;
 mod ground;
 mod mesher;
+mod posts;
 mod quad;
 mod rectangle;
 mod relief;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use glam::DVec3;
 pub use ground::{Ground, Node};
 pub use mesher::Mesher;
+pub(crate) use posts::{POST_WIDTH, Posts};
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
 pub use relief::Relief;
@@ -82,6 +84,8 @@ pub struct TileMesh {
     pub relief: Relief,
     /// The ground of a smooth tile, whose only quads are those of its water.
     pub sheet: Option<Sheet>,
+    /// Only for a tile that is to be drawn as blocks.
+    pub(crate) posts: Option<Posts>,
     quads: Vec<Quad>,
     group_starts: [usize; Group::COUNT + 1],
     /// `None` if its quads are not in the order of its chunks.
@@ -92,7 +96,7 @@ impl TileMesh {
     /// A tile with nothing in it.
     pub fn empty(key: TileKey, min_y: i32) -> Self {
         let (relief, quads) = (Relief::blank(), Vec::new());
-        Self { key, min_y, layers: 0..0, relief, sheet: None, quads, group_starts: [0; _], chunks: None }
+        Self { key, min_y, layers: 0..0, relief, sheet: None, posts: None, quads, group_starts: [0; _], chunks: None }
     }
 
     /// The [`Ground`] of a tile, and its open water.
@@ -108,6 +112,11 @@ impl TileMesh {
             quads,
             ..Self::empty(tile.key, tile.min_y)
         }
+    }
+
+    /// Adds the [`Posts`] of the tile that it was made from.
+    pub(crate) fn with_posts(self, tile: &Tile) -> Self {
+        Self { posts: Some(Posts::new(tile)), ..self }
     }
 
     /// Marks the quads that lie in the plane by which the tile was cut.

@@ -25,7 +25,7 @@ use self::shadows::ShadowMaps;
 use self::targets::Targets;
 use self::tiles::{DrawList, TileStore};
 use self::uniforms::{Frame, Setting, Water};
-use crate::horizon::{Landscape, Lens, Medium, Pose, Sighting, Stream, Style};
+use crate::horizon::{Landscape, Lens, Medium, Pose, Scrutiny, Sight, Sighting, Stream, Style};
 use crate::mesh::Face;
 use crate::picture::View;
 use crate::recipe::{Palette, Recipe};
@@ -145,7 +145,9 @@ impl Renderer {
     fn draw_pane(&mut self, encoder: &mut wgpu::CommandEncoder, take: &Take, pane: &Pane, index: usize) {
         let (&Take { targets, view, flown_from, exposures }, landscape) = (take, &pane.landscape);
         let (device, layouts, eye) = (&self.device, &self.layouts, view.pose.eye());
-        let (ground, water) = visible_quads(view, pane);
+        let scrutiny = if self.tiles.is_software { Scrutiny::Posts } else { Scrutiny::Chunks };
+        let Sight { medium, sightings } = landscape.sight(&view.pose, pane.lens(), scrutiny);
+        let (ground, water) = visible_quads(eye, sightings);
         let setting = Setting {
             daylight: match landscape.style.xray() {
                 Some(_) => Daylight::XRAY,
@@ -157,7 +159,7 @@ impl Renderer {
                 true => Water::Plane,
                 false => Water::Drawn,
             },
-            is_under_water: landscape.medium(eye) == Medium::Water,
+            is_under_water: medium == Medium::Water,
         };
         let variant = Variant::new(view, &landscape.style, setting.water, setting.is_under_water);
         let pipelines = &*self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
@@ -206,10 +208,9 @@ struct Take<'a> {
 }
 
 /// The ground and the water that may be in sight, nearest first.
-fn visible_quads<'a>(view: &View, pane: &'a Pane) -> (DrawList<'a>, DrawList<'a>) {
-    let eye = view.pose.eye();
+fn visible_quads<'a>(eye: glam::DVec3, sightings: Vec<Sighting<'a>>) -> (DrawList<'a>, DrawList<'a>) {
     let (mut ground, mut water) = (DrawList::new(eye, 0), DrawList::new(eye, 0));
-    for Sighting { tile, chunks, facing } in pane.landscape.in_sight(&view.pose, pane.lens()) {
+    for Sighting { tile, chunks, facing } in sightings {
         let [low, high] = tile.mesh.bounds();
         let skirt_faces_eye = |side: Face| {
             let normal = glam::IVec3::from(side.normal()).as_dvec3();

@@ -113,7 +113,7 @@ struct StoredTile {
 pub struct TileStore {
     tiles: HashMap<usize, StoredTile>,
     indices: wgpu::Buffer,
-    is_software: bool,
+    pub is_software: bool,
     quads_per_pass: usize,
 }
 
