@@ -1,8 +1,7 @@
-//! Screenshots and sweeps from the explorer. They are drawn by a [`Studio`] on another thread, from
+//! Screenshots and sweeps from the explorer. They are drawn by a [`SharedStudio`] on another thread, from
 //! the camera as it was when the key went down, so they are always finished and never stall a flight.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Context;
@@ -13,7 +12,7 @@ use bevy::window::{PrimaryWindow, RequestRedraw};
 use super::ExplorerSystems;
 use super::session::{Checked, Outcome, Request, Session, Split};
 use super::streaming::{Streams, pixels};
-use super::studio::{Layout, Studio, Subject, sheet_size};
+use super::studio::{Layout, SharedStudio, Subject, sheet_size};
 use super::workers::Streamer;
 use crate::compare::{Sweep, Variation};
 use crate::files;
@@ -29,6 +28,7 @@ fn serve_requests(
     streams: Res<Streams>,
     window: Single<&Window, With<PrimaryWindow>>,
     in_progress: Query<(), With<Screenshot>>,
+    studio: Local<SharedStudio>,
     mut commands: Commands,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -38,8 +38,8 @@ fn serve_requests(
     }
     for request in std::mem::take(&mut session.requests) {
         match request {
-            Request::Sweep(variation) => sweep(&mut session, variation),
-            Request::Screenshot if !session.shot_has_panel => photograph(&mut session, &streams, size),
+            Request::Sweep(variation) => sweep(&mut session, studio.clone(), variation),
+            Request::Screenshot if !session.shot_has_panel => photograph(&mut session, studio.clone(), &streams, size),
             Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
                 let shot = Shot::new(&session.workbench.shown().portable, session.view.clone(), size);
                 let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
@@ -54,13 +54,6 @@ fn serve_requests(
     }
 }
 
-/// Takes turns with the other captures, so that many presses of the key do not open many devices.
-fn in_studio<T>(work: impl FnOnce(&mut Studio) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
-    work(&mut Studio::open()?)
-}
-
 fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
     files::create_numbered(folder, stem, "png", png)
         .with_context(|| format!("cannot save a picture in {}", folder.display()))
@@ -70,7 +63,7 @@ fn subject(streamer: &Streamer, world: &Checked) -> (Document, Subject) {
     (world.portable.clone(), Subject { streamer: streamer.stream.fork().into(), recipe: world.recipe.clone() })
 }
 
-fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
+fn photograph(session: &mut Session, studio: SharedStudio, streams: &Streams, window: [u32; 2]) {
     let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
     let (view, size, folder) = (session.view.clone(), window.map(|side| side * scale), session.shots_folder.clone());
     let b = subject(&streams.tuned, session.workbench.shown());
@@ -81,14 +74,14 @@ fn photograph(session: &mut Session, streams: &Streams, window: [u32; 2]) {
             (Some(a), Split::Wipe | Split::Side) => {
                 let (stem, layout) =
                     (format!("{}-compare", b.0.name()), if split == Split::Side { Layout::Side } else { Layout::Wipe });
-                let image = in_studio(|studio| studio.compare([a, b], layout, wipe, &view, size, |_| {}))?;
+                let image = studio.with(|studio| studio.compare([a, b], layout, wipe, &view, size, |_| {}))?;
                 return store(&folder, &stem, &image.to_png(None)?).map(Outcome::File);
             }
             (Some(a), Split::OnlyA) => a,
             _ => b,
         };
         let shot = Shot::new(&document, view.clone(), size)?;
-        let image = in_studio(|studio| studio.photograph(subject, &view, size, |_| {}))?;
+        let image = studio.with(|studio| studio.photograph(subject, &view, size, |_| {}))?;
         store(&folder, document.name(), &shot.to_png(&image)?).map(Outcome::File)
     });
 }
@@ -102,7 +95,7 @@ fn save_window(session: &mut Session, captured: bevy::image::Image, shot: Shot) 
     });
 }
 
-fn sweep(session: &mut Session, variation: Variation) {
+fn sweep(session: &mut Session, studio: SharedStudio, variation: Variation) {
     let (document, view, folder) =
         (session.workbench.good().document.clone(), session.view.clone(), session.shots_folder.clone());
     session.jobs.start("Sweep", move |signals| {
@@ -112,7 +105,7 @@ fn sweep(session: &mut Session, variation: Variation) {
             signals.set_progress(share);
             !signals.cancelled.load(Relaxed)
         };
-        let image = in_studio(|studio| studio.sweep(sweep, &view, size, go_on))?;
+        let image = studio.with(|studio| studio.sweep(sweep, &view, size, go_on))?;
         store(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?).map(Outcome::Sheet)
     });
 }

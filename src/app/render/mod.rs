@@ -117,6 +117,12 @@ impl Renderer {
         }
     }
 
+    /// Forgets all but its compiled shaders. The next picture is the same as a new renderer's.
+    pub fn clear(&mut self) {
+        self.tiles.clear();
+        (self.targets, self.shadows, self.last_scene, self.exposures) = (None, Vec::new(), None, 0);
+    }
+
     /// Records the work for `scene`, and returns the texture that will hold it: 8-bit sRGB values.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) -> wgpu::Texture {
         let start = Instant::now();

@@ -130,6 +130,10 @@ impl TileStore {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.tiles.clear();
+    }
+
     /// Uploads those of `meshes` that are new, and frees all others.
     pub fn retain_only<'a>(
         &mut self,

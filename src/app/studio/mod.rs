@@ -2,6 +2,7 @@
 //! another thread, at any size, while the explorer flies on.
 
 mod labels;
+mod shared;
 mod sheets;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::Context;
 use futures_lite::future::block_on;
 
+pub use self::shared::SharedStudio;
 pub use self::sheets::{Layout, sheet_size};
 use super::render::{Pane, Renderer, Scene};
 use super::workers::Streamer;
@@ -126,6 +128,15 @@ impl Studio {
         self.on_device(|studio| studio.read(&picture))
     }
 
+    /// Frees all that the last picture held, and fails if the device cannot take another.
+    fn clear(&mut self) -> anyhow::Result<()> {
+        self.on_device(|studio| {
+            studio.renderer.clear();
+            studio.coarsening = 1.0;
+            studio.wait(|| {})
+        })
+    }
+
     /// On a device that is lost, some of wgpu's calls panic, some fail and some do nothing. All end in one error.
     fn on_device<T>(&mut self, work: impl FnOnce(&mut Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let outcome = contain(|| work(self));
@@ -206,14 +217,20 @@ mod tests {
     }
 
     #[test]
-    fn a_lost_device_is_named_and_a_new_studio_works() {
-        let (studio, recipe) = (&mut Studio::open().unwrap(), preset("density").recipe().clone());
-        let before = photograph(studio, recipe.clone()).unwrap();
-        studio.device.destroy();
-        for _ in 0..2 {
-            assert_eq!(photograph(studio, recipe.clone()).err().unwrap(), DEVICE_LOST);
-        }
-        assert!(photograph(&mut Studio::open().unwrap(), recipe) == Ok(before));
+    fn a_shared_studio_keeps_its_device_until_that_is_lost() {
+        let (shared, recipe) = (SharedStudio::default(), preset("density").recipe().clone());
+        let take = || shared.with(|studio| Ok((photograph(studio, recipe.clone()), studio.device.clone()))).unwrap();
+        let (first, second) = (take(), take());
+        assert!(first.0.is_ok() && first == second);
+
+        let lose_device = |studio: &mut Studio| {
+            studio.device.destroy();
+            Ok([(); 2].map(|()| photograph(studio, recipe.clone()).err().unwrap()))
+        };
+        assert_eq!(shared.with(lose_device).unwrap(), [DEVICE_LOST; 2]);
+        let (after_loss, device) = take();
+        device.destroy();
+        assert!(after_loss == first.0 && take().0 == first.0);
     }
 
     /// Frames in flight build on each other's pixels and shadow maps, and must not drift from the truth.
