@@ -20,11 +20,11 @@ fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
     if !WATERY {
         return 0.0;
     }
-    if frame.water == WATER_DRAWN {
+    if branching(frame.water) == WATER_DRAWN {
         return textureLoad(water_depths, pixel, 0);
     }
     let depth = -NEAR_PLANE * ray.y / (frame.altitude + WATER_SINK);
-    return select(0.0, depth, frame.water == WATER_PLANE && depth * frame.reach > NEAR_PLANE * length(ray.xz));
+    return select(0.0, depth, branching(frame.water) == WATER_PLANE && depth * frame.reach > NEAR_PLANE * length(ray.xz));
 }
 
 fn sky_light(normal: vec3f) -> vec3f {
@@ -41,7 +41,7 @@ fn greenness(colour: vec3f) -> f32 {
 
 // `mottling` is the grain of smooth ground, which has no blocks to vary.
 fn albedo(surface: Surface, position: vec3f, mottling: f32) -> vec3f {
-    if DEBUGGING && frame.debug == DEBUG_LOD {
+    if DEBUGGING && branching(frame.debug) == DEBUG_LOD {
         return 0.4 + 0.33 * cos(f32(surface.block) * 2.4 + vec3f(0.0, 2.1, 4.2));
     }
     let colour = frame.palette[surface.block].rgb;
@@ -109,7 +109,7 @@ fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
     if DEBUGGING && surface.openness == 0.0 {
         return vec3f(0.0);
     }
-    if DEBUGGING && frame.chunk_borders != 0u && on_chunk_border(position, surface.face) {
+    if DEBUGGING && branching(frame.chunk_borders) != 0u && on_chunk_border(position, surface.face) {
         return vec3f(1.6, 0.9, 0.05);
     }
     if SMOOTH {
@@ -217,7 +217,7 @@ fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3
 
 fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) -> vec3f {
     let direction = normalize(ray);
-    let is_under_water = DIVING && frame.is_under_water != 0u;
+    let is_under_water = DIVING && branching(frame.is_under_water) != 0u;
     let nearest = max(ground_depth, water_depth);
     if nearest == 0.0 && !is_under_water {
         return sky(direction);
@@ -255,7 +255,7 @@ fn light(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= frame.scissor.zw) {
         return;
     }
-    let pixel = vec2i(id.xy + frame.scissor.xy);
+    let pixel = enter(id);
     let ray = ray_through(vec2f(pixel) + 0.5);
     let ground_depth = textureLoad(ground_depths, pixel, 0);
     let water_depth = water_depth_at(pixel, ray);
@@ -264,7 +264,7 @@ fn light(@builtin(global_invocation_id) id: vec3u) {
     if ANTIALIASED {
         textureStore(exposure, pixel, vec4f(colour, log2(max(depth, 1e-9))));
     } else {
-        let is_hole = depth == 0.0 && frame.debug == DEBUG_HOLES;
+        let is_hole = depth == 0.0 && branching(frame.debug) == DEBUG_HOLES;
         textureStore(exposure, pixel, select(finish(colour, pixel), vec4f(1.0, 0.0, 1.0, 1.0), is_hole));
     }
 }

@@ -50,10 +50,10 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= frame.scissor.zw) {
         return;
     }
-    let pixel = vec2i(id.xy + frame.scissor.xy);
+    let pixel = enter(id);
     let newest = textureLoad(samples, pixel, 0).rgb;
     var earlier = textureLoad(history, pixel, 0).rgb;
-    if frame.is_flying != 0u {
+    if branching(frame.is_flying) != 0u {
         earlier = recall(pixel, newest);
     }
     let colour = select(mix(earlier, newest, frame.sample_weight), newest, frame.sample_weight == 1.0);

@@ -1,5 +1,20 @@
 // Between pixels and the world, for the passes that run once for each pixel.
 
+// The z of the invocation, which is 0 although no compiler can know it.
+var<private> unknown_zero: u32;
+
+// A setting from `frame`, to branch on. If a branch depends on uniforms alone, Mesa 22's software Vulkan may
+// compile the shader again for each dispatch, and it frees none of them. `&&` and `||` branch too.
+fn branching(setting: u32) -> u32 {
+    return setting | unknown_zero;
+}
+
+// The pixel of an invocation. Each entry point starts with this.
+fn enter(id: vec3u) -> vec2i {
+    unknown_zero = id.z;
+    return vec2i(id.xy + frame.scissor.xy);
+}
+
 // The ray that was sampled for a place in the picture, one block long along the camera's axis.
 fn ray_through(pixel: vec2f) -> vec3f {
     let across = (pixel + frame.jitter - frame.viewport.xy) / frame.viewport.zw * 2.0 - 1.0;

@@ -31,7 +31,7 @@ fn light_in_map(map: u32, place: vec3f, taps: i32) -> f32 {
 
 // From 0 in shadow to 1 in full sun.
 fn sunlight(position: vec3f, normal: vec3f, taps: i32) -> f32 {
-    if !DETAILED || frame.shadow_map_count == 0u {
+    if !DETAILED || branching(frame.shadow_map_count) == 0u {
         return 1.0;
     }
     // Far off, the point is lifted clear of the steps, whose own shadows would only shimmer.

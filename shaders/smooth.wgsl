@@ -113,7 +113,7 @@ fn sheet_fragment(in: SheetFragment, @builtin(front_facing) is_front: bool) -> @
         let lines = vec3f(in.uv_and_place.xy, in.uv_and_place.x + in.uv_and_place.y);
         // Lines get thinner than a pixel in small squares, which would otherwise be all black.
         let from_edge = vec3f(min(uv, 1.0 - uv), abs(lines.z - 1.0)) / min(fwidth(lines), vec3f(0.14));
-        surface.openness *= f32(frame.debug != DEBUG_WIREFRAME || min(from_edge.x, min(from_edge.y, from_edge.z)) > 0.5);
+        surface.openness *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, min(from_edge.y, from_edge.z)) > 0.5));
         surface.block = select(surface.block, in.square.y, frame.debug == DEBUG_LOD);
     }
     return pack_surface(surface);

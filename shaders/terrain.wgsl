@@ -109,7 +109,7 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     }
     if DEBUGGING {
         let from_edge = min(uv, 1.0 - uv) / fwidth(in.relief_place_and_uv.zw);
-        surface.openness *= f32(frame.debug != DEBUG_WIREFRAME || min(from_edge.x, from_edge.y) > 0.5);
+        surface.openness *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, from_edge.y) > 0.5));
         surface.block = select(surface.block, firstLeadingBit(u32(stride + 0.5)), frame.debug == DEBUG_LOD);
     }
     return pack_surface(surface);

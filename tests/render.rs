@@ -232,6 +232,18 @@ fn the_benchmarks_report_their_figures() {
     }
 }
 
+/// See `branching` in shaders/screen.wgsl.
+#[test]
+fn frame_after_frame_takes_no_more_memory() {
+    let scene = "--size 64x36 --distance 64 --detail 16 --speed 0";
+    for variant in ["", "--smooth --quality low --debug lod", "--quality low --debug wireframe --chunk-borders"] {
+        let output = Sandbox::new().run(&format!("bench flight --json --seconds 1.5 {scene} {variant}")).unwrap();
+        let figures: serde_json::Value = serde_json::from_str(&output).unwrap();
+        let [halfway, end] = ["halfway_peak_rss_mb", "peak_rss_mb"].map(|key| figures[key].as_f64().unwrap());
+        assert!(end < halfway + 8.0, "{variant}: {output}");
+    }
+}
+
 #[test]
 fn what_is_missing_is_named_and_nothing_is_written() {
     let sandbox = Sandbox::new();
