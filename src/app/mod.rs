@@ -58,7 +58,8 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
             primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
             ..default()
         })
-        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
+        // On Wayland the title bar reports it as an error if the desktop does not say which colours it likes.
+        .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
         .set(RenderPlugin { render_creation: thrifty.into(), synchronous_pipeline_compilation: true, ..default() })
         // It would show each frame one late, and the last one of a still scene never.
         .disable::<PipelinedRenderingPlugin>()

@@ -5,6 +5,7 @@
 mod cover;
 mod landscape;
 mod pose;
+mod prospect;
 mod queue;
 mod selection;
 mod sight;
