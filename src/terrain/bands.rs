@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::mask::{Mask, Plane, bits_below};
+use super::mask::{Plane, bits_below};
 use super::tile::Tile;
 use crate::recipe::{Bands, BlockId};
 
@@ -17,11 +17,9 @@ pub(super) enum Over {
 
 /// Gives those blocks the id of their band.
 pub(super) fn paint(level: Level, bands: &Bands, over: Over, tile: &mut Tile) {
-    let highest_id = bands.strata.iter().map(|(_, block)| block.0).max();
+    let highest_id = bands.strata.iter().map(|&(_, block)| block).max();
     let Some(highest_id) = highest_id.filter(|_| over == Over::Stone || !bands.keeps_soil) else { return };
-    let id_bits = tile.materials.len().max((u8::BITS - highest_id.leading_zeros()) as usize);
-    tile.materials.resize_with(id_bits, Mask::default);
-    tile.materials.iter_mut().for_each(|mask| mask.grow(tile.height));
+    tile.make_room_for(highest_id);
     let stone = if over == Over::Stone { u32::MAX } else { 0 };
     dispatch!(level, _simd => {
         for (plane, solid) in tile.solid.planes().iter().enumerate() {
@@ -67,7 +65,7 @@ mod tests {
         let tile = generator.generate(&world, TileKey::containing([5, -5], level), stage);
         let name = |y| {
             let block = tile.block(BlockPos { x: 5, y, z: -5 }).unwrap();
-            world.recipe().palette.blocks()[usize::from(block.0)].name.as_str()
+            world.recipe().palette[block].name.as_str()
         };
         [-16, 15, 16, 30, 39, 40].map(name).join(" ")
     }
@@ -97,8 +95,7 @@ mod tests {
             let tile = Generator::default().generate(&world, TileKey::containing([0, 0], 0), Stage::Full).clone();
             let positions =
                 (0..32 * 32 * 90).map(|index| BlockPos { x: index % 32, y: index as i32 / 1024, z: index / 32 % 32 });
-            let name =
-                |position| world.recipe().palette.blocks()[usize::from(tile.block(position).unwrap().0)].name.clone();
+            let name = |position| world.recipe().palette[tile.block(position).unwrap()].name.clone();
             positions.map(name).collect::<Vec<_>>()
         });
         assert!(["coal", "leaves"].iter().all(|kind| plain.iter().any(|name| name.contains(kind))));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*, u8x64};
 
-use super::layout::{BATCH_ROWS, PATCH_NODES, RUN_LENGTH, Run};
-use super::mask::SPAN;
+use super::layout::{BATCH_ROWS, PATCH_NODES, Run};
+use super::mask::{RUN_LENGTH, SPAN};
 use super::tile::Tile;
 use crate::lanes::{LANES, Lanes, lerp};
 

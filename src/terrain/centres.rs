@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::coords::{CHUNK_WIDTH, TILE_WIDTH};
-use super::probe::{CentrePlan, Probe};
+use super::probe::{ByFunction, CentrePlan, Probe};
 use super::tile::Tile;
 use crate::density::QUART;
 use crate::minecraft::aquifer::{self, CELL, Readings, SHIFT, Status};
@@ -29,7 +29,7 @@ struct Centre {
 }
 
 pub(super) struct Centres {
-    probes: [Probe; 6],
+    probes: ByFunction<Probe>,
     /// The lowest cell along each axis.
     first: [i32; 3],
     layers: i32,
@@ -38,7 +38,7 @@ pub(super) struct Centres {
 
 impl Centres {
     pub fn new(level: Level) -> Self {
-        Self { probes: [(); 6].map(|()| Probe::new(level)), first: [0; 3], layers: 0, centres: Vec::new() }
+        Self { probes: Probe::for_each_function(level), first: [0; 3], layers: 0, centres: Vec::new() }
     }
 
     /// Finds the ground around a tile, which [`Self::ceiling`] and [`Self::place`] need.
@@ -50,7 +50,7 @@ impl Centres {
                 .clone()
                 .flat_map(move |cell| (0..QUARTS).map(move |quart| (first + cell) * CELL[0] + quart * QUART))
         };
-        self.probes[0].read(&plan.programs[0], along(0, x).flat_map(|x| along(1, z).map(move |z| [x, 0, z])));
+        self.probes.surface.read(&plan.programs.surface, along(0, x).flat_map(|x| along(1, z).map(move |z| [x, 0, z])));
     }
 
     /// The height above which aquifers change nothing in `chunk`.
@@ -74,7 +74,7 @@ impl Centres {
 
     #[inline]
     fn surface(&self, chunk: [i32; 2], index: usize) -> i32 {
-        self.probes[0].seen_from(chunk, index).floor() as i32
+        self.probes.surface.seen_from(chunk, index).floor() as i32
     }
 
     /// Places the centres that are candidates for blocks at `heights`, and takes their readings.
@@ -87,18 +87,19 @@ impl Centres {
             let offset = [index / self.layers / SIDE, index % self.layers, index / self.layers % SIDE];
             let position @ [x, y, z] = plan.aquifers.centre([0, 1, 2].map(|axis| self.first[axis] + offset[axis]));
             self.centres.push(Centre { position, reading: buried.len(), status: None });
-            let surfaces = self.probes[0].values[self.surface_index(x, z)];
+            let surfaces = self.probes.surface.values[self.surface_index(x, z)];
             if !surfaces.iter().all(|surface| aquifer::is_above_ground(y, surface.floor() as i32)) {
                 buried.push(position);
             }
         }
-        let ([_, erosion, depth, floodedness, spread, lava], buried) = (&mut self.probes, buried.iter().copied());
-        erosion.read(&plan.programs[1], buried.clone());
+        let (ByFunction { erosion, depth, floodedness, spread, lava, .. }, buried) =
+            (&mut self.probes, buried.iter().copied());
+        erosion.read(&plan.programs.erosion, buried.clone());
         let needs_depth = erosion.values.as_flattened().iter().any(|&erosion| aquifer::may_be_deep_dark(erosion));
-        depth.read(&plan.programs[2], buried.clone().filter(|_| needs_depth));
-        floodedness.read(&plan.programs[3], buried.clone());
-        spread.read(&plan.programs[4], buried.clone().map(aquifer::spread_position));
-        lava.read(&plan.programs[5], buried.map(aquifer::lava_position));
+        depth.read(&plan.programs.depth, buried.clone().filter(|_| needs_depth));
+        floodedness.read(&plan.programs.floodedness, buried.clone());
+        spread.read(&plan.programs.spread, buried.clone().map(aquifer::spread_position));
+        lava.read(&plan.programs.lava, buried.map(aquifer::lava_position));
     }
 
     /// The position of a cell's centre, and its status while the game generates `chunk`.
@@ -115,9 +116,14 @@ impl Centres {
             self.surface(chunk, (own + (x * QUARTS * SURVEYED[1].len() as i32 + z) * QUARTS) as usize)
         };
         let status = sea.of_centre(position[1], surface, || {
-            let read = |probe: usize| self.probes[probe].seen_from(chunk, reading);
-            let depth = if self.probes[2].values.is_empty() { 0.0 } else { read(2) };
-            Readings { erosion: read(1), depth, floodedness: read(3), spread: read(4), lava: read(5) }
+            let (probes, read) = (&self.probes, |probe: &Probe| probe.seen_from(chunk, reading));
+            Readings {
+                erosion: read(&probes.erosion),
+                depth: if probes.depth.values.is_empty() { 0.0 } else { read(&probes.depth) },
+                floodedness: read(&probes.floodedness),
+                spread: read(&probes.spread),
+                lava: read(&probes.lava),
+            }
         });
         self.centres[index].status = Some((chunk, status));
         (position, status)

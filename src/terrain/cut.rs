@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coords::{TILE_WIDTH, TileKey};
 use super::layout::sample_offset;
-use super::mask::{Mask, SPAN, bits_below};
+use super::mask::{SPAN, bits_below};
 use super::tile::Tile;
 use crate::recipe::BlockId;
 
@@ -99,7 +99,7 @@ impl TileCut {
                 let wet = tile.water.plane(plane)[column] & self.bits(&(self.last..self.last + 1), plane, column);
                 if wet != 0 {
                     tile.water.planes_mut()[plane][column] ^= wet;
-                    solidify(tile, plane, column, wet, BlockId::WATER);
+                    tile.solidify(plane, column, wet, BlockId::WATER);
                 }
             }
         }
@@ -117,17 +117,6 @@ impl TileCut {
             Axis::Y => bits_below(range.end, plane) & !bits_below(range.start, plane),
             Axis::Z => all_if(column % SPAN),
         }
-    }
-}
-
-/// Makes `bits` of one word solid blocks of `id`.
-pub(super) fn solidify(tile: &mut Tile, plane: usize, column: usize, bits: u32, id: BlockId) {
-    while u32::from(id.0) >> tile.materials.len() != 0 {
-        tile.materials.push_mut(Mask::default()).clear(tile.height);
-    }
-    tile.solid.planes_mut()[plane][column] |= bits;
-    for (bit, mask) in tile.materials.iter_mut().enumerate() {
-        mask.replace_bits(column, 32 * plane, bits, if id.0 >> bit & 1 == 1 { bits } else { 0 });
     }
 }
 

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 
 use super::coords::TILE_WIDTH;
 use super::mask::{SPAN, bits_below, column_index};
-use super::probe::{CentrePlan, Probe};
+use super::probe::{ByFunction, CentrePlan, Probe};
 use super::tile::Tile;
 use crate::density::QUART;
 use crate::minecraft::aquifer::{self, CELL, Fluid, Readings, Status};
@@ -62,13 +62,13 @@ struct Parcel {
 }
 
 pub(super) struct FarFlooder {
-    probes: [Probe; 6],
+    probes: ByFunction<Probe>,
     parcels: Vec<Parcel>,
 }
 
 impl FarFlooder {
     pub fn new(level: Level) -> Self {
-        Self { probes: [(); 6].map(|()| Probe::new(level)), parcels: Vec::new() }
+        Self { probes: Probe::for_each_function(level), parcels: Vec::new() }
     }
 
     /// Corrects a tile whose open space has been filled with `sea`. Under a roof, all open space counts as sky.
@@ -107,14 +107,14 @@ impl FarFlooder {
         sites: &Sites,
         bottom: impl Fn([isize; 2]) -> i32,
     ) {
-        let Self { probes: [surface, erosion, depth, floodedness, spread, lava], parcels } = self;
+        let Self { probes: ByFunction { surface, erosion, depth, floodedness, spread, lava }, parcels } = self;
         let cells_in_site = ((sites.width << tile.key.level) / CELL[0] as isize).max(1);
         // A survey always reaches the next site, or shallows would never find the sea beside them.
         let in_sites = |cells: isize| cells.signum() * (cells.abs() / cells_in_site).max(1);
         let [back, forward] = SURVEY_REACH.map(in_sites);
         let surveyed = sites.indices.start - back..sites.indices.end + forward;
         let usual_centre = |site| sites.cell(tile, site).map(|cell| cell * CELL[0] + QUART);
-        surface.read(&plan.programs[0], square(surveyed.clone()).map(usual_centre).map(|[x, z]| [x, 0, z]));
+        surface.read(&plan.programs.surface, square(surveyed.clone()).map(usual_centre).map(|[x, z]| [x, 0, z]));
         let grounds: Vec<_> = surface.values.iter().map(|value| value[0].floor() as i32).collect();
         let steps: Vec<_> = (-SURVEY_REACH[0]..=SURVEY_REACH[1]).map(in_sites).collect();
         let ground = |site: [isize; 2], offset: [i32; 2]| {
@@ -145,17 +145,17 @@ impl FarFlooder {
             });
             is_buried
         });
-        floodedness.read(&plan.programs[3], pending.iter().map(|parcel| parcel.centre));
+        floodedness.read(&plan.programs.floodedness, pending.iter().map(|parcel| parcel.centre));
         let mut wet = Vec::new();
         for (parcel, &[floodedness, _]) in pending.into_iter().zip(&floodedness.values) {
             parcel.status = status(parcel, &mut || Readings { floodedness, ..Readings::default() });
             wet.extend((!parcel.status.is_dry()).then_some((parcel, floodedness)));
         }
         let centres = wet.iter().map(|(parcel, _)| parcel.centre);
-        erosion.read(&plan.programs[1], centres.clone());
-        depth.read(&plan.programs[2], centres.clone());
-        spread.read(&plan.programs[4], centres.clone().map(aquifer::spread_position));
-        lava.read(&plan.programs[5], centres.map(aquifer::lava_position));
+        erosion.read(&plan.programs.erosion, centres.clone());
+        depth.read(&plan.programs.depth, centres.clone());
+        spread.read(&plan.programs.spread, centres.clone().map(aquifer::spread_position));
+        lava.read(&plan.programs.lava, centres.map(aquifer::lava_position));
         for (index, (parcel, floodedness)) in wet.into_iter().enumerate() {
             let [erosion, depth, spread, lava] = [&erosion, &depth, &spread, &lava].map(|probe| probe.values[index][0]);
             parcel.status = status(parcel, &mut || Readings { erosion, depth, floodedness, spread, lava });

@@ -73,6 +73,10 @@ impl Generator {
     }
 
     /// The blocks of one tile. They last until the next call.
+    ///
+    /// # Panics
+    ///
+    /// If the key's level is above [`MAX_LEVEL`](super::MAX_LEVEL).
     pub fn generate(&mut self, world: &World, key: TileKey, stage: Stage) -> &Tile {
         let (recipe, plan, tile) = (world.recipe(), world.plan(key.level), &mut self.tile);
         tile.reset(key, recipe.min_y, recipe.height as usize);

@@ -6,14 +6,13 @@
 
 use std::ops::Range;
 
-use super::mask::SPAN;
+use super::mask::{RUN_LENGTH, SPAN};
 use crate::lanes::Lanes;
 
 /// Lattice columns along the side of a patch.
 pub(super) const PATCH_NODES: usize = 11;
 /// A batch has this many rows of [`RUN_LENGTH`] lanes.
 pub(super) const BATCH_ROWS: usize = 8;
-pub(super) const RUN_LENGTH: usize = 16;
 
 pub(super) struct Layout {
     /// Whether every column is on the lattice. Then a patch is one batch, and nothing is blended sideways.

@@ -5,8 +5,11 @@ use super::coords::TILE_WIDTH;
 /// Columns along the side of a tile, with the rim of one column that it samples for itself.
 pub const SPAN: usize = TILE_WIDTH + 2;
 
-/// A value for each column, at [`column_index`]. The spare entries let a 16-wide write start anywhere.
-pub type Plane<T = u32> = [T; SPAN * SPAN + 16];
+/// Columns along z that are read and written together, as one vector.
+pub const RUN_LENGTH: usize = 16;
+
+/// A value for each column, at [`column_index`]. The spare entries let a run start anywhere.
+pub type Plane<T = u32> = [T; SPAN * SPAN + RUN_LENGTH];
 
 static EMPTY: Plane = [0; _];
 

@@ -9,11 +9,26 @@ use crate::lanes::{LANES, Lanes};
 use crate::minecraft::aquifer::{self, Aquifers};
 use crate::recipe::Recipe;
 
-/// The functions behind the statuses. Each program gives its value outside the chunk's cache, then inside.
+/// Something for each of the functions behind the statuses.
+pub(super) struct ByFunction<T> {
+    pub surface: T,
+    pub erosion: T,
+    pub depth: T,
+    pub floodedness: T,
+    pub spread: T,
+    pub lava: T,
+}
+
+impl<T> From<[T; 6]> for ByFunction<T> {
+    fn from([surface, erosion, depth, floodedness, spread, lava]: [T; 6]) -> Self {
+        Self { surface, erosion, depth, floodedness, spread, lava }
+    }
+}
+
+/// Those functions, compiled. Each program gives its value outside the chunk's cache, then inside.
 pub(super) struct CentrePlan {
     pub aquifers: Aquifers,
-    /// For the surface, erosion, depth, floodedness, spread and lava.
-    pub programs: [Arc<Program>; 6],
+    pub programs: ByFunction<Arc<Program>>,
 }
 
 impl CentrePlan {
@@ -33,7 +48,7 @@ impl CentrePlan {
         let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
         let nodes = [surface, erosion, depth, floodedness, spread, lava];
         let frames = nodes.map(|node| (node, if node == surface { Frame::Quart } else { Frame::Point }));
-        Some(Self { aquifers: aquifers.clone(), programs: frames.map(compile) })
+        Some(Self { aquifers: aquifers.clone(), programs: frames.map(compile).into() })
     }
 }
 
@@ -46,8 +61,9 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub fn new(level: Level) -> Self {
-        Self { evaluator: Evaluator::new(level), positions: Vec::new(), values: Vec::new() }
+    pub fn for_each_function(level: Level) -> ByFunction<Self> {
+        let probe = |_| Self { evaluator: Evaluator::new(level), positions: Vec::new(), values: Vec::new() };
+        std::array::from_fn(probe).into()
     }
 
     pub fn read(&mut self, program: &Arc<Program>, positions: impl Iterator<Item = [i32; 3]>) {

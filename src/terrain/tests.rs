@@ -162,6 +162,15 @@ fn soil_follows_height_and_slope() {
     assert_eq!(picture(Stage::Terrain), full.replace(['g', 'd', 's'], "#"));
 }
 
+#[test]
+fn a_tile_has_nothing_at_any_place_outside_it() {
+    let (world, mut generator) = (small_world("", "30 - y", ""), Generator::default());
+    for x in [-1, 1] {
+        let tile = generator.generate(&world, TileKey { level: 0, x, z: 0 }, Stage::Terrain);
+        assert_eq!([i64::MIN, 0, i64::MAX].map(|x| tile.ground_y([x, 0])), [None; 3]);
+    }
+}
+
 /// The example pack, with more TOML.
 pub(super) fn spires(more: &str) -> World {
     let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
@@ -240,7 +249,7 @@ fn veins_replace_rock_within_their_heights_and_their_outline() {
     let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain);
     for (x, y) in (0..64).flat_map(|x| (-64..80).map(move |y| (x, y))) {
         for id in (0..64).filter_map(|z| tile.block(BlockPos { x, y, z })).filter(|&id| id != BlockId::STONE) {
-            let name = world.recipe().palette.blocks()[usize::from(id.0)].name.trim_start_matches("minecraft:");
+            let name = world.recipe().palette[id].name.trim_start_matches("minecraft:");
             let heights = if name.contains("copper") || name == "granite" { 0..=50 } else { -60..=-8 };
             assert!(x < 32 && heights.contains(&y), "{name} at {x} {y}");
             *counts.entry(name).or_insert(0.0) += 1.0 / (32.0 * 64.0 * 53.0);

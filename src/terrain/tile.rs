@@ -51,9 +51,16 @@ impl Tile {
 
     /// Makes every solid block stone, with room for ids up to `highest`. Says whether that is more than stone.
     pub(super) fn make_bare(&mut self, highest: BlockId) -> bool {
-        self.materials.resize_with((u8::BITS - highest.0.leading_zeros()) as usize, Mask::default);
+        self.materials.resize_with(id_bits(highest), Mask::default);
         self.materials.iter_mut().for_each(|mask| mask.clear(self.height));
         highest != BlockId::STONE
+    }
+
+    /// Adds empty masks until `id` can be stored.
+    pub(super) fn make_room_for(&mut self, id: BlockId) {
+        while self.materials.len() < id_bits(id) {
+            self.materials.push_mut(Mask::default()).clear(self.height);
+        }
     }
 
     /// The block at `position`, or `None` if that is in another tile.
@@ -102,7 +109,7 @@ impl Tile {
 
     fn column(&self, [x, z]: [i64; 2]) -> Option<usize> {
         let origin = self.key.origin();
-        let [x, z] = [x - origin[0], z - origin[1]].map(|blocks| blocks >> self.key.level);
+        let [x, z] = [x.saturating_sub(origin[0]), z.saturating_sub(origin[1])].map(|blocks| blocks >> self.key.level);
         let inside = 0..TILE_WIDTH as i64;
         (inside.contains(&x) && inside.contains(&z)).then(|| column_index(x as isize, z as isize))
     }
@@ -115,14 +122,17 @@ impl Tile {
 
     /// Makes a solid block of `id`, unless it is something other than stone already.
     pub(super) fn replace_stone(&mut self, column: usize, layer: usize, id: BlockId) {
-        if self.material(column, layer) != BlockId::STONE {
-            return;
+        if self.material(column, layer) == BlockId::STONE {
+            self.solidify(layer / 32, column, 1 << (layer % 32), id);
         }
-        while u32::from(id.0) >> self.materials.len() != 0 {
-            self.materials.push_mut(Mask::default()).clear(self.height);
-        }
+    }
+
+    /// Makes `bits` of one word solid blocks of `id`.
+    pub(super) fn solidify(&mut self, plane: usize, column: usize, bits: u32, id: BlockId) {
+        self.make_room_for(id);
+        self.solid.planes_mut()[plane][column] |= bits;
         for (bit, mask) in self.materials.iter_mut().enumerate() {
-            mask.replace_bits(column, layer, 1, u32::from(id.0) >> bit);
+            mask.replace_bits(column, 32 * plane, bits, if id.0 >> bit & 1 == 1 { bits } else { 0 });
         }
     }
 
@@ -131,4 +141,9 @@ impl Tile {
     pub(crate) fn material(&self, column: usize, layer: usize) -> BlockId {
         BlockId(self.materials.iter().rev().fold(0, |id, mask| id << 1 | u8::from(mask.contains(column, layer))))
     }
+}
+
+/// How many masks of materials it takes to store `id`.
+fn id_bits(id: BlockId) -> usize {
+    (u8::BITS - id.0.leading_zeros()) as usize
 }

@@ -6,7 +6,6 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use super::coords::TILE_WIDTH;
-use super::cut::solidify;
 use super::mask::{SPAN, bits_below};
 use super::tile::Tile;
 use crate::recipe::{BlockId, Palette};
@@ -39,14 +38,14 @@ impl Xray {
                     let hollow = !solid & bits_below(tile.tops[column] as i32, plane);
                     for (id, bits) in [(BlockId::AIR, u32::MAX)].into_iter().chain(fluids) {
                         if bits & hollow != 0 {
-                            solidify(tile, plane, column, bits & hollow, id);
+                            tile.solidify(plane, column, bits & hollow, id);
                         }
                     }
                 } else if solid | water | lava != 0 && !is_rim(column) {
                     let matching = chosen.iter().fold(0, |bits, &id| bits | made_of(tile, plane, column, id));
                     tile.solid.planes_mut()[plane][column] = solid & matching;
                     for (id, bits) in fluids.into_iter().filter(|(id, bits)| *bits != 0 && chosen.contains(id)) {
-                        solidify(tile, plane, column, bits & !solid, id);
+                        tile.solidify(plane, column, bits & !solid, id);
                     }
                 }
             }
@@ -94,7 +93,7 @@ mod tests {
                 let is_covered = block.y as f32 + 1.0 <= whole.ground_y(place).unwrap();
                 let is_shown = match xray {
                     Xray::Caves => is_covered && [BlockId::AIR, BlockId::WATER].contains(&id),
-                    Xray::Blocks(_) => names.contains(&palette.blocks()[usize::from(id.0)].name),
+                    Xray::Blocks(_) => names.contains(&palette[id].name),
                 };
                 let column = column_index((block.x & 63) as isize, (block.z & 63) as isize);
                 assert_eq!(tile.solid.contains(column, (block.y + 16) as usize), is_shown, "{xray:?} {block:?}");

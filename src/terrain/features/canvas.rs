@@ -11,15 +11,15 @@ use super::sketch::{Footprint, Paint, Stroke};
 use crate::lanes::whole;
 use crate::recipe::BlockId;
 use crate::terrain::layout::sample_offset;
-use crate::terrain::mask::{Mask, SPAN, bits_below, column_index, set_bits};
+use crate::terrain::mask::{Mask, RUN_LENGTH, SPAN, bits_below, column_index, set_bits};
 use crate::terrain::{TILE_WIDTH, Tile};
 
 /// How far below the ground a tunnel still shows from outside, in layers.
 const TUNNEL_DEPTH_SEEN: i32 = 14;
 
-/// Columns that are painted together. They follow each other along z, and those past the rim get no bits.
-pub(super) const RUN: usize = 16;
-pub(super) type Run<T = u32> = [T; RUN];
+/// A value for each of the columns that are painted together. They follow each other along z, and
+/// those past the rim get no bits.
+pub(super) type Run<T = u32> = [T; RUN_LENGTH];
 
 /// The masks that a canvas works with, kept from tile to tile.
 #[derive(Default)]
@@ -86,11 +86,11 @@ impl Canvas<'_> {
         let first = I64Vec2::from(key.origin()) + sample_offset(0, key.stride()) - stroke.low.xz();
         let low = (-(first >> key.level)).max(I64Vec2::NEG_ONE);
         let high = (((stroke.high - stroke.low).xz() - first) >> key.level).min(I64Vec2::splat(TILE_WIDTH as i64));
-        for z in (low.y..=high.y).step_by(RUN) {
+        for z in (low.y..=high.y).step_by(RUN_LENGTH) {
             for x in low.x..=high.x {
                 let (offset, count) = ((first + (I64Vec2::new(x, z) << key.level)).as_ivec2(), (high.y - z + 1) as i32);
-                let (mut starts, mut ends) = ([0; RUN], [0; RUN]);
-                for lane in 0..RUN {
+                let (mut starts, mut ends) = ([0; RUN_LENGTH], [0; RUN_LENGTH]);
+                for lane in 0..RUN_LENGTH {
                     let (start, end) = stroke.heights(offset.x, offset.y + ((lane as i32) << key.level));
                     (starts[lane], ends[lane]) =
                         (floor + start, if (lane as i32) < count { floor + end } else { floor });
@@ -110,7 +110,7 @@ impl Canvas<'_> {
     /// The same for a run of columns.
     #[inline(always)]
     pub fn grounds(&self, first: usize) -> Run<i32> {
-        let tops = &self.tile.tops[first..][..RUN];
+        let tops = &self.tile.tops[first..][..RUN_LENGTH];
         run(|lane| whole(tops[lane].ceil()) - 1)
     }
 
@@ -177,12 +177,12 @@ impl Canvas<'_> {
                     at.insert(&mut tile.materials[bit], bits);
                 }
             }
-            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, [block.0.into(); RUN]),
+            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, [block.0.into(); RUN_LENGTH]),
             Paint::Patch(block) => {
-                self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), [block.0.into(); RUN])
+                self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), [block.0.into(); RUN_LENGTH])
             }
             Paint::Line(block) | Paint::Pave(block) => {
-                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), [block.0.into(); RUN]);
+                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), [block.0.into(); RUN_LENGTH]);
             }
         }
     }
@@ -210,7 +210,7 @@ impl Canvas<'_> {
 /// Like `array::from_fn`, but sure to be inlined.
 #[inline(always)]
 pub(super) fn run<T: Copy + Default>(value: impl Fn(usize) -> T) -> Run<T> {
-    let mut run = [T::default(); RUN];
+    let mut run = [T::default(); RUN_LENGTH];
     for (lane, entry) in run.iter_mut().enumerate() {
         *entry = value(lane);
     }
@@ -232,14 +232,14 @@ struct Place {
 impl Place {
     #[inline(always)]
     fn read(self, mask: &Mask) -> Run {
-        let words = &mask.plane(self.plane)[self.first..][..RUN];
+        let words = &mask.plane(self.plane)[self.first..][..RUN_LENGTH];
         run(|lane| words[lane])
     }
 
     #[inline(always)]
     fn change(self, mask: &mut Mask, change: impl Fn(usize, u32) -> u32) {
         if let Some(plane) = mask.planes_mut().get_mut(self.plane) {
-            let words = &mut plane[self.first..][..RUN];
+            let words = &mut plane[self.first..][..RUN_LENGTH];
             let changed = run(|lane| change(lane, words[lane]));
             words.copy_from_slice(&changed);
         }

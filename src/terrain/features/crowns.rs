@@ -10,7 +10,7 @@ use crate::recipe::Tree;
 /// No part of a tree is farther than this from its trunk, along x or z.
 pub(super) const REACH: i64 = 3;
 const VARIANTS: usize = 8;
-pub(super) const WIDTH: usize = 2 * REACH as usize + 1;
+const WIDTH: usize = 2 * REACH as usize + 1;
 
 /// One tree. Heights count from the block that it stands on.
 pub(super) struct Design {

@@ -6,13 +6,13 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use super::canvas::{Canvas, RUN, Run, run};
+use super::canvas::{Canvas, Run, run};
 use super::crowns::{self, Design, REACH};
 use super::planner::Planner;
 use super::sketch::{Footprint, Paint};
 use crate::noise::{Dice, Seed};
 use crate::recipe::{BlockId, Feature, Grove, Recipe, Tree};
-use crate::terrain::mask::{Plane, bits_below, column_index};
+use crate::terrain::mask::{Plane, RUN_LENGTH, bits_below, column_index};
 use crate::terrain::surface::Growth;
 use crate::terrain::{TILE_WIDTH, Tile};
 
@@ -150,11 +150,11 @@ impl Woods {
     fn raise_canopy(&self, planner: &Planner, growth: &Plane<Growth>, canvas: &mut Canvas) {
         let key = canvas.tile.key;
         for x in 0..=LAST_COLUMN {
-            for z in (0..=LAST_COLUMN).step_by(RUN) {
+            for z in (0..=LAST_COLUMN).step_by(RUN_LENGTH) {
                 let (first, local) = (index_of(I64Vec2::new(x, z)), I64Vec2::new(x, z));
-                let (grounds, mut heights, mut blocks) = (canvas.grounds(first), [0; RUN], [0; RUN]);
+                let (grounds, mut heights, mut blocks) = (canvas.grounds(first), [0; RUN_LENGTH], [0; RUN_LENGTH]);
                 let (mut lowest, mut highest) = (i32::MAX, 0);
-                for lane in (0..RUN).filter(|lane| growth[first + lane].forest > 0.0) {
+                for lane in (0..RUN_LENGTH).filter(|lane| growth[first + lane].forest > 0.0) {
                     let place = I64Vec2::from(key.origin()) + ((local + I64Vec2::Y * lane as i64) << key.level);
                     if let Some((height, leaves)) = self.canopy(place, key.level, growth[first + lane])
                         && !is_clearing(planner, Footprint::around(place, 0))
@@ -208,7 +208,7 @@ fn draw(canvas: &mut Canvas, design: &Design, [log, leaves]: [BlockId; 2], root:
     // Wide columns take every other row of the design.
     let in_design = |column: i64, root: i64| (REACH + ((column - root) << level)) as usize;
     for x in (low.x..=high.x).filter(|_| low.y <= high.y) {
-        let (mut crown, mut trunk) = ([0; RUN], [0; RUN]);
+        let (mut crown, mut trunk) = ([0; RUN_LENGTH], [0; RUN_LENGTH]);
         for (lane, z) in (low.y..=high.y).enumerate() {
             crown[lane] = design.leaves[in_design(x, root.x)][in_design(z, root.y)];
             trunk[lane] = if I64Vec2::new(x, z) == root { (2 << design.trunk) - 2 } else { 0 };
