@@ -1,15 +1,32 @@
 //! Suggestions for misspelt names.
 
+/// In bytes. Comparing takes time with the square of the length.
+const LONGEST_COMPARED: usize = 256;
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing takes time with the square of the length.
-    let name = (name.len() <= 256).then(|| name.to_lowercase())?;
+    let name = (name.len() <= LONGEST_COMPARED).then(|| name.to_lowercase())?;
     let allowed = name.chars().count().div_ceil(3);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * allowed.min(16))
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// The candidate that `name` is surely a slip for, where `name` might also be meant as it stands: they
+/// differ by one letter, besides case and punctuation. Numbered names and very short ones are told apart.
+pub fn slip_for<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const SHORTEST: usize = 4;
+    let only = |text: &str, keep: fn(char) -> bool| text.to_lowercase().replace(|c| !keep(c), "");
+    let [letters, digits] = [char::is_alphabetic, char::is_numeric].map(|keep| only(name, keep));
+    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 2);
+    near.filter(|candidate| name.len() <= LONGEST_COMPARED && *candidate != name)
+        .filter(|candidate| only(candidate, char::is_numeric) == digits)
+        .map(|candidate| (strsim::osa_distance(&letters, &only(candidate, char::is_alphabetic)), candidate))
+        .filter(|&(distance, candidate)| distance <= usize::from(candidate.len() >= SHORTEST))
         .min()
         .map(|(_, candidate)| candidate)
 }
@@ -37,5 +54,12 @@ mod tests {
         let names = ["octaves", "kind"];
         assert_eq!(unknown("key", "Ocatves", names), "unknown key `Ocatves`; did you mean `octaves`?");
         assert_eq!(unknown("key", "colour", names), "unknown key `colour`; the choices are octaves, kind");
+    }
+
+    #[test]
+    fn a_slip_is_one_letter_and_never_a_number() {
+        let meant = |name| slip_for(name, ["stone", "ice", "oak_log", "band_1"]);
+        assert_eq!(["stnoe", "stones", "Ice", "Oak Logs"].map(meant), ["stone", "stone", "ice", "oak_log"].map(Some));
+        assert_eq!(["stone", "stone2", "band_2", "ace", "stain"].map(meant), [None; 5]);
     }
 }

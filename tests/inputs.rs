@@ -106,6 +106,25 @@ fn every_misspelt_key_gets_its_suggestion() {
 }
 
 #[test]
+fn a_misspelt_name_fails_the_check_and_is_told_by_every_command_but_the_world_still_opens() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("a.toml"), RECIPE.replace("stone = ", "stnoe = ")).unwrap();
+    let told = "a.toml:55:1: blocks.stnoe: nothing uses the block `stnoe`; did you mean `stone`?";
+    assert!(matches!(sandbox.run("check a.toml"), Err((1, message)) if message.contains(told)));
+    let output = sandbox.command("sample a.toml 0,0,0").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(told));
+}
+
+#[test]
+fn the_recipes_in_the_manual_have_no_faults() {
+    let snippet = Regex::new(r"(?s)```toml(.*?)```").unwrap();
+    for page in [include_str!("../docs/recipes.md"), include_str!("../docs/features.md")] {
+        let text: String = snippet.captures_iter(page).map(|found| found[1].to_owned()).collect();
+        assert_eq!(fault(&text), None);
+    }
+}
+
+#[test]
 fn the_keys_that_a_preset_ignores_are_told() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path("preset.txt"), PRESET.replace("stretchY", "strechY")).unwrap();

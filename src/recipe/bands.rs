@@ -5,7 +5,6 @@ use toml_edit::{Array, InlineTable};
 use super::blocks::{hex_colour, parse_colour};
 use super::fields::Field;
 use super::functions::Functions;
-use super::read::optional_text;
 use super::{BlockId, Document, Palette, RecipeError, Value};
 use crate::lanes::lerp;
 
@@ -156,7 +155,7 @@ fn read_list(field: &Field, functions: &mut Functions) -> Option<Vec<Band>> {
     let mut floor = f64::MIN;
     read_each(field, |item| {
         item.allow_only(&["below", "colour", "name"]).then_some(())?;
-        let colour = item.require("colour").and_then(|field| read_colour(&field));
+        let colour = item.require("colour").and_then(|field| field.parsed(parse_colour));
         let field = item.require("below")?;
         let below = read_height(&field, functions)?;
         // Formulas may cross as a slider moves, which only empties a band.
@@ -164,14 +163,14 @@ fn read_list(field: &Field, functions: &mut Functions) -> Option<Vec<Band>> {
         if below.formula.is_none() && below.y < previous {
             return field.fail(format!("bands go from the lowest up, but the one before this ends at {previous}"));
         }
-        Some(Band { below, colour: colour?, name: optional_text(item, "name") })
+        Some(Band { below, colour: colour?, name: item.text_of("name") })
     })
 }
 
 fn read_equal(table: &Field, functions: &mut Functions) -> Option<EqualBands> {
     let count = table.require("count").and_then(|field| field.integer(1..=Bands::MAX_COUNT as i64));
     let [from, to] = ["from", "to"].map(|name| read_height(&table.require(name)?, functions));
-    let colours = read_each(&table.require("colours")?, read_colour)?;
+    let colours = read_each(&table.require("colours")?, |item| item.parsed(parse_colour))?;
     Some(EqualBands { count: count? as usize, heights: [from?, to?], colours })
 }
 
@@ -195,10 +194,6 @@ fn read_height(field: &Field, functions: &mut Functions) -> Option<Height> {
     Some(Height { y, formula: field.as_str().map(String::from) })
 }
 
-fn read_colour(field: &Field) -> Option<[u8; 3]> {
-    parse_colour(field.text()?).map_or_else(|error| field.fail(error), Some)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -213,7 +208,7 @@ mod tests {
 
     fn strata(document: &Document) -> Vec<(i32, String)> {
         let recipe = document.check().unwrap();
-        let colour = |block: BlockId| hex_colour(recipe.palette.blocks()[usize::from(block.0)].colour);
+        let colour = |block: BlockId| hex_colour(recipe.palette[block].colour);
         recipe.bands.strata.iter().map(|&(y, block)| (y, colour(block))).collect()
     }
 

@@ -51,6 +51,11 @@ impl BiomeSet {
     }
 }
 
+/// The name of the function that blends what the biomes' `values` give for `key`.
+pub(super) fn function_of(key: &str) -> String {
+    format!("{CHOICE}_{key}")
+}
+
 fn index_of(field: &Field, names: &[&str]) -> Option<usize> {
     let name = field.text()?;
     let found = names.iter().position(|&known| known == name);
@@ -93,7 +98,7 @@ impl<'a> BiomeTables<'a> {
         for table in &self.tables {
             let when = table.get("when").map(|field| name_of(field, format!("biomes.{}.when", table.name)));
             let blend = table.get("blend").and_then(|field| field.number_in(1e-6..=1e6)).unwrap_or(DEFAULT_BLEND);
-            let values = table.get("values").iter().flat_map(Field::entries).collect::<Vec<_>>().into_iter();
+            let values = table.entries_of("values").into_iter();
             let value = |field: Field<'a>| {
                 let key = field.name;
                 keys.insert(key);
@@ -107,7 +112,7 @@ impl<'a> BiomeTables<'a> {
             None if has_own_choice => looked_up(&parts, key),
             None => blended(&parts, key),
         };
-        let values = keys.into_iter().map(|key| (format!("{CHOICE}_{key}"), value(key)));
+        let values = keys.into_iter().map(|key| (function_of(key), value(key)));
         let texts = choice.map(|text| (CHOICE.into(), text)).into_iter().chain(values);
         derived.extend(texts.map(|(name, text)| Derived { name, field: whole.clone(), text: Some(text) }));
         derived
@@ -119,13 +124,11 @@ impl<'a> BiomeTables<'a> {
         for (index, table) in self.tables.iter().enumerate() {
             let has_soil = SOIL_KEYS.iter().any(|key| table.get(key).is_some());
             let soil = has_soil.then(|| read_soil(table, palette, functions)).flatten();
-            let own_colour = table
-                .get("colour")
-                .and_then(|field| blocks::parse_colour(field.text()?).map_or_else(|message| field.fail(message), Some));
+            let own_colour = table.get("colour").and_then(|field| field.parsed(blocks::parse_colour));
             let top = soil.as_ref().map(|soil| soil.top).unwrap_or_default();
             biomes.push(Biome {
                 name: table.name.into(),
-                colour: own_colour.unwrap_or(palette.blocks()[usize::from(top.0)].colour),
+                colour: own_colour.unwrap_or(palette[top].colour),
                 trees: table.get("trees").map(|table| Grove::read(&table)),
             });
             rules.extend(soil.map(|soil| SurfaceRule { biomes: BiomeSet(1 << index), is_fertile: true, ..soil }));

@@ -173,6 +173,11 @@ impl Palette {
         by_name_or_id(name, |name| self.0.iter().position(|block| block.name == name)).map(|index| BlockId(index as u8))
     }
 
+    /// The names that mean a block in every world.
+    pub(super) fn well_known<'a>() -> impl Iterator<Item = &'a str> {
+        BUILT_IN.iter().chain(KNOWN).map(|&(name, _)| name)
+    }
+
     /// The block called `name`. One of the well-known blocks is added if need be.
     pub(super) fn named(&mut self, name: &str) -> Result<BlockId, String> {
         match (self.find(name), KNOWN.iter().find(|known| known.0 == name)) {

@@ -8,6 +8,7 @@ use toml_edit::{Item, TableLike, Value};
 
 use super::FormulaField;
 use super::fault::{Fault, Place, RecipeError};
+use crate::noise::Seed;
 use crate::suggest;
 
 /// Faults past this many are not listed.
@@ -173,6 +174,11 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The entries of the table called `name`, if there is one.
+    pub fn entries_of(&self, name: &str) -> Vec<Self> {
+        self.get(name).map(|table| table.entries()).unwrap_or_default()
+    }
+
     /// Reports every entry that is not one of `known`, and says whether this is a table.
     pub fn allow_only(&self, known: &[&str]) -> bool {
         for entry in self.entries().iter().filter(|entry| !known.contains(&entry.name)).take(MAX_FAULTS) {
@@ -210,6 +216,23 @@ impl<'a> Field<'a> {
 
     pub fn text(&self) -> Option<&'a str> {
         self.as_str().or_else(|| self.expected("text in quotes"))
+    }
+
+    /// The text of the entry called `name`, which is empty if there is none.
+    pub fn text_of(&self, name: &str) -> String {
+        self.get(name).and_then(|field| field.text()).unwrap_or_default().into()
+    }
+
+    /// What `parse` makes of the text. Its error is recorded.
+    pub fn parsed<T>(&self, parse: impl FnOnce(&'a str) -> Result<T, String>) -> Option<T> {
+        parse(self.text()?).map_or_else(|message| self.fail(message), Some)
+    }
+
+    pub fn seed(&self) -> Option<Seed> {
+        match self.as_str() {
+            Some(text) => Seed::from_text(text).or_else(|| self.fail("a seed cannot be blank")),
+            None => self.integer(i64::MIN..=i64::MAX).map(Seed),
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {

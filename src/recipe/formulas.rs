@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fields::{Field, Report};
+use super::fields::Report;
 use super::{Document, Recipe, read};
 use crate::density::formula::Scope;
 
@@ -25,7 +25,7 @@ impl Document {
             let root = report.root(tree.as_table());
             read::recipe(&root, &self.shelf);
             // Reading passes over a function that another key stands in for.
-            root.get("functions").iter().flat_map(Field::entries).for_each(|field| _ = field.as_formula());
+            root.entries_of("functions").iter().for_each(|field| _ = field.as_formula());
         }
         let mut fields = report.formulas.into_inner();
         fields.sort_by_key(|field| field.span.start);

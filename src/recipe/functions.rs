@@ -109,7 +109,7 @@ impl<'a> Functions<'a> {
 
     fn declare(&mut self, field: &Field, name: &str, value: f64) {
         if !self.taken.insert(name.into()) {
-            field.fail_name(format!("`{name}` is already a coordinate or a parameter"));
+            field.fail_name(format!("`{name}` is already a coordinate, a parameter or a function"));
         }
         self.scope.values.insert(name.into(), self.graph.constant(value));
     }

@@ -15,6 +15,7 @@ mod formulas;
 mod functions;
 mod history;
 mod limits;
+mod misspellings;
 mod noises;
 mod overrides;
 mod packs;

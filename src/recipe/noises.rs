@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::fields::Field;
-use super::read::{optional_text, read_seed};
 use super::{Document, RecipeError, Slider, Value, sliders};
 use crate::density::formula::{Scope, by_name_or_id};
-use crate::minecraft::Stack;
+use crate::minecraft::{Stack, full_id};
 use crate::noise::{Noise, NoiseKind, NoiseSettings, NormalSettings, Octaves, Seed, Seeding, Style, Styling};
 use crate::suggest;
 
@@ -125,6 +124,15 @@ fn find<T: Copy>(named: &[(&str, T)], name: &str) -> Option<T> {
 
 fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNoise {
     let in_pack = stack.and_then(|stack| by_name_or_id(field.name, |id| stack.noises.get_key_value(id)));
+    // Only an entry that changes a pack's noise may leave out its kind.
+    let meant = stack.filter(|_| in_pack.is_none() && field.get("kind").is_none()).and_then(|stack| {
+        let spelled = full_id(field.name).unwrap_or(field.name.into());
+        stack.noises.get_key_value(suggest::slip_for(&spelled, stack.noises.keys().map(String::as_str))?)
+    });
+    if let Some((id, _)) = meant {
+        field.fail_name(format!("the packs have no noise `{}`; did you mean `{id}`?", field.name));
+    }
+    let in_pack = in_pack.or(meant);
     let is_normal = field.get("kind").map_or(in_pack.is_some(), |kind| kind.as_str() == Some(Octaves::GAME_KIND));
     let own_keys = if is_normal { &NORMAL_KEYS[..] } else { &FRACTAL_KEYS };
     field.allow_only(&[&["kind"], own_keys, &["style", "offset", "seed", "seed_name", "help"]].concat());
@@ -132,7 +140,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
     let octaves = if is_normal {
         let name = seed_name.unwrap_or(in_pack.map_or(field.name, |(id, _)| id));
         let settings = sliders::read_normal(field, in_pack.and_then(|(_, noise)| noise.as_ref().ok()));
-        let seed = field.get("seed").and_then(|field| read_seed(&field)).unwrap_or(seeding.seed);
+        let seed = field.get("seed").and_then(|field| field.seed()).unwrap_or(seeding.seed);
         Octaves::Normal {
             id: if name.contains(':') { name.into() } else { format!("minecraft:{name}") },
             seeding: Seeding { seed, ..seeding },
@@ -144,7 +152,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
     let styling = read_styling(field);
     NamedNoise {
         name: field.name.into(),
-        help: optional_text(field, "help"),
+        help: field.text_of("help"),
         noise: Arc::new(octaves.build().styled(styling)),
         octaves,
         styling,
@@ -163,7 +171,7 @@ fn read_fractal(field: &Field, derived_seed: Seed) -> NoiseSettings {
     let kind = kind.unwrap_or(NoiseKind::Gradient);
     let own_seed = field.get("seed").and_then(|field| match field.as_str() {
         None if kind.is_from_library() => field.integer(LIBRARY_SEEDS).map(Seed),
-        _ => read_seed(&field),
+        _ => field.seed(),
     });
     let number = |name, range| field.get(name).and_then(|field| field.number_in(range));
     let octaves = field.get("octaves").and_then(|field| field.integer(1..=NoiseSettings::MAX_OCTAVES.into()));
@@ -247,6 +255,14 @@ mod tests {
         assert_eq!(digest(&document), before);
         document.set(&["noises", "spires:land", "style"], "ridged").unwrap();
         assert_ne!(digest(&document), before);
+    }
+
+    #[test]
+    fn a_misspelt_change_to_a_packs_noise_is_one_fault_with_a_suggestion() {
+        let mut document = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
+        document.set(&["noises", "spires:lnad", "first_octave"], -5).unwrap();
+        let messages = Vec::from_iter(document.check().unwrap_err().faults.into_iter().map(|fault| fault.message));
+        assert_eq!(messages, ["the packs have no noise `spires:lnad`; did you mean `spires:land`?"]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! `KEY=VALUE` settings, as given on the command line.
 
+use std::cell::LazyCell;
+
 use toml_edit::{Key, Value};
 
 use super::fault::{Fault, RecipeError};
@@ -30,17 +32,21 @@ impl Document {
         if applied.is_empty() {
             return self.check();
         }
-        let before = original.check();
-        if let Ok(before) = &before
-            && let Some(error) = applied.iter().find_map(|setting| setting.misspelling(before, self))
-        {
+        let before = LazyCell::new(|| original.check());
+        let mut naming = applied.iter().filter(|setting| setting.key.len() > 1);
+        if let Some(error) = naming.find_map(|setting| setting.misspelling(before.as_ref().ok()?, self)) {
             return Err(error);
         }
-        self.check().map_err(|mut error| {
-            let old_faults = before.err().map(|error| error.faults).unwrap_or_default();
-            error.faults.iter_mut().for_each(|fault| blame(fault, &old_faults, &applied));
+        let recipe = self.check().map_err(|mut error| {
+            let old_faults = before.as_ref().err().map_or(&[][..], |error| &error.faults);
+            error.faults.iter_mut().for_each(|fault| blame(fault, old_faults, &applied));
             error
-        })
+        })?;
+        // A file with a misspelling still opens, but a setting with one would be lost.
+        let mut faults = self.misspellings(&recipe);
+        faults.retain(|fault| applied.iter().any(|setting| setting.overlaps(&fault.key)));
+        faults.iter_mut().for_each(|fault| blame(fault, &[], &applied));
+        if faults.is_empty() { Ok(recipe) } else { Err(RecipeError { faults }) }
     }
 }
 
@@ -61,15 +67,24 @@ impl Setting {
                 ("function", before.scope.values.keys().map(String::as_str).filter(|name| name.len() > 2).collect())
             }
             "blocks" => ("block", before.palette.blocks().iter().map(|block| block.name.as_str()).collect()),
+            "biomes" => ("biome", before.biomes.iter().map(|biome| biome.name.as_str()).collect()),
+            "ores" => ("ore", before.features.ores.iter().map(|ore| ore.name.as_str()).collect()),
             _ => return None,
         };
-        let mut without = after.clone();
-        without.unset(&[table, name]).ok()?;
-        let is_unused =
-            by_name_or_id(name, |name| known.contains(&name).then_some(())).is_none() && without.check().is_ok();
-        // A new function is of use by itself, to sample.
-        let is_slip = table != "functions" || suggest::closest(name, known.iter().copied()).is_some();
-        (is_unused && is_slip).then(|| RecipeError::plain(&self.origin, suggest::unknown(kind, name, known)))
+        let is_new = by_name_or_id(name, |name| known.contains(&name).then_some(())).is_none();
+        let is_suspect = || match table.as_str() {
+            // A new function is of use by itself, to sample.
+            "functions" => suggest::closest(name, known.iter().copied()).is_some(),
+            // A new one of these has its effect without being mentioned.
+            "biomes" | "ores" => suggest::slip_for(name, known.iter().copied()).is_some(),
+            _ => true,
+        };
+        let is_unmentioned = || {
+            let mut without = after.clone();
+            without.unset(&[table, name]).is_ok() && without.check().is_ok()
+        };
+        let is_slip = is_new && is_suspect() && is_unmentioned();
+        is_slip.then(|| RecipeError::plain(&self.origin, suggest::unknown(kind, name, known)))
     }
 
     fn overlaps(&self, key: &str) -> bool {

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::fields::Field;
-use super::read::optional_text;
 use super::{Param, ParamKind};
 
 /// A faulty one stands for 1, so that the formulas that use it are not blamed too.
@@ -23,7 +22,7 @@ pub(super) fn read_param(field: &Field) -> Param {
         (.., Some(true)) => ParamKind::Whole,
         _ => ParamKind::Real,
     };
-    let (help, group) = (optional_text(field, "help"), optional_text(field, "group"));
+    let (help, group) = (field.text_of("help"), field.text_of("group"));
     Param { name: field.name.into(), value, range: read_range(field, value), help, group, kind }
 }
 

@@ -15,7 +15,7 @@ use super::view::read_view;
 use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
-use crate::noise::{Seed, Seeding};
+use crate::noise::Seeding;
 use crate::suggest;
 
 const PACK_COVER: &str = include_str!("../../assets/pack-cover.toml");
@@ -97,8 +97,7 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     }
     root.allow_only(KEYS);
     limits::check_counts(root)?;
-    let entries = |name| root.get(name).map(|table| table.entries()).unwrap_or_default();
-    let seed = root.get("seed").and_then(|field| read_seed(&field)).unwrap_or_default();
+    let seed = root.get("seed").and_then(|field| field.seed()).unwrap_or_default();
     let base = match root.get("source") {
         Some(table) => Some(Base::read(&table, shelf)?),
         None => None,
@@ -106,21 +105,21 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     let (stack, settings) = base.as_ref().map(|base| (&*base.stack, &base.settings)).unzip();
     let Extent { sea_level, cell, min_y, height } = Extent::read(root, settings);
 
-    // A faulty entry still gets a stand-in, so that the formulas that use it are not blamed too.
     let legacy = settings.is_some_and(|settings| settings.is_legacy);
     let seeding = Seeding { seed, legacy, before_26_1: stack.is_some_and(Stack::is_before_26_1) };
-    let (mut formulas, biome_tables) = (entries("functions"), BiomeTables::new(root));
+    let (mut formulas, biome_tables) = (root.entries_of("functions"), BiomeTables::new(root));
     let derived = biome_tables.formulas(formulas.iter().any(|field| field.name == biomes::CHOICE));
     formulas.retain(|field| field.name != biomes::CHOICE || biome_tables.fixed.is_none());
     let mut functions = Functions::new(sea_level.into(), seeding, root.report(), base.as_ref());
+    // A faulty entry still gets a stand-in, so that the formulas that use it are not blamed too.
     let mut params = Vec::new();
-    for field in entries("params") {
+    for field in root.entries_of("params") {
         let param = read_param(&field);
         functions.define_param(&field, param.value);
         params.push(param);
     }
-    let noises = Noises::define(&entries("noises"), stack, &mut functions.scope);
-    functions.define_all(&formulas, &derived, &entries("constants"));
+    let noises = Noises::define(&root.entries_of("noises"), stack, &mut functions.scope);
+    functions.define_all(&formulas, &derived, &root.entries_of("constants"));
 
     let mut palette = settings.map_or_else(Palette::default, |settings| Palette::of_game(&settings.block));
     let is_covered =
@@ -150,7 +149,7 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     sliders.append(&mut functions.sliders);
     let named = |name| functions.scope.values.get(name).copied();
     Some(Recipe {
-        description: optional_text(root, "description"),
+        description: root.text_of("description"),
         seed,
         sea_level,
         min_y,
@@ -161,7 +160,10 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         sliders,
         density: named("density").or_else(|| named("final_density"))?,
         source: base.as_ref().map(|base| base.source(&mut functions)),
-        rules: rules.map_or(Some(None), |rules| rules.map(Some))?,
+        rules: match rules {
+            Some(of_game) => Some(of_game?),
+            None => None,
+        },
         formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,
@@ -203,17 +205,6 @@ impl Extent {
     }
 }
 
-pub(super) fn optional_text(table: &Field, name: &str) -> String {
-    table.get(name).and_then(|field| field.text()).unwrap_or_default().into()
-}
-
-pub(super) fn read_seed(field: &Field) -> Option<Seed> {
-    match field.as_str() {
-        Some(text) => Seed::from_text(text).or_else(|| field.fail("a seed cannot be blank")),
-        None => field.integer(i64::MIN..=i64::MAX).map(Seed),
-    }
-}
-
 fn read_cell(field: &Field) -> Option<Cell> {
     let size = |item: &Field| {
         let size = item.integer(1..=16)? as u32;
@@ -232,10 +223,8 @@ fn layers(field: &Field, lowest: i64, highest: i64) -> Option<i64> {
 
 /// Reads `[blocks]` into the palette.
 fn read_blocks(root: &Field, palette: &mut Palette) {
-    for field in root.get("blocks").iter().flat_map(Field::entries) {
-        if let Some(Err(message)) = field.text().map(|text| palette.define(field.name, parse_colour(text)?)) {
-            field.fail::<()>(message);
-        }
+    for field in root.entries_of("blocks") {
+        field.parsed(|text| palette.define(field.name, parse_colour(text)?));
     }
 }
 

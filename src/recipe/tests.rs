@@ -88,6 +88,14 @@ fn a_fault_names_its_file_line_and_key() {
 }
 
 #[test]
+fn the_first_view_may_be_wherever_a_camera_may() {
+    let (farthest, highest) = (crate::terrain::WORLD_RADIUS as f64, crate::horizon::Pose::HIGHEST);
+    let at = |x: f64, y: f64| applied(&[&format!("view.at=[{x}, {y}, 0]")]).map(|(_, recipe)| recipe.view.at);
+    assert_eq!(at(-farthest, highest), Ok(Some([-farthest, highest, 0.0])));
+    assert!(at(farthest + 1.0, 0.0).is_err() && at(0.0, highest + 1.0).is_err());
+}
+
+#[test]
 fn every_fault_is_reported_once() {
     let text = RECIPE.replace("0.01", "[]").replace("256", "-1").replace("(y -", "(y ~");
     let faults = Document::new("", &text).check().unwrap_err().faults;
@@ -150,6 +158,26 @@ fn a_wrong_setting_is_blamed_and_never_ignored() {
     ] {
         let error = applied(&[setting]).unwrap_err();
         assert!(error.starts_with(&format!("--set {setting}: ")) && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_misspelt_setting_never_becomes_a_new_entry() {
+    let with = |setting: &str| Document::open("highlands").unwrap().apply(&[setting.into()]);
+    for (setting, meant) in [
+        ("biomes.dessert.top=snow", "desert"),
+        ("biomes.ocean.values.hils=2", "hills"),
+        ("biomes.desert.values.hils=2", "hills"),
+        ("biomes.desert.values={hills=1, clifs=2}", "cliffs"),
+        ("ores.coall.block=gold_ore", "coal"),
+        ("blocks.stnoe=#102030", "stone"),
+    ] {
+        let error = with(setting).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("--set {setting}: ")), "{error}");
+        assert!(error.ends_with(&format!("did you mean `{meant}`?")), "{error}");
+    }
+    for new in ["biomes.glacier.top=snow", "biomes.desert.values.dunes=2", "ores.coal2.block=coal_ore"] {
+        assert!(with(new).is_ok(), "{new}");
     }
 }
 

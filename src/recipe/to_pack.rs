@@ -9,7 +9,7 @@ use super::{Document, Recipe, RecipeError, sliders};
 use crate::density::formula::{Formula, by_name_or_id};
 use crate::minecraft::aquifer::LAVA_LEVEL;
 use crate::minecraft::{Changes, NewPack, Obstacle, Term, Translator, full_id};
-use crate::noise::NormalSettings;
+use crate::noise::{NormalSettings, Octaves};
 
 /// The keys whose effect a pack has, or that have none on the world.
 #[rustfmt::skip]
@@ -98,10 +98,6 @@ impl<'a> Export<'a> {
         self.recipe.source.is_some()
     }
 
-    fn entries(&self, table: &str) -> Vec<Field<'a>> {
-        self.root.get(table).map(|table| table.entries()).unwrap_or_default()
-    }
-
     /// The id of the packs' function that an entry of this name replaces.
     fn replaced(&self, name: &str) -> Option<&'a str> {
         let functions = &self.base.stack.functions;
@@ -111,7 +107,7 @@ impl<'a> Export<'a> {
     /// Tells the translator of the recipe's noises, and returns those that differ from the packs', by id.
     fn define_noises(&mut self) -> BTreeMap<String, NormalSettings> {
         let (mut changed, noises) = (BTreeMap::new(), &self.base.stack.noises);
-        for field in self.entries("noises") {
+        for field in self.root.entries_of("noises") {
             let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
             let (name, original) = in_pack.map_or((field.name, None), |(id, noise)| (id, noise.as_ref().ok()));
             let id = noise_id(&field, name);
@@ -182,7 +178,7 @@ impl<'a> Export<'a> {
     /// The functions with an id that the recipe adds or changes.
     fn changed_files(&mut self) -> Vec<(&'a str, Term)> {
         let own = self.recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
-        let others = self.entries("constants").into_iter().chain(self.entries("params"));
+        let others = self.root.entries_of("constants").into_iter().chain(self.root.entries_of("params"));
         let mut ids: Vec<_> =
             own.filter(|name| is_id(name)).chain(others.filter_map(|field| self.replaced(field.name))).collect();
         ids.sort_unstable();
@@ -207,7 +203,7 @@ impl<'a> Export<'a> {
 
     /// Records each obstacle at its place, but only once for a function.
     fn report(&self, obstacles: Vec<Obstacle>) {
-        let (fields, mut told) = (self.entries("functions"), HashSet::new());
+        let (fields, mut told) = (self.root.entries_of("functions"), HashSet::new());
         for Obstacle { function, span, message } in obstacles {
             if told.insert((function.clone(), message.clone())) {
                 match fields.iter().find(|field| self.replaced(field.name).unwrap_or(field.name) == function) {
@@ -256,7 +252,7 @@ fn noise_id(field: &Field, name: &str) -> Result<String, String> {
     let mut keys = field.entries().into_iter().map(|entry| entry.name);
     let foreign = keys.find(|key| !["kind", "first_octave", "amplitudes", "help"].contains(key));
     let why = match (field.get("kind").and_then(|kind| kind.as_str()), foreign, full_id(name)) {
-        (Some(kind), ..) if kind != "minecraft" => {
+        (Some(kind), ..) if kind != Octaves::GAME_KIND => {
             format!("is of the kind `{kind}`, and the game has only `minecraft`")
         }
         (_, Some(key), _) => format!("has its own `{key}`, which the game's noises cannot have"),

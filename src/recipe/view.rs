@@ -4,6 +4,8 @@ use super::fields::Field;
 
 /// The farthest from the origin that a starting view may be, in blocks.
 const FARTHEST: f64 = 2e9;
+/// The same for its y, as for any camera.
+const HIGHEST: f64 = 2e5;
 
 /// What a recipe asks of the first view. Whatever it leaves out is chosen as for any world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,7 +23,7 @@ pub struct StartingView {
 pub(super) fn read_view(table: &Field) -> StartingView {
     table.allow_only(&["at", "look", "time", "smooth"]);
     StartingView {
-        at: table.get("at").and_then(|field| numbers(&field, [FARTHEST, 1e5, FARTHEST], "[x, y, z]")),
+        at: table.get("at").and_then(|field| numbers(&field, [FARTHEST, HIGHEST, FARTHEST], "[x, y, z]")),
         look: table.get("look").and_then(|field| numbers(&field, [1e6, 90.0], "[yaw, pitch]")),
         time: table.get("time").and_then(|field| field.number_in(0.0..=24.0)),
         smooth: table.get("smooth").and_then(|field| field.boolean()).unwrap_or_default(),

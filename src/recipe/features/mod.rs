@@ -17,6 +17,7 @@ use super::{Biome, BlockId, Palette};
 use crate::density::formula::{Formula, Scope};
 use crate::density::{Graph, NodeId};
 use crate::noise::{Noise, NoiseKind, NoiseSettings, Seed};
+use crate::suggest;
 
 /// Each standard ore's name, block and [`ORE_AMOUNTS`].
 const STANDARD_ORES: [(&str, &str, [f64; 4]); 11] = [
@@ -111,7 +112,7 @@ impl Features {
         let has_trees = biomes.iter().any(|biome| biome.trees.is_some());
         let feature = |kind| {
             let is_implied = match kind {
-                FeatureKind::Ores => root.get("ores").is_some_and(|ores| !ores.entries().is_empty()),
+                FeatureKind::Ores => !root.entries_of("ores").is_empty(),
                 kind => kind == FeatureKind::Trees && has_trees,
             };
             read_feature(kind, table(kind).as_ref(), is_implied, biomes, functions)
@@ -137,8 +138,11 @@ impl Features {
         }
         let ores = match is_on(FeatureKind::Ores) {
             true => read_ores(root, palette, functions),
-            // They are still checked.
-            false => read_ores(root, &mut palette.clone(), functions)[..0].into(),
+            false => {
+                // They are still checked, but their blocks stay out of the palette.
+                read_ores(root, &mut palette.clone(), functions);
+                Vec::new()
+            }
         };
         Self { all, ores, groves, forest: forest.unwrap_or_else(|| functions.graph.constant(0.0)) }
     }
@@ -204,7 +208,7 @@ fn constant(field: &Field, functions: &mut Functions) -> Option<f64> {
 
 /// The standard ores, as `[ores]` changes them, and then those that it adds.
 fn read_ores(root: &Field, palette: &mut Palette, functions: &mut Functions) -> Vec<Ore> {
-    let tables: Vec<_> = root.get("ores").iter().flat_map(Field::entries).collect();
+    let tables = root.entries_of("ores");
     let standard = |name| STANDARD_ORES.iter().find(|ore| ore.0 == name);
     let added = tables.iter().map(|table| table.name).filter(|&name| standard(name).is_none());
     let ore = |name| {
@@ -214,7 +218,7 @@ fn read_ores(root: &Field, palette: &mut Palette, functions: &mut Functions) -> 
             (None, Some((_, block, _))) => palette.named(block).ok(),
             (None, None) => table?.fail(format!(
                 "{}; an ore of your own needs a `block`",
-                crate::suggest::unknown("ore", name, STANDARD_ORES.map(|ore| ore.0))
+                suggest::unknown("ore", name, STANDARD_ORES.map(|ore| ore.0))
             )),
             (Some(field), _) => solid_block(&field, palette),
         };
