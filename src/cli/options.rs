@@ -62,6 +62,7 @@ impl WorldOptions {
         // A note that cannot be shown is no reason to stop.
         document.notes().iter().for_each(|note| _ = writeln!(io::stderr(), "note: {}: {note}", world.display()));
         let (document, recipe) = self.load(document)?;
+        document.misspellings(&recipe).iter().for_each(|fault| _ = writeln!(io::stderr(), "warning: {fault}"));
         Ok((document, recipe, shot))
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
 
 use super::fast::{self, FastKind, FastOctave};
 use super::hash::HashOctave;
@@ -21,8 +22,9 @@ pub(super) struct Octave {
     pub source: Source,
     pub frequency: f64,
     pub amplitude: f64,
-    /// Its average in 2D and in 3D, which stands in for it where it is too fine to show.
-    pub means: [f64; 2],
+    /// Its average in 2D and in 3D, which stands in for it where it is too fine to show. Measuring
+    /// takes far longer than building it, so that waits until it is needed.
+    means: OnceLock<[f64; 2]>,
 }
 
 /// A weighted sum of octaves. It is finite everywhere, whatever the coordinates.
@@ -30,6 +32,8 @@ pub struct Noise {
     /// From the longest wavelength to the shortest.
     pub(super) octaves: Vec<Octave>,
     pub(super) styling: Styling,
+    /// Whether its octaves average something other than 0 even in the plain style.
+    is_lopsided: bool,
     digest: u64,
 }
 
@@ -53,7 +57,7 @@ impl Noise {
                 NoiseKind::Fast(kind) => Source::Fast(FastOctave::new(kind, number as i32)),
                 NoiseKind::Library(kind) => Source::Library(LibraryOctave::new(kind, number as u32)),
             };
-            octaves.push(Octave { source, frequency, amplitude, means: [0.0; 2] });
+            octaves.push(Octave { source, frequency, amplitude, means: OnceLock::new() });
             frequency *= kept(lacunarity);
             width /= lacunarity;
             amplitude *= persistence;
@@ -61,13 +65,11 @@ impl Noise {
         let total: f64 = octaves.iter().map(|octave| octave.amplitude).sum();
         octaves.iter_mut().for_each(|octave| octave.amplitude /= total);
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-        if kind == NoiseKind::Fast(FastKind::Cellular) {
-            octaves.iter_mut().for_each(|octave| octave.measure(Style::Plain));
-        }
+        let is_lopsided = kind == NoiseKind::Fast(FastKind::Cellular);
 
         let mut hasher = DefaultHasher::new();
         (kind, seed, count, [wavelength, persistence, lacunarity].map(f64::to_bits)).hash(&mut hasher);
-        Self { octaves, styling: Styling::default(), digest: hasher.finish() }
+        Self { octaves, styling: Styling::default(), is_lopsided, digest: hasher.finish() }
     }
 
     /// The plain sum of octaves made by [`Octave::of_game`].
@@ -79,14 +81,12 @@ impl Noise {
                 (perlin, frequency.to_bits(), amplitude.to_bits()).hash(&mut hasher);
             }
         }
-        Self { octaves, styling: Styling::default(), digest: hasher.finish() }
+        Self { octaves, styling: Styling::default(), is_lopsided: false, digest: hasher.finish() }
     }
 
     /// The same octaves, in this style and at this offset.
     pub fn styled(mut self, styling: Styling) -> Self {
-        if styling.style != self.styling.style {
-            self.octaves.iter_mut().for_each(|octave| octave.measure(styling.style));
-        }
+        self.octaves.iter_mut().for_each(|octave| octave.means = OnceLock::new());
         Self { styling, ..self }
     }
 
@@ -122,7 +122,12 @@ impl Noise {
 
     /// The average of all but the first `octaves` octaves.
     pub(super) fn mean_beyond(&self, octaves: usize, is_3d: bool) -> f64 {
-        self.octaves.iter().skip(octaves).fold(0.0, |sum, octave| sum + octave.means[usize::from(is_3d)])
+        let style = self.styling.style;
+        if style == Style::Plain && !self.is_lopsided {
+            return 0.0;
+        }
+        let mean = |octave: &Octave| octave.means.get_or_init(|| octave.measure(style))[usize::from(is_3d)];
+        self.octaves.iter().skip(octaves).fold(0.0, |sum, octave| sum + mean(octave))
     }
 
     fn identity(&self) -> (u64, Style, [u64; 3]) {
@@ -132,7 +137,7 @@ impl Noise {
 
 impl Octave {
     pub(super) fn of_game(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
-        Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: [0.0; 2] }
+        Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: OnceLock::new() }
     }
 
     /// Its share of the noise at a point in blocks.
@@ -160,17 +165,17 @@ impl Octave {
     }
 
     /// Estimates `means`. Without them, far land made of lopsided octaves would lie at another height.
-    fn measure(&mut self, style: Style) {
+    fn measure(&self, style: Style) -> [f64; 2] {
         const SAMPLES: u32 = 256;
         // Steps of no simple ratio, in cells, which spread the samples evenly over a cell.
         const STEPS: [f64; 3] = [1.819_172_513, 1.671_043_607, 1.549_700_478];
-        self.means = [false, true].map(|is_3d| {
+        [false, true].map(|is_3d| {
             let sample = |index: u32| {
                 let [x, y, z] = STEPS.map(|step| step * f64::from(index) / self.frequency);
                 self.sample(style, x, is_3d.then_some(y), z)
             };
             (0..SAMPLES).map(sample).sum::<f64>() / f64::from(SAMPLES)
-        });
+        })
     }
 }
 

@@ -128,6 +128,7 @@ impl Session {
             status: Status::default(),
         };
         session.remember_files();
+        session.tell_misspellings();
         session
     }
 
