@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use farlands::edit::{Outline, Template};
 use farlands::minecraft::{MAX_DEPTH, MAX_FILE_BYTES};
 use farlands::recipe::{Document, Recipe};
 use farlands::terrain::{BlockPos, Generator, Stage, TileKey, World};
@@ -285,6 +286,8 @@ fn loose_files_take_their_place_in_the_world() {
         let mut document = Document::open(folder.join(name)).unwrap();
         document.set_game(&desk.game("game.jar", "107"));
         assert_eq!((document.path(), &*column(document.check().unwrap(), [5, 5])), (None, expected));
+        document.set_dimension("overworld").unwrap();
+        assert_eq!(notes(&document.check().unwrap()).contains("has no effect"), name == "settings.json");
     }
 }
 
@@ -329,6 +332,22 @@ fn recipes_override_a_pack_by_id_and_every_slider_takes_effect() {
         r#"functions.density=`spires:depth`"#,
     ];
     assert_eq!(ground(&example.clone().apply(&settings.map(String::from)).unwrap()), Some(101));
+}
+
+#[test]
+fn a_packs_noise_is_used_however_it_is_sampled_and_every_template_can_sample_it() {
+    let noise = ("data/minecraft/worldgen/noise/spare.json", r#"{"firstOctave": -4, "amplitudes": [1]}"#);
+    let desk = Desk::new();
+    let mut document = desk.open("mine", &pack(&[noise]));
+    for (density, count) in [("y", 0), ("noise(spare, 1, 1)", 1), ("`minecraft:spare`(x, z)", 1)] {
+        document.set(&["functions", "density"], density).unwrap();
+        assert_eq!(document.check().unwrap().noises.len(), count, "{density}");
+    }
+    document.set(&["noises", "spare", "first_octave"], -5).unwrap();
+    let mut recipe = document.check().unwrap();
+    for Template { text, .. } in Template::all(&Outline::new(&document, &recipe)) {
+        assert!(recipe.add_formula(&text).is_ok(), "{text}");
+    }
 }
 
 #[test]

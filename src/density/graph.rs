@@ -1,7 +1,7 @@
 //! The density graph. Equal nodes are stored once, and constants are folded as nodes are added.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -113,7 +113,7 @@ impl Graph {
     }
 
     /// Whether the node reads y.
-    pub fn is_tall(&self, id: NodeId) -> bool {
+    pub(super) fn is_tall(&self, id: NodeId) -> bool {
         self.tall[id.0]
     }
 
@@ -183,5 +183,16 @@ impl Graph {
             }
         }
         (0..needed.len()).filter(|&index| needed[index]).map(NodeId).collect()
+    }
+
+    /// `root` and all that it reads, except by way of a node that `is_apart`.
+    pub fn parts(&self, root: NodeId, is_apart: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let (mut waiting, mut parts) = (BTreeSet::from([root]), Vec::new());
+        // Inputs have smaller ids, so no node comes up twice.
+        while let Some(id) = waiting.pop_last() {
+            waiting.extend(self.node(id).inputs.iter().filter(|&&input| !is_apart(input)));
+            parts.push(id);
+        }
+        parts
     }
 }

@@ -3,7 +3,6 @@
 //! A meter is part of its graph, so it reaches every copy and every program that is made from that.
 //! Any other program is run with no clock.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -69,16 +68,5 @@ impl Graph {
         let nanoseconds = (0..self.len()).map(|_| AtomicU64::new(0)).collect();
         let clocks = Arc::new(Clocks { nanoseconds, total: AtomicU64::new(0), overhead });
         self.meter.insert(Meter { clocks, originals: (0..self.len()).map(NodeId).collect() }).clone()
-    }
-
-    /// `root` and all that it reads, except by way of a node that `is_apart`.
-    pub fn parts(&self, root: NodeId, is_apart: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
-        let (mut waiting, mut parts) = (BTreeSet::from([root]), Vec::new());
-        // Inputs have smaller ids, so no node comes up twice.
-        while let Some(id) = waiting.pop_last() {
-            waiting.extend(self.node(id).inputs.iter().filter(|&&input| !is_apart(input)));
-            parts.push(id);
-        }
-        parts
     }
 }

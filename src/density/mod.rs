@@ -33,6 +33,6 @@ pub use op::{Axis, BinaryOp, Cache, Op, UnaryOp};
 pub use program::{Interpolation, Program};
 pub use reference::Cell;
 pub use search::Search;
-pub use spline::{Knot, Spline};
+pub use spline::{Knot, KnotFault, Spline};
 pub use table::Table;
 pub(crate) use work::{Usage, Work};

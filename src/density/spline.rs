@@ -1,6 +1,7 @@
 //! Cubic Hermite splines as Minecraft defines them: all in `f32`, and straight beyond both ends.
 
 use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
 
 use super::interval::Interval;
 use crate::lanes::{Lanes, lerp};
@@ -27,18 +28,39 @@ impl Hash for Spline {
     }
 }
 
+/// Why some knots make no spline. A number is the index of a knot.
+#[derive(Debug, PartialEq)]
+pub enum KnotFault {
+    /// There are none.
+    Empty,
+    /// Its location or its slope is NaN or infinite.
+    NotFinite(usize),
+    /// A knot lies beyond the next.
+    Descending {
+        /// The first of the two.
+        earlier: usize,
+        /// The one that does not fit among the rest, or both if the rest do not tell.
+        suspects: RangeInclusive<usize>,
+    },
+}
+
 impl Spline {
-    /// Fails with the index of the first knot that is missing, not finite or out of order.
-    pub fn new(knots: Vec<Knot>) -> Result<Self, usize> {
-        let is_wrong = |&index: &usize| {
-            let Knot { location, derivative } = knots[index];
-            !location.is_finite() || !derivative.is_finite() || (index > 0 && location < knots[index - 1].location)
-        };
-        match (0..knots.len()).find(is_wrong) {
-            Some(index) => Err(index),
-            None if knots.is_empty() => Err(0),
-            None => Ok(Self(knots)),
+    /// Knots may share a location, which makes a step.
+    pub fn new(knots: Vec<Knot>) -> Result<Self, KnotFault> {
+        if let Some(index) = knots.iter().position(|knot| !knot.location.is_finite() || !knot.derivative.is_finite()) {
+            return Err(KnotFault::NotFinite(index));
         }
+        let descends = |from: usize, to: usize| knots.get(to).is_some_and(|to| to.location < knots[from].location);
+        let Some(earlier) = (0..knots.len()).find(|&index| descends(index, index + 1)) else {
+            return if knots.is_empty() { Err(KnotFault::Empty) } else { Ok(Self(knots)) };
+        };
+        let later = earlier + 1;
+        let suspects = match (descends(earlier, later + 1), earlier > 0 && descends(earlier - 1, later)) {
+            (true, false) => earlier..=earlier,
+            (false, true) => later..=later,
+            _ => earlier..=later,
+        };
+        Err(KnotFault::Descending { earlier, suspects })
     }
 
     /// Piece 0 lies before the first knot, and piece n starts at knot n − 1. NaN is in the last.
@@ -76,7 +98,7 @@ impl Spline {
         }
     }
 
-    fn pieces_in(&self, at: Interval) -> std::ops::RangeInclusive<usize> {
+    fn pieces_in(&self, at: Interval) -> RangeInclusive<usize> {
         match at.ends() {
             Some((low, high)) => self.piece_at(low as f32)..=self.piece_at(high as f32),
             None => 0..=self.0.len(),

@@ -4,6 +4,8 @@ use super::{Blend, Cell, Graph, NodeId, Op};
 
 /// What an octave of Perlin noise counts, where an addition counts 1.
 const OCTAVE: f64 = 16.0;
+/// What `end_islands` counts. Columns close together take less, since they share the search for islands, and those of
+/// the farthest tiles take more.
 const END_ISLANDS: f64 = 2048.0;
 /// The least that is counted for starting on a function, and for the rows that hold a value which varies with y.
 const SET_UP: f64 = 128.0;

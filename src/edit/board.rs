@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::sheet::Sheet;
 use super::{Outline, Rewiring};
 use crate::density::BinaryOp;
-use crate::density::formula::{BUILTINS, Curve, FormulaError, Kind, Span, Term, Written};
+use crate::density::formula::{Builtin, Curve, FormulaError, Kind, Span, Term, Written};
 
 /// The most nodes on a board. Past it, inputs show their text.
 pub const MAX_NODES: usize = 300;
@@ -218,9 +218,9 @@ impl Builder<'_> {
             Kind::Binary(..) => ("a ÷ b", "The quotient", Sort::Arithmetic, &["a", "b"]),
             Kind::Negate(_) => ("-a", "The opposite", Sort::Arithmetic, &["a"]),
             Kind::Call { name, .. } => {
-                let builtin = BUILTINS.iter().find(|it| it.name == name && !self.outline.noises.contains(name));
+                let builtin = Builtin::named(name).filter(|_| !self.outline.noises.contains(name));
                 match builtin {
-                    Some(it) if it.fields.contains(&"noise") => (name, it.help, Sort::Noise, it.fields),
+                    Some(it) if it.noise_field().is_some() => (name, it.help, Sort::Noise, it.fields),
                     Some(it) => (name, it.help, Sort::Arithmetic, it.fields),
                     None if children.len() == 2 => (name, "A flat noise", Sort::Noise, &["x", "z"]),
                     None => (name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),

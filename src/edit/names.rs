@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, Key, Value};
 use super::Outline;
 use super::outline::remove_entry;
 use super::sheet::Sheet;
-use crate::density::formula::{BUILTINS, Span, by_name_or_id, quoted, spliced, words};
+use crate::density::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
 use crate::recipe::Document;
 
 pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
@@ -56,7 +56,7 @@ impl Outline {
                 return Err("a name cannot have a backtick or a line break".into());
             }
             Table::Noises if by_name_or_id(name, is_noise).is_some() => "a noise",
-            Table::Noises if BUILTINS.iter().any(|builtin| builtin.name == name) => "a built-in function",
+            Table::Noises if Builtin::named(name).is_some() => "a built-in function",
             Table::Noises => return Ok(()),
             _ if RESERVED.contains(&name) => "part of every recipe",
             _ if self.params.iter().any(|param| param == name) => "a parameter",

@@ -59,7 +59,9 @@ impl Template {
             subject: Some(0),
         });
         let plain = |text: String, help| Self { label: text.clone(), help, text, subject: None };
-        let noises = outline.noises.iter().filter(|name| !name.contains(':')).flat_map(|name| {
+        // An entry that changes a pack's noise may leave the namespace out, which a call may not.
+        let is_own = |name: &&String| !name.contains(':') && !outline.all_noises.contains(&format!("minecraft:{name}"));
+        let noises = outline.noises.iter().filter(is_own).flat_map(|name| {
             [("x, z", "This noise, the same at every height"), ("x, y, z", "This noise, in three dimensions")]
                 .map(|(axes, help)| plain(format!("{}({axes})", quoted(name)), help))
         });

@@ -14,9 +14,9 @@ use super::json::Read;
 /// The largest file that is read from a pack, once unpacked.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// The most that is read from the packs of a world, once unpacked. Only terrain files are read.
-pub const MAX_PACK_BYTES: u64 = 128 << 20;
+const MAX_PACK_BYTES: u64 = 128 << 20;
 /// The most terrain files in them.
-pub const MAX_FILES: usize = 50_000;
+const MAX_FILES: usize = 50_000;
 /// The most JSON values in those files. A parsed value takes far more memory than its text.
 const MAX_VALUES: usize = 2_000_000;
 

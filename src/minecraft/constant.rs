@@ -1,6 +1,6 @@
 //! The numbers of a pack's function that a user may want to change, and where each one is.
 
-use super::function::types;
+use super::function::type_named;
 use super::json::{Node, Value};
 use crate::density::formula::Span;
 
@@ -48,7 +48,7 @@ impl Constant {
 /// The type of an object, and its fields in the order of the call.
 fn call(node: Node<'_>) -> Option<(&'static str, Vec<Node<'_>>)> {
     let id = node.get("type")?.id().ok()?;
-    let (name, fields) = types().find(|&(name, _)| id.strip_prefix("minecraft:") == Some(name))?;
+    let (name, fields) = type_named(id.strip_prefix("minecraft:")?)?;
     Some((name, fields.iter().filter_map(|(key, _)| node.get(key)).collect()))
 }
 

@@ -81,8 +81,13 @@ const TYPES: &[(&[&str], Fields)] = {
 };
 
 /// Every type, with its fields.
-pub(super) fn types() -> impl Iterator<Item = (&'static str, Fields)> {
+fn types() -> impl Iterator<Item = (&'static str, Fields)> {
     TYPES.iter().flat_map(|&(names, fields)| names.iter().map(move |&name| (name, fields)))
+}
+
+/// The type that has this name, less its namespace, and its fields.
+pub(super) fn type_named(name: &str) -> Option<(&'static str, Fields)> {
+    types().find(|&(known, _)| known == name)
 }
 
 const TYPES_OF_1_18_2: &[&str] = &["slide", "terrain_shaper_spline"];
@@ -185,7 +190,7 @@ fn typed(node: Node<'_>) -> Read<(&'static str, Vec<(Node<'_>, Role)>)> {
     let Some(name) = id.strip_prefix("minecraft:") else {
         return Err(field.fault(format!("the type `{id}` belongs to a mod, and only the game's own types are known")));
     };
-    let Some((name, fields)) = types().find(|&(known, _)| known == name) else {
+    let Some((name, fields)) = type_named(name) else {
         return Err(field.fault(match () {
             () if TYPES_OF_1_18_2.contains(&name) => format!("the type `{name}` is from {FOR_1_18_2}"),
             () if TYPES_OF_26_3.contains(&name) => format!("the type `{name}` is from {FOR_26_3}"),

@@ -18,7 +18,7 @@ mod stack;
 pub(crate) mod vein;
 mod write;
 
-pub use archive::{MAX_FILE_BYTES, MAX_FILES, MAX_PACK_BYTES};
+pub use archive::MAX_FILE_BYTES;
 pub(crate) use file::{File, Kind, PackFault, full_id};
 pub(crate) use function::Function;
 pub use json::MAX_DEPTH;

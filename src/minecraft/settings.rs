@@ -200,6 +200,9 @@ impl Stack {
                 self.dimension(other.map_or(OVERWORLD, String::as_str))?
             }
         };
+        if let (Choice::Dimension(id) | Choice::Settings(id), [_, ..]) = (choice, &wholes[..]) {
+            settings.notes.push(format!("choosing `{id}` has no effect, because the loose file is a whole world"));
+        }
         if let Some(&root) = functions.last() {
             if root.get("amplitudes").is_some() {
                 return Err(root.fault("this is a noise; open the pack, or a density function that uses it"));

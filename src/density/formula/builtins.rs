@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::lower::Lowering;
 use super::{FormulaError, game, nearby};
 use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
-use crate::density::{Axis, Cache, Graph, Knot, NodeId, Op, Spline, Table, UnaryOp};
+use crate::density::{Axis, Cache, Graph, Knot, KnotFault, NodeId, Op, Spline, Table, UnaryOp};
 
 pub(super) type Lowered = Result<NodeId, FormulaError>;
 
@@ -21,6 +21,19 @@ pub struct Builtin {
     pub(super) lower: fn(&mut Lowering, &[usize]) -> Lowered,
 }
 
+impl Builtin {
+    /// The one that formulas call `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILTINS.iter().find(|builtin| builtin.name == name)
+    }
+
+    /// Which of its arguments names a noise, if one does.
+    pub fn noise_field(&self) -> Option<usize> {
+        self.fields.iter().position(|&field| field == "noise")
+    }
+}
+
+/// A function that is one node.
 macro_rules! primitive {
     ($name:literal, $fields:expr, $help:literal, $op:expr) => {
         Builtin { name: $name, fields: &$fields, help: $help, lower: |lowering, parts| lowering.apply($op, parts) }
@@ -39,6 +52,7 @@ macro_rules! composite {
     };
 }
 
+/// A function that reads its own arguments, since some are lists, names or numbers that may not vary.
 macro_rules! special {
     ($name:literal, $fields:expr, $help:literal, $lower:expr) => {
         Builtin { name: $name, fields: &$fields, help: $help, lower: $lower }
@@ -273,9 +287,17 @@ fn spline(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
         });
         inputs.push(value);
     }
-    let spline = Spline::new(knots).map_err(|index| match points.get(index) {
-        Some(&point) => lowering.error(point, "points must be finite, and in ascending order of location"),
-        None => lowering.error(parts[1], "a spline needs at least one point"),
+    let spline = Spline::new(knots.clone()).map_err(|fault| match fault {
+        KnotFault::Empty => lowering.error(parts[1], "a spline needs at least one point"),
+        KnotFault::NotFinite(index) => {
+            lowering.error(points[index], "a point's location and derivative must be finite, and within ±3.4e38")
+        }
+        KnotFault::Descending { earlier, suspects } => {
+            let [high, low] = [earlier, earlier + 1].map(|index| knots[index].location);
+            let span = lowering.span(points[*suspects.start()]).start..lowering.span(points[*suspects.end()]).end;
+            let message = format!("points must be in ascending order of location, but {high} comes before {low}");
+            FormulaError::new(&span, message)
+        }
     })?;
     lowering.apply(Op::Spline(Arc::new(spline)), &inputs)
 }

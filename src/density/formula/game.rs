@@ -13,11 +13,22 @@ pub const FARTHEST_HEIGHT: i32 = 4064;
 /// Cells of the finest octave of `old_blended_noise` for each block, at a scale of 1.
 const BLENDED_FREQUENCY: f64 = 684.412;
 
-/// For each `rarity_value_mapper`, the thresholds on the input and the scales between them.
-pub(crate) const RARITIES: [(&str, &[f64], &[f64]); 2] = [
-    ("type_1", &[-0.5, 0.0, 0.5], &[0.75, 1.0, 1.5, 2.0]),
-    ("type_2", &[-0.75, -0.5, 0.5, 0.75], &[0.5, 0.75, 1.0, 2.0, 3.0]),
-];
+/// A `rarity_value_mapper`: how the input of `weird_scaled_sampler` picks a scale for its noise.
+pub(crate) struct Rarity {
+    pub thresholds: &'static [f64],
+    /// Below, between and above the thresholds.
+    pub scales: &'static [f64],
+}
+
+impl Rarity {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "type_1" => Some(Self { thresholds: &[-0.5, 0.0, 0.5], scales: &[0.75, 1.0, 1.5, 2.0] }),
+            "type_2" => Some(Self { thresholds: &[-0.75, -0.5, 0.5, 0.75], scales: &[0.5, 0.75, 1.0, 2.0, 3.0] }),
+            _ => None,
+        }
+    }
+}
 
 fn position(graph: &mut Graph) -> [NodeId; 3] {
     [Axis::X, Axis::Y, Axis::Z].map(|axis| graph.coordinate(axis))
@@ -58,10 +69,8 @@ pub(super) fn shift(lowering: &mut Lowering, noise: usize, axes: [Option<Axis>; 
 /// Samples every scale and chooses afterwards: a noise at one scale shares its work up a column.
 pub(super) fn weird_scaled_sampler(lowering: &mut Lowering, parts: &[usize]) -> Lowered {
     let (input, noise, mapper) = (lowering.node(parts[0])?, lowering.noise(parts[1])?, lowering.text(parts[2])?);
-    let (_, thresholds, scales) = RARITIES
-        .into_iter()
-        .find(|&(name, ..)| name == mapper)
-        .ok_or_else(|| lowering.error(parts[2], "expected \"type_1\" or \"type_2\""))?;
+    let Rarity { thresholds, scales } =
+        Rarity::named(mapper).ok_or_else(|| lowering.error(parts[2], "expected \"type_1\" or \"type_2\""))?;
     let graph = &mut *lowering.graph;
     let thresholds: Vec<_> = thresholds.iter().map(|&threshold| graph.constant(threshold)).collect();
     let branch = |&scale: &f64| {

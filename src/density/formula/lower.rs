@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::builtins::BUILTINS;
-use super::{Formula, FormulaError, Kind, Part, Span};
+use super::{BUILTINS, Builtin, Formula, FormulaError, Kind, Part, Span, quoted};
 use crate::density::{BinaryOp, Graph, NodeId, Op};
 use crate::noise::{Noise, Seeding};
 use crate::suggest;
@@ -35,15 +34,15 @@ pub(super) struct Lowering<'a> {
     nodes: Vec<Option<NodeId>>,
 }
 
-/// The built-in functions that draw noises or weights of their own, and how many terms a call of one counts as.
-const COSTLY_CALLS: ([&str; 5], usize) =
-    (["old_blended_noise", "end_islands", "octave_stack", "flat_octave_stack", "smoothed"], 200);
+/// The built-in functions that draw noises or weights of their own.
+const COSTLY_CALLS: [&str; 5] = ["old_blended_noise", "end_islands", "octave_stack", "flat_octave_stack", "smoothed"];
+const TERMS_OF_COSTLY_CALL: usize = 200;
 
 impl Formula {
     /// A measure of the time and memory that [`Self::lower`] takes: its numbers, names, operators, lists and calls.
     pub(crate) fn terms(&self) -> usize {
         let terms = |part: &Part| match &part.kind {
-            Kind::Call { name, .. } if COSTLY_CALLS.0.contains(&name.as_str()) => COSTLY_CALLS.1,
+            Kind::Call { name, .. } if COSTLY_CALLS.contains(&name.as_str()) => TERMS_OF_COSTLY_CALL,
             _ => 1,
         };
         self.parts.iter().map(terms).sum()
@@ -83,7 +82,7 @@ impl Scope {
     fn value(&self, name: &str, span: &Span) -> Result<NodeId, FormulaError> {
         by_name_or_id(name, |name| self.values.get(name).copied()).ok_or_else(|| {
             let message = match self.noises.contains_key(name) {
-                true => format!("`{name}` is a noise; sample it as {name}(x, y, z) or {name}(x, z)"),
+                true => format!("`{name}` is a noise; sample it as {0}(x, y, z) or {0}(x, z)", quoted(name)),
                 false => suggest::unknown("name", name, self.values.keys().map(String::as_str)),
             };
             FormulaError::new(span, message)
@@ -106,7 +105,7 @@ impl<'a> Lowering<'a> {
                 _ => wrong_count("2 arguments (x, z) or 3 (x, y, z)".into()),
             };
         }
-        match BUILTINS.iter().find(|builtin| builtin.name == name) {
+        match Builtin::named(name) {
             Some(builtin) if builtin.fields.len() == arguments.len() => (builtin.lower)(self, arguments),
             Some(builtin) => wrong_count(format!("{} ({})", builtin.fields.len(), builtin.fields.join(", "))),
             None if scope.values.contains_key(name) => {
@@ -164,7 +163,11 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    pub fn span(&self, part: usize) -> &Span {
+        &self.formula.parts[part].span
+    }
+
     pub fn error(&self, part: usize, message: impl Into<String>) -> FormulaError {
-        FormulaError::new(&self.formula.parts[part].span, message)
+        FormulaError::new(self.span(part), message)
     }
 }

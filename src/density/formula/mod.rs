@@ -30,7 +30,7 @@ use std::sync::Arc;
 pub use builtins::{BUILTINS, Builtin};
 pub use curve::{Curve, CurvePoint};
 pub use game::FARTHEST_HEIGHT;
-pub(crate) use game::RARITIES;
+pub(crate) use game::Rarity;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 pub use print::{number, quoted};
@@ -78,8 +78,13 @@ pub(crate) enum Kind {
     Text(String),
     List(Vec<usize>),
     Negate(usize),
+    /// One of `+ - * /`.
     Binary(BinaryOp, usize, usize),
-    Call { name: String, name_span: Span, arguments: Vec<usize> },
+    Call {
+        name: String,
+        name_span: Span,
+        arguments: Vec<usize>,
+    },
 }
 
 impl Formula {
@@ -114,17 +119,21 @@ impl Formula {
         values.filter(|(_, part)| matches!(part.kind, Kind::Name(_))).filter_map(|(_, part)| part.word()).collect()
     }
 
-    /// The noises that it gives to built-in functions, each with its place.
+    /// The noises that it gives to built-in functions or calls by an id, each with its place.
     pub fn noises(&self, scope: &Scope) -> Vec<(&str, &Span)> {
-        self.noise_fields(scope).into_iter().filter_map(|index| self.parts[index].word()).collect()
+        let called = self.parts.iter().filter_map(|part| match &part.kind {
+            Kind::Call { name, name_span, .. } if name.contains(':') => Some((name.as_str(), name_span)),
+            _ => None,
+        });
+        self.noise_fields(scope).into_iter().filter_map(|index| self.parts[index].word()).chain(called).collect()
     }
 
     /// The parts that stand where a built-in function takes a noise. A name there is not a value's.
     fn noise_fields(&self, scope: &Scope) -> BTreeSet<usize> {
         let noise_field = |part: &Part| {
             let Kind::Call { name, arguments, .. } = &part.kind else { return None };
-            let builtin = BUILTINS.iter().find(|builtin| builtin.name == name && !scope.noises.contains_key(name))?;
-            arguments.get(builtin.fields.iter().position(|&field| field == "noise")?).copied()
+            let builtin = Builtin::named(name).filter(|_| !scope.noises.contains_key(name))?;
+            arguments.get(builtin.noise_field()?).copied()
         };
         self.parts.iter().filter_map(noise_field).collect()
     }

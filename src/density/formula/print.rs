@@ -105,9 +105,7 @@ impl Formula {
             Kind::Negate(value) => return [text("-")].into_iter().chain(self.operand(*value, Level::Atom)).collect(),
             Kind::List(items) => ("[".into(), &items[..], "]"),
             Kind::Call { name, arguments, .. } => (format!("{}(", quoted(name)), &arguments[..], ")"),
-            Kind::Binary(op, a, b) => {
-                return self.bracketed(if *op == BinaryOp::Min { "min(" } else { "max(" }.into(), &[*a, *b], ")");
-            }
+            Kind::Binary(..) => unreachable!("it is an operation"),
         };
         self.bracketed(open, items, close)
     }
@@ -188,7 +186,6 @@ impl Formula {
     /// The operator and operands of a part that is written with one.
     fn operation(&self, part: usize) -> Option<(BinaryOp, usize, usize)> {
         match (&self.parts[part].kind, self.built_in_call(part)) {
-            (Kind::Binary(BinaryOp::Min | BinaryOp::Max, ..), _) => None,
             (&Kind::Binary(op, a, b), _) => Some((op, a, b)),
             (_, Some(("add", &[a, b]))) => Some((BinaryOp::Add, a, b)),
             (_, Some(("mul", &[a, b]))) => Some((BinaryOp::Mul, a, b)),

@@ -72,7 +72,8 @@ fn faults_point_at_their_place() {
         ("`open", "`", "never closed"),
         ("1 + [2]", "[2]", "found a list"),
         ("abs('a')", "'a'", "found the string"),
-        ("spline(x, [[1, 0, 0], [0, 0, 0]])", "[0, 0, 0]", "ascending"),
+        ("spline(x, [[1, 0, 0], [0.5, 0, 0]])", "[1, 0, 0], [0.5, 0, 0]", "but 1 comes before 0.5"),
+        ("spline(x, [[0, 0, 0], [1, 0, 1e39]])", "[1, 0, 1e39]", "finite"),
         ("spline(x, [[y + 1, 0, 0]])", "y + 1", "same everywhere"),
         ("noise(lnad, 1, 1)", "lnad", "did you mean `land`?"),
         ("old_blended_noise(1, 1, 80, 160, 9)", "9", "expected 1 to 8"),
@@ -80,6 +81,18 @@ fn faults_point_at_their_place() {
     ] {
         let found = fault(text);
         assert!(found.0 == place && found.1.contains(message), "{text}: {found:?}");
+    }
+}
+
+#[test]
+fn the_point_that_was_moved_out_of_order_is_marked() {
+    for (moved, place) in (0..6).flat_map(|moved| (0..6).map(move |place| (moved, place))).filter(|(a, b)| a != b) {
+        let location = |index: i32| if index == moved { 10 * place + (place - moved).signum() } else { 10 * index };
+        let points = Vec::from_iter((0..6).map(|index| format!("[{}, 0, 0]", location(index))));
+        // A point that has passed only its neighbour cannot be told from that neighbour having passed it.
+        let other = if moved.abs_diff(place) == 1 { place } else { moved };
+        let expected = points[moved.min(other) as usize..=moved.max(other) as usize].join(", ");
+        assert_eq!(fault(&format!("spline(x, [{}])", points.join(", "))).0, expected);
     }
 }
 

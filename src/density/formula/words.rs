@@ -1,7 +1,7 @@
 //! What each piece of a formula's text is, even while the text does not parse.
 
 use super::tokens::{Token, scan};
-use super::{BUILTINS, Span};
+use super::{Builtin, Span};
 
 /// What a [`Word`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,7 @@ fn open_call(words: &mut [Word]) -> Option<usize> {
     let word = words.iter_mut().rfind(|word| word.role != Role::Comment)?;
     let (Role::Value(name) | Role::NoiseField(name)) = word.role else { return None };
     word.role = Role::Call(name);
-    BUILTINS.iter().find(|builtin| builtin.name == name)?.fields.iter().position(|&field| field == "noise")
+    Builtin::named(name)?.noise_field()
 }
 
 /// `text` with each span replaced. The spans are in order and do not overlap.

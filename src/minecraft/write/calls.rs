@@ -3,14 +3,13 @@
 use super::terms::{Form, Term, Terms};
 use crate::density::Axis;
 use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
-use crate::density::formula::RARITIES;
-use crate::minecraft::function::{Role, WRITTEN_HEIGHTS, types};
+use crate::density::formula::Rarity;
+use crate::minecraft::function::{Role, WRITTEN_HEIGHTS, type_named};
 use crate::minecraft::meta::Format;
 
 impl Terms {
     /// A built-in function. The formula has been checked, so its arguments are of the right kinds.
     pub(super) fn call(&mut self, name: &str, arguments: &[Term]) -> Term {
-        let is_height = |term| self.value(term).is_some_and(|y| y.fract() == 0.0 && WRITTEN_HEIGHTS.contains(&y));
         let are_limited = |terms: &[Term]| terms.iter().all(|&term| self.limited(term).is_some());
         match (name, arguments) {
             ("constant", &[a]) => a,
@@ -28,7 +27,7 @@ impl Terms {
                 self.binary(Mul, square, factor)
             }
             ("y_clamped_gradient", &[from, to, a, b])
-                if !(is_height(from) && is_height(to) && are_limited(&[a, b])) =>
+                if !(self.is_height(from) && self.is_height(to) && are_limited(&[a, b])) =>
             {
                 let y = self.coordinate(Axis::Y);
                 let t = self.progress(from, to, y);
@@ -44,8 +43,12 @@ impl Terms {
                 self.select(input, &thresholds, &functions)
             }
             ("spline", &[coordinate, points]) => self.spline(coordinate, points),
-            ("weird_scaled_sampler", &[input, noise, mapper]) if self.format >= Format::V26_2 => {
-                self.weird_scaled_sampler(input, noise, mapper)
+            ("weird_scaled_sampler", &[input, noise, mapper])
+                if self.format >= Format::V26_2
+                    && let Form::Text(name) = &self.entries[mapper.0].form
+                    && let Some(rarity) = Rarity::named(name) =>
+            {
+                self.weird_scaled_sampler(input, noise, rarity)
             }
             ("find_top_surface", _) if self.format < Format::V1_21_9 => {
                 self.lacking("before 1.21.9 the game has no `find_top_surface`", arguments)
@@ -54,17 +57,20 @@ impl Terms {
         }
     }
 
+    /// Whether the game would take it in a field that holds a height.
+    fn is_height(&self, term: Term) -> bool {
+        self.value(term).is_some_and(|y| y.fract() == 0.0 && WRITTEN_HEIGHTS.contains(&y))
+    }
+
     fn as_it_stands(&mut self, name: &str, arguments: &[Term]) -> Term {
-        let Some((name, fields)) = types().find(|&(known, _)| known == name) else {
+        let Some((name, fields)) = type_named(name) else {
             return self.lacking(format!("the game has no `{name}`"), arguments);
         };
         for (&(field, role), &argument) in fields.iter().zip(arguments) {
             let wanted = match (role, self.value(argument)) {
                 (Role::Scale, value) if !value.is_some_and(f64::is_finite) => "a number",
                 (Role::Step, value) if !value.is_some_and(|step| step.fract() == 0.0) => "a whole number",
-                (Role::Height, value) if !value.is_some_and(|y| y.fract() == 0.0 && WRITTEN_HEIGHTS.contains(&y)) => {
-                    "a whole number from -4064 to 4062"
-                }
+                (Role::Height, _) if !self.is_height(argument) => "a whole number from -4064 to 4062",
                 _ => continue,
             };
             return self.lacking(format!("the game takes only {wanted} as the `{field}` of `{name}`"), arguments);
@@ -136,9 +142,7 @@ impl Terms {
     }
 
     /// The choice among scaled noises that took its place in 26.2.
-    fn weird_scaled_sampler(&mut self, input: Term, noise: Term, mapper: Term) -> Term {
-        let is_second = matches!(&self.entries[mapper.0].form, Form::Text(name) if name == RARITIES[1].0);
-        let (_, thresholds, scales) = RARITIES[usize::from(is_second)];
+    fn weird_scaled_sampler(&mut self, input: Term, noise: Term, Rarity { thresholds, scales }: Rarity) -> Term {
         let thresholds: Vec<_> = thresholds.iter().map(|&threshold| self.number(threshold)).collect();
         let branch = |&scale: &f64| {
             let [frequency, scale] = [1.0 / scale, scale].map(|value| self.number(value));

@@ -8,7 +8,7 @@ use super::new_pack::{NewPack, slug};
 use super::terms::{Entry, Form, Term};
 use super::translate::Translator;
 use crate::density::formula::Span;
-use crate::minecraft::function::{LARGEST, Role, types};
+use crate::minecraft::function::{LARGEST, Role, type_named};
 use crate::minecraft::meta::Format;
 use crate::minecraft::{Kind, MAX_DEPTH};
 
@@ -115,7 +115,7 @@ impl Translator<'_> {
                 typed("spline", [("spline", object([("coordinate", coordinate), ("points", points.collect())]))])
             }
             Form::Typed(name) => {
-                let fields = types().filter(|(known, _)| known == name).flat_map(|(_, fields)| fields);
+                let fields = type_named(name).into_iter().flat_map(|(_, fields)| fields);
                 let wants_no_id = *name == "clamp" && self.terms.format < Format::V26_2;
                 let field = |(&(key, role), value)| match role {
                     Role::Function if wants_no_id => (key, direct(function(value))),

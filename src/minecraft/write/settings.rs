@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::NewPack;
+use crate::density::formula::spliced;
 use crate::density::{Cell, QUART};
 use crate::minecraft::json::{Node, Read};
 use crate::minecraft::settings::{FARTHEST_Y, OVERWORLD};
@@ -104,11 +105,10 @@ fn edited(file: &File, edits: Vec<(Node, &str, Value)>) -> Read<String> {
     let place = |(object, key, value): (Node, &str, Value)| Ok((object.require(key)?.extent(), value));
     let mut edits = edits.into_iter().map(place).collect::<Read<Vec<_>>>()?;
     edits.sort_by_key(|(extent, _)| extent.start);
-    let mut text = file.text.clone();
-    for (extent, value) in edits.into_iter().rev() {
-        let line = text[..extent.start].rsplit('\n').next().unwrap_or_default();
+    let indented = |(extent, value): (Range<usize>, Value)| {
+        let line = file.text[..extent.start].rsplit('\n').next().unwrap_or_default();
         let new_line = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
-        text.replace_range(extent, &format!("{value:#}").replace('\n', &new_line));
-    }
-    Ok(text)
+        (extent, format!("{value:#}").replace('\n', &new_line))
+    };
+    Ok(spliced(&file.text, edits.into_iter().map(indented)))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::terms::{Form, Place, Term, Terms};
-use crate::density::formula::{BUILTINS, Formula, Kind, Part, Scope, by_name_or_id};
+use crate::density::formula::{Builtin, Formula, Kind, Part, Scope, by_name_or_id};
 use crate::density::{Axis, Graph};
 use crate::minecraft::Stack;
 
@@ -112,7 +112,7 @@ impl<'a> Translator<'a> {
             let noise = self.noise(name);
             return self.terms.sample(noise, &terms);
         }
-        let fields = BUILTINS.iter().find(|builtin| builtin.name == name).map_or(&[][..], |builtin| builtin.fields);
+        let fields = Builtin::named(name).map_or(&[][..], |builtin| builtin.fields);
         for ((&field, (part, _)), term) in fields.iter().zip(arguments).zip(&mut terms) {
             match (field, &part.kind) {
                 ("noise", Kind::Name(word) | Kind::Text(word)) => *term = self.noise(word),
@@ -120,8 +120,9 @@ impl<'a> Translator<'a> {
                 _ => {}
             }
         }
-        // Beside old chunks and structures, the game gives other values to these.
-        let is_plain = !terms.is_empty() && name != "blend_density";
+        // Beside old chunks and structures, the game gives other values to `blend_density` and to calls with no
+        // arguments. The value of an octave stack depends on the seed, even at a fixed place.
+        let is_plain = !terms.is_empty() && !["blend_density", "octave_stack", "flat_octave_stack"].contains(&name);
         let values: Option<Vec<_>> = terms.iter().map(|&term| self.terms.value(term)).collect();
         match values.filter(|_| is_plain).and_then(|values| constant(name, &values)) {
             Some(value) => self.terms.number(value),
