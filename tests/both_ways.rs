@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use common::Sandbox;
 use farlands::density::formula::Formula;
+use farlands::edit::{Outline, Table};
 use farlands::minecraft::NewPack;
 use farlands::recipe::{Document, Recipe};
 use farlands::terrain::{BlockPos, Generator, Stage, TileKey, World};
@@ -249,6 +250,52 @@ fn only_the_changed_files_of_a_pack_are_saved() {
     let original = fs::read_to_string(Path::new(SPIRES).join(SETTINGS)).unwrap();
     let edited = original.replace("\"sea_level\": 63", "\"sea_level\": 9").replace("\"erosion\": 0", "\"erosion\": 1");
     assert_eq!(pack(&on_spires(&game, "sea_level = 9\nfunctions.erosion = 1")).files[SETTINGS], edited);
+}
+
+#[test]
+fn a_renamed_noise_is_saved_under_the_id_that_seeds_it() {
+    let sandbox = Sandbox::new();
+    let game = game(&sandbox, 107);
+    let text = format!("{NOISES}functions.density = 'interpolated(land(x, y, z) + warp(x, z) - (y - 70) / 32)'");
+    for document in [recipe(&game, &text), on_spires(&game, &text)] {
+        let renamed = Outline::new(&document, &check(&document)).rename(Table::Noises, "land", "High hills").unwrap();
+        assert_eq!(pack(&renamed).files, pack(&document).files);
+        assert!(blocks(check(&renamed)) == blocks(reloaded(&renamed)));
+    }
+}
+
+#[test]
+fn noises_share_an_id_only_if_they_are_the_same() {
+    let sandbox = Sandbox::new();
+    let game = game(&sandbox, 107);
+    let twin = |name: &str, more: &str, amplitudes: &str| {
+        let noise = format!("kind = 'minecraft', first_octave = -4, amplitudes = {amplitudes}{more}");
+        format!(
+            "noises.'{name}' = {{ {noise} }}\n{NOISES}functions.density = '`{name}`(x, z) + warp(x, y, z) - y / 64'"
+        )
+    };
+    let same = recipe(&game, &twin("twin", ", seed_name = 'warp'", "[1]"));
+    assert!(blocks(check(&same)) == blocks(reloaded(&same)));
+    let other = |name, more| twin(name, more, "[2]");
+    for (document, expected) in [
+        (recipe(&game, &other("twin", ", seed_name = 'warp'")), "`twin` is seeded as `minecraft:warp`"),
+        (recipe(&game, &other("minecraft:warp", "")), "`warp` is seeded as `minecraft:warp`"),
+        (recipe(&game, &other("twin", ", seed_name = 'Two words'")), "needs a `seed_name` that is an id"),
+        (on_spires(&game, &other("twin", ", seed_name = 'spires:land'")), "`twin` is seeded as `spires:land`"),
+        (on_spires(&game, "noises.'spires:land'.seed_name = 'new'"), "Remove the `seed_name`"),
+    ] {
+        let error = document.to_pack("new").unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_number_that_depends_on_the_seed_is_not_written_as_a_constant() {
+    let sandbox = Sandbox::new();
+    for call in ["octave_stack(0, 3, 1.5, 2, 3, 0, 0)", "flat_octave_stack(0, 3, 1.5, 2, 0)"] {
+        let document = recipe(&game(&sandbox, 107), &format!("seed = 7\nfunctions.density = '{call} - y'"));
+        assert!(document.to_pack("new").unwrap_err().to_string().contains("octave_stack`"), "{call}");
+    }
 }
 
 #[test]
