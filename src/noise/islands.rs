@@ -8,6 +8,11 @@ use crate::lanes::{LANES, Lanes, confine};
 /// How far from a place an island can lie and still shape it, in sites. Sites are 16 blocks apart.
 const REACH: i32 = 12;
 
+/// The least of the islands' slopes.
+const GENTLEST: f32 = 9.0;
+/// Testing about this many sites takes as long as one [`EndIslands::sample`].
+const SITES_OF_A_SAMPLE: u64 = 128;
+
 /// The game's `end_islands`, a field over x and z.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct EndIslands(Perlin);
@@ -25,7 +30,23 @@ impl EndIslands {
     /// The value at one place. As in the game, it is NaN in rings that start 370,000 blocks out.
     pub fn sample(&self, x: f64, z: f64) -> f64 {
         let place = [x, z].map(eighths);
-        height(place, &self.islands(place.map(|eighths| within_reach(eighths, eighths))))
+        let mut height = central_height(place);
+        // Testing a site is slow, so they are taken from the nearest out, and only if an island there would be higher.
+        for distance in 0..=REACH {
+            if height.is_nan() || cone((2 * distance - 1).max(0).pow(2) as f32, GENTLEST) <= height {
+                break;
+            }
+            for across in -distance..=distance {
+                let step = if across.abs() == distance { 1 } else { 2 * distance as usize };
+                for along in (-distance..=distance).step_by(step) {
+                    let island = Island::at([place[0] / 2 + across, place[1] / 2 + along]);
+                    if island.height(place) > height && self.has_island(island.site) {
+                        height = island.height(place);
+                    }
+                }
+            }
+        }
+        density(height)
     }
 
     /// [`Self::sample`] for every lane. Lanes that lie close together share the search for islands.
@@ -35,20 +56,34 @@ impl EndIslands {
             within_reach(lanes.iter().fold(i32::MAX, |a, &b| a.min(b)), lanes.iter().fold(i32::MIN, |a, &b| a.max(b)))
         });
         let sites: u64 = area.iter().map(|sites| u64::from(sites.end().abs_diff(*sites.start()))).product();
-        if sites > (LANES as u64) * (2 * REACH as u64).pow(2) {
+        if sites > (LANES as u64) * SITES_OF_A_SAMPLE {
             return output.assign(|lane| self.sample(x[lane], z[lane]) as f32);
         }
         let islands = self.islands(area);
-        output.assign(|lane| height([a[lane], b[lane]], &islands) as f32);
+        output.assign(|lane| density_among([a[lane], b[lane]], &islands) as f32);
     }
 
     fn islands(&self, [xs, zs]: [RangeInclusive<i32>; 2]) -> Vec<Island> {
         let sites = xs.flat_map(|p| zs.clone().map(move |q| [p, q]));
-        let has_island = |&[p, q]: &[i32; 2]| {
-            i64::from(p).pow(2) + i64::from(q).pow(2) > 4096 && self.0.simplex(p.into(), q.into()) < f64::from(-0.9f32)
-        };
-        let steepness = |[p, q]: [i32; 2]| ((p as f32).abs() * 3439.0 + (q as f32).abs() * 147.0) % 13.0 + 9.0;
-        sites.filter(has_island).map(|site| Island { site, steepness: steepness(site) }).collect()
+        sites.filter(|&site| self.has_island(site)).map(Island::at).collect()
+    }
+
+    fn has_island(&self, [p, q]: [i32; 2]) -> bool {
+        i64::from(p).pow(2) + i64::from(q).pow(2) > 4096 && self.0.simplex(p.into(), q.into()) < f64::from(-0.9f32)
+    }
+}
+
+impl Island {
+    /// The one that a site has, if it has one.
+    fn at(site @ [p, q]: [i32; 2]) -> Self {
+        // The sum is a whole number, so this is the game's remainder of floats, only quicker.
+        let hash = ((p as f32).abs() * 3439.0 + (q as f32).abs() * 147.0) as i64 % 13;
+        Self { site, steepness: hash as f32 + GENTLEST }
+    }
+
+    fn height(&self, [a, b]: [i32; 2]) -> f32 {
+        let (u, v) = ((a - 2 * self.site[0]) as f32, (b - 2 * self.site[1]) as f32);
+        cone(u * u + v * v, self.steepness)
     }
 }
 
@@ -61,19 +96,39 @@ fn within_reach(lowest_eighth: i32, highest_eighth: i32) -> RangeInclusive<i32> 
     lowest_eighth / 2 - REACH..=highest_eighth / 2 + REACH
 }
 
-fn height([a, b]: [i32; 2], islands: &[Island]) -> f64 {
+fn cone(distance_squared: f32, steepness: f32) -> f32 {
+    confine(100.0 - distance_squared.sqrt() * steepness, 100.0).min(80.0)
+}
+
+/// NaN where the game's distance overflows.
+fn central_height([a, b]: [i32; 2]) -> f32 {
     let distance_squared = a.wrapping_mul(a).wrapping_add(b.wrapping_mul(b));
-    if distance_squared < 0 {
-        return f64::NAN;
-    }
-    let cone =
-        |distance_squared: f32, steepness: f32| confine(100.0 - distance_squared.sqrt() * steepness, 100.0).min(80.0);
-    let mut height = cone(distance_squared as f32, 8.0);
-    for &Island { site: [p, q], steepness } in islands {
-        if (p - a / 2).abs() <= REACH && (q - b / 2).abs() <= REACH {
-            let (u, v) = ((a - 2 * p) as f32, (b - 2 * q) as f32);
-            height = height.max(cone(u * u + v * v, steepness));
+    if distance_squared < 0 { f32::NAN } else { cone(distance_squared as f32, 8.0) }
+}
+
+fn density(height: f32) -> f64 {
+    (f64::from(height) - 8.0) / 128.0
+}
+
+fn density_among(place @ [a, b]: [i32; 2], islands: &[Island]) -> f64 {
+    let is_near = |Island { site: [p, q], .. }: &&Island| (p - a / 2).abs() <= REACH && (q - b / 2).abs() <= REACH;
+    let heights = islands.iter().filter(is_near).map(|island| island.height(place));
+    density(heights.fold(central_height(place), |highest, height| if height > highest { height } else { highest }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::noise::Seeding;
+
+    #[test]
+    fn the_search_outwards_finds_what_testing_every_site_does() {
+        let (field, mut random) = (Seeding::default().end_islands(), fastrand::Rng::with_seed(1));
+        for radius in [2_000, 50_000, 2_000_000_000].into_iter().cycle().take(6000) {
+            let blocks = [(); 2].map(|()| f64::from(random.i32(-radius..radius)));
+            let place = blocks.map(eighths);
+            let expected = density_among(place, &field.islands(place.map(|at| within_reach(at, at))));
+            assert!(field.sample(blocks[0], blocks[1]).total_cmp(&expected).is_eq(), "{blocks:?}");
         }
     }
-    (f64::from(height) - 8.0) / 128.0
 }

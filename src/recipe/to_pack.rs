@@ -111,19 +111,28 @@ impl<'a> Export<'a> {
     /// Tells the translator of the recipe's noises, and returns those that differ from the packs', by id.
     fn define_noises(&mut self) -> BTreeMap<String, NormalSettings> {
         let (mut changed, noises) = (BTreeMap::new(), &self.base.stack.noises);
-        for field in self.entries("noises") {
+        // The game has one noise for an id. One that is named by the id has the first claim on it.
+        let (mut fields, mut claims) = (self.entries("noises"), HashMap::new());
+        fields.sort_by_key(|field| field.get("seed_name").is_some());
+        for field in fields {
             let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
             let (name, original) = in_pack.map_or((field.name, None), |(id, noise)| (id, noise.as_ref().ok()));
-            let id = noise_id(&field, name);
-            match &id {
-                Ok(id) => {
-                    let settings = sliders::read_normal(&field, original);
-                    changed.extend(settings.filter(|new| Some(new) != original).map(|new| (id.clone(), new)));
+            // The packs' own functions may use it, and they are not translated.
+            let is_for_packs = self.has_source() && is_id(name);
+            let id = noise_id(&field, name, is_for_packs).and_then(|id| {
+                let settings = sliders::read_normal(&field, original);
+                let of_packs = noises.get(&id).and_then(|noise| noise.as_ref().ok()).filter(|_| self.has_source());
+                let first = if in_pack.is_none() { of_packs.cloned().or(settings.clone()) } else { settings.clone() };
+                if *claims.entry(id.clone()).or_insert(first) != settings {
+                    return Err(format!(
+                        "the noise `{name}` is seeded as `{id}`, and so is another with other settings, but the game \
+                         has one noise for an id. Give it a new `seed_name`, which changes its pattern"
+                    ));
                 }
-                // The packs' own functions may use it, and they are not translated.
-                Err(why) if self.has_source() && is_id(name) => field.fail_name(why),
-                Err(_) => {}
-            }
+                changed.extend(settings.filter(|new| Some(new) != of_packs).map(|new| (id.clone(), new)));
+                Ok(id)
+            });
+            id.as_ref().err().filter(|_| is_for_packs).into_iter().for_each(|why| field.fail_name(why));
             self.translator.define_noise(name, id);
         }
         changed
@@ -252,15 +261,22 @@ fn is_id(name: &str) -> bool {
 }
 
 /// The id that gives a noise the same seed in the game, or why the game cannot have it.
-fn noise_id(field: &Field, name: &str) -> Result<String, String> {
+fn noise_id(field: &Field, name: &str, must_keep_id: bool) -> Result<String, String> {
+    let seed_name = field.get("seed_name").and_then(|field| field.as_str()).unwrap_or(name);
     let mut keys = field.entries().into_iter().map(|entry| entry.name);
-    let foreign = keys.find(|key| !["kind", "first_octave", "amplitudes", "help"].contains(key));
-    let why = match (field.get("kind").and_then(|kind| kind.as_str()), foreign, full_id(name)) {
+    let foreign = keys.find(|key| !["kind", "first_octave", "amplitudes", "seed_name", "help"].contains(key));
+    let why = match (field.get("kind").and_then(|kind| kind.as_str()), foreign, full_id(seed_name)) {
         (Some(kind), ..) if kind != "minecraft" => {
             format!("is of the kind `{kind}`, and the game has only `minecraft`")
         }
         (_, Some(key), _) => format!("has its own `{key}`, which the game's noises cannot have"),
-        (.., Some(id)) if !name.starts_with(':') => return Ok(id),
+        (.., Some(id)) if must_keep_id && id != name => {
+            "has a `seed_name`, but packs know it by its id, which the game seeds it by. Remove the `seed_name`, \
+             which changes its pattern"
+                .into()
+        }
+        (.., Some(id)) if !seed_name.starts_with(':') => return Ok(id),
+        _ if seed_name != name => "needs a `seed_name` that is an id, of a to z, digits, `_`, `-`, `.` and `/`".into(),
         _ => "needs a name that is an id, of a to z, digits, `_`, `-`, `.` and `/`".into(),
     };
     Err(format!("the noise `{name}` {why}"))
