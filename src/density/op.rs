@@ -13,7 +13,8 @@ use crate::noise::{EndIslands, Noise, OctaveStack};
 pub(super) const LARGEST: f64 = 1e30;
 
 /// A direction in the world: x is east, y is up and z is south.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "described above")]
 pub enum Axis {
     X,

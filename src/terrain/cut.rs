@@ -8,17 +8,8 @@ use super::coords::{TILE_WIDTH, TileKey};
 use super::layout::sample_offset;
 use super::mask::{SPAN, bits_below};
 use super::tile::Tile;
+pub use crate::density::Axis;
 use crate::recipe::BlockId;
-
-/// An axis of the world. As a number it is the index into a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "plain letters")]
-pub enum Axis {
-    X,
-    Y,
-    Z,
-}
 
 /// One side of a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
