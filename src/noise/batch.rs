@@ -7,9 +7,11 @@ use fearless_simd::{Level, dispatch};
 
 use super::fractal::{Noise, Octave, Source};
 use super::hash::HashOctave;
+use super::lattice::{Row, RowKernel};
 use super::perlin::Layers;
+use super::random::GOLDEN_RATIO;
 use super::settings::{Style, Styling};
-use crate::lanes::{LANES, Lanes, row};
+use crate::lanes::{LANES, Lanes, confine, row};
 
 /// The coordinates of a batch. Each has a row for each row of output, or one row for them all.
 pub struct Points<'a> {
@@ -33,7 +35,10 @@ impl Noise {
         let start = self.mean_beyond(octaves, y.is_some()) as f32;
         let octaves = &self.octaves[..octaves.min(self.octaves.len())];
         match octaves.first().map(|octave| &octave.source) {
-            Some(Source::Fast(_) | Source::Library(_)) => sum_by_point(octaves, style, start, points, output),
+            Some(Source::Fast(_) | Source::Library(_)) => match points.y {
+                Some(y) => sum_by_row(level, octaves, style, start, [points.x, y, points.z], output),
+                None => sum_by_point(octaves, style, start, points, output),
+            },
             _ if style == Style::Plain => sum_plain(level, octaves, start, points, output),
             _ => sum_folded(level, octaves, style, start, points, output),
         }
@@ -57,7 +62,7 @@ fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, outp
                     perlin.add(simd, points, (octave.frequency, octave.amplitude as f32), &mut layers, output);
                 }
                 Source::Hash(hash) => octave.add_hash(hash, points, output),
-                Source::Fast(_) | Source::Library(_) => unreachable!("a library has no kernel for a batch"),
+                Source::Fast(_) | Source::Library(_) => unreachable!("a library's octaves are summed elsewhere"),
             }
         }
     });
@@ -78,19 +83,34 @@ fn sum_folded(level: Level, octaves: &[Octave], style: Style, start: f32, points
     }
 }
 
-/// For the libraries, where each point costs so much that it pays to look for repeats. A batch has
-/// many: its spare lanes repeat the others.
+/// The x, y and z of a 3D batch, as in [`Points`].
+type Axes<'a> = [&'a [Lanes<f64>]; 3];
+
+/// For the libraries in 3D.
+fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: Axes, output: &mut [Lanes<f32>]) {
+    output.fill(Lanes::splat(start));
+    for octave in octaves {
+        match &octave.source {
+            Source::Fast(kernel) => octave.add_rows(level, kernel, style, axes, output),
+            Source::Library(kernel) => octave.add_rows(level, kernel, style, axes, output),
+            Source::Perlin(_) | Source::Hash(_) => unreachable!("the octaves of a noise are of one kind"),
+        }
+    }
+}
+
+/// For the libraries in 2D, where each point costs so much that it pays to look for repeats. A batch
+/// has many: its spare lanes repeat the others.
 fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     for (index, sums) in output.iter_mut().enumerate() {
-        let (x, y, z) = (row(points.x, index), points.y.map(|y| row(y, index)), row(points.z, index));
-        let bits = |lane: usize| [x[lane], y.map_or(0.0, |y| y[lane]), z[lane]].map(f64::to_bits);
+        let (x, z) = (row(points.x, index), row(points.z, index));
+        let bits = |lane: usize| [x[lane], z[lane]].map(f64::to_bits);
         // For each hash of a point, the last lane that had it.
         let mut latest = [0; 256];
         for lane in 0..LANES {
-            let mix = |hash: u64, bits: u64| (hash ^ bits).rotate_left(26).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let mix = |hash: u64, bits: u64| (hash ^ bits).rotate_left(26).wrapping_mul(GOLDEN_RATIO);
             let slot = &mut latest[(bits(lane).into_iter().fold(0, mix) >> 56) as usize];
             let earlier = usize::from(std::mem::replace(slot, lane as u8));
-            let sample = |octave: &Octave| octave.sample(style, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
+            let sample = |octave: &Octave| octave.sample(style, x[lane], None, z[lane]) as f32;
             sums[lane] = match earlier < lane && bits(earlier) == bits(lane) {
                 true => sums[earlier],
                 false => octaves.iter().fold(start, |sum, octave| sum + sample(octave)),
@@ -100,6 +120,25 @@ fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, o
 }
 
 impl Octave {
+    fn add_rows<K: RowKernel>(&self, level: Level, kernel: &K, style: Style, axes: Axes, output: &mut [Lanes<f32>]) {
+        let &Self { frequency, amplitude, .. } = self;
+        dispatch!(level, _simd => {
+            let (mut cells, mut memory, mut values) = (Row::default(), K::Memory::default(), Lanes::default());
+            for (index, sums) in output.iter_mut().enumerate() {
+                for (cells, rows) in cells.0.iter_mut().zip(axes) {
+                    // An axis that has one row for all keeps it.
+                    if let Some(blocks) = rows.get(index) {
+                        cells.assign(|lane| confine(blocks[lane] * frequency, K::FARTHEST_CELL));
+                    }
+                }
+                kernel.sample_row(level, &cells, &mut memory, &mut values);
+                for lane in 0..LANES {
+                    sums[lane] += style.apply(amplitude * confine(values[lane].into(), K::LIMIT), amplitude) as f32;
+                }
+            }
+        });
+    }
+
     #[inline(always)]
     fn add_hash(&self, hash: &HashOctave, points: &Points, output: &mut [Lanes<f32>]) {
         let level = [Lanes::splat(0.0)];

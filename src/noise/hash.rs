@@ -1,6 +1,7 @@
 //! The integer hash of the old tutorials: one unrelated value for each cell.
 
-use super::perlin::FARTHEST_CELL;
+use super::lattice::FARTHEST_CELL;
+use super::random::GOLDEN_RATIO;
 use crate::lanes::{confine, low_bits};
 
 /// What a step along x, y and z adds to the number that is hashed.
@@ -14,7 +15,7 @@ pub(super) struct HashOctave {
 
 /// What a seed adds to the number that is hashed: 0 for 0, and far apart for consecutive seeds.
 pub(super) fn salt(seed: i64) -> u32 {
-    (seed.cast_unsigned().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    (seed.cast_unsigned().wrapping_mul(GOLDEN_RATIO) >> 32) as u32
 }
 
 impl HashOctave {

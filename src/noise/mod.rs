@@ -1,4 +1,7 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
+//!
+//! [`Noise::sample`] defines each kind at one point, and [`Noise::fill`] is the fast way to a batch.
+//! The kinds of FastNoiseLite are in `fast`, and those of the `noise` crate in `library`.
 
 mod batch;
 mod code;
@@ -10,6 +13,7 @@ mod fractal;
 mod game;
 mod hash;
 mod islands;
+mod lattice;
 mod library;
 mod octaves;
 mod perlin;
@@ -18,6 +22,7 @@ mod random;
 mod seed;
 mod settings;
 mod stack;
+mod table;
 #[cfg(test)]
 mod tests;
 

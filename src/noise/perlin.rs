@@ -6,19 +6,18 @@
 
 use std::hash::{Hash, Hasher};
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::Simd;
 
 use super::batch::Points;
+use super::lattice::{FARTHEST_CELL, blend_cube, fade, falloff};
 use super::random::Random;
+use super::table::{GRADIENTS, Table, doubled_part, look_up, packed};
 use crate::lanes::{LANES, Lanes, Real, confine, lerp, low_bits, row};
 
 /// No sample is larger than this. The true maximum is 1.0364.
 const LIMIT: f64 = 1.04;
 /// The same with a smear, where a corner of full weight can be a whole cell away in y.
 const SMEARED_LIMIT: f64 = 1.55;
-
-/// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
-pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
 
 /// An octave shows only if samples are at most this many of its cells apart.
 pub(super) const FINEST_SHOWN: f64 = 0.75;
@@ -29,19 +28,11 @@ const WRAP: f64 = (1 << 25) as f64;
 /// The coordinate, in cells, at which a signed 32-bit integer overflows.
 pub const INTEGER_LIMIT: f64 = (1u64 << 31) as f64;
 
-#[rustfmt::skip]
-const GRADIENTS: [[i8; 3]; 16] = [
-    [1, 1, 0], [-1, 1, 0], [1, -1, 0], [-1, -1, 0], [1, 0, 1], [-1, 0, 1], [1, 0, -1], [-1, 0, -1],
-    [0, 1, 1], [0, -1, 1], [0, 1, -1], [0, -1, -1], [1, 1, 0], [0, -1, 1], [-1, 1, 0], [0, -1, -1],
-];
-
-type Table = [u8; 256];
-
 #[derive(Debug, PartialEq)]
 pub(super) struct Perlin {
     offset: [f64; 3],
     permutation: Table,
-    /// The gradient of each entry of `permutation`, two signed bits an axis with x lowest.
+    /// The gradient of each entry of `permutation`, [`packed`].
     gradients: Table,
     /// Unless 0, the gradients see the distance in y only modulo this many cells.
     smear: f64,
@@ -108,10 +99,7 @@ impl Perlin {
         for i in 0..256 {
             permutation.swap(i, i + random.below(256 - i as u32) as usize);
         }
-        let gradients = permutation.map(|hash| {
-            let [x, y, z] = GRADIENTS[usize::from(hash % 16)].map(|part| part.cast_unsigned() & 3);
-            x | y << 2 | z << 4
-        });
+        let gradients = permutation.map(|hash| packed(GRADIENTS[usize::from(hash % 16)]));
         Self {
             offset,
             permutation,
@@ -168,7 +156,8 @@ impl Perlin {
         if self.smear == 0.0 { LIMIT } else { SMEARED_LIMIT }
     }
 
-    /// How far above the layer below the gradients take a point to be, that is `fraction` above it.
+    /// The height above the layer below that the gradients see, for a point that is really `fraction`
+    /// above it. The two differ only with a smear.
     #[inline(always)]
     fn rise(&self, y: f64, fraction: f64) -> f64 {
         let smeared = if (0.0 <= y) & (y < fraction) { y } else { fraction };
@@ -186,9 +175,8 @@ impl Perlin {
                 .map(|(along, step)| along - f64::from(step) + f64::from(step_i + step_j) * unskew);
             let row = self.permutation[usize::from((j as i64 as u8).wrapping_add(step_j))];
             let hash = self.permutation[usize::from((i as i64 as u8).wrapping_add(step_i).wrapping_add(row))];
-            let ([gx, gy, _], falloff) =
-                (GRADIENTS[usize::from(hash % 12)].map(f64::from), (0.5 - a * a - b * b).max(0.0));
-            (falloff * falloff) * (falloff * falloff) * (gx * a + gy * b)
+            let [gx, gy, _] = GRADIENTS[usize::from(hash % 12)].map(f64::from);
+            falloff(0.5 - a * a - b * b) * (gx * a + gy * b)
         };
         70.0 * (corner((0, 0)) + corner(if a > b { (1, 0) } else { (0, 1) }) + corner((1, 1)))
     }
@@ -205,12 +193,10 @@ impl Perlin {
             let [gx, gy, gz] = GRADIENTS[usize::from(hash % 16)].map(f64::from);
             gx * (u - f64::from(i)) + gy * (rise - f64::from(j)) + gz * (w - f64::from(k))
         };
-        let edge = |j, k| lerp(fade(u), corner(0, j, k), corner(1, j, k));
-        let face = |k| lerp(fade(v), edge(0, k), edge(1, k));
-        lerp(fade(w), face(0), face(1))
+        blend_cube(lerp, [u, v, w].map(fade), corner)
     }
 
-    /// Adds `amplitude` times the noise at `frequency` times the points to `output`.
+    /// Scales the points by `frequency`, and adds `amplitude` times the noise there to `output`.
     #[inline(always)]
     pub fn add<S: Simd, T: Kernel>(
         &self,
@@ -341,9 +327,7 @@ fn blend_corners<T: Real>(columns: &Columns<T>, corners: &[[Lanes<u8>; 2]; 2], l
 /// Twice one corner's offset and slope, from its packed gradient and the lane's distance from it.
 #[inline(always)]
 fn pull<T: Real>(gradient: u8, u: T, w: T) -> (T, T) {
-    // At the top of an `f32`, the two bits of 1, 0 and −1 read as 2, 0 and −2.
-    let doubled = |shift: u32| T::of(f32::from_bits(u32::from(gradient) << shift & 3 << 30).into());
-    (doubled(30) * u + doubled(26) * w, doubled(28))
+    (doubled_part::<T>(gradient, 0) * u + doubled_part::<T>(gradient, 2) * w, doubled_part(gradient, 1))
 }
 
 /// `place` gives a lane's fraction of the way up its cell, and its [`Perlin::rise`].
@@ -374,11 +358,6 @@ fn split(coordinate: f64) -> (u8, f64) {
 }
 
 #[inline(always)]
-fn fade<T: Real>(t: T) -> T {
-    t * t * t * (t * (t * T::of(6.0) - T::of(15.0)) + T::of(10.0))
-}
-
-#[inline(always)]
 fn wrapping_sum(a: &Lanes<u8>, b: &Lanes<u8>) -> Lanes<u8> {
     Lanes::from_fn(|lane| a[lane].wrapping_add(b[lane]))
 }
@@ -387,19 +366,4 @@ fn wrapping_sum(a: &Lanes<u8>, b: &Lanes<u8>) -> Lanes<u8> {
 #[inline(always)]
 fn look_up_pair<S: Simd>(simd: S, table: &Table, indices: &Lanes<u8>) -> [Lanes<u8>; 2] {
     [look_up(simd, table, indices), look_up(simd, table, &wrapping_sum(indices, &Lanes::splat(1)))]
-}
-
-/// Reads a 256-entry table with byte shuffles, 64 lanes at a time.
-#[inline(always)]
-fn look_up<S: Simd>(simd: S, table: &Table, indices: &Lanes<u8>) -> Lanes<u8> {
-    let (first, second) = (u8x64::from_slice(simd, &table[..64]), u8x64::from_slice(simd, &table[64..128]));
-    let (third, fourth) = (u8x64::from_slice(simd, &table[128..192]), u8x64::from_slice(simd, &table[192..]));
-    let mut entries = Lanes::default();
-    for start in (0..LANES).step_by(64) {
-        let index = u8x64::from_slice(simd, &indices[start..start + 64]);
-        let low = first.concat_swizzle_dyn(second, index & 127);
-        let high = third.concat_swizzle_dyn(fourth, index & 127);
-        index.simd_lt(128).select(low, high).store_slice(&mut entries[start..start + 64]);
-    }
-    entries
 }

@@ -38,7 +38,7 @@ impl NoiseKind {
         ("noise-rs:worley", Self::Library(LibraryKind::Worley)),
     ];
 
-    /// Whether another crate computes it. Those take seeds of 32 bits, and one point at a time.
+    /// Whether another crate defines it. Those take seeds of 32 bits.
     pub fn is_from_library(self) -> bool {
         matches!(self, Self::Fast(_) | Self::Library(_))
     }

@@ -83,7 +83,7 @@ impl OctaveStack {
     }
 
     fn widest(&self, octaves: usize) -> Range<usize> {
-        self.octaves.len() - octaves..self.octaves.len()
+        self.octaves.len().saturating_sub(octaves)..self.octaves.len()
     }
 
     /// The finest octave overflows first, and then drowns the rest.
@@ -220,6 +220,13 @@ mod tests {
             let at = [5.2, f64::from(row) * 0.3, 1.7];
             assert_eq!(held.sample(at) == plain.sample(at), row == 0 || layer(row) != layer(row - 1), "row {row}");
         }
+    }
+
+    #[test]
+    fn asking_for_more_octaves_than_there_are_gives_them_all() {
+        let (stack, near) = (stack(0, 3, 0.0, None), [Some((0.0, 1.0)); 3]);
+        assert_eq!(stack.limit(usize::MAX, near), stack.limit(3, near));
+        assert!(stack.limit(3, near) > 7.0);
     }
 
     #[test]

@@ -178,3 +178,50 @@ fn a_preview_shows_the_noise_with_north_at_the_top() {
     assert!(pixels.is_sorted_by_key(|&pixel| greys[pixel]));
     assert_eq!((pixels.len(), greys[pixels[0]], greys[pixels[199]]), (200, 0, 255));
 }
+
+/// Rows of points, in cells, of the sorts that kernels get wrong: scattered near and far, on the
+/// faces and diagonals of cells and a hair beside them, and in columns that climb from row to row.
+fn awkward_rows(random: &mut fastrand::Rng) -> [Vec<Lanes<f64>>; 3] {
+    let mut coordinate = |row: usize| {
+        let (spread, on_grid) = (random.f64() * 2.0 - 1.0, f64::from(random.i32(-24..=24)));
+        match row % 8 {
+            0 | 1 => spread * 300.0,
+            2 => spread * 10f64.powi(random.i32(-20..20)),
+            3 => on_grid / 2.0,
+            4 => on_grid / 8.0,
+            5 => on_grid / 12.0,
+            6 => on_grid / 4.0 + spread * 1e-7,
+            _ => [f64::NAN, f64::INFINITY, -1e300, -0.0, on_grid][random.usize(..5)],
+        }
+    };
+    [0, 1, 2].map(|axis| {
+        let mut rows: Vec<_> = (0..160).map(|row| Lanes(std::array::from_fn(|_| coordinate(row)))).collect();
+        let climbing = |row: u32| {
+            Lanes::from_fn(|lane| [lane as f64 * 0.07, f64::from(row) * 0.3, -2.2][axis] + lane as f64 * 0.01)
+        };
+        rows.extend((0..16).map(climbing));
+        rows
+    })
+}
+
+#[test]
+fn the_kernels_give_the_very_values_of_the_libraries() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for (name, kind) in NoiseKind::ALL.into_iter().filter(|(_, kind)| kind.is_from_library()) {
+        for seed in [0, i32::MAX.into(), random.i64(..)].map(Seed) {
+            let noise = Noise::new(&NoiseSettings { seed, wavelength: 1.0, ..settings(kind, 1) });
+            let [x, y, z] = awkward_rows(&mut random);
+            let library =
+                |row: usize| Lanes::from_fn(|lane| noise.sample(x[row][lane], Some(y[row][lane]), z[row][lane]) as f32);
+            let expected: Vec<_> = (0..x.len()).map(library).collect();
+            for level in supported_levels() {
+                let mut found = vec![Lanes::default(); x.len()];
+                noise.fill(level, 1, &Points { x: &x, y: Some(&y), z: &z, level_rows: false }, &mut found);
+                for (row, lane) in (0..x.len()).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
+                    let point = [&x, &y, &z].map(|rows| rows[row][lane]);
+                    assert_eq!(found[row][lane], expected[row][lane], "{name}, {seed:?}, at {point:?} on {level:?}");
+                }
+            }
+        }
+    }
+}

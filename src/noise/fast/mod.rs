@@ -1,8 +1,20 @@
 //! Octaves from FastNoiseLite, so that numbers tuned here carry over to a game that uses it.
+//!
+//! Single points and 2D batches call the library. A 3D batch has far more points, and goes to a kernel
+//! that gives the same values. Each rounds exactly where the library does, so the order of its
+//! operations is not free.
+
+mod cellular;
+mod cubes;
+mod nodes;
+mod simplex;
 
 use fastnoise_lite::{FastNoiseLite, NoiseType};
+use fearless_simd::{Level, dispatch};
 
-use crate::lanes::confine;
+use self::cellular::Sites;
+use super::lattice::{Row, RowKernel};
+use crate::lanes::{Lanes, confine};
 
 /// No sample is larger than this. The library scales each generator to ±1, to within rounding.
 pub(super) const LIMIT: f64 = 1.01;
@@ -34,23 +46,45 @@ impl From<FastKind> for NoiseType {
     }
 }
 
-pub(super) struct FastOctave(FastNoiseLite);
+pub(super) struct FastOctave {
+    kind: FastKind,
+    generator: FastNoiseLite,
+}
 
 impl FastOctave {
     pub fn new(kind: FastKind, seed: i32) -> Self {
         let mut generator = FastNoiseLite::with_seed(seed);
         generator.set_noise_type(Some(kind.into()));
         generator.set_frequency(Some(1.0));
-        Self(generator)
+        Self { kind, generator }
     }
 
     /// The library's 3D function, or its 2D one where there is no `y`. Coordinates are in cells.
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
         let safe = |coordinate| confine(coordinate, FARTHEST_CELL);
         let value = match y {
-            Some(y) => self.0.get_noise_3d(safe(x), safe(y), safe(z)),
-            None => self.0.get_noise_2d(safe(x), safe(z)),
+            Some(y) => self.generator.get_noise_3d(safe(x), safe(y), safe(z)),
+            None => self.generator.get_noise_2d(safe(x), safe(z)),
         };
         confine(value.into(), LIMIT)
+    }
+}
+
+impl RowKernel for FastOctave {
+    type Value = f32;
+    type Memory = Option<Box<Sites>>;
+    const FARTHEST_CELL: f64 = FARTHEST_CELL;
+    const LIMIT: f64 = LIMIT;
+
+    fn sample_row(&self, level: Level, row: &Row, sites: &mut Self::Memory, values: &mut Lanes<f32>) {
+        let seed = self.generator.seed;
+        match self.kind {
+            FastKind::OpenSimplex2 => dispatch!(level, _simd => simplex::open_simplex_2(seed, row, values)),
+            FastKind::OpenSimplex2S => dispatch!(level, _simd => simplex::open_simplex_2s(seed, row, values)),
+            FastKind::Cellular => dispatch!(level, _simd => sites.get_or_insert_default().sample(seed, row, values)),
+            FastKind::Perlin => dispatch!(level, _simd => cubes::perlin(seed, row, values)),
+            FastKind::ValueCubic => dispatch!(level, _simd => cubes::value_cubic(seed, row, values)),
+            FastKind::Value => dispatch!(level, _simd => cubes::value(seed, row, values)),
+        }
     }
 }
