@@ -25,6 +25,14 @@ pub struct Points<'a> {
     pub level_rows: bool,
 }
 
+impl Points<'_> {
+    /// Whether each row holds one point many times over, as for strata that vary with height alone.
+    fn is_one_column(&self) -> bool {
+        let is_constant = |rows: &[Lanes<f64>]| matches!(rows, [row] if row.iter().all(|&at| at == row[0]));
+        self.level_rows && is_constant(self.x) && is_constant(self.z)
+    }
+}
+
 impl Noise {
     /// Fills `output` with the sum of the first `octaves` octaves and the average of the others. A
     /// value depends on its own coordinates only, not on the rest of the batch.
@@ -35,7 +43,7 @@ impl Noise {
         let start = self.mean_beyond(octaves, y.is_some()) as f32;
         let octaves = &self.octaves[..octaves.min(self.octaves.len())];
         match octaves.first().map(|octave| &octave.source) {
-            Some(Source::Fast(_) | Source::Library(_)) => match points.y {
+            Some(Source::Fast(_) | Source::Library(_)) => match points.y.filter(|_| !points.is_one_column()) {
                 Some(y) => sum_by_row(level, octaves, style, start, [points.x, y, points.z], output),
                 None => sum_by_point(octaves, style, start, points, output),
             },
@@ -98,19 +106,19 @@ fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: 
     }
 }
 
-/// For the libraries in 2D, where each point costs so much that it pays to look for repeats. A batch
-/// has many: its spare lanes repeat the others.
+/// For the libraries in 2D or in one column. Each call costs so much that it pays to look for repeats,
+/// and a batch has many: its spare lanes repeat the others.
 fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     for (index, sums) in output.iter_mut().enumerate() {
-        let (x, z) = (row(points.x, index), row(points.z, index));
-        let bits = |lane: usize| [x[lane], z[lane]].map(f64::to_bits);
+        let (x, y, z) = (row(points.x, index), points.y.map(|y| row(y, index)), row(points.z, index));
+        let bits = |lane: usize| [x[lane], y.map_or(0.0, |y| y[lane]), z[lane]].map(f64::to_bits);
         // For each hash of a point, the last lane that had it.
         let mut latest = [0; 256];
         for lane in 0..LANES {
             let mix = |hash: u64, bits: u64| (hash ^ bits).rotate_left(26).wrapping_mul(GOLDEN_RATIO);
             let slot = &mut latest[(bits(lane).into_iter().fold(0, mix) >> 56) as usize];
             let earlier = usize::from(std::mem::replace(slot, lane as u8));
-            let sample = |octave: &Octave| octave.sample(style, x[lane], None, z[lane]) as f32;
+            let sample = |octave: &Octave| octave.sample(style, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
             sums[lane] = match earlier < lane && bits(earlier) == bits(lane) {
                 true => sums[earlier],
                 false => octaves.iter().fold(start, |sum, octave| sum + sample(octave)),

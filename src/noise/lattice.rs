@@ -58,7 +58,7 @@ pub(super) fn blend_cube<T: Copy>(
     blend(w, low, high)
 }
 
-/// How a corner's weight in a simplex noise follows from what its squared distance leaves of its squared reach.
+/// A corner's weight in a simplex noise. `left` is its squared reach less its squared distance.
 #[inline(always)]
 pub(super) fn falloff<T: Real>(left: T) -> T {
     let left = if left > T::of(0.0) { left } else { T::of(0.0) };

@@ -2,8 +2,10 @@ use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use fearless_simd::Level;
 
+use super::lattice::{FARTHEST_CELL, Row, RowKernel};
+use super::library::LibraryOctave;
 use super::*;
-use crate::lanes::{LANES, Lanes, supported_levels};
+use crate::lanes::{LANES, Lanes, confine, supported_levels};
 
 fn settings(kind: NoiseKind, octaves: u32) -> NoiseSettings {
     NoiseSettings { kind, seed: Seed(7), wavelength: 50.0, octaves, persistence: 0.6, lacunarity: 2.1 }
@@ -222,6 +224,44 @@ fn the_kernels_give_the_very_values_of_the_libraries() {
                     assert_eq!(found[row][lane], expected[row][lane], "{name}, {seed:?}, at {point:?} on {level:?}");
                 }
             }
+        }
+    }
+}
+
+/// A batch is `f32`, which would hide most slips in the last bits of an `f64`.
+#[test]
+fn the_kernels_of_noise_rs_are_exact_before_rounding() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (name, kind) in NoiseKind::ALL {
+        let NoiseKind::Library(kind) = kind else { continue };
+        let (octave, axes) = (LibraryOctave::new(kind, random.u32(..)), awkward_rows(&mut random));
+        for index in 0..axes[0].len() {
+            let row = Row(axes.each_ref().map(|rows| Lanes::from_fn(|lane| confine(rows[index][lane], FARTHEST_CELL))));
+            let mut values = Lanes::default();
+            octave.sample_row(Level::new(), &row, &mut (), &mut values);
+            for (value, at) in values.iter().zip((0..LANES).map(|lane| row.point(lane))) {
+                assert_eq!(
+                    confine(*value, LibraryOctave::LIMIT),
+                    octave.sample(at.x, Some(at.y), at.z),
+                    "{name} at {at}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_column_gets_the_same_values_alone_as_among_others() {
+    let y: Vec<_> = (0..17).map(|row| Lanes::splat(f64::from(row) * 8.0 - 40.0)).collect();
+    for (name, noise) in every_noise(3) {
+        let [alone, among_others] = [0.0, 8.0].map(|spacing| {
+            let (x, mut output) =
+                ([Lanes::from_fn(|lane| 3.0 + lane as f64 * spacing)], vec![Lanes::default(); y.len()]);
+            noise.fill(Level::new(), usize::MAX, &Points { x: &x, y: Some(&y), z: &x, level_rows: true }, &mut output);
+            output
+        });
+        for (alone, among_others) in alone.iter().zip(&among_others) {
+            assert_eq!(*alone, Lanes::splat(among_others[0]), "{name}");
         }
     }
 }

@@ -30,7 +30,8 @@ pub(super) struct Tables {
 impl Tables {
     pub fn new(kind: LibraryKind, permutation: Table) -> Self {
         let direction = |hash: u8| match (kind, usize::from(hash)) {
-            (LibraryKind::Perlin | LibraryKind::Value, hash) => {
+            (LibraryKind::Value, _) => 0,
+            (LibraryKind::Perlin, hash) => {
                 packed(GRADIENTS[[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 9, 11][hash % 16]])
             }
             (LibraryKind::OpenSimplex | LibraryKind::SuperSimplex, hash) => match hash % 32 {
