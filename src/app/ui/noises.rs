@@ -88,7 +88,7 @@ fn picture(ui: &Ui, id: Id, noise: &Arc<Noise>, points: [usize; 2], blocks_acros
 
 fn kind(ui: &mut Ui, session: &mut Session, noise: &NamedNoise, default: &NamedNoise) {
     let help = "What the octaves are made of. gradient, hash and minecraft are fast. The fnl kinds are \
-                FastNoiseLite's and the noise-rs kinds the noise crate's, which are far slower";
+                FastNoiseLite's and the noise-rs kinds the noise crate's, which are slower";
     let [before, default] = [noise, default].map(|noise| noise.octaves.kind_name());
     let mut kind = before;
     row(ui, "Kind", help, |ui, label| {
