@@ -4,7 +4,7 @@
 //! that most games need:
 //!
 //! ```
-//! let terrain = farlands::Terrain::open("highlands")?; // A preset's name, or the path of a recipe.
+//! let terrain = farlands::Terrain::open("highlands")?; // A preset's name, or the path of a recipe or a screenshot.
 //!
 //! let y = terrain.height(100, -40).ok_or("nothing to stand on")?;
 //! let block = terrain.block(100, y, -40);

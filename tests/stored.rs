@@ -8,6 +8,7 @@ mod common;
 use std::path::{Path, PathBuf};
 
 use common::Sandbox;
+use farlands::Terrain;
 use farlands::horizon::Pose;
 use farlands::picture::{Cutaway, DebugView, Image, Quality, Shot, View};
 use farlands::terrain::cut::{Axis, Side};
@@ -51,6 +52,15 @@ fn stored_files_give_the_same_blocks() {
     ] {
         assert_eq!(digest(name, chunks), expected, "{name}");
     }
+}
+
+#[test]
+fn the_library_opens_a_screenshot_with_its_packs() {
+    for name in ["tables", "packs"] {
+        let chunk = |extension| Terrain::open(stored(name).with_extension(extension)).unwrap().chunk(1, 0);
+        assert!(chunk("png") == chunk("toml"), "{name}");
+    }
+    assert!(Terrain::open("missing.png").err().unwrap().to_string().starts_with("missing.png: cannot be read"));
 }
 
 #[test]

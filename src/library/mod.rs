@@ -5,20 +5,24 @@ mod cache;
 mod tests;
 mod triangles;
 
+use std::array::from_fn;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use self::cache::Cache;
 pub use self::triangles::{Mesh, Triangles};
 use crate::mesh::Mesher;
-use crate::recipe::{BlockId, Document, Recipe, RecipeError};
+use crate::picture::open_world;
+use crate::recipe::{BlockId, Recipe, RecipeError};
 use crate::terrain::{
     BlockPos, CHUNK_WIDTH, ChunkPos, Generator, MAX_LEVEL, Stage, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS, World,
-    highest_layers,
+    column_index, highest_layers,
 };
 
 /// A tile's memory grows with its height, so by default a cache holds this many layers in all.
 const CACHED_LAYERS: u32 = 64 * 256;
+/// A surface is far smaller than its tile, so more are kept, and heights can be read in long rows or at random.
+const SURFACES_PER_TILE: usize = 16;
 
 /// A world's heights, blocks and meshes, generated as they are asked for.
 ///
@@ -29,34 +33,53 @@ const CACHED_LAYERS: u32 = 64 * 256;
 /// Any coordinate is allowed. Beyond [`WORLD_RADIUS`], and above and below the world, there is only air.
 pub struct Terrain {
     world: World,
-    tiles: Cache<TileKey, Generated>,
+    /// At full detail.
+    tiles: Cache<TileKey, Tile>,
+    surfaces: Cache<TileKey, Surface>,
     idle_tools: Mutex<Vec<Tools>>,
 }
 
 /// The buffers that a thread borrows for one tile.
 type Tools = Box<(Generator, Mesher)>;
 
-/// A tile at full detail.
-struct Generated {
-    tile: Tile,
-    highest_layers: [[i16; TILE_WIDTH]; TILE_WIDTH],
+/// A value for each column of a tile, by x and then z.
+type Columns<T> = [[T; TILE_WIDTH]; TILE_WIDTH];
+
+/// The heights of a tile's columns.
+struct Surface {
+    /// −1 where there is no solid block.
+    highest_layers: Columns<i16>,
+    ground_ys: Columns<f32>,
+}
+
+impl Surface {
+    fn of(tile: &Tile) -> Self {
+        let ground_y = |x: usize, z: usize| tile.min_y as f32 + tile.tops[column_index(x as isize, z as isize)];
+        Self { highest_layers: highest_layers(&tile.solid), ground_ys: from_fn(|x| from_fn(|z| ground_y(x, z))) }
+    }
 }
 
 impl Terrain {
-    /// The preset with this name, or else the recipe or data pack at this path.
+    /// The preset with this name, or else the recipe, screenshot or data pack at this path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
-        Document::open(world)?.check().map(Self::new)
+        open_world(world.as_ref())?.0.check().map(Self::new)
     }
 
-    /// The world of a checked [`Document`], which is the way to change its seed or to embed its text.
+    /// The world of a checked [`Document`](crate::recipe::Document), which is the way to change its seed or to embed its text.
     pub fn new(recipe: Recipe) -> Self {
-        let tiles = Cache::new((CACHED_LAYERS / recipe.height).clamp(16, 64) as usize);
-        Self { world: World::new(recipe), tiles, idle_tools: Mutex::default() }
+        let tiles = (CACHED_LAYERS / recipe.height).clamp(16, 64) as usize;
+        Self::keeping(World::new(recipe), tiles)
     }
 
-    /// Keeps this many tiles. The default is 64, falling to 16 for worlds that are more than 256 blocks high.
+    /// Keeps the blocks of this many tiles, and the heights of 16 times as many. The default is 64, falling to 16 for
+    /// worlds that are more than 256 blocks high.
     pub fn with_cache(self, tiles: usize) -> Self {
-        Self { tiles: Cache::new(tiles), ..self }
+        Self::keeping(self.world, tiles)
+    }
+
+    fn keeping(world: World, tiles: usize) -> Self {
+        let surfaces = Cache::new(tiles.saturating_mul(SURFACES_PER_TILE));
+        Self { world, tiles: Cache::new(tiles), surfaces, idle_tools: Mutex::default() }
     }
 
     /// What it was made from: its `min_y`, `height`, `sea_level` and `palette` among the rest.
@@ -66,21 +89,19 @@ impl Terrain {
 
     /// The y of a column's highest solid block, be that ground, a tree or a roof. `None` if it has none.
     pub fn height(&self, x: i64, z: i64) -> Option<i32> {
-        let key = tile_at([x, z], 0)?;
-        let [west, north] = key.origin();
-        let layer = self.read(key, |found| found.highest_layers[(x - west) as usize][(z - north) as usize]);
+        let layer = self.read_column([x, z], |surface| &surface.highest_layers)?;
         (layer >= 0).then(|| self.recipe().min_y + i32::from(layer))
     }
 
     /// The y, with its fraction, of the smooth ground before any tree, building or tunnel. `None` if there is none.
     pub fn ground(&self, x: i64, z: i64) -> Option<f32> {
-        let y = self.read(tile_at([x, z], 0)?, |found| found.tile.ground_y([x, z]))?;
+        let y = self.read_column([x, z], |surface| &surface.ground_ys)?;
         (y > self.recipe().min_y as f32).then_some(y)
     }
 
     /// One block. `terrain.recipe().palette[block]` has its name and colour.
     pub fn block(&self, x: i64, y: i32, z: i64) -> BlockId {
-        let block = tile_at([x, z], 0).and_then(|key| self.read(key, |found| found.tile.block(BlockPos { x, y, z })));
+        let block = tile_at([x, z], 0).and_then(|key| self.read(key, |tile| tile.block(BlockPos { x, y, z })));
         block.unwrap_or(BlockId::AIR)
     }
 
@@ -88,7 +109,7 @@ impl Terrain {
     pub fn chunk(&self, x: i32, z: i32) -> Vec<BlockId> {
         let chunk = ChunkPos { x, z };
         match tile_at(chunk.origin(), 0) {
-            Some(key) => self.read(key, |found| found.tile.chunk_blocks(chunk)),
+            Some(key) => self.read(key, |tile| tile.chunk_blocks(chunk)),
             None => vec![BlockId::AIR; CHUNK_WIDTH * CHUNK_WIDTH * self.recipe().height as usize],
         }
     }
@@ -100,7 +121,7 @@ impl Terrain {
     pub fn mesh(&self, x: i64, z: i64, level: u8) -> Option<Mesh> {
         let key = tile_at([x, z], level)?;
         let quads = match level {
-            0 => self.read(key, |found| self.with_tools(|_, mesher| mesher.mesh_with(&found.tile, false))),
+            0 => self.read(key, |tile| self.with_tools(|_, mesher| mesher.mesh_with(tile, false))),
             _ => self.with_tools(|generator, mesher| {
                 mesher.mesh_with(generator.generate(&self.world, key, Stage::Exterior), false)
             }),
@@ -108,11 +129,17 @@ impl Terrain {
         Some(Mesh::new(&quads, &self.recipe().palette))
     }
 
-    fn read<T>(&self, key: TileKey, read: impl FnOnce(&Generated) -> T) -> T {
-        read(self.tiles.slot(key).get_or_init(|| {
-            let tile = self.with_tools(|generator, _| generator.generate(&self.world, key, Stage::Full).clone());
-            Generated { highest_layers: highest_layers(&tile.solid), tile }
-        }))
+    fn read<T>(&self, key: TileKey, read: impl FnOnce(&Tile) -> T) -> T {
+        let generate = || self.with_tools(|generator, _| generator.generate(&self.world, key, Stage::Full).clone());
+        read(self.tiles.slot(key).get_or_init(generate))
+    }
+
+    /// One column's entry in a part of its tile's surface. `None` beyond the world.
+    fn read_column<T: Copy>(&self, [x, z]: [i64; 2], part: impl FnOnce(&Surface) -> &Columns<T>) -> Option<T> {
+        let key = tile_at([x, z], 0)?;
+        let ([west, north], slot) = (key.origin(), self.surfaces.slot(key));
+        let surface = slot.get_or_init(|| self.read(key, Surface::of));
+        Some(part(surface)[(x - west) as usize][(z - north) as usize])
     }
 
     fn with_tools<T>(&self, work: impl FnOnce(&mut Generator, &mut Mesher) -> T) -> T {

@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use super::*;
+use crate::recipe::Document;
 
 fn terrain(text: &str) -> Terrain {
     Terrain::new(Document::new("world", text).check().unwrap())
@@ -68,6 +69,31 @@ fn a_mesh_of_any_level_covers_its_tile() {
         }
         assert_eq!(area(&mesh.skirts), 4.0 * width * 26.0);
     }
+}
+
+#[test]
+fn heights_outlast_the_blocks_of_their_tile() {
+    let terrain = terrain("height = 32\nfunctions.density = 'x / 64 - y + 0.5'").with_cache(1);
+    let row = || Vec::from_iter((0..16).map(|tile| terrain.height(64 * tile, 0).unwrap()));
+    assert_eq!(row(), Vec::from_iter(0..16));
+    terrain.block(0, 0, 1000);
+    assert_eq!(row(), Vec::from_iter(0..16));
+    let is_kept = terrain.tiles.slot(TileKey::containing([0, 1000], 0)).get().is_some();
+    assert!(is_kept, "the second row generated a tile");
+}
+
+#[test]
+fn a_chunk_holds_every_kind_of_block_in_its_place() {
+    let terrain = Terrain::open("classic").unwrap();
+    let mut kinds = std::collections::BTreeSet::new();
+    for (x, z) in (-2..2).flat_map(|x| (-2..2).map(move |z| (x, z))) {
+        for (index, block) in (0..).zip(terrain.chunk(x, z)) {
+            let [east, south] = [16 * x + index / 16 / 256, 16 * z + index % 16].map(i64::from);
+            assert_eq!(block, terrain.block(east, index / 16 % 256, south));
+            kinds.insert(block);
+        }
+    }
+    assert!(kinds.len() > 10 && kinds.contains(&BlockId::LAVA), "{kinds:?}");
 }
 
 #[test]

@@ -7,5 +7,6 @@ mod view;
 
 pub use cutaway::Cutaway;
 pub use image::{Image, MAX_PICTURE_SIDE};
-pub use shot::{Shot, ShotError};
+pub use shot::Shot;
+pub(crate) use shot::open_world;
 pub use view::{DebugView, Quality, View};

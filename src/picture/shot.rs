@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,14 +25,6 @@ pub struct Shot {
     pub size: [u32; 2],
 }
 
-/// Why a PNG gave no world.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct ShotError {
-    path: PathBuf,
-    cause: String,
-}
-
 impl Shot {
     /// The record of a picture of `document`. Its packs are recorded by file name and digest.
     pub fn new(document: &Document, view: View, size: [u32; 2]) -> Result<Self, RecipeError> {
@@ -45,9 +37,9 @@ impl Shot {
     }
 
     /// Reads the record in a PNG file.
-    pub fn read(path: &Path) -> Result<Self, ShotError> {
+    pub fn read(path: &Path) -> Result<Self, RecipeError> {
         let text = embedded_text(path).map_err(|error| format!("cannot be read as a PNG: {error}"));
-        text.and_then(Self::parse).map_err(|cause| ShotError { path: path.into(), cause })
+        text.and_then(Self::parse).map_err(|cause| RecipeError::plain(&path.display().to_string(), cause))
     }
 
     fn parse(text: Option<String>) -> Result<Self, String> {
@@ -87,6 +79,15 @@ impl Shot {
     }
 }
 
+/// Opens what [`Document::open`] does, or a screenshot with its record. The packs of that are looked for beside it.
+pub(crate) fn open_world(world: &Path) -> Result<(Document, Option<Shot>), RecipeError> {
+    if !Shot::is_named(world) {
+        return Ok((Document::open(world)?, None));
+    }
+    let shot = Shot::read(world)?;
+    Ok((shot.document(world.parent())?, Some(shot)))
+}
+
 fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
     if reader.info().utf8_text.iter().all(|chunk| chunk.keyword != KEYWORD) {
@@ -109,7 +110,7 @@ mod tests {
     fn read_back(png: &[u8]) -> Result<Shot, String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, png).unwrap();
-        Shot::read(file.path()).map_err(|error| error.cause)
+        Shot::read(file.path()).map_err(|error| error.to_string())
     }
 
     #[test]
