@@ -4,9 +4,6 @@ use toml_edit::{DocumentMut, Value};
 
 use crate::recipe::{Document, RecipeError};
 
-/// Keys that change the panel, but not the world.
-const NOT_SETTINGS: [&str; 5] = ["version", "description", "help", "min", "max"];
-
 /// One setting, with its value in A and in B. `None` is where a recipe does not have it.
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -90,6 +87,15 @@ fn cut(line: &str, length: usize) -> String {
     if line.chars().count() > length { line.chars().take(length - 1).chain(['…']).collect() } else { line.into() }
 }
 
+/// Whether the entry `name` of the table at `key` is more than a description.
+fn is_setting(key: &[String], name: &str) -> bool {
+    match key {
+        [] => !["version", "description"].contains(&name),
+        [table, _] if table == "noises" => name != "help",
+        _ => true,
+    }
+}
+
 /// Whether the table at `key` changes the world just by being there.
 fn counts_when_empty(key: &[String]) -> bool {
     match key {
@@ -99,8 +105,8 @@ fn counts_when_empty(key: &[String]) -> bool {
     }
 }
 
+/// Adds the differences at `key` and beneath it to `found`.
 fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
-    // A table that only one side has is one setting if it defines something, and a group of them if not.
     let empty = Value::InlineTable(Default::default());
     // Some tables have two forms, whose keys do not mix. This key tells them apart.
     let form = match &key[..] {
@@ -108,6 +114,7 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
         [table, _] if table == "noises" => Some("wavelength"),
         _ => None,
     };
+    // A table that only one side has is one setting if it defines something, and a group of them if not.
     let is_group = |value: &Value| {
         value
             .as_inline_table()
@@ -127,8 +134,7 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
             if form.is_none_or(|name| a.contains_key(name) == b.contains_key(name)) =>
         {
             let names = a.iter().chain(b.iter().filter(|(name, _)| !a.contains_key(name))).map(|(name, _)| name);
-            // One level down, the keys are the user's own names.
-            let settings = names.filter(|name| key.len() == 1 || !NOT_SETTINGS.contains(name));
+            let settings = names.filter(|name| is_setting(key, name));
             settings.map(|name| (name.into(), [a.get(name), b.get(name)])).collect()
         }
         [Some(Value::Array(a)), Some(Value::Array(b))]
@@ -190,6 +196,18 @@ mod tests {
         let listed: Vec<_> =
             differences(&a, &b).iter().map(|it| format!("{}: {} {}", it.name(), it.shown(0), it.shown(1))).collect();
         assert_eq!(listed, ["seed: 9007199254740993 9007199254740992", "min: 1 1.5", "height: not set 64"]);
+    }
+
+    #[test]
+    fn a_setting_counts_whatever_it_is_called() {
+        for table in ["functions", "biomes.plains.values", "constants.'minecraft:clamped'"] {
+            for name in ["version", "description", "help", "min", "max"] {
+                let [a, b] = [1, 2].map(|value| Document::new("", &format!("{table}.{name} = {value}")));
+                assert_eq!(differences(&a, &b).len(), 1, "{table}.{name}");
+            }
+        }
+        let [a, b] = ["a", "b"].map(|it| Document::new("", &format!("description = '{it}'\nnoises.n.help = '{it}'")));
+        assert!(differences(&a, &b).is_empty());
     }
 
     #[test]

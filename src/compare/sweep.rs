@@ -1,5 +1,6 @@
 //! A series of worlds that differ in one or two settings.
 
+use super::apply_as;
 use crate::recipe::{Document, Recipe};
 
 /// The most pictures on one sheet.
@@ -10,6 +11,8 @@ pub const MAX_SWEEP_CELLS: usize = 256;
 pub struct Variation {
     key: String,
     values: Vec<String>,
+    /// For a range, what stands in for `values` if the key turns out to take only whole numbers.
+    whole_values: Option<Vec<String>>,
 }
 
 impl Variation {
@@ -31,23 +34,35 @@ impl Variation {
         if values.iter().any(String::is_empty) {
             return Err("one of the values is empty".into());
         }
-        Ok(Self { key: key.trim().into(), values })
+        Ok(Self { key: key.trim().into(), values, whole_values: None })
     }
 
     /// Even steps, both ends included. A key that takes only whole numbers gets the nearest ones.
     pub fn range(key: &str, from: f64, to: f64, steps: usize) -> Self {
-        let key = key.trim();
-        let last = key.rsplit('.').next().unwrap_or(key);
-        let is_whole = !key.starts_with("params.") && ["seed", "octaves", "sea_level", "depth"].contains(&last);
-        let value = |step: usize| {
-            let exact = crate::lanes::lerp(step as f64 / (steps - 1).max(1) as f64, from, to);
-            // Six digits of the range's own size hide the rounding of the steps.
-            let digits = if is_whole { 0.0 } else { (5.0 - (to - from).abs().log10().floor()).clamp(0.0, 17.0) };
-            format!("{exact:.*}", digits as usize).parse::<f64>().map_or(exact, |rounded| rounded + 0.0).to_string()
+        let rounded_to = |decimals: usize| {
+            let value = |step: usize| {
+                let exact = crate::lanes::lerp(step as f64 / (steps - 1).max(1) as f64, from, to);
+                // Adding zero turns −0 into 0.
+                format!("{exact:.decimals$}").parse::<f64>().map_or(exact, |rounded| rounded + 0.0).to_string()
+            };
+            let mut values: Vec<_> = (0..steps).map(value).collect();
+            values.dedup();
+            values
         };
-        let mut values: Vec<_> = (0..steps).map(value).collect();
-        values.dedup();
-        Self { key: key.into(), values }
+        // Six digits of the range's own size hide the rounding of the steps.
+        let decimals = (5.0 - (to - from).abs().log10().floor()).clamp(0.0, 17.0) as usize;
+        Self { key: key.trim().into(), values: rounded_to(decimals), whole_values: Some(rounded_to(0)) }
+    }
+
+    /// The values that it takes in `base`. A key is for whole numbers if the recipe refuses a fraction for it, but
+    /// accepts the whole numbers on both sides of that.
+    fn values_in(&self, base: &Document) -> &[String] {
+        let accepts = |number: f64| base.clone().apply(&[format!("{}={number}", self.key)]).is_ok();
+        let fraction = self.values.iter().filter_map(|value| value.parse().ok()).find(|it: &f64| it.fract() != 0.0);
+        match (&self.whole_values, fraction) {
+            (Some(whole), Some(it)) if !accepts(it) && accepts(it.floor()) && accepts(it.ceil()) => whole,
+            _ => &self.values,
+        }
     }
 }
 
@@ -63,27 +78,30 @@ impl Sweep {
     /// With two variations, the first runs across and the second down. Every world is checked now,
     /// so that a wrong value is found before any is drawn.
     pub fn new(base: &Document, variations: &[Variation]) -> anyhow::Result<Self> {
-        let count = variations.iter().map(|variation| variation.values.len()).product::<usize>();
+        match variations {
+            [across, down] => anyhow::ensure!(across.key != down.key, "`{}` is varied twice", across.key),
+            _ => anyhow::ensure!(variations.len() == 1, "a sweep varies one key or two"),
+        }
+        let axes: Vec<_> = variations.iter().map(|variation| (&variation.key, variation.values_in(base))).collect();
+        let count = axes.iter().map(|(_, values)| values.len()).product::<usize>();
         anyhow::ensure!(
             count <= MAX_SWEEP_CELLS,
             "a sheet holds at most {MAX_SWEEP_CELLS} pictures, and this one has {count}"
         );
-        let columns = match variations {
+        let columns = match axes[..] {
             [_] if count > 3 => (count as f64).sqrt().ceil() as usize,
-            [across] | [across, _] => across.values.len(),
-            _ => anyhow::bail!("a sweep varies one key or two"),
+            _ => axes[0].1.len(),
         };
-        anyhow::ensure!(!matches!(variations, [a, b] if a.key == b.key), "`{}` is varied twice", variations[0].key);
         let cell = |mut index: usize| {
             let (mut settings, mut labels) = (Vec::new(), Vec::new());
-            for Variation { key, values } in variations {
+            for (key, values) in &axes {
                 let value = &values[index % values.len()];
                 index /= values.len();
                 settings.push(format!("{key}={value}"));
                 labels.push(format!("{} = {value}", key.trim_start_matches("params.").trim_start_matches("noises.")));
             }
-            let recipe = base.clone().apply(&settings).map_err(|error| error.to_string().replace("--set ", "--vary "));
-            Ok((labels, recipe.map_err(anyhow::Error::msg)?))
+            let recipe = apply_as("--vary", &mut base.clone(), &settings)?;
+            Ok((labels, recipe))
         };
         Ok(Self { columns, cells: (0..count).map(cell).collect::<anyhow::Result<_>>()? })
     }
@@ -100,9 +118,24 @@ mod tests {
         assert_eq!(values("cell=[8,4],[1,1]", 5), "[8,4] [1,1]");
         assert_eq!(values("functions.a=min(x,y),\"a,b\"", 5), "min(x,y) \"a,b\"");
         assert_eq!(values("params.a=-0.1..0.2", 4), "-0.1 0 0.1 0.2");
-        assert_eq!(values("params.depth=0..1", 3), "0 0.5 1");
-        assert_eq!(values("noises.a.octaves=1..3", 9), "1 2 3");
         assert!(Variation::parse("seed=1,,2", 5).is_err());
+    }
+
+    #[test]
+    fn a_range_is_rounded_only_for_a_key_that_takes_no_fractions() {
+        for (world, text, expected) in [
+            ("density", "noises.shape.octaves=1..3", "1 2 3"),
+            ("density", "seed=-1..1", "-1 0 1"),
+            ("density", "sea_level=60..70", "60 63 67 70"),
+            ("bands", "bands.count=2..7", "2 4 5 7"),
+            ("classic", "biomes.plains.values.depth=0..1.5", "0 0.5 1 1.5"),
+            ("density", "functions.depth=0..1.5", "0 0.5 1 1.5"),
+            // A fraction that is only out of range is left for the recipe to refuse.
+            ("density", "view.time=24.25..25", "24.25 24.5 24.75 25"),
+        ] {
+            let variation = Variation::parse(text, 4).unwrap();
+            assert_eq!(variation.values_in(&Document::open(world).unwrap()).join(" "), expected, "{text}");
+        }
     }
 
     #[test]
