@@ -1,15 +1,17 @@
 //! `farlands export`: each format is read back and compared with what `farlands chunk` prints.
 
+mod common;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use common::Sandbox;
 use farlands::export::{Area, ExportError, Job, export};
 use farlands::recipe::Document;
 use farlands::terrain::World;
 use glam::{I64Vec3, Vec3};
-use tempfile::TempDir;
 
 /// Sea, overhangs, soil and bottomless shafts, from below y = 0 to above one `.vox` model.
 const RECIPE: &str = r##"
@@ -30,34 +32,25 @@ const AREA: [i64; 4] = [-203, -5, 270, 9];
 type Position = [i64; 3];
 
 /// A folder that holds the recipe.
-struct Workshop(TempDir);
+struct Workshop(Sandbox);
 
 impl Workshop {
     fn new() -> Self {
-        let folder = tempfile::tempdir().expect("a temporary folder");
-        fs::write(folder.path().join("world.toml"), RECIPE).expect("a writable folder");
-        Self(folder)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_farlands"));
-        command.current_dir(&self.0).args(arguments.split(' '));
-        command
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        self.command(arguments).output().expect("the program starts")
+        let sandbox = Sandbox::new();
+        fs::write(sandbox.path("world.toml"), RECIPE).expect("a writable folder");
+        Self(sandbox)
     }
 
     fn export(&self, name: &str, options: &str) -> Vec<u8> {
         let [x, z, width, depth] = AREA;
-        let output = self.run(&format!("export world.toml --area {x},{z},{width},{depth} -o {name} {options}"));
+        let arguments = format!("export world.toml --area {x},{z},{width},{depth} -o {name} {options}");
+        let output = self.0.command(&arguments).output().expect("the program starts");
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-        fs::read(self.0.path().join(name)).expect("the export")
+        fs::read(self.0.path(name)).expect("the export")
     }
 
     fn files(&self) -> usize {
-        fs::read_dir(&self.0).expect("the folder").count()
+        fs::read_dir(self.0.path("")).expect("the folder").count()
     }
 
     /// Every block but air in the chunks that touch the area or its rim.
@@ -70,8 +63,8 @@ impl Workshop {
         let chunks = |start: i64, length: i64| (start - 1).div_euclid(16)..=(start + length).div_euclid(16);
         let mut blocks = BTreeMap::new();
         for (x, z) in chunks(AREA[0], AREA[2]).flat_map(|x| chunks(AREA[1], AREA[3]).map(move |z| (x, z))) {
-            let json = self.run(&format!("chunk world.toml --chunk {x},{z}")).stdout;
-            let chunk: Chunk = serde_json::from_slice(&json).expect("a chunk");
+            let json = self.0.run(&format!("chunk world.toml --chunk {x},{z}")).expect("success");
+            let chunk: Chunk = serde_json::from_str(&json).expect("a chunk");
             let named = (0..).zip(chunk.blocks).map(|(index, block)| {
                 let position = [16 * x + index / 16 / HEIGHT, MIN_Y + index / 16 % HEIGHT, 16 * z + index % 16];
                 (position, chunk.palette[block].clone())
@@ -161,6 +154,18 @@ fn a_mesh_covers_each_visible_face_once_and_faces_outwards() {
 }
 
 #[test]
+fn a_mesh_does_not_split_a_floor_where_walls_would_shade_it() {
+    let pit = "--set functions.density=max(9.5-y,min(19.5-y,abs(x+8)-3.5)) --set sea_level=0";
+    let gltf = gltf::Gltf::from_slice(&Workshop::new().export("a.glb", pit)).unwrap();
+    let mut floor = Vec::new();
+    for primitive in gltf.meshes().flat_map(|mesh| mesh.primitives()) {
+        let reader = primitive.reader(|_| gltf.blob.as_deref());
+        floor.extend(reader.read_positions().unwrap().filter(|at| at[1] == 10.0).map(|at| at[0] as i64 + AREA[0]));
+    }
+    assert_eq!(BTreeSet::from_iter(floor), [-11, -4].into());
+}
+
+#[test]
 fn voxel_models_fit_together_into_the_blocks_of_the_area() {
     use dot_vox::SceneNode;
 
@@ -184,7 +189,7 @@ fn voxel_models_fit_together_into_the_blocks_of_the_area() {
     }
     voxels.sort_unstable();
 
-    let palette = Document::open(workshop.0.path().join("world.toml")).unwrap().check().unwrap().palette;
+    let palette = Document::open(workshop.0.path("world.toml")).unwrap().check().unwrap().palette;
     let colour = |name: &str| palette.blocks().iter().find(|block| block.name == name).unwrap().colour;
     let blocks = workshop.blocks().into_iter().filter(|(at, _)| is_in_area(*at));
     let expected: Vec<_> = blocks.map(|(at, name)| (at, colour(&name))).collect();
@@ -214,9 +219,8 @@ fn bad_input_is_explained_and_writes_nothing() {
         ("0,0,16,16 -o a.obj", 1, ".npy, .png, .r16, .glb, .vox"),
         ("0,0,16,16 -o missing/a.npy", 1, "cannot write missing/a.npy"),
     ] {
-        let output = workshop.run(&format!("export --area {arguments}"));
-        assert_eq!(output.status.code(), Some(status), "{output:?}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
+        let failure = workshop.0.run(&format!("export --area {arguments}")).unwrap_err();
+        assert!(failure.0 == status && failure.1.contains(message), "{arguments}: {failure:?}");
     }
     assert_eq!(workshop.files(), 1);
 }
@@ -227,7 +231,7 @@ fn cancelling_stops_early_and_writes_nothing() {
     let world = World::new(Document::open("highlands").unwrap().check().unwrap());
     let progress = |done: f32| assert!(!cancel.swap(done > 0.1, Ordering::Relaxed), "it went on to {done}");
     let job = Job { threads: 2, progress: &progress, cancel: &cancel };
-    let outcome = export(&world, Area::new([0, 0], [1024, 1024]).unwrap(), &workshop.0.path().join("a.png"), job);
+    let outcome = export(&world, Area::new([0, 0], [1024, 1024]).unwrap(), &workshop.0.path("a.png"), job);
     assert!(matches!(outcome, Err(ExportError::Cancelled)), "{outcome:?}");
     assert_eq!(workshop.files(), 1);
 }
@@ -240,9 +244,10 @@ fn an_interrupt_or_a_lack_of_room_keeps_the_old_file_and_leaves_no_draft() {
     const SLOW: &str = "export world.toml --area 0,0,32768,32768 -o a.png --threads 1";
     let workshop = Workshop::new();
     let old = workshop.export("a.png", "--threads 1");
-    let shell = |script: String| Command::new("sh").args(["-c", &script]).current_dir(&workshop.0).output().unwrap();
+    let shell =
+        |script: String| Command::new("sh").args(["-c", &script]).current_dir(workshop.0.path("")).output().unwrap();
 
-    let mut child = workshop.command(SLOW).spawn().unwrap();
+    let mut child = workshop.0.command(SLOW).spawn().unwrap();
     while workshop.files() == 2 && child.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
@@ -251,5 +256,5 @@ fn an_interrupt_or_a_lack_of_room_keeps_the_old_file_and_leaves_no_draft() {
 
     let output = shell(format!("ulimit -f 8; exec '{}' {SLOW}", env!("CARGO_BIN_EXE_farlands")));
     assert_eq!(output.status.code(), Some(1), "{output:?}");
-    assert_eq!((workshop.files(), fs::read(workshop.0.path().join("a.png")).unwrap()), (2, old));
+    assert_eq!((workshop.files(), fs::read(workshop.0.path("a.png")).unwrap()), (2, old));
 }

@@ -1,27 +1,25 @@
 //! `farlands map`, and the drawing of maps in pieces.
 
-use std::fs;
-use std::io::Cursor;
-use std::process::Command;
+mod common;
 
+use std::fs::File;
+use std::io::BufReader;
+
+use common::Sandbox;
 use farlands::export::map::{Biomes, ColourScale, Field, Layer, MAX_SCALE, Mapper, Rgb, View};
+use farlands::picture::Image;
 use farlands::recipe::Document;
 use farlands::terrain::World;
 
 /// The size and pixels of the picture, or the message of a failure that left no file.
 fn map(arguments: &str) -> Result<([u32; 2], Vec<Rgb>), String> {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_farlands"));
-    command.current_dir(&folder).args(["map", "-o", "map.png"]).args(arguments.split(' '));
-    let output = command.output().expect("the program starts");
-    let Ok(file) = fs::read(folder.path().join("map.png")) else {
-        assert_eq!(output.status.code(), Some(1), "{output:?}");
-        return Err(String::from_utf8_lossy(&output.stderr).into());
-    };
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().expect("a PNG");
-    let size = [reader.info().width, reader.info().height];
-    let mut pixels = vec![[0; 3]; (size[0] * size[1]) as usize];
-    reader.next_frame(pixels.as_flattened_mut()).expect("whole RGB pixels");
+    let sandbox = Sandbox::new();
+    if let Err((status, message)) = sandbox.run(&format!("map -o map.png {arguments}")) {
+        assert!(status == 1 && !sandbox.path("map.png").exists(), "{status}: {message}");
+        return Err(message);
+    }
+    let file = BufReader::new(File::open(sandbox.path("map.png")).expect("a picture"));
+    let Image { size, pixels } = Image::from_png(file).expect("a PNG");
     Ok((size, pixels))
 }
 

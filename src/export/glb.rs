@@ -91,7 +91,8 @@ fn collect(world: &World, area: Area, job: Job) -> Result<Surfaces, ExportError>
     job.run(
         &area.tiles(0),
         |(generator, mesher): &mut (Generator, Mesher), &(key, _)| {
-            mesher.mesh(generator.generate(world, key, Stage::Full))
+            // The file holds no occlusion, which would only keep faces from merging.
+            mesher.mesh_with(generator.generate(world, key, Stage::Full), false)
         },
         |_, mesh| {
             for &quad in mesh.visible() {

@@ -2,7 +2,6 @@
 
 use super::{Drawing, Field, Reading, View};
 use crate::density::Evaluator;
-use crate::export::Area;
 use crate::recipe::Recipe;
 
 /// The function that chooses each column's biome.
@@ -21,7 +20,7 @@ impl Biomes {
     }
 
     pub(super) fn draw(&self, evaluator: &mut Evaluator, recipe: &Recipe, view: View) -> Drawing {
-        let image = Area::spanning(view.size().map(|pixels| 0..pixels.into()));
+        let image = view.pixels();
         let mut drawing = Drawing::with_capacity(image.count());
         for value in self.0.sample(evaluator, view, image) {
             let index = recipe.biome_index(value);

@@ -129,7 +129,7 @@ pub fn save(world: &World, layer: &Layer, view: View, path: &Path, job: Job) -> 
     if Format::of(path) != Some(Format::Png) {
         return Err(ExportError::NotPng);
     }
-    let image = Area::spanning(view.size().map(|pixels| 0..pixels.into()));
+    let image = view.pixels();
     // Each piece surveys a margin for its shadows, so large ones waste less, if there are enough to go round.
     let side = if image.count() >= job.threads.saturating_mul(2 * 512 * 512) { 512 } else { 256 };
     files::replace_with(path, |output| {

@@ -2,7 +2,7 @@
 
 use super::{Drawing, Plane, Reading, Rgb, View};
 use crate::recipe::BlockId;
-use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, TileKey, World};
+use crate::terrain::{BlockPos, Generator, Stage, TileKey, World};
 
 /// Air that has no ground above it.
 const SKY: Rgb = [198, 222, 242];
@@ -17,14 +17,13 @@ pub(super) fn draw(generator: &mut Generator, world: &World, plane: Plane, view:
         let [x, y, z] = plane.position(place).map(f64::floor);
         BlockPos { x: x as i64, y: y as i32, z: z as i64 }
     };
-    let tile_of = |block: BlockPos| [block.x, block.z].map(|blocks| blocks.div_euclid((TILE_WIDTH as i64) << level));
+    let tile_of = |block: BlockPos| TileKey::containing([block.x, block.z], level);
     let [columns, rows] = [width, height].map(|count| Vec::from_iter(0..count));
     let mut drawing =
         Drawing { pixels: vec![SKY; width * height], readings: vec![Reading::Block(BlockId::AIR); width * height] };
     for rows in rows.chunk_by(|&a, &b| tile_of(block_at(0, a)) == tile_of(block_at(0, b))) {
         for columns in columns.chunk_by(|&a, &b| tile_of(block_at(a, 0)) == tile_of(block_at(b, 0))) {
-            let first = block_at(columns[0], rows[0]);
-            let tile = generator.generate(world, TileKey::containing([first.x, first.z], level), Stage::Full);
+            let tile = generator.generate(world, tile_of(block_at(columns[0], rows[0])), Stage::Full);
             for (column, row) in rows.iter().flat_map(|&row| columns.iter().map(move |&column| (column, row))) {
                 let position = block_at(column, row);
                 let block = tile.block(position).unwrap_or(BlockId::AIR);
@@ -33,7 +32,7 @@ pub(super) fn draw(generator: &mut Generator, world: &World, plane: Plane, view:
                 drawing.pixels[row * width + column] = match block {
                     BlockId::AIR if is_covered() => CAVE,
                     BlockId::AIR => SKY,
-                    _ => world.recipe().palette.blocks()[usize::from(block.0)].colour,
+                    _ => world.recipe().palette[block].colour,
                 };
             }
         }

@@ -123,7 +123,7 @@ impl Survey {
 impl Column {
     /// `run` is the width that a column is taken to have, and `horizon` the steepest rise over run towards the sun.
     fn colour(&self, palette: &Palette, run: f32, horizon: f32) -> Rgb {
-        let paint = |block: BlockId| from_rgb(palette.blocks()[usize::from(block.0)].colour);
+        let paint = |block: BlockId| from_rgb(palette[block].colour);
         let sunshine = 1.0 - 0.8 * smoothstep(PENUMBRA, horizon);
         let normal = Vec3::new(-self.rise.x, run, -self.rise.y).normalize_or(Vec3::Y);
         let openness = 0.7 + 0.3 * normal.y + (0.5 * self.crest / run).clamp(-0.3, 0.3);

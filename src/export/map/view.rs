@@ -77,6 +77,12 @@ impl View {
         Self { origin: first.map(|pixels| pixels * scale), scale, size }
     }
 
+    /// All of its pixels, counted from its top left corner.
+    pub(crate) fn pixels(self) -> Area {
+        Area::spanning(self.size.map(|pixels| 0..pixels.into()))
+    }
+
+    /// The view of some of its [`Self::pixels`].
     pub(crate) fn crop(self, pixels: Area) -> Self {
         let origin = [0, 1].map(|axis| self.position(axis, pixels.origin()[axis] as f64));
         Self { origin, size: pixels.size(), ..self }
