@@ -74,11 +74,13 @@ fn output_that_does_not_fit_on_the_disk_is_a_failure() {
 }
 
 #[test]
-fn a_closed_standard_error_changes_no_exit_status() {
+fn a_closed_or_full_standard_error_changes_no_exit_status() {
     for &(arguments, expected) in REMARKING {
         let (code, errors) = run(arguments, Stdio::null(), Stdio::piped());
         assert!(code == Some(expected) && !errors.is_empty(), "{arguments}: {errors}");
-        assert_eq!(run(arguments, Stdio::null(), closed_pipe()).0, code, "{arguments}");
+        for errors in [closed_pipe(), File::create("/dev/full").unwrap().into()] {
+            assert_eq!(run(arguments, Stdio::null(), errors).0, code, "{arguments}");
+        }
     }
 }
 

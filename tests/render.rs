@@ -233,6 +233,29 @@ fn the_benchmarks_report_their_figures() {
 }
 
 #[test]
+fn a_shared_camera_rises_out_of_the_ground_unless_it_was_placed() {
+    let sandbox = Sandbox::new();
+    let recipe = "view = { at = [0, 90, 0], look = [0, 30] }\nparams.ground = 70\nfunctions.density = 'ground - y'";
+    std::fs::write(sandbox.path("w.toml"), recipe).unwrap();
+    for command in ["sweep w.toml --vary params.ground=80,150", "compare w.toml w.toml --set-b params.ground=150"] {
+        let [free, above, buried] = ["", "--at 0,172,0", "--at 0,90,0"].map(|camera| {
+            sandbox.run(&format!("{command} {camera} --size 128x64 --quality low --distance 200 -o a.png")).unwrap();
+            std::fs::read(sandbox.path("a.png")).unwrap()
+        });
+        assert!(free == above && free != buried, "{command}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn drawing_with_no_runtime_folder_prints_no_error() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("shot density --size 8x8 --quality low --distance 100 -o a.png");
+    let output = command.env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    assert!(sandbox.path("a.png").exists() && !String::from_utf8_lossy(&output.stderr).contains("XDG"), "{output:?}");
+}
+
+#[test]
 fn what_is_missing_is_named_and_nothing_is_written() {
     let sandbox = Sandbox::new();
     let output = sandbox.command("shot -o shot.png").env("WGPU_BACKEND", "noop").output().unwrap();
@@ -246,6 +269,8 @@ fn what_is_missing_is_named_and_nothing_is_written() {
         ("shot -o shot.png --keep lower", 1, "needs a plane"),
         ("shot -o shot.png --xray water,lvaa", 1, "did you mean `lava`?"),
         ("shot -o shot.jpg", 1, "must end in .png"),
+        ("shot -o missing/shot.png --size 8192x8192", 1, "cannot write missing/shot.png"),
+        ("compare density density --set-b height=5 -o shot.png", 1, "--set-b height=5"),
         ("sweep --vary params.lnd=1,2 -o shot.png", 1, "did you mean `land`?"),
     ] {
         let failure = sandbox.run(arguments).unwrap_err();

@@ -1,6 +1,6 @@
 //! The option `--area`.
 
-use super::options::numbers;
+use super::values::numbers;
 use crate::export::{Area, ExportError};
 
 #[derive(clap::Args)]
@@ -11,13 +11,9 @@ pub(super) struct AreaOption {
 }
 
 fn whole_numbers(text: &str) -> Result<[i64; 4], String> {
-    const FORM: &str = "four whole numbers, X,Z,WIDTH,DEPTH";
-    let parts: [f64; 4] = numbers(text, FORM, f64::MAX).map_err(|_| format!("expected {FORM}"))?;
-    match parts.iter().all(|part| part.fract() == 0.0) {
-        // The cast saturates, and `Area` refuses what is that large.
-        true => Ok(parts.map(|part| part as i64)),
-        false => Err(format!("expected {FORM}")),
-    }
+    let parts = numbers(text, "", f64::MAX).ok().filter(|parts: &[f64; 4]| parts.iter().all(|it| it.fract() == 0.0));
+    // The cast saturates, and `Area` refuses what is that large.
+    Ok(parts.ok_or("expected four whole numbers, X,Z,WIDTH,DEPTH")?.map(|part| part as i64))
 }
 
 impl AreaOption {

@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::options::{WorldArguments, numbers};
+use super::options::WorldArguments;
 use super::style::StyleOptions;
-use crate::horizon::{Pose, good_view};
+use super::values::{self, numbers};
+use crate::horizon::{Pose, good_view, out_of_ground};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
 use crate::recipe::{Document, Recipe};
 use crate::terrain::{WORLD_RADIUS, World};
@@ -101,8 +102,20 @@ impl CameraOptions {
         }
         Ok((view, self.size.or(shot.map(|shot| shot.size)).unwrap_or(DEFAULT_SIZE)))
     }
+
+    /// A camera that nobody has placed suits one world. This lifts it out of the ground of `others` that share it.
+    pub fn rise_above<'a>(&self, others: impl IntoIterator<Item = &'a Recipe>, shot: Option<&Shot>, view: &mut View) {
+        if self.at.is_some() || shot.is_some() || view.cutaway.is_some() {
+            return;
+        }
+        // Under a roof, higher is no better.
+        for world in others.into_iter().cloned().map(World::new).filter(|world| !world.is_roofed()) {
+            view.pose.at = out_of_ground(&world, view.pose.at);
+        }
+    }
 }
 
+/// Reads a number in `range`.
 pub(super) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
 where
     T: FromStr + PartialOrd + Clone + std::fmt::Display,
@@ -124,7 +137,9 @@ fn direction(text: &str) -> Result<[f32; 2], String> {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WxH, such as 1920x1080")?;
-    let side = within(2..=MAX_PICTURE_SIDE);
-    Ok([side(width)?, side(height)?])
+    let size = values::size(text)?;
+    match size.iter().all(|side| (2..=MAX_PICTURE_SIDE).contains(side)) {
+        true => Ok(size),
+        false => Err(format!("expected a number from 2 to {MAX_PICTURE_SIDE} for each side")),
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::options::{WorldArguments, numbers};
+use super::options::WorldArguments;
+use super::values::numbers;
 use crate::terrain::{CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
 
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ impl Arguments {
         let chunk = Chunk {
             min_y: recipe.min_y,
             height: recipe.height,
-            palette: present.iter().map(|id| recipe.palette.blocks()[usize::from(id.0)].name.as_str()).collect(),
+            palette: present.iter().map(|&id| recipe.palette[id].name.as_str()).collect(),
             blocks: ids.iter().map(|id| present.partition_point(|other| other < id)).collect(),
         };
         Ok(writeln!(output, "{}", serde_json::to_string(&chunk)?)?)

@@ -6,6 +6,7 @@ use super::camera::CameraOptions;
 use super::options::WorldOptions;
 use super::shot::Output;
 use crate::app::studio::Layout;
+use crate::compare::apply_as;
 use crate::picture::View;
 
 #[derive(clap::Args)]
@@ -32,8 +33,10 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (document_a, recipe_a, shot_a) = self.options.open(&self.a)?;
         let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
-        let recipe_b = document_b.apply(&self.set_b)?;
-        let (view, size) = self.camera.resolve(&recipe_a, shot_a.or(shot_b).as_ref(), View::default())?;
+        let recipe_b = apply_as("--set-b", &mut document_b, &self.set_b)?;
+        let shot = shot_a.or(shot_b);
+        let (mut view, size) = self.camera.resolve(&recipe_a, shot.as_ref(), View::default())?;
+        self.camera.rise_above([&recipe_b], shot.as_ref(), &mut view);
         let worlds = [(document_a, recipe_a.into()), (document_b, recipe_b.into())];
         self.output.render(self.options.threads(), |studio, report| {
             Ok(studio.compare(worlds, self.mode, 0.5, &view, size, report)?.to_png(None)?)

@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::options::{WorldArguments, numbers};
+use super::options::WorldArguments;
+use super::values::numbers;
 use crate::horizon::nearest_view;
 use crate::recipe::FeatureKind;
 use crate::terrain::{WORLD_RADIUS, World};

@@ -1,16 +1,16 @@
 //! `farlands map`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::area::AreaOption;
-use super::options::{WorldArguments, numbers};
-use super::progress;
+use super::options::WorldArguments;
+use super::values::colour_scale;
+use super::{progress, remark};
 use crate::export::Job;
 use crate::export::map::{self, Biomes, ColourScale, Field, Layer, View};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, hex_colour};
 use crate::terrain::World;
 
 #[derive(clap::Args)]
@@ -36,11 +36,6 @@ pub(super) struct Arguments {
     world: WorldArguments,
 }
 
-pub(super) fn colour_scale(text: &str) -> Result<ColourScale, String> {
-    let [low, high] = numbers(text, "two numbers, LOW,HIGH", 1e30)?;
-    if low < high { Ok(ColourScale { low, high }) } else { Err("LOW must be below HIGH".into()) }
-}
-
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (view, job) = (View::of(self.area.area()?, self.scale)?, Job::new(self.world.options.threads()));
@@ -50,12 +45,11 @@ impl Arguments {
             .with_context(|| format!("cannot write {}", self.output.display()))?;
         match layer {
             Layer::Function(field) if self.range.is_none() => {
-                writeln!(io::stderr(), "the colours run from {} to {}", field.scale.low, field.scale.high)?;
+                remark(format_args!("the colours run from {} to {}", field.scale.low, field.scale.high));
             }
             Layer::Biome(_) => {
                 for biome in &world.recipe().biomes {
-                    let [red, green, blue] = biome.colour;
-                    writeln!(io::stderr(), "#{red:02x}{green:02x}{blue:02x} {}", biome.name)?;
+                    remark(format_args!("{} {}", hex_colour(biome.colour), biome.name));
                 }
             }
             _ => {}

@@ -1,18 +1,17 @@
 //! The options that every command shares.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
+use super::remark;
 use crate::noise::Seed;
-use crate::picture::Shot;
+use crate::picture::{Shot, open_world};
 use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
 
 /// A world, with changes to it.
 #[derive(clap::Args)]
 pub(super) struct WorldArguments {
-    /// A preset's name, a recipe, a 1.8 preset, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
+    /// A preset's name, a recipe, a screenshot, a 1.8 preset, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
     world: Option<PathBuf>,
     #[command(flatten)]
     pub options: WorldOptions,
@@ -57,10 +56,8 @@ impl WorldArguments {
 impl WorldOptions {
     /// Opens any kind of world with these options. A screenshot comes with its camera.
     pub fn open(&self, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
-        let shot = Shot::is_named(world).then(|| Shot::read(world)).transpose()?;
-        let document = shot.as_ref().map_or_else(|| Document::open(world), |shot| shot.document(world.parent()))?;
-        // A note that cannot be shown is no reason to stop.
-        document.notes().iter().for_each(|note| _ = writeln!(io::stderr(), "note: {}: {note}", world.display()));
+        let (document, shot) = open_world(world)?;
+        document.notes().iter().for_each(|note| remark(format_args!("note: {}: {note}", world.display())));
         let (document, recipe) = self.load(document)?;
         Ok((document, recipe, shot))
     }
@@ -98,18 +95,5 @@ impl WorldOptions {
 
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
-    }
-}
-
-/// Reads `N` numbers with commas between them, none of which is farther from zero than `limit`.
-pub(super) fn numbers<T, const N: usize>(text: &str, form: &str, limit: f64) -> Result<[T; N], String>
-where
-    T: FromStr + Copy + Into<f64>,
-{
-    let parts: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    let parts: [T; N] = parts.and_then(|parts| parts.try_into().ok()).ok_or_else(|| format!("expected {form}"))?;
-    match parts.iter().all(|&part| part.into().abs() <= limit) {
-        true => Ok(parts),
-        false => Err(format!("each number must be within ±{limit}")),
     }
 }

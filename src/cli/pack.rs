@@ -1,11 +1,12 @@
 //! `farlands pack`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::options::WorldArguments;
+use super::remark;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -22,7 +23,7 @@ impl Arguments {
         let (document, _) = self.world.load()?;
         let pack = document.to_pack(&self.output.file_stem().unwrap_or_default().to_string_lossy())?;
         pack.save(&self.output).with_context(|| format!("cannot write {}", self.output.display()))?;
-        pack.notes.iter().for_each(|note| _ = writeln!(io::stderr(), "note: {note}"));
+        pack.notes.iter().for_each(|note| remark(format_args!("note: {note}")));
         Ok(pack.files.keys().try_for_each(|name| writeln!(output, "{name}"))?)
     }
 }

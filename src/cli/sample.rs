@@ -4,7 +4,8 @@ use std::io::Write;
 
 use clap::error::ErrorKind;
 
-use super::options::{WorldOptions, numbers};
+use super::options::WorldOptions;
+use super::values::numbers;
 use crate::terrain::WORLD_RADIUS;
 
 /// clap takes `-5,90,-12` for an option, so [`protect_points`] hides such a word behind this.

@@ -1,13 +1,12 @@
 //! `farlands shot`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
-use super::progress;
+use super::{progress, remark};
 use crate::app::studio::Studio;
 use crate::app::workers::start_pool;
 use crate::files;
@@ -32,14 +31,14 @@ impl Output {
         anyhow::ensure!(Shot::is_named(&self.output), "{path}: pictures are PNG files, so the name must end in .png");
         start_pool(threads);
         let mut studio = Studio::open()?;
-        let png = progress::watch("Drawing", |report| draw(&mut studio, report))?;
-        files::replace(&self.output, &png).with_context(|| format!("cannot write {path}"))?;
+        // Drawing can take minutes, so it starts only once the file is known to be writable.
+        files::replace_with(&self.output, |output| {
+            anyhow::Ok(output.write_all(&progress::watch("Drawing", |report| draw(&mut studio, report))?)?)
+        })
+        .with_context(|| format!("cannot write {path}"))?;
         if studio.coarsening > 1.0 {
-            writeln!(
-                io::stderr(),
-                "note: too much geometry for memory, so it was drawn {:.1} times coarser",
-                studio.coarsening
-            )?;
+            let times = studio.coarsening;
+            remark(format_args!("note: too much geometry for memory, so it was drawn {times:.1} times coarser"));
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! `farlands show`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::options::WorldArguments;
+use super::remark;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,11 +22,10 @@ impl Arguments {
             None => document.spelled_out()?,
         };
         if let Some(game) = document.game().filter(|_| self.function.is_none() && document.has_source()) {
-            let _ = writeln!(
-                io::stderr(),
+            remark(format_args!(
                 "note: a recipe does not name the game, so open this one with --game {}",
                 game.display()
-            );
+            ));
         }
         Ok(writeln!(output, "{}", text.trim_end())?)
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::map::colour_scale;
-use super::options::{WorldArguments, numbers};
+use super::options::WorldArguments;
 use super::progress;
+use super::values::{colour_scale, numbers, size};
 use crate::export::Job;
 use crate::export::map::{ColourScale, Field, Layer, Markers, Plane, View};
 use crate::inspect::{Slice, Values, function_or_formula};
@@ -65,10 +65,6 @@ pub(super) struct Subject {
 
 fn centre(text: &str) -> Result<[f64; 2], String> {
     numbers(text, "two numbers, A,B", WORLD_RADIUS as f64)
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    numbers(&text.replace(['x', 'X'], ","), "WIDTHxHEIGHT, such as 512x512", u32::MAX.into())
 }
 
 impl Arguments {

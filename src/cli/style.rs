@@ -56,13 +56,12 @@ impl StyleOptions {
 }
 
 fn xray(names: &[String], recipe: &Recipe) -> Result<Option<Xray>, String> {
-    let blocks = recipe.palette.blocks();
     let known = |name: &String| match recipe.palette.find(name.trim()) {
         Some(BlockId::AIR) => Err("air is shown by `--xray caves`".into()),
-        Some(id) => Ok(blocks[usize::from(id.0)].name.clone()),
+        Some(id) => Ok(recipe.palette[id].name.clone()),
         None if name == "caves" => Err("`caves` cannot be shown together with blocks".into()),
         None => {
-            let names = blocks.iter().map(|block| block.name.trim_start_matches("minecraft:"));
+            let names = recipe.palette.blocks().iter().map(|block| block.name.trim_start_matches("minecraft:"));
             Err(suggest::unknown("block", name, names.chain(["caves"])))
         }
     };

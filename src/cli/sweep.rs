@@ -1,6 +1,6 @@
 //! `farlands sweep`.
 
-use super::camera::{CameraOptions, Framed, within};
+use super::camera::{CameraOptions, within};
 use super::options::WorldArguments;
 use super::shot::Output;
 use crate::app::studio::sheet_size;
@@ -25,10 +25,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
-        let Framed { document, view, .. } = self.camera.frame(&self.world, View::default())?;
+        let (document, recipe, shot) = self.world.load_with_shot()?;
+        let (mut view, _) = self.camera.resolve(&recipe, shot.as_ref(), View::default())?;
         let parse =
             |text: &String| Variation::parse(text, self.steps).map_err(|why| anyhow::anyhow!("--vary {text}: {why}"));
         let sweep = Sweep::new(&document, &self.vary.iter().map(parse).collect::<Result<Vec<_>, _>>()?)?;
+        self.camera.rise_above(sweep.cells.iter().map(|(_, recipe)| recipe), shot.as_ref(), &mut view);
         let size = self.camera.size.unwrap_or_else(|| sheet_size(&sweep));
         self.output.render(self.world.options.threads(), |studio, report| {
             let go_on = |share| {
