@@ -21,4 +21,4 @@ pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use sight::Sighting;
 pub use stream::Stream;
 pub use style::{Order, Style};
-pub use viewpoint::{NotFound, good_view, nearest_view, open_place};
+pub use viewpoint::{NotFound, good_view, nearest_view, open_place, out_of_ground};

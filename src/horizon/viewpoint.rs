@@ -50,7 +50,7 @@ pub fn good_view(world: &World) -> Pose {
 }
 
 /// With another seed or other settings, the recipe's place may be buried.
-fn out_of_ground(world: &World, at: [f64; 3]) -> [f64; 3] {
+pub fn out_of_ground(world: &World, at: [f64; 3]) -> [f64; 3] {
     let [x, y, z] = at.map(|blocks| blocks.floor() as i64);
     let mut generator = Generator::default();
     let block =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
-use super::mask::{Mask, Plane, column_index, set_bits};
+use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
 use crate::recipe::BlockId;
 
 /// 64×64 columns and a rim of one more, so that meshing never waits for a neighbour.
@@ -85,10 +85,19 @@ impl Tile {
 
     /// The blocks of one of its chunks, indexed `(x·height + y − min_y)·16 + z`.
     pub(crate) fn chunk_blocks(&self, chunk: ChunkPos) -> Vec<BlockId> {
-        let ([west, north], mut blocks) = (chunk.origin(), Vec::with_capacity(CHUNK_WIDTH * CHUNK_WIDTH * self.height));
-        for x in west..west + CHUNK_WIDTH as i64 {
-            for y in (self.min_y..).take(self.height) {
-                blocks.extend((north..north + CHUNK_WIDTH as i64).filter_map(|z| self.block(BlockPos { x, y, z })));
+        let mut blocks = vec![BlockId::AIR; CHUNK_WIDTH * CHUNK_WIDTH * self.height];
+        let first = self.column(chunk.origin()).expect("the chunk is in this tile");
+        for (x, z) in (0..CHUNK_WIDTH).flat_map(|x| (0..CHUNK_WIDTH).map(move |z| (x, z))) {
+            let (column, place) = (first + x * SPAN + z, |layer: usize| (x * self.height + layer) * CHUNK_WIDTH + z);
+            for plane in 0..self.height.div_ceil(32) {
+                let word = |mask: &Mask| mask.plane(plane)[column] & bits_below(self.height as i32, plane);
+                let layers = |bits: u32| set_bits(bits).map(|bit| 32 * plane + bit);
+                layers(word(&self.lava)).for_each(|layer| blocks[place(layer)] = self.opaque_fluid(column, layer));
+                layers(word(&self.water)).for_each(|layer| blocks[place(layer)] = BlockId::WATER);
+                layers(word(&self.solid)).for_each(|layer| blocks[place(layer)] = BlockId::STONE);
+                for (bit, mask) in self.materials.iter().enumerate() {
+                    layers(word(mask) & word(&self.solid)).for_each(|layer| blocks[place(layer)].0 |= 1 << bit);
+                }
             }
         }
         blocks
