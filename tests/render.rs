@@ -258,15 +258,6 @@ fn a_shared_camera_rises_out_of_the_ground_unless_it_was_placed() {
     }
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn drawing_with_no_runtime_folder_prints_no_error() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command("shot density --size 8x8 --quality low --distance 100 -o a.png");
-    let output = command.env_remove("XDG_RUNTIME_DIR").output().unwrap();
-    assert!(sandbox.path("a.png").exists() && !String::from_utf8_lossy(&output.stderr).contains("XDG"), "{output:?}");
-}
-
 #[test]
 fn what_is_missing_is_named_and_nothing_is_written() {
     let sandbox = Sandbox::new();

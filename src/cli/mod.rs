@@ -128,15 +128,6 @@ fn parse(words: Vec<OsString>) -> Result<Arguments, clap::Error> {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
-    #[cfg(all(feature = "app", target_os = "linux"))]
-    if matches!(
-        arguments.command,
-        None | Some(
-            Command::Shot(_) | Command::Compare(_) | Command::Sweep(_) | Command::Bench(bench::Scenario::Flight(_))
-        )
-    ) {
-        restart_with_runtime_folder();
-    }
     // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
     let _ = crate::files::discard_drafts_on_interrupt();
     let output = &mut io::stdout();
@@ -181,20 +172,4 @@ pub fn main() -> ExitCode {
 /// Writes a line to standard error. Unlike `eprintln!`, it carries on if that is closed or full.
 fn remark(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// Starts the process over with `XDG_RUNTIME_DIR` set, if it is not, as in a container. Without it Mesa prints a
-/// harmless line that starts with "error", as it looks for Wayland. Setting it in this process would need `unsafe`.
-#[cfg(all(feature = "app", target_os = "linux"))]
-fn restart_with_runtime_folder() {
-    use std::env;
-    use std::os::unix::process::CommandExt;
-
-    if let (None, Ok(program)) = (env::var_os("XDG_RUNTIME_DIR"), env::current_exe()) {
-        // It returns only if it fails, and then the line is all that is wrong.
-        let _ = std::process::Command::new(program)
-            .args(env::args_os().skip(1))
-            .env("XDG_RUNTIME_DIR", "/nonexistent")
-            .exec();
-    }
 }
