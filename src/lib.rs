@@ -25,7 +25,7 @@
 //! |---|---|
 //! | [`recipe`] | Changing a recipe's seed or parameters before use, and the names and colours of blocks |
 //! | [`noise`] | One noise on its own, as the explorer's "Copy as code" writes it |
-//! | [`export`] | Heightmaps, models and maps of an area |
+//! | [`export`] | Heightmaps and models of an area |
 //! | [`terrain`], [`mesh`] | Tiles with no cache, and 8-byte quads with occlusion for a shader of your own |
 //!
 //! ```
@@ -41,7 +41,7 @@
 //! # Ok::<(), farlands::recipe::RecipeError>(())
 //! ```
 
-// The hidden modules are public only for the program and its tests. A plain `doc(hidden)` would excuse them from
+// What is hidden is public only for the program and its tests. A plain `doc(hidden)` would excuse them from
 // `missing_docs`.
 #[cfg(feature = "app")]
 mod app;

@@ -59,7 +59,7 @@ impl WorldOptions {
         let (document, shot) = open_world(world)?;
         document.notes().iter().for_each(|note| remark(format_args!("note: {}: {note}", world.display())));
         let (document, recipe) = self.load(document)?;
-        document.misspellings(&recipe).iter().for_each(|fault| _ = writeln!(io::stderr(), "warning: {fault}"));
+        document.misspellings(&recipe).iter().for_each(|fault| remark(format_args!("warning: {fault}")));
         Ok((document, recipe, shot))
     }
 

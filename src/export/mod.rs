@@ -17,6 +17,7 @@ mod area;
 mod glb;
 mod heightmap;
 mod job;
+#[cfg_attr(doc, doc(hidden))]
 pub mod map;
 mod raster;
 mod smooth;

@@ -17,13 +17,18 @@ mod window;
 use std::ops::Range;
 
 use glam::DVec3;
-pub use ground::{Ground, Node};
 pub use mesher::Mesher;
 pub(crate) use posts::{POST_WIDTH, Posts};
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
-pub use relief::Relief;
-pub use sheet::Sheet;
+
+// For the program: see lib.rs.
+#[cfg_attr(doc, doc(hidden))]
+pub use self::{
+    ground::{Ground, Node},
+    relief::Relief,
+    sheet::Sheet,
+};
 
 use crate::terrain::cut::{Side, TileCut};
 use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};

@@ -26,15 +26,20 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use batch::Points;
 pub(crate) use dice::Dice;
 pub use fast::FastKind;
 pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
-pub use islands::EndIslands;
 pub use library::LibraryKind;
 pub use octaves::Octaves;
 pub(crate) use random::Factory;
 pub use seed::Seed;
 pub use settings::{NoiseKind, NoiseSettings, Style, Styling};
-pub use stack::{OctaveStack, StackSettings};
+
+// For the program: see lib.rs.
+#[cfg_attr(doc, doc(hidden))]
+pub use self::{
+    batch::Points,
+    islands::EndIslands,
+    stack::{OctaveStack, StackSettings},
+};

@@ -34,23 +34,29 @@ mod view;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
-pub use bands::{Band, Bands, EqualBands, Height};
-pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
-pub use blocks::{Block, BlockId, Palette, hex_colour};
-pub use customized::Customized;
+pub(crate) use blocks::hex_colour;
+pub use blocks::{Block, BlockId, Palette};
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
-pub use features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree};
-pub use formulas::FormulaField;
-pub use history::History;
-pub use noises::NamedNoise;
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
-pub use sliders::Slider;
-pub use source::Source;
-pub use surface::SurfaceRule;
 pub use toml_edit::Value;
-pub use view::StartingView;
+
+// For the program: see lib.rs.
+#[cfg_attr(doc, doc(hidden))]
+pub use self::{
+    bands::{Band, Bands, EqualBands, Height},
+    biomes::{Biome, BiomeSet, MAX_BIOMES},
+    customized::Customized,
+    features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree},
+    formulas::FormulaField,
+    history::History,
+    noises::NamedNoise,
+    sliders::Slider,
+    source::Source,
+    surface::SurfaceRule,
+    view::StartingView,
+};
 
 use self::source::GameRules;
 use crate::density::formula::{Formula, FormulaError, Scope, by_name_or_id};

@@ -10,6 +10,7 @@ mod bands;
 mod batch;
 mod centres;
 mod coords;
+#[cfg_attr(doc, doc(hidden))]
 pub mod cut;
 mod exterior;
 mod far_aquifers;
@@ -29,9 +30,11 @@ mod ties;
 mod tile;
 mod veins;
 mod world;
+#[cfg_attr(doc, doc(hidden))]
 pub mod xray;
 
 pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
+#[cfg_attr(doc, doc(hidden))]
 pub use features::Visit;
 pub use generator::{Generator, Stage};
 pub(crate) use mask::{Mask, Plane, SPAN, column_index, set_bits};
