@@ -10,10 +10,13 @@ use super::ExplorerSystems;
 use super::session::Session;
 
 const DEGREES_PER_PIXEL: f32 = 0.14;
+/// How far a touchpad scrolls, in pixels, for what counts as one notch of a wheel.
+pub const PIXELS_PER_NOTCH: f32 = 40.0;
+/// In blocks a second.
 pub const SPEEDS: std::ops::RangeInclusive<f64> = 2.0..=50_000.0;
 
 /// The keys that make other keys shortcuts.
-pub const COMMAND_KEYS: [KeyCode; 2] = if cfg!(target_os = "macos") {
+const COMMAND_KEYS: [KeyCode; 2] = if cfg!(target_os = "macos") {
     [KeyCode::SuperLeft, KeyCode::SuperRight]
 } else {
     [KeyCode::ControlLeft, KeyCode::ControlRight]
@@ -55,7 +58,7 @@ fn look_with_held_cursor(
         cursor.grab_mode = if was_held { CursorGrabMode::None } else { CursorGrabMode::Locked };
     } else if was_held {
         session.look(motion.delta.into());
-        session.change_speed(wheel.delta.y / if wheel.unit == MouseScrollUnit::Line { 1.0 } else { 40.0 });
+        session.change_speed(wheel.delta.y / if wheel.unit == MouseScrollUnit::Line { 1.0 } else { PIXELS_PER_NOTCH });
     }
 }
 
@@ -64,12 +67,14 @@ fn fly(
     keys: Res<ButtonInput<KeyCode>>,
     time: Res<Time<Real>>,
     mut held: Local<Vec<KeyCode>>,
+    mut was_typing: Local<bool>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    // A key counts only if it went down outside any text box or shortcut.
+    // A key counts only if it went down outside any text box or shortcut. In a slow frame, the last letters
+    // come together with the Enter that leaves the box.
     let was_moving = !held.is_empty();
     let is_shortcut = keys.any_pressed(COMMAND_KEYS) || keys.any_just_released(COMMAND_KEYS);
-    if session.is_typing || is_shortcut {
+    if std::mem::replace(&mut *was_typing, session.is_typing) || session.is_typing || is_shortcut {
         held.clear();
     } else {
         held.extend(keys.get_just_pressed());

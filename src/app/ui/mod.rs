@@ -46,10 +46,10 @@ use super::render::WindowScene;
 use super::session::{Outcome, Request, Session};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default())
+    app.add_plugins((EguiPlugin::default(), input::plugin))
         .init_non_send::<Interface>()
         .add_systems(Startup, spawn_camera)
-        .add_systems(Update, (input::adjust, open_dropped_files, set_title))
+        .add_systems(Update, (open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface)
         .add_systems(Last, (show_new_glyphs, customized::read_clipboard));
 }

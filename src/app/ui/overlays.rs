@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Align2, Margin, RichText, Sense, Ui};
 
 use super::theme;
+use crate::app::camera::PIXELS_PER_NOTCH;
 use crate::app::session::{Request, Session};
 
 const NOTICE_SECONDS: u64 = 4;
@@ -17,7 +18,8 @@ pub fn landscape(ui: &mut Ui, session: &mut Session) {
     if response.hovered() {
         for event in ui.input(|input| input.events.clone()) {
             if let egui::Event::MouseWheel { unit, delta, .. } = event {
-                session.change_speed(delta.y / if unit == egui::MouseWheelUnit::Point { 40.0 } else { 1.0 });
+                session
+                    .change_speed(delta.y / if unit == egui::MouseWheelUnit::Point { PIXELS_PER_NOTCH } else { 1.0 });
             }
         }
     }
@@ -63,7 +65,7 @@ pub fn buried(context: &egui::Context, session: &mut Session) {
         theme::plate(Margin::symmetric(10, 6)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label("The camera is inside the ground.");
-                if ui.button("Rise above it").clicked() {
+                if ui.button("Rise above it").on_hover_text("Moves the camera to the open space over it").clicked() {
                     session.surface();
                 }
             });
@@ -87,11 +89,8 @@ pub fn notices(context: &egui::Context, session: &mut Session, is_fault_explaine
         ui.set_max_width((context.content_rect().width() - 330.0).clamp(200.0, 700.0));
         ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
             let mut line = |text: RichText| {
-                let plate = theme::plate(Margin::symmetric(10, 6));
-                plate
-                    .show(ui, |ui| ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| ui.label(text)))
-                    .response
-                    .interact(Sense::CLICK)
+                let label = egui::Label::new(text).halign(egui::Align::Min);
+                theme::plate(Margin::symmetric(10, 6)).show(ui, |ui| ui.add(label)).response.interact(Sense::CLICK)
             };
             if let Some(fault) = fault {
                 let lines: Vec<_> = fault.faults.iter().take(MOST_FAULTS).map(ToString::to_string).collect();
