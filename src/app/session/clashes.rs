@@ -15,6 +15,7 @@ impl Session {
     }
 
     /// Makes the edits of `draft`, and carries them over to its file as that is now, if `newest` is given.
+    /// Says whether any clashed.
     pub(super) fn replay(&mut self, draft: &Draft, base: &Document, newest: Option<&Document>) -> bool {
         // The good text goes first, so that there is a world to show if the last is half typed.
         let mut has_clashed = false;

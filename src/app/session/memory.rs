@@ -54,6 +54,16 @@ impl Draft {
     }
 }
 
+/// What a draft is made from.
+#[derive(Clone, Copy)]
+pub struct Unsaved<'a> {
+    /// What was edited.
+    pub base: &'a Document,
+    /// Its last form that had no faults.
+    pub good: &'a Document,
+    pub latest: &'a Document,
+}
+
 pub struct Memory {
     folder: PathBuf,
     lists: Lists,
@@ -144,19 +154,19 @@ impl Memory {
         self.scribe.write(draft.file.clone(), None);
     }
 
-    /// Stores a document, its last good form and its latest as this run's draft. `None` removes the draft.
-    pub fn keep_draft(&mut self, unsaved: Option<[&Document; 3]>, pose: Pose) {
+    /// Stores `unsaved` as this run's draft. `None` removes the draft.
+    pub fn keep_draft(&mut self, unsaved: Option<Unsaved>, pose: Pose) {
         let kept = self.draft.as_ref().map(|draft| draft.unfinished.as_ref().unwrap_or(&draft.edited).as_str());
-        if unsaved.map(|[.., latest]| latest.text()) == kept {
+        if unsaved.map(|unsaved| unsaved.latest.text()) == kept {
             return;
         }
         let file = self.draft.take().map_or_else(|| self.new_draft_file(), |draft| draft.file);
-        self.draft = unsaved.map(|[base, edited, latest]| Draft {
-            name: edited.name().into(),
-            path: edited.path().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some()),
+        self.draft = unsaved.map(|Unsaved { base, good, latest }| Draft {
+            name: good.name().into(),
+            path: good.path().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some()),
             base: base.text().into(),
-            edited: edited.text().into(),
-            unfinished: (latest.text() != edited.text()).then(|| latest.text().into()),
+            edited: good.text().into(),
+            unfinished: (latest.text() != good.text()).then(|| latest.text().into()),
             pose,
             file: file.clone(),
         });

@@ -58,7 +58,9 @@ pub struct Status {
     pub chunks_per_second: f32,
     /// `None` when settled.
     pub progress: Option<f32>,
+    /// How many times wider than asked for the columns are, so that they fit in memory.
     pub coarsening: f32,
+    /// Whether the camera is inside the ground.
     pub is_buried: bool,
 }
 
@@ -72,11 +74,13 @@ pub struct Session {
     pub view: View,
     /// The settings that the View section resets to.
     pub default_view: View,
+    /// Whether the adapter draws with the CPU.
     pub is_software: bool,
     pub threads: usize,
     pub blocks_per_second: f64,
     /// Whether the mouse turns the camera with no button down.
     pub holds_cursor: bool,
+    /// Whether keys belong to a text box or a dialog, and so neither fly nor act as shortcuts.
     pub is_typing: bool,
     pub shows_panel: bool,
 
@@ -145,8 +149,16 @@ impl Session {
         outcome.map_err(show).ok()
     }
 
+    /// Moves the camera to a scenic place near the origin.
     pub fn find_view(&mut self) {
         self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
+    }
+
+    /// Finds a view of a world that has just been opened, unless it is being compared with A from this one.
+    pub fn frame_new_world(&mut self) {
+        if self.pinned.is_none() {
+            self.find_view();
+        }
     }
 
     /// Moves the camera to open space near where it is.

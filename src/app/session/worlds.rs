@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::Session;
+use super::memory::Unsaved;
 use crate::compare::carry_edits;
 use crate::picture::Shot;
 use crate::recipe::Document;
@@ -25,8 +26,8 @@ impl Session {
         if self.resume_shot(&document) {
             return;
         }
-        if self.adopt(document) && self.pinned.is_none() {
-            self.find_view();
+        if self.adopt(document) {
+            self.frame_new_world();
         }
     }
 
@@ -106,7 +107,7 @@ impl Session {
     pub fn keep_draft(&mut self) {
         let base = self.workbench.is_edited().then(|| self.workbench.base());
         let (good, latest) = (&self.workbench.good().document, self.workbench.document());
-        self.memory.keep_draft(base.as_ref().map(|base| [base, good, latest]), self.view.pose);
+        self.memory.keep_draft(base.as_ref().map(|base| Unsaved { base, good, latest }), self.view.pose);
     }
 
     /// The recipe's file and its packs.

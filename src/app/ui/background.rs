@@ -22,6 +22,13 @@ static POOL: LazyLock<TaskPool> = LazyLock::new(|| {
 /// Dropping it cancels it, unless it has begun. It holds nothing once it has ended.
 pub struct Task<T>(Option<bevy::tasks::Task<Result<T, Bug>>>);
 
+impl<T> Task<T> {
+    /// False once [`poll`] has seen it end, with a result or without.
+    pub fn is_running(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
     Task(Some(POOL.spawn(async { contain(work) })))
 }
@@ -127,7 +134,7 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Lates
                 self.running = None;
             }
         }
-        self.running.take_if(|running| running.task.0.is_none() && running.question != question);
+        self.running.take_if(|running| !running.task.is_running() && running.question != question);
         let is_answered = self.answered.as_ref().is_some_and(|(answered, _)| *answered == question);
         if !is_answered && self.running.is_none() {
             let (is_stale, asked) = (Arc::<AtomicBool>::default(), question.clone());
@@ -176,7 +183,7 @@ mod tests {
         while take_failure(&context).is_none() {
             assert!(!latest.ask(&context, 0, work));
         }
-        assert!(!latest.ask(&context, 0, work) && latest.running.as_ref().unwrap().task.0.is_none());
+        assert!(!latest.ask(&context, 0, work) && !latest.running.as_ref().unwrap().task.is_running());
         while !latest.ask(&context, 2, work) {
             std::thread::yield_now();
         }

@@ -52,8 +52,8 @@ fn paste(session: &mut Session, text: &str) {
     let Some(document) = session.report(document.map_err(Into::into)) else { return };
     if has_settings {
         session.workbench.replace(&document);
-    } else if session.adopt(document) && session.pinned.is_none() {
-        session.find_view();
+    } else if session.adopt(document) {
+        session.frame_new_world();
     }
     session.tell(["Pasted the preset".into()].into_iter().chain(preset.notes).collect::<Vec<_>>().join("\n"));
 }

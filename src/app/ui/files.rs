@@ -13,9 +13,16 @@ use crate::recipe::PRESETS;
 /// What to do with the path that the dialog gives.
 type Then = Box<dyn FnOnce(&mut Session, &Path)>;
 
+/// A save dialog asks for the focus once, in its first frame, when egui still only measures it and a
+/// modal that has just closed still blocks it. So the request is repeated in the frames after that.
+const FOCUS_FRAMES: u8 = 3;
+
 #[derive(Default)]
 pub struct Files {
     dialog: Option<(FileDialog, Then)>,
+    /// The save dialog's box for the name, and in how many more frames it is given the focus.
+    name_box: Option<egui::Id>,
+    focus_frames: u8,
     /// What "Save as pack" would write, while that is shown.
     pack: Option<Preview>,
     /// Whether the newest unsaved edits have been offered and answered.
@@ -68,6 +75,7 @@ impl Files {
             .add_save_extension(extension, extension)
             .default_save_extension(extension);
         dialog.save_file();
+        (self.name_box, self.focus_frames) = (None, FOCUS_FRAMES);
         self.dialog = Some((dialog, then));
         session.holds_cursor = false;
     }
@@ -83,7 +91,7 @@ impl Files {
     }
 
     pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
-        if let Some(preview) = self.pack.take() {
+        if let Some(mut preview) = self.pack.take() {
             match preview.show(context) {
                 Some(true) => self.ask_for(session, &preview.name, "zip", Box::new(save_pack::save)),
                 Some(false) => {}
@@ -92,11 +100,19 @@ impl Files {
         }
         let Some((mut dialog, then)) = self.dialog.take() else { return };
         dialog.update(context);
+        self.focus_name_box(context);
         match dialog.take_picked() {
             Some(path) => then(session, &path),
             None if *dialog.state() == DialogState::Open => self.dialog = Some((dialog, then)),
             None => {}
         }
+    }
+
+    fn focus_name_box(&mut self, context: &egui::Context) {
+        let Some(frames) = self.focus_frames.checked_sub(1) else { return };
+        (self.name_box, self.focus_frames) = (self.name_box.or(context.memory(egui::Memory::focused)), frames);
+        self.name_box.inspect(|&id| context.memory_mut(|memory| memory.request_focus(id)));
+        context.request_repaint();
     }
 
     pub fn controls(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -130,9 +146,9 @@ impl Files {
         let Some(draft) = session.memory.offers().first().filter(|_| !self.has_offered).cloned() else { return };
         ui.colored_label(theme::ACCENT, format!("Unsaved edits to {} were kept.", draft.name));
         ui.horizontal(|ui| {
-            let restore = ui.button("Restore").clicked();
+            let restore = ui.button("Restore").on_hover_text("Go back to that world, with those edits").clicked();
             let later = ui.button("Later").on_hover_text("They stay in the list of worlds").clicked();
-            let discard = ui.button("Discard").clicked();
+            let discard = ui.button("Discard").on_hover_text("Delete them for good").clicked();
             self.has_offered = restore || later || discard;
             if restore {
                 session.restore_draft(0);

@@ -5,45 +5,42 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use bevy::tasks::{IoTaskPool, Task, TaskPool};
 use bevy_egui::egui::{self, TextureHandle, Ui};
-use futures_lite::future;
 
+use super::background::{self, Task};
 use crate::app::session::{Session, Split};
 use crate::picture::{Image, Shot};
 
 const THUMBNAIL: egui::Vec2 = egui::vec2(208.0, 117.0);
 const COLUMNS: usize = 3;
+/// The longest sides, in pixels, at which pictures are kept.
+const THUMBNAIL_PIXELS: u32 = 420;
+const ENLARGED_PIXELS: u32 = 2048;
 
 /// A picture on its way from disk to the screen.
 struct Preview {
-    loading: Option<Task<(Option<Image>, Option<Shot>)>>,
+    loading: Task<(Option<Image>, Result<Shot, String>)>,
     texture: Option<TextureHandle>,
-    shot: Option<Shot>,
+    /// Or why it has none.
+    shot: Result<Shot, String>,
 }
 
 impl Preview {
     fn load(path: &Path, longest_side: u32) -> Self {
         let path = path.to_owned();
-        let task = IoTaskPool::get_or_init(TaskPool::new).spawn(async move {
+        let loading = background::spawn(move || {
             let image = File::open(&path).ok().and_then(|file| Image::from_png(BufReader::new(file)).ok());
-            (image.map(|image| image.thumbnail(longest_side)), Shot::read(&path).ok())
+            (image.map(|image| image.thumbnail(longest_side)), Shot::read(&path).map_err(|error| error.to_string()))
         });
-        Self { loading: Some(task), texture: None, shot: None }
+        Self { loading, texture: None, shot: Err("It could not be read".into()) }
     }
 
     fn poll(&mut self, context: &egui::Context) {
-        let Some((image, shot)) = self.loading.as_mut().and_then(|task| future::block_on(future::poll_once(task)))
-        else {
-            return;
-        };
+        let Some((image, shot)) = background::poll(context, &mut self.loading) else { return };
         let pixels = image
             .map(|image| egui::ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened()));
-        *self = Self {
-            loading: None,
-            texture: pixels.map(|pixels| context.load_texture("preview", pixels, Default::default())),
-            shot,
-        };
+        self.texture = pixels.map(|pixels| context.load_texture("preview", pixels, Default::default()));
+        self.shot = shot;
     }
 }
 
@@ -82,23 +79,8 @@ impl Gallery {
 
     /// Shows a picture in a window of its own.
     pub fn enlarge(&mut self, path: PathBuf) {
-        let preview = Preview::load(&path, 2048);
+        let preview = Preview::load(&path, ENLARGED_PIXELS);
         self.enlarged = Some((path, preview));
-    }
-
-    fn previews(&mut self) -> impl Iterator<Item = &mut Preview> {
-        self.entries
-            .iter_mut()
-            .flat_map(|entry| &mut entry.preview)
-            .chain(self.enlarged.iter_mut().map(|(_, preview)| preview))
-    }
-
-    /// Takes in the pictures that have been read, and says whether any is still on its way.
-    pub fn poll(&mut self, context: &egui::Context) -> bool {
-        self.previews().fold(false, |is_loading, preview| {
-            preview.poll(context);
-            is_loading || preview.loading.is_some()
-        })
     }
 
     pub fn show(&mut self, context: &egui::Context, session: &mut Session) {
@@ -145,7 +127,8 @@ impl Gallery {
 
     fn card(&mut self, ui: &mut Ui, index: usize, session: &mut Session) {
         let Entry { path, preview, .. } = &mut self.entries[index];
-        let (preview, path) = (preview.get_or_insert_with(|| Preview::load(path, 420)), path.clone());
+        let (preview, path) = (preview.get_or_insert_with(|| Preview::load(path, THUMBNAIL_PIXELS)), path.clone());
+        preview.poll(ui.ctx());
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (frame, picture) = ui.allocate_exact_size(THUMBNAIL, egui::Sense::click());
         picture.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Open {name}")));
@@ -156,11 +139,15 @@ impl Gallery {
         }
         ui.add(egui::Label::new(egui::RichText::new(name).small()).truncate());
         let is_clicked = picture.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
-        let Some(shot) = preview.shot.clone() else {
-            ui.weak(if preview.loading.is_some() { "" } else { "Holds no recipe" });
-            return if is_clicked {
-                self.enlarge(path)
-            };
+        let shot = match &preview.shot {
+            Ok(shot) => shot.clone(),
+            Err(cause) => {
+                ui.weak(if preview.loading.is_running() { "" } else { "Holds no recipe" }).on_hover_text(cause);
+                if is_clicked {
+                    self.enlarge(path);
+                }
+                return;
+            }
         };
         if is_clicked {
             session.open(&path);
@@ -199,7 +186,9 @@ impl Gallery {
     }
 
     fn show_enlarged(&mut self, context: &egui::Context) {
-        let Some((path, Preview { texture: Some(texture), .. })) = &self.enlarged else { return };
+        let Some((path, preview)) = &mut self.enlarged else { return };
+        preview.poll(context);
+        let Some(texture) = &preview.texture else { return };
         let mut is_open = true;
         let title = path.file_name().unwrap_or_default().to_string_lossy();
         let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
@@ -207,5 +196,31 @@ impl Gallery {
             ui.add(egui::Image::new(texture).max_size(context.content_rect().size() * 0.86));
         });
         self.enlarged.take_if(|_| !is_open || context.input(|input| input.key_pressed(egui::Key::Escape)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::ui::tests::{click, start, wait_for, wait_until};
+
+    #[test]
+    fn a_bug_while_a_picture_is_read_is_reported_and_the_other_pictures_arrive() {
+        let folder = tempfile::tempdir().unwrap();
+        let [sound, damaged] = ["sound.png", "damaged.png"].map(|name| folder.path().join(name));
+        fs::write(&sound, Image::from_fn([4, 4], |_, _| [9; 3]).to_png(None).unwrap()).unwrap();
+        fs::write(damaged, "not a picture").unwrap();
+        let explorer = &mut start(&folder);
+        // No picture can be made this small, so the attempt divides by zero.
+        explorer.state_mut().0.gallery.enlarged = Some((sound.clone(), Preview::load(&sound, 0)));
+        wait_for(explorer, "a tool could not finish: a bug in Farlands");
+        click(explorer, "Gallery");
+        let has_picture =
+            |entry: &Entry| entry.preview.as_ref().filter(|it| !it.loading.is_running()).map(|it| it.texture.is_some());
+        wait_until(explorer, "both files", |it| {
+            it.state().0.gallery.entries.iter().all(|it| has_picture(it).is_some())
+        });
+        let entries = &explorer.state().0.gallery.entries;
+        assert!(entries.len() == 2 && entries.iter().all(|entry| has_picture(entry) == Some(entry.path == sound)));
     }
 }

@@ -94,7 +94,7 @@ fn draw_interface(
 
     // A still scene draws nothing: a frame comes from input, from a system that asks for one, or
     // from this timer while something is waited for.
-    let is_waiting = !session.jobs.running().is_empty() || !session.notices.is_empty() || interface.is_loading;
+    let is_waiting = !session.jobs.running().is_empty() || !session.notices.is_empty();
     let wait = Duration::from_millis(if is_waiting { 150 } else { 86_400_000 });
     // The mouse's own motion counts as input only while it turns the camera.
     let mode = if session.holds_cursor { UpdateMode::reactive(wait) } else { UpdateMode::reactive_low_power(wait) };
@@ -106,8 +106,6 @@ fn draw_interface(
 #[derive(Default)]
 struct Interface {
     has_theme: bool,
-    /// Whether pictures are being made for it in the background.
-    is_loading: bool,
     /// Whether the preset on the clipboard has been asked for.
     wants_paste: bool,
     editor: Editor,
@@ -146,7 +144,6 @@ impl Interface {
         if wants_save {
             self.files.save(session);
         }
-        self.is_loading = self.gallery.poll(context);
         self.files.show(context, session);
         overlays::notices(context, session, self.editor.explains_fault(session));
 

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, ColorImage, Id, TextureHandle, Ui};
 
 use super::pack;
 use super::recipe::setting;
-use super::widgets::{Dial, reset_button, row, tail, text_box, title};
+use super::widgets::{Dial, reset_button, row, tail, text_box, title, without_namespace};
 use crate::app::session::Session;
 use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
 use crate::recipe::{NamedNoise, Recipe, Value};
@@ -24,7 +24,7 @@ const WAVELENGTHS_SHOWN: f64 = 5.0;
 pub fn folders(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
     for noise in &recipe.noises {
         let default = defaults.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
-        let name = noise.pack_id.as_ref().map_or_else(|| title(&noise.name), |id| tail(pack::short(id), 24));
+        let name = noise.pack_id.as_ref().map_or_else(|| title(&noise.name), |id| tail(without_namespace(id), 24));
         ui.spacing_mut().interact_size.y = THUMBNAIL[1] as f32;
         let folder = egui::CollapsingHeader::new(name).id_salt(&noise.name).show_unindented(ui, |ui| {
             ui.reset_style();

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Ui};
 use super::files::Files;
 use super::recipe::setting;
 use super::theme;
-use super::widgets::{Dial, row, section, tail, title};
+use super::widgets::{Dial, row, section, tail, title, without_namespace};
 use crate::app::session::Session;
 use crate::horizon::Pose;
 use crate::recipe::{Recipe, Slider};
@@ -20,16 +20,14 @@ pub fn source(ui: &mut Ui, session: &mut Session, files: &mut Files) {
     let Some(source) = &good.recipe.source else { return };
     section(ui, "Minecraft", true, |ui| {
         row(ui, "Dimension", "Which of the world's dimensions to show", |ui, label| {
-            let shown = source.dimension.as_deref().map_or("Choose one", short);
+            let shown = source.dimension.as_deref().map_or("Choose one", without_namespace);
             let choice = egui::ComboBox::from_id_salt("dimension").selected_text(shown).width(168.0).truncate();
             let options = |ui: &mut Ui| {
                 for id in &source.dimensions {
-                    if ui.selectable_label(source.dimension.as_ref() == Some(id), short(id)).clicked() {
+                    if ui.selectable_label(source.dimension.as_ref() == Some(id), without_namespace(id)).clicked() {
                         session.workbench.change(|document| document.set_dimension(id));
                         session.workbench.regenerate();
-                        if session.pinned.is_none() {
-                            session.find_view();
-                        }
+                        session.frame_new_world();
                     }
                 }
             };
@@ -60,22 +58,17 @@ fn teleport(pose: &Pose, dimension: Option<&str>) -> String {
     }
 }
 
-pub fn short(id: &str) -> &str {
-    id.strip_prefix("minecraft:").unwrap_or(id)
-}
-
 /// A folder of sliders for each function.
 pub fn groups(ui: &mut Ui, session: &mut Session, recipe: &Recipe, defaults: &Recipe) {
     for group in recipe.sliders.chunk_by(|a, b| a.key[..2] == b.key[..2]).filter(|it| it[0].key[0] == "constants") {
-        egui::CollapsingHeader::new(tail(short(&group[0].group), 36)).id_salt(&group[0].key[..2]).show_unindented(
-            ui,
-            |ui| {
+        egui::CollapsingHeader::new(tail(without_namespace(&group[0].group), 36))
+            .id_salt(&group[0].key[..2])
+            .show_unindented(ui, |ui| {
                 for (index, one) in group.iter().enumerate() {
                     caption(ui, one, &group[..index]);
                     slider(ui, session, one, defaults);
                 }
-            },
-        );
+            });
     }
 }
 

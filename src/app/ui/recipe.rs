@@ -15,11 +15,13 @@ use crate::recipe::{BlockId, Param, ParamKind, Recipe, Value, hex_colour};
 
 /// Pictures in the sweep that a slider's menu offers.
 const SWEEP_STEPS: usize = 6;
+/// It has the parameters that name no group.
+const FIRST_SECTION: &str = "Terrain";
 
 pub fn sections(ui: &mut Ui, session: &mut Session) {
     let (good, defaults) = (Arc::clone(session.workbench.good()), Arc::clone(session.workbench.defaults()));
     let (recipe, defaults) = (&good.recipe, &defaults.recipe);
-    section(ui, "Terrain", true, |ui| {
+    section(ui, FIRST_SECTION, true, |ui| {
         params(ui, session, "", recipe, defaults);
         let (range, default) = (recipe.min_y.into()..=recipe.ceiling().into(), defaults.sea_level.into());
         let dial = Dial { name: "Sea level", help: "Larger floods more of the land", range, default, is_whole: true };
@@ -41,6 +43,11 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
     }
     section(ui, "Colour bands", false, |ui| bands::controls(ui, session, recipe, defaults));
     section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));
+}
+
+/// The heading that a parameter's control is under.
+pub fn section_name(param: &Param) -> &str {
+    if param.group.is_empty() { FIRST_SECTION } else { &param.group }
 }
 
 fn params(ui: &mut Ui, session: &mut Session, group: &str, recipe: &Recipe, defaults: &Recipe) {
@@ -95,7 +102,7 @@ pub fn setting(ui: &mut Ui, session: &mut Session, key: &[&str], dial: &Dial, mu
         {
             let key: Vec<_> = key.iter().map(|part| toml_edit::Key::new(*part).to_string()).collect();
             let variation = Variation::range(&key.join("."), *dial.range.start(), *dial.range.end(), SWEEP_STEPS);
-            session.requests.push(Request::Sweep(variation));
+            session.requests.push(Request::Sweep(if dial.is_whole { variation.rounded() } else { variation }));
         }
     };
     // An id of its own keeps a drag on this slider when rows come and go above it.

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Context;
 use bevy_egui::egui::{self, RichText, Ui};
 
+use super::background::{self, Task};
 use super::theme;
-use crate::app::session::Session;
+use crate::app::session::{Outcome, Session};
 use crate::minecraft::NewPack;
 use crate::recipe::{Document, Fault, RecipeError};
 
@@ -15,34 +16,42 @@ const WIDTH: f32 = 560.0;
 pub struct Preview {
     /// The name to suggest, which is not that of the original.
     pub name: String,
-    pack: Result<NewPack, RecipeError>,
+    making: Task<Result<NewPack, RecipeError>>,
+    pack: Option<Result<NewPack, RecipeError>>,
 }
 
 impl Preview {
     pub fn of(document: &Document) -> Self {
         let name = format!("{}{}", document.name(), if document.has_source() { "-edits" } else { "" });
-        Self { pack: document.to_pack(&name), name }
+        let (document, pack_name) = (document.clone(), name.clone());
+        Self { name, making: background::spawn(move || document.to_pack(&pack_name)), pack: None }
     }
 
     /// Once the user has answered, whether they want it saved.
-    pub fn show(&self, context: &egui::Context) -> Option<bool> {
+    pub fn show(&mut self, context: &egui::Context) -> Option<bool> {
+        self.pack = self.pack.take().or_else(|| background::poll(context, &mut self.making));
+        if self.pack.is_none() && !self.making.is_running() {
+            // It has failed, and a notice says so.
+            return Some(false);
+        }
         let modal = egui::Modal::new("save as pack".into())
             .frame(theme::plate(14.0.into()).fill(context.global_style().visuals.window_fill.to_opaque()))
             .show(context, |ui| {
                 ui.set_width(WIDTH);
-                let heading = if self.pack.is_ok() { "The new pack" } else { "No pack can be made yet" };
+                let heading = if let Some(Err(_)) = self.pack { "No pack can be made yet" } else { "The new pack" };
                 ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
                 let height = 0.6 * context.content_rect().height();
                 egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
                     match &self.pack {
-                        Ok(pack) => contents(ui, pack),
-                        Err(error) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
+                        None => _ = ui.weak("Working out its files…"),
+                        Some(Ok(pack)) => contents(ui, pack),
+                        Some(Err(error)) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
                     }
                 });
                 ui.separator();
                 let buttons = ui.horizontal(|ui| {
                     let help = "Choose a name for the zip. Nothing that exists is replaced";
-                    let saves = self.pack.is_ok() && ui.button("Save…").on_hover_text(help).clicked();
+                    let saves = matches!(self.pack, Some(Ok(_))) && ui.button("Save…").on_hover_text(help).clicked();
                     (ui.button("Close").on_hover_text("Write nothing (Esc)").clicked() || saves).then_some(saves)
                 });
                 buttons.inner
@@ -72,12 +81,10 @@ fn sentence(message: &str) -> String {
 }
 
 pub fn save(session: &mut Session, path: &Path) {
-    let write = || {
-        let pack = session.workbench.document().to_pack(&path.file_stem().unwrap_or_default().to_string_lossy())?;
-        pack.save(path).with_context(|| format!("cannot save {}", path.display()))
-    };
-    let outcome = write();
-    if session.report(outcome).is_some() {
-        session.tell(format!("Saved {}", path.display()));
-    }
+    let (document, path) = (session.workbench.document().clone(), path.to_owned());
+    session.jobs.start("Saving the pack", move |_| {
+        let pack = document.to_pack(&path.file_stem().unwrap_or_default().to_string_lossy())?;
+        pack.save(&path).with_context(|| format!("cannot save {}", path.display()))?;
+        Ok(Outcome::File(path))
+    });
 }

@@ -35,6 +35,27 @@ pub(super) fn click(explorer: &mut Explorer, label: &str) {
     explorer.run_steps(3);
 }
 
+/// Runs frames until work in the background has made `is_done` true.
+pub(super) fn wait_until(explorer: &mut Explorer, what: &str, is_done: impl Fn(&Explorer) -> bool) {
+    for _ in 0..20_000 {
+        explorer.step();
+        if is_done(explorer) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    panic!("gave up waiting for {what}");
+}
+
+/// Runs frames until some label has `text` in it.
+pub(super) fn wait_for(explorer: &mut Explorer, text: &str) {
+    wait_until(explorer, text, |explorer| explorer.query_all_by_label_contains(text).next().is_some());
+}
+
+pub(super) fn wait_for_jobs(explorer: &mut Explorer) {
+    wait_until(explorer, "the jobs to end", |explorer| explorer.state().1.jobs.running().is_empty());
+}
+
 pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
     explorer.hover_at(from);
     explorer.drag_at(from);
@@ -130,6 +151,18 @@ fn saving_takes_in_what_is_being_typed() {
 }
 
 #[test]
+fn what_is_typed_after_save_as_is_the_files_name() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    session(explorer).save(&folder.path().join("mine.toml"));
+    click(explorer, "Save as");
+    explorer.event(egui::Event::Text("other".into()));
+    explorer.key_press(Key::Enter);
+    explorer.run_steps(3);
+    assert_eq!(session(explorer).workbench.document().path(), Some(&*folder.path().join("other.toml")));
+}
+
+#[test]
 fn colours_and_the_view_regenerate_nothing() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
@@ -220,6 +253,21 @@ fn a_sliders_menu_asks_for_a_sweep_and_changes_nothing() {
 }
 
 #[test]
+fn a_slider_of_whole_numbers_is_swept_in_whole_numbers() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    ["Terrain", "Colour bands", "Colour by height"].iter().for_each(|label| click(explorer, label));
+    explorer.get_by_role_and_label(Role::Slider, "Bands").click_secondary();
+    explorer.run_steps(3);
+    click(explorer, "Sweep bands");
+    let session = session(explorer);
+    let [Request::Sweep(variation)] = &session.requests[..] else { panic!("{:?}", session.requests) };
+    let sweep = crate::compare::Sweep::new(session.workbench.document(), std::slice::from_ref(variation)).unwrap();
+    let counts: Vec<_> = sweep.cells.iter().map(|(_, recipe)| recipe.bands.list.len()).collect();
+    assert_eq!(counts, [1, 14, 26, 39, 51, 64]);
+}
+
+#[test]
 fn a_click_on_the_map_goes_there_above_the_ground() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
@@ -239,10 +287,7 @@ fn the_panel_exports_through_the_file_dialog() {
     session(explorer).save(&folder.path().join("mine.toml"));
     ["View", "Export", "Export…"].iter().for_each(|label| click(explorer, label));
     click(explorer, "📥  Save");
-    while !session(explorer).jobs.running().is_empty() {
-        std::thread::sleep(Duration::from_millis(5));
-        explorer.step();
-    }
+    wait_for_jobs(explorer);
     assert!(std::fs::read(folder.path().join("mine.glb")).unwrap().starts_with(b"glTF"));
 }
 
@@ -258,10 +303,7 @@ fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
     }
     let explorer = &mut start(&folder);
     click(explorer, "Gallery");
-    while explorer.state().0.is_loading {
-        std::thread::sleep(Duration::from_millis(5));
-        explorer.step();
-    }
+    wait_until(explorer, "both pictures", |explorer| explorer.query_all_by_label("Compare").count() == 2);
     // The newest, 22, is first. The panel has a heading called Camera too, which comes before them.
     let mut after = |label: &str, from_last: usize| {
         explorer.run_steps(2);
@@ -351,19 +393,22 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     session(explorer).workbench.set(&["functions", "spires:caves"], "sqrt(y)");
     explorer.run_steps(3);
     click(explorer, "Save as pack");
-    explorer.get_by_label_contains("The game has no `sqrt`");
+    wait_for(explorer, "The game has no `sqrt`");
+    explorer.run_steps(3);
     assert!(explorer.query_by_label("Save…").is_none());
     click(explorer, "Close");
 
     session(explorer).workbench.set(&["functions", "spires:caves"], 1);
     click(explorer, "Save as pack");
-    explorer.get_by_label("data/spires/worldgen/density_function/caves.json");
+    wait_for(explorer, "data/spires/worldgen/density_function/caves.json");
+    explorer.run_steps(3);
     click(explorer, "Save…");
     explorer.run_steps(5);
-    explorer.get_all_by_label_contains("Save").last().unwrap().click();
-    explorer.run_steps(5);
+    explorer.event(egui::Event::Text("no-caves".into()));
+    explorer.key_press(Key::Enter);
+    wait_for(explorer, "Saved ");
     let mut saved = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
-    saved.add_packs(&[folder.path().join("mine-edits.zip")]).unwrap();
+    saved.add_packs(&[folder.path().join("no-caves.zip")]).unwrap();
     assert_eq!(saved.check().unwrap().terrain_digest(), session(explorer).workbench.recipe().terrain_digest());
 }
 

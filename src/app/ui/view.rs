@@ -10,6 +10,7 @@ use crate::app::camera::SPEEDS;
 use crate::app::session::{Bookmark, Session};
 use crate::horizon::Pose;
 use crate::picture::{DebugView, Quality, View};
+use crate::terrain::WORLD_RADIUS;
 
 pub fn sections(ui: &mut Ui, session: &mut Session) {
     section(ui, "View", true, |ui| look(ui, &mut session.view, &session.default_view));
@@ -89,7 +90,8 @@ fn camera(ui: &mut Ui, session: &mut Session) {
     if let Some(text) = typed {
         let pose = place(&text).map(|at| Pose { at, ..session.view.pose });
         let pose = pose.filter(|pose| pose.confined().at == pose.at);
-        let wrong = || anyhow::anyhow!("`{text}` is not a place: expected X, Y, Z, within 2000000000 of the origin");
+        let limits = format!("X and Z within ±{WORLD_RADIUS} and Y within ±{}", Pose::HIGHEST);
+        let wrong = || anyhow::anyhow!("`{text}` is not a place: expected X, Y, Z, with {limits}");
         session.view.pose = session.report(pose.ok_or_else(wrong)).unwrap_or(session.view.pose);
     }
     let help = "Larger flies faster, in blocks a second. The wheel changes it too";

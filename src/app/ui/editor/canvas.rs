@@ -275,7 +275,8 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         if let Some(Fold::Function(name)) = &node.fold {
             self.on(ui.button("Go to this function"), || Action::Go(name.clone()));
         }
-        self.on(ui.button("Show its heat map"), || Action::Inspect(node.text.clone()));
+        let heat_map = ui.button("Show its heat map").on_hover_text("Its values on any plane, in the inspector");
+        self.on(heat_map, || Action::Inspect(node.text.clone()));
         ui.menu_button("Insert after", |ui| self.wrap_menu(ui, id));
         self.on(ui.button("Duplicate").on_hover_text("With all that feeds it"), || {
             Action::Add(node.text.clone(), None)

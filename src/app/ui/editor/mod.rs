@@ -13,6 +13,7 @@ mod palette;
 mod plot;
 mod previews;
 mod prompt;
+mod readings;
 mod splines;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::prompt::Prompt;
 use super::theme;
+use super::widgets::without_namespace;
 use crate::app::session::{Checked, Session};
 use crate::density::formula::FormulaError;
 use crate::edit::{Function, Outline, Table};
@@ -279,7 +281,7 @@ fn icon(ui: &mut Ui, symbol: &str, name: &str) -> egui::Response {
 /// A name without its backticks, or the namespace that most have.
 fn short(name: &str) -> &str {
     let name = name.strip_prefix('`').and_then(|name| name.strip_suffix('`')).unwrap_or(name);
-    name.trim_start_matches("minecraft:")
+    without_namespace(name)
 }
 
 /// The last part of an id.

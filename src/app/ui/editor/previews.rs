@@ -1,13 +1,12 @@
-//! The pictures on nodes. They are drawn on another thread, and only for the nodes in sight.
+//! The pictures on nodes. They are drawn off the main thread, and only for the nodes in sight.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use bevy_egui::egui::{self, TextureHandle};
 
 use crate::app::session::Checked;
-use crate::app::ui::background;
+use crate::app::ui::background::{self, Task};
 use crate::bug::contain;
 use crate::edit::{Address, Node, Preview};
 
@@ -34,7 +33,7 @@ type Drawn = Vec<(Address, String, Option<Preview>)>;
 pub struct Previews {
     /// An outdated picture stays until its successor is ready.
     pictures: HashMap<Address, Picture>,
-    drawing: Option<(Setting, JoinHandle<Drawn>)>,
+    drawing: Option<(Setting, Task<Drawn>)>,
 }
 
 impl Previews {
@@ -44,12 +43,14 @@ impl Previews {
 
     /// Takes in finished pictures, and starts on those that the nodes `in_sight` still need.
     pub fn refresh(&mut self, context: &egui::Context, world: &Arc<Checked>, camera: [f64; 3], in_sight: &[&Node]) {
-        if let Some((setting, thread)) = self.drawing.take_if(|(_, thread)| thread.is_finished()) {
-            for (address, formula, preview) in thread.join().unwrap_or_default() {
+        if let Some((setting, task)) = &mut self.drawing
+            && let Some(drawn) = background::poll(context, task)
+        {
+            for (address, formula, preview) in drawn {
                 let image = preview.map(|preview| upload(context, &preview));
                 self.pictures.insert(address, Picture { setting: setting.clone(), formula, image });
             }
-            context.request_repaint();
+            self.drawing = None;
         }
         self.pictures.retain(|address, _| in_sight.iter().any(|node| node.address == *address));
 
@@ -67,16 +68,15 @@ impl Previews {
         if wanted.is_empty() {
             return;
         }
-        context.request_repaint();
-        // The pool's threads are taken for as long as the terrain has tiles to make.
         self.drawing.get_or_insert_with(|| {
-            let setting = Setting { world: Arc::clone(world), centre };
-            let context = context.clone();
-            (setting.clone(), thread::spawn(move || draw(&context, &setting, wanted)))
+            context.request_repaint();
+            let (setting, context) = (Setting { world: Arc::clone(world), centre }, context.clone());
+            (setting.clone(), background::spawn(move || draw(&context, &setting, wanted)))
         });
     }
 }
 
+/// A bug in one picture leaves the others whole.
 fn draw(context: &egui::Context, setting: &Setting, wanted: HashMap<Address, String>) -> Drawn {
     let mut recipe = setting.world.recipe.clone();
     let picture = |(address, formula): (Address, String)| {

@@ -1,13 +1,12 @@
 //! The Splines tab: which curve is on show, the numbers of its points, and where its inputs stand.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use bevy_egui::egui::{self, Ui};
 
 use super::plot::{Figure, Gesture, Plot};
+use super::readings::{Readings, Values};
 use super::{Desk, entries, foot, icon, shortest, unreadable};
-use crate::app::session::{Checked, Session};
 use crate::app::ui::widgets::{reset_button, row};
 use crate::density::formula::{Curve, Written, number};
 use crate::edit::{Function, rounded};
@@ -26,30 +25,6 @@ pub struct SplinesTab {
     at_camera: Readings,
     /// The formula when a drag began. Working from it keeps rounding from adding up.
     before_drag: Option<Written>,
-}
-
-/// The values of formulas at one place in one world, each worked out once.
-#[derive(Default)]
-struct Readings {
-    of: Option<(Arc<Checked>, [f64; 3])>,
-    values: HashMap<String, f64>,
-}
-
-impl Readings {
-    fn get(&mut self, session: &Session, formula: &str) -> f64 {
-        let (world, camera) = (session.workbench.good(), session.view.pose.at.map(f64::floor));
-        if !self
-            .of
-            .replace((Arc::clone(world), camera))
-            .is_some_and(|(was, at)| Arc::ptr_eq(&was, world) && at == camera)
-        {
-            self.values.clear();
-        }
-        *self.values.entry(formula.into()).or_insert_with(|| {
-            let mut recipe = world.recipe.clone();
-            recipe.add_formula(formula).map_or(0.0, |node| recipe.graph.sample(node, camera))
-        })
-    }
 }
 
 impl SplinesTab {
@@ -98,7 +73,10 @@ impl SplinesTab {
             }
             ui.add(egui::Label::new(egui::RichText::new(shortest(curve.coordinate.text())).strong()).truncate());
         });
-        let inner = self.edit(ui, desk, function, &curve);
+        // What the outermost spline reads includes what those within it do, so stepping in waits for nothing.
+        let curves = curve_at(&path[..top]).into_iter().chain(curve_at(&path));
+        let Some(at_camera) = self.at_camera.of(ui.ctx(), desk.session, curves) else { return };
+        let inner = self.edit(ui, desk, function, &curve, &at_camera);
         if let Some(path) = next.or(inner.map(|point| [&path[..], &Curve::path_to_value(point)].concat())) {
             self.aim(&function.name, path);
             ui.ctx().request_repaint();
@@ -106,12 +84,18 @@ impl SplinesTab {
     }
 
     /// Returns the point whose nested spline is to be opened, if one is.
-    fn edit(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, curve: &Curve) -> Option<usize> {
-        let mut at_camera = |formula: &str| self.at_camera.get(desk.session, formula);
-        let (inputs, here) = (curve.inputs(), at_camera(curve.coordinate.text()));
-        let mut numbers_with = |changed: Option<(&str, f64)>| {
+    fn edit(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        function: &Function,
+        curve: &Curve,
+        at_camera: &Values,
+    ) -> Option<usize> {
+        let (inputs, here) = (curve.inputs(), at_camera.of(curve.coordinate.text()));
+        let numbers_with = |changed: Option<(&str, f64)>| {
             let changed = |formula: &str| changed.filter(|(name, _)| *name == formula).map(|(_, value)| value);
-            curve.numbers(&mut |it| changed(it).or(self.inputs.get(it).copied()).unwrap_or_else(|| at_camera(it)))
+            curve.numbers(&mut |it| changed(it).or(self.inputs.get(it).copied()).unwrap_or_else(|| at_camera.of(it)))
         };
         let extremes = inputs.iter().flat_map(|&(name, range)| range.into_iter().flatten().map(move |end| (name, end)));
         let figure = Figure {
@@ -126,8 +110,7 @@ impl SplinesTab {
         foot(ui, &desk.faults(function), HINT, |ui| {
             ui.horizontal_wrapped(|ui| (text, gesture) = self.numbers(ui, curve, &figure));
             for (formula, range) in inputs.iter().filter_map(|&(formula, range)| Some((formula, range?))) {
-                let at_camera = self.at_camera.get(desk.session, formula);
-                self.input(ui, formula, range, at_camera);
+                self.input(ui, formula, range, at_camera.of(formula));
             }
         });
         match self.plot.show(ui, &figure, &mut self.point).or(gesture) {

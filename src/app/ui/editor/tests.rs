@@ -7,11 +7,12 @@ use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::emath::TSTransform;
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2, vec2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use crate::app::session::{Memory, Session, Workbench};
 use crate::app::ui::Interface;
+use crate::app::ui::tests::{wait_for, wait_until};
 use crate::picture::View;
 use crate::recipe::Document;
 
@@ -67,6 +68,16 @@ impl Explorer {
 
     fn settle(&mut self) {
         self.harness.run_steps(5);
+    }
+
+    fn wait_for(&mut self, part: &str) {
+        wait_for(&mut self.harness, part);
+        self.settle();
+    }
+
+    fn open_splines(&mut self) {
+        ["shape", "Splines"].into_iter().for_each(|label| self.click(label));
+        self.wait_for("Point 1");
     }
 
     fn shows(&self, part: &str) -> bool {
@@ -213,6 +224,22 @@ fn names_are_added_renamed_and_removed() {
 }
 
 #[test]
+fn what_is_typed_after_naming_a_function_becomes_its_formula() {
+    let mut explorer = Explorer::new();
+    explorer.click("Add a function");
+    explorer.answer("level");
+    assert!(explorer.session().is_typing);
+    explorer.harness.event(Event::Text("hills / 24".into()));
+    explorer.settle();
+    assert_eq!([explorer.text("level"), explorer.text("density")], ["hills / 24", DENSITY]);
+
+    // After a new name for an old function, keys fly again.
+    explorer.click("Rename");
+    explorer.answer("terrace");
+    assert!(!explorer.session().is_typing && explorer.text("terrace") == "hills / 24");
+}
+
+#[test]
 fn a_packs_function_is_overridden_and_reverted() {
     let mut explorer =
         Explorer::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires").into(), TempDir::new().unwrap());
@@ -251,12 +278,19 @@ fn named_functions_open_and_pictures_arrive() {
     assert!(!explorer.shows("Show land alone"));
     explorer.click("Open hills");
     assert!(explorer.shows("Show land alone"));
-    let has_arrived = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        explorer.settle();
-        explorer.shows("From above") && explorer.shows("From the side")
-    };
-    assert!((0..3000).any(has_arrived));
+    ["From above", "From the side"].into_iter().for_each(|caption| explorer.wait_for(caption));
+}
+
+#[test]
+fn a_nodes_menu_opens_its_heat_map() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("60 + abs(clamp(x, -7, -5)) - y");
+    explorer.click("Nodes");
+    explorer.press(explorer.on_board("abs").center(), PointerButton::Secondary);
+    explorer.click("Show its heat map");
+    let function = explorer.harness.get_by_role_and_label(Role::TextInput, "Function").value();
+    assert_eq!(function.as_deref(), Some("abs(clamp(x, -7, -5))"));
+    explorer.wait_for("Lowest 5   Highest 7");
 }
 
 #[test]
@@ -280,7 +314,7 @@ fn a_node_shown_alone_is_not_saved() {
 #[test]
 fn spline_points_are_dragged_added_and_removed_at_any_depth() {
     let mut explorer = Explorer::new();
-    ["shape", "Splines"].into_iter().for_each(|label| explorer.click(label));
+    explorer.open_splines();
     let at = |explorer: &mut Explorer, x, z| {
         let recipe = explorer.session().workbench.recipe();
         recipe.graph.sample(recipe.function("shape").unwrap(), [x, 0.0, z])
@@ -304,9 +338,19 @@ fn spline_points_are_dragged_added_and_removed_at_any_depth() {
 }
 
 #[test]
+fn a_splines_inner_coordinate_follows_the_camera() {
+    let mut explorer = Explorer::new();
+    explorer.open_splines();
+    explorer.session().view.pose.at[2] = 5.5;
+    let is_at_camera =
+        |it: &Harness<_>| it.get_by_role_and_label(Role::Slider, "z").accesskit_node().numeric_value() == Some(5.0);
+    wait_until(&mut explorer.harness, "the camera's z", is_at_camera);
+}
+
+#[test]
 fn spline_points_out_of_order_are_marked_and_can_be_sorted() {
     let mut explorer = Explorer::new();
-    ["shape", "Splines"].into_iter().for_each(|label| explorer.click(label));
+    explorer.open_splines();
     let field = explorer.harness.get_by_role_and_label(Role::SpinButton, "At").rect().center();
     explorer.press(field, PointerButton::Primary);
     explorer.answer("25");

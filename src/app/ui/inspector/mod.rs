@@ -13,6 +13,7 @@ use self::cost::CostTab;
 use self::heat_map::HeatMapTab;
 use self::probe::ProbeTab;
 use super::background::WorldCache;
+use super::widgets::without_namespace;
 use crate::app::render::Pane;
 use crate::app::session::Session;
 
@@ -97,7 +98,7 @@ impl Inspector {
 
 /// A function's name, `width` points wide. A click puts it in `chosen`, to be shown as a heat map.
 fn function_link(ui: &mut Ui, width: f32, name: &str, help: &str, chosen: &mut Option<String>) {
-    let label = egui::Label::new(name.trim_start_matches("minecraft:")).truncate().show_tooltip_when_elided(false);
+    let label = egui::Label::new(without_namespace(name)).truncate().show_tooltip_when_elided(false);
     let link = cell(ui, width, egui::Align::Min, label.sense(egui::Sense::CLICK));
     if link
         .on_hover_cursor(egui::CursorIcon::PointingHand)

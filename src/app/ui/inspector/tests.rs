@@ -1,14 +1,13 @@
 //! Clicks the inspector, with no window.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use bevy_egui::egui::{self, accesskit::Role};
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use crate::app::render::Pane;
-use crate::app::ui::tests::{Explorer, click, drag, session, start, type_into};
+use crate::app::ui::tests::{Explorer, click, drag, session, start, type_into, wait_for};
 use crate::horizon::{Pose, Stream};
 use crate::recipe::Document;
 use crate::terrain::World;
@@ -26,18 +25,6 @@ fn open(folder: &TempDir, tab: &str) -> Explorer {
     click(&mut explorer, "Inspect");
     click(&mut explorer, tab);
     explorer
-}
-
-/// Runs frames until some label has `text` in it.
-fn wait_for(explorer: &mut Explorer, text: &str) {
-    for _ in 0..20_000 {
-        explorer.step();
-        if explorer.query_all_by_label_contains(text).next().is_some() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    panic!("`{text}` never showed");
 }
 
 fn raise_the_ground(explorer: &mut Explorer) {

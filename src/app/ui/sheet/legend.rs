@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
+use crate::app::ui::widgets::without_namespace;
 use crate::export::map::{ColourScale, Rgb};
 use crate::inspect::{Kind, Statistics, Values, brief};
 use crate::recipe::Recipe;
@@ -62,7 +63,7 @@ fn kinds(ui: &mut Ui, kinds: &[Kind]) {
     ui.horizontal_wrapped(|ui| {
         for kind in kinds {
             let (font, mut text) = (FontId::proportional(12.0), egui::text::LayoutJob::default());
-            let name = format!("{} {}%", kind.name.trim_start_matches("minecraft:"), brief(100.0 * kind.share, 2));
+            let name = format!("{} {}%", without_namespace(kind.name), brief(100.0 * kind.share, 2));
             text.append("⏹", 0.0, egui::TextFormat::simple(font.clone(), colour(kind.colour)));
             text.append(&name, 3.0, egui::TextFormat::simple(font, ui.visuals().text_color()));
             ui.add(egui::Label::new(text).extend()).on_hover_text("Its share of what is in sight");

@@ -1,0 +1,65 @@
+//! The values, at the camera, of the formulas that a spline reads. A formula may search a whole column or
+//! blend its neighbours, so they are worked out off the main thread.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use bevy_egui::egui;
+
+use crate::app::session::{Checked, Session};
+use crate::app::ui::background::{Latest, Same};
+use crate::density::formula::Curve;
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    world: Same<Checked>,
+    block: [f64; 3],
+    formulas: BTreeSet<String>,
+}
+
+#[derive(Clone)]
+pub struct Values(HashMap<String, f64>);
+
+impl Values {
+    /// 0 for a formula that has a fault.
+    pub fn of(&self, formula: &str) -> f64 {
+        self.0.get(formula).copied().unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+pub struct Readings(Latest<Question, Values>);
+
+impl Readings {
+    /// The values that `curves` read, which may lag behind an edit or the camera. `None` until each has one.
+    pub fn of<'a>(
+        &mut self,
+        context: &egui::Context,
+        session: &Session,
+        curves: impl Iterator<Item = Curve<'a>>,
+    ) -> Option<Values> {
+        let mut formulas = BTreeSet::new();
+        for curve in curves {
+            formulas.insert(curve.coordinate.text().to_owned());
+            curve.numbers(&mut |formula| {
+                formulas.insert(formula.to_owned());
+                0.0
+            });
+        }
+        let (world, block) = (Same(Arc::clone(session.workbench.good())), session.view.pose.at.map(f64::floor));
+        self.0.ask(context, Question { world, block, formulas: formulas.clone() }, read);
+        let (answered, values) = self.0.answered.as_ref()?;
+        formulas.is_subset(&answered.formulas).then(|| values.clone())
+    }
+}
+
+/// It never gives up, or no answer would come while the camera flies.
+fn read(Question { world, block, formulas }: Question, _: &AtomicBool) -> Option<Values> {
+    let mut recipe = world.recipe.clone();
+    let sample = |formula: String| {
+        let node = recipe.add_formula(&formula).ok()?;
+        Some((formula, recipe.graph.sample(node, block)))
+    };
+    Some(Values(formulas.into_iter().filter_map(sample).collect()))
+}
