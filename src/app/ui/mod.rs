@@ -7,6 +7,7 @@ mod bands;
 mod comparison;
 mod customized;
 mod cutaway;
+mod difference;
 mod editor;
 mod export;
 mod features;
@@ -36,6 +37,7 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
+use self::comparison::Comparison;
 use self::editor::Editor;
 use self::export::Export;
 use self::files::Files;
@@ -108,6 +110,7 @@ struct Interface {
     has_theme: bool,
     /// Whether the preset on the clipboard has been asked for.
     wants_paste: bool,
+    comparison: Comparison,
     editor: Editor,
     files: Files,
     gallery: Gallery,

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::widgets::{row, section, text_box};
-use super::{Interface, comparison, customized, pack, recipe, theme, view};
+use super::{Interface, customized, pack, recipe, theme, view};
 use crate::app::session::{Request, Session};
 use crate::noise::Seed;
 
@@ -35,7 +35,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
             head(ui, session, interface);
             ui.separator();
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
-                comparison::settings(ui, session);
+                interface.comparison.show(ui, session);
                 pack::source(ui, session, &mut interface.files);
                 interface.wants_paste |= customized::controls(ui, session);
                 recipe::sections(ui, session);

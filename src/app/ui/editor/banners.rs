@@ -1,9 +1,10 @@
 //! States that must not go unnoticed, with the editor open or not.
 
-use bevy_egui::egui::{self, Margin, RichText, Ui};
+use bevy_egui::egui::{self, Margin, Ui};
 
 use super::{shortest, theme};
 use crate::app::session::Session;
+use crate::app::ui::difference;
 
 const PLACE: [f32; 2] = [324.0, 10.0];
 const WIDTH: f32 = 310.0;
@@ -37,10 +38,7 @@ fn clash(ui: &mut Ui, session: &mut Session) {
     egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
         for clash in session.workbench.clashes() {
             ui.strong(clash.name());
-            for (side, owner) in ["Yours", "File"].into_iter().enumerate() {
-                let line = RichText::new(format!("{owner:5} {}", clash.excerpt(side))).monospace();
-                ui.label(line).on_hover_text(clash.in_full(side));
-            }
+            difference::sides(ui, &clash, ["Yours", "File"]);
         }
     });
     ui.horizontal(|ui| {
