@@ -6,6 +6,7 @@
 
 use bevy::input::keyboard::{self, KeyboardInput};
 use bevy::prelude::*;
+use bevy::time::TimeReceiver;
 use bevy::window::WindowEvent;
 use bevy_egui::egui::Event::{ModifiersChanged, MouseWheel, Paste, PointerButton, PointerGone, PointerMoved};
 use bevy_egui::egui::{Event, Key};
@@ -18,7 +19,13 @@ use crate::app::session::Session;
 pub fn plugin(app: &mut App) {
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.input_system_settings.run_write_keyboard_input_messages_system = false;
-    app.add_systems(Update, feed_egui);
+    app.add_plugins(time_frames_from_their_start).add_systems(Update, feed_egui);
+}
+
+/// Bevy takes a frame's time from the end of the frame before, so a rest would count as part of the second
+/// frame after it. A click would then last too long to be one, and a flight would start with a jump.
+fn time_frames_from_their_start(app: &mut App) {
+    app.world_mut().remove_resource::<TimeReceiver>();
 }
 
 fn feed_egui(
@@ -128,9 +135,12 @@ fn needs_own_frame(event: &Event) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::time::{Duration, Instant};
+
     use bevy::input::ButtonState::{self, Pressed, Released};
     use bevy::input::keyboard::KeyboardFocusLost;
     use bevy::input::mouse::MouseButtonInput;
+    use bevy::time::{TimePlugin, create_time_channels};
     use bevy_egui::egui::{self, OutputCommand, accesskit::Role};
     use egui_kittest::kittest::Queryable;
     use tempfile::TempDir;
@@ -243,6 +253,16 @@ mod tests {
             _ => None,
         };
         assert_eq!(queue.events.iter().filter_map(has_command).collect::<Vec<_>>(), [true, true, false, false]);
+    }
+
+    #[test]
+    fn the_first_frame_after_a_rest_has_the_time_at_which_it_woke() {
+        let (mut app, (renderer, receiver)) = (App::new(), create_time_channels());
+        app.insert_resource(receiver).add_plugins((TimePlugin, time_frames_from_their_start));
+        let woken = Instant::now();
+        let _ = renderer.0.try_send(woken - Duration::from_secs(2));
+        app.update();
+        assert!(app.world().resource::<Time<Real>>().last_update() >= Some(woken));
     }
 
     #[test]
