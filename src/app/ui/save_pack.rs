@@ -41,12 +41,12 @@ impl Preview {
                 let heading = if let Some(Err(_)) = self.pack { "No pack can be made yet" } else { "The new pack" };
                 ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
                 let height = 0.6 * context.content_rect().height();
-                egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-                    match &self.pack {
-                        None => _ = ui.weak("Working out its files…"),
-                        Some(Ok(pack)) => contents(ui, pack),
-                        Some(Err(error)) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
-                    }
+                // It must be free to grow, since the modal was first laid out round one line.
+                let list = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+                list.auto_shrink([false, true]).show(ui, |ui| match &self.pack {
+                    None => _ = ui.weak("Working out its files…"),
+                    Some(Ok(pack)) => contents(ui, pack),
+                    Some(Err(error)) => error.faults.iter().for_each(|fault| obstacle(ui, fault)),
                 });
                 ui.separator();
                 let buttons = ui.horizontal(|ui| {
