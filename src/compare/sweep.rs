@@ -13,6 +13,15 @@ pub struct Variation {
 }
 
 impl Variation {
+    /// With the nearest whole number in place of each number, and none of them twice.
+    pub fn rounded(mut self) -> Self {
+        for value in &mut self.values {
+            *value = value.parse().map_or(value.clone(), |number: f64| (number.round() + 0.0).to_string());
+        }
+        self.values.dedup();
+        self
+    }
+
     /// Reads `KEY=A,B,C` or `KEY=FROM..TO`, where a range takes `steps` values.
     pub fn parse(text: &str, steps: usize) -> Result<Self, String> {
         let (key, values) = text.split_once('=').ok_or("expected KEY=A,B,C or KEY=FROM..TO")?;
