@@ -7,6 +7,7 @@ mod bands;
 mod comparison;
 mod customized;
 mod cutaway;
+mod difference;
 mod editor;
 mod export;
 mod features;
@@ -36,6 +37,7 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
+use self::comparison::Comparison;
 use self::editor::Editor;
 use self::export::Export;
 use self::files::Files;
@@ -46,10 +48,10 @@ use super::render::WindowScene;
 use super::session::{Outcome, Request, Session};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default())
+    app.add_plugins((EguiPlugin::default(), input::plugin))
         .init_non_send::<Interface>()
         .add_systems(Startup, spawn_camera)
-        .add_systems(Update, (input::adjust, open_dropped_files, set_title))
+        .add_systems(Update, (open_dropped_files, set_title))
         .add_systems(EguiPrimaryContextPass, draw_interface)
         .add_systems(Last, (show_new_glyphs, customized::read_clipboard));
 }
@@ -94,7 +96,7 @@ fn draw_interface(
 
     // A still scene draws nothing: a frame comes from input, from a system that asks for one, or
     // from this timer while something is waited for.
-    let is_waiting = !session.jobs.running().is_empty() || !session.notices.is_empty() || interface.is_loading;
+    let is_waiting = !session.jobs.running().is_empty() || !session.notices.is_empty();
     let wait = Duration::from_millis(if is_waiting { 150 } else { 86_400_000 });
     // The mouse's own motion counts as input only while it turns the camera.
     let mode = if session.holds_cursor { UpdateMode::reactive(wait) } else { UpdateMode::reactive_low_power(wait) };
@@ -106,10 +108,9 @@ fn draw_interface(
 #[derive(Default)]
 struct Interface {
     has_theme: bool,
-    /// Whether pictures are being made for it in the background.
-    is_loading: bool,
     /// Whether the preset on the clipboard has been asked for.
     wants_paste: bool,
+    comparison: Comparison,
     editor: Editor,
     files: Files,
     gallery: Gallery,
@@ -146,7 +147,6 @@ impl Interface {
         if wants_save {
             self.files.save(session);
         }
-        self.is_loading = self.gallery.poll(context);
         self.files.show(context, session);
         overlays::notices(context, session, self.editor.explains_fault(session));
 
