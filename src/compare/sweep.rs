@@ -16,15 +16,6 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// With the nearest whole number in place of each number, and none of them twice.
-    pub fn rounded(mut self) -> Self {
-        for value in &mut self.values {
-            *value = value.parse().map_or(value.clone(), |number: f64| (number.round() + 0.0).to_string());
-        }
-        self.values.dedup();
-        self
-    }
-
     /// Reads `KEY=A,B,C` or `KEY=FROM..TO`, where a range takes `steps` values.
     pub fn parse(text: &str, steps: usize) -> Result<Self, String> {
         let (key, values) = text.split_once('=').ok_or("expected KEY=A,B,C or KEY=FROM..TO")?;
@@ -61,6 +52,11 @@ impl Variation {
         // Six digits of the range's own size hide the rounding of the steps.
         let decimals = (5.0 - (to - from).abs().log10().floor()).clamp(0.0, 17.0) as usize;
         Self { key: key.trim().into(), values: rounded_to(decimals), whole_values: Some(rounded_to(0)) }
+    }
+
+    /// A range with the nearest whole numbers, although its key would take fractions.
+    pub fn rounded(self) -> Self {
+        Self { values: self.whole_values.unwrap_or(self.values), whole_values: None, key: self.key }
     }
 
     /// The values that it takes in `base`. A key is for whole numbers if the recipe refuses a fraction for it, but

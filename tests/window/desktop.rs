@@ -119,19 +119,11 @@ impl<'a> Desktop<'a> {
         self.act(&format!("mousemove {x} {y} click 1"));
     }
 
-    /// Opens the world `name` by typing its file's path into the dialog. This is done blind, so if
-    /// the title does not follow, it closes whatever is in the way and tries once more.
+    /// Opens the world `name` by typing its file's path into the dialog.
     pub fn open(&mut self, file: &str, name: &str) {
         let path = format!("type --delay 1 {}", self.sandbox.path(file).display());
-        for _ in 0..2 {
-            ["key ctrl+o", "key slash", "key ctrl+a", &path, "key Return"].into_iter().for_each(|keys| self.act(keys));
-            if self.title().starts_with(name) {
-                return;
-            }
-            println!("    {file} did not open at once");
-            (0..2).for_each(|_| self.act("key Escape"));
-        }
-        panic!("{file} did not open: the title is {}", self.title());
+        ["key ctrl+o", "key slash", "key ctrl+a", &path, "key Return"].into_iter().for_each(|keys| self.act(keys));
+        assert!(self.title().starts_with(name), "{file} did not open: the title is {}", self.title());
     }
 
     /// Presses F2, and gives the file that appears.

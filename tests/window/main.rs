@@ -92,6 +92,23 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
 }
 
 #[test]
+fn input_after_a_rest_counts_from_its_own_moment_and_in_its_order() {
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    // The press and the release fall in frames of their own, and the rest must not count as time between them.
+    desktop.act(&format!("mousemove {} {} sleep 2 click 1", LANDSCAPE[0], LANDSCAPE[1]));
+    desktop.act("mousemove_relative 30 0 sleep 0.2 mousemove_relative 30 0");
+    desktop.act("key Escape");
+    let turned = desktop.screenshot().0.view.pose;
+    assert!(turned.yaw > 1.0, "the click did not take hold of the cursor");
+
+    desktop.click(SEED_BOX);
+    desktop.act("key --delay 0 ctrl+a w a s d Return");
+    let (typed, _) = desktop.screenshot();
+    assert_eq!((typed.document(None).unwrap().check().unwrap().seed.0, typed.view.pose), (3_642_011, turned));
+}
+
+#[test]
 fn screenshots_have_every_pixel_at_any_scale_factor_and_after_minimising() {
     for scale_factor in [1.5, 2.0] {
         let sandbox = Sandbox::new();

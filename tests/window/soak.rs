@@ -4,7 +4,7 @@
 use std::fs;
 use std::time::Instant;
 
-use farlands::picture::{Image, Shot};
+use farlands::picture::{Image, Quality, Shot};
 use farlands::recipe::PRESETS;
 
 use crate::common::Sandbox;
@@ -81,6 +81,7 @@ impl Walk<'_> {
             Step::JumpFar => {
                 let reach = 10_i32.pow(random.u32(3..=9));
                 [0, 2].into_iter().for_each(|axis| last_shot.view.pose.at[axis] = random.i32(-reach..reach).into());
+                last_shot.view.quality = if random.u32(..4) == 0 { Quality::Medium } else { Quality::Low };
                 let png = last_shot.to_png(&Image::from_fn([1, 1], |_, _| [0; 3])).unwrap();
                 fs::write(sandbox.path("far.png"), png).unwrap();
                 desktop.open("far.png", last_shot.name());

@@ -98,8 +98,10 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         interface.editor.button(ui);
     });
     if session.is_software {
-        let help =
-            "No graphics card was found, so the view starts at low quality and coarser. You can change that under View";
-        ui.weak("Software rendering: lighter view settings").on_hover_text(help);
+        let help = "No graphics card was found, so the view starts at low quality and coarser, unless a screenshot \
+            brings its own settings. You can change them under View";
+        let is_light = session.view.quality == session.default_view.quality;
+        let state = if is_light { "lighter view settings" } else { "low quality is quicker" };
+        ui.weak(format!("Software rendering: {state}")).on_hover_text(help);
     }
 }
