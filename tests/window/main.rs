@@ -14,9 +14,11 @@ use std::process::Command;
 use common::Sandbox;
 use desktop::Desktop;
 use farlands::picture::Shot;
+use farlands::recipe::Document;
 
 const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
 const SEED_BOX: [u32; 2] = [180, 82];
+const DICE_BUTTON: [u32; 2] = [282, 82];
 /// On the rail of one of the recipe's sliders.
 const SLIDER: [u32; 2] = [140, 269];
 const RESTORE_BUTTON: [u32; 2] = [48, 102];
@@ -95,17 +97,17 @@ fn typing_and_losing_the_focus_leave_the_camera_still() {
 fn input_after_a_rest_counts_from_its_own_moment_and_in_its_order() {
     let sandbox = Sandbox::new();
     let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    let seed = |shot: &Shot| shot.document(None).unwrap().check().unwrap().seed.0;
     // The press and the release fall in frames of their own, and the rest must not count as time between them.
-    desktop.act(&format!("mousemove {} {} sleep 2 click 1", LANDSCAPE[0], LANDSCAPE[1]));
-    desktop.act("mousemove_relative 30 0 sleep 0.2 mousemove_relative 30 0");
-    desktop.act("key Escape");
-    let turned = desktop.screenshot().0.view.pose;
-    assert!(turned.yaw > 1.0, "the click did not take hold of the cursor");
+    desktop.act(&format!("mousemove {} {}", DICE_BUTTON[0], DICE_BUTTON[1]));
+    desktop.act("sleep 2 click 1");
+    let (rolled, _) = desktop.screenshot();
+    assert_ne!(seed(&rolled), Document::open("density").unwrap().check().unwrap().seed.0);
 
     desktop.click(SEED_BOX);
     desktop.act("key --delay 0 ctrl+a w a s d Return");
     let (typed, _) = desktop.screenshot();
-    assert_eq!((typed.document(None).unwrap().check().unwrap().seed.0, typed.view.pose), (3_642_011, turned));
+    assert_eq!((seed(&typed), typed.view.pose), (3_642_011, rolled.view.pose));
 }
 
 #[test]
