@@ -3,6 +3,8 @@
 mod camera;
 mod capture;
 mod failure;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 pub(crate) mod render;
 pub(crate) mod session;
 mod streaming;
@@ -41,6 +43,8 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
     app.insert_resource(session)
         .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
         .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin, watch::plugin));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    app.add_plugins(heap::plugin);
     if let Some([width, height]) = size {
         // At its creation a window's size is multiplied by the screen's scale factor.
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {

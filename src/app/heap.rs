@@ -1,0 +1,39 @@
+//! Hands freed memory back to the system while the explorer rests.
+//!
+//! glibc keeps what each thread has freed, for that thread's own use. Tiles and pictures come and go on many threads,
+//! so in a long session it would come to hold more than the explorer does.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::tasks::IoTaskPool;
+
+use super::session::Session;
+use super::streaming::Streams;
+use crate::horizon::Pose;
+
+/// Memory that was handed back is slow to touch again, so this is not done at each pause of a drag.
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
+
+#[expect(unsafe_code, reason = "`malloc_trim` touches only free memory, and any thread may call it at any time")]
+unsafe extern "C" {
+    safe fn malloc_trim(spare_bytes: usize) -> std::ffi::c_int;
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Last, trim_at_rest);
+}
+
+fn trim_at_rest(
+    session: Res<Session>,
+    streams: Res<Streams>,
+    mut last_pose: Local<Pose>,
+    mut last_trim: Local<Option<Instant>>,
+) {
+    let is_still = std::mem::replace(&mut *last_pose, session.view.pose) == session.view.pose;
+    let is_due = last_trim.get_or_insert_with(Instant::now).elapsed() >= SHORTEST_INTERVAL;
+    if is_due && is_still && streams.is_settled() && session.jobs.running().is_empty() {
+        *last_trim = Some(Instant::now());
+        IoTaskPool::get().spawn(async { malloc_trim(0) }).detach();
+    }
+}
