@@ -5,6 +5,9 @@
 # shellcheck disable=SC2034
 run_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
 
+# Without it Mesa prints a harmless line that starts with "error", as it looks for Wayland.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/run/user/$UID}
+
 # Finds the cargo that rustup has installed, even in a shell that was opened before it did.
 require_cargo() {
     command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
