@@ -1,5 +1,6 @@
 //! The options that choose what is shown of a world: the smooth view, the cutaway and the x-ray.
 
+use crate::minecraft::without_namespace;
 use crate::picture::{Cutaway, View};
 use crate::recipe::{BlockId, Recipe};
 use crate::suggest;
@@ -61,7 +62,7 @@ fn xray(names: &[String], recipe: &Recipe) -> Result<Option<Xray>, String> {
         Some(id) => Ok(recipe.palette[id].name.clone()),
         None if name == "caves" => Err("`caves` cannot be shown together with blocks".into()),
         None => {
-            let names = recipe.palette.blocks().iter().map(|block| block.name.trim_start_matches("minecraft:"));
+            let names = recipe.palette.blocks().iter().map(|block| without_namespace(&block.name));
             Err(suggest::unknown("block", name, names.chain(["caves"])))
         }
     };

@@ -8,6 +8,7 @@ use toml_edit::{DocumentMut, Item, Table as TomlTable};
 use super::Table;
 use super::names::RESERVED;
 use crate::density::formula::{Formula, FormulaError, Role, by_name_or_id, words};
+use crate::minecraft::without_namespace;
 use crate::recipe::{Document, FormulaField, Recipe, RecipeError};
 
 /// The longest line in the text of a pack's function.
@@ -105,7 +106,7 @@ impl Outline {
     pub fn write(&self, document: &mut Document, name: &str, text: &str) -> Result<(), RecipeError> {
         let function = self.functions.iter().find(|function| function.name == name);
         if function.is_some_and(|function| function.key.is_none()) {
-            for key in [name, name.trim_start_matches("minecraft:")] {
+            for key in [name, without_namespace(name)] {
                 remove_entry(document, "constants", key);
             }
         }

@@ -60,6 +60,11 @@ pub fn full_id(id: &str) -> Option<String> {
     is_valid.then(|| format!("{namespace}:{path}"))
 }
 
+/// The id as it may be written, where the game's own namespace can be left out.
+pub fn without_namespace(id: &str) -> &str {
+    id.strip_prefix("minecraft:").unwrap_or(id)
+}
+
 /// One JSON file. It is parsed when first needed.
 #[derive(Debug)]
 pub struct File {

@@ -19,7 +19,7 @@ pub(crate) mod vein;
 mod write;
 
 pub use archive::MAX_FILE_BYTES;
-pub(crate) use file::{File, Kind, PackFault, full_id};
+pub(crate) use file::{File, Kind, PackFault, full_id, without_namespace};
 pub(crate) use function::Function;
 pub use json::MAX_DEPTH;
 pub use launcher::{find_game, where_to_find_game};

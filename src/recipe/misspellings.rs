@@ -13,6 +13,7 @@ use super::fields::{Field, Report};
 use super::source::Base;
 use super::{Document, Fault, Palette, Recipe};
 use crate::density::formula::{Role, words};
+use crate::minecraft::without_namespace;
 use crate::suggest;
 
 /// The most pairs of names that are compared for one table, which keeps the largest recipes quick.
@@ -28,13 +29,13 @@ impl Document {
         let (root, mut mentions) = (report.root(tree.as_table()), Mentions::of_packs(recipe));
         mentions.visit_table(tree.as_table());
         let base = root.get("source").and_then(|table| Base::read(&table, &self.shelf));
-        let is_read = |name: &str| mentions.names.contains(short(name));
+        let is_read = |name: &str| mentions.names.contains(without_namespace(name));
 
         let own_blocks = root.entries_of("blocks");
         let in_palette = recipe.palette.blocks().iter().map(|block| block.name.as_str());
         let brought_in = in_palette.filter(|&name| own_blocks.iter().all(|entry| entry.name != name));
         let blocks = Vec::from_iter(Palette::well_known().chain(brought_in));
-        report_slips(&own_blocks, &blocks, "block", |name| mentions.strings.contains(short(name)));
+        report_slips(&own_blocks, &blocks, "block", |name| mentions.strings.contains(without_namespace(name)));
 
         // These functions take effect by their names alone, and a parameter may stand in for one.
         let mut functions = Vec::from_iter((!recipe.biomes.is_empty()).then_some(CHOICE));
@@ -58,21 +59,16 @@ impl Document {
 
 /// Reports each entry that is not used, and is nearly but not quite one of `known`.
 fn report_slips(entries: &[Field], known: &[&str], kind: &str, is_used: impl Fn(&str) -> bool) {
-    let known: HashSet<_> = known.iter().map(|name| short(name)).collect();
-    let unused = entries.iter().filter(|entry| !known.contains(short(entry.name)) && !is_used(entry.name));
+    let known: HashSet<_> = known.iter().map(|name| without_namespace(name)).collect();
+    let unused = entries.iter().filter(|entry| !known.contains(without_namespace(entry.name)) && !is_used(entry.name));
     for entry in unused.take(MOST_COMPARISONS / known.len().max(1)) {
-        if let Some(meant) = suggest::slip_for(short(entry.name), known.iter().copied()) {
+        if let Some(meant) = suggest::slip_for(without_namespace(entry.name), known.iter().copied()) {
             entry.fail_name(format!("nothing uses the {kind} `{}`; did you mean `{meant}`?", entry.name));
         }
     }
 }
 
-/// A name as it may be written in a recipe, where the game's own namespace can be left out.
-fn short(name: &str) -> &str {
-    name.strip_prefix("minecraft:").unwrap_or(name)
-}
-
-/// All that a recipe and its packs refer to, in [`short`] form.
+/// All that a recipe and its packs refer to, without the game's namespace.
 #[derive(Default)]
 struct Mentions<'a> {
     /// Whole strings, any of which may be the name of a block.
@@ -85,15 +81,15 @@ impl<'a> Mentions<'a> {
     fn of_packs(recipe: &'a Recipe) -> Self {
         let formulas = recipe.formulas.iter().filter(|named| !named.is_own).map(|named| &named.formula);
         let names = formulas.flat_map(|formula| [formula.references(&recipe.scope), formula.noises(&recipe.scope)]);
-        Self { names: names.flatten().map(|(name, _)| short(name)).collect(), ..Self::default() }
+        Self { names: names.flatten().map(|(name, _)| without_namespace(name)).collect(), ..Self::default() }
     }
 }
 
 impl<'a> Visit<'a> for Mentions<'a> {
     fn visit_string(&mut self, string: &'a Formatted<String>) {
-        self.strings.insert(short(string.value()));
+        self.strings.insert(without_namespace(string.value()));
         self.names.extend(words(string.value()).into_iter().filter_map(|word| match word.role {
-            Role::Value(name) | Role::Call(name) | Role::NoiseField(name) => Some(short(name)),
+            Role::Value(name) | Role::Call(name) | Role::NoiseField(name) => Some(without_namespace(name)),
             _ => None,
         }));
     }

@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Color32, ColorImage, Id, TextureHandle, Ui};
 
 use super::pack;
 use super::recipe::setting;
-use super::widgets::{Dial, reset_button, row, tail, text_box, title, without_namespace};
+use super::widgets::{Dial, reset_button, row, tail, text_box, title};
 use crate::app::session::Session;
+use crate::minecraft::without_namespace;
 use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
 use crate::recipe::{NamedNoise, Recipe, Value};
 

@@ -7,9 +7,10 @@ use bevy_egui::egui::{self, Ui};
 use super::files::Files;
 use super::recipe::setting;
 use super::theme;
-use super::widgets::{Dial, row, section, tail, title, without_namespace};
+use super::widgets::{Dial, row, section, tail, title};
 use crate::app::session::Session;
 use crate::horizon::Pose;
+use crate::minecraft::without_namespace;
 use crate::recipe::{Recipe, Slider};
 
 /// A player's eyes are this far above their feet.

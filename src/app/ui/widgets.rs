@@ -23,11 +23,6 @@ pub fn title(name: &str) -> String {
     words
 }
 
-/// An id without the namespace that most have.
-pub fn without_namespace(id: &str) -> &str {
-    id.strip_prefix("minecraft:").unwrap_or(id)
-}
-
 /// The end of a long id or key, which is the part that says the most.
 pub fn tail(name: &str, bytes: usize) -> String {
     match name.len().checked_sub(bytes) {

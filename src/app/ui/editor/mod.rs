@@ -25,10 +25,10 @@ use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::prompt::Prompt;
 use super::theme;
-use super::widgets::without_namespace;
 use crate::app::session::{Checked, Session};
 use crate::density::formula::FormulaError;
 use crate::edit::{Function, Outline, Table};
+use crate::minecraft::without_namespace;
 
 const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
 
