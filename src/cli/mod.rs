@@ -128,8 +128,8 @@ fn parse(words: Vec<OsString>) -> Result<Arguments, clap::Error> {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
-    // Without this a command still works, and an interrupt at worst leaves a hidden draft behind.
-    let _ = crate::files::discard_drafts_on_interrupt();
+    // Without this a command still works, and an interrupt at worst leaves a temporary file behind.
+    let _ = crate::files::clean_up_on_interrupt();
     let output = &mut io::stdout();
     let outcome = crate::bug::contain(|| match arguments.command {
         Some(Command::Map(arguments)) => arguments.run(),

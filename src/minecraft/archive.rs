@@ -10,6 +10,7 @@ use zip::ZipArchive;
 
 use super::file::{File, Kind, PackFault};
 use super::json::Read;
+use crate::files;
 
 /// The largest file that is read from a pack, once unpacked.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -63,7 +64,7 @@ struct Zip {
 
 impl Zip {
     fn open(path: &Path) -> zip::result::ZipResult<Self> {
-        let archive = ZipArchive::new(BufReader::new(fs::File::open(path)?))?;
+        let archive = ZipArchive::new(BufReader::new(files::open_input(path)?))?;
         // Some Windows tools write backslashes.
         let names =
             archive.file_names().zip(0..).filter_map(|(name, index)| Some((name.ok()?.replace('\\', "/"), index)));
@@ -148,7 +149,7 @@ impl Archive {
 
 /// A file that is in no archive.
 pub(super) fn read_loose(path: &Path) -> Read<Arc<File>> {
-    read_limited(path, fs::File::open(path))
+    read_limited(path, files::open_input(path))
 }
 
 fn read_limited(path: &Path, source: io::Result<impl io::Read>) -> Read<Arc<File>> {

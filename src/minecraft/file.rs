@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::json::{Json, Node, SyntaxError};
+use crate::files::{Encoding, Text};
 
 /// What a file describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,6 +72,8 @@ pub struct File {
     /// The pack's path, then the file's within it.
     pub origin: String,
     pub text: String,
+    /// The game reads only UTF-8.
+    pub encoding: Encoding,
     json: OnceLock<Result<Json, SyntaxError>>,
 }
 
@@ -98,8 +101,8 @@ impl PackFault {
 
 impl File {
     pub(super) fn new(origin: String, bytes: &[u8]) -> Arc<Self> {
-        let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into();
-        Arc::new(Self { origin, text, json: OnceLock::new() })
+        let Text { text, encoding, .. } = Text::decode(bytes);
+        Arc::new(Self { origin, text, encoding, json: OnceLock::new() })
     }
 
     pub(super) fn root(self: &Arc<Self>) -> Result<Node<'_>, PackFault> {

@@ -85,9 +85,6 @@ impl<'a> Tokens<'a> {
 
 impl Json {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        if text.starts_with("\u{fffd}\u{fffd}") {
-            return Err((0..0, "not valid JSON: it is not UTF-8 text. If it is text, save it as UTF-8".into()));
-        }
         let mut tokens = Tokens(Scanner::new(text, &ScannerOptions::default()));
         let first = tokens.next()?;
         let (value, span) = (tokens.value(first)?, tokens.span());
