@@ -24,6 +24,56 @@ fn restored_seed(folder: &TempDir) -> i64 {
     session.workbench.recipe().seed.0
 }
 
+/// The one file with this extension among the drafts, once it has been written.
+fn wait_for_file(folder: &TempDir, extension: &str) -> PathBuf {
+    wait_for(|| {
+        let mut files = fs::read_dir(folder.path().join("state/drafts")).ok()?.flatten().map(|entry| entry.path());
+        files.find(|file| file.extension().is_some_and(|found| found == extension))
+    })
+}
+
+fn count_offers(folder: &TempDir) -> usize {
+    Memory::open(folder.path().join("state")).offers().len()
+}
+
+#[test]
+fn a_draft_is_offered_only_once_its_explorer_has_ended() {
+    let (folder, _, mut session) = with_file();
+    edit(&mut session, 7);
+    let draft = wait_for_file(&folder, "json");
+    let lock = wait_for_file(&folder, "lock");
+    assert_eq!(count_offers(&folder), 0);
+    drop(session);
+    assert!(count_offers(&folder) == 1 && !lock.exists());
+
+    // A crash leaves the lock's file, with no lock on it.
+    fs::write(&lock, "").unwrap();
+    assert!(count_offers(&folder) == 1 && !lock.exists());
+
+    // 0.1.0 named a draft after its process, and took no lock.
+    fs::rename(&draft, draft.with_file_name("00001798900000000000-4242.json")).unwrap();
+    assert_eq!(restored_seed(&folder), 7);
+}
+
+#[test]
+fn a_draft_that_was_deleted_under_its_explorer_is_written_again() {
+    let (folder, _, mut session) = with_file();
+    edit(&mut session, 7);
+    fs::remove_file(wait_for_file(&folder, "json")).unwrap();
+    drop(session);
+    assert_eq!(restored_seed(&folder), 7);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_user_can_read_a_draft() {
+    use std::os::unix::fs::MetadataExt;
+
+    let (folder, _, mut session) = with_file();
+    edit(&mut session, 7);
+    assert_eq!(fs::metadata(wait_for_file(&folder, "json")).unwrap().mode() & 0o077, 0);
+}
+
 #[test]
 fn a_settings_folder_that_cannot_be_written_is_reported_and_caught_up_on() {
     let folder = TempDir::new().unwrap();

@@ -1,6 +1,7 @@
 //! What the explorer keeps between runs: recent worlds, bookmarks, and edits that were not saved.
 //!
-//! Each run has a draft file of its own, so several can be open at once.
+//! A draft is `drafts/TIME-RUN.json`. While a run lasts it holds a lock on `drafts/RUN.lock`, and no other run offers
+//! its drafts.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::scribe::{Scribe, store};
+use crate::files::LockFile;
 use crate::horizon::Pose;
 use crate::recipe::Document;
 
@@ -73,6 +75,10 @@ pub struct Memory {
     /// Newest first.
     offers: Vec<Draft>,
     scribe: Scribe,
+    /// Tells this run's drafts from those of others. Process ids are reused, so it is random.
+    run_id: String,
+    /// Taken with the first draft. It is declared after `scribe`, so that it outlasts the writing.
+    lock: Option<LockFile>,
 }
 
 impl Memory {
@@ -90,11 +96,14 @@ impl Memory {
             .flatten()
             .map(|entry| entry.path())
             .collect();
+        remove_stale_locks(&files);
         files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+        files.retain(|file| !LockFile::is_held(&lock_path(file)));
         files.sort_by(|a, b| b.cmp(a));
         let offers =
             files.into_iter().filter_map(|file| scribe.read(&file).map(|draft| Draft { file, ..draft })).collect();
-        Self { folder, lists, are_lists_ahead: false, draft: None, offers, scribe }
+        let run_id = format!("{:016x}", fastrand::u64(..));
+        Self { folder, lists, are_lists_ahead: false, draft: None, offers, scribe, run_id, lock: None }
     }
 
     /// Something that could not be read or written.
@@ -161,6 +170,10 @@ impl Memory {
             return;
         }
         let file = self.draft.take().map_or_else(|| self.new_draft_file(), |draft| draft.file);
+        if self.lock.is_none() {
+            // If this fails then so does writing the draft, and that is reported.
+            self.lock = LockFile::acquire(lock_path(&file)).ok();
+        }
         self.draft = unsaved.map(|Unsaved { base, good, latest }| Draft {
             name: good.name().into(),
             path: good.path().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some()),
@@ -180,6 +193,31 @@ impl Memory {
 
     fn new_draft_file(&self) -> PathBuf {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        self.folder.join(DRAFTS_FOLDER).join(format!("{now:020}-{}.json", std::process::id()))
+        self.folder.join(DRAFTS_FOLDER).join(format!("{now:020}-{}.json", self.run_id))
+    }
+}
+
+impl Drop for Memory {
+    /// Where the file system has no locks, another run may have offered this run's draft and discarded it.
+    fn drop(&mut self) {
+        if let Some(draft) = self.draft.as_ref().filter(|draft| !draft.file.exists()) {
+            self.scribe.write(draft.file.clone(), serde_json::to_vec_pretty(draft).ok());
+        }
+    }
+}
+
+/// The lock file of the run that wrote `draft`.
+fn lock_path(draft: &Path) -> PathBuf {
+    let name = draft.file_stem().unwrap_or_default().to_string_lossy();
+    let run_id = name.rsplit('-').next().unwrap_or_default();
+    draft.with_file_name(format!("{run_id}.lock"))
+}
+
+/// Removes those of `files` that are the locks of runs that crashed.
+fn remove_stale_locks(files: &[PathBuf]) {
+    for file in files {
+        if file.extension().is_some_and(|extension| extension == "lock") && !LockFile::is_held(file) {
+            let _ = fs::remove_file(file);
+        }
     }
 }

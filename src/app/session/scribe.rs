@@ -13,7 +13,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::anyhow;
 use serde::de::DeserializeOwned;
 
-use crate::files;
+use crate::files::{self, Text};
 
 /// What a file should hold, or `None` to remove it.
 type Contents = Option<Vec<u8>>;
@@ -46,7 +46,7 @@ impl Scribe {
                 fs::rename(file, &kept).map_or("is ignored".into(), |()| format!("is kept as {}", kept.display()));
             let _ = self.failure.send(anyhow!("{} was damaged ({error}), and {fate}", file.display()));
         };
-        serde_json::from_slice(&fs::read(file).ok()?).map_err(set_aside).ok()
+        serde_json::from_str(&Text::decode(&fs::read(file).ok()?).text).map_err(set_aside).ok()
     }
 
     pub fn write(&self, file: PathBuf, contents: Contents) {
@@ -68,9 +68,7 @@ impl Drop for Scribe {
 /// Writes or removes `file` at once.
 pub fn store(file: &Path, contents: Option<&[u8]>) -> io::Result<()> {
     match contents {
-        Some(contents) => {
-            file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| files::replace(file, contents))
-        }
+        Some(contents) => files::replace_private(file, contents),
         None if file.exists() => fs::remove_file(file),
         None => Ok(()),
     }
