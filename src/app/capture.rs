@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Context;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::{PrimaryWindow, RequestRedraw};
+use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 
 use super::ExplorerSystems;
 use super::session::{Checked, Outcome, Request, Session, Split};
@@ -26,20 +26,23 @@ pub fn plugin(app: &mut App) {
 fn serve_requests(
     mut session: ResMut<Session>,
     streams: Res<Streams>,
-    window: Single<&Window, With<PrimaryWindow>>,
+    (window, mut closing): (Single<&Window, With<PrimaryWindow>>, MessageReader<WindowCloseRequested>),
     in_progress: Query<(), With<Screenshot>>,
     studio: Local<SharedStudio>,
     mut commands: Commands,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let size = pixels(&window);
+    // A picture with the panel waits for the view to settle. If the window closes first, it is drawn without.
+    let is_closing = closing.read().count() > 0;
+    let has_panel = session.shot_has_panel && !is_closing;
     if !session.requests.is_empty() || !in_progress.is_empty() {
         redraw.write(RequestRedraw);
     }
     for request in std::mem::take(&mut session.requests) {
         match request {
             Request::Sweep(variation) => sweep(&mut session, studio.clone(), variation),
-            Request::Screenshot if !session.shot_has_panel => photograph(&mut session, studio.clone(), &streams, size),
+            Request::Screenshot if !has_panel => photograph(&mut session, studio.clone(), &streams, size),
             Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
                 let shot = Shot::new(&session.workbench.shown().portable, session.view.clone(), size);
                 let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };

@@ -111,6 +111,23 @@ fn input_after_a_rest_counts_from_its_own_moment_and_in_its_order() {
 }
 
 #[test]
+fn alt_is_released_while_shift_is_down() {
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    desktop.click(SEED_BOX);
+    desktop.act("key ctrl+a 1 2 3 keydown Alt_L keydown Shift_L keyup Alt_L keyup Shift_L key BackSpace Return");
+    assert_eq!(desktop.screenshot().0.document(None).unwrap().check().unwrap().seed.0, 12);
+}
+
+#[test]
+fn every_press_of_a_burst_makes_a_screenshot() {
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, "density --size 64x48", 1.0);
+    desktop.act("key --delay 2 --repeat 12 F2");
+    assert_eq!(std::fs::read_dir(sandbox.path("new/shots")).unwrap().count(), 12);
+}
+
+#[test]
 fn screenshots_have_every_pixel_at_any_scale_factor_and_after_minimising() {
     for scale_factor in [1.5, 2.0] {
         let sandbox = Sandbox::new();

@@ -6,6 +6,7 @@ use bevy_egui::EguiClipboard;
 use bevy_egui::egui::Ui;
 
 use super::Interface;
+use super::keys::command_key;
 use super::widgets::section;
 use crate::app::session::Session;
 use crate::recipe::Customized;
@@ -16,7 +17,11 @@ pub fn controls(ui: &mut Ui, session: &mut Session) -> bool {
     let mut wants_paste = false;
     section(ui, "Minecraft 1.8 preset", true, |ui| {
         ui.horizontal(|ui| {
-            let help = "Takes all 78 settings from the preset on the clipboard. Ctrl+V does that in any world";
+            let help = concat!(
+                "Takes all 78 settings from the preset on the clipboard. ",
+                command_key!(),
+                "+V does that in any world"
+            );
             wants_paste = ui.button("Paste preset").on_hover_text(help).clicked();
             let help = "Copies the 78 settings, in the form that the game's preset box takes";
             if ui.button("Copy preset").on_hover_text(help).clicked() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
+use super::keys::command_key;
 use super::save_pack::{self, Preview};
 use super::theme;
 use crate::app::session::Session;
@@ -131,7 +132,8 @@ impl Files {
             {
                 self.browse(session);
             }
-            if ui.button("Save").on_hover_text("Write the recipe, comments and all (Ctrl+S)").clicked() {
+            let help = concat!("Write the recipe, comments and all (", command_key!(), "+S)");
+            if ui.button("Save").on_hover_text(help).clicked() {
                 self.save(session);
             }
             if ui.button("Save as").on_hover_text("Write the recipe to a new file").clicked() {

@@ -2,17 +2,22 @@
 //! any frame rate, and sleeps when nothing happens.
 //!
 //! bevy_egui sorts a frame's input by kind, and gives all of it the modifiers of the frame's end, when a
-//! quick Ctrl+V is already over. So keys are translated here, and its other events are put in among them.
+//! quick Ctrl+V is already over. It also infers text and modifiers from the names of keys, which goes wrong after a
+//! dead key, and on X11, where Alt is called Meta while Shift is down. So keys are taken from winit, with its own text
+//! and modifiers, and bevy_egui's other events are put in among them.
 
-use bevy::input::keyboard::{self, KeyboardInput};
+use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::time::TimeReceiver;
-use bevy::window::WindowEvent;
+use bevy::winit::RawWinitWindowEvent;
+use bevy::winit::converters::convert_keyboard_input;
 use bevy_egui::egui::Event::{ModifiersChanged, MouseWheel, Paste, PointerButton, PointerGone, PointerMoved};
-use bevy_egui::egui::{Event, Key};
+use bevy_egui::egui::{Event, ImeEvent, Key};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{EguiClipboard, EguiGlobalSettings, EguiInput};
+use winit::event::{Ime, WindowEvent};
+use winit::keyboard::ModifiersState;
 
 use crate::app::session::Session;
 
@@ -30,13 +35,43 @@ fn time_frames_from_their_start(app: &mut App) {
 
 fn feed_egui(
     session: Res<Session>,
-    mut window: MessageReader<WindowEvent>,
+    mut window: MessageReader<RawWinitWindowEvent>,
     mut clipboard: ResMut<EguiClipboard>,
     mut input: Single<&mut EguiInput>,
     mut queue: Local<Queue>,
 ) {
-    queue.add(window.read(), std::mem::take(&mut input.events));
+    let inputs = window.read().filter_map(|raw| Input::from_winit(&raw.event));
+    queue.add(inputs, std::mem::take(&mut input.events));
     input.events = queue.next_frame(session.holds_cursor, || clipboard.get_text());
+}
+
+/// An event of the window whose order matters. bevy_egui has the details of those that carry none.
+enum Input {
+    Key(KeyboardInput),
+    Modifiers(ModifiersState),
+    PointerMoved,
+    PointerButton,
+    Wheel,
+    /// An input method has finished some text.
+    ImeCommit,
+}
+
+impl Input {
+    fn from_winit(event: &WindowEvent) -> Option<Self> {
+        Some(match event {
+            // Synthetic events tell of keys that were pressed in another window.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                Self::Key(convert_keyboard_input(event, Entity::PLACEHOLDER))
+            }
+            WindowEvent::ModifiersChanged(modifiers) => Self::Modifiers(modifiers.state()),
+            WindowEvent::Focused(false) => Self::Modifiers(ModifiersState::empty()),
+            WindowEvent::CursorMoved { .. } => Self::PointerMoved,
+            WindowEvent::MouseInput { .. } => Self::PointerButton,
+            WindowEvent::MouseWheel { .. } => Self::Wheel,
+            WindowEvent::Ime(Ime::Commit(_)) => Self::ImeCommit,
+            _ => return None,
+        })
+    }
 }
 
 /// The input that egui has yet to see.
@@ -50,44 +85,49 @@ struct Queue {
 
 impl Queue {
     /// Takes in a frame's input. `gathered` is what bevy_egui has made of all but the keys.
-    fn add<'a>(&mut self, window: impl Iterator<Item = &'a WindowEvent>, mut gathered: Vec<Event>) {
+    fn add(&mut self, inputs: impl IntoIterator<Item = Input>, mut gathered: Vec<Event>) {
         // It sends this every frame, and any event makes egui ask for another frame.
         gathered.retain(|event| !matches!(event, ModifiersChanged(_)));
-        for event in window {
-            let before = self.modifiers.to_egui_modifiers();
-            let mut take = |is_twin: fn(&Event) -> bool| {
-                let mut twin = gathered.remove(gathered.iter().position(is_twin)?);
-                if let PointerButton { modifiers, .. } | MouseWheel { modifiers, .. } = &mut twin {
-                    *modifiers = before;
+        for input in inputs {
+            match input {
+                Input::Key(key) => self.add_key(&key),
+                Input::Modifiers(state) => self.set_modifiers(state),
+                Input::PointerMoved => self.take_first(&mut gathered, |event| matches!(event, PointerMoved(_))),
+                Input::PointerButton => self.take_first(&mut gathered, |event| matches!(event, PointerButton { .. })),
+                Input::Wheel => self.take_first(&mut gathered, |event| matches!(event, MouseWheel { .. })),
+                Input::ImeCommit => {
+                    // The previews that led to it come first.
+                    let commit = gathered.iter().position(|event| matches!(event, Event::Ime(ImeEvent::Commit(_))));
+                    let end = commit.map_or(0, |index| index + 1);
+                    self.events.extend(gathered.extract_if(..end, |event| matches!(event, Event::Ime(_))));
                 }
-                Some(twin)
-            };
-            match event {
-                WindowEvent::CursorMoved(_) => self.events.extend(take(|it| matches!(it, PointerMoved(_)))),
-                WindowEvent::MouseButtonInput(_) => self.events.extend(take(|it| matches!(it, PointerButton { .. }))),
-                WindowEvent::MouseWheel(_) => self.events.extend(take(|it| matches!(it, MouseWheel { .. }))),
-                WindowEvent::KeyboardInput(key) => self.add_key(key),
-                WindowEvent::KeyboardFocusLost(_) => self.modifiers = default(),
-                _ => {}
             }
-            let now = self.modifiers.to_egui_modifiers();
-            self.events.extend((now != before).then_some(ModifiersChanged(now)));
         }
         self.events.append(&mut gathered);
     }
 
-    fn add_key(&mut self, input: &KeyboardInput) {
-        let (pressed, mut text) = (input.state.is_pressed(), None);
-        match &input.logical_key {
-            keyboard::Key::Shift => self.modifiers.shift = pressed,
-            keyboard::Key::Control => self.modifiers.ctrl = pressed,
-            keyboard::Key::Alt => self.modifiers.alt = pressed,
-            keyboard::Key::Super | keyboard::Key::Meta => self.modifiers.win = pressed,
-            keyboard::Key::Space => text = Some(" "),
-            keyboard::Key::Character(letters) if !letters.contains(char::is_control) => text = Some(letters),
-            _ => {}
+    /// Moves the first event of a kind into the queue, with the modifiers of this moment.
+    fn take_first(&mut self, gathered: &mut Vec<Event>, is_of_kind: fn(&Event) -> bool) {
+        let Some(index) = gathered.iter().position(is_of_kind) else { return };
+        let mut event = gathered.remove(index);
+        if let PointerButton { modifiers, .. } | MouseWheel { modifiers, .. } = &mut event {
+            *modifiers = self.modifiers.to_egui_modifiers();
         }
-        let text = text.filter(|_| pressed && self.modifiers.text_input_is_allowed());
+        self.events.push(event);
+    }
+
+    fn set_modifiers(&mut self, state: ModifiersState) {
+        self.modifiers.shift = state.shift_key();
+        self.modifiers.ctrl = state.control_key();
+        self.modifiers.alt = state.alt_key();
+        self.modifiers.win = state.super_key();
+        self.events.push(ModifiersChanged(self.modifiers.to_egui_modifiers()));
+    }
+
+    fn add_key(&mut self, input: &KeyboardInput) {
+        let pressed = input.state.is_pressed();
+        let can_type = pressed && self.modifiers.text_input_is_allowed();
+        let text = input.text.as_deref().filter(|text| can_type && !text.contains(char::is_control));
         self.events.extend(text.map(|text| Event::Text(text.into())));
 
         // On a layout with no Latin letters, shortcuts go by the key's place.
@@ -137,53 +177,68 @@ fn needs_own_frame(event: &Event) -> bool {
 mod tests {
     use std::time::{Duration, Instant};
 
-    use bevy::input::ButtonState::{self, Pressed, Released};
-    use bevy::input::keyboard::KeyboardFocusLost;
-    use bevy::input::mouse::MouseButtonInput;
+    use bevy::input::ButtonState::{Pressed, Released};
+    use bevy::input::keyboard;
     use bevy::time::{TimePlugin, create_time_channels};
     use bevy_egui::egui::{self, OutputCommand, accesskit::Role};
     use egui_kittest::kittest::Queryable;
     use tempfile::TempDir;
 
     use super::*;
+    use crate::app::session::Request;
     use crate::app::ui::tests::{Explorer, session, start};
 
-    const COMMAND: keyboard::Key =
-        if cfg!(target_os = "macos") { keyboard::Key::Super } else { keyboard::Key::Control };
+    const COMMAND: ModifiersState =
+        if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
 
     /// Input that all falls within one slow frame.
     #[derive(Default)]
     struct Burst {
-        window: Vec<WindowEvent>,
+        inputs: Vec<Input>,
         gathered: Vec<Event>,
     }
 
     impl Burst {
-        fn key(mut self, logical_key: keyboard::Key, state: ButtonState) -> Self {
-            let (key_code, window) = (KeyCode::Fn, Entity::PLACEHOLDER);
-            self.window.push(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window }.into());
+        fn hold(mut self, modifiers: ModifiersState) -> Self {
+            self.inputs.push(Input::Modifiers(modifiers));
+            self
+        }
+
+        fn tap_typing(mut self, logical_key: keyboard::Key, text: Option<&str>) -> Self {
+            for state in [Pressed, Released] {
+                self.inputs.push(Input::Key(KeyboardInput {
+                    key_code: KeyCode::Fn,
+                    logical_key: logical_key.clone(),
+                    state,
+                    text: text.map(Into::into),
+                    repeat: false,
+                    window: Entity::PLACEHOLDER,
+                }));
+            }
             self
         }
 
         fn tap(self, key: keyboard::Key) -> Self {
-            self.key(key.clone(), Pressed).key(key, Released)
+            self.tap_typing(key, None)
         }
 
-        fn text(self, text: &str) -> Self {
-            text.chars().fold(self, |burst, letter| burst.tap(keyboard::Key::Character(letter.to_string().into())))
+        fn text(mut self, text: &str) -> Self {
+            for letter in text.chars().map(String::from) {
+                self = self.tap_typing(keyboard::Key::Character(letter.as_str().into()), Some(&letter));
+            }
+            self
         }
 
         fn command(self, letters: &str) -> Self {
-            self.key(COMMAND, Pressed).text(letters).key(COMMAND, Released)
+            self.hold(COMMAND).text(letters).hold(ModifiersState::empty())
         }
 
         fn click(mut self, pos: egui::Pos2) -> Self {
-            let window = Entity::PLACEHOLDER;
-            self.window.push(CursorMoved { window, position: Vec2::ZERO, delta: None }.into());
+            self.inputs.push(Input::PointerMoved);
             self.gathered.push(PointerMoved(pos));
-            for state in [Pressed, Released] {
-                self.window.push(MouseButtonInput { button: MouseButton::Left, state, window }.into());
-                let (button, pressed) = (egui::PointerButton::Primary, state.is_pressed());
+            for pressed in [true, false] {
+                self.inputs.push(Input::PointerButton);
+                let button = egui::PointerButton::Primary;
                 self.gathered.push(PointerButton { pos, button, pressed, modifiers: default() });
             }
             self
@@ -191,7 +246,7 @@ mod tests {
 
         fn play(self, explorer: &mut Explorer, clipboard: &str) {
             let (mut queue, mut clipboard) = (Queue::default(), clipboard.to_owned());
-            queue.add(self.window.iter(), self.gathered);
+            queue.add(self.inputs, self.gathered);
             while !queue.events.is_empty() {
                 explorer.input_mut().events = queue.next_frame(false, || Some(clipboard.clone()));
                 explorer.step();
@@ -244,15 +299,48 @@ mod tests {
 
     #[test]
     fn a_click_has_the_modifiers_of_its_moment_and_none_outlast_the_focus() {
-        let mut burst = Burst::default().key(COMMAND, Pressed).click(egui::Pos2::ZERO);
-        burst.window.push(KeyboardFocusLost.into());
+        let mut burst = Burst::default().hold(COMMAND).click(egui::Pos2::ZERO);
+        burst.inputs.extend(Input::from_winit(&WindowEvent::Focused(false)));
         let (burst, mut queue) = (burst.click(egui::Pos2::ZERO), Queue::default());
-        queue.add(burst.window.iter(), burst.gathered);
+        queue.add(burst.inputs, burst.gathered);
         let has_command = |event: &Event| match event {
             PointerButton { modifiers, .. } => Some(modifiers.command),
             _ => None,
         };
         assert_eq!(queue.events.iter().filter_map(has_command).collect::<Vec<_>>(), [true, true, false, false]);
+    }
+
+    /// The text in the seed's box after `keys` have been typed over it.
+    fn typed(keys: impl FnOnce(Burst) -> Burst) -> String {
+        let folder = TempDir::new().unwrap();
+        let explorer = &mut start(&folder);
+        keys(in_seed_box(explorer)).play(explorer, "");
+        explorer.get_by_role_and_label(Role::TextInput, "Seed").value().unwrap()
+    }
+
+    #[test]
+    fn a_dead_key_and_space_type_the_accent() {
+        let backtick =
+            |burst: Burst| burst.tap(keyboard::Key::Dead(Some('`'))).tap_typing(keyboard::Key::Space, Some("`"));
+        assert_eq!(typed(|burst| backtick(burst.text("a")).text("b")), "a`b");
+    }
+
+    #[test]
+    fn an_input_method_types_in_its_turn() {
+        let commit = |mut burst: Burst| {
+            burst.inputs.push(Input::ImeCommit);
+            burst.gathered.push(Event::Ime(ImeEvent::Commit("é".into())));
+            burst
+        };
+        assert_eq!(typed(|burst| commit(burst.text("a")).text("b")), "aéb");
+    }
+
+    #[test]
+    fn every_press_of_f2_in_one_frame_asks_for_a_screenshot() {
+        let folder = TempDir::new().unwrap();
+        let explorer = &mut start(&folder);
+        (0..5).fold(Burst::default(), |burst, _| burst.tap(keyboard::Key::F2)).play(explorer, "");
+        assert_eq!(session(explorer).requests, vec![Request::Screenshot; 5]);
     }
 
     #[test]
@@ -268,7 +356,7 @@ mod tests {
     #[test]
     fn a_frame_with_no_input_has_no_events() {
         let mut queue = Queue::default();
-        queue.add([].iter(), vec![ModifiersChanged(default())]);
+        queue.add([], vec![ModifiersChanged(default())]);
         assert!(queue.next_frame(false, || None).is_empty());
     }
 }

@@ -15,6 +15,7 @@ mod files;
 mod gallery;
 mod input;
 mod inspector;
+mod keys;
 mod map;
 mod noises;
 mod overlays;
@@ -34,7 +35,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, PrimaryWindow, RequestRedraw};
 use bevy::winit::{UpdateMode, WinitSettings};
-use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
+use bevy_egui::egui::{self, Key, Modifiers};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use self::comparison::Comparison;
@@ -178,15 +179,12 @@ impl Interface {
 
     /// Says whether to save. That waits until a text box has handed in what was being typed.
     fn shortcuts(&mut self, context: &egui::Context, session: &mut Session) -> bool {
-        let pressed = |modifiers, key| {
-            context.input_mut(|input| {
-                // A key that is held down acts once.
-                let is_repeat = |event: &egui::Event| matches!(event, egui::Event::Key { key: held, repeat: true, .. } if *held == key);
-                !input.events.iter().any(is_repeat) && input.consume_shortcut(&KeyboardShortcut::new(modifiers, key))
-            })
-        };
-        session.shows_panel ^= pressed(Modifiers::NONE, Key::F1);
-        if pressed(Modifiers::NONE, Key::F2) {
+        let presses = |modifiers, key| keys::take_presses(context, modifiers, key);
+        let pressed = |modifiers, key| presses(modifiers, key) > 0;
+        for _ in 0..presses(Modifiers::NONE, Key::F1) {
+            session.shows_panel = !session.shows_panel;
+        }
+        for _ in 0..presses(Modifiers::NONE, Key::F2) {
             session.requests.push(Request::Screenshot);
         }
         let wants_save = pressed(Modifiers::COMMAND, Key::S);
@@ -212,8 +210,10 @@ impl Interface {
         if pressed(Modifiers::NONE, Key::P) {
             session.pin();
         }
-        if pressed(Modifiers::NONE, Key::F) && session.pinned.is_some() {
-            session.flip();
+        if session.pinned.is_some() {
+            for _ in 0..presses(Modifiers::NONE, Key::F) {
+                session.flip();
+            }
         }
         wants_save
     }

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
+use super::keys::command_key;
 use super::widgets::{row, section, text_box};
 use super::{Interface, customized, pack, recipe, theme, view};
 use crate::app::session::{Request, Session};
@@ -20,9 +21,9 @@ const KEYS: [(&str, &str); 13] = [
     ("F1", "Hide the panel"),
     ("F2", "Screenshot"),
     ("P, then F", "Pin as A, flip A and B"),
-    ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-    ("Ctrl+O, Ctrl+S", "Open, save"),
-    ("Ctrl+V", "Paste a 1.8 preset"),
+    (concat!(command_key!(), "+Z, ", command_key!(), "+Y"), "Undo, redo"),
+    (concat!(command_key!(), "+O, ", command_key!(), "+S"), "Open, save"),
+    (concat!(command_key!(), "+V"), "Paste a 1.8 preset"),
     ("Right click", "Sweep a slider"),
 ];
 
@@ -54,10 +55,12 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
         ui.label(RichText::new("Farlands").size(17.0).color(theme::ACCENT));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let workbench = &mut session.workbench;
-            if ui.add_enabled(workbench.can_redo(), egui::Button::new("Redo")).on_hover_text("Ctrl+Y").clicked() {
+            let redo = ui.add_enabled(workbench.can_redo(), egui::Button::new("Redo"));
+            if redo.on_hover_text(concat!(command_key!(), "+Y")).clicked() {
                 workbench.redo();
             }
-            if ui.add_enabled(workbench.can_undo(), egui::Button::new("Undo")).on_hover_text("Ctrl+Z").clicked() {
+            let undo = ui.add_enabled(workbench.can_undo(), egui::Button::new("Undo"));
+            if undo.on_hover_text(concat!(command_key!(), "+Z")).clicked() {
                 workbench.undo();
             }
         });

@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFo
 
 use super::prompt::Prompt;
 use super::{Desk, Entry, Wish, foot, palette, shortest, theme};
+use crate::app::ui::keys::command_key;
 use crate::density::formula::{BUILTINS, FormulaError, Role, Span, Word, number, spliced, words};
 use crate::edit::{Function, Outline, drag_step, rounded};
 
@@ -17,7 +18,8 @@ const PLAIN: Color32 = Color32::from_rgb(222, 227, 234);
 const SYMBOL: Color32 = Color32::from_rgb(150, 158, 170);
 const COMMENT: Color32 = Color32::from_rgb(112, 124, 136);
 
-const HINT: &str = "Drag a number, or right-click it for a slider. Ctrl+click a name to go there";
+const HINT: &str =
+    concat!("Drag a number, or right-click it for a slider. ", command_key!(), "+click a name to go there");
 /// How far the pointer moves for each step of a dragged number.
 const POINTS_PER_STEP: f32 = 2.0;
 

@@ -12,12 +12,13 @@ use super::canvas::{self, Action, Canvas, Seat};
 use super::previews::Previews;
 use super::prompt::Prompt;
 use super::{Desk, Entry, Wish, foot, palette, unreadable};
+use crate::app::ui::keys::command_key;
 use crate::density::formula::{FormulaError, Written};
 use crate::edit::{
     Address, Board, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, Outline, Rewiring, Solo, Tree,
 };
 
-const HINT: &str = "Drag between pins to connect. Right-click anything. Ctrl+wheel zooms";
+const HINT: &str = concat!("Drag between pins to connect. Right-click anything. ", command_key!(), "+wheel zooms");
 /// The first view shows all that it can while titles can still be read.
 const FIRST_ZOOMS: egui::Rangef = egui::Rangef { min: 0.75, max: 0.95 };
 
