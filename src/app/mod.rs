@@ -12,6 +12,8 @@ pub(crate) mod studio;
 mod ui;
 mod watch;
 pub(crate) mod workers;
+#[cfg(target_os = "linux")]
+pub(crate) mod xwayland;
 
 use std::panic;
 
@@ -76,6 +78,10 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     panic::set_hook(Box::new(|_| {}));
     let outcome = contain(|| _ = app.add_plugins(plugins));
     panic::set_hook(usual_hook);
+    #[cfg(target_os = "linux")]
+    if outcome.is_err() {
+        xwayland::fall_back_to_wayland();
+    }
     outcome.ok().map(|()| app).context(
         "cannot open a window. With no display, `farlands shot -o world.png` renders a picture. On Debian and \
         Ubuntu, X11 needs: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1",

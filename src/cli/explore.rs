@@ -24,6 +24,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
+        #[cfg(target_os = "linux")]
+        crate::app::xwayland::prefer_x11();
         let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
         let default_view = if is_software { View::for_software() } else { View::default() };
         let Framed { document, view, .. } = self.camera.frame(&self.world, default_view.clone())?;

@@ -52,6 +52,8 @@ impl<'a> Desktop<'a> {
         let mut explorer =
             sandbox.command(&format!("{arguments} --shots new/shots --distance 400 --detail 64 --quality low"));
         explorer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string());
+        // Where a desktop offers both, X11 is used, since only there are dropped files reported.
+        explorer.env("WAYLAND_DISPLAY", "absent");
         explorer.stderr(File::create(sandbox.path("errors")).unwrap());
         let mut desktop = Self {
             explorer: Process(explorer.spawn().unwrap()),
