@@ -1,6 +1,7 @@
 //! Files that users keep must go on giving the same world. Never change a file in `stored`, or a digest: add more.
 //!
 //! Those named `early` were written by commit ae3e3aa, and their digests are of the blocks that it gave.
+//! The digests of those named `nether` are of the blocks that 0.1.0 gave, which also took the screenshot.
 #![cfg(test)]
 
 mod common;
@@ -48,6 +49,8 @@ fn stored_files_give_the_same_blocks() {
         ("tables.png", FEATURES, "41d5d65f7fd08102f9cc7b9d9b834fbe"),
         ("packs.toml", SCATTERED, "b41cbd5f58912224b3c540a541b7b938"),
         ("packs.png", SCATTERED, "b41cbd5f58912224b3c540a541b7b938"),
+        ("nether.toml", SCATTERED, "62dcdb8e8563a56ea1341a3283401efc"),
+        ("nether.png", SCATTERED, "62dcdb8e8563a56ea1341a3283401efc"),
         ("alternatives.toml", SCATTERED, "83791ad43be2bfe55dcf34b6a239ec01"),
     ] {
         assert_eq!(digest(name, chunks), expected, "{name}");

@@ -16,8 +16,9 @@ pub struct Difference {
 impl Difference {
     /// The key, without the table that nearly all settings are in.
     pub fn name(&self) -> String {
-        let skipped =
-            usize::from(self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises" | "constants"));
+        let skipped = usize::from(
+            self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises" | "constants" | "settings"),
+        );
         self.key[skipped..].join(".")
     }
 
@@ -50,7 +51,10 @@ impl Difference {
 
 /// Every setting that differs, in the order of the files. Comments, layout and `64` against `64.0` do not count.
 pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
-    let tree = |document: &Document| document.text().parse::<DocumentMut>().ok()?.as_item().clone().into_value().ok();
+    // With their full keys, edits to noise settings are compared with those to the same file.
+    let tree = |document: &Document| {
+        document.with_full_keys().text().parse::<DocumentMut>().ok()?.as_item().clone().into_value().ok()
+    };
     let mut found = Vec::new();
     walk(&mut Vec::new(), [tree(a).as_ref(), tree(b).as_ref()], &mut found);
     found

@@ -4,7 +4,6 @@
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Value};
 
 use super::Outline;
-use super::outline::remove_entry;
 use super::sheet::Sheet;
 use crate::density::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
 use crate::recipe::Document;
@@ -103,8 +102,10 @@ impl Outline {
     /// Removes an entry, used or not. A function that overrides a pack's goes back to the pack's.
     pub fn remove(&self, table: Table, name: &str) -> Document {
         let function = self.function(name).filter(|_| table == Table::Functions);
+        let key = function.and_then(|function| function.key.as_deref()).unwrap_or(name);
         let mut document = self.document.clone();
-        remove_entry(&mut document, table.key(), function.and_then(|function| function.key.as_deref()).unwrap_or(name));
+        // Text that is not TOML has no entries, and stays as it is.
+        let _ = document.remove(&[table.key(), key]);
         document
     }
 
@@ -135,7 +136,12 @@ impl Outline {
             let after = Sheet { formula: in_text(&before.formula), loose: before.loose.iter().map(in_text).collect() };
             (after != before).then(|| (field.span.clone(), Value::from(after.join()).to_string()))
         });
-        let mut tree: DocumentMut = spliced(self.document.text(), changes).parse().ok()?;
+        let changed = self.document.with_text(&spliced(self.document.text(), changes));
+        let mut tree: DocumentMut = changed.text().parse().ok()?;
+        if tree.get(table.key()).and_then(|entries| entries.get(old)).is_none() {
+            // It may be an edit to the open noise settings, which it no longer is under another name.
+            tree = changed.with_short_keys().text().parse().ok()?;
+        }
         let entries = tree.get_mut(table.key())?.as_table_like_mut()?;
         // Entries keep their order only if all are put in afresh.
         let keys: Vec<Key> = entries.iter().filter_map(|(name, _)| entries.key(name).cloned()).collect();

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use toml_edit::{DocumentMut, Item, Table as TomlTable};
+use toml_edit::{DocumentMut, Item};
 
 use super::Table;
 use super::names::RESERVED;
 use crate::density::formula::{Formula, FormulaError, Role, by_name_or_id, words};
 use crate::minecraft::without_namespace;
-use crate::recipe::{Document, FormulaField, Recipe, RecipeError};
+use crate::recipe::{Document, FormulaField, Recipe, RecipeError, short_key};
 
 /// The longest line in the text of a pack's function.
 const LINE_WIDTH: usize = 60;
@@ -25,6 +25,8 @@ pub struct Outline {
     pub noises: Vec<String>,
     /// Those, and the noises of the packs.
     pub all_noises: Vec<String>,
+    /// The id of the open noise settings, whose edits count as entries of the top level.
+    settings_id: Option<String>,
     fields: OnceLock<Vec<FormulaField>>,
 }
 
@@ -53,7 +55,7 @@ impl Function {
 impl Outline {
     /// `recipe` is the document's world, or the last that it rightly described.
     pub fn new(document: &Document, recipe: &Recipe) -> Self {
-        let tree: DocumentMut = document.text().parse().unwrap_or_default();
+        let tree: DocumentMut = document.with_short_keys().text().parse().unwrap_or_default();
         let entries =
             |table: Table| tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
         let in_pack = |name: &str| recipe.formulas.iter().find(|known| known.is_in_pack && known.name == name);
@@ -84,7 +86,8 @@ impl Outline {
             .map(|table| entries(table).map(|(name, _)| name.to_owned()).collect::<Vec<_>>());
         let of_packs = recipe.scope().noises.keys().filter(|name| name.contains(':') && !noises.contains(name));
         let all_noises = noises.iter().chain(of_packs).cloned().collect();
-        Self { document: document.clone(), functions, params, noises, all_noises, fields: OnceLock::new() }
+        let settings_id = recipe.source.as_ref().and_then(|source| source.settings.clone());
+        Self { document: document.clone(), functions, params, noises, all_noises, settings_id, fields: OnceLock::new() }
     }
 
     /// The document that it describes.
@@ -107,7 +110,7 @@ impl Outline {
         let function = self.functions.iter().find(|function| function.name == name);
         if function.is_some_and(|function| function.key.is_none()) {
             for key in [name, without_namespace(name)] {
-                remove_entry(document, "constants", key);
+                document.remove(&["constants", key])?;
             }
         }
         document.set(&["functions", function.and_then(|function| function.key.as_deref()).unwrap_or(name)], text)
@@ -127,7 +130,8 @@ impl Outline {
     pub fn users(&self, table: Table, name: &str) -> Vec<String> {
         let mentions = |text: &str| words(text).iter().any(|word| self.refers(word.role, table, name));
         let functions = self.functions.iter().filter(|function| function.is_used && mentions(function.text()));
-        let others = self.fields().iter().filter(|field| !field.key.starts_with("functions.") && mentions(&field.text));
+        let others =
+            self.fields().iter().filter(|field| self.function_key(&field.key).is_none() && mentions(&field.text));
         functions.map(|function| function.name.clone()).chain(others.map(|field| field.key.clone())).collect()
     }
 
@@ -147,12 +151,12 @@ impl Outline {
 
     /// Whether one of the document's faults lies in `function`.
     pub fn is_faulty(&self, function: &Function, error: &RecipeError) -> bool {
-        own_faults(function, error).next().is_some()
+        self.own_faults(function, error).next().is_some()
     }
 
     /// The document's faults that lie in `function`. A cycle is marked in every function on it.
     pub fn faults_in(&self, function: &Function, error: &RecipeError) -> Vec<FormulaError> {
-        let mut faults: Vec<_> = own_faults(function, error).collect();
+        let mut faults: Vec<_> = self.own_faults(function, error).collect();
         if faults.is_empty() {
             faults.extend(words(function.text()).into_iter().find_map(|word| {
                 let Role::Value(name) = word.role else { return None };
@@ -175,26 +179,18 @@ impl Outline {
         }
         seen.contains(to.name.as_str())
     }
-}
 
-fn own_faults(function: &Function, error: &RecipeError) -> impl Iterator<Item = FormulaError> {
-    let is_ours = |key: &str| function.key.is_some() && key.strip_prefix("functions.") == function.key.as_deref();
-    error.faults.iter().filter(move |fault| is_ours(&fault.key)).map(|fault| {
-        let within = fault.place.as_ref().and_then(|place| place.within.clone());
-        let span = within.filter(|span| function.text().get(span.clone()).is_some());
-        FormulaError { span: span.unwrap_or(0..function.text().len()), message: fault.message.clone() }
-    })
-}
+    /// The key in `[functions]` of the function that has this dotted key.
+    fn function_key<'a>(&self, dotted: &'a str) -> Option<&'a str> {
+        short_key(dotted, self.settings_id.as_deref()).strip_prefix("functions.")
+    }
 
-/// Removes an entry, and its table if that leaves it empty and it has no comment.
-pub(super) fn remove_entry(document: &mut Document, table: &str, key: &str) {
-    let Ok(mut tree) = document.text().parse::<DocumentMut>() else { return };
-    if tree.get_mut(table).and_then(Item::as_table_like_mut).and_then(|table| table.remove(key)).is_some() {
-        let comment =
-            |table: &TomlTable| table.decor().prefix().and_then(|it| it.as_str()).is_some_and(|it| it.contains('#'));
-        if let Some(table) = tree[table].as_table_mut().filter(|table| table.is_empty() && !comment(table)) {
-            table.set_implicit(true);
-        }
-        *document = document.with_text(&tree.to_string());
+    fn own_faults(&self, function: &Function, error: &RecipeError) -> impl Iterator<Item = FormulaError> {
+        let is_ours = |key: &str| function.key.is_some() && self.function_key(key) == function.key.as_deref();
+        error.faults.iter().filter(move |fault| is_ours(&fault.key)).map(|fault| {
+            let within = fault.place.as_ref().and_then(|place| place.within.clone());
+            let span = within.filter(|span| function.text().get(span.clone()).is_some());
+            FormulaError { span: span.unwrap_or(0..function.text().len()), message: fault.message.clone() }
+        })
     }
 }

@@ -6,6 +6,7 @@ use regex::{Regex, RegexBuilder};
 use serde_json::json;
 
 use super::file::Kind;
+use super::identity::PackRecord;
 use super::json::{Node, Read, Value};
 
 /// The major and minor number of a data pack format, which stands for a version of the game.
@@ -136,6 +137,8 @@ pub(super) struct Meta {
     pub filters: Vec<Filter>,
     /// The expressions of the filters that were left out, such as those that use Java's look-around.
     pub unread: Vec<String>,
+    /// For a patch pack, the packs that it was made to go on top of.
+    pub beneath: Vec<PackRecord>,
 }
 
 impl Meta {
@@ -152,6 +155,8 @@ impl Meta {
             overlays: list("overlays", "entries")?.into_iter().map(overlay).collect::<Read<_>>()?,
             filters: filters.collect::<Read<_>>()?,
             unread,
+            // The game ignores this section, so a fault in it is none.
+            beneath: PackRecord::read_beneath(root).unwrap_or_default(),
         })
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::archive::Tally;
 use super::file::{File, Kind, PackFault};
 use super::function::Function;
+use super::identity::GameRecord;
 use super::json::{Node, Read};
 use super::launcher::{newest_jar, where_to_find_game};
 use super::meta::{FOR_26_3, Format};
@@ -22,6 +23,7 @@ const MAX_AMPLITUDES_IN_ALL: usize = 65_536;
 pub struct Stack {
     /// Where the game's own data was read from, if there is any.
     pub game: Option<PathBuf>,
+    pub game_record: GameRecord,
     /// Lowest first.
     pub packs: Vec<Pack>,
     pub functions: BTreeMap<String, Read<Function>>,
@@ -49,7 +51,9 @@ impl Stack {
             files.extend(pack.files(format).map(|(kind, id, file)| ((*kind, id.clone()), Arc::clone(file))));
         }
         let (functions, noises) = Default::default();
-        let mut stack = Self { game: game.map(|game| game.path), packs, functions, noises, format, files };
+        let record = |game: &Pack| GameRecord { version: format.version().into(), digest: game.digest() };
+        let game_record = game.as_ref().map(record).unwrap_or_default();
+        let mut stack = Self { game: game.map(|game| game.path), game_record, packs, functions, noises, format, files };
         stack.functions = stack.parse_all(Kind::Function, Function::read);
         stack.noises = stack.parse_all(Kind::Noise, read_noise);
         if stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum::<usize>() > MAX_AMPLITUDES_IN_ALL {

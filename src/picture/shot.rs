@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Image, MAX_PICTURE_SIDE, View};
+use crate::minecraft::GameRecord;
 use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
@@ -19,6 +20,9 @@ pub struct Shot {
     version: u64,
     name: String,
     recipe: String,
+    /// For a world made from packs. Pictures from 0.1.0 do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    game: Option<GameRecord>,
     /// The camera and its settings.
     pub view: View,
     /// In pixels, as it was taken.
@@ -26,9 +30,16 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The record of a picture of `document`. Its packs are recorded by file name and digest.
+    /// The record of a picture of `document`. Its packs and the game are recorded by name and digest.
     pub fn new(document: &Document, view: View, size: [u32; 2]) -> Result<Self, RecipeError> {
-        Ok(Self { version: VERSION, name: document.name().into(), recipe: document.portable_text()?, view, size })
+        Ok(Self {
+            version: VERSION,
+            name: document.name().into(),
+            recipe: document.portable_text()?,
+            game: document.game_record(),
+            view,
+            size,
+        })
     }
 
     /// Whether `path` is named like a screenshot.
@@ -69,6 +80,9 @@ impl Shot {
     /// Its recipe, with those of its packs that are in any of `folders`.
     pub fn document<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<Document, RecipeError> {
         let mut document = Document::new(&self.name, &self.recipe);
+        if let Some(game) = &self.game {
+            document.expect_game(game.clone());
+        }
         folders.into_iter().try_for_each(|folder| document.find_packs_in(folder))?;
         Ok(document)
     }

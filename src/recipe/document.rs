@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use super::fault::RecipeError;
 use super::packs::Shelf;
 use super::presets::PRESETS;
+use super::settings_edits::{self, SETTINGS};
+use super::toml_tree::{self, implicit_table};
 use super::{Recipe, read};
 use crate::{files, suggest};
 
@@ -107,14 +109,19 @@ impl Document {
 
     /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
     /// A parameter keeps its range and help. The result is not checked.
+    ///
+    /// In a world made from packs, a key that belongs to noise settings, such as `sea_level`, changes those that
+    /// are open now. It stays with them when another dimension is chosen.
     pub fn set(&mut self, key: &[&str], value: impl Into<Value>) -> Result<(), RecipeError> {
-        self.edit(|root| assign(root, key, value.into()))
+        self.edit(key, |root, key| assign(root, key, value.into()))
     }
 
     /// Removes the value at `key`, if there is one.
     pub fn unset(&mut self, key: &[&str]) -> Result<(), RecipeError> {
-        self.edit(|root| {
-            if let Some((last, parents)) = key.split_last()
+        self.edit(key, |root, key| {
+            if key.first() == Some(&SETTINGS) {
+                toml_tree::take(root, key);
+            } else if let Some((last, parents)) = key.split_last()
                 && let Some(parent) = parents.iter().try_fold(root, |item, name| enter(item, name))
                 && let Some(table) = parent.as_table_like_mut()
             {
@@ -124,11 +131,25 @@ impl Document {
         })
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Item) -> Result<(), String>) -> Result<(), RecipeError> {
+    /// Removes the entry of a table at `key`, and the tables that this leaves empty, unless they have comments.
+    pub fn remove(&mut self, key: &[&str]) -> Result<(), RecipeError> {
+        self.edit(key, |root, key| {
+            toml_tree::take(root, key);
+            Ok(())
+        })
+    }
+
+    /// `change` is given the tree, and the key under which the value of `key` is stored.
+    fn edit(
+        &mut self,
+        key: &[&str],
+        change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
+    ) -> Result<(), RecipeError> {
         let Ok(mut tree) = self.text.parse::<DocumentMut>() else {
             return self.check().map(drop);
         };
-        change(tree.as_item_mut()).map_err(|message| RecipeError::plain(&self.origin(), message))?;
+        settings_edits::change_at(tree.as_item_mut(), &self.shelf, key, change)
+            .map_err(|message| RecipeError::plain(&self.origin(), message))?;
         self.text = tree.to_string();
         Ok(())
     }
@@ -141,8 +162,10 @@ impl Document {
 /// [`Document::set`], on a tree.
 pub(super) fn assign(root: &mut Item, key: &[&str], value: Value) -> Result<(), String> {
     let mut item = root;
+    // The table of some noise settings is laid out like the top level.
+    let top = if key.first() == Some(&SETTINGS) { key.len().min(2) } else { 0 };
     for (depth, name) in key.iter().enumerate() {
-        if depth == 2 && key[0] == "params" && !item.is_table_like() {
+        if depth == top + 2 && key[top] == "params" && !item.is_table_like() {
             // `name = 3` is short for `name = { value = 3 }`.
             let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
             overwrite(item, InlineTable::from_iter(short).into());
@@ -151,17 +174,11 @@ pub(super) fn assign(root: &mut Item, key: &[&str], value: Value) -> Result<(), 
         }
         item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
     }
-    if matches!(key, ["params", _]) && item.is_table_like() && !value.is_inline_table() {
+    if matches!(key[top..], ["params", _]) && item.is_table_like() && !value.is_inline_table() {
         item = &mut item["value"];
     }
     overwrite(item, value);
     Ok(())
-}
-
-fn implicit_table() -> Table {
-    let mut table = Table::new();
-    table.set_implicit(true);
-    table
 }
 
 /// The entry of a table, made if need be, or the item of a list.

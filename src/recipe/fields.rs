@@ -33,6 +33,8 @@ pub(super) struct Field<'a> {
     name_span: Option<Range<usize>>,
     span: Option<Range<usize>>,
     content: Content<'a>,
+    /// Another table, whose entries count as this one's too.
+    merged: Option<Box<Field<'a>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +57,7 @@ impl<'a> Report<'a> {
             name_span: None,
             span: None,
             content: Content::Table(table),
+            merged: None,
         }
     }
 
@@ -134,7 +137,7 @@ impl<'a> Field<'a> {
             Content::Value(Value::InlineTable(table)) => Content::Table(table),
             other => other,
         };
-        Self { report: self.report, name, key, name_span: None, span, content }
+        Self { report: self.report, name, key, name_span: None, span, content, merged: None }
     }
 
     pub fn is_table(&self) -> bool {
@@ -150,8 +153,21 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// This table with the entries of `other` too, at every depth. Each keeps its own key and place.
+    pub fn merged_with(self, other: Option<Self>) -> Self {
+        Self { merged: other.filter(|other| other.is_table() && self.is_table()).map(Box::new), ..self }
+    }
+
     /// The entry called `name`, if this is a table that has one.
     pub fn get(&self, name: &str) -> Option<Self> {
+        let merged = self.merged.as_ref().and_then(|other| other.get(name));
+        match self.own_entry(name) {
+            Some(own) => Some(own.merged_with(merged)),
+            None => merged,
+        }
+    }
+
+    fn own_entry(&self, name: &str) -> Option<Self> {
         let Content::Table(table) = self.content else { return None };
         let (key, item) = table.get_key_value(name)?;
         let content = match item {
@@ -168,10 +184,10 @@ impl<'a> Field<'a> {
 
     /// The entries of a table, in the order of the file.
     pub fn entries(&self) -> Vec<Self> {
-        match self.content {
-            Content::Table(table) => table.iter().filter_map(|(name, _)| self.get(name)).collect(),
-            _ => self.expected("a table").unwrap_or_default(),
-        }
+        let Content::Table(table) = self.content else { return self.expected("a table").unwrap_or_default() };
+        let own = table.iter().filter_map(|(name, _)| self.get(name));
+        let merged = self.merged.iter().flat_map(|other| other.entries());
+        own.chain(merged.filter(|entry| !table.contains_key(entry.name))).collect()
     }
 
     /// The entries of the table called `name`, if there is one.

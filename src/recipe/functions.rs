@@ -13,7 +13,6 @@ use crate::density::formula::{Formula, Scope, Span, by_name_or_id};
 use crate::density::{Axis, Graph, NodeId};
 use crate::minecraft::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
 use crate::noise::Seeding;
-use crate::suggest;
 
 const COORDINATES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
 
@@ -174,8 +173,9 @@ impl<'a> Functions<'a> {
         let roots = definitions.len();
         let files = self.base.iter().flat_map(|base| &base.stack.functions);
         definitions.extend(files.filter_map(|(id, function)| define(id, function.as_ref())));
-        for table in constants.values().take(MAX_FAULTS) {
-            table.fail_name(suggest::unknown("pack function", table.name, definitions.iter().map(|entry| entry.name)));
+        // With packs, the constants of a function that they lack are set aside.
+        for table in constants.values().filter(|_| self.base.is_none()) {
+            table.fail_name("only a world with a `[source]` has pack functions to change");
         }
         if !definitions.iter().flat_map(|definition| &definition.formula).all(|formula| self.admits(formula)) {
             return;
@@ -292,7 +292,8 @@ impl<'a> Functions<'a> {
     fn missing(&mut self, kind: Kind, id: &str, is_used: bool) -> Option<String> {
         let stack = self.stack()?;
         let is_news = !stack.needs_game_for(id) || (is_used && !std::mem::replace(&mut self.wants_game, true));
-        (is_news && !self.has_enough_faults(is_used)).then(|| stack.missing(kind, id))
+        let message = || [vec![stack.missing(kind, id)], stack.notes_on_patches()].concat().join("; ");
+        (is_news && !self.has_enough_faults(is_used)).then(message)
     }
 
     fn build_named(&mut self, definition: &Definition, is_used: bool) -> Option<NodeId> {

@@ -14,11 +14,12 @@ const MAX_WORK: u32 = 10_000_000;
 const MAX_VALUES: usize = 64;
 
 /// Tables and lists, with the most entries that each may have.
-const COUNTS: [(&[&str], usize, &str); 7] = [
+const COUNTS: [(&[&str], usize, &str); 8] = [
     (&["params"], 4096, "parameters"),
     (&["noises"], 1024, "noises"),
     (&["functions"], 50_000, "functions"),
     (&["constants"], 4096, "functions with changed constants"),
+    (&["settings"], 64, "changed noise settings"),
     (&["surface"], 1024, "surface rules"),
     (&["ores"], 64, "ores"),
     (&["source", "packs"], MAX_PACKS, "packs"),

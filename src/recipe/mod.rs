@@ -13,15 +13,18 @@ mod features;
 mod fields;
 mod formulas;
 mod functions;
+mod game_record;
 mod history;
 mod limits;
 mod misspellings;
 mod noises;
 mod overrides;
+mod pack_edits;
 mod packs;
 mod params;
 mod presets;
 mod read;
+mod settings_edits;
 mod show;
 mod sliders;
 mod source;
@@ -29,6 +32,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod to_pack;
+mod toml_tree;
 mod view;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -40,6 +44,7 @@ pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
+pub(crate) use settings_edits::short_key;
 pub use toml_edit::Value;
 
 // For the program: see lib.rs.
@@ -52,6 +57,7 @@ pub use self::{
     formulas::FormulaField,
     history::History,
     noises::NamedNoise,
+    pack_edits::{EditTarget, PackEdit},
     sliders::Slider,
     source::Source,
     surface::SurfaceRule,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fields::Field;
 use super::{Document, RecipeError, Slider, Value, sliders};
 use crate::density::formula::{Scope, by_name_or_id};
-use crate::minecraft::{Stack, full_id};
+use crate::minecraft::Stack;
 use crate::noise::{Noise, NoiseKind, NoiseSettings, NormalSettings, Octaves, Seed, Seeding, Style, Styling};
 use crate::suggest;
 
@@ -47,7 +47,7 @@ impl Noises {
     /// Adds every noise to `scope`. A faulty entry gets a stand-in, so that its users are not blamed too.
     pub fn define(fields: &[Field], stack: Option<&Stack>, scope: &mut Scope) -> Self {
         let mut noises = Self::default();
-        for field in fields {
+        for field in fields.iter().filter(|field| !stack.is_some_and(|stack| is_set_aside(field, stack))) {
             let noise = noises.own.push_mut(read_noise(field, stack, scope.seeding));
             scope.noises.insert(noise.pack_id.as_ref().unwrap_or(&noise.name).clone(), Arc::clone(&noise.noise));
         }
@@ -122,17 +122,19 @@ fn find<T: Copy>(named: &[(&str, T)], name: &str) -> Option<T> {
     named.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
 }
 
+/// Whether an entry with these keys can only be a change to a pack's noise. Any other gives its kind.
+pub(super) fn needs_pack_noise(has_key: impl Fn(&str) -> bool) -> bool {
+    !has_key("kind") && !FRACTAL_KEYS.into_iter().any(has_key)
+}
+
+/// Whether `field` changes a noise that the packs do not have.
+pub(super) fn is_set_aside(field: &Field, stack: &Stack) -> bool {
+    let is_in_pack = by_name_or_id(field.name, |id| stack.noises.get(id)).is_some();
+    field.is_table() && !is_in_pack && needs_pack_noise(|key| field.get(key).is_some())
+}
+
 fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNoise {
     let in_pack = stack.and_then(|stack| by_name_or_id(field.name, |id| stack.noises.get_key_value(id)));
-    // Only an entry that changes a pack's noise may leave out its kind.
-    let meant = stack.filter(|_| in_pack.is_none() && field.get("kind").is_none()).and_then(|stack| {
-        let spelled = full_id(field.name).unwrap_or(field.name.into());
-        stack.noises.get_key_value(suggest::slip_for(&spelled, stack.noises.keys().map(String::as_str))?)
-    });
-    if let Some((id, _)) = meant {
-        field.fail_name(format!("the packs have no noise `{}`; did you mean `{id}`?", field.name));
-    }
-    let in_pack = in_pack.or(meant);
     let is_normal = field.get("kind").map_or(in_pack.is_some(), |kind| kind.as_str() == Some(Octaves::GAME_KIND));
     let own_keys = if is_normal { &NORMAL_KEYS[..] } else { &FRACTAL_KEYS };
     field.allow_only(&[&["kind"], own_keys, &["style", "offset", "seed", "seed_name", "help"]].concat());
@@ -258,11 +260,12 @@ mod tests {
     }
 
     #[test]
-    fn a_misspelt_change_to_a_packs_noise_is_one_fault_with_a_suggestion() {
+    fn a_misspelt_change_to_a_packs_noise_is_set_aside_with_a_suggestion() {
         let mut document = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
         document.set(&["noises", "spires:lnad", "first_octave"], -5).unwrap();
-        let messages = Vec::from_iter(document.check().unwrap_err().faults.into_iter().map(|fault| fault.message));
-        assert_eq!(messages, ["the packs have no noise `spires:lnad`; did you mean `spires:land`?"]);
+        let messages = Vec::from_iter(document.set_aside_edits().into_iter().map(|fault| fault.message));
+        assert!(document.check().is_ok());
+        assert_eq!(messages, ["this edit is set aside: unknown pack noise `spires:lnad`; did you mean `spires:land`?"]);
     }
 
     #[test]

@@ -6,11 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
+use super::game_record::RecordedGame;
 use super::limits::MAX_PACKS;
 use super::{Document, RecipeError};
-use crate::minecraft::{Pack, PackFault, Stack, find_game};
+use crate::minecraft::{Pack, PackFault, PackRecord, Stack, find_game};
+use crate::noise::Seed;
 
 const PACKS: [&str; 2] = ["source", "packs"];
+/// In the record of a pack that has yet to be found, the key for the name of the patch pack that needs it.
+pub(super) const BENEATH: &str = "beneath";
 
 /// The text of a world that is nothing but its packs.
 const BARE_SOURCE: &str = "version = 1\n\n[source]\npacks = []\n";
@@ -21,6 +25,7 @@ pub(super) struct Shelf {
     game: Option<PathBuf>,
     /// What the text's paths are relative to.
     pub folder: PathBuf,
+    pub recorded_game: RecordedGame,
     loaded: Arc<Mutex<Option<Loaded>>>,
 }
 
@@ -66,7 +71,30 @@ impl Document {
             document.set_game(&path);
             return Some(Ok(document));
         }
-        Some(document.add_packs(&packs).map(|()| document))
+        Some(document.add_packs_beneath(packs[0]).and_then(|()| document.add_packs(&packs)).map(|()| document))
+    }
+
+    /// Lists the packs that `patch` was made to go on top of, and looks for them beside it.
+    fn add_packs_beneath(&mut self, patch: &Path) -> Result<(), RecipeError> {
+        // Checking says why a pack cannot be opened.
+        let Ok(pack) = Pack::open(patch) else { return Ok(()) };
+        let patch_name = pack.name();
+        let entry = |record: &PackRecord| {
+            InlineTable::from_iter([("name", &record.name), ("digest", &record.digest), (BENEATH, &patch_name)]).into()
+        };
+        self.set_pack_entries(pack.beneath().iter().map(entry).collect())?;
+        self.find_packs_in(patch.parent().unwrap_or(patch))
+    }
+
+    /// Whether one of its packs is only recorded, and has yet to be found.
+    pub fn lacks_packs(&self) -> bool {
+        self.pack_entries().iter().any(Value::is_inline_table)
+    }
+
+    /// Gives it `seed` if it is only packs or the game's data, which have none. A recipe's file stays as it is.
+    pub fn inherit_seed(&mut self, seed: Seed) -> Result<(), RecipeError> {
+        let is_seedless = self.tree().is_some_and(|tree| tree.contains_key("source") && !tree.contains_key("seed"));
+        if is_seedless && self.path().is_none() { self.set(&["seed"], seed.0) } else { Ok(()) }
     }
 
     /// Whether it has a `[source]`, and so is made from the game's data or from packs.
@@ -209,5 +237,10 @@ fn note_if_changed(entry: &mut Value, path: &Path) {
 }
 
 fn is_record_of(entry: &Value, path: &Path) -> bool {
-    recorded(entry, "digest").is_some_and(|digest| Pack::open(path).is_ok_and(|pack| pack.digest() == digest))
+    let Some(digest) = recorded(entry, "digest") else { return false };
+    let Ok(pack) = Pack::open(path) else { return false };
+    // As in the game, a patch pack goes on a later version of its base too. It may have its base's name itself.
+    let is_the_patch = pack.beneath().iter().any(|record| record.digest == digest);
+    let is_base = recorded(entry, BENEATH).is_some() && recorded(entry, "name") == Some(&pack.name()) && !is_the_patch;
+    is_base || pack.digest() == digest
 }

@@ -12,7 +12,7 @@ use super::params::read_param;
 use super::source::Base;
 use super::surface::read_surface;
 use super::view::read_view;
-use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits};
+use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits, settings_edits};
 use crate::density::Cell;
 use crate::minecraft::{Settings, Stack};
 use crate::noise::Seeding;
@@ -42,6 +42,7 @@ const KEYS: &[&str] = &[
     "bands",
     "source",
     "constants",
+    "settings",
     "biomes",
     "fixed_biome",
     "features",
@@ -102,6 +103,8 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         Some(table) => Some(Base::read(&table, shelf)?),
         None => None,
     };
+    settings_edits::check_tables(root, base.as_ref());
+    let root = &settings_edits::with_open_edits(root, base.as_ref());
     let (stack, settings) = base.as_ref().map(|base| (&*base.stack, &base.settings)).unzip();
     let Extent { sea_level, cell, min_y, height } = Extent::read(root, settings);
 

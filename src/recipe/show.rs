@@ -28,7 +28,7 @@ impl Document {
     /// A recipe that gives the same world from any folder. For a world made from packs, it spells
     /// out the noises and functions that the world uses.
     pub fn spelled_out(&self) -> Result<String, RecipeError> {
-        let (recipe, anchored) = (self.check()?, self.anchored());
+        let (recipe, anchored) = (self.check()?, self.anchored().with_short_keys());
         let Some(mut tree) = anchored.tree().filter(|_| recipe.source.is_some()) else { return Ok(self.text().into()) };
         let (stack, mut noises, mut functions) =
             (self.stack()?, take(&mut tree, "noises"), take(&mut tree, "functions"));

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::fields::{Field, MAX_FAULTS};
+use super::fields::Field;
 use crate::density::formula::Formula;
 use crate::minecraft::Function;
 use crate::noise::NormalSettings;
-use crate::suggest;
 
 /// A number of a pack's function, or of a noise of the game's kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,14 +32,9 @@ pub struct Slider {
 /// The formula of a pack's function, with the numbers that `changes` gives, and a slider for each number.
 pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Field>) -> (Cow<'a, Formula>, Vec<Slider>) {
     let mut formula = Cow::Borrowed(&function.formula);
-    let paths = || function.constants.iter().map(|constant| constant.path.as_str());
-    for unknown in changes
-        .iter()
-        .flat_map(|table| table.entries())
-        .filter(|entry| !paths().any(|path| path == entry.name))
-        .take(MAX_FAULTS)
-    {
-        unknown.fail_name(suggest::unknown("constant", unknown.name, paths()));
+    // A path that the function lacks is set aside, so only the form of the table is checked here.
+    for entry in changes.iter().flat_map(|table| table.entries()) {
+        entry.number();
     }
     let mut sliders = Vec::new();
     for constant in &function.constants {
@@ -112,7 +106,12 @@ pub(super) fn read_normal(field: &Field, base: Option<&NormalSettings>) -> Optio
         Some(table) if table.is_table() => {
             for entry in table.entries() {
                 let slot = entry.name.parse().ok().and_then(|index: usize| settings.amplitudes.get_mut(index));
-                *slot.or_else(|| entry.fail("the noise has no such amplitude; they count from 0"))? = entry.number()?;
+                match slot {
+                    Some(amplitude) => *amplitude = entry.number()?,
+                    // An edit to an amplitude that a pack's noise lacks is set aside.
+                    None if base.is_some() && field.get("kind").is_none() => {}
+                    None => return entry.fail("the noise has no such amplitude; they count from 0"),
+                }
             }
         }
         Some(list) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fields::Field;
 use super::functions::Functions;
-use super::packs::Shelf;
+use super::packs::{BENEATH, Shelf};
 use super::{BlockId, Fault, Palette};
 use crate::density::{BinaryOp, Search};
 use crate::minecraft::aquifer::{Aquifers, Fluid};
@@ -19,6 +19,8 @@ const INITIAL_DENSITY_OF_GROUND: f64 = 0.390625;
 pub struct Source {
     /// The id of the dimension, unless noise settings were named or opened.
     pub dimension: Option<String>,
+    /// The id of the noise settings, under which `[settings]` has their edits. A loose file's have none.
+    pub settings: Option<String>,
     /// The ids that [`Document::set_dimension`](super::Document::set_dimension) takes.
     pub dimensions: Vec<String>,
     /// What the user should know, such as where the game would differ.
@@ -126,13 +128,20 @@ impl Base {
     pub fn source(&self, functions: &mut Functions) -> Source {
         let Self { stack, settings } = self;
         let mut notes = stack.notes(&[&settings.files[..], &functions.used_files].concat());
+        notes.extend(stack.notes_on_patches());
         notes.extend_from_slice(&settings.notes);
         notes.extend(cache_notes(settings, functions));
         let unused_faults = std::mem::take(&mut functions.unused_faults);
         notes.extend(unused_faults.first().map(|Fault { origin, message, .. }| {
             format!("the game would refuse a file that this world does not use: {origin}: {message}")
         }));
-        Source { dimension: settings.dimension.clone(), dimensions: stack.dimension_ids(), notes, unused_faults }
+        Source {
+            dimension: settings.dimension.clone(),
+            settings: stack.settings_id(settings),
+            dimensions: stack.dimension_ids(),
+            notes,
+            unused_faults,
+        }
     }
 }
 
@@ -148,6 +157,12 @@ pub(super) fn report_fault(field: &Field, fault: PackFault) {
 fn pack_path<'a>(index: usize, entry: &Field<'a>) -> Option<&'a str> {
     let recorded = |key| entry.get(key).and_then(|field| field.as_str());
     let Some(name) = recorded("name") else { return entry.text() };
+    if let Some(patch) = recorded(BENEATH) {
+        let message =
+            format!("`{patch}` holds only changes to the pack `{name}`: put that beside it, or give it with --pack");
+        entry.report().add("", None, message);
+        return None;
+    }
     let advice = match recorded("changed") {
         Some(path) => format!(
             "it was found at {path}, but has changed since. Give the earlier version with --pack, \

@@ -1,28 +1,53 @@
 //! A world as a data pack: for one made from packs, only what the recipe changes.
+//!
+//! Formulas are translated once for each of the noise settings that they are to be written for, since
+//! `sea_level` and the fields of the noise router mean something else in each.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::fields::{Field, Report};
 use super::source::{Base, report_fault};
-use super::{Document, Recipe, RecipeError, sliders};
+use super::{Document, EditTarget, PackEdit, Recipe, RecipeError, noises, settings_edits, sliders};
 use crate::density::formula::{Formula, by_name_or_id};
 use crate::minecraft::aquifer::LAVA_LEVEL;
-use crate::minecraft::{Changes, NewPack, Obstacle, Term, Translator, full_id};
+use crate::minecraft::{Changes, Choice, NewPack, Obstacle, SettingsWriter, Term, Translator, full_id};
 use crate::noise::{NormalSettings, Octaves};
 
 /// The keys whose effect a pack has, or that have none on the world.
 #[rustfmt::skip]
-const CARRIED: [&str; 12] = [
+const CARRIED: [&str; 13] = [
     "version", "description", "sea_level", "cell", "min_y", "height", "params", "noises", "functions", "source",
-    "constants", "view",
+    "constants", "settings", "view",
 ];
 
 impl Document {
-    /// The data pack called `name` that gives this terrain in the game. For a world made from packs
-    /// it holds only the changed files, and goes on top of them. The error lists all that the game lacks.
+    /// The data pack called `name` that gives this terrain in the game. For a world made from packs it holds
+    /// only the changed files, of every dimension, and goes on top of them. The error lists all that the game lacks.
     pub fn to_pack(&self, name: &str) -> Result<NewPack, RecipeError> {
-        let (recipe, origin) = (self.check()?, self.origin());
+        let recipe = self.check()?;
+        let stack = self.stack()?;
+        let edits = self.pack_edits();
+        let mut output = Output {
+            pack: NewPack::new(name, &stack),
+            settings: SettingsWriter::default(),
+            digests: HashMap::new(),
+            translated: HashSet::new(),
+        };
+        for other in self.with_other_edited_settings(&edits)? {
+            other.export(&other.check()?, |export| export.write(&mut output, Unreached::Skip))?;
+        }
+        if has_function_that_reads_settings(&recipe, &edits) {
+            for (other, other_recipe) in self.in_other_dimensions(&recipe, &edits) {
+                other.export(&other_recipe, |export| export.write(&mut output, Unreached::Skip))?;
+            }
+        }
+        self.export(&recipe, |export| export.finish(output, &edits))
+    }
+
+    /// Runs `task` on the export of this document, whose world is `recipe`.
+    fn export<T>(&self, recipe: &Recipe, task: impl FnOnce(&mut Export) -> Option<T>) -> Result<T, RecipeError> {
+        let origin = self.origin();
         let tree = toml_edit::Document::parse(self.text()).map_err(|error| RecipeError::plain(&origin, error))?;
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());
@@ -33,10 +58,92 @@ impl Document {
                 Some(Base { settings: stack.blank_settings()?, stack })
             }
         };
-        report.conclude(base.and_then(|base| Export::new(&root, &recipe, &base).pack(name)))
+        let root = settings_edits::with_open_edits(&root, base.as_ref());
+        report.conclude(base.and_then(|base| task(&mut Export::new(&root, recipe, &base))))
+    }
+
+    /// The same document with each of the other noise settings open that `edits` apply to. Where a dimension has
+    /// them, that is what is chosen, so that its type can be given room for their heights.
+    pub(super) fn with_other_edited_settings(&self, edits: &[PackEdit]) -> Result<Vec<Self>, RecipeError> {
+        let mut ids = edited_settings(edits);
+        if let Some(open) = self.open_settings_id() {
+            ids.remove(open.as_str());
+        }
+        let mut others = Vec::new();
+        if ids.is_empty() {
+            return Ok(others);
+        }
+        let stack = self.stack()?;
+        for dimension in stack.dimension_ids() {
+            let id =
+                stack.settings(Choice::Dimension(&dimension)).ok().and_then(|settings| stack.settings_id(&settings));
+            if id.is_some_and(|id| ids.remove(id.as_str())) {
+                others.push_mut(self.clone()).set_dimension(&dimension)?;
+            }
+        }
+        for id in ids {
+            others.push_mut(self.clone()).set_noise_settings(id)?;
+        }
+        Ok(others)
+    }
+
+    /// The same document, and its world, in each dimension whose noise settings are neither open nor edited.
+    /// One that cannot be opened is passed over, since nothing of it is to be written.
+    fn in_other_dimensions(&self, recipe: &Recipe, edits: &[PackEdit]) -> Vec<(Self, Recipe)> {
+        let Some(source) = &recipe.source else { return Vec::new() };
+        let edited = edited_settings(edits);
+        let open = |dimension: &String| {
+            let mut other = self.clone();
+            other.set_dimension(dimension).ok()?;
+            let id = other.open_settings_id()?;
+            if edited.contains(id.as_str()) || source.settings.as_ref() == Some(&id) {
+                return None;
+            }
+            let recipe = other.check().ok()?;
+            Some((other, recipe))
+        };
+        source.dimensions.iter().filter_map(open).collect()
     }
 }
 
+/// The ids of the noise settings that have edits which are not set aside.
+fn edited_settings(edits: &[PackEdit]) -> BTreeSet<&str> {
+    let in_effect = edits.iter().filter(|edit| !matches!(edit.target, EditTarget::Lost(_)));
+    in_effect.filter(|edit| edit.key[0] == settings_edits::SETTINGS).map(|edit| edit.key[1].as_str()).collect()
+}
+
+/// Whether a function's file may come out differently from one dimension to the next.
+fn has_function_that_reads_settings(recipe: &Recipe, edits: &[PackEdit]) -> bool {
+    let is_of_settings = |name: &str| {
+        let is_routed = recipe.formulas.iter().any(|named| named.is_in_pack && named.name == name);
+        name == "sea_level" || name == "density" || (is_routed && !is_id(name))
+    };
+    let shared = recipe.formulas.iter().filter(|named| named.is_own && (is_id(&named.name) || !named.is_in_pack));
+    let names: HashSet<_> =
+        shared.flat_map(|named| named.formula.references(&recipe.scope)).map(|(name, _)| name).collect();
+    edits.iter().any(|edit| edit.key[0] == "functions")
+        && names.into_iter().filter(|name| !is_id(name)).any(is_of_settings)
+}
+
+/// The new pack, and what has gone into it so far.
+struct Output {
+    pack: NewPack,
+    settings: SettingsWriter,
+    /// Of the JSON of each edited function that has been dealt with, by id.
+    digests: HashMap<String, u64>,
+    /// The names of the parameters and functions that it needed.
+    translated: HashSet<String>,
+}
+
+/// What to do with an edited function that the open noise settings do not lead to.
+#[derive(Clone, Copy, PartialEq)]
+enum Unreached {
+    Skip,
+    /// Unless other settings have led to it.
+    Write,
+}
+
+/// The translation of a recipe for the noise settings that it has open.
 struct Export<'a> {
     root: &'a Field<'a>,
     recipe: &'a Recipe,
@@ -54,19 +161,20 @@ impl<'a> Export<'a> {
         Self { root, recipe, base, translator: Translator::new(&base.stack), formulas, bodies: HashMap::new() }
     }
 
-    fn pack(mut self, name: &str) -> Option<NewPack> {
+    /// Adds the changes to these noise settings, and to the functions and noises that they need.
+    fn write(&mut self, output: &mut Output, unreached: Unreached) -> Option<()> {
         let (Base { stack, settings }, recipe) = (self.base, self.recipe);
-        let mut pack = NewPack::new(name, stack);
         let noises = self.define_noises();
         self.define_values();
-        let (files, (fields, terms)) =
-            (self.changed_files(), self.changed_fields().into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+        let files = self.changed_files(&mut output.digests, unreached);
+        let (fields, terms): (Vec<_>, Vec<_>) = self.changed_fields().into_iter().unzip();
+        let pack = &mut output.pack;
 
         let heights = recipe.min_y..recipe.ceiling();
         for (key, why) in Changes::obstacles(recipe.cell, &heights) {
             self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
         }
-        let emitted = self.translator.emit(&mut pack, &files, &terms).map_err(|all| self.report(all)).ok()?;
+        let emitted = self.translator.emit(pack, &files, &terms).map_err(|all| self.report(all)).ok()?;
         // With a source, a noise that is named by its id may be meant for the packs' own functions.
         let is_for_packs =
             |id: &str| stack.noises.contains_key(id) || self.root.get("noises").and_then(|all| all.get(id)).is_some();
@@ -77,11 +185,7 @@ impl<'a> Export<'a> {
         if self.root.report().len() > 0 {
             return None;
         }
-        pack.change_settings(stack, settings, changes).map_err(|fault| report_fault(self.root, fault)).ok()?;
-        if pack.files.len() == 1 {
-            return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
-        }
-
+        output.settings.write(pack, stack, settings, changes).map_err(|fault| report_fault(self.root, fault)).ok()?;
         if !self.has_source() {
             pack.add_plains();
             let replaced = noises.keys().filter(|id| is_needed(id) && stack.noises.contains_key(*id));
@@ -90,7 +194,22 @@ impl<'a> Export<'a> {
                 "replaces the game's noise of that id in every dimension, because a noise is seeded by its name",
             );
         }
-        self.add_notes(&mut pack);
+        output.translated.extend(self.bodies.keys().map(|&name| name.to_owned()));
+        Some(())
+    }
+
+    /// Writes these noise settings as the last, and completes the pack.
+    fn finish(&mut self, mut output: Output, edits: &[PackEdit]) -> Option<NewPack> {
+        self.write(&mut output, Unreached::Write)?;
+        let Output { mut pack, translated, .. } = output;
+        if pack.files.len() == 1 {
+            return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
+        }
+        self.add_notes(&mut pack, &translated);
+        let set_aside = edits.iter().filter(|edit| matches!(edit.target, EditTarget::Lost(_)));
+        pack.note_on(set_aside.map(|edit| edit.key.join(".")), "left out, because the edit has lost its target");
+        let mut told = HashSet::new();
+        pack.notes.retain(|note| told.insert(note.clone()));
         Some(pack)
     }
 
@@ -109,6 +228,7 @@ impl<'a> Export<'a> {
         let (mut changed, noises) = (BTreeMap::new(), &self.base.stack.noises);
         // The game has one noise for an id. One that is named by the id has the first claim on it.
         let (mut fields, mut claims) = (self.root.entries_of("noises"), HashMap::new());
+        fields.retain(|field| !(self.has_source() && noises::is_set_aside(field, &self.base.stack)));
         fields.sort_by_key(|field| field.get("seed_name").is_some());
         for field in fields {
             let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
@@ -184,8 +304,23 @@ impl<'a> Export<'a> {
         Some(body).filter(|&body| original.is_none_or(|original| !self.translator.are_same(body, original)))
     }
 
-    /// The functions with an id that the recipe adds or changes.
-    fn changed_files(&mut self) -> Vec<(&'a str, Term)> {
+    /// The names of the functions that the noise router and the density lead to.
+    fn reached(&self) -> HashSet<&'a str> {
+        let mut waiting: Vec<_> = self.base.settings.router.iter().map(|(field, _)| *field).collect();
+        waiting.push("density");
+        let mut reached = HashSet::new();
+        while let Some(name) = waiting.pop() {
+            if let Some((&name, &formula)) = by_name_or_id(name, |name| self.formulas.get_key_value(name))
+                && reached.insert(name)
+            {
+                waiting.extend(formula.references(&self.recipe.scope).into_iter().map(|(name, _)| name));
+            }
+        }
+        reached
+    }
+
+    /// The functions with an id that the recipe adds or changes, except those that `digests` has already.
+    fn changed_files(&mut self, digests: &mut HashMap<String, u64>, unreached: Unreached) -> Vec<(&'a str, Term)> {
         let own = self.recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
         let others = self.root.entries_of("constants").into_iter().chain(self.root.entries_of("params"));
         let mut ids: Vec<_> =
@@ -194,7 +329,26 @@ impl<'a> Export<'a> {
         ids.dedup();
         let functions = &self.base.stack.functions;
         let original = |id: &str| Some(&functions.get(id)?.as_ref().ok()?.formula);
-        ids.into_iter().filter_map(|id| Some((id, self.change(id, original(id))?))).collect()
+        let reached = self.reached();
+        let mut files = Vec::new();
+        for id in ids {
+            let is_reached = reached.contains(id);
+            if !is_reached && (unreached == Unreached::Skip || digests.contains_key(id)) {
+                continue;
+            }
+            let Some(body) = self.body(id) else { continue };
+            let digest = self.translator.digest(body);
+            match digests.insert(id.into(), digest) {
+                None => files.extend(self.change(id, original(id)).map(|term| (id, term))),
+                Some(earlier) if earlier == digest => {}
+                Some(_) => {
+                    let message = "several dimensions use this function, and it has one file, but it reads \
+                                   `sea_level` or a field of the noise router, which differs between them";
+                    self.root.report().add(id, None, message.into());
+                }
+            }
+        }
+        files
     }
 
     /// The fields of the noise router that change. Blank settings get only a density.
@@ -223,7 +377,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    fn add_notes(&self, pack: &mut NewPack) {
+    fn add_notes(&self, pack: &mut NewPack, translated: &HashSet<String>) {
         let (Base { stack, settings }, recipe) = (self.base, self.recipe);
         let version = stack.format.version();
         pack.notes.push(match stack.game {
@@ -238,7 +392,7 @@ impl<'a> Export<'a> {
         if !self.has_source() && recipe.min_y < LAVA_LEVEL.min(recipe.sea_level) {
             pack.notes.push(format!("the game fills the sea and the caves below y = {LAVA_LEVEL} with lava"));
         }
-        let is_left_out = |name: &&str| !is_id(name) && !self.bodies.contains_key(name);
+        let is_left_out = |name: &&str| !is_id(name) && !translated.contains(*name);
         let own = recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
         pack.note_on(own.filter(is_left_out), "left out, because the shape of the terrain does not need it");
         let keys = self.root.entries().into_iter().map(|field| field.name);

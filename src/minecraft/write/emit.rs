@@ -133,7 +133,13 @@ impl Translator<'_> {
         let part = if entry.is_whole { "" } else { "_part" };
         let stem = format!("{}:{}{part}", pack.namespace, slug(name.rsplit(':').next().unwrap_or(name)));
         let mut ids = [stem.clone()].into_iter().chain((2usize..).map(|number| format!("{stem}_{number}")));
-        ids.find(|id| !self.stack.functions.contains_key(id) && taken.insert(id.clone())).unwrap_or_default()
+        // The pack may have files already, for other noise settings.
+        let is_in_use = |id: &str| {
+            self.stack.functions.contains_key(id)
+                || self.knows(id)
+                || pack.files.contains_key(&Kind::Function.path_in_pack(id))
+        };
+        ids.find(|id| !is_in_use(id) && taken.insert(id.clone())).unwrap_or_default()
     }
 }
 

@@ -12,6 +12,6 @@ mod translate;
 
 pub(crate) use emit::Obstacle;
 pub use new_pack::NewPack;
-pub(crate) use settings::Changes;
+pub(crate) use settings::{Changes, SettingsWriter};
 pub(crate) use terms::Term;
 pub(crate) use translate::Translator;

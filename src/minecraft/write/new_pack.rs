@@ -10,6 +10,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::emit::number;
 use crate::files;
+use crate::minecraft::identity::{META_SECTION, PackRecord};
 use crate::minecraft::pack::{META, has_extension};
 use crate::minecraft::{Kind, Stack};
 use crate::noise::NormalSettings;
@@ -30,7 +31,11 @@ pub struct NewPack {
 impl NewPack {
     /// An empty pack for the version of the game that `stack` is for.
     pub(crate) fn new(name: &str, stack: &Stack) -> Self {
-        let meta = stack.format.meta(&format!("{name}: terrain made with Farlands"));
+        let mut meta = stack.format.meta(&format!("{name}: terrain made with Farlands"));
+        let records: Vec<_> = stack.packs.iter().filter(|pack| !pack.is_loose()).map(PackRecord::of).collect();
+        if !records.is_empty() {
+            meta[META_SECTION] = json!({"beneath": records});
+        }
         Self {
             files: BTreeMap::from([(META.into(), format!("{meta:#}\n"))]),
             notes: Vec::new(),
@@ -40,8 +45,7 @@ impl NewPack {
     }
 
     pub(super) fn add(&mut self, kind: Kind, id: &str, text: String) {
-        let (namespace, name) = id.split_once(':').unwrap_or_default();
-        self.files.insert(format!("data/{namespace}/{}", kind.path(name)), text);
+        self.files.insert(kind.path_in_pack(id), text);
     }
 
     pub(super) fn add_json(&mut self, kind: Kind, id: &str, value: &Value) {

@@ -1,5 +1,6 @@
 //! Changed noise settings: a copy of their file in which only the changed values differ.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,9 +35,21 @@ impl Changes<'_> {
     }
 }
 
-impl NewPack {
-    /// Adds the files that make `settings` have `changes`, if they need any.
-    pub(crate) fn change_settings(&mut self, stack: &Stack, settings: &Settings, changes: Changes) -> Read<()> {
+/// The bytes of a file that a value takes up, and the value to put there.
+type Replacement = (Range<usize>, Value);
+
+/// Writes changed noise settings into one pack. Several of them may share a file, or a dimension type.
+#[derive(Default)]
+pub struct SettingsWriter {
+    /// The changes to each file of settings so far, by the file's origin.
+    replacements: HashMap<String, Vec<Replacement>>,
+    /// The heights that each widened dimension type has by now, by id.
+    widened: HashMap<String, Range<i32>>,
+}
+
+impl SettingsWriter {
+    /// Adds the files to `pack` that make `settings` have `changes`, if they need any.
+    pub fn write(&mut self, pack: &mut NewPack, stack: &Stack, settings: &Settings, changes: Changes) -> Read<()> {
         let file = &settings.files[0];
         let root = file.root()?.at(settings.index);
         let (noise, router) = (root.require("noise")?, root.require("noise_router")?);
@@ -48,44 +61,40 @@ impl NewPack {
             (*heights != settings.heights, noise, "min_y", json!(heights.start)),
             (*heights != settings.heights, noise, "height", json!(heights.len())),
         ];
-        self.make_room(stack, settings, heights)?;
+        self.make_room(pack, stack, settings, heights)?;
         let numbers = numbers.into_iter().filter(|edit| edit.0).map(|(_, object, key, value)| (object, key, value));
         let edits: Vec<_> =
             numbers.chain(changes.router.into_iter().map(|(key, value)| (router, key, value))).collect();
+        let all = self.replacements.entry(file.origin.clone()).or_default();
+        all.extend(replacements(edits)?);
         match stack.id_of(file) {
-            Some(_) if edits.is_empty() => {}
-            Some((kind, id)) => self.add(kind, id, edited(file, edits)?),
+            Some(_) if all.is_empty() => {}
+            Some((kind, id)) => pack.add(kind, id, edited(file, all.clone())),
             // Loose and blank settings are in no pack yet.
             None => {
                 let kind = if settings.index == 0 { Kind::Settings } else { Kind::Dimension };
-                self.add(kind, OVERWORLD, edited(file, edits)?);
+                pack.add(kind, OVERWORLD, edited(file, all.clone()));
                 let is_loose = !file.origin.is_empty();
-                self.notes
+                pack.notes
                     .extend(is_loose.then(|| format!("the loose file becomes the {} `{OVERWORLD}`", kind.noun())));
             }
         }
         // A loose dimension that only names its settings.
         for file in settings.files[1..].iter().filter(|other| !Arc::ptr_eq(other, file) && stack.id_of(other).is_none())
         {
-            self.add(Kind::Dimension, OVERWORLD, file.text.clone());
+            pack.add(Kind::Dimension, OVERWORLD, file.text.clone());
         }
         Ok(())
     }
 
-    /// Makes the overworld one of plains. Its usual biomes follow fields of the router that blank settings lack.
-    pub(crate) fn add_plains(&mut self) {
-        let biomes = json!({"type": "minecraft:fixed", "biome": "minecraft:plains"});
-        let generator = json!({"type": "minecraft:noise", "settings": OVERWORLD, "biome_source": biomes});
-        self.add_json(Kind::Dimension, OVERWORLD, &json!({"type": OVERWORLD, "generator": generator}));
-    }
-
     /// Widens the dimension type if it would cut `heights` short.
-    fn make_room(&mut self, stack: &Stack, settings: &Settings, heights: &Range<i32>) -> Read<()> {
+    fn make_room(&mut self, pack: &mut NewPack, stack: &Stack, settings: &Settings, heights: &Range<i32>) -> Read<()> {
         let Some((id, room)) = &settings.dimension_type else {
             let note = "no dimension was chosen, so the game keeps only the heights that the dimension's type has";
-            self.notes.extend((*heights != settings.heights).then(|| note.into()));
+            pack.notes.extend((*heights != settings.heights).then(|| note.into()));
             return Ok(());
         };
+        let room = self.widened.get(id).unwrap_or(room);
         let wanted = room.start.min(heights.start)..room.end.max(heights.end);
         if wanted == *room {
             return Ok(());
@@ -95,20 +104,33 @@ impl NewPack {
             PackFault::plain("", format!("heights outside y = {room:?} need a changed dimension type, but {missing}"))
         })?;
         let edits = vec![(file.root()?, "min_y", json!(wanted.start)), (file.root()?, "height", json!(wanted.len()))];
-        self.add(Kind::DimensionType, id, edited(file, edits)?);
+        pack.add(Kind::DimensionType, id, edited(file, replacements(edits)?));
+        self.widened.insert(id.clone(), wanted);
         Ok(())
     }
 }
 
-/// The file's text, with these values for the keys of these objects.
-fn edited(file: &File, edits: Vec<(Node, &str, Value)>) -> Read<String> {
-    let place = |(object, key, value): (Node, &str, Value)| Ok((object.require(key)?.extent(), value));
-    let mut edits = edits.into_iter().map(place).collect::<Read<Vec<_>>>()?;
+impl NewPack {
+    /// Makes the overworld one of plains. Its usual biomes follow fields of the router that blank settings lack.
+    pub(crate) fn add_plains(&mut self) {
+        let biomes = json!({"type": "minecraft:fixed", "biome": "minecraft:plains"});
+        let generator = json!({"type": "minecraft:noise", "settings": OVERWORLD, "biome_source": biomes});
+        self.add_json(Kind::Dimension, OVERWORLD, &json!({"type": OVERWORLD, "generator": generator}));
+    }
+}
+
+/// What gives the keys of these objects these values.
+fn replacements(edits: Vec<(Node, &str, Value)>) -> Read<Vec<Replacement>> {
+    edits.into_iter().map(|(object, key, value)| Ok((object.require(key)?.extent(), value))).collect()
+}
+
+/// The file's text, with these replacements.
+fn edited(file: &File, mut edits: Vec<Replacement>) -> String {
     edits.sort_by_key(|(extent, _)| extent.start);
-    let indented = |(extent, value): (Range<usize>, Value)| {
+    let indented = |(extent, value): Replacement| {
         let line = file.text[..extent.start].rsplit('\n').next().unwrap_or_default();
         let new_line = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
         (extent, format!("{value:#}").replace('\n', &new_line))
     };
-    Ok(spliced(&file.text, edits.into_iter().map(indented)))
+    spliced(&file.text, edits.into_iter().map(indented))
 }

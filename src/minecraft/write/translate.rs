@@ -57,7 +57,12 @@ impl<'a> Translator<'a> {
 
     /// Whether two terms give the same JSON.
     pub fn are_same(&self, a: Term, b: Term) -> bool {
-        self.terms.entries[a.0].digest == self.terms.entries[b.0].digest
+        self.digest(a) == self.digest(b)
+    }
+
+    /// Equal for terms that give the same JSON, also if they are another translator's.
+    pub fn digest(&self, term: Term) -> u64 {
+        self.terms.entries[term.0].digest
     }
 
     /// The formula of the function called `name`. It must be free of faults, and its names defined.
