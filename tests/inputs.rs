@@ -34,6 +34,10 @@ fn as_on_windows(text: &str) -> String {
     format!("\u{feff}{}", text.replace('\n', "\r\n"))
 }
 
+fn in_utf_16(text: &str, byte_order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    as_on_windows(text).encode_utf16().flat_map(byte_order).collect()
+}
+
 #[test]
 fn the_way_a_file_is_saved_does_not_change_its_world() {
     let whole_number = Regex::new(r"([=:\[,] ?-?\d+)([,\]\n ])").unwrap();
@@ -41,6 +45,9 @@ fn the_way_a_file_is_saved_does_not_change_its_world() {
         let clean = open(&format!("world.{extension}"), text).unwrap();
         let name = format!("Mön monde (2).{}", extension.to_uppercase());
         assert_eq!(open(&name, as_on_windows(text)), Ok(clean), "{name}");
+        for byte_order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(open(&name, in_utf_16(text, byte_order)), Ok(clean), "{name}");
+        }
         let with_points = whole_number.replace_all(text, "$1.0$2");
         assert!(with_points != text && open(&name, &*with_points) == Ok(clean), "{with_points}");
     }
@@ -48,17 +55,21 @@ fn the_way_a_file_is_saved_does_not_change_its_world() {
 
 #[test]
 fn a_pack_that_was_saved_on_windows_is_the_same_world() {
-    fn copy(from: &Path, to: &Path) {
+    fn copy(from: &Path, to: &Path, encode: fn(&str) -> Vec<u8>) {
         if from.is_file() {
-            return fs::write(to, as_on_windows(&fs::read_to_string(from).unwrap())).unwrap();
+            return fs::write(to, encode(&fs::read_to_string(from).unwrap())).unwrap();
         }
         fs::create_dir(to).unwrap();
-        fs::read_dir(from).unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+        for entry in fs::read_dir(from).unwrap().flatten() {
+            copy(&entry.path(), &to.join(entry.file_name()), encode);
+        }
     }
     let (sandbox, pack) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/packs/spires"));
-    copy(&pack, &sandbox.path("Mön päck"));
+    copy(&pack, &sandbox.path("Mön päck"), |text| as_on_windows(text).into());
+    copy(&pack, &sandbox.path("utf-16"), |text| in_utf_16(text, u16::to_le_bytes));
     let digest = |path: &Path| Document::open(path).unwrap().check().unwrap().terrain_digest();
     assert_eq!(digest(&sandbox.path("Mön päck")), digest(&pack));
+    assert_eq!(digest(&sandbox.path("utf-16")), digest(&pack));
 }
 
 #[test]
@@ -81,10 +92,7 @@ fn ambiguous_forms_are_refused_with_their_cause() {
         let error = open(name, text).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
-    for (extension, text) in SAMPLES {
-        let utf_16 = Vec::from_iter(as_on_windows(text).encode_utf16().flat_map(u16::to_le_bytes));
-        assert!(open(&format!("a.{extension}"), utf_16).unwrap_err().contains("save it as UTF-8"));
-    }
+    assert!(open("a.toml", [b"# caf\xe9\n", RECIPE.as_bytes()].concat()).unwrap_err().contains("save it as UTF-8"));
 }
 
 fn fault(recipe: &str) -> Option<String> {

@@ -12,6 +12,7 @@ use super::json::{Node, Read};
 use super::launcher::{newest_jar, where_to_find_game};
 use super::meta::{FOR_26_3, Format};
 use super::pack::{Pack, game_format};
+use crate::files::{InputKind, add_input};
 use crate::noise::NormalSettings;
 use crate::suggest;
 
@@ -47,6 +48,7 @@ impl Stack {
         let packs = packs.iter().map(open).collect::<Read<Vec<_>>>()?;
         let mut files = BTreeMap::<(Kind, String), _>::new();
         for pack in game.iter().chain(&packs) {
+            add_input(&pack.path, InputKind::Data);
             files.retain(|(kind, id), _| !pack.meta.filters.iter().any(|filter| filter.hides(*kind, id)));
             files.extend(pack.files(format).map(|(kind, id, file)| ((*kind, id.clone()), Arc::clone(file))));
         }

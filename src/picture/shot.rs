@@ -1,12 +1,12 @@
 //! A screenshot is its own recipe: the PNG carries, as JSON in a text chunk, all that made it.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Image, MAX_PICTURE_SIDE, View};
+use crate::files;
 use crate::minecraft::GameRecord;
 use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
@@ -99,11 +99,11 @@ pub(crate) fn open_world(world: &Path) -> Result<(Document, Option<Shot>), Recip
         return Ok((Document::open(world)?, None));
     }
     let shot = Shot::read(world)?;
-    Ok((shot.document(world.parent())?, Some(shot)))
+    Ok((shot.document(files::follow_links(world).parent())?, Some(shot)))
 }
 
 fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
-    let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+    let mut reader = png::Decoder::new(BufReader::new(files::open_input(path)?)).read_info()?;
     if reader.info().utf8_text.iter().all(|chunk| chunk.keyword != KEYWORD) {
         // Optimisers may move text to the end of the file.
         reader.finish()?;

@@ -1,6 +1,5 @@
 //! A recipe's text, and the one way of editing it.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -12,7 +11,8 @@ use super::presets::PRESETS;
 use super::settings_edits::{self, SETTINGS};
 use super::toml_tree::{self, implicit_table};
 use super::{Recipe, read};
-use crate::{files, suggest};
+use crate::files::{self, InputKind, Text};
+use crate::suggest;
 
 /// The largest recipe file that is read.
 pub const MAX_RECIPE_BYTES: u64 = 4 << 20;
@@ -42,19 +42,20 @@ impl Document {
             return Ok(preset.into());
         }
         let mut bytes = Vec::new();
-        let length = File::open(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
-        if let Some(document) = Self::of_customized(path, &bytes).or_else(|| Self::of_pack(path)) {
+        let length = files::open_input(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
+        let Text { text, is_malformed, .. } = Text::decode(&bytes);
+        // A `server.properties` need not be valid UTF-8.
+        if let Some(document) = Self::of_customized(path, text.as_bytes()).or_else(|| Self::of_pack(path)) {
             return document;
         }
-        let message = match length.map(|length| (length as u64, str::from_utf8(&bytes))) {
-            Ok((..=MAX_RECIPE_BYTES, Ok(text))) => {
-                let mut document = Self::new("", text);
-                document.shelf.folder = path.parent().unwrap_or(path).into();
+        let message = match length.map(|length| length as u64) {
+            Ok(..=MAX_RECIPE_BYTES) if !is_malformed => {
+                files::add_input(path, InputKind::Recipe);
+                let mut document = Self::new("", &text);
+                document.shelf.folder = files::follow_links(path).parent().unwrap_or(path).into();
                 return Ok(document.at(path));
             }
-            Ok((..=MAX_RECIPE_BYTES, Err(_))) => {
-                "not a recipe: it is not UTF-8 text. If it is text, save it as UTF-8".into()
-            }
+            Ok(..=MAX_RECIPE_BYTES) => "not a recipe: it is not UTF-8 text. If it is text, save it as UTF-8".into(),
             Ok(_) => read::too_long(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
                 format!(
@@ -103,8 +104,11 @@ impl Document {
     }
 
     /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.
+    ///
+    /// An existing file keeps its encoding, line ends and permissions. It is refused if it is read-only, or if the
+    /// process has opened it as anything but a recipe.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        files::replace(path, self.relocated(path).text.as_bytes())
+        files::replace_recipe(path, &self.relocated(&files::follow_links(path)).text)
     }
 
     /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
