@@ -39,18 +39,23 @@ pub fn add_input(path: &Path, kind: InputKind) {
 
 /// Fails if writing to `output` would replace an input, or a file in a folder that is one.
 pub(super) fn refuse_if_input(output: &Path) -> Result<(), Refusal> {
+    // A copy, so that readers do not wait for the disk.
+    let inputs: Vec<_> = inputs().keys().cloned().collect();
+    refuse_if_among(output, &inputs)
+}
+
+/// The same for `inputs`, in place of those in the register.
+pub(super) fn refuse_if_among(output: &Path, inputs: &[PathBuf]) -> Result<(), Refusal> {
     if !output.is_file() {
         return Ok(());
     }
     let real_output = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned());
-    // A copy, so that readers do not wait for the disk.
-    let inputs = inputs().clone();
-    for input in inputs.into_keys() {
-        if is_same_file(&input, output) {
-            return Err(Refusal::Input(input));
+    for input in inputs {
+        if is_same_file(input, output) {
+            return Err(Refusal::Input(input.clone()));
         }
-        if input.is_dir() && fs::canonicalize(&input).is_ok_and(|folder| real_output.starts_with(folder)) {
-            return Err(Refusal::InsideInput(input));
+        if input.is_dir() && fs::canonicalize(input).is_ok_and(|folder| real_output.starts_with(folder)) {
+            return Err(Refusal::InsideInput(input.clone()));
         }
     }
     Ok(())

@@ -58,6 +58,13 @@ pub fn replace_with<E: From<io::Error>>(
     replace_on(&Native, path, Access::Default, write)
 }
 
+/// [`replace`], where only `inputs` count as inputs. A long-running program uses it to let the user replace a file that
+/// it read earlier, and no longer needs.
+pub fn replace_except(path: &Path, contents: &[u8], inputs: &[PathBuf]) -> io::Result<()> {
+    inputs::refuse_if_among(path, inputs)?;
+    replace_on(&Native, path, Access::Default, |output| output.write_all(contents))
+}
+
 /// [`replace`], keeping the file's encoding and line ends. A recipe that was opened may be saved over; no other
 /// input may.
 pub fn replace_recipe(path: &Path, text: &str) -> io::Result<()> {

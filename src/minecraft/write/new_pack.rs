@@ -66,11 +66,27 @@ impl NewPack {
     /// Writes it in one step, as a zip if `path` ends in `.zip` and otherwise as a folder. It
     /// replaces nothing, and is not put inside the packs that it was made from.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let refuse = |message: &str| Err(io::Error::other(message));
-        if fs::symlink_metadata(path).is_ok() {
-            return refuse("it exists already, and a pack replaces nothing: choose a new name");
+        if path.exists() {
+            let message = "it exists already, and a pack replaces nothing: choose a new name";
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, message));
         }
-        let folder = fs::canonicalize(Path::new(".").join(path).parent().unwrap_or(path))?;
+        self.check_destination(path)?;
+        if has_extension(path, &["zip"]) {
+            files::create(path, &self.zipped()?)
+        } else {
+            files::create_folder(path, &self.files)
+        }
+    }
+
+    /// Writes it as a zip, in place of any file at `path` except the packs and the game that it was made from.
+    pub fn replace_zip(&self, path: &Path) -> io::Result<()> {
+        self.check_destination(path)?;
+        files::replace_except(path, &self.zipped()?, &self.beneath)
+    }
+
+    fn check_destination(&self, path: &Path) -> io::Result<()> {
+        let refuse = |message: &str| Err(io::Error::other(message));
+        let folder = fs::canonicalize(files::folder_of(&files::follow_links(path)))?;
         if self.beneath.iter().flat_map(fs::canonicalize).any(|original| folder.starts_with(original)) {
             return refuse("that is inside the data that it was made from: choose a place beside it");
         }
@@ -79,17 +95,7 @@ impl NewPack {
         {
             return refuse(&format!("`{name}` is not a path within a pack: rename that function or noise"));
         }
-        if has_extension(path, &["zip"]) {
-            return files::create(path, &self.zipped()?);
-        }
-        let draft = tempfile::tempdir_in(folder)?;
-        let root = draft.path().join("pack");
-        for (name, text) in &self.files {
-            let file = root.join(name);
-            fs::create_dir_all(file.parent().unwrap_or(&root))?;
-            fs::write(file, text)?;
-        }
-        fs::rename(root, path)
+        Ok(())
     }
 
     fn zipped(&self) -> io::Result<Vec<u8>> {
