@@ -1,4 +1,4 @@
-//! Samples a noise over a batch of points.
+//! Samples a noise over a batch of points, with the SIMD kernel that suits its kind.
 
 use std::borrow::Cow;
 use std::slice;
@@ -26,7 +26,7 @@ pub struct Points<'a> {
 }
 
 impl Points<'_> {
-    /// Whether each row holds one point many times over, as for strata that vary with height alone.
+    /// Whether all lanes of each row are the same point, as in `strata(0, y, 0)`.
     fn is_one_column(&self) -> bool {
         let is_constant = |rows: &[Lanes<f64>]| matches!(rows, [row] if row.iter().all(|&at| at == row[0]));
         self.level_rows && is_constant(self.x) && is_constant(self.z)
@@ -38,7 +38,9 @@ impl Noise {
     /// value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let Styling { style, offset } = self.styling;
-        let (x, y, z) = (moved(points.x, offset[0]), points.y.map(|y| moved(y, offset[1])), moved(points.z, offset[2]));
+        let x = translated(points.x, offset[0]);
+        let y = points.y.map(|y| translated(y, offset[1]));
+        let z = translated(points.z, offset[2]);
         let points = &Points { x: &x, y: y.as_deref(), z: &z, level_rows: points.level_rows };
         let start = self.mean_beyond(octaves, y.is_some()) as f32;
         let octaves = &self.octaves[..octaves.min(self.octaves.len())];
@@ -53,13 +55,14 @@ impl Noise {
     }
 }
 
-fn moved(rows: &[Lanes<f64>], offset: f64) -> Cow<'_, [Lanes<f64>]> {
+fn translated(rows: &[Lanes<f64>], offset: f64) -> Cow<'_, [Lanes<f64>]> {
     if offset == 0.0 {
         return rows.into();
     }
     rows.iter().map(|row| Lanes::from_fn(|lane| row[lane] + offset)).collect()
 }
 
+/// Sums Perlin or hash octaves in the plain style, from `start`.
 fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     dispatch!(level, simd => {
         output.fill(Lanes::splat(start));
@@ -76,6 +79,7 @@ fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, outp
     });
 }
 
+/// The same in a ridged or billowy style, which needs each octave by itself before it is added.
 fn sum_folded(level: Level, octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     let mut plain = vec![Lanes::default(); output.len()];
     output.fill(Lanes::splat(start));
@@ -94,7 +98,7 @@ fn sum_folded(level: Level, octaves: &[Octave], style: Style, start: f32, points
 /// The x, y and z of a 3D batch, as in [`Points`].
 type Axes<'a> = [&'a [Lanes<f64>]; 3];
 
-/// For the libraries in 3D.
+/// Sums a library's 3D octaves with its batch kernel.
 fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: Axes, output: &mut [Lanes<f32>]) {
     output.fill(Lanes::splat(start));
     for octave in octaves {
@@ -106,40 +110,60 @@ fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: 
     }
 }
 
-/// For the libraries in 2D or in one column. Each call costs so much that it pays to look for repeats,
-/// and a batch has many: its spare lanes repeat the others.
+/// Sums a library's octaves by calling it for each point: in 2D, or where all lanes are one column.
+///
+/// A call is slow, and a batch pads its unused lanes with copies of the others. So a direct-mapped cache finds the
+/// lanes that repeat an earlier one.
 fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     for (index, sums) in output.iter_mut().enumerate() {
-        let (x, y, z) = (row(points.x, index), points.y.map(|y| row(y, index)), row(points.z, index));
-        let bits = |lane: usize| [x[lane], y.map_or(0.0, |y| y[lane]), z[lane]].map(f64::to_bits);
-        // For each hash of a point, the last lane that had it.
-        let mut latest = [0; 256];
+        let x = row(points.x, index);
+        let y = points.y.map(|y| row(y, index));
+        let z = row(points.z, index);
+        let point_bits = |lane: usize| [x[lane], y.map_or(0.0, |y| y[lane]), z[lane]].map(f64::to_bits);
+        let mut last_lane_by_hash = [0_u8; 256];
         for lane in 0..LANES {
-            let mix = |hash: u64, bits: u64| (hash ^ bits).rotate_left(26).wrapping_mul(GOLDEN_RATIO);
-            let slot = &mut latest[(bits(lane).into_iter().fold(0, mix) >> 56) as usize];
-            let earlier = usize::from(std::mem::replace(slot, lane as u8));
-            let sample = |octave: &Octave| octave.sample(style, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
-            sums[lane] = match earlier < lane && bits(earlier) == bits(lane) {
-                true => sums[earlier],
-                false => octaves.iter().fold(start, |sum, octave| sum + sample(octave)),
-            };
+            let slot = &mut last_lane_by_hash[usize::from(point_hash(point_bits(lane)))];
+            let earlier = usize::from(*slot);
+            // There are 128 lanes, so the index fits.
+            *slot = lane as u8;
+            if earlier < lane && point_bits(earlier) == point_bits(lane) {
+                sums[lane] = sums[earlier];
+                continue;
+            }
+            let mut sum = start;
+            for octave in octaves {
+                sum += octave.sample(style, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
+            }
+            sums[lane] = sum;
         }
     }
+}
+
+/// A multiplicative hash of the bits of a point's coordinates.
+#[inline]
+fn point_hash(coordinates: [u64; 3]) -> u8 {
+    let mut hash = 0_u64;
+    for bits in coordinates {
+        hash = (hash ^ bits).rotate_left(26).wrapping_mul(GOLDEN_RATIO);
+    }
+    (hash >> 56) as u8
 }
 
 impl Octave {
     fn add_rows<K: RowKernel>(&self, level: Level, kernel: &K, style: Style, axes: Axes, output: &mut [Lanes<f32>]) {
         let &Self { frequency, amplitude, .. } = self;
         dispatch!(level, _simd => {
-            let (mut cells, mut memory, mut values) = (Row::default(), K::Memory::default(), Lanes::default());
+            let mut cells = Row::default();
+            let mut cache = K::Cache::default();
+            let mut values = Lanes::default();
             for (index, sums) in output.iter_mut().enumerate() {
                 for (cells, rows) in cells.0.iter_mut().zip(axes) {
-                    // An axis that has one row for all keeps it.
+                    // An axis with a single row is shared by all output rows, so it is scaled only once.
                     if let Some(blocks) = rows.get(index) {
                         cells.assign(|lane| confine(blocks[lane] * frequency, K::FARTHEST_CELL));
                     }
                 }
-                kernel.sample_row(level, &cells, &mut memory, &mut values);
+                kernel.sample_row(level, &cells, &mut cache, &mut values);
                 for lane in 0..LANES {
                     sums[lane] += style.apply(amplitude * confine(values[lane].into(), K::LIMIT), amplitude) as f32;
                 }
@@ -149,9 +173,11 @@ impl Octave {
 
     #[inline(always)]
     fn add_hash(&self, hash: &HashOctave, points: &Points, output: &mut [Lanes<f32>]) {
-        let level = [Lanes::splat(0.0)];
+        let zero_y = [Lanes::splat(0.0)];
         for (index, sum) in output.iter_mut().enumerate() {
-            let (x, y, z) = (row(points.x, index), row(points.y.unwrap_or(&level), index), row(points.z, index));
+            let x = row(points.x, index);
+            let y = row(points.y.unwrap_or(&zero_y), index);
+            let z = row(points.z, index);
             for lane in 0..LANES {
                 sum[lane] += (self.amplitude * hash.sample(x[lane], y[lane], z[lane])) as f32;
             }

@@ -1,4 +1,4 @@
-//! Random numbers that belong to a place, so that whoever looks there draws the same ones.
+//! SplitMix64 streams seeded by grid cell, so that every tile draws the same numbers for the same cell.
 
 use super::random::{GOLDEN_RATIO, mix};
 use super::seed::Seed;
@@ -20,7 +20,7 @@ impl Dice {
         mix(self.0)
     }
 
-    /// A stream whose draws do not move this one on.
+    /// An independent stream, seeded by one draw from this one.
     pub fn fork(&mut self) -> Self {
         Self(self.bits())
     }
@@ -43,12 +43,13 @@ impl Dice {
         (self.share() * bound.max(0) as f64) as i64
     }
 
+    /// True with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.share() < probability
     }
 
-    /// A whole number that is `mean` on average.
+    /// Stochastic rounding: one of the two whole numbers round `mean`, which is their expected value.
     #[inline]
     pub fn count(&mut self, mean: f64) -> usize {
         (mean + self.share()) as usize

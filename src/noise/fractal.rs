@@ -1,4 +1,4 @@
-//! Noises as weighted sums of octaves.
+//! Fractal Brownian motion: a noise as a weighted sum of octaves.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,6 +11,7 @@ use super::perlin::{FINEST_SHOWN, Perlin};
 use super::random::Random;
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
 
+/// The generator of one octave.
 pub(super) enum Source {
     Perlin(Box<Perlin>),
     Hash(HashOctave),
@@ -22,8 +23,8 @@ pub(super) struct Octave {
     pub source: Source,
     pub frequency: f64,
     pub amplitude: f64,
-    /// Its average in 2D and in 3D, which stands in for it where it is too fine to show. Measuring
-    /// takes far longer than building it, so that waits until it is needed.
+    /// Its mean value in 2D and in 3D. Far tiles add this in place of an octave that is too fine to show. It is
+    /// estimated on first use, since that takes far longer than building the octave.
     means: OnceLock<[f64; 2]>,
 }
 
@@ -33,7 +34,7 @@ pub struct Noise {
     pub(super) octaves: Vec<Octave>,
     pub(super) styling: Styling,
     /// Whether its octaves average something other than 0 even in the plain style.
-    is_lopsided: bool,
+    is_biased: bool,
     digest: u64,
 }
 
@@ -43,33 +44,37 @@ impl Noise {
         let &NoiseSettings { kind, seed, wavelength, octaves: count, persistence, lacunarity } = settings;
         let streams = Random::xoroshiro(seed.0).fork();
         // FastNoiseLite keeps its settings in `f32`, and far from the origin the rounding shows.
-        let kept = |value: f64| if matches!(kind, NoiseKind::Fast(_)) { (value as f32).into() } else { value };
-        let (mut frequency, mut width, mut amplitude) = (kept(1.0 / wavelength), wavelength, 1.0);
+        let as_stored = |value: f64| if matches!(kind, NoiseKind::Fast(_)) { (value as f32).into() } else { value };
+        let mut frequency = as_stored(1.0 / wavelength);
+        let mut cell_width = wavelength;
+        let mut amplitude = 1.0;
         let mut octaves = Vec::new();
         for index in 0..count {
             // Consecutive seeds, as in the libraries' own fractals.
-            let number = seed.0.wrapping_add(index.into());
+            let octave_seed = seed.0.wrapping_add(index.into());
             let source = match kind {
                 NoiseKind::Gradient => {
                     Source::Perlin(Box::new(Perlin::new(&mut streams.named(&format!("octave_{index}")))))
                 }
-                NoiseKind::Hash => Source::Hash(HashOctave::new(number, width)),
-                NoiseKind::Fast(kind) => Source::Fast(FastOctave::new(kind, number as i32)),
-                NoiseKind::Library(kind) => Source::Library(LibraryOctave::new(kind, number as u32)),
+                NoiseKind::Hash => Source::Hash(HashOctave::new(octave_seed, cell_width)),
+                NoiseKind::Fast(kind) => Source::Fast(FastOctave::new(kind, octave_seed as i32)),
+                NoiseKind::Library(kind) => Source::Library(LibraryOctave::new(kind, octave_seed as u32)),
             };
             octaves.push(Octave { source, frequency, amplitude, means: OnceLock::new() });
-            frequency *= kept(lacunarity);
-            width /= lacunarity;
+            frequency *= as_stored(lacunarity);
+            cell_width /= lacunarity;
             amplitude *= persistence;
         }
         let total: f64 = octaves.iter().map(|octave| octave.amplitude).sum();
-        octaves.iter_mut().for_each(|octave| octave.amplitude /= total);
+        for octave in &mut octaves {
+            octave.amplitude /= total;
+        }
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-        let is_lopsided = kind == NoiseKind::Fast(FastKind::Cellular);
+        let is_biased = kind == NoiseKind::Fast(FastKind::Cellular);
 
         let mut hasher = DefaultHasher::new();
         (kind, seed, count, [wavelength, persistence, lacunarity].map(f64::to_bits)).hash(&mut hasher);
-        Self { octaves, styling: Styling::default(), is_lopsided, digest: hasher.finish() }
+        Self { octaves, styling: Styling::default(), is_biased, digest: hasher.finish() }
     }
 
     /// The plain sum of octaves made by [`Octave::of_game`].
@@ -81,23 +86,27 @@ impl Noise {
                 (perlin, frequency.to_bits(), amplitude.to_bits()).hash(&mut hasher);
             }
         }
-        Self { octaves, styling: Styling::default(), is_lopsided: false, digest: hasher.finish() }
+        Self { octaves, styling: Styling::default(), is_biased: false, digest: hasher.finish() }
     }
 
     /// The same octaves, in this style and at this offset.
     pub fn styled(mut self, styling: Styling) -> Self {
-        self.octaves.iter_mut().for_each(|octave| octave.means = OnceLock::new());
+        for octave in &mut self.octaves {
+            octave.means = OnceLock::new();
+        }
         Self { styling, ..self }
     }
 
     /// The value at one point. Without `y`, a library kind uses its 2D function and the others take y = 0.
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
         let Styling { style, offset } = self.styling;
-        let (x, y, z) = (x + offset[0], y.map(|y| y + offset[1]), z + offset[2]);
+        let x = x + offset[0];
+        let y = y.map(|y| y + offset[1]);
+        let z = z + offset[2];
         self.octaves.iter().map(|octave| octave.sample(style, x, y, z)).sum()
     }
 
-    /// Roughly how many octaves of Perlin noise take as long as it does.
+    /// The rough cost of one sample, in octaves of Perlin noise.
     pub(crate) fn work(&self) -> f64 {
         let work = |octave: &Octave| if let Source::Fast(_) | Source::Library(_) = octave.source { 8.0 } else { 1.0 };
         self.octaves.iter().map(work).sum()
@@ -108,13 +117,13 @@ impl Noise {
         self.octaves.first().map_or(1.0, |octave| 1.0 / octave.frequency)
     }
 
-    /// How many octaves samples this far apart can show. The first always counts: without it a
-    /// threshold near zero would hold everywhere.
+    /// How many octaves are wide enough to show in samples that are `spacing` blocks apart. It is at least 1, since
+    /// with none the noise would be constant, and a threshold on it would hold everywhere or nowhere.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
         self.octaves.partition_point(|octave| octave.frequency * spacing <= FINEST_SHOWN).max(1)
     }
 
-    /// Nothing that [`Self::fill`] gives for this many octaves is larger than this, in either precision.
+    /// An upper bound on the magnitude of what [`Self::fill`] gives for this many octaves, with room for rounding.
     pub fn limit(&self, octaves: usize) -> f64 {
         let shown: f64 = self.octaves.iter().take(octaves).map(|octave| octave.limit(self.styling.style)).sum();
         (shown + self.mean_beyond(octaves, false).abs().max(self.mean_beyond(octaves, true).abs())) * 1.0001
@@ -123,10 +132,10 @@ impl Noise {
     /// The average of all but the first `octaves` octaves.
     pub(super) fn mean_beyond(&self, octaves: usize, is_3d: bool) -> f64 {
         let style = self.styling.style;
-        if style == Style::Plain && !self.is_lopsided {
+        if style == Style::Plain && !self.is_biased {
             return 0.0;
         }
-        let mean = |octave: &Octave| octave.means.get_or_init(|| octave.measure(style))[usize::from(is_3d)];
+        let mean = |octave: &Octave| octave.means.get_or_init(|| octave.estimate_means(style))[usize::from(is_3d)];
         self.octaves.iter().skip(octaves).fold(0.0, |sum, octave| sum + mean(octave))
     }
 
@@ -140,10 +149,12 @@ impl Octave {
         Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: OnceLock::new() }
     }
 
-    /// Its share of the noise at a point in blocks.
+    /// Its term of the sum, at a point in blocks.
     #[inline]
     pub(super) fn sample(&self, style: Style, x: f64, y: Option<f64>, z: f64) -> f64 {
-        let (u, v, w) = (x * self.frequency, y.map(|y| y * self.frequency), z * self.frequency);
+        let u = x * self.frequency;
+        let v = y.map(|y| y * self.frequency);
+        let w = z * self.frequency;
         let value = match &self.source {
             Source::Perlin(perlin) => perlin.sample([u, v.unwrap_or(0.0), w]),
             Source::Hash(hash) => hash.sample(x, y.unwrap_or(0.0), z),
@@ -160,14 +171,14 @@ impl Octave {
             Source::Fast(_) => fast::LIMIT,
             Source::Library(_) => library::LIMIT,
         };
-        // No source's limit is below 1, which is what a fold makes of 0.
+        // A ridged or billowy style turns 0 into ±1. That is covered too, as no source's limit is below 1.
         self.amplitude.abs() * style.apply(plain, 1.0).abs()
     }
 
-    /// Estimates `means`. Without them, far land made of lopsided octaves would lie at another height.
-    fn measure(&self, style: Style) -> [f64; 2] {
+    /// Estimates `means`. Without them, far land made of biased octaves would lie at another height than near land.
+    fn estimate_means(&self, style: Style) -> [f64; 2] {
         const SAMPLES: u32 = 256;
-        // Steps of no simple ratio, in cells, which spread the samples evenly over a cell.
+        // Irrational steps, in cells: a low-discrepancy sequence that covers a cell evenly.
         const STEPS: [f64; 3] = [1.819_172_513, 1.671_043_607, 1.549_700_478];
         [false, true].map(|is_3d| {
             let sample = |index: u32| {

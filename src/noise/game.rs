@@ -28,7 +28,8 @@ impl NormalSettings {
     /// The most amplitudes.
     pub const MAX_AMPLITUDES: usize = 256;
 
-    /// Two sets of octaves from `build`, which gives the source for each amplitude that is not 0.
+    /// A normal noise is the sum of two sets of octaves at slightly different frequencies. Each call of `build` gives
+    /// one set: an octave for each amplitude, or `None` where that is 0.
     fn assemble(&self, mut build: impl FnMut() -> Vec<Option<Perlin>>) -> Noise {
         let used: Vec<_> = (0..self.amplitudes.len()).filter(|&slot| self.amplitudes[slot] != 0.0).collect();
         let spread = used.last().map_or(0, |last| last - used[0]);
@@ -36,12 +37,12 @@ impl NormalSettings {
         let first_weight = 0.5 / (1.0 - 0.5f64.powi(self.amplitudes.len() as i32));
         let mut octaves = Vec::new();
         for detuning in [1.0, DETUNING] {
-            octaves.extend(build().into_iter().zip(&self.amplitudes).zip(0..).filter_map(
-                |((perlin, amplitude), slot)| {
-                    let frequency = 2f64.powi(self.first_octave + slot) * detuning;
-                    Some(Octave::of_game(perlin?, frequency, amplitude * first_weight * 0.5f64.powi(slot) * scale))
-                },
-            ));
+            for (slot, (perlin, amplitude)) in (0..).zip(build().into_iter().zip(&self.amplitudes)) {
+                let Some(perlin) = perlin else { continue };
+                let frequency = 2f64.powi(self.first_octave + slot) * detuning;
+                let weight = amplitude * first_weight * 0.5f64.powi(slot) * scale;
+                octaves.push(Octave::of_game(perlin, frequency, weight));
+            }
         }
         Noise::of_perlin(octaves)
     }
@@ -63,9 +64,14 @@ impl NormalSettings {
             let mut sources = Vec::new();
             for number in (self.first_octave..=0).rev() {
                 let is_used = self.amplitudes.get((number - self.first_octave) as usize).is_some_and(|&a| a != 0.0);
-                let source = (is_used || number == 0).then(|| Perlin::new(&mut random));
-                random.skip(if source.is_none() { STEPS_IN_OCTAVE } else { 0 });
-                sources.push(source.filter(|_| is_used));
+                if is_used || number == 0 {
+                    // The game builds octave 0 even if it is not used.
+                    let perlin = Perlin::new(&mut random);
+                    sources.push(is_used.then_some(perlin));
+                } else {
+                    random.skip(STEPS_IN_OCTAVE);
+                    sources.push(None);
+                }
             }
             sources.reverse();
             sources
@@ -94,10 +100,11 @@ impl Seeding {
         self.stream(name).fork()
     }
 
-    /// The normal noise with this id, which is spelled in full.
+    /// The normal noise with this id, which must include its namespace.
     pub fn normal(self, id: &str, settings: &NormalSettings) -> Noise {
         let fixed = |amplitudes: &[f64]| NormalSettings { first_octave: -7, amplitudes: amplitudes.into() };
-        let (seed, old_nether) = (self.seed.0, self.before_26_1 && self.legacy);
+        let seed = self.seed.0;
+        let old_nether = self.before_26_1 && self.legacy;
         match id {
             "minecraft:temperature" if old_nether => fixed(&[1.0, 1.0]).build_legacy(seed),
             "minecraft:vegetation" if old_nether => fixed(&[1.0, 1.0]).build_legacy(seed.wrapping_add(1)),
@@ -112,13 +119,19 @@ impl Seeding {
     /// blends from one to the other between −½ and ½. Each smear is in cells of the finest octave.
     pub fn blended(self, limit_smear: f64, selector_smear: f64) -> [Noise; 3] {
         let mut random = if self.legacy { Random::legacy(self.seed.0) } else { self.stream("minecraft:terrain") };
-        let limit = (16, limit_smear, 1.0 / (512.0 * 128.0));
-        [limit, limit, (8, selector_smear, 1.0 / 20.0)].map(|(count, smear, scale)| {
-            let octave = |frequency: f64| {
-                Octave::of_game(Perlin::new(&mut random).smeared(smear * frequency), frequency, scale / frequency)
-            };
-            Noise::of_perlin((0..count).map(|index| 0.5f64.powi(index)).map(octave).collect())
-        })
+        let mut draw = |count: i32, smear: f64, scale: f64| {
+            let mut octaves = Vec::new();
+            for index in 0..count {
+                let frequency = 0.5f64.powi(index);
+                let perlin = Perlin::new(&mut random).smeared(smear * frequency);
+                octaves.push(Octave::of_game(perlin, frequency, scale / frequency));
+            }
+            Noise::of_perlin(octaves)
+        };
+        let low_limit = draw(16, limit_smear, 1.0 / (512.0 * 128.0));
+        let high_limit = draw(16, limit_smear, 1.0 / (512.0 * 128.0));
+        let selector = draw(8, selector_smear, 1.0 / 20.0);
+        [low_limit, high_limit, selector]
     }
 
     /// The field behind `end_islands`.

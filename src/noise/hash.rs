@@ -1,4 +1,4 @@
-//! The integer hash of the old tutorials: one unrelated value for each cell.
+//! White noise from a polynomial integer hash: one unrelated value for each cell.
 
 use super::lattice::FARTHEST_CELL;
 use super::random::GOLDEN_RATIO;
@@ -9,7 +9,7 @@ pub(super) const STEPS: [u32; 3] = [1, 7_368_787, 57];
 
 pub(super) struct HashOctave {
     salt: u32,
-    /// Coordinates are divided by this. A product with its inverse would misplace the edges of cells.
+    /// Coordinates are divided by this. Multiplying by its inverse would round some cells' edges to the wrong side.
     wavelength: f64,
 }
 
@@ -32,6 +32,7 @@ impl HashOctave {
         1.0 - f64::from(n.cast_signed() & i32::MAX) / f64::from(1 << 30)
     }
 
+    /// What a coordinate along `axis` adds to the number that is hashed.
     #[inline(always)]
     fn steps(&self, axis: usize, blocks: f64) -> u32 {
         low_bits(confine(blocks / self.wavelength, FARTHEST_CELL).floor()).wrapping_mul(STEPS[axis])

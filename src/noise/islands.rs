@@ -1,4 +1,7 @@
-//! The islands of the End: one at the origin, and others wherever a simplex noise dips low.
+//! The islands of the End, as the highest of a field of cones: one at the origin, and others wherever a simplex noise
+//! dips low.
+//!
+//! As in the game, places are counted in steps of 8 blocks, and the sites where a cone may stand in steps of 16.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +11,7 @@ use crate::lanes::{LANES, Lanes, confine};
 /// How far from a place an island can lie and still shape it, in sites. Sites are 16 blocks apart.
 const REACH: i32 = 12;
 
-/// The least of the islands' slopes.
+/// The slope of the flattest cone, in height for each step of 8 blocks.
 const GENTLEST: f32 = 9.0;
 /// Testing about this many sites takes as long as one [`EndIslands::sample`].
 const SITES_OF_A_SAMPLE: u64 = 128;
@@ -51,9 +54,12 @@ impl EndIslands {
 
     /// [`Self::sample`] for every lane. Lanes that lie close together share the search for islands.
     pub fn fill(&self, x: &Lanes<f64>, z: &Lanes<f64>, output: &mut Lanes<f32>) {
-        let [a, b] = [x, z].map(|blocks| blocks.map(eighths));
-        let area = [&a, &b].map(|lanes| {
-            within_reach(lanes.iter().fold(i32::MAX, |a, &b| a.min(b)), lanes.iter().fold(i32::MIN, |a, &b| a.max(b)))
+        let a = x.map(eighths);
+        let b = z.map(eighths);
+        let area = [&a, &b].map(|places| {
+            let lowest = places.iter().copied().fold(i32::MAX, i32::min);
+            let highest = places.iter().copied().fold(i32::MIN, i32::max);
+            within_reach(lowest, highest)
         });
         let sites: u64 = area.iter().map(|sites| u64::from(sites.end().abs_diff(*sites.start()))).product();
         if sites > (LANES as u64) * SITES_OF_A_SAMPLE {
@@ -74,7 +80,7 @@ impl EndIslands {
 }
 
 impl Island {
-    /// The one that a site has, if it has one.
+    /// The island that would stand at `site`. [`EndIslands::has_island`] says whether it does.
     fn at(site @ [p, q]: [i32; 2]) -> Self {
         // The sum is a whole number, so this is the game's remainder of floats, only quicker.
         let hash = ((p as f32).abs() * 3439.0 + (q as f32).abs() * 147.0) as i64 % 13;
@@ -82,7 +88,8 @@ impl Island {
     }
 
     fn height(&self, [a, b]: [i32; 2]) -> f32 {
-        let (u, v) = ((a - 2 * self.site[0]) as f32, (b - 2 * self.site[1]) as f32);
+        let u = (a - 2 * self.site[0]) as f32;
+        let v = (b - 2 * self.site[1]) as f32;
         cone(u * u + v * v, self.steepness)
     }
 }
@@ -92,6 +99,7 @@ fn eighths(blocks: f64) -> i32 {
     blocks.floor() as i32 / 8
 }
 
+/// Along one axis, the sites whose islands can shape a range of places.
 fn within_reach(lowest_eighth: i32, highest_eighth: i32) -> RangeInclusive<i32> {
     lowest_eighth / 2 - REACH..=highest_eighth / 2 + REACH
 }
@@ -110,6 +118,7 @@ fn density(height: f32) -> f64 {
     (f64::from(height) - 8.0) / 128.0
 }
 
+/// The density at `place`, given every island that can shape it.
 fn density_among(place @ [a, b]: [i32; 2], islands: &[Island]) -> f64 {
     let is_near = |Island { site: [p, q], .. }: &&Island| (p - a / 2).abs() <= REACH && (q - b / 2).abs() <= REACH;
     let heights = islands.iter().filter(is_near).map(|island| island.height(place));

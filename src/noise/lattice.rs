@@ -1,14 +1,14 @@
-//! What the kernels of lattice noises share.
+//! Parts that the batch kernels of lattice noises share: the fade curve, trilinear blending and the simplex falloff.
 
 use fearless_simd::Level;
 use glam::DVec3;
 
 use crate::lanes::{Lanes, Real};
 
-/// Coordinates stop here, in cells. Beyond it an `f64` has almost no fraction left.
+/// Coordinates are clamped to this many cells. Beyond it an `f64` has almost no fraction attenuation.
 pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
 
-/// A point for each lane, in cells: all of x, all of y, and all of z.
+/// A point for each lane, in cells, as a structure of arrays: x, y and z.
 #[derive(Default)]
 pub(super) struct Row(pub [Lanes<f64>; 3]);
 
@@ -28,25 +28,25 @@ impl Row {
 pub(super) trait RowKernel {
     /// The precision of the library's result.
     type Value: Real;
-    /// What it keeps from one row to the next.
-    type Memory: Default;
-    /// Coordinates stop here, in cells.
+    /// Work that one row can reuse from the row before.
+    type Cache: Default;
+    /// Coordinates are clamped to this many cells.
     const FARTHEST_CELL: f64;
-    /// Values stop here.
+    /// Values are clamped to this magnitude.
     const LIMIT: f64;
 
-    /// Exactly what the library gives at each point, short of the sign of a zero. No point may lie
-    /// beyond [`Self::FARTHEST_CELL`], and `memory` must not have served another octave.
-    fn sample_row(&self, level: Level, row: &Row, memory: &mut Self::Memory, values: &mut Lanes<Self::Value>);
+    /// Exactly what the library gives at each point, except that a zero may have the other sign. No point may lie
+    /// beyond [`Self::FARTHEST_CELL`], and `cache` must not have served another octave.
+    fn sample_row(&self, level: Level, row: &Row, cache: &mut Self::Cache, values: &mut Lanes<Self::Value>);
 }
 
-/// Ken Perlin's curve from 0 to 1, which is level at both ends.
+/// Ken Perlin's quintic fade curve from 0 to 1, whose slope and curvature are 0 at both ends.
 #[inline(always)]
 pub(super) fn fade<T: Real>(t: T) -> T {
     t * t * t * (t * (t * T::of(6.0) - T::of(15.0)) + T::of(10.0))
 }
 
-/// Blends the corners of a cube along the axis of their first index, then of the second, then of the third.
+/// Trilinear interpolation: along the axis of `corner`'s first argument by `u`, then by `v`, then by `w`.
 #[inline(always)]
 pub(super) fn blend_cube<T: Copy>(
     blend: impl Fn(T, T, T) -> T,
@@ -58,9 +58,9 @@ pub(super) fn blend_cube<T: Copy>(
     blend(w, low, high)
 }
 
-/// A corner's weight in a simplex noise. `left` is its squared reach less its squared distance.
+/// A corner's weight in a simplex noise. `attenuation` is the squared radius of its kernel less its squared distance.
 #[inline(always)]
-pub(super) fn falloff<T: Real>(left: T) -> T {
-    let left = if left > T::of(0.0) { left } else { T::of(0.0) };
-    (left * left) * (left * left)
+pub(super) fn falloff<T: Real>(attenuation: T) -> T {
+    let attenuation = if attenuation > T::of(0.0) { attenuation } else { T::of(0.0) };
+    (attenuation * attenuation) * (attenuation * attenuation)
 }

@@ -8,11 +8,11 @@ use super::settings::{NoiseKind, NoiseSettings};
 /// The octaves of a noise of any kind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Octaves {
-    /// Each a fixed step from the one before.
+    /// Frequencies and amplitudes in geometric series.
     Fractal(NoiseSettings),
     /// The game's normal noise.
     Normal {
-        /// Spelled in full. It seeds the noise, with `seeding`.
+        /// With its namespace, such as `minecraft:erosion`. Together with `seeding` it seeds the noise.
         id: String,
         /// Where its random numbers come from.
         seeding: Seeding,
@@ -44,7 +44,7 @@ impl Octaves {
         }
     }
 
-    /// Their plain sum.
+    /// The noise that sums them, in the plain style.
     pub fn build(&self) -> Noise {
         match self {
             Self::Fractal(settings) => Noise::new(settings),
@@ -57,9 +57,10 @@ impl NoiseSettings {
     /// Octaves that span the wavelengths of a normal noise, and weaken about as fast.
     pub fn resembling(normal: &NormalSettings, kind: NoiseKind, seed: Seed) -> Self {
         let used = || (0..).zip(&normal.amplitudes).filter(|(_, amplitude)| **amplitude != 0.0);
-        let [(first, loudest), (last, faintest)] = [used().next(), used().last()].map(|end| end.unwrap_or((0, &1.0)));
+        let (first, first_amplitude) = used().next().unwrap_or((0, &1.0));
+        let (last, last_amplitude) = used().last().unwrap_or((0, &1.0));
         // The game halves each octave before it applies the amplitudes.
-        let persistence = 0.5 * (faintest / loudest).abs().powf(1.0 / f64::from((last - first).max(1)));
+        let persistence = 0.5 * (last_amplitude / first_amplitude).abs().powf(1.0 / f64::from((last - first).max(1)));
         let (shortest, longest) = Self::WAVELENGTHS.into_inner();
         Self {
             kind,

@@ -14,15 +14,15 @@ use super::random::Random;
 use super::table::{GRADIENTS, Table, doubled_part, look_up, packed};
 use crate::lanes::{LANES, Lanes, Real, confine, lerp, low_bits, row};
 
-/// No sample is larger than this. The true maximum is 1.0364.
+/// An upper bound on a sample's magnitude. The true maximum is 1.0364.
 const LIMIT: f64 = 1.04;
-/// The same with a smear, where a corner of full weight can be a whole cell away in y.
+/// The same with [`Perlin::smeared`], where a corner of full weight can be a whole cell away in y.
 const SMEARED_LIMIT: f64 = 1.55;
 
 /// An octave shows only if samples are at most this many of its cells apart.
 pub(super) const FINEST_SHOWN: f64 = 0.75;
 
-/// A whole number of periods, so that wrapping by it changes only how the offset is rounded.
+/// The game wraps coordinates by this many cells. It is a multiple of the period, so only rounding is affected.
 const WRAP: f64 = (1 << 25) as f64;
 
 /// The coordinate, in cells, at which a signed 32-bit integer overflows.
@@ -34,7 +34,7 @@ pub(super) struct Perlin {
     permutation: Table,
     /// The gradient of each entry of `permutation`, [`packed`].
     gradients: Table,
-    /// Unless 0, the gradients see the distance in y only modulo this many cells.
+    /// Unless 0, the y distance that is multiplied by the gradients is taken modulo this many cells.
     smear: f64,
     /// Whether coordinates are first brought within half of [`WRAP`], as in the game.
     wraps: bool,
@@ -81,14 +81,15 @@ struct Columns<T> {
     z_fade: Lanes<T>,
 }
 
-/// Twice the pull of one lattice height on each column: `offset + slope * distance`.
+/// The gradient ramps of the four corners at one lattice height, blended in x and z. For each column that leaves a line
+/// in y: `offset + slope * distance`. Both are doubled, as [`doubled_part`] gives them.
 #[derive(Default)]
 struct Layer<T: Real> {
     offset: Lanes<T>,
     slope: Lanes<T>,
 }
 
-/// Room for two layers. It is lent to one octave after another, which saves clearing it for each.
+/// Scratch space for two layers. All the octaves of a noise reuse it, which saves zeroing it for each.
 #[derive(Default)]
 pub(super) struct Layers<T: Real>([Layer<T>; 2]);
 
@@ -96,6 +97,7 @@ impl Perlin {
     pub fn new(random: &mut Random) -> Self {
         let offset = [(); 3].map(|()| random.double() * 256.0);
         let mut permutation: Table = std::array::from_fn(|i| i as u8);
+        // A Fisher–Yates shuffle.
         for i in 0..256 {
             permutation.swap(i, i + random.below(256 - i as u32) as usize);
         }
@@ -110,7 +112,7 @@ impl Perlin {
         }
     }
 
-    /// With the flaw that gives old versions of the game their ledges.
+    /// With the y distance taken modulo `smear` cells: the bug that gives old versions of the game their ledges.
     pub fn smeared(self, smear: f64) -> Self {
         Self { smear, ..self }
     }
@@ -126,7 +128,7 @@ impl Perlin {
         self
     }
 
-    /// With the flaw that made the Far Lands: from `limit` cells out along `axis`, on either side,
+    /// With the integer overflow that made the Far Lands: from `limit` cells out along `axis`, on either side,
     /// the cell sticks at the last one, and the blend of its corners becomes an extrapolation.
     pub fn overflowing(mut self, axis: usize, limit: f64) -> Self {
         let [first, last] = [-limit, limit].map(|end| (end + self.offset[axis]).floor());
@@ -137,7 +139,8 @@ impl Perlin {
     /// Whether a coordinate along `axis` is past the limit of [`Self::overflowing`].
     #[inline(always)]
     pub fn overflows(&self, axis: usize, cells: f64) -> bool {
-        let (at, [first, last]) = (cells + self.offset[axis], self.cells[axis]);
+        let at = cells + self.offset[axis];
+        let [first, last] = self.cells[axis];
         (at < first) | (at > last)
     }
 
@@ -148,16 +151,17 @@ impl Perlin {
             let last = self.cells[axis][1];
             return (split(last).0, confine(cells + self.offset[axis], FARTHEST_CELL) - last);
         }
-        split(if self.wraps { cells - (cells / WRAP + 0.5).floor() * WRAP } else { cells } + self.offset[axis])
+        let wrapped = if self.wraps { cells - (cells / WRAP + 0.5).floor() * WRAP } else { cells };
+        split(wrapped + self.offset[axis])
     }
 
-    /// No sample is larger than this, short of an overflow.
+    /// An upper bound on a sample's magnitude, where no coordinate overflows.
     pub fn limit(&self) -> f64 {
         if self.smear == 0.0 { LIMIT } else { SMEARED_LIMIT }
     }
 
-    /// The height above the layer below that the gradients see, for a point that is really `fraction`
-    /// above it. The two differ only with a smear.
+    /// The y distance that is multiplied by the gradients, for a point `fraction` of the way up its cell. With no
+    /// smear it is just `fraction`.
     #[inline(always)]
     fn rise(&self, y: f64, fraction: f64) -> f64 {
         let smeared = if (0.0 <= y) & (y < fraction) { y } else { fraction };
@@ -167,9 +171,12 @@ impl Perlin {
 
     /// The game's 2D simplex noise, which uses the same table and no offsets.
     pub fn simplex(&self, x: f64, y: f64) -> f64 {
-        let (skew, unskew) = (0.5 * (3f64.sqrt() - 1.0), (3.0 - 3f64.sqrt()) / 6.0);
+        let skew = 0.5 * (3f64.sqrt() - 1.0);
+        let unskew = (3.0 - 3f64.sqrt()) / 6.0;
+        // The cell in the skewed lattice, and the way from its first corner to the point.
         let [i, j] = [x, y].map(|along| (along + (x + y) * skew).floor());
-        let (a, b) = (x - (i - (i + j) * unskew), y - (j - (i + j) * unskew));
+        let a = x - (i - (i + j) * unskew);
+        let b = y - (j - (i + j) * unskew);
         let corner = |(step_i, step_j): (u8, u8)| {
             let [a, b] = [(a, step_i), (b, step_j)]
                 .map(|(along, step)| along - f64::from(step) + f64::from(step_i + step_j) * unskew);
@@ -206,8 +213,8 @@ impl Perlin {
         layers: &mut Layers<T>,
         output: &mut [Lanes<T>],
     ) {
-        let upright = points.x.len() == 1 && points.z.len() == 1;
-        let rows_sharing_columns = if upright { output.len() } else { 1 };
+        let is_same_columns = points.x.len() == 1 && points.z.len() == 1;
+        let rows_sharing_columns = if is_same_columns { output.len() } else { 1 };
         for (first, sums) in output.chunks_mut(rows_sharing_columns).enumerate() {
             let columns = self.columns(simd, row(points.x, first), row(points.z, first), frequency);
             match points.y {
@@ -226,7 +233,8 @@ impl Perlin {
 
     #[inline(always)]
     fn columns<S: Simd, T: Kernel>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns<T> {
-        let (x, z) = (self.split_axis(0, x, frequency), self.split_axis(2, z, frequency));
+        let x = self.split_axis(0, x, frequency);
+        let z = self.split_axis(2, z, frequency);
         let x_hashes = look_up_pair(simd, &self.permutation, &x.cell);
         let x_fade = Lanes::from_fn(|lane| fade(x.fraction[lane]));
         let z_fade = Lanes::from_fn(|lane| fade(z.fraction[lane]));
@@ -244,14 +252,14 @@ impl Perlin {
         Layers(layers): &mut Layers<T>,
         sums: &mut [Lanes<T>],
     ) {
-        // Even lattice heights live in one slot and odd ones in the other, so climbing keeps one.
-        let mut held = [None; 2];
+        // Even lattice heights use one slot and odd ones the other, so the next cell up needs only one new layer.
+        let mut height_in_slot = [None; 2];
         for (row, sum) in sums.iter_mut().enumerate() {
             let (cell, fraction) = self.place::<T>(1, y_in_cells(row));
             let rise = if self.smear == 0.0 { fraction } else { self.rise(y_in_cells(row), fraction) };
             for height in [cell, cell.wrapping_add(1)] {
                 let slot = usize::from(height % 2);
-                if held[slot].replace(height) != Some(height) {
+                if height_in_slot[slot].replace(height) != Some(height) {
                     self.fill_layer(simd, columns, &Lanes::splat(height), &mut layers[slot]);
                 }
             }
@@ -271,7 +279,8 @@ impl Perlin {
         Layers([below, above]): &mut Layers<T>,
         sum: &mut Lanes<T>,
     ) {
-        let (blocks, y) = (y, self.split_axis(1, y, frequency));
+        let blocks = y;
+        let y = self.split_axis(1, blocks, frequency);
         let mut rises = y.fraction;
         if self.smear != 0.0 {
             for (rise, y) in rises.iter_mut().zip(blocks.iter().map(|y| y * frequency)) {
@@ -285,10 +294,12 @@ impl Perlin {
 
     #[inline(always)]
     fn split_axis<T: Kernel>(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit<T> {
-        let (mut cell, mut fraction) = (Lanes::default(), Lanes::default());
+        let mut cell = Lanes::default();
+        let mut fraction = Lanes::default();
         for lane in 0..LANES {
             let (whole, part) = self.place::<T>(axis, coordinates[lane] * frequency);
-            (cell[lane], fraction[lane]) = (whole, T::of(part));
+            cell[lane] = whole;
+            fraction[lane] = T::of(part);
         }
         AxisSplit { cell, fraction }
     }
@@ -315,22 +326,36 @@ impl Perlin {
 fn blend_corners<T: Real>(columns: &Columns<T>, corners: &[[Lanes<u8>; 2]; 2], layer: &mut Layer<T>) {
     let one = T::of(1.0);
     for lane in 0..LANES {
-        let (u, w) = (columns.x.fraction[lane], columns.z.fraction[lane]);
-        let (x_fade, z_fade) = (columns.x_fade[lane], columns.z_fade[lane]);
-        let (a, b) = (pull(corners[0][0][lane], u, w), pull(corners[1][0][lane], u - one, w));
-        let (c, d) = (pull(corners[0][1][lane], u, w - one), pull(corners[1][1][lane], u - one, w - one));
-        layer.offset[lane] = lerp(z_fade, lerp(x_fade, a.0, b.0), lerp(x_fade, c.0, d.0));
-        layer.slope[lane] = lerp(z_fade, lerp(x_fade, a.1, b.1), lerp(x_fade, c.1, d.1));
+        let u = columns.x.fraction[lane];
+        let w = columns.z.fraction[lane];
+        let x_fade = columns.x_fade[lane];
+        let z_fade = columns.z_fade[lane];
+        let a = Ramp::of_corner(corners[0][0][lane], u, w);
+        let b = Ramp::of_corner(corners[1][0][lane], u - one, w);
+        let c = Ramp::of_corner(corners[0][1][lane], u, w - one);
+        let d = Ramp::of_corner(corners[1][1][lane], u - one, w - one);
+        layer.offset[lane] = lerp(z_fade, lerp(x_fade, a.offset, b.offset), lerp(x_fade, c.offset, d.offset));
+        layer.slope[lane] = lerp(z_fade, lerp(x_fade, a.slope, b.slope), lerp(x_fade, c.slope, d.slope));
     }
 }
 
-/// Twice one corner's offset and slope, from its packed gradient and the lane's distance from it.
-#[inline(always)]
-fn pull<T: Real>(gradient: u8, u: T, w: T) -> (T, T) {
-    (doubled_part::<T>(gradient, 0) * u + doubled_part::<T>(gradient, 2) * w, doubled_part(gradient, 1))
+/// One corner's part of a [`Layer`] in one column.
+struct Ramp<T> {
+    offset: T,
+    slope: T,
 }
 
-/// `place` gives a lane's fraction of the way up its cell, and its [`Perlin::rise`].
+impl<T: Real> Ramp<T> {
+    /// For a corner with this [`packed`] gradient, and a column that is `u` from it in x and `w` in z.
+    #[inline(always)]
+    fn of_corner(gradient: u8, u: T, w: T) -> Self {
+        let offset = doubled_part::<T>(gradient, 0) * u + doubled_part::<T>(gradient, 2) * w;
+        Self { offset, slope: doubled_part(gradient, 1) }
+    }
+}
+
+/// Interpolates between two layers, and adds `amplitude` times that to `sum`. `place` gives a lane's fraction of the
+/// way up its cell, and its [`Perlin::rise`].
 #[inline(always)]
 fn add_blend<T: Real>(
     below: &Layer<T>,
@@ -339,6 +364,7 @@ fn add_blend<T: Real>(
     amplitude: T,
     sum: &mut Lanes<T>,
 ) {
+    // The layers are doubled.
     let amplitude = amplitude * T::of(0.5);
     for lane in 0..LANES {
         let (fraction, v) = place(lane);

@@ -1,4 +1,4 @@
-//! A small picture of a noise.
+//! A greyscale thumbnail of a noise, stretched to its own range.
 
 use std::slice;
 
@@ -12,7 +12,8 @@ impl Noise {
     /// The 2D noise round the origin, row by row with north at the top: 0 where it is lowest, 255 where highest.
     pub fn preview(&self, [width, height]: [usize; 2], blocks_per_pixel: f64) -> Vec<u8> {
         let place = |pixel: usize, side: usize| (pixel as f64 + 0.5 - side as f64 / 2.0) * blocks_per_pixel;
-        let (level, octaves) = (Level::new(), self.octaves_resolved(blocks_per_pixel));
+        let level = Level::new();
+        let octaves = self.octaves_resolved(blocks_per_pixel);
         let mut values = Vec::new();
         for first in (0..width * height).step_by(LANES) {
             let x = [Lanes::from_fn(|lane| place((first + lane) % width, width))];
@@ -22,8 +23,9 @@ impl Noise {
             values.extend(batch.0);
         }
         values.truncate(width * height);
-        let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &it| (low.min(it), high.max(it)));
-        // A level noise gives NaN, which the cast makes 0.
+        let low = values.iter().copied().fold(f32::MAX, f32::min);
+        let high = values.iter().copied().fold(f32::MIN, f32::max);
+        // A constant noise gives NaN, which the cast makes 0.
         values.iter().map(|value| (255.0 * ((value - low) / (high - low))) as u8).collect()
     }
 }

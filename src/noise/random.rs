@@ -46,8 +46,10 @@ impl Random {
     fn bits(&mut self, count: u32) -> u64 {
         match self {
             Self::Xoroshiro { low, high } => {
-                let (output, both) = (low.wrapping_add(*high).rotate_left(17).wrapping_add(*low), *low ^ *high);
-                (*low, *high) = (low.rotate_left(49) ^ both ^ (both << 21), both.rotate_left(28));
+                let output = low.wrapping_add(*high).rotate_left(17).wrapping_add(*low);
+                let mixed = *low ^ *high;
+                *low = low.rotate_left(49) ^ mixed ^ (mixed << 21);
+                *high = mixed.rotate_left(28);
                 output >> (u64::BITS - count)
             }
             Self::Legacy(state) => {
@@ -58,14 +60,17 @@ impl Random {
     }
 
     pub fn skip(&mut self, steps: usize) {
-        (0..steps).for_each(|_| _ = self.bits(1));
+        for _ in 0..steps {
+            self.bits(1);
+        }
     }
 
     pub fn long(&mut self) -> i64 {
         if let Self::Xoroshiro { .. } = self {
             return self.bits(64).cast_signed();
         }
-        let [high, low] = [(); 2].map(|()| i64::from(self.bits(32) as i32));
+        let high = i64::from(self.bits(32) as i32);
+        let low = i64::from(self.bits(32) as i32);
         (high << 32).wrapping_add(low)
     }
 
@@ -135,6 +140,7 @@ fn position_hash([x, y, z]: [i32; 3]) -> i64 {
     value.wrapping_mul(value).wrapping_mul(42_317_861).wrapping_add(value.wrapping_mul(11)) >> 16
 }
 
+/// The finaliser of SplitMix64: Stafford's mix 13.
 #[inline]
 pub(super) fn mix(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

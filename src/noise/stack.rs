@@ -1,8 +1,8 @@
 //! The noise of Minecraft up to 1.8: octaves that start at the finest and double in size and strength.
 //!
-//! It has two flaws, both kept. Going up a column, the gradients of a lattice layer keep the height
-//! of the layer's first sample, which makes ledges. And far out, the integer that holds the lattice
-//! cell overflows, which makes the Far Lands.
+//! It has two bugs, both reproduced. Going up a column, the game computes the gradient terms only at the first sample
+//! in each lattice cell and reuses them above it, which makes ledges. And far out, the integer
+//! that holds the lattice cell overflows, which makes the Far Lands.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -14,9 +14,9 @@ use super::random::Random;
 use super::seed::Seed;
 use crate::lanes::{LANES, Lanes, confine, row};
 
-/// Overflowed values stop here, so that they and their differences fit an `f32`.
+/// Overflowed values are clamped to this, so that they and their differences fit an `f32`.
 const LARGEST: f64 = 1e30;
-/// A held step outside this range changes nothing that could show, and would not divide safely.
+/// A [`StackSettings::held_step`] outside this range is ignored: it has no visible effect, and would not divide safely.
 const HELD_STEPS: RangeInclusive<f64> = 1e-9..=1e18;
 
 /// Everything that decides an [`OctaveStack`]. Lengths are in cells of the finest octave.
@@ -50,6 +50,7 @@ pub struct OctaveStack {
     octaves: Vec<Perlin>,
 }
 
+/// An octave's wavelength and amplitude, relative to the finest.
 fn size(octave: usize) -> f64 {
     (1u64 << octave) as f64
 }
@@ -58,17 +59,24 @@ impl OctaveStack {
     /// Draws the octaves as the game does.
     pub fn new(settings: &StackSettings) -> Self {
         let mut random = Random::legacy(settings.seed.0);
-        (0..settings.first).for_each(|_| _ = Perlin::new(&mut random));
-        let octave = |index| {
-            let perlin = match (Perlin::new(&mut random), settings.held_step.map(f64::abs)) {
-                (perlin, None) => perlin.grounded(),
-                (perlin, Some(step)) if HELD_STEPS.contains(&step) => perlin.smeared(step / size(index)),
-                (perlin, Some(_)) => perlin,
-            };
-            let perlin = perlin.overflowing(1, INTEGER_LIMIT);
-            settings.overflow.into_iter().fold(perlin, |perlin, at| perlin.overflowing(0, at).overflowing(2, at))
-        };
-        Self { octaves: (0..settings.octaves).map(octave).collect() }
+        for _ in 0..settings.first {
+            Perlin::new(&mut random);
+        }
+        let mut octaves = Vec::with_capacity(settings.octaves);
+        for index in 0..settings.octaves {
+            let mut perlin = Perlin::new(&mut random);
+            match settings.held_step.map(f64::abs) {
+                None => perlin = perlin.grounded(),
+                Some(step) if HELD_STEPS.contains(&step) => perlin = perlin.smeared(step / size(index)),
+                Some(_) => {}
+            }
+            perlin = perlin.overflowing(1, INTEGER_LIMIT);
+            if let Some(limit) = settings.overflow {
+                perlin = perlin.overflowing(0, limit).overflowing(2, limit);
+            }
+            octaves.push(perlin);
+        }
+        Self { octaves }
     }
 
     /// The value at one point.
@@ -77,7 +85,7 @@ impl OctaveStack {
         confine(self.octaves.iter().enumerate().map(sample).sum(), LARGEST)
     }
 
-    /// How many octaves, from the widest, samples this far apart can show. The first always counts.
+    /// How many octaves, from the widest, are wide enough to show in samples `spacing` cells apart. At least 1.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
         (0..self.octaves.len()).filter(|&index| spacing / size(index) <= FINEST_SHOWN).count().max(1)
     }
@@ -86,32 +94,33 @@ impl OctaveStack {
         self.octaves.len().saturating_sub(octaves)..self.octaves.len()
     }
 
-    /// The finest octave overflows first, and then drowns the rest.
+    /// Only the finest octave is asked: it overflows first, and its values then dwarf the rest.
     #[inline(always)]
     fn overflows(&self, axis: usize, cells: f64) -> bool {
         self.octaves[0].overflows(axis, cells)
     }
 
-    /// No sample of the widest `octaves` octaves is larger than this, in a box with these ends, where they are known.
+    /// An upper bound on the magnitude of the widest `octaves` octaves in a box. An axis of `None` is unbounded.
     pub fn limit(&self, octaves: usize, region: [Option<(f64, f64)>; 3]) -> f64 {
         let overflows = |axis: usize| {
             let (low, high) = region[axis].unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
             self.overflows(axis, low) || self.overflows(axis, high)
         };
-        match (0..3).any(overflows) {
-            true => LARGEST,
-            false => self.widest(octaves).map(|index| size(index) * self.octaves[index].limit()).sum::<f64>() * 1.0001,
+        if (0..3).any(overflows) {
+            return LARGEST;
         }
+        self.widest(octaves).map(|index| size(index) * self.octaves[index].limit()).sum::<f64>() * 1.0001
     }
 
     /// Fills `output` with the sum of the widest `octaves` octaves, and of the finest where that
     /// overflows. A value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let axes = [Some(points.x), points.y, Some(points.z)];
-        let (mut remaining, mut overflows) = (self.widest(octaves), false);
+        let mut remaining = self.widest(octaves);
         output.fill(Lanes::splat(0.0));
         remaining.start = self.fill_packed(level, remaining.clone(), points, output).unwrap_or(remaining.start);
         self.add(level, remaining, points, output);
+        let mut overflows = false;
         dispatch!(level, _simd => {
             for (axis, rows) in axes.into_iter().enumerate() {
                 for lanes in rows.unwrap_or_default().iter().take(output.len()) {
@@ -141,8 +150,10 @@ impl OctaveStack {
         });
     }
 
-    /// A survey of a few columns leaves most lanes repeating the last. Octaves so fine that the rows
-    /// share no layers are then summed with several rows in each batch. Returns the first that is left.
+    /// A fast path for a batch of only a few distinct columns, whose other lanes repeat the last.
+    ///
+    /// In the finest octaves each row is in another lattice cell, so rows share no work. For those, several rows are
+    /// packed side by side into one batch. Returns the first octave that was not summed, or `None` if none was.
     fn fill_packed(
         &self,
         level: Level,
@@ -153,20 +164,28 @@ impl OctaveStack {
         let ([x], Some(y @ [first, second, ..]), [z], true) = (points.x, points.y, points.z, points.level_rows) else {
             return None;
         };
+        // The number of lanes before the padding.
         let width = (1..LANES).rfind(|&lane| x[lane] != x[lane - 1] || z[lane] != z[lane - 1]).unwrap_or(0) + 1;
-        let rows_in_batch = Some(LANES / width).filter(|&rows| rows > 1)?;
+        let rows_in_batch = LANES / width;
+        if rows_in_batch < 2 {
+            return None;
+        }
         let is_fine = |&index: &usize| (second[0] - first[0]).abs() * rows_in_batch as f64 > 2.0 * size(index);
         let fine = octaves.start..octaves.clone().rfind(is_fine)? + 1;
         let packed = |value: &dyn Fn(usize, usize) -> f64| {
             let mut lanes = [Lanes::default()];
             for (row, lanes) in lanes[0].chunks_mut(width).enumerate() {
-                lanes.iter_mut().enumerate().for_each(|(column, lane)| *lane = value(row, column));
+                for (column, lane) in lanes.iter_mut().enumerate() {
+                    *lane = value(row, column);
+                }
             }
             lanes
         };
-        let (x, z) = (packed(&|_, column| x[column]), packed(&|_, column| z[column]));
+        let x = packed(&|_, column| x[column]);
+        let z = packed(&|_, column| z[column]);
         for (output, y) in output.chunks_mut(rows_in_batch).zip(y.chunks(rows_in_batch)) {
-            let (y, mut sums) = (packed(&|index, _| row(y, index)[0]), [Lanes::default()]);
+            let y = packed(&|index, _| row(y, index)[0]);
+            let mut sums = [Lanes::default()];
             self.add(level, fine.clone(), &Points { x: &x, y: Some(&y), z: &z, level_rows: false }, &mut sums);
             for (output, sums) in output.iter_mut().zip(sums[0].chunks(width)) {
                 *output = Lanes::splat(sums[width - 1]);
@@ -176,13 +195,17 @@ impl OctaveStack {
         Some(fine.end)
     }
 
+    /// Computes the lanes that overflow again, in `f64` and always with the finest octave.
     fn replace_overflows(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
-        let (mut sums, widest) = (vec![Lanes::splat(0.0); output.len()], self.widest(octaves));
-        let level_y = [Lanes::splat(0.0)];
+        let mut sums = vec![Lanes::splat(0.0); output.len()];
+        let widest = self.widest(octaves);
+        let zero_y = [Lanes::splat(0.0)];
         self.add(level, (0..widest.end).filter(|&index| index == 0 || widest.contains(&index)), points, &mut sums);
         dispatch!(level, _simd => {
             for (index, (output, sums)) in output.iter_mut().zip(&sums).enumerate() {
-                let (x, y, z) = (row(points.x, index), row(points.y.unwrap_or(&level_y), index), row(points.z, index));
+                let x = row(points.x, index);
+                let y = row(points.y.unwrap_or(&zero_y), index);
+                let z = row(points.z, index);
                 for lane in 0..LANES {
                     let overflows = self.overflows(0, x[lane]) | self.overflows(1, y[lane]) | self.overflows(2, z[lane]);
                     output[lane] = if overflows { confine(sums[lane], LARGEST) as f32 } else { output[lane] };

@@ -1,4 +1,4 @@
-//! FastNoiseLite's 3D cellular noise. Each node has a site near it, and a point looks at 27 of them.
+//! FastNoiseLite's 3D cellular noise. Each lattice node has a jittered site, and a point searches the 27 round it.
 
 use std::array;
 use std::sync::LazyLock;
@@ -14,7 +14,8 @@ const NEIGHBOURS: usize = 27;
 
 /// From a node to its site, for each [`Node::direction_index`].
 static JITTERS: LazyLock<[Vec3; 256]> = LazyLock::new(|| {
-    // The library keeps its directions to itself, but this warp moves the origin by that of its node.
+    // The library's table of directions is private. But this warp moves the origin by the direction of the node
+    // there, so trying seeds reads the whole table.
     let mut warp = FastNoiseLite::new();
     warp.set_domain_warp_type(Some(DomainWarpType::BasicGrid));
     warp.set_fractal_octaves(Some(1));
@@ -30,7 +31,7 @@ static JITTERS: LazyLock<[Vec3; 256]> = LazyLock::new(|| {
 /// The sites round each lane's last point. Finding them is most of the work, and the next point up
 /// a column usually has the same ones.
 pub(in crate::noise) struct Sites {
-    /// The node in the middle; NaN at first.
+    /// The nearest node to each lane's last point; NaN before the first.
     centres: Row,
     /// From each node round it to that node's site, along each axis.
     jitters: [[Lanes<f32>; 3]; NEIGHBOURS],
@@ -52,7 +53,7 @@ impl Sites {
     /// The squared distance to the nearest site, less 1. `seed` must be the same in every call.
     #[inline(always)]
     pub(super) fn sample(&mut self, seed: i32, row: &Row, values: &mut Lanes<f32>) {
-        self.follow(seed, row);
+        self.update_sites(seed, row);
         let mut to_nodes = [[Lanes::default(); 3]; 3];
         for (axis, to_nodes) in to_nodes.iter_mut().enumerate() {
             for (to_node, step) in to_nodes.iter_mut().zip([-1.0, 0.0, 1.0]) {
@@ -64,16 +65,17 @@ impl Sites {
             let [i, j, k] = place(neighbour);
             for lane in 0..LANES {
                 let to_node = Vec3::new(to_nodes[0][i][lane], to_nodes[1][j][lane], to_nodes[2][k][lane]);
-                let (square, so_far) = ((to_node + Vec3::new(x[lane], y[lane], z[lane])).length_squared(), least[lane]);
+                let square = (to_node + Vec3::new(x[lane], y[lane], z[lane])).length_squared();
+                let so_far = least[lane];
                 least[lane] = if square < so_far { square } else { so_far };
             }
         }
         values.assign(|lane| least[lane] - 1.0);
     }
 
-    /// Finds the sites of each lane that has come nearer to another node.
+    /// Looks up the sites again for each lane whose nearest node has changed.
     #[inline(always)]
-    fn follow(&mut self, seed: i32, row: &Row) {
+    fn update_sites(&mut self, seed: i32, row: &Row) {
         let mut has_moved = Lanes::splat(false);
         for lane in 0..LANES {
             let centre = nearest_node(row.point(lane));
@@ -83,8 +85,9 @@ impl Sites {
         if !has_moved.iter().fold(false, |any, &moved| any | moved) {
             return;
         }
-        let (table, mut first) = (&*JITTERS, 0);
-        // Lanes that lie side by side often share their centre.
+        let table = &*JITTERS;
+        let mut first = 0;
+        // Adjacent lanes often have the same nearest node, so each run of them is looked up once.
         while first < LANES {
             let centre = self.centres.point(first);
             let end = (first + 1..LANES).find(|&lane| self.centres.point(lane) != centre).unwrap_or(LANES);

@@ -19,7 +19,7 @@ pub(super) fn perlin(seed: i32, row: &Row, values: &mut Lanes<f32>) {
             #[inline(always)]
             |x, y, z| {
                 let steps = IVec3::new(x.into(), y.into(), z.into());
-                node.moved(steps).slope(at - steps.as_vec3())
+                node.moved(steps).gradient_dot(at - steps.as_vec3())
             },
         );
         values[lane] = blend * 0.964_921_4;

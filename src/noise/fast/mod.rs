@@ -1,8 +1,8 @@
 //! Octaves from FastNoiseLite, so that numbers tuned here carry over to a game that uses it.
 //!
 //! Single points and 2D batches call the library. A 3D batch has far more points, and goes to a kernel
-//! that gives the same values. Each rounds exactly where the library does, so the order of its
-//! operations is not free.
+//! that gives the same values. Each rounds exactly where the library does, so its
+//! operations must not be reordered.
 
 mod cellular;
 mod cubes;
@@ -18,7 +18,7 @@ use crate::lanes::{Lanes, confine};
 
 /// No sample is larger than this. The library scales each generator to ±1, to within rounding.
 pub(super) const LIMIT: f64 = 1.01;
-/// Coordinates stop here, in cells. The library counts cells in 32 bits, after a skew of up to √3.
+/// Coordinates are clamped to this many cells. The library counts cells in 32 bits, after a skew of up to √3.
 const FARTHEST_CELL: f64 = (1 << 30) as f64;
 
 /// A generator of FastNoiseLite.
@@ -72,11 +72,11 @@ impl FastOctave {
 
 impl RowKernel for FastOctave {
     type Value = f32;
-    type Memory = Option<Box<Sites>>;
+    type Cache = Option<Box<Sites>>;
     const FARTHEST_CELL: f64 = FARTHEST_CELL;
     const LIMIT: f64 = LIMIT;
 
-    fn sample_row(&self, level: Level, row: &Row, sites: &mut Self::Memory, values: &mut Lanes<f32>) {
+    fn sample_row(&self, level: Level, row: &Row, sites: &mut Self::Cache, values: &mut Lanes<f32>) {
         let seed = self.generator.seed;
         match self.kind {
             FastKind::OpenSimplex2 => dispatch!(level, _simd => simplex::open_simplex_2(seed, row, values)),

@@ -15,7 +15,7 @@ pub(super) struct Node {
     primed: IVec3,
 }
 
-/// The node of each point of a row, and the way from there to the point.
+/// The node of each point of a row, and the offset from there to the point.
 ///
 /// Finding them is a pass of its own, since a loop with no `f64` in it takes twice the lanes at a time.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Places {
     }
 }
 
-/// The library's rounding down, which takes one from a negative whole number too.
+/// The library's floor, which differs from the usual one in that a negative whole number goes down by 1 too.
 #[inline(always)]
 pub(super) fn node_below(point: DVec3) -> DVec3 {
     DVec3::select(point.cmpge(DVec3::ZERO), point.floor(), point.ceil() - 1.0)
@@ -59,7 +59,7 @@ pub(super) fn nearest_node(point: DVec3) -> DVec3 {
 }
 
 impl Node {
-    /// `place` is whole.
+    /// The node at `place`, whose coordinates must be whole numbers.
     #[inline(always)]
     pub fn at(seed: i32, place: DVec3) -> Self {
         let steps = glam::uvec3(low_bits(place.x), low_bits(place.y), low_bits(place.z)).as_ivec3();
@@ -94,16 +94,23 @@ impl Node {
         (square ^ square << 19) as f32 / 2_147_483_648.0
     }
 
-    /// The product of its gradient with `away`.
+    /// The dot product of its gradient with `away`.
     #[inline(always)]
-    pub fn slope(self, away: Vec3) -> f32 {
-        // The 64 gradients are the twelve edges of a cube five times over, and then edges 8, 1, 9 and 3.
-        // They come in fours, which leave out x, y and z in turn, and the two low bits are the signs.
-        // Constants are shifted in place of a table, which would be read one lane at a time.
+    pub fn gradient_dot(self, away: Vec3) -> f32 {
+        // The library's 64 gradients are the twelve edges of a cube five times over, and then edges 8, 1, 9 and 3.
+        // Each group of four edges is 0 along x, y or z in turn, and an edge's two low bits are the signs of the
+        // other two parts. Tables are packed into constants, since an array would be read one lane at a time.
+        const LAST_FOUR_EDGES: u32 = 0x3918;
+        const GROUPS_WITHOUT_X: u32 = 0x1249;
+        const GROUPS_WITHOUT_Z: u32 = 0x4924;
         let index = (self.hash() ^ self.hash() >> 15).cast_unsigned() >> 2 & 63;
-        let edge = if index < 60 { index } else { 0x3918 >> (index % 4 * 4) & 15 };
-        let (lacks_x, lacks_z) = (0x1249 >> (edge / 4) & 1 == 1, 0x4924 >> (edge / 4) & 1 == 1);
-        let (first, second) = (if lacks_x { away.y } else { away.x }, if lacks_z { away.y } else { away.z });
-        f32::from_bits(first.to_bits() ^ edge << 31) + f32::from_bits(second.to_bits() ^ edge >> 1 << 31)
+        let edge = if index < 60 { index } else { LAST_FOUR_EDGES >> (index % 4 * 4) & 15 };
+        let lacks_x = GROUPS_WITHOUT_X >> (edge / 4) & 1 == 1;
+        let lacks_z = GROUPS_WITHOUT_Z >> (edge / 4) & 1 == 1;
+        let first = if lacks_x { away.y } else { away.x };
+        let second = if lacks_z { away.y } else { away.z };
+        let first_sign = edge << 31;
+        let second_sign = edge >> 1 << 31;
+        f32::from_bits(first.to_bits() ^ first_sign) + f32::from_bits(second.to_bits() ^ second_sign)
     }
 }

@@ -1,6 +1,6 @@
 //! The 3D noises of the `noise` crate, for a row of points at a time.
 //!
-//! Each rounds exactly where the crate does, so the order of its operations is not free. All of them
+//! Each rounds exactly where the crate does, so its operations must not be reordered. All of them
 //! look at the eight corners of a cube, which are numbered with bit 0 for x, bit 1 for y and bit 2 for z.
 
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -23,7 +23,7 @@ type Corners = [Lanes<u8>; 8];
 
 pub(super) struct Tables {
     permutation: Table,
-    /// What each entry of `permutation` stands for, [`packed`]: a gradient, or the way to Worley's site.
+    /// What each entry of `permutation` stands for, [`packed`]: a gradient, or the direction to Worley's site.
     directions: Table,
 }
 
@@ -84,7 +84,8 @@ impl Tables {
     #[inline(always)]
     pub fn open_simplex<S: Simd>(&self, simd: S, row: &Row, values: &mut Lanes<f64>) {
         const SQUISH: f64 = 1.0 / 3.0;
-        let (mut stretched, mut from_origin) = (Row::default(), Row::default());
+        let mut stretched = Row::default();
+        let mut from_origin = Row::default();
         for lane in 0..LANES {
             let point = row.point(lane);
             let skewed = point + point.element_sum() * (-1.0 / 6.0);
@@ -92,21 +93,24 @@ impl Tables {
             from_origin.set(lane, point - (cell(skewed) + cell(skewed).element_sum() * SQUISH));
         }
         let (fractions, gradients) = self.cubes(simd, &self.directions, &stretched);
-        // A point feels the corners that are this many steps from the first, or one more.
+        // The corners that contribute to a point are this many steps from the first corner, or one more.
         let fewest_steps = Lanes::from_fn(|lane| {
             let height = fractions.point(lane).element_sum();
             u32::from(height > 1.0) + u32::from(height >= 2.0)
         });
         values.fill(0.0);
         for corner in OUTWARDS {
-            let (gradients, steps) = (&gradients[usize::from(corner)], corner.count_ones());
+            let gradients = &gradients[usize::from(corner)];
+            let steps = corner.count_ones();
             for lane in 0..LANES {
                 let away = from_origin.point(lane) - SQUISH * f64::from(steps) - offset(corner);
-                let pull = simplex_pull(2.0, away, gradients[lane]);
-                values[lane] += if steps.wrapping_sub(fewest_steps[lane]) < 2 { pull } else { 0.0 };
+                let contribution = simplex_contribution(2.0, away, gradients[lane]);
+                values[lane] += if steps.wrapping_sub(fewest_steps[lane]) < 2 { contribution } else { 0.0 };
             }
         }
-        values.iter_mut().for_each(|value| *value *= 1.0 / 14.0);
+        for value in values.iter_mut() {
+            *value *= 1.0 / 14.0;
+        }
     }
 
     #[inline(always)]
@@ -119,46 +123,59 @@ impl Tables {
                 turned.set(lane, lattice_offset - (point + point.element_sum() * (-2.0 / 3.0)));
             }
             let (fractions, gradients) = self.cubes(simd, &self.directions, &turned);
-            // Of each two opposite corners, a point feels the nearer.
+            // Of each two opposite corners, only the nearer contributes.
             for (corner, halfway) in [(0, 1.5), (1, 0.5), (2, 0.5), (4, 0.5)] {
-                let (own, opposite) = (&gradients[usize::from(corner)], &gradients[usize::from(7 - corner)]);
-                let (here, there) = (offset(corner), offset(7 - corner));
+                let own = &gradients[usize::from(corner)];
+                let opposite = &gradients[usize::from(7 - corner)];
+                let here = offset(corner);
+                let there = offset(7 - corner);
                 // A mask, since a choice between the two arrays would be read one byte at a time.
                 let flips =
                     Lanes::from_fn(|lane| if fractions.point(lane).dot(there - here) >= halfway { !0 } else { 0 });
                 for lane in 0..LANES {
                     let gradient = own[lane] & !flips[lane] | opposite[lane] & flips[lane];
                     let away = fractions.point(lane) - if flips[lane] == 0 { here } else { there };
-                    values[lane] += simplex_pull(0.75, away, gradient);
+                    values[lane] += simplex_contribution(0.75, away, gradient);
                 }
             }
         }
-        values.iter_mut().for_each(|value| *value *= 1.0 / 0.086_766_400_165_536_9);
+        for value in values.iter_mut() {
+            *value *= 1.0 / 0.086_766_400_165_536_9;
+        }
     }
 
     /// Each corner has a site within half a cell of it. The nearest site gives its value.
     #[inline(always)]
     pub fn worley<S: Simd>(&self, simd: S, row: &Row, values: &mut Lanes<f64>) {
-        // The nearer side of the cube comes first on each axis, since the first of equals wins.
-        let [mut near, mut far] = [Row::default(), Row::default()];
+        // The nearer side of the cube comes first on each axis, since the crate gives a tie to the site that it tries first.
+        let mut near = Row::default();
+        let mut far = Row::default();
         for lane in 0..LANES {
-            let (point, low) = (row.point(lane), cell(row.point(lane)));
+            let point = row.point(lane);
+            let low = cell(point);
             let is_high = (point - low).cmpgt(DVec3::splat(0.5));
             near.set(lane, DVec3::select(is_high, low + 1.0, low));
             far.set(lane, DVec3::select(is_high, low, low + 1.0));
         }
-        let (sides, indices) = ([&near, &far], self.indices(simd, &[wrapped(&near), wrapped(&far)]));
-        let (mut least, mut nearest) = (Lanes::splat(f64::INFINITY), Lanes::splat(0u32));
+        let sides = [&near, &far];
+        let indices = self.indices(simd, &[wrapped(&near), wrapped(&far)]);
+        let mut least = Lanes::splat(f64::INFINITY);
+        let mut nearest = Lanes::splat(0u32);
         for corner in OUTWARDS.map(usize::from) {
             let hashes = look_up(simd, &self.permutation, &indices[corner]);
             let directions = look_up(simd, &self.directions, &indices[corner]);
-            let (x, y, z) = (&sides[corner & 1].0[0], &sides[corner >> 1 & 1].0[1], &sides[corner >> 2].0[2]);
+            let x = &sides[corner & 1].0[0];
+            let y = &sides[corner >> 1 & 1].0[1];
+            let z = &sides[corner >> 2].0[2];
             for lane in 0..LANES {
-                let (hash, direction) = (hashes[lane], directions[lane]);
+                let hash = hashes[lane];
+                let direction = directions[lane];
                 let half_reach =
                     quotient((hash >> 5).into(), 28) * if direction < NO_EDGE { FRAC_1_SQRT_2 } else { 1.0 };
                 let site = doubled_direction(direction) * half_reach + DVec3::new(x[lane], y[lane], z[lane]);
-                let (distance, so_far) = (row.point(lane).distance(site), (least[lane], nearest[lane]));
+                let distance = row.point(lane).distance(site);
+                // Both are always stored, so that the loop has no branch and can be vectorised.
+                let so_far = (least[lane], nearest[lane]);
                 (least[lane], nearest[lane]) = if distance < so_far.0 { (distance, hash.into()) } else { so_far };
             }
         }
@@ -168,7 +185,8 @@ impl Tables {
     /// Where each point lies within its cube, and what `table` holds for the corners of that.
     #[inline(always)]
     fn cubes<S: Simd>(&self, simd: S, table: &Table, row: &Row) -> (Row, Corners) {
-        let (mut cells, mut fractions) = (Row::default(), Row::default());
+        let mut cells = Row::default();
+        let mut fractions = Row::default();
         for lane in 0..LANES {
             let point = row.point(lane);
             cells.set(lane, cell(point));
@@ -176,7 +194,9 @@ impl Tables {
         }
         let mut sides = [wrapped(&cells); 2];
         for cells in &mut sides[1] {
-            cells.iter_mut().for_each(|cell| *cell = cell.wrapping_add(1));
+            for cell in cells.iter_mut() {
+                *cell = cell.wrapping_add(1);
+            }
         }
         let mut corners = self.indices(simd, &sides);
         for corner in &mut corners {
@@ -230,19 +250,21 @@ fn doubled_direction(direction: u8) -> DVec3 {
 
 /// What a corner adds to a simplex noise at a point that is `away` from it.
 #[inline(always)]
-fn simplex_pull(squared_reach: f64, away: DVec3, gradient: u8) -> f64 {
+fn simplex_contribution(squared_radius: f64, away: DVec3, gradient: u8) -> f64 {
     let to_unit_length = if gradient < NO_EDGE { FRAC_1_SQRT_2 / 2.0 } else { 0.577_350_269_189_625_8 / 2.0 };
-    falloff(squared_reach - away.length_squared()) * away.dot(doubled_direction(gradient) * to_unit_length)
+    falloff(squared_radius - away.length_squared()) * away.dot(doubled_direction(gradient) * to_unit_length)
 }
 
-/// Divides without the slow division. For a hash by 255, and its top three bits by 28, it rounds the same.
+/// `whole / divisor` by multiplications alone, once the constants are folded. It rounds as a division does in the two
+/// cases that are used: a byte by 255, and three bits by 28.
 #[inline(always)]
 fn quotient(whole: f64, divisor: u32) -> f64 {
-    let (power, divisor) = (f64::from(divisor.next_power_of_two()), f64::from(divisor));
+    let power = f64::from(divisor.next_power_of_two());
+    let divisor = f64::from(divisor);
     whole / power + whole * ((power - divisor) / (power * divisor))
 }
 
-/// The crate's blend, which rounds otherwise than [`lerp`](crate::lanes::lerp).
+/// The crate's blend, which rounds differently from [`lerp`](crate::lanes::lerp).
 #[inline(always)]
 fn linear(t: f64, a: f64, b: f64) -> f64 {
     b * t + a * (1.0 - t)

@@ -81,7 +81,7 @@ impl LibraryOctave {
 
 impl RowKernel for LibraryOctave {
     type Value = f64;
-    type Memory = ();
+    type Cache = ();
     const FARTHEST_CELL: f64 = FARTHEST_CELL;
     const LIMIT: f64 = LIMIT;
 
