@@ -102,18 +102,19 @@ impl Evaluator {
         self.program = Arc::clone(program);
         self.registers.narrow.resize_with(program.registers[0], Vec::new);
         self.registers.wide.resize_with(program.registers[1], Vec::new);
-        for instruction in &program.instructions {
+        let constants = program.constants_in_registers.iter().map(|&index| &program.instructions[index]);
+        for instruction in constants.clone().chain(&program.instructions[program.first_column..]) {
             let rows = if instruction.class.tall { MAX_ROWS } else { 1 };
             match instruction.class.wide {
-                true => self.registers.wide[instruction.register].resize(rows, Lanes::default()),
-                false => self.registers.narrow[instruction.register].resize(rows, Lanes::default()),
+                true => set_rows(&mut self.registers.wide[instruction.register], rows),
+                false => set_rows(&mut self.registers.narrow[instruction.register], rows),
             }
         }
         self.loans.resize(program.loans, Lanes::default());
         self.bounds.ranges.resize(program.instructions.len(), Interval::UNKNOWN);
         self.bounds.actions.resize(program.instructions.len(), Action::Skip);
         self.bounds.update(program, 0..program.first_column, [Interval::UNKNOWN; 3], &[]);
-        for instruction in &program.instructions[..program.first_column] {
+        for instruction in constants {
             let value = instruction.constant().unwrap_or_default();
             match instruction.class.wide {
                 true => self.registers.wide[instruction.register][0].fill(value),
@@ -228,6 +229,12 @@ impl Evaluator {
     }
 }
 
+/// Resizes a register. Left to itself, a `Vec` would make room for at least four rows.
+fn set_rows<T: Real>(register: &mut Vec<Lanes<T>>, rows: usize) {
+    register.reserve_exact(rows.saturating_sub(register.len()));
+    register.resize(rows, Lanes::splat(T::of(0.0)));
+}
+
 /// Runs a noise, a spline, a search or a blend, whose result is `f32` whatever reads it.
 #[inline(never)]
 fn sample_field(
@@ -328,7 +335,10 @@ fn compute<T: Stored>(
     let operand = |position: usize| &T::bank(registers)[source(position).register][..];
     match (action, &instruction.step, pass) {
         (Action::Fill(value), ..) => each_lane!(outputs, || T::of(value)),
-        (Action::Copy(source), ..) => convert(&T::bank(registers)[program.instructions[source].register], outputs),
+        (Action::Copy(source), ..) => match program.instructions[source].constant() {
+            Some(value) => each_lane!(outputs, || T::of(value)),
+            None => convert(&T::bank(registers)[program.instructions[source].register], outputs),
+        },
         (_, Step::Op(Op::Binary(op)), _) => {
             // A constant is quicker to keep in the CPU than to read for each lane.
             match (source(0).constant().map(T::of), source(1).constant().map(T::of)) {

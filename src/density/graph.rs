@@ -1,9 +1,11 @@
 //! The density graph. Equal nodes are stored once, and constants are folded as nodes are added.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::blend::Blend;
 use super::meter::Meter;
@@ -37,7 +39,8 @@ pub struct Graph {
     nesting: Vec<u8>,
     /// For each node, whether it reads y.
     tall: Vec<bool>,
-    ids: HashMap<Node, NodeId>,
+    /// Each node by its digest or, if another has that too, by the next free number.
+    ids: HashMap<u64, NodeId>,
     pub(super) meter: Option<Meter>,
 }
 
@@ -54,21 +57,30 @@ impl Graph {
         {
             return if value < limit { below } else { otherwise };
         }
+        let mut hasher = DefaultHasher::new();
+        op.hash(&mut hasher);
+        for input in inputs {
+            self.digests[input.0].hash(&mut hasher);
+        }
+        let digest = hasher.finish();
+        let mut key = digest;
+        while let Some(&id) = self.ids.get(&key) {
+            if self.node(id).op == op && *self.node(id).inputs == *inputs {
+                return id;
+            }
+            key = key.wrapping_add(1);
+        }
+
         let node = Node { op, inputs: inputs.into() };
-        *self.ids.entry(node).or_insert_with_key(|node| {
-            let mut hasher = DefaultHasher::new();
-            node.op.hash(&mut hasher);
-            inputs.iter().for_each(|input| self.digests[input.0].hash(&mut hasher));
-            self.digests.push(hasher.finish());
-            let nesting = |(position, input): (usize, &NodeId)| {
-                self.nesting[input.0] + u8::from(position < node.op.roaming_inputs())
-            };
-            self.nesting.push(inputs.iter().enumerate().map(nesting).max().unwrap_or(0));
-            self.tall
-                .push(node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|input| self.tall[input.0]));
-            self.nodes.push(node.clone());
-            NodeId(self.nodes.len() - 1)
-        })
+        let nesting =
+            |(position, input): (usize, &NodeId)| self.nesting[input.0] + u8::from(position < node.op.roaming_inputs());
+        self.nesting.push(inputs.iter().enumerate().map(nesting).max().unwrap_or(0));
+        self.tall.push(node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|input| self.tall[input.0]));
+        self.digests.push(digest);
+        let id = NodeId(self.nodes.len());
+        self.nodes.push(node);
+        self.ids.insert(key, id);
+        id
     }
 
     /// A number.
@@ -194,5 +206,41 @@ impl Graph {
             parts.push(id);
         }
         parts
+    }
+
+    /// For each of `roots`, the sum of the `weights` of itself and of all that it reads, each node counted once.
+    ///
+    /// A walk from each root would take quadratic time on a long chain. So one sweep down the graph serves 64 roots,
+    /// with a bit for each.
+    pub fn reachable_weights(&self, roots: &[NodeId], weights: &BTreeMap<NodeId, f64>) -> Vec<f64> {
+        let mut weight_of = vec![0.0; self.len()];
+        for (id, &weight) in weights {
+            weight_of[id.0] = weight;
+        }
+        let mut totals = Vec::with_capacity(roots.len());
+        let mut readers = vec![0_u64; self.len()];
+        for batch in roots.chunks(u64::BITS as usize) {
+            for (bit, root) in batch.iter().enumerate() {
+                readers[root.0] |= 1 << bit;
+            }
+            let end = batch.iter().map(|root| root.0 + 1).max().unwrap_or(0);
+            // Most nodes share their set of roots with many others.
+            let mut weight_by_readers: HashMap<u64, f64> = HashMap::default();
+            for index in (0..end).rev() {
+                let roots_here = std::mem::take(&mut readers[index]);
+                if roots_here == 0 {
+                    continue;
+                }
+                *weight_by_readers.entry(roots_here).or_default() += weight_of[index];
+                for input in &self.nodes[index].inputs {
+                    readers[input.0] |= roots_here;
+                }
+            }
+            for bit in 0..batch.len() {
+                let read = weight_by_readers.iter().filter(|&(roots, _)| roots >> bit & 1 == 1);
+                totals.push(read.map(|(_, weight)| weight).sum());
+            }
+        }
+        totals
     }
 }

@@ -56,7 +56,7 @@ pub(super) struct Instruction {
     /// Indices of earlier instructions.
     pub operands: Box<[usize]>,
     pub class: Class,
-    /// Among the registers of its precision.
+    /// Among the registers of its precision. A constant has one only if it is in [`Program::constants_in_registers`].
     pub register: usize,
     /// Whether the result differs from one column to the next.
     pub across: bool,
@@ -89,6 +89,8 @@ pub struct Program {
     pub(super) outputs: Vec<usize>,
     /// The column instructions that tall ones or the caller read.
     pub(super) lasting: Vec<usize>,
+    /// The constants that have a register.
+    pub(super) constants_in_registers: Vec<usize>,
     /// How many `f32` and `f64` registers it uses.
     pub(super) registers: [usize; 2],
     /// How many noises it lends or borrows.
@@ -171,15 +173,19 @@ impl Program {
     }
 
     fn sort_into_parts(&mut self) {
-        let mut numbered: Vec<_> = self.instructions.drain(..).enumerate().collect();
-        numbered.sort_by_key(|(_, instruction)| (instruction.constant().is_none(), instruction.class.tall));
-        let mut moved_to = vec![0; numbered.len()];
-        for (new, (old, mut instruction)) in numbered.into_iter().enumerate() {
-            moved_to[old] = new;
-            instruction.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);
-            self.instructions.push(instruction);
+        let part = |instruction: &Instruction| (instruction.constant().is_none(), instruction.class.tall);
+        let mut old_indices: Vec<_> = (0..self.instructions.len()).collect();
+        old_indices.sort_by_key(|&old| part(&self.instructions[old]));
+        let mut new_indices = vec![0; old_indices.len()];
+        for (new, old) in old_indices.into_iter().enumerate() {
+            new_indices[old] = new;
         }
-        self.outputs.iter_mut().for_each(|output| *output = moved_to[*output]);
+        // This is stable too, and unlike `sort_by_key` it needs no second copy of the instructions.
+        self.instructions.sort_by_cached_key(part);
+        let operands = self.instructions.iter_mut().flat_map(|instruction| &mut instruction.operands);
+        for index in operands.chain(&mut self.outputs) {
+            *index = new_indices[*index];
+        }
         self.first_column = self.instructions.partition_point(|instruction| instruction.constant().is_some());
         self.first_tall = self.instructions.partition_point(|instruction| !instruction.class.tall);
     }
@@ -199,8 +205,10 @@ impl Program {
         last_read[..self.first_column].fill(NEVER);
         self.lasting = (self.first_column..self.first_tall).filter(|&index| last_read[index] == NEVER).collect();
 
+        self.constants_in_registers = self.constants_read_by_lane();
+
         let mut free: HashMap<Class, Vec<usize>> = HashMap::new();
-        for index in 0..self.instructions.len() {
+        for index in self.constants_in_registers.iter().copied().chain(self.first_column..self.instructions.len()) {
             let class = self.instructions[index].class;
             self.instructions[index].register = free.entry(class).or_default().pop().unwrap_or_else(|| {
                 self.registers[usize::from(class.wide)] += 1;
@@ -214,6 +222,22 @@ impl Program {
                 }
             }
         }
+    }
+
+    /// The constants that need a register. Most do not: a binary operation takes one as an immediate operand.
+    fn constants_read_by_lane(&self) -> Vec<usize> {
+        let mut read = self.outputs.clone();
+        for instruction in &self.instructions[self.first_column..] {
+            match (&instruction.step, &*instruction.operands) {
+                (Step::Op(Op::Binary(_)), &[a, b]) if b < self.first_column => read.push(a),
+                (Step::Op(Op::Binary(_)), _) => {}
+                (_, operands) => read.extend(operands),
+            }
+        }
+        read.retain(|&index| index < self.first_column);
+        read.sort_unstable();
+        read.dedup();
+        read
     }
 }
 
@@ -303,4 +327,20 @@ fn horizontal_rates(graph: &Graph, order: &[NodeId]) -> Vec<f64> {
         });
     }
     slopes.into_iter().map(|[x, z]: [f64; 2]| x.hypot(z)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::density::tests::lowered;
+
+    #[test]
+    fn a_long_sum_needs_no_more_registers_than_a_short_one() {
+        let registers = |terms: usize| {
+            let terms: Vec<_> = (0..terms).map(|term| format!("y * {term} + min({term}.5, y)")).collect();
+            let (graph, node) = lowered(&terms.join(" + ")).unwrap();
+            Program::compile(&graph, &[node], Interpolation::PassThrough, 1).registers
+        };
+        assert_eq!(registers(900), registers(20));
+    }
 }

@@ -84,19 +84,23 @@ impl Cost {
 /// Adds up the shares of nodes for each named function.
 fn share_out(recipe: &Recipe, shares: &BTreeMap<NodeId, f64>) -> Vec<FunctionCost> {
     let mut names: BTreeMap<NodeId, Vec<String>> = BTreeMap::new();
-    used_functions(recipe).into_iter().for_each(|(name, node)| names.entry(node).or_default().push(name.into()));
-    let own_parts = |root: NodeId| recipe.graph.parts(root, |node| names.contains_key(&node));
+    for (name, node) in used_functions(recipe) {
+        names.entry(node).or_default().push(name.into());
+    }
+    let roots: Vec<NodeId> = names.keys().copied().collect();
+    let own_parts = |root: NodeId| recipe.graph.parts(root, |node| roots.binary_search(&node).is_ok());
     let mut owners: HashMap<NodeId, f64> = HashMap::new();
-    names.keys().flat_map(|&root| own_parts(root)).for_each(|node| *owners.entry(node).or_default() += 1.0);
+    for node in roots.iter().flat_map(|&root| own_parts(root)) {
+        *owners.entry(node).or_default() += 1.0;
+    }
 
     let share = |node: &NodeId| shares.get(node).copied().unwrap_or(0.0);
-    let cost = |(&root, names): (&NodeId, &Vec<String>)| {
-        let mut names = names.clone();
+    let mut functions = Vec::new();
+    for ((root, mut names), total) in names.into_iter().zip(recipe.graph.reachable_weights(&roots, shares)) {
         names.sort_by_key(|name| std::cmp::Reverse(name.len()));
         let own = own_parts(root).iter().map(|node| share(node) / owners[node]).sum();
-        FunctionCost { names, own, total: recipe.graph.parts(root, |_| false).iter().map(share).sum() }
-    };
-    let mut functions: Vec<_> = names.iter().map(cost).collect();
+        functions.push(FunctionCost { names, own, total });
+    }
     functions.sort_by(|a, b| b.own.total_cmp(&a.own));
     functions
 }
@@ -116,5 +120,23 @@ mod tests {
         let found: Vec<_> = found.iter().map(|cost| (cost.names.join(" "), cost.own, cost.total)).collect();
         let expected = [("left", 0.375, 0.625), ("right", 0.25, 0.5), ("density same", 0.0625, 0.6875)];
         assert_eq!(found, expected.map(|(name, own, total)| (name.to_owned(), own, total)));
+    }
+
+    #[test]
+    fn totals_equal_a_walk_from_each_function() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut text = "[functions]\nf0 = 'x'\ndensity = 'f199'\n".to_owned();
+        for index in 1..200 {
+            text += &format!("f{index} = 'abs(f{}) + {index} * f{}'\n", random.usize(..index), random.usize(..index));
+        }
+        let recipe = Document::new("test", &text).check().unwrap();
+        let walk = |name: &str| recipe.graph.parts(recipe.function(name).unwrap(), |_| false);
+        let nodes = (0..200).flat_map(|index| walk(&format!("f{index}")));
+        let shares: BTreeMap<_, _> = nodes.map(|node| (node, f64::from(random.u8(..)))).collect();
+        let functions = share_out(&recipe, &shares);
+        assert!(functions.len() > 190);
+        for cost in functions {
+            assert_eq!(cost.total, walk(&cost.names[0]).iter().map(|node| shares[node]).sum::<f64>());
+        }
     }
 }
