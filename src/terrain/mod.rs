@@ -20,6 +20,7 @@ mod ground;
 mod layout;
 mod mask;
 mod probe;
+mod roof;
 mod sampler;
 mod shaper;
 mod skyline;

@@ -48,13 +48,9 @@ impl World {
         &self.recipe
     }
 
-    /// Whether rock closes the top of the world, as in the Nether.
+    /// Whether the world is a cavern beneath a closed roof of rock, as the Nether is.
     pub fn is_roofed(&self) -> bool {
-        *self.is_roofed.get_or_init(|| {
-            let Recipe { graph, density, .. } = &self.recipe;
-            let top = f64::from(self.recipe.ceiling() - 1);
-            scattered_places().take(16).all(|[x, z]| graph.sample(*density, [x, top, z]) > 0.0)
-        })
+        *self.is_roofed.get_or_init(|| super::roof::is_roofed(&self.recipe))
     }
 
     pub(super) fn features(&self) -> Option<&FeaturePlan> {
@@ -86,9 +82,4 @@ impl World {
             }
         })
     }
-}
-
-/// Places on a spiral, thousands of blocks apart.
-fn scattered_places() -> impl Iterator<Item = [f64; 2]> {
-    (0..).map(f64::from).map(|turn| [turn.cos(), turn.sin()].map(|part| (part * turn * 200.0).round() * 4.0))
 }
