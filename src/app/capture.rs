@@ -16,8 +16,10 @@ use super::studio::{Layout, SharedStudio, Subject, sheet_size};
 use super::workers::Streamer;
 use crate::compare::{Sweep, Variation};
 use crate::files;
+use crate::horizon::Enclosure;
 use crate::picture::{Image, MAX_PICTURE_SIDE, Shot};
 use crate::recipe::Document;
+use crate::terrain::World as Terrain;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, serve_requests.in_set(ExplorerSystems::Capture));
@@ -104,11 +106,12 @@ fn sweep(session: &mut Session, studio: SharedStudio, variation: Variation) {
     session.jobs.start("Sweep", move |signals| {
         let sweep = Sweep::new(&document, &[variation])?;
         let size = sheet_size(&sweep);
+        let limit = Enclosure::chosen(&[Terrain::new(document.check()?)], &view.pose);
         let go_on = |share| {
             signals.set_progress(share);
             !signals.cancelled.load(Relaxed)
         };
-        let image = studio.with(|studio| studio.sweep(sweep, &view, size, go_on))?;
+        let image = studio.with(|studio| studio.sweep(sweep, &view, limit, size, go_on))?;
         store(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?).map(Outcome::Sheet)
     });
 }

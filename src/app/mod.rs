@@ -2,6 +2,7 @@
 
 mod camera;
 mod capture;
+mod clearance;
 mod failure;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
@@ -44,7 +45,15 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
     let order = (ExplorerSystems::Fly, ExplorerSystems::Stream, ExplorerSystems::Capture);
     app.insert_resource(session)
         .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
-        .add_plugins((camera::plugin, streaming::plugin, capture::plugin, render::plugin, ui::plugin, watch::plugin));
+        .add_plugins((
+            camera::plugin,
+            clearance::plugin,
+            streaming::plugin,
+            capture::plugin,
+            render::plugin,
+            ui::plugin,
+            watch::plugin,
+        ));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(heap::plugin);
     if let Some([width, height]) = size {

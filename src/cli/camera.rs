@@ -6,9 +6,9 @@ use std::str::FromStr;
 use super::options::WorldArguments;
 use super::style::StyleOptions;
 use super::values::{self, numbers};
-use crate::horizon::{Pose, good_view, out_of_ground};
+use crate::horizon::{Enclosure, Pose, clear_camera, good_view};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
-use crate::recipe::{Document, Recipe};
+use crate::recipe::{Document, PRESETS, Recipe};
 use crate::terrain::{WORLD_RADIUS, World};
 
 /// The size of a picture when nothing says otherwise.
@@ -66,13 +66,14 @@ impl CameraOptions {
     /// Opens `world`, and points the camera at it.
     pub fn frame(&self, world: &WorldArguments, defaults: View) -> anyhow::Result<Framed> {
         let (document, recipe, shot) = world.load_with_shot()?;
-        let (view, size) = self.resolve(&recipe, shot.as_ref(), defaults)?;
+        let (view, size) = self.resolve(&document, &recipe, shot.as_ref(), defaults)?;
         Ok(Framed { document, recipe, view, size })
     }
 
     /// The options, over the screenshot's view and size if the world is one, or else over `defaults`.
     pub fn resolve(
         &self,
+        document: &Document,
         recipe: &Recipe,
         shot: Option<&Shot>,
         mut defaults: View,
@@ -80,7 +81,8 @@ impl CameraOptions {
         defaults.start_for(recipe);
         let base = shot.map_or(defaults, |shot| shot.view.clone());
         let pose = match (shot, self.at, self.look) {
-            (None, None, _) | (None, _, None) => good_view(&World::new(recipe.clone())),
+            (None, None, _) => self.first_view(document, recipe),
+            (None, Some(_), None) => good_view(&World::new(recipe.clone())),
             _ => base.pose,
         };
         let [yaw, pitch] = self.look.unwrap_or([pose.yaw, pose.pitch]);
@@ -103,16 +105,42 @@ impl CameraOptions {
         Ok((view, self.size.or(shot.map(|shot| shot.size)).unwrap_or(DEFAULT_SIZE)))
     }
 
-    /// A camera that nobody has placed suits one world. This lifts it out of the ground of `others` that share it.
-    pub fn rise_above<'a>(&self, others: impl IntoIterator<Item = &'a Recipe>, shot: Option<&Shot>, view: &mut View) {
+    /// How enclosed a camera that suits `recipe` may be in the other worlds that share it, before it moves.
+    pub fn limit(&self, recipe: &Recipe, shot: Option<&Shot>, view: &View) -> Enclosure {
         if self.at.is_some() || shot.is_some() || view.cutaway.is_some() {
-            return;
+            return Enclosure::ANY;
         }
-        // Under a roof, higher is no better.
-        for world in others.into_iter().cloned().map(World::new).filter(|world| !world.is_roofed()) {
-            view.pose.at = out_of_ground(&world, view.pose.at);
-        }
+        Enclosure::of(&World::new(recipe.clone()), &view.pose)
     }
+
+    /// The view of a camera that nobody has placed. A recipe's `[view]` was chosen for the world in its text, so it
+    /// moves if `--seed` or `--set` has walled it in.
+    fn first_view(&self, document: &Document, recipe: &Recipe) -> Pose {
+        let world = World::new(recipe.clone());
+        let mut pose = good_view(&world);
+        if let Some([yaw, pitch]) = self.look {
+            pose = Pose { yaw, pitch, ..pose }.confined();
+        }
+        let Some(at) = recipe.view.at else { return pose };
+        let Some(original) = without_options(document).filter(|original| original.view.at == Some(at)) else {
+            return pose;
+        };
+        let original = World::new(original);
+        let limit = Enclosure::of(&original, &Pose { at: good_view(&original).at, ..pose });
+        clear_camera(&[world], pose, limit)
+    }
+}
+
+/// The world of the file or the preset that `document` came from, if the command line has changed it.
+fn without_options(document: &Document) -> Option<Recipe> {
+    let original = match document.path() {
+        Some(path) => Document::open(path).ok()?,
+        None => PRESETS.iter().find(|preset| preset.name == document.name())?.into(),
+    };
+    if original.text() == document.text() {
+        return None;
+    }
+    document.with_text(original.text()).check().ok()
 }
 
 /// Reads a number in `range`.

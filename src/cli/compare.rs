@@ -7,7 +7,9 @@ use super::options::WorldOptions;
 use super::shot::Output;
 use crate::app::studio::Layout;
 use crate::compare::apply_as;
+use crate::horizon::clear_camera;
 use crate::picture::View;
+use crate::terrain::World;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -35,8 +37,9 @@ impl Arguments {
         let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
         let recipe_b = apply_as("--set-b", &mut document_b, &self.set_b)?;
         let shot = shot_a.or(shot_b);
-        let (mut view, size) = self.camera.resolve(&recipe_a, shot.as_ref(), View::default())?;
-        self.camera.rise_above([&recipe_b], shot.as_ref(), &mut view);
+        let (mut view, size) = self.camera.resolve(&document_a, &recipe_a, shot.as_ref(), View::default())?;
+        let limit = self.camera.limit(&recipe_a, shot.as_ref(), &view);
+        view.pose = clear_camera(&[World::new(recipe_a.clone()), World::new(recipe_b.clone())], view.pose, limit);
         let worlds = [(document_a, recipe_a.into()), (document_b, recipe_b.into())];
         self.output.render(self.options.threads(), |studio, report| {
             Ok(studio.compare(worlds, self.mode, 0.5, &view, size, report)?.to_png(None)?)

@@ -26,18 +26,18 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (document, recipe, shot) = self.world.load_with_shot()?;
-        let (mut view, _) = self.camera.resolve(&recipe, shot.as_ref(), View::default())?;
+        let (view, _) = self.camera.resolve(&document, &recipe, shot.as_ref(), View::default())?;
         let parse =
             |text: &String| Variation::parse(text, self.steps).map_err(|why| anyhow::anyhow!("--vary {text}: {why}"));
         let sweep = Sweep::new(&document, &self.vary.iter().map(parse).collect::<Result<Vec<_>, _>>()?)?;
-        self.camera.rise_above(sweep.cells.iter().map(|(_, recipe)| recipe), shot.as_ref(), &mut view);
+        let limit = self.camera.limit(&recipe, shot.as_ref(), &view);
         let size = self.camera.size.unwrap_or_else(|| sheet_size(&sweep));
         self.output.render(self.world.options.threads(), |studio, report| {
             let go_on = |share| {
                 report(share);
                 true
             };
-            Ok(studio.sweep(sweep, &view, size, go_on)?.to_png(None)?)
+            Ok(studio.sweep(sweep, &view, limit, size, go_on)?.to_png(None)?)
         })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here starts a thread or knows an engine: the caller runs [`Queue::work`] wherever it likes.
 
+mod clearance;
 mod cover;
 mod landscape;
 mod pose;
@@ -15,6 +16,7 @@ mod style;
 mod tests;
 mod viewpoint;
 
+pub use clearance::{Enclosure, clear_camera};
 pub use landscape::{DrawnTile, Landscape, Medium};
 pub use pose::{Frustum, Lens, Pose};
 pub use queue::Queue;
@@ -22,4 +24,4 @@ pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
 pub use sight::{Scrutiny, Sight, Sighting};
 pub use stream::Stream;
 pub use style::{Order, Style};
-pub use viewpoint::{NotFound, good_view, nearest_view, open_place, out_of_ground};
+pub use viewpoint::{NotFound, another_good_view, good_view, nearest_view, view_over};

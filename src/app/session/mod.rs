@@ -21,7 +21,7 @@ pub use self::jobs::{Jobs, Outcome};
 pub use self::memory::{Bookmark, Memory};
 pub use self::workbench::{Checked, Workbench};
 use crate::compare::Variation;
-use crate::horizon::{good_view, open_place};
+use crate::horizon::{Enclosure, clear_camera, good_view};
 use crate::picture::View;
 use crate::recipe::Document;
 use crate::terrain::World;
@@ -150,22 +150,17 @@ impl Session {
         outcome.map_err(show).ok()
     }
 
-    /// Moves the camera to a scenic place near the origin.
-    pub fn find_view(&mut self) {
-        self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
-    }
-
     /// Finds a view of a world that has just been opened, unless it is being compared with A from this one.
     pub fn frame_new_world(&mut self) {
         if self.pinned.is_none() {
-            self.find_view();
+            self.view.pose = good_view(&World::new(self.workbench.recipe().clone()));
         }
     }
 
     /// Moves the camera to open space near where it is.
     pub fn surface(&mut self) {
-        let (world, [x, _, z]) = (World::new(self.workbench.shown().recipe.clone()), self.view.pose.at);
-        self.view.pose.at = open_place(&world, [x, z], f64::MIN);
+        let world = World::new(self.workbench.shown().recipe.clone());
+        self.view.pose = clear_camera(&[world], self.view.pose, Enclosure::OPEN);
     }
 
     /// Makes the world as it is now A: the whole of it, even while one node is shown alone.

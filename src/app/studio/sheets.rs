@@ -3,8 +3,10 @@
 use super::labels::{Corner, Pen};
 use super::{Studio, Subject};
 use crate::compare::{Sweep, differences};
+use crate::horizon::{Enclosure, Pose, clear_camera};
 use crate::picture::{Image, MAX_PICTURE_SIDE, View};
 use crate::recipe::Document;
+use crate::terrain::World;
 
 const BACKGROUND: [u8; 3] = [16, 19, 24];
 const GAP_PIXELS: u32 = 4;
@@ -31,6 +33,13 @@ pub fn sheet_size(sweep: &Sweep) -> [u32; 2] {
 
 fn grid(sweep: &Sweep) -> [u32; 2] {
     [sweep.columns, sweep.cells.len().div_ceil(sweep.columns)].map(|count| count as u32)
+}
+
+/// The camera of each picture. They are all the same unless no place is clear in every world, as under a roof.
+fn cameras(sweep: &Sweep, pose: Pose, limit: Enclosure) -> Vec<Pose> {
+    let worlds: Vec<_> = sweep.cells.iter().map(|(_, recipe)| World::new(recipe.clone())).collect();
+    let shared = clear_camera(&worlds, pose, limit);
+    worlds.into_iter().map(|world| clear_camera(&[world], shared, limit)).collect()
 }
 
 impl Studio {
@@ -76,11 +85,13 @@ impl Studio {
         Ok(image)
     }
 
-    /// A labelled sheet of `size` pixels. `progress` is told the share that is done, and says whether to go on.
+    /// A labelled sheet of `size` pixels. The camera moves if a world encloses it more than `limit` allows. `progress`
+    /// is told the share that is done, and says whether to go on.
     pub fn sweep(
         &mut self,
         sweep: Sweep,
         view: &View,
+        limit: Enclosure,
         size: [u32; 2],
         progress: impl Fn(f32) -> bool,
     ) -> anyhow::Result<Image> {
@@ -94,7 +105,10 @@ impl Studio {
         );
         let each = pitch.map(|pitch| pitch - GAP_PIXELS);
         let (mut sheet, mut pen) = (Image::from_fn(size, |_, _| BACKGROUND), Pen::new());
-        for (index, (labels, recipe)) in (0..).zip(sweep.cells) {
+        // A cutaway is meant to be seen from inside the ground.
+        let cameras = cameras(&sweep, view.pose, if view.cutaway.is_some() { Enclosure::ANY } else { limit });
+        for ((index, (labels, recipe)), pose) in (0..).zip(sweep.cells).zip(cameras) {
+            let view = &View { pose, ..view.clone() };
             let mut picture = self
                 .photograph(recipe.into(), view, each, |share| _ = progress((index as f32 + share) / count as f32))?;
             pen.caption(&mut picture, &labels, Corner::Left, each[0]);

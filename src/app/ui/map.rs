@@ -8,7 +8,7 @@ use super::theme;
 use crate::app::session::Session;
 use crate::density::Axis;
 use crate::export::map::{Biomes, Field, Layer, Plane};
-use crate::horizon::open_place;
+use crate::horizon::view_over;
 use crate::inspect::used_functions;
 use crate::recipe::Recipe;
 
@@ -124,7 +124,7 @@ impl Map {
             legend::show(ui, self.sheet.statistics());
         }
         if let Some(place) = place.filter(|_| shown.response.clicked()) {
-            session.view.pose.at = open_place(&world, place.into(), session.view.pose.at[1]);
+            session.view.pose = view_over(&world, place.into(), session.view.pose);
             self.sheet.centre = Some(shown.centre);
         }
     }

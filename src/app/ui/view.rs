@@ -8,9 +8,12 @@ use super::cutaway;
 use super::widgets::{Dial, row, section, text_box};
 use crate::app::camera::SPEEDS;
 use crate::app::session::{Bookmark, Session};
-use crate::horizon::Pose;
+use crate::horizon::{Pose, another_good_view};
 use crate::picture::{DebugView, Quality, View};
-use crate::terrain::WORLD_RADIUS;
+use crate::terrain::{WORLD_RADIUS, World};
+
+/// "Find a good view" repeats none of this many views.
+const VIEWS_REMEMBERED: usize = 16;
 
 pub fn sections(ui: &mut Ui, session: &mut Session) {
     section(ui, "View", true, |ui| look(ui, &mut session.view, &session.default_view));
@@ -99,8 +102,8 @@ fn camera(ui: &mut Ui, session: &mut Session) {
     session.blocks_per_second = dial.show_within(ui, session.blocks_per_second);
 
     ui.horizontal(|ui| {
-        if ui.button("Find a good view").on_hover_text("Goes to a scenic place near the origin").clicked() {
-            session.find_view();
+        if ui.button("Find a good view").on_hover_text("Goes to another scenic place near the origin").clicked() {
+            find_another_view(ui, session);
         }
         if ui.button("Bookmark").on_hover_text("Remembers this camera, also for later runs").clicked() {
             let name = format!("{} at {x}, {y}, {z}", session.workbench.document().name());
@@ -117,6 +120,18 @@ fn camera(ui: &mut Ui, session: &mut Session) {
             }
         });
     }
+}
+
+fn find_another_view(ui: &Ui, session: &mut Session) {
+    let id = egui::Id::new("views seen");
+    let mut seen: Vec<Pose> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if seen.last() != Some(&session.view.pose) {
+        seen.push(session.view.pose);
+    }
+    session.view.pose = another_good_view(&World::new(session.workbench.shown().recipe.clone()), &seen);
+    seen.push(session.view.pose);
+    seen.drain(..seen.len().saturating_sub(VIEWS_REMEMBERED));
+    ui.data_mut(|data| data.insert_temp(id, seen));
 }
 
 fn place(text: &str) -> Option<[f64; 3]> {
