@@ -1,5 +1,5 @@
-//! A file that changes under unsaved edits. Where both changed one setting the file wins, the user is
-//! told, and their version is kept on disk until they take it back or discard it.
+//! A file that changes under edits: the recipe's own, or one of a pack. Where both changed one setting the file
+//! wins, the user is told, and their version is kept on disk until they take it back or discard it.
 
 use super::Session;
 use super::memory::Draft;

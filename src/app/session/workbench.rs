@@ -1,5 +1,6 @@
 //! The document being tuned, its history, its file, and the last world that it rightly described.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +8,7 @@ use anyhow::Context;
 
 use crate::compare::{Difference, carry_edits, lost_edits};
 use crate::edit::Solo;
-use crate::recipe::{Document, History, Recipe, RecipeError, Value};
+use crate::recipe::{Document, History, PackEdit, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
 pub struct Checked {
@@ -15,12 +16,19 @@ pub struct Checked {
     pub recipe: Recipe,
     /// The document with its packs recorded as they were when the world was made from them.
     pub portable: Document,
+    /// Its edits to its packs, with what those had in their places then.
+    pub edits: Vec<PackEdit>,
+    /// See [`Document::game_mismatch`].
+    pub game_mismatch: Option<String>,
 }
 
 impl Checked {
     fn new(document: Document) -> Result<Arc<Self>, RecipeError> {
-        let (recipe, portable) = (document.check()?, Document::new(document.name(), &document.portable_text()?));
-        Ok(Arc::new(Self { document, recipe, portable }))
+        let recipe = document.check()?;
+        let portable = document.portable()?;
+        let edits = if recipe.source.is_some() { document.pack_edits() } else { Vec::new() };
+        let game_mismatch = document.game_mismatch();
+        Ok(Arc::new(Self { document, recipe, portable, edits, game_mismatch }))
     }
 }
 
@@ -34,7 +42,7 @@ struct Origin {
     on_disk: Option<Document>,
     /// What is wrong with the file now.
     file_error: Option<RecipeError>,
-    /// Edits that gave way to changes in the file. A is the user's, and B the file's.
+    /// Edits that gave way to changes in its file or in its packs. A is the user's, and B the file's.
     clashes: Vec<Difference>,
 }
 
@@ -200,11 +208,38 @@ impl Workbench {
     /// Reads the recipe's file and its packs again. Settings that were changed here, and not in the
     /// file, are kept. A faulty file shows its error, and changes nothing. Says whether there are new clashes.
     pub fn reload(&mut self) -> bool {
+        let earlier = Arc::clone(&self.good);
         self.document.reread_packs();
+        // The controls reset to what the packs have now.
+        let original = self.origin().original.document.clone();
+        if let Ok(original) = Checked::new(original) {
+            self.origin().original = original;
+        }
         let merged = self.merge_file();
         self.origin().file_error = merged.clone().err();
         self.check();
-        merged == Ok(true)
+        let has_yielded = self.yield_to_packs(&earlier.edits);
+        merged == Ok(true) || has_yielded
+    }
+
+    /// Takes out the edits whose files have changed beneath them since `earlier`. They become clashes.
+    /// Says whether there were any.
+    fn yield_to_packs(&mut self, earlier: &[PackEdit]) -> bool {
+        let earlier: HashMap<_, _> = earlier.iter().map(|edit| (&edit.key, edit)).collect();
+        let mut merged = self.document.clone();
+        let mut lost = Vec::new();
+        for edit in self.document.pack_edits() {
+            let key: Vec<_> = edit.key.iter().map(String::as_str).collect();
+            if let Some(theirs) = earlier.get(&edit.key).and_then(|earlier| edit.overruled_since(earlier))
+                && merged.remove(&key).is_ok()
+            {
+                lost.push(Difference {
+                    key: edit.key.clone(),
+                    values: [Some(edit.value.clone()), Some(theirs.clone())],
+                });
+            }
+        }
+        !lost.is_empty() && self.give_way(&merged, lost)
     }
 
     fn merge_file(&mut self) -> Result<bool, RecipeError> {
@@ -225,9 +260,14 @@ impl Workbench {
     pub fn carry_over(&mut self, base: &Document, newer: &Document) -> bool {
         let merged = carry_edits(base, &self.document, newer).unwrap_or_else(|_| newer.clone());
         let lost = lost_edits(base, &self.document, &merged);
+        self.give_way(&merged, lost)
+    }
+
+    /// Changes to `merged`, and keeps the edits that it has `lost` as clashes. Says whether there are any.
+    fn give_way(&mut self, merged: &Document, lost: Vec<Difference>) -> bool {
         self.origin().clashes.retain(|old| lost.iter().all(|new| new.key != old.key));
         self.origin().clashes.extend_from_slice(&lost);
-        self.replace(&merged);
+        self.replace(merged);
         !lost.is_empty()
     }
 

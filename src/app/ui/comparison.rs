@@ -12,7 +12,7 @@ use super::widgets::{section, tail};
 use crate::app::session::{Checked, Session, Split};
 use crate::compare::{Difference, differences};
 use crate::edit::Outline;
-use crate::recipe::Document;
+use crate::recipe::{Document, short_key};
 
 /// The most of a setting's name that a row has room for.
 const NAME_BYTES: usize = 34;
@@ -47,9 +47,8 @@ fn rows(a: &Checked, good: &Checked, document: &Document) -> Vec<Row> {
         .map(|(document, world)| LazyCell::new(move || Outline::new(document, &world.recipe)));
     let row = |difference: Difference| {
         let mut shown = difference.clone();
-        if let [table, name] = &difference.key[..]
-            && table == "functions"
-        {
+        let open_settings = good.recipe.source.as_ref().and_then(|source| source.settings.as_deref());
+        if let Some(name) = short_key(&difference.key.join("."), open_settings).strip_prefix("functions.") {
             for (value, outline) in shown.values.iter_mut().zip(&outlines).filter(|(value, _)| value.is_none()) {
                 *value = outline.function(name).map(|function| function.text().into());
             }

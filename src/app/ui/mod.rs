@@ -20,6 +20,7 @@ mod map;
 mod noises;
 mod overlays;
 mod pack;
+mod pack_edits;
 mod panel;
 mod recipe;
 mod save_pack;

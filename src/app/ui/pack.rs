@@ -46,7 +46,9 @@ pub fn source(ui: &mut Ui, session: &mut Session, files: &mut Files) {
                 session.tell(format!("Copied {command}"));
             }
         });
-        source.notes.iter().for_each(|note| _ = ui.colored_label(theme::ACCENT, note));
+        for note in good.game_mismatch.iter().chain(&source.notes) {
+            ui.colored_label(theme::ACCENT, note);
+        }
     });
 }
 

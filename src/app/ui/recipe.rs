@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Ui};
 
 use super::widgets::{Dial, reset_button, row, section, title};
-use super::{bands, features, noises, pack};
+use super::{bands, features, noises, pack, pack_edits};
 use crate::app::session::{Request, Session};
 use crate::compare::Variation;
 use crate::density::Cell;
@@ -40,6 +40,8 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
     section(ui, "Noises", false, |ui| noises::folders(ui, session, recipe, defaults));
     if recipe.source.is_some() {
         section(ui, "Constants", false, |ui| pack::groups(ui, session, recipe, defaults));
+        // Beneath the sliders, so that none of them moves when its edit joins the list.
+        section(ui, "Edits", true, |ui| pack_edits::list(ui, session));
     }
     section(ui, "Colour bands", false, |ui| bands::controls(ui, session, recipe, defaults));
     section(ui, "Colours", false, |ui| colours(ui, session, recipe, defaults));

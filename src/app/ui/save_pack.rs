@@ -50,7 +50,7 @@ impl Preview {
                 });
                 ui.separator();
                 let buttons = ui.horizontal(|ui| {
-                    let help = "Choose a name for the zip. Nothing that exists is replaced";
+                    let help = "Choose a name for the zip. The packs that it is made from are never replaced";
                     let saves = matches!(self.pack, Some(Ok(_))) && ui.button("Save…").on_hover_text(help).clicked();
                     (ui.button("Close").on_hover_text("Write nothing (Esc)").clicked() || saves).then_some(saves)
                 });
@@ -84,7 +84,7 @@ pub fn save(session: &mut Session, path: &Path) {
     let (document, path) = (session.workbench.document().clone(), path.to_owned());
     session.jobs.start("Saving the pack", move |_| {
         let pack = document.to_pack(&path.file_stem().unwrap_or_default().to_string_lossy())?;
-        pack.save(&path).with_context(|| format!("cannot save {}", path.display()))?;
+        pack.replace_zip(&path).with_context(|| format!("cannot save {}", path.display()))?;
         Ok(Outcome::File(path))
     });
 }
