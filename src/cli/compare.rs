@@ -33,8 +33,16 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
-        let (document_a, recipe_a, shot_a) = self.options.open(&self.a)?;
-        let (mut document_b, _, shot_b) = self.options.open(&self.b)?;
+        let (mut document_a, opened_a, shot_a) = self.options.open(&self.a)?;
+        let (mut document_b, opened_b, shot_b) = self.options.open(&self.b)?;
+        // A screenshot keeps its seed, even if that is only the default.
+        if shot_a.is_none() {
+            document_a.inherit_seed(opened_b.seed)?;
+        }
+        if shot_b.is_none() {
+            document_b.inherit_seed(opened_a.seed)?;
+        }
+        let recipe_a = document_a.check()?;
         let recipe_b = apply_as("--set-b", &mut document_b, &self.set_b)?;
         let shot = shot_a.or(shot_b);
         let (mut view, size) = self.camera.resolve(&document_a, &recipe_a, shot.as_ref(), View::default())?;
