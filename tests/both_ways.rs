@@ -71,7 +71,7 @@ fn reloaded(document: &Document) -> Recipe {
 }
 
 /// Those of one tile, with no namespace.
-fn blocks(recipe: Recipe) -> Vec<u8> {
+fn blocks(recipe: Recipe) -> Vec<u16> {
     let (world, mut generator) = (World::new(recipe), Generator::default());
     let (tile, recipe) =
         (generator.generate(&world, TileKey::containing([-64, 64], 0), Stage::Terrain), world.recipe());

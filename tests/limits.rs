@@ -58,7 +58,7 @@ fn the_tables_of_a_recipe() {
         (many(50_000, "ores.o@.block = 'sand'\n"), "at most 64 ores"),
         (many(50_000, "biomes.b@.top = 'sand'\n"), "at most 64 biomes"),
         (many(50_000, "biomes.a.values.v@ = 1\n"), "at most 64 values in a biome"),
-        (many(50_000, "blocks.b@ = '#000000'\n"), "more than 256 kinds of block"),
+        (many(70_000, "blocks.b@ = '#000000'\n"), "more than 65536 kinds of block"),
         ("bands = { count = 65, from = 0, to = 9, colours = ['#000000'] }".into(), "1 to 64"),
         (format!("source.packs = [{}]", many(257, "'p@',")), "at most 256 packs"),
         (many(49_000, "functions.first@ = 'other@'\n"), "unknown name"),

@@ -95,9 +95,9 @@ fn collect(world: &World, area: Area, job: Job) -> Result<Surfaces, ExportError>
             mesher.mesh_with(generator.generate(world, key, Stage::Full), false)
         },
         |_, mesh| {
-            for &quad in mesh.visible() {
+            for (index, &quad) in mesh.visible().iter().enumerate() {
                 if let Some(rectangle) = clipped(quad, mesh.key, mesh.min_y, area) {
-                    surfaces.entry(quad.block()).or_default().push(rectangle);
+                    surfaces.entry(mesh.block(index)).or_default().push(rectangle);
                     count += 1;
                 }
             }
@@ -131,7 +131,7 @@ fn describe(surfaces: &BTreeMap<BlockId, impl Geometry>, palette: &Palette) -> D
 }
 
 fn material(id: BlockId, palette: &Palette) -> Material {
-    let (mode, roughness) = if id == BlockId::WATER { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
+    let (mode, roughness) = if palette[id].opacity < 1.0 { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
     Material {
         name: Some(palette[id].name.clone()),
         alpha_mode: Valid(mode),

@@ -59,6 +59,8 @@ pub enum ExportError {
     BadScale,
     #[error("the file would be over the limit of {} GiB: choose a smaller area", MAX_MODEL_BYTES >> 30)]
     FileTooLarge,
+    #[error("a .vox has 255 colours, and this area has more kinds of block: choose a smaller area, or .glb")]
+    TooManyColours,
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -22,13 +22,69 @@ type Voxel = [u8; 4];
 /// Voxels by the lowest corner of their model, on the format's axes.
 type Models = BTreeMap<[u32; 3], Vec<Voxel>>;
 
+/// How many colours the format has. They are numbered from 1.
+const COLOURS: usize = 255;
+
+/// The kinds of block that have a colour number.
+#[derive(Clone)]
+struct Colours {
+    /// In the order of their numbers.
+    blocks: Vec<BlockId>,
+    /// For each block id, its number, or 0 if it has none yet.
+    numbers: Vec<u8>,
+}
+
+impl Colours {
+    /// If all the blocks of `palette` but air fit, they are numbered in its order, so that any two exports of the world
+    /// agree. Otherwise blocks are numbered as they are met.
+    fn new(palette: &Palette) -> Result<Self, ExportError> {
+        let kinds = palette.blocks().len();
+        let mut colours = Self { blocks: Vec::new(), numbers: vec![0; kinds] };
+        if kinds - 1 <= COLOURS {
+            for block in (0..kinds as u16).map(BlockId).filter(|&block| block != BlockId::AIR) {
+                colours.number(block)?;
+            }
+        }
+        Ok(colours)
+    }
+
+    #[inline]
+    fn number(&mut self, block: BlockId) -> Result<u8, ExportError> {
+        let number = &mut self.numbers[usize::from(block.0)];
+        if *number == 0 {
+            *number = u8::try_from(self.blocks.len() + 1).map_err(|_| ExportError::TooManyColours)?;
+            self.blocks.push(block);
+        }
+        Ok(*number)
+    }
+
+    /// Changes the colour numbers in `models` from those of `theirs` to its own.
+    fn adopt(&mut self, theirs: &Self, models: &mut Models) -> Result<(), ExportError> {
+        if !self.blocks.starts_with(&theirs.blocks) {
+            let numbers = theirs.blocks.iter().map(|&block| self.number(block)).collect::<Result<Vec<_>, _>>()?;
+            for [.., colour] in models.values_mut().flatten() {
+                *colour = numbers[usize::from(*colour) - 1];
+            }
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
     // The first model is there even if it is empty, since readers expect one.
     let (mut models, mut bytes) = (Models::from([([0; 3], Vec::new())]), 0);
+    let initial_colours = Colours::new(&world.recipe().palette)?;
+    let mut colours = initial_colours.clone();
     job.run(
         &area.tiles(0),
-        |generator: &mut Generator, &(key, part)| voxels(generator.generate(world, key, Stage::Full), part, area),
-        |_, parts| {
+        |generator: &mut Generator, &(key, part)| {
+            let mut tile_colours = initial_colours.clone();
+            let parts = voxels(generator.generate(world, key, Stage::Full), part, area, &mut tile_colours);
+            parts.map(|parts| (parts, tile_colours))
+        },
+        |_, result| {
+            let (mut parts, tile_colours) = result?;
+            colours.adopt(&tile_colours, &mut parts)?;
             for (corner, voxels) in parts {
                 bytes += size_of_val(&voxels[..]);
                 models.entry(corner).or_default().extend(voxels);
@@ -41,7 +97,7 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
     let ([width, depth], recipe) = (area.size(), world.recipe());
     let extent = [width, depth, recipe.height];
     let mut rest = Vec::new();
-    scene(&models, extent, &recipe.palette).write_vox(&mut rest)?;
+    scene(&models, extent, &colours, &recipe.palette).write_vox(&mut rest)?;
     let (header, rest) = rest.split_at(HEADER_BYTES);
     let heads: Vec<_> = models.iter().map(|(&corner, voxels)| model_head(model_size(corner, extent), voxels)).collect();
 
@@ -55,7 +111,7 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
 }
 
 /// Every block but air in `part` of `area`.
-fn voxels(tile: &Tile, part: Area, area: Area) -> Models {
+fn voxels(tile: &Tile, part: Area, area: Area, colours: &mut Colours) -> Result<Models, ExportError> {
     let ([xs, zs], [across, down], mut models) = (part.ranges(), area.ranges(), Models::new());
     for (x, z) in xs.flat_map(|x| zs.clone().map(move |z| (x, z))) {
         let (east, north) = ((x - across.start) as u32, (down.end - 1 - z) as u32);
@@ -63,19 +119,14 @@ fn voxels(tile: &Tile, part: Area, area: Area) -> Models {
         for floor in (0..tile.height as u32).step_by(MODEL_SIDE as usize) {
             let planes = floor as usize / 32..(floor + MODEL_SIDE) as usize / 32;
             let model = models.entry([east - east % MODEL_SIDE, north - north % MODEL_SIDE, floor]).or_default();
-            tile.filled(column, planes).for_each(|(layer, block)| {
+            tile.filled(column, planes).try_for_each(|(layer, block)| {
                 // A model is 256 a side, so the low byte is the place within it.
-                model.extend(colour_number(block).map(|colour| [east as u8, north as u8, layer as u8, colour]));
-            });
+                colours.number(block).map(|colour| model.push([east as u8, north as u8, layer as u8, colour]))
+            })?;
         }
     }
     models.retain(|_, voxels| !voxels.is_empty());
-    models
-}
-
-/// The format has 255 colours, which is a whole palette less air.
-fn colour_number(block: BlockId) -> Option<u8> {
-    (block != BlockId::AIR).then(|| block.0 + u8::from(block < BlockId::AIR))
+    Ok(models)
 }
 
 fn model_size(corner: [u32; 3], extent: [u32; 3]) -> [u32; 3] {
@@ -89,7 +140,7 @@ fn model_head([x, y, z]: [u32; 3], voxels: &[Voxel]) -> [[u8; 4]; 10] {
 }
 
 /// The colours, and a scene that stands the models on the ground, centred on its origin.
-fn scene(models: &Models, extent: [u32; 3], palette: &Palette) -> DotVoxData {
+fn scene(models: &Models, extent: [u32; 3], colours: &Colours, palette: &Palette) -> DotVoxData {
     let transform = |child, layer_id, frame| SceneNode::Transform {
         attributes: Dict::default(),
         frames: vec![Frame::new(frame)],
@@ -109,18 +160,15 @@ fn scene(models: &Models, extent: [u32; 3], palette: &Palette) -> DotVoxData {
         scenes.push(SceneNode::Shape { attributes: Dict::default(), models });
     }
 
-    let mut colours = vec![Color { r: 0, g: 0, b: 0, a: u8::MAX }; Palette::CAPACITY];
-    for (id, block) in (0..=u8::MAX).zip(palette.blocks()) {
-        if let Some(number) = colour_number(BlockId(id)) {
-            let [r, g, b] = block.colour;
-            colours[usize::from(number) - 1] = Color { r, g, b, a: u8::MAX };
-        }
+    let mut table = vec![Color { r: 0, g: 0, b: 0, a: u8::MAX }; COLOURS + 1];
+    for (entry, &block) in table.iter_mut().zip(&colours.blocks) {
+        [entry.r, entry.g, entry.b] = palette[block].colour;
     }
     DotVoxData {
         version: 150,
         index_map: DEFAULT_INDEX_MAP.to_vec(),
         models: Vec::new(),
-        palette: colours,
+        palette: table,
         materials: Vec::new(),
         scenes,
         layers: vec![Layer { attributes: Dict::default() }],

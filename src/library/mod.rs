@@ -2,6 +2,8 @@
 
 mod cache;
 #[cfg(test)]
+mod palette_tests;
+#[cfg(test)]
 mod tests;
 mod triangles;
 

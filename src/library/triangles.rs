@@ -1,9 +1,11 @@
 //! A tile's mesh as the plain arrays that engines take.
 
+use std::ops::Range;
+
 use glam::{IVec3, Vec3};
 
-use crate::mesh::{Group, Quad, Rectangle, TileMesh};
-use crate::recipe::{BlockId, Palette};
+use crate::mesh::{Group, Rectangle, TileMesh};
+use crate::recipe::Palette;
 
 /// The surface of one tile. y is up, and one unit is a block.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,28 +37,31 @@ pub struct Triangles {
 
 impl Mesh {
     pub(super) fn new(mesh: &TileMesh, palette: &Palette) -> Self {
-        let colours: Vec<_> =
-            (0..=u8::MAX).take(palette.blocks().len()).map(|id| palette.linear_rgba(BlockId(id))).collect();
+        let colours: Vec<_> = mesh.palette().iter().map(|&block| palette.linear_rgba(block)).collect();
+        let colour = |index: usize| match mesh.palette_overflow() {
+            [] => colours[usize::from(mesh.quads()[index].palette_index())],
+            _ => palette.linear_rgba(mesh.block(index)),
+        };
         let (corner, stride) = (IVec3::Y * mesh.min_y, mesh.key.stride() as f32);
-        let triangles = |quads: &[Quad]| {
+        let triangles = |quads: Range<usize>| {
             let mut triangles = Triangles { indices: Rectangle::indices(quads.len()).collect(), ..Default::default() };
-            for &quad in quads {
-                let rectangle = Rectangle::new(quad, corner);
+            for index in quads {
+                let rectangle = Rectangle::new(mesh.quads()[index], corner);
                 triangles
                     .positions
                     .extend(rectangle.corners().map(|at| (at * Vec3::new(stride, 1.0, stride)).to_array()));
                 triangles.normals.extend([rectangle.normal(); 4]);
-                triangles.colours.extend([colours[usize::from(quad.block().0)]; 4]);
+                triangles.colours.extend([colour(index); 4]);
             }
             triangles
         };
-        let (quads, water) = (mesh.quads(), mesh.range(Group::Water));
+        let water = mesh.range(Group::Water);
         Self {
             origin: mesh.key.origin(),
             width: mesh.key.width(),
-            solid: triangles(&quads[..water.start]),
-            skirts: triangles(&quads[water.end..]),
-            water: triangles(&quads[water]),
+            solid: triangles(0..water.start),
+            skirts: triangles(water.end..mesh.quads().len()),
+            water: triangles(water),
         }
     }
 }

@@ -9,7 +9,6 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::quad::{Face, Quad};
 use super::window::{INSIDE, Step, Window};
-use crate::recipe::BlockId;
 use crate::terrain::CHUNK_WIDTH;
 
 /// What is to be meshed.
@@ -20,9 +19,12 @@ pub(super) struct Source<'a> {
     pub blocks: &'a Window,
     /// The blocks that hide a face, and that darken its corners.
     pub blockers: &'a Window,
-    /// The bits in which each block's id differs from `base`.
+    /// The bits in which each block's slot differs from the usual one. Faces merge only if all of them agree.
     pub materials: &'a [Window],
-    pub base: BlockId,
+    /// Those of `materials` that go into the quads: at most 8.
+    pub recorded: &'a [Window],
+    /// The same 8 bits of the usual slot.
+    pub base: u8,
     pub with_occlusion: bool,
 }
 
@@ -107,8 +109,8 @@ impl Source<'_> {
 
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, x: usize, bit: u32x16<S>) -> u32x16<S> {
-        let mut id = u32x16::splat(simd, self.base.0.into());
-        for (place, material) in self.materials.iter().enumerate() {
+        let mut id = u32x16::splat(simd, self.base.into());
+        for (place, material) in self.recorded.iter().enumerate() {
             id = (material.row(simd, x, HERE) & bit).simd_ne(0).select(id ^ 1 << place, id);
         }
         id

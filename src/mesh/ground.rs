@@ -119,13 +119,15 @@ impl<'a> Ground<'a> {
             let is_held = |level: &u32| self.tile.tops[column] >= *level as f32;
             levels[column].or_else(|| around.flatten().copied().filter(is_held).max())
         };
+        // A built-in block has its id as its index in every mesh.
         let mut quads = Vec::new();
         for x in 0..TILE_WIDTH {
             let row: [_; TILE_WIDTH] = std::array::from_fn(|z| widened((x + 1) * SPAN + z + 1));
             let mut z = 0;
             for run in row.chunk_by(PartialEq::eq) {
                 let length = run.len() as u32;
-                let quad = |level: u32| Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER);
+                let quad =
+                    |level: u32| Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER.0 as u8);
                 quads.extend(run[0].filter(|&level| level > 0).map(quad));
                 z += length;
             }

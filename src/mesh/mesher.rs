@@ -5,10 +5,11 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::greedy::{Greedy, Source};
+use super::palette::MeshPalette;
 use super::window::{LAYERS, Window, rows};
 use super::{CHUNKS_ACROSS, CHUNKS_IN_TILE, ChunkPart, Face, Group, Quad, Relief, TileMesh, skirts};
 use crate::recipe::BlockId;
-use crate::terrain::{CHUNK_WIDTH, Mask, Tile, column_index};
+use crate::terrain::{CHUNK_WIDTH, Mask, STONE_SLOT, Slot, Tile, column_index};
 
 /// What a pass over a chunk makes faces for.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,14 +20,35 @@ enum Matter {
     Lava,
 }
 
+/// The slots of a tile's palette, then one each for water, lava and an opaque sea.
+struct Slots {
+    kinds: Vec<BlockId>,
+    water: usize,
+    /// Even, so that the opaque sea's differs from it in one bit.
+    lava: usize,
+}
+
+impl Slots {
+    fn of(tile: &Tile) -> Self {
+        let mut kinds = tile.materials.kinds().to_vec();
+        let water = kinds.len();
+        let lava = (water + 1).next_multiple_of(2);
+        kinds.resize(lava, BlockId::WATER);
+        kinds.extend([BlockId::LAVA, tile.opaque_sea.0]);
+        Self { kinds, water, lava }
+    }
+}
+
 /// The buffers that one thread needs to mesh tiles.
 pub struct Mesher {
     level: Level,
     greedy: Greedy,
     with_occlusion: bool,
+    /// Which byte of their slots the quads get.
+    slot_byte: usize,
     solid: Window,
     fluid: Window,
-    materials: [Window; u8::BITS as usize],
+    materials: [Window; Slot::BITS as usize],
     /// For each plane, the layers of the chunk at hand that may have faces.
     exposed: Vec<u32>,
     groups: [Vec<Quad>; Group::COUNT],
@@ -44,6 +66,7 @@ impl Mesher {
             level,
             greedy: Greedy::new(),
             with_occlusion: false,
+            slot_byte: 0,
             solid: Window::EMPTY,
             fluid: Window::EMPTY,
             materials: [Window::EMPTY; _],
@@ -61,32 +84,23 @@ impl Mesher {
     /// The same, with occlusion or without.
     pub fn mesh_with(&mut self, tile: &Tile, occlusion: bool) -> TileMesh {
         self.with_occlusion = occlusion;
-        self.groups.iter_mut().for_each(Vec::clear);
-        let (mut chunks, mut layers) = (Box::<[ChunkPart; CHUNKS_IN_TILE]>::default(), tile.height as u32..0);
-        for (index, part) in chunks.iter_mut().enumerate() {
-            let [x, z] = [index / CHUNKS_ACROSS, index % CHUNKS_ACROSS].map(|chunks| (chunks * CHUNK_WIDTH) as u32);
-            let mut own = tile.height as u32..0;
-            for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
-                dispatch!(self.level, simd => self.mesh_chunk(simd, tile, [x, z], matter, &mut own));
-            }
-            layers = layers.start.min(own.start)..layers.end.max(own.end);
-            *part = ChunkPart {
-                layers: own.start.min(own.end)..own.end,
-                // With no face beneath the lowest, all that is down there is alike.
-                is_grounded: tile.solid.contains(column_index(x as isize, z as isize), 0),
-                ends: std::array::from_fn(|group| self.groups[group].len() as u32),
-            };
+        let slots = Slots::of(tile);
+        // A quad holds one byte of its slot. Meshing gives the same quads each time, so a tile that has more slots than
+        // that is meshed once more for their high bytes.
+        let mut high_bytes = Vec::new();
+        if slots.kinds.len() > 1 << u8::BITS {
+            self.fill_groups(tile, &slots, 1);
+            high_bytes.extend(self.groups.iter().flatten().map(|quad| quad.palette_index()));
         }
-        for face in Face::SIDES {
-            dispatch!(self.level, _simd => skirts::mesh(tile, face, &mut self.groups[Group::Skirt(face).index()]));
-        }
+        let (chunks, layers) = self.fill_groups(tile, &slots, 0);
+        let mut quads = self.groups.concat();
+        let (palette, exact_blocks) = index_by_palette(&mut quads, &high_bytes, &slots.kinds, tile.world_kinds);
+
         let mut group_starts = [0; Group::COUNT + 1];
         for (index, group) in self.groups.iter().enumerate() {
             group_starts[index + 1] = group_starts[index] + group.len();
         }
-        let layers = layers.start.min(layers.end)..layers.end;
         let relief = dispatch!(self.level, _simd => Relief::new(tile, &layers));
-        let quads = self.groups.concat();
         TileMesh {
             key: tile.key,
             min_y: tile.min_y,
@@ -95,17 +109,62 @@ impl Mesher {
             sheet: None,
             posts: None,
             quads,
+            palette,
+            exact_blocks,
             group_starts,
             chunks: Some(chunks),
         }
     }
 
+    /// Meshes the tile into `self.groups`, where each quad has byte number `slot_byte` of its slot as its palette index.
+    /// Returns what each chunk has of that, and the layers that have visible faces.
+    fn fill_groups(
+        &mut self,
+        tile: &Tile,
+        slots: &Slots,
+        slot_byte: usize,
+    ) -> (Box<[ChunkPart; CHUNKS_IN_TILE]>, Range<u32>) {
+        self.slot_byte = slot_byte;
+        for group in &mut self.groups {
+            group.clear();
+        }
+        let mut chunks = Box::<[ChunkPart; CHUNKS_IN_TILE]>::default();
+        let mut layers = tile.height as u32..0;
+        for (index, part) in chunks.iter_mut().enumerate() {
+            let [x, z] = [index / CHUNKS_ACROSS, index % CHUNKS_ACROSS].map(|chunks| (chunks * CHUNK_WIDTH) as u32);
+            let mut own = tile.height as u32..0;
+            for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
+                dispatch!(self.level, simd => self.mesh_chunk(simd, tile, slots, [x, z], matter, &mut own));
+            }
+            layers = layers.start.min(own.start)..layers.end.max(own.end);
+            *part = ChunkPart {
+                layers: own.start.min(own.end)..own.end,
+                // There is no face below the lowest, so every block down there is like the one on the world's floor.
+                is_grounded: tile.solid.contains(column_index(x as isize, z as isize), 0),
+                ends: std::array::from_fn(|group| self.groups[group].len() as u32),
+            };
+        }
+        for face in Face::SIDES {
+            let quads = &mut self.groups[Group::Skirt(face).index()];
+            dispatch!(self.level, _simd => skirts::mesh(tile, face, slot_byte, quads));
+        }
+        (chunks, layers.start.min(layers.end)..layers.end)
+    }
+
     #[inline(always)]
-    fn mesh_chunk<S: Simd>(&mut self, simd: S, tile: &Tile, [x, z]: [u32; 2], matter: Matter, layers: &mut Range<u32>) {
-        let (mask, base) = match matter {
-            Matter::Solid => (&tile.solid, BlockId::STONE),
-            Matter::Water => (&tile.water, BlockId::WATER),
-            Matter::Lava => (&tile.lava, BlockId::LAVA),
+    fn mesh_chunk<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: &Tile,
+        slots: &Slots,
+        [x, z]: [u32; 2],
+        matter: Matter,
+        layers: &mut Range<u32>,
+    ) {
+        let (mask, usual_slot) = match matter {
+            Matter::Solid => (&tile.solid, STONE_SLOT.into()),
+            Matter::Water => (&tile.water, slots.water),
+            Matter::Lava => (&tile.lava, slots.lava),
         };
         if mask.planes().is_empty() {
             return;
@@ -119,13 +178,15 @@ impl Mesher {
                 self.fluid.load(mask, origin);
                 self.solid.0.iter_mut().zip(&self.fluid.0).for_each(|(blocker, fluid)| *blocker |= fluid);
             }
-            let id_bits = self.load_materials(tile, matter, origin);
+            let slot_bits = self.load_materials(tile, matter, origin);
+            let materials = &self.materials[..slot_bits];
             let source = Source {
                 origin,
                 blocks: if matter == Matter::Solid { &self.solid } else { &self.fluid },
                 blockers: &self.solid,
-                materials: &self.materials[..id_bits],
-                base,
+                materials,
+                recorded: materials.chunks(u8::BITS as usize).nth(self.slot_byte).unwrap_or_default(),
+                base: usual_slot.to_le_bytes()[self.slot_byte],
                 with_occlusion: matter == Matter::Solid && self.with_occlusion,
             };
             macro_rules! mesh_faces {
@@ -144,24 +205,19 @@ impl Mesher {
         }
     }
 
-    /// Loads the bits in which each block's id differs from the usual one, and says how many there are.
+    /// Loads the bits in which each block's slot differs from the usual one, and says how many there are.
     #[inline(always)]
     fn load_materials(&mut self, tile: &Tile, matter: Matter, origin: [u32; 3]) -> usize {
-        let (sea, sea_blocks) = &tile.opaque_sea;
-        let unlike_lava = sea.0 ^ BlockId::LAVA.0;
-        let count = match matter {
-            Matter::Solid => tile.materials.len(),
-            Matter::Water => 0,
-            Matter::Lava => (u8::BITS - unlike_lava.leading_zeros()) as usize,
+        let opaque_sea = &tile.opaque_sea.1;
+        let masks = match matter {
+            Matter::Solid => tile.materials.masks(),
+            Matter::Lava if !opaque_sea.planes().is_empty() => std::slice::from_ref(opaque_sea),
+            Matter::Lava | Matter::Water => &[],
         };
-        for (bit, window) in self.materials[..count].iter_mut().enumerate() {
-            match matter {
-                Matter::Solid => window.load(&tile.materials[bit], origin),
-                _ if unlike_lava >> bit & 1 == 1 => window.load(sea_blocks, origin),
-                _ => *window = Window::EMPTY,
-            }
+        for (window, mask) in self.materials.iter_mut().zip(masks) {
+            window.load(mask, origin);
         }
-        count
+        masks.len()
     }
 
     /// Marks the layers that have one of `blocks`, and open space in or next to the same layer.
@@ -186,6 +242,46 @@ impl Mesher {
             (present_below, open_below) = (present, open);
         }
     }
+}
+
+/// Replaces the slots in `quads` with indices into a new palette. If that overflows, also returns each quad's block.
+///
+/// A quad holds the low byte of its slot, and `high_bytes` the rest unless that is 0 for all. `kinds` has the block in
+/// each slot.
+fn index_by_palette(
+    quads: &mut [Quad],
+    high_bytes: &[u8],
+    kinds: &[BlockId],
+    world_kinds: usize,
+) -> (MeshPalette, Vec<BlockId>) {
+    let slot = |number: usize, quad: Quad| {
+        usize::from(high_bytes.get(number).copied().unwrap_or(0)) << u8::BITS | usize::from(quad.palette_index())
+    };
+    let areas = std::iter::once_with(|| {
+        let mut areas = vec![0; kinds.len()];
+        for (number, &quad) in quads.iter().enumerate() {
+            areas[slot(number, quad)] += quad.area();
+        }
+        kinds.iter().copied().zip(areas).filter(|&(_, area)| area > 0)
+    });
+    let palette = MeshPalette::new(world_kinds, areas.flatten());
+    let mut exact_blocks = Vec::new();
+    if !palette.overflow().is_empty() {
+        exact_blocks.extend(quads.iter().enumerate().map(|(number, &quad)| kinds[slot(number, quad)]));
+    }
+    let mut indices: Vec<_> = kinds.iter().map(|&kind| palette.index_of(kind)).collect();
+    if high_bytes.is_empty() {
+        // The usual case, with no bounds to check.
+        indices.resize(1 << u8::BITS, 0);
+        for quad in quads {
+            *quad = quad.with_palette_index(indices[usize::from(quad.palette_index())]);
+        }
+    } else {
+        for (number, quad) in quads.iter_mut().enumerate() {
+            *quad = quad.with_palette_index(indices[slot(number, *quad)]);
+        }
+    }
+    (palette, exact_blocks)
 }
 
 /// The first set bit at or after `start`.

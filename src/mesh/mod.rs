@@ -4,6 +4,7 @@
 mod greedy;
 mod ground;
 mod mesher;
+mod palette;
 mod posts;
 mod quad;
 mod rectangle;
@@ -17,7 +18,10 @@ mod window;
 use std::ops::Range;
 
 use glam::DVec3;
+use ground::NODES;
 pub use mesher::Mesher;
+pub use palette::MESH_PALETTE_CAPACITY;
+use palette::MeshPalette;
 pub(crate) use posts::{POST_WIDTH, Posts};
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
@@ -30,6 +34,7 @@ pub use self::{
     sheet::Sheet,
 };
 
+use crate::recipe::BlockId;
 use crate::terrain::cut::{Side, TileCut};
 use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};
 
@@ -92,6 +97,9 @@ pub struct TileMesh {
     /// Only for a tile that is to be drawn as blocks.
     pub(crate) posts: Option<Posts>,
     quads: Vec<Quad>,
+    palette: MeshPalette,
+    /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
+    exact_blocks: Vec<BlockId>,
     group_starts: [usize; Group::COUNT + 1],
     /// `None` if its quads are not in the order of its chunks.
     chunks: Option<Box<[ChunkPart; CHUNKS_IN_TILE]>>,
@@ -101,13 +109,28 @@ impl TileMesh {
     /// A tile with nothing in it.
     pub fn empty(key: TileKey, min_y: i32) -> Self {
         let (relief, quads) = (Relief::blank(), Vec::new());
-        Self { key, min_y, layers: 0..0, relief, sheet: None, posts: None, quads, group_starts: [0; _], chunks: None }
+        Self {
+            key,
+            min_y,
+            layers: 0..0,
+            relief,
+            sheet: None,
+            posts: None,
+            quads,
+            palette: MeshPalette::built_in(),
+            exact_blocks: Vec::new(),
+            group_starts: [0; _],
+            chunks: None,
+        }
     }
 
     /// The [`Ground`] of a tile, and its open water.
     pub fn smooth(tile: &Tile) -> Self {
         let ground = Ground::new(tile);
-        let (sheet, quads) = (Sheet::new(&ground), ground.water());
+        let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
+        let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
+        let sheet = Sheet::new(&nodes, &palette);
+        let quads = ground.water();
         let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
         let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
         Self {
@@ -115,6 +138,7 @@ impl TileMesh {
             sheet: Some(sheet),
             group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
             quads,
+            palette,
             ..Self::empty(tile.key, tile.min_y)
         }
     }
@@ -145,6 +169,36 @@ impl TileMesh {
     /// Every quad, group after group.
     pub fn quads(&self) -> &[Quad] {
         &self.quads
+    }
+
+    /// The block that each [`Quad::palette_index`] stands for, as does the index in a node of a smooth tile. It has at
+    /// most 256 entries.
+    ///
+    /// In a world of at most 256 kinds of block, each index is the block's id. In a larger world that holds only for
+    /// the built-in blocks, which include all of [`BlockId`]'s constants.
+    pub fn palette(&self) -> &[BlockId] {
+        self.palette.blocks()
+    }
+
+    /// The kinds of block in this mesh for which [`Self::palette`] has no room. It is empty unless this one tile shows
+    /// more than 247 kinds besides the built-in ones, in a world of more than 256.
+    ///
+    /// These are the kinds that cover the least. They have the palette index of stone, so a renderer that draws by
+    /// index should say so. [`Self::block`] still gives their true kind.
+    pub fn palette_overflow(&self) -> &[BlockId] {
+        self.palette.overflow()
+    }
+
+    /// What the quad at this index of [`Self::quads`] is made of.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such quad.
+    pub fn block(&self, index: usize) -> BlockId {
+        match self.exact_blocks.get(index) {
+            Some(&block) => block,
+            None => self.palette()[usize::from(self.quads[index].palette_index())],
+        }
     }
 
     /// Where a group lies in [`Self::quads`].
@@ -199,6 +253,8 @@ impl TileMesh {
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of_val(self.quads())
+            + size_of_val(self.palette())
+            + size_of_val(&self.exact_blocks[..])
             + self.relief.texels().len()
             + self.sheet.as_ref().map_or(0, |sheet| size_of_val(sheet.nodes()))
     }

@@ -51,15 +51,15 @@ impl Face {
 /// | Word | Bits, from the lowest |
 /// |---|---|
 /// | 0 | x 6, z 6, layer 12, length along v less one 6 |
-/// | 1 | length along u less one 12, occlusion 8, block 8, face 3, in a cut face 1 |
+/// | 1 | length along u less one 12, occlusion 8, palette index 8, face 3, in a cut face 1 |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Quad([u32; 2]);
 
 impl Quad {
     #[inline(always)]
-    pub(super) fn new(face: Face, position: [u32; 3], [u, v]: [u32; 2], occlusion: u8, block: BlockId) -> Self {
-        Self(Self::pack(face as u32, position, [u - 1, v - 1], occlusion.into(), block.0.into()))
+    pub(super) fn new(face: Face, position: [u32; 3], [u, v]: [u32; 2], occlusion: u8, index: u8) -> Self {
+        Self(Self::pack(face as u32, position, [u - 1, v - 1], occlusion.into(), index.into()))
     }
 
     /// The words of one quad, or of a vector of them. Each length is given less one.
@@ -102,9 +102,21 @@ impl Quad {
         self.0[1] |= 1 << 31;
     }
 
-    /// What it is made of.
+    /// What it is made of, as an index into its mesh's [`palette`](super::TileMesh::palette).
+    #[inline(always)]
+    pub fn palette_index(self) -> u8 {
+        (self.0[1] >> 20) as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn with_palette_index(self, index: u8) -> Self {
+        Self([self.0[0], self.0[1] & !(0xff << 20) | u32::from(index) << 20])
+    }
+
+    /// What it is made of, in a world of at most 256 kinds of block: there the palette index is the block's id.
+    /// [`TileMesh::block`](super::TileMesh::block) is right in any world.
     pub fn block(self) -> BlockId {
-        BlockId((self.0[1] >> 20) as u8)
+        BlockId(self.palette_index().into())
     }
 
     /// From 0, open, to 3, enclosed, at the corners (0, 0), (u, 0), (0, v) and (u, v).

@@ -1,9 +1,10 @@
-//! The nodes of a tile's [`Ground`], packed for drawing. `shaders/smooth.wgsl` makes the triangles.
+//! The nodes of a tile's [`Ground`](super::Ground), packed for drawing. `shaders/smooth.wgsl` makes the triangles.
 
 use std::ops::Range;
 
 use super::Face;
-use super::ground::{Ground, NODES, Node};
+use super::ground::{NODES, Node};
+use super::palette::MeshPalette;
 
 const HEIGHT_STEPS: f32 = 256.0;
 const HEIGHT_BITS: u32 = 20;
@@ -17,7 +18,7 @@ const SQUARES: usize = NODES - 1;
 /// | Word | Bits, from the lowest |
 /// |---|---|
 /// | 0 | height in 256ths of a layer 20, underside 12 |
-/// | 1 | block 8, x of the normal 9, z of the normal 9, crest 5, over the void 1 |
+/// | 1 | palette index 8, x of the normal 9, z of the normal 9, crest 5, over the void 1 |
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     nodes: Box<[[u32; 2]]>,
@@ -28,9 +29,9 @@ impl Sheet {
     /// The numbers of the grid squares. Each is drawn as one quad.
     pub const GROUND: Range<usize> = 0..SQUARES * SQUARES;
 
-    pub(super) fn new(ground: &Ground) -> Self {
-        let node = |index: usize| ground.node([index / NODES, index % NODES]).map_or(VOID, pack);
-        let nodes: Box<_> = (0..NODES * NODES).map(node).collect();
+    /// `nodes` has all of a tile's, with z running fastest.
+    pub(super) fn new(nodes: &[Option<Node>], palette: &MeshPalette) -> Self {
+        let nodes: Box<_> = nodes.iter().map(|node| node.map_or(VOID, |node| pack(node, palette))).collect();
         Self { floats: nodes.iter().any(|&node| underside(node) > 0), nodes }
     }
 
@@ -73,11 +74,11 @@ fn height(node: [u32; 2]) -> f32 {
     (node[0] % (1 << HEIGHT_BITS)) as f32 / HEIGHT_STEPS
 }
 
-fn pack(node: Node) -> [u32; 2] {
+fn pack(node: Node, palette: &MeshPalette) -> [u32; 2] {
     let signed = |value: f32, half: f32| (value.clamp(-1.0, 1.0) * half + half + 0.5) as u32;
     let [x, z] = [node.normal.x, node.normal.z].map(|part| signed(part, 255.0));
     // A world has at most 4,064 layers, so both fit.
     let heights = (node.height * HEIGHT_STEPS + 0.5) as u32 | node.underside << HEIGHT_BITS;
     let over_void = if node.is_fringe { OVER_VOID } else { 0 };
-    [heights, u32::from(node.block.0) | x << 8 | z << 17 | signed(node.crest, 15.0) << 26 | over_void]
+    [heights, u32::from(palette.index_of(node.block)) | x << 8 | z << 17 | signed(node.crest, 15.0) << 26 | over_void]
 }

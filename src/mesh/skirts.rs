@@ -4,16 +4,16 @@
 //! other level, on land, under water or beneath an overhang.
 
 use super::quad::{Face, Quad};
-use crate::recipe::BlockId;
-use crate::terrain::{TILE_WIDTH, Tile, column_index};
+use crate::terrain::{STONE_SLOT, Slot, TILE_WIDTH, Tile, column_index};
 
 /// How far down, in columns, a skirt has the colour of the soil. That is as much as a gap between
 /// levels shows. Further down it is the end of a cave that the next tile does not have.
 const SOIL_DEPTH: u32 = 16;
 
 /// Adds quads for each upright run of buried faces: its top block's material, and stone well below that.
+/// The quads get byte number `byte` of their slot in the tile's palette.
 #[inline(always)]
-pub(super) fn mesh(tile: &Tile, face: Face, quads: &mut Vec<Quad>) {
+pub(super) fn mesh(tile: &Tile, face: Face, byte: usize, quads: &mut Vec<Quad>) {
     let [out_x, _, out_z] = face.normal().map(|step| step as isize);
     let edge = if out_x + out_z > 0 { TILE_WIDTH as isize - 1 } else { 0 };
     let soil_layers = SOIL_DEPTH << tile.key.level;
@@ -31,15 +31,15 @@ pub(super) fn mesh(tile: &Tile, face: Face, quads: &mut Vec<Quad>) {
                 match bottom.take() {
                     None => bottom = Some(layer),
                     Some(mut bottom) => {
-                        let block = tile.material(inner, layer as usize - 1);
-                        let quad = |from, to: u32, block| {
-                            Quad::new(face, [x as u32, from, z as u32], [to - from, 1], 0, block)
+                        let slot = tile.materials.slot_at(inner, layer as usize - 1);
+                        let quad = |from, to: u32, slot: Slot| {
+                            Quad::new(face, [x as u32, from, z as u32], [to - from, 1], 0, slot.to_le_bytes()[byte])
                         };
-                        if block != BlockId::STONE && layer - bottom > soil_layers {
-                            quads.push(quad(bottom, layer - soil_layers, BlockId::STONE));
+                        if slot != STONE_SLOT && layer - bottom > soil_layers {
+                            quads.push(quad(bottom, layer - soil_layers, STONE_SLOT));
                             bottom = layer - soil_layers;
                         }
-                        quads.push(quad(bottom, layer, block));
+                        quads.push(quad(bottom, layer, slot));
                     }
                 }
             }

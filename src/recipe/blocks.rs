@@ -1,11 +1,13 @@
 //! The kinds of block that a world is made of.
 
+use foldhash::HashMap;
+
 use crate::density::formula::by_name_or_id;
 use crate::suggest;
 
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BlockId(pub u8);
+pub struct BlockId(pub u16);
 
 impl BlockId {
     /// What solid ground is unless something says otherwise. Being 0, it takes no storage.
@@ -22,20 +24,35 @@ impl BlockId {
     pub const SAND: Self = Self(5);
     /// The fluid of the Nether and of the deepest caves.
     pub const LAVA: Self = Self(8);
+    /// How many blocks every world has. They take the lowest ids.
+    pub(crate) const BUILT_IN: usize = BUILT_IN.len();
 }
 
 /// A kind of block.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     /// Its name in recipes and in output.
     pub name: String,
     /// In sRGB.
     pub colour: [u8; 3],
+    /// From 0, invisible, to 1, opaque.
+    pub opacity: f32,
+    /// The light that it emits, as a multiple of its colour. 0 for most blocks.
+    pub glow: f32,
 }
 
-/// The built-in blocks, then those that a recipe adds.
+// No palette holds a NaN.
+impl Eq for Block {}
+
+/// A world's table of blocks: the built-in ones, then those that its recipe adds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Palette(Vec<Block>);
+pub struct Palette {
+    blocks: Vec<Block>,
+    ids: HashMap<String, BlockId>,
+}
+
+const WATER_OPACITY: f32 = 0.75;
+const LAVA_GLOW: f32 = 2.2;
 
 const BUILT_IN: [(&str, u32); 9] = [
     ("stone", 0x85807A),
@@ -110,9 +127,21 @@ const KNOWN: &[(&str, u32)] = &[
 ];
 
 impl Block {
+    /// An opaque block that emits no light.
+    fn plain(name: &str, colour: [u8; 3]) -> Self {
+        Self { name: name.into(), colour, opacity: 1.0, glow: 0.0 }
+    }
+
     fn of_game(id: &str) -> Self {
         let known = KNOWN.iter().chain(&BUILT_IN).find(|(name, _)| Some(*name) == id.strip_prefix("minecraft:"));
-        Self { name: id.into(), colour: channels(known.unwrap_or(&BUILT_IN[0]).1) }
+        Self::plain(id, channels(known.unwrap_or(&BUILT_IN[0]).1))
+    }
+
+    fn built_in() -> Vec<Self> {
+        let mut blocks = Vec::from(BUILT_IN.map(|(name, colour)| Self::plain(name, channels(colour))));
+        blocks[usize::from(BlockId::WATER.0)].opacity = WATER_OPACITY;
+        blocks[usize::from(BlockId::LAVA.0)].glow = LAVA_GLOW;
+        blocks
     }
 }
 
@@ -120,57 +149,60 @@ impl std::ops::Index<BlockId> for Palette {
     type Output = Block;
 
     fn index(&self, id: BlockId) -> &Block {
-        &self.0[usize::from(id.0)]
+        &self.blocks[usize::from(id.0)]
     }
 }
 
 impl Default for Palette {
     fn default() -> Self {
-        Self(BUILT_IN.map(|(name, colour)| Block { name: name.into(), colour: channels(colour) }).into())
+        Self::of_blocks(Block::built_in())
     }
 }
 
 impl Palette {
     /// The most kinds of block in a world.
-    pub const CAPACITY: usize = 256;
+    pub const CAPACITY: usize = 1 << u16::BITS;
 
-    /// For a world of the game that is made of `rock`: the built-in blocks that it has take its ids.
-    pub(super) fn of_game(rock: &str) -> Self {
-        let mut palette = Self::default();
-        for id in [BlockId::AIR, BlockId::WATER, BlockId::LAVA] {
-            palette.0[usize::from(id.0)].name.insert_str(0, "minecraft:");
+    fn of_blocks(blocks: Vec<Block>) -> Self {
+        let mut ids = HashMap::default();
+        for (block, id) in blocks.iter().zip(0..) {
+            ids.entry(block.name.clone()).or_insert(BlockId(id));
         }
-        palette.0[usize::from(BlockId::STONE.0)] = Block::of_game(rock);
-        palette
+        Self { blocks, ids }
+    }
+
+    /// For a Minecraft world that is made of `rock`: the built-in blocks that the game has take the game's names.
+    pub(super) fn of_game(rock: &str) -> Self {
+        let mut blocks = Block::built_in();
+        for id in [BlockId::AIR, BlockId::WATER, BlockId::LAVA] {
+            blocks[usize::from(id.0)].name.insert_str(0, "minecraft:");
+        }
+        blocks[usize::from(BlockId::STONE.0)] = Block::of_game(rock);
+        Self::of_blocks(blocks)
     }
 
     /// The block with this id of the game, which is added if need be and if there is room.
     pub(super) fn game_block(&mut self, id: &str) -> Option<BlockId> {
-        self.find(id).or_else(|| {
-            let index = self.0.len().try_into().ok()?;
-            self.0.push(Block::of_game(id));
-            Some(BlockId(index))
-        })
+        self.find(id).or_else(|| self.add(Block::of_game(id)).ok())
     }
 
     /// Every block, in the order of their ids.
     pub fn blocks(&self) -> &[Block] {
-        &self.0
+        &self.blocks
     }
 
     /// A block's colour and opacity, as glTF and most engines take them.
     pub fn linear_rgba(&self, id: BlockId) -> [f32; 4] {
-        const WATER_OPACITY: f32 = 0.75;
         let [red, green, blue] = self[id].colour.map(|channel| match f32::from(channel) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
             srgb => ((srgb + 0.055) / 1.055).powf(2.4),
         });
-        [red, green, blue, if id == BlockId::WATER { WATER_OPACITY } else { 1.0 }]
+        [red, green, blue, self[id].opacity]
     }
 
     /// The id of the block called `name`.
     pub fn find(&self, name: &str) -> Option<BlockId> {
-        by_name_or_id(name, |name| self.0.iter().position(|block| block.name == name)).map(|index| BlockId(index as u8))
+        by_name_or_id(name, |name| self.ids.get(name).copied())
     }
 
     /// The names that mean a block in every world.
@@ -182,9 +214,10 @@ impl Palette {
     pub(super) fn named(&mut self, name: &str) -> Result<BlockId, String> {
         match (self.find(name), KNOWN.iter().find(|known| known.0 == name)) {
             (Some(id), _) => Ok(id),
-            (None, Some(&(_, colour))) => self.add(name, channels(colour)),
+            (None, Some(&(_, colour))) => self.add(Block::plain(name, channels(colour))),
             (None, None) => {
-                let names = self.0.iter().map(|block| block.name.as_str()).chain(KNOWN.iter().map(|known| known.0));
+                let names =
+                    self.blocks.iter().map(|block| block.name.as_str()).chain(KNOWN.iter().map(|known| known.0));
                 Err(suggest::unknown("block", name, names))
             }
         }
@@ -192,14 +225,15 @@ impl Palette {
 
     /// Recolours the block called `name`, or adds it.
     pub(super) fn define(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
-        let Some(id) = self.find(name) else { return self.add(name, colour) };
-        self.0[usize::from(id.0)].colour = colour;
+        let Some(id) = self.find(name) else { return self.add(Block::plain(name, colour)) };
+        self.blocks[usize::from(id.0)].colour = colour;
         Ok(id)
     }
 
-    fn add(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
-        let index = self.0.len().try_into().map_err(|_| format!("more than {} kinds of block", Self::CAPACITY))?;
-        self.0.push(Block { name: name.into(), colour });
+    fn add(&mut self, block: Block) -> Result<BlockId, String> {
+        let index = self.blocks.len().try_into().map_err(|_| format!("more than {} kinds of block", Self::CAPACITY))?;
+        self.ids.insert(block.name.clone(), BlockId(index));
+        self.blocks.push(block);
         Ok(BlockId(index))
     }
 }

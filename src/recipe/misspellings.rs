@@ -33,7 +33,8 @@ impl Document {
 
         let own_blocks = root.entries_of("blocks");
         let in_palette = recipe.palette.blocks().iter().map(|block| block.name.as_str());
-        let brought_in = in_palette.filter(|&name| own_blocks.iter().all(|entry| entry.name != name));
+        let own_names: HashSet<_> = own_blocks.iter().map(|entry| entry.name).collect();
+        let brought_in = in_palette.filter(|name| !own_names.contains(name));
         let blocks = Vec::from_iter(Palette::well_known().chain(brought_in));
         report_slips(&own_blocks, &blocks, "block", |name| mentions.strings.contains(without_namespace(name)));
 

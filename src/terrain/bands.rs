@@ -2,9 +2,10 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::mask::{Plane, bits_below};
+use super::mask::{Plane, bits_below, set_bits};
+use super::materials::Slot;
 use super::tile::Tile;
-use crate::recipe::{Bands, BlockId};
+use crate::recipe::Bands;
 
 /// What a coat of bands goes over.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,37 +18,45 @@ pub(super) enum Over {
 
 /// Gives those blocks the id of their band.
 pub(super) fn paint(level: Level, bands: &Bands, over: Over, tile: &mut Tile) {
-    let highest_id = bands.strata.iter().map(|&(_, block)| block).max();
-    let Some(highest_id) = highest_id.filter(|_| over == Over::Stone || !bands.keeps_soil) else { return };
-    tile.make_room_for(highest_id);
+    if bands.strata.is_empty() || (over == Over::Soil && bands.keeps_soil) {
+        return;
+    }
     let stone = if over == Over::Stone { u32::MAX } else { 0 };
     dispatch!(level, _simd => {
         for (plane, solid) in tile.solid.planes().iter().enumerate() {
-            let banded = layers(bands, tile.min_y, plane, |_| true);
-            if solid.iter().fold(0, |any, word| any | word) & banded == 0 {
+            let mut unbanded = solid.iter().fold(0, |any, word| any | word);
+            let mut banded = 0;
+            // For each bit of a slot, the layers whose band has that bit.
+            let mut ones = [0; Slot::BITS as usize];
+            for &(below, block) in &bands.strata {
+                let layers = unbanded & bits_below(below.saturating_sub(tile.min_y).max(0), plane);
+                if layers != 0 {
+                    for bit in set_bits(tile.materials.intern(block).into()) {
+                        ones[bit] |= layers;
+                    }
+                    banded |= layers;
+                    unbanded &= !layers;
+                }
+            }
+            if banded == 0 {
                 continue;
             }
-            let mut coat: Plane = [0; _];
-            for mask in &tile.materials {
-                coat.iter_mut().zip(mask.plane(plane)).for_each(|(coat, word)| *coat |= word);
+            let mut targets: Plane = [0; _];
+            for mask in tile.materials.masks() {
+                for (target, word) in targets.iter_mut().zip(mask.plane(plane)) {
+                    *target |= word;
+                }
             }
-            coat.iter_mut().zip(solid).for_each(|(coat, solid)| *coat = (*coat ^ stone) & solid & banded);
-            for (bit, mask) in tile.materials.iter_mut().enumerate() {
-                let ones = layers(bands, tile.min_y, plane, |block| block.0 >> bit & 1 == 1);
-                let words = mask.planes_mut()[plane].iter_mut();
-                words.zip(&coat).for_each(|(word, coat)| *word = *word & !coat | ones & coat);
+            for (target, solid) in targets.iter_mut().zip(solid) {
+                *target = (*target ^ stone) & solid & banded;
+            }
+            for (mask, ones) in tile.materials.masks_mut().iter_mut().zip(ones) {
+                for (word, target) in mask.planes_mut()[plane].iter_mut().zip(&targets) {
+                    *word = *word & !target | ones & target;
+                }
             }
         }
     });
-}
-
-/// The layers of a plane that are in a band whose block `is_wanted`.
-fn layers(bands: &Bands, min_y: i32, plane: usize, is_wanted: impl Fn(BlockId) -> bool) -> u32 {
-    // Backwards, so that the first band that has a layer is written last.
-    bands.strata.iter().rev().fold(0, |layers, &(below, block)| {
-        let own = bits_below(below.saturating_sub(min_y).max(0), plane);
-        if is_wanted(block) { layers | own } else { layers & !own }
-    })
 }
 
 #[cfg(test)]

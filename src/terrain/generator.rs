@@ -80,6 +80,7 @@ impl Generator {
     pub fn generate(&mut self, world: &World, key: TileKey, stage: Stage) -> &Tile {
         let (recipe, plan, tile) = (world.recipe(), world.plan(key.level), &mut self.tile);
         tile.reset(key, recipe.min_y, recipe.height as usize);
+        tile.world_kinds = recipe.palette.blocks().len();
         let corners = plan.aquifers.as_ref().map(|aquifers| self.flooder.start(aquifers, tile));
         self.shaper.shape(&plan.shape, tile, corners);
         let fills_caves = stage == Stage::Exterior && !world.is_roofed();
@@ -101,15 +102,13 @@ impl Generator {
         sort_fluids(tile, recipe);
 
         let features = world.features().filter(|_| !matches!(stage, Stage::Terrain | Stage::Soil));
-        let soils = recipe.surface.iter().filter(|_| stage != Stage::Terrain).map(|rule| rule.top.max(rule.under));
-        let of_features = features.map(|_| BlockId((recipe.palette.blocks().len() - 1) as u8));
         self.surface.load(&plan.surface);
         if stage == Stage::Outline && key.level == 0 {
             // Soil matters only where a tree may stand on it.
-            tile.make_bare(BlockId::STONE);
+            tile.materials.stop_recording();
             let roots = features.map_or_else(Vec::new, |features| features.possible_roots(tile));
             surface::find_growth(self.level, recipe, &mut self.surface, tile, &roots, &mut self.growth);
-        } else if tile.make_bare(soils.chain(of_features).max().unwrap_or_default()) {
+        } else if features.is_some() || (stage != Stage::Terrain && !recipe.surface.is_empty()) {
             surface::cover(self.level, recipe, &mut self.surface, &self.shaper.lent, tile, &mut self.growth);
             bands::paint(self.level, &recipe.bands, bands::Over::Soil, tile);
         }

@@ -19,6 +19,7 @@ mod generator;
 mod ground;
 mod layout;
 mod mask;
+mod materials;
 mod probe;
 mod roof;
 mod sampler;
@@ -39,6 +40,7 @@ pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey
 pub use features::Visit;
 pub use generator::{Generator, Stage};
 pub(crate) use mask::{Mask, Plane, SPAN, column_index, set_bits};
+pub(crate) use materials::{STONE_SLOT, Slot};
 pub(crate) use skyline::highest_layers;
 pub use tile::Tile;
 pub use world::World;

@@ -24,24 +24,23 @@ pub(super) struct Growth {
 
 /// What each column of a batch is covered with.
 pub(super) struct Soil {
-    /// From the lowest bits: the top block 8, the block under it 8, whether trees grow 1, and the depth.
+    /// The number of the rule that fits, counted from 1, or 0 for bare rock; and the bit [`FERTILE`].
     packed: Lanes<u32>,
     biomes: Lanes<u8>,
     forest: Lanes<f32>,
 }
 
 const FERTILE: u32 = 1 << 16;
-const DEPTH_SHIFT: u32 = 17;
 
 impl Soil {
     #[inline(always)]
-    pub fn top(&self, lane: usize) -> BlockId {
-        BlockId(self.packed[lane] as u8)
+    pub fn top(&self, recipe: &Recipe, lane: usize) -> BlockId {
+        self.rule(recipe, lane).map_or(BlockId::STONE, |rule| rule.top)
     }
 
     #[inline(always)]
-    fn depth(&self, lane: usize) -> i32 {
-        (self.packed[lane] >> DEPTH_SHIFT) as i32
+    fn rule<'a>(&self, recipe: &'a Recipe, lane: usize) -> Option<&'a SurfaceRule> {
+        recipe.surface.get(((self.packed[lane] & !FERTILE) as usize).wrapping_sub(1))
     }
 
     #[inline(always)]
@@ -70,8 +69,8 @@ pub(super) fn cover(
             let layers = top_layers(tile, first_row as isize);
             let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
             let slopes = slopes(stride, #[inline(always)] |x, z| gather(&tile.tops, first_row as isize + x, z));
-            let soil = choose(recipe, fields, &heights, &slopes, stride);
-            paint(tile, first_row as isize, &layers, &soil);
+            let soil = choose(recipe, fields, &heights, &slopes);
+            paint(recipe, tile, first_row as isize, &layers, &soil);
             for row in (0..ROWS).filter(|_| !recipe.features.groves.is_empty()) {
                 let columns = &mut growth[column_index((first_row + row) as isize, 0)..][..TILE_WIDTH];
                 columns.iter_mut().zip(row * TILE_WIDTH..).for_each(|(growth, lane)| *growth = soil.growth(lane));
@@ -101,7 +100,7 @@ pub(super) fn find_growth(
             Lanes::from_fn(|lane| (tile.min_y + i32::from(layers[x[lane] as usize][z[lane] as usize])) as f32);
         let slopes =
             slopes(1, |east, south| Lanes::from_fn(|lane| tile.tops[column_index(x[lane] + east, z[lane] + south)]));
-        let soil = dispatch!(level, _simd => choose(recipe, fields, &heights, &slopes, 1));
+        let soil = dispatch!(level, _simd => choose(recipe, fields, &heights, &slopes));
         batch.iter().enumerate().for_each(|(lane, &[x, z])| growth[column_index(x, z)] = soil.growth(lane));
     }
 }
@@ -151,13 +150,7 @@ fn slopes(stride: u32, tops: impl Fn(isize, isize) -> Lanes<f32>) -> Lanes<f32> 
 
 /// The soil of the columns that were evaluated, given the y of their top blocks.
 #[inline(always)]
-pub(super) fn choose(
-    recipe: &Recipe,
-    fields: &Evaluator,
-    heights: &Lanes<f32>,
-    slopes: &Lanes<f32>,
-    stride: u32,
-) -> Soil {
+pub(super) fn choose(recipe: &Recipe, fields: &Evaluator, heights: &Lanes<f32>, slopes: &Lanes<f32>) -> Soil {
     let (biomes, mut forest) = climate(recipe, fields);
     let members = Lanes::from_fn(|lane| 1u64.wrapping_shl(biomes[lane].into()));
     let present = members.iter().fold(0, |all, member| all | member);
@@ -170,13 +163,7 @@ pub(super) fn choose(
         }
         let limit = |which: usize| fields.output(SurfaceRule::LIMITS * index + which, 0);
         let (above, below, steeper_than, flatter_than, when) = (limit(0), limit(1), limit(2), limit(3), limit(4));
-        // Close up, a slope shows only its top blocks. The tall sides of wide columns must match that.
-        let (under, depth) =
-            if stride == 1 { (rule.under, rule.depth) } else { (rule.top, (2 * stride).min(MAX_HEIGHT)) };
-        let soil = u32::from(rule.top.0)
-            | u32::from(under.0) << 8
-            | (u32::from(rule.is_fertile) * FERTILE)
-            | depth << DEPTH_SHIFT;
+        let soil = (index as u32 + 1) | (u32::from(rule.is_fertile) * FERTILE);
         for lane in 0..LANES {
             let (y, slope, so_far) = (heights[lane], slopes[lane], packed[lane]);
             let fits = (above[lane] < y)
@@ -196,23 +183,33 @@ pub(super) fn choose(
 }
 
 #[inline(always)]
-fn paint(tile: &mut Tile, first_row: isize, layers: &Lanes<i32>, soil: &Soil) {
+fn paint(recipe: &Recipe, tile: &mut Tile, first_row: isize, layers: &Lanes<i32>, soil: &Soil) {
+    let stride = tile.key.stride();
+    let (mut top_slots, mut under_slots, mut depths) = (Lanes::splat(0), Lanes::splat(0), Lanes::splat(0));
+    for lane in 0..LANES {
+        let Some(rule) = soil.rule(recipe, lane) else { continue };
+        // Close up, a slope shows only its top blocks. The tall sides of wide columns must match that.
+        let (under, depth) =
+            if stride == 1 { (rule.under, rule.depth) } else { (rule.top, (2 * stride).min(MAX_HEIGHT)) };
+        top_slots[lane] = u32::from(tile.materials.intern(rule.top));
+        under_slots[lane] = u32::from(tile.materials.intern(under));
+        depths[lane] = depth as i32;
+    }
     let (mut lowest, mut highest) = (i32::MAX, 0);
     for lane in 0..LANES {
-        (lowest, highest) = (lowest.min(layers[lane] - soil.depth(lane)), highest.max(layers[lane]));
+        (lowest, highest) = (lowest.min(layers[lane] - depths[lane]), highest.max(layers[lane]));
     }
     for plane in lowest.max(0) as usize / 32..=highest as usize / 32 {
         let (mut top, mut under) = (Lanes::splat(0), Lanes::splat(0));
         for lane in 0..LANES {
             let beneath = bits_below(layers[lane], plane);
             top[lane] = bits_below(layers[lane] + 1, plane) & !beneath;
-            under[lane] = beneath & !bits_below(layers[lane] - soil.depth(lane), plane);
+            under[lane] = beneath & !bits_below(layers[lane] - depths[lane], plane);
         }
-        for (bit, mask) in tile.materials.iter_mut().enumerate() {
+        for (bit, mask) in tile.materials.masks_mut().iter_mut().enumerate() {
             let if_set = |id: u32, bits: u32| (id >> bit & 1).wrapping_neg() & bits;
-            let words = Lanes::from_fn(|lane| {
-                if_set(soil.packed[lane], top[lane]) | if_set(soil.packed[lane] >> 8, under[lane])
-            });
+            let words =
+                Lanes::from_fn(|lane| if_set(top_slots[lane], top[lane]) | if_set(under_slots[lane], under[lane]));
             for (row, words) in words.chunks_exact(TILE_WIDTH).enumerate() {
                 mask.planes_mut()[plane][column_index(first_row + row as isize, 0)..][..TILE_WIDTH]
                     .copy_from_slice(words);

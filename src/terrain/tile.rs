@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
 use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
+use super::materials::Materials;
 use crate::recipe::BlockId;
 
 /// 64×64 columns and a rim of one more, so that meshing never waits for a neighbour.
@@ -21,8 +22,9 @@ pub struct Tile {
     pub(crate) lava: Mask,
     /// The part of `lava` that is a pack's own fluid, and what that is. It is empty in most worlds.
     pub(crate) opaque_sea: (BlockId, Mask),
-    /// Mask n holds bit n of each solid block's id, so bare stone needs none. The rim is not set.
-    pub(crate) materials: Vec<Mask>,
+    pub(crate) materials: Materials,
+    /// How many kinds of block its world has.
+    pub(crate) world_kinds: usize,
     /// The layer, with its fraction, at which each column's density last falls through zero.
     pub(crate) tops: Box<Plane<f32>>,
 }
@@ -37,7 +39,8 @@ impl Tile {
             water: Mask::default(),
             lava: Mask::default(),
             opaque_sea: (BlockId::LAVA, Mask::default()),
-            materials: Vec::new(),
+            materials: Materials::new(),
+            world_kinds: BlockId::BUILT_IN,
             tops: Box::new([0.0; _]),
         }
     }
@@ -46,21 +49,8 @@ impl Tile {
     pub(super) fn reset(&mut self, key: TileKey, min_y: i32, height: usize) {
         (self.key, self.min_y, self.height) = (key, min_y, height);
         self.solid.clear(height);
+        self.materials.reset(height);
         self.tops.fill(0.0);
-    }
-
-    /// Makes every solid block stone, with room for ids up to `highest`. Says whether that is more than stone.
-    pub(super) fn make_bare(&mut self, highest: BlockId) -> bool {
-        self.materials.resize_with(id_bits(highest), Mask::default);
-        self.materials.iter_mut().for_each(|mask| mask.clear(self.height));
-        highest != BlockId::STONE
-    }
-
-    /// Adds empty masks until `id` can be stored.
-    pub(super) fn make_room_for(&mut self, id: BlockId) {
-        while self.materials.len() < id_bits(id) {
-            self.materials.push_mut(Mask::default()).clear(self.height);
-        }
     }
 
     /// The block at `position`, or `None` if that is in another tile.
@@ -101,10 +91,10 @@ impl Tile {
                 let layers = |bits: u32| set_bits(bits).map(|bit| 32 * plane + bit);
                 layers(word(&self.lava)).for_each(|layer| blocks[place(layer)] = self.opaque_fluid(column, layer));
                 layers(word(&self.water)).for_each(|layer| blocks[place(layer)] = BlockId::WATER);
-                layers(word(&self.solid)).for_each(|layer| blocks[place(layer)] = BlockId::STONE);
-                for (bit, mask) in self.materials.iter().enumerate() {
-                    layers(word(mask) & word(&self.solid)).for_each(|layer| blocks[place(layer)].0 |= 1 << bit);
-                }
+                let painted = self.materials.masks().iter().fold(0, |bits, mask| bits | word(mask));
+                layers(word(&self.solid) & !painted).for_each(|layer| blocks[place(layer)] = BlockId::STONE);
+                layers(word(&self.solid) & painted)
+                    .for_each(|layer| blocks[place(layer)] = self.material(column, layer));
             }
         }
         blocks
@@ -138,21 +128,13 @@ impl Tile {
 
     /// Makes `bits` of one word solid blocks of `id`.
     pub(super) fn solidify(&mut self, plane: usize, column: usize, bits: u32, id: BlockId) {
-        self.make_room_for(id);
         self.solid.planes_mut()[plane][column] |= bits;
-        for (bit, mask) in self.materials.iter_mut().enumerate() {
-            mask.replace_bits(column, 32 * plane, bits, if id.0 >> bit & 1 == 1 { bits } else { 0 });
-        }
+        self.materials.set_bits(plane, column, bits, id);
     }
 
     /// What a solid block is made of.
     #[inline(always)]
     pub(crate) fn material(&self, column: usize, layer: usize) -> BlockId {
-        BlockId(self.materials.iter().rev().fold(0, |id, mask| id << 1 | u8::from(mask.contains(column, layer))))
+        self.materials.block_at(column, layer)
     }
-}
-
-/// How many masks of materials it takes to store `id`.
-fn id_bits(id: BlockId) -> usize {
-    (u8::BITS - id.0.leading_zeros()) as usize
 }

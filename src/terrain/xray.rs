@@ -42,7 +42,7 @@ impl Xray {
                         }
                     }
                 } else if solid | water | lava != 0 && !is_rim(column) {
-                    let matching = chosen.iter().fold(0, |bits, &id| bits | made_of(tile, plane, column, id));
+                    let matching = chosen.iter().fold(0, |bits, &id| bits | tile.materials.bits_of(plane, column, id));
                     tile.solid.planes_mut()[plane][column] = solid & matching;
                     for (id, bits) in fluids.into_iter().filter(|(id, bits)| *bits != 0 && chosen.contains(id)) {
                         tile.solidify(plane, column, bits & !solid, id);
@@ -57,15 +57,6 @@ impl Xray {
 fn is_rim(column: usize) -> bool {
     let inside = 1..=TILE_WIDTH;
     !(inside.contains(&(column / SPAN)) && inside.contains(&(column % SPAN)))
-}
-
-/// The bits of one word that are `id`, if they are solid.
-fn made_of(tile: &Tile, plane: usize, column: usize, id: BlockId) -> u32 {
-    let fits = if u32::from(id.0) >> tile.materials.len() == 0 { u32::MAX } else { 0 };
-    tile.materials.iter().enumerate().fold(fits, |bits, (bit, mask)| {
-        let word = mask.plane(plane)[column];
-        bits & if id.0 >> bit & 1 == 1 { word } else { !word }
-    })
 }
 
 #[cfg(test)]

@@ -9,15 +9,14 @@ use super::daylight::Daylight;
 use super::exposures::Exposure;
 use super::shadows::{SLOTS, ShadowMaps};
 use crate::horizon::{Lens, Pose, Style};
+use crate::mesh::MESH_PALETTE_CAPACITY;
 use crate::picture::View;
-use crate::recipe::{BlockId, Palette};
 
 /// `PERIOD` in `shaders/noise.wgsl`.
 const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
 
 /// `NEAR_PLANE` in `shaders/frame.wgsl`.
 const NEAR_PLANE_BLOCKS: f32 = 0.1;
-const LAVA_GLOW: f32 = 2.2;
 const INDOOR_HAZE_BLOCKS: f32 = 260.0;
 
 /// Where the lighting pass finds the surface of the water.
@@ -71,7 +70,7 @@ pub struct Frame {
     earlier_clip_from_camera: [f32; 16],
     shadow_from_camera: [[f32; 16]; SLOTS],
     shadow_slots: [[f32; 4]; SLOTS],
-    palette: [[f32; 4]; Palette::CAPACITY],
+    palette: [[f32; 4]; MESH_PALETTE_CAPACITY],
 }
 
 fn projection(pose: &Pose, lens: Lens) -> Mat4 {
@@ -89,12 +88,12 @@ impl Frame {
         // Smooth water is a block lower: see `mesh::Ground`.
         let sea_y = world.recipe().sea_level.saturating_sub((pane.landscape.style == Style::Smooth).into());
         let altitude = eye.y - f64::from(sea_y);
-        let mut palette = [[0.0; 4]; Palette::CAPACITY];
+        let mut palette = [[0.0; 4]; MESH_PALETTE_CAPACITY];
         for (entry, block) in palette.iter_mut().zip(pane.palette.blocks()) {
             let [red, green, blue] = block.colour;
             entry[..3].copy_from_slice(&LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array_no_alpha());
+            entry[3] = block.glow;
         }
-        palette[usize::from(BlockId::LAVA.0)][3] = LAVA_GLOW;
         let haze_blocks =
             if !pane.landscape.is_indoors(eye) { view.distance.max(6000.0) as f32 } else { INDOOR_HAZE_BLOCKS };
         let wrap = |blocks: f64| blocks.floor().rem_euclid(PATTERN_PERIOD_BLOCKS) as i32;

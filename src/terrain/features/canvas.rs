@@ -73,7 +73,7 @@ impl Canvas<'_> {
     #[inline(always)]
     pub fn find_stone(&mut self) {
         self.masks.stone.copy(&self.tile.solid);
-        for material in &self.tile.materials {
+        for material in self.tile.materials.masks() {
             let stone = self.masks.stone.planes_mut().as_flattened_mut();
             stone.iter_mut().zip(material.planes().as_flattened()).for_each(|(stone, other)| *stone &= !other);
         }
@@ -172,24 +172,34 @@ impl Canvas<'_> {
             Paint::Ore(block) => {
                 let stone = at.read(&self.masks.stone);
                 let bits = run(|lane| bits[lane] & stone[lane]);
+                if is_empty(bits) {
+                    return;
+                }
                 at.remove(&mut self.masks.stone, bits);
-                for bit in set_bits(block.0.into()) {
-                    at.insert(&mut tile.materials[bit], bits);
+                for bit in set_bits(tile.materials.intern(block).into()) {
+                    at.insert(&mut tile.materials.masks_mut()[bit], bits);
                 }
             }
-            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, [block.0.into(); RUN_LENGTH]),
-            Paint::Patch(block) => {
-                self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), [block.0.into(); RUN_LENGTH])
-            }
+            Paint::Fill(block) | Paint::Trim(block) => self.fill(plane, first, bits, block),
+            Paint::Patch(block) => self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), block),
             Paint::Line(block) | Paint::Pave(block) => {
-                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), [block.0.into(); RUN_LENGTH]);
+                self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), block)
             }
         }
     }
 
-    /// Makes some bits of one plane solid, of each column's own block.
+    /// Makes some bits of one plane solid blocks of one kind.
     #[inline(always)]
-    pub fn fill(&mut self, plane: usize, first: usize, bits: Run, blocks: Run) {
+    fn fill(&mut self, plane: usize, first: usize, bits: Run, block: BlockId) {
+        if !is_empty(bits) {
+            let slot = self.tile.materials.intern(block);
+            self.fill_slots(plane, first, bits, [slot.into(); RUN_LENGTH]);
+        }
+    }
+
+    /// Makes some bits of one plane solid, each column with the block in its own slot of the tile's palette.
+    #[inline(always)]
+    pub fn fill_slots(&mut self, plane: usize, first: usize, bits: Run, slots: Run) {
         let (tile, at) = (&mut *self.tile, Place { plane, first });
         let in_world = bits_below(tile.height as i32, plane);
         let bits = run(|lane| bits[lane] & in_world);
@@ -199,10 +209,8 @@ impl Canvas<'_> {
         at.insert(&mut tile.solid, bits);
         at.remove(&mut tile.water, bits);
         at.remove(&mut tile.lava, bits);
-        for (bit, material) in tile.materials.iter_mut().enumerate() {
-            at.change(material, |lane, word| {
-                word & !bits[lane] | (blocks[lane] >> bit & 1).wrapping_neg() & bits[lane]
-            });
+        for (bit, material) in tile.materials.masks_mut().iter_mut().enumerate() {
+            at.change(material, |lane, word| word & !bits[lane] | (slots[lane] >> bit & 1).wrapping_neg() & bits[lane]);
         }
     }
 }

@@ -90,7 +90,7 @@ impl Decorator {
         Self { level, surveyor: Surveyor::new(level), walks: Walks::default(), masks: Masks::default() }
     }
 
-    /// The tile must have its soil, and a mask for each bit of every id in the palette, unless only its outline is wanted.
+    /// The tile must have its soil, unless only its outline is wanted.
     pub fn decorate(
         &mut self,
         world: &World,

@@ -81,8 +81,9 @@ impl Surveyor {
                 let [x, z] = [east, south].map(|there| (there.y - here.y) as f32 + there.fraction - here.fraction);
                 (heights[lane], slopes[lane]) = (here.y as f32, (x * x + z * z).sqrt());
             }
-            let soil = surface::choose(world.recipe(), &self.fields, &heights, &slopes, 1);
-            let site = |lane| Site { y: heights[lane] as i64, top: soil.top(lane), growth: soil.growth(lane) };
+            let soil = surface::choose(world.recipe(), &self.fields, &heights, &slopes);
+            let site =
+                |lane| Site { y: heights[lane] as i64, top: soil.top(world.recipe(), lane), growth: soil.growth(lane) };
             sites.extend((0..batch.len()).map(site));
         }
         sites

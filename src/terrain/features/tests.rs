@@ -6,7 +6,7 @@ use crate::density::tests::{TAME, random_formula};
 use crate::recipe::{BlockId, Document, FeatureKind, Recipe};
 use crate::terrain::ground::Ground;
 use crate::terrain::tests::{preset, small_world};
-use crate::terrain::{BlockPos, Generator, Mask, SPAN, Stage, Tile, TileKey, World, column_index, highest_layers};
+use crate::terrain::{BlockPos, Generator, SPAN, Stage, Tile, TileKey, World, column_index, highest_layers, set_bits};
 
 /// Level land at y = 80 to the east, and a sea 40 blocks deep to the west.
 fn coast(settings: &[&str]) -> World {
@@ -31,13 +31,16 @@ fn columns() -> impl Iterator<Item = (isize, isize)> {
 fn changed_blocks(world: &World, first: TileKey, side: i32) -> u32 {
     let count = |(with, without): (Tile, Tile)| {
         let word = |column, plane| {
-            let differs = |a: Option<&Mask>, b: Option<&Mask>| {
-                [a, b].map(|mask| mask.map_or(0, |mask| mask.plane(plane)[column])).into_iter().fold(0u32, |a, b| a ^ b)
-            };
-            let materials =
-                (0..8).fold(0u32, |any, bit| any | differs(with.materials.get(bit), without.materials.get(bit)));
             let masks = [(&with.solid, &without.solid), (&with.water, &without.water), (&with.lava, &without.lava)];
-            masks.into_iter().fold(materials, |any, (a, b)| any | differs(Some(a), Some(b))).count_ones()
+            let reshaped =
+                masks.into_iter().fold(0u32, |any, (a, b)| any | a.plane(plane)[column] ^ b.plane(plane)[column]);
+            let painted = [&with, &without]
+                .iter()
+                .fold(0, |any, tile| any | !tile.materials.bits_of(plane, column, BlockId::STONE));
+            let differs =
+                |bit: &usize| with.material(column, 32 * plane + bit) != without.material(column, 32 * plane + bit);
+            reshaped.count_ones()
+                + set_bits(painted & with.solid.plane(plane)[column] & !reshaped).filter(differs).count() as u32
         };
         columns().map(|(x, z)| (0..8).map(|plane| word(column_index(x, z), plane)).sum::<u32>()).sum::<u32>()
     };

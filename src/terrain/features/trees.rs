@@ -152,14 +152,15 @@ impl Woods {
         for x in 0..=LAST_COLUMN {
             for z in (0..=LAST_COLUMN).step_by(RUN_LENGTH) {
                 let (first, local) = (index_of(I64Vec2::new(x, z)), I64Vec2::new(x, z));
-                let (grounds, mut heights, mut blocks) = (canvas.grounds(first), [0; RUN_LENGTH], [0; RUN_LENGTH]);
+                let (grounds, mut heights, mut slots) = (canvas.grounds(first), [0; RUN_LENGTH], [0; RUN_LENGTH]);
                 let (mut lowest, mut highest) = (i32::MAX, 0);
                 for lane in (0..RUN_LENGTH).filter(|lane| growth[first + lane].forest > 0.0) {
                     let place = I64Vec2::from(key.origin()) + ((local + I64Vec2::Y * lane as i64) << key.level);
                     if let Some((height, leaves)) = self.canopy(place, key.level, growth[first + lane])
                         && !is_clearing(planner, Footprint::around(place, 0))
                     {
-                        (heights[lane], blocks[lane]) = (height, leaves.0.into());
+                        heights[lane] = height;
+                        slots[lane] = canvas.tile.materials.intern(leaves).into();
                         (lowest, highest) = (lowest.min(grounds[lane]), highest.max(grounds[lane] + height));
                     }
                 }
@@ -167,7 +168,7 @@ impl Woods {
                     let bits = run(|lane| {
                         bits_below(grounds[lane] + heights[lane], plane) & !bits_below(grounds[lane] + 1, plane)
                     });
-                    canvas.fill(plane, first, bits, blocks);
+                    canvas.fill_slots(plane, first, bits, slots);
                 }
             }
         }
