@@ -360,9 +360,10 @@ mod tests {
     fn a_camera_leaves_a_tree() {
         let forest = [world("80 - y", "sea_level = 0\nfeatures.trees.kinds = { jungle = 8 }")];
         let terrain = crate::Terrain::new(forest[0].recipe().clone());
-        let x = (0..200).find(|&x| terrain.block(x, 90, 0) != BlockId::AIR).unwrap();
-        let pose = clear_camera(&forest, Pose { at: [x as f64, 90.0, 0.0], ..POSE }, Enclosure::NOT_BURIED);
-        assert!(pose.at[1] > f64::from(terrain.height(x, 0).unwrap()), "{pose:?}");
+        let mut tops = (0..1000).map(|x| (x, terrain.height(x, 0).unwrap()));
+        let (x, crown) = tops.find(|&(_, y)| y > 84).unwrap();
+        let in_crown = Pose { at: [x as f64, crown.into(), 0.0], ..POSE };
+        assert!(clear_camera(&forest, in_crown, Enclosure::NOT_BURIED).at[1] > f64::from(crown + 1));
     }
 
     #[test]
