@@ -208,6 +208,13 @@ impl Interface {
         if pressed(Modifiers::NONE, Key::R) {
             session.workbench.regenerate();
         }
+        for (key, step) in [(Key::CloseBracket, 1), (Key::OpenBracket, -1)] {
+            // Many layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
+            for _ in 0..presses(Modifiers::NONE, key) + presses(Modifiers::CTRL | Modifiers::ALT, key) {
+                let seed = session.workbench.recipe().seed.0.wrapping_add(step);
+                session.workbench.set(&["seed"], seed);
+            }
+        }
         if pressed(Modifiers::NONE, Key::P) {
             session.pin();
         }

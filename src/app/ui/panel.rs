@@ -11,13 +11,14 @@ use crate::noise::Seed;
 const WIDTH: f32 = 284.0;
 const MARGIN: f32 = 10.0;
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 14] = [
     ("W A S D", "Fly"),
     ("Space, Shift", "Up, down"),
     ("Drag", "Look"),
     ("Click, then Esc", "Look with the mouse held"),
     ("Wheel", "Speed"),
     ("R", "Regenerate"),
+    ("], [", "Next seed, previous seed"),
     ("F1", "Hide the panel"),
     ("F2", "Screenshot"),
     ("P, then F", "Pin as A, flip A and B"),
@@ -69,7 +70,11 @@ fn head(ui: &mut Ui, session: &mut Session, interface: &mut Interface) {
     row(ui, "Seed", "A number or any text. Each seed gives a different world with the same character", |ui, label| {
         let typed = text_box(ui, label, &session.workbench.recipe().seed.0.to_string(), 136.0)
             .map(|text| Seed::from_text(&text));
-        let rolled = ui.button("🎲").on_hover_text("A random seed").clicked().then_some(None);
+        let rolled = ui
+            .button("🎲")
+            .on_hover_text("A random seed. ] and [ give the next and the previous one")
+            .clicked()
+            .then_some(None);
         if let Some(seed) = rolled.or(typed) {
             session.workbench.set(&["seed"], seed.unwrap_or_else(Seed::random).0);
         }

@@ -424,3 +424,19 @@ fn undoing_back_to_a_faulty_text_shows_the_last_good_world_of_that_recipe() {
     assert!(workbench.error().is_some());
     assert_eq!((workbench.good().document.name(), workbench.recipe().seed.0), ("density", 77));
 }
+
+#[test]
+fn brackets_step_through_seeds() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let first = session(explorer).workbench.recipe().seed.0;
+    let mut press = |modifiers, key| {
+        explorer.key_press_modifiers(modifiers, key);
+        explorer.run_steps(3);
+        session(explorer).workbench.recipe().seed.0 - first
+    };
+    assert_eq!(press(Modifiers::NONE, Key::CloseBracket), 1);
+    assert_eq!(press(Modifiers::CTRL | Modifiers::ALT, Key::CloseBracket), 2);
+    assert_eq!(press(Modifiers::NONE, Key::OpenBracket), 1);
+    assert_eq!(press(Modifiers::COMMAND, Key::Z), 2);
+}
