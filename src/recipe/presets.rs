@@ -60,6 +60,7 @@ pub const PRESETS: &[Preset] = presets![
     "canyons",
     "sky-islands",
     "fjords",
+    "karst",
     "classic",
     "far-lands" from "classic",
     "water-world" from "classic",
