@@ -84,6 +84,8 @@ fn ambiguous_forms_are_refused_with_their_cause() {
         ("a.toml", r#"source.packs = ["C:\Users\me\pack"]"#.into(), "single quotes"),
         ("a.toml", RECIPE.replace("height = ", "height =\u{a0}"), "no-break space"),
         ("a.toml", format!("```toml\n{RECIPE}```"), "remove the ``` lines"),
+        ("a.toml", RECIPE.replace("- 0.1", "– 0.1"), "write a plain `-`"),
+        ("a.json", format!("```json\n{FUNCTION}\n```"), "remove the ``` lines"),
         ("a.json", FUNCTION.replace("-1", "-1,"), "after the comma"),
         ("a.json", FUNCTION.replace("1.5", "1,5"), POINT),
         ("a.json", FUNCTION.replace("to_y", "toy"), "`to_y` is missing; is `toy` a misspelling?"),

@@ -85,6 +85,9 @@ impl<'a> Tokens<'a> {
 
 impl Json {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        if text.starts_with("```") {
+            return Err((0..3, "not valid JSON: remove the ``` lines round it".into()));
+        }
         let mut tokens = Tokens(Scanner::new(text, &ScannerOptions::default()));
         let first = tokens.next()?;
         let (value, span) = (tokens.value(first)?, tokens.span());

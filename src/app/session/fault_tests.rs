@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use super::tests::{start, with_file};
 use super::*;
 use crate::export::{Area, Job, export};
+use crate::picture::{Image, Shot};
 use crate::terrain::tests::unsound_recipe;
 
 fn wait_for<T>(look: impl FnMut() -> Option<T>) -> T {
@@ -131,6 +132,23 @@ fn a_save_that_fails_is_reported_and_the_edits_stay() {
     session.keep_draft();
     drop(session);
     assert_eq!(restored_seed(&folder), 7);
+}
+
+#[test]
+fn the_screenshot_that_is_open_is_not_saved_or_exported_over() {
+    let (folder, _, mut session) = with_file();
+    let file = folder.path().join("shot.png");
+    let shot = Shot::new(session.workbench.document(), View::default(), [2, 2]).unwrap();
+    let png = shot.to_png(&Image::from_fn([2, 2], |_, _| [0; 3])).unwrap();
+    fs::write(&file, &png).unwrap();
+    session.open(&file);
+
+    session.save(&file);
+    assert!(session.notices.last().unwrap().text.contains("would replace the input"));
+    let world = World::new(session.workbench.recipe().clone());
+    let error = export(&world, Area::new([0, 0], [16, 16]).unwrap(), &file, Job::new(1)).unwrap_err();
+    assert!(error.to_string().contains("would replace the input"));
+    assert_eq!(fs::read(file).unwrap(), png);
 }
 
 #[test]

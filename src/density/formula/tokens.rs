@@ -57,6 +57,7 @@ fn first_piece(first: char, rest: &str) -> (Piece<'_>, usize) {
             (Ok(Some(Token::Name(word))), word.len())
         }
         '^' => (Err("there is no `^`; use square(a), cube(a) or sqrt(a)".into()), 1),
+        '–' | '—' | '−' => (Err(format!("`{first}` is a typographic dash; write a plain `-`")), first.len_utf8()),
         _ => (Err(format!("unexpected character `{}`", first.escape_debug())), first.len_utf8()),
     }
 }
