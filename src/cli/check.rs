@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::options::WorldArguments;
+use super::options::{Purpose, WorldArguments, print_warnings};
 use crate::recipe::RecipeError;
 
 #[derive(clap::Args)]
@@ -13,15 +13,14 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let (document, recipe) = self.world.load()?;
-        // Loading has listed them.
-        let has_misspellings = !document.misspellings(&recipe).is_empty();
+        let (document, recipe, _) = self.world.options.open_without_warnings(Purpose::Generate, self.world.path())?;
+        let warnings = print_warnings(&document, &recipe);
         let source = recipe.source.unwrap_or_default();
         source.notes.iter().try_for_each(|note| writeln!(output, "note: {note}"))?;
         if !source.unused_faults.is_empty() {
             return Err(RecipeError { faults: source.unused_faults }.into());
         }
-        anyhow::ensure!(!has_misspellings, "{}: correct or remove the misspelt keys above", document.name());
+        anyhow::ensure!(warnings == 0, "{}: the world opens, but has the faults above", document.name());
         Ok(writeln!(output, "{}: no faults", document.name())?)
     }
 }

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use anyhow::Context;
 
-use super::options::WorldArguments;
+use super::options::{Purpose, WorldArguments};
+use super::remark;
 use crate::recipe::Customized;
 
 #[derive(clap::Args)]
@@ -15,7 +16,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let (document, recipe) = self.world.load()?;
+        if let Some(stray) = self.world.options.assignments().iter().find(|option| !option.is_of_customized()) {
+            remark(format_args!("note: '{stray}' has no effect: a 1.8 preset holds only `sea_level` and [params]"));
+        }
+        let (document, recipe) = self.world.load_for(Purpose::Convert)?;
         let preset = Customized::of(&recipe).with_context(|| {
             format!("{} does not have the settings of Minecraft 1.8; start from `classic`", document.name())
         })?;

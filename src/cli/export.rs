@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::area::AreaOption;
+use super::conflicts::wrong_call;
 use super::options::WorldArguments;
 use super::progress;
 use crate::export::{Format, Job, export, export_smooth};
@@ -27,10 +28,10 @@ pub(super) struct Arguments {
 #[derive(clap::Args)]
 pub(super) struct SmoothOption {
     /// The surface as a smooth triangle mesh, in place of blocks
-    #[arg(long, overrides_with = "no_smooth")]
+    #[arg(long, conflicts_with = "no_smooth")]
     smooth: bool,
     /// Blocks, even if the world asks to be smooth
-    #[arg(long, overrides_with = "smooth")]
+    #[arg(long)]
     no_smooth: bool,
 }
 
@@ -43,6 +44,9 @@ impl SmoothOption {
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (area, job) = (self.area.area()?, Job::new(self.world.options.threads()));
+        if self.smooth.choice().is_some() && Format::of(&self.output) != Some(Format::Glb) {
+            return Err(wrong_call("--smooth and --no-smooth choose a kind of mesh, so the name must end in .glb"));
+        }
         let world = World::new(self.world.load()?.1);
         let is_smooth_by_default = world.recipe().view.smooth && Format::of(&self.output) == Some(Format::Glb);
         let write = if self.smooth.choice().unwrap_or(is_smooth_by_default) { export_smooth } else { export };

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::area::AreaOption;
-use super::options::WorldArguments;
+use super::conflicts::wrong_call;
+use super::options::{Purpose, WorldArguments};
 use super::values::colour_scale;
 use super::{progress, remark};
 use crate::export::Job;
@@ -39,7 +40,16 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         let (view, job) = (View::of(self.area.area()?, self.scale)?, Job::new(self.world.options.threads()));
-        let world = World::new(self.world.load()?.1);
+        let is_function = !["terrain", "height", "biome"].contains(&self.layer.as_str());
+        if !is_function && (self.y.is_some() || self.range.is_some()) {
+            let option = if self.y.is_some() { "--y" } else { "--range" };
+            let layer = &self.layer;
+            return Err(wrong_call(format!(
+                "{option} is for the layer of a function, such as --layer density, not for `{layer}`"
+            )));
+        }
+        let purpose = if is_function { Purpose::Sample(&self.layer) } else { Purpose::Generate };
+        let world = World::new(self.world.load_for(purpose)?.1);
         let layer = self.layer(world.recipe())?;
         progress::watch("Mapping", |progress| map::save(&world, &layer, view, &self.output, Job { progress, ..job }))
             .with_context(|| format!("cannot write {}", self.output.display()))?;
@@ -65,6 +75,9 @@ impl Arguments {
             name => recipe.function(name.trim_matches('`')).map_err(anyhow::Error::msg),
         };
         let function = function.context("--layer takes terrain, height, biome or a function")?;
+        if self.y.is_some() && !recipe.graph.reads_y(function) {
+            remark(format_args!("note: --y has no effect, as `{}` is the same at every height", self.layer));
+        }
         let mut field = Field::new(recipe, function, self.y.unwrap_or(recipe.sea_level).into());
         field.scale = self.range.unwrap_or(field.scale);
         Ok(Layer::Function(field))

@@ -9,6 +9,7 @@ mod chunk;
 #[cfg(feature = "app")]
 mod compare;
 mod completions;
+mod conflicts;
 mod cost;
 mod customized;
 mod examples;

@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use super::remark;
+use crate::density::formula::{Role, words};
 use crate::noise::Seed;
 use crate::picture::{Shot, open_world};
-use crate::recipe::{Document, PRESETS, Recipe, RecipeError};
+use crate::recipe::{Applied, Document, PRESETS, Recipe};
 
 /// A world, with changes to it.
 #[derive(clap::Args)]
@@ -43,46 +45,141 @@ pub(super) struct WorldOptions {
     threads: Option<u16>,
 }
 
+/// What a command does with its world, which decides what counts as changing nothing.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    /// It generates blocks, so every setting must be one that the world reads.
+    Generate,
+    /// It samples this function or formula, which may be one that the world does not use.
+    Sample(&'a str),
+    /// It writes the recipe out in some form, with the parts that this world does not read.
+    Convert,
+}
+
 impl WorldArguments {
     pub fn load(&self) -> anyhow::Result<(Document, Recipe)> {
-        self.load_with_shot().map(|(document, recipe, _)| (document, recipe))
+        self.load_for(Purpose::Generate)
     }
 
+    pub fn load_for(&self, purpose: Purpose) -> anyhow::Result<(Document, Recipe)> {
+        self.options.open_for(purpose, self.path()).map(|(document, recipe, _)| (document, recipe))
+    }
+
+    #[cfg(feature = "app")]
     pub fn load_with_shot(&self) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
-        self.options.open(self.world.as_deref().unwrap_or(self.options.default_world().as_ref()))
+        self.options.open(self.path())
+    }
+
+    /// The world that was named, or else the default one.
+    pub fn path(&self) -> &Path {
+        self.world.as_deref().unwrap_or(self.options.default_world().as_ref())
     }
 }
 
 impl WorldOptions {
-    /// Opens any kind of world with these options. A screenshot comes with its camera.
+    /// Opens any kind of world with these options, to generate it. A screenshot comes with its camera.
+    #[cfg(feature = "app")]
     pub fn open(&self, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
-        let (document, shot) = open_world(world)?;
-        document.notes().iter().for_each(|note| remark(format_args!("note: {}: {note}", world.display())));
-        let (document, recipe) = self.load(document)?;
-        document.misspellings(&recipe).iter().for_each(|fault| remark(format_args!("warning: {fault}")));
+        self.open_for(Purpose::Generate, world)
+    }
+
+    /// The same for any purpose. It prints the world's warnings.
+    pub fn open_for(&self, purpose: Purpose, world: &Path) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        let (document, recipe, shot) = self.open_without_warnings(purpose, world)?;
+        print_warnings(&document, &recipe);
         Ok((document, recipe, shot))
     }
 
-    /// Applies the options to `document`.
-    pub fn load(&self, mut document: Document) -> Result<(Document, Recipe), RecipeError> {
-        if let Some(game) = self.game.as_ref().filter(|_| document.game().is_none()) {
-            document.set_game(game);
+    pub fn open_without_warnings(
+        &self,
+        purpose: Purpose,
+        world: &Path,
+    ) -> anyhow::Result<(Document, Recipe, Option<Shot>)> {
+        check_none_is_undone(&self.assignments())?;
+        let (mut document, shot) = open_world(world)?;
+        for note in document.notes() {
+            remark(format_args!("note: {}: {note}", world.display()));
+        }
+        let applied = self.apply(&mut document)?;
+        if let Some(mismatch) = document.game_mismatch() {
+            remark(format_args!("warning: {}: {mismatch}", world.display()));
+        }
+        let recipe = match purpose {
+            Purpose::Generate => applied.strict()?,
+            Purpose::Sample(formula) => {
+                let is_sampled =
+                    |key: &str| key.starts_with("functions.") && mentions(formula, &key["functions.".len()..]);
+                for fault in applied.inactive.iter().filter(|fault| !is_sampled(&fault.key)) {
+                    remark(format_args!("warning: {fault}"));
+                }
+                applied.recipe
+            }
+            Purpose::Convert => applied.recipe,
+        };
+        if matches!(purpose, Purpose::Generate)
+            && shot.is_some()
+            && self.assignments().iter().any(Assignment::is_of_view)
+        {
+            return Err(wrong_call(
+                "a screenshot has a view of its own, so [view] has no effect; use --at, --look or --time",
+            ));
+        }
+        if self.game.is_some() && recipe.source.is_none() && !matches!(purpose, Purpose::Convert) {
+            remark(format_args!("note: --game has no effect on {}, which is not made from packs", document.name()));
+        }
+        if self.seed.is_some() && matches!(purpose, Purpose::Generate) && ignores_seed(&document, &recipe) {
+            remark(format_args!(
+                "note: --seed has no effect on {}: nothing in it depends on the seed",
+                document.name()
+            ));
+        }
+        Ok((document, recipe, shot))
+    }
+
+    /// The options that set keys of the recipe, in the order in which they take effect.
+    pub fn assignments(&self) -> Vec<Assignment> {
+        let mut all = Vec::new();
+        all.extend(self.packs.first().map(|path| Assignment::of_option("--pack", "source.packs", path.display())));
+        all.extend(self.dimension.iter().map(|id| Assignment::of_option("--dimension", "source.dimension", id)));
+        all.extend(self.noise_settings.iter().map(|id| Assignment::of_option("--settings", "source.settings", id)));
+        all.extend(Assignment::of_settings("--set", &self.settings));
+        all.extend(self.seed.iter().map(|seed| Assignment::of_option("--seed", "seed", seed)));
+        all
+    }
+
+    /// Whether any option was given that would change a world.
+    pub fn changes_world(&self) -> bool {
+        self.game.is_some() || self.needs_source() || self.seed.is_some() || !self.settings.is_empty()
+    }
+
+    fn apply(&self, document: &mut Document) -> anyhow::Result<Applied> {
+        if let Some(game) = &self.game {
+            match document.game() {
+                None => document.set_game(game),
+                Some(own) if same_file::is_same_file(own, game).unwrap_or(false) => {}
+                Some(own) => {
+                    remark(format_args!("note: --game has no effect on {}, which is a game itself", own.display()))
+                }
+            }
         }
         if self.needs_source() && !document.has_source() {
             document.check()?;
-            let message = "--pack, --dimension and --settings need a world made from packs, such as `minecraft`";
-            return Err(RecipeError::plain(document.name(), message));
+            let cause = "--pack, --dimension and --settings need a world made from packs, such as `minecraft`";
+            return Err(wrong_call(format!("{}: {cause}", document.name())));
         }
         if !self.packs.is_empty() {
             document.add_packs(&self.packs)?;
         }
-        self.dimension.iter().try_for_each(|id| document.set_dimension(id))?;
-        self.noise_settings.iter().try_for_each(|id| document.set_noise_settings(id))?;
+        if let Some(id) = &self.dimension {
+            document.set_dimension(id)?;
+        }
+        if let Some(id) = &self.noise_settings {
+            document.set_noise_settings(id)?;
+        }
         let seed = self.seed.as_deref().map(|text| Seed::from_text(text).unwrap_or_else(Seed::random));
         let settings: Vec<_> =
             self.settings.iter().cloned().chain(seed.map(|seed| format!("seed={}", seed.0))).collect();
-        let recipe = document.apply(&settings)?;
-        Ok((document, recipe))
+        Ok(document.apply_as("--set", &settings)?)
     }
 
     /// The preset to use when no world is named.
@@ -97,4 +194,27 @@ impl WorldOptions {
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
+}
+
+/// Prints the warnings of a world on standard error, and says how many there were.
+pub(super) fn print_warnings(document: &Document, recipe: &Recipe) -> usize {
+    let warnings = document.warnings(recipe);
+    for warning in &warnings {
+        remark(format_args!("warning: {warning}"));
+    }
+    warnings.len()
+}
+
+/// Whether `formula` is `name`, or reads it.
+fn mentions(formula: &str, name: &str) -> bool {
+    formula == name || words(formula).iter().any(|word| word.role == Role::Value(name))
+}
+
+fn ignores_seed(document: &Document, recipe: &Recipe) -> bool {
+    if recipe.noises.iter().any(|noise| !noise.has_own_seed) {
+        return false;
+    }
+    let mut other = document.clone();
+    let outcome = other.set(&["seed"], recipe.seed.0.wrapping_add(1)).and_then(|()| other.check());
+    outcome.is_ok_and(|other| other.terrain_digest() == recipe.terrain_digest())
 }

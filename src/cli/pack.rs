@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::options::WorldArguments;
+use super::options::{Purpose, WorldArguments};
 use super::remark;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
 impl Arguments {
     /// Lists the files that were written.
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let (document, _) = self.world.load()?;
+        let (document, _) = self.world.load_for(Purpose::Convert)?;
         let pack = document.to_pack(&self.output.file_stem().unwrap_or_default().to_string_lossy())?;
         pack.save(&self.output).with_context(|| format!("cannot write {}", self.output.display()))?;
         pack.notes.iter().for_each(|note| remark(format_args!("note: {note}")));

@@ -3,17 +3,21 @@
 use std::io::Write;
 
 use super::options::WorldOptions;
+use super::remark;
 use crate::recipe::PRESETS;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Accepted, as on every command, so that a script can pass the same options to each.
     #[command(flatten)]
-    _options: WorldOptions,
+    options: WorldOptions,
 }
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
+        if self.options.changes_world() {
+            remark("note: `presets` opens no world, so the options for one have no effect");
+        }
         let width = PRESETS.iter().map(|preset| preset.name.len()).max().unwrap_or(0);
         for preset in PRESETS {
             writeln!(output, "{:width$}  {}", preset.name, preset.description())?;

@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use clap::error::ErrorKind;
-
-use super::options::WorldOptions;
+use super::conflicts::wrong_call;
+use super::options::{Purpose, WorldOptions};
 use super::values::numbers;
 use crate::terrain::WORLD_RADIUS;
 
@@ -31,16 +30,15 @@ impl Arguments {
             [world, words @ ..] if is_world(world) => (world.as_str(), words),
             words => (self.options.default_world(), words),
         };
-        let wrong_call = |message| clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n"));
         if words.is_empty() {
-            return Err(wrong_call("expected at least one point, as X,Y,Z".into()).into());
+            return Err(wrong_call("expected at least one point, as X,Y,Z"));
         }
         let point = |word: &String| {
             numbers(word, "X,Y,Z", 2.0 * WORLD_RADIUS as f64)
                 .map_err(|why| wrong_call(format!("'{}': {why}", word.trim())))
         };
         let points = words.iter().map(point).collect::<Result<Vec<_>, _>>()?;
-        let (_, recipe, _) = self.options.open(world.as_ref())?;
+        let (_, recipe, _) = self.options.open_for(Purpose::Sample(&self.function), world.as_ref())?;
         let node = recipe.function(&self.function).map_err(anyhow::Error::msg)?;
         for point in points {
             writeln!(output, "{}", recipe.graph.sample(node, point))?;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::options::WorldArguments;
+use super::options::{Purpose, WorldArguments};
 use super::remark;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let (document, recipe) = self.world.load()?;
+        let (document, recipe) = self.world.load_for(Purpose::Convert)?;
         let text = match &self.function {
             Some(name) => recipe.show_function(name).map_err(anyhow::Error::msg)?,
             None => document.spelled_out()?,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::options::WorldArguments;
+use super::options::{Purpose, WorldArguments};
 use super::progress;
 use super::values::{colour_scale, numbers, size};
 use crate::export::Job;
@@ -38,7 +38,7 @@ pub(super) struct Subject {
     #[arg(long, value_name = "NAME", default_value = "density", allow_hyphen_values = true)]
     function: String,
     /// Draw the blocks instead of a function
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["function", "range", "raw", "no_contour"])]
     blocks: bool,
     /// x=N and z=N are upright, with y up; y=N is level, with north at the top
     #[arg(long, value_name = "AXIS=N", default_value = "z=0")]
@@ -69,7 +69,7 @@ fn centre(text: &str) -> Result<[f64; 2], String> {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let mut recipe = self.world.load()?.1;
+        let mut recipe = self.world.load_for(self.subject.purpose())?.1;
         let (view, layer) = (self.subject.view(&recipe)?, self.subject.layer(&mut recipe)?);
         let (world, plane, job) = (World::new(recipe), self.subject.plane, Job::new(self.world.options.threads()));
         let mut slice =
@@ -106,6 +106,10 @@ fn list_values(output: &mut impl Write, values: &Values) -> anyhow::Result<()> {
 }
 
 impl Subject {
+    pub fn purpose(&self) -> Purpose<'_> {
+        if self.blocks { Purpose::Generate } else { Purpose::Sample(&self.function) }
+    }
+
     pub fn view(&self, recipe: &Recipe) -> anyhow::Result<View> {
         let world_height = (f64::from(recipe.height) / self.scale).ceil();
         let size = self

@@ -1,10 +1,11 @@
 //! The options that choose what is shown of a world: the smooth view, the cutaway and the x-ray.
 
+use super::conflicts::wrong_call;
 use crate::minecraft::without_namespace;
 use crate::picture::{Cutaway, View};
 use crate::recipe::{BlockId, Recipe};
 use crate::suggest;
-use crate::terrain::cut::Side;
+use crate::terrain::cut::{Axis, Side};
 use crate::terrain::xray::Xray;
 
 /// Turns off what a screenshot has on.
@@ -40,11 +41,27 @@ impl StyleOptions {
             view.cutaway = cutaway.map(|it| if is_placed || it.follows { it.facing(&view.pose) } else { it });
         }
         if let Some(keep) = self.keep {
-            let missing = || anyhow::anyhow!("--keep needs a plane, such as --cut y=40");
+            let missing = || wrong_call("--keep needs a plane, such as --cut y=40");
             view.cutaway.as_mut().ok_or_else(missing)?.keep = keep;
         }
         if let Some(names) = &self.xray {
             view.xray = xray(names, recipe).map_err(|cause| anyhow::anyhow!("--xray: {cause}"))?;
+        }
+        if self.smooth.choice() == Some(true) && (view.cutaway.is_some() || view.xray.is_some()) {
+            return Err(wrong_call(
+                "a cut or an x-ray always shows blocks, so --smooth has no effect; give one of them",
+            ));
+        }
+        if let Some(Plane(Some(cutaway))) = self.cut
+            && cutaway.axis == Axis::Y
+            && !cutaway.follows
+            && !(recipe.min_y.into()..recipe.ceiling().into()).contains(&cutaway.at)
+        {
+            let (floor, top) = (recipe.min_y, recipe.ceiling() - 1);
+            return Err(wrong_call(format!(
+                "--cut y={} misses the world, which spans y = {floor} to {top}",
+                cutaway.at
+            )));
         }
         match view.cutaway {
             _ if is_placed => {}

@@ -1,7 +1,6 @@
 //! A series of worlds that differ in one or two settings.
 
-use super::apply_as;
-use crate::recipe::{Document, Recipe};
+use crate::recipe::{Document, Fault, Recipe, RecipeError, WarningKind};
 
 /// The most pictures on one sheet.
 pub const MAX_SWEEP_CELLS: usize = 256;
@@ -77,6 +76,8 @@ pub struct Sweep {
     pub columns: usize,
     /// Each world, with a line for each setting that was changed to make it.
     pub cells: Vec<(Vec<String>, Recipe)>,
+    /// Where land is cut off, for the first of those worlds in which any is.
+    pub clipping: Option<Fault>,
 }
 
 impl Sweep {
@@ -97,7 +98,10 @@ impl Sweep {
             [_] if count > 3 => (count as f64).sqrt().ceil() as usize,
             _ => axes[0].1.len(),
         };
-        let cell = |mut index: usize| {
+        let mut sweep = Self { columns, cells: Vec::new(), clipping: None };
+        // In a grid, one key may switch on what the other changes. So a key is refused only if no world reads it.
+        let mut inactive: Option<Vec<Fault>> = None;
+        for mut index in 0..count {
             let (mut settings, mut labels) = (Vec::new(), Vec::new());
             for (key, values) in &axes {
                 let value = &values[index % values.len()];
@@ -105,10 +109,22 @@ impl Sweep {
                 settings.push(format!("{key}={value}"));
                 labels.push(format!("{} = {value}", key.trim_start_matches("params.").trim_start_matches("noises.")));
             }
-            let recipe = apply_as("--vary", &mut base.clone(), &settings)?;
-            Ok((labels, recipe))
-        };
-        Ok(Self { columns, cells: (0..count).map(cell).collect::<anyhow::Result<_>>()? })
+            let mut document = base.clone();
+            let applied = document.apply_as("--vary", &settings)?;
+            let so_far = inactive.get_or_insert_with(|| applied.inactive.clone());
+            so_far.retain(|fault| applied.inactive.iter().any(|other| other.key == fault.key));
+            if sweep.clipping.is_none() {
+                let warnings = document.warnings(&applied.recipe);
+                let found = warnings.into_iter().find(|warning| warning.kind == WarningKind::Clipped);
+                let origin = format!("--vary {}", settings.join(" --vary "));
+                sweep.clipping = found.map(|warning| Fault { origin, place: None, ..warning.fault });
+            }
+            sweep.cells.push((labels, applied.recipe));
+        }
+        match inactive.filter(|faults| !faults.is_empty()) {
+            Some(faults) => Err(RecipeError { faults }.into()),
+            None => Ok(sweep),
+        }
     }
 }
 
@@ -141,6 +157,18 @@ mod tests {
             let variation = Variation::parse(text, 4).unwrap();
             assert_eq!(variation.values_in(&Document::open(world).unwrap()).join(" "), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_key_that_no_world_reads_is_refused_and_cut_land_is_told() {
+        let sweep = |texts: &[&str]| {
+            let variations: Vec<_> = texts.iter().map(|text| Variation::parse(text, 4).unwrap()).collect();
+            Sweep::new(&Document::open("end").unwrap(), &variations).map_err(|error| error.to_string())
+        };
+        assert!(sweep(&["params.dmoe=1,2"]).err().unwrap().ends_with("did you mean `dome`?"));
+        assert!(sweep(&["functions.spare=1,2"]).err().unwrap().starts_with("--vary functions.spare=1: "));
+        assert!(sweep(&["noises.shape.octaves=1,2", "noises.shape.persistence=0.3,0.6"]).unwrap().clipping.is_none());
+        assert_eq!(sweep(&["height=128,64"]).unwrap().clipping.unwrap().origin, "--vary height=64");
     }
 
     #[test]

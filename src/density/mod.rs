@@ -15,6 +15,7 @@ mod meter;
 mod op;
 mod precision;
 mod program;
+mod query;
 mod reference;
 mod search;
 mod spline;

@@ -12,6 +12,8 @@ use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
 const VERSION: u64 = 1;
+/// Counts the changes to what a recipe means that a picture must be shielded from. 0.1.0 recorded none, which is 0.
+const RECIPE_REVISION: u32 = 1;
 const MAX_RECORD_BYTES: usize = 2 * MAX_RECIPE_BYTES as usize;
 
 /// What made a picture. It holds no folder or user name, since pictures get shared.
@@ -20,6 +22,8 @@ pub struct Shot {
     version: u64,
     name: String,
     recipe: String,
+    #[serde(default)]
+    recipe_revision: u32,
     /// For a world made from packs. Pictures from 0.1.0 do not have it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     game: Option<GameRecord>,
@@ -36,6 +40,7 @@ impl Shot {
             version: VERSION,
             name: document.name().into(),
             recipe: document.portable_text()?,
+            recipe_revision: RECIPE_REVISION,
             game: document.game_record(),
             view,
             size,
@@ -80,6 +85,9 @@ impl Shot {
     /// Its recipe, with those of its packs that are in any of `folders`.
     pub fn document<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<Document, RecipeError> {
         let mut document = Document::new(&self.name, &self.recipe);
+        if self.recipe_revision == 0 {
+            document = document.upgraded_from_0_1();
+        }
         if let Some(game) = &self.game {
             document.expect_game(game.clone());
         }

@@ -34,7 +34,7 @@ impl Document {
         Self { name: name.into(), path: None, text, shelf: Shelf::default(), notes: Vec::new() }
     }
 
-    /// The preset called `world`, or else the recipe, 1.8 preset, pack or loose JSON file at that path.
+    /// The preset called `world`, or else the recipe, 1.8 preset, `server.properties`, pack or loose JSON file at that path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
         let path = world.as_ref();
         let origin = path.display().to_string();
@@ -45,7 +45,8 @@ impl Document {
         let length = files::open_input(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
         let Text { text, is_malformed, .. } = Text::decode(&bytes);
         // A `server.properties` need not be valid UTF-8.
-        if let Some(document) = Self::of_customized(path, text.as_bytes()).or_else(|| Self::of_pack(path)) {
+        let of_game = Self::of_server_properties(path, &text).or_else(|| Self::of_customized(path, &text));
+        if let Some(document) = of_game.or_else(|| Self::of_pack(path)) {
             return document;
         }
         let message = match length.map(|length| length as u64) {

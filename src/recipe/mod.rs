@@ -16,7 +16,6 @@ mod functions;
 mod game_record;
 mod history;
 mod limits;
-mod misspellings;
 mod noises;
 mod overrides;
 mod pack_edits;
@@ -24,6 +23,7 @@ mod packs;
 mod params;
 mod presets;
 mod read;
+mod server_properties;
 mod settings_edits;
 mod show;
 mod sliders;
@@ -33,7 +33,9 @@ mod surface;
 mod tests;
 mod to_pack;
 mod toml_tree;
+mod upgrade;
 mod view;
+mod warnings;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -42,10 +44,12 @@ pub(crate) use blocks::hex_colour;
 pub use blocks::{Block, BlockId, Palette};
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
+pub(crate) use overrides::{Applied, parse_setting};
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
 pub(crate) use settings_edits::short_key;
 pub use toml_edit::Value;
+pub use warnings::{Fix, Warning, WarningKind};
 
 // For the program: see lib.rs.
 #[cfg_attr(doc, doc(hidden))]
@@ -117,6 +121,8 @@ pub struct Recipe {
     pub bands: Bands,
     /// The names and colours of the blocks.
     pub palette: Palette,
+    /// The warnings that reading it gave. [`Document::warnings`] has these and the rest.
+    pub(crate) warnings: Vec<Fault>,
     pub(crate) rules: Option<GameRules>,
     scope: Scope,
 }

@@ -1,53 +1,90 @@
 //! `KEY=VALUE` settings, as given on the command line.
 
-use std::cell::LazyCell;
-
-use toml_edit::{Key, Value};
+use toml_edit::{DocumentMut, Item, Key, Value};
 
 use super::fault::{Fault, RecipeError};
-use super::{Document, Recipe};
-use crate::density::formula::by_name_or_id;
-use crate::suggest;
+use super::warnings::likely_name;
+use super::{Document, Recipe, WarningKind, short_key};
+
+/// The world that some settings gave.
+pub(crate) struct Applied {
+    pub recipe: Recipe,
+    /// The settings that are right, but that this world does not read. See [`WarningKind::Inactive`].
+    pub inactive: Vec<Fault>,
+}
+
+impl Applied {
+    /// The world, if every setting has changed it. This suits whatever goes on to generate it.
+    pub fn strict(self) -> Result<Recipe, RecipeError> {
+        if self.inactive.is_empty() { Ok(self.recipe) } else { Err(RecipeError { faults: self.inactive }) }
+    }
+}
 
 impl Document {
     /// Applies `settings` in order and checks the result. Each is a dotted key and a TOML value;
-    /// a value that is not valid TOML is taken as text. A fault in a setting is blamed on it.
+    /// a value that is not valid TOML is taken as text. A fault in a setting is blamed on it, and a
+    /// [warning](Self::warnings) of a key that it sets counts as a fault.
     pub fn apply(&mut self, settings: &[String]) -> Result<Recipe, RecipeError> {
-        let original = self.clone();
-        let mut applied = Vec::new();
-        for setting in settings {
-            let origin = format!("--set {setting}");
-            let wrong = || RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.land.octaves=6");
-            let (key, value) = setting.split_once('=').ok_or_else(wrong)?;
-            let key = Key::parse(key.trim()).map_err(|_| wrong())?;
-            let key: Vec<_> = key.iter().map(Key::get).collect();
-            let value = value.trim().parse().unwrap_or_else(|_| Value::from(value));
-            self.set(&key, value).map_err(|mut error| {
-                let own_faults = error.faults.iter_mut().filter(|fault| fault.place.is_none());
-                own_faults.for_each(|fault| fault.origin.clone_from(&origin));
-                error
-            })?;
-            applied.push(Setting { origin, key: key.into_iter().map(String::from).collect() });
-        }
-        if applied.is_empty() {
-            return self.check();
-        }
-        let before = LazyCell::new(|| original.check());
-        let mut naming = applied.iter().filter(|setting| setting.key.len() > 1);
-        if let Some(error) = naming.find_map(|setting| setting.misspelling(before.as_ref().ok()?, self)) {
-            return Err(error);
-        }
-        let recipe = self.check().map_err(|mut error| {
-            let old_faults = before.as_ref().err().map_or(&[][..], |error| &error.faults);
-            error.faults.iter_mut().for_each(|fault| blame(fault, old_faults, &applied));
-            error
-        })?;
-        // A file with a misspelling still opens, but a setting with one would be lost.
-        let mut faults = self.misspellings(&recipe);
-        faults.retain(|fault| applied.iter().any(|setting| setting.overlaps(&fault.key)));
-        faults.iter_mut().for_each(|fault| blame(fault, &[], &applied));
-        if faults.is_empty() { Ok(recipe) } else { Err(RecipeError { faults }) }
+        self.apply_as("--set", settings).map(|applied| applied.recipe)
     }
+
+    /// [`Self::apply`], for settings that the user gave with `option`.
+    pub(crate) fn apply_as(&mut self, option: &str, texts: &[String]) -> Result<Applied, RecipeError> {
+        if texts.is_empty() {
+            return Ok(Applied { recipe: self.check()?, inactive: Vec::new() });
+        }
+        let original = self.clone();
+        let mut parsed = Vec::new();
+        for text in texts {
+            let origin = format!("{option} {text}");
+            let Some((key, value)) = parse_setting(text) else {
+                return Err(RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.land.octaves=6"));
+            };
+            parsed.push((Setting { origin, key }, value));
+        }
+        // The other keys change the noise settings that `[source]` ends up choosing.
+        parsed.sort_by_key(|(setting, _)| setting.key.first().is_none_or(|table| table != "source"));
+
+        let before = self.with_short_keys().tree().unwrap_or_default();
+        let mut settings = Settings { list: Vec::new(), before, open_id: None };
+        for (mut setting, value) in parsed {
+            if setting.key == ["sea_level"] {
+                setting.key.splice(..0, settings.table_of_sea_level().map(String::from));
+            }
+            let key: Vec<_> = setting.key.iter().map(String::as_str).collect();
+            if let Err(mut error) = self.set(&key, value) {
+                for fault in error.faults.iter_mut().filter(|fault| fault.place.is_none()) {
+                    fault.origin.clone_from(&setting.origin);
+                }
+                return Err(error);
+            }
+            settings.list.push(setting);
+        }
+        settings.open_id = self.open_settings_id();
+
+        let recipe = self.check().map_err(|error| settings.explain(error, &original))?;
+        let mut refused = Vec::new();
+        let mut inactive = Vec::new();
+        // No lint concerns the seed, and most commands set nothing else.
+        if settings.list.iter().any(|setting| setting.key != ["seed"]) {
+            for mut warning in self.lint(&recipe, Some(&settings)) {
+                settings.blame(&mut warning.fault);
+                let faults = if warning.kind == WarningKind::Inactive { &mut inactive } else { &mut refused };
+                // One fault for a setting is enough.
+                if faults.iter().all(|fault: &Fault| fault.origin != warning.fault.origin) {
+                    faults.push(warning.fault);
+                }
+            }
+        }
+        if refused.is_empty() { Ok(Applied { recipe, inactive }) } else { Err(RecipeError { faults: refused }) }
+    }
+}
+
+/// The parts of the key, and the value, of `KEY=VALUE`.
+pub(crate) fn parse_setting(text: &str) -> Option<(Vec<String>, Value)> {
+    let (key, value) = text.split_once('=')?;
+    let key = Key::parse(key.trim()).ok()?.iter().map(|part| part.get().into()).collect();
+    Some((key, value.trim().parse().unwrap_or_else(|_| Value::from(value))))
 }
 
 struct Setting {
@@ -56,49 +93,78 @@ struct Setting {
 }
 
 impl Setting {
-    /// A setting may add a name. But one that nothing mentions is more likely a slip, which would
-    /// otherwise change nothing, silently.
-    fn misspelling(&self, before: &Recipe, after: &Document) -> Option<RecipeError> {
-        let [table, name, ..] = &self.key[..] else { return None };
-        let (kind, known): (_, Vec<&str>) = match table.as_str() {
-            "params" => ("parameter", before.params.iter().map(|param| param.name.as_str()).collect()),
-            "noises" => ("noise", before.scope.noises.keys().map(String::as_str).collect()),
-            "functions" => {
-                ("function", before.scope.values.keys().map(String::as_str).filter(|name| name.len() > 2).collect())
-            }
-            "blocks" => ("block", before.palette.blocks().iter().map(|block| block.name.as_str()).collect()),
-            "biomes" => ("biome", before.biomes.iter().map(|biome| biome.name.as_str()).collect()),
-            "ores" => ("ore", before.features.ores.iter().map(|ore| ore.name.as_str()).collect()),
-            _ => return None,
-        };
-        let is_new = by_name_or_id(name, |name| known.contains(&name).then_some(())).is_none();
-        let is_suspect = || match table.as_str() {
-            // A new function is of use by itself, to sample.
-            "functions" => suggest::closest(name, known.iter().copied()).is_some(),
-            // A new one of these has its effect without being mentioned.
-            "biomes" | "ores" => suggest::slip_for(name, known.iter().copied()).is_some(),
-            _ => true,
-        };
-        let is_unmentioned = || {
-            let mut without = after.clone();
-            without.unset(&[table, name]).is_ok() && without.check().is_ok()
-        };
-        let is_slip = is_new && is_suspect() && is_unmentioned();
-        is_slip.then(|| RecipeError::plain(&self.origin, suggest::unknown(kind, name, known)))
-    }
-
+    /// Whether it sets the dotted `key`, a part of that, or the table that it is in.
     fn overlaps(&self, key: &str) -> bool {
         !key.is_empty()
             && self.key.iter().flat_map(|part| part.split('.')).zip(key.split('.')).all(|(ours, theirs)| ours == theirs)
     }
 }
 
-/// Points a fault of the edited text at the file as it is on disk, or at the setting behind it.
-fn blame(fault: &mut Fault, old_faults: &[Fault], settings: &[Setting]) {
-    if let Some(old) = old_faults.iter().find(|old| (&old.key, &old.message) == (&fault.key, &fault.message)) {
-        fault.clone_from(old);
-    } else if let Some(setting) = settings.iter().rfind(|setting| setting.overlaps(&fault.key)) {
-        fault.origin.clone_from(&setting.origin);
-        fault.place = None;
+/// The settings that have been applied to a document.
+pub(super) struct Settings {
+    list: Vec<Setting>,
+    /// The document as it was without them.
+    before: DocumentMut,
+    /// The id of the open noise settings, whose edits have two forms of key.
+    open_id: Option<String>,
+}
+
+impl Settings {
+    /// Whether any sets the dotted `key`, a part of that, or the table that it is in.
+    pub fn overlap(&self, key: &str) -> bool {
+        self.last_overlapping(key).is_some()
+    }
+
+    fn last_overlapping(&self, key: &str) -> Option<&Setting> {
+        let short = short_key(key, self.open_id.as_deref());
+        self.list.iter().rfind(|setting| setting.overlaps(key) || setting.overlaps(short))
+    }
+
+    /// Whether they have added the entry at `key`, which is a table's name, a dot and the entry's.
+    pub fn add_entry(&self, key: &str) -> bool {
+        self.overlap(key)
+            && short_key(key, self.open_id.as_deref())
+                .split_once('.')
+                .is_some_and(|(table, name)| self.entry_before(table, name).is_none())
+    }
+
+    fn entry_before(&self, table: &str, name: &str) -> Option<&Item> {
+        self.before.get(table)?.get(name)
+    }
+
+    /// The table that defines the sea level, unless the top level does.
+    fn table_of_sea_level(&self) -> Option<&'static str> {
+        let table = ["params", "functions"].into_iter().find(|table| self.entry_before(table, "sea_level").is_some());
+        table.filter(|_| !self.before.contains_key("sea_level"))
+    }
+
+    /// Points a fault of the edited text at the setting behind it.
+    fn blame(&self, fault: &mut Fault) {
+        if let Some(setting) = self.last_overlapping(&fault.key) {
+            fault.origin.clone_from(&setting.origin);
+            fault.place = None;
+        }
+    }
+
+    /// Points each fault of the edited text at the `original` file if that has it too, or else at a setting.
+    fn explain(&self, mut error: RecipeError, original: &Document) -> RecipeError {
+        let old_faults = original.check().err().map(|error| error.faults).unwrap_or_default();
+        for fault in &mut error.faults {
+            if let Some(old) = old_faults.iter().find(|old| old.key == fault.key && old.message == fault.message) {
+                fault.clone_from(old);
+                continue;
+            }
+            self.blame(fault);
+            // A misspelt name starts a new entry, which then lacks the other keys.
+            if let Some((table, name)) = fault.key.split_once('.').filter(|_| self.add_entry(&fault.key))
+                && let Some(entries) = self.before.get(table).and_then(Item::as_table_like)
+                && let Some(meant) = likely_name(name, &Vec::from_iter(entries.iter().map(|(name, _)| name)))
+                && !name.contains('.')
+                && !fault.message.contains("did you mean")
+            {
+                fault.message = format!("{}; `{name}` is new: did you mean `{meant}`?", fault.message);
+            }
+        }
+        error
     }
 }

@@ -26,7 +26,7 @@ pub const MAX_HEIGHT: u32 = 4064;
 /// The farthest from y = 0 that a world's floor or its sea may be.
 pub(super) const FARTHEST_Y: i64 = 4096;
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "version",
     "description",
     "seed",
@@ -50,6 +50,30 @@ const KEYS: &[&str] = &[
     "view",
 ];
 
+/// The keys of the top level that are not tables. Written after a table's heading, they become that table's.
+pub(super) const TOP_LEVEL_VALUES: [&str; 8] =
+    ["version", "description", "seed", "sea_level", "cell", "min_y", "height", "fixed_biome"];
+
+pub(super) fn belongs_at_the_top(name: &str) -> String {
+    format!("the world's `{name}` belongs at the top of the file, above the first [table]")
+}
+
+/// Tells a key that is wrong in its table, but would be right at the top level, where it belongs.
+fn add_hints_on_placement(mut error: RecipeError) -> RecipeError {
+    for fault in &mut error.faults {
+        let Some((table, name)) = fault.key.rsplit_once('.') else { continue };
+        let is_unknown = fault.message.starts_with("unknown key");
+        let is_in_formula = fault.place.as_ref().is_some_and(|place| place.within.is_some());
+        // `height` is also a usual name for a function.
+        let is_ill_formed_entry = KEYS.contains(&table) && !(name == "height" && is_in_formula);
+        if TOP_LEVEL_VALUES.contains(&name) && (is_unknown || is_ill_formed_entry) {
+            let cause = if is_unknown { format!("unknown key `{name}`") } else { fault.message.clone() };
+            fault.message = format!("{cause}; {}", belongs_at_the_top(name));
+        }
+    }
+    error
+}
+
 pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, RecipeError> {
     if text.len() as u64 > MAX_RECIPE_BYTES {
         return Err(RecipeError::plain(origin, too_long()));
@@ -57,7 +81,8 @@ pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, Re
     let report = Report::new(origin, text);
     match toml_edit::Document::parse(text) {
         Ok(tree) => {
-            let recipe = report.conclude(recipe(&report.root(tree.as_table()), shelf))?;
+            let recipe =
+                report.conclude(recipe(&report.root(tree.as_table()), shelf)).map_err(add_hints_on_placement)?;
             limits::excess_of_work(&recipe).map_or(Ok(recipe), |message| Err(RecipeError::plain(origin, message)))
         }
         Err(error) => {
@@ -123,6 +148,11 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     }
     let noises = Noises::define(&root.entries_of("noises"), stack, &mut functions.scope);
     functions.define_all(&formulas, &derived, &root.entries_of("constants"));
+    let sea_level = if root.get("sea_level").is_some() {
+        sea_level
+    } else {
+        sea_level_of_formulas(&functions).unwrap_or(sea_level)
+    };
 
     let mut palette = settings.map_or_else(Palette::default, |settings| Palette::of_game(&settings.block));
     let is_covered =
@@ -178,7 +208,16 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         view: root.get("view").map(|table| read_view(&table)).unwrap_or_default(),
         bands,
         palette,
+        warnings: root.report().warnings.take(),
     })
+}
+
+/// A parameter or a function called `sea_level` is the sea's level too, if it is one number.
+fn sea_level_of_formulas(functions: &Functions) -> Option<i32> {
+    let level = functions.graph.as_constant(*functions.scope.values.get("sea_level")?)?;
+    let farthest = FARTHEST_Y as f64;
+    // The sea fills the blocks whose y is below the level.
+    level.is_finite().then(|| level.ceil().clamp(-farthest, farthest) as i32)
 }
 
 /// The size of a world and of its cells, and the height of its sea.

@@ -131,7 +131,7 @@ fn settings_reach_every_kind_of_key() {
         "noises.extra.kind=gradient",
         "noises.extra.wavelength=9",
         "params.lift=3",
-        "functions.density=extra(x, z) + lift - y",
+        "functions.density=interpolated(extra(x, z) + land(x, z) + lift - y)",
         "functions.probe=7",
         "blocks.stone=#ff0000",
     ])
@@ -176,9 +176,8 @@ fn a_misspelt_setting_never_becomes_a_new_entry() {
         assert!(error.starts_with(&format!("--set {setting}: ")), "{error}");
         assert!(error.ends_with(&format!("did you mean `{meant}`?")), "{error}");
     }
-    for new in ["biomes.glacier.top=snow", "biomes.desert.values.dunes=2", "ores.coal2.block=coal_ore"] {
-        assert!(with(new).is_ok(), "{new}");
-    }
+    assert!(with("ores.coal2.block=coal_ore").is_ok());
+    assert!(with("biomes.glacier.top=snow").unwrap_err().to_string().contains("never chosen"));
 }
 
 #[test]

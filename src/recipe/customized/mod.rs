@@ -14,7 +14,8 @@ use toml_edit::Value;
 
 use self::syntax::{Entry, Scalar};
 use super::presets::{CLASSIC, vary};
-use super::read::FARTHEST_Y;
+use super::read::{FARTHEST_Y, KEYS};
+use super::server_properties::{self, property, raw_property};
 use super::{Document, Fault, Param, ParamKind, Recipe, RecipeError};
 use crate::noise::Seed;
 use crate::suggest;
@@ -59,10 +60,19 @@ impl Customized {
     /// Reads a preset in any of the forms that people publish. Messages call it `origin`.
     pub fn parse(origin: &str, text: &str) -> Result<Self, RecipeError> {
         let fault = |key: &str, message| Fault { origin: origin.into(), place: None, key: key.into(), message };
+        if server_properties::is_modern(text) {
+            return Err(RecipeError::plain(
+                origin,
+                "this is the file of a server that is newer than 1.8; open it as a world",
+            ));
+        }
         let object = syntax::read(text);
         let values = DEFAULTS.iter().map(|setting| setting.value).collect();
-        let seed = syntax::property(text, "level-seed").and_then(Seed::from_text);
+        let seed = property(text, "level-seed").and_then(|text| Seed::from_text(&text));
         let (mut preset, mut faults) = (Self { values, seed, notes: Vec::new() }, Vec::new());
+        if let Some(level_type) = property(text, "level-type").filter(|name| !name.eq_ignore_ascii_case("customized")) {
+            preset.notes.push(format!("`level-type={level_type}` is ignored: this is the Customized world type"));
+        }
         for Entry { key, value } in &object.entries {
             match (DEFAULTS.iter().position(|setting| setting.name == *key), value) {
                 (_, None) => {}
@@ -89,6 +99,11 @@ impl Customized {
         };
         let values = DEFAULTS.iter().map(|setting| own(&setting.name)).collect::<Option<_>>()?;
         Some(Self { values, seed: None, notes: Vec::new() })
+    }
+
+    /// Whether `name` is a setting of the game in a world that has them all. Such a one is written out with the rest.
+    pub(super) fn has_setting(recipe: &Recipe, name: &str) -> bool {
+        Self::of(recipe).is_some() && DEFAULTS.iter().any(|setting| setting.name == name)
     }
 
     /// The text that the game's preset box takes.
@@ -162,12 +177,10 @@ fn convert(setting: &Param, value: &Scalar) -> Result<f64, String> {
 }
 
 impl Document {
-    /// The world of the file at `path`, whatever its name, if `bytes` from it are a 1.8 preset.
-    pub(super) fn of_customized(path: &Path, bytes: &[u8]) -> Option<Result<Self, RecipeError>> {
-        // A `server.properties` need not be UTF-8.
-        let text = String::from_utf8_lossy(bytes);
+    /// The world of the file at `path`, whatever its name, if `text` from it is a 1.8 preset.
+    pub(super) fn of_customized(path: &Path, text: &str) -> Option<Result<Self, RecipeError>> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        is_preset(&text).then(|| Customized::parse(&path.display().to_string(), &text)?.document(&name))
+        is_preset(text).then(|| Customized::parse(&path.display().to_string(), text)?.document(&name))
     }
 }
 
@@ -175,9 +188,9 @@ impl Document {
 fn is_preset(text: &str) -> bool {
     if text.contains('\0') {
         return false;
-    } else if syntax::property(text, syntax::PROPERTY).is_some() {
+    } else if raw_property(text, syntax::PROPERTY).is_some() {
         return true;
-    } else if toml_edit::Document::parse(text).is_ok()
+    } else if toml_edit::Document::parse(text).is_ok_and(|tree| KEYS.iter().any(|key| tree.contains_key(key)))
         || text.lines().any(|line| RECIPE_HEADINGS.contains(&line.trim()))
     {
         return false;

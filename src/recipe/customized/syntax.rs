@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use crate::recipe::server_properties::raw_property;
+
 /// The key of `server.properties` that holds a preset.
 pub(super) const PROPERTY: &str = "generator-settings";
 
@@ -39,12 +41,6 @@ impl fmt::Display for Scalar {
     }
 }
 
-/// The value on the line of a `server.properties` that sets `name`.
-pub(super) fn property<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let value = |line: &'a str| line.trim_start().strip_prefix(name)?.trim_start().strip_prefix('=');
-    text.trim_start_matches('\u{feff}').lines().find_map(value)
-}
-
 /// Enough of a text's first line to find it by.
 pub(super) fn excerpt(text: &str) -> &str {
     let line = text.lines().next().unwrap_or_default();
@@ -54,7 +50,7 @@ pub(super) fn excerpt(text: &str) -> &str {
 /// Reads the object of the property, or else the first one in `text`. Whatever surrounds it is passed over.
 pub(super) fn read(text: &str) -> Object {
     // An object that was wrapped by hand goes on past the property's line.
-    let text = match property(text, PROPERTY) {
+    let text = match raw_property(text, PROPERTY) {
         Some(value) if value.contains('{') => text.find(value).map_or(value, |start| &text[start..]),
         Some(value) => value,
         None => text,

@@ -1,0 +1,100 @@
+//! Reachability over a recipe's formulas: which names they mention, and which of those the world depends on.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::density::formula::{Role, words};
+use crate::minecraft::without_namespace;
+use crate::recipe::biomes::CHOICE;
+use crate::recipe::source::Base;
+use crate::recipe::{Document, Recipe};
+
+/// Values and noises are named apart: a parameter and a noise may both be `land`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Namespace {
+    /// Parameters and functions.
+    Values,
+    /// Noises and built-in functions.
+    Calls,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Name {
+    namespace: Namespace,
+    /// Without `minecraft:`.
+    text: String,
+}
+
+impl Name {
+    fn new(namespace: Namespace, text: &str) -> Self {
+        Self { namespace, text: without_namespace(text).into() }
+    }
+}
+
+pub(super) struct Usage {
+    mentioned: HashSet<Name>,
+    reachable: HashSet<Name>,
+}
+
+impl Usage {
+    pub fn of(document: &Document, recipe: &Recipe, base: Option<&Base>) -> Self {
+        let mut roots: Vec<_> =
+            special_functions(recipe, base).map(|name| Name::new(Namespace::Values, name)).collect();
+        for named in recipe.formulas.iter().filter(|named| !named.is_own) {
+            let values = named.formula.references(&recipe.scope);
+            roots.extend(values.iter().map(|(name, _)| Name::new(Namespace::Values, name)));
+            let noises = named.formula.noises(&recipe.scope);
+            roots.extend(noises.iter().map(|(name, _)| Name::new(Namespace::Calls, name)));
+        }
+        let mut functions = HashMap::new();
+        for field in document.formula_fields() {
+            match field.key.strip_prefix("functions.") {
+                Some(name) => _ = functions.insert(Name::new(Namespace::Values, name), names_in(&field.text)),
+                None => roots.extend(names_in(&field.text)),
+            }
+        }
+
+        let mentioned = roots.iter().chain(functions.values().flatten()).cloned().collect();
+        let mut reachable = HashSet::new();
+        let mut waiting = roots;
+        while let Some(name) = waiting.pop() {
+            waiting.extend(functions.remove(&name).unwrap_or_default());
+            reachable.insert(name);
+        }
+        Self { mentioned, reachable }
+    }
+
+    /// Whether any formula has this name in it, or the world looks for it by itself.
+    pub fn is_mentioned(&self, namespace: Namespace, name: &str) -> bool {
+        self.mentioned.contains(&Name::new(namespace, name))
+    }
+
+    /// Whether more than functions that nothing uses lead to this name.
+    pub fn is_reachable(&self, namespace: Namespace, name: &str) -> bool {
+        self.reachable.contains(&Name::new(namespace, name))
+    }
+}
+
+/// The functions that take effect by their names alone. A parameter may stand in for one.
+pub(super) fn special_functions<'a>(recipe: &Recipe, base: Option<&'a Base>) -> impl Iterator<Item = &'a str> {
+    let mut names = vec!["density", "sea_level"];
+    if !recipe.biomes.is_empty() {
+        names.push(CHOICE);
+    }
+    if let Some(base) = base {
+        names.extend(base.settings.router.iter().map(|&(field, _)| field));
+        names.extend(base.stack.functions.keys().map(String::as_str));
+    }
+    names.into_iter()
+}
+
+fn names_in(formula: &str) -> Vec<Name> {
+    let mut names = Vec::new();
+    for word in words(formula) {
+        match word.role {
+            Role::Value(name) => names.push(Name::new(Namespace::Values, name)),
+            Role::Call(name) | Role::NoiseField(name) => names.push(Name::new(Namespace::Calls, name)),
+            _ => {}
+        }
+    }
+    names
+}
