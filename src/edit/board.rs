@@ -210,6 +210,7 @@ impl Builder<'_> {
             return self.spline(&curve, address);
         }
         let children = term.children();
+        let parameters;
         let (title, help, sort, fields): (&str, _, _, &[&str]) = match term.kind() {
             Kind::Name(name) if self.outline.function(name).is_some() => return self.reference(term, address, name),
             Kind::Binary(BinaryOp::Add, ..) => ("a + b", "The sum", Sort::Arithmetic, &["a", "b"]),
@@ -220,8 +221,11 @@ impl Builder<'_> {
             Kind::Call { name, .. } => {
                 let builtin = Builtin::named(name).filter(|_| !self.outline.noises.contains(name));
                 match builtin {
-                    Some(it) if it.noise_field().is_some() => (name, it.help, Sort::Noise, it.fields),
-                    Some(it) => (name, it.help, Sort::Arithmetic, it.fields),
+                    Some(builtin) => {
+                        parameters = builtin.parameter_names();
+                        let sort = if builtin.noise_parameter().is_some() { Sort::Noise } else { Sort::Arithmetic };
+                        (name, builtin.help, sort, &parameters)
+                    }
                     None if children.len() == 2 => (name, "A flat noise", Sort::Noise, &["x", "z"]),
                     None => (name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),
                 }

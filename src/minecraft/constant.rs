@@ -1,8 +1,10 @@
 //! The numbers of a pack's function that a user may want to change, and where each one is.
 
-use super::function::type_named;
+use super::function::{operator, type_of};
 use super::json::{Node, Value};
-use crate::density::formula::Span;
+use crate::density::BinaryOp;
+use crate::density::formula::builtins::table::SPLINE;
+use crate::density::formula::{Builtin, Span};
 
 /// A number in a function's JSON.
 #[derive(Clone, Debug)]
@@ -25,50 +27,63 @@ pub struct Constant {
 impl Constant {
     /// The number at `node`, in the function at `root`.
     pub(super) fn new(node: Node, root: Node, value: f64, is_whole: bool) -> Self {
-        let (span, [field, context]) = (node.index..node.index, Default::default());
-        let whole = Self { path: "value".into(), owner: "", field, context, value, is_whole, span, holder: 0 };
+        let mut constant = Self {
+            path: "value".into(),
+            owner: "",
+            field: String::new(),
+            context: String::new(),
+            value,
+            is_whole,
+            span: node.index..node.index,
+            holder: 0,
+        };
         if node.index == root.index {
-            return whole;
+            return constant;
         }
-        let field = if let Value::List(_) = node.parent().value() { node.parent() } else { node };
+        let is_in_list = matches!(node.parent().value(), Value::List(_));
+        let field = if is_in_list { node.parent() } else { node };
         let holder = field.parent();
-        let (owner, arguments) = call(holder).unwrap_or_default();
-        let context = written(owner, &Vec::from_iter(arguments.into_iter().map(outline)));
-        Self {
-            path: node.path_from(root.index),
-            owner,
-            field: field.key().into(),
-            context,
-            holder: holder.index,
-            ..whole
-        }
+        constant.path = node.path_from(root.index);
+        constant.field = field.key().into();
+        constant.holder = holder.index;
+        // A number that is the coordinate of a spline is in an object with no type.
+        let builtin = type_of(holder).unwrap_or(&SPLINE);
+        constant.owner = builtin.name;
+        constant.context = written(builtin, arguments(holder, builtin).map(outline));
+        constant
     }
 }
 
-/// The type of an object, and its fields in the order of the call.
-fn call(node: Node<'_>) -> Option<(&'static str, Vec<Node<'_>>)> {
-    let id = node.get("type")?.id().ok()?;
-    let (name, fields) = type_named(id.strip_prefix("minecraft:")?)?;
-    Some((name, fields.iter().filter_map(|(key, _)| node.get(key)).collect()))
+/// The fields of an object, in the order of the call.
+fn arguments<'a>(node: Node<'a>, builtin: &Builtin) -> impl Iterator<Item = Node<'a>> {
+    builtin.parameters.iter().filter_map(move |parameter| node.get(parameter.key))
 }
 
-fn written(name: &str, arguments: &[String]) -> String {
-    match name {
-        "add" => arguments.join(" + "),
-        "mul" => arguments.join(" * "),
-        _ => format!("{name}({})", arguments.join(", ")),
+fn written(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
+    let arguments: Vec<_> = arguments.collect();
+    match operator(builtin) {
+        Some(BinaryOp::Add) => arguments.join(" + "),
+        Some(_) => arguments.join(" * "),
+        None => format!("{}({})", builtin.name, arguments.join(", ")),
     }
 }
 
 /// An argument, with nothing of what is within it but the ids.
 fn outline(node: Node) -> String {
-    let short = |node: Node| node.text().ok().and_then(|id| id.rsplit([':', '/']).next()).unwrap_or("…").to_owned();
-    match (node.value(), call(node)) {
-        (Value::Number(value), _) => value.to_string(),
-        (_, Some((name @ ("add" | "mul"), operands))) => {
-            format!("({})", written(name, &Vec::from_iter(operands.into_iter().map(short))))
-        }
-        (_, Some((name, arguments))) => written(name, &Vec::from_iter(arguments.into_iter().take(1).map(short))),
-        _ => short(node),
+    if let Value::Number(value) = node.value() {
+        return value.to_string();
     }
+    match node.get("type").and_then(|_| type_of(node).ok()) {
+        Some(builtin) if builtin == &SPLINE => format!("{}(…)", builtin.name),
+        Some(builtin) if operator(builtin).is_some() => {
+            format!("({})", written(builtin, arguments(node, builtin).map(short_name)))
+        }
+        Some(builtin) => written(builtin, arguments(node, builtin).take(1).map(short_name)),
+        None => short_name(node),
+    }
+}
+
+/// The last step of an id, or an ellipsis for anything else.
+fn short_name(node: Node) -> String {
+    node.text().ok().and_then(|id| id.rsplit([':', '/']).next()).unwrap_or("…").to_owned()
 }

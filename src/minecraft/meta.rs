@@ -8,6 +8,8 @@ use serde_json::json;
 use super::file::Kind;
 use super::identity::PackRecord;
 use super::json::{Node, Read, Value};
+use crate::density::formula::Builtin;
+use crate::density::formula::builtins::{FieldType, GameVersion};
 
 /// The major and minor number of a data pack format, which stands for a version of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,39 @@ impl Format {
             (94, "1.21.11"), (101, "26.1"),
         ];
         VERSIONS.iter().find(|(major, _)| self.0 <= *major).map_or("26.2", |(_, version)| version)
+    }
+
+    /// The format of a version that the table of built-in functions names.
+    fn of(version: GameVersion) -> Self {
+        match version {
+            GameVersion::V1_21_9 => Self::V1_21_9,
+            GameVersion::V26_2 => Self::V26_2,
+        }
+    }
+
+    pub(super) fn is_at_least(self, version: GameVersion) -> bool {
+        self.0 >= Self::of(version).0
+    }
+
+    /// Whether the game has a type of density function for `builtin`.
+    pub(super) fn has_type(self, builtin: &Builtin) -> bool {
+        self.why_it_lacks(builtin).is_none()
+    }
+
+    /// Says that the game has no type of density function for `builtin`, if it has none.
+    pub(super) fn why_it_lacks(self, builtin: &Builtin) -> Option<String> {
+        let name = builtin.name;
+        let Some(game_type) = builtin.game_type else { return Some(format!("the game has no `{name}`")) };
+        if let Some(version) = game_type.added_in.filter(|&version| !self.is_at_least(version)) {
+            return Some(format!("before {} the game has no `{name}`", Self::of(version).version()));
+        }
+        let version = game_type.removed_in.filter(|&version| self.is_at_least(version))?;
+        Some(format!("from {} the game has no `{name}`", Self::of(version).version()))
+    }
+
+    /// Whether the game takes a function in such a field only if it is written in place.
+    pub(super) fn refuses_id_in(self, field: FieldType) -> bool {
+        matches!(field, FieldType::InlineFunctionBefore(version) if !self.is_at_least(version))
     }
 
     /// The `pack.mcmeta` of a pack for this format alone.

@@ -1,6 +1,6 @@
 //! `[biomes]`: regions with their own soil, plants and values.
 //!
-//! They add no kind of node. The table is turned into formulas: `biome` picks one, and `biome_KEY`
+//! They add no kind of node. The table is turned into syntax trees: `biome` picks one, and `biome_KEY`
 //! blends what they give for `KEY`.
 
 use std::collections::BTreeSet;
@@ -10,6 +10,9 @@ use super::fields::Field;
 use super::functions::{Derived, Functions};
 use super::surface::{SOIL_KEYS, read_soil};
 use super::{Palette, SurfaceRule, blocks};
+use crate::density::BinaryOp;
+use crate::density::formula::builtins::table::{INTERVAL_SELECT, LERP, SMOOTHSTEP, TABLE};
+use crate::density::formula::{Formula, FormulaBuilder};
 use crate::suggest;
 
 /// The most biomes in a world.
@@ -89,32 +92,41 @@ impl<'a> BiomeTables<'a> {
         let Some(whole) = self.whole.as_ref().filter(|_| !self.tables.is_empty()) else { return Vec::new() };
         let mut derived = Vec::new();
         // Each formula of a table becomes a function of its own, so that its faults are shown in place.
-        let mut name_of = |field: Field<'a>, name: String| {
-            let name = name.replace('`', "'");
-            derived.push(Derived { name: name.clone(), field, text: None });
-            format!("`{name}`")
+        let mut define = |field: Field<'a>, biome: &str| {
+            let name = format!("biomes.{biome}.{}", field.name).replace('`', "'");
+            derived.push(Derived { name: name.clone(), field, formula: None });
+            name
         };
-        let (mut parts, mut keys) = (Vec::new(), BTreeSet::new());
+        let mut entries = Vec::new();
+        let mut keys = BTreeSet::new();
         for table in &self.tables {
-            let when = table.get("when").map(|field| name_of(field, format!("biomes.{}.when", table.name)));
+            let when = table.get("when").map(|field| define(field, table.name));
             let blend = table.get("blend").and_then(|field| field.number_in(1e-6..=1e6)).unwrap_or(DEFAULT_BLEND);
-            let values = table.entries_of("values").into_iter();
-            let value = |field: Field<'a>| {
-                let key = field.name;
-                keys.insert(key);
-                (key, name_of(field, format!("biomes.{}.{key}", table.name)))
-            };
-            parts.push(Part { when, blend, values: values.map(value).collect() });
+            let mut values = Vec::new();
+            for field in table.entries_of("values") {
+                keys.insert(field.name);
+                values.push((field.name, define(field, table.name)));
+            }
+            entries.push(BiomeFunctions { when, blend, values });
         }
-        let choice = self.fixed.map(|index| index.to_string()).or_else(|| (!has_own_choice).then(|| first_fit(&parts)));
-        let value = |key| match self.fixed.and_then(|index| parts[index].value(key)) {
-            Some(value) => value.into(),
-            None if has_own_choice => looked_up(&parts, key),
-            None => blended(&parts, key),
+
+        let mut add = |name: String, formula: Formula| {
+            derived.push(Derived { name, field: whole.clone(), formula: Some(formula) });
         };
-        let values = keys.into_iter().map(|key| (function_of(key), value(key)));
-        let texts = choice.map(|text| (CHOICE.into(), text)).into_iter().chain(values);
-        derived.extend(texts.map(|(name, text)| Derived { name, field: whole.clone(), text: Some(text) }));
+        if let Some(index) = self.fixed {
+            add(CHOICE.into(), Formula::of_number(index as f64));
+        } else if !has_own_choice {
+            add(CHOICE.into(), first_fit(&entries));
+        }
+        for key in keys {
+            let mut builder = FormulaBuilder::default();
+            let root = match self.fixed.and_then(|index| entries[index].value(key)) {
+                Some(name) => builder.name(name),
+                None if has_own_choice => looked_up(&mut builder, &entries, key),
+                None => blended(&mut builder, &entries, key),
+            };
+            add(function_of(key), builder.finish(root));
+        }
         derived
     }
 
@@ -137,37 +149,76 @@ impl<'a> BiomeTables<'a> {
     }
 }
 
-/// One biome's formulas, as the quoted names of their functions.
-struct Part<'a> {
+/// The names of the functions that hold one biome's formulas.
+struct BiomeFunctions<'a> {
     when: Option<String>,
     blend: f64,
+    /// By key.
     values: Vec<(&'a str, String)>,
 }
 
-impl Part<'_> {
+impl BiomeFunctions<'_> {
     fn value(&self, key: &str) -> Option<&str> {
         self.values.iter().find(|(name, _)| *name == key).map(|(_, value)| value.as_str())
     }
 }
 
-fn first_fit(parts: &[Part]) -> String {
-    let choose = |rest, (index, part): (usize, &Part)| match &part.when {
-        Some(when) => format!("interval_select(0, [{when}], [{index}, {rest}])"),
-        None => index.to_string(),
-    };
-    parts.iter().enumerate().rev().fold((parts.len() - 1).to_string(), choose)
+/// The index of the first biome whose `when` is above 0 or missing, or else of the last.
+fn first_fit(biomes: &[BiomeFunctions]) -> Formula {
+    let conditions: Vec<_> = biomes.iter().map_while(|biome| biome.when.as_deref()).collect();
+    let mut builder = FormulaBuilder::default();
+    let mut rest = builder.number(conditions.len().min(biomes.len() - 1) as f64);
+    for (index, when) in conditions.into_iter().enumerate().rev() {
+        let zero = builder.number(0.0);
+        let when = builder.name(when);
+        let thresholds = builder.list(&[when]);
+        let index = builder.number(index as f64);
+        let branches = builder.list(&[index, rest]);
+        rest = builder.call(&INTERVAL_SELECT, &[zero, thresholds, branches]);
+    }
+    builder.finish(rest)
 }
 
 /// Each biome is laid over the later ones, and fades out across its border. So the value is continuous.
-fn blended(parts: &[Part], key: &str) -> String {
-    parts.iter().rev().fold("0".into(), |rest, part| match (part.value(key), &part.when, part.blend) {
-        (None, ..) => rest,
-        (Some(value), None, _) => value.into(),
-        (Some(value), Some(when), blend) => format!("lerp(smoothstep(-{blend}, {blend}, {when}), {rest}, {value})"),
-    })
+fn blended(builder: &mut FormulaBuilder, biomes: &[BiomeFunctions], key: &str) -> usize {
+    let mut layers = Vec::new();
+    let mut base = None;
+    for biome in biomes {
+        match (biome.value(key), &biome.when) {
+            (Some(value), Some(when)) => layers.push((value, when, biome.blend)),
+            // It is everywhere, so it hides all later biomes.
+            (Some(value), None) => {
+                base = Some(value);
+                break;
+            }
+            (None, _) => {}
+        }
+    }
+    let mut rest = match base {
+        Some(value) => builder.name(value),
+        None => builder.number(0.0),
+    };
+    for (value, when, blend) in layers.into_iter().rev() {
+        let border = [builder.number(-blend), builder.number(blend), builder.name(when)];
+        let share = builder.call(&SMOOTHSTEP, &border);
+        let value = builder.name(value);
+        rest = builder.call(&LERP, &[share, rest, value]);
+    }
+    rest
 }
 
-fn looked_up(parts: &[Part], key: &str) -> String {
-    let values: Vec<_> = parts.iter().map(|part| part.value(key).unwrap_or("0")).collect();
-    format!("table({CHOICE} + 0.5, [{}])", values.join(", "))
+/// The value of the biome that the recipe's own [`CHOICE`] is nearest to.
+fn looked_up(builder: &mut FormulaBuilder, biomes: &[BiomeFunctions], key: &str) -> usize {
+    let choice = builder.name(CHOICE);
+    let half = builder.number(0.5);
+    let index = builder.binary(BinaryOp::Add, choice, half);
+    let mut values = Vec::new();
+    for biome in biomes {
+        values.push(match biome.value(key) {
+            Some(value) => builder.name(value),
+            None => builder.number(0.0),
+        });
+    }
+    let values = builder.list(&values);
+    builder.call(&TABLE, &[index, values])
 }

@@ -44,7 +44,7 @@ pub(super) struct Derived<'a> {
     /// What is blamed for its faults.
     pub field: Field<'a>,
     /// Its formula, unless that is the field's.
-    pub text: Option<String>,
+    pub formula: Option<Formula>,
 }
 
 /// A named function, waiting for its turn.
@@ -147,12 +147,9 @@ impl<'a> Functions<'a> {
             let formula = parse(field).map(Cow::Owned);
             definitions.push(Definition { name, origin: Origin::Recipe(field), formula, sliders: Vec::new() });
         }
-        for Derived { name, field, text } in derived {
+        for Derived { name, field, formula } in derived {
             self.declare(field, name, 1.0);
-            let formula = match text {
-                Some(text) => Formula::parse(text).map_or_else(|error| field.fail(error.message), Some),
-                None => parse(field),
-            };
+            let formula = formula.clone().or_else(|| parse(field));
             let (origin, formula) = (Origin::Recipe(field), formula.map(Cow::Owned));
             definitions.push(Definition { name, origin, formula, sliders: Vec::new() });
         }
@@ -363,9 +360,6 @@ impl<'a> Functions<'a> {
 }
 
 fn parse(field: &Field) -> Option<Formula> {
-    let parsed = match field.as_formula() {
-        Some(text) => Formula::parse(text),
-        None => Formula::parse(&field.number()?.to_string()),
-    };
-    parsed.map_or_else(|error| field.fail_within(&error.span, error.message), Some)
+    let Some(text) = field.as_formula() else { return field.number().map(Formula::of_number) };
+    Formula::parse(text).map_or_else(|error| field.fail_within(&error.span, error.message), Some)
 }

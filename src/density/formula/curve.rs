@@ -1,5 +1,6 @@
 //! The splines of a written formula: their shapes, and edits to their points.
 
+use super::builtins::table::SPLINE;
 use super::{Kind, Span, Term, Written, spliced};
 use crate::density::{Knot, Spline};
 
@@ -48,8 +49,8 @@ impl Written {
 impl<'a> Curve<'a> {
     /// The spline that `term` is, if it is one.
     pub fn of(term: Term<'a>) -> Option<Self> {
-        let Kind::Call { name, .. } = term.kind() else { return None };
-        let ("spline", &[coordinate, points]) = (name.as_str(), &term.children()[..]) else { return None };
+        term.kind().as_call().filter(|&(name, _)| name == SPLINE.name)?;
+        let [coordinate, points] = term.children()[..] else { return None };
         let items = |list: Term<'a>| matches!(list.kind(), Kind::List(_)).then(|| list.children());
         let point = |list| Some(CurvePoint { list, fields: items(list)?.try_into().ok()? });
         let points: Vec<_> = items(points)?.into_iter().map(point).collect::<Option<_>>()?;

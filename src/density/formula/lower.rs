@@ -1,11 +1,12 @@
-//! Adds a parsed formula to a graph, resolving its names.
+//! Lowering: adds a syntax tree to a graph, resolving its names and checking the types of arguments.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{BUILTINS, Builtin, Formula, FormulaError, Kind, Part, Span, quoted};
-use crate::density::{BinaryOp, Graph, NodeId, Op};
+use super::builtins::{Argument, Call};
+use super::{BUILTINS, Builtin, Formula, FormulaError, Kind, ParameterType, Part, Span, quoted};
+use crate::density::{BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
 use crate::noise::{Noise, Seeding};
 use crate::suggest;
 
@@ -25,26 +26,20 @@ pub fn by_name_or_id<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<
     find(name).or_else(|| find(&format!("minecraft:{name}")))
 }
 
-/// A formula on its way into a graph. Built-in functions read their arguments through it.
-pub(super) struct Lowering<'a> {
-    pub graph: &'a mut Graph,
-    pub scope: &'a Scope,
+/// A formula on its way into a graph.
+struct Lowering<'a> {
+    graph: &'a mut Graph,
+    scope: &'a Scope,
     formula: &'a Formula,
     /// For each part so far, its node. Lists and strings have none.
     nodes: Vec<Option<NodeId>>,
 }
 
-/// The built-in functions that draw noises or weights of their own.
-const COSTLY_CALLS: [&str; 5] = ["old_blended_noise", "end_islands", "octave_stack", "flat_octave_stack", "smoothed"];
-const TERMS_OF_COSTLY_CALL: usize = 200;
-
 impl Formula {
     /// A measure of the time and memory that [`Self::lower`] takes: its numbers, names, operators, lists and calls.
     pub(crate) fn terms(&self) -> usize {
-        let terms = |part: &Part| match &part.kind {
-            Kind::Call { name, .. } if COSTLY_CALLS.contains(&name.as_str()) => TERMS_OF_COSTLY_CALL,
-            _ => 1,
-        };
+        let no_noises = Scope::default();
+        let terms = |part: &Part| part.builtin_call(&no_noises).map_or(1, |(builtin, _)| builtin.terms);
         self.parts.iter().map(terms).sum()
     }
 
@@ -59,11 +54,13 @@ impl Formula {
                 Kind::Number(value) => Some(lowering.graph.constant(*value)),
                 Kind::Name(name) => Some(scope.value(name, &part.span)?),
                 Kind::Negate(value) => {
-                    let (zero, value) = (lowering.graph.constant(0.0), lowering.node(*value)?);
+                    let zero = lowering.graph.constant(0.0);
+                    let value = lowering.node(*value)?;
                     Some(lowering.graph.binary(BinaryOp::Sub, zero, value))
                 }
                 Kind::Binary(op, a, b) => Some(lowering.apply(Op::Binary(*op), &[*a, *b])?),
                 Kind::Call { name, name_span, arguments } => Some(lowering.call(name, name_span, arguments)?),
+                Kind::Builtin { builtin, arguments } => Some(lowering.call_builtin(builtin, arguments)?),
             };
             lowering.nodes.push(node);
         }
@@ -106,8 +103,10 @@ impl<'a> Lowering<'a> {
             };
         }
         match Builtin::named(name) {
-            Some(builtin) if builtin.fields.len() == arguments.len() => (builtin.lower)(self, arguments),
-            Some(builtin) => wrong_count(format!("{} ({})", builtin.fields.len(), builtin.fields.join(", "))),
+            Some(builtin) if builtin.parameters.len() == arguments.len() => self.call_builtin(builtin, arguments),
+            Some(builtin) => {
+                wrong_count(format!("{} ({})", builtin.parameters.len(), builtin.parameter_names().join(", ")))
+            }
             None if scope.values.contains_key(name) => {
                 Err(FormulaError::new(span, format!("`{name}` takes no arguments; write it without brackets")))
             }
@@ -118,56 +117,129 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// There is one of `parts` for each parameter.
+    fn call_builtin(&mut self, builtin: &Builtin, parts: &[usize]) -> Result<NodeId, FormulaError> {
+        let mut arguments = Vec::with_capacity(parts.len());
+        for (parameter, &part) in builtin.parameters.iter().zip(parts) {
+            arguments.push(self.argument(&parameter.kind, part)?);
+        }
+        let mut call = Call { graph: self.graph, seeding: self.scope.seeding, arguments: &arguments };
+        call.lower(builtin).map_err(|error| self.error(parts[error.index], error.message))
+    }
+
+    /// Checks `part` against the type of its parameter.
+    fn argument(&self, kind: &ParameterType, part: usize) -> Result<Argument, FormulaError> {
+        match kind {
+            ParameterType::Value => self.node(part).map(Argument::Value),
+            ParameterType::FlatValue => {
+                let node = self.node(part)?;
+                if self.graph.is_tall(node) {
+                    return Err(self.error(part, "this is read at other columns, so it must not depend on y"));
+                }
+                Ok(Argument::Value(node))
+            }
+            ParameterType::Constant(None) => self.constant(part).map(Argument::Number),
+            ParameterType::Constant(Some(range)) => self.constant_in(part, range).map(Argument::Number),
+            ParameterType::Whole(range) => {
+                let value = self.constant_in(part, range)?;
+                if value.fract() != 0.0 {
+                    return Err(self.error(part, format!("expected a whole number, but found {value}")));
+                }
+                Ok(Argument::Number(value))
+            }
+            ParameterType::Noise => self.noise(part).map(Argument::Noise),
+            ParameterType::Word(choices) => {
+                let text = self.text(part)?;
+                match choices.iter().find(|&&choice| choice == text) {
+                    Some(choice) => Ok(Argument::Word(choice)),
+                    None => Err(self.error(part, format!("expected \"{}\"", choices.join("\" or \"")))),
+                }
+            }
+            ParameterType::Values => self.nodes(self.list(part)?).map(Argument::Values),
+            ParameterType::Points => self.points(part),
+        }
+    }
+
+    fn points(&self, list: usize) -> Result<Argument, FormulaError> {
+        let points = self.list(list)?;
+        let mut knots = Vec::new();
+        let mut values = Vec::new();
+        for &point in points {
+            let &[location, value, derivative] = self.list(point)? else {
+                return Err(self.error(point, "a point is [location, value, derivative]"));
+            };
+            // The game's splines work in `f32`.
+            let location = self.constant(location)? as f32;
+            let derivative = self.constant(derivative)? as f32;
+            knots.push(Knot { location, derivative });
+            values.push(self.node(value)?);
+        }
+        match Spline::new(knots.clone()) {
+            Ok(spline) => Ok(Argument::Points(Arc::new(spline), values)),
+            Err(KnotFault::Empty) => Err(self.error(list, "a spline needs at least one point")),
+            Err(KnotFault::NotFinite(index)) => {
+                Err(self.error(points[index], "a point's location and derivative must be finite, and within ±3.4e38"))
+            }
+            Err(KnotFault::Descending { earlier, suspects }) => {
+                let high = knots[earlier].location;
+                let low = knots[earlier + 1].location;
+                let span = self.span(points[*suspects.start()]).start..self.span(points[*suspects.end()]).end;
+                let message = format!("points must be in ascending order of location, but {high} comes before {low}");
+                Err(FormulaError::new(&span, message))
+            }
+        }
+    }
+
     /// Applies `op` to the values of `parts`.
-    pub fn apply(&mut self, op: Op, parts: &[usize]) -> Result<NodeId, FormulaError> {
+    fn apply(&mut self, op: Op, parts: &[usize]) -> Result<NodeId, FormulaError> {
         let inputs = self.nodes(parts)?;
         Ok(self.graph.add(op, &inputs))
     }
 
-    pub fn nodes(&self, parts: &[usize]) -> Result<Vec<NodeId>, FormulaError> {
+    fn nodes(&self, parts: &[usize]) -> Result<Vec<NodeId>, FormulaError> {
         parts.iter().map(|&part| self.node(part)).collect()
     }
 
-    pub fn node(&self, part: usize) -> Result<NodeId, FormulaError> {
+    fn node(&self, part: usize) -> Result<NodeId, FormulaError> {
         self.nodes[part].ok_or_else(|| match &self.formula.parts[part].kind {
             Kind::Text(text) => self.error(part, format!("expected a value, but found the string \"{text}\"")),
             _ => self.error(part, "expected a value, but found a list"),
         })
     }
 
-    pub fn constant(&self, part: usize) -> Result<f64, FormulaError> {
+    fn constant(&self, part: usize) -> Result<f64, FormulaError> {
         let message = "this must be the same everywhere: use only numbers and parameters";
         self.graph.as_constant(self.node(part)?).ok_or_else(|| self.error(part, message))
     }
 
-    pub fn constant_in(&self, part: usize, range: RangeInclusive<f64>) -> Result<f64, FormulaError> {
+    fn constant_in(&self, part: usize, range: &RangeInclusive<f64>) -> Result<f64, FormulaError> {
         let value = self.constant(part)?;
         let wrong = || self.error(part, format!("expected {} to {}, but found {value}", range.start(), range.end()));
         range.contains(&value).then_some(value).ok_or_else(wrong)
     }
 
-    pub fn text(&self, part: usize) -> Result<&'a str, FormulaError> {
+    fn text(&self, part: usize) -> Result<&'a str, FormulaError> {
         self.formula.parts[part].word().map(|(word, _)| word).ok_or_else(|| self.error(part, "expected a name"))
     }
 
-    pub fn noise(&self, part: usize) -> Result<Arc<Noise>, FormulaError> {
+    fn noise(&self, part: usize) -> Result<Arc<Noise>, FormulaError> {
         let (name, noises) = (self.text(part)?, &self.scope.noises);
         by_name_or_id(name, |name| noises.get(name).cloned())
             .ok_or_else(|| self.error(part, suggest::unknown("noise", name, noises.keys().map(String::as_str))))
     }
 
-    pub fn list(&self, part: usize) -> Result<&'a [usize], FormulaError> {
+    fn list(&self, part: usize) -> Result<&'a [usize], FormulaError> {
         match &self.formula.parts[part].kind {
             Kind::List(items) => Ok(items),
             _ => Err(self.error(part, "expected a list in square brackets")),
         }
     }
 
-    pub fn span(&self, part: usize) -> &Span {
+    fn span(&self, part: usize) -> &Span {
         &self.formula.parts[part].span
     }
 
-    pub fn error(&self, part: usize, message: impl Into<String>) -> FormulaError {
+    fn error(&self, part: usize, message: impl Into<String>) -> FormulaError {
         FormulaError::new(self.span(part), message)
     }
 }

@@ -10,11 +10,10 @@
 //!
 //! A name is a word or any text in backticks. `#` starts a comment.
 
-mod builtins;
+mod builder;
+pub(crate) mod builtins;
 mod curve;
-mod game;
 mod lower;
-mod nearby;
 mod parser;
 mod print;
 #[cfg(test)]
@@ -27,17 +26,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use builtins::{BUILTINS, Builtin};
+pub(crate) use builder::FormulaBuilder;
+pub use builtins::{BUILTINS, Builtin, Parameter, ParameterType};
 pub use curve::{Curve, CurvePoint};
-pub use game::FARTHEST_HEIGHT;
-pub(crate) use game::Rarity;
 pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 pub use print::{number, quoted};
 pub use words::{Role, Word, spliced, words};
 pub use written::{Term, Written};
 
-use super::op::BinaryOp;
+use crate::density::BinaryOp;
 
 /// A range of bytes in a formula's text.
 pub type Span = Range<usize>;
@@ -80,27 +78,31 @@ pub(crate) enum Kind {
     Negate(usize),
     /// One of `+ - * /`.
     Binary(BinaryOp, usize, usize),
+    /// A call in a formula's text: of a noise if one has this name, and otherwise of a built-in function.
     Call {
         name: String,
         name_span: Span,
         arguments: Vec<usize>,
     },
+    /// A call in a formula that was built directly. No noise can hide it.
+    Builtin {
+        builtin: &'static Builtin,
+        arguments: Vec<usize>,
+    },
+}
+
+impl Kind {
+    /// The name and the arguments, if it is a call of either kind.
+    pub fn as_call(&self) -> Option<(&str, &[usize])> {
+        match self {
+            Self::Call { name, arguments, .. } => Some((name, arguments)),
+            Self::Builtin { builtin, arguments } => Some((builtin.name, arguments)),
+            _ => None,
+        }
+    }
 }
 
 impl Formula {
-    /// A formula that was not read from text. The first part is the whole, and parts refer to later
-    /// ones, in calls and lists only. The spans mean whatever the caller likes.
-    pub(crate) fn from_outline(mut parts: Vec<Part>) -> Self {
-        let last = parts.len() - 1;
-        parts.reverse();
-        for part in &mut parts {
-            if let Kind::List(items) | Kind::Call { arguments: items, .. } = &mut part.kind {
-                items.iter_mut().for_each(|item| *item = last - *item);
-            }
-        }
-        Self { parts: parts.into() }
-    }
-
     /// Its parts, each after those within it.
     pub(crate) fn parts(&self) -> &[Part] {
         &self.parts
@@ -108,8 +110,11 @@ impl Formula {
 
     /// Changes the number that is written at `span`.
     pub(crate) fn set_number(&mut self, span: &Span, value: f64) {
-        let numbers = Arc::make_mut(&mut self.parts).iter_mut().filter(|part| matches!(part.kind, Kind::Number(_)));
-        numbers.filter(|part| part.span == *span).for_each(|part| part.kind = Kind::Number(value));
+        for part in Arc::make_mut(&mut self.parts) {
+            if part.span == *span && matches!(part.kind, Kind::Number(_)) {
+                part.kind = Kind::Number(value);
+            }
+        }
     }
 
     /// The names that it reads as values, each with its place.
@@ -131,15 +136,25 @@ impl Formula {
     /// The parts that stand where a built-in function takes a noise. A name there is not a value's.
     fn noise_fields(&self, scope: &Scope) -> BTreeSet<usize> {
         let noise_field = |part: &Part| {
-            let Kind::Call { name, arguments, .. } = &part.kind else { return None };
-            let builtin = Builtin::named(name).filter(|_| !scope.noises.contains_key(name))?;
-            arguments.get(builtin.noise_field()?).copied()
+            let (builtin, arguments) = part.builtin_call(scope)?;
+            arguments.get(builtin.noise_parameter()?).copied()
         };
         self.parts.iter().filter_map(noise_field).collect()
     }
 }
 
 impl Part {
+    /// The built-in function that it calls, with the arguments, unless a noise of `scope` hides that.
+    fn builtin_call(&self, scope: &Scope) -> Option<(&'static Builtin, &[usize])> {
+        match &self.kind {
+            Kind::Builtin { builtin, arguments } => Some((builtin, arguments)),
+            Kind::Call { name, arguments, .. } if !scope.noises.contains_key(name) => {
+                Some((Builtin::named(name)?, arguments))
+            }
+            _ => None,
+        }
+    }
+
     /// The name or the string that it is, with its place.
     fn word(&self) -> Option<(&str, &Span)> {
         if let Kind::Name(word) | Kind::Text(word) = &self.kind { Some((word, &self.span)) } else { None }

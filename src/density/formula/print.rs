@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::builtins::table::SPLINE;
 use super::tokens::{Token, tokenise};
 use super::{Formula, Kind};
 use crate::density::BinaryOp;
@@ -88,11 +89,7 @@ impl Formula {
     }
 
     fn pieces(&self, part: usize) -> Vec<Piece<'_>> {
-        let part = self.unwrapped(part);
         let text = |text: &'static str| Piece::Text(text.into());
-        if let Some((op, left, right)) = self.operation(part) {
-            return self.operation_pieces(op, left, right);
-        }
         if let Some((coordinate, points)) = self.points(part) {
             let head = [text("spline("), Piece::Part(coordinate, 0), text(", [")];
             return head.into_iter().chain(lines(points)).chain([text("])")]).collect();
@@ -105,19 +102,17 @@ impl Formula {
             Kind::Negate(value) => return [text("-")].into_iter().chain(self.operand(*value, Level::Atom)).collect(),
             Kind::List(items) => ("[".into(), &items[..], "]"),
             Kind::Call { name, arguments, .. } => (format!("{}(", quoted(name)), &arguments[..], ")"),
-            Kind::Binary(..) => unreachable!("it is an operation"),
+            Kind::Builtin { builtin, arguments } => (format!("{}(", builtin.name), &arguments[..], ")"),
+            Kind::Binary(op, left, right) => return self.operation_pieces(*op, *left, *right),
         };
         self.bracketed(open, items, close)
     }
 
     fn bracketed(&self, open: String, items: &[usize], close: &'static str) -> Vec<Piece<'_>> {
-        let is_call = |&item: &usize| {
-            self.level(item) == Level::Atom && matches!(self.parts[self.unwrapped(item)].kind, Kind::Call { .. })
-        };
         // A lone call, or a spline that is a point's value, opens on the line of the bracket before it.
         let inside = match items {
             [] => Vec::new(),
-            [only] if is_call(only) => vec![Piece::Part(*only, 0)],
+            [only] if self.parts[*only].kind.as_call().is_some() => vec![Piece::Part(*only, 0)],
             [_, value, _] if close == "]" && self.points(*value).is_some() => {
                 let items = items.iter().flat_map(|&item| [Piece::Text(", ".into()), Piece::Part(item, 0)]);
                 items.skip(1).collect()
@@ -159,45 +154,22 @@ impl Formula {
     }
 
     pub(super) fn level(&self, part: usize) -> Level {
-        let part = self.unwrapped(part);
-        match (self.operation(part), &self.parts[part].kind) {
-            (Some((BinaryOp::Add | BinaryOp::Sub, ..)), _) => Level::Sum,
-            (Some(_), _) => Level::Product,
-            (_, Kind::Negate(_)) => Level::Signed,
-            (_, Kind::Number(value)) if *value < 0.0 => Level::Signed,
+        match self.parts[part].kind {
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Level::Sum,
+            Kind::Binary(..) => Level::Product,
+            Kind::Negate(_) => Level::Signed,
+            Kind::Number(value) if value < 0.0 => Level::Signed,
             _ => Level::Atom,
-        }
-    }
-
-    /// The name and arguments of a call that was not read from text, and so is surely not a noise's.
-    fn built_in_call(&self, part: usize) -> Option<(&str, &[usize])> {
-        let Kind::Call { name, name_span, arguments } = &self.parts[part].kind else { return None };
-        name_span.is_empty().then_some((name, arguments))
-    }
-
-    /// The part within any `constant(…)`, which only JSON needs.
-    fn unwrapped(&self, mut part: usize) -> usize {
-        while let Some(("constant", &[inner])) = self.built_in_call(part) {
-            part = inner;
-        }
-        part
-    }
-
-    /// The operator and operands of a part that is written with one.
-    fn operation(&self, part: usize) -> Option<(BinaryOp, usize, usize)> {
-        match (&self.parts[part].kind, self.built_in_call(part)) {
-            (&Kind::Binary(op, a, b), _) => Some((op, a, b)),
-            (_, Some(("add", &[a, b]))) => Some((BinaryOp::Add, a, b)),
-            (_, Some(("mul", &[a, b]))) => Some((BinaryOp::Mul, a, b)),
-            _ => None,
         }
     }
 
     /// The coordinate and the points of a spline.
     fn points(&self, part: usize) -> Option<(usize, &[usize])> {
-        let Kind::Call { name, arguments, .. } = &self.parts[part].kind else { return None };
-        let ("spline", &[coordinate, points]) = (name.as_str(), &arguments[..]) else { return None };
-        if let Kind::List(points) = &self.parts[points].kind { Some((coordinate, points)) } else { None }
+        let (name, &[coordinate, points]) = self.parts[part].kind.as_call()? else { return None };
+        match &self.parts[points].kind {
+            Kind::List(points) if name == SPLINE.name => Some((coordinate, points)),
+            _ => None,
+        }
     }
 }
 

@@ -55,6 +55,16 @@ fn formulas_have_their_documented_values() {
 }
 
 #[test]
+fn every_built_in_function_has_help_and_an_example_that_works() {
+    for &builtin in BUILTINS {
+        let example = builtin.example("land");
+        assert!(lowered(&example).is_ok(), "{example}");
+        assert!(!builtin.help.is_empty(), "{example}");
+        assert!(std::ptr::eq(Builtin::named(builtin.name).unwrap(), builtin), "{example} is there twice");
+    }
+}
+
+#[test]
 fn faults_point_at_their_place() {
     for (text, place, message) in [
         ("1 + lnad(x, z)", "lnad", "did you mean `land`?"),

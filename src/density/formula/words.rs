@@ -79,7 +79,7 @@ fn open_call(words: &mut [Word]) -> Option<usize> {
     let word = words.iter_mut().rfind(|word| word.role != Role::Comment)?;
     let (Role::Value(name) | Role::NoiseField(name)) = word.role else { return None };
     word.role = Role::Call(name);
-    Builtin::named(name)?.noise_field()
+    Builtin::named(name)?.noise_parameter()
 }
 
 /// `text` with each span replaced. The spans are in order and do not overlap.

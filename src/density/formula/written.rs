@@ -63,7 +63,9 @@ impl<'a> Term<'a> {
             Kind::Number(_) | Kind::Name(_) | Kind::Text(_) => Vec::new(),
             Kind::Negate(value) => vec![child(value)],
             Kind::Binary(_, a, b) => vec![child(a), child(b)],
-            Kind::List(items) | Kind::Call { arguments: items, .. } => items.iter().map(child).collect(),
+            Kind::List(items) | Kind::Call { arguments: items, .. } | Kind::Builtin { arguments: items, .. } => {
+                items.iter().map(child).collect()
+            }
         }
     }
 

@@ -1,157 +1,230 @@
-//! Calls as the game's types. One that the game cannot take as it stands is made of others.
+//! Calls of built-in functions as the game's types. A call that the game cannot take is rewritten in other types.
 
 use super::terms::{Form, Term, Terms};
-use crate::density::Axis;
-use crate::density::BinaryOp::{Add, Div, Max, Min, Mul, Sub};
-use crate::density::formula::Rarity;
-use crate::minecraft::function::{Role, WRITTEN_HEIGHTS, type_named};
-use crate::minecraft::meta::Format;
+use crate::density::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
+use crate::density::formula::builtins::{Definition, FieldType, Rarity, Rewrite};
+use crate::density::formula::{Builtin, Formula, FormulaBuilder, Kind, Scope};
+use crate::density::{Axis, BinaryOp, Graph};
+use crate::minecraft::function::WRITTEN_HEIGHTS;
+
+/// One coordinate of a noise, as `coordinate × scale + shift`.
+struct NoiseCoordinate {
+    scale: f64,
+    shift: Term,
+    is_rounded: bool,
+}
 
 impl Terms {
-    /// A built-in function. The formula has been checked, so its arguments are of the right kinds.
-    pub(super) fn call(&mut self, name: &str, arguments: &[Term]) -> Term {
-        let are_limited = |terms: &[Term]| terms.iter().all(|&term| self.limited(term).is_some());
-        match (name, arguments) {
-            ("constant", &[a]) => a,
-            ("add", &[a, b]) => self.binary(Add, a, b),
-            ("mul", &[a, b]) => self.binary(Mul, a, b),
-            ("invert", &[a]) => {
-                let one = self.number(1.0);
-                self.binary(Div, one, a)
+    /// A built-in function. The formula has been checked, so its arguments are of the right types.
+    pub(super) fn call(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+        if let Some(value) = self.folded(builtin, arguments) {
+            return self.number(value);
+        }
+        match builtin.definition {
+            Definition::Identity => arguments[0],
+            Definition::Binary(op) => self.binary(op, arguments[0], arguments[1]),
+            Definition::Formula(formula) => self.expand(builtin, formula, arguments),
+            _ => match builtin.rewrite {
+                Some(rewrite) => self.rewritten(builtin, rewrite, arguments),
+                None => self.as_it_stands(builtin, arguments),
+            },
+        }
+    }
+
+    /// The value of a call whose arguments are all numbers, if it is the same everywhere and in every world.
+    fn folded(&self, builtin: &'static Builtin, arguments: &[Term]) -> Option<f64> {
+        if builtin.depends_on_world {
+            return None;
+        }
+        let mut builder = FormulaBuilder::default();
+        let mut parts = Vec::new();
+        for &argument in arguments {
+            parts.push(builder.number(self.value(argument)?));
+        }
+        let call = builder.call(builtin, &parts);
+        let mut graph = Graph::default();
+        let node = builder.finish(call).lower(&mut graph, &Scope::default()).ok()?;
+        graph.as_constant(node)
+    }
+
+    /// The formula that defines `builtin`, with `arguments` in place of its parameters.
+    fn expand(&mut self, builtin: &Builtin, formula: &Formula, arguments: &[Term]) -> Term {
+        let mut terms: Vec<Term> = Vec::new();
+        for part in formula.parts() {
+            let term = match &part.kind {
+                Kind::Name(name) => {
+                    let index = builtin.parameters.iter().position(|parameter| parameter.name == name);
+                    arguments[index.expect("a definition names only its parameters")]
+                }
+                Kind::Call { name, arguments, .. } => {
+                    let callee = Builtin::named(name).expect("a definition calls only built-in functions");
+                    let arguments: Vec<_> = arguments.iter().map(|&index| terms[index]).collect();
+                    self.call(callee, &arguments)
+                }
+                kind => self.operation(kind, &terms),
+            };
+            terms.push(term);
+        }
+        terms[terms.len() - 1]
+    }
+
+    /// A part that is neither a name nor a call. `earlier` has the term of each part before it.
+    pub(super) fn operation(&mut self, kind: &Kind, earlier: &[Term]) -> Term {
+        match kind {
+            Kind::Number(value) => self.number(*value),
+            Kind::Text(text) => self.push(Form::Text(text.clone()), &[]),
+            Kind::List(items) => {
+                let items: Vec<_> = items.iter().map(|&item| earlier[item]).collect();
+                self.push(Form::List, &items)
             }
-            ("clamp", &[input, min, max]) => self.clamp(input, min, max),
-            ("lerp", &[t, a, b]) => self.lerp(t, a, b),
-            ("smoothstep", &[from, to, input]) => {
-                let (t, three, one) = (self.progress(from, to, input), self.number(3.0), self.number(1.0));
-                let (square, factor) = (self.typed("square", &[t]), self.lerp(t, three, one));
-                self.binary(Mul, square, factor)
+            Kind::Negate(a) => self.negate(earlier[*a]),
+            Kind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
+            Kind::Name(_) | Kind::Call { .. } | Kind::Builtin { .. } => unreachable!("{kind:?} needs a scope"),
+        }
+    }
+
+    fn rewritten(&mut self, builtin: &'static Builtin, rewrite: Rewrite, arguments: &[Term]) -> Term {
+        let fits = self.obstacle(builtin, arguments).is_none();
+        match (rewrite, arguments) {
+            (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
+            (Rewrite::Spline, &[coordinate, points]) => self.spline(coordinate, points),
+            (Rewrite::IntervalSelect, &[input, thresholds, functions]) => {
+                let thresholds = self.entries[thresholds.0].within.clone();
+                let functions = self.entries[functions.0].within.clone();
+                self.select(input, &thresholds, &functions)
             }
-            ("y_clamped_gradient", &[from, to, a, b])
-                if !(self.is_height(from) && self.is_height(to) && are_limited(&[a, b])) =>
-            {
+            (Rewrite::Gradient, &[from_y, to_y, from_value, to_value]) if !fits => {
                 let y = self.coordinate(Axis::Y);
-                let t = self.progress(from, to, y);
-                let blend = self.lerp(t, a, b);
+                let risen = self.binary(BinaryOp::Sub, y, from_y);
+                let length = self.binary(BinaryOp::Sub, to_y, from_y);
+                let share = self.binary(BinaryOp::Div, risen, length);
+                let zero = self.number(0.0);
+                let one = self.number(1.0);
+                let t = self.clamp(share, zero, one);
+                let blend = self.call(&LERP, &[t, from_value, to_value]);
                 self.rounded(blend, true)
             }
-            ("range_choice", &[input, min, max, inside, outside]) if !are_limited(&[min, max]) => {
+            (Rewrite::RangeChoice, &[input, min, max, inside, outside]) if !fits => {
                 let from_min = self.if_below(input, max, inside, outside);
                 self.if_below(input, min, outside, from_min)
             }
-            ("interval_select", &[input, thresholds, functions]) => {
-                let [thresholds, functions] = [thresholds, functions].map(|list| self.entries[list.0].within.clone());
-                self.select(input, &thresholds, &functions)
-            }
-            ("spline", &[coordinate, points]) => self.spline(coordinate, points),
-            ("weird_scaled_sampler", &[input, noise, mapper])
-                if self.format >= Format::V26_2
-                    && let Form::Text(name) = &self.entries[mapper.0].form
-                    && let Some(rarity) = Rarity::named(name) =>
+            (Rewrite::ScaledSampler, &[input, noise, mapper])
+                if !fits && let Form::Text(name) = &self.entries[mapper.0].form =>
             {
-                self.weird_scaled_sampler(input, noise, rarity)
+                self.choice_of_scales(input, noise, Rarity::named(name))
             }
-            ("find_top_surface", _) if self.format < Format::V1_21_9 => {
-                self.lacking("before 1.21.9 the game has no `find_top_surface`", arguments)
-            }
-            _ => self.as_it_stands(name, arguments),
+            _ => self.as_it_stands(builtin, arguments),
         }
     }
 
-    /// Whether the game would take it in a field that holds a height.
-    fn is_height(&self, term: Term) -> bool {
-        self.value(term).is_some_and(|y| y.fract() == 0.0 && WRITTEN_HEIGHTS.contains(&y))
+    fn as_it_stands(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+        match self.obstacle(builtin, arguments) {
+            Some(why) => self.lacking(why, arguments),
+            None => self.typed(builtin, arguments),
+        }
     }
 
-    fn as_it_stands(&mut self, name: &str, arguments: &[Term]) -> Term {
-        let Some((name, fields)) = type_named(name) else {
-            return self.lacking(format!("the game has no `{name}`"), arguments);
-        };
-        for (&(field, role), &argument) in fields.iter().zip(arguments) {
-            let wanted = match (role, self.value(argument)) {
-                (Role::Scale, value) if !value.is_some_and(f64::is_finite) => "a number",
-                (Role::Step, value) if !value.is_some_and(|step| step.fract() == 0.0) => "a whole number",
-                (Role::Height, _) if !self.is_height(argument) => "a whole number from -4064 to 4062",
+    /// Why the game cannot take this call as it stands, if it cannot.
+    fn obstacle(&self, builtin: &Builtin, arguments: &[Term]) -> Option<String> {
+        if let Some(why) = self.format.why_it_lacks(builtin) {
+            return Some(why);
+        }
+        for (parameter, &argument) in builtin.parameters.iter().zip(arguments) {
+            let value = self.value(argument);
+            let whole = value.filter(|value| value.fract() == 0.0);
+            let wanted = match parameter.field {
+                FieldType::Number if !value.is_some_and(f64::is_finite) => "a number",
+                FieldType::Bounded if self.limited(argument).is_none() => "a number within ±1000000",
+                FieldType::Step if whole.is_none() => "a whole number",
+                FieldType::Height if !whole.is_some_and(|y| WRITTEN_HEIGHTS.contains(&y)) => {
+                    "a whole number from -4064 to 4062"
+                }
                 _ => continue,
             };
-            return self.lacking(format!("the game takes only {wanted} as the `{field}` of `{name}`"), arguments);
+            return Some(format!("the game takes only {wanted} as the `{}` of `{}`", parameter.key, builtin.name));
         }
-        self.typed(name, arguments)
+        None
     }
 
     /// A noise that is called with its coordinates, as in `land(x / 4, z / 4)`.
     pub(super) fn sample(&mut self, noise: Term, at: &[Term]) -> Term {
         let zero = self.number(0.0);
-        let at = [(Axis::X, at[0]), (Axis::Y, if at.len() == 3 { at[1] } else { zero }), (Axis::Z, at[at.len() - 1])];
-        let [x, y, z] = at.map(|(axis, term)| match self.line(term).filter(|line| line.axis == axis) {
-            Some(line) => (line.scale, line.shift.unwrap_or(zero), line.is_rounded),
-            None => (0.0, term, false),
-        });
-        let fields = [noise, self.number(x.0), self.number(y.0), x.1, y.1, z.1];
-        if x.0 != z.0 {
-            return self.lacking("the game scales a noise's x and z only by one and the same number", &fields);
+        let x = self.noise_coordinate(Axis::X, at[0], zero);
+        let y = self.noise_coordinate(Axis::Y, if at.len() == 3 { at[1] } else { zero }, zero);
+        let z = self.noise_coordinate(Axis::Z, at[at.len() - 1], zero);
+        let arguments = [noise, self.number(x.scale), self.number(y.scale), x.shift, y.shift, z.shift];
+        if x.scale != z.scale {
+            return self.lacking("the game scales a noise's x and z only by one and the same number", &arguments);
         }
-        let term = match fields[3..].iter().all(|&shift| self.value(shift) == Some(0.0)) {
-            true => self.as_it_stands("noise", &fields[..3]),
-            false => self.as_it_stands("shifted_noise", &fields),
-        };
-        self.rounded(term, x.2 || y.2 || z.2)
+        let is_shifted = [x.shift, y.shift, z.shift].iter().any(|&shift| self.value(shift) != Some(0.0));
+        let builtin = if is_shifted { &SHIFTED_NOISE } else { &NOISE };
+        let term = self.as_it_stands(builtin, &arguments[..builtin.parameters.len()]);
+        self.rounded(term, x.is_rounded || y.is_rounded || z.is_rounded)
+    }
+
+    fn noise_coordinate(&self, axis: Axis, term: Term, zero: Term) -> NoiseCoordinate {
+        match self.line(term).filter(|line| line.axis == axis) {
+            Some(line) => {
+                NoiseCoordinate { scale: line.scale, shift: line.shift.unwrap_or(zero), is_rounded: line.is_rounded }
+            }
+            None => NoiseCoordinate { scale: 0.0, shift: term, is_rounded: false },
+        }
     }
 
     fn clamp(&mut self, input: Term, min: Term, max: Term) -> Term {
-        // Before 26.2 the input may not be an id.
-        let is_id = matches!(self.entries[input.0].form, Form::Text(_) | Form::Named) && self.format < Format::V26_2;
+        let is_id = matches!(self.entries[input.0].form, Form::Text(_) | Form::Named);
+        let is_refused = is_id && self.format.refuses_id_in(CLAMP.parameters[0].field);
         match self.limited(min).zip(self.limited(max)) {
-            Some((lowest, highest)) if lowest > highest || !is_id => self.typed("clamp", &[input, min, max]),
+            // `min` of `max` would not make the step that limits the wrong way round do.
+            Some((lowest, highest)) if lowest > highest || !is_refused => self.typed(&CLAMP, &[input, min, max]),
             _ => {
-                let raised = self.binary(Max, input, min);
-                self.binary(Min, raised, max)
+                let raised = self.binary(BinaryOp::Max, input, min);
+                self.binary(BinaryOp::Min, raised, max)
             }
         }
     }
 
-    fn lerp(&mut self, t: Term, a: Term, b: Term) -> Term {
-        let difference = self.binary(Sub, b, a);
-        let part = self.binary(Mul, t, difference);
-        self.binary(Add, a, part)
-    }
-
-    /// How far `input` has gone from `from` to `to`, clamped to 0…1.
-    fn progress(&mut self, from: Term, to: Term, input: Term) -> Term {
-        let (gone, whole) = (self.binary(Sub, input, from), self.binary(Sub, to, from));
-        let (share, zero, one) = (self.binary(Div, gone, whole), self.number(0.0), self.number(1.0));
-        self.clamp(share, zero, one)
-    }
-
     fn select(&mut self, input: Term, thresholds: &[Term], branches: &[Term]) -> Term {
         let values: Option<Vec<_>> = thresholds.iter().map(|&threshold| self.limited(threshold)).collect();
-        if self.format >= Format::V26_2 && values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b)) {
-            let fields = [input, self.push(Form::List, thresholds), self.push(Form::List, branches)];
-            return self.typed("interval_select", &fields);
+        let are_ascending = values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b));
+        if are_ascending && self.format.has_type(&INTERVAL_SELECT) {
+            let arguments = [input, self.push(Form::List, thresholds), self.push(Form::List, branches)];
+            return self.typed(&INTERVAL_SELECT, &arguments);
         }
-        let choose = |otherwise, (&threshold, &branch)| self.if_below(input, threshold, branch, otherwise);
-        thresholds.iter().zip(branches).rev().fold(branches[thresholds.len()], choose)
+        let mut chosen = branches[thresholds.len()];
+        for (&threshold, &branch) in thresholds.iter().zip(branches).rev() {
+            chosen = self.if_below(input, threshold, branch, chosen);
+        }
+        chosen
     }
 
     fn spline(&mut self, coordinate: Term, points: Term) -> Term {
-        let points = self.entries[points.0].within.iter().flat_map(|point| &self.entries[point.0].within);
-        let terms: Vec<_> = [coordinate].into_iter().chain(points.copied()).collect();
-        match terms[1..].chunks(3).all(|point| self.value(point[0]).and(self.value(point[2])).is_some()) {
-            true => self.push(Form::Spline, &terms),
-            false => self.lacking("the game takes only numbers as a spline's locations and derivatives", &terms),
+        let mut terms = vec![coordinate];
+        let mut has_only_numbers = true;
+        for point in &self.entries[points.0].within {
+            let fields = &self.entries[point.0].within;
+            has_only_numbers &= self.value(fields[0]).is_some() && self.value(fields[2]).is_some();
+            terms.extend(fields);
+        }
+        if has_only_numbers {
+            self.push(Form::Spline, &terms)
+        } else {
+            self.lacking("the game takes only numbers as a spline's locations and derivatives", &terms)
         }
     }
 
-    /// The choice among scaled noises that took its place in 26.2.
-    fn weird_scaled_sampler(&mut self, input: Term, noise: Term, Rarity { thresholds, scales }: Rarity) -> Term {
-        let thresholds: Vec<_> = thresholds.iter().map(|&threshold| self.number(threshold)).collect();
-        let branch = |&scale: &f64| {
-            let [frequency, scale] = [1.0 / scale, scale].map(|value| self.number(value));
-            let value = self.typed("noise", &[noise, frequency, frequency]);
-            self.binary(Mul, scale, value)
-        };
-        let branches: Vec<_> = scales.iter().map(branch).collect();
+    /// What took the place of `weird_scaled_sampler` in 26.2.
+    fn choice_of_scales(&mut self, input: Term, noise: Term, rarity: Rarity) -> Term {
+        let thresholds: Vec<_> = rarity.thresholds.iter().map(|&threshold| self.number(threshold)).collect();
+        let mut branches = Vec::new();
+        for &scale in rarity.scales {
+            let frequency = self.number(1.0 / scale);
+            let scale = self.number(scale);
+            let value = self.typed(&NOISE, &[noise, frequency, frequency]);
+            branches.push(self.binary(BinaryOp::Mul, scale, value));
+        }
         let chosen = self.select(input, &thresholds, &branches);
-        let size = self.typed("abs", &[chosen]);
+        let size = self.typed(&ABS, &[chosen]);
         self.rounded(size, true)
     }
 }

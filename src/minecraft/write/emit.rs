@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::new_pack::{NewPack, slug};
 use super::terms::{Entry, Form, Term};
 use super::translate::Translator;
-use crate::density::formula::Span;
-use crate::minecraft::function::{LARGEST, Role, type_named};
-use crate::minecraft::meta::Format;
+use crate::density::formula::builtins::FieldType;
+use crate::density::formula::builtins::table::{ADD, MUL, SPLINE};
+use crate::density::formula::{Builtin, Span};
+use crate::minecraft::function::{LARGEST, SPLINE_KEY};
 use crate::minecraft::{Kind, MAX_DEPTH};
 
 /// How deep one file nests before a part moves to another. The game's parser stops at 255.
@@ -107,22 +108,28 @@ impl Translator<'_> {
             Form::List => within.into_iter().map(function).collect(),
             Form::Named | Form::Lacking(_) => within.pop().unwrap_or_default(),
             Form::Spline => {
-                let (coordinate, mut rest) = (function(within.remove(0)), within.into_iter());
-                let points = std::iter::from_fn(|| {
-                    let [location, value, derivative] = [rest.next()?, point_value(rest.next()?), rest.next()?];
-                    Some(object([("location", location), ("value", value), ("derivative", derivative)]))
-                });
-                typed("spline", [("spline", object([("coordinate", coordinate), ("points", points.collect())]))])
+                let mut within = within.into_iter();
+                let coordinate = function(within.next().unwrap_or_default());
+                let mut points = Vec::new();
+                while let (Some(location), Some(value), Some(derivative)) =
+                    (within.next(), within.next(), within.next())
+                {
+                    let value = point_value(value);
+                    points.push(object([("location", location), ("value", value), ("derivative", derivative)]));
+                }
+                let spline = object([("coordinate", coordinate), ("points", points.into())]);
+                object([type_field(&SPLINE), (SPLINE_KEY, spline)])
             }
-            Form::Typed(name) => {
-                let fields = type_named(name).into_iter().flat_map(|(_, fields)| fields);
-                let wants_no_id = *name == "clamp" && self.terms.format < Format::V26_2;
-                let field = |(&(key, role), value)| match role {
-                    Role::Function if wants_no_id => (key, direct(function(value))),
-                    Role::Function => (key, function(value)),
-                    _ => (key, value),
-                };
-                typed(name, fields.zip(within).map(field))
+            Form::Typed(builtin) => {
+                let mut fields = Vec::new();
+                for (parameter, value) in builtin.parameters.iter().zip(within) {
+                    fields.push(match parameter.field {
+                        field if self.terms.format.refuses_id_in(field) => direct(function(value)),
+                        FieldType::Function | FieldType::InlineFunctionBefore(_) => function(value),
+                        _ => value,
+                    });
+                }
+                typed(builtin, fields)
             }
         }
     }
@@ -157,8 +164,14 @@ fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::from_iter(fields)
 }
 
-fn typed<'a>(name: &str, fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    object([("type", format!("minecraft:{name}").into())].into_iter().chain(fields))
+fn type_field(builtin: &Builtin) -> (&'static str, Value) {
+    ("type", format!("minecraft:{}", builtin.name).into())
+}
+
+/// An object of this type, with one of `values` for each parameter.
+fn typed(builtin: &Builtin, values: impl IntoIterator<Item = Value>) -> Value {
+    let keys = builtin.parameters.iter().map(|parameter| parameter.key);
+    object([type_field(builtin)].into_iter().chain(keys.zip(values)))
 }
 
 /// Whole numbers have no point, as the fields that take only those expect.
@@ -170,21 +183,19 @@ pub(super) fn number(value: f64) -> Value {
 fn function(value: Value) -> Value {
     const FACTOR: f64 = 524_288.0;
     match value.as_f64() {
-        Some(large) if large.abs() > LARGEST => {
-            typed("mul", [("argument1", function(number(large / FACTOR))), ("argument2", number(FACTOR))])
-        }
+        Some(large) if large.abs() > LARGEST => typed(&MUL, [function(number(large / FACTOR)), number(FACTOR)]),
         _ => value,
     }
 }
 
 /// The same where the game takes no id, as in a whole file.
 fn direct(value: Value) -> Value {
-    if value.is_string() { typed("add", [("argument1", value), ("argument2", 0.into())]) } else { value }
+    if value.is_string() { typed(&ADD, [value, 0.into()]) } else { value }
 }
 
 /// A point holds only a number or a spline, so any other function becomes the coordinate of a straight line.
 fn point_value(mut value: Value) -> Value {
-    match value.get_mut("spline").map(Value::take) {
+    match value.get_mut(SPLINE_KEY).map(Value::take) {
         Some(spline) => spline,
         None if value.is_number() => value,
         None => object([("coordinate", value), ("points", json!([{"location": 0, "value": 0, "derivative": 1}]))]),

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::density::formula::Span;
+use crate::density::formula::builtins::table::{ADD, INVERT, MAX, MIN, MUL, RANGE_CHOICE, Y_CLAMPED_GRADIENT};
+use crate::density::formula::{Builtin, Span};
 use crate::density::{Axis, BinaryOp};
 use crate::minecraft::function::LARGEST;
 use crate::minecraft::meta::Format;
@@ -23,7 +24,7 @@ pub(super) enum Form {
     Text(String),
     List,
     /// An object of this type, with a term for each field.
-    Typed(&'static str),
+    Typed(&'static Builtin),
     /// The coordinate, then the location, value and derivative of each point.
     Spline,
     /// Its one term, which gets a file of its own.
@@ -86,8 +87,8 @@ impl Terms {
         self.push(Form::Number((value + 0.0).to_bits()), &[])
     }
 
-    pub fn typed(&mut self, name: &'static str, fields: &[Term]) -> Term {
-        self.push(Form::Typed(name), fields)
+    pub fn typed(&mut self, builtin: &'static Builtin, fields: &[Term]) -> Term {
+        self.push(Form::Typed(builtin), fields)
     }
 
     pub fn lacking(&mut self, why: impl Into<String>, within: &[Term]) -> Term {
@@ -119,7 +120,7 @@ impl Terms {
             Axis::Z => self.lacking(unknown("z"), &[]),
             Axis::Y => {
                 let [low, high] = [-HEIGHT_OF_Y, HEIGHT_OF_Y].map(|y| self.number(y));
-                self.typed("y_clamped_gradient", &[low, high, low, high])
+                self.typed(&Y_CLAMPED_GRADIENT, &[low, high, low, high])
             }
         };
         self.entries[term.0].line = Some(Line { axis, scale: 1.0, shift: None, is_rounded: false });
@@ -138,8 +139,8 @@ impl Terms {
             }
             BinaryOp::Mul => self.multiply(a, b),
             BinaryOp::Div => self.divide(a, b),
-            BinaryOp::Min => self.typed("min", &[a, b]),
-            BinaryOp::Max => self.typed("max", &[a, b]),
+            BinaryOp::Min => self.typed(&MIN, &[a, b]),
+            BinaryOp::Max => self.typed(&MAX, &[a, b]),
         }
     }
 
@@ -152,11 +153,11 @@ impl Terms {
         // y can be part of a shift, which x and z cannot.
         let lines = [(a, b), (b, a)].into_iter().filter_map(|(moved, by)| Some((self.line(moved)?, by)));
         let line = lines.min_by_key(|(line, _)| line.axis == Axis::Y).map(|(line, by)| Line {
-            shift: Some(line.shift.map_or(by, |shift| self.plain("add", BinaryOp::Add, shift, by))),
+            shift: Some(line.shift.map_or(by, |shift| self.plain(&ADD, BinaryOp::Add, shift, by))),
             is_rounded: line.is_rounded || line.shift.is_some(),
             ..line
         });
-        let sum = self.typed("add", &[a, b]);
+        let sum = self.typed(&ADD, &[a, b]);
         self.entries[sum.0].line = line;
         sum
     }
@@ -167,26 +168,26 @@ impl Terms {
         let line = scaled.map(|(line, by, factor)| Line {
             axis: line.axis,
             scale: line.scale * factor,
-            shift: line.shift.map(|shift| self.plain("mul", BinaryOp::Mul, shift, by)),
+            shift: line.shift.map(|shift| self.plain(&MUL, BinaryOp::Mul, shift, by)),
             is_rounded: line.is_rounded || !(is_power_of_two(factor) || (line.scale == 1.0 && line.shift.is_none())),
         });
-        let product = self.typed("mul", &[a, b]);
+        let product = self.typed(&MUL, &[a, b]);
         self.entries[product.0].line = line;
         product
     }
 
     /// A sum or a product within a shift, which has no [`Line`] of its own.
-    fn plain(&mut self, name: &'static str, op: BinaryOp, a: Term, b: Term) -> Term {
+    fn plain(&mut self, builtin: &'static Builtin, op: BinaryOp, a: Term, b: Term) -> Term {
         match self.value(a).zip(self.value(b)) {
             Some((a, b)) => self.number(op.apply(a, b)),
-            None => self.typed(name, &[a, b]),
+            None => self.typed(builtin, &[a, b]),
         }
     }
 
     fn divide(&mut self, a: Term, b: Term) -> Term {
         let inverse = match self.value(b) {
             Some(divisor) => self.number(1.0 / divisor),
-            None if self.format >= Format::V1_21_9 => self.typed("invert", &[b]),
+            None if self.format.has_type(&INVERT) => self.typed(&INVERT, &[b]),
             None => self.lacking("before 1.21.9 the game cannot divide by anything but a number", &[b]),
         };
         if self.value(a) == Some(1.0) {
@@ -206,7 +207,7 @@ impl Terms {
         // A range of the game cannot be open at its lower end.
         let lowest = self.number(-LARGEST);
         let raised = self.binary(BinaryOp::Max, input, lowest);
-        self.typed("range_choice", &[raised, lowest, limit, below, otherwise])
+        self.typed(&RANGE_CHOICE, &[raised, lowest, limit, below, otherwise])
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::terms::{Form, Place, Term, Terms};
-use crate::density::formula::{Builtin, Formula, Kind, Part, Scope, by_name_or_id};
-use crate::density::{Axis, Graph};
+use crate::density::Axis;
+use crate::density::formula::{Builtin, Formula, Kind, ParameterType, Part, by_name_or_id};
 use crate::minecraft::Stack;
 
 /// Turns formulas into the JSON of the version of the game that a stack is for.
@@ -69,22 +69,20 @@ impl<'a> Translator<'a> {
     pub fn translate(&mut self, name: &str, formula: &Formula) -> Term {
         self.terms.place.function = self.functions.len();
         self.functions.push(name.into());
-        let (parts, mut terms) = (formula.parts(), Vec::<Term>::new());
+        let parts = formula.parts();
+        let mut terms: Vec<Term> = Vec::new();
         for part in parts {
             self.terms.place.span = part.span.clone();
+            let with_terms =
+                |indices: &[usize]| -> Vec<_> { indices.iter().map(|&index| (&parts[index], terms[index])).collect() };
             let term = match &part.kind {
-                Kind::Number(value) => self.terms.number(*value),
                 Kind::Name(name) => self.value(name),
-                Kind::Text(text) => self.terms.push(Form::Text(text.clone()), &[]),
-                Kind::List(items) => {
-                    self.terms.push(Form::List, &Vec::from_iter(items.iter().map(|&item| terms[item])))
-                }
-                Kind::Negate(a) => self.terms.negate(terms[*a]),
-                Kind::Binary(op, a, b) => self.terms.binary(*op, terms[*a], terms[*b]),
                 Kind::Call { name, name_span, arguments } => {
                     self.terms.place.span = name_span.clone();
-                    self.call(name, &Vec::from_iter(arguments.iter().map(|&index| (&parts[index], terms[index]))))
+                    self.call(name, &with_terms(arguments))
                 }
+                Kind::Builtin { builtin, arguments } => self.call_builtin(builtin, &with_terms(arguments)),
+                kind => self.terms.operation(kind, &terms),
             };
             terms.push(term);
         }
@@ -111,37 +109,25 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// A noise hides a built-in function of the same name.
     fn call(&mut self, name: &str, arguments: &[(&Part, Term)]) -> Term {
-        let mut terms: Vec<_> = arguments.iter().map(|&(_, term)| term).collect();
-        if self.noises.contains_key(name) {
-            let noise = self.noise(name);
-            return self.terms.sample(noise, &terms);
+        if let Some(builtin) = Builtin::named(name).filter(|_| !self.noises.contains_key(name)) {
+            return self.call_builtin(builtin, arguments);
         }
-        let fields = Builtin::named(name).map_or(&[][..], |builtin| builtin.fields);
-        for ((&field, (part, _)), term) in fields.iter().zip(arguments).zip(&mut terms) {
-            match (field, &part.kind) {
-                ("noise", Kind::Name(word) | Kind::Text(word)) => *term = self.noise(word),
-                ("rarity_value_mapper", Kind::Name(word)) => *term = self.terms.push(Form::Text(word.clone()), &[]),
-                _ => {}
-            }
-        }
-        // Beside old chunks and structures, the game gives other values to `blend_density` and to calls with no
-        // arguments. The value of an octave stack depends on the seed, even at a fixed place.
-        let is_plain = !terms.is_empty() && !["blend_density", "octave_stack", "flat_octave_stack"].contains(&name);
-        let values: Option<Vec<_>> = terms.iter().map(|&term| self.terms.value(term)).collect();
-        match values.filter(|_| is_plain).and_then(|values| constant(name, &values)) {
-            Some(value) => self.terms.number(value),
-            None => self.terms.call(name, &terms),
-        }
+        let noise = self.noise(name);
+        let coordinates: Vec<_> = arguments.iter().map(|&(_, term)| term).collect();
+        self.terms.sample(noise, &coordinates)
     }
-}
 
-/// The value of a built-in function of these numbers, if it is the same everywhere.
-fn constant(name: &str, values: &[f64]) -> Option<f64> {
-    let call = Kind::Call { name: name.into(), name_span: 0..0, arguments: (1..=values.len()).collect() };
-    let kinds = [call].into_iter().chain(values.iter().map(|&value| Kind::Number(value)));
-    let (formula, mut graph) =
-        (Formula::from_outline(kinds.map(|kind| Part { kind, span: 0..0 }).collect()), Graph::default());
-    let node = formula.lower(&mut graph, &Scope::default()).ok()?;
-    graph.as_constant(node)
+    fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Part, Term)]) -> Term {
+        let mut terms = Vec::new();
+        for (parameter, &(part, term)) in builtin.parameters.iter().zip(arguments) {
+            terms.push(match (&parameter.kind, &part.kind) {
+                (ParameterType::Noise, Kind::Name(word) | Kind::Text(word)) => self.noise(word),
+                (ParameterType::Word(_), Kind::Name(word)) => self.terms.push(Form::Text(word.clone()), &[]),
+                _ => term,
+            });
+        }
+        self.terms.call(builtin, &terms)
+    }
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFo
 use super::prompt::Prompt;
 use super::{Desk, Entry, Wish, foot, palette, shortest, theme};
 use crate::app::ui::keys::command_key;
-use crate::density::formula::{BUILTINS, FormulaError, Role, Span, Word, number, spliced, words};
+use crate::density::formula::{Builtin, FormulaError, Role, Span, Word, number, spliced, words};
 use crate::edit::{Function, Outline, drag_step, rounded};
 
 pub const NUMBER: Color32 = Color32::from_rgb(244, 190, 110);
@@ -112,14 +112,9 @@ impl FormulaTab {
                 ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
                 desk.wish = output.response.clicked().then(|| Wish::Go(Entry::function(&used.name)));
             }
-            Some((Word { role: Role::Call(name), .. }, _))
-                if let Some(it) = BUILTINS.iter().find(|it| it.name == name) =>
-            {
-                output.response.response.clone().on_hover_text_at_pointer(format!(
-                    "{name}({})\n{}",
-                    it.fields.join(", "),
-                    it.help
-                ));
+            Some((Word { role: Role::Call(name), .. }, _)) if let Some(builtin) = Builtin::named(name) => {
+                let help = format!("{}\n{}", builtin.signature(), builtin.help);
+                output.response.response.clone().on_hover_text_at_pointer(help);
             }
             _ => {}
         }
@@ -177,7 +172,7 @@ fn highlighted(text: &str, outline: &Outline, faults: &[FormulaError]) -> Layout
             Role::Number(_) => NUMBER,
             Role::Value(name) if outline.function(name).is_some() => FUNCTION,
             Role::Value(_) => PLAIN,
-            Role::Call(name) if BUILTINS.iter().any(|builtin| builtin.name == name) => BUILTIN,
+            Role::Call(name) if Builtin::named(name).is_some() => BUILTIN,
             Role::Call(_) | Role::NoiseField(_) | Role::Text => NOISE,
             Role::Symbol(_) => SYMBOL,
             Role::Comment => COMMENT,

@@ -1,0 +1,96 @@
+//! Lowering of the built-in functions that clamp, blend and choose.
+
+use std::sync::Arc;
+
+use super::table::{CLAMP, LERP};
+use super::{ArgumentError, Call};
+use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table};
+
+pub(super) fn clamp(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [input, min, max] = call.values_from(0);
+    let graph = &mut *call.graph;
+    if let Some(lowest) = graph.as_constant(min)
+        && let Some(highest) = graph.as_constant(max)
+        && lowest > highest
+    {
+        // The game tests the lower limit first, so limits that are the wrong way round make a step.
+        let capped = graph.binary(BinaryOp::Min, input, max);
+        return Ok(graph.add(Op::IfBelow, &[input, min, min, capped]));
+    }
+    let raised = graph.binary(BinaryOp::Max, input, min);
+    Ok(graph.binary(BinaryOp::Min, raised, max))
+}
+
+pub(super) fn y_clamped_gradient(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [from_y, to_y, from_value, to_value] = call.values_from(0);
+    let y = call.graph.coordinate(Axis::Y);
+    let risen = call.graph.binary(BinaryOp::Sub, y, from_y);
+    let length = call.graph.binary(BinaryOp::Sub, to_y, from_y);
+    let share = call.graph.binary(BinaryOp::Div, risen, length);
+    let zero = call.graph.constant(0.0);
+    let one = call.graph.constant(1.0);
+    let t = call.apply(&CLAMP, &[share, zero, one])?;
+    let blend = call.apply(&LERP, &[t, from_value, to_value])?;
+    // Rounding can keep a blend from ever reaching its end.
+    let reaches_end = call.apply(&LERP, &[one, from_value, to_value])? == to_value;
+    Ok(if reaches_end { blend } else { call.graph.add(Op::IfBelow, &[t, one, blend, to_value]) })
+}
+
+pub(super) fn range_choice(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [input, min, max, inside, outside] = call.values_from(0);
+    Ok(select(call.graph, input, &[min, max], &[outside, inside, outside]))
+}
+
+pub(super) fn interval_select(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let input = call.value(0);
+    let thresholds = call.list(1);
+    let functions = call.list(2);
+    if functions.len() != thresholds.len() + 1 {
+        let message = "there must be one more function than there are thresholds".into();
+        return Err(ArgumentError { index: 2, message });
+    }
+    Ok(select(call.graph, input, thresholds, functions))
+}
+
+/// The branch of the first threshold that `input` is below, or else the last branch.
+pub(super) fn select(graph: &mut Graph, input: NodeId, thresholds: &[NodeId], branches: &[NodeId]) -> NodeId {
+    let mut chosen = branches[thresholds.len()];
+    for (&threshold, &branch) in thresholds.iter().zip(branches).rev() {
+        chosen = graph.add(Op::IfBelow, &[input, threshold, branch, chosen]);
+    }
+    chosen
+}
+
+pub(super) fn table(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let index = call.value(0);
+    let values = call.list(1);
+    if values.is_empty() {
+        return Err(ArgumentError { index: 1, message: "a table needs at least one value".into() });
+    }
+    let graph = &mut *call.graph;
+    let numbers: Option<Vec<_>> = values.iter().map(|&value| graph.as_constant(value)).collect();
+    if let Some(table) = numbers.and_then(|numbers| Table::new(&numbers)) {
+        return Ok(graph.add(Op::Table(Arc::new(table)), &[index]));
+    }
+    let thresholds: Vec<_> = (1..values.len()).map(|position| graph.constant(position as f64)).collect();
+    Ok(select(graph, index, &thresholds, values))
+}
+
+pub(super) fn spline(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let (spline, values) = call.points(1);
+    let mut inputs = vec![call.value(0)];
+    inputs.extend_from_slice(values);
+    Ok(call.graph.add(Op::Spline(Arc::clone(spline)), &inputs))
+}
+
+pub(super) fn find_top_surface(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [density, upper_bound] = call.values_from(0);
+    // The table keeps both within the range of an `i32`.
+    let lowest = call.number(2) as i32;
+    let step = call.number(3) as u32;
+    let search = Search { lowest, step, otherwise: lowest };
+    call.graph.top_surface(search, density, upper_bound).ok_or_else(|| {
+        let message = format!("`find_top_surface` may nest only {} deep", Search::MAX_NESTING);
+        ArgumentError { index: 0, message }
+    })
+}
