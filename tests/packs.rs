@@ -137,11 +137,9 @@ fn folders_zips_and_zipped_folders_give_the_same_world() {
     ];
     let nested =
         pack(&[]).into_iter().map(|(name, text)| (format!("top/{name}"), text)).chain(only(&litter[..1])).collect();
-    for (name, files, note) in
-        [("folder", pack(&litter), ""), ("a.zip", pack(&litter), ""), ("b.zip", nested, "would not load")]
-    {
+    for (name, files) in [("folder", pack(&litter)), ("a.zip", pack(&litter)), ("b.zip", nested)] {
         let recipe = desk.open(name, &files).check().unwrap();
-        assert!(notes(&recipe).contains(note) && notes(&recipe).is_empty() == note.is_empty(), "{}", notes(&recipe));
+        assert_eq!(notes(&recipe), "");
         assert_eq!(column(recipe, [0, 0]), "134 stone, 250 air");
     }
 }

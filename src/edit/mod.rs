@@ -24,5 +24,5 @@ pub use numbers::{drag_step, rounded};
 pub use outline::{Function, Outline};
 pub use preview::Preview;
 pub use rewire::Rewiring;
-pub use solo::Solo;
+pub use solo::{Solo, SoloWorld};
 pub use templates::Template;

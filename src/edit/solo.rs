@@ -1,7 +1,9 @@
-//! One node, shown alone as the terrain.
+//! Solo view: one node, shown alone as the terrain.
 
-use super::{Address, Board, Node, Outline, Preview, Table, rounded};
-use crate::density::formula::number;
+use super::{Address, Board, Outline, Preview, Table, rounded};
+use crate::density::BinaryOp;
+use crate::density::formula::Formula;
+use crate::density::formula::builtins::table::INTERPOLATED;
 use crate::export::map::Field;
 use crate::minecraft::Settings;
 use crate::recipe::{Document, Recipe};
@@ -20,6 +22,20 @@ pub struct Solo {
     title: String,
 }
 
+/// A world whose density is one node of another.
+pub struct SoloWorld {
+    /// What is shown.
+    pub recipe: Recipe,
+    /// The same world as text, for a screenshot to carry.
+    pub document: Document,
+}
+
+/// How the values of a flat field become heights.
+struct Stretch {
+    base: f64,
+    scale: f64,
+}
+
 impl Solo {
     /// The node at `address` on the board of `function`, if there is one.
     pub fn new(outline: &Outline, function: &str, address: &Address) -> Option<Self> {
@@ -32,37 +48,63 @@ impl Solo {
         &self.title
     }
 
-    /// A copy of `document`, whose world is `recipe`, with the node as its density. A flat field becomes
-    /// the height of the ground. `None` if the node is faulty, or an edit has put another in its place.
-    pub fn document(&self, document: &Document, recipe: &Recipe) -> Option<Document> {
-        let (outline, mut scratch) = (Outline::new(document, recipe), recipe.clone());
-        let Node { text: mut formula, title, .. } = Board::node(&outline, &self.function, &self.address)?;
-        let node = scratch.add_formula(&formula).ok().filter(|_| title == self.title)?;
-        // The node may read the density that it stands in for.
-        let whole = outline.free_name(Table::Functions, "whole_density");
-        let mut alone = outline.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| document.clone());
-        formula = outline.renamed_in(&formula, Table::Functions, "density", &whole);
-        if Preview::new(&scratch, node, [0.0; 2]).is_flat {
-            formula = format!("{} - y", as_height(&formula, &Field::new(&scratch, node, 0.0), recipe));
+    /// `recipe`, which is the world of `document`, with the node as its density. A flat field becomes the height
+    /// of the ground. `None` if the node is faulty, or an edit has put another in its place.
+    pub fn world(&self, document: &Document, recipe: &Recipe) -> Option<SoloWorld> {
+        let outline = Outline::new(document, recipe);
+        let node = Board::node(&outline, &self.function, &self.address).filter(|node| node.title == self.title)?;
+        let formula = Formula::parse(&node.text).ok()?;
+        let mut alone = recipe.clone();
+        let value = alone.lower(&formula).ok()?;
+
+        let (mut builder, mut density) = formula.to_builder();
+        if Preview::new(&alone, value, [0.0; 2]).is_flat {
+            if let Some(Stretch { base, scale }) = stretch(&Field::new(&alone, value, 0.0), recipe) {
+                let scale = builder.number(scale);
+                let scaled = builder.binary(BinaryOp::Mul, scale, density);
+                let base = builder.number(base);
+                density = builder.binary(BinaryOp::Add, base, scaled);
+            }
+            let y = builder.name("y");
+            density = builder.binary(BinaryOp::Sub, density, y);
         }
-        alone.set(&["functions", "density"], format!("interpolated({formula})")).ok()?;
-        if recipe.source.is_some() && !formula.contains(Settings::SURFACE_LEVEL) {
-            // Aquifers would build walls of water where the ground used to be. Above the ground there is only the sea.
-            alone.set(&["functions", Settings::SURFACE_LEVEL], i64::from(recipe.min_y)).ok()?;
-        }
-        Some(alone)
+        let root = builder.call(&INTERPOLATED, &[density]);
+        let density = builder.finish(root);
+
+        // Aquifers would build walls of water where the ground used to be. Above the ground there is only the sea.
+        let reads_surface = formula.references(recipe.scope()).iter().any(|(name, _)| *name == Settings::SURFACE_LEVEL);
+        let surface_level = (recipe.source.is_some() && !reads_surface).then_some(recipe.min_y);
+        Some(SoloWorld {
+            recipe: alone.with_density(&density, surface_level)?,
+            document: record(&outline, &density, surface_level)?,
+        })
     }
 }
 
-/// A field that already looks like heights is taken as it is. Any other is stretched, with 0 at the
-/// sea if that leaves about half of it dry, and else its lowest value just above the sea.
-fn as_height(formula: &str, field: &Field, recipe: &Recipe) -> String {
-    let [low, high] = [field.scale.low, field.scale.high].map(f64::from);
+/// The outline's document with this density, and this estimate of the ground's height.
+fn record(outline: &Outline, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
+    // The node may read the density that it stands in for, whether that is the recipe's own or a pack's.
+    let whole = outline.free_name(Table::Functions, "whole_density");
+    let mut document = outline.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| outline.document.clone());
+    let text = outline.renamed_in(&density.to_string(), Table::Functions, "density", &whole);
+    let text = outline.renamed_in(&text, Table::Functions, "final_density", "final_density");
+    document.set(&["functions", "density"], text).ok()?;
+    if let Some(y) = surface_level {
+        document.set(&["functions", Settings::SURFACE_LEVEL], i64::from(y)).ok()?;
+    }
+    Some(document)
+}
+
+/// `None` for a field that already looks like heights. Any other has its 0 put at the sea if that leaves about
+/// half of it dry, and else its lowest value just above the sea.
+fn stretch(field: &Field, recipe: &Recipe) -> Option<Stretch> {
+    let low = f64::from(field.scale.low);
+    let high = f64::from(field.scale.high);
     let sea = f64::from(recipe.sea_level.max(recipe.min_y + 32));
     if high - low > RELIEF / 4.0 && (sea..=recipe.ceiling().into()).contains(&high) && low >= recipe.min_y.into() {
-        return format!("({formula})");
+        return None;
     }
     let scale = RELIEF / (high - low);
     let base = if low < 0.0 && high > -0.75 * low { sea } else { sea + 2.0 - low * scale };
-    format!("{} + {} * ({formula})", number(base.round()), number(rounded(scale, scale / 1e6)))
+    Some(Stretch { base: base.round(), scale: rounded(scale, scale / 1e6) })
 }

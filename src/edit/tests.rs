@@ -212,11 +212,17 @@ fn a_huge_formula_makes_a_board_of_limited_size() {
     assert_eq!(board(&outline(&document)).nodes.len(), MAX_NODES);
 }
 
+/// What a solo view shows, which must be what its screenshot opens as.
+fn shown(alone: SoloWorld) -> crate::recipe::Recipe {
+    assert_eq!(alone.recipe.terrain_digest(), alone.document.check().unwrap().terrain_digest());
+    alone.recipe
+}
+
 #[test]
 fn a_packs_node_shown_alone_has_no_aquifers_above_the_floor() {
     let (outline, recipe) = (outline(&spires()), spires().check().unwrap());
     let solo = Solo::new(&outline, "spires:height", &Address::root(Tree::Function("spires:height".into()))).unwrap();
-    let alone = solo.document(&spires(), &recipe).unwrap().check().unwrap();
+    let alone = shown(solo.world(&spires(), &recipe).unwrap());
     assert_ne!(alone.graph.digest(alone.density), recipe.graph.digest(recipe.density));
     assert_eq!(
         alone.graph.as_constant(alone.function("preliminary_surface_level").unwrap()),
@@ -229,7 +235,7 @@ fn a_flat_node_shown_alone_is_a_height_field_and_any_other_a_density() {
     let (outline, board) = (recipe(), board(&recipe()));
     let alone = |title, outline_now: &Outline| {
         let solo = Solo::new(&outline, "density", &node(&board, title).address).unwrap();
-        solo.document(outline_now.document(), &outline_now.document().check().unwrap()).map(|it| it.check().unwrap())
+        solo.world(outline_now.document(), &outline_now.document().check().unwrap()).map(shown)
     };
     let (flat, whole) = (alone("abs", &outline).unwrap(), alone("a - b", &outline).unwrap());
     let at = |world: &crate::recipe::Recipe, y| world.graph.sample(world.density, [37.0, y, 11.0]);

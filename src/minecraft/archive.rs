@@ -20,6 +20,8 @@ const MAX_PACK_BYTES: u64 = 128 << 20;
 const MAX_FILES: usize = 50_000;
 /// The most JSON values in those files. A parsed value takes far more memory than its text.
 const MAX_VALUES: usize = 2_000_000;
+/// The most files whose names are listed, to find those that are misplaced.
+const MAX_LISTED: usize = 200_000;
 
 /// How much has been read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,13 +99,38 @@ impl Archive {
         fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten().filter_map(name).collect()
     }
 
-    /// The path of every file under `folder`, relative to it.
-    fn walk(&self, folder: &str) -> Vec<String> {
+    /// The path of every file under `root` that is not hidden or in `assets`, relative to it, and whether
+    /// that is all of them.
+    pub fn all_files(&self, root: &str) -> (Vec<String>, bool) {
+        let is_hidden = |name: &str| name.starts_with('.') || name == "__MACOSX/";
+        let mut paths = Vec::new();
+        for name in self.list(root).into_iter().filter(|name| !is_hidden(name) && name != "assets/") {
+            if name.ends_with('/') {
+                let inner = self.walk(&format!("{root}{name}"), MAX_LISTED.saturating_sub(paths.len()));
+                paths.extend(inner.iter().map(|path| format!("{name}{path}")));
+            } else {
+                paths.push(name);
+            }
+        }
+        let is_complete = paths.len() < MAX_LISTED;
+        // A zip has entries for its folders too.
+        paths.retain(|path| !path.ends_with('/') && !path.split('/').any(is_hidden));
+        (paths, is_complete)
+    }
+
+    /// Where the link at `name` leads, if it is a link and nothing is there.
+    pub fn dangling_target(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path.join(name);
+        fs::read_link(&path).ok().filter(|_| !path.exists())
+    }
+
+    /// The path of each file under `folder`, relative to it. It stops once it has `limit` of them.
+    fn walk(&self, folder: &str, limit: usize) -> Vec<String> {
         if let Some(zip) = &self.zip {
-            return zip.under(folder).map(String::from).collect();
+            return zip.under(folder).take(limit).map(String::from).collect();
         }
         let (mut waiting, mut files, mut seen) = (vec![String::new()], Vec::new(), HashSet::new());
-        while let Some(inner) = waiting.pop() {
+        while let Some(inner) = waiting.pop().filter(|_| files.len() < limit) {
             // Links can lead in a circle.
             if fs::canonicalize(self.path.join(folder).join(&inner)).is_ok_and(|real| seen.insert(real)) {
                 for name in self.list(&format!("{folder}{inner}")) {
@@ -120,7 +147,7 @@ impl Archive {
         let mut files = Vec::new();
         for namespace in self.list(&format!("{root}data/")).iter().filter_map(|name| name.strip_suffix('/')) {
             for (_, folder) in Kind::FOLDERS {
-                for name in self.walk(&format!("{root}data/{namespace}/{folder}")) {
+                for name in self.walk(&format!("{root}data/{namespace}/{folder}"), usize::MAX) {
                     if let Some((kind, id)) = Kind::of(namespace, &format!("{folder}{name}")) {
                         let file = self.read(&format!("{root}data/{namespace}/{folder}{name}"))?;
                         files.extend(file.map(|file| (kind, id, file)));

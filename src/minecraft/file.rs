@@ -74,6 +74,8 @@ pub struct File {
     pub text: String,
     /// The game reads only UTF-8.
     pub encoding: Encoding,
+    /// Whether some bytes were not valid in that encoding.
+    pub is_malformed: bool,
     json: OnceLock<Result<Json, SyntaxError>>,
 }
 
@@ -101,8 +103,8 @@ impl PackFault {
 
 impl File {
     pub(super) fn new(origin: String, bytes: &[u8]) -> Arc<Self> {
-        let Text { text, encoding, .. } = Text::decode(bytes);
-        Arc::new(Self { origin, text, encoding, json: OnceLock::new() })
+        let Text { text, encoding, is_malformed } = Text::decode(bytes);
+        Arc::new(Self { origin, text, encoding, is_malformed, json: OnceLock::new() })
     }
 
     pub(super) fn root(self: &Arc<Self>) -> Result<Node<'_>, PackFault> {

@@ -26,6 +26,8 @@ const MAX_FILTER_BYTES: usize = 256 << 10;
 
 impl Format {
     const V1_19: Self = Self(10, 0);
+    pub const V1_20_2: Self = Self(18, 0);
+    pub const V1_21_6: Self = Self(80, 0);
     pub const V1_21_9: Self = Self(88, 0);
     pub const V26_1: Self = Self(101, 0);
     pub const V26_2: Self = Self(107, 1);
@@ -126,7 +128,7 @@ pub(super) struct Formats {
 }
 
 impl Formats {
-    fn read(node: Node, range_node: Option<Node>) -> Read<Self> {
+    pub fn read(node: Node, range_node: Option<Node>) -> Read<Self> {
         let versions = match node.get("min_format").zip(node.get("max_format")) {
             Some((low, high)) => Some(version(low, 0)?..=version(high, u32::MAX)?),
             None => None,
@@ -138,6 +140,22 @@ impl Formats {
     pub fn admit(&self, game: Format) -> bool {
         let versions = self.versions.as_ref().filter(|_| game >= Format::V1_21_9);
         versions.or(self.range.as_ref()).is_some_and(|formats| formats.contains(&game))
+    }
+
+    /// `game` if it is among these, and otherwise the nearest of these that is read, if any is.
+    pub fn nearest_to(&self, game: Format) -> Format {
+        let declared = self.versions.as_ref().or(self.range.as_ref());
+        match declared {
+            Some(formats) if !self.admit(game) && !self.is_reversed() && self.refusal().is_none() => {
+                game.clamp(*formats.start(), *formats.end())
+            }
+            _ => game,
+        }
+    }
+
+    /// Whether a lowest format is above the highest.
+    pub fn is_reversed(&self) -> bool {
+        self.versions.iter().chain(&self.range).any(RangeInclusive::is_empty)
     }
 
     /// Which format these are, if none of them is one that is read.

@@ -6,9 +6,11 @@
 
 pub(crate) mod aquifer;
 mod archive;
+mod check;
 mod constant;
 mod file;
 mod function;
+mod game_ids;
 mod identity;
 mod json;
 mod launcher;
@@ -20,6 +22,7 @@ pub(crate) mod vein;
 mod write;
 
 pub use archive::MAX_FILE_BYTES;
+pub(crate) use check::{PackCheck, listed};
 pub(crate) use file::{File, Kind, PackFault, full_id, without_namespace};
 pub(crate) use function::Function;
 pub(crate) use identity::{GameRecord, PackRecord};

@@ -18,9 +18,12 @@ type Files = Vec<(Kind, String, Arc<File>)>;
 #[derive(Debug, Default)]
 pub struct Pack {
     pub path: PathBuf,
+    /// The folder within it that holds the pack, with its `/`. The game needs it to be empty.
+    pub(super) root: String,
+    pub(super) meta_file: Option<Arc<File>>,
     pub(super) meta: Meta,
     /// The pack's own files, then those of each overlay.
-    layers: Vec<Files>,
+    pub(super) layers: Vec<Files>,
     /// The file, if it is one density function, noise settings or dimension by itself.
     pub(super) loose: Option<Arc<File>>,
     /// What the user should know about it.
@@ -59,22 +62,14 @@ impl Pack {
         }
         let (mut archive, name) = (Archive::open(path)?, pack.name());
         let root = top_folder(&archive).unwrap_or_default();
-        if !root.is_empty() {
-            pack.notes.push(format!(
-                "{name}: the game would not load this pack, because its content is in the folder `{root}`, not at the top"
-            ));
-        }
-        match archive.read(&format!("{root}{META}"))? {
-            Some(file) => pack.meta = Meta::read(file.root()?)?,
-            None if has_extension(path, &["jar"]) => {}
-            None if is_root(&archive, &root) => {
-                pack.notes.push(format!("{name}: the game would not load this pack, because it has no {META}"));
-            }
+        pack.meta_file = archive.read(&format!("{root}{META}"))?;
+        match pack.meta_file.as_ref().map(File::root) {
+            Some(Ok(meta)) => pack.meta = Meta::read(meta)?,
+            Some(Err(_)) => pack.notes.push(format!("{name}: its {META} is not JSON, so no overlay or filter applies")),
+            None if has_extension(path, &["jar"]) || is_root(&archive, &root) => {}
             None => {
-                return Err(PackFault::plain(
-                    path.display(),
-                    format!("not a data pack: it has no {META} and no `data` folder"),
-                ));
+                let message = format!("not a data pack: it has no {META} and no `data` folder");
+                return Err(PackFault::plain(path.display(), message));
             }
         }
         pack.notes.extend(pack.meta.formats.refusal().map(|format| format!("{name}: its {META} declares {format}")));
@@ -84,7 +79,7 @@ impl Pack {
         let overlays = pack.meta.overlays.iter().map(|(folder, _)| format!("{root}{folder}/"));
         let roots = [root.clone()].into_iter().chain(overlays);
         pack.layers = roots.map(|root| archive.terrain_files(&root)).collect::<Read<_>>()?;
-        Ok(Self { tally: archive.tally, ..pack })
+        Ok(Self { root, tally: archive.tally, ..pack })
     }
 
     /// The file's or folder's own name.

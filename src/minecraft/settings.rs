@@ -78,13 +78,13 @@ impl Settings {
     pub const INITIAL_DENSITY: &str = "initial_density_without_jaggedness";
 
     /// Those two, first the one that a game of this format needs.
-    fn surface_fields(format: Format) -> [&'static str; 2] {
+    pub(super) fn surface_fields(format: Format) -> [&'static str; 2] {
         let mut fields = [Self::SURFACE_LEVEL, Self::INITIAL_DENSITY];
         fields.rotate_left(usize::from(format < Format::V1_21_9));
         fields
     }
 
-    fn read(root: Node, format: Format) -> Read<Self> {
+    pub(super) fn read(root: Node, format: Format) -> Read<Self> {
         let noise = root.require("noise")?;
         if let Some(field) = noise.get("terrain_shaper").filter(|_| root.get("spawn_target").is_none()) {
             return Err(field.fault(format!("this is {FOR_1_18_2}")));
@@ -136,7 +136,7 @@ impl Settings {
     }
 }
 
-fn heights(node: Node) -> Read<Range<i32>> {
+pub(super) fn heights(node: Node) -> Read<Range<i32>> {
     let layers = |key, range| match node.require(key)?.integer(range)? {
         layers if layers % 16 == 0 => Ok(layers),
         _ => Err(node.require(key)?.expected("a multiple of 16")),

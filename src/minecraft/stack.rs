@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::archive::Tally;
+use super::check::PackCheck;
 use super::file::{File, Kind, PackFault};
 use super::function::Function;
 use super::identity::GameRecord;
@@ -32,6 +33,7 @@ pub struct Stack {
     /// The game's, or without it the newest that is read.
     pub format: Format,
     files: BTreeMap<(Kind, String), Arc<File>>,
+    pub(super) checked: OnceLock<PackCheck>,
 }
 
 impl Stack {
@@ -55,7 +57,16 @@ impl Stack {
         let (functions, noises) = Default::default();
         let record = |game: &Pack| GameRecord { version: format.version().into(), digest: game.digest() };
         let game_record = game.as_ref().map(record).unwrap_or_default();
-        let mut stack = Self { game: game.map(|game| game.path), game_record, packs, functions, noises, format, files };
+        let mut stack = Self {
+            game: game.map(|game| game.path),
+            game_record,
+            packs,
+            functions,
+            noises,
+            format,
+            files,
+            checked: OnceLock::new(),
+        };
         stack.functions = stack.parse_all(Kind::Function, Function::read);
         stack.noises = stack.parse_all(Kind::Noise, read_noise);
         if stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum::<usize>() > MAX_AMPLITUDES_IN_ALL {
@@ -134,7 +145,7 @@ fn open_game(path: &Path) -> Read<(Format, Pack)> {
     Ok((format, game))
 }
 
-fn read_noise(root: Node) -> Read<NormalSettings> {
+pub(super) fn read_noise(root: Node) -> Read<NormalSettings> {
     if let Some(field) = root.get("base_octave").filter(|_| root.get("firstOctave").is_none()) {
         return Err(field.fault(format!("this is {FOR_26_3}")));
     }

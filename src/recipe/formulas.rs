@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::fields::Report;
-use super::{Document, Recipe, read};
-use crate::density::formula::Scope;
+use super::{Document, Recipe, limits, read};
+use crate::density::NodeId;
+use crate::density::formula::{Formula, FormulaError, Scope};
+use crate::minecraft::Settings;
 
 /// A string of a document that is read as a formula, in whatever table.
 #[derive(Clone, Debug)]
@@ -38,5 +40,25 @@ impl Recipe {
     /// The names that its formulas may use.
     pub fn scope(&self) -> &Scope {
         &self.scope
+    }
+
+    /// Adds a formula to the graph. It may use every name of the recipe.
+    pub(crate) fn lower(&mut self, formula: &Formula) -> Result<NodeId, FormulaError> {
+        formula.lower(&mut self.graph, &self.scope)
+    }
+
+    /// The same world with another density. Its aquifers take the ground to be at `surface_level`, if that is given.
+    /// `None` if the formula is faulty, or too slow to generate.
+    pub(crate) fn with_density(mut self, density: &Formula, surface_level: Option<i32>) -> Option<Self> {
+        self.density = self.lower(density).ok()?;
+        self.scope.values.insert("density".into(), self.density);
+        if let Some(y) = surface_level {
+            let surface = self.graph.constant(y.into());
+            self.scope.values.insert(Settings::SURFACE_LEVEL.into(), surface);
+            if let Some(aquifers) = self.rules.as_mut().and_then(|rules| rules.aquifers.as_mut()) {
+                aquifers.surface = surface;
+            }
+        }
+        limits::excess_of_work(&self).is_none().then_some(self)
     }
 }

@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use super::fields::{Field, Report};
 use super::source::{Base, report_fault};
-use super::{Document, EditTarget, PackEdit, Recipe, RecipeError, noises, settings_edits, sliders};
+use super::{Document, EditTarget, Fault, PackEdit, Recipe, RecipeError, noises, settings_edits, sliders};
 use crate::density::formula::{Formula, by_name_or_id};
 use crate::minecraft::aquifer::LAVA_LEVEL;
-use crate::minecraft::{Changes, Choice, NewPack, Obstacle, SettingsWriter, Term, Translator, full_id};
+use crate::minecraft::{
+    Changes, Choice, Kind, NewPack, Obstacle, SettingsWriter, Term, Translator, full_id, without_namespace,
+};
 use crate::noise::{NormalSettings, Octaves};
 
 /// The keys whose effect a pack has, or that have none on the world.
@@ -188,12 +190,10 @@ impl<'a> Export<'a> {
         output.settings.write(pack, stack, settings, changes).map_err(|fault| report_fault(self.root, fault)).ok()?;
         if !self.has_source() {
             pack.add_plains();
-            let replaced = noises.keys().filter(|id| is_needed(id) && stack.noises.contains_key(*id));
-            pack.note_on(
-                replaced,
-                "replaces the game's noise of that id in every dimension, because a noise is seeded by its name",
-            );
         }
+        let is_unseen = |id: &str| !(self.has_source() && stack.noises.contains_key(id));
+        let replaced = noises.keys().filter(|id| is_needed(id) && self.is_game_noise(id) && is_unseen(id));
+        pack.note_on(replaced, "replaces the game's noise of that id in every dimension");
         output.translated.extend(self.bodies.keys().map(|&name| name.to_owned()));
         Some(())
     }
@@ -205,6 +205,10 @@ impl<'a> Export<'a> {
         if pack.files.len() == 1 {
             return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
         }
+        for refusal in pack.refusals(&self.base.stack) {
+            // Its line numbers are of a file that the user cannot see.
+            self.root.report().push(Fault { place: None, ..refusal.into() });
+        }
         self.add_notes(&mut pack, &translated);
         let set_aside = edits.iter().filter(|edit| matches!(edit.target, EditTarget::Lost(_)));
         pack.note_on(set_aside.map(|edit| edit.key.join(".")), "left out, because the edit has lost its target");
@@ -215,6 +219,11 @@ impl<'a> Export<'a> {
 
     fn has_source(&self) -> bool {
         self.recipe.source.is_some()
+    }
+
+    /// Whether the game has a noise with this id: in the data that was read, or in any version that is known.
+    fn is_game_noise(&self, id: &str) -> bool {
+        Kind::Noise.is_game_id(id) || (!self.has_source() && self.base.stack.noises.contains_key(id))
     }
 
     /// The id of the packs' function that an entry of this name replaces.
@@ -238,6 +247,14 @@ impl<'a> Export<'a> {
             let id = noise_id(&field, name, is_for_packs).and_then(|id| {
                 let settings = sliders::read_normal(&field, original);
                 let of_packs = noises.get(&id).and_then(|noise| noise.as_ref().ok()).filter(|_| self.has_source());
+                if in_pack.is_none() && of_packs.is_none() && self.is_game_noise(&id) && !names_namespace(&field) {
+                    return Err(format!(
+                        "the noise `{name}` would replace the game's `{id}` in every dimension, because the game \
+                         seeds a noise by its id. Give it a `seed_name` such as \"mine:{}\", which changes its \
+                         pattern, or `seed_name = \"{id}\"` to replace the game's on purpose",
+                        without_namespace(&id)
+                    ));
+                }
                 let first = if in_pack.is_none() { of_packs.cloned().or(settings.clone()) } else { settings.clone() };
                 if *claims.entry(id.clone()).or_insert(first) != settings {
                     return Err(format!(
@@ -408,6 +425,11 @@ impl<'a> Export<'a> {
 /// Whether a function of this name has a file of its own, which is named after it.
 fn is_id(name: &str) -> bool {
     full_id(name).is_some_and(|id| id == name)
+}
+
+/// Whether the name that seeds a noise is written with a namespace, and so is meant as an id.
+fn names_namespace(field: &Field) -> bool {
+    field.get("seed_name").and_then(|field| field.as_str()).unwrap_or(field.name).contains(':')
 }
 
 /// The id that gives a noise the same seed in the game, or why the game cannot have it.

@@ -25,6 +25,11 @@ pub struct Checked {
 impl Checked {
     fn new(document: Document) -> Result<Arc<Self>, RecipeError> {
         let recipe = document.check()?;
+        Self::of_world(document, recipe)
+    }
+
+    /// `recipe` is the world of `document`.
+    fn of_world(document: Document, recipe: Recipe) -> Result<Arc<Self>, RecipeError> {
         let portable = document.portable()?;
         let edits = if recipe.source.is_some() { document.pack_edits() } else { Vec::new() };
         let game_mismatch = document.game_mismatch();
@@ -292,7 +297,10 @@ impl Workbench {
     }
 
     fn follow_solo(&mut self, solo: Option<Solo>) {
-        let world = |solo: &Solo| Checked::new(solo.document(&self.good.document, &self.good.recipe)?).ok();
+        let world = |solo: &Solo| {
+            let alone = solo.world(&self.good.document, &self.good.recipe)?;
+            Checked::of_world(alone.document, alone.recipe).ok()
+        };
         self.solo = solo.and_then(|solo| world(&solo).map(|world| (solo, world)));
     }
 

@@ -143,6 +143,7 @@ impl Translator<'_> {
         // The pack may have files already, for other noise settings.
         let is_in_use = |id: &str| {
             self.stack.functions.contains_key(id)
+                || Kind::Function.is_game_id(id)
                 || self.knows(id)
                 || pack.files.contains_key(&Kind::Function.path_in_pack(id))
         };

@@ -7,6 +7,7 @@ mod calls;
 mod emit;
 mod new_pack;
 mod settings;
+mod standard_json;
 mod terms;
 mod translate;
 

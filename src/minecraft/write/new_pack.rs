@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::emit::number;
+use super::standard_json::standard_json;
 use crate::files;
 use crate::minecraft::identity::{META_SECTION, PackRecord};
 use crate::minecraft::pack::{META, has_extension};
@@ -44,8 +45,9 @@ impl NewPack {
         }
     }
 
+    /// `text` may be a copy of a pack's file, with its comments.
     pub(super) fn add(&mut self, kind: Kind, id: &str, text: String) {
-        self.files.insert(kind.path_in_pack(id), text);
+        self.files.insert(kind.path_in_pack(id), standard_json(&text));
     }
 
     pub(super) fn add_json(&mut self, kind: Kind, id: &str, value: &Value) {

@@ -1,0 +1,64 @@
+//! The ids of the game's own terrain files, in any version that is read. They are known without the game's data.
+
+use super::file::Kind;
+
+#[rustfmt::skip]
+const FUNCTIONS: &[&str] = &[
+    "end/base_3d_noise", "end/sloped_cheese", "nether/base_3d_noise", "overworld/base_3d_noise",
+    "overworld/caves/entrances", "overworld/caves/noodle", "overworld/caves/pillars", "overworld/caves/spaghetti_2d",
+    "overworld/caves/spaghetti_2d_thickness_modulator", "overworld/caves/spaghetti_roughness_function",
+    "overworld/continents", "overworld/depth", "overworld/erosion", "overworld/factor", "overworld/jaggedness",
+    "overworld/offset", "overworld/ridges", "overworld/ridges_folded", "overworld/sloped_cheese",
+    "overworld_amplified/depth", "overworld_amplified/factor", "overworld_amplified/jaggedness",
+    "overworld_amplified/offset", "overworld_amplified/sloped_cheese", "overworld_large_biomes/continents",
+    "overworld_large_biomes/depth", "overworld_large_biomes/erosion", "overworld_large_biomes/factor",
+    "overworld_large_biomes/jaggedness", "overworld_large_biomes/offset", "overworld_large_biomes/sloped_cheese",
+    "shift_x", "shift_z", "y", "zero",
+];
+#[rustfmt::skip]
+const NOISES: &[&str] = &[
+    "aquifer_barrier", "aquifer_fluid_level_floodedness", "aquifer_fluid_level_spread", "aquifer_lava",
+    "badlands_pillar", "badlands_pillar_roof", "badlands_surface", "calcite", "cave_cheese", "cave_entrance",
+    "cave_layer", "clay_bands_offset", "continentalness", "continentalness_large", "erosion", "erosion_large", "gravel",
+    "gravel_layer", "ice", "iceberg_pillar", "iceberg_pillar_roof", "iceberg_surface", "jagged", "nether/temperature",
+    "nether/vegetation", "nether_state_selector", "nether_wart", "netherrack", "noodle", "noodle_ridge_a",
+    "noodle_ridge_b", "noodle_thickness", "offset", "ore_gap", "ore_vein_a", "ore_vein_b", "ore_veininess",
+    "packed_ice", "patch", "pillar", "pillar_rareness", "pillar_thickness", "powder_snow", "ridge", "soul_sand_layer",
+    "spaghetti_2d", "spaghetti_2d_elevation", "spaghetti_2d_modulator", "spaghetti_2d_thickness", "spaghetti_3d_1",
+    "spaghetti_3d_2", "spaghetti_3d_rarity", "spaghetti_3d_thickness", "spaghetti_roughness",
+    "spaghetti_roughness_modulator", "sulfur_cave_gradient", "surface", "surface_secondary", "surface_swamp",
+    "temperature", "temperature_large", "vegetation", "vegetation_large",
+];
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "amplified", "caves", "end", "floating_islands", "large_biomes", "nether", "overworld",
+];
+#[rustfmt::skip]
+const WORLD_PRESETS: &[&str] = &[
+    "amplified", "debug_all_block_states", "flat", "flat_all_dimensions", "large_biomes", "normal",
+    "single_biome_surface",
+];
+#[rustfmt::skip]
+const DIMENSION_TYPES: &[&str] = &[
+    "overworld", "overworld_caves", "the_end", "the_nether",
+];
+const DIMENSIONS: &[&str] = &["overworld", "the_end", "the_nether"];
+
+impl Kind {
+    /// The game's own ids of this kind, without their namespace.
+    pub(super) fn game_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Function => FUNCTIONS,
+            Self::Noise => NOISES,
+            Self::Settings => SETTINGS,
+            Self::WorldPreset => WORLD_PRESETS,
+            Self::Dimension => DIMENSIONS,
+            Self::DimensionType => DIMENSION_TYPES,
+        }
+    }
+
+    /// Whether a file of this kind with the full id `id` takes the place of one of the game's.
+    pub fn is_game_id(self, id: &str) -> bool {
+        id.strip_prefix("minecraft:").is_some_and(|name| self.game_names().contains(&name))
+    }
+}
