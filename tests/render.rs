@@ -269,7 +269,7 @@ fn what_is_missing_is_named_and_nothing_is_written() {
         ("shot -o shot.png --size 9000x10", 2, "from 2 to 8192"),
         ("shot -o shot.png --at 0,nan,0", 2, "within"),
         ("shot -o shot.png --cut w=4", 2, "such as y=40"),
-        ("shot -o shot.png --keep lower", 1, "needs a plane"),
+        ("shot -o shot.png --keep lower", 2, "needs a plane"),
         ("shot -o shot.png --xray water,lvaa", 1, "did you mean `lava`?"),
         ("shot -o shot.jpg", 1, "must end in .png"),
         ("shot -o missing/shot.png --size 8192x8192", 1, "cannot write missing/shot.png"),

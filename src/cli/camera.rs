@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::options::WorldArguments;
+use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
+use super::options::{WorldArguments, WorldOptions};
 use super::style::StyleOptions;
 use super::values::{self, numbers};
 use crate::horizon::{Enclosure, Pose, clear_camera, good_view};
@@ -65,9 +66,36 @@ pub(super) struct Framed {
 impl CameraOptions {
     /// Opens `world`, and points the camera at it.
     pub fn frame(&self, world: &WorldArguments, defaults: View) -> anyhow::Result<Framed> {
+        self.check_conflicts(&world.options)?;
         let (document, recipe, shot) = world.load_with_shot()?;
         let (view, size) = self.resolve(&document, &recipe, shot.as_ref(), defaults)?;
         Ok(Framed { document, recipe, view, size })
+    }
+
+    /// Refuses options that others of these, or of `world`, would leave without effect.
+    pub fn check_conflicts(&self, world: &WorldOptions) -> anyhow::Result<()> {
+        if self.haze.is_some() && self.debug == Some(DebugView::Holes) {
+            return Err(wrong_call("--haze has no effect with --debug holes, which turns the haze off"));
+        }
+        if let Some((detail, distance)) = self.detail.zip(self.distance).filter(|(detail, distance)| detail > distance)
+        {
+            super::remark(format_args!("note: --detail {detail} has no effect beyond --distance {distance}"));
+        }
+        let mut assignments = world.assignments();
+        if let Some([x, y, z]) = self.at {
+            assignments.push(Assignment::of_option("--at", "view.at", format_args!("{x},{y},{z}")));
+        }
+        if let Some([yaw, pitch]) = self.look {
+            assignments.push(Assignment::of_option("--look", "view.look", format_args!("{yaw},{pitch}")));
+        }
+        if let Some(hour) = self.time {
+            assignments.push(Assignment::of_option("--time", "view.time", hour));
+        }
+        if let Some(is_smooth) = self.style.smooth() {
+            let option = if is_smooth { "--smooth" } else { "--no-smooth" };
+            assignments.push(Assignment::of_flag(option, "view.smooth", is_smooth));
+        }
+        check_none_is_undone(&assignments)
     }
 
     /// The options, over the screenshot's view and size if the world is one, or else over `defaults`.

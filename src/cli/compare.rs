@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::camera::CameraOptions;
+use super::conflicts::{Assignment, check_none_is_undone};
 use super::options::WorldOptions;
+use super::remark;
 use super::shot::Output;
 use crate::app::studio::Layout;
-use crate::compare::apply_as;
 use crate::horizon::clear_camera;
 use crate::picture::View;
 use crate::terrain::World;
@@ -33,6 +34,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
+        self.camera.check_conflicts(&self.options)?;
+        let of_b = Assignment::of_settings("--set-b", &self.set_b);
+        check_none_is_undone(&of_b)?;
+        of_b.iter().try_for_each(Assignment::check_is_visible)?;
         let (mut document_a, opened_a, shot_a) = self.options.open(&self.a)?;
         let (mut document_b, opened_b, shot_b) = self.options.open(&self.b)?;
         // A screenshot keeps its seed, even if that is only the default.
@@ -43,7 +48,13 @@ impl Arguments {
             document_b.inherit_seed(opened_a.seed)?;
         }
         let recipe_a = document_a.check()?;
-        let recipe_b = apply_as("--set-b", &mut document_b, &self.set_b)?;
+        let told = document_b.warnings(&opened_b);
+        let recipe_b = document_b.apply_as("--set-b", &self.set_b)?.strict()?;
+        for warning in document_b.warnings(&recipe_b) {
+            if told.iter().all(|old| old.fault.message != warning.fault.message) {
+                remark(format_args!("warning: B: {warning}"));
+            }
+        }
         let shot = shot_a.or(shot_b);
         let (mut view, size) = self.camera.resolve(&document_a, &recipe_a, shot.as_ref(), View::default())?;
         let limit = self.camera.limit(&recipe_a, shot.as_ref(), &view);

@@ -26,6 +26,12 @@ impl Assignment {
         Self { option: format!("{name} {value}"), key, value: value.to_string() }
     }
 
+    /// The same, for an option that takes no value.
+    #[cfg(feature = "app")]
+    pub fn of_flag(name: &str, key: &str, value: bool) -> Self {
+        Self { option: name.into(), ..Self::of_option(name, key, value) }
+    }
+
     /// For each `KEY=VALUE` that was given with the option `name`. Applying them reports any of another form.
     pub fn of_settings(name: &str, settings: &[String]) -> Vec<Self> {
         let assignment = |text: &String| {

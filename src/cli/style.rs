@@ -34,6 +34,10 @@ fn plane(text: &str) -> Result<Plane, String> {
 }
 
 impl StyleOptions {
+    pub fn smooth(&self) -> Option<bool> {
+        self.smooth.choice()
+    }
+
     /// Changes `view`. A camera that nobody has placed is moved to where it sees what is opened.
     pub fn apply(&self, view: &mut View, recipe: &Recipe, is_placed: bool) -> anyhow::Result<()> {
         view.smooth = self.smooth.choice().unwrap_or(view.smooth);

@@ -53,6 +53,11 @@ impl Variation {
         Self { key: key.trim().into(), values: rounded_to(decimals), whole_values: Some(rounded_to(0)) }
     }
 
+    /// Whether it was given by its ends, and not as a list.
+    pub fn is_range(&self) -> bool {
+        self.whole_values.is_some()
+    }
+
     /// A range with the nearest whole numbers, although its key would take fractions.
     pub fn rounded(self) -> Self {
         Self { values: self.whole_values.unwrap_or(self.values), whole_values: None, key: self.key }

@@ -12,7 +12,6 @@ impl Session {
         if self.workbench.reload() {
             self.memory.set_draft_aside();
         }
-        self.tell_misspellings();
     }
 
     /// Makes the edits of `draft`, and carries them over to its file as that is now, if `newest` is given.

@@ -132,7 +132,6 @@ impl Session {
             status: Status::default(),
         };
         session.remember_files();
-        session.tell_misspellings();
         session
     }
 

@@ -71,18 +71,10 @@ impl Session {
         if opened {
             self.view.start_for(self.workbench.recipe());
             self.notices.clear();
-            self.tell_misspellings();
             self.memory.set_draft_aside();
             self.remember_files();
         }
         opened
-    }
-
-    pub(super) fn tell_misspellings(&mut self) {
-        let good = self.workbench.good();
-        if let Some(fault) = good.document.misspellings(&good.recipe).first() {
-            self.report::<()>(Err(anyhow::anyhow!("{}: {}", fault.key, fault.message)));
-        }
     }
 
     pub fn save(&mut self, path: &Path) {

@@ -1,5 +1,7 @@
 //! The panel's frame and its head: which world, its seed, and the buttons that are always in sight.
 
+mod warnings;
+
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::keys::command_key;
@@ -37,6 +39,7 @@ pub fn show(context: &egui::Context, session: &mut Session, interface: &mut Inte
             head(ui, session, interface);
             ui.separator();
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+                warnings::show(ui, session);
                 interface.comparison.show(ui, session);
                 pack::source(ui, session, &mut interface.files);
                 interface.wants_paste |= customized::controls(ui, session);

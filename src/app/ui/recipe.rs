@@ -25,7 +25,13 @@ pub fn sections(ui: &mut Ui, session: &mut Session) {
         params(ui, session, "", recipe, defaults);
         let (range, default) = (recipe.min_y.into()..=recipe.ceiling().into(), defaults.sea_level.into());
         let dial = Dial { name: "Sea level", help: "Larger floods more of the land", range, default, is_whole: true };
-        setting(ui, session, &["sea_level"], &dial, recipe.sea_level.into());
+        // A parameter or a function of this name is the sea's level, and has a control of its own.
+        let is_defined = recipe.params.iter().any(|param| param.name == "sea_level")
+            || recipe.formulas.iter().any(|named| named.name == "sea_level");
+        let value = recipe.function("sea_level").ok().and_then(|node| recipe.graph.as_constant(node));
+        if !is_defined || value.map(f64::ceil) != Some(recipe.sea_level.into()) {
+            setting(ui, session, &["sea_level"], &dial, recipe.sea_level.into());
+        }
         cell(ui, session, recipe.cell, defaults.cell);
         // A recipe that has a choice of its own needs no second one.
         if !recipe.biomes.is_empty() && !recipe.formulas.iter().any(|formula| formula.name == "biome") {
