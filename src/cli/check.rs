@@ -15,8 +15,11 @@ impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let (document, recipe, _) = self.world.options.open_without_warnings(Purpose::Generate, self.world.path())?;
         let warnings = print_warnings(&document, &recipe);
+        let on_checking = document.notes_on_checking(&recipe);
         let source = recipe.source.unwrap_or_default();
-        source.notes.iter().try_for_each(|note| writeln!(output, "note: {note}"))?;
+        for note in source.notes.iter().chain(&on_checking) {
+            writeln!(output, "note: {note}")?;
+        }
         if !source.unused_faults.is_empty() {
             return Err(RecipeError { faults: source.unused_faults }.into());
         }

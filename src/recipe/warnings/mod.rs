@@ -8,6 +8,7 @@ mod clipping;
 mod features;
 mod names;
 mod noises;
+mod packs;
 mod params;
 mod surface;
 #[cfg(test)]
@@ -51,6 +52,8 @@ pub enum WarningKind {
     Inactive,
     /// Land that lies outside the world's layers.
     Clipped,
+    /// Something in a pack that Farlands reads, but that the game refuses.
+    RefusedByGame,
 }
 
 /// An edit that removes a [`Warning`].
@@ -107,6 +110,7 @@ impl Document {
         // A setting that makes the land too high has had its effect, and must not be refused for it.
         if settings.is_none() {
             clipping::check(&lint);
+            packs::check(&lint);
         }
 
         let mut warnings = lint.found.into_inner();
@@ -117,7 +121,10 @@ impl Document {
         }
         others.retain(|fault| settings.is_none_or(|settings| settings.overlap(&fault.key)));
         warnings.extend(others.into_iter().map(Warning::from));
-        warnings.sort_by_key(|warning| warning.fault.place.as_ref().map(|place| place.line));
+        warnings.sort_by_key(|Warning { fault, .. }| {
+            let other_file = (fault.origin != origin).then(|| fault.origin.clone());
+            (other_file, fault.place.as_ref().map(|place| place.line))
+        });
         warnings
     }
 }

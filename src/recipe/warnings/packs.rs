@@ -1,0 +1,53 @@
+//! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
+
+use super::{Lint, Warning, WarningKind};
+use crate::minecraft::{Kind, PackCheck, listed};
+use crate::recipe::{Document, Fault, Recipe};
+
+pub(super) fn check(lint: &Lint) {
+    let Some(base) = &lint.base else { return };
+    let PackCheck { refusals, misplaced, unreferenced, .. } = base.stack.check();
+    let mut found = lint.found.borrow_mut();
+    // Reading the world has met the faults of the functions and noises that it does not use.
+    let known: Vec<_> = lint.recipe.source.iter().flat_map(|source| &source.unused_faults).collect();
+    for refusal in refusals {
+        let fault = Fault::from(refusal.clone());
+        if !known.iter().any(|other| other.origin == fault.origin && other.place == fault.place) {
+            found.push(Warning { kind: WarningKind::RefusedByGame, fault, fix: None });
+        }
+    }
+    let unused = unreferenced.iter().filter(|file| !uses(lint.recipe, file.kind, &file.id));
+    for fault in misplaced.iter().chain(unused.filter_map(|file| file.near_miss.as_ref())) {
+        found.push(Warning { kind: WarningKind::NoEffect, fault: fault.clone().into(), fix: None });
+    }
+}
+
+impl Document {
+    /// What the [warnings](Self::warnings) on its packs leave unsaid: the version of the game that each was held to,
+    /// what was not looked at, and the files that nothing uses. `recipe` is this document's.
+    pub fn notes_on_checking(&self, recipe: &Recipe) -> Vec<String> {
+        let Some(stack) = recipe.source.as_ref().and_then(|_| self.stack().ok()) else { return Vec::new() };
+        let check = stack.check();
+        let spare = check.unreferenced.iter().filter(|file| file.near_miss.is_none());
+        let unused: Vec<_> = spare
+            .filter(|file| !uses(recipe, file.kind, &file.id))
+            .map(|file| file.kind.path_in_pack(&file.id))
+            .collect();
+        let mut notes = check.notes.clone();
+        if !unused.is_empty() {
+            notes.push(format!("no other terrain file refers to {}", listed(&unused)));
+        }
+        notes
+    }
+}
+
+/// Whether the recipe's own formulas or choices lead to this file of its packs.
+fn uses(recipe: &Recipe, kind: Kind, id: &str) -> bool {
+    let Some(source) = &recipe.source else { return false };
+    match kind {
+        Kind::Function => recipe.formulas.iter().any(|named| named.is_used && named.name == id),
+        Kind::Noise => recipe.noises.iter().any(|noise| noise.pack_id.as_deref() == Some(id)),
+        Kind::Settings => source.settings.as_deref() == Some(id),
+        Kind::Dimension | Kind::DimensionType | Kind::WorldPreset => false,
+    }
+}
