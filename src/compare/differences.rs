@@ -1,6 +1,6 @@
 //! The settings in which two recipes differ.
 
-use toml_edit::{DocumentMut, Value};
+use toml_edit::Value;
 
 use crate::recipe::{Document, RecipeError};
 
@@ -52,9 +52,7 @@ impl Difference {
 /// Every setting that differs, in the order of the files. Comments, layout and `64` against `64.0` do not count.
 pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
     // With their full keys, edits to noise settings are compared with those to the same file.
-    let tree = |document: &Document| {
-        document.with_full_keys().text().parse::<DocumentMut>().ok()?.as_item().clone().into_value().ok()
-    };
+    let tree = |document: &Document| document.with_full_keys().tree()?.as_item().clone().into_value().ok();
     let mut found = Vec::new();
     walk(&mut Vec::new(), [tree(a).as_ref(), tree(b).as_ref()], &mut found);
     found

@@ -1,7 +1,7 @@
 //! Adding, renaming and removing functions, parameters and noises. Each edit returns the new
 //! document, or why it is refused.
 
-use toml_edit::{DocumentMut, InlineTable, Item, Key, Value};
+use toml_edit::{InlineTable, Item, Key, Value};
 
 use super::Outline;
 use super::sheet::Sheet;
@@ -137,10 +137,10 @@ impl Outline {
             (after != before).then(|| (field.span.clone(), Value::from(after.join()).to_string()))
         });
         let changed = self.document.with_text(&spliced(self.document.text(), changes));
-        let mut tree: DocumentMut = changed.text().parse().ok()?;
+        let mut tree = changed.tree()?;
         if tree.get(table.key()).and_then(|entries| entries.get(old)).is_none() {
             // It may be an edit to the open noise settings, which it no longer is under another name.
-            tree = changed.with_short_keys().text().parse().ok()?;
+            tree = changed.with_short_keys().tree()?;
         }
         let entries = tree.get_mut(table.key())?.as_table_like_mut()?;
         // Entries keep their order only if all are put in afresh.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use toml_edit::{DocumentMut, Item};
+use toml_edit::Item;
 
 use super::Table;
 use super::names::RESERVED;
@@ -55,7 +55,7 @@ impl Function {
 impl Outline {
     /// `recipe` is the document's world, or the last that it rightly described.
     pub fn new(document: &Document, recipe: &Recipe) -> Self {
-        let tree: DocumentMut = document.with_short_keys().text().parse().unwrap_or_default();
+        let tree = document.with_short_keys().tree().unwrap_or_default();
         let entries =
             |table: Table| tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
         let in_pack = |name: &str| recipe.formulas.iter().find(|known| known.is_in_pack && known.name == name);

@@ -9,6 +9,7 @@ use super::fault::RecipeError;
 use super::packs::Shelf;
 use super::presets::PRESETS;
 use super::settings_edits::{self, SETTINGS};
+use super::toml_text::{Parsed, TomlText};
 use super::toml_tree::{self, implicit_table};
 use super::{Recipe, read};
 use crate::files::{self, InputKind, Text};
@@ -22,7 +23,7 @@ pub const MAX_RECIPE_BYTES: u64 = 4 << 20;
 pub struct Document {
     name: String,
     path: Option<PathBuf>,
-    text: String,
+    text: TomlText,
     pub(super) shelf: Shelf,
     pub(super) notes: Vec<String>,
 }
@@ -30,7 +31,7 @@ pub struct Document {
 impl Document {
     /// A recipe that is in no file. Messages call it `name`.
     pub fn new(name: &str, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = TomlText::new(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
         Self { name: name.into(), path: None, text, shelf: Shelf::default(), notes: Vec::new() }
     }
 
@@ -76,7 +77,9 @@ impl Document {
 
     /// Other text, in the same place and with the same game.
     pub fn with_text(&self, text: &str) -> Self {
-        Self { text: text.into(), ..self.clone() }
+        let mut other = self.clone();
+        other.text.replace(text);
+        other
     }
 
     /// The preset's name, or the file's without its extension.
@@ -91,7 +94,17 @@ impl Document {
 
     /// The TOML.
     pub fn text(&self) -> &str {
-        &self.text
+        self.text.as_str()
+    }
+
+    /// Its syntax tree, if the text is valid TOML.
+    pub(crate) fn parsed(&self) -> Option<&Parsed> {
+        self.text.parsed().ok()
+    }
+
+    /// A copy of its syntax tree that can be changed and printed.
+    pub(crate) fn tree(&self) -> Option<DocumentMut> {
+        self.parsed().map(|parsed| parsed.clone().into_mut())
     }
 
     /// A line on each part of its file that was passed over, such as an unknown key of a 1.8 preset.
@@ -109,7 +122,7 @@ impl Document {
     /// An existing file keeps its encoding, line ends and permissions. It is refused if it is read-only, or if the
     /// process has opened it as anything but a recipe.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        files::replace_recipe(path, &self.relocated(&files::follow_links(path)).text)
+        files::replace_recipe(path, self.relocated(&files::follow_links(path)).text())
     }
 
     /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
@@ -150,12 +163,12 @@ impl Document {
         key: &[&str],
         change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
     ) -> Result<(), RecipeError> {
-        let Ok(mut tree) = self.text.parse::<DocumentMut>() else {
+        let Some(mut tree) = self.tree() else {
             return self.check().map(drop);
         };
         settings_edits::change_at(tree.as_item_mut(), &self.shelf, key, change)
             .map_err(|message| RecipeError::plain(&self.origin(), message))?;
-        self.text = tree.to_string();
+        self.text.replace(&tree.to_string());
         Ok(())
     }
 

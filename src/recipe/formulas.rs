@@ -23,7 +23,7 @@ impl Document {
     /// Its formulas in the order of the file, found by reading it as a recipe. It may have faults.
     pub fn formula_fields(&self) -> Vec<FormulaField> {
         let report = Report::new("", self.text());
-        if let Ok(tree) = toml_edit::Document::parse(self.text()) {
+        if let Some(tree) = self.parsed() {
             let root = report.root(tree.as_table());
             read::recipe(&root, &self.shelf);
             // Reading passes over a function that another key stands in for.

@@ -32,6 +32,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod to_pack;
+mod toml_text;
 mod toml_tree;
 mod upgrade;
 mod view;

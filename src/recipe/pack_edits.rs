@@ -75,7 +75,7 @@ impl Document {
 
     /// A message for each edit that has lost its target.
     pub fn set_aside_edits(&self) -> Vec<Fault> {
-        let Ok(tree) = toml_edit::Document::parse(self.text()) else { return Vec::new() };
+        let Some(tree) = self.parsed() else { return Vec::new() };
         let origin = self.origin();
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());

@@ -93,13 +93,13 @@ impl Document {
 
     /// Gives it `seed` if it is only packs or the game's data, which have none. A recipe's file stays as it is.
     pub fn inherit_seed(&mut self, seed: Seed) -> Result<(), RecipeError> {
-        let is_seedless = self.tree().is_some_and(|tree| tree.contains_key("source") && !tree.contains_key("seed"));
+        let is_seedless = self.parsed().is_some_and(|tree| tree.contains_key("source") && !tree.contains_key("seed"));
         if is_seedless && self.path().is_none() { self.set(&["seed"], seed.0) } else { Ok(()) }
     }
 
     /// Whether it has a `[source]`, and so is made from the game's data or from packs.
     pub fn has_source(&self) -> bool {
-        self.tree().is_some_and(|tree| tree.contains_key("source"))
+        self.parsed().is_some_and(|tree| tree.contains_key("source"))
     }
 
     /// The game's data, if it was given. Otherwise the launcher's newest jar is used.
@@ -200,11 +200,11 @@ impl Document {
         self.shelf.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
     }
 
-    pub(super) fn tree(&self) -> Option<DocumentMut> {
-        self.text().parse().ok()
-    }
-
     fn pack_entries(&self) -> Vec<Value> {
+        if !self.has_source() {
+            return Vec::new();
+        }
+        // The entries may be written back, so they must not depend on their places in this text.
         let list = |tree: DocumentMut| Some(tree.get(PACKS[0])?.get(PACKS[1])?.as_array()?.iter().cloned().collect());
         self.tree().and_then(list).unwrap_or_default()
     }

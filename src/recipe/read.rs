@@ -1,5 +1,7 @@
 //! Checks a recipe's tables and builds the [`Recipe`].
 
+use std::sync::LazyLock;
+
 use super::biomes::{self, BiomeTables};
 use super::blocks::parse_colour;
 use super::fault::RecipeError;
@@ -11,6 +13,7 @@ use super::packs::Shelf;
 use super::params::read_param;
 use super::source::Base;
 use super::surface::read_surface;
+use super::toml_text::TomlText;
 use super::view::read_view;
 use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits, settings_edits};
 use crate::density::Cell;
@@ -74,19 +77,20 @@ fn add_hints_on_placement(mut error: RecipeError) -> RecipeError {
     error
 }
 
-pub(super) fn read(origin: &str, text: &str, shelf: &Shelf) -> Result<Recipe, RecipeError> {
+pub(super) fn read(origin: &str, toml: &TomlText, shelf: &Shelf) -> Result<Recipe, RecipeError> {
+    let text = toml.as_str();
     if text.len() as u64 > MAX_RECIPE_BYTES {
         return Err(RecipeError::plain(origin, too_long()));
     }
     let report = Report::new(origin, text);
-    match toml_edit::Document::parse(text) {
+    match toml.parsed() {
         Ok(tree) => {
             let recipe =
                 report.conclude(recipe(&report.root(tree.as_table()), shelf)).map_err(add_hints_on_placement)?;
             limits::excess_of_work(&recipe).map_or(Ok(recipe), |message| Err(RecipeError::plain(origin, message)))
         }
         Err(error) => {
-            report.add("", error.span(), syntax_message(text, &error));
+            report.add("", error.span(), syntax_message(text, error));
             report.conclude(None)
         }
     }
@@ -272,7 +276,9 @@ fn read_blocks(root: &Field, palette: &mut Palette) {
 
 /// The soil of a pack's world. It is left bare if the functions that the rules read are faulty.
 fn pack_cover(palette: &mut Palette, functions: &mut Functions) -> Option<Vec<SurfaceRule>> {
-    let (report, tree) = (Report::new("", PACK_COVER), toml_edit::Document::parse(PACK_COVER).ok()?);
+    static COVER: LazyLock<TomlText> = LazyLock::new(|| TomlText::new(PACK_COVER));
+    let tree = COVER.parsed().ok()?;
+    let report = Report::new("", PACK_COVER);
     read_blocks(&report.root(tree.as_table()), palette);
     report.conclude(Some(read_surface(&report.root(tree.as_table()), &[], palette, functions))).ok()
 }

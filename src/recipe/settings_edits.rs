@@ -5,7 +5,7 @@
 //! key and a full key, and is stored under one of them. When other settings are chosen, the edits that are stored
 //! under short keys move to their full keys, and so stay with the file that they were made for.
 
-use toml_edit::{DocumentMut, Item};
+use toml_edit::Item;
 
 use super::fields::{Field, Report};
 use super::packs::Shelf;
@@ -111,7 +111,7 @@ pub(super) fn change_at(
 impl Document {
     /// The id of the noise settings that its `[source]` chooses, if they can be read and have one.
     pub(super) fn open_settings_id(&self) -> Option<String> {
-        Some(OpenSettings::of_tree(self.tree()?.as_item(), &self.shelf)?.id)
+        Some(OpenSettings::of_tree(self.parsed()?.as_item(), &self.shelf)?.id)
     }
 
     /// The same world, with every edit to noise settings under its full key.
@@ -125,11 +125,14 @@ impl Document {
     }
 
     fn with_moved_edits(&self, move_edits: fn(&OpenSettings, &mut Item)) -> Self {
-        let moved = |mut tree: DocumentMut| {
-            move_edits(&OpenSettings::of_tree(tree.as_item(), &self.shelf)?, tree.as_item_mut());
-            Some(self.with_text(&tree.to_string()))
-        };
-        self.tree().and_then(moved).unwrap_or_else(|| self.clone())
+        let open = self.parsed().and_then(|parsed| OpenSettings::of_tree(parsed.as_item(), &self.shelf));
+        if let Some(open) = open
+            && let Some(mut tree) = self.tree()
+        {
+            move_edits(&open, tree.as_item_mut());
+            return self.with_text(&tree.to_string());
+        }
+        self.clone()
     }
 }
 

@@ -50,7 +50,7 @@ impl Document {
     /// Runs `task` on the export of this document, whose world is `recipe`.
     fn export<T>(&self, recipe: &Recipe, task: impl FnOnce(&mut Export) -> Option<T>) -> Result<T, RecipeError> {
         let origin = self.origin();
-        let tree = toml_edit::Document::parse(self.text()).map_err(|error| RecipeError::plain(&origin, error))?;
+        let tree = self.parsed().ok_or_else(|| RecipeError::plain(&origin, "not valid TOML"))?;
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());
         let base = match root.get("source") {

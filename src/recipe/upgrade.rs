@@ -24,7 +24,7 @@ impl Document {
     /// The formulas of the recipe, found without reading its packs, which may not be at hand yet.
     fn own_formulas(&self) -> Option<Vec<FormulaField>> {
         // Renaming the table, unlike removing it, keeps every formula in its place.
-        let tree = toml_edit::Document::parse(self.text()).ok()?;
+        let tree = self.parsed()?;
         let hidden = tree.key("source").and_then(|key| key.span()).map(|span| (span.clone(), "_".repeat(span.len())));
         Some(self.with_text(&spliced(self.text(), hidden)).formula_fields())
     }

@@ -1,7 +1,5 @@
 //! The controls of biomes, features and ores.
 
-use std::cell::LazyCell;
-
 use bevy_egui::egui::{self, Align, Layout, Ui, collapsing_header::CollapsingState};
 
 use super::recipe::{section_name, setting};
@@ -75,11 +73,11 @@ struct Switch {
 impl Switch {
     /// One for each feature of `world`.
     fn all(world: &Checked) -> Vec<Self> {
-        let tree = LazyCell::new(|| toml_edit::Document::parse(world.document.text()).ok());
+        let tree = world.document.parsed();
         let switch = |feature: &Feature| {
             let about = feature.kind.about();
             let key = ["features", about.name, "enabled"];
-            let written = || key.iter().try_fold(tree.as_ref()?.as_item(), |item, name| item.get(name))?.as_str();
+            let written = || key.iter().try_fold(tree?.as_item(), |item, name| item.get(name))?.as_str();
             match feature.enabled.is_formula.then(written).flatten() {
                 Some(formula) => Self::of_formula(formula, about.help, &world.recipe.params),
                 None => Self { key: Some(key.map(String::from).into()), help: about.help.into() },

@@ -92,7 +92,7 @@ impl Document {
 
     /// The warnings of the whole document or, given `settings`, only those of the keys that they set.
     pub(super) fn lint(&self, recipe: &Recipe, settings: Option<&Settings>) -> Vec<Warning> {
-        let Ok(tree) = toml_edit::Document::parse(self.text()) else { return Vec::new() };
+        let Some(tree) = self.parsed() else { return Vec::new() };
         let origin = self.origin();
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());
