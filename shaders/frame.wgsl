@@ -1,5 +1,6 @@
-// What every pass knows. Positions are in blocks, relative to the camera.
-// `Frame` in src/app/render/uniforms.rs has the same layout.
+// The uniforms and the G-buffer layout that every pass shares. Positions are in blocks, relative to the camera.
+// `Frame` in src/plugin/render/uniforms.rs has the same layout. The constants that start with HAS_ or IS_ come from
+// src/plugin/render/shaders.rs.
 
 const SHADOW_SLOTS: u32 = 7u;
 const NEAR_PLANE: f32 = 0.1;
@@ -9,7 +10,7 @@ const DEBUG_WIREFRAME: u32 = 2u;
 const DEBUG_LOD: u32 = 3u;
 
 const WATER_PLANE: u32 = 1u;
-const WATER_DRAWN: u32 = 2u;
+const WATER_DEPTH_BUFFER: u32 = 2u;
 // Water lies this far below the top of its blocks, so that it is never in the plane of a beach.
 const WATER_SINK: f32 = 0.12;
 
@@ -42,24 +43,24 @@ struct Frame {
     // What the sun adds to the horizon beneath it.
     glow: vec3f,
     shadow_map_count: u32,
-    // x, y, width and height in pixels: of the whole projection, and of the part that is drawn.
-    viewport: vec4f,
-    scissor: vec4u,
-    // Where each pixel is sampled, from its centre, and that sample's share of the blend.
-    jitter: vec2f,
+    // The ray through the middle of the picture. It is `ahead` unless the projection is off centre.
+    centre_ray: vec3f,
+    // This sample's weight in the blend with the TAA history.
     sample_weight: f32,
-    // If set, the blend so far was made from another pose.
-    is_flying: u32,
+    // The width and height of the picture, in pixels.
+    size: vec2f,
+    // Where each pixel is sampled, from its centre.
+    jitter: vec2f,
+    // If set, the TAA history was drawn from another camera position, and must be reprojected.
+    has_history: u32,
     // How far the world's floor is below the sea.
     sea_to_floor: f32,
     // From 0 in the open to 1 well underground, where the camera carries a light.
     lamp: f32,
-    earlier_clip_from_camera: mat4x4f,
+    last_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.
     shadow_slots: array<vec4f, SHADOW_SLOTS>,
-    // Each block's colour, and how much it glows.
-    palette: array<vec4f, 256>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -77,25 +78,26 @@ fn face_normal(face: u32) -> vec3f {
 }
 
 // From 0 where blocks are large on screen to 1 where their faces are too small to tell apart.
-fn remoteness(distance: f32) -> f32 {
+fn distance_fade(distance: f32) -> f32 {
     return smoothstep(0.04, 0.42, distance * frame.pixel);
 }
 
-// What the terrain pass stores for each sample.
+// What the G-buffer holds for each sample.
 struct Surface {
     block: u32,
     face: u32,
     // The face's own normal close up, and the smooth ground's from afar.
     normal: vec3f,
-    // How much of the sky reaches it. Exactly 0 marks a line of the wireframe.
-    openness: f32,
+    // Ambient occlusion, from near 0 in a crevice to 1 in the open. Exactly 0 marks a line of the wireframe.
+    ambient_occlusion: f32,
 }
 
+// The normal is stored in octahedral encoding.
 fn pack_surface(surface: Surface) -> vec4u {
     let folded = surface.normal / dot(abs(surface.normal), vec3f(1.0));
     let below = (1.0 - abs(folded.zx)) * select(vec2f(-1.0), vec2f(1.0), folded.xz >= vec2f(0.0));
     let normal = vec2u(select(folded.xz, below, folded.y < 0.0) * 127.0 + 127.5);
-    return vec4u(surface.block, normal, surface.face | (u32(saturate(surface.openness) * 31.0 + 0.5) << 3u));
+    return vec4u(surface.block, normal, surface.face | (u32(saturate(surface.ambient_occlusion) * 31.0 + 0.5) << 3u));
 }
 
 fn unpack_surface(packed: vec4u) -> Surface {

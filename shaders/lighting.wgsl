@@ -1,10 +1,9 @@
-// Turns what the terrain pass recorded into the finished picture.
-// The switches in capitals, and `Exposure`, come from src/app/render/pipelines.rs.
+// Deferred shading: turns the G-buffer into a lit, tone-mapped picture with water, haze and sky.
 
-@group(0) @binding(1) var surfaces: texture_2d<u32>;
-@group(0) @binding(2) var ground_depths: texture_depth_2d;
-@group(0) @binding(3) var water_depths: texture_depth_2d;
-@group(0) @binding(4) var exposure: Exposure;
+@group(0) @binding(3) var g_buffer: texture_2d<u32>;
+@group(0) @binding(4) var lit: LitTexture;
+// Each block's colour, and how much it glows.
+@group(0) @binding(7) var<storage, read> palette: array<vec4f>;
 
 const AIR: u32 = 1u;
 const WATER: u32 = 2u;
@@ -14,18 +13,6 @@ const ABSORPTION: vec3f = vec3f(0.17, 0.058, 0.048);
 // The light on a cut face, at any hour.
 const CUT_LIGHT: f32 = 1.9;
 const LAMP_COLOUR: vec3f = vec3f(1.25, 0.92, 0.5);
-
-// The depth of the water's surface along the ray of a pixel, or 0 if there is none.
-fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
-    if !WATERY {
-        return 0.0;
-    }
-    if branching(frame.water) == WATER_DRAWN {
-        return textureLoad(water_depths, pixel, 0);
-    }
-    let depth = -NEAR_PLANE * ray.y / (frame.altitude + WATER_SINK);
-    return select(0.0, depth, branching(frame.water) == WATER_PLANE && depth * frame.reach > NEAR_PLANE * length(ray.xz));
-}
 
 fn sky_light(normal: vec3f) -> vec3f {
     let from_sky = mix(frame.horizon + 0.3 * frame.glow, frame.zenith, 0.48) * 1.08;
@@ -41,39 +28,39 @@ fn greenness(colour: vec3f) -> f32 {
 
 // `mottling` is the grain of smooth ground, which has no blocks to vary.
 fn albedo(surface: Surface, position: vec3f, mottling: f32) -> vec3f {
-    if DEBUGGING && branching(frame.debug) == DEBUG_LOD {
+    if HAS_DEBUG_OVERLAY && non_uniform(frame.debug) == DEBUG_LOD {
         return 0.4 + 0.33 * cos(f32(surface.block) * 2.4 + vec3f(0.0, 2.1, 4.2));
     }
-    let colour = frame.palette[surface.block].rgb;
+    let colour = palette[surface.block].rgb;
     let blur = length(position) * frame.pixel;
-    let is_cut = CUTTING && surface.face == CUT_FACE;
+    let is_cut = IS_CUT && surface.face == CUT_FACE;
     let inside = position + frame.eye_fraction - 0.5 * select(face_normal(surface.face), surface.normal, is_cut);
     let block = frame.eye_block + vec3i(floor(inside));
-    let grain = select((hash(block) - 0.5) * visibility(1.0, blur), mottling, SMOOTH);
-    if XRAY && surface.block == AIR {
+    let grain = select((hash(block) - 0.5) * visibility(1.0, blur), mottling, IS_SMOOTH);
+    if IS_XRAY && surface.block == AIR {
         // Caves go from violet at the world's floor, through red, to yellow at the level of the sea.
         let height = 2.0 * (position.y + frame.altitude + frame.sea_to_floor) / max(frame.sea_to_floor, 64.0);
         let deep = mix(vec3f(0.16, 0.07, 0.36), vec3f(0.62, 0.13, 0.16), saturate(height));
         return mix(deep, vec3f(0.72, 0.56, 0.2), saturate(height - 1.0));
     }
-    if XRAY || is_cut {
+    if IS_XRAY || is_cut {
         // Beds and patches would pass for other blocks.
         return colour * (1.0 + 0.2 * grain);
     }
 
     // Plants vary in patches from lush to dry, and rock in beds and streaks. Snow and sand vary least.
-    let place = select(floor(inside.xz) - frame.eye_fraction.xz, position.xz, SMOOTH);
-    let y = select(f32(block.y), f32(frame.eye_block.y) + inside.y, SMOOTH);
+    let place = select(floor(inside.xz) - frame.eye_fraction.xz, position.xz, IS_SMOOTH);
+    let y = select(f32(block.y), f32(frame.eye_block.y) + inside.y, IS_SMOOTH);
     let broad = value_noise(place, 8u).x * visibility(256.0, blur);
     let patches = 0.6 * broad + 0.45 * value_noise(place, 5u).x * visibility(32.0, blur);
     var streaks = 0.0;
     var tufts = 0.0;
-    if DETAILED {
+    if HAS_EFFECTS {
         streaks = value_noise(place + y * 0.3, 3u).x * visibility(8.0, blur);
         tufts = value_noise(place, 2u).x * visibility(4.0, blur);
     }
     var bed = hash(vec3i(0, (block.y + i32(broad * 9.0 + 9.0)) / 3, 0)) - 0.5;
-    if SMOOTH {
+    if IS_SMOOTH {
         let beds = (y + broad * 9.0 + mottling * 2.0) / 3.0;
         let lower = vec3i(0, i32(floor(beds)), 0);
         bed = mix(hash(lower), hash(lower + vec3i(0, 1, 0)), smoothstep(0.3, 0.7, fract(beds))) - 0.5;
@@ -92,28 +79,28 @@ fn on_chunk_border(position: vec3f, face: u32) -> bool {
 
 // All the light on a surface. `taps` is how finely the edges of shadows are filtered.
 fn illumination(surface: Surface, position: vec3f, taps: i32) -> vec3f {
-    if CUTTING && surface.face == CUT_FACE {
-        return vec3f(CUT_LIGHT + 0.5 * frame.palette[surface.block].a);
+    if IS_CUT && surface.face == CUT_FACE {
+        return vec3f(CUT_LIGHT + 0.5 * palette[surface.block].a);
     }
     var direct = max(dot(surface.normal, frame.light_direction), 0.0);
     if direct > 0.0 {
         // In a cutaway the sun must not light a cave as brightly as the cut face.
-        direct *= sunlight(position, surface.normal, taps) * mix(surface.openness, 1.0, select(0.45, 0.0, CUTTING));
+        direct *= sunlight(position, surface.normal, taps) * mix(surface.ambient_occlusion, 1.0, select(0.45, 0.0, IS_CUT));
     }
     let squared = dot(position, position);
     let lamp = frame.lamp * (0.4 + saturate(-dot(surface.normal, position) * inverseSqrt(squared))) / (1.0 + squared / 500.0);
-    return frame.light_colour * direct + (LAMP_COLOUR * lamp + sky_light(surface.normal)) * surface.openness + frame.palette[surface.block].a;
+    return frame.light_colour * direct + (LAMP_COLOUR * lamp + sky_light(surface.normal)) * surface.ambient_occlusion + palette[surface.block].a;
 }
 
 fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
-    if DEBUGGING && surface.openness == 0.0 {
+    if HAS_DEBUG_OVERLAY && surface.ambient_occlusion == 0.0 {
         return vec3f(0.0);
     }
-    if DEBUGGING && branching(frame.chunk_borders) != 0u && on_chunk_border(position, surface.face) {
+    if HAS_DEBUG_OVERLAY && non_uniform(frame.chunk_borders) != 0u && on_chunk_border(position, surface.face) {
         return vec3f(1.6, 0.9, 0.05);
     }
-    if SMOOTH {
-        let colour = frame.palette[surface.block].rgb;
+    if IS_SMOOTH {
+        let colour = palette[surface.block].rgb;
         // Rock is rugged. Plants, and pale ground such as snow and sand, are soft.
         let rockiness = 1.0 - max(greenness(colour), saturate(4.0 * colour.g - 1.2));
         let rough = roughness(position, rockiness);
@@ -127,7 +114,7 @@ fn shade_ground(surface: Surface, position: vec3f) -> vec3f {
 
 // The colour of water too deep to see through.
 fn deep_water(sun: f32) -> vec3f {
-    return frame.palette[WATER].rgb * (frame.light_colour * frame.light_direction.y * 0.55 * sun + sky_light(UP));
+    return palette[WATER].rgb * (frame.light_colour * frame.light_direction.y * 0.55 * sun + sky_light(UP));
 }
 
 fn through_water(colour: vec3f, blocks: f32, sun: f32) -> vec3f {
@@ -136,7 +123,7 @@ fn through_water(colour: vec3f, blocks: f32, sun: f32) -> vec3f {
 
 fn wave_normal(position: vec3f, blur: f32) -> vec3f {
     var slope = vec2f(0.0);
-    for (var size = 4; DETAILED && size >= 0 && visibility(f32(2 << u32(size)), blur) > 0.0; size -= 2) {
+    for (var size = 4; HAS_EFFECTS && size >= 0 && visibility(f32(2 << u32(size)), blur) > 0.0; size -= 2) {
         let width = f32(1 << u32(size));
         // One pattern pushes the next about, which hides their grids.
         let first = value_noise(position.xz + 0.37 * width, u32(size));
@@ -150,16 +137,16 @@ fn wave_normal(position: vec3f, blur: f32) -> vec3f {
 // the sides, where the land at the edge stands in for what lies just beyond it.
 fn project(position: vec3f) -> vec3f {
     let clip = clip_from_camera(position);
-    let edge = clip.w * (1.0 - 2.0 / frame.viewport.z);
+    let edge = clip.w * (1.0 - 2.0 / frame.size.x);
     return place_in_picture(vec4f(clamp(clip.x, -edge, edge), clip.yzw));
 }
 
-// How far a ray goes before it passes behind the ground in the picture, or 0 if it never does.
+// Screen-space ray march: how far a ray goes before it passes behind the ground in the picture, or 0 if it never does.
 fn march(start: vec3f, direction: vec3f) -> f32 {
     var clear = 0.0;
     var blocked = 0.0;
     var next = 0.6 + 0.004 * length(start);
-    // Strides grow until one is blocked, and are then halved.
+    // Steps grow until one is blocked. A binary search then finds the crossing.
     while next < frame.reach && (blocked == 0.0 || blocked - clear > 0.008 * blocked + 0.05) {
         let position = start + direction * next;
         let seen = project(position);
@@ -177,7 +164,7 @@ fn march(start: vec3f, direction: vec3f) -> f32 {
 // What a mirror at `start` shows: land if the ray meets some that is in the picture, else the sky.
 fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
     let sky_colour = clouded_air(direction);
-    if !DETAILED {
+    if !HAS_EFFECTS {
         return sky_colour;
     }
     let blocked = march(start, direction);
@@ -187,11 +174,11 @@ fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
     let end = start + direction * blocked;
     let hit = project(end).xy;
     let position = ray_through(hit) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit), 0);
-    let surface = unpack_surface(textureLoad(surfaces, vec2i(hit), 0));
-    let land = frame.palette[surface.block].rgb * illumination(surface, position, 1);
+    let surface = unpack_surface(textureLoad(g_buffer, vec2i(hit), 0));
+    let land = palette[surface.block].rgb * illumination(surface, position, 1);
     // A ray that only passed behind something nearer has met nothing.
-    let trust = saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
-    return mix(sky_colour, through_air(land, position, haze), trust);
+    let confidence = saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
+    return mix(sky_colour, through_air(land, position, haze), confidence);
 }
 
 // Water seen from above, with `bed` lying `thickness` blocks further along the ray.
@@ -217,7 +204,7 @@ fn shade_water(position: vec3f, bed: vec3f, thickness: f32, haze: vec3f) -> vec3
 
 fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) -> vec3f {
     let direction = normalize(ray);
-    let is_under_water = DIVING && branching(frame.is_under_water) != 0u;
+    let is_under_water = HAS_UNDERWATER && non_uniform(frame.is_under_water) != 0u;
     let nearest = max(ground_depth, water_depth);
     if nearest == 0.0 && !is_under_water {
         return sky(direction);
@@ -235,10 +222,11 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
             let normal = wave_normal(position, length(position) * frame.pixel);
             colour = mix(deep_water(1.0) * 2.2, colour, smoothstep(0.3, 0.75, dot(direction, normal + (normal - UP) * 3.0)));
         }
-        let sunk = max(-frame.altitude, 0.0);
+        // Light fades only over the first few blocks of depth, so that the bed of a deep sea can be seen.
+        let sunk = clamp(-frame.altitude, 0.0, 8.0);
         return through_water(colour, 3.0 + 0.4 * sunk + 0.45 * length(position), 1.6 + 1.5 * direction.y);
     }
-    if WATERY && water_depth > ground_depth {
+    if HAS_WATER && water_depth > ground_depth {
         colour = shade_water(position, colour, distance(ground, position), haze);
     }
     return select(through_air(colour, position, haze), colour, frame.debug == DEBUG_HOLES);
@@ -252,19 +240,24 @@ fn tone_map(colour: vec3f) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn light(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= frame.scissor.zw) {
+    if any(id.xy >= vec2u(frame.size)) {
         return;
     }
-    let pixel = enter(id);
+    opaque_zero = id.z;
+    let pixel = vec2i(id.xy);
     let ray = ray_through(vec2f(pixel) + 0.5);
     let ground_depth = textureLoad(ground_depths, pixel, 0);
     let water_depth = water_depth_at(pixel, ray);
     let depth = max(ground_depth, water_depth);
-    let colour = tone_map(shade_sample(ray, textureLoad(surfaces, pixel, 0), ground_depth, water_depth));
-    if ANTIALIASED {
-        textureStore(exposure, pixel, vec4f(colour, log2(max(depth, 1e-9))));
+    let is_clear = !HAS_SKY && depth == 0.0 && non_uniform(frame.is_under_water) == 0u;
+    let opacity = select(1.0, 0.0, is_clear);
+    let colour = opacity * tone_map(shade_sample(ray, textureLoad(g_buffer, pixel, 0), ground_depth, water_depth));
+    if HAS_TAA {
+        // Under water, a pixel that has met nothing is still opaque. See SKY_LOG_DEPTH in taa.wgsl.
+        let farthest = select(1e-9, 1e-8, !HAS_SKY && !is_clear);
+        textureStore(lit, pixel, vec4f(colour, log2(max(depth, farthest))));
     } else {
-        let is_hole = depth == 0.0 && branching(frame.debug) == DEBUG_HOLES;
-        textureStore(exposure, pixel, select(finish(colour, pixel), vec4f(1.0, 0.0, 1.0, 1.0), is_hole));
+        let is_hole = depth == 0.0 && non_uniform(frame.debug) == DEBUG_HOLES;
+        textureStore(lit, pixel, select(vec4f(encode_srgb(colour, pixel), opacity), vec4f(1.0, 0.0, 1.0, 1.0), is_hole));
     }
 }

@@ -31,12 +31,12 @@ fn light_in_map(map: u32, place: vec3f, taps: i32) -> f32 {
 
 // From 0 in shadow to 1 in full sun.
 fn sunlight(position: vec3f, normal: vec3f, taps: i32) -> f32 {
-    if !DETAILED || branching(frame.shadow_map_count) == 0u {
+    if !HAS_EFFECTS || non_uniform(frame.shadow_map_count) == 0u {
         return 1.0;
     }
     // Far off, the point is lifted clear of the steps, whose own shadows would only shimmer.
     let distance = length(position);
-    let lifted = position + (normal * 0.6 + frame.light_direction) * (remoteness(distance) * distance * frame.pixel * 4.0);
+    let lifted = position + (normal * 0.6 + frame.light_direction) * (distance_fade(distance) * distance * frame.pixel * 4.0);
 
     let near_place = shadow_place(0u, lifted, normal);
     let sharp = saturate(margin(near_place) * 12.0);

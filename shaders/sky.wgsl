@@ -1,4 +1,4 @@
-// The sky, and the haze that takes its colour.
+// An analytic sky with a layer of noise clouds, and exponential height fog in its colour.
 
 // The height in which the haze thins to 1/e, and that of the clouds above the camera.
 const HAZE_HEIGHT: f32 = 700.0;
@@ -8,7 +8,7 @@ const BACKDROP: vec3f = vec3f(0.06, 0.075, 0.11);
 
 // The light of the air itself: no sun's disc, no clouds.
 fn air(direction: vec3f) -> vec3f {
-    if XRAY {
+    if IS_XRAY {
         return BACKDROP;
     }
     // Beneath the horizon it deepens again, more slowly, which is what a void shows.
@@ -42,17 +42,17 @@ fn with_clouds(behind: vec3f, direction: vec3f) -> vec3f {
 
 // The sky as water reflects it.
 fn clouded_air(direction: vec3f) -> vec3f {
-    if DETAILED && direction.y > 0.0 {
+    if HAS_EFFECTS && direction.y > 0.0 {
         return with_clouds(air(direction), direction);
     }
     return air(direction);
 }
 
 fn sky(direction: vec3f) -> vec3f {
-    if XRAY {
+    if IS_XRAY {
         return BACKDROP;
     }
-    let disc = smoothstep(0.021, 0.017, distance(direction, frame.light_direction));
+    let disc = 1.0 - smoothstep(0.017, 0.021, distance(direction, frame.light_direction));
     let star = step(0.9985, hash(vec3i(floor(direction * 420.0)))) * frame.night * direction.y;
     return clouded_air(direction) + (frame.light_colour * disc * 9.0 + star * 0.5) * smoothstep(-0.004, 0.004, direction.y);
 }
@@ -64,6 +64,5 @@ fn through_air(colour: vec3f, position: vec3f, haze: vec3f) -> vec3f {
     let mean_density = exp(-min(ends.x, ends.y)) * (1.0 - exp(-climb)) / climb;
     // Blue scatters most, so distant hills turn blue before they turn pale.
     let clear = exp(-frame.haze * mean_density * length(position) * vec3f(0.66, 0.9, 1.35));
-    let within_horizon = smoothstep(1.0, 0.82, length(position.xz) / frame.reach);
-    return mix(haze, colour, clear * within_horizon);
+    return mix(haze, colour, clear * edge_fade(position));
 }

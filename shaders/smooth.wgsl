@@ -1,5 +1,5 @@
-// Draws the smooth view: two triangles for each square between a tile's nodes. The tile's buffer
-// holds the nodes in place of quads. src/mesh/sheet.rs has their layout and numbers the squares.
+// Draws a height field for the smooth view: two triangles for each square between a tile's nodes. The tile's buffer
+// holds the nodes in place of quads. src/mesh/heightfield has their layout and numbers the squares.
 
 const SQUARES: u32 = 65u;
 // The rows of squares: first the ground's, then one for the skirt of each face, then the underside's.
@@ -9,7 +9,7 @@ fn node_at(indices: vec2u) -> vec2u {
     return quads[indices.x * (SQUARES + 1u) + indices.y];
 }
 
-struct SheetCorner {
+struct HeightfieldCorner {
     position: vec3f,
     normal_and_crest: vec4f,
     // The blocks at the four corners of its square, a byte each.
@@ -17,7 +17,7 @@ struct SheetCorner {
     is_ground: bool,
 }
 
-fn pull_sheet_corner(index: u32, tile: Tile) -> SheetCorner {
+fn pull_heightfield_corner(index: u32, tile: Tile) -> HeightfieldCorner {
     let row = (index >> 2u) / SQUARES;
     let along = (index >> 2u) % SQUARES;
     let is_beneath = row >= FIRST_ROW_BENEATH;
@@ -51,10 +51,10 @@ fn pull_sheet_corner(index: u32, tile: Tile) -> SheetCorner {
     let lows = vec4f(vec4u(nodes[0].x, nodes[1].x, nodes[2].x, nodes[3].x) >> vec4u(20u));
     let beneath = vec4f(dot(lows, vec4f(-1.0, -1.0, 1.0, 1.0)), -2.0 * stride, dot(lows, vec4f(-1.0, 1.0, -1.0, 1.0)), 0.0);
     let blocks = dot(words & vec4u(255u), vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));
-    return SheetCorner(position, select(on_top, beneath, is_beneath), select(blocks, 0u, is_beneath), row < SQUARES);
+    return HeightfieldCorner(position, select(on_top, beneath, is_beneath), select(blocks, 0u, is_beneath), row < SQUARES);
 }
 
-struct SheetFragment {
+struct HeightfieldFragment {
     @builtin(position) clip: vec4f,
     @location(0) normal_and_crest: vec4f,
     // The place in the square, and x and z from the camera.
@@ -64,9 +64,9 @@ struct SheetFragment {
 }
 
 @vertex
-fn sheet_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> SheetFragment {
-    let corner = pull_sheet_corner(index, tile);
-    return SheetFragment(
+fn heightfield_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> HeightfieldFragment {
+    let corner = pull_heightfield_corner(index, tile);
+    return HeightfieldFragment(
         clip_from_camera(corner.position),
         corner.normal_and_crest,
         vec4f(vec2f(vec2u(index, index >> 1u) & vec2u(1u)), corner.position.xz),
@@ -77,7 +77,7 @@ fn sheet_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> SheetFragment 
 // The block that has most weight among the corners. Its borders are curves, and noise frays them.
 fn prevailing_block(blocks: vec4u, uv: vec2f, place: vec2f, level: u32) -> u32 {
     var fray = value_noise(place, level).yz * 0.17;
-    if DETAILED {
+    if HAS_EFFECTS {
         // Specks, a sixteenth of a column wide, blend the two blocks from afar.
         let width = 1 << level;
         let in_columns = (place + frame.eye_fraction.xz + vec2f(frame.eye_block.xz & vec2i(width - 1))) / f32(width);
@@ -97,29 +97,29 @@ fn prevailing_block(blocks: vec4u, uv: vec2f, place: vec2f, level: u32) -> u32 {
 }
 
 @fragment
-fn sheet_fragment(in: SheetFragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4u {
+fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4u {
     let uv = saturate(in.uv_and_place.xy);
     let blocks = (vec4u(in.square.x) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
-    // A little noise keeps the few bits of the normal and the openness from showing as contours.
+    // A little noise keeps the few bits of the normal and the ambient_occlusion from showing as contours.
     let dither = hash(vec3i(vec2i(in.clip.xy), i32(frame.jitter.x * 16.0))) - 0.5;
     let normal = normalize(in.normal_and_crest.xyz) + dither * vec3f(0.008, 0.0, 0.008);
-    let openness = 0.9 + 0.22 * in.normal_and_crest.w + dither / 31.0;
-    var surface = Surface(prevailing_block(blocks, uv, in.uv_and_place.zw, in.square.y), 3u, normal, openness);
+    let ambient_occlusion = 0.9 + 0.22 * in.normal_and_crest.w + dither / 31.0;
+    var surface = Surface(block_id(prevailing_block(blocks, uv, in.uv_and_place.zw, in.square.y)), 3u, normal, ambient_occlusion);
     if !is_front && in.square.z == 1u {
         // From inside, the ground is bare rock.
-        surface = Surface(0u, 2u, -normal, openness);
+        surface = Surface(0u, 2u, -normal, ambient_occlusion);
     }
-    if DEBUGGING {
+    if HAS_DEBUG_OVERLAY {
         let lines = vec3f(in.uv_and_place.xy, in.uv_and_place.x + in.uv_and_place.y);
         // Lines get thinner than a pixel in small squares, which would otherwise be all black.
         let from_edge = vec3f(min(uv, 1.0 - uv), abs(lines.z - 1.0)) / min(fwidth(lines), vec3f(0.14));
-        surface.openness *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, min(from_edge.y, from_edge.z)) > 0.5));
+        surface.ambient_occlusion *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, min(from_edge.y, from_edge.z)) > 0.5));
         surface.block = select(surface.block, in.square.y, frame.debug == DEBUG_LOD);
     }
     return pack_surface(surface);
 }
 
 @vertex
-fn sheet_shadow_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
-    return frame.shadow_from_camera[u32(tile.layers_and_slot.z)] * vec4f(pull_sheet_corner(index, tile).position, 1.0);
+fn heightfield_shadow_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> @builtin(position) vec4f {
+    return frame.shadow_from_camera[u32(tile.layers_and_slot.z)] * vec4f(pull_heightfield_corner(index, tile).position, 1.0);
 }

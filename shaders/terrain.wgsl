@@ -1,15 +1,24 @@
-// Draws quads, pulled from a tile's buffer by vertex index. It only records what is where:
+// Vertex pulling: draws the quads of a tile's buffer into the G-buffer. It only records what is where, so that
 // lighting.wgsl shades each pixel once, however many tiny quads were drawn over it.
 
-// The layout of a quad is in src/mesh/quad.rs, and that of the relief in src/mesh/relief.rs.
+// The layouts of a quad and of the normal map are in src/mesh.
 @group(1) @binding(0) var<storage, read> quads: array<vec2u>;
-@group(1) @binding(1) var relief: texture_2d<f32>;
-@group(0) @binding(1) var relief_sampler: sampler;
+@group(1) @binding(1) var normal_map: texture_2d<f32>;
+@group(1) @binding(2) var<storage, read> tile_palette: array<u32>;
+@group(0) @binding(1) var normal_map_sampler: sampler;
+
+// The world's id for the 8 bits that a quad or a node has for its block.
+fn block_id(palette_index: u32) -> u32 {
+    if HAS_TILE_PALETTES {
+        return tile_palette[palette_index];
+    }
+    return palette_index;
+}
 
 struct Tile {
     // The corner of layer 0, and the width of a column.
     @location(0) origin_and_stride: vec4f,
-    // The first layer of the relief, the number of its layers, and the shadow slot being drawn.
+    // The first layer of the normal map, the number of its layers, and the shadow slot being drawn.
     @location(1) layers_and_slot: vec3f,
 }
 
@@ -55,10 +64,10 @@ fn grown(corner: Corner) -> vec4f {
 struct Fragment {
     @builtin(position) clip: vec4f,
     // A software adapter pays for each location of each triangle, so there are few.
-    @location(0) relief_place_and_uv: vec4f,
-    // The height is above the relief's first layer.
-    @location(1) height_and_remoteness: vec2f,
-    // The quad's second word, the stride, and the number of the relief's layers.
+    @location(0) map_place_and_uv: vec4f,
+    // The height is above the normal map's first layer.
+    @location(1) height_and_fade: vec2f,
+    // The quad's second word, the stride, and the number of the normal map's layers.
     @location(2) @interpolate(flat, either) constants: vec3u,
 }
 
@@ -70,7 +79,7 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
     return Fragment(
         grown(corner),
         vec4f(column.zx / 64.0, corner.uv),
-        vec2f(column.y - tile.layers_and_slot.x, remoteness(length(corner.position))),
+        vec2f(column.y - tile.layers_and_slot.x, distance_fade(length(corner.position))),
         vec3u(corner.attributes, bitcast<vec2u>(vec2f(stride, tile.layers_and_slot.y))),
     );
 }
@@ -79,37 +88,37 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
 fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let attributes = in.constants.x;
     let face = (attributes >> 28u) & 7u;
-    let uv = saturate(in.relief_place_and_uv.zw);
-    let remote = saturate(in.height_and_remoteness.y);
+    let uv = saturate(in.map_place_and_uv.zw);
+    let fade = saturate(in.height_and_fade.y);
     let stride = bitcast<f32>(in.constants.y);
-    let ground = textureSampleLevel(relief, relief_sampler, in.relief_place_and_uv.xy, 0.0);
+    let ground = textureSampleLevel(normal_map, normal_map_sampler, in.map_place_and_uv.xy, 0.0);
 
     let lean = ground.xy * 2.0 - 1.0;
     let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
-    // The relief describes the outside of the ground, not what lies under an overhang or in a cave.
-    let depth = (ground.z * bitcast<f32>(in.constants.z) - in.height_and_remoteness.x) * max(smooth_normal.y, 0.2);
-    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !XRAY);
+    // The normal map describes the outside of the ground, not what lies under an overhang or in a cave.
+    let depth = (ground.z * bitcast<f32>(in.constants.z) - in.height_and_fade.x) * max(smooth_normal.y, 0.2);
+    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !IS_XRAY);
     // Nor does it describe the trees and buildings that stand on it, whose own faces give them their form.
     let stands_out = saturate(-depth / (0.5 * stride + 1.0) - 1.0);
-    let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86 - 0.5 * stands_out, remote));
+    let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86 - 0.5 * stands_out, fade));
 
     // Blending all four corners, not each triangle's three, shades a corner the same each way round.
     let corners = vec4f((vec4u(attributes) >> vec4u(12u, 14u, 16u, 18u)) & vec4u(3u));
     let edges = mix(corners.xz, corners.yw, uv.x);
     let near_shade = 0.23 * mix(edges.x, edges.y, uv.y);
     let far_shade = 0.14 + 0.5 * (0.5 - ground.w) * on_top;
-    let openness = (1.0 - mix(near_shade, far_shade, max(remote, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
+    let ambient_occlusion = (1.0 - mix(near_shade, far_shade, max(fade, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
 
-    var surface = Surface((attributes >> 20u) & 255u, face, normal, max(openness, 0.1));
-    if CUTTING && (attributes >> 31u) == 1u {
+    var surface = Surface(block_id((attributes >> 20u) & 255u), face, normal, max(ambient_occlusion, 0.1));
+    if IS_CUT && (attributes >> 31u) == 1u {
         surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
-    } else if CUTTING && !XRAY {
+    } else if IS_CUT && !IS_XRAY {
         // Caves are kept dark, so that they stand out from the cut face.
-        surface.openness *= mix(0.4, 1.0, on_top);
+        surface.ambient_occlusion *= mix(0.4, 1.0, on_top);
     }
-    if DEBUGGING {
-        let from_edge = min(uv, 1.0 - uv) / fwidth(in.relief_place_and_uv.zw);
-        surface.openness *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, from_edge.y) > 0.5));
+    if HAS_DEBUG_OVERLAY {
+        let from_edge = min(uv, 1.0 - uv) / fwidth(in.map_place_and_uv.zw);
+        surface.ambient_occlusion *= f32((frame.debug != DEBUG_WIREFRAME) | (min(from_edge.x, from_edge.y) > 0.5));
         surface.block = select(surface.block, firstLeadingBit(u32(stride + 0.5)), frame.debug == DEBUG_LOD);
     }
     return pack_surface(surface);

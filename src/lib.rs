@@ -70,6 +70,8 @@ pub mod minecraft;
 pub mod noise;
 #[cfg_attr(doc, doc(hidden))]
 pub mod picture;
+#[cfg(feature = "bevy")]
+pub mod plugin;
 pub mod recipe;
 mod suggest;
 pub mod terrain;

@@ -10,10 +10,9 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 
 use super::ExplorerSystems;
-use super::session::{Checked, Outcome, Request, Session, Split};
-use super::streaming::{Streams, pixels};
+use super::session::{Outcome, Request, Session, Split};
 use super::studio::{Layout, SharedStudio, Subject, sheet_size};
-use super::workers::Streamer;
+use super::terrains::{Side, Terrains, pixels};
 use crate::compare::{Sweep, Variation};
 use crate::files;
 use crate::horizon::Enclosure;
@@ -22,12 +21,12 @@ use crate::recipe::Document;
 use crate::terrain::World as Terrain;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, serve_requests.in_set(ExplorerSystems::Capture));
+    app.add_systems(PostUpdate, serve_requests.in_set(ExplorerSystems::Report));
 }
 
 fn serve_requests(
     mut session: ResMut<Session>,
-    streams: Res<Streams>,
+    terrains: Terrains,
     (window, mut closing): (Single<&Window, With<PrimaryWindow>>, MessageReader<WindowCloseRequested>),
     in_progress: Query<(), With<Screenshot>>,
     studio: Local<SharedStudio>,
@@ -44,8 +43,8 @@ fn serve_requests(
     for request in std::mem::take(&mut session.requests) {
         match request {
             Request::Sweep(variation) => sweep(&mut session, studio.clone(), variation),
-            Request::Screenshot if !has_panel => photograph(&mut session, studio.clone(), &streams, size),
-            Request::Screenshot if streams.is_settled() && in_progress.is_empty() => {
+            Request::Screenshot if !has_panel => photograph(&mut session, studio.clone(), &terrains, size),
+            Request::Screenshot if terrains.are_settled() && in_progress.is_empty() => {
                 let shot = Shot::new(&session.workbench.shown().portable, session.view.clone(), size);
                 let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
                 commands.spawn(Screenshot::primary_window()).observe(
@@ -64,15 +63,17 @@ fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
         .with_context(|| format!("cannot save a picture in {}", folder.display()))
 }
 
-fn subject(streamer: &Streamer, world: &Checked) -> (Document, Subject) {
-    (world.portable.clone(), Subject { streamer: streamer.stream.fork().into(), recipe: world.recipe.clone() })
+/// A world to draw off screen, which starts with the tiles that the window has.
+fn subject(terrains: &Terrains, side: Side) -> Option<(Document, Subject)> {
+    let (state, world) = terrains.get(side)?;
+    Some((world.portable.clone(), Subject::new(state.stream.fork(), world.recipe.palette.clone())))
 }
 
-fn photograph(session: &mut Session, studio: SharedStudio, streams: &Streams, window: [u32; 2]) {
+fn photograph(session: &mut Session, studio: SharedStudio, terrains: &Terrains, window: [u32; 2]) {
     let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
     let (view, size, folder) = (session.view.clone(), window.map(|side| side * scale), session.shots_folder.clone());
-    let b = subject(&streams.tuned, session.workbench.shown());
-    let a = streams.pinned.as_ref().zip(session.pinned.as_ref()).map(|(streamer, a)| subject(streamer, a));
+    let b = subject(terrains, Side::B).expect("world B is spawned in the first frame, before any screenshot");
+    let a = subject(terrains, Side::A);
     let (split, wipe) = (session.split, session.wipe);
     session.jobs.start("Screenshot", move |_| {
         let (document, subject) = match (a, split) {

@@ -21,7 +21,7 @@ pub fn plugin(app: &mut App) {
         PostUpdate,
         (
             notice_jump.before(ExplorerSystems::Fly),
-            keep_camera_clear.after(ExplorerSystems::Stream).before(ExplorerSystems::Capture),
+            keep_camera_clear.after(ExplorerSystems::Terrains).before(ExplorerSystems::Report),
         ),
     );
 }
@@ -171,7 +171,7 @@ mod tests {
             app.insert_resource(session).init_resource::<Climb>().add_message::<RequestRedraw>().add_plugins(plugin);
             app.add_systems(
                 PostUpdate,
-                (fly.in_set(ExplorerSystems::Fly), stream.in_set(ExplorerSystems::Stream)).chain(),
+                (fly.in_set(ExplorerSystems::Fly), stream.in_set(ExplorerSystems::Terrains)).chain(),
             );
             app.update();
             Self { app, _folder: folder }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::tasks::IoTaskPool;
 
 use super::session::Session;
-use super::streaming::Streams;
+use super::terrains::Terrains;
 use crate::horizon::Pose;
 
 /// Memory that was handed back is slow to touch again, so this is not done at each pause of a drag.
@@ -26,13 +26,13 @@ pub fn plugin(app: &mut App) {
 
 fn trim_at_rest(
     session: Res<Session>,
-    streams: Res<Streams>,
+    terrains: Terrains,
     mut last_pose: Local<Pose>,
     mut last_trim: Local<Option<Instant>>,
 ) {
     let is_still = std::mem::replace(&mut *last_pose, session.view.pose) == session.view.pose;
     let is_due = last_trim.get_or_insert_with(Instant::now).elapsed() >= SHORTEST_INTERVAL;
-    if is_due && is_still && streams.is_settled() && session.jobs.running().is_empty() {
+    if is_due && is_still && terrains.are_settled() && session.jobs.running().is_empty() {
         *last_trim = Some(Instant::now());
         IoTaskPool::get().spawn(async { malloc_trim(0) }).detach();
     }

@@ -1,4 +1,4 @@
-//! The explorer and the renderer: the only part of the crate that knows Bevy. One plugin for each concern.
+//! The explorer: a Bevy app that is built on the [`TerrainPlugin`], with one plugin for each concern.
 
 mod camera;
 mod capture;
@@ -6,13 +6,12 @@ mod clearance;
 mod failure;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
-pub(crate) mod render;
 pub(crate) mod session;
-mod streaming;
+mod status;
 pub(crate) mod studio;
+mod terrains;
 mod ui;
 mod watch;
-pub(crate) mod workers;
 #[cfg(target_os = "linux")]
 pub(crate) mod xwayland;
 
@@ -20,6 +19,8 @@ use std::panic;
 
 use anyhow::Context;
 use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::asset::AssetEventSystems;
+use bevy::camera::CameraUpdateSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -30,30 +31,43 @@ use bevy_egui::EguiPostUpdateSet;
 
 use self::session::Session;
 use crate::bug::contain;
+use crate::plugin::{TerrainPlugin, TerrainSystems};
 
 /// The steps of a frame after the panel has run, so that an edit starts work in the same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum ExplorerSystems {
+    /// Moves the camera.
     Fly,
-    Stream,
-    Capture,
+    /// Hands the worlds and the view to the terrain entities and their cameras.
+    Terrains,
+    /// After the plugin has streamed: updates the status, and takes screenshots.
+    Report,
+}
+
+fn configure_sets(app: &mut App) {
+    let before_plugin = (ExplorerSystems::Fly, ExplorerSystems::Terrains)
+        .chain()
+        .after(EguiPostUpdateSet::EndPass)
+        .before(CameraUpdateSystems)
+        .before(AssetEventSystems)
+        .before(TerrainSystems::FollowOrigin);
+    app.configure_sets(PostUpdate, (before_plugin, ExplorerSystems::Report.after(TerrainSystems::PrepareScenes)));
 }
 
 /// Opens the window, and returns when it is closed. `size` is in pixels.
 pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Result<()> {
     let mut app = open_window(size)?;
-    let order = (ExplorerSystems::Fly, ExplorerSystems::Stream, ExplorerSystems::Capture);
-    app.insert_resource(session)
-        .configure_sets(PostUpdate, order.chain().after(EguiPostUpdateSet::EndPass))
-        .add_plugins((
-            camera::plugin,
-            clearance::plugin,
-            streaming::plugin,
-            capture::plugin,
-            render::plugin,
-            ui::plugin,
-            watch::plugin,
-        ));
+    app.insert_resource(session).add_plugins((
+        TerrainPlugin,
+        configure_sets,
+        camera::plugin,
+        clearance::plugin,
+        terrains::plugin,
+        status::plugin,
+        capture::plugin,
+        ui::plugin,
+        watch::plugin,
+    ));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(heap::plugin);
     if let Some([width, height]) = size {
@@ -73,6 +87,8 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
             primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
             ..default()
         })
+        // The explorer watches its own files, which are not in an assets folder.
+        .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
         // On Wayland the title bar reports it as an error if the desktop does not say which colours it likes.
         .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
         .set(RenderPlugin { render_creation: thrifty.into(), synchronous_pipeline_compilation: true, ..default() })

@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use crate::app::session::{Memory, Session, Workbench};
-use crate::app::{explore, studio, workers};
+use crate::app::{explore, studio};
 use crate::picture::View;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Arguments {
         let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
         (session.default_view, session.is_software, session.threads) =
             (default_view, is_software, self.world.options.threads());
-        workers::start_pool(session.threads);
+        studio::start_pool(session.threads);
         // The size of a screenshot may be far more than the screen's.
         explore(session, self.camera.size)
     }

@@ -7,8 +7,7 @@ use anyhow::Context;
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use super::{progress, remark};
-use crate::app::studio::Studio;
-use crate::app::workers::start_pool;
+use crate::app::studio::{Studio, start_pool};
 use crate::files;
 use crate::picture::{Shot, View};
 

@@ -6,7 +6,8 @@
 use foldhash::HashMap;
 use glam::{DVec3, I64Vec3, Vec3Swizzles};
 
-use super::pose::{Lens, Pose};
+use super::camera::Perspective;
+use super::pose::Pose;
 use crate::recipe::BlockId;
 use crate::terrain::{BlockPos, Generator, Stage, Tile, TileKey, World};
 
@@ -269,7 +270,7 @@ impl<'a> Surroundings<'a> {
 /// Unit vectors through an even grid of points of a 16:9 picture.
 fn picture_rays(pose: &Pose) -> Vec<DVec3> {
     let [right, up, ahead] = pose.axes();
-    let half_extent = Lens { size: [16, 9] }.half_extent();
+    let half_extent = Perspective::standard([16, 9]).half_extent();
     let [columns, rows] = PICTURE_RAYS;
     let from_middle = |index: u32, count: u32| (2 * index + 1) as f32 / count as f32 - 1.0;
     let mut rays = Vec::new();

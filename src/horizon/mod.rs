@@ -1,27 +1,29 @@
-//! Which tiles a camera needs, and in what order. Start at [`Stream`].
+//! Quadtree level of detail: which tiles a camera needs, in what order, and which chunks it can see. Start at [`Stream`].
 //!
-//! Nothing here starts a thread or knows an engine: the caller runs [`Queue::work`] wherever it likes.
+//! Nothing here starts a thread or knows an engine: the caller runs [`Queue::make_next_tile`] wherever it likes.
 
+mod camera;
 mod clearance;
-mod cover;
-mod landscape;
+mod culling;
 mod pose;
 mod prospect;
 mod queue;
+mod residency;
 mod selection;
-mod sight;
 mod stream;
 mod style;
 #[cfg(test)]
 mod tests;
+mod tile_set;
 mod viewpoint;
 
+pub use camera::{CameraView, FIELD_OF_VIEW_DEGREES, Frustum, Perspective};
 pub use clearance::{Enclosure, clear_camera};
-pub use landscape::{DrawnTile, Landscape, Medium};
-pub use pose::{Frustum, Lens, Pose};
-pub use queue::Queue;
-pub use selection::{Demand, MAX_DISTANCE, MIN_DISTANCE};
-pub use sight::{Scrutiny, Sight, Sighting};
+pub use culling::{CullingDetail, CullingResult, VisibleTile};
+pub use pose::Pose;
+pub use queue::{Flaw, Queue};
+pub use selection::{LodSettings, MAX_DISTANCE, MIN_DISTANCE, Viewer};
 pub use stream::Stream;
-pub use style::{Order, Style};
+pub use style::{TileRequest, TileStyle};
+pub use tile_set::{DrawnTile, Medium, TileSet};
 pub use viewpoint::{NotFound, another_good_view, good_view, nearest_view, view_over};

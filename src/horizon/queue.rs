@@ -1,98 +1,115 @@
-//! The tiles to be made, shared between a stream and its workers.
+//! A priority queue of tile requests, shared between a stream and its workers.
 //!
-//! A tile takes far less time than a frame, so a worker does not go back to the frame for its next
-//! one: it takes it from here, and stops when there are none.
+//! A tile takes far less time than a frame. So a worker does not wait for the next frame to hand it another: it takes
+//! one from here, and stops when there are none.
 
 use std::collections::HashSet;
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::cover::Made;
-use super::style::{Order, Style};
+use super::residency::LoadedTile;
+use super::style::{TileRequest, TileStyle};
 use crate::bug::Bug;
 use crate::mesh::TileMesh;
 use crate::terrain::{TileKey, World};
 
 /// Workers stop when this much is waiting to be collected, so that one slow frame cannot fill memory.
-const MAX_WAITING_BYTES: usize = 32 << 20;
+const MAX_UNCOLLECTED_BYTES: usize = 32 << 20;
+
+/// A way in which the tiles on show are not the world as it is.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// A tile could not be made, and was left empty.
+    #[error("part of the landscape could not be made: {0}")]
+    Hole(Bug),
+    /// One tile shows more kinds of block than its quads can index, so the rest are drawn as stone.
+    #[error("one tile of 64×64 columns shows more than 256 kinds of block, which cannot all be drawn")]
+    TooManyBlocks,
+}
 
 /// Work for any number of threads.
 #[derive(Default)]
 pub struct Queue(Mutex<State>);
 
-/// What all the tiles are of, until the next restart.
-type Subject = (Arc<World>, Style);
+/// What all the tiles are made from, until the next restart.
+pub(super) struct TileSource {
+    pub world: Arc<World>,
+    pub style: TileStyle,
+}
 
 #[derive(Default)]
 struct State {
-    subject: Option<Arc<Subject>>,
-    /// The most urgent is last.
-    jobs: Vec<Order>,
-    /// Begun, and not collected yet.
-    taken: HashSet<TileKey>,
-    finished: Vec<Made>,
+    source: Option<Arc<TileSource>>,
+    /// The highest priority is last.
+    requests: Vec<TileRequest>,
+    /// The tiles that a worker has begun, and that have not been collected.
+    started: HashSet<TileKey>,
+    finished: Vec<LoadedTile>,
     finished_bytes: usize,
-    /// Why a tile was left empty, for the first such tile.
-    failure: Option<Bug>,
+    /// That of the first tile that had one.
+    flaw: Option<Flaw>,
 }
 
 impl Queue {
-    /// Makes tiles, the most urgent first, until there is none to make.
-    pub fn work(&self) {
-        while self.work_once() {}
-    }
-
-    /// Makes one tile, and says whether there was one to make.
-    pub(super) fn work_once(&self) -> bool {
-        let Some((subject, order)) = self.take() else { return false };
+    /// Makes the tile with the highest priority, and says whether there was one to make.
+    pub fn make_next_tile(&self) -> bool {
+        let Some((source, request)) = self.start_next() else { return false };
         // An empty tile stands in for one that fails, so that nothing waits for it or tries it again.
-        let (mesh, failure) = match order.try_make(&subject.0, &subject.1) {
-            Ok(mesh) => (mesh, None),
-            Err(bug) => (TileMesh::empty(order.key, subject.0.recipe().min_y), Some(bug)),
+        let (mesh, flaw) = match request.make(&source.world, &source.style) {
+            Ok(mesh) if mesh.palette_overflow().is_empty() => (mesh, None),
+            Ok(mesh) => (mesh, Some(Flaw::TooManyBlocks)),
+            Err(bug) => (TileMesh::empty(request.key, source.world.recipe().min_y), Some(Flaw::Hole(bug))),
         };
         let mut state = self.state();
-        // If the subject was changed meanwhile, the tile is of no use.
-        if state.subject.as_ref().is_some_and(|current| Arc::ptr_eq(current, &subject)) {
+        // After a restart, the tile is of no use.
+        if state.source.as_ref().is_some_and(|current| Arc::ptr_eq(current, &source)) {
             state.finished_bytes += mesh.bytes();
-            state.finished.push(Made { order, mesh: Arc::new(mesh) });
-            state.failure = state.failure.take().or(failure);
+            state.finished.push(LoadedTile { request, mesh: Arc::new(mesh) });
+            state.flaw = state.flaw.take().or(flaw);
         }
         true
     }
 
     /// How many tiles no worker has begun.
     pub fn waiting(&self) -> usize {
-        self.state().jobs.len()
+        self.state().requests.len()
     }
 
-    pub(super) fn failure(&self) -> Option<Bug> {
-        self.state().failure.clone()
+    pub(super) fn flaw(&self) -> Option<Flaw> {
+        self.state().flaw.clone()
     }
 
-    fn take(&self) -> Option<(Arc<Subject>, Order)> {
+    fn start_next(&self) -> Option<(Arc<TileSource>, TileRequest)> {
         let mut state = self.state();
-        let subject = state.subject.clone().filter(|_| state.finished_bytes < MAX_WAITING_BYTES)?;
-        let order = state.jobs.pop()?;
-        state.taken.insert(order.key);
-        Some((subject, order))
+        if state.finished_bytes >= MAX_UNCOLLECTED_BYTES {
+            return None;
+        }
+        let source = state.source.clone()?;
+        let request = state.requests.pop()?;
+        state.started.insert(request.key);
+        Some((source, request))
     }
 
-    /// Drops all work, done or not, and turns to `subject`.
-    pub(super) fn restart(&self, subject: Option<Subject>) {
-        *self.state() = State { subject: subject.map(Arc::new), ..State::default() };
+    /// Drops all work, finished or not. Later tiles are made from `source`.
+    pub(super) fn restart(&self, source: Option<TileSource>) {
+        *self.state() = State { source: source.map(Arc::new), ..State::default() };
     }
 
-    /// Replaces the jobs that have not been begun. The most urgent is last.
-    pub(super) fn assign(&self, mut jobs: Vec<Order>) {
+    /// Replaces the requests that have not been begun. The highest priority is last.
+    pub(super) fn set_requests(&self, mut requests: Vec<TileRequest>) {
         let mut state = self.state();
-        jobs.retain(|order| !state.taken.contains(&order.key));
-        state.jobs = jobs;
+        requests.retain(|request| !state.started.contains(&request.key));
+        state.requests = requests;
     }
 
-    pub(super) fn collect(&self) -> Vec<Made> {
+    /// Takes out the finished tiles.
+    pub(super) fn collect(&self) -> Vec<LoadedTile> {
         let mut state = self.state();
         let finished = mem::take(&mut state.finished);
-        finished.iter().for_each(|made| _ = state.taken.remove(&made.order.key));
+        for tile in &finished {
+            state.started.remove(&tile.request.key);
+        }
         state.finished_bytes = 0;
         finished
     }

@@ -1,10 +1,11 @@
-//! Keeps a world's tiles in step with a camera and with edits.
+//! Tile streaming: keeps the loaded tiles of a world in step with its viewers and with edits.
 //!
-//! After an edit the old picture stays up while the new world is covered coarsely. Then the whole
-//! picture changes at once, so two worlds are never mixed, and it refines. An edit that comes before
-//! that change waits for it: a continuous drag gives a continuous stream of pictures. A change
-//! of style is such an edit, but a cut that only moves is not: its tiles are replaced one by one,
-//! the nearest first, so the face under the hand stays at full detail.
+//! After an edit the old tiles stay on show while the new world is covered with coarse ones. Then all tiles change at
+//! once, so that two worlds are never mixed, and refining begins. An edit that comes before that change waits for it,
+//! so a continuous drag gives a continuous series of pictures.
+//!
+//! A change of style counts as an edit. A cut that only moves does not: its tiles are replaced one by one, the nearest
+//! first, so the cut face stays at full detail.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,74 +13,72 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use glam::{DVec3, Vec3Swizzles};
 
-use super::cover::{Cover, Tiles};
-use super::landscape::{DrawnTile, Landscape};
-use super::pose::{Frustum, Pose};
-use super::queue::Queue;
-use super::selection::{Demand, Selection};
-use super::style::Style;
-use crate::bug::Bug;
+use super::camera::Frustum;
+use super::queue::{Flaw, Queue, TileSource};
+use super::residency::{LoadedTiles, Residency};
+use super::selection::{HYSTERESIS_BLOCKS, Selection, Viewer, ViewerSelection};
+use super::style::TileStyle;
+use super::tile_set::{DrawnTile, TileSet};
 use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 
-/// A new world's first cover is ready in a few milliseconds. It is refined for about a frame before
-/// it is shown, which makes each picture of a drag much finer.
-const FIRST_PICTURE_HOLD: Duration = Duration::from_millis(14);
-
-/// Tiles are chosen again only once the camera has moved this many blocks, so hovering on a
-/// threshold does not flip between two levels.
-pub(super) const SLACK_BLOCKS: f64 = 8.0;
+/// A new world's root tiles are ready in a few milliseconds. They are refined for about a frame before
+/// they are shown, which makes each picture of a drag much finer.
+const FIRST_PICTURE_DELAY: Duration = Duration::from_millis(14);
 
 /// Past this much geometry, columns are made wider.
 const MEMORY_BUDGET_BYTES: usize = 256 << 20;
 const MAX_COARSENING: u8 = 30;
 
-/// One world as seen from one camera.
+/// The tiles of one world, round any number of viewers.
 pub struct Stream {
     queue: Arc<Queue>,
-    /// The world being made.
+    /// The world whose tiles are being made.
     world: Arc<World>,
-    style: Style,
-    tiles: Tiles,
-    /// When work on it began, until it is first shown.
+    style: TileStyle,
+    loaded: LoadedTiles,
+    /// When work on `world` began. `None` once it is on show.
     hidden_since: Option<Instant>,
-    /// The newest edit, waiting for that.
+    /// The newest edit, which waits until `world` is on show.
     next_world: Option<Arc<World>>,
-    landscape: Option<Arc<Landscape>>,
-    anchor: Option<DVec3>,
-    /// What the tiles at hand were found to satisfy completely.
+    shown: Option<Arc<TileSet>>,
+    /// Where each viewer was when tiles were last selected for it. `None` until the queue has been started.
+    anchors: Option<Vec<DVec3>>,
+    /// A selection that the loaded tiles satisfy completely.
     settled: Option<Selection>,
-    missing: usize,
-    made: u64,
+    missing_count: usize,
+    made_count: u64,
+    /// Each step makes columns √2 times as wide as the viewers ask for.
     coarsening: u8,
     pub(super) budget_bytes: usize,
 }
 
 impl Stream {
-    /// Has nothing to show until it has been updated and its queue worked.
+    /// It has nothing to show until it has been updated and workers have served its queue.
     pub fn new(world: Arc<World>) -> Self {
         Self {
             queue: Arc::default(),
             world,
-            style: Style::PLAIN,
-            tiles: Tiles::default(),
+            style: TileStyle::PLAIN,
+            loaded: LoadedTiles::default(),
             hidden_since: Some(Instant::now()),
             next_world: None,
-            landscape: None,
-            anchor: None,
+            shown: None,
+            anchors: None,
             settled: None,
-            missing: 0,
-            made: 0,
+            missing_count: 0,
+            made_count: 0,
             coarsening: 0,
             budget_bytes: MEMORY_BUDGET_BYTES,
         }
     }
 
-    /// A stream of its own for the newest world, with a head start from the tiles at hand.
+    /// An independent stream of the newest world, which starts with the tiles that this one has loaded.
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(Arc::clone(self.world()));
-        if self.next_world.is_none() && self.failure().is_none() {
-            (fork.style, fork.tiles) = (self.style.clone(), self.tiles.clone());
+        if self.next_world.is_none() && self.flaw().is_none() {
+            fork.style = self.style.clone();
+            fork.loaded = self.loaded.clone();
         }
         fork
     }
@@ -94,88 +93,111 @@ impl Stream {
         self.next_world = Some(Arc::new(world));
     }
 
-    /// Takes in finished tiles, drops those no longer needed, and queues what is missing.
-    pub fn update(&mut self, pose: &Pose, demand: &Demand) {
-        let is_first = self.anchor.is_none();
+    /// Collects finished tiles, drops those that are no longer needed, and requests the missing ones.
+    pub fn update(&mut self, viewers: &[Viewer], style: &TileStyle) {
+        let is_first = self.anchors.is_none();
         if !is_first {
-            self.plan(pose, demand);
+            self.update_residency(viewers, style);
         }
-        let is_changed = self.next_world.is_some() || !self.style.is_like(&demand.style);
-        if is_first || (is_changed && self.hidden_since.is_none()) {
-            if is_changed {
-                self.tiles = Tiles::default();
+        let is_edited = self.next_world.is_some() || !self.style.is_compatible(style);
+        if is_first || (is_edited && self.hidden_since.is_none()) {
+            if is_edited {
+                self.loaded = LoadedTiles::default();
             }
-            self.world = self.next_world.take().unwrap_or_else(|| Arc::clone(&self.world));
-            (self.style, self.hidden_since) = (demand.style.clone(), Some(Instant::now()));
-            (self.anchor, self.settled) = (None, None);
-            self.queue.restart(Some((Arc::clone(&self.world), self.style.clone())));
-            self.plan(pose, demand);
+            if let Some(world) = self.next_world.take() {
+                self.world = world;
+            }
+            self.style = style.clone();
+            self.hidden_since = Some(Instant::now());
+            self.anchors = None;
+            self.settled = None;
+            self.queue.restart(Some(TileSource { world: Arc::clone(&self.world), style: self.style.clone() }));
+            self.update_residency(viewers, style);
         }
     }
 
-    /// The tile round the camera says whether that is underground, so a picture is not finished before it is.
-    fn select(&self, anchor: DVec3, demand: &Demand) -> Selection {
-        let place = anchor.xz().floor().as_i64vec2().into();
-        let around = self.tiles.get(&TileKey::containing(place, 0)).map(|made| &made.mesh);
-        let is_underground = around.is_some_and(|mesh| anchor.y < mesh.skyline_y(mesh.column(place)));
-        let demand = Demand { style: self.style.clone(), ..*demand };
-        Selection::new(anchor, &demand, &self.world, self.coarsening, is_underground)
+    /// Moves the anchor of each viewer that has left its own behind, and returns them all.
+    fn update_anchors(&mut self, viewers: &[Viewer]) -> Vec<DVec3> {
+        let before = self.anchors.take().unwrap_or_default();
+        let anchors = viewers.iter().enumerate().map(|(index, viewer)| match before.get(index) {
+            Some(&anchor) if anchor.distance(viewer.camera.eye) < HYSTERESIS_BLOCKS => anchor,
+            _ => viewer.camera.eye,
+        });
+        self.anchors.insert(anchors.collect()).clone()
     }
 
-    fn plan(&mut self, pose: &Pose, demand: &Demand) {
-        let anchor = self.anchor.filter(|anchor| anchor.distance(pose.eye()) < SLACK_BLOCKS).unwrap_or(pose.eye());
-        self.anchor = Some(anchor);
-        if self.style.is_like(&demand.style) {
-            self.style.clone_from(&demand.style);
+    /// The loaded tile round a viewer tells whether it is underground, so the selection can change as tiles arrive.
+    fn select(&self, viewers: &[Viewer], anchors: &[DVec3]) -> Selection {
+        let selections = viewers.iter().zip(anchors).map(|(viewer, &eye)| {
+            let place = eye.xz().floor().as_i64vec2().into();
+            let tile = self.loaded.get(&TileKey::containing(place, 0));
+            let is_underground = tile.is_some_and(|tile| eye.y < tile.mesh.skyline_y(tile.mesh.column(place)));
+            ViewerSelection::new(eye, is_underground, viewer, &self.world, &self.style, self.coarsening)
+        });
+        Selection(selections.collect())
+    }
+
+    fn update_residency(&mut self, viewers: &[Viewer], style: &TileStyle) {
+        let anchors = self.update_anchors(viewers);
+        if self.style.is_compatible(style) {
+            self.style.clone_from(style);
         }
-        if self.settled == Some(self.select(anchor, demand)) {
+        if self.settled == Some(self.select(viewers, &anchors)) {
             return;
         }
-        for made in self.queue.collect() {
-            self.tiles.insert(made.order.key, made);
-            self.made += 1;
+        for tile in self.queue.collect() {
+            self.loaded.insert(tile.request.key, tile);
+            self.made_count += 1;
         }
-        let selection = self.select(anchor, demand);
-        let mut cover = Cover::new(&selection, &self.tiles);
-        self.missing = cover.missing.len();
-        self.settled = cover.missing.is_empty().then_some(selection);
-        if cover.wanted_bytes > self.budget_bytes && self.coarsening < MAX_COARSENING {
-            (self.coarsening, self.settled) = (self.coarsening + 1, None);
-        } else if self.settled.is_some() && self.coarsening > 0 && cover.wanted_bytes < self.budget_bytes / 5 {
-            (self.coarsening, self.settled) = (self.coarsening - 1, None);
+        let selection = self.select(viewers, &anchors);
+        let mut residency = Residency::new(&selection, &self.loaded);
+        self.missing_count = residency.missing.len();
+        self.settled = residency.missing.is_empty().then(|| selection.clone());
+        self.fit_memory_budget(residency.selected_bytes);
+
+        let frusta: Vec<_> = viewers.iter().map(|viewer| Frustum::new(&viewer.camera)).collect();
+        // A priority is never negative, so its bits sort as it does.
+        residency.missing.sort_by_cached_key(|&key| selection.priority(key, &frusta).to_bits());
+        self.queue.set_requests(residency.missing.iter().filter_map(|&key| selection.request(key)).collect());
+
+        let has_waited = self.hidden_since.is_some_and(|since| since.elapsed() >= FIRST_PICTURE_DELAY);
+        if residency.is_complete && (self.missing_count == 0 || has_waited) {
+            self.hidden_since = None;
         }
-
-        let frustum = Frustum::new(pose, demand.lens);
-        // Urgency is positive, so its bits sort as it does.
-        cover.missing.sort_by_cached_key(|&key| selection.urgency(key, &frustum).to_bits());
-        self.queue.assign(cover.missing.iter().map(|&key| selection.order(key)).collect());
-
-        let is_due =
-            |since: &mut Instant| cover.is_whole && (self.missing == 0 || since.elapsed() >= FIRST_PICTURE_HOLD);
-        self.hidden_since.take_if(is_due);
         if self.hidden_since.is_none() {
-            self.show(&cover, &selection);
+            self.show(&residency, &selection);
         }
-        self.tiles = cover.kept;
+        self.loaded = residency.kept;
     }
 
-    fn show(&mut self, cover: &Cover, selection: &Selection) {
-        let drawn: HashMap<_, _> = cover.drawn.iter().map(|key| (*key, &cover.kept[key])).collect();
-        let tiles = cover.drawn.iter().map(|key| drawn[key]).map(|made| DrawnTile {
-            mesh: Arc::clone(&made.mesh),
-            order: made.order,
-            skirts: Face::SIDES.map(|side| {
-                let beside = made.order.key.offset(side.normal()[0], side.normal()[2]);
-                !drawn.get(&beside).is_some_and(|other| other.order.joins(made.order)) && selection.reaches(beside)
-            }),
+    fn fit_memory_budget(&mut self, selected_bytes: usize) {
+        if selected_bytes > self.budget_bytes && self.coarsening < MAX_COARSENING {
+            self.coarsening += 1;
+            self.settled = None;
+        } else if self.settled.is_some() && self.coarsening > 0 && selected_bytes < self.budget_bytes / 5 {
+            self.coarsening -= 1;
+            self.settled = None;
+        }
+    }
+
+    fn show(&mut self, residency: &Residency, selection: &Selection) {
+        let drawn: HashMap<_, _> = residency.drawn.iter().map(|key| (*key, &residency.kept[key])).collect();
+        let tiles = residency.drawn.iter().map(|key| {
+            let tile = drawn[key];
+            let skirts = Face::SIDES.map(|side| {
+                let neighbour = key.offset(side.normal()[0], side.normal()[2]);
+                let is_seamless = drawn.get(&neighbour).is_some_and(|other| other.request.joins(tile.request));
+                !is_seamless && selection.reaches(neighbour)
+            });
+            DrawnTile { mesh: Arc::clone(&tile.mesh), request: tile.request, skirts }
         });
-        let (world, style) = (Arc::clone(&self.world), self.style.clone());
-        self.landscape = Some(Arc::new(Landscape { world, style, tiles: tiles.collect() }));
+        let tile_set = TileSet { world: Arc::clone(&self.world), style: self.style.clone(), tiles: tiles.collect() };
+        self.shown = Some(Arc::new(tile_set));
     }
 
-    /// What to draw.
-    pub fn landscape(&self) -> Option<&Arc<Landscape>> {
-        self.landscape.as_ref()
+    /// The tiles to draw. `None` until the first world covers the view distance.
+    pub fn shown(&self) -> Option<&Arc<TileSet>> {
+        self.shown.as_ref()
     }
 
     /// The work to be done.
@@ -183,37 +205,37 @@ impl Stream {
         &self.queue
     }
 
-    /// Whether the picture is the newest world's.
+    /// Whether the tiles on show are the newest world's.
     pub fn is_current(&self) -> bool {
         self.hidden_since.is_none() && self.next_world.is_none()
     }
 
-    /// Whether the picture is the newest world's, and finished.
+    /// Whether the tiles on show are the newest world's, and as fine as the viewers want.
     pub fn is_settled(&self) -> bool {
         self.is_current() && self.settled.is_some()
     }
 
-    /// Why the picture has a hole, if a tile could not be made. It stands until the next regeneration.
-    pub fn failure(&self) -> Option<Bug> {
-        self.queue.failure()
+    /// What is wrong with the tiles, if anything. It is cleared by the next regeneration.
+    pub fn flaw(&self) -> Option<Flaw> {
+        self.queue.flaw()
     }
 
     /// How many tiles are still to be made.
     pub fn pending_tiles(&self) -> usize {
-        self.missing
+        self.missing_count
     }
 
-    /// How many tiles have been made since it began.
+    /// How many tiles have been made since the stream began.
     pub fn made_tiles(&self) -> u64 {
-        self.made
+        self.made_count
     }
 
     /// From 0 after an edit to 1 when settled.
     pub fn progress(&self) -> f32 {
-        self.tiles.len() as f32 / (self.tiles.len() + self.missing).max(1) as f32
+        self.loaded.len() as f32 / (self.loaded.len() + self.missing_count).max(1) as f32
     }
 
-    /// How many times wider than asked the columns are, to stay within the memory budget. Usually 1.
+    /// How many times wider than asked for the columns are, to stay within the memory budget. Usually 1.
     pub fn coarsening(&self) -> f32 {
         2f32.powf(f32::from(self.coarsening) / 2.0)
     }

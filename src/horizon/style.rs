@@ -1,4 +1,4 @@
-//! The ways to show a world, and how a tile is made for each.
+//! Tile styles (blocks, cutaway, x-ray, smooth), and generating and meshing one tile in a style.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -11,15 +11,19 @@ use crate::terrain::{Generator, Stage, Tile, TileKey, World};
 
 /// What the tiles show of a world.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Style {
+pub enum TileStyle {
     /// Its blocks: all of them, or those that a cut and an x-ray leave.
-    #[expect(missing_docs, reason = "the types say it")]
-    Blocks { cut: Option<Cut>, xray: Option<Xray> },
+    Blocks {
+        /// A plane beyond which nothing is shown.
+        cut: Option<Cut>,
+        /// The only kinds of block to show.
+        xray: Option<Xray>,
+    },
     /// Its surface, as a height field.
     Smooth,
 }
 
-impl Style {
+impl TileStyle {
     /// The world as it is.
     pub const PLAIN: Self = Self::Blocks { cut: None, xray: None };
 
@@ -38,65 +42,68 @@ impl Style {
         self.cut().is_some() || self.xray().is_some()
     }
 
-    /// Whether the two differ at most in where the plane is, so that their tiles can share a picture.
-    pub fn is_like(&self, other: &Self) -> bool {
+    /// Whether the two differ at most in where the plane is, so that their tiles can be shown together.
+    pub fn is_compatible(&self, other: &Self) -> bool {
         let kind = |style: &Self| (*style == Self::Smooth, style.cut().map(|cut| (cut.axis, cut.keep)));
         kind(self) == kind(other) && self.xray() == other.xray()
     }
 }
 
-/// A tile to be made. For one world, and styles that are alike, equal orders give equal meshes.
+/// A tile to be made. For one world and compatible styles, equal requests give equal meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Order {
+pub struct TileRequest {
     /// Which tile.
     pub key: TileKey,
     /// Whether it has its deep caves and its ores, or only what shows from outside.
     pub has_interior: bool,
-    /// Whether it is near enough for the shading of its corners to show.
+    /// Whether it is near enough for ambient occlusion to show.
     pub has_occlusion: bool,
     /// What the cut leaves of it.
     pub remains: Remains,
 }
 
 thread_local! {
-    static TOOLS: RefCell<(Generator, Mesher)> = RefCell::default();
+    /// Each worker reuses its buffers from one tile to the next.
+    static BUFFERS: RefCell<(Generator, Mesher)> = RefCell::default();
 }
 
-impl Order {
-    /// Whether two neighbours are made in the same way, so that each one's rim is the other's edge.
+impl TileRequest {
+    /// Whether two neighbours are made in the same way, so that their edges match and they need no skirts.
     pub(super) fn joins(self, other: Self) -> bool {
         (self.has_interior, self.remains) == (other.has_interior, other.remains)
     }
 
     /// The blocks that `style` shows of the tile, unless the cut leaves none.
-    pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &Style) -> Option<Cow<'a, Tile>> {
+    pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &TileStyle) -> Option<Cow<'a, Tile>> {
         let stage = match style {
-            Style::Smooth => Stage::Soil,
+            TileStyle::Smooth => Stage::Soil,
             _ if self.has_interior => Stage::Full,
             _ => Stage::Exterior,
         };
         let tile = (self.remains != Remains::Nothing).then(|| generator.generate(world, self.key, stage))?;
         let mut tile = Cow::Borrowed(tile);
-        style.xray().iter().for_each(|xray| xray.apply(&world.recipe().palette, tile.to_mut()));
+        if let Some(xray) = style.xray() {
+            xray.apply(&world.recipe().palette, tile.to_mut());
+        }
         if let Remains::Part(cut) = self.remains {
             cut.apply(tile.to_mut());
         }
         Some(tile)
     }
 
-    /// Tools that a panic has left half used are thrown away.
-    pub(super) fn try_make(self, world: &World, style: &Style) -> Result<TileMesh, Bug> {
-        contain(|| self.make(world, style)).inspect_err(|_| drop(TOOLS.take()))
+    /// After a panic, this drops the thread's generator and mesher, because their buffers may be inconsistent.
+    pub(super) fn make(self, world: &World, style: &TileStyle) -> Result<TileMesh, Bug> {
+        contain(|| self.generate_and_mesh(world, style)).inspect_err(|_| drop(BUFFERS.take()))
     }
 
-    pub(super) fn make(self, world: &World, style: &Style) -> TileMesh {
-        TOOLS.with_borrow_mut(|(generator, mesher)| {
+    fn generate_and_mesh(self, world: &World, style: &TileStyle) -> TileMesh {
+        BUFFERS.with_borrow_mut(|(generator, mesher)| {
             let Some(tile) = self.blocks(generator, world, style) else {
                 return TileMesh::empty(self.key, world.recipe().min_y);
             };
             let mut mesh = match style {
-                Style::Smooth => TileMesh::smooth(&tile),
-                Style::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion).with_posts(&tile),
+                TileStyle::Smooth => TileMesh::smooth(&tile),
+                TileStyle::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion).with_posts(&tile),
             };
             if let Remains::Part(cut) = self.remains {
                 mesh.mark_cut_face(cut);

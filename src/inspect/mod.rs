@@ -27,6 +27,6 @@ pub use cost::{Cost, FunctionCost};
 pub use names::{function_or_formula, used_functions};
 pub use numbers::{brief, ticks};
 pub use probe::{Probe, Sampled};
-pub use ray::{Hit, Ray};
+pub use ray::{Hit, Ray, RayHit};
 pub use slice::Slice;
 pub use statistics::{Kind, Statistics, Values};

@@ -153,7 +153,8 @@ impl Terrain {
     }
 }
 
-fn tile_at(column: [i64; 2], level: u8) -> Option<TileKey> {
+/// The tile that holds a column. `None` beyond the world or above [`MAX_LEVEL`].
+pub(crate) fn tile_at(column: [i64; 2], level: u8) -> Option<TileKey> {
     let is_in_world = column.iter().all(|blocks| (-WORLD_RADIUS..WORLD_RADIUS).contains(blocks));
     (is_in_world && level <= MAX_LEVEL).then(|| TileKey::containing(column, level))
 }

@@ -36,7 +36,7 @@ pub struct Triangles {
 }
 
 impl Mesh {
-    pub(super) fn new(mesh: &TileMesh, palette: &Palette) -> Self {
+    pub(crate) fn new(mesh: &TileMesh, palette: &Palette) -> Self {
         let colours: Vec<_> = mesh.palette().iter().map(|&block| palette.linear_rgba(block)).collect();
         let colour = |index: usize| match mesh.palette_overflow() {
             [] => colours[usize::from(mesh.quads()[index].palette_index())],

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Cutaway;
-use crate::horizon::{Demand, Lens, MAX_DISTANCE, MIN_DISTANCE, Pose, Style};
+use crate::horizon::{CameraView, LodSettings, MAX_DISTANCE, MIN_DISTANCE, Pose, TileStyle, Viewer};
 use crate::recipe::Recipe;
 use crate::terrain::xray::Xray;
 
@@ -119,16 +119,25 @@ impl View {
     }
 
     /// What it shows of a world.
-    pub fn style(&self) -> Style {
+    pub fn style(&self) -> TileStyle {
         let blocks =
-            Style::Blocks { cut: self.cutaway.map(|cutaway| cutaway.cut(&self.pose)), xray: self.xray.clone() };
-        if self.smooth && !blocks.looks_inside() { Style::Smooth } else { blocks }
+            TileStyle::Blocks { cut: self.cutaway.map(|cutaway| cutaway.cut(&self.pose)), xray: self.xray.clone() };
+        if self.smooth && !blocks.looks_inside() { TileStyle::Smooth } else { blocks }
     }
 
-    /// The tiles that a picture of `size` pixels needs.
-    pub fn demand(&self, size: [u32; 2]) -> Demand {
-        let for_size = (size[1] as f32 / 1080.0).clamp(0.5, 1.0);
-        let column_pixels = self.column_pixels * for_size / if self.quality == Quality::High { 1.5 } else { 1.0 };
-        Demand { distance: self.distance, detail: self.detail, column_pixels, lens: Lens { size }, style: self.style() }
+    /// The camera that a stream serves, for a picture of `size` pixels.
+    pub fn viewer(&self, size: [u32; 2]) -> Viewer {
+        let lod = self.quality.lod(self.distance, self.detail, self.column_pixels, size[1]);
+        Viewer { camera: CameraView::new(&self.pose, size), lod }
+    }
+}
+
+impl Quality {
+    /// The settings that tiles are selected by. In a picture less than 1,080 pixels high, columns are narrower than
+    /// `column_pixels`, by up to half. High quality makes them a third narrower again.
+    pub(crate) fn lod(self, distance: f64, detail: f64, column_pixels: f32, picture_height: u32) -> LodSettings {
+        let for_size = (picture_height as f32 / 1080.0).clamp(0.5, 1.0);
+        let column_pixels = column_pixels * for_size / if self == Self::High { 1.5 } else { 1.0 };
+        LodSettings { distance, detail, column_pixels }
     }
 }

@@ -44,20 +44,15 @@ impl Document {
         }
         let mut bytes = Vec::new();
         let length = files::open_input(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
-        let Text { text, is_malformed, .. } = Text::decode(&bytes);
+        let decoded = Text::decode(&bytes);
+        let text = &decoded.text;
         // A `server.properties` need not be valid UTF-8.
-        let of_game = Self::of_server_properties(path, &text).or_else(|| Self::of_customized(path, &text));
+        let of_game = Self::of_server_properties(path, text).or_else(|| Self::of_customized(path, text));
         if let Some(document) = of_game.or_else(|| Self::of_pack(path)) {
             return document;
         }
         let message = match length.map(|length| length as u64) {
-            Ok(..=MAX_RECIPE_BYTES) if !is_malformed => {
-                files::add_input(path, InputKind::Recipe);
-                let mut document = Self::new("", &text);
-                document.shelf.folder = files::follow_links(path).parent().unwrap_or(path).into();
-                return Ok(document.at(path));
-            }
-            Ok(..=MAX_RECIPE_BYTES) => "not a recipe: it is not UTF-8 text. If it is text, save it as UTF-8".into(),
+            Ok(..=MAX_RECIPE_BYTES) => return Self::of_recipe_file(path, &decoded),
             Ok(_) => read::too_long(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
                 format!(
@@ -68,6 +63,18 @@ impl Document {
             Err(error) => format!("cannot be read: {error}"),
         };
         Err(RecipeError::plain(&origin, message))
+    }
+
+    /// The recipe whose file at `path` holds `contents`.
+    pub(crate) fn of_recipe_file(path: &Path, contents: &Text) -> Result<Self, RecipeError> {
+        if contents.is_malformed {
+            let message = "not a recipe: it is not UTF-8 text. If it is text, save it as UTF-8";
+            return Err(RecipeError::plain(&path.display().to_string(), message));
+        }
+        files::add_input(path, InputKind::Recipe);
+        let mut document = Self::new("", &contents.text);
+        document.shelf.folder = files::follow_links(path).parent().unwrap_or(path).into();
+        Ok(document.at(path))
     }
 
     /// The same text, belonging to the file at `path`.

@@ -44,7 +44,8 @@ impl<'a> Desktop<'a> {
     pub fn start(sandbox: &'a Sandbox, arguments: &str, scale_factor: f32) -> Self {
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset"])
+            .args(["-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset", "-fbdir"])
+            .arg(sandbox.path(""))
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Process(server.spawn().expect("Xvfb is installed: scripts/test does that"));
@@ -111,6 +112,18 @@ impl<'a> Desktop<'a> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.explorer.0.id())).unwrap();
         let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1).unwrap();
         kibibytes.parse::<u64>().unwrap() / 1024
+    }
+
+    /// What the screen shows of a window of this size in its top left corner.
+    pub fn pixels(&self, size: [u32; 2]) -> Image {
+        // Xvfb keeps its screen in this file: an XWD header, a colour table, and four bytes a pixel in the order BGR.
+        let dump = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
+        let header = |field: usize| u32::from_be_bytes(dump[4 * field..][..4].try_into().unwrap());
+        let [header_bytes, row_bytes, colour_count] = [header(0), header(12), header(19)];
+        Image::from_fn(size, |x, y| {
+            let pixel = &dump[(header_bytes + 12 * colour_count + y * row_bytes + 4 * x) as usize..];
+            [pixel[2], pixel[1], pixel[0]]
+        })
     }
 
     pub fn title(&self) -> String {

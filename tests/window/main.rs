@@ -8,12 +8,13 @@ mod common;
 mod desktop;
 mod soak;
 
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
 use common::Sandbox;
 use desktop::Desktop;
-use farlands::picture::Shot;
+use farlands::picture::{Image, Shot};
 use farlands::recipe::Document;
 
 const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
@@ -62,6 +63,50 @@ fn fly_move_a_slider_and_take_a_screenshot() {
 
     desktop.act("key ctrl+z key r key F1");
     assert!(desktop.screenshot() == (flown, flown_picture));
+}
+
+/// The share of the pixels in these columns that visibly differ. It leaves out the top rows, where A and B have labels.
+fn share_unlike(a: &Image, b: &Image, columns: Range<u32>) -> f64 {
+    let places: Vec<_> = columns.flat_map(|x| (60..a.size[1]).map(move |y| (x, y))).collect();
+    let differs = |&&(x, y): &&(u32, u32)| a.pixel(x, y).iter().zip(b.pixel(x, y)).any(|(a, b)| a.abs_diff(b) > 6);
+    places.iter().filter(differs).count() as f64 / places.len() as f64
+}
+
+#[test]
+fn the_window_shows_what_a_screenshot_does_for_one_world_and_for_a_and_b() {
+    const SIZE: [u32; 2] = [640, 480];
+    const LEFT_OF_WIPE: Range<u32> = 0..360;
+    const RIGHT_OF_WIPE: Range<u32> = 410..640;
+    let sandbox = Sandbox::new();
+    let desktop = &mut Desktop::start(&sandbox, &format!("density {CAMERA}"), 1.0);
+    desktop.act("key F1");
+    let window_a = desktop.pixels(SIZE);
+    desktop.act("key bracketright");
+    let window_b = desktop.pixels(SIZE);
+    desktop.act("key p key bracketleft");
+    let b_beside_a = desktop.pixels(SIZE);
+    desktop.act("key f");
+    let only_pinned = desktop.pixels(SIZE);
+
+    let [a, b] = ["", "--seed 4"].map(|seed| {
+        let options = "--distance 400 --detail 64 --quality low -o expected.png";
+        sandbox.run(&format!("shot density {seed} {CAMERA} {options}")).unwrap();
+        Image::from_png(std::io::Cursor::new(std::fs::read(sandbox.path("expected.png")).unwrap())).unwrap()
+    });
+    for columns in [LEFT_OF_WIPE, RIGHT_OF_WIPE] {
+        assert!(share_unlike(&a, &b, columns) > 0.2, "the two worlds must be easy to tell apart");
+    }
+    let cases = [
+        ("one world", &window_a, &a, 0..640),
+        ("after an edit", &window_b, &b, 0..640),
+        ("the pinned half", &b_beside_a, &b, LEFT_OF_WIPE),
+        ("the tuned half", &b_beside_a, &a, RIGHT_OF_WIPE),
+        ("the pinned world alone", &only_pinned, &b, 0..640),
+    ];
+    for (case, window, expected, columns) in cases {
+        let share = share_unlike(window, expected, columns);
+        assert!(share < 0.02, "{case}: {share} of the pixels differ");
+    }
 }
 
 #[test]
@@ -186,7 +231,7 @@ fn a_saved_file_is_reloaded_and_a_broken_one_changes_nothing() {
 fn a_pack_is_reloaded_when_one_of_its_files_is_saved() {
     let sandbox = Sandbox::new();
     copy_example_pack(&sandbox.path("spires"));
-    let desktop = &mut Desktop::start(&sandbox, &format!("spires {CAMERA}"), 1.0);
+    let desktop = &mut Desktop::start(&sandbox, "spires --size 640x480 --at 0,330,0 --look 0,60", 1.0);
     let (before, picture_before) = desktop.screenshot();
     std::fs::write(sandbox.path("spires/data/spires/worldgen/density_function/land.json"), "0.1").unwrap();
     desktop.act("sleep 0.2");

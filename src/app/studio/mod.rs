@@ -4,23 +4,21 @@
 mod labels;
 mod shared;
 mod sheets;
+mod subject;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use futures_lite::future::block_on;
 
 pub use self::shared::SharedStudio;
 pub use self::sheets::{Layout, sheet_size};
-use super::render::{Pane, Renderer, Scene};
-use super::workers::Streamer;
+pub use self::subject::{Subject, start_pool};
 use crate::bug::contain;
-use crate::horizon::Stream;
 use crate::picture::{Image, View};
-use crate::recipe::Recipe;
-use crate::terrain::World;
+use crate::plugin::render::{Renderer, Scene, ViewState};
 
 const NO_ADAPTER: &str = "found no graphics adapter. Install your graphics card's Vulkan driver or, to render in \
     software, Mesa's. On Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers";
@@ -36,35 +34,12 @@ pub fn find_adapter() -> anyhow::Result<wgpu::Adapter> {
         .context(NO_ADAPTER)
 }
 
-/// A world to be photographed.
-pub struct Subject {
-    pub streamer: Streamer,
-    /// Gives the colours, which may be newer than the stream's world.
-    pub recipe: Recipe,
-}
-
-impl From<Recipe> for Subject {
-    fn from(recipe: Recipe) -> Self {
-        Self { streamer: Stream::new(Arc::new(World::new(recipe.clone()))).into(), recipe }
-    }
-}
-
-impl Subject {
-    /// What there is to show so far, filling a picture of `size`.
-    pub fn scene(&self, view: &View, size: [u32; 2], is_in_flight: bool) -> Scene {
-        let whole = [0, 0, size[0], size[1]];
-        Scene {
-            size,
-            view: view.clone(),
-            is_in_flight,
-            panes: Pane::new(&self.streamer.stream, &self.recipe, whole, whole).into_iter().collect(),
-        }
-    }
-}
-
 pub struct Studio {
     pub adapter: wgpu::AdapterInfo,
-    pub renderer: Renderer,
+    renderer: Renderer,
+    view_state: ViewState,
+    /// How long the last picture spent sending new tiles to the device.
+    pub upload_time: Duration,
     /// The most that a photograph was coarsened, to fit the memory budget. Usually 1.
     pub coarsening: f32,
     device: wgpu::Device,
@@ -91,6 +66,8 @@ impl Studio {
         Ok(Self {
             adapter: adapter.get_info(),
             coarsening: 1.0,
+            view_state: ViewState::default(),
+            upload_time: Duration::ZERO,
             renderer: Renderer::new(device.clone(), queue.clone()),
             device,
             queue,
@@ -102,8 +79,11 @@ impl Studio {
     /// Draws `scene`, and waits until the device has finished. It calls `waiting` now and then meanwhile.
     pub fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
         self.on_device(|studio| {
+            let start = Instant::now();
+            studio.renderer.set_tiles([scene]);
+            studio.upload_time = start.elapsed();
             let mut encoder = studio.device.create_command_encoder(&Default::default());
-            let picture = studio.renderer.draw(&mut encoder, scene);
+            let picture = studio.renderer.draw(&mut encoder, &mut studio.view_state, scene).colour;
             studio.queue.submit([encoder.finish()]);
             studio.wait(waiting).map(|()| picture)
         })
@@ -119,19 +99,21 @@ impl Studio {
     ) -> anyhow::Result<Image> {
         // The device does not say how far it is, so making the tiles counts for most of the work.
         const STREAMING_SHARE: f32 = 0.8;
-        subject.streamer.run_until(&view.pose, &view.demand(size), |stream| {
+        subject.stream_until(view, size, |stream| {
             progress(STREAMING_SHARE * stream.progress());
             stream.is_settled()
         })?;
-        self.coarsening = self.coarsening.max(subject.streamer.stream.coarsening());
-        let picture = self.draw(&subject.scene(view, size, false), || progress(STREAMING_SHARE))?;
+        self.coarsening = self.coarsening.max(subject.stream.coarsening());
+        let scene = subject.scene(view, size, false).expect("a settled stream has tiles to show");
+        let picture = self.draw(&scene, || progress(STREAMING_SHARE))?;
         self.on_device(|studio| studio.read(&picture))
     }
 
     /// Frees all that the last picture held, and fails if the device cannot take another.
     fn clear(&mut self) -> anyhow::Result<()> {
         self.on_device(|studio| {
-            studio.renderer.clear();
+            studio.renderer.set_tiles([]);
+            studio.view_state = ViewState::default();
             studio.coarsening = 1.0;
             studio.wait(|| {})
         })
@@ -196,9 +178,9 @@ impl Studio {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::workers::start_pool;
-    use crate::horizon::good_view;
-    use crate::recipe::Document;
+    use crate::horizon::{Stream, good_view};
+    use crate::recipe::{Document, Recipe};
+    use crate::terrain::World;
     use crate::terrain::tests::{preset, unsound_recipe};
 
     fn photograph(studio: &mut Studio, recipe: Recipe) -> Result<Image, String> {
@@ -243,8 +225,8 @@ mod tests {
             (View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() }, [192, 108]);
         let (mut studio, mut subject) = (Studio::open().unwrap(), Subject::from(recipe));
         let mut frame = |view: &View, is_in_flight| {
-            subject.streamer.run_until(&view.pose, &view.demand(size), Stream::is_settled).unwrap();
-            let picture = studio.draw(&subject.scene(view, size, is_in_flight), || {}).unwrap();
+            subject.stream_until(view, size, Stream::is_settled).unwrap();
+            let picture = studio.draw(&subject.scene(view, size, is_in_flight).unwrap(), || {}).unwrap();
             studio.read(&picture).unwrap()
         };
         let first = frame(&view, false);

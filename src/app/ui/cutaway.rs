@@ -150,11 +150,11 @@ mod tests {
 
     use super::*;
     use crate::app::session::{Memory, Workbench};
-    use crate::horizon::Style;
+    use crate::horizon::TileStyle;
     use crate::recipe::Document;
     use crate::terrain::cut::Cut;
 
-    fn after_clicking(harness: &mut Harness<Session>, labels: &[&str]) -> Style {
+    fn after_clicking(harness: &mut Harness<Session>, labels: &[&str]) -> TileStyle {
         for label in labels {
             harness.get_by_label(label).click();
             harness.run_steps(8);
@@ -171,7 +171,7 @@ mod tests {
         let panel =
             &mut Harness::builder().with_size([300.0, 2400.0]).build_ui_state(super::super::view::sections, session);
         assert!(panel.query_by_label("Caves").is_none());
-        assert_eq!(after_clicking(panel, &["Smooth"]), Style::Smooth);
+        assert_eq!(after_clicking(panel, &["Smooth"]), TileStyle::Smooth);
 
         let cut = Cut { axis: Axis::X, at: -86, keep: Side::Lower };
         assert_eq!(after_clicking(panel, &["Cutaway and x-ray", "X"]).cut(), Some(cut));
@@ -184,12 +184,12 @@ mod tests {
         assert_eq!(after_clicking(panel, &["Caves"]).xray(), Some(&Xray::Caves));
         let style = after_clicking(panel, &["Chosen", "Tick none", "Dirt", "Sand", "Water", "Dirt"]);
         assert_eq!(style.xray(), Some(&Xray::Blocks(["sand".into(), "water".into()].into())));
-        assert_eq!(after_clicking(panel, &["Off", "No cut"]), Style::Smooth);
+        assert_eq!(after_clicking(panel, &["Off", "No cut"]), TileStyle::Smooth);
         assert!(!panel.state().workbench.is_edited());
 
         let smooth = folder.path().join("smooth.toml");
         std::fs::write(&smooth, "view.smooth = true\nfunctions.density = '70 - y'").unwrap();
-        for (world, style) in [("density".as_ref(), Style::PLAIN), (smooth.as_path(), Style::Smooth)] {
+        for (world, style) in [("density".as_ref(), TileStyle::PLAIN), (smooth.as_path(), TileStyle::Smooth)] {
             panel.state_mut().open(world);
             assert_eq!(panel.state().view.style(), style);
         }

@@ -33,11 +33,13 @@ mod widgets;
 
 use std::time::Duration;
 
+use bevy::camera::CameraOutputMode;
 use bevy::prelude::*;
+use bevy::render::render_resource::BlendState;
 use bevy::window::{FileDragAndDrop, PrimaryWindow, RequestRedraw};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{self, Key, Modifiers};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
 use self::comparison::Comparison;
 use self::editor::Editor;
@@ -46,8 +48,8 @@ use self::files::Files;
 use self::gallery::Gallery;
 use self::inspector::Inspector;
 use self::map::Map;
-use super::render::WindowScene;
 use super::session::{Outcome, Request, Session};
+use super::terrains::Terrains;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), input::plugin))
@@ -65,9 +67,12 @@ fn show_new_glyphs(mut changes: MessageReader<AssetEvent<Image>>, mut redraw: Me
     }
 }
 
-/// Bevy's camera only carries the panel and the finished picture to the window.
-fn spawn_camera(mut commands: Commands) {
-    commands.spawn((Camera2d, Camera { clear_color: ClearColorConfig::None, ..default() }, Msaa::Off));
+/// This camera draws the panel over what the terrains' cameras have drawn, and writes it all to the window.
+fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
+    settings.auto_create_primary_context = false;
+    let clear_color = ClearColorConfig::None;
+    let output_mode = CameraOutputMode::Write { blend_state: Some(BlendState::REPLACE), clear_color };
+    commands.spawn((Camera2d, Camera { clear_color, output_mode, ..default() }, Msaa::Off, PrimaryEguiContext));
 }
 
 fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {
@@ -89,9 +94,9 @@ fn draw_interface(
     mut interface: NonSendMut<Interface>,
     mut session: ResMut<Session>,
     mut winit: ResMut<WinitSettings>,
-    scene: Res<WindowScene>,
+    terrains: Terrains,
 ) -> Result {
-    interface.inspector.panes = scene.0.as_ref().map_or_else(Vec::new, |scene| scene.panes.clone());
+    interface.inspector.panes = terrains.panes();
     let context = contexts.ctx_mut()?;
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     interface.show(&mut egui::Ui::new(context.clone(), "window".into(), whole), &mut session);

@@ -5,8 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Common;
-use crate::app::studio::{Studio, Subject};
-use crate::app::workers::start_pool;
+use crate::app::studio::{Studio, Subject, start_pool};
 use crate::cli::camera::{CameraOptions, Framed, within};
 use crate::horizon::{Pose, Stream};
 use crate::picture::View;
@@ -40,16 +39,16 @@ fn percentile(samples: &mut [f64], percent: usize) -> f64 {
 impl Arguments {
     pub(super) fn measure(&self) -> anyhow::Result<Value> {
         let Framed { recipe, mut view, size, .. } = self.camera.frame(&self.common.world, View::default())?;
-        let (demand, take_off) = (view.demand(size), view.pose);
+        let take_off = view.pose;
         let velocity = Pose { pitch: 0.0, ..take_off }.axes()[2].as_dvec3() * self.speed;
         start_pool(self.common.world.options.threads());
         let (mut studio, mut subject) = (Studio::open()?, Subject::from(recipe));
 
         let start = Instant::now();
-        subject.streamer.run_until(&view.pose, &demand, Stream::is_settled)?;
+        subject.stream_until(&view, size, Stream::is_settled)?;
         let fill_ms = milliseconds(start);
         // The first frame compiles the shaders and uploads the whole view.
-        studio.draw(&subject.scene(&view, size, false), || {})?;
+        studio.draw(&subject.scene(&view, size, false).expect("the stream has settled"), || {})?;
         let first_frame_ms = milliseconds(start) - fill_ms;
 
         let (mut frames, mut streaming, mut memory) = (Vec::new(), Vec::new(), vec![resident_mb()]);
@@ -58,17 +57,19 @@ impl Arguments {
             let frame_start = Instant::now();
             view.pose =
                 Pose { at: (take_off.eye() + velocity * start.elapsed().as_secs_f64()).into(), ..take_off }.confined();
-            subject.streamer.update(&view.pose, &demand);
-            let scene = subject.scene(&view, size, true);
+            subject.update(&view, size);
+            let scene = subject.scene(&view, size, true).expect("a stream keeps showing its tiles");
             let planning_ms = milliseconds(frame_start);
             studio.draw(&scene, || {})?;
             frames.push(milliseconds(frame_start));
-            streaming.push(planning_ms + studio.renderer.upload_time.as_secs_f64() * 1e3);
+            streaming.push(planning_ms + studio.upload_time.as_secs_f64() * 1e3);
             if start.elapsed().as_millis() / 250 >= memory.len() as u128 {
                 memory.push(resident_mb());
             }
         }
-        subject.streamer.check()?;
+        if let Some(flaw) = subject.stream.flaw() {
+            return Err(flaw.into());
+        }
         memory.push(resident_mb());
         let peak = |samples: &[f64]| samples.iter().copied().fold(f64::NAN, f64::max);
         Ok(json!({

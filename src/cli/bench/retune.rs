@@ -5,8 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Common;
-use crate::app::studio::Subject;
-use crate::app::workers::start_pool;
+use crate::app::studio::{Subject, start_pool};
 use crate::cli::camera::{CameraOptions, Framed};
 use crate::horizon::Stream;
 use crate::picture::View;
@@ -23,20 +22,19 @@ pub(in crate::cli) struct Arguments {
 impl Arguments {
     pub(super) fn measure(&self) -> anyhow::Result<Value> {
         let Framed { mut document, recipe, view, size } = self.camera.frame(&self.common.world, View::default())?;
-        let demand = view.demand(size);
         let next_seed = recipe.seed.0.wrapping_add(1);
         start_pool(self.common.world.options.threads());
-        let mut streamer = Subject::from(recipe).streamer;
-        streamer.run_until(&view.pose, &demand, Stream::is_settled)?;
+        let mut subject = Subject::from(recipe);
+        subject.stream_until(&view, size, Stream::is_settled)?;
 
         // Timed from the edit itself, as a slider makes it.
         let start = Instant::now();
         document.set(&["seed"], next_seed)?;
-        streamer.stream.set_world(World::new(document.check()?));
+        subject.stream.set_world(World::new(document.check()?));
         let mut reach = |stage: fn(&Stream) -> bool| {
-            streamer.run_until(&view.pose, &demand, stage)?;
+            subject.stream_until(&view, size, stage)?;
             let elapsed_ms = start.elapsed().as_secs_f64() * 1e3;
-            anyhow::Ok((elapsed_ms, streamer.stream.landscape().map(|it| it.tiles.clone()).unwrap_or_default()))
+            anyhow::Ok((elapsed_ms, subject.stream.shown().map(|it| it.tiles.clone()).unwrap_or_default()))
         };
         let (first_picture_ms, first_tiles) = reach(Stream::is_current)?;
         let (settled_ms, tiles) = reach(Stream::is_settled)?;
@@ -47,7 +45,7 @@ impl Arguments {
             "tiles": tiles.len(),
             "quads": tiles.iter().map(|tile| tile.mesh.visible().len()).sum::<usize>(),
             "mesh_bytes": tiles.iter().map(|tile| tile.mesh.bytes()).sum::<usize>(),
-            "coarsening": streamer.stream.coarsening(),
+            "coarsening": subject.stream.coarsening(),
         }))
     }
 }

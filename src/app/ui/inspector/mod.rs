@@ -13,8 +13,8 @@ use self::cost::CostTab;
 use self::heat_map::HeatMapTab;
 use self::probe::ProbeTab;
 use super::background::WorldCache;
-use crate::app::render::Pane;
 use crate::app::session::Session;
+use crate::app::terrains::Pane;
 use crate::minecraft::without_namespace;
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);

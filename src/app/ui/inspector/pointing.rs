@@ -1,49 +1,46 @@
 //! From the pointer to a ray into the landscape, and from a block back to the screen.
 
-use bevy::math::{DVec3, Vec2};
+use bevy::math::{DVec3, UVec2, Vec2};
 use bevy_egui::egui::{self, Color32, Pos2, Rect};
 
-use crate::app::render::{Pane, Rectangle};
-use crate::horizon::{Lens, Pose};
+use crate::app::terrains::Pane;
+use crate::horizon::{CameraView, Pose};
 use crate::inspect::Ray;
 
 /// In blocks. A corner that is nearer than this, or behind the camera, has no place on the screen.
-const NEAREST: f64 = 0.05;
+const NEAREST: f32 = 0.05;
 
 /// A pane as the interface sees it, in points.
-pub struct Sight {
-    pose: Pose,
-    lens: Lens,
+pub struct PaneArea {
+    camera: CameraView,
     viewport: Rect,
-    scissor: Rect,
 }
 
-impl Sight {
-    pub fn new(context: &egui::Context, pane: &Pane, pose: Pose) -> Self {
-        let in_points = |pixels: Rectangle| {
-            let [left, top, width, height] = pixels.map(|pixels| pixels as f32 / context.pixels_per_point());
-            Rect::from_min_size(egui::pos2(left, top), egui::vec2(width, height))
-        };
-        let lens = Lens { size: [pane.viewport[2], pane.viewport[3]] };
-        Self { pose, lens, viewport: in_points(pane.viewport), scissor: in_points(pane.scissor) }
+impl PaneArea {
+    /// The pane is of the last frame. `pose` is where the camera is now.
+    pub fn new(context: &egui::Context, pane: &Pane, pose: &Pose) -> Self {
+        let in_points = |pixel: UVec2| egui::pos2(pixel.x as f32, pixel.y as f32) / context.pixels_per_point();
+        let camera = CameraView { perspective: pane.camera.perspective, ..CameraView::new(pose, [1, 1]) };
+        Self { camera, viewport: Rect::from_min_max(in_points(pane.viewport.min), in_points(pane.viewport.max)) }
     }
 
     /// `None` if the pointer is on another pane.
     pub fn ray(&self, pointer: Pos2) -> Option<Ray> {
         let point = (pointer - self.viewport.center()) / self.viewport.size() * 2.0;
-        self.scissor.contains(pointer).then(|| Ray::through(&self.pose, self.lens, Vec2::new(point.x, -point.y)))
+        let is_inside = self.viewport.is_positive() && self.viewport.contains(pointer);
+        is_inside.then(|| Ray::through(&self.camera, Vec2::new(point.x, -point.y)))
     }
 
     fn on_screen(&self, position: DVec3) -> Option<Pos2> {
-        let [right, up, ahead] = self.pose.axes().map(|axis| axis.as_dvec3().dot(position - self.pose.eye()));
-        let point = Vec2::new((right / ahead) as f32, (-up / ahead) as f32) / self.lens.half_extent();
-        (ahead > NEAREST).then(|| self.viewport.center() + egui::vec2(point.x, point.y) * self.viewport.size() / 2.0)
+        let clip = self.camera.clip_from_camera(NEAREST) * (position - self.camera.eye).as_vec3().extend(1.0);
+        let point = egui::vec2(clip.x, -clip.y) / clip.w;
+        (clip.w > NEAREST).then(|| self.viewport.center() + point * self.viewport.size() / 2.0)
     }
 
     /// Outlines the faces of a box that are towards the camera, and rings it if it is small.
     pub fn mark(&self, context: &egui::Context, [low, high]: [DVec3; 2], colour: Color32) {
-        let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(self.scissor);
-        let (eye, mut extent) = (self.pose.eye(), Rect::NOTHING);
+        let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(self.viewport);
+        let (eye, mut extent) = (self.camera.eye, Rect::NOTHING);
         for axis in (0..3).filter(|&axis| !(low[axis]..=high[axis]).contains(&eye[axis])) {
             let corner = |steps: [bool; 2]| {
                 let mut corner = eye.clamp(low, high);

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Align, Color32, RichText, Ui};
 use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
 
-use super::pointing::Sight;
+use super::pointing::PaneArea;
 use super::{cell, function_link, table};
-use crate::app::render::Pane;
 use crate::app::session::Session;
+use crate::app::terrains::Pane;
 use crate::app::ui::background::{Latest, Same, WorldCache};
 use crate::app::ui::theme;
 use crate::export::map::is_finite;
-use crate::horizon::Landscape;
+use crate::horizon::TileSet;
 use crate::inspect::{Hit, Probe, Ray, brief};
 use crate::recipe::Recipe;
 use crate::terrain::{BlockPos, Generator, World};
@@ -28,7 +28,7 @@ thread_local! {
 #[derive(Clone, PartialEq)]
 enum Target {
     /// Whatever the ray meets among the tiles that are drawn.
-    Along(Ray, Same<Landscape>),
+    Along(Ray, Same<TileSet>),
     /// The same place, whatever an edit puts there.
     At(Hit),
 }
@@ -79,8 +79,8 @@ impl ProbeTab {
         session: &mut Session,
         chosen: &mut Option<String>,
     ) {
-        let sights: Vec<_> = panes.iter().map(|pane| Sight::new(ui.ctx(), pane, session.view.pose)).collect();
-        let is_pointing = self.follow_pointer(ui.ctx(), panes, &sights, session);
+        let areas: Vec<_> = panes.iter().map(|pane| PaneArea::new(ui.ctx(), pane, &session.view.pose)).collect();
+        let is_pointing = self.follow_pointer(ui.ctx(), panes, &areas, session);
         self.is_in_a &= session.pinned.is_some();
         let world = session.pinned.as_ref().filter(|_| self.is_in_a).map_or(world, |a| self.world_a.of(a));
         if let Some(target) = self.target.clone()
@@ -94,8 +94,8 @@ impl ProbeTab {
             ui.label("Point at the landscape to see what made a block. Click to pin it.");
             return;
         };
-        if let Some(sight) = sights.get(usize::from(self.is_in_a)) {
-            sight.mark(ui.ctx(), hit.corners(), if self.is_pinned { theme::ACCENT } else { Color32::WHITE });
+        if let Some(area) = areas.get(usize::from(self.is_in_a)) {
+            area.mark(ui.ctx(), hit.corners(), if self.is_pinned { theme::ACCENT } else { Color32::WHITE });
         }
         ui.horizontal(|ui| {
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
@@ -115,16 +115,15 @@ impl ProbeTab {
         &mut self,
         context: &egui::Context,
         panes: &[Pane],
-        sights: &[Sight],
+        areas: &[PaneArea],
         session: &mut Session,
     ) -> bool {
         let Some(landscape) = context.read_response("landscape".into()) else { return false };
         let is_aiming = landscape.clicked() || !(self.is_pinned || landscape.dragged());
         let Some(pointer) = landscape.hover_pos().filter(|_| is_aiming) else { return false };
-        if let Some((index, ray)) =
-            sights.iter().enumerate().find_map(|(index, sight)| Some((index, sight.ray(pointer)?)))
+        if let Some((index, ray)) = areas.iter().enumerate().find_map(|(index, area)| Some((index, area.ray(pointer)?)))
         {
-            self.target = Some(Target::Along(ray, Same(Arc::clone(&panes[index].landscape))));
+            self.target = Some(Target::Along(ray, Same(Arc::clone(&panes[index].tiles))));
             self.is_in_a = index == 1;
         }
         context.set_cursor_icon(egui::CursorIcon::Crosshair);

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, accesskit::Role};
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
-use crate::app::render::Pane;
+use crate::app::terrains::Pane;
 use crate::app::ui::tests::{Explorer, click, drag, session, start, type_into, wait_for};
 use crate::horizon::{Pose, Stream};
 use crate::recipe::Document;
@@ -63,12 +63,13 @@ fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_takin
     (state.view.pose, state.view.distance) = (Pose { at: [5.5, 60.0, -8.5], yaw: 0.0, pitch: 90.0 }, 64.0);
     let mut stream = Stream::new(Arc::new(World::new(state.workbench.recipe().clone())));
     while !stream.is_settled() {
-        stream.queue().work();
-        stream.update(&state.view.pose, &state.view.demand([1280, 900]));
+        while stream.queue().make_next_tile() {}
+        stream.update(&[state.view.viewer([1280, 900])], &state.view.style());
     }
-    let whole = [0, 0, 1280, 900];
-    let pane = Pane::new(&stream, state.workbench.recipe(), whole, whole);
-    explorer.state_mut().0.inspector.panes.extend(pane);
+    let camera = state.view.viewer([1280, 900]).camera;
+    let pane =
+        Pane { tiles: Arc::clone(stream.shown().unwrap()), camera, viewport: bevy::math::URect::new(0, 0, 1280, 900) };
+    explorer.state_mut().0.inspector.panes.push(pane);
 
     let middle = egui::pos2(640.0, 450.0);
     explorer.hover_at(middle - egui::vec2(200.0, 0.0));

@@ -1,10 +1,10 @@
-//! What a stream has to show.
+//! The set of tiles that a stream shows, and point queries on their meshes.
 
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::style::{Order, Style};
+use super::style::{TileRequest, TileStyle};
 use crate::mesh::{Face, Group, Quad, TileMesh};
 use crate::recipe::BlockId;
 use crate::terrain::{TileKey, World};
@@ -15,31 +15,39 @@ pub struct DrawnTile {
     /// Its geometry.
     pub mesh: Arc<TileMesh>,
     /// How it was made.
-    pub order: Order,
+    pub request: TileRequest,
     /// For each of [`Face::SIDES`], whether it borders a tile of another level there, or one made in another way.
     pub skirts: [bool; 4],
 }
 
 /// What a camera is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "plain words")]
 pub enum Medium {
+    /// Open space.
     Air,
+    /// Water.
     Water,
+    /// A solid block, or lava.
     Ground,
 }
 
 /// Tiles of one world that do not overlap.
-pub struct Landscape {
+pub struct TileSet {
     /// The world that they are of.
     pub world: Arc<World>,
     /// What they show of it.
-    pub style: Style,
+    pub style: TileStyle,
     /// In a fixed order.
     pub tiles: Vec<DrawnTile>,
 }
 
-impl Landscape {
+impl TileSet {
+    /// Whether both hold the very same meshes, with the same skirts.
+    pub fn has_same_tiles(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&DrawnTile, &DrawnTile)| Arc::ptr_eq(&a.mesh, &b.mesh) && a.skirts == b.skirts;
+        self.tiles.len() == other.tiles.len() && self.tiles.iter().zip(&other.tiles).all(is_same)
+    }
+
     /// Whether the only water is a sea that fills all open space below its level.
     pub fn has_level_sea(&self) -> bool {
         !self.style.looks_inside() && self.world.recipe().has_level_sea()
@@ -47,13 +55,13 @@ impl Landscape {
 
     /// Whether `eye` is inside a world that has a roof, such as the Nether.
     pub fn is_indoors(&self, eye: DVec3) -> bool {
-        self.style == Style::PLAIN && eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
+        self.style == TileStyle::PLAIN && eye.y < f64::from(self.world.recipe().ceiling()) && self.world.is_roofed()
     }
 
     /// How far `eye` is beneath the top of the ground, in a world that is shown as it is and has a sky. Otherwise 0.
     pub fn depth_underground(&self, eye: DVec3) -> f64 {
         let place = eye.xz().floor().as_i64vec2().into();
-        let mesh = self.mesh_at(place).filter(|_| self.style == Style::PLAIN && !self.world.is_roofed());
+        let mesh = self.mesh_at(place).filter(|_| self.style == TileStyle::PLAIN && !self.world.is_roofed());
         mesh.map_or(0.0, |mesh| (mesh.skyline_y(mesh.column(place)) - eye.y).max(0.0))
     }
 
@@ -75,7 +83,8 @@ impl Landscape {
         }
         let layer = block.y - i64::from(mesh.min_y);
         let is_overhead = |quad: &&Quad| {
-            let ([first_x, y, first_z], [along_z, along_x]) = (quad.position(), quad.size());
+            let [first_x, y, first_z] = quad.position();
+            let [along_z, along_x] = quad.size();
             let covers = (first_x..first_x + along_x).contains(&x) && (first_z..first_z + along_z).contains(&z);
             covers && i64::from(y) >= layer && matches!(quad.face(), Face::Up | Face::Down)
         };

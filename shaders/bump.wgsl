@@ -1,4 +1,4 @@
-// The texture of smooth ground: what blocks get from their faces and their grain.
+// Procedural bump mapping for smooth ground, which has no block faces to give it texture.
 
 // Value noise from −1 to 1, then its slope per cell. A cell is `width` blocks wide: a power of two, up to 256.
 fn solid_noise(position: vec3f, width: f32) -> vec4f {
@@ -27,10 +27,10 @@ fn solid_noise(position: vec3f, width: f32) -> vec4f {
 // Light and dark, then the slope of the bumps, summed over the sizes that show at this distance.
 // With `rockiness` 1 the noise is folded into sharp ridges, with dark cracks between.
 fn roughness(position: vec3f, rockiness: f32) -> vec4f {
-    let blur = length(position) * frame.pixel * select(2.0, 1.1, ANTIALIASED);
+    let blur = length(position) * frame.pixel * select(2.0, 1.1, HAS_TAA);
     var sum = vec4f(0.0);
     var warp = vec3f(0.0);
-    for (var width = 16.0; width >= select(1.0, 0.0625, DETAILED) && visibility(width, blur) > 0.0; width *= 0.25) {
+    for (var width = 16.0; width >= select(1.0, 0.0625, HAS_EFFECTS) && visibility(width, blur) > 0.0; width *= 0.25) {
         let noise = solid_noise(position + warp, width);
         let folded = vec4f(1.6 * sqrt(abs(noise.x)) - 0.85, noise.yzw * sign(noise.x));
         sum += mix(noise, folded, rockiness) * visibility(width, blur);

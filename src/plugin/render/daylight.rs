@@ -1,9 +1,6 @@
-//! The sun and the colours of the sky at each hour. Colours are linear.
+//! Keyframed colours of the sunlight and the sky, by the height of the sun. Colours are linear.
 
 use glam::Vec3;
-
-/// The sun's path leans this far from overhead, towards the south.
-const LEAN_DEGREES: f32 = 32.0;
 
 pub struct Daylight {
     /// Towards the sun or, at night, the moon.
@@ -20,7 +17,7 @@ pub struct Daylight {
 
 /// For some heights of the sun: the colours of its light, the zenith, the horizon and the glow.
 #[rustfmt::skip]
-const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
+const KEYFRAMES: [(f32, [[f32; 3]; 4]); 6] = [
     (-0.22, [[0.26, 0.36, 0.58], [0.012, 0.028, 0.085], [0.060, 0.095, 0.190], [0.0, 0.0, 0.0]]),
     (-0.03, [[0.00, 0.00, 0.00], [0.050, 0.095, 0.250], [0.260, 0.220, 0.340], [0.45, 0.13, 0.03]]),
     (0.03, [[3.00, 1.05, 0.26], [0.070, 0.170, 0.400], [0.440, 0.370, 0.410], [1.35, 0.48, 0.00]]),
@@ -30,7 +27,7 @@ const MOODS: [(f32, [[f32; 3]; 4]); 6] = [
 ];
 
 impl Daylight {
-    /// Under a roof there is no sun: a light that casts no shadows shows the shapes, in an even, warm haze.
+    /// Under a roof there is no sun. A fixed light with no shadows brings out the shapes, in an even, warm haze.
     pub const INDOORS: Self = Self {
         direction: Vec3::new(-0.48, 0.8, 0.36),
         colour: Vec3::new(1.9, 2.3, 2.2),
@@ -41,7 +38,7 @@ impl Daylight {
         is_outdoors: false,
     };
 
-    /// An x-ray hangs in a dark room, in a white light that casts no shadows.
+    /// An x-ray has a white light with no shadows.
     pub const XRAY: Self = Self {
         colour: Vec3::splat(1.9),
         zenith: Vec3::new(0.9, 0.95, 1.1),
@@ -49,27 +46,18 @@ impl Daylight {
         ..Self::INDOORS
     };
 
-    pub fn at(hour: f32) -> Self {
-        let (high, east) = ((hour - 6.0) * 15.0).to_radians().sin_cos();
-        let (south, up) = LEAN_DEGREES.to_radians().sin_cos();
-        let sun = Vec3::new(east, high * up, high * south);
-
-        let next = MOODS.partition_point(|&(height, _)| height < sun.y).clamp(1, MOODS.len() - 1);
-        let ((from, before), (to, after)) = (MOODS[next - 1], MOODS[next]);
-        let t = ((sun.y - from) / (to - from)).clamp(0.0, 1.0);
+    /// `sun` is a unit vector towards the sun.
+    pub fn outdoors(sun: Vec3) -> Self {
+        let next = KEYFRAMES.partition_point(|&(height, _)| height < sun.y).clamp(1, KEYFRAMES.len() - 1);
+        let (lower_height, lower_colours) = KEYFRAMES[next - 1];
+        let (upper_height, upper_colours) = KEYFRAMES[next];
+        let blend = ((sun.y - lower_height) / (upper_height - lower_height)).clamp(0.0, 1.0);
         let [colour, zenith, horizon, glow] =
-            [0, 1, 2, 3].map(|part| Vec3::from(before[part]).lerp(after[part].into(), t));
+            [0, 1, 2, 3].map(|part| Vec3::from(lower_colours[part]).lerp(upper_colours[part].into(), blend));
         // The moon takes over where the light has faded to nothing, from the same side of the sky.
         let is_night = next == 1;
         let direction = if is_night { sun.with_y(-sun.y) } else { sun };
-        Self {
-            direction,
-            colour,
-            zenith,
-            horizon,
-            glow,
-            night: if is_night { 1.0 - t } else { 0.0 },
-            is_outdoors: true,
-        }
+        let night = if is_night { 1.0 - blend } else { 0.0 };
+        Self { direction, colour, zenith, horizon, glow, night, is_outdoors: true }
     }
 }

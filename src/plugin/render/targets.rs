@@ -1,0 +1,126 @@
+//! The render targets of one view: G-buffer, depth buffers, TAA history and the finished picture.
+
+use super::shaders::Variant;
+
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const HISTORY_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+/// The first channel holds the block's id, which needs more than 8 bits only in a world with tile palettes.
+pub fn g_buffer_format(variant: Variant) -> wgpu::TextureFormat {
+    if variant.has_tile_palettes { wgpu::TextureFormat::Rgba16Uint } else { wgpu::TextureFormat::Rgba8Uint }
+}
+
+/// What decides the sizes and formats of the targets.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TargetFormat {
+    size: [u32; 2],
+    g_buffer: wgpu::TextureFormat,
+    has_taa: bool,
+}
+
+impl TargetFormat {
+    pub fn new(size: [u32; 2], variant: Variant) -> Self {
+        Self { size, g_buffer: g_buffer_format(variant), has_taa: variant.has_taa }
+    }
+}
+
+pub struct Targets {
+    pub format: TargetFormat,
+    pub g_buffer: wgpu::TextureView,
+    pub ground_depth: wgpu::TextureView,
+    pub water_depth: wgpu::TextureView,
+    pub taa: Option<TaaTargets>,
+    pub picture: wgpu::Texture,
+}
+
+pub struct TaaTargets {
+    /// The newest sample, lit.
+    pub sample: wgpu::TextureView,
+    /// They take turns: one is read while the other is written.
+    pub histories: [wgpu::TextureView; 2],
+}
+
+/// A plain 2D texture with one level.
+pub fn describe_texture(
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    }
+}
+
+/// A pass that clears `depth` to `farthest`, if that is given. `colour` is never cleared, since it is read only where
+/// depth has been written.
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    colour: Option<&wgpu::TextureView>,
+    depth: &wgpu::TextureView,
+    farthest: Option<f32>,
+) -> wgpu::RenderPass<'static> {
+    let colour = colour.map(|view| {
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+        })
+    });
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: colour.as_slice(),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: farthest.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                    store: wgpu::StoreOp::Store,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+        .forget_lifetime()
+}
+
+impl Targets {
+    pub fn new(device: &wgpu::Device, format: TargetFormat) -> Self {
+        let create = |texture_format, usage| {
+            device
+                .create_texture(&describe_texture(format.size, texture_format, usage))
+                .create_view(&Default::default())
+        };
+        let attachment = |texture_format| create(texture_format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let taa_texture = || create(HISTORY_FORMAT, wgpu::TextureUsages::STORAGE_BINDING);
+        let picture_usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        Self {
+            format,
+            g_buffer: attachment(format.g_buffer),
+            ground_depth: attachment(DEPTH_FORMAT),
+            water_depth: attachment(DEPTH_FORMAT),
+            taa: format
+                .has_taa
+                .then(|| TaaTargets { sample: taa_texture(), histories: [taa_texture(), taa_texture()] }),
+            picture: device.create_texture(&wgpu::TextureDescriptor {
+                view_formats: &[PICTURE_FORMAT.add_srgb_suffix()],
+                ..describe_texture(format.size, PICTURE_FORMAT, picture_usage)
+            }),
+        }
+    }
+
+    pub fn begin_ground_pass(&self, encoder: &mut wgpu::CommandEncoder, clears: bool) -> wgpu::RenderPass<'static> {
+        begin_pass(encoder, Some(&self.g_buffer), &self.ground_depth, clears.then_some(0.0))
+    }
+
+    pub fn begin_water_pass(&self, encoder: &mut wgpu::CommandEncoder, clears: bool) -> wgpu::RenderPass<'static> {
+        begin_pass(encoder, None, &self.water_depth, clears.then_some(0.0))
+    }
+}
