@@ -38,6 +38,15 @@ impl<T: Copy + Default> Lanes<T> {
         lanes.assign(value);
         lanes
     }
+
+    /// A lane for each item of `batch`, which must not be empty. Spare lanes repeat the last, so they widen no bounds.
+    #[inline(always)]
+    pub fn from_batch<Item>(batch: &[Item], value: impl Fn(&Item) -> T) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |lane| value(&batch[lane.min(batch.len() - 1)]),
+        )
+    }
 }
 
 impl<T: Copy + Default> Default for Lanes<T> {

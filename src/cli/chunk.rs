@@ -13,9 +13,31 @@ pub(super) struct Arguments {
     chunk: ChunkPos,
     /// How far generation goes
     #[arg(long, value_enum, default_value_t)]
-    stage: Stage,
+    stage: StageName,
     #[command(flatten)]
     world: WorldArguments,
+}
+
+/// The stages that the command offers.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum StageName {
+    /// Bare rock, fluids and ore veins
+    Terrain,
+    /// Everything
+    #[default]
+    Full,
+    /// What shows from outside: no ores, and no caves well below the open ground nearby
+    Exterior,
+}
+
+impl From<StageName> for Stage {
+    fn from(name: StageName) -> Self {
+        match name {
+            StageName::Terrain => Self::Terrain,
+            StageName::Full => Self::Full,
+            StageName::Exterior => Self::Exterior,
+        }
+    }
 }
 
 fn chunk_position(text: &str) -> Result<ChunkPos, String> {
@@ -35,7 +57,7 @@ impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let world = World::new(self.world.load()?.1);
         let (recipe, key) = (world.recipe(), TileKey::containing(self.chunk.origin(), 0));
-        let ids = Generator::default().generate(&world, key, self.stage).chunk_blocks(self.chunk);
+        let ids = Generator::default().generate(&world, key, self.stage.into()).chunk_blocks(self.chunk);
         let present: Vec<_> = std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect();
         let chunk = Chunk {
             min_y: recipe.min_y,

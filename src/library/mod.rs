@@ -139,7 +139,8 @@ impl Terrain {
     /// One column's entry in a part of its tile's surface. `None` beyond the world.
     fn read_column<T: Copy>(&self, [x, z]: [i64; 2], part: impl FnOnce(&Surface) -> &Columns<T>) -> Option<T> {
         let key = tile_at([x, z], 0)?;
-        let ([west, north], slot) = (key.origin(), self.surfaces.slot(key));
+        let [west, north] = key.origin();
+        let slot = self.surfaces.slot(key);
         let surface = slot.get_or_init(|| self.read(key, Surface::of));
         Some(part(surface)[(x - west) as usize][(z - north) as usize])
     }

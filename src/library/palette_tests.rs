@@ -43,7 +43,8 @@ const SIZES: [(usize, usize); 5] = [(247, 247), (248, 247), (1000, 248), (1000, 
 fn blocks_chunks_and_triangles_are_exact() {
     for (defined, used) in SIZES {
         let terrain = Terrain::new(mosaic(defined, used));
-        let (recipe, chunk) = (terrain.recipe(), terrain.chunk(0, 0));
+        let recipe = terrain.recipe();
+        let chunk = terrain.chunk(0, 0);
         for [x, z] in columns() {
             let expected = expected_top(recipe, used, [x, z]);
             assert_eq!(terrain.block(x.into(), GROUND_Y, z.into()), expected);

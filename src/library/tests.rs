@@ -11,7 +11,8 @@ fn terrain(text: &str) -> Terrain {
 fn faces(triangles: &Triangles) -> impl Iterator<Item = (Vec3, Vec3, [f32; 4])> {
     triangles.indices.as_chunks::<3>().0.iter().map(|corners| {
         let [a, b, c] = corners.map(|index| Vec3::from(triangles.positions[index as usize]));
-        let (across, first) = ((b - a).cross(c - a), corners[0] as usize);
+        let across = (b - a).cross(c - a);
+        let first = corners[0] as usize;
         assert_eq!(across.normalize().round().to_array(), triangles.normals[first], "it is wound the wrong way");
         ((a + b + c) / 3.0, triangles.normals[first].into(), triangles.colours[first])
     })
@@ -38,7 +39,8 @@ fn heights_blocks_and_chunks_follow_the_density() {
 #[test]
 fn each_triangle_parts_a_block_of_its_colour_from_open_space() {
     let terrain = Terrain::open("highlands").unwrap();
-    let (mesh, palette) = (terrain.mesh(-100, 1_000_000_100, 0).unwrap(), &terrain.recipe().palette);
+    let mesh = terrain.mesh(-100, 1_000_000_100, 0).unwrap();
+    let palette = &terrain.recipe().palette;
     assert_eq!((mesh.origin, mesh.width), ([-128, 1_000_000_064], 64));
     assert!(mesh.solid.indices.len() > 600);
     let block = |at: Vec3| {
@@ -119,11 +121,14 @@ fn any_coordinate_is_answered() {
 fn threads_that_crowd_a_small_cache_get_the_same_answers() {
     let ask = |terrain: &Terrain, x: i64| (terrain.height(x, 5), terrain.block(x, 30, 5), terrain.mesh(x, 5, 0));
     let places = [-130, -1, 0, 64, 200];
-    let (alone, shared) = (Terrain::open("highlands").unwrap(), Terrain::open("highlands").unwrap().with_cache(2));
+    let alone = Terrain::open("highlands").unwrap();
+    let shared = Terrain::open("highlands").unwrap().with_cache(2);
     let expected = places.map(|x| ask(&alone, x));
     std::thread::scope(|scope| {
         for seed in 0..4 {
-            let (shared, expected, mut random) = (&shared, &expected, fastrand::Rng::with_seed(seed));
+            let shared = &shared;
+            let expected = &expected;
+            let mut random = fastrand::Rng::with_seed(seed);
             scope.spawn(move || {
                 for index in (0..8).map(|_| random.usize(..places.len())) {
                     assert!(ask(shared, places[index]) == expected[index]);

@@ -42,7 +42,8 @@ impl Mesh {
             [] => colours[usize::from(mesh.quads()[index].palette_index())],
             _ => palette.linear_rgba(mesh.block(index)),
         };
-        let (corner, stride) = (IVec3::Y * mesh.min_y, mesh.key.stride() as f32);
+        let corner = IVec3::Y * mesh.min_y;
+        let stride = mesh.key.stride() as f32;
         let triangles = |quads: Range<usize>| {
             let mut triangles = Triangles { indices: Rectangle::indices(quads.len()).collect(), ..Default::default() };
             for index in quads {

@@ -1,261 +1,29 @@
-//! From blocks to quads. A [`Mesher`] turns a tile into a [`TileMesh`]; it knows no graphics API.
+//! From blocks to quads. A [`Mesher`] turns a tile into a [`TileMesh`] by greedy meshing; it knows no graphics API.
 //! [`TileMesh::smooth`] makes a height field of it instead.
 
+#[cfg_attr(doc, doc(hidden))]
+pub mod filters;
 mod greedy;
-mod ground;
-mod mesher;
+mod heightfield;
+mod normal_map;
+mod occluders;
 mod palette;
-mod posts;
 mod quad;
 mod rectangle;
-mod relief;
-mod sheet;
-mod skirts;
 #[cfg(test)]
 mod tests;
-mod window;
+mod tile_mesh;
 
-use std::ops::Range;
-
-use glam::DVec3;
-use ground::NODES;
-pub use mesher::Mesher;
+pub use greedy::Mesher;
+pub(crate) use occluders::POST_WIDTH;
 pub use palette::MESH_PALETTE_CAPACITY;
-use palette::MeshPalette;
-pub(crate) use posts::{POST_WIDTH, Posts};
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
+pub use tile_mesh::{CHUNKS_IN_TILE, ChunkSet, Group, TileMesh};
 
 // For the program: see lib.rs.
 #[cfg_attr(doc, doc(hidden))]
 pub use self::{
-    ground::{Ground, Node},
-    relief::Relief,
-    sheet::Sheet,
+    heightfield::{Ground, Node, Sheet},
+    normal_map::NormalHeightMap,
 };
-
-use crate::recipe::BlockId;
-use crate::terrain::cut::{Side, TileCut};
-use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};
-
-const CHUNKS_ACROSS: usize = TILE_WIDTH / CHUNK_WIDTH;
-/// They are numbered along z, and then along x.
-pub const CHUNKS_IN_TILE: usize = CHUNKS_ACROSS * CHUNKS_ACROSS;
-/// A bit for each chunk of a tile.
-pub type ChunkSet = u16;
-
-/// What one chunk has of a mesh.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct ChunkPart {
-    /// The layers that have visible faces.
-    layers: Range<u32>,
-    /// Whether all of it is solid below those.
-    is_grounded: bool,
-    /// Where its quads end within each group but the skirts.
-    ends: [u32; Group::WHOLE_CHUNKS],
-}
-
-/// The kinds of quad in a mesh. Each is stored together, so that it can be drawn or left out whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    /// The visible faces of solid blocks, and of lava, that look one way.
-    Solid(Face),
-    /// The faces of water that are not against water or ground.
-    Water,
-    /// The buried cross-section of the ground on one side of the tile. It closes the gap to a
-    /// neighbour of another level.
-    Skirt(Face),
-}
-
-impl Group {
-    const COUNT: usize = 13;
-    /// How many come before the skirts.
-    const WHOLE_CHUNKS: usize = 7;
-
-    fn index(self) -> usize {
-        match self {
-            Self::Solid(face) => face as usize,
-            Self::Water => 6,
-            Self::Skirt(face) => 7 + face as usize,
-        }
-    }
-}
-
-/// All that is needed to draw one tile.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TileMesh {
-    /// Which tile it is.
-    pub key: TileKey,
-    /// The y of layer 0.
-    pub min_y: i32,
-    /// The layers that have visible faces.
-    pub layers: Range<u32>,
-    /// The smooth shape of the ground, for shading from afar.
-    pub relief: Relief,
-    /// The ground of a smooth tile, whose only quads are those of its water.
-    pub sheet: Option<Sheet>,
-    /// Only for a tile that is to be drawn as blocks.
-    pub(crate) posts: Option<Posts>,
-    quads: Vec<Quad>,
-    palette: MeshPalette,
-    /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
-    exact_blocks: Vec<BlockId>,
-    group_starts: [usize; Group::COUNT + 1],
-    /// `None` if its quads are not in the order of its chunks.
-    chunks: Option<Box<[ChunkPart; CHUNKS_IN_TILE]>>,
-}
-
-impl TileMesh {
-    /// A tile with nothing in it.
-    pub fn empty(key: TileKey, min_y: i32) -> Self {
-        let (relief, quads) = (Relief::blank(), Vec::new());
-        Self {
-            key,
-            min_y,
-            layers: 0..0,
-            relief,
-            sheet: None,
-            posts: None,
-            quads,
-            palette: MeshPalette::built_in(),
-            exact_blocks: Vec::new(),
-            group_starts: [0; _],
-            chunks: None,
-        }
-    }
-
-    /// The [`Ground`] of a tile, and its open water.
-    pub fn smooth(tile: &Tile) -> Self {
-        let ground = Ground::new(tile);
-        let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
-        let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
-        let sheet = Sheet::new(&nodes, &palette);
-        let quads = ground.water();
-        let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
-        let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        Self {
-            layers: layers.unwrap_or_default(),
-            sheet: Some(sheet),
-            group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
-            quads,
-            palette,
-            ..Self::empty(tile.key, tile.min_y)
-        }
-    }
-
-    /// Adds the [`Posts`] of the tile that it was made from.
-    pub(crate) fn with_posts(self, tile: &Tile) -> Self {
-        Self { posts: Some(Posts::new(tile)), ..self }
-    }
-
-    /// Marks the quads that lie in the plane by which the tile was cut.
-    pub fn mark_cut_face(&mut self, cut: TileCut) {
-        let range = self.range(Group::Solid(Face::ALL[2 * cut.axis as usize + usize::from(cut.keep == Side::Lower)]));
-        let is_in_plane = |quad: &&mut Quad| quad.position()[cut.axis as usize].cast_signed() == cut.last;
-        self.quads[range].iter_mut().filter(is_in_plane).for_each(Quad::mark_as_cut);
-    }
-
-    /// The column that holds this x and z, which must be within the tile.
-    pub fn column(&self, place: [i64; 2]) -> [u32; 2] {
-        [0, 1].map(|axis| ((place[axis] - self.key.origin()[axis]) >> self.key.level) as u32)
-    }
-
-    /// Roughly the y at which the blocks of a column meet the sky.
-    pub fn skyline_y(&self, column: [u32; 2]) -> f64 {
-        let layer = self.layers.start as f32 + self.relief.height(column) * self.layers.len() as f32;
-        f64::from(self.min_y) + f64::from(layer)
-    }
-
-    /// Every quad, group after group.
-    pub fn quads(&self) -> &[Quad] {
-        &self.quads
-    }
-
-    /// The block that each [`Quad::palette_index`] stands for, as does the index in a node of a smooth tile. It has at
-    /// most 256 entries.
-    ///
-    /// In a world of at most 256 kinds of block, each index is the block's id. In a larger world that holds only for
-    /// the built-in blocks, which include all of [`BlockId`]'s constants.
-    pub fn palette(&self) -> &[BlockId] {
-        self.palette.blocks()
-    }
-
-    /// The kinds of block in this mesh for which [`Self::palette`] has no room. It is empty unless this one tile shows
-    /// more than 247 kinds besides the built-in ones, in a world of more than 256.
-    ///
-    /// These are the kinds that cover the least. They have the palette index of stone, so a renderer that draws by
-    /// index should say so. [`Self::block`] still gives their true kind.
-    pub fn palette_overflow(&self) -> &[BlockId] {
-        self.palette.overflow()
-    }
-
-    /// What the quad at this index of [`Self::quads`] is made of.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such quad.
-    pub fn block(&self, index: usize) -> BlockId {
-        match self.exact_blocks.get(index) {
-            Some(&block) => block,
-            None => self.palette()[usize::from(self.quads[index].palette_index())],
-        }
-    }
-
-    /// Where a group lies in [`Self::quads`].
-    pub fn range(&self, group: Group) -> Range<usize> {
-        self.group_starts[group.index()]..self.group_starts[group.index() + 1]
-    }
-
-    /// The parts of [`Self::range`] that belong to some of its chunks. A skirt, or a group of a smooth tile, is whole.
-    pub fn ranges(&self, group: Group, chunks: ChunkSet) -> impl Iterator<Item = Range<usize>> {
-        let (whole, index) = (self.range(group), group.index());
-        let parts = self.chunks.as_deref().filter(|_| index < Group::WHOLE_CHUNKS);
-        let first = whole.start;
-        let end = move |parts: &[ChunkPart]| first + parts.last().map_or(0, |part| part.ends[index] as usize);
-        let wanted = parts.into_iter().flat_map(move |parts| {
-            set_bits(chunks.into()).map(move |chunk| end(&parts[..chunk])..end(&parts[..=chunk]))
-        });
-        wanted.chain(parts.is_none().then_some(whole))
-    }
-
-    /// The corners of the box that holds its true faces, in blocks.
-    pub fn bounds(&self) -> [DVec3; 2] {
-        self.bounds_of([0; 2], self.key.width(), &self.layers)
-    }
-
-    /// The same for one chunk.
-    pub fn chunk_bounds(&self, chunk: usize) -> [DVec3; 2] {
-        let width = self.key.width() / CHUNKS_ACROSS as i64;
-        let layers = self.chunks.as_ref().map_or(&self.layers, |parts| &parts[chunk].layers);
-        self.bounds_of(
-            [chunk / CHUNKS_ACROSS, chunk % CHUNKS_ACROSS].map(|chunks| chunks as i64 * width),
-            width,
-            layers,
-        )
-    }
-
-    fn bounds_of(&self, offset: [i64; 2], width: i64, layers: &Range<u32>) -> [DVec3; 2] {
-        let [x, z] = [0, 1].map(|axis| (self.key.origin()[axis] + offset[axis]) as f64);
-        let y = |layer: u32| f64::from(self.min_y) + f64::from(layer);
-        [DVec3::new(x, y(layers.start), z), DVec3::new(x + width as f64, y(layers.end), z + width as f64)]
-    }
-
-    /// Whether a chunk is solid from the world's floor up to its [`Self::chunk_bounds`].
-    pub fn is_grounded(&self, chunk: usize) -> bool {
-        self.chunks.as_ref().is_some_and(|parts| parts[chunk].is_grounded)
-    }
-
-    /// The quads of the true faces: all but the skirts.
-    pub fn visible(&self) -> &[Quad] {
-        &self.quads[..self.range(Group::Water).end]
-    }
-
-    /// The memory that it takes.
-    pub fn bytes(&self) -> usize {
-        size_of_val(self.quads())
-            + size_of_val(self.palette())
-            + size_of_val(&self.exact_blocks[..])
-            + self.relief.texels().len()
-            + self.sheet.as_ref().map_or(0, |sheet| size_of_val(sheet.nodes()))
-    }
-}

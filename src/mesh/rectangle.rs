@@ -18,7 +18,8 @@ impl Rectangle {
 
     /// A quad of the tile whose first column and layer are at `corner`.
     pub fn new(quad: Quad, corner: IVec3) -> Self {
-        let (face, [along_u, along_v]) = (quad.face(), quad.size().map(|faces| faces as i32 - 1));
+        let face = quad.face();
+        let [along_u, along_v] = quad.size().map(|faces| faces as i32 - 1);
         let [u, v] = face.tangents().map(IVec3::from);
         let low = corner + UVec3::from(quad.position()).as_ivec3();
         Self { face, low, high: low + u * along_u + v * along_v + 1 }
@@ -37,7 +38,8 @@ impl Rectangle {
 
     /// Anticlockwise, seen from outside.
     pub fn corners(&self) -> [Vec3; 4] {
-        let (normal, extent) = (IVec3::from(self.face.normal()), self.high - self.low);
+        let normal = IVec3::from(self.face.normal());
+        let extent = self.high - self.low;
         let [u, v] = self.face.tangents().map(IVec3::from);
         let [u, v] = if u.cross(v) == normal { [u, v] } else { [v, u] }.map(|axis| axis * extent);
         let start = self.low + normal.max(IVec3::ZERO) * extent;

@@ -1,11 +1,12 @@
 use fastrand::Rng;
 
+use super::filters::cut::{Side, TileCut};
 use super::*;
 use crate::density::tests::{TAME, random_formula};
 use crate::lanes::supported_levels;
 use crate::recipe::BlockId;
 use crate::terrain::tests::{preset, small_world};
-use crate::terrain::{Generator, Stage, Tile, World, column_index};
+use crate::terrain::{Generator, Stage, Tile, TileKey, World, column_index};
 
 type Cell = [i32; 3];
 /// One block's face, as it is shown.
@@ -39,7 +40,9 @@ fn cells(tile: &Tile) -> impl Iterator<Item = Cell> {
 /// The slow, obvious mesher: one face at a time.
 fn visible_faces(tile: &Tile) -> Vec<Shown> {
     let shown = |cell: Cell, face: Face| {
-        let (front, [u, v], own) = (stepped(cell, face.normal(), 1), face.tangents(), block(tile, cell));
+        let front = stepped(cell, face.normal(), 1);
+        let [u, v] = face.tangents();
+        let own = block(tile, cell);
         let corner = |(a, b)| {
             let solid = |a, b| u8::from(is_solid(tile, stepped(stepped(front, u, a), v, b)));
             if solid(a, 0) + solid(0, b) == 2 { 3 } else { solid(a, 0) + solid(0, b) + solid(a, b) }
@@ -63,7 +66,9 @@ fn visible_faces(tile: &Tile) -> Vec<Shown> {
 fn covered_faces(quads: &[Quad]) -> Vec<Shown> {
     let mut faces = Vec::new();
     for quad in quads {
-        let ([u, v], [along_u, along_v], shade) = (quad.face().tangents(), quad.size(), quad.occlusion());
+        let [u, v] = quad.face().tangents();
+        let [along_u, along_v] = quad.size();
+        let shade = quad.occlusion();
         assert!(along_u == 1 || (shade[0] == shade[1] && shade[2] == shade[3]), "{quad:?}");
         assert!(along_v == 1 || (shade[0] == shade[2] && shade[1] == shade[3]), "{quad:?}");
         for index in 0..quad.area() {
@@ -141,10 +146,12 @@ fn smooth_worlds() -> [World; 2] {
 
 #[test]
 fn smooth_ground_lies_where_the_density_is_zero() {
-    let (world, mut random) = (&smooth_worlds()[0], Rng::with_seed(13));
+    let world = &smooth_worlds()[0];
+    let mut random = Rng::with_seed(13);
     let density = |at: glam::DVec3| world.recipe().graph.sample(world.recipe().density, at.into());
     let tile = Generator::default().generate(world, ORIGIN, Stage::Soil).clone();
-    let (ground, mesh) = (Ground::new(&tile), TileMesh::smooth(&tile));
+    let ground = Ground::new(&tile);
+    let mesh = TileMesh::smooth(&tile);
     let mut wet = 0;
     for [x, z] in (0..300).map(|_| [random.u32(..64), random.u32(..64)]) {
         let node = ground.node([x as usize + 1, z as usize + 1]).unwrap();
@@ -163,7 +170,8 @@ fn smooth_ground_lies_where_the_density_is_zero() {
 
 #[test]
 fn smooth_neighbours_agree_on_their_border_and_islands_are_closed() {
-    let (mut random, mut fringes) = (Rng::with_seed(14), 0);
+    let mut random = Rng::with_seed(14);
+    let mut fringes = 0;
     for world in smooth_worlds().iter().cycle().take(24) {
         let key = TileKey { level: random.u8(..4), x: random.i32(-9..9), z: random.i32(-9..9) };
         let tiles = [key, key.offset(1, 0), key.offset(0, 1)]
@@ -190,11 +198,12 @@ fn smooth_neighbours_agree_on_their_border_and_islands_are_closed() {
 
 #[test]
 fn a_cut_face_is_marked_and_has_the_blocks_of_the_plane() {
-    use crate::terrain::cut::{Axis, tests::cavernous};
+    use crate::mesh::filters::cut::{Axis, tests::cavernous};
     let whole = Generator::default().generate(&cavernous(), ORIGIN, Stage::Full).clone();
     for (axis, last) in [(Axis::X, 0), (Axis::X, 63), (Axis::Y, 31), (Axis::Y, 32), (Axis::Z, 17)] {
         for keep in [Side::Lower, Side::Higher] {
-            let (cut, mut tile) = (TileCut { axis, last, keep }, whole.clone());
+            let cut = TileCut { axis, last, keep };
+            let mut tile = whole.clone();
             cut.apply(&mut tile);
             let mut mesh = Mesher::default().mesh(&tile);
             mesh.mark_cut_face(cut);

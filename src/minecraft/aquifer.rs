@@ -1,4 +1,4 @@
-//! The game's rules for fluids. Space is cut into cells, each with a centre that has a fluid level.
+//! Minecraft's aquifer rules, a jittered Voronoi diagram: each cell of a grid has a centre with a fluid level.
 //! An open block takes its content from the nearest centre, and walls form where unlike levels meet.
 
 use std::ops::Range;
@@ -110,7 +110,8 @@ impl Status {
     /// offset of [`SURVEY`].
     #[inline]
     pub fn of_centre(self, y: i32, surface: impl Fn([i32; 2]) -> i32, readings: impl FnOnce() -> Readings) -> Self {
-        let (global, own_surface) = (self.global(y), surface(SURVEY[0]));
+        let global = self.global(y);
+        let own_surface = surface(SURVEY[0]);
         if is_above_ground(y, own_surface) {
             return global;
         }

@@ -36,17 +36,19 @@ pub struct Veins {
 impl Veins {
     pub fn new(graph: &mut Graph, random: Factory, [toggle, ridged, gap]: [NodeId; 3]) -> Self {
         // A little wide, so that a toggle of exactly the threshold is inside.
-        let (threshold, zero) = (graph.constant(f64::from(THRESHOLD) - 1e-6), graph.constant(0.0));
+        let threshold = graph.constant(f64::from(THRESHOLD) - 1e-6);
+        let zero = graph.constant(0.0);
         let strength = graph.unary(UnaryOp::Abs, toggle);
-        let (strong, on_ridge) =
-            (graph.binary(BinaryOp::Sub, strength, threshold), graph.binary(BinaryOp::Sub, zero, ridged));
+        let strong = graph.binary(BinaryOp::Sub, strength, threshold);
+        let on_ridge = graph.binary(BinaryOp::Sub, zero, ridged);
         Self { random, outline: graph.binary(BinaryOp::Min, strong, on_ridge), toggle, gap }
     }
 
     /// The index in [`BLOCKS`] of a solid block within the outline, if it is part of a vein.
     pub fn block(&self, position: [i32; 3], toggle: f64, gap: f64) -> Option<usize> {
         let (heights, filler) = if toggle > 0.0 { (COPPER, 0) } else { (IRON, 3) };
-        let (inset, strength) = ((heights.end() - position[1]).min(position[1] - heights.start()), toggle.abs());
+        let inset = (heights.end() - position[1]).min(position[1] - heights.start());
+        let strength = toggle.abs();
         let [threshold, strong, poor, rich] = [THRESHOLD, 0.6, 0.1, 0.3].map(f64::from);
         let mut random = self.random.at(position);
         if inset < 0

@@ -3,44 +3,44 @@
 //! A block depends only on the recipe and its position: not on the order of tiles, the number of
 //! threads or the CPU.
 
-#[cfg(test)]
-mod aquifer_tests;
-mod aquifers;
-mod bands;
-mod batch;
-mod centres;
-mod coords;
-#[cfg_attr(doc, doc(hidden))]
-pub mod cut;
-mod exterior;
-mod far_aquifers;
+// A tile is made by an ordered list of passes: start at `pipeline`. Each module imports only from those above it here:
+//
+// voxel                coordinates, bit masks and the tile
+// lattice              sampling a density and interpolating it
+// roof, compiled       what is worked out once for a world
+// soil                 the choice of biome and surface rule
+// features             where caves, buildings and trees go, and their shapes
+// pass                 what a pass is
+// passes, minecraft    the passes of every world, and those of Minecraft's
+// pipeline             their order, and the stages
+// world, generator     the public interface
+// nearest              the search for a feature
+
+mod compiled;
 mod features;
 mod generator;
-mod ground;
-mod layout;
-mod mask;
-mod materials;
-mod probe;
+mod lattice;
+mod minecraft;
+mod nearest;
+mod pass;
+mod passes;
+mod pipeline;
 mod roof;
-mod sampler;
-mod shaper;
-mod skyline;
-mod surface;
+mod soil;
 #[cfg(test)]
 pub(crate) mod tests;
-mod ties;
-mod tile;
-mod veins;
+mod voxel;
 mod world;
-#[cfg_attr(doc, doc(hidden))]
-pub mod xray;
 
-pub use coords::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, TileKey, WORLD_RADIUS};
 #[cfg_attr(doc, doc(hidden))]
 pub use features::Visit;
-pub use generator::{Generator, Stage};
-pub(crate) use mask::{Mask, Plane, SPAN, column_index, set_bits};
-pub(crate) use materials::{STONE_SLOT, Slot};
-pub(crate) use skyline::highest_layers;
-pub use tile::Tile;
+pub use generator::Generator;
+pub use pipeline::Stage;
+pub use voxel::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS};
+pub(crate) use voxel::{
+    Mask, Plane, SPAN, STONE_SLOT, Slot, bits_below, column_index, highest_layers, sample_offset, set_bits,
+};
 pub use world::World;
+
+#[cfg_attr(doc, doc(hidden))]
+pub use crate::mesh::filters::{cut, xray};

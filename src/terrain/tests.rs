@@ -42,11 +42,14 @@ fn random_key(random: &mut Rng, level: u8) -> TileKey {
 
 #[test]
 fn blocks_follow_the_reference_density() {
-    let (mut random, mut generator) = (Rng::with_seed(3), Generator::default());
+    let mut random = Rng::with_seed(3);
+    let mut generator = Generator::default();
     let mut seen = [0; 3];
     for _ in 0..200 {
-        let ((text, world), key) = (random_world(&mut random, TAME), random_key(&mut random, 0));
-        let (recipe, tile) = (world.recipe(), generator.generate(&world, key, Stage::Full));
+        let (text, world) = random_world(&mut random, TAME);
+        let key = random_key(&mut random, 0);
+        let recipe = world.recipe();
+        let tile = generator.generate(&world, key, Stage::Full);
         for _ in 0..300 {
             let [x, z] = key.origin().map(|origin| origin + random.i64(0..64));
             let near_ground = tile.ground_y([x, z]).unwrap() as i32 + random.i32(-1..=1);
@@ -65,17 +68,20 @@ fn blocks_follow_the_reference_density() {
 }
 
 #[test]
-fn a_rim_equals_the_neighbours_edge_at_every_level() {
-    let (mut random, mut generator) = (Rng::with_seed(4), Generator::default());
+fn an_apron_equals_the_neighbours_edge_at_every_level() {
+    let mut random = Rng::with_seed(4);
+    let mut generator = Generator::default();
     for _ in 0..150 {
-        let (level, (text, world)) = (random.u8(0..7), random_world(&mut random, &[TAME, WILD].concat()));
+        let level = random.u8(0..7);
+        let (text, world) = random_world(&mut random, &[TAME, WILD].concat());
         let key = random_key(&mut random, level);
         let here = generator.generate(&world, key, Stage::Full).clone();
         for (x, z) in [(1, 0), (0, 1)] {
             let there = generator.generate(&world, key.offset(x, z), Stage::Full);
             for (across, along) in [-1, 0].into_iter().flat_map(|across| (-1..=64).map(move |along| (across, along))) {
                 let column = |across| if x == 1 { column_index(across, along) } else { column_index(along, across) };
-                let (ours, theirs) = (column(across + 64), column(across));
+                let ours = column(across + 64);
+                let theirs = column(across);
                 assert!(
                     (0..3).all(|plane| here.solid.plane(plane)[ours] == there.solid.plane(plane)[theirs]),
                     "{text}"
@@ -111,7 +117,9 @@ fn blocks_do_not_depend_on_order_threads_or_simd() {
 
 #[test]
 fn coarse_heights_stay_near_full_detail() {
-    let (world, mut random, mut generator) = (preset("highlands"), Rng::with_seed(6), Generator::default());
+    let world = preset("highlands");
+    let mut random = Rng::with_seed(6);
+    let mut generator = Generator::default();
     for level in 1..=6 {
         let mut errors = Vec::new();
         for _ in 0..60 {
@@ -164,7 +172,8 @@ fn soil_follows_height_and_slope() {
 
 #[test]
 fn a_tile_has_nothing_at_any_place_outside_it() {
-    let (world, mut generator) = (small_world("", "30 - y", ""), Generator::default());
+    let world = small_world("", "30 - y", "");
+    let mut generator = Generator::default();
     for x in [-1, 1] {
         let tile = generator.generate(&world, TileKey { level: 0, x, z: 0 }, Stage::Terrain);
         assert_eq!([i64::MIN, 0, i64::MAX].map(|x| tile.ground_y([x, 0])), [None; 3]);
@@ -177,9 +186,22 @@ pub(super) fn spires(more: &str) -> World {
     World::new(Document::new("spires", &format!("source.packs = ['{pack}']\n{more}")).check().unwrap())
 }
 
+/// The example pack, with some text of its noise settings replaced and some of its functions set.
+pub(super) fn spires_with(old: &str, new: &str, functions: &[&str]) -> World {
+    let pack = tempfile::tempdir().unwrap();
+    let settings = include_str!("../../assets/packs/spires/data/minecraft/worldgen/noise_settings/overworld.json");
+    let path = pack.path().join("changed.json");
+    std::fs::write(&path, settings.replace(old, new)).unwrap();
+    let mut document = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
+    document.add_packs(&[path]).unwrap();
+    let functions: Vec<_> = functions.iter().map(|function| format!("functions.{function}")).collect();
+    World::new(document.apply(&functions).unwrap())
+}
+
 #[test]
 fn flat_cache_reads_the_corner_of_its_quart_at_height_zero() {
-    let (world, mut generator) = (small_world("", "flat_cache(x + y + 30.5) - y", ""), Generator::default());
+    let world = small_world("", "flat_cache(x + y + 30.5) - y", "");
+    let mut generator = Generator::default();
     let tile = generator.generate(&world, TileKey::containing([-1, 0], 0), Stage::Terrain);
     assert_eq!([-1, -4, -5].map(|x| tile.ground_y([x, 0])), [26.5, 26.5, 22.5].map(Some));
 }
@@ -201,18 +223,22 @@ fn a_threshold_on_height_falls_where_it_does_in_double_precision() {
 }
 
 #[test]
-fn the_exterior_keeps_the_rim_and_all_that_is_near_the_ground() {
-    let (world, mut generator) = (spires(""), Generator::default());
+fn the_exterior_keeps_the_apron_and_all_that_is_near_the_ground() {
+    let world = spires("");
+    let mut generator = Generator::default();
     let mut filled = [0; 6];
     for key in [0, 2, 5].into_iter().flat_map(|level| (0..3).map(move |x| TileKey { level, x, z: -2 })) {
         let full = generator.generate(&world, key, Stage::Full).clone();
         let exterior = generator.generate(&world, key, Stage::Exterior);
         for (x, z) in (-1..=64).flat_map(|x| (-1..=64).map(move |z| (x, z))) {
-            let (column, is_rim) = (column_index(x, z), [x, z].iter().any(|at| !(0..64).contains(at)));
+            let column = column_index(x, z);
+            let is_apron = [x, z].iter().any(|at| !(0..64).contains(at));
             for layer in
                 (0..384).filter(|&layer| full.solid.contains(column, layer) != exterior.solid.contains(column, layer))
             {
-                assert!(!is_rim && exterior.solid.contains(column, layer) && (layer as f32) < full.tops[column] - 16.0);
+                assert!(
+                    !is_apron && exterior.solid.contains(column, layer) && (layer as f32) < full.tops[column] - 16.0
+                );
                 filled[usize::from(key.level)] += 1;
             }
         }
@@ -226,7 +252,8 @@ fn the_exterior_leaves_the_space_under_islands_and_roofs() {
     for (density, is_roofed) in
         [("max(-8 - y, 12 - abs(y - 45))", false), ("abs(y - 10) + 40 * fine(x, y, z) - 2 + 9 * max(y - 50, 0)", true)]
     {
-        let (world, key) = (small_world("", density, ""), TileKey::containing([0, 0], 0));
+        let world = small_world("", density, "");
+        let key = TileKey::containing([0, 0], 0);
         let full = generator.generate(&world, key, Stage::Full).clone();
         assert!(
             world.is_roofed() == is_roofed && *generator.generate(&world, key, Stage::Exterior) == full,
@@ -237,15 +264,10 @@ fn the_exterior_leaves_the_space_under_islands_and_roofs() {
 
 #[test]
 fn veins_replace_rock_within_their_heights_and_their_outline() {
-    let pack = tempfile::tempdir().unwrap();
-    let settings = include_str!("../../assets/packs/spires/data/minecraft/worldgen/noise_settings/overworld.json");
-    let path = pack.path().join("veins.json");
-    std::fs::write(&path, settings.replace("\"ore_veins_enabled\": false", "\"ore_veins_enabled\": true")).unwrap();
-    let mut document = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
-    document.add_packs(&[path]).unwrap();
     let functions = ["density=1", "vein_toggle=interpolated(clamp(y, -0.9, 0.9))", "vein_ridged=x - 32"];
-    let world = World::new(document.apply(&functions.map(|function| format!("functions.{function}"))).unwrap());
-    let (mut generator, mut counts) = (Generator::default(), std::collections::HashMap::new());
+    let world = spires_with("\"ore_veins_enabled\": false", "\"ore_veins_enabled\": true", &functions);
+    let mut generator = Generator::default();
+    let mut counts = std::collections::HashMap::new();
     let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain);
     for (x, y) in (0..64).flat_map(|x| (-64..80).map(move |y| (x, y))) {
         for id in (0..64).filter_map(|z| tile.block(BlockPos { x, y, z })).filter(|&id| id != BlockId::STONE) {
@@ -264,7 +286,8 @@ fn veins_replace_rock_within_their_heights_and_their_outline() {
 
 #[test]
 fn plateaus_and_large_offsets_decide_blocks_as_in_double_precision() {
-    let (mut generator, field) = (Generator::default(), "noise(`spires:crags`, 9, 0)");
+    let mut generator = Generator::default();
+    let field = "noise(`spires:crags`, 9, 0)";
     for density in [
         format!("range_choice(3 * clamp({field}, -0.1, 0.1), -0.3, 0.3, 40.5, 20.5) - y"),
         format!("range_choice(clamp(9 * {field}, -1, 1), -0.999999999, 0.999999999, 40.5, 20.5) - y"),
@@ -275,8 +298,8 @@ fn plateaus_and_large_offsets_decide_blocks_as_in_double_precision() {
         format!("{field} / 50 - y / 1000 + 1000000 - 1000000"),
     ] {
         let world = spires(&format!("[functions]\ndensity = '{density}'\npreliminary_surface_level = -1000"));
-        let (recipe, tile) =
-            (world.recipe(), generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain));
+        let recipe = world.recipe();
+        let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Terrain);
         for (x, y) in (0..64).flat_map(|x| (-30..80).map(move |y| (x, y))) {
             let expected = recipe.graph.sample_block(recipe.density, [x as f64, y.into(), 0.0], recipe.cell) > 0.0;
             let layer = (y - recipe.min_y) as usize;

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use crate::density::Cell;
 use crate::density::tests::{TAME, random_formula};
 use crate::recipe::{BlockId, Document, FeatureKind, Recipe};
-use crate::terrain::ground::Ground;
+use crate::terrain::lattice::HeightSampler;
 use crate::terrain::tests::{preset, small_world};
 use crate::terrain::{BlockPos, Generator, SPAN, Stage, Tile, TileKey, World, column_index, highest_layers, set_bits};
 
@@ -128,7 +128,8 @@ fn crowded_highlands(seed: i64) -> World {
 
 #[test]
 fn features_cross_borders_whole() {
-    let (mut random, mut generator) = (Rng::with_seed(1), Generator::default());
+    let mut random = Rng::with_seed(1);
+    let mut generator = Generator::default();
     for seed in 0..12 {
         let world = crowded_highlands(seed);
         let far = random.choice([0, 1_999_000_000]).unwrap();
@@ -141,13 +142,14 @@ fn features_cross_borders_whole() {
                 for (along, plane) in (0..64).flat_map(|along| (0..8).map(move |plane| (along, plane))) {
                     let column =
                         |across| if x == 1 { column_index(across, along) } else { column_index(along, across) };
-                    for ((rim, in_rim), (real, in_real)) in [((&here, 64), (there, 0)), ((there, -1), (&here, 63))] {
-                        let [rim_bits, real_bits] =
-                            [(rim, in_rim), (real, in_real)].map(|(tile, at)| tile.solid.plane(plane)[column(at)]);
-                        assert_eq!(rim_bits & !real_bits, 0, "a hole at {key:?} of seed {seed}");
-                        // Below the sea, a rim may lack rock that holds the water back, or that fills a cave.
+                    for ((apron, in_apron), (real, in_real)) in [((&here, 64), (there, 0)), ((there, -1), (&here, 63))]
+                    {
+                        let [apron_bits, real_bits] =
+                            [(apron, in_apron), (real, in_real)].map(|(tile, at)| tile.solid.plane(plane)[column(at)]);
+                        assert_eq!(apron_bits & !real_bits, 0, "a hole at {key:?} of seed {seed}");
+                        // Below the sea, an apron may lack rock that holds the water back, or that fills a cave.
                         if plane > 1 && stage == Stage::Full {
-                            assert_eq!(rim_bits, real_bits, "{key:?} of seed {seed}");
+                            assert_eq!(apron_bits, real_bits, "{key:?} of seed {seed}");
                         }
                     }
                 }
@@ -158,7 +160,8 @@ fn features_cross_borders_whole() {
 
 #[test]
 fn a_tile_does_not_depend_on_the_worlds_that_came_before() {
-    let (mut used, mut tiles) = (Generator::default(), Vec::new());
+    let mut used = Generator::default();
+    let mut tiles = Vec::new();
     for setting in
         ["seed=1", "seed=2", "features.caves.width=2", "features.caves.highest=90", "min_y=-32", "params.land=0.3"]
     {
@@ -173,7 +176,8 @@ fn a_tile_does_not_depend_on_the_worlds_that_came_before() {
 
 #[test]
 fn an_outline_has_the_solid_blocks_of_the_whole_tile() {
-    let (mut outlines, mut wholes) = (Generator::default(), Generator::default());
+    let mut outlines = Generator::default();
+    let mut wholes = Generator::default();
     for world in ["highlands", "classic", "bands"].map(preset) {
         for key in (0..8).map(|index| TileKey { level: u8::from(index == 7), x: 9 * index, z: -5 * index }) {
             let outline = outlines.generate(&world, key, Stage::Outline);
@@ -205,18 +209,21 @@ fn water_and_lava_never_stand_beside_or_above_air() {
 }
 
 #[test]
-fn the_survey_finds_the_ground_that_tiles_have() {
-    let (mut random, mut ground, mut generator) = (Rng::with_seed(2), Ground::new(Level::new()), Generator::default());
+fn the_height_sampler_finds_the_ground_that_tiles_have() {
+    let mut random = Rng::with_seed(2);
+    let mut ground = HeightSampler::new(Level::new());
+    let mut generator = Generator::default();
     for _ in 0..60 {
         let formula = format!("{} + (30 - y) / 40", random_formula(&mut random, TAME, 3));
         let density = if random.bool() { format!("interpolated({formula})") } else { formula };
         let cell = format!("cell = {:?}", [(); 2].map(|()| random.choice(Cell::SIZES).unwrap()));
-        let (world, key) = (small_world(&cell, &density, ""), TileKey { level: 0, x: random.i32(-2..2), z: -1 });
+        let world = small_world(&cell, &density, "");
+        let key = TileKey { level: 0, x: random.i32(-2..2), z: -1 };
         let layers = highest_layers(&generator.generate(&world, key, Stage::Terrain).solid);
         let places: Vec<_> = (0..300).map(|_| [(); 2].map(|()| random.usize(0..64))).collect();
         let columns: Vec<_> =
             places.iter().map(|place| [0, 1].map(|axis| key.origin()[axis] + place[axis] as i64)).collect();
-        let tops = ground.tops(world.recipe(), &world.plan(0).shape, &columns);
+        let tops = ground.tops(world.recipe(), &world.compiled().programs(0).density, &columns);
         let wrong = tops.iter().zip(&places).filter(|(top, [x, z])| top.y + 16 != i32::from(layers[*x][*z])).count();
         assert_eq!(wrong, 0, "{cell} {density}");
     }

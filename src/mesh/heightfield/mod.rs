@@ -1,0 +1,8 @@
+//! Height-field meshing: a tile as a smooth grid of nodes, in place of blocks.
+
+mod ground;
+mod packed;
+
+pub(super) use ground::NODES;
+pub use ground::{Ground, Node};
+pub use packed::Sheet;

@@ -1,0 +1,53 @@
+//! A coarse grid of occluders for horizon culling: how high each small square of columns is solid, and how high it reaches.
+
+use std::ops::Range;
+
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, column_index};
+
+/// Columns along the side of a cell of the grid.
+pub const POST_WIDTH: usize = 4;
+const CELLS_ACROSS_TILE: usize = TILE_WIDTH / POST_WIDTH;
+const CELLS_ACROSS_CHUNK: usize = CHUNK_WIDTH / POST_WIDTH;
+
+/// For each square of columns, by x and then z: the layer below which all is solid, and the layer from which all is air.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OccluderGrid(Box<[[Range<u16>; CELLS_ACROSS_TILE]; CELLS_ACROSS_TILE]>);
+
+impl OccluderGrid {
+    /// Those of `tile`.
+    pub fn new(tile: &Tile) -> Self {
+        let mut cells = Self(Box::default());
+        for (x, cells) in cells.0.iter_mut().enumerate() {
+            for plane in 0..tile.solid.planes().len() {
+                let mut all = [u32::MAX; TILE_WIDTH];
+                let mut any = [0; TILE_WIDTH];
+                for row in (x * POST_WIDTH..).take(POST_WIDTH).map(|x| column_index(x as isize, 0)) {
+                    let [solid, water, lava] =
+                        [&tile.solid, &tile.water, &tile.lava].map(|mask| &mask.plane(plane)[row..][..TILE_WIDTH]);
+                    for z in 0..TILE_WIDTH {
+                        all[z] &= solid[z];
+                        any[z] |= solid[z] | water[z] | lava[z];
+                    }
+                }
+                let bottom = 32 * plane as u16;
+                for (cell, (all, any)) in cells.iter_mut().zip(all.chunks(POST_WIDTH).zip(any.chunks(POST_WIDTH))) {
+                    if cell.start == bottom {
+                        cell.start += all.iter().fold(u32::MAX, |a, b| a & b).trailing_ones() as u16;
+                    }
+                    if let Some(highest) = any.iter().fold(0, |a, b| a | b).checked_ilog2() {
+                        cell.end = bottom + highest as u16 + 1;
+                    }
+                }
+            }
+        }
+        cells
+    }
+
+    /// Each cell of a chunk: how many cells it is from the chunk's corner along x and z, and its layers.
+    pub fn of_chunk(&self, chunk: usize) -> impl Iterator<Item = ([usize; 2], Range<u16>)> {
+        let chunks_across = TILE_WIDTH / CHUNK_WIDTH;
+        let [west, north] = [chunk / chunks_across, chunk % chunks_across].map(|chunks| chunks * CELLS_ACROSS_CHUNK);
+        let places = (0..CELLS_ACROSS_CHUNK).flat_map(|x| (0..CELLS_ACROSS_CHUNK).map(move |z| [x, z]));
+        places.map(move |[x, z]| ([x, z], self.0[west + x][north + z].clone()))
+    }
+}

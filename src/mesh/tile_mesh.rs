@@ -1,0 +1,238 @@
+//! The mesh of one tile: its quads, grouped by direction and by chunk so that a renderer can cull either.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::filters::cut::{Side, TileCut};
+use super::heightfield::{Ground, NODES, Sheet};
+use super::normal_map::NormalHeightMap;
+use super::occluders::OccluderGrid;
+use super::palette::MeshPalette;
+use super::quad::{Face, Quad};
+use crate::recipe::BlockId;
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};
+
+pub(super) const CHUNKS_ACROSS: usize = TILE_WIDTH / CHUNK_WIDTH;
+/// How many chunks a tile has. They are numbered along z, and then along x.
+pub const CHUNKS_IN_TILE: usize = CHUNKS_ACROSS * CHUNKS_ACROSS;
+/// A bit for each chunk of a tile.
+pub type ChunkSet = u16;
+
+/// What one chunk has of a mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct ChunkPart {
+    /// The layers that have visible faces.
+    pub layers: Range<u32>,
+    /// Whether all of it is solid below those.
+    pub is_grounded: bool,
+    /// Where its quads end within each group but the skirts.
+    pub ends: [u32; Group::WHOLE_CHUNKS],
+}
+
+/// The kinds of quad in a mesh. Each is stored together, so that it can be drawn or left out whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// The visible faces of solid blocks, and of lava, that look one way.
+    Solid(Face),
+    /// The faces of water that are not against water or ground.
+    Water,
+    /// The buried cross-section of the ground on one side of the tile. It closes the gap to a
+    /// neighbour of another level.
+    Skirt(Face),
+}
+
+impl Group {
+    pub(super) const COUNT: usize = 13;
+    /// How many come before the skirts.
+    const WHOLE_CHUNKS: usize = 7;
+
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Solid(face) => face as usize,
+            Self::Water => 6,
+            Self::Skirt(face) => 7 + face as usize,
+        }
+    }
+}
+
+/// All that is needed to draw one tile.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileMesh {
+    /// Which tile it is.
+    pub key: TileKey,
+    /// The y of layer 0.
+    pub min_y: i32,
+    /// The layers that have visible faces.
+    pub layers: Range<u32>,
+    /// The smooth shape of the ground, for shading from afar.
+    pub relief: NormalHeightMap,
+    /// The ground of a smooth tile, whose only quads are those of its water.
+    pub sheet: Option<Sheet>,
+    /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
+    pub(crate) posts: Option<OccluderGrid>,
+    pub(super) quads: Vec<Quad>,
+    pub(super) palette: MeshPalette,
+    /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
+    pub(super) exact_blocks: Vec<BlockId>,
+    pub(super) group_starts: [usize; Group::COUNT + 1],
+    /// `None` if its quads are not in the order of its chunks.
+    pub(super) chunks: Option<Box<[ChunkPart; CHUNKS_IN_TILE]>>,
+}
+
+impl TileMesh {
+    /// A tile with nothing in it.
+    pub fn empty(key: TileKey, min_y: i32) -> Self {
+        let relief = NormalHeightMap::blank();
+        let quads = Vec::new();
+        Self {
+            key,
+            min_y,
+            layers: 0..0,
+            relief,
+            sheet: None,
+            posts: None,
+            quads,
+            palette: MeshPalette::built_in(),
+            exact_blocks: Vec::new(),
+            group_starts: [0; _],
+            chunks: None,
+        }
+    }
+
+    /// The [`Ground`] of a tile, and its open water.
+    pub fn smooth(tile: &Tile) -> Self {
+        let ground = Ground::new(tile);
+        let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
+        let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
+        let sheet = Sheet::new(&nodes, &palette);
+        let quads = ground.water();
+        let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
+        let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        Self {
+            layers: layers.unwrap_or_default(),
+            sheet: Some(sheet),
+            group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
+            quads,
+            palette,
+            ..Self::empty(tile.key, tile.min_y)
+        }
+    }
+
+    /// Adds the [`OccluderGrid`] of the tile that it was made from.
+    pub(crate) fn with_posts(self, tile: &Tile) -> Self {
+        Self { posts: Some(OccluderGrid::new(tile)), ..self }
+    }
+
+    /// Marks the quads that lie in the plane by which the tile was cut.
+    pub fn mark_cut_face(&mut self, cut: TileCut) {
+        let range = self.range(Group::Solid(Face::ALL[2 * cut.axis as usize + usize::from(cut.keep == Side::Lower)]));
+        let is_in_plane = |quad: &&mut Quad| quad.position()[cut.axis as usize].cast_signed() == cut.last;
+        self.quads[range].iter_mut().filter(is_in_plane).for_each(Quad::mark_as_cut);
+    }
+
+    /// The column that holds this x and z, which must be within the tile.
+    pub fn column(&self, place: [i64; 2]) -> [u32; 2] {
+        [0, 1].map(|axis| ((place[axis] - self.key.origin()[axis]) >> self.key.level) as u32)
+    }
+
+    /// Roughly the y at which the blocks of a column meet the sky.
+    pub fn skyline_y(&self, column: [u32; 2]) -> f64 {
+        let layer = self.layers.start as f32 + self.relief.height(column) * self.layers.len() as f32;
+        f64::from(self.min_y) + f64::from(layer)
+    }
+
+    /// Every quad, group after group.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    /// The block that each [`Quad::palette_index`] stands for, as does the index in a node of a smooth tile. It has at
+    /// most 256 entries.
+    ///
+    /// In a world of at most 256 kinds of block, each index is the block's id. In a larger world that holds only for
+    /// the built-in blocks, which include all of [`BlockId`]'s constants.
+    pub fn palette(&self) -> &[BlockId] {
+        self.palette.blocks()
+    }
+
+    /// The kinds of block in this mesh for which [`Self::palette`] has no room. It is empty unless this one tile shows
+    /// more than 247 kinds besides the built-in ones, in a world of more than 256.
+    ///
+    /// These are the kinds that cover the least. They have the palette index of stone, so a renderer that draws by
+    /// index should say so. [`Self::block`] still gives their true kind.
+    pub fn palette_overflow(&self) -> &[BlockId] {
+        self.palette.overflow()
+    }
+
+    /// What the quad at this index of [`Self::quads`] is made of.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such quad.
+    pub fn block(&self, index: usize) -> BlockId {
+        match self.exact_blocks.get(index) {
+            Some(&block) => block,
+            None => self.palette()[usize::from(self.quads[index].palette_index())],
+        }
+    }
+
+    /// Where a group lies in [`Self::quads`].
+    pub fn range(&self, group: Group) -> Range<usize> {
+        self.group_starts[group.index()]..self.group_starts[group.index() + 1]
+    }
+
+    /// The parts of [`Self::range`] that belong to some of its chunks. A skirt, or a group of a smooth tile, is whole.
+    pub fn ranges(&self, group: Group, chunks: ChunkSet) -> impl Iterator<Item = Range<usize>> {
+        let whole = self.range(group);
+        let index = group.index();
+        let parts = self.chunks.as_deref().filter(|_| index < Group::WHOLE_CHUNKS);
+        let first = whole.start;
+        let end = move |parts: &[ChunkPart]| first + parts.last().map_or(0, |part| part.ends[index] as usize);
+        let wanted = parts.into_iter().flat_map(move |parts| {
+            set_bits(chunks.into()).map(move |chunk| end(&parts[..chunk])..end(&parts[..=chunk]))
+        });
+        wanted.chain(parts.is_none().then_some(whole))
+    }
+
+    /// The corners of the box that holds its true faces, in blocks.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        self.bounds_of([0; 2], self.key.width(), &self.layers)
+    }
+
+    /// The same for one chunk.
+    pub fn chunk_bounds(&self, chunk: usize) -> [DVec3; 2] {
+        let width = self.key.width() / CHUNKS_ACROSS as i64;
+        let layers = self.chunks.as_ref().map_or(&self.layers, |parts| &parts[chunk].layers);
+        self.bounds_of(
+            [chunk / CHUNKS_ACROSS, chunk % CHUNKS_ACROSS].map(|chunks| chunks as i64 * width),
+            width,
+            layers,
+        )
+    }
+
+    fn bounds_of(&self, offset: [i64; 2], width: i64, layers: &Range<u32>) -> [DVec3; 2] {
+        let [x, z] = [0, 1].map(|axis| (self.key.origin()[axis] + offset[axis]) as f64);
+        let y = |layer: u32| f64::from(self.min_y) + f64::from(layer);
+        [DVec3::new(x, y(layers.start), z), DVec3::new(x + width as f64, y(layers.end), z + width as f64)]
+    }
+
+    /// Whether a chunk is solid from the world's floor up to its [`Self::chunk_bounds`].
+    pub fn is_grounded(&self, chunk: usize) -> bool {
+        self.chunks.as_ref().is_some_and(|parts| parts[chunk].is_grounded)
+    }
+
+    /// The quads of the true faces: all but the skirts.
+    pub fn visible(&self) -> &[Quad] {
+        &self.quads[..self.range(Group::Water).end]
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.quads())
+            + size_of_val(self.palette())
+            + size_of_val(&self.exact_blocks[..])
+            + self.relief.texels().len()
+            + self.sheet.as_ref().map_or(0, |sheet| size_of_val(sheet.nodes()))
+    }
+}

@@ -1,0 +1,59 @@
+//! Lazy compilation of the programs that several passes share, for each level of detail.
+
+use std::sync::{Arc, OnceLock};
+
+use super::lattice::DensityPrograms;
+use super::voxel::MAX_LEVEL;
+use crate::density::{Frame, Interpolation, Program};
+use crate::recipe::{Recipe, SurfaceRule};
+
+/// One value for each level of detail, made when that level is first needed.
+pub(crate) type PerLevel<T> = [OnceLock<T>; MAX_LEVEL as usize + 1];
+
+/// All that a pass may read of its world.
+pub(crate) struct CompiledRecipe {
+    recipe: Recipe,
+    programs: PerLevel<LevelPrograms>,
+    is_roofed: OnceLock<bool>,
+}
+
+/// The programs of one level of detail.
+pub(crate) struct LevelPrograms {
+    pub density: DensityPrograms,
+    /// Computes the limits of each surface rule, then the biome and the forest.
+    pub surface: Arc<Program>,
+}
+
+impl CompiledRecipe {
+    pub fn new(recipe: Recipe) -> Self {
+        Self { recipe, programs: Default::default(), is_roofed: OnceLock::new() }
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn programs(&self, level: u8) -> &LevelPrograms {
+        self.programs[usize::from(level)].get_or_init(|| LevelPrograms::new(&self.recipe, level))
+    }
+
+    pub fn is_roofed(&self) -> bool {
+        *self.is_roofed.get_or_init(|| super::roof::is_roofed(&self.recipe))
+    }
+}
+
+impl LevelPrograms {
+    fn new(recipe: &Recipe, level: u8) -> Self {
+        let stride = 1 << level;
+        let fields = recipe.surface.iter().flat_map(SurfaceRule::limits).chain([recipe.biome, recipe.features.forest]);
+        let fields: Vec<_> = fields.map(|node| (node, Frame::Quart)).collect();
+        let (graph, outputs) = recipe.graph.in_frames(&fields, recipe.cell.width);
+        let mut density = DensityPrograms::new(&recipe.graph, recipe.density, recipe.cell, stride);
+        let mut surface = Program::compile(&graph, &outputs, Interpolation::PassThrough, stride);
+        // At full detail the surface program also runs at scattered columns, where no density has been sampled.
+        if level > 0 {
+            density.share_noises(&mut surface);
+        }
+        Self { density, surface: Arc::new(surface) }
+    }
+}

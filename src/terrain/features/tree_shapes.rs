@@ -1,0 +1,81 @@
+//! Voxel templates of the trees: a few sizes of each kind, built once from implicit shapes.
+
+use std::sync::LazyLock;
+
+use glam::DVec3;
+
+use crate::noise::{Dice, Seed};
+use crate::recipe::Tree;
+
+/// No part of a tree is farther than this from its trunk, along x or z.
+pub(crate) const REACH: i64 = 3;
+const VARIANTS: usize = 8;
+const WIDTH: usize = 2 * REACH as usize + 1;
+
+/// One tree. Heights count from the block that it stands on.
+pub(crate) struct Design {
+    /// The height of its trunk's top block.
+    pub trunk: i32,
+    /// For each x and z, a bit for each height that has leaves.
+    pub leaves: [[u32; WIDTH]; WIDTH],
+    /// The height of its highest block.
+    pub top: i32,
+    /// How many columns it covers.
+    pub shade: f64,
+}
+
+/// One of the designs of a kind. `which` runs from 0 to 1.
+#[inline]
+pub(crate) fn design(tree: Tree, which: f64) -> &'static Design {
+    static DESIGNS: LazyLock<[[Design; VARIANTS]; Tree::ALL.len()]> =
+        LazyLock::new(|| Tree::ALL.map(|tree| std::array::from_fn(|variant| grow(tree, variant))));
+    &DESIGNS[tree as usize][(which * VARIANTS as f64) as usize]
+}
+
+fn grow(tree: Tree, variant: usize) -> Design {
+    let mut rng = Dice::at(Seed(tree as i64), [variant as i64, 0]);
+    let size = variant as f64 / (VARIANTS - 1) as f64;
+    let (shortest, tallest) = match tree {
+        Tree::Oak | Tree::Maple => (4.0, 8.0),
+        Tree::Birch => (6.0, 9.0),
+        Tree::Spruce => (6.0, 12.0),
+        Tree::Jungle => (7.0, 18.0),
+        Tree::Acacia | Tree::Cherry => (4.0, 7.0),
+        Tree::Cactus => (2.0, 6.0),
+    };
+    let trunk = (shortest + (tallest - shortest) * size).round();
+    let lean = DVec3::new(rng.between(-0.45, 0.45), 0.0, rng.between(-0.45, 0.45));
+    let is_leaf = |at: DVec3| {
+        let round = |centre: f64, across: f64, up: f64| {
+            ((at - lean.with_y(centre)) / DVec3::new(across, up, across)).length_squared() < 1.0
+        };
+        match tree {
+            Tree::Oak | Tree::Maple => at.y > trunk - 2.5 && round(trunk, 2.6 + size, 2.3 + size),
+            Tree::Birch => round(trunk - 0.7, 2.2 + 0.4 * size, 3.3 + size),
+            Tree::Cherry => at.y > trunk - 1.5 && round(trunk, 3.1 + 0.7 * size, 2.6),
+            Tree::Acacia => at.y >= trunk && round(trunk, 3.0 + 0.9 * size, 1.3),
+            Tree::Jungle => (at.y > trunk - 1.5 && round(trunk, 3.2 + 0.7 * size, 2.2)) || round(0.5, 2.2, 2.2),
+            Tree::Spruce => {
+                // Tiers: every other layer is drawn in.
+                let below_tip = trunk + 3.0 - at.y;
+                let radius = 1.0 + (1.7 + size) * below_tip / trunk - if below_tip % 2.0 == 1.0 { 0.8 } else { 0.0 };
+                let radius = if below_tip < 2.0 { 0.5 } else { radius.max(1.1) };
+                (0.0..=trunk).contains(&below_tip) && at.with_y(0.0).length() < radius
+            }
+            Tree::Cactus => {
+                let (out, across) = if variant.is_multiple_of(2) { (at.x, at.z) } else { (at.z, at.x) };
+                let elbow = if out > 0.0 { 2.0 } else { 3.0 };
+                let arm = if out.abs() == 2.0 { elbow..=elbow + 1.0 } else { elbow..=elbow };
+                trunk > elbow + 1.0 && across == 0.0 && out.abs() <= 2.0 && arm.contains(&at.y)
+            }
+        }
+    };
+    let column = |x: usize, z: usize| {
+        let place = |y: u32| DVec3::new(x as f64 - REACH as f64, y.into(), z as f64 - REACH as f64);
+        (1..u32::BITS).filter(|&y| is_leaf(place(y))).fold(0u32, |bits, y| bits | 1 << y)
+    };
+    let leaves: [[_; WIDTH]; WIDTH] = std::array::from_fn(|x| std::array::from_fn(|z| column(x, z)));
+    let crown = || leaves.as_flattened().iter().filter(|&&bits| bits != 0);
+    let top = crown().map(|bits| bits.ilog2() as i32).fold(trunk as i32, i32::max);
+    Design { trunk: trunk as i32, leaves, top, shade: crown().count() as f64 }
+}

@@ -1,0 +1,150 @@
+//! Gather evaluation: functions at scattered blocks of a tile, for the few blocks that need values and not only signs.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::cache::LatticeCache;
+use super::interpolate::{CellPosition, along_y};
+use super::layout::{Layout, PATCH_NODES};
+use crate::density::{Cell, Evaluator, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program};
+use crate::lanes::{LANES, Lanes};
+use crate::terrain::voxel::{SPAN, Tile, TileBlock};
+
+/// Where a column lies in the lattice, along one axis.
+#[derive(Clone, Copy)]
+struct AxisPosition {
+    strip: usize,
+    /// The node of the strip that is at or before it.
+    node: usize,
+    /// How far it is from there to the next node.
+    fraction: f32,
+}
+
+/// Some functions, compiled for a [`BlockSampler`].
+pub(crate) struct BlockPrograms {
+    layout: Layout,
+    step: usize,
+    /// For each column along an axis.
+    places: Vec<AxisPosition>,
+    lattice: Arc<Program>,
+    points: Arc<Program>,
+}
+
+impl BlockPrograms {
+    /// `graph` must be free of caches.
+    pub fn new(graph: &Graph, outputs: &[NodeId], cell: Cell) -> Self {
+        let points = Program::compile(graph, outputs, Interpolation::Scattered, 1);
+        let layout = Layout::new(1, cell.width);
+        let mut places = Vec::new();
+        for (index, strip) in layout.strips.iter().enumerate() {
+            for run in &strip.runs {
+                places.extend((0..run.columns.len()).map(|lane| AxisPosition {
+                    strip: index,
+                    node: run.before[lane],
+                    fraction: run.fractions[lane],
+                }));
+            }
+        }
+        let lattice = Arc::new(Program::compile(graph, points.inputs(), Interpolation::Corners, 1));
+        Self { layout, step: cell.height as usize, places, lattice, points: Arc::new(points) }
+    }
+}
+
+pub(crate) struct BlockSampler {
+    lattice: Evaluator,
+    points: Evaluator,
+    cache: LatticeCache,
+    blended: Vec<Lanes<f32>>,
+}
+
+impl BlockSampler {
+    pub fn new(level: Level) -> Self {
+        Self {
+            lattice: Evaluator::new(level),
+            points: Evaluator::new(level),
+            cache: LatticeCache::default(),
+            blended: Vec::new(),
+        }
+    }
+
+    /// Forgets the last tile.
+    pub fn start(&mut self, plan: &BlockPrograms, layers: usize) {
+        self.lattice.load(&plan.lattice);
+        self.points.load(&plan.points);
+        let inputs = plan.points.inputs().len();
+        self.cache.reset(&plan.layout, inputs, layers / plan.step + 1);
+        self.blended.resize(inputs, Lanes::default());
+    }
+
+    /// After [`Self::start`], takes over the rows that were computed for the same functions over the same tile.
+    pub fn reuse(&mut self, rows: &mut LatticeCache) {
+        if rows.has_shape_of(&self.cache) {
+            std::mem::swap(&mut self.cache, rows);
+        }
+    }
+
+    /// The plan's first `N` outputs at up to [`LANES`] blocks of `tile`, and at least one.
+    pub fn sample<const N: usize>(
+        &mut self,
+        plan: &BlockPrograms,
+        tile: &Tile,
+        spots: impl Iterator<Item = TileBlock>,
+    ) -> [&Lanes<f64>; N] {
+        let mut at = [Lanes::default(); 3];
+        let mut count = 0;
+        for (lane, spot) in spots.enumerate() {
+            for (axis, blocks) in at.iter_mut().zip(spot.position(tile)) {
+                axis[lane] = blocks.into();
+            }
+            if !self.blended.is_empty() {
+                self.blend(plan, tile, spot, lane);
+            }
+            count = lane + 1;
+        }
+        for axis in &mut at {
+            let last = axis[count - 1];
+            axis[count..LANES].fill(last);
+        }
+        self.points.set_points(&at, &self.blended);
+        std::array::from_fn(|output| self.points.at_points(output))
+    }
+
+    #[inline]
+    fn blend(&mut self, plan: &BlockPrograms, tile: &Tile, spot: TileBlock, lane: usize) {
+        let x = plan.places[spot.column / SPAN];
+        let z = plan.places[spot.column % SPAN];
+        // A cell's height is a power of two.
+        let row = spot.layer >> plan.step.ilog2();
+        let layer_in_cell = spot.layer & (plan.step - 1);
+        let patch = x.strip * plan.layout.strips.len() + z.strip;
+        let (below, above) = loop {
+            match (self.cache.row(patch, row), self.cache.row(patch, row + 1)) {
+                (Some(below), Some(above)) => break (below, above),
+                _ => self.compute_rows(plan, tile, patch, row),
+            }
+        };
+        let next = usize::from(!plan.layout.on_lattice);
+        let west = x.node * PATCH_NODES + z.node;
+        let east = west + next * PATCH_NODES;
+        let cell = CellPosition { corners: [[west, west + next], [east, east + next]], x: x.fraction, z: z.fraction };
+        for ((blended, below), above) in self.blended.iter_mut().zip(below).zip(above) {
+            blended[lane] = along_y(layer_in_cell, plan.step, cell.bilinear(below), cell.bilinear(above));
+        }
+    }
+
+    /// Computes the slab of the lattice that holds `row` and the one above it.
+    #[cold]
+    fn compute_rows(&mut self, plan: &BlockPrograms, tile: &Tile, patch: usize, row: usize) {
+        let strips = &plan.layout.strips;
+        let first = row - row % (MAX_ROWS - 1);
+        let [x, z] = strips[patch / strips.len()]
+            .lattice(&strips[patch % strips.len()], tile.key.origin().map(|blocks| blocks as f64));
+        let rows = first..self.cache.rows_in_patch().min(first + MAX_ROWS);
+        let heights: Vec<_> = rows.map(|row| f64::from(tile.min_y) + (row * plan.step) as f64).collect();
+        self.lattice.set_columns(&x, &z);
+        let _ = self.lattice.bound(Interval::new(heights[0], heights[heights.len() - 1]), &[]);
+        self.lattice.run(&heights, &[]);
+        self.cache.keep(patch, first, heights.len(), &self.lattice);
+    }
+}

@@ -1,0 +1,148 @@
+//! Ray marching down from the sky, to find the ground at scattered columns without generating their tiles.
+//!
+//! Anything that stands across a tile's border must be placed at the same height by both tiles. So both ask here, and
+//! get an answer that depends on the column alone.
+
+use fearless_simd::Level;
+use foldhash::HashMap;
+
+use super::density::{DensityEvaluator, DensityPrograms};
+use super::interpolate::{CellPosition, fill_span};
+use crate::density::{Interval, MAX_ROWS};
+use crate::lanes::{LANES, Lanes};
+use crate::recipe::Recipe;
+
+/// The spans that are computed together. Few, as the search ends at the first solid block.
+const SPANS_IN_SLAB: usize = 6;
+
+/// The top of a column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Top {
+    /// Of the highest solid block; just below the world if there is none.
+    pub y: i32,
+    /// How far above that the density falls through zero.
+    pub fraction: f32,
+}
+
+pub(crate) struct HeightSampler {
+    density: DensityEvaluator,
+    /// The lane of each lattice node that the batch at hand reads.
+    lanes_of_nodes: HashMap<[i64; 2], usize>,
+    /// For each column of that batch.
+    places: Vec<CellPosition>,
+}
+
+impl HeightSampler {
+    pub fn new(level: Level) -> Self {
+        Self { density: DensityEvaluator::new(level), lanes_of_nodes: HashMap::default(), places: Vec::new() }
+    }
+
+    /// The top of each column, before any feature. `shape` is the world's at full detail.
+    pub fn tops(&mut self, recipe: &Recipe, shape: &DensityPrograms, mut columns: &[[i64; 2]]) -> Vec<Top> {
+        self.density.load(shape);
+        let mut tops = Vec::with_capacity(columns.len());
+        while !columns.is_empty() {
+            let batch;
+            (batch, columns) = columns.split_at(self.take_batch(recipe.cell.width.into(), columns));
+            let [x, z] = [0, 1].map(|axis| Lanes::from_batch(batch, |column| column[axis] as f64));
+            if shape.blocks.is_some() {
+                self.density.blocks.set_columns(&x, &z);
+            }
+            let mut found = vec![None; batch.len()];
+            self.descend(recipe, shape, &mut found);
+            tops.extend(found.into_iter().map(|top| top.unwrap_or(Top { y: recipe.min_y - 1, fraction: 1.0 })));
+        }
+        tops
+    }
+
+    /// Loads the lattice for as many of `columns` as fit one batch, and says how many those are.
+    fn take_batch(&mut self, width: i64, columns: &[[i64; 2]]) -> usize {
+        let Self { lanes_of_nodes, places, .. } = self;
+        lanes_of_nodes.clear();
+        places.clear();
+        // Spare lanes stay on the lattice too, where a blend can share its neighbours.
+        let [mut x, mut z] = columns[0].map(|blocks| Lanes::splat((blocks - blocks.rem_euclid(width)) as f64));
+        for column in columns.iter().take(LANES) {
+            if lanes_of_nodes.len() + 4 > LANES {
+                break;
+            }
+            let past = column.map(|blocks| blocks.rem_euclid(width));
+            let mut lane_of = |step: [i64; 2]| {
+                let node = [0, 1].map(|axis| column[axis] - past[axis] + step[axis] * past[axis].signum() * width);
+                let next = lanes_of_nodes.len();
+                let lane = *lanes_of_nodes.entry(node).or_insert(next);
+                [x[lane], z[lane]] = node.map(|blocks| blocks as f64);
+                lane
+            };
+            let corners = [[lane_of([0, 0]), lane_of([0, 1])], [lane_of([1, 0]), lane_of([1, 1])]];
+            places.push(CellPosition { corners, x: past[0] as f32 / width as f32, z: past[1] as f32 / width as f32 });
+        }
+        self.density.lattice.set_columns(&x, &z);
+        places.len()
+    }
+
+    /// Goes down from the sky until every column has met the ground.
+    fn descend(&mut self, recipe: &Recipe, shape: &DensityPrograms, found: &mut [Option<Top>]) {
+        let y = |span: usize| recipe.min_y + (span * shape.step) as i32;
+        let mut end = recipe.height as usize / shape.step;
+        while end > 0 && found.contains(&None) {
+            let slab = end.saturating_sub(SPANS_IN_SLAB)..end;
+            end = slab.start;
+            let heights = Interval::new(y(slab.start).into(), y(slab.end).into());
+            self.density.bound_lattice(heights);
+            if self.density.is_solid(shape, heights) == Some(false) {
+                continue;
+            }
+            let rows: [_; SPANS_IN_SLAB + 1] = std::array::from_fn(|row| y(slab.start + row).into());
+            self.density.lattice.run(&rows[..=slab.len()], &[]);
+            self.blend(slab.len());
+            for span in slab.clone().rev() {
+                for rows in self.density.blended.iter_mut() {
+                    rows[shape.step] = rows[0];
+                }
+                self.blend(span - slab.start);
+                self.search_span(shape, y(span), found);
+            }
+        }
+    }
+
+    /// Interpolates one row of the lattice to the columns, as the bottom of the span.
+    fn blend(&mut self, lattice_row: usize) {
+        for (input, rows) in self.density.blended.iter_mut().enumerate() {
+            let nodes = self.density.lattice.output(input, lattice_row);
+            for (value, cell) in rows[0].iter_mut().zip(&self.places) {
+                *value = cell.bilinear(nodes);
+            }
+            let first = rows[0][0];
+            rows[0][self.places.len()..].fill(first);
+        }
+    }
+
+    fn search_span(&mut self, shape: &DensityPrograms, bottom: i32, found: &mut [Option<Top>]) {
+        let step = shape.step;
+        self.density.ranges.clear();
+        self.density.ranges.extend(
+            self.density.blended.iter().map(|rows| Interval::around(&rows[0]).union(Interval::around(&rows[step]))),
+        );
+        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| f64::from(bottom) + row as f64);
+        if self.density.is_solid(shape, Interval::new(heights[0], heights[step])) == Some(false) {
+            return;
+        }
+        for rows in &mut self.density.blended {
+            fill_span(rows, step);
+        }
+        if shape.blocks.is_some() {
+            self.density.blocks.run(&heights[..=step], &self.density.blended);
+        }
+        let density = |row| {
+            if shape.blocks.is_some() { self.density.blocks.output(0, row) } else { &self.density.blended[0][row] }
+        };
+        for row in (0..step).rev() {
+            for ((top, here), above) in found.iter_mut().zip(density(row).iter()).zip(density(row + 1).iter()) {
+                if *here > 0.0 && top.is_none() {
+                    *top = Some(Top { y: bottom + row as i32, fraction: (here / (here - above)).clamp(0.0, 1.0) });
+                }
+            }
+        }
+    }
+}

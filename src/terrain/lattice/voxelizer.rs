@@ -1,0 +1,291 @@
+//! Voxelization of a density, with interval arithmetic to skip empty and full space.
+//!
+//! A tile is done one patch at a time: see [`super::layout`]. A *span* is the layers from one lattice height to the
+//! next, and a *slab* is as many spans as are evaluated together. Interval bounds decide the spans of open sky and deep
+//! rock. The rest are sampled, and only the spans whose corners differ in sign are interpolated.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::batch::{Batch, footprint, layer_bits, solid_lanes};
+use super::cache::LatticeCache;
+use super::density::{DensityEvaluator, DensityPrograms};
+use super::interpolate::fill_span;
+use super::layout::{PATCH_NODES, Strip};
+use crate::density::{Evaluator, Interval, MAX_ROWS};
+use crate::lanes::Lanes;
+use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below};
+
+// Where every column is on the lattice, every patch is whole.
+const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
+
+/// The buffers that one thread needs to voxelize tiles.
+pub(crate) struct Voxelizer {
+    level: Level,
+    density: DensityEvaluator,
+    /// For each interpolated value, its range at the top of the span at hand.
+    top_ranges: Vec<Interval>,
+    /// For each plane, the bits that the whole patch has.
+    patch_bits: Vec<u32>,
+    /// How many spans the last patch of this tile pruned from the bottom, and from the top.
+    last_pruned: Option<[usize; 2]>,
+    /// The samples of each shared 2D noise over the last tile: see [`DensityPrograms::share_noises`].
+    pub noise_samples: Vec<Plane<f32>>,
+}
+
+struct Patch<'a> {
+    /// Its place among the tile's patches.
+    index: usize,
+    plan: &'a DensityPrograms,
+    x: &'a Strip,
+    z: &'a Strip,
+    origin: [f64; 2],
+    min_y: f64,
+}
+
+impl Patch<'_> {
+    #[inline(always)]
+    fn layers(&self, span: usize) -> Range<usize> {
+        span * self.plan.step..(span + 1) * self.plan.step
+    }
+
+    fn y(&self, layer: usize) -> f64 {
+        self.min_y + layer as f64
+    }
+
+    /// From the bottom of the first span to the lattice height above the last.
+    fn y_range(&self, spans: &Range<usize>) -> Interval {
+        Interval::new(self.y(spans.start * self.plan.step), self.y(spans.end * self.plan.step))
+    }
+}
+
+impl Voxelizer {
+    pub fn new(level: Level) -> Self {
+        Self {
+            level,
+            density: DensityEvaluator::new(level),
+            top_ranges: Vec::new(),
+            patch_bits: Vec::new(),
+            last_pruned: None,
+            noise_samples: Vec::new(),
+        }
+    }
+
+    /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `cache`.
+    pub fn voxelize(&mut self, plan: &DensityPrograms, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
+        self.density.load(plan);
+        self.noise_samples.resize(self.noise_samples.len().max(self.density.lattice.loans.len()), [0.0; _]);
+        self.top_ranges.resize(plan.inputs(), Interval::UNKNOWN);
+        if let Some(cache) = &mut cache {
+            cache.reset(&plan.layout, plan.inputs(), tile.height / plan.step + 1);
+        }
+        self.last_pruned = None;
+        let origin = tile.key.origin().map(|blocks| blocks as f64);
+        let strips = &plan.layout.strips;
+        for (index, (x, z)) in strips.iter().flat_map(|x| strips.iter().map(move |z| (x, z))).enumerate() {
+            let patch = Patch { index, plan, x, z, origin, min_y: tile.min_y.into() };
+            self.voxelize_patch(&patch, tile, cache.as_deref_mut());
+        }
+        dispatch!(self.level, _simd => cap_tops(tile));
+    }
+
+    fn voxelize_patch(&mut self, patch: &Patch, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
+        let [x, z] = patch.x.lattice(patch.z, patch.origin);
+        self.density.lattice.set_columns(&x, &z);
+        for (plane, nodes) in self.noise_samples.iter_mut().zip(&self.density.lattice.loans) {
+            for (row, nodes) in patch.x.columns.clone().zip(nodes.as_chunks::<PATCH_NODES>().0) {
+                plane[row * SPAN + patch.z.columns.start..][..PATCH_NODES].copy_from_slice(nodes);
+            }
+        }
+        self.patch_bits.clear();
+        self.patch_bits.resize(tile.solid.planes().len(), 0);
+
+        let assume = |blocks: &mut Evaluator| {
+            if patch.plan.blocks.is_some() {
+                blocks.assume_columns(Interval::around(&x), Interval::around(&z));
+            }
+        };
+        assume(&mut self.density.blocks);
+        let all = tile.height / patch.plan.step;
+        let [from_bottom, from_top] = [0, 1].map(|end| self.last_pruned.map(|counts| counts[end]));
+        let bottom = self.prune_most(patch, all, from_bottom, |count| 0..count);
+        let top = all - self.prune_most(patch, all - bottom, from_top, |count| all - count..all);
+        self.last_pruned = Some([bottom, all - top]);
+        for first in (bottom..top).step_by(MAX_ROWS - 1) {
+            let slab = first..top.min(first + MAX_ROWS - 1);
+            assume(&mut self.density.blocks);
+            if !self.prune(patch, slab.clone()) {
+                self.voxelize_slab(patch, tile, slab.clone());
+                if let Some(cache) = &mut cache {
+                    cache.keep(patch.index, first, slab.len() + 1, &self.density.lattice);
+                }
+            }
+        }
+        dispatch!(self.level, _simd => {
+            for (plane, &bits) in tile.solid.planes_mut().iter_mut().zip(&self.patch_bits).filter(|pair| *pair.1 != 0) {
+                for row in patch.x.columns.clone() {
+                    for word in plane[row * SPAN..][patch.z.columns.clone()].iter_mut() {
+                        *word |= bits;
+                    }
+                }
+            }
+        });
+    }
+
+    /// Decides as many spans as it can from bounds alone, up to `most`, from one end of the patch. Returns how many.
+    /// That is quickest to find if it is near `guess`.
+    fn prune_most(
+        &mut self,
+        patch: &Patch,
+        most: usize,
+        guess: Option<usize>,
+        spans: impl Fn(usize) -> Range<usize>,
+    ) -> usize {
+        let mut pruned = 0;
+        let mut limit = most;
+        let mut guesses = guess.into_iter().flat_map(|guess| [guess, guess + 1, guess.saturating_sub(1)]);
+        while pruned < limit {
+            let count =
+                guesses.find(|count| (pruned + 1..=limit).contains(count)).unwrap_or((pruned + limit).div_ceil(2));
+            if self.prune(patch, spans(count)) { pruned = count } else { limit = count - 1 }
+        }
+        pruned
+    }
+
+    /// Decides `spans` from bounds alone, and says whether that was possible.
+    fn prune(&mut self, patch: &Patch, spans: Range<usize>) -> bool {
+        let y = patch.y_range(&spans);
+        self.density.bound_lattice(y);
+        let is_solid = self.density.is_solid(patch.plan, y);
+        if is_solid == Some(true) {
+            let [start, end] = [spans.start, spans.end].map(|span| (span * patch.plan.step) as i32);
+            for (plane, bits) in self.patch_bits.iter_mut().enumerate() {
+                *bits |= bits_below(end, plane) & !bits_below(start, plane);
+            }
+        }
+        is_solid.is_some()
+    }
+
+    /// Samples and decides the spans that were bounded last.
+    fn voxelize_slab(&mut self, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
+        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y((slab.start + row) * patch.plan.step));
+        self.density.lattice.run(&heights[..=slab.len()], &[]);
+        match patch.plan.blocks {
+            None => dispatch!(self.level, simd => self.interpolate_density(simd, patch, tile, slab)),
+            Some(_) => dispatch!(self.level, simd => self.compute_density(simd, patch, tile, slab)),
+        }
+    }
+
+    /// For a density that is itself interpolated: the signs at the corners tell which spans need work.
+    #[inline(always)]
+    fn interpolate_density<S: Simd>(&mut self, simd: S, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
+        let mut signs = [0; MAX_ROWS];
+        for (row, signs) in signs[..=slab.len()].iter_mut().enumerate() {
+            *signs = solid_lanes(simd, self.density.lattice.output(0, row));
+        }
+        let is_solid = |row: usize, nodes: u128| {
+            let all = signs[row] & signs[row + 1] & nodes;
+            let any = (signs[row] | signs[row + 1]) & nodes;
+            (all == nodes || any == 0).then_some(any != 0)
+        };
+        let mut mixed = slab.len()..0;
+        for row in 0..slab.len() {
+            let layers = patch.layers(slab.start + row);
+            match is_solid(row, u128::MAX) {
+                Some(true) => self.patch_bits[layers.start / 32] |= layer_bits(layers.clone()),
+                Some(false) => {}
+                None => mixed = mixed.start.min(row)..row + 1,
+            }
+        }
+        if mixed.is_empty() {
+            return;
+        }
+        // Even rows are spread into one buffer and odd rows into the other, so each is spread once.
+        let mut spread = [Lanes::default(); 2];
+        for x in &patch.x.rows {
+            for z in &patch.z.runs {
+                let mut batch = Batch::new(x, z, patch.plan.layout.on_lattice);
+                let nodes = footprint(&x.nodes, &z.nodes);
+                let mut next_to_spread = 0;
+                for row in mixed.clone() {
+                    let layers = patch.layers(slab.start + row);
+                    match is_solid(row, nodes) {
+                        Some(true) => batch.fill(tile, layers),
+                        Some(false) => {}
+                        None => {
+                            for needed in next_to_spread.max(row)..row + 2 {
+                                batch.spread(simd, self.density.lattice.output(0, needed), &mut spread[needed % 2]);
+                            }
+                            next_to_spread = row + 2;
+                            batch.decide(tile, layers, &spread[row % 2], &spread[1 - row % 2]);
+                        }
+                    }
+                }
+                batch.finish(tile);
+            }
+        }
+    }
+
+    /// For any other density: blends its inputs, and runs its program wherever bounds leave a doubt.
+    #[inline(always)]
+    fn compute_density<S: Simd>(&mut self, simd: S, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
+        let step = patch.plan.step;
+        for x in &patch.x.rows {
+            for z in &patch.z.runs {
+                let mut batch = Batch::new(x, z, patch.plan.layout.on_lattice);
+                let [lane_x, lane_z] = batch.positions(patch.origin);
+                self.density.blocks.set_columns(&lane_x, &lane_z);
+                self.load_span(simd, &batch, 0, step);
+                for (row, span) in slab.clone().enumerate() {
+                    self.load_span(simd, &batch, row + 1, step);
+                    match self.density.is_solid(patch.plan, patch.y_range(&(span..span + 1))) {
+                        Some(true) => batch.fill(tile, patch.layers(span)),
+                        Some(false) => {}
+                        None => self.compute_span(patch, tile, &mut batch, patch.layers(span)),
+                    }
+                }
+                batch.finish(tile);
+            }
+        }
+    }
+
+    /// Makes the top of the last span the bottom of the next, and lattice row `row` its top.
+    #[inline(always)]
+    fn load_span<S: Simd>(&mut self, simd: S, batch: &Batch, row: usize, step: usize) {
+        for (input, rows) in self.density.blended.iter_mut().enumerate() {
+            rows[0] = rows[step];
+            batch.spread(simd, self.density.lattice.output(input, row), &mut rows[step]);
+            let top = Interval::around(&rows[step]);
+            self.density.ranges[input] = std::mem::replace(&mut self.top_ranges[input], top).union(top);
+        }
+    }
+
+    #[inline(always)]
+    fn compute_span(&mut self, patch: &Patch, tile: &mut Tile, batch: &mut Batch, layers: Range<usize>) {
+        let step = layers.len();
+        for rows in &mut self.density.blended {
+            fill_span(rows, step);
+        }
+        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y(layers.start + row));
+        self.density.blocks.run(&heights[..=step], &self.density.blended);
+        for (row, layer) in layers.enumerate() {
+            batch.decide(
+                tile,
+                layer..layer + 1,
+                self.density.blocks.output(0, row),
+                self.density.blocks.output(0, row + 1),
+            );
+        }
+    }
+}
+
+/// A column that is solid up to the ceiling never falls through zero, so its top is set here.
+#[inline(always)]
+fn cap_tops(tile: &mut Tile) {
+    let last = tile.height - 1;
+    let ceiling = tile.height as f32 - 0.5;
+    for (top, word) in tile.tops.iter_mut().zip(tile.solid.plane(last / 32)) {
+        *top = if word >> (last % 32) & 1 == 1 { ceiling } else { *top };
+    }
+}

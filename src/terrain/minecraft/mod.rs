@@ -1,0 +1,7 @@
+//! The generation passes that only a Minecraft world has. They reproduce the game's blocks, by the rules in
+//! [`crate::minecraft`].
+
+pub(super) mod aquifers;
+pub(super) mod sea;
+pub(super) mod ties;
+pub(super) mod veins;

@@ -1,0 +1,62 @@
+//! Tie breaking in `f64`, for level ground whose density is zero exactly at a layer.
+//!
+//! In the game, the rounding of an `f64` interpolation then makes that whole layer solid or open, which `f32` cannot
+//! reproduce. Columns that cross zero at the very same height count as one plateau if two exact samples of them agree,
+//! and those samples then decide them all.
+
+use fearless_simd::dispatch;
+
+use crate::density::{Cell, Frame, Graph, NodeId};
+use crate::recipe::Recipe;
+use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
+use crate::terrain::voxel::{SPAN, Tile, TileBlock};
+
+pub(crate) const PASS: PassInfo =
+    PassInfo { name: "ties", reads: &[Data::Solid, Data::Heights], writes: &[Data::Solid], compile };
+
+/// In layers: how near a crossing must be to a layer for `f32` to leave it in doubt.
+const DOUBT: f32 = 1.0 / 4096.0;
+/// Fewer columns than this may share a height by chance.
+const LEAST_COLUMNS: usize = 4;
+
+struct Ties {
+    graph: Graph,
+    density: NodeId,
+    cell: Cell,
+}
+
+fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
+    if level > 0 || recipe.rules.is_none() {
+        return None;
+    }
+    let (graph, outputs) = recipe.graph.in_frames(&[(recipe.density, Frame::Block)], recipe.cell.width);
+    Some(Box::new(Ties { graph, density: outputs[0], cell: recipe.cell }))
+}
+
+impl Pass for Ties {
+    fn run(&self, _context: Context, work: &mut Workspace) {
+        dispatch!(work.simd, _simd => self.resolve(&mut work.tile));
+    }
+}
+
+impl Ties {
+    #[inline(always)]
+    fn resolve(&self, tile: &mut Tile) {
+        let is_tie = |&(top, _): &(f32, usize)| (top - (top + 0.5).floor()).abs() < DOUBT && top > 0.5;
+        let mut ties: Vec<_> = tile.tops.iter().copied().zip(0..SPAN * SPAN).filter(is_tie).collect();
+        ties.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for plateau in ties.chunk_by(|a, b| a.0 == b.0).filter(|columns| columns.len() >= LEAST_COLUMNS) {
+            let layer = plateau[0].0.round() as usize;
+            let [density, check] = [1, 2].map(|third| {
+                let position = TileBlock { column: plateau[plateau.len() * third / 3].1, layer }.position(tile);
+                self.graph.sample_block(self.density, position.map(f64::from), self.cell)
+            });
+            if density == check && layer < tile.height {
+                let is_solid = u32::from(density > 0.0);
+                for &(_, column) in plateau.iter() {
+                    tile.solid.replace_bits(column, layer, 1, is_solid);
+                }
+            }
+        }
+    }
+}

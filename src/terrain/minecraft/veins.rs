@@ -1,0 +1,90 @@
+//! Minecraft's large ore veins.
+//!
+//! Their outline is voxelized like any density. That leaves under one block in a hundred to test against the game's
+//! random numbers.
+
+use fearless_simd::Level;
+
+use crate::density::Frame;
+use crate::lanes::LANES;
+use crate::minecraft::vein::{HEIGHTS, Veins};
+use crate::recipe::{BlockId, Recipe};
+use crate::terrain::lattice::{BlockPrograms, BlockSampler, DensityPrograms, Voxelizer};
+use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
+use crate::terrain::voxel::{TILE_WIDTH, Tile, TileBlock, column_index, set_bits};
+
+/// Replaces only bare rock, so it comes after the soil.
+pub(crate) const PASS: PassInfo =
+    PassInfo { name: "veins", reads: &[Data::Solid, Data::Soil], writes: &[Data::Ores], compile };
+
+struct VeinPass {
+    veins: Veins,
+    blocks: Vec<BlockId>,
+    outline: DensityPrograms,
+    toggle_and_gap: BlockPrograms,
+}
+
+fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
+    if level > 0 {
+        return None;
+    }
+    let (veins, blocks) = recipe.rules.as_ref()?.veins.clone()?;
+    let outputs = [veins.toggle, veins.gap].map(|node| (node, Frame::Block));
+    let (graph, outputs) = recipe.graph.in_frames(&outputs, recipe.cell.width);
+    let outline = DensityPrograms::new(&recipe.graph, veins.outline, recipe.cell, 1);
+    let toggle_and_gap = BlockPrograms::new(&graph, &outputs, recipe.cell);
+    Some(Box::new(VeinPass { veins, blocks, outline, toggle_and_gap }))
+}
+
+impl Pass for VeinPass {
+    fn run(&self, _context: Context, work: &mut Workspace) {
+        work.scratch.get(|| VeinPlacer::new(work.simd)).lay(self, &mut work.tile);
+    }
+}
+
+struct VeinPlacer {
+    voxelizer: Voxelizer,
+    sampler: BlockSampler,
+    outline: Tile,
+    spots: Vec<TileBlock>,
+}
+
+impl VeinPlacer {
+    fn new(level: Level) -> Self {
+        Self {
+            voxelizer: Voxelizer::new(level),
+            sampler: BlockSampler::new(level),
+            outline: Tile::empty(),
+            spots: Vec::new(),
+        }
+    }
+
+    fn lay(&mut self, plan: &VeinPass, tile: &mut Tile) {
+        let heights = HEIGHTS.start.max(tile.min_y)..HEIGHTS.end.min(tile.min_y + tile.height as i32);
+        if heights.is_empty() {
+            return;
+        }
+        let Self { voxelizer, sampler, outline, spots } = self;
+        outline.reset(tile.key, heights.start, heights.len());
+        voxelizer.voxelize(&plan.outline, outline, None);
+        let floor = (heights.start - tile.min_y) as usize;
+        spots.clear();
+        for (index, plane) in outline.solid.planes().iter().enumerate() {
+            for start in (0..TILE_WIDTH as isize).map(|x| column_index(x, 0)) {
+                for column in (start..start + TILE_WIDTH).filter(|&column| plane[column] != 0) {
+                    let rock = plane[column] & tile.solid.bits_from(column, floor + 32 * index);
+                    spots.extend(set_bits(rock).map(|bit| TileBlock { column, layer: 32 * index + bit }));
+                }
+            }
+        }
+        sampler.start(&plan.toggle_and_gap, outline.height);
+        for spots in spots.chunks(LANES) {
+            let [toggle, gap] = sampler.sample(&plan.toggle_and_gap, outline, spots.iter().copied());
+            for (lane, spot) in spots.iter().enumerate() {
+                if let Some(block) = plan.veins.block(spot.position(outline), toggle[lane], gap[lane]) {
+                    tile.replace_stone(spot.column, floor + spot.layer, plan.blocks[block]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The interface of a generation pass: what it declares, and what it is given.
+//!
+//! To add a pass, write a file in `passes/` that defines a [`PassInfo`], and name that in `pipeline::PASSES`.
+//! `passes/sea.rs` is a short example.
+
+use std::any::Any;
+
+use fearless_simd::Level;
+
+use super::compiled::CompiledRecipe;
+use super::features::{PlacementList, Rasterizer, RasterizerMasks, SiteSampler};
+use super::lattice::{LatticeCache, Voxelizer};
+use super::soil::BiomeMap;
+use super::voxel::Tile;
+use crate::recipe::Recipe;
+
+/// Something that passes produce for a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Data {
+    /// `Tile::solid`.
+    Solid,
+    /// `Tile::tops`.
+    Heights,
+    /// `Tile::water`, `Tile::lava` and `Tile::opaque_sea`.
+    Fluids,
+    /// The samples that the density took on its way: `Workspace::lattice_cache`, and the voxelizer's 2D noises.
+    Samples,
+    /// `Workspace::biomes`.
+    Biomes,
+    /// The materials of the ground's top layers and of its colour bands, in `Tile::materials`.
+    Soil,
+    /// The materials of ores and veins, in `Tile::materials`.
+    Ores,
+    /// `Workspace::placements`, and what features and trees make of it, with their materials.
+    Features,
+    /// Caves and buildings that cannot be seen from outside. Without it, passes may leave those out.
+    Interior,
+}
+
+/// One entry of the pipeline.
+pub(crate) struct PassInfo {
+    pub name: &'static str,
+    /// What it uses, if the stage has that. An earlier pass must write each.
+    pub reads: &'static [Data],
+    /// What it changes. A stage that omits any of this skips the pass.
+    pub writes: &'static [Data],
+    /// Prepares the pass for a world and a level of detail. `None` if it has nothing to do there.
+    pub compile: fn(&Recipe, u8) -> Option<Box<dyn Pass>>,
+}
+
+/// A pass, prepared for one world and one level of detail. All threads share it.
+pub(crate) trait Pass: Send + Sync {
+    /// The result must depend only on the world and the tile's key, not on earlier tiles.
+    fn run(&self, context: Context, work: &mut Workspace);
+}
+
+/// What is being generated.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub world: &'a CompiledRecipe,
+    pub omitted: &'static [Data],
+}
+
+impl Context<'_> {
+    /// Whether the stage includes `data`.
+    pub fn wants(self, data: Data) -> bool {
+        !self.omitted.contains(&data)
+    }
+
+    /// Whether buried features may be left out of `tile`.
+    pub fn is_exterior(self, tile: &Tile) -> bool {
+        !self.wants(Data::Interior) || tile.key.level > 0
+    }
+
+    pub fn rasterizer<'a>(self, tile: &'a mut Tile, masks: &'a mut RasterizerMasks) -> Rasterizer<'a> {
+        let is_exterior = self.is_exterior(tile);
+        Rasterizer::new(self.world.recipe(), tile, masks, is_exterior)
+    }
+}
+
+/// One thread's tile, what passes hand to each other, and their buffers. It is reused from tile to tile.
+pub(crate) struct Workspace {
+    pub simd: Level,
+    pub tile: Tile,
+    pub voxelizer: Voxelizer,
+    pub lattice_cache: LatticeCache,
+    pub biomes: Box<BiomeMap>,
+    pub placements: PlacementList,
+    pub rasterizer_masks: RasterizerMasks,
+    pub sites: SiteSampler,
+    pub scratch: Scratch,
+}
+
+impl Workspace {
+    pub fn new(simd: Level) -> Self {
+        Self {
+            simd,
+            tile: Tile::empty(),
+            voxelizer: Voxelizer::new(simd),
+            lattice_cache: LatticeCache::default(),
+            biomes: Box::default(),
+            placements: PlacementList::default(),
+            rasterizer_masks: RasterizerMasks::default(),
+            sites: SiteSampler::new(simd),
+            scratch: Scratch::default(),
+        }
+    }
+}
+
+/// Buffers that only one pass uses, found by their type.
+#[derive(Default)]
+pub(crate) struct Scratch(Vec<Box<dyn Any + Send + Sync>>);
+
+impl Scratch {
+    /// This thread's `T`, which `create` makes the first time.
+    pub fn get<T: Any + Send + Sync>(&mut self, create: impl FnOnce() -> T) -> &mut T {
+        if !self.0.iter().any(|buffers| buffers.is::<T>()) {
+            self.0.push(Box::new(create()));
+        }
+        self.0.iter_mut().find_map(|buffers| buffers.downcast_mut()).expect("one of this type was just added")
+    }
+}

@@ -1,0 +1,143 @@
+//! Classification of columns: evaluates the 2D fields over a tile, and picks each column's biome and surface rule.
+
+use fearless_simd::{Level, dispatch};
+
+use crate::density::Evaluator;
+use crate::lanes::{LANES, Lanes};
+use crate::recipe::Recipe;
+use crate::terrain::features::Forests;
+use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
+use crate::terrain::soil::{self, BiomeMap, TILE_STENCIL};
+use crate::terrain::voxel::{Plane, TILE_WIDTH, Tile, column_index, highest_in_row, highest_layers, sample_offset};
+
+pub(crate) const PASS: PassInfo =
+    PassInfo { name: "biomes", reads: &[Data::Solid, Data::Heights, Data::Samples], writes: &[Data::Biomes], compile };
+
+/// Rows of the tile in one batch.
+const ROWS: usize = LANES / TILE_WIDTH;
+
+struct Biomes {
+    forests: Option<Forests>,
+}
+
+/// Runs the surface program.
+struct FieldEvaluator(Evaluator);
+
+fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
+    Some(Box::new(Biomes { forests: Forests::new(recipe) }))
+}
+
+impl Pass for Biomes {
+    fn run(&self, context: Context, work: &mut Workspace) {
+        let Workspace { simd, tile, biomes, voxelizer, scratch, .. } = work;
+        let recipe = context.world.recipe();
+        let needs_soil = context.wants(Data::Soil) && !recipe.surface.is_empty();
+        let forests = self.forests.as_ref().filter(|_| context.wants(Data::Features));
+        if !needs_soil && forests.is_none() {
+            return;
+        }
+        let FieldEvaluator(fields) = scratch.get(|| FieldEvaluator(Evaluator::new(*simd)));
+        fields.load(&context.world.programs(tile.key.level).surface);
+        match forests {
+            // With no soil to paint, only the columns where a tree may stand matter.
+            Some(forests) if !needs_soil && tile.key.level == 0 => {
+                classify_some(*simd, recipe, fields, tile, &forests.possible_roots(tile), biomes);
+            }
+            _ => classify_all(*simd, recipe, fields, &voxelizer.noise_samples, tile, biomes),
+        }
+    }
+}
+
+/// Fills all of `map`. The surface program reuses `noise_samples`, the 2D noise samples of the shape pass.
+fn classify_all(
+    simd: Level,
+    recipe: &Recipe,
+    fields: &mut Evaluator,
+    noise_samples: &[Plane<f32>],
+    tile: &Tile,
+    map: &mut BiomeMap,
+) {
+    let origin = tile.key.origin();
+    let stride = tile.key.stride();
+    let position = |axis: usize, column: isize| (origin[axis] + sample_offset(column, stride)) as f64;
+    let z = Lanes::from_fn(|lane| position(1, (lane % TILE_WIDTH) as isize));
+    for first_row in (0..TILE_WIDTH as isize).step_by(ROWS) {
+        for (shared, plane) in fields.loans.iter_mut().zip(noise_samples) {
+            *shared = gather(plane, first_row, 0);
+        }
+        fields.run_flat(&Lanes::from_fn(|lane| position(0, first_row + (lane / TILE_WIDTH) as isize)), &z);
+        dispatch!(simd, _simd => {
+            let layers = top_layers(tile, first_row);
+            let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
+            let here = gather(&tile.tops, first_row, 0);
+            let slopes = soil::slopes(TILE_STENCIL.len(), stride, #[inline(always)] |neighbour| {
+                let [x, z] = TILE_STENCIL[neighbour];
+                let there = gather(&tile.tops, first_row + x, z);
+                Lanes::from_fn(|lane| there[lane] - here[lane])
+            });
+            let soil = soil::choose(recipe, fields, &heights, &slopes);
+            scatter(&layers, first_row, &mut map.top_layers);
+            scatter(&soil.rules, first_row, &mut map.rules);
+            if !recipe.features.groves.is_empty() {
+                scatter(&Lanes::from_fn(|lane| soil.climate.vegetation(lane)), first_row, &mut map.vegetation);
+            }
+        });
+    }
+}
+
+/// Fills in only the vegetation, and only for some `columns` of a tile at full detail.
+fn classify_some(
+    simd: Level,
+    recipe: &Recipe,
+    fields: &mut Evaluator,
+    tile: &Tile,
+    columns: &[[isize; 2]],
+    map: &mut BiomeMap,
+) {
+    let origin = tile.key.origin();
+    let layers = highest_layers(&tile.solid);
+    for batch in columns.chunks(LANES) {
+        let positions = |axis: usize| Lanes::from_batch(batch, |column| (origin[axis] + column[axis] as i64) as f64);
+        fields.run_flat(&positions(0), &positions(1));
+        let heights =
+            Lanes::from_batch(batch, |&[x, z]| (tile.min_y + i32::from(layers[x as usize][z as usize])) as f32);
+        let slopes = soil::slopes(TILE_STENCIL.len(), 1, |neighbour| {
+            let [east, south] = TILE_STENCIL[neighbour];
+            Lanes::from_batch(batch, |&[x, z]| {
+                tile.tops[column_index(x + east, z + south)] - tile.tops[column_index(x, z)]
+            })
+        });
+        let soil = dispatch!(simd, _simd => soil::choose(recipe, fields, &heights, &slopes));
+        for (lane, &[x, z]) in batch.iter().enumerate() {
+            map.vegetation[column_index(x, z)] = soil.climate.vegetation(lane);
+        }
+    }
+}
+
+/// A batch's entries of a plane, moved by `z` columns.
+#[inline(always)]
+fn gather<T: Copy + Default>(plane: &Plane<T>, first_row: isize, z: isize) -> Lanes<T> {
+    let mut lanes = Lanes::default();
+    for (row, lanes) in lanes.chunks_exact_mut(TILE_WIDTH).enumerate() {
+        lanes.copy_from_slice(&plane[column_index(first_row + row as isize, z)..][..TILE_WIDTH]);
+    }
+    lanes
+}
+
+/// Sets a batch's entries of a plane.
+#[inline(always)]
+fn scatter<T: Copy>(lanes: &Lanes<T>, first_row: isize, plane: &mut Plane<T>) {
+    for (row, lanes) in lanes.chunks_exact(TILE_WIDTH).enumerate() {
+        plane[column_index(first_row + row as isize, 0)..][..TILE_WIDTH].copy_from_slice(lanes);
+    }
+}
+
+/// The highest solid layer of each column of a batch, or −1.
+#[inline(always)]
+fn top_layers(tile: &Tile, first_row: isize) -> Lanes<i32> {
+    let mut layers = [[0; TILE_WIDTH]; ROWS];
+    for (x, layers) in (first_row..).zip(&mut layers) {
+        highest_in_row(&tile.solid, x, layers);
+    }
+    Lanes::from_fn(|lane| layers.as_flattened()[lane].into())
+}

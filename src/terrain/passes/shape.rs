@@ -1,0 +1,24 @@
+//! Voxelization of the world's density: a block is solid where that is above zero.
+
+use crate::recipe::Recipe;
+use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
+
+pub(crate) const PASS: PassInfo =
+    PassInfo { name: "shape", reads: &[], writes: &[Data::Solid, Data::Heights, Data::Samples], compile };
+
+struct Shape {
+    /// Whether a later pass needs the density's values, and so its lattice.
+    keeps_lattice: bool,
+}
+
+fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
+    let has_aquifers = recipe.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
+    Some(Box::new(Shape { keeps_lattice: has_aquifers && level == 0 }))
+}
+
+impl Pass for Shape {
+    fn run(&self, context: Context, work: &mut Workspace) {
+        let density = &context.world.programs(work.tile.key.level).density;
+        work.voxelizer.voxelize(density, &mut work.tile, self.keeps_lattice.then_some(&mut work.lattice_cache));
+    }
+}

@@ -1,0 +1,168 @@
+//! The blocks of one tile, as bit masks: one each for solid blocks, water and opaque fluids, and a few for materials.
+
+use std::ops::Range;
+
+use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
+use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
+use super::materials::Materials;
+use crate::recipe::BlockId;
+
+/// 64×64 columns and an apron of one more column on each side, so that meshing never waits for a neighbour.
+///
+/// At every level a layer is one block thick: wider columns with thicker layers would turn far
+/// hills into terraces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tile {
+    pub(crate) key: TileKey,
+    pub(crate) min_y: i32,
+    pub(crate) height: usize,
+    pub(crate) solid: Mask,
+    pub(crate) water: Mask,
+    /// Lava and any other fluid that cannot be seen through: see [`Self::opaque_fluid`].
+    pub(crate) lava: Mask,
+    /// The part of `lava` that is a pack's own fluid, and what that is. It is empty in most worlds.
+    pub(crate) opaque_sea: (BlockId, Mask),
+    pub(crate) materials: Materials,
+    /// How many kinds of block its world has.
+    pub(crate) world_kinds: usize,
+    /// The layer, with its fraction, at which each column's density last falls through zero.
+    pub(crate) tops: Box<Plane<f32>>,
+}
+
+impl Tile {
+    pub(crate) fn empty() -> Self {
+        Self {
+            key: TileKey { level: 0, x: 0, z: 0 },
+            min_y: 0,
+            height: 0,
+            solid: Mask::default(),
+            water: Mask::default(),
+            lava: Mask::default(),
+            opaque_sea: (BlockId::LAVA, Mask::default()),
+            materials: Materials::new(),
+            world_kinds: BlockId::BUILT_IN,
+            tops: Box::new([0.0; _]),
+        }
+    }
+
+    /// Makes it another tile, with no solid blocks. Its water and lava are left for the sea pass to overwrite.
+    pub(crate) fn reset(&mut self, key: TileKey, min_y: i32, height: usize) {
+        self.key = key;
+        self.min_y = min_y;
+        self.height = height;
+        self.solid.clear(height);
+        self.materials.reset(height);
+        self.opaque_sea = (BlockId::LAVA, Mask::default());
+        self.tops.fill(0.0);
+    }
+
+    /// The block at `position`, or `None` if that is in another tile.
+    pub fn block(&self, position: BlockPos) -> Option<BlockId> {
+        let column = self.column([position.x, position.z])?;
+        let layer = usize::try_from(i64::from(position.y) - i64::from(self.min_y));
+        Some(layer.map_or(BlockId::AIR, |layer| self.block_at(column, layer)))
+    }
+
+    #[inline(always)]
+    fn block_at(&self, column: usize, layer: usize) -> BlockId {
+        match layer {
+            _ if self.solid.contains(column, layer) => self.material(column, layer),
+            _ if self.water.contains(column, layer) => BlockId::WATER,
+            _ if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
+            _ => BlockId::AIR,
+        }
+    }
+
+    /// The layer and the block of all but the open space in some planes of a column, from the bottom up.
+    #[inline(always)]
+    pub(crate) fn filled(&self, column: usize, planes: Range<usize>) -> impl Iterator<Item = (usize, BlockId)> {
+        planes.flat_map(move |plane| {
+            let bits =
+                [&self.solid, &self.water, &self.lava].iter().fold(0, |bits, mask| bits | mask.plane(plane)[column]);
+            set_bits(bits).map(move |bit| (32 * plane + bit, self.block_at(column, 32 * plane + bit)))
+        })
+    }
+
+    /// The blocks of one of its chunks, indexed `(x·height + y − min_y)·16 + z`.
+    pub(crate) fn chunk_blocks(&self, chunk: ChunkPos) -> Vec<BlockId> {
+        let mut blocks = vec![BlockId::AIR; CHUNK_WIDTH * CHUNK_WIDTH * self.height];
+        let first = self.column(chunk.origin()).expect("the chunk is in this tile");
+        for (x, z) in (0..CHUNK_WIDTH).flat_map(|x| (0..CHUNK_WIDTH).map(move |z| (x, z))) {
+            let column = first + x * SPAN + z;
+            let place = |layer: usize| (x * self.height + layer) * CHUNK_WIDTH + z;
+            for plane in 0..self.height.div_ceil(32) {
+                let word = |mask: &Mask| mask.plane(plane)[column] & bits_below(self.height as i32, plane);
+                let layers = |bits: u32| set_bits(bits).map(|bit| 32 * plane + bit);
+                for layer in layers(word(&self.lava)) {
+                    blocks[place(layer)] = self.opaque_fluid(column, layer);
+                }
+                for layer in layers(word(&self.water)) {
+                    blocks[place(layer)] = BlockId::WATER;
+                }
+                let painted = self.materials.masks().iter().fold(0, |bits, mask| bits | word(mask));
+                for layer in layers(word(&self.solid) & !painted) {
+                    blocks[place(layer)] = BlockId::STONE;
+                }
+                for layer in layers(word(&self.solid) & painted) {
+                    blocks[place(layer)] = self.material(column, layer);
+                }
+            }
+        }
+        blocks
+    }
+
+    /// The y at which the ground meets the sky at this x and z, with its fraction, or `None` if
+    /// that is in another tile. Where there is no ground it is the world's floor.
+    pub fn ground_y(&self, place: [i64; 2]) -> Option<f32> {
+        Some(self.min_y as f32 + self.tops[self.column(place)?])
+    }
+
+    fn column(&self, [x, z]: [i64; 2]) -> Option<usize> {
+        let origin = self.key.origin();
+        let [x, z] = [x.saturating_sub(origin[0]), z.saturating_sub(origin[1])].map(|blocks| blocks >> self.key.level);
+        let inside = 0..TILE_WIDTH as i64;
+        (inside.contains(&x) && inside.contains(&z)).then(|| column_index(x as isize, z as isize))
+    }
+
+    /// What a block of `lava` is made of.
+    pub(crate) fn opaque_fluid(&self, column: usize, layer: usize) -> BlockId {
+        let (sea, blocks) = &self.opaque_sea;
+        if blocks.contains(column, layer) { *sea } else { BlockId::LAVA }
+    }
+
+    /// Makes a solid block of `id`, unless it is something other than stone already.
+    pub(crate) fn replace_stone(&mut self, column: usize, layer: usize, id: BlockId) {
+        if self.material(column, layer) == BlockId::STONE {
+            self.solidify(layer / 32, column, 1 << (layer % 32), id);
+        }
+    }
+
+    /// Makes `bits` of one word solid blocks of `id`.
+    pub(crate) fn solidify(&mut self, plane: usize, column: usize, bits: u32, id: BlockId) {
+        self.solid.planes_mut()[plane][column] |= bits;
+        self.materials.set_bits(plane, column, bits, id);
+    }
+
+    /// What a solid block is made of.
+    #[inline(always)]
+    pub(crate) fn material(&self, column: usize, layer: usize) -> BlockId {
+        self.materials.block_at(column, layer)
+    }
+}
+
+/// A block of a tile or its apron.
+#[derive(Clone, Copy)]
+pub(crate) struct TileBlock {
+    pub column: usize,
+    pub layer: usize,
+}
+
+impl TileBlock {
+    /// In the world, for a tile at full detail.
+    #[inline]
+    pub fn position(self, tile: &Tile) -> [i32; 3] {
+        // The world ends within ±2³¹.
+        let [x, z] = tile.key.origin().map(|blocks| blocks as i32 - 1);
+        [x + (self.column / SPAN) as i32, tile.min_y + self.layer as i32, z + (self.column % SPAN) as i32]
+    }
+}
