@@ -8,6 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::blend::Blend;
+use super::cost::OpCost;
 use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Cache, Op, UnaryOp};
 use super::search::Search;
@@ -145,15 +146,9 @@ impl Graph {
         }
     }
 
-    /// Roughly how many operations a sample of `outputs` takes, where an octave counts as one.
+    /// The sum of [`OpCost::blend_weight`] over a sample of `outputs`.
     fn cost(&self, outputs: &[NodeId]) -> usize {
-        let cost = |id: NodeId| match &self.node(id).op {
-            Op::Noise(noise) => noise.octaves_resolved(0.0),
-            Op::Stack(stack) => stack.octaves_resolved(0.0),
-            Op::Blend(_) | Op::TopSurface(_) | Op::EndIslands(_) => usize::MAX,
-            Op::Constant(_) | Op::Coordinate(_) => 0,
-            _ => 1,
-        };
+        let cost = |id: NodeId| OpCost::of(&self.node(id).op, self.node(id).inputs.len()).blend_weight;
         self.reachable(outputs, |_| false).into_iter().map(cost).fold(0, usize::saturating_add)
     }
 

@@ -5,6 +5,7 @@
 
 mod blend;
 mod bounds;
+mod cost;
 mod evaluator;
 pub mod formula;
 mod frames;

@@ -1,12 +1,8 @@
 //! An estimate of the work in a column of a world, made without doing any of it.
 
+use super::cost::OpCost;
 use super::{Blend, Cell, Graph, NodeId, Op};
 
-/// What an octave of Perlin noise counts, where an addition counts 1.
-const OCTAVE: f64 = 16.0;
-/// What `end_islands` counts. Columns close together take less, since they share the search for islands, and those of
-/// the farthest tiles take more.
-const END_ISLANDS: f64 = 2048.0;
 /// The least that is counted for starting on a function, and for the rows that hold a value which varies with y.
 const SET_UP: f64 = 128.0;
 
@@ -47,24 +43,17 @@ impl<'a> Work<'a> {
         for id in graph.reachable(outputs, |op| cell.is_some() && *op == Op::Interpolated) {
             let (op, inputs) = (&graph.node(id).op, &graph.node(id).inputs);
             let within = |times: f64, heights| Usage { columns: columns * starts * times, heights, cell: None };
-            let operations = match op {
-                Op::Noise(noise) => noise.work() * OCTAVE,
-                Op::Stack(stack) => stack.octaves_resolved(0.0) as f64 * OCTAVE,
-                Op::EndIslands(_) => END_ISLANDS,
-                Op::Spline(_) => inputs.len() as f64,
-                Op::Blend(blend) => {
-                    self.add(&inputs[..Blend::FIELDS], within(blend.tap_count() as f64, 1.0))?;
-                    blend.tap_count() as f64
-                }
+            // These two evaluate their first inputs at other places.
+            match op {
+                Op::Blend(blend) => self.add(&inputs[..Blend::FIELDS], within(blend.tap_count() as f64, 1.0))?,
                 Op::TopSurface(search) => {
                     let tries = search.most_tries(graph.as_constant(inputs[3]));
                     self.add_each(&inputs[..1], within(1.0, tries), tries)?;
-                    1.0
                 }
-                _ => 1.0,
-            };
+                _ => {}
+            }
             at_corners.extend(graph.as_interpolated(id));
-            let once = operations * columns;
+            let once = OpCost::of(op, inputs.len()).operations * columns;
             self.spend(if graph.is_tall(id) { (once * heights).max(SET_UP) } else { once })?;
         }
         let Some(Cell { width, height }) = cell else { return Some(()) };

@@ -2,10 +2,10 @@
 
 use glam::{DVec3, I64Vec2};
 
-use crate::terrain::features::placement::{Brush, BrushOp, Footprint};
-use crate::terrain::features::planner::Planner;
 use crate::noise::Dice;
 use crate::recipe::{BlockId, Feature, FeatureKind};
+use crate::terrain::features::placement::{Brush, BrushOp, Footprint};
+use crate::terrain::features::planner::Planner;
 
 /// With its bed, a lake lies within this many blocks of a chunk's corner. So no two corners' lakes meet.
 pub(crate) const REACH: i64 = 8;

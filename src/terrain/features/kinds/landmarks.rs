@@ -2,11 +2,11 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use crate::terrain::features::placement::{BrushOp, Builder, Footprint};
-use crate::terrain::features::planner::Planner;
 use crate::minecraft::aquifer::Fluid;
 use crate::noise::Dice;
 use crate::recipe::{BlockId, Feature, FeatureKind};
+use crate::terrain::features::placement::{BrushOp, Builder, Footprint};
+use crate::terrain::features::planner::Planner;
 
 pub(crate) const TEMPLE_RADIUS: i64 = 16;
 pub(crate) const MONUMENT_RADIUS: i64 = 22;

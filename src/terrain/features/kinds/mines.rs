@@ -2,10 +2,10 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use crate::terrain::features::placement::{BrushOp, turned};
-use crate::terrain::features::planner::Planner;
 use crate::noise::Dice;
 use crate::recipe::Feature;
+use crate::terrain::features::placement::{BrushOp, turned};
+use crate::terrain::features::planner::Planner;
 
 /// From one junction to the next.
 const PASSAGE_BLOCKS: i64 = 16;

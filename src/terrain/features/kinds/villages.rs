@@ -2,10 +2,10 @@
 
 use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
-use crate::terrain::features::placement::{BrushOp, Builder, Footprint, turned};
-use crate::terrain::features::planner::Planner;
 use crate::noise::Dice;
 use crate::recipe::{BlockId, Feature};
+use crate::terrain::features::placement::{BrushOp, Builder, Footprint, turned};
+use crate::terrain::features::planner::Planner;
 
 /// No part of a village is farther than this from its well.
 pub(crate) const RADIUS: i64 = 72;
