@@ -46,39 +46,69 @@ impl Cost {
 
     /// Generates `tiles` scattered tiles on the calling thread, and times the work for each node.
     pub fn measure(recipe: &Recipe, tiles: u32, job: Job) -> Result<Self, ExportError> {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut scattered = || TileKey::containing([random.i64(-RADIUS..RADIUS), random.i64(-RADIUS..RADIUS)], 0);
+        let keys: Vec<_> = (0..tiles).map(|_| scattered()).collect();
+
+        // The meter slows generation, so whole tiles are timed without it.
+        let mut tile_times = vec![Duration::MAX; keys.len()];
+        generate_in_rounds(recipe.clone(), &keys, job, 0.0, |tile, time| {
+            tile_times[tile] = time.min(tile_times[tile]);
+        })?;
+
         let mut metered = recipe.clone();
         let meter = metered.graph.attach_meter();
-        // The clock slows generation, so the whole is timed without it.
-        let (plain, metered) = (World::new(recipe.clone()), World::new(metered));
-        let (mut generators, mut random) = (<[Generator; 2]>::default(), fastrand::Rng::with_seed(0));
-        let (mut whole, mut seconds) = (Duration::ZERO, BTreeMap::new());
-        for tile in 0..tiles {
-            let key = TileKey::containing([(); 2].map(|()| random.i64(-RADIUS..RADIUS)), 0);
-            let (mut shortest, mut shortest_of_node) = (Duration::MAX, HashMap::new());
-            for _ in 0..ROUNDS {
-                if job.cancel.load(Relaxed) {
-                    return Err(ExportError::Cancelled);
-                }
-                let start = Instant::now();
-                generators[0].generate(&plain, key, Stage::Full);
-                shortest = shortest.min(start.elapsed());
-                generators[1].generate(&metered, key, Stage::Full);
-                for (node, time) in meter.take() {
-                    shortest_of_node.entry(node).and_modify(|least| *least = time.min(*least)).or_insert(time);
+        let mut shares: BTreeMap<NodeId, f64> = BTreeMap::new();
+        let mut shortest_of_node: HashMap<NodeId, Duration> = HashMap::new();
+        let mut rounds_done = 0;
+        generate_in_rounds(metered, &keys, job, 0.5, |tile, _| {
+            for (node, time) in meter.take() {
+                shortest_of_node.entry(node).and_modify(|least| *least = time.min(*least)).or_insert(time);
+            }
+            rounds_done += 1;
+            if rounds_done % ROUNDS == 0 {
+                tile_times[tile] = tile_times[tile].max(shortest_of_node.values().sum());
+                for (node, time) in shortest_of_node.drain() {
+                    *shares.entry(node).or_default() += time.as_secs_f64();
                 }
             }
-            whole += shortest.max(shortest_of_node.values().sum());
-            for (node, time) in shortest_of_node {
-                *seconds.entry(node).or_insert(0.0) += time.as_secs_f64();
-            }
-            (job.progress)((tile + 1) as f32 / tiles as f32);
+        })?;
+
+        let whole: Duration = tile_times.iter().sum();
+        for share in shares.values_mut() {
+            *share /= whole.as_secs_f64();
         }
-        seconds.values_mut().for_each(|time| *time /= whole.as_secs_f64());
-        let functions = share_out(recipe, &seconds);
-        let (named, all) = (functions.iter().map(|function| function.own).sum::<f64>(), seconds.values().sum::<f64>());
+        let functions = share_out(recipe, &shares);
+        let named: f64 = functions.iter().map(|function| function.own).sum();
+        let all: f64 = shares.values().sum();
         let per_chunk = whole / (tiles.max(1) * (TILE_WIDTH / CHUNK_WIDTH).pow(2) as u32);
         Ok(Self { per_chunk, functions, unnamed: (all - named).max(0.0), rest: (1.0 - all).max(0.0) })
     }
+}
+
+/// Generates each tile [`ROUNDS`] times in a row, and tells `record` its index and its time after each. That is half of
+/// the job, from the share `start`. The compiled world is dropped on return, so that only one is in memory at a time.
+fn generate_in_rounds(
+    recipe: Recipe,
+    keys: &[TileKey],
+    job: Job,
+    start: f32,
+    mut record: impl FnMut(usize, Duration),
+) -> Result<(), ExportError> {
+    let world = World::new(recipe);
+    let mut generator = Generator::default();
+    for (index, &key) in keys.iter().enumerate() {
+        for _ in 0..ROUNDS {
+            if job.cancel.load(Relaxed) {
+                return Err(ExportError::Cancelled);
+            }
+            let clock = Instant::now();
+            generator.generate(&world, key, Stage::Full);
+            record(index, clock.elapsed());
+        }
+        (job.progress)(start + 0.5 * (index + 1) as f32 / keys.len() as f32);
+    }
+    Ok(())
 }
 
 /// Adds up the shares of nodes for each named function.
