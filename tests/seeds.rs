@@ -14,6 +14,8 @@ const SEEDS: usize = 50;
 const PIXELS: [u16; 2] = [8, 5];
 /// A pixel whose ray meets nothing within this many blocks shows the distance or the sky.
 const FOREGROUND_BLOCKS: u16 = 48;
+/// One that meets nothing within this many shows the sky.
+const HORIZON_BLOCKS: u16 = 1024;
 
 fn block_at(terrain: &Terrain, place: DVec3) -> BlockId {
     let block = place.floor().as_i64vec3();
@@ -27,20 +29,30 @@ fn flaw(recipe: &Recipe, pose: &Pose) -> Option<String> {
     if block != BlockId::AIR {
         return Some(format!("the camera is in {}", recipe.palette[block].name));
     }
+    let rays = pixel_rays(pose);
+    let along = |ray: &DVec3, blocks: u16| block_at(&terrain, pose.eye() + *ray * f64::from(blocks));
+    let is_opaque = |block| block != BlockId::AIR && block != BlockId::WATER;
+    let is_foreground = |ray: &&DVec3| (1..FOREGROUND_BLOCKS).any(|blocks| is_opaque(along(ray, blocks)));
+    let percent = 100 * rays.iter().filter(is_foreground).count() / rays.len();
+    if percent > 75 {
+        return Some(format!("the foreground fills {percent}% of the picture"));
+    }
+    let meets_something = |ray| (0..HORIZON_BLOCKS).step_by(4).any(|blocks| along(ray, blocks) != BlockId::AIR);
+    (!rays.iter().any(meets_something)).then(|| "there is only sky".into())
+}
+
+/// A unit vector through each pixel, from the bottom row up. The picture is 60° high and 90° wide.
+fn pixel_rays(pose: &Pose) -> Vec<DVec3> {
     let [right, up, ahead] = pose.axes();
-    let mut foreground_pixels = 0;
+    let mut rays = Vec::new();
     for row in 0..PIXELS[1] {
         for column in 0..PIXELS[0] {
-            // The picture is 60° high and about 90° wide.
             let sideways = (f32::from(column) + 0.5) / f32::from(PIXELS[0]) * 2.0 - 1.0;
             let upwards = ((f32::from(row) + 0.5) / f32::from(PIXELS[1]) * 2.0 - 1.0) * 0.58;
-            let ray = (ahead + right * sideways + up * upwards).as_dvec3().normalize();
-            let mut blocks = (1..FOREGROUND_BLOCKS).map(|step| block_at(&terrain, pose.eye() + ray * f64::from(step)));
-            foreground_pixels += u16::from(blocks.any(|block| block != BlockId::AIR && block != BlockId::WATER));
+            rays.push((ahead + right * sideways + up * upwards).as_dvec3().normalize());
         }
     }
-    let percent = 100 * foreground_pixels / (PIXELS[0] * PIXELS[1]);
-    (percent > 75).then(|| format!("the foreground fills {percent}% of the picture"))
+    rays
 }
 
 /// Rolls the die from the preset's first view. Gives the number of rolls that would have spoilt an unmoved camera.
