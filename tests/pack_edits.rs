@@ -248,6 +248,51 @@ fn an_edit_that_loses_its_target_is_set_aside_by_name_until_the_target_returns()
 }
 
 #[test]
+fn the_command_line_sets_the_dimension_that_it_opens() {
+    let sandbox = sandbox();
+    recipe_file(&sandbox, "sea_level = 70");
+    let sea_level =
+        |arguments: &str| sandbox.run(&format!("show {arguments} --function sea_level --game game")).unwrap();
+    for (arguments, expected) in [
+        ("minecraft --set sea_level=100", "100"),
+        ("base --dimension the_nether --set sea_level=40", "40"),
+        ("base --set sea_level=40 --set source.dimension=the_nether", "40"),
+        ("mine.toml", "70"),
+        ("mine.toml --dimension the_nether", "32"),
+        ("mine.toml --settings nether", "32"),
+        ("mine.toml --set source.dimension=the_end", "0"),
+    ] {
+        assert_eq!(sea_level(arguments).trim(), expected, "{arguments}");
+    }
+    let (_, message) = sandbox.run("check base --set sea_level=high --game game").unwrap_err();
+    assert!(message.contains("--set sea_level=high"), "{message}");
+}
+
+#[test]
+fn an_edit_without_a_target_is_one_warning_in_a_file_and_an_error_in_a_setting() {
+    let sandbox = sandbox();
+    let run = |arguments: &str| sandbox.command(&format!("{arguments} --game game")).output().unwrap();
+    for edit in [
+        "constants.final_density.gone=1",
+        "constants.'test:gone'.value=1",
+        "noises.'test:gone'.first_octave=1",
+        "settings.'test:gone'.sea_level=1",
+    ] {
+        recipe_file(&sandbox, edit);
+        let opened = run("sample mine.toml --function density 0,0,0");
+        let told = String::from_utf8_lossy(&opened.stderr);
+        assert!(
+            opened.status.success() && told.matches("warning:").count() == 1 && told.contains("set aside"),
+            "{told}"
+        );
+        assert_eq!(run("check mine.toml").status.code(), Some(1), "{edit}");
+        assert_eq!(run(&format!("show base --set {edit}")).status.code(), Some(1), "{edit}");
+    }
+    recipe_file(&sandbox, "settings.'minecraft:end'.functions.density = 'missing'");
+    assert!(String::from_utf8_lossy(&run("check mine.toml").stderr).contains("`missing`"));
+}
+
+#[test]
 fn what_is_misplaced_in_the_settings_table_is_a_fault() {
     let sandbox = sandbox();
     for (text, expected) in [
@@ -301,7 +346,7 @@ fn the_editor_works_on_the_open_settings_and_renames_in_all() {
     assert_eq!(outline(&document).function("final_density").unwrap().text(), "`test:ground` + lift");
     assert_eq!(outline(&document).users(Table::Params, "lift"), ["final_density"]);
     let solo = Solo::new(&outline(&document), "density", &Address::root(Tree::Function("density".into()))).unwrap();
-    check(&solo.document(&document, &check(&document)).unwrap());
+    assert!(solo.world(&document, &check(&document)).is_some());
 
     let mut faulty = document.clone();
     faulty.set(&["functions", "final_density"], "1 +").unwrap();
@@ -358,5 +403,9 @@ fn a_screenshot_keeps_the_edits_of_every_dimension_and_its_game() {
         reopened.set_game(&sandbox.path("older"));
         let told = reopened.game_mismatch().unwrap();
         assert!(told.contains("Minecraft 26.2, but is opened with the data of Minecraft 1.21.4"), "{told}");
+        for (game, is_warned) in [("game", false), ("older", true)] {
+            let output = sandbox.command(&format!("chunk shot.png --chunk 0,0 --game {game}")).output().unwrap();
+            assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains(&told) == is_warned);
+        }
     }
 }

@@ -69,8 +69,8 @@ pub struct Session {
     pub workbench: Workbench,
     /// Where Minecraft's own data is, if the user has said.
     game: Option<PathBuf>,
-    /// A screenshot's world that still lacks a pack or the game.
-    unfinished_shot: Option<(Document, View)>,
+    /// The world of a screenshot or of a patch pack that still lacks a pack or the game, with the screenshot's view.
+    unfinished_world: Option<(Document, Option<View>)>,
     pub view: View,
     /// The settings that the View section resets to.
     pub default_view: View,
@@ -109,7 +109,7 @@ impl Session {
     pub fn new(workbench: Workbench, view: View, shots_folder: PathBuf, memory: Memory) -> Self {
         let mut session = Self {
             game: workbench.document().game().map(Path::to_owned),
-            unfinished_shot: None,
+            unfinished_world: None,
             workbench,
             view,
             default_view: View::default(),

@@ -7,8 +7,8 @@ use anyhow::Context;
 use super::Session;
 use super::memory::Unsaved;
 use crate::compare::carry_edits;
-use crate::picture::Shot;
-use crate::recipe::Document;
+use crate::picture::{Shot, View};
+use crate::recipe::{Document, RecipeError};
 
 impl Session {
     /// Opens a preset, a recipe, a screenshot or a pack. If that fails, the last good world stays.
@@ -23,12 +23,31 @@ impl Session {
         }
         let Some(document) = self.report(Document::open(world).map_err(Into::into)) else { return };
         self.game = document.game().map(Path::to_owned).or(self.game.take());
-        if self.resume_shot(&document) {
+        if self.resume_unfinished(&document) {
             return;
         }
-        if self.adopt(document) {
+        let Some(document) = self.report(self.completed(document).map_err(Into::into)) else { return };
+        if self.adopt(document.clone()) {
             self.frame_new_world();
+        } else if document.lacks_packs() {
+            self.ask_for_missing(document, None);
         }
+    }
+
+    /// `document` with the present seed if it has none, and with those of its packs that are beside recent worlds.
+    fn completed(&self, mut document: Document) -> Result<Document, RecipeError> {
+        document.inherit_seed(self.workbench.recipe().seed)?;
+        if document.lacks_packs() {
+            for folder in self.memory.recent().iter().filter_map(|world| world.parent()) {
+                document.find_packs_in(folder)?;
+            }
+        }
+        Ok(document)
+    }
+
+    fn ask_for_missing(&mut self, document: Document, view: Option<View>) {
+        self.unfinished_world = Some((document, view));
+        self.tell("Drop what is missing on the window, or open it, and this world will follow".into());
     }
 
     /// Switches to the world of the screenshot at `path`, keeping the camera. Its packs are looked for
@@ -39,15 +58,14 @@ impl Session {
         let Some(document) = self.report(document.map_err(Into::into)) else { return false };
         let opened = self.adopt(document.clone());
         if !opened && document.has_source() {
-            self.unfinished_shot = Some((document, shot.view.clone()));
-            self.tell("Drop what is missing on the window, or open it, and the picture's world will follow".into());
+            self.ask_for_missing(document, Some(shot.view.clone()));
         }
         opened
     }
 
-    /// If `opened` is the pack or the game that a screenshot was waiting for, goes on with the screenshot.
-    fn resume_shot(&mut self, opened: &Document) -> bool {
-        let Some((mut document, view)) = self.unfinished_shot.take() else { return false };
+    /// If `opened` is the pack or the game that a world was waiting for, goes on with that world.
+    fn resume_unfinished(&mut self, opened: &Document) -> bool {
+        let Some((mut document, view)) = self.unfinished_world.take() else { return false };
         let found_before = document.pack_paths().len();
         let folders = opened.pack_paths();
         let searched =
@@ -55,9 +73,10 @@ impl Session {
         if searched.is_err() || (document.pack_paths().len() == found_before && opened.game().is_none()) {
             return false;
         }
-        match self.adopt(document.clone()) {
-            true => self.view = view,
-            false => self.unfinished_shot = Some((document, view)),
+        match (self.adopt(document.clone()), view) {
+            (true, Some(view)) => self.view = view,
+            (true, None) => self.frame_new_world(),
+            (false, view) => self.unfinished_world = Some((document, view)),
         }
         true
     }
@@ -71,6 +90,9 @@ impl Session {
         if opened {
             self.view.start_for(self.workbench.recipe());
             self.notices.clear();
+            if let Some(mismatch) = self.workbench.good().game_mismatch.clone() {
+                self.report::<()>(Err(anyhow::anyhow!(mismatch)));
+            }
             self.memory.set_draft_aside();
             self.remember_files();
         }

@@ -10,6 +10,7 @@ use super::{Lint, WarningKind};
 use crate::minecraft::without_namespace;
 use crate::recipe::biomes::function_of;
 use crate::recipe::fields::Field;
+use crate::recipe::noises::is_set_aside;
 use crate::recipe::read::{TOP_LEVEL_VALUES, belongs_at_the_top};
 use crate::recipe::{BlockId, Customized, Palette, Value};
 use crate::suggest;
@@ -158,7 +159,9 @@ fn noises(lint: &Lint) {
     let of_packs: Vec<_> = lint.base.iter().flat_map(|base| base.stack.noises.keys()).map(String::as_str).collect();
     let replaced: HashSet<_> = of_packs.iter().map(|id| without_namespace(id)).collect();
     let known = [names_of(&entries), of_packs].concat();
-    for entry in &entries {
+    // An edit that is set aside has a warning of its own.
+    let is_in_effect = |entry: &&Field| lint.base.as_ref().is_none_or(|base| !is_set_aside(entry, &base.stack));
+    for entry in entries.iter().filter(is_in_effect) {
         if replaced.contains(without_namespace(entry.name)) {
             probe(lint, "noises", entry, &["offset"], Value::from_iter([0.123_456_789; 3]), &[]);
         } else if !lint.usage.is_mentioned(Namespace::Calls, entry.name) {

@@ -56,6 +56,7 @@ fn row(ui: &mut Ui, session: &mut Session, edit: &PackEdit) {
         ui.add(egui::Label::new(line).wrap()).on_hover_text(help);
     });
     if let EditTarget::Lost(why) = &edit.target {
-        ui.add(egui::Label::new(RichText::new(format!("Set aside: {why}")).size(11.0).weak()).wrap());
+        let note = RichText::new("Set aside: the packs do not have what it changes").size(11.0);
+        ui.colored_label(ui.visuals().warn_fg_color, note).on_hover_text(why);
     }
 }

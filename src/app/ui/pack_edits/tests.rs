@@ -9,6 +9,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::app::ui::tests::{Explorer, click, drag, session, start, wait_for, wait_for_jobs};
+use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
@@ -132,7 +133,7 @@ fn an_edit_whose_json_is_restructured_is_shown_as_set_aside() {
     explorer.run_steps(3);
     assert!(session(explorer).workbench.error().is_none());
     explorer.get_by_label("argument1.to_y = 55");
-    explorer.get_by_label_contains("Set aside: unknown constant `argument1.to_y`");
+    explorer.get_by_label_contains("Set aside: the packs do not have");
 }
 
 #[test]
@@ -165,6 +166,56 @@ fn save_as_pack_overwrites_an_earlier_pack_but_no_input() {
     explorer.get_by_label_contains("that would replace");
     session(explorer).open(pack);
     assert_eq!(save(explorer, 53), 53);
+}
+
+#[test]
+fn a_patch_pack_finds_its_base_among_recent_worlds_or_asks_for_it() {
+    let [folder, elsewhere, other_user] = [(); 3].map(|()| TempDir::new().unwrap());
+    let (explorer, pack) = &mut start_on_pack(&folder);
+    set(explorer, &["sea_level"], 50);
+    let patch = elsewhere.path().join("patch.zip");
+    session(explorer).workbench.document().to_pack("patch").unwrap().save(&patch).unwrap();
+    session(explorer).open(&patch);
+    assert_eq!(session(explorer).workbench.document().name(), "patch");
+    assert_eq!(sea_level(explorer), 50);
+
+    let explorer = &mut start(&other_user);
+    session(explorer).open(&patch);
+    explorer.run_steps(3);
+    explorer.get_by_label_contains("holds only changes to the pack `base`");
+    session(explorer).open(pack);
+    assert_eq!(session(explorer).workbench.document().name(), "patch");
+    assert_eq!(sea_level(explorer), 50);
+}
+
+#[test]
+fn a_pack_takes_the_present_seed_and_a_recipe_keeps_its_own() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    set(explorer, &["seed"], 42);
+    click(explorer, "Pin as A");
+    let session = session(explorer);
+    session.open(&base_pack(folder.path()));
+    assert!(session.workbench.recipe().seed.0 == 42 && !session.workbench.is_edited());
+    write(&folder.path().join("mine.toml"), "source.packs = ['base']");
+    session.open(&folder.path().join("mine.toml"));
+    assert_eq!(session.workbench.recipe().seed.0, 0);
+}
+
+#[test]
+fn a_screenshot_that_was_taken_with_other_game_data_says_so() {
+    let folder = TempDir::new().unwrap();
+    let game = folder.path().join("game");
+    write(&game.join("version.json"), r#"{"pack_version": 61}"#);
+    write(&game.join(OVERWORLD), "{}");
+    let mut document = Document::open(base_pack(folder.path())).unwrap();
+    document.set_game(&game);
+    let shot = Shot::new(&document, View::default(), [2, 2]).unwrap();
+    write(&folder.path().join("old.png"), shot.to_png(&Image::from_fn([2, 2], |_, _| [0; 3])).unwrap());
+    let explorer = &mut start(&folder);
+    session(explorer).open(&folder.path().join("old.png"));
+    explorer.run_steps(3);
+    assert_eq!(explorer.query_all_by_label_contains("taken with the data of Minecraft 1.21.4").count(), 2);
 }
 
 #[test]
