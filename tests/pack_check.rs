@@ -189,6 +189,11 @@ fn files_of_other_dimensions_are_checked_too() {
         (sky, dimension("the_end", json!({"type": "noise", "settings": "end"})), "`biome_source` is missing"),
         ("data/test/dimension_type/low.json", json!({"min_y": 0, "height": 20}), "multiple of 16"),
         ("data/test/dimension_type/low.json", json!({"min_y": 0, "height": 16, "logical_height": 32}), "0 to 16"),
+        (
+            "data/minecraft/worldgen/noise/nether/vegetation.json",
+            json!({"firstOctave": 0, "amplitudes": [1, 1]}),
+            "above 0",
+        ),
         ("data/test/worldgen/world_preset/empty.json", json!({"dimensions": {}}), "no `minecraft:overworld`"),
         ("data/test/worldgen/noise_settings/other.json", settings, "unknown density function `test:none`"),
     ] {
@@ -261,6 +266,31 @@ fn a_file_that_has_no_effect_is_named_with_the_reason() {
         ("data/minecraft/dimension/end.json", &end, "data/minecraft/dimension/the_end.json"),
     ] {
         Pack::new(107).write(file, content).assert_fault(file, reason);
+    }
+}
+
+#[test]
+fn a_missing_file_is_traced_to_the_one_that_was_meant() {
+    let pack = Pack::new(107);
+    fs::rename(pack.path(GROUND), pack.path(&format!("{GROUND}.txt"))).unwrap();
+    let error = pack.run("check mine").unwrap_err();
+    assert!(error.contains("ground.json.txt: this has no effect, because its name does not end"), "{error}");
+}
+
+#[test]
+fn a_filter_may_not_hide_what_the_games_own_files_need() {
+    let game = Pack::new(107);
+    game.write("version.json", r#"{"pack_version": {"data_major": 107, "data_minor": 1}}"#);
+    let mut other = game.settings();
+    other["noise_router"]["lava"] = json!({"type": "shift", "argument": "test:hills"});
+    game.write(&SETTINGS.replace("overworld", "caves"), other.to_string());
+    for (hidden, is_sound) in [("recipe/.*", true), ("worldgen/noise/.*", false)] {
+        let pack = Pack::new(107);
+        fs::remove_file(pack.path(NOISE)).unwrap();
+        let formats = json!({"description": "", "min_format": 107, "max_format": 107});
+        pack.write(META, json!({"pack": formats, "filter": {"block": [{"path": hidden}]}}).to_string());
+        let result = pack.run(&format!("check mine --game {}", game.path("").display()));
+        assert_eq!(result.is_ok(), is_sound, "{result:?}");
     }
 }
 

@@ -73,7 +73,7 @@ impl Spline {
         (piece.saturating_sub(1), piece.min(self.0.len() - 1))
     }
 
-    pub(super) fn sample(&self, at: f32, value: impl Fn(usize) -> f32) -> f32 {
+    pub(crate) fn sample(&self, at: f32, value: impl Fn(usize) -> f32) -> f32 {
         match self.ends(self.piece_at(at)) {
             (from, to) if from == to => self.0[from].extend(value(from), at),
             (from, to) => curve(self.0[from], self.0[to], value(from), value(to), at),

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::sheet::Sheet;
 use super::{Address, Content, Node, Outline, Template, Tree};
 use crate::density::BinaryOp;
-use crate::density::formula::{Kind, Written};
+use crate::density::formula::builtins::Definition;
+use crate::density::formula::{Builtin, Kind, Written};
 use crate::recipe::{Document, RecipeError};
 
 /// One change to the board of a function. A step that finds nothing at its address gives `None`.
@@ -108,7 +109,9 @@ impl<'a> Rewiring<'a> {
         let user = written.at(path)?;
         let can_go = match user.kind() {
             Kind::Binary(op, ..) => side == 1 || matches!(op, BinaryOp::Add | BinaryOp::Mul),
-            Kind::Call { name, .. } => ["min", "max", "add", "mul"].contains(&name.as_str()),
+            Kind::Call { name, .. } => {
+                Builtin::named(name).is_some_and(|builtin| matches!(builtin.definition, Definition::Binary(_)))
+            }
             _ => false,
         };
         match user.children()[..] {

@@ -106,6 +106,9 @@ impl Stack {
 
     /// Says that no pack has this file, and what to do about it.
     pub fn missing(&self, kind: Kind, id: &str) -> String {
+        if let Some(PackFault { origin, message, .. }) = self.misplaced_as(kind, id) {
+            return format!("no pack has the {} `{id}`. See {origin}: {message}", kind.noun());
+        }
         match self.needs_game_for(id) {
             true => format!("no pack has the {} `{id}`. {}", kind.noun(), where_to_find_game()),
             false => suggest::unknown(kind.noun(), id, self.all(kind).map(|(id, _)| id)),

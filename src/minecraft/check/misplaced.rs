@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Misplaced;
 use crate::minecraft::archive::Archive;
 use crate::minecraft::pack::{META, Pack};
 use crate::minecraft::{Kind, PackFault, full_id};
@@ -25,7 +26,7 @@ const OTHER_FOLDERS: [&str; 17] = [
 /// What a pack holds besides the terrain files that are read.
 #[derive(Default)]
 pub(super) struct Survey {
-    pub misplaced: Vec<PackFault>,
+    pub misplaced: Vec<Misplaced>,
     /// The folders of other data, each with its number of files.
     pub passed_over: Vec<String>,
 }
@@ -38,6 +39,13 @@ struct Intent {
     namespace: String,
     /// Its path within the folder of its kind, with whatever extension it has.
     name: String,
+}
+
+/// Why the game ignores a file.
+struct Ignored {
+    reason: String,
+    /// See [`Misplaced::meant_for`].
+    meant_for: String,
 }
 
 struct Surveyor<'a> {
@@ -60,9 +68,10 @@ pub(super) fn survey(pack: &Pack) -> Survey {
             continue;
         }
         let (overlay, inner) = surveyor.split_overlay(path);
-        if let Some(reason) = surveyor.why_ignored(overlay, inner) {
+        if let Some(Ignored { reason, meant_for }) = surveyor.why_ignored(overlay, inner) {
             let origin = pack.path.join(format!("{}{path}", pack.root));
-            survey.misplaced.push(PackFault::plain(origin.display(), format!("this has no effect, because {reason}")));
+            let fault = PackFault::plain(origin.display(), format!("this has no effect, because {reason}"));
+            survey.misplaced.push(Misplaced { fault, meant_for });
         } else if let Some(folder) = other_data_folder(inner) {
             *counts.entry(format!("{folder}/")).or_default() += 1;
         }
@@ -103,7 +112,7 @@ impl Surveyor<'_> {
     }
 
     /// Why the game ignores the file at `path` in `overlay`, if it does and the file looks meant for terrain.
-    fn why_ignored(&mut self, overlay: &str, path: &str) -> Option<String> {
+    fn why_ignored(&mut self, overlay: &str, path: &str) -> Option<Ignored> {
         let full_path = format!("{}{overlay}{path}", self.pack.root);
         if BACKUP_SUFFIXES.iter().any(|suffix| path.ends_with(suffix)) {
             return None;
@@ -112,13 +121,14 @@ impl Surveyor<'_> {
         if let Some(target) = self.archive.dangling_target(&full_path) {
             let is_overlay = self.pack.meta.overlays.iter().any(|(folder, _)| folder == path);
             let matters = intent.is_some() || is_overlay || path == META || is_above_terrain(path);
-            return matters.then(|| format!("it is a link to {}, which does not exist", target.display()));
+            let reason = format!("it is a link to {}, which does not exist", target.display());
+            return matters.then(|| Ignored { reason, meant_for: path.into() });
         }
         if is_read(path) {
             return None;
         }
         if self.pack.meta_file.is_none() && path.to_lowercase().starts_with(META) {
-            return Some(format!("it must be called exactly `{META}`"));
+            return Some(Ignored { reason: format!("it must be called exactly `{META}`"), meant_for: META.into() });
         }
         let intent = match intent {
             Some(intent) if is_json_name(&intent.name) || self.sniff(&full_path).is_some() => intent,
@@ -127,7 +137,8 @@ impl Surveyor<'_> {
             None => self.intent_of_content(&full_path, path)?,
         };
         let expected = intent.expected_path();
-        Some(format!("{}. The game would read it at {overlay}{expected}", intent.reason(path, &expected)))
+        let reason = format!("{}. The game would read it at {overlay}{expected}", intent.reason(path, &expected));
+        Some(Ignored { reason, meant_for: expected })
     }
 
     /// For a file in no folder of terrain.

@@ -10,7 +10,8 @@ mod schema;
 mod unreferenced;
 mod validate;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use self::validate::Validator;
@@ -33,11 +34,19 @@ pub struct PackCheck {
     /// What keeps the game from loading the packs.
     pub refusals: Vec<PackFault>,
     /// Files that look meant for terrain, but that the game does not read.
-    pub misplaced: Vec<PackFault>,
+    pub misplaced: Vec<Misplaced>,
     /// Files that the game reads, but that no other refers to.
     pub unreferenced: Vec<Unreferenced>,
     /// What the packs were held to, and what was not looked at.
     pub notes: Vec<String>,
+}
+
+/// A file that looks meant for terrain, but that the game does not read.
+#[derive(Debug)]
+pub struct Misplaced {
+    pub fault: PackFault,
+    /// The path in a pack of the file or folder that it was probably meant to be.
+    meant_for: String,
 }
 
 /// A file that no other refers to, and that replaces none of the game's. A recipe may still use it.
@@ -60,6 +69,12 @@ impl Stack {
             for index in 0..self.packs.len() {
                 self.check_pack(index, &mut check);
             }
+            check.refusals.extend(self.refusals_for_filters());
+            // A loose file may lie in a pack too.
+            let mut places = HashSet::new();
+            check
+                .refusals
+                .retain(|fault| places.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
             check.refusals.truncate(MAX_FINDINGS);
             check.misplaced.truncate(MAX_FINDINGS);
             check.unreferenced = unreferenced::find(self);
@@ -70,6 +85,29 @@ impl Stack {
             );
             check
         })
+    }
+
+    /// The fault of a file that was probably meant to be the missing one of this kind and id.
+    pub(super) fn misplaced_as(&self, kind: Kind, id: &str) -> Option<&PackFault> {
+        let path = kind.path_in_pack(id);
+        let found = self.check().misplaced.iter().find(|file| Path::new(&path).starts_with(&file.meant_for));
+        found.map(|file| &file.fault)
+    }
+
+    /// The faults of the game's own files, if a filter may have hidden something that they refer to.
+    fn refusals_for_filters(&self) -> Vec<PackFault> {
+        let Some(game) = &self.game else { return Vec::new() };
+        if self.packs.iter().all(|pack| pack.meta.filters.is_empty()) {
+            return Vec::new();
+        }
+        let no_files = Files::new();
+        let mut validator = Validator::new(self, &no_files, self.format);
+        for (kind, _) in Kind::FOLDERS {
+            for (_, file) in self.all(kind).filter(|(_, file)| Path::new(&file.origin).starts_with(game)) {
+                validator.file(kind, file);
+            }
+        }
+        validator.into_faults()
     }
 
     fn check_pack(&self, index: usize, check: &mut PackCheck) {
@@ -121,7 +159,7 @@ impl Stack {
         let replaced: BTreeSet<_> = higher.map(|(kind, id, _)| (*kind, id)).collect();
         for ((kind, id), file) in &files {
             if !replaced.contains(&(*kind, id)) {
-                validator.file(*kind, file);
+                validator.file_with_id(*kind, id, file);
             }
         }
         validator.into_faults()
@@ -142,8 +180,8 @@ impl NewPack {
         let meta = read(META, &self.files[META]);
         let mut validator = Validator::new(stack, &files, stack.format);
         validator.meta_file(&meta);
-        for ((kind, _), file) in &files {
-            validator.file(*kind, file);
+        for ((kind, id), file) in &files {
+            validator.file_with_id(*kind, id, file);
         }
         validator.into_faults()
     }

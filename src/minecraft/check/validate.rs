@@ -13,7 +13,11 @@ use crate::minecraft::Stack;
 use crate::minecraft::file::{File, Kind, PackFault};
 use crate::minecraft::json::{Node, Read, Value};
 use crate::minecraft::meta::Format;
+use crate::minecraft::stack::read_noise;
 use crate::suggest;
+
+/// The noises that the game builds in its legacy way from 26.1.
+const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
 
 /// What the game takes as a JSON value.
 pub(super) enum Schema {
@@ -64,6 +68,16 @@ impl<'a> Validator<'a> {
 
     pub fn file(&mut self, kind: Kind, file: &'a Arc<File>) {
         self.validate(file, schema::of_file(kind));
+    }
+
+    /// [`Self::file`], with the rules that hold only for some ids.
+    pub fn file_with_id(&mut self, kind: Kind, id: &str, file: &'a Arc<File>) {
+        let is_nether_climate = kind == Kind::Noise && NETHER_CLIMATE.contains(&id);
+        if is_nether_climate && self.format >= Format::V26_1 {
+            self.validate(file, &Schema::Custom(legacy_noise));
+        } else {
+            self.file(kind, file);
+        }
     }
 
     /// A file that is in no pack, taken as the kind that its content suggests.
@@ -194,6 +208,14 @@ impl<'a> Validator<'a> {
         let known = self.stack.all(kind).map(|(id, _)| id).chain(game_ids.iter().map(String::as_str));
         Err(node.fault(suggest::unknown(kind.noun(), &id, known.filter(|&known| known != id))))
     }
+}
+
+fn legacy_noise<'a>(_: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    let noise = read_noise(root)?;
+    if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
+        return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
+    }
+    Ok(())
 }
 
 pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> Read<f64> {

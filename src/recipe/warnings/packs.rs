@@ -17,7 +17,7 @@ pub(super) fn check(lint: &Lint) {
         }
     }
     let unused = unreferenced.iter().filter(|file| !uses(lint.recipe, file.kind, &file.id));
-    for fault in misplaced.iter().chain(unused.filter_map(|file| file.near_miss.as_ref())) {
+    for fault in misplaced.iter().map(|file| &file.fault).chain(unused.filter_map(|file| file.near_miss.as_ref())) {
         found.push(Warning { kind: WarningKind::NoEffect, fault: fault.clone().into(), fix: None });
     }
 }
