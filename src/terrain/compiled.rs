@@ -1,11 +1,11 @@
 //! Lazy compilation of the programs that several passes share, for each level of detail.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+use super::fields::FieldPrograms;
 use super::lattice::DensityPrograms;
 use super::voxel::MAX_LEVEL;
-use crate::density::{Frame, Interpolation, Program};
-use crate::recipe::{Recipe, SurfaceRule};
+use crate::recipe::Recipe;
 
 /// One value for each level of detail, made when that level is first needed.
 pub(crate) type PerLevel<T> = [OnceLock<T>; MAX_LEVEL as usize + 1];
@@ -20,8 +20,7 @@ pub(crate) struct CompiledRecipe {
 /// The programs of one level of detail.
 pub(crate) struct LevelPrograms {
     pub density: DensityPrograms,
-    /// Computes the limits of each surface rule, then the biome and the forest.
-    pub surface: Arc<Program>,
+    pub fields: FieldPrograms,
 }
 
 impl CompiledRecipe {
@@ -45,15 +44,12 @@ impl CompiledRecipe {
 impl LevelPrograms {
     fn new(recipe: &Recipe, level: u8) -> Self {
         let stride = 1 << level;
-        let fields = recipe.surface.iter().flat_map(SurfaceRule::limits).chain([recipe.biome, recipe.features.forest]);
-        let fields: Vec<_> = fields.map(|node| (node, Frame::Quart)).collect();
-        let (graph, outputs) = recipe.graph.in_frames(&fields, recipe.cell.width);
         let mut density = DensityPrograms::new(&recipe.graph, recipe.density, recipe.cell, stride);
-        let mut surface = Program::compile(&graph, &outputs, Interpolation::PassThrough, stride);
-        // At full detail the surface program also runs at scattered columns, where no density has been sampled.
+        let mut fields = FieldPrograms::new(recipe, stride);
+        // At full detail the fields are also evaluated at scattered columns, where no density has been sampled.
         if level > 0 {
-            density.share_noises(&mut surface);
+            fields.share_noises_of(&mut density);
         }
-        Self { density, surface: Arc::new(surface) }
+        Self { density, fields }
     }
 }

@@ -7,8 +7,8 @@
 //
 // voxel                coordinates, bit masks and the tile
 // lattice              sampling a density and interpolating it
+// fields, soil         the fields of a column; the choice of its biome and surface rule
 // roof, compiled       what is worked out once for a world
-// soil                 the choice of biome and surface rule
 // features             where caves, buildings and trees go, and their shapes
 // pass                 what a pass is
 // passes, minecraft    the passes of every world, and those of Minecraft's
@@ -18,6 +18,7 @@
 
 mod compiled;
 mod features;
+mod fields;
 mod generator;
 mod lattice;
 mod minecraft;

@@ -1,7 +1,7 @@
 //! Surface rules: which biome a column is in and which soil covers it, by its height, its slope and any other field.
 
+use super::fields::FieldEvaluator;
 use super::voxel::Plane;
-use crate::density::Evaluator;
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::{Recipe, SurfaceRule};
 
@@ -55,12 +55,11 @@ pub(crate) struct Climate {
 }
 
 impl Climate {
-    /// `fields` has just run the surface program on the columns. The forest does not depend on the soil yet.
+    /// `fields` has just been run on the columns. The forest does not depend on the soil yet.
     #[inline(always)]
-    pub fn read(recipe: &Recipe, fields: &Evaluator) -> Self {
-        let first = SurfaceRule::LIMITS * recipe.surface.len();
-        let biomes = fields.output(first, 0);
-        let forest = fields.output(first + 1, 0);
+    pub fn read(recipe: &Recipe, fields: &FieldEvaluator) -> Self {
+        let biomes = fields.biome();
+        let forest = fields.forest();
         Self {
             biomes: Lanes::from_fn(|lane| recipe.biome_index(biomes[lane])),
             forest: Lanes::from_fn(|lane| forest[lane].clamp(0.0, 1.0)),
@@ -97,10 +96,10 @@ pub(crate) fn slopes(neighbours: usize, stride: u32, rises: impl Fn(usize) -> La
     Lanes::from_fn(|lane| (squares[lane] * weight).sqrt() / run)
 }
 
-/// Finds the first rule that fits each column, given the y of its top block and its slope. `fields` has just run the
-/// surface program on the columns.
+/// Finds the first rule that fits each column, given the y of its top block and its slope. `fields` has just been run on
+/// the columns, at their tops too.
 #[inline(always)]
-pub(crate) fn choose(recipe: &Recipe, fields: &Evaluator, heights: &Lanes<f32>, slopes: &Lanes<f32>) -> Soil {
+pub(crate) fn choose(recipe: &Recipe, fields: &FieldEvaluator, heights: &Lanes<f32>, slopes: &Lanes<f32>) -> Soil {
     /// Is set in a rule's number if trees grow on it, so that one select writes both.
     const FERTILE: u32 = 1 << u16::BITS;
 
@@ -114,12 +113,7 @@ pub(crate) fn choose(recipe: &Recipe, fields: &Evaluator, heights: &Lanes<f32>, 
         if rule.biomes.0 & present_biomes == 0 {
             continue;
         }
-        let limit = |which: usize| fields.output(SurfaceRule::LIMITS * index + which, 0);
-        let above = limit(0);
-        let below = limit(1);
-        let steeper_than = limit(2);
-        let flatter_than = limit(3);
-        let when = limit(4);
+        let [above, below, steeper_than, flatter_than, when] = fields.limits(index);
         let number = (index as u32 + 1) | if rule.is_fertile { FERTILE } else { 0 };
         for lane in 0..LANES {
             let y = heights[lane];

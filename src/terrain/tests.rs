@@ -171,6 +171,29 @@ fn soil_follows_height_and_slope() {
 }
 
 #[test]
+fn y_in_a_rules_limits_is_that_of_the_top_block() {
+    let world = |limit: &str| {
+        let rules =
+            format!("[[surface]]\ntop = 'snow'\n{limit}\n[[surface]]\ntop = 'grass'\n[features.trees]\nforest = 1");
+        small_world("", "35 + 50 * land(x, z) - y", &rules)
+    };
+    let expected = world("above = '35.5 + 9 * fine(x, z)'");
+    let mut generator = Generator::default();
+    for limit in ["when = 'y - 35.5 - 9 * fine(x, z)'", "below = '2 * y - 35.5 - 9 * fine(x, z)'"] {
+        // Trees on a tile's border take their soil from the site sampler, and an outline's from only some columns.
+        for (level, stage) in [(0, Stage::Full), (0, Stage::Outline), (3, Stage::Exterior)] {
+            let key = TileKey { level, x: 0, z: 0 };
+            let tile = generator.generate(&world(limit), key, stage).clone();
+            assert!(tile == *generator.generate(&expected, key, stage), "{limit} at level {level}");
+        }
+    }
+    let snow = expected.recipe().palette.find("snow").unwrap();
+    let mut kinds =
+        |world| generator.generate(&world, TileKey { level: 1, x: 0, z: 0 }, Stage::Soil).materials.kinds().to_vec();
+    assert!(kinds(expected).contains(&snow) && !kinds(world("when = 'flat_cache(y - 35.5)'")).contains(&snow));
+}
+
+#[test]
 fn a_tile_has_nothing_at_any_place_outside_it() {
     let world = small_world("", "30 - y", "");
     let mut generator = Generator::default();

@@ -6,10 +6,11 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 use glam::I64Vec2;
 
-use crate::density::{Evaluator, Program};
+use crate::density::Program;
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::BlockId;
 use crate::terrain::compiled::CompiledRecipe;
+use crate::terrain::fields::FieldEvaluator;
 use crate::terrain::lattice::{HeightSampler, Top};
 use crate::terrain::soil::{self, Climate, SITE_STENCIL, Vegetation};
 
@@ -29,7 +30,7 @@ pub(crate) struct Site {
 /// Answers depend on the column alone, and not on any feature.
 pub(crate) struct SiteSampler {
     ground: HeightSampler,
-    fields: Evaluator,
+    fields: FieldEvaluator,
     /// The tops found lately, since each tile that a feature touches asks for the same ones.
     known: HashMap<[i64; 2], Top>,
     /// Identifies the world that they are in.
@@ -40,7 +41,7 @@ impl SiteSampler {
     pub fn new(level: Level) -> Self {
         Self {
             ground: HeightSampler::new(level),
-            fields: Evaluator::new(level),
+            fields: FieldEvaluator::new(level),
             known: HashMap::default(),
             known_lattice: Arc::default(),
         }
@@ -87,8 +88,9 @@ impl SiteSampler {
         let tops = self.tops(world, columns.iter().flat_map(with_neighbours));
         let (tops, _) = tops.as_chunks::<{ 1 + SITE_STENCIL.len() }>();
         for (batch, tops) in columns.chunks(LANES).zip(tops.chunks(LANES)) {
-            self.evaluate_fields(world, batch);
+            let [x, z] = self.evaluate_fields(world, batch);
             let heights = Lanes::from_batch(tops, |[here, ..]| here.y as f32);
+            self.fields.run_at_tops(&x, &heights, &z);
             let slopes = soil::slopes(SITE_STENCIL.len(), 1, |neighbour| {
                 Lanes::from_batch(tops, |[here, around @ ..]| {
                     let there = around[neighbour];
@@ -105,9 +107,11 @@ impl SiteSampler {
         sites
     }
 
-    fn evaluate_fields(&mut self, world: &CompiledRecipe, batch: &[I64Vec2]) {
+    /// Runs the flat fields, and returns the x and z of each lane.
+    fn evaluate_fields(&mut self, world: &CompiledRecipe, batch: &[I64Vec2]) -> [Lanes<f64>; 2] {
         let [x, z] = [0, 1].map(|axis| Lanes::from_batch(batch, |column| column[axis] as f64));
-        self.fields.load(&world.programs(0).surface);
+        self.fields.load(&world.programs(0).fields);
         self.fields.run_flat(&x, &z);
+        [x, z]
     }
 }

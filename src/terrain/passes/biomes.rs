@@ -2,10 +2,10 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::density::Evaluator;
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::Recipe;
 use crate::terrain::features::Forests;
+use crate::terrain::fields::FieldEvaluator;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::soil::{self, BiomeMap, TILE_STENCIL};
 use crate::terrain::voxel::{Plane, TILE_WIDTH, Tile, column_index, highest_in_row, highest_layers, sample_offset};
@@ -20,9 +20,6 @@ struct Biomes {
     forests: Option<Forests>,
 }
 
-/// Runs the surface program.
-struct FieldEvaluator(Evaluator);
-
 fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
     Some(Box::new(Biomes { forests: Forests::new(recipe) }))
 }
@@ -36,8 +33,8 @@ impl Pass for Biomes {
         if !needs_soil && forests.is_none() {
             return;
         }
-        let FieldEvaluator(fields) = scratch.get(|| FieldEvaluator(Evaluator::new(*simd)));
-        fields.load(&context.world.programs(tile.key.level).surface);
+        let fields = scratch.get(|| FieldEvaluator::new(*simd));
+        fields.load(&context.world.programs(tile.key.level).fields);
         match forests {
             // With no soil to paint, only the columns where a tree may stand matter.
             Some(forests) if !needs_soil && tile.key.level == 0 => {
@@ -48,11 +45,11 @@ impl Pass for Biomes {
     }
 }
 
-/// Fills all of `map`. The surface program reuses `noise_samples`, the 2D noise samples of the shape pass.
+/// Fills all of `map`. The fields reuse `noise_samples`, the 2D noise samples of the shape pass.
 fn classify_all(
     simd: Level,
     recipe: &Recipe,
-    fields: &mut Evaluator,
+    fields: &mut FieldEvaluator,
     noise_samples: &[Plane<f32>],
     tile: &Tile,
     map: &mut BiomeMap,
@@ -62,13 +59,13 @@ fn classify_all(
     let position = |axis: usize, column: isize| (origin[axis] + sample_offset(column, stride)) as f64;
     let z = Lanes::from_fn(|lane| position(1, (lane % TILE_WIDTH) as isize));
     for first_row in (0..TILE_WIDTH as isize).step_by(ROWS) {
-        for (shared, plane) in fields.loans.iter_mut().zip(noise_samples) {
-            *shared = gather(plane, first_row, 0);
-        }
-        fields.run_flat(&Lanes::from_fn(|lane| position(0, first_row + (lane / TILE_WIDTH) as isize)), &z);
+        let x = Lanes::from_fn(|lane| position(0, first_row + (lane / TILE_WIDTH) as isize));
+        fields.reuse_noises(noise_samples, |plane| gather(plane, first_row, 0));
+        fields.run_flat(&x, &z);
         dispatch!(simd, _simd => {
             let layers = top_layers(tile, first_row);
             let heights = Lanes::from_fn(|lane| (tile.min_y + layers[lane]) as f32);
+            fields.run_at_tops(&x, &heights, &z);
             let here = gather(&tile.tops, first_row, 0);
             let slopes = soil::slopes(TILE_STENCIL.len(), stride, #[inline(always)] |neighbour| {
                 let [x, z] = TILE_STENCIL[neighbour];
@@ -89,7 +86,7 @@ fn classify_all(
 fn classify_some(
     simd: Level,
     recipe: &Recipe,
-    fields: &mut Evaluator,
+    fields: &mut FieldEvaluator,
     tile: &Tile,
     columns: &[[isize; 2]],
     map: &mut BiomeMap,
@@ -98,9 +95,11 @@ fn classify_some(
     let layers = highest_layers(&tile.solid);
     for batch in columns.chunks(LANES) {
         let positions = |axis: usize| Lanes::from_batch(batch, |column| (origin[axis] + column[axis] as i64) as f64);
-        fields.run_flat(&positions(0), &positions(1));
+        let [x, z] = [0, 1].map(positions);
+        fields.run_flat(&x, &z);
         let heights =
             Lanes::from_batch(batch, |&[x, z]| (tile.min_y + i32::from(layers[x as usize][z as usize])) as f32);
+        fields.run_at_tops(&x, &heights, &z);
         let slopes = soil::slopes(TILE_STENCIL.len(), 1, |neighbour| {
             let [east, south] = TILE_STENCIL[neighbour];
             Lanes::from_batch(batch, |&[x, z]| {
