@@ -177,7 +177,9 @@ fn a_key_at_the_top_level_is_edited_in_place_and_moves_with_its_comment() {
 fn settings_within_one_world_preset_keep_their_own_edits_and_share_its_file() {
     let sandbox = sandbox();
     let dimension = |sea_level| {
-        let generator = json!({"type": "minecraft:noise", "settings": settings(sea_level, lifted(0.0))});
+        let biomes = json!({"type": "minecraft:fixed", "biome": "minecraft:plains"});
+        let settings = settings(sea_level, lifted(0.0));
+        let generator = json!({"type": "minecraft:noise", "settings": settings, "biome_source": biomes});
         json!({"type": "minecraft:overworld", "generator": generator})
     };
     let preset = json!({"dimensions": {"minecraft:overworld": dimension(1), "minecraft:the_nether": dimension(2)}});
