@@ -113,7 +113,8 @@ fn a_link_to_a_recipe_finds_its_packs_and_is_saved_through() {
 #[test]
 fn saving_a_recipe_changes_only_the_edit() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Encoder; 5] = [
         &|text| text.into(),
         &|text| text.replacen('\n', "\r\n", 1).into(),
         &|text| windows(text).into(),

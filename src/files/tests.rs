@@ -125,7 +125,8 @@ mod unix {
     #[test]
     fn links_are_followed_even_where_they_dangle() {
         let files = BTreeMap::from([("inner/file".to_owned(), "new".to_owned())]);
-        let writers: [&dyn Fn(&Path) -> io::Result<()>; 4] = [
+        type Writer<'a> = &'a dyn Fn(&Path) -> io::Result<()>;
+        let writers: [Writer; 4] = [
             &|path| replace(path, b"old").and_then(|()| replace(path, b"new")),
             &|path| replace_recipe(path, "new"),
             &|path| create(path, b"new"),
