@@ -7,6 +7,7 @@ use anyhow::Context;
 use super::Session;
 use super::memory::Unsaved;
 use crate::compare::carry_edits;
+use crate::files;
 use crate::picture::{Shot, View};
 use crate::recipe::{Document, RecipeError};
 
@@ -53,7 +54,8 @@ impl Session {
     /// Switches to the world of the screenshot at `path`, keeping the camera. Its packs are looked for
     /// beside it and beside the recent worlds. If one is missing it is asked for.
     pub fn adopt_shot(&mut self, shot: &Shot, path: &Path) -> bool {
-        let near = [path].into_iter().chain(self.memory.recent().iter().map(PathBuf::as_path));
+        let real_path = files::follow_links(path);
+        let near = [real_path.as_path()].into_iter().chain(self.memory.recent().iter().map(PathBuf::as_path));
         let document = shot.document(near.filter_map(Path::parent));
         let Some(document) = self.report(document.map_err(Into::into)) else { return false };
         let opened = self.adopt(document.clone());
