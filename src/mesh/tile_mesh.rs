@@ -200,7 +200,7 @@ impl TileMesh {
         self.bounds_of([0; 2], self.key.width(), &self.layers)
     }
 
-    /// The same for one chunk.
+    /// The corners of the box that holds the true faces of one chunk, in blocks.
     pub fn chunk_bounds(&self, chunk: usize) -> [DVec3; 2] {
         let width = self.key.width() / CHUNKS_ACROSS as i64;
         let layers = self.chunks.as_ref().map_or(&self.layers, |parts| &parts[chunk].layers);

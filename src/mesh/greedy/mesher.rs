@@ -84,7 +84,7 @@ impl Mesher {
         self.mesh_with(tile, tile.key.level == 0)
     }
 
-    /// The same, with occlusion or without.
+    /// Like [`Self::mesh`], but the caller chooses whether to compute occlusion.
     pub fn mesh_with(&mut self, tile: &Tile, occlusion: bool) -> TileMesh {
         self.with_occlusion = occlusion;
         let slots = Slots::of(tile);

@@ -221,7 +221,7 @@ impl Builder<'_> {
         self.placements.add(Brush::between(self.place(from), self.place(to), paint));
     }
 
-    /// The same, and its mirror image across x = 0.
+    /// Paints a box and its mirror image across x = 0.
     pub fn pair(&mut self, from: [i64; 3], to: [i64; 3], paint: BrushOp) {
         for side in [1, -1] {
             self.paint([side * from[0], from[1], from[2]], [side * to[0], to[1], to[2]], paint);

@@ -125,7 +125,7 @@ impl<'a> Rasterizer<'a> {
         whole(self.tile.tops[column].ceil()) - 1
     }
 
-    /// The same for a run of columns.
+    /// [`Self::ground`] for a run of columns.
     #[inline(always)]
     pub fn grounds(&self, first: usize) -> Run<i32> {
         let tops = &self.tile.tops[first..][..RUN_LENGTH];
