@@ -126,7 +126,7 @@ impl Graph {
     }
 
     /// Whether the node reads y.
-    pub(super) fn is_tall(&self, id: NodeId) -> bool {
+    pub(crate) fn is_tall(&self, id: NodeId) -> bool {
         self.tall[id.0]
     }
 
