@@ -19,8 +19,6 @@ pub(super) struct Report<'a> {
     origin: &'a str,
     text: &'a str,
     faults: RefCell<Vec<Fault>>,
-    /// Faults that do not keep the world from opening.
-    pub warnings: RefCell<Vec<Fault>>,
     /// The strings that have been read as formulas.
     pub formulas: RefCell<Vec<FormulaField>>,
 }
@@ -48,7 +46,7 @@ enum Content<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(origin: &'a str, text: &'a str) -> Self {
-        Self { origin, text, faults: RefCell::default(), warnings: RefCell::default(), formulas: RefCell::default() }
+        Self { origin, text, faults: RefCell::default(), formulas: RefCell::default() }
     }
 
     pub fn root(&'a self, table: &'a toml_edit::Table) -> Field<'a> {
@@ -82,14 +80,6 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Records a fault that does not keep the world from opening, once.
-    pub fn push_warning(&self, fault: Fault) {
-        let mut warnings = self.warnings.borrow_mut();
-        if warnings.len() < MAX_FAULTS && !warnings.contains(&fault) {
-            warnings.push(fault);
-        }
-    }
-
     pub fn len(&self) -> usize {
         self.faults.borrow().len()
     }
@@ -116,11 +106,6 @@ impl<'a> Field<'a> {
     pub fn fault(&self, message: impl Into<String>) -> Fault {
         let place = self.name_span.clone().or(self.span.clone()).map(|span| Place::new(self.report.text, span));
         Fault { origin: self.report.origin.into(), place, key: self.key.clone(), message: message.into() }
-    }
-
-    /// Records a fault that does not keep the world from opening.
-    pub fn warn(&self, message: impl Into<String>) {
-        self.report.push_warning(self.fault(message));
     }
 
     /// Records a fault in the value. Returns `None` for the caller to pass on.

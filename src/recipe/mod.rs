@@ -122,8 +122,6 @@ pub struct Recipe {
     pub bands: Bands,
     /// The names and colours of the blocks.
     pub palette: Palette,
-    /// The warnings that reading it gave. [`Document::warnings`] has these and the rest.
-    pub(crate) warnings: Vec<Fault>,
     pub(crate) rules: Option<GameRules>,
     scope: Scope,
 }

@@ -212,7 +212,6 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
         view: root.get("view").map(|table| read_view(&table)).unwrap_or_default(),
         bands,
         palette,
-        warnings: root.report().warnings.take(),
     })
 }
 

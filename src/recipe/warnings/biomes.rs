@@ -1,6 +1,6 @@
 //! Lints of `[biomes]`: biomes that are never chosen, and y in formulas that are read once for a column.
 
-use super::{Lint, present};
+use super::{Lint, number, present};
 use crate::density::{Frame, NodeId};
 use crate::recipe::biomes::CHOICE;
 use crate::recipe::fields::Field;
@@ -37,7 +37,7 @@ fn first_fit(lint: &Lint, tables: &[Field]) {
     let mut catch_all = None;
     for (index, table) in tables.iter().enumerate() {
         if let Some(earlier) = catch_all {
-            let message = format!("this biome is never chosen: `{earlier}` comes before it and has no `when`");
+            let message = format!("this biome is never chosen: `{earlier}` comes before it and fits everywhere");
             lint.no_effect(table, message);
             continue;
         }
@@ -50,7 +50,9 @@ fn first_fit(lint: &Lint, tables: &[Field]) {
             catch_all = Some(table.name);
             continue;
         };
-        if index + 1 == tables.len() && !has_values {
+        if number(table, "when").is_some_and(|value| value > 0.0) {
+            catch_all = Some(table.name);
+        } else if index + 1 == tables.len() && !has_values {
             let message = "the last biome takes every column that is left, whatever its `when`; add a biome after it";
             lint.no_effect(&when, message);
         } else if let Ok(node) = lint.recipe.function(&format!("biomes.{}.when", table.name)) {

@@ -74,13 +74,17 @@ fn trees(lint: &Lint) {
     let recipe = lint.recipe;
     let biomes = lint.root.entries_of("biomes");
     let rules = lint.root.get("surface").and_then(|list| list.items()).unwrap_or_default();
+    let table = lint.root.get("features").and_then(|all| all.get("trees"));
     if recipe.features.on(FeatureKind::Trees).is_none() {
         for field in biomes.iter().chain(&rules).filter_map(|table| table.get("trees")) {
-            lint.inactive(&field, off_message(FeatureKind::Trees));
+            if table.is_none() && field.as_bool() == Some(true) {
+                lint.no_effect(&field, "this world has no trees; add a table [features.trees]");
+            } else {
+                lint.inactive(&field, off_message(FeatureKind::Trees));
+            }
         }
         return;
     }
-    let table = lint.root.get("features").and_then(|all| all.get("trees"));
     if !recipe.surface.is_empty()
         && !recipe.surface.iter().any(|rule| rule.is_fertile)
         && let Some(field) = table.clone().or_else(|| biomes.iter().find_map(|biome| biome.get("trees")))

@@ -1,7 +1,6 @@
 //! Lints: input that is valid, but changes nothing or means something else.
 //!
-//! A warning never keeps a world from opening. Reading records those that it meets on its way, with
-//! [`Field::warn`]. The lints here run only on demand, so an edit costs no more than a check.
+//! A warning never keeps a world from opening. The lints run only on demand, so an edit costs no more than a check.
 
 mod biomes;
 mod clipping;
@@ -114,13 +113,12 @@ impl Document {
         }
 
         let mut warnings = lint.found.into_inner();
-        let mut others = recipe.warnings.clone();
         if recipe.source.is_some() {
-            others.extend(self.set_aside_edits());
-            others.extend(self.faults_in_other_settings());
+            let mut of_edits = self.set_aside_edits();
+            of_edits.extend(self.faults_in_other_settings());
+            of_edits.retain(|fault| settings.is_none_or(|settings| settings.overlap(&fault.key)));
+            warnings.extend(of_edits.into_iter().map(Warning::from));
         }
-        others.retain(|fault| settings.is_none_or(|settings| settings.overlap(&fault.key)));
-        warnings.extend(others.into_iter().map(Warning::from));
         warnings.sort_by_key(|Warning { fault, .. }| {
             let other_file = (fault.origin != origin).then(|| fault.origin.clone());
             (other_file, fault.place.as_ref().map(|place| place.line))

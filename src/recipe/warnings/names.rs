@@ -12,16 +12,19 @@ use crate::recipe::biomes::function_of;
 use crate::recipe::fields::Field;
 use crate::recipe::noises::is_set_aside;
 use crate::recipe::read::{TOP_LEVEL_VALUES, belongs_at_the_top};
-use crate::recipe::{BlockId, Customized, Palette, Value};
+use crate::recipe::{BlockId, Customized, Palette, Recipe, Value};
 use crate::suggest;
 
 /// The most pairs of names that are compared for one table, which keeps the largest recipes quick.
 const MOST_COMPARISONS: usize = 1_000_000;
+/// A number that no recipe is likely to have already.
+const PROBE: f64 = 0.123_456_789;
 
 pub(super) fn check(lint: &Lint) {
     values(lint);
     noises(lint);
     constants(lint);
+    other_settings(lint);
     blocks(lint);
     biome_values(lint);
     for (table, noun) in [("biomes", "biome"), ("ores", "ore")] {
@@ -105,7 +108,7 @@ fn values(lint: &Lint) {
 
     let is_unused = |table: &str, entry: &Field| {
         if lint.base.is_some() && replaced.contains(without_namespace(entry.name)) {
-            probe(lint, table, entry, &[], 0.123_456_789.into(), &undefined);
+            replacement(lint, table, entry, &undefined, &in_world);
             return false;
         }
         let is_mentioned = lint.usage.is_mentioned(Namespace::Values, entry.name);
@@ -141,16 +144,46 @@ fn unreachable_message(entry: &Field) -> String {
     format!("only functions that the world does not use read `{}`", entry.name)
 }
 
-/// Finds whether the world reads `entry`, which replaces a part of the packs, by giving its `key` another value.
-fn probe(lint: &Lint, table: &str, entry: &Field, key: &[&str], value: Value, others: &[&str]) {
-    if !lint.is_set(entry) {
+/// The world with another value for `key`, to find out whether the world reads that key.
+fn probe(lint: &Lint, key: &[&str], value: Value) -> Option<Recipe> {
+    let mut changed = lint.document.clone();
+    changed.set(key, value).and_then(|()| changed.check()).ok()
+}
+
+fn unread_message(entry: &Field) -> String {
+    format!("the terrain of this dimension does not read `{}`", entry.name)
+}
+
+/// A parameter or function that replaces one of the packs'. `in_world` has the functions that this dimension uses.
+fn replacement(lint: &Lint, table: &str, entry: &Field, others: &[&str], in_world: &HashSet<&str>) {
+    if !lint.wants(entry) {
         return;
     }
-    let mut changed = lint.document.clone();
-    let outcome = changed.set(&[&[table, entry.name], key].concat(), value).and_then(|()| changed.check());
-    if outcome.is_ok_and(|recipe| recipe.terrain_digest() == lint.recipe.terrain_digest()) {
-        let hint = sure_name(entry.name, others).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-        lint.inactive(entry, format!("the terrain of this dimension does not read `{}`{hint}", entry.name));
+    // The router's `erosion` and the function `minecraft:overworld/erosion` are two things.
+    let is_namesake = |other: &&str| in_world.contains(other) && last_part(other) == last_part(entry.name);
+    let namesake = others.iter().copied().find(is_namesake);
+    let is_router_number = !entry.name.contains([':', '/']) && entry.as_str().is_none();
+    let is_suspect = lint.is_set(entry) || (namesake.is_some() && is_router_number);
+    let Some(changed) = is_suspect.then(|| probe(lint, &[table, entry.name], PROBE.into())).flatten() else { return };
+
+    let shape = |recipe: &Recipe| recipe.graph.digest(recipe.density);
+    let cause = if changed.terrain_digest() == lint.recipe.terrain_digest() {
+        unread_message(entry)
+    } else if namesake.is_some() && shape(&changed) == shape(lint.recipe) && !entry.name.contains([':', '/']) {
+        format!("the shape of the land does not depend on the router's `{}`", entry.name)
+    } else {
+        return;
+    };
+    let hint = namesake.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+    let kind = if lint.is_set(entry) { WarningKind::Inactive } else { WarningKind::NoEffect };
+    lint.add(kind, entry, cause + &hint);
+}
+
+/// Edits to noise settings other than the open ones.
+fn other_settings(lint: &Lint) {
+    let open = lint.recipe.source.as_ref().and_then(|source| source.settings.as_deref());
+    for table in lint.root.entries_of("settings").iter().filter(|table| Some(table.name) != open) {
+        lint.inactive(table, format!("the noise settings `{}` are not open; choose their dimension", table.name));
     }
 }
 
@@ -163,7 +196,10 @@ fn noises(lint: &Lint) {
     let is_in_effect = |entry: &&Field| lint.base.as_ref().is_none_or(|base| !is_set_aside(entry, &base.stack));
     for entry in entries.iter().filter(is_in_effect) {
         if replaced.contains(without_namespace(entry.name)) {
-            probe(lint, "noises", entry, &["offset"], Value::from_iter([0.123_456_789; 3]), &[]);
+            let moved = || probe(lint, &["noises", entry.name, "offset"], Value::from_iter([PROBE; 3]));
+            if lint.is_set(entry) && moved().is_some_and(|it| it.terrain_digest() == lint.recipe.terrain_digest()) {
+                lint.inactive(entry, unread_message(entry));
+            }
         } else if !lint.usage.is_mentioned(Namespace::Calls, entry.name) {
             report_unused(lint, entry, "noise", &known);
         } else if !lint.usage.is_reachable(Namespace::Calls, entry.name) {
@@ -180,7 +216,7 @@ fn constants(lint: &Lint) {
                 lint.inactive(entry, format!("the recipe's own `{}` takes the place of the pack's", entry.name));
             }
             Some(named) if !named.is_used => {
-                lint.inactive(entry, format!("the terrain of this dimension does not read `{}`", entry.name));
+                lint.inactive(entry, unread_message(entry));
             }
             _ => {}
         }
@@ -203,14 +239,19 @@ fn blocks(lint: &Lint) {
     // Any other block that the world has is still in its palette when its entry is taken away.
     let Some(mut tree) = lint.document.tree() else { return };
     if let Some(table) = tree.get_mut("blocks").and_then(|table| table.as_table_like_mut()) {
-        for entry in &unnamed {
-            table.remove(entry.name);
+        // Removing entries one by one would take time with the square of their number.
+        let removed: HashSet<_> = unnamed.iter().map(|entry| entry.name).collect();
+        let kept = table.iter().filter(|(name, _)| !removed.contains(name));
+        let kept: Vec<_> = kept.map(|(name, colour)| (name.to_owned(), colour.clone())).collect();
+        table.clear();
+        for (name, colour) in kept {
+            table.insert(&name, colour);
         }
     }
     let Ok(palette) = lint.document.with_text(&tree.to_string()).check().map(|recipe| recipe.palette) else { return };
     let in_world = palette.blocks().iter().map(|block| without_namespace(&block.name));
     let known: Vec<_> = in_world.chain(Palette::well_known()).collect();
-    for entry in unnamed {
+    for entry in unnamed.into_iter().filter(|entry| lint.wants(entry)) {
         let id = recipe.palette.find(entry.name);
         if id == Some(BlockId::AIR) {
             lint.no_effect(entry, "air is never drawn, so its colour has no effect");

@@ -14,7 +14,9 @@ const POINTS: [[f64; 3]; 6] =
 /// The most calls of one noise that are looked at.
 const MOST_CALLS: usize = 4;
 /// The most noises that are sampled.
-const MOST_SAMPLED: usize = 16;
+const MOST_SAMPLED: usize = 64;
+/// A wavelength of more blocks than this makes no difference that can be seen within any horizon.
+const LONGEST_VISIBLE: f64 = 1e6;
 
 pub(super) fn check(lint: &Lint) {
     let calls = Calls::in_world(lint);
@@ -24,9 +26,11 @@ pub(super) fn check(lint: &Lint) {
         cancelled_keys(lint, table, noise);
         let Some(nodes) = calls.by_noise.get(&*noise.noise).filter(|_| noise.pack_id.is_none()) else { continue };
         unused_offset(lint, table, noise, nodes);
-        if may_alias(lint, noise) && sampled < MOST_SAMPLED {
+        // A hash is meant to differ at every block.
+        let is_hash = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind == NoiseKind::Hash);
+        if !is_hash && noise.noise.work() > 0.0 && sampled < MOST_SAMPLED {
             sampled += 1;
-            aliasing(lint, table, noise, nodes, &calls);
+            scale(lint, table, noise, nodes, &calls);
         }
     }
 }
@@ -56,7 +60,17 @@ impl<'a> Calls<'a> {
 }
 
 fn cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
-    let Octaves::Fractal(settings) = &noise.octaves else { return };
+    let settings = match &noise.octaves {
+        Octaves::Fractal(settings) => settings,
+        Octaves::Normal { settings, .. } => {
+            // A pack's noise may be switched off in this way.
+            let is_silent = noise.pack_id.is_none() && settings.amplitudes.iter().all(|&amplitude| amplitude == 0.0);
+            if let Some(field) = table.get("amplitudes").filter(|_| is_silent) {
+                lint.no_effect(&field, "with no amplitude other than 0, the noise is 0 everywhere; try [1, 1]");
+            }
+            return;
+        }
+    };
     if settings.octaves == 1 {
         for field in present(table, &["persistence", "lacunarity"]) {
             let message = format!("`{}` has no effect on a noise of one octave; raise `octaves`", field.name);
@@ -83,14 +97,8 @@ fn unused_offset(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId
     }
 }
 
-/// A hash is meant to differ at every block, and long wavelengths need no sampling.
-fn may_alias(lint: &Lint, noise: &NamedNoise) -> bool {
-    let is_hash = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind == NoiseKind::Hash);
-    !is_hash && noise.noise.wavelength() <= lint.recipe.cell.width.into()
-}
-
 /// Formulas may scale a noise's arguments, so this goes by the values that its calls really get and give.
-fn aliasing(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls: &Calls) {
+fn scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls: &Calls) {
     let (graph, cell) = (&lint.recipe.graph, lint.recipe.cell);
     let Some(field) = table.get("wavelength").or(table.get("first_octave")) else { return };
     // The reference evaluator is about a thousand times slower for each point than the batched one.
@@ -110,24 +118,35 @@ fn aliasing(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], ca
         speeds.sort_by(f64::total_cmp);
         speeds[speeds.len() / 2]
     };
-    let is_flat = |node: NodeId| {
+    let varies_by = |node: NodeId, points: [[f64; 3]; POINTS.len()], least: f64| {
         let values = points.map(|point| graph.sample(node, point));
-        values.iter().all(|value| (value - values[0]).abs() < 1e-6)
+        values.iter().any(|value| (value - values[0]).abs() >= least)
     };
     let advice = match noise.octaves {
         Octaves::Normal { .. } => "`first_octave` is usually negative: -8 gives a wavelength of 256".into(),
         _ if wavelength < 1.0 => format!("If this is a frequency, write `wavelength = {}`", (1.0 / wavelength).round()),
-        _ => "A wavelength is in blocks: try 64".into(),
+        _ if wavelength <= cell.width.into() => "A wavelength is in blocks: try 64".into(),
+        _ => "Its wavelength sets its scale, so give it x and z unscaled".into(),
     };
-    if nodes.iter().all(|&node| speed(node) * steps[0] >= wavelength && is_flat(node)) {
+    let far_apart = POINTS.map(|point| point.map(|blocks| 101.0 * blocks));
+    let speeds: Vec<_> = nodes.iter().map(|&node| speed(node)).collect();
+    let slowest = speeds.iter().copied().fold(f64::INFINITY, f64::min);
+    let fastest = speeds.iter().copied().fold(0.0, f64::max);
+    // An argument that moves in steps, as `floor(x / 500)` does, has no speed to judge by.
+    let is_vast = fastest > 0.0 && fastest * LONGEST_VISIBLE < wavelength;
+
+    let cause = if slowest * steps[0] >= wavelength && !nodes.iter().any(|&node| varies_by(node, points, 1e-6)) {
         let places = if is_in_cells { "every corner of a cell" } else { "every block" };
-        let message = format!(
-            "the noise `{}` has the same value at {places}, since those all lie on its own lattice. {advice}",
-            noise.name
-        );
-        lint.no_effect(&field, message);
-    } else if nodes.iter().all(|&node| speed(node) > wavelength) {
-        let message = format!("the noise `{}` is finer than a block, so it gives only speckle. {advice}", noise.name);
-        lint.no_effect(&field, message);
-    }
+        format!("has the same value at {places}, since those all lie on its own lattice. {advice}")
+    } else if slowest >= wavelength {
+        format!("is no wider than a block, so it gives only speckle. {advice}")
+    } else if slowest * steps[0] >= 2.0 * wavelength {
+        format!("is finer than the cells of `interpolated`, which are {} blocks wide. Use a smaller `cell`", cell.width)
+    } else if is_vast && !nodes.iter().any(|&node| varies_by(node, far_apart, 0.01)) {
+        "is so wide that it hardly changes from one horizon to the other. Try a wavelength of 256, with plain x and z"
+            .into()
+    } else {
+        return;
+    };
+    lint.no_effect(&field, format!("the noise `{}` {cause}", noise.name));
 }

@@ -49,6 +49,7 @@ fn an_unused_name_is_told_with_what_was_meant() {
         (PACK, "functions.densty = 1", "functions.densty", "did you mean `density`?"),
         (PACK, "functions.final_densty = 1", "functions.final_densty", "did you mean `final_density`?"),
         (PACK, "functions.caves = 1", "functions.caves", "did you mean `spires:caves`?"),
+        (PACK, "functions.depth = 1", "functions.depth", "did you mean `spires:depth`?"),
         (PACK, "params.erosoin = 1", "params.erosoin", "did you mean `erosion`?"),
         (PACK, "noises.towers = { kind = 'hash', wavelength = 9 }", "noises.towers", "did you mean `spires:towers`?"),
         (PACK, "blocks = { water = '#102030', 'minecraft:water' = '#302010' }", "blocks.minecraft:water", "only one"),
@@ -117,6 +118,21 @@ fn a_noise_that_the_grid_cannot_resolve_is_told() {
             "same value",
         ),
         (IN_CELLS, "noises.n = { kind = 'fnl:perlin', wavelength = 8 }", "noises.n.wavelength", "every corner"),
+        (IN_CELLS, "noises.n = { kind = 'gradient', wavelength = 3 }", "noises.n.wavelength", "smaller `cell`"),
+        (NOISY, "noises.n = { kind = 'gradient', wavelength = 1 }", "noises.n.wavelength", "speckle"),
+        (NOISY, "noises.n = { kind = 'gradient', wavelength = 1e9 }", "noises.n.wavelength", "hardly changes"),
+        (
+            NOISY,
+            "noises.n = { kind = 'minecraft', first_octave = -7, amplitudes = [0] }",
+            "noises.n.amplitudes",
+            "is 0",
+        ),
+        (
+            "functions.density = '80 + n(99 * x, 99 * z) - y'\n",
+            "noises.n = { kind = 'gradient', wavelength = 64 }",
+            "noises.n.wavelength",
+            "unscaled",
+        ),
         (NOISY, "noises.n = { kind = 'gradient', wavelength = 0.013 }", "noises.n.wavelength", "`wavelength = 77`"),
         (
             NOISY,
@@ -160,6 +176,8 @@ fn biomes_and_features_that_have_no_place_are_told() {
         (FLAT, "features.trees.forest = 'y_clamped_gradient(60, 90, 1, 0)'", "features.trees.forest", "follow y"),
         (FLAT, "features.trees = {}\nsurface = [{ top = 'sand' }]", "features.trees", "`trees = true`"),
         (FLAT, "features.trees.kinds.oak = 1\nbiomes.a.trees.birch = 1", "features.trees.kinds", "every biome"),
+        (FLAT, "surface = [{ top = 'sand', trees = true }]", "surface.0.trees", "no trees"),
+        (FLAT, "biomes = { a.when = 1, b = {} }", "biomes.b", "fits everywhere"),
         (FLAT, "features.villages.biomes = []", "features.villages.biomes", "no biome"),
         (FLAT, "sea_level = 0\nfeatures.lava_oceans = {}", "features.lava_oceans", "no sea"),
         (FLAT, "features.caves.highest = -20", "features.caves", "outside the world"),
@@ -260,6 +278,23 @@ fn a_setting_that_this_world_does_not_read_is_inactive() {
     }
     let applied = Document::new("", PACK).apply_as("--set", &["functions.'spires:caves'=1".into()]).unwrap();
     assert!(applied.strict().is_ok());
+}
+
+#[test]
+fn a_setting_for_another_dimension_is_inactive() {
+    let pack = tempfile::tempdir().unwrap();
+    let folder = pack.path().join("data/minecraft/worldgen/noise_settings");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(pack.path().join("pack.mcmeta"), r#"{"pack": {"pack_format": 107, "description": ""}}"#).unwrap();
+    for name in ["overworld.json", "nether.json"] {
+        std::fs::write(folder.join(name), include_str!("../../../assets/blank-settings.json")).unwrap();
+    }
+    let inactive = |id: &str| {
+        let setting = format!("settings.'minecraft:{id}'.sea_level=9");
+        Document::open(pack.path()).unwrap().apply_as("--set", &[setting]).unwrap().inactive
+    };
+    assert!(inactive("nether")[0].message.contains("are not open"));
+    assert_eq!(inactive("overworld"), []);
 }
 
 /// The key and the value of every number, switch and string in `item`.

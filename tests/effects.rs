@@ -1,0 +1,134 @@
+//! Every key and option has an effect, or the command says that it has none.
+#![cfg(test)]
+
+mod common;
+
+use std::fs;
+
+use common::Sandbox;
+use farlands::Terrain;
+use farlands::picture::{Image, Shot, View};
+use farlands::recipe::Document;
+use serde_json::{Value, json};
+
+const CONE: &str = "[functions]\ndensity = '400 - sqrt(x*x + z*z) / 4 - y'";
+
+fn sandbox_with(recipe: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("world.toml"), recipe).unwrap();
+    sandbox
+}
+
+/// What a command that succeeds prints on standard error.
+fn remarks(sandbox: &Sandbox, arguments: &str) -> String {
+    let output = sandbox.command(arguments).output().unwrap();
+    let remarks = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{arguments}: {remarks}");
+    remarks
+}
+
+/// The names of the blocks of the column at the origin, from the floor up.
+fn column(sandbox: &Sandbox, world: &str) -> Vec<String> {
+    let chunk: Value = serde_json::from_str(&sandbox.run(&format!("chunk {world} --chunk 0,0")).unwrap()).unwrap();
+    let indices =
+        chunk["blocks"].as_array().unwrap().iter().step_by(16).take(chunk["height"].as_u64().unwrap() as usize);
+    indices.map(|index| chunk["palette"][index.as_u64().unwrap() as usize].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn check_fails_on_a_warning_and_other_commands_print_it() {
+    let misplaced = "[params]\nseed = 5\nmin_y = -64\n[functions]\ndensity = '70 - y'";
+    for (recipe, parts) in [
+        (misplaced, ["world.toml:2:1: params.seed: ", "world.toml:3:1: params.min_y: "]),
+        (CONE, ["land is cut off at y = 256", "`height = 400` fits it"]),
+    ] {
+        let sandbox = sandbox_with(recipe);
+        let (status, told) = sandbox.run("check world.toml").unwrap_err();
+        let printed = remarks(&sandbox, "chunk world.toml --chunk 0,0");
+        assert!(status == 1 && parts.iter().all(|part| told.contains(part) && printed.contains(part)), "{told}");
+    }
+    assert!(sandbox_with(CONE).run("check world.toml --set height=400").unwrap().contains("no faults"));
+}
+
+#[test]
+fn a_setting_that_nothing_reads_fails_unless_it_is_sampled_or_written_out() {
+    let sandbox = Sandbox::new();
+    let (status, told) = sandbox.run("chunk density --chunk 0,0 --set functions.probe=7").unwrap_err();
+    assert!(status == 1 && told.contains("--set functions.probe=7: "), "{told}");
+    assert_eq!(sandbox.run("sample density --set functions.probe=7 --function probe 0,0,0").unwrap(), "7\n");
+    assert_eq!(remarks(&sandbox, "slice density --set functions.probe=x --function 2*probe --size 4x4 -o a.png"), "");
+    assert!(remarks(&sandbox, "sample density --set functions.probe=7 0,0,0").contains("nothing uses"));
+    assert!(sandbox.run("show density --set functions.probe=7").unwrap().contains("probe = 7"));
+}
+
+#[test]
+fn options_that_conflict_or_cannot_apply_are_a_wrong_call() {
+    let mut calls = vec![
+        ("check --seed 7 --set seed=8", "both set `seed`"),
+        ("check --set params.warp=1 --set params.warp=2", "both set `params.warp`"),
+        ("check --set cell.0=2 --set cell=[4,4]", "both set `cell`"),
+        ("check --dimension the_end --set source.dimension=the_nether", "both set `source.dimension`"),
+        ("check density --dimension the_end", "need a world made from packs"),
+        ("map --area 0,0,4,4 -o a.png --y 9", "--y is for the layer of a function"),
+        ("map --area 0,0,4,4 -o a.png --layer height --range 0,9", "--range is for"),
+        ("slice -o a.png --blocks --function height", "cannot be used with"),
+        ("slice -o a.png --blocks --raw", "cannot be used with"),
+        ("export --area 0,0,4,4 -o a.glb --smooth --no-smooth", "cannot be used with"),
+        ("export --area 0,0,4,4 -o a.npy --no-smooth", "must end in .glb"),
+    ];
+    if cfg!(feature = "app") {
+        calls.extend([
+            ("shot -o a.png --smooth --xray caves", "always shows blocks"),
+            ("shot -o a.png --cut y=900", "misses the world"),
+            ("shot -o a.png --time 9 --set view.time=8", "both set `view.time`"),
+            ("shot -o a.png --debug holes --haze 2", "--haze has no effect"),
+            ("sweep -o a.png --vary seed=1,2 --seed 7", "both set `seed`"),
+            ("sweep -o a.png --vary seed=1,2 --steps 5", "--steps is for a range"),
+            ("sweep -o a.png --vary view.time=6..18", "share one view"),
+            ("compare end end -o a.png --set-b params.dome.max=9", "only for the panel"),
+        ]);
+    }
+    for (arguments, part) in calls {
+        let failure = Sandbox::new().run(arguments).unwrap_err();
+        assert!(failure.0 == 2 && failure.1.contains(part), "{arguments}: {failure:?}");
+    }
+    assert_eq!(remarks(&Sandbox::new(), "check density --seed 7 --set seed=7 --set cell=[4,4] --set cell.0=2"), "");
+}
+
+#[test]
+fn an_option_that_every_command_takes_gets_a_note_where_it_does_nothing() {
+    let sandbox = sandbox_with("functions.density = '70 - y'\nfunctions.flat = 'x'");
+    for arguments in [
+        "presets --seed 7",
+        "customized classic --seed 7",
+        "check world.toml --seed 7",
+        "check world.toml --game game.jar",
+        "map world.toml --area 0,0,4,4 -o a.png --layer flat --y 9",
+    ] {
+        assert!(remarks(&sandbox, arguments).contains("no effect"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_preset_after_an_equals_sign_is_not_a_recipe() {
+    let sandbox = sandbox_with("options = '{\"seaLevel\":40,\"useCaves\":false}'\n");
+    assert!(sandbox.run("customized world.toml").unwrap().contains("\"seaLevel\":40,\"useCaves\":false"));
+}
+
+#[test]
+fn a_screenshot_of_0_1_0_keeps_the_world_in_its_picture() {
+    const RECIPE: &str = "[params]\nsea_level = 100\n[functions]\ndensity = 'sea_level - 50 - y'\nrise = 'y - 40'\n\
+                          [[surface]]\ntop = 'snow'\nwhen = 'rise # high up'\n[[surface]]\ntop = 'grass'\n";
+    let sandbox = sandbox_with(RECIPE);
+    let image = Image::from_fn([2, 2], |_, _| [0; 3]);
+    let record = json!({"version": 1, "name": "old", "recipe": RECIPE, "size": [2, 2], "view": {}});
+    fs::write(sandbox.path("old.png"), image.to_png(Some(("Farlands", record.to_string()))).unwrap()).unwrap();
+    let shot = Shot::new(&Document::new("new", RECIPE), View::default(), [2, 2]).unwrap();
+    fs::write(sandbox.path("new.png"), shot.to_png(&image).unwrap()).unwrap();
+
+    for (world, top, sea_level) in [("old.png", "grass", 63), ("new.png", "snow", 100), ("world.toml", "snow", 100)] {
+        let blocks = column(&sandbox, world);
+        assert_eq!([&blocks[49], &blocks[sea_level - 1], &blocks[sea_level]], [top, "water", "air"], "{world}");
+        assert!(sandbox.run(&format!("check {world}")).is_ok() && Terrain::open(sandbox.path(world)).is_ok());
+    }
+}
