@@ -10,10 +10,12 @@ use crate::recipe::Recipe;
 
 /// The density is sampled at heights this many blocks apart.
 const LAYER_SPACING: usize = 4;
-/// Beneath a roof, at least this share of the columns have open space. Caves alone hollow out fewer.
-const LEAST_HOLLOW_SHARE: f64 = 0.6;
+/// Beneath a roof, either this share of the columns have open space, or [`LEAST_OPEN_VOLUME`] of the world is open.
+/// Caves alone come to less.
+const LEAST_HOLLOW_COLUMNS: f64 = 0.8;
+const LEAST_OPEN_VOLUME: f64 = 0.2;
 
-/// Whether the top layer is solid everywhere, with open space beneath most of it. It is judged at scattered columns.
+/// Whether the top layer is solid everywhere, with wide open space beneath it. It is judged at scattered columns.
 pub(super) fn is_roofed(recipe: &Recipe) -> bool {
     let top = recipe.ceiling() - 1;
     // Most worlds are ruled out here, with nothing to compile.
@@ -28,14 +30,19 @@ pub(super) fn is_roofed(recipe: &Recipe) -> bool {
         return false;
     }
 
+    let layers = (recipe.min_y..top).step_by(LAYER_SPACING);
+    let samples = layers.len() * LANES;
+    let mut open_samples = 0_u32;
     let mut is_hollow = [false; LANES];
-    for y in (recipe.min_y..top).step_by(LAYER_SPACING) {
+    for y in layers {
         for (is_hollow, is_open) in is_hollow.iter_mut().zip(open_columns(&mut evaluator, y)) {
             *is_hollow |= is_open;
+            open_samples += u32::from(is_open);
         }
     }
     let hollow_columns = is_hollow.iter().filter(|&&is_hollow| is_hollow).count();
-    hollow_columns as f64 >= LEAST_HOLLOW_SHARE * LANES as f64
+    hollow_columns as f64 >= LEAST_HOLLOW_COLUMNS * LANES as f64
+        || f64::from(open_samples) >= LEAST_OPEN_VOLUME * samples as f64
 }
 
 /// One coordinate of columns on a spiral round the origin, hundreds of blocks apart.
@@ -62,6 +69,8 @@ mod tests {
         for (density, expected) in [
             ("abs(y - 20) - 12 + 9 * fine(x, y, z)", true),
             ("y - 50", true),
+            ("abs(y - 20) - 3", true),
+            ("max(x, y - 50)", true),
             // Land that is higher than the world: with no caves, with a few, and with sky here and there.
             ("300 - y", false),
             ("max(0.3 + land(x, z), abs(y - 20) - 6)", false),
