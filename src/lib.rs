@@ -52,21 +52,23 @@ pub mod cli;
 #[cfg_attr(doc, doc(hidden))]
 pub mod compare;
 #[cfg_attr(doc, doc(hidden))]
+pub mod datapack;
+#[cfg_attr(doc, doc(hidden))]
 pub mod density;
 #[cfg_attr(doc, doc(hidden))]
 pub mod edit;
 pub mod export;
 mod files;
 #[cfg_attr(doc, doc(hidden))]
-pub mod horizon;
+pub mod formula;
 #[cfg_attr(doc, doc(hidden))]
 pub mod inspect;
 #[cfg_attr(doc, doc(hidden))]
 pub mod lanes;
 mod library;
-pub mod mesh;
 #[cfg_attr(doc, doc(hidden))]
-pub mod minecraft;
+pub mod lod;
+pub mod mesh;
 pub mod noise;
 #[cfg_attr(doc, doc(hidden))]
 pub mod picture;

@@ -7,9 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use common::Sandbox;
-use farlands::density::formula::Formula;
-use farlands::edit::{Outline, Table};
-use farlands::minecraft::NewPack;
+use farlands::datapack::NewPack;
+use farlands::edit::{SymbolTable, Table};
+use farlands::formula::Formula;
 use farlands::recipe::{Document, Recipe};
 use farlands::terrain::{BlockPos, Generator, Stage, TileKey, World};
 use fastrand::Rng;
@@ -258,7 +258,8 @@ fn a_renamed_noise_is_saved_under_the_id_that_seeds_it() {
     let game = game(&sandbox, 107);
     let text = format!("{NOISES}functions.density = 'interpolated(land(x, y, z) + warp(x, z) - (y - 70) / 32)'");
     for document in [recipe(&game, &text), on_spires(&game, &text)] {
-        let renamed = Outline::new(&document, &check(&document)).rename(Table::Noises, "land", "High hills").unwrap();
+        let renamed =
+            SymbolTable::new(&document, &check(&document)).rename(Table::Noises, "land", "High hills").unwrap();
         assert_eq!(pack(&renamed).files, pack(&document).files);
         assert!(blocks(check(&renamed)) == blocks(reloaded(&renamed)));
     }

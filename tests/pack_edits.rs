@@ -8,7 +8,7 @@ use std::path::Path;
 
 use common::Sandbox;
 use farlands::compare::{carry_edits, differences};
-use farlands::edit::{Address, Outline, Solo, Table, Tree};
+use farlands::edit::{Address, Solo, SymbolTable, Table, Tree};
 use farlands::picture::{Image, Shot, View};
 use farlands::recipe::{Document, EditTarget, Recipe};
 use fastrand::Rng;
@@ -340,7 +340,7 @@ fn comparing_and_merging_go_by_file() {
 fn the_editor_works_on_the_open_settings_and_renames_in_all() {
     let sandbox = sandbox();
     let mut document = recipe_file(&sandbox, "params.lift = 0.25");
-    let outline = |document: &Document| Outline::new(document, &check(document));
+    let outline = |document: &Document| SymbolTable::new(document, &check(document));
     document.set(&["constants", "final_density", "argument1"], 2).unwrap();
     outline(&document).write(&mut document, "final_density", "`test:ground` + lift").unwrap();
     document.set(&["functions", "density"], "final_density * 2").unwrap();
@@ -352,7 +352,7 @@ fn the_editor_works_on_the_open_settings_and_renames_in_all() {
 
     let mut faulty = document.clone();
     faulty.set(&["functions", "final_density"], "1 +").unwrap();
-    let marked = Outline::new(&faulty, &check(&document));
+    let marked = SymbolTable::new(&faulty, &check(&document));
     assert!(marked.is_faulty(marked.function("final_density").unwrap(), &faulty.check().unwrap_err()));
 
     let end = in_dimension(&document, "the_end");

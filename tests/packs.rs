@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use farlands::edit::{Outline, Template};
-use farlands::minecraft::{MAX_DEPTH, MAX_FILE_BYTES};
+use farlands::datapack::{MAX_DEPTH, MAX_FILE_BYTES};
+use farlands::edit::{SymbolTable, Template};
 use farlands::recipe::{Document, Recipe};
 use farlands::terrain::{BlockPos, Generator, Stage, TileKey, World};
 use serde_json::{Value, json};
@@ -53,9 +53,9 @@ fn only(files: &[(&str, &str)]) -> Files {
 }
 
 /// A temporary folder for packs, with a stand-in for the game.
-struct Desk(TempDir);
+struct EditorContext(TempDir);
 
-impl Desk {
+impl EditorContext {
     fn new() -> Self {
         Self(tempfile::tempdir().expect("there is a temporary folder"))
     }
@@ -99,7 +99,7 @@ impl Desk {
 }
 
 fn check(files: &Files) -> Result<Recipe, String> {
-    Desk::new().open("mine", files).check().map_err(|error| error.to_string())
+    EditorContext::new().open("mine", files).check().map_err(|error| error.to_string())
 }
 
 fn with_ground(ground: &str) -> Result<Recipe, String> {
@@ -129,7 +129,7 @@ fn notes(recipe: &Recipe) -> String {
 
 #[test]
 fn folders_zips_and_zipped_folders_give_the_same_world() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let litter = [
         ("__MACOSX/data/._x.json", "\0"),
         (&*function("overworld 2"), "{"),
@@ -166,7 +166,7 @@ fn overlays_are_those_that_the_game_would_choose() {
         let meta = format!(
             r#"{{"overlays": {{"entries": [{{"directory": "a", {limits}}}, {{"directory": "b", {limits}}}, {{"directory": "gone", {limits}}}]}}}}"#
         );
-        let (desk, [a, b]) = (Desk::new(), ["a", "b"].map(|folder| format!("{folder}/{GROUND}")));
+        let (desk, [a, b]) = (EditorContext::new(), ["a", "b"].map(|folder| format!("{folder}/{GROUND}")));
         let mut document = desk.open("p.zip", &pack(&[("pack.mcmeta", &meta), (&a, &level(80)), (&b, &level(90))]));
         document.set_game(&desk.game("other.jar", game));
         assert_eq!(ground(&document.check().unwrap()), Some(if is_active { 90 } else { 70 }), "{limits} on {game}");
@@ -175,7 +175,7 @@ fn overlays_are_those_that_the_game_would_choose() {
 
 #[test]
 fn the_highest_pack_wins_and_filters_hide_lower_files() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let mut document = desk.open("low", &pack(&[]));
     document.add_packs(&[desk.write("high.zip", &only(&[("pack.mcmeta", "{}"), (GROUND, &level(99))]))]).unwrap();
     assert_eq!(ground(&document.check().unwrap()), Some(99));
@@ -189,7 +189,7 @@ fn the_highest_pack_wins_and_filters_hide_lower_files() {
 
 #[test]
 fn the_newest_supported_jar_of_a_launcher_is_used() {
-    let (desk, mut document) = (Desk::new(), Document::open("minecraft").unwrap());
+    let (desk, mut document) = (EditorContext::new(), Document::open("minecraft").unwrap());
     for (name, version, expected) in [("1.18.2", "9", "1.18.2"), ("26.3", r#"{"data_major": 110}"#, "26.3")] {
         document.set_game(&desk.game(&format!("launcher/versions/{name}/{name}.jar"), version));
         assert!(document.check().unwrap_err().to_string().contains(&format!("the format of Minecraft {expected}")));
@@ -265,7 +265,7 @@ fn a_dimension_with_settings_in_place_is_shown_whole() {
         ("data/test/dimension_type/tall.json", heights),
         (GROUND, &level(1900)),
     ]);
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let mut document = desk.open("mine", &files);
     document.set_dimension("test:sky").unwrap();
     let recipe = document.check().unwrap();
@@ -275,7 +275,7 @@ fn a_dimension_with_settings_in_place_is_shown_whole() {
 
 #[test]
 fn loose_files_take_their_place_in_the_world() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let lava = settings(&[("/default_fluid/Name", json!("lava"))]).to_string();
     let folder = desk.write("loose", &only(&[("density.json", &level(30)), ("settings.json", &lava)]));
     for (name, expected) in
@@ -302,7 +302,7 @@ fn depth_and_size_are_limited_and_sharing_is_free() {
             )
         };
         let ends = pack(&[(GROUND, r#""test:f0""#), (&function(&format!("f{links}")), &level(70))]);
-        Desk::new().open("chain.zip", &(0..links).map(link).chain(ends).collect()).check()
+        EditorContext::new().open("chain.zip", &(0..links).map(link).chain(ends).collect()).check()
     };
     assert_eq!(column(doubling(600).unwrap(), [0, 0]), "134 stone, 250 air");
     assert!(doubling(MAX_DEPTH).unwrap_err().to_string().contains("with its references"));
@@ -335,7 +335,7 @@ fn recipes_override_a_pack_by_id_and_every_slider_takes_effect() {
 #[test]
 fn a_packs_noise_is_used_however_it_is_sampled_and_every_template_can_sample_it() {
     let noise = ("data/minecraft/worldgen/noise/spare.json", r#"{"firstOctave": -4, "amplitudes": [1]}"#);
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let mut document = desk.open("mine", &pack(&[noise]));
     for (density, count) in [("y", 0), ("noise(spare, 1, 1)", 1), ("`minecraft:spare`(x, z)", 1)] {
         document.set(&["functions", "density"], density).unwrap();
@@ -343,14 +343,14 @@ fn a_packs_noise_is_used_however_it_is_sampled_and_every_template_can_sample_it(
     }
     document.set(&["noises", "spare", "first_octave"], -5).unwrap();
     let mut recipe = document.check().unwrap();
-    for Template { text, .. } in Template::all(&Outline::new(&document, &recipe)) {
+    for Template { text, .. } in Template::all(&SymbolTable::new(&document, &recipe)) {
         assert!(recipe.add_formula(&text).is_ok(), "{text}");
     }
 }
 
 #[test]
 fn packs_are_read_once_until_they_are_reread() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let document = desk.open("mine", &pack(&[]));
     document.check().unwrap();
     assert_eq!(document.pack_paths(), [desk.write("mine", &only(&[(GROUND, &level(5))]))]);
@@ -361,7 +361,7 @@ fn packs_are_read_once_until_they_are_reread() {
 
 #[test]
 fn a_recipe_finds_its_packs_wherever_it_is_saved() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     desk.write("home/mine", &pack(&[]));
     let home = desk.write("home", &only(&[("world.toml", "source.packs = ['mine']")]));
     Document::open(home.join("world.toml")).unwrap().save(&desk.0.path().join("copy.toml")).unwrap();
@@ -370,7 +370,7 @@ fn a_recipe_finds_its_packs_wherever_it_is_saved() {
 
 #[test]
 fn portable_text_holds_no_path_and_finds_its_pack_by_content() {
-    let desk = Desk::new();
+    let desk = EditorContext::new();
     let text = desk.open("mine.zip", &pack(&[])).portable_text().unwrap();
     assert!(text.contains("mine.zip") && !text.contains(['/', '\\']), "{text}");
     let (mut beside, mut given) = (Document::new("shot", &text), Document::new("shot", &text));

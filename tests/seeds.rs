@@ -4,7 +4,7 @@
 //! in common with the way that the camera's place is chosen.
 
 use farlands::Terrain;
-use farlands::horizon::{Enclosure, Pose, clear_camera, good_view};
+use farlands::lod::{Enclosure, Pose, clear_camera, good_view};
 use farlands::recipe::{BlockId, Document, PRESETS, Recipe};
 use farlands::terrain::World;
 use glam::DVec3;

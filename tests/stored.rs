@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use common::Sandbox;
 use farlands::Terrain;
-use farlands::horizon::Pose;
+use farlands::lod::Pose;
+use farlands::mesh::filters::cut::{Axis, Side};
+use farlands::mesh::filters::xray::Xray;
 use farlands::picture::{Cutaway, DebugView, Image, Quality, Shot, View};
-use farlands::terrain::cut::{Axis, Side};
-use farlands::terrain::xray::Xray;
 use md5::{Digest, Md5};
 use serde_json::Value;
 

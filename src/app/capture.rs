@@ -1,4 +1,4 @@
-//! Screenshots and sweeps from the explorer. They are drawn by a [`SharedStudio`] on another thread, from
+//! Screenshots and sweeps from the explorer. They are drawn by a [`SharedOffscreenRenderer`] on another thread, from
 //! the camera as it was when the key went down, so they are always finished and never stall a flight.
 
 use std::path::{Path, PathBuf};
@@ -10,12 +10,12 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 
 use super::ExplorerSystems;
+use super::offscreen::{Layout, OffscreenWorld, SharedOffscreenRenderer, sheet_size};
 use super::session::{Outcome, Request, Session, Split};
-use super::studio::{Layout, SharedStudio, Subject, sheet_size};
 use super::terrains::{Side, Terrains, pixels};
 use crate::compare::{Sweep, Variation};
 use crate::files;
-use crate::horizon::Enclosure;
+use crate::lod::Enclosure;
 use crate::picture::{Image, MAX_PICTURE_SIDE, Shot};
 use crate::recipe::Document;
 use crate::terrain::World as Terrain;
@@ -29,7 +29,7 @@ fn serve_requests(
     terrains: Terrains,
     (window, mut closing): (Single<&Window, With<PrimaryWindow>>, MessageReader<WindowCloseRequested>),
     in_progress: Query<(), With<Screenshot>>,
-    studio: Local<SharedStudio>,
+    studio: Local<SharedOffscreenRenderer>,
     mut commands: Commands,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -64,12 +64,12 @@ fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
 }
 
 /// A world to draw off screen, which starts with the tiles that the window has.
-fn subject(terrains: &Terrains, side: Side) -> Option<(Document, Subject)> {
+fn subject(terrains: &Terrains, side: Side) -> Option<(Document, OffscreenWorld)> {
     let (state, world) = terrains.get(side)?;
-    Some((world.portable.clone(), Subject::new(state.stream.fork(), world.recipe.palette.clone())))
+    Some((world.portable.clone(), OffscreenWorld::new(state.stream.fork(), world.recipe.palette.clone())))
 }
 
-fn photograph(session: &mut Session, studio: SharedStudio, terrains: &Terrains, window: [u32; 2]) {
+fn photograph(session: &mut Session, studio: SharedOffscreenRenderer, terrains: &Terrains, window: [u32; 2]) {
     let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
     let (view, size, folder) = (session.view.clone(), window.map(|side| side * scale), session.shots_folder.clone());
     let b = subject(terrains, Side::B).expect("world B is spawned in the first frame, before any screenshot");
@@ -101,7 +101,7 @@ fn save_window(session: &mut Session, captured: bevy::image::Image, shot: Shot) 
     });
 }
 
-fn sweep(session: &mut Session, studio: SharedStudio, variation: Variation) {
+fn sweep(session: &mut Session, studio: SharedOffscreenRenderer, variation: Variation) {
     let (document, view, folder) =
         (session.workbench.good().document.clone(), session.view.clone(), session.shots_folder.clone());
     session.jobs.start("Sweep", move |signals| {

@@ -13,7 +13,7 @@ use bevy::window::RequestRedraw;
 use super::ExplorerSystems;
 use super::session::{Checked, Session, Split};
 use crate::bug::{Bug, contain};
-use crate::horizon::{Enclosure, Pose, clear_camera};
+use crate::lod::{Enclosure, Pose, clear_camera};
 use crate::terrain::World as Terrain;
 
 pub fn plugin(app: &mut App) {

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::renderer::RenderDevice;
 
-use super::studio::DEVICE_LOST;
+use super::offscreen::DEVICE_LOST;
 use crate::bug::contain;
 
 /// The first thing that went wrong on the graphics device. It outlives the app.

@@ -10,7 +10,7 @@ use bevy::tasks::IoTaskPool;
 
 use super::session::Session;
 use super::terrains::Terrains;
-use crate::horizon::Pose;
+use crate::lod::Pose;
 
 /// Memory that was handed back is slow to touch again, so this is not done at each pause of a drag.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);

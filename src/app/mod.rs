@@ -6,9 +6,9 @@ mod clearance;
 mod failure;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+pub(crate) mod offscreen;
 pub(crate) mod session;
 mod status;
-pub(crate) mod studio;
 mod terrains;
 mod ui;
 mod watch;

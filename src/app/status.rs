@@ -8,7 +8,7 @@ use bevy::window::RequestRedraw;
 use super::ExplorerSystems;
 use super::session::{Session, Status};
 use super::terrains::{Side, Terrains};
-use crate::horizon::Medium;
+use crate::lod::Medium;
 use crate::mesh::CHUNKS_IN_TILE;
 use crate::picture::View;
 use crate::plugin::TerrainStream;

@@ -11,7 +11,7 @@ use bevy::window::PrimaryWindow;
 
 use super::ExplorerSystems;
 use super::session::{Checked, Session, Split};
-use crate::horizon::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
+use crate::lod::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
 use crate::plugin::render::Scenes;
 use crate::plugin::{Sun, TerrainOrigin, TerrainStream, TerrainViewer, VoxelTerrain};
 use crate::recipe::Recipe;

@@ -7,7 +7,7 @@ use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use super::options::{WorldArguments, WorldOptions};
 use super::style::StyleOptions;
 use super::values::{self, numbers};
-use crate::horizon::{Enclosure, Pose, clear_camera, good_view};
+use crate::lod::{Enclosure, Pose, clear_camera, good_view};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
 use crate::recipe::{Document, PRESETS, Recipe};
 use crate::terrain::{WORLD_RADIUS, World};

@@ -7,8 +7,8 @@ use super::conflicts::{Assignment, check_none_is_undone};
 use super::options::WorldOptions;
 use super::remark;
 use super::shot::Output;
-use crate::app::studio::Layout;
-use crate::horizon::clear_camera;
+use crate::app::offscreen::Layout;
+use crate::lod::clear_camera;
 use crate::picture::View;
 use crate::terrain::World;
 

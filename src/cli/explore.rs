@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use crate::app::session::{Memory, Session, Workbench};
-use crate::app::{explore, studio};
+use crate::app::{explore, offscreen};
 use crate::picture::View;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         #[cfg(target_os = "linux")]
         crate::app::xwayland::prefer_x11();
-        let is_software = studio::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
+        let is_software = offscreen::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
         let default_view = if is_software { View::for_software() } else { View::default() };
         let Framed { document, view, .. } = self.camera.frame(&self.world, default_view.clone())?;
         if let Some(folder) = &self.shots {
@@ -38,7 +38,7 @@ impl Arguments {
         let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
         (session.default_view, session.is_software, session.threads) =
             (default_view, is_software, self.world.options.threads());
-        studio::start_pool(session.threads);
+        offscreen::start_pool(session.threads);
         // The size of a screenshot may be far more than the screen's.
         explore(session, self.camera.size)
     }

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::WorldArguments;
 use super::values::numbers;
-use crate::horizon::nearest_view;
+use crate::lod::nearest_view;
 use crate::recipe::FeatureKind;
 use crate::terrain::{WORLD_RADIUS, World};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use super::remark;
-use crate::density::formula::{Role, words};
+use crate::formula::{Role, words};
 use crate::noise::Seed;
 use crate::picture::{Shot, open_world};
 use crate::recipe::{Applied, Document, PRESETS, Recipe};

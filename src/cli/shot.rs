@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
 use super::{progress, remark};
-use crate::app::studio::{Studio, start_pool};
+use crate::app::offscreen::{OffscreenRenderer, start_pool};
 use crate::files;
 use crate::picture::{Shot, View};
 
@@ -24,12 +24,12 @@ impl Output {
     pub fn render(
         &self,
         threads: usize,
-        draw: impl FnOnce(&mut Studio, &dyn Fn(f32)) -> anyhow::Result<Vec<u8>>,
+        draw: impl FnOnce(&mut OffscreenRenderer, &dyn Fn(f32)) -> anyhow::Result<Vec<u8>>,
     ) -> anyhow::Result<()> {
         let path = self.output.display();
         anyhow::ensure!(Shot::is_named(&self.output), "{path}: pictures are PNG files, so the name must end in .png");
         start_pool(threads);
-        let mut studio = Studio::open()?;
+        let mut studio = OffscreenRenderer::open()?;
         // Drawing can take minutes, so it starts only once the file is known to be writable.
         files::replace_with(&self.output, |output| {
             anyhow::Ok(output.write_all(&progress::watch("Drawing", |report| draw(&mut studio, report))?)?)

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
     #[command(flatten)]
-    subject: Subject,
+    subject: OffscreenWorld,
     /// Add margins with the axes, a histogram and the colour scale
     #[arg(long)]
     legend: bool,
@@ -33,7 +33,7 @@ pub(super) struct Arguments {
 
 /// What to draw, and where.
 #[derive(clap::Args)]
-pub(super) struct Subject {
+pub(super) struct OffscreenWorld {
     /// A function of the recipe or its packs, or any formula
     #[arg(long, value_name = "NAME", default_value = "density", allow_hyphen_values = true)]
     function: String,
@@ -105,7 +105,7 @@ fn list_values(output: &mut impl Write, values: &Values) -> anyhow::Result<()> {
     Ok(writeln!(output, "{:12}{} to {}", "colours", values.scale.low, values.scale.high)?)
 }
 
-impl Subject {
+impl OffscreenWorld {
     pub fn purpose(&self) -> Purpose<'_> {
         if self.blocks { Purpose::Generate } else { Purpose::Sample(&self.function) }
     }

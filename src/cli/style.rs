@@ -1,12 +1,12 @@
 //! The options that choose what is shown of a world: the smooth view, the cutaway and the x-ray.
 
 use super::conflicts::wrong_call;
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
+use crate::mesh::filters::cut::{Axis, Side};
+use crate::mesh::filters::xray::Xray;
 use crate::picture::{Cutaway, View};
 use crate::recipe::{BlockId, Recipe};
 use crate::suggest;
-use crate::terrain::cut::{Axis, Side};
-use crate::terrain::xray::Xray;
 
 /// Turns off what a screenshot has on.
 const OFF: &str = "off";

@@ -5,7 +5,7 @@ use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use super::options::WorldArguments;
 use super::remark;
 use super::shot::Output;
-use crate::app::studio::sheet_size;
+use crate::app::offscreen::sheet_size;
 use crate::compare::{MAX_SWEEP_CELLS, Sweep, Variation};
 use crate::picture::View;
 

@@ -12,9 +12,9 @@ use fearless_simd::{Level, dispatch};
 
 use super::bounds::{Action, Bounds};
 use super::interval::Interval;
-use super::loans::Loan;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::program::{Instruction, Program, Step};
+use super::shared_noise::SharedNoise;
 use crate::lanes::{LANES, Lanes, Real, row};
 use crate::noise::Points;
 
@@ -29,8 +29,8 @@ pub struct Evaluator {
     bounds: Bounds,
     /// Runs the programs of searches and blends.
     inner: Option<Box<Self>>,
-    /// The noises of the current columns that its program lends or borrows: see [`Program::borrow_noises`].
-    pub loans: Vec<Lanes<f32>>,
+    /// The noises of the current columns that its program lends or borrows: see [`Program::share_noises`].
+    pub shared_noises: Vec<Lanes<f32>>,
 }
 
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl Evaluator {
             registers: Registers::default(),
             bounds: Bounds::default(),
             inner: None,
-            loans: Vec::new(),
+            shared_noises: Vec::new(),
         }
     }
 
@@ -110,7 +110,7 @@ impl Evaluator {
                 false => set_rows(&mut self.registers.narrow[instruction.register], rows),
             }
         }
-        self.loans.resize(program.loans, Lanes::default());
+        self.shared_noises.resize(program.shared_noises, Lanes::default());
         self.bounds.ranges.resize(program.instructions.len(), Interval::UNKNOWN);
         self.bounds.actions.resize(program.instructions.len(), Action::Skip);
         self.bounds.update(program, 0..program.first_column, [Interval::UNKNOWN; 3], &[]);
@@ -202,7 +202,7 @@ impl Evaluator {
     }
 
     fn execute_untimed(&mut self, part: Range<usize>, pass: Pass) {
-        let Self { level, program, registers, bounds, inner, loans } = self;
+        let Self { level, program, registers, bounds, inner, shared_noises } = self;
         dispatch!(*level, _simd => {
             for (instruction, &action) in program.instructions[part.clone()].iter().zip(&bounds.actions[part]) {
                 match (action, &instruction.step) {
@@ -214,11 +214,11 @@ impl Evaluator {
                         | Step::Blend(..),
                     ) => {
                         match instruction.loan {
-                            Some(Loan::Borrows(loan)) => registers.narrow[instruction.register][0] = loans[loan],
+                            Some(SharedNoise::Borrows(loan)) => registers.narrow[instruction.register][0] = shared_noises[loan],
                             _ => sample_field(*level, program, instruction, pass.rows(), registers, inner),
                         }
-                        if let Some(Loan::Lends(loan)) = instruction.loan {
-                            loans[loan] = registers.narrow[instruction.register][0];
+                        if let Some(SharedNoise::Lends(loan)) = instruction.loan {
+                            shared_noises[loan] = registers.narrow[instruction.register][0];
                         }
                     }
                     _ if instruction.class.wide => compute::<f64>(program, instruction, action, pass, registers),

@@ -1,17 +1,15 @@
 //! Density functions: the [`Graph`] that describes a world, and two ways to evaluate it.
 //!
-//! [`formula`] turns text into nodes. [`Graph::sample`] is the slow, obvious evaluator. The fast
+//! [`formula`](crate::formula) turns text into nodes. [`Graph::sample`] is the slow, obvious evaluator. The fast
 //! one is a [`Program`] run by an [`Evaluator`], which is tested against it.
 
 mod blend;
 mod bounds;
 mod cost;
 mod evaluator;
-pub mod formula;
 mod frames;
 mod graph;
 mod interval;
-mod loans;
 mod meter;
 mod op;
 mod precision;
@@ -19,6 +17,7 @@ mod program;
 mod query;
 mod reference;
 mod search;
+mod shared_noise;
 mod spline;
 mod table;
 #[cfg(test)]

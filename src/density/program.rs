@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use super::blend::Blend;
 use super::graph::{Graph, NodeId};
-use super::loans::Loan;
 use super::meter::Meter;
 use super::op::{Axis, BinaryOp, Op, UnaryOp};
 use super::precision::wide_nodes;
 use super::search::Search;
+use super::shared_noise::SharedNoise;
 
 /// What a program does on meeting `interpolated`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ pub(super) struct Instruction {
     pub node: Option<NodeId>,
     /// That node's [`Graph::digest`].
     pub digest: u64,
-    pub loan: Option<Loan>,
+    pub loan: Option<SharedNoise>,
 }
 
 impl Instruction {
@@ -94,7 +94,7 @@ pub struct Program {
     /// How many `f32` and `f64` registers it uses.
     pub(super) registers: [usize; 2],
     /// How many noises it lends or borrows.
-    pub(super) loans: usize,
+    pub(super) shared_noises: usize,
     pub(super) meter: Option<Meter>,
     inputs: Vec<NodeId>,
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::formula::{Formula, FormulaError, Scope};
 use super::*;
+use crate::formula::{Formula, FormulaError, Scope};
 use crate::lanes::{LANES, Lanes, supported_levels};
 use crate::noise::{LibraryKind, Noise, NoiseKind, NoiseSettings, Seed};
 

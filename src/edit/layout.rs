@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::iter::repeat;
 use std::ops::Range;
 
-use super::{Board, Content, Node};
+use super::{Content, Node, NodeGraph};
 
 /// Of every node, in points.
 pub const NODE_WIDTH: f32 = 138.0;
@@ -35,7 +35,7 @@ impl Node {
     }
 }
 
-impl Board {
+impl NodeGraph {
     /// Places the nodes. A tree whose nodes were all on the board `before` stays as it was there. A new
     /// loose tree starts at `pointer`, or as near below it as there is room.
     pub fn arrange(&mut self, before: &Self, pointer: Option<[f32; 2]>) {

@@ -3,9 +3,9 @@
 
 use toml_edit::{InlineTable, Item, Key, Value};
 
-use super::Outline;
+use super::SymbolTable;
 use super::sheet::Sheet;
-use crate::density::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
+use crate::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
 use crate::recipe::Document;
 
 pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
@@ -45,7 +45,7 @@ impl Table {
 
 type Edited = Result<Document, String>;
 
-impl Outline {
+impl SymbolTable {
     /// Why a new entry cannot be called `name`, if it cannot.
     pub fn check_name(&self, table: Table, name: &str) -> Result<(), String> {
         let is_noise = |name: &str| self.all_noises.iter().find(|noise| *noise == name);

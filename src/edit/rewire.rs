@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 
 use super::sheet::Sheet;
-use super::{Address, Content, Node, Outline, Template, Tree};
+use super::{Address, Content, Node, SymbolTable, Template, Tree};
 use crate::density::BinaryOp;
-use crate::density::formula::builtins::Definition;
-use crate::density::formula::{Builtin, Kind, Written};
+use crate::formula::builtins::Definition;
+use crate::formula::{Builtin, Kind, Written};
 use crate::recipe::{Document, RecipeError};
 
 /// One change to the board of a function. A step that finds nothing at its address gives `None`.
 pub struct Rewiring<'a> {
-    outline: &'a Outline,
+    outline: &'a SymbolTable,
     function: &'a str,
     sheets: BTreeMap<String, Sheet>,
 }
 
 impl<'a> Rewiring<'a> {
     /// Starts with no change.
-    pub fn new(outline: &'a Outline, function: &'a str) -> Self {
+    pub fn new(outline: &'a SymbolTable, function: &'a str) -> Self {
         Self { outline, function, sheets: BTreeMap::new() }
     }
 

@@ -1,11 +1,11 @@
 //! Solo view: one node, shown alone as the terrain.
 
-use super::{Address, Board, Outline, Preview, Table, rounded};
+use super::{Address, NodeGraph, Preview, SymbolTable, Table, rounded};
+use crate::datapack::Settings;
 use crate::density::BinaryOp;
-use crate::density::formula::Formula;
-use crate::density::formula::builtins::table::INTERPOLATED;
 use crate::export::map::Field;
-use crate::minecraft::Settings;
+use crate::formula::Formula;
+use crate::formula::builtins::table::INTERPOLATED;
 use crate::recipe::{Document, Recipe};
 
 /// How many blocks lie between the usual lowest and highest values of a flat field.
@@ -38,8 +38,8 @@ struct Stretch {
 
 impl Solo {
     /// The node at `address` on the board of `function`, if there is one.
-    pub fn new(outline: &Outline, function: &str, address: &Address) -> Option<Self> {
-        let title = Board::node(outline, function, address)?.title;
+    pub fn new(outline: &SymbolTable, function: &str, address: &Address) -> Option<Self> {
+        let title = NodeGraph::node(outline, function, address)?.title;
         Some(Self { function: function.into(), address: address.clone(), title })
     }
 
@@ -51,8 +51,8 @@ impl Solo {
     /// `recipe`, which is the world of `document`, with the node as its density. A flat field becomes the height
     /// of the ground. `None` if the node is faulty, or an edit has put another in its place.
     pub fn world(&self, document: &Document, recipe: &Recipe) -> Option<SoloWorld> {
-        let outline = Outline::new(document, recipe);
-        let node = Board::node(&outline, &self.function, &self.address).filter(|node| node.title == self.title)?;
+        let outline = SymbolTable::new(document, recipe);
+        let node = NodeGraph::node(&outline, &self.function, &self.address).filter(|node| node.title == self.title)?;
         let formula = Formula::parse(&node.text).ok()?;
         let mut alone = recipe.clone();
         let value = alone.lower(&formula).ok()?;
@@ -82,7 +82,7 @@ impl Solo {
 }
 
 /// The outline's document with this density, and this estimate of the ground's height.
-fn record(outline: &Outline, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
+fn record(outline: &SymbolTable, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
     // The node may read the density that it stands in for, whether that is the recipe's own or a pack's.
     let whole = outline.free_name(Table::Functions, "whole_density");
     let mut document = outline.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| outline.document.clone());

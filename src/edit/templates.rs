@@ -1,7 +1,7 @@
 //! Formulas to start from: each operator, built-in function and noise, with arguments that work.
 
-use super::Outline;
-use crate::density::formula::{BUILTINS, Formula, Written, quoted};
+use super::SymbolTable;
+use crate::formula::{BUILTINS, Formula, Written, quoted};
 
 /// An operator, with operands that change nothing.
 struct Operator {
@@ -31,7 +31,7 @@ pub struct Template {
 
 impl Template {
     /// Operators, the recipe's noises, built-in functions, and then the names that formulas can use.
-    pub fn all(outline: &Outline) -> Vec<Self> {
+    pub fn all(outline: &SymbolTable) -> Vec<Self> {
         let mut templates = Vec::new();
         for Operator { label, text, help } in OPERATORS {
             templates.push(Self { label: label.into(), help, text: text.into(), subject: Some(0) });

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::density::formula::{Role, words};
+use crate::formula::{Role, words};
 use crate::recipe::{Document, PRESETS};
 
 const RECIPE: &str = r#"seed = 5
@@ -24,11 +24,11 @@ top = "snow"
 above = "ground + noise('land', 1, 0) * land"
 "#;
 
-fn outline(document: &Document) -> Outline {
-    Outline::new(document, &document.check().unwrap())
+fn outline(document: &Document) -> SymbolTable {
+    SymbolTable::new(document, &document.check().unwrap())
 }
 
-fn recipe() -> Outline {
+fn recipe() -> SymbolTable {
     outline(&Document::new("test", RECIPE))
 }
 
@@ -40,22 +40,22 @@ fn digest(document: &Document) -> u64 {
     document.check().unwrap().terrain_digest()
 }
 
-fn board(outline: &Outline) -> Board {
-    Board::new(outline, "density", &HashSet::new()).unwrap()
+fn board(outline: &SymbolTable) -> NodeGraph {
+    NodeGraph::new(outline, "density", &HashSet::new()).unwrap()
 }
 
-fn node(board: &Board, title: &str) -> Node {
+fn node(board: &NodeGraph, title: &str) -> Node {
     board.nodes.iter().rfind(|node| node.title == title).unwrap().clone()
 }
 
-fn rewired(before: &Outline, change: impl FnOnce(&mut Rewiring, &Board) -> Option<()>) -> Outline {
+fn rewired(before: &SymbolTable, change: impl FnOnce(&mut Rewiring, &NodeGraph) -> Option<()>) -> SymbolTable {
     let (mut rewiring, mut document) = (Rewiring::new(before, "density"), before.document().clone());
     change(&mut rewiring, &board(before)).unwrap();
     rewiring.finish(&mut document).unwrap();
     outline(&document)
 }
 
-fn density(outline: &Outline) -> &str {
+fn density(outline: &SymbolTable) -> &str {
     outline.function("density").unwrap().text()
 }
 
@@ -116,10 +116,10 @@ fn a_packs_function_is_overridden_with_its_constants_and_can_be_reverted() {
 
 #[test]
 fn faults_are_marked_in_their_function_and_a_cycle_in_all_of_its() {
-    let marked = |before: &Outline, name, text| {
+    let marked = |before: &SymbolTable, name, text| {
         let (mut document, good) = (before.document().clone(), before.document().check().unwrap());
         before.write(&mut document, name, text).unwrap();
-        let (after, error) = (Outline::new(&document, &good), document.check().unwrap_err());
+        let (after, error) = (SymbolTable::new(&document, &good), document.check().unwrap_err());
         let places = after.functions.iter().flat_map(|function| {
             after.faults_in(function, &error).into_iter().map(|fault| function.text()[fault.span].to_owned())
         });
@@ -145,7 +145,7 @@ fn a_node_that_is_cut_off_stays_where_it_was_and_can_be_connected_again() {
     let cut = rewired(&recipe(), |it, board| it.disconnect(&node(board, "abs").address));
     assert_eq!(density(&cut), "ground + 30 * 1 - y\n# loose: abs(land)");
     let [mut before, mut after] = [board(&recipe()), board(&cut)];
-    before.arrange(&Board::default(), None);
+    before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
     assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).place == node(&after, title).place));
     let joined = rewired(&cut, |it, board| it.connect(&node(board, "abs"), &node(board, "a × b").inputs[1].address));
@@ -157,9 +157,10 @@ fn equal_branches_keep_their_own_places() {
     let twice = rewired(&recipe(), |it, board| it.write(&board.nodes[0].address, "abs(land) + min(abs(land), 2)"));
     let moved = rewired(&twice, |it, board| it.write(&board.nodes[0].address, "min(abs(land), 2) + abs(land)"));
     let [mut before, mut after] = [board(&twice), board(&moved)];
-    before.arrange(&Board::default(), None);
+    before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
-    let places = |board: &Board| Vec::from_iter(board.nodes.iter().filter(|it| it.title == "abs").map(|it| it.place));
+    let places =
+        |board: &NodeGraph| Vec::from_iter(board.nodes.iter().filter(|it| it.title == "abs").map(|it| it.place));
     assert!(places(&before).into_iter().eq(places(&after).into_iter().rev()));
 }
 
@@ -199,8 +200,8 @@ fn no_two_nodes_overlap_with_everything_open() {
     for document in [Document::open("highlands").unwrap(), spires()] {
         let outline = outline(&document);
         let open = outline.functions.iter().map(|function| Fold::Function(function.name.clone())).collect();
-        let mut board = Board::new(&outline, &outline.function("density").unwrap().name, &open).unwrap();
-        board.arrange(&Board::default(), None);
+        let mut board = NodeGraph::new(&outline, &outline.function("density").unwrap().name, &open).unwrap();
+        board.arrange(&NodeGraph::default(), None);
         assert!(board.nodes.len() > 20);
         assert!(board.nodes.iter().all(|a| board.nodes.iter().filter(|b| a.overlaps(b)).count() == 1));
     }
@@ -233,7 +234,7 @@ fn a_packs_node_shown_alone_has_no_aquifers_above_the_floor() {
 #[test]
 fn a_flat_node_shown_alone_is_a_height_field_and_any_other_a_density() {
     let (outline, board) = (recipe(), board(&recipe()));
-    let alone = |title, outline_now: &Outline| {
+    let alone = |title, outline_now: &SymbolTable| {
         let solo = Solo::new(&outline, "density", &node(&board, title).address).unwrap();
         solo.world(outline_now.document(), &outline_now.document().check().unwrap()).map(shown)
     };

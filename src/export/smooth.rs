@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::area::within_tile;
 use super::glb::{self, Geometry, Vertex};
 use super::{Area, ExportError, Job};
-use crate::mesh::{Face, Ground, Node};
+use crate::mesh::{Face, Heightfield, HeightfieldNode};
 use crate::recipe::BlockId;
 use crate::terrain::{Generator, Stage, World};
 
@@ -44,7 +44,7 @@ pub(super) fn write(world: &World, area: Area, job: Job, output: &mut dyn Write)
     job.run(
         &corners.tiles(0),
         |generator: &mut Generator, &(key, part)| {
-            let ground = Ground::new(generator.generate(world, key, Stage::Soil));
+            let ground = Heightfield::new(generator.generate(world, key, Stage::Soil));
             let nodes = columns(part).map(|column| ground.node(column.map(|blocks| within_tile(blocks) + 1)));
             (nodes.collect::<Vec<_>>(), ground.water())
         },
@@ -75,20 +75,26 @@ fn columns(area: Area) -> impl Iterator<Item = [i64; 2]> {
 }
 
 /// The nodes of the height field beneath floating ground, which is bare rock.
-fn undersides(nodes: &[Option<Node>], width: usize) -> Vec<Option<Node>> {
+fn undersides(nodes: &[Option<HeightfieldNode>], width: usize) -> Vec<Option<HeightfieldNode>> {
     let beneath = |index: usize| {
         let node = nodes[index]?;
         let at = |other: usize| nodes.get(other).copied().flatten().unwrap_or(node).underside as f32;
         let (x, row) = (index % width, index - index % width);
         let rise_x = at(row + (x + 1).min(width - 1)) - at(row + x.saturating_sub(1));
         let normal = Vec3::new(rise_x, -2.0, at(index + width) - at(index.wrapping_sub(width))).normalize();
-        Some(Node { height: node.underside as f32, normal, block: BlockId::STONE, ..node })
+        Some(HeightfieldNode { height: node.underside as f32, normal, block: BlockId::STONE, ..node })
     };
     (0..nodes.len()).map(beneath).collect()
 }
 
 /// Adds the triangles that look to `face`. Each is of the block that most of its corners are.
-fn triangulate(nodes: &[Option<Node>], width: usize, min_y: i32, face: Face, patches: &mut BTreeMap<BlockId, Patch>) {
+fn triangulate(
+    nodes: &[Option<HeightfieldNode>],
+    width: usize,
+    min_y: i32,
+    face: Face,
+    patches: &mut BTreeMap<BlockId, Patch>,
+) {
     for first in (0..nodes.len() - width).filter(|index| index % width != width - 1) {
         let square = [first, first + width, first + 1, first + width + 1].map(|index| Some((index, nodes[index]?)));
         let [Some(a), Some(b), Some(c), Some(d)] = square else { continue };

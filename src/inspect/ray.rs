@@ -2,8 +2,8 @@
 
 use glam::{DVec3, I64Vec3, IVec3, Vec2, Vec3Swizzles};
 
-use crate::horizon::{CameraView, DrawnTile, Medium, TileSet};
 use crate::library::tile_at;
+use crate::lod::{CameraView, DrawnTile, Medium, TileSet};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, World, column_index};
 
@@ -190,9 +190,9 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::horizon::{Pose, Stream, TileStyle};
+    use crate::lod::{Pose, Stream, TileStyle};
+    use crate::mesh::filters::cut::{Axis, Side};
     use crate::picture::{Cutaway, View};
-    use crate::terrain::cut::{Axis, Side};
     use crate::terrain::tests::small_world;
 
     fn landscape(view: &View) -> Arc<TileSet> {

@@ -15,7 +15,7 @@ mod tests;
 mod tile_mesh;
 
 pub use greedy::Mesher;
-pub(crate) use occluders::POST_WIDTH;
+pub(crate) use occluders::OCCLUDER_WIDTH;
 pub use palette::MESH_PALETTE_CAPACITY;
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
@@ -24,6 +24,6 @@ pub use tile_mesh::{CHUNKS_IN_TILE, ChunkSet, Group, TileMesh};
 // For the program: see lib.rs.
 #[cfg_attr(doc, doc(hidden))]
 pub use self::{
-    heightfield::{Ground, Node, Sheet},
+    heightfield::{Heightfield, HeightfieldMesh, HeightfieldNode},
     normal_map::NormalHeightMap,
 };

@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, column_index};
 
 /// Columns along the side of a cell of the grid.
-pub const POST_WIDTH: usize = 4;
-const CELLS_ACROSS_TILE: usize = TILE_WIDTH / POST_WIDTH;
-const CELLS_ACROSS_CHUNK: usize = CHUNK_WIDTH / POST_WIDTH;
+pub const OCCLUDER_WIDTH: usize = 4;
+const CELLS_ACROSS_TILE: usize = TILE_WIDTH / OCCLUDER_WIDTH;
+const CELLS_ACROSS_CHUNK: usize = CHUNK_WIDTH / OCCLUDER_WIDTH;
 
 /// For each square of columns, by x and then z: the layer below which all is solid, and the layer from which all is air.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,7 @@ impl OccluderGrid {
             for plane in 0..tile.solid.planes().len() {
                 let mut all = [u32::MAX; TILE_WIDTH];
                 let mut any = [0; TILE_WIDTH];
-                for row in (x * POST_WIDTH..).take(POST_WIDTH).map(|x| column_index(x as isize, 0)) {
+                for row in (x * OCCLUDER_WIDTH..).take(OCCLUDER_WIDTH).map(|x| column_index(x as isize, 0)) {
                     let [solid, water, lava] =
                         [&tile.solid, &tile.water, &tile.lava].map(|mask| &mask.plane(plane)[row..][..TILE_WIDTH]);
                     for z in 0..TILE_WIDTH {
@@ -30,7 +30,9 @@ impl OccluderGrid {
                     }
                 }
                 let bottom = 32 * plane as u16;
-                for (cell, (all, any)) in cells.iter_mut().zip(all.chunks(POST_WIDTH).zip(any.chunks(POST_WIDTH))) {
+                for (cell, (all, any)) in
+                    cells.iter_mut().zip(all.chunks(OCCLUDER_WIDTH).zip(any.chunks(OCCLUDER_WIDTH)))
+                {
                     if cell.start == bottom {
                         cell.start += all.iter().fold(u32::MAX, |a, b| a & b).trailing_ones() as u16;
                     }

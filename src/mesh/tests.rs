@@ -150,7 +150,7 @@ fn smooth_ground_lies_where_the_density_is_zero() {
     let mut random = Rng::with_seed(13);
     let density = |at: glam::DVec3| world.recipe().graph.sample(world.recipe().density, at.into());
     let tile = Generator::default().generate(world, ORIGIN, Stage::Soil).clone();
-    let ground = Ground::new(&tile);
+    let ground = Heightfield::new(&tile);
     let mesh = TileMesh::smooth(&tile);
     let mut wet = 0;
     for [x, z] in (0..300).map(|_| [random.u32(..64), random.u32(..64)]) {
@@ -176,8 +176,8 @@ fn smooth_neighbours_agree_on_their_border_and_islands_are_closed() {
         let key = TileKey { level: random.u8(..4), x: random.i32(-9..9), z: random.i32(-9..9) };
         let tiles = [key, key.offset(1, 0), key.offset(0, 1)]
             .map(|key| Generator::default().generate(world, key, Stage::Soil).clone());
-        let [here, east, south] = tiles.each_ref().map(Ground::new);
-        let shape = |node: Option<Node>| node.map(|node| Node { block: BlockId::STONE, ..node });
+        let [here, east, south] = tiles.each_ref().map(Heightfield::new);
+        let shape = |node: Option<HeightfieldNode>| node.map(|node| HeightfieldNode { block: BlockId::STONE, ..node });
         for along in 0..66 {
             assert_eq!(shape(here.node([65, along])), shape(east.node([0, along])), "{key:?}");
             assert_eq!(shape(here.node([along, 65])), shape(south.node([along, 0])), "{key:?}");

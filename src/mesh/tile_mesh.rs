@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::filters::cut::{Side, TileCut};
-use super::heightfield::{Ground, NODES, Sheet};
+use super::heightfield::{Heightfield, HeightfieldMesh, NODES};
 use super::normal_map::NormalHeightMap;
 use super::occluders::OccluderGrid;
 use super::palette::MeshPalette;
@@ -68,9 +68,9 @@ pub struct TileMesh {
     /// The smooth shape of the ground, for shading from afar.
     pub relief: NormalHeightMap,
     /// The ground of a smooth tile, whose only quads are those of its water.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<HeightfieldMesh>,
     /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
-    pub(crate) posts: Option<OccluderGrid>,
+    pub(crate) occluders: Option<OccluderGrid>,
     pub(super) quads: Vec<Quad>,
     pub(super) palette: MeshPalette,
     /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
@@ -91,7 +91,7 @@ impl TileMesh {
             layers: 0..0,
             relief,
             sheet: None,
-            posts: None,
+            occluders: None,
             quads,
             palette: MeshPalette::built_in(),
             exact_blocks: Vec::new(),
@@ -100,12 +100,12 @@ impl TileMesh {
         }
     }
 
-    /// The [`Ground`] of a tile, and its open water.
+    /// The [`Heightfield`] of a tile, and its open water.
     pub fn smooth(tile: &Tile) -> Self {
-        let ground = Ground::new(tile);
+        let ground = Heightfield::new(tile);
         let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
         let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
-        let sheet = Sheet::new(&nodes, &palette);
+        let sheet = HeightfieldMesh::new(&nodes, &palette);
         let quads = ground.water();
         let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
         let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
@@ -120,8 +120,8 @@ impl TileMesh {
     }
 
     /// Adds the [`OccluderGrid`] of the tile that it was made from.
-    pub(crate) fn with_posts(self, tile: &Tile) -> Self {
-        Self { posts: Some(OccluderGrid::new(tile)), ..self }
+    pub(crate) fn with_occluders(self, tile: &Tile) -> Self {
+        Self { occluders: Some(OccluderGrid::new(tile)), ..self }
     }
 
     /// Marks the quads that lie in the plane by which the tile was cut.

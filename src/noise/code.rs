@@ -1,9 +1,9 @@
 //! Lines of Rust that make a noise in another program.
 
-use super::fast::FastKind;
+use super::fastnoise_lite::FastKind;
 use super::game::{NormalSettings, Seeding};
 use super::hash::{STEPS, salt};
-use super::library::LibraryKind;
+use super::noise_rs::LibraryKind;
 use super::octaves::Octaves;
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::fast::{self, FastKind, FastOctave};
+use super::fastnoise_lite::{self, FastKind, FastOctave};
 use super::hash::HashOctave;
-use super::library::{self, LibraryOctave};
+use super::noise_rs::{self, LibraryOctave};
 use super::perlin::{FINEST_SHOWN, Perlin};
 use super::random::Random;
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
@@ -168,8 +168,8 @@ impl Octave {
         let plain = match &self.source {
             Source::Perlin(perlin) => perlin.limit(),
             Source::Hash(_) => 1.0,
-            Source::Fast(_) => fast::LIMIT,
-            Source::Library(_) => library::LIMIT,
+            Source::Fast(_) => fastnoise_lite::LIMIT,
+            Source::Library(_) => noise_rs::LIMIT,
         };
         // A ridged or billowy style turns 0 into ±1. That is covered too, as no source's limit is below 1.
         self.amplitude.abs() * style.apply(plain, 1.0).abs()

@@ -1,20 +1,20 @@
 //! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
 //!
 //! [`Noise::sample`] defines each kind at one point, and [`Noise::fill`] is the fast way to a batch.
-//! The kinds of FastNoiseLite are in `fast`, and those of the `noise` crate in `library`.
+//! The kinds of FastNoiseLite are in `fastnoise_lite`, and those of the `noise` crate in `noise_rs`.
 
 mod batch;
+mod cell_rng;
 mod code;
 #[cfg(test)]
 mod code_tests;
-mod dice;
-mod fast;
+mod fastnoise_lite;
 mod fractal;
 mod game;
 mod hash;
 mod islands;
 mod lattice;
-mod library;
+mod noise_rs;
 mod octaves;
 mod perlin;
 mod preview;
@@ -26,11 +26,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dice::Dice;
-pub use fast::FastKind;
+pub(crate) use cell_rng::CellRng;
+pub use fastnoise_lite::FastKind;
 pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
-pub use library::LibraryKind;
+pub use noise_rs::LibraryKind;
 pub use octaves::Octaves;
 pub(crate) use random::Factory;
 pub use seed::Seed;

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::fast::FastKind;
-use super::library::LibraryKind;
+use super::fastnoise_lite::FastKind;
+use super::noise_rs::LibraryKind;
 use super::seed::Seed;
 use crate::lanes::Real;
 

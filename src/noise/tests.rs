@@ -1,9 +1,9 @@
+use ::fastnoise_lite::{FastNoiseLite, FractalType};
 use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
-use fastnoise_lite::{FastNoiseLite, FractalType};
 use fearless_simd::Level;
 
 use super::lattice::{FARTHEST_CELL, Row, RowKernel};
-use super::library::LibraryOctave;
+use super::noise_rs::LibraryOctave;
 use super::*;
 use crate::lanes::{LANES, Lanes, confine, supported_levels};
 

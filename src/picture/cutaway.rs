@@ -5,10 +5,10 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::horizon::Pose;
+use crate::lod::Pose;
+use crate::mesh::filters::cut::{Axis, Cut, Side};
 use crate::recipe::Recipe;
 use crate::terrain::WORLD_RADIUS;
-use crate::terrain::cut::{Axis, Cut, Side};
 
 /// How far from a cut face a camera stands to see it, in blocks.
 const VIEWING_BLOCKS: f64 = 130.0;

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Image, MAX_PICTURE_SIDE, View};
+use crate::datapack::GameRecord;
 use crate::files;
-use crate::minecraft::GameRecord;
 use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
@@ -126,8 +126,8 @@ fn embedded_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::horizon::Pose;
-    use crate::terrain::xray::Xray;
+    use crate::lod::Pose;
+    use crate::mesh::filters::xray::Xray;
 
     fn read_back(png: &[u8]) -> Result<Shot, String> {
         let file = tempfile::NamedTempFile::new().unwrap();

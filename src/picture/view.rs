@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Cutaway;
-use crate::horizon::{CameraView, LodSettings, MAX_DISTANCE, MIN_DISTANCE, Pose, TileStyle, Viewer};
+use crate::lod::{CameraView, LodSettings, MAX_DISTANCE, MIN_DISTANCE, Pose, TileStyle, Viewer};
+use crate::mesh::filters::xray::Xray;
 use crate::recipe::Recipe;
-use crate::terrain::xray::Xray;
 
 /// How much work goes into each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]

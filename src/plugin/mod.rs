@@ -47,8 +47,8 @@ pub use self::streaming::{TerrainStream, VoxelTerrain};
 pub use self::sun::Sun;
 pub use self::tiles::{TerrainTile, TileDespawned, TileSpawned};
 pub use self::viewer::{TerrainOrigin, TerrainViewer};
-pub use crate::horizon::{Flaw, TileStyle};
 pub use crate::inspect::RayHit;
+pub use crate::lod::{Flaw, TileStyle};
 pub use crate::picture::{DebugView, Quality};
 
 /// Adds voxel terrain to an app. Add it after `DefaultPlugins`.

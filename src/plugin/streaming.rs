@@ -10,7 +10,7 @@ use super::query::TerrainQuery;
 use super::viewer::{PlacedViewer, Viewers};
 use super::workers::Workers;
 use super::{TerrainSystems, TileStyle};
-use crate::horizon::{Flaw, Stream, TileSet};
+use crate::lod::{Flaw, Stream, TileSet};
 use crate::recipe::{Palette, Recipe};
 use crate::terrain::World;
 

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use foldhash::HashMap;
 
 use super::{TerrainOrigin, TerrainStream, TerrainSystems};
-use crate::horizon::TileSet;
+use crate::lod::TileSet;
 use crate::mesh::TileMesh;
 use crate::terrain::{TileKey, World};
 use crate::{Mesh as PlainMesh, Triangles};

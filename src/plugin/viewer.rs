@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::horizon::{CameraView, Perspective, Viewer};
+use crate::lod::{CameraView, Perspective, Viewer};
 use crate::picture::{DebugView, Quality, View};
 
 /// The picture that tiles are chosen for when a viewer has no camera, or no window yet.
@@ -108,7 +108,7 @@ impl Viewers<'_, '_> {
             }
             let perspective = camera.and_then(perspective_of);
             let camera = CameraView {
-                eye: crate::horizon::Pose { at: eye.into(), ..default() }.confined().eye(),
+                eye: crate::lod::Pose { at: eye.into(), ..default() }.confined().eye(),
                 right: *relative.right(),
                 up: *relative.up(),
                 ahead: *relative.forward(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use futures_lite::future;
 
-use crate::horizon::Queue;
+use crate::lod::Queue;
 
 /// The tasks that serve one queue. Dropping it cancels them.
 #[derive(Default)]

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeSet;
 
-use super::features::Grove;
+use super::features::TreeMix;
 use super::fields::Field;
 use super::functions::{Derived, Functions};
 use super::surface::{SOIL_KEYS, read_soil};
 use super::{Palette, SurfaceRule, blocks};
 use crate::density::BinaryOp;
-use crate::density::formula::builtins::table::{INTERVAL_SELECT, LERP, SMOOTHSTEP, TABLE};
-use crate::density::formula::{Formula, FormulaBuilder};
+use crate::formula::builtins::table::{INTERVAL_SELECT, LERP, SMOOTHSTEP, TABLE};
+use crate::formula::{Formula, FormulaBuilder};
 use crate::suggest;
 
 /// The most biomes in a world.
@@ -29,7 +29,7 @@ pub struct Biome {
     /// On the map's biome layer, in sRGB.
     pub colour: [u8; 3],
     /// What grows in it, if it says.
-    pub trees: Option<Grove>,
+    pub trees: Option<TreeMix>,
 }
 
 /// Some of a world's biomes, by index.
@@ -141,7 +141,7 @@ impl<'a> BiomeTables<'a> {
             biomes.push(Biome {
                 name: table.name.into(),
                 colour: own_colour.unwrap_or(palette[top].colour),
-                trees: table.get("trees").map(|table| Grove::read(&table)),
+                trees: table.get("trees").map(|table| TreeMix::read(&table)),
             });
             rules.extend(soil.map(|soil| SurfaceRule { biomes: BiomeSet(1 << index), is_fertile: true, ..soil }));
         }

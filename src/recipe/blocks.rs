@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::density::formula::by_name_or_id;
+use crate::formula::by_name_or_id;
 use crate::suggest;
 
 /// A block's index in its world's [`Palette`].

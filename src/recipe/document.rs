@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use super::fault::RecipeError;
-use super::packs::Shelf;
+use super::packs::PackCache;
 use super::presets::PRESETS;
 use super::settings_edits::{self, SETTINGS};
 use super::toml_text::{Parsed, TomlText};
@@ -24,7 +24,7 @@ pub struct Document {
     name: String,
     path: Option<PathBuf>,
     text: TomlText,
-    pub(super) shelf: Shelf,
+    pub(super) pack_cache: PackCache,
     pub(super) notes: Vec<String>,
 }
 
@@ -32,7 +32,7 @@ impl Document {
     /// A recipe that is in no file. Messages call it `name`.
     pub fn new(name: &str, text: &str) -> Self {
         let text = TomlText::new(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-        Self { name: name.into(), path: None, text, shelf: Shelf::default(), notes: Vec::new() }
+        Self { name: name.into(), path: None, text, pack_cache: PackCache::default(), notes: Vec::new() }
     }
 
     /// The preset called `world`, or else the recipe, 1.8 preset, `server.properties`, pack or loose JSON file at that path.
@@ -73,7 +73,7 @@ impl Document {
         }
         files::add_input(path, InputKind::Recipe);
         let mut document = Self::new("", &contents.text);
-        document.shelf.folder = files::follow_links(path).parent().unwrap_or(path).into();
+        document.pack_cache.folder = files::follow_links(path).parent().unwrap_or(path).into();
         Ok(document.at(path))
     }
 
@@ -121,7 +121,7 @@ impl Document {
 
     /// The world that it describes, or all of its faults.
     pub fn check(&self) -> Result<Recipe, RecipeError> {
-        read::read(&self.origin(), &self.text, &self.shelf)
+        read::read(&self.origin(), &self.text, &self.pack_cache)
     }
 
     /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.
@@ -173,7 +173,7 @@ impl Document {
         let Some(mut tree) = self.tree() else {
             return self.check().map(drop);
         };
-        settings_edits::change_at(tree.as_item_mut(), &self.shelf, key, change)
+        settings_edits::change_at(tree.as_item_mut(), &self.pack_cache, key, change)
             .map_err(|message| RecipeError::plain(&self.origin(), message))?;
         self.text.replace(&tree.to_string());
         Ok(())

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use crate::minecraft::PackFault;
+use crate::datapack::PackFault;
 
 /// Every fault found in one recipe.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::fields::Report;
 use super::{Document, Recipe, limits, read};
+use crate::datapack::Settings;
 use crate::density::NodeId;
-use crate::density::formula::{Formula, FormulaError, Scope};
-use crate::minecraft::Settings;
+use crate::formula::{Formula, FormulaError, Scope};
 
 /// A string of a document that is read as a formula, in whatever table.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Document {
         let report = Report::new("", self.text());
         if let Some(tree) = self.parsed() {
             let root = report.root(tree.as_table());
-            read::recipe(&root, &self.shelf);
+            read::recipe(&root, &self.pack_cache);
             // Reading passes over a function that another key stands in for.
             root.entries_of("functions").iter().for_each(|field| _ = field.as_formula());
         }

@@ -9,9 +9,9 @@ use super::fields::{Field, MAX_FAULTS, Report};
 use super::limits::MAX_TERMS;
 use super::source::Base;
 use super::{Fault, NamedFormula, Slider, sliders};
-use crate::density::formula::{Formula, Scope, Span, by_name_or_id};
+use crate::datapack::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
 use crate::density::{Axis, Graph, NodeId};
-use crate::minecraft::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
+use crate::formula::{Formula, Scope, Span, by_name_or_id};
 use crate::noise::Seeding;
 
 const COORDINATES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];

@@ -58,7 +58,7 @@ pub use self::{
     bands::{Band, Bands, EqualBands, Height},
     biomes::{Biome, BiomeSet, MAX_BIOMES},
     customized::Customized,
-    features::{About, Amount, Feature, FeatureKind, Features, Grove, ORE_AMOUNTS, Ore, Setting, Tree},
+    features::{About, Amount, Feature, FeatureKind, Features, ORE_AMOUNTS, Ore, Setting, Tree, TreeMix},
     formulas::FormulaField,
     history::History,
     noises::NamedNoise,
@@ -70,10 +70,10 @@ pub use self::{
 };
 
 use self::source::GameRules;
-use crate::density::formula::{Formula, FormulaError, Scope, by_name_or_id};
+use crate::datapack::aquifer::Fluid;
 use crate::density::{Cell, Graph, NodeId};
+use crate::formula::{Formula, FormulaError, Scope, by_name_or_id};
 use crate::lanes::whole;
-use crate::minecraft::aquifer::Fluid;
 use crate::noise::Seed;
 use crate::suggest;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::fields::Field;
 use super::{Document, RecipeError, Slider, Value, sliders};
-use crate::density::formula::{Scope, by_name_or_id};
-use crate::minecraft::Stack;
+use crate::datapack::Stack;
+use crate::formula::{Scope, by_name_or_id};
 use crate::noise::{Noise, NoiseKind, NoiseSettings, NormalSettings, Octaves, Seed, Seeding, Style, Styling};
 use crate::suggest;
 

@@ -6,8 +6,8 @@ use super::fields::{MAX_FAULTS, Report};
 use super::settings_edits::{self, EXTENT_KEYS, SETTINGS};
 use super::source::Base;
 use super::{Document, Fault, noises};
-use crate::density::formula::{Formula, by_name_or_id};
-use crate::minecraft::{Choice, Function, Kind, Settings, Stack, full_id};
+use crate::datapack::{Choice, Function, Kind, Settings, Stack, full_id};
+use crate::formula::{Formula, by_name_or_id};
 use crate::noise::NormalSettings;
 use crate::suggest;
 
@@ -48,7 +48,7 @@ impl Document {
         let Some(tree) = self.with_full_keys().tree() else { return Vec::new() };
         let report = Report::new("", "");
         let source = report.root(tree.as_table()).get("source");
-        let Some(Base { stack, settings, .. }) = source.and_then(|table| Base::read(&table, &self.shelf)) else {
+        let Some(Base { stack, settings, .. }) = source.and_then(|table| Base::read(&table, &self.pack_cache)) else {
             return Vec::new();
         };
         let mut list = EditList { stack: &stack, edits: Vec::new(), suggestions: 0 };

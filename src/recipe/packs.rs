@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Value};
 use super::game_record::RecordedGame;
 use super::limits::MAX_PACKS;
 use super::{Document, RecipeError};
-use crate::minecraft::{Pack, PackFault, PackRecord, Stack, find_game};
+use crate::datapack::{Pack, PackFault, PackRecord, Stack, find_game};
 use crate::noise::Seed;
 
 const PACKS: [&str; 2] = ["source", "packs"];
@@ -21,7 +21,7 @@ const BARE_SOURCE: &str = "version = 1\n\n[source]\npacks = []\n";
 
 /// What a document needs besides its text to find its packs. Copies share what has been read.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Shelf {
+pub(super) struct PackCache {
     game: Option<PathBuf>,
     /// What the text's paths are relative to.
     pub folder: PathBuf,
@@ -36,13 +36,13 @@ struct Loaded {
     stack: Arc<Stack>,
 }
 
-impl PartialEq for Shelf {
+impl PartialEq for PackCache {
     fn eq(&self, other: &Self) -> bool {
         (&self.game, &self.folder) == (&other.game, &other.folder)
     }
 }
 
-impl Shelf {
+impl PackCache {
     pub fn stack(&self, packs: &[&str]) -> Result<Arc<Stack>, PackFault> {
         let packs: Vec<_> = packs.iter().map(|pack| self.folder.join(pack)).collect();
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
@@ -104,13 +104,13 @@ impl Document {
 
     /// The game's data, if it was given. Otherwise the launcher's newest jar is used.
     pub fn game(&self) -> Option<&Path> {
-        self.shelf.game.as_deref()
+        self.pack_cache.game.as_deref()
     }
 
     /// Takes the game's data from a client jar, an unpacked one or a launcher's folder. The path is
     /// never part of the text.
     pub fn set_game(&mut self, path: &Path) {
-        self.shelf.game = Some(path.into());
+        self.pack_cache.game = Some(path.into());
     }
 
     /// Chooses a dimension, in place of any noise settings that were named.
@@ -172,24 +172,24 @@ impl Document {
 
     /// The files and folders that its packs are read from, whether or not they are there.
     pub fn pack_paths(&self) -> Vec<PathBuf> {
-        self.pack_entries().iter().filter_map(Value::as_str).map(|pack| self.shelf.folder.join(pack)).collect()
+        self.pack_entries().iter().filter_map(Value::as_str).map(|pack| self.pack_cache.folder.join(pack)).collect()
     }
 
     /// Makes the next check, of this document or a copy of it, read the packs again.
     pub fn reread_packs(&self) {
-        *self.shelf.loaded.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *self.pack_cache.loaded.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     /// The same document with paths that also hold from a file at `path`.
     pub(super) fn relocated(&self, path: &Path) -> Self {
-        if absolute(path).parent() == Some(&absolute(&self.shelf.folder)) { self.clone() } else { self.anchored() }
+        if absolute(path).parent() == Some(&absolute(&self.pack_cache.folder)) { self.clone() } else { self.anchored() }
     }
 
     /// The same document with paths that hold from anywhere.
     pub(super) fn anchored(&self) -> Self {
         let mut moved = self.clone();
         let anchor =
-            |entry: Value| entry.as_str().map(|pack| entry_for(&self.shelf.folder.join(pack))).unwrap_or(entry);
+            |entry: Value| entry.as_str().map(|pack| entry_for(&self.pack_cache.folder.join(pack))).unwrap_or(entry);
         // Text that has entries is valid TOML with a table to put them in.
         let _ = moved.set_pack_entries(self.pack_entries().into_iter().map(anchor).collect());
         moved
@@ -197,7 +197,7 @@ impl Document {
 
     /// The game with those of its packs that have been found.
     pub(super) fn stack(&self) -> Result<Arc<Stack>, PackFault> {
-        self.shelf.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
+        self.pack_cache.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
     }
 
     fn pack_entries(&self) -> Vec<Value> {

@@ -9,15 +9,15 @@ use super::features::Features;
 use super::fields::{Field, Report};
 use super::functions::Functions;
 use super::noises::Noises;
-use super::packs::Shelf;
+use super::packs::PackCache;
 use super::params::read_param;
 use super::source::Base;
 use super::surface::read_surface;
 use super::toml_text::TomlText;
 use super::view::read_view;
 use super::{Bands, MAX_RECIPE_BYTES, Palette, Recipe, SurfaceRule, limits, settings_edits};
+use crate::datapack::{Settings, Stack};
 use crate::density::Cell;
-use crate::minecraft::{Settings, Stack};
 use crate::noise::Seeding;
 use crate::suggest;
 
@@ -77,7 +77,7 @@ fn add_hints_on_placement(mut error: RecipeError) -> RecipeError {
     error
 }
 
-pub(super) fn read(origin: &str, toml: &TomlText, shelf: &Shelf) -> Result<Recipe, RecipeError> {
+pub(super) fn read(origin: &str, toml: &TomlText, pack_cache: &PackCache) -> Result<Recipe, RecipeError> {
     let text = toml.as_str();
     if text.len() as u64 > MAX_RECIPE_BYTES {
         return Err(RecipeError::plain(origin, too_long()));
@@ -86,7 +86,7 @@ pub(super) fn read(origin: &str, toml: &TomlText, shelf: &Shelf) -> Result<Recip
     match toml.parsed() {
         Ok(tree) => {
             let recipe =
-                report.conclude(recipe(&report.root(tree.as_table()), shelf)).map_err(add_hints_on_placement)?;
+                report.conclude(recipe(&report.root(tree.as_table()), pack_cache)).map_err(add_hints_on_placement)?;
             limits::excess_of_work(&recipe).map_or(Ok(recipe), |message| Err(RecipeError::plain(origin, message)))
         }
         Err(error) => {
@@ -118,7 +118,7 @@ fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
     format!("not valid TOML: {}{hint}", error.message().trim_end())
 }
 
-pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
+pub(super) fn recipe(root: &Field, pack_cache: &PackCache) -> Option<Recipe> {
     if let Some(field) = root.get("version")
         && let version = field.integer(1..=i32::MAX.into())?
         && version > VERSION
@@ -129,7 +129,7 @@ pub(super) fn recipe(root: &Field, shelf: &Shelf) -> Option<Recipe> {
     limits::check_counts(root)?;
     let seed = root.get("seed").and_then(|field| field.seed()).unwrap_or_default();
     let base = match root.get("source") {
-        Some(table) => Some(Base::read(&table, shelf)?),
+        Some(table) => Some(Base::read(&table, pack_cache)?),
         None => None,
     };
     settings_edits::check_tables(root, base.as_ref());

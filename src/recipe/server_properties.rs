@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::{Document, RecipeError};
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
 use crate::noise::Seed;
 use crate::suggest;
 

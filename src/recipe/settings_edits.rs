@@ -8,10 +8,10 @@
 use toml_edit::Item;
 
 use super::fields::{Field, Report};
-use super::packs::Shelf;
+use super::packs::PackCache;
 use super::source::Base;
 use super::{Document, toml_tree};
-use crate::minecraft::{Settings, full_id};
+use crate::datapack::{Settings, full_id};
 use crate::suggest;
 
 /// The table that has one table for each of the edited noise settings.
@@ -40,9 +40,9 @@ pub(super) struct OpenSettings {
 
 impl OpenSettings {
     /// `None` if there are none, they cannot be read, or they have no id. Edits then keep their short keys.
-    pub fn of_tree(root: &Item, shelf: &Shelf) -> Option<Self> {
+    pub fn of_tree(root: &Item, pack_cache: &PackCache) -> Option<Self> {
         let report = Report::new("", "");
-        Self::of_base(&Base::read(&report.root(root.as_table()?).get("source")?, shelf)?)
+        Self::of_base(&Base::read(&report.root(root.as_table()?).get("source")?, pack_cache)?)
     }
 
     fn of_base(base: &Base) -> Option<Self> {
@@ -89,7 +89,7 @@ impl OpenSettings {
 /// the edits to the former ones stay with them.
 pub(super) fn change_at(
     root: &mut Item,
-    shelf: &Shelf,
+    pack_cache: &PackCache,
     key: &[&str],
     change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
 ) -> Result<(), String> {
@@ -97,12 +97,12 @@ pub(super) fn change_at(
     let may_be_edit = key
         .first()
         .is_some_and(|first| *first == SETTINGS || EXTENT_KEYS.contains(first) || NAME_TABLES.contains(first));
-    let open = if is_choice || may_be_edit { OpenSettings::of_tree(root, shelf) } else { None };
+    let open = if is_choice || may_be_edit { OpenSettings::of_tree(root, pack_cache) } else { None };
     let Some(open) = open else { return change(root, key) };
     let stored_key = open.locate(root, key);
     change(root, &stored_key)?;
     let has_source = toml_tree::get(root, &["source"]).is_some();
-    if is_choice && has_source && OpenSettings::of_tree(root, shelf).is_none_or(|now| now.id != open.id) {
+    if is_choice && has_source && OpenSettings::of_tree(root, pack_cache).is_none_or(|now| now.id != open.id) {
         open.move_to_full_keys(root);
     }
     Ok(())
@@ -111,7 +111,7 @@ pub(super) fn change_at(
 impl Document {
     /// The id of the noise settings that its `[source]` chooses, if they can be read and have one.
     pub(super) fn open_settings_id(&self) -> Option<String> {
-        Some(OpenSettings::of_tree(self.parsed()?.as_item(), &self.shelf)?.id)
+        Some(OpenSettings::of_tree(self.parsed()?.as_item(), &self.pack_cache)?.id)
     }
 
     /// The same world, with every edit to noise settings under its full key.
@@ -125,7 +125,7 @@ impl Document {
     }
 
     fn with_moved_edits(&self, move_edits: fn(&OpenSettings, &mut Item)) -> Self {
-        let open = self.parsed().and_then(|parsed| OpenSettings::of_tree(parsed.as_item(), &self.shelf));
+        let open = self.parsed().and_then(|parsed| OpenSettings::of_tree(parsed.as_item(), &self.pack_cache));
         if let Some(open) = open
             && let Some(mut tree) = self.tree()
         {

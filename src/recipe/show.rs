@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use toml_edit::{Array, Decor, DocumentMut, Key, Table, value};
 
 use super::{Document, MAX_RECIPE_BYTES, NamedFormula, Recipe, RecipeError};
-use crate::density::formula::{Formula, by_name_or_id};
+use crate::formula::{Formula, by_name_or_id};
 
 /// The longest line of a formula.
 const WIDTH: usize = 100;

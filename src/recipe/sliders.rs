@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::fields::Field;
-use crate::density::formula::Formula;
-use crate::minecraft::Function;
+use crate::datapack::Function;
+use crate::formula::Formula;
 use crate::noise::NormalSettings;
 
 /// A number of a pack's function, or of a noise of the game's kind.

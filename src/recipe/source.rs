@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::fields::Field;
 use super::functions::Functions;
-use super::packs::{BENEATH, Shelf};
+use super::packs::{BENEATH, PackCache};
 use super::{BlockId, Fault, Palette};
+use crate::datapack::aquifer::{Aquifers, Fluid};
+use crate::datapack::vein::{self, Veins};
+use crate::datapack::{Choice, PackFault, Settings, Stack, full_id};
 use crate::density::{BinaryOp, Search};
-use crate::minecraft::aquifer::{Aquifers, Fluid};
-use crate::minecraft::vein::{self, Veins};
-use crate::minecraft::{Choice, PackFault, Settings, Stack, full_id};
 
 /// Before 1.21.9, the ground is estimated to be where the initial density is above this.
 const INITIAL_DENSITY_OF_GROUND: f64 = 0.390625;
@@ -46,7 +46,7 @@ pub(super) struct Base {
 }
 
 impl Base {
-    pub fn read(table: &Field, shelf: &Shelf) -> Option<Self> {
+    pub fn read(table: &Field, pack_cache: &PackCache) -> Option<Self> {
         if !table.allow_only(&["packs", "dimension", "settings"]) {
             return None;
         }
@@ -68,7 +68,7 @@ impl Base {
             Some(_) => Choice::Settings(&id),
             None => Choice::Default,
         };
-        let base = shelf.stack(&paths).and_then(|stack| Ok(Self { settings: stack.settings(choice)?, stack }));
+        let base = pack_cache.stack(&paths).and_then(|stack| Ok(Self { settings: stack.settings(choice)?, stack }));
         base.map_err(|fault| report_fault(table, fault)).ok()
     }
 

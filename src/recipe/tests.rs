@@ -89,7 +89,7 @@ fn a_fault_names_its_file_line_and_key() {
 
 #[test]
 fn the_first_view_may_be_wherever_a_camera_may() {
-    let (farthest, highest) = (crate::terrain::WORLD_RADIUS as f64, crate::horizon::Pose::HIGHEST);
+    let (farthest, highest) = (crate::terrain::WORLD_RADIUS as f64, crate::lod::Pose::HIGHEST);
     let at = |x: f64, y: f64| applied(&[&format!("view.at=[{x}, {y}, 0]")]).map(|(_, recipe)| recipe.view.at);
     assert_eq!(at(-farthest, highest), Ok(Some([-farthest, highest, 0.0])));
     assert!(at(farthest + 1.0, 0.0).is_err() && at(0.0, highest + 1.0).is_err());

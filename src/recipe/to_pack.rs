@@ -9,11 +9,11 @@ use std::sync::Arc;
 use super::fields::{Field, Report};
 use super::source::{Base, report_fault};
 use super::{Document, EditTarget, Fault, PackEdit, Recipe, RecipeError, noises, settings_edits, sliders};
-use crate::density::formula::{Formula, by_name_or_id};
-use crate::minecraft::aquifer::LAVA_LEVEL;
-use crate::minecraft::{
+use crate::datapack::aquifer::LAVA_LEVEL;
+use crate::datapack::{
     Changes, Choice, Kind, NewPack, Obstacle, SettingsWriter, Term, Translator, full_id, without_namespace,
 };
+use crate::formula::{Formula, by_name_or_id};
 use crate::noise::{NormalSettings, Octaves};
 
 /// The keys whose effect a pack has, or that have none on the world.
@@ -54,9 +54,9 @@ impl Document {
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());
         let base = match root.get("source") {
-            Some(table) => Base::read(&table, &self.shelf),
+            Some(table) => Base::read(&table, &self.pack_cache),
             None => {
-                let stack = self.shelf.stack(&[])?;
+                let stack = self.pack_cache.stack(&[])?;
                 Some(Base { settings: stack.blank_settings()?, stack })
             }
         };

@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item};
 
 use super::{Document, FormulaField, Value};
 use crate::density::Frame;
-use crate::density::formula::{Role, spliced, words};
+use crate::formula::{Role, spliced, words};
 
 const SEA_LEVEL: &str = "sea_level";
 const RENAMED_SEA_LEVEL: &str = "formula_sea_level";

@@ -95,7 +95,7 @@ impl FieldEvaluator {
 
     /// Supplies the shared noises for the next batch. `gather` picks that batch's columns out of a tile's samples.
     pub fn reuse_noises(&mut self, samples: &[Plane<f32>], gather: impl Fn(&Plane<f32>) -> Lanes<f32>) {
-        for (shared, plane) in self.flat.loans.iter_mut().zip(samples) {
+        for (shared, plane) in self.flat.shared_noises.iter_mut().zip(samples) {
             *shared = gather(plane);
         }
     }

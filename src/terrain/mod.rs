@@ -34,7 +34,7 @@ mod voxel;
 mod world;
 
 #[cfg_attr(doc, doc(hidden))]
-pub use features::Visit;
+pub use features::FeatureView;
 pub use generator::Generator;
 pub use pipeline::Stage;
 pub use voxel::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS};
@@ -42,6 +42,3 @@ pub(crate) use voxel::{
     Mask, Plane, SPAN, STONE_SLOT, Slot, bits_below, column_index, highest_layers, sample_offset, set_bits,
 };
 pub use world::World;
-
-#[cfg_attr(doc, doc(hidden))]
-pub use crate::mesh::filters::{cut, xray};

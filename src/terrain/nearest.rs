@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use super::features::{
-    CarverCache, FeatureSeeds, Footprint, PlacementList, Planner, SCATTERS, Scatter, SiteSampler, Visit,
+    CarverCache, FeatureSeeds, FeatureView, Footprint, PlacementList, Planner, SCATTERS, Scatter, SiteSampler,
 };
 use super::generator::Generator;
 use super::pipeline::Stage;
@@ -33,7 +33,7 @@ const LEAST_TUNNEL_DEPTH: f64 = 4.0;
 impl World {
     /// Where to stand to see the feature of this kind that is nearest to this x and z. Beyond 32 cells of the kind's
     /// grid, a nearer one may be missed. `None` if the kind is off, has no sites, or none is found.
-    pub fn nearest(&self, kind: FeatureKind, from: [f64; 2]) -> Option<Visit> {
+    pub fn nearest(&self, kind: FeatureKind, from: [f64; 2]) -> Option<FeatureView> {
         let mut search = Search {
             world: self,
             seeds: FeatureSeeds::new(self.recipe()),
@@ -58,8 +58,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// The nearest feature within `cells` cells of `centre`.
-    fn around(&mut self, centre: DVec2, cells: i64) -> Option<Visit> {
-        let distance = |visit: &Visit| visit.target.xz().distance(centre);
+    fn around(&mut self, centre: DVec2, cells: i64) -> Option<FeatureView> {
+        let distance = |visit: &FeatureView| visit.target.xz().distance(centre);
         let mut searched = 0.0;
         for doublings in 1..=cells.ilog2() {
             let radius = Scatter::cell_width(self.feature) << doublings;
@@ -81,7 +81,7 @@ impl Search<'_> {
     }
 
     /// A feature near one of the nearest suitable places beyond [`NEARBY_CELLS`].
-    fn far_from(&mut self, from: DVec2) -> Option<Visit> {
+    fn far_from(&mut self, from: DVec2) -> Option<FeatureView> {
         let cell_width = Scatter::cell_width(self.feature);
         let mut tried: Vec<DVec2> = Vec::new();
         let mut inner_radius = NEARBY_CELLS * cell_width;
@@ -126,7 +126,7 @@ impl Search<'_> {
         places
     }
 
-    fn planned_in(&mut self, area: Footprint) -> Vec<Visit> {
+    fn planned_in(&mut self, area: Footprint) -> Vec<FeatureView> {
         let mut planner = Planner {
             world: self.world.compiled(),
             seeds: &self.seeds,
@@ -147,19 +147,19 @@ impl Search<'_> {
     }
 
     /// Drops those that are in the sky, the sea or the caves' lava. It is far quicker than [`Self::check`].
-    fn without_unusable_tunnels(&mut self, mut visits: Vec<Visit>) -> Vec<Visit> {
+    fn without_unusable_tunnels(&mut self, mut visits: Vec<FeatureView>) -> Vec<FeatureView> {
         if self.feature.kind == FeatureKind::Caves {
             let [_, _, _, lava_level] = self.feature.values();
             visits.retain(|visit| visit.eye.y > lava_level);
         }
         let columns = visits.iter().map(|visit| visit.eye.xz().floor().as_i64vec2());
         let heights = self.sites.heights(self.world.compiled(), columns);
-        let is_deep = |(visit, height): &(Visit, i64)| (height + 1) as f64 - visit.eye.y > LEAST_TUNNEL_DEPTH;
+        let is_deep = |(visit, height): &(FeatureView, i64)| (height + 1) as f64 - visit.eye.y > LEAST_TUNNEL_DEPTH;
         visits.into_iter().zip(heights).filter(is_deep).map(|(visit, _)| visit).collect()
     }
 
     /// Checks a planned view against the real blocks. A tunnel's must be in the tunnel; any other rises out of a hill.
-    fn check(&mut self, visit: Visit) -> Option<Visit> {
+    fn check(&mut self, visit: FeatureView) -> Option<FeatureView> {
         let is_tunnel = self.is_tunnel();
         let at = visit.eye.floor().as_i64vec3();
         let tile = self.generator.generate(self.world, TileKey::containing(at.xz().into(), 0), Stage::Full);
@@ -172,7 +172,7 @@ impl Search<'_> {
             return (is_open(0) && depth > LEAST_TUNNEL_DEPTH).then_some(visit);
         }
         let rise = (0..128).find(|&rise| is_open(rise))?;
-        Some(Visit { eye: visit.eye + DVec3::Y * f64::from(rise), ..visit })
+        Some(FeatureView { eye: visit.eye + DVec3::Y * f64::from(rise), ..visit })
     }
 }
 

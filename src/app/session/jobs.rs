@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::Context;
 
 use crate::bug::contain;
-use crate::horizon::Pose;
+use crate::lod::Pose;
 
 /// What a job made.
 pub enum Outcome {

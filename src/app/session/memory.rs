@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scribe::{Scribe, store};
 use crate::files::LockFile;
-use crate::horizon::Pose;
+use crate::lod::Pose;
 use crate::recipe::Document;
 
 const LISTS_FILE: &str = "state.json";

@@ -21,7 +21,7 @@ pub use self::jobs::{Jobs, Outcome};
 pub use self::memory::{Bookmark, Memory};
 pub use self::workbench::{Checked, Workbench};
 use crate::compare::Variation;
-use crate::horizon::{Enclosure, clear_camera, good_view};
+use crate::lod::{Enclosure, clear_camera, good_view};
 use crate::picture::View;
 use crate::recipe::Document;
 use crate::terrain::World;

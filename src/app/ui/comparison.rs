@@ -11,7 +11,7 @@ use super::difference;
 use super::widgets::{section, tail};
 use crate::app::session::{Checked, Session, Split};
 use crate::compare::{Difference, differences};
-use crate::edit::Outline;
+use crate::edit::SymbolTable;
 use crate::recipe::{Document, short_key};
 
 /// The most of a setting's name that a row has room for.
@@ -44,7 +44,7 @@ impl Comparison {
 
 fn rows(a: &Checked, good: &Checked, document: &Document) -> Vec<Row> {
     let outlines = [(&a.document, a), (document, good)]
-        .map(|(document, world)| LazyCell::new(move || Outline::new(document, &world.recipe)));
+        .map(|(document, world)| LazyCell::new(move || SymbolTable::new(document, &world.recipe)));
     let row = |difference: Difference| {
         let mut shown = difference.clone();
         let open_settings = good.recipe.source.as_ref().and_then(|source| source.settings.as_deref());
@@ -160,7 +160,7 @@ mod tests {
     use egui_kittest::kittest::Queryable;
 
     use crate::app::ui::tests::{click, session, start};
-    use crate::edit::Outline;
+    use crate::edit::SymbolTable;
 
     #[test]
     fn long_formulas_are_shown_where_they_differ() {
@@ -185,7 +185,7 @@ mod tests {
         session(explorer).workbench.take_regeneration();
         click(explorer, "Pin as A");
         let workbench = &mut session(explorer).workbench;
-        let outline = Outline::new(workbench.document(), workbench.recipe());
+        let outline = SymbolTable::new(workbench.document(), workbench.recipe());
         let text = format!("{} + 7", outline.function("spires:caves").unwrap().text());
         workbench.change(|document| outline.write(document, "spires:caves", &text));
         explorer.run_steps(3);

@@ -6,12 +6,12 @@ use bevy_egui::egui::{self, Ui};
 
 use super::widgets::{Dial, row, section, title};
 use crate::app::session::Session;
-use crate::horizon::Pose;
+use crate::lod::Pose;
+use crate::mesh::filters::cut::{Axis, Side};
+use crate::mesh::filters::xray::Xray;
 use crate::picture::{Cutaway, View};
 use crate::recipe::{BlockId, Palette, Recipe};
 use crate::terrain::WORLD_RADIUS;
-use crate::terrain::cut::{Axis, Side};
-use crate::terrain::xray::Xray;
 
 /// How far from the camera the slider takes a plane, in blocks.
 const SLIDER_BLOCKS: f64 = 256.0;
@@ -150,9 +150,9 @@ mod tests {
 
     use super::*;
     use crate::app::session::{Memory, Workbench};
-    use crate::horizon::TileStyle;
+    use crate::lod::TileStyle;
+    use crate::mesh::filters::cut::Cut;
     use crate::recipe::Document;
-    use crate::terrain::cut::Cut;
 
     fn after_clicking(harness: &mut Harness<Session>, labels: &[&str]) -> TileStyle {
         for label in labels {

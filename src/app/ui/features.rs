@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Align, Layout, Ui, collapsing_header::CollapsingStat
 use super::recipe::{section_name, setting};
 use super::widgets::{Dial, row, section, title};
 use crate::app::session::{Checked, Outcome, Session};
-use crate::density::formula::{Role, words};
-use crate::horizon::nearest_view;
+use crate::formula::{Role, words};
+use crate::lod::nearest_view;
 use crate::recipe::{Amount, Feature, FeatureKind, ORE_AMOUNTS, Param, ParamKind, Recipe, Setting};
 use crate::terrain::World;
 

@@ -3,13 +3,13 @@
 use bevy_egui::egui::{self, Ui};
 
 use super::background::{Same, WorldCache};
-use super::sheet::{Sheet, Subject, legend};
+use super::sheet::{OffscreenWorld, Sheet, legend};
 use super::theme;
 use crate::app::session::Session;
 use crate::density::Axis;
 use crate::export::map::{Biomes, Field, Layer, Plane};
-use crate::horizon::view_over;
 use crate::inspect::used_functions;
+use crate::lod::view_over;
 use crate::recipe::Recipe;
 
 /// Three tiles, so that little of a piece's work goes into the margin that casts shadows on it.
@@ -49,7 +49,7 @@ pub struct Map {
     is_open: bool,
     choice: Choice,
     world: WorldCache,
-    subject: Option<(Choice, Same<Subject>)>,
+    subject: Option<(Choice, Same<OffscreenWorld>)>,
     sheet: Sheet,
 }
 
@@ -101,7 +101,7 @@ impl Map {
         self.subject.take_if(|(choice, subject)| *choice != self.choice || subject.world != world);
         let (_, subject) = self.subject.get_or_insert_with(|| {
             let choice = self.choice.clone();
-            (choice.clone(), Subject::new(world.clone(), false, move |recipe| choice.layer(recipe)))
+            (choice.clone(), OffscreenWorld::new(world.clone(), false, move |recipe| choice.layer(recipe)))
         });
         if let Some(fault) = subject.fault() {
             ui.centered_and_justified(|ui| ui.colored_label(theme::ERROR, format!("Nothing to show: {fault}")));

@@ -8,7 +8,7 @@ use super::pack;
 use super::recipe::setting;
 use super::widgets::{Dial, reset_button, row, tail, text_box, title};
 use crate::app::session::Session;
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
 use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
 use crate::recipe::{NamedNoise, Recipe, Value};
 

@@ -9,8 +9,8 @@ use super::recipe::setting;
 use super::theme;
 use super::widgets::{Dial, row, section, tail, title};
 use crate::app::session::Session;
-use crate::horizon::Pose;
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
+use crate::lod::Pose;
 use crate::recipe::{Recipe, Slider};
 
 /// A player's eyes are this far above their feet.

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use super::background::{self, Task};
 use super::theme;
 use crate::app::session::{Outcome, Session};
-use crate::minecraft::NewPack;
+use crate::datapack::NewPack;
 use crate::recipe::{Document, Fault, RecipeError};
 
 const WIDTH: f32 = 560.0;

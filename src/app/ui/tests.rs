@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::Interface;
 use crate::app::session::{Memory, Request, Session, Split, Workbench};
-use crate::horizon::Pose;
+use crate::lod::Pose;
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 

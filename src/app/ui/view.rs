@@ -8,7 +8,7 @@ use super::cutaway;
 use super::widgets::{Dial, row, section, text_box};
 use crate::app::camera::SPEEDS;
 use crate::app::session::{Bookmark, Session};
-use crate::horizon::{Pose, another_good_view};
+use crate::lod::{Pose, another_good_view};
 use crate::picture::{DebugView, Quality, View};
 use crate::terrain::{WORLD_RADIUS, World};
 

@@ -5,9 +5,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Common;
-use crate::app::studio::{Studio, Subject, start_pool};
+use crate::app::offscreen::{OffscreenRenderer, OffscreenWorld, start_pool};
 use crate::cli::camera::{CameraOptions, Framed, within};
-use crate::horizon::{Pose, Stream};
+use crate::lod::{Pose, Stream};
 use crate::picture::View;
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ impl Arguments {
         let take_off = view.pose;
         let velocity = Pose { pitch: 0.0, ..take_off }.axes()[2].as_dvec3() * self.speed;
         start_pool(self.common.world.options.threads());
-        let (mut studio, mut subject) = (Studio::open()?, Subject::from(recipe));
+        let (mut studio, mut subject) = (OffscreenRenderer::open()?, OffscreenWorld::from(recipe));
 
         let start = Instant::now();
         subject.stream_until(&view, size, Stream::is_settled)?;

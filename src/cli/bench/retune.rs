@@ -5,9 +5,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Common;
-use crate::app::studio::{Subject, start_pool};
+use crate::app::offscreen::{OffscreenWorld, start_pool};
 use crate::cli::camera::{CameraOptions, Framed};
-use crate::horizon::Stream;
+use crate::lod::Stream;
 use crate::picture::View;
 use crate::terrain::World;
 
@@ -24,7 +24,7 @@ impl Arguments {
         let Framed { mut document, recipe, view, size } = self.camera.frame(&self.common.world, View::default())?;
         let next_seed = recipe.seed.0.wrapping_add(1);
         start_pool(self.common.world.options.threads());
-        let mut subject = Subject::from(recipe);
+        let mut subject = OffscreenWorld::from(recipe);
         subject.stream_until(&view, size, Stream::is_settled)?;
 
         // Timed from the edit itself, as a slider makes it.

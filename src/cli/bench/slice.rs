@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Common;
-use crate::cli::slice::Subject;
+use crate::cli::slice::OffscreenWorld;
 use crate::export::Job;
 use crate::inspect::Slice;
 use crate::terrain::World;
@@ -14,7 +14,7 @@ use crate::terrain::World;
 #[command(mut_arg("size", |size| size.default_value("512x512").help("In pixels")))]
 pub(in crate::cli) struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    subject: OffscreenWorld,
     #[command(flatten)]
     pub(super) common: Common,
 }

@@ -110,7 +110,7 @@ impl Mesher {
             layers,
             relief,
             sheet: None,
-            posts: None,
+            occluders: None,
             quads,
             palette,
             exact_blocks,

@@ -6,7 +6,7 @@
 //! A block is decided at its lowest corner, so the ground lies up to a block under the tops of the blocks.
 //! A fluid is therefore drawn at the y of its highest blocks, not over them, which keeps every shore where it is.
 //!
-//! Ground that floats has a second height field for its underside. The two meet in a *fringe* of nodes
+//! Heightfield that floats has a second height field for its underside. The two meet in a *fringe* of nodes
 //! just over the void, which makes an island a closed shape.
 
 use glam::{Vec2, Vec3};
@@ -15,12 +15,12 @@ use crate::mesh::quad::{Face, Quad};
 use crate::recipe::BlockId;
 use crate::terrain::{Mask, SPAN, TILE_WIDTH, Tile};
 
-/// Nodes along the side of a tile. Node n + 1 is in column n.
+/// Nodes along the side of a tile. HeightfieldNode n + 1 is in column n.
 pub const NODES: usize = SPAN;
 
 /// A point of the smooth ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Node {
+pub struct HeightfieldNode {
     /// In layers: where the density last falls through zero, or the surface of the lava above that.
     pub height: f32,
     /// The lowest solid layer, which is 0 unless the ground floats.
@@ -36,13 +36,13 @@ pub struct Node {
 }
 
 /// The ground of one tile, seen from above.
-pub struct Ground<'a> {
+pub struct Heightfield<'a> {
     tile: &'a Tile,
     /// For each column with the apron, its underside and its surface; `None` over the void.
     extents: Vec<Option<Vec2>>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Heightfield<'a> {
     /// The tile should be of [`Stage::Soil`](crate::terrain::Stage::Soil): features do not change its heights.
     pub fn new(tile: &'a Tile) -> Self {
         let extent = |column: usize| {
@@ -57,11 +57,11 @@ impl<'a> Ground<'a> {
     }
 
     /// The node with these indices along x and z, or `None` out in the void.
-    pub fn node(&self, indices: [usize; 2]) -> Option<Node> {
+    pub fn node(&self, indices: [usize; 2]) -> Option<HeightfieldNode> {
         self.land(indices).or_else(|| self.fringe(indices))
     }
 
-    fn land(&self, indices: [usize; 2]) -> Option<Node> {
+    fn land(&self, indices: [usize; 2]) -> Option<HeightfieldNode> {
         // The two columns that a node lies between, and the two across which its slope is taken.
         let [(xs, across_x), (zs, across_z)] = indices.map(|index| match index {
             0 => ([0, 1], [0, 1]),
@@ -77,7 +77,7 @@ impl<'a> Ground<'a> {
         let crest = (4.0 * extent.y - west - east - north - south) * normal.y / (2.0 * stride);
         let [x, z] = indices.map(|index| index.clamp(1, TILE_WIDTH));
         let block = self.block(x * SPAN + z);
-        Some(Node { height: extent.y, underside: extent.x as u32, normal, crest, block, is_fringe: false })
+        Some(HeightfieldNode { height: extent.y, underside: extent.x as u32, normal, crest, block, is_fringe: false })
     }
 
     /// The mean extent of those columns that have ground.
@@ -91,7 +91,7 @@ impl<'a> Ground<'a> {
     }
 
     /// Halfway up the land beside it. On the border it looks only along that, as the next tile does.
-    fn fringe(&self, indices: [usize; 2]) -> Option<Node> {
+    fn fringe(&self, indices: [usize; 2]) -> Option<HeightfieldNode> {
         let [xs, zs] = indices.map(|at| if (1..=TILE_WIDTH).contains(&at) { at - 1..at + 2 } else { at..at + 1 });
         let mut beside = None;
         let mut middles = 0.0;
@@ -107,7 +107,7 @@ impl<'a> Ground<'a> {
         let block = beside?.block;
         let underside = (middles / count) as u32;
         let normal = outwards.normalize();
-        Some(Node { height: underside as f32, underside, normal, crest: 0.0, block, is_fringe: true })
+        Some(HeightfieldNode { height: underside as f32, underside, normal, crest: 0.0, block, is_fringe: true })
     }
 
     fn block(&self, column: usize) -> BlockId {

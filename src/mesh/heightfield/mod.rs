@@ -4,5 +4,5 @@ mod ground;
 mod packed;
 
 pub(super) use ground::NODES;
-pub use ground::{Ground, Node};
-pub use packed::Sheet;
+pub use ground::{Heightfield, HeightfieldNode};
+pub use packed::HeightfieldMesh;

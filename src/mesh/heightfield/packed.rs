@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ground::{NODES, Node};
+use super::ground::{HeightfieldNode, NODES};
 use crate::mesh::palette::MeshPalette;
 use crate::mesh::quad::Face;
 
@@ -20,17 +20,17 @@ const SQUARES: usize = NODES - 1;
 /// | 0 | height in 256ths of a layer 20, underside 12 |
 /// | 1 | palette index 8, x of the normal 9, z of the normal 9, crest 5, over the void 1 |
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sheet {
+pub struct HeightfieldMesh {
     nodes: Box<[[u32; 2]]>,
     floats: bool,
 }
 
-impl Sheet {
+impl HeightfieldMesh {
     /// The numbers of the grid squares. Each is drawn as one quad.
     pub const GROUND: Range<usize> = 0..SQUARES * SQUARES;
 
     /// `nodes` has all of a tile's, with z running fastest.
-    pub(in crate::mesh) fn new(nodes: &[Option<Node>], palette: &MeshPalette) -> Self {
+    pub(in crate::mesh) fn new(nodes: &[Option<HeightfieldNode>], palette: &MeshPalette) -> Self {
         let nodes: Box<_> = nodes.iter().map(|node| node.map_or(VOID, |node| pack(node, palette))).collect();
         Self { floats: nodes.iter().any(|&node| underside(node) > 0), nodes }
     }
@@ -74,7 +74,7 @@ fn height(node: [u32; 2]) -> f32 {
     (node[0] % (1 << HEIGHT_BITS)) as f32 / HEIGHT_STEPS
 }
 
-fn pack(node: Node, palette: &MeshPalette) -> [u32; 2] {
+fn pack(node: HeightfieldNode, palette: &MeshPalette) -> [u32; 2] {
     let signed = |value: f32, half: f32| (value.clamp(-1.0, 1.0) * half + half + 0.5) as u32;
     let [x, z] = [node.normal.x, node.normal.z].map(|part| signed(part, 255.0));
     // A world has at most 4,064 layers, so both fit.

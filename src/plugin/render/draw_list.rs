@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use crate::horizon::DrawnTile;
-use crate::mesh::{ChunkSet, Face, Group, Sheet, TileMesh};
+use crate::lod::DrawnTile;
+use crate::mesh::{ChunkSet, Face, Group, HeightfieldMesh, TileMesh};
 
 /// `Tile` in `shaders/terrain.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -72,7 +72,8 @@ impl<'a> DrawList<'a> {
         // The height field of a tile with no ground has nothing to draw.
         if let Some(sheet) = tile.mesh.sheet.as_ref().filter(|_| !tile.mesh.layers.is_empty()) {
             let underside = (wanted(Face::Down) != 0).then(|| sheet.underside());
-            let ranges = [Sheet::GROUND].into_iter().chain(skirts.map(Sheet::skirt)).chain(underside);
+            let ranges =
+                [HeightfieldMesh::GROUND].into_iter().chain(skirts.map(HeightfieldMesh::skirt)).chain(underside);
             self.add_ranges(&tile.mesh, ranges, true);
         } else {
             let faces = Face::ALL.into_iter().flat_map(|face| tile.mesh.ranges(Group::Solid(face), wanted(face)));

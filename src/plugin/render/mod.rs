@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | In the main world, gather a [`Scene`] for each camera and each terrain that it views | `scenes` |
+//! | In the main world, gather a [`Scene`] for each camera and each terrain that it views | `gather` |
 //! | Draw the scene into textures of its own: shadow maps, G-buffer, lighting, TAA | `renderer` |
 //! | Composite the picture and its depth into the camera's targets | `composite` |
 //!
@@ -12,9 +12,10 @@ mod bindings;
 mod composite;
 mod daylight;
 mod draw_list;
+mod gather;
 mod pipelines;
 mod renderer;
-mod scenes;
+mod scene;
 mod shaders;
 mod shadows;
 mod taa;
@@ -33,8 +34,9 @@ use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use self::composite::{Compositor, Destination};
-pub use self::renderer::{Renderer, Scene, ViewState};
-pub use self::scenes::Scenes;
+pub use self::gather::Scenes;
+pub use self::renderer::{Renderer, ViewState};
+pub use self::scene::Scene;
 use super::TerrainSystems;
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
     }
     app.init_resource::<Scenes>()
         .add_plugins(ExtractResourcePlugin::<Scenes>::default())
-        .add_systems(PostUpdate, scenes::gather_scenes.in_set(TerrainSystems::PrepareScenes));
+        .add_systems(PostUpdate, gather::gather_scenes.in_set(TerrainSystems::PrepareScenes));
 
     // Coming after the opaque pass lets the terrain blend into a skybox.
     let draw_terrain =

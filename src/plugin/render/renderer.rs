@@ -1,61 +1,20 @@
 //! The deferred renderer: shadow maps, then a G-buffer pass and a lighting pass for each TAA sample.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DVec3, IVec3};
 
 use super::bindings::{Layouts, create_buffer};
-use super::daylight::Daylight;
 use super::draw_list::DrawList;
 use super::pipelines::{Pipelines, ShadingInputs};
+use super::scene::{Environment, Scene, WaterSource};
 use super::shaders::Variant;
 use super::shadows::ShadowMaps;
 use super::taa;
 use super::targets::{TargetFormat, Targets};
 use super::tile_buffers::TileBuffers;
-use super::uniforms::{Environment, Frame, WaterSource, palette_colours};
-use crate::horizon::{CameraView, CullingDetail, CullingResult, Medium, TileSet, VisibleTile};
-use crate::mesh::{Face, MESH_PALETTE_CAPACITY};
-use crate::plugin::TerrainViewer;
-use crate::recipe::Palette;
-
-/// Everything that decides one picture of one terrain.
-#[derive(Clone)]
-pub struct Scene {
-    pub tiles: Arc<TileSet>,
-    pub palette: Arc<Palette>,
-    pub camera: CameraView,
-    pub settings: TerrainViewer,
-    /// A unit vector towards the sun.
-    pub sun_direction: Vec3,
-    /// Whether more frames follow at once, so that TAA may spread its samples over them.
-    pub is_moving: bool,
-}
-
-impl Scene {
-    /// Whether the two differ at most in where the camera is and in the choice of tiles.
-    pub(super) fn has_same_look(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tiles.world, &other.tiles.world)
-            && self.tiles.style.is_compatible(&other.tiles.style)
-            && Arc::ptr_eq(&self.palette, &other.palette)
-            && self.camera.perspective.size == other.camera.perspective.size
-            && self.settings == other.settings
-            && self.sun_direction == other.sun_direction
-    }
-
-    /// In a world of at most 256 blocks, the 8 bits of a quad are the block's id, and no tile needs a palette.
-    pub(super) fn has_tile_palettes(&self) -> bool {
-        self.palette.blocks().len() > MESH_PALETTE_CAPACITY
-    }
-
-    fn gives_same_picture(&self, other: &Self) -> bool {
-        self.has_same_look(other)
-            && self.tiles.has_same_tiles(&other.tiles)
-            && self.camera == other.camera
-            && self.is_moving == other.is_moving
-    }
-}
+use super::uniforms::{Frame, palette_colours};
+use crate::lod::{CullingDetail, CullingResult, VisibleTile};
+use crate::mesh::Face;
 
 /// A finished picture, and what is needed to work out its depth.
 #[derive(Clone)]
@@ -112,7 +71,7 @@ impl Renderer {
         let detail = if self.tiles.is_software { CullingDetail::Fine } else { CullingDetail::Coarse };
         let CullingResult { medium, tiles: visible } = scene.tiles.cull(&scene.camera, detail);
         let (ground, water) = draw_lists(eye, visible);
-        let environment = environment(scene, medium, !water.is_empty());
+        let environment = Environment::new(scene, medium, !water.is_empty());
 
         let device = &self.device;
         let variant = Variant::new(scene, &environment);
@@ -169,24 +128,6 @@ impl Renderer {
         view.last = Some((scene.clone(), picture.clone()));
         picture
     }
-}
-
-fn environment(scene: &Scene, medium: Medium, is_water_visible: bool) -> Environment {
-    let daylight = if scene.tiles.style.xray().is_some() {
-        Daylight::XRAY
-    } else if scene.tiles.is_indoors(scene.camera.eye) {
-        Daylight::INDOORS
-    } else {
-        Daylight::outdoors(scene.sun_direction)
-    };
-    let water = if !is_water_visible {
-        WaterSource::None
-    } else if scene.tiles.has_level_sea() {
-        WaterSource::Plane
-    } else {
-        WaterSource::DepthBuffer
-    };
-    Environment { daylight, water, is_under_water: medium == Medium::Water }
 }
 
 /// The quads of the ground and those of the water, nearest first.

@@ -1,8 +1,7 @@
 //! Shader permutations: the WGSL sources, and the constants that select a variant of them.
 
-use super::Scene;
-use super::uniforms::{Environment, WaterSource};
-use crate::horizon::TileStyle;
+use super::scene::{Environment, Scene, WaterSource};
+use crate::lod::TileStyle;
 use crate::picture::{DebugView, Quality};
 
 /// Joins files of the `shaders` folder into one module.

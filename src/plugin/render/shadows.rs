@@ -13,7 +13,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 use super::daylight::Daylight;
 use super::draw_list::DrawList;
 use super::targets::{begin_pass, describe_texture};
-use crate::horizon::{DrawnTile, TileRequest, TileSet};
+use crate::lod::{DrawnTile, TileRequest, TileSet};
 use crate::mesh::{ChunkSet, Face};
 use crate::picture::Quality;
 use crate::terrain::World;

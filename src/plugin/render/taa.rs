@@ -4,8 +4,8 @@
 //! the reprojected history. Multisampling would take every sample in every frame, which doubles the cost on a graphics
 //! chip that is limited by its fill rate.
 
-use super::Scene;
-use crate::horizon::CameraView;
+use super::scene::Scene;
+use crate::lod::CameraView;
 use crate::picture::Quality;
 
 /// Jitter offsets, in sixteenths of a pixel from its centre. No two in a pattern share a row or a column.

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
-use super::Scene;
 use super::bindings::{create_bind_group, create_buffer};
 use super::draw_list::{Draw, DrawList};
+use super::scene::Scene;
 use super::targets::describe_texture;
 use crate::mesh::{MESH_PALETTE_CAPACITY, TileMesh};
 use crate::terrain::TILE_WIDTH;

@@ -3,11 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
-use super::Scene;
-use super::daylight::Daylight;
+use super::scene::{Environment, Scene};
 use super::shadows::{SLOTS, ShadowMaps};
 use super::taa::TaaSample;
-use crate::horizon::{CameraView, TileStyle};
+use crate::lod::{CameraView, TileStyle};
 use crate::recipe::{BlockId, Palette};
 
 /// `PERIOD` in `shaders/noise.wgsl`.
@@ -19,22 +18,6 @@ pub const NEAR_PLANE_BLOCKS: f32 = 0.1;
 const INDOOR_HAZE_BLOCKS: f32 = 260.0;
 /// The shortest such distance under the open sky.
 const MIN_OUTDOOR_HAZE_BLOCKS: f64 = 6000.0;
-
-/// Where the lighting pass finds the surface of the water.
-#[derive(Clone, Copy, PartialEq)]
-pub enum WaterSource {
-    None,
-    /// A sea that fills all open space below its level is a plane, and need not be drawn.
-    Plane,
-    DepthBuffer,
-}
-
-/// The light and the water round the camera.
-pub struct Environment {
-    pub daylight: Daylight,
-    pub water: WaterSource,
-    pub is_under_water: bool,
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -7,15 +7,15 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use kinds::{About, Amount, FeatureKind, ORE_AMOUNTS};
-pub use trees::{Grove, Tree};
+pub use trees::{Tree, TreeMix};
 
 use super::biomes::BiomeSet;
 use super::fields::Field;
 use super::functions::Functions;
 use super::surface::solid_block;
 use super::{Biome, BlockId, Palette};
-use crate::density::formula::{Formula, Scope};
 use crate::density::{Graph, NodeId};
+use crate::formula::{Formula, Scope};
 use crate::noise::{Noise, NoiseKind, NoiseSettings, Seed};
 use crate::suggest;
 
@@ -77,7 +77,7 @@ pub struct Features {
     /// Empty while ores are off.
     pub ores: Vec<Ore>,
     /// For each biome, or just one if there are none. Empty while trees are off.
-    pub(crate) groves: Vec<Grove>,
+    pub(crate) groves: Vec<TreeMix>,
     /// From 0 in a clearing to 1 in full forest.
     pub(crate) forest: NodeId,
 }
@@ -121,8 +121,8 @@ impl Features {
         let is_on = |kind: FeatureKind| all[kind as usize].is_on();
 
         let trees = table(FeatureKind::Trees);
-        let kinds = trees.as_ref().and_then(|trees| trees.get("kinds")).map(|kinds| Grove::read(&kinds));
-        let elsewhere = kinds.unwrap_or(if has_trees { Grove::default() } else { Grove::MIXED });
+        let kinds = trees.as_ref().and_then(|trees| trees.get("kinds")).map(|kinds| TreeMix::read(&kinds));
+        let elsewhere = kinds.unwrap_or(if has_trees { TreeMix::default() } else { TreeMix::MIXED });
         let grove = |index| biomes.get(index).and_then(|biome: &Biome| biome.trees).unwrap_or(elsewhere);
         let groves: Vec<_> = (0..biomes.len().max(1)).filter(|_| is_on(FeatureKind::Trees)).map(grove).collect();
         let own_forest = trees.and_then(|trees| functions.lower(&trees.get("forest")?));

@@ -39,9 +39,9 @@ impl Tree {
 
 /// For each of [`Tree::ALL`], how many stand in a chunk of full forest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Grove(pub [f64; Tree::ALL.len()]);
+pub struct TreeMix(pub [f64; Tree::ALL.len()]);
 
-impl Grove {
+impl TreeMix {
     /// The most trees in a chunk.
     pub const FULL: f64 = 16.0;
     /// For a world that names no trees.

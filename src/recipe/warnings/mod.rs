@@ -95,7 +95,7 @@ impl Document {
         let origin = self.origin();
         let report = Report::new(&origin, self.text());
         let root = report.root(tree.as_table());
-        let base = root.get("source").and_then(|table| Base::read(&table, &self.shelf));
+        let base = root.get("source").and_then(|table| Base::read(&table, &self.pack_cache));
         let root = settings_edits::with_open_edits(&root, base.as_ref());
         let usage = Usage::of(self, recipe, base.as_ref());
         let lint = Lint { document: self, recipe, root, base, usage, settings, found: RefCell::default() };

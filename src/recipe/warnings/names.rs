@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::usage::{Namespace, special_functions};
 use super::{Lint, WarningKind};
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
 use crate::recipe::biomes::function_of;
 use crate::recipe::fields::Field;
 use crate::recipe::noises::is_set_aside;

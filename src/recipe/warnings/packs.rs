@@ -1,7 +1,7 @@
 //! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
 
 use super::{Lint, Warning, WarningKind};
-use crate::minecraft::{Kind, PackCheck, listed};
+use crate::datapack::{Kind, PackCheck, listed};
 use crate::recipe::{Document, Fault, Recipe};
 
 pub(super) fn check(lint: &Lint) {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::density::formula::{Role, words};
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
+use crate::formula::{Role, words};
 use crate::recipe::biomes::CHOICE;
 use crate::recipe::source::Base;
 use crate::recipe::{Document, Recipe};

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
 use super::placement::{Footprint, PlacementList};
-use crate::noise::{Dice, Seed};
+use crate::noise::{CellRng, Seed};
 use crate::recipe::{FeatureKind, Recipe};
 
 const STEP_BLOCKS: f64 = 2.0;
@@ -31,11 +31,11 @@ pub(super) struct Walker {
     girth: f64,
     pub step: i64,
     pub steps: i64,
-    rng: Dice,
+    rng: CellRng,
 }
 
 impl Walker {
-    pub fn new(at: DVec3, girth: f64, mut rng: Dice) -> Self {
+    pub fn new(at: DVec3, girth: f64, mut rng: CellRng) -> Self {
         let heading = DVec3::new(rng.between(-1.0, 1.0), rng.between(-0.2, 0.2), rng.between(-1.0, 1.0));
         let steepness = if rng.chance(0.25) { 0.96 } else { 0.75 };
         let steps = MOST_STEPS - rng.below(14);
@@ -63,7 +63,7 @@ impl Walker {
 }
 
 /// A random point of a chunk, at this y.
-pub(super) fn start(chunk: I64Vec2, y: f64, rng: &mut Dice) -> DVec3 {
+pub(super) fn start(chunk: I64Vec2, y: f64, rng: &mut CellRng) -> DVec3 {
     DVec3::new(chunk.x as f64 + rng.between(0.0, 16.0), y, chunk.y as f64 + rng.between(0.0, 16.0))
 }
 
@@ -92,7 +92,13 @@ pub(crate) struct CarverCache {
 
 impl CarverCache {
     /// The caves that start in the chunk with this corner, if any do. `rng` is that chunk's.
-    pub(super) fn get(&mut self, recipe: &Recipe, seed: Seed, chunk: I64Vec2, rng: Dice) -> Option<&Arc<CaveSystem>> {
+    pub(super) fn get(
+        &mut self,
+        recipe: &Recipe,
+        seed: Seed,
+        chunk: I64Vec2,
+        rng: CellRng,
+    ) -> Option<&Arc<CaveSystem>> {
         let settings =
             CaveSettings { seed, amounts: recipe.features.get(FeatureKind::Caves).values(), min_y: recipe.min_y };
         let [per_chunk, ..] = settings.amounts;
@@ -115,7 +121,7 @@ impl CarverCache {
 }
 
 /// Walks the cave clusters of one chunk.
-fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut rng: Dice) -> Vec<CaveSegment> {
+fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut rng: CellRng) -> Vec<CaveSegment> {
     let [per_chunk, width, highest] = settings.amounts;
     let mut segments = Vec::new();
     for _ in 0..rng.count(per_chunk) {
@@ -168,7 +174,7 @@ pub(super) struct CaveSegment {
     pub radii: DVec3,
     pub heading: DVec3,
     /// `None` where a cluster starts.
-    pub rng: Option<Dice>,
+    pub rng: Option<CellRng>,
 }
 
 impl CaveSegment {

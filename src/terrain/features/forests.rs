@@ -11,8 +11,8 @@ use super::planner::seed_of;
 use super::rasterizer::{Rasterizer, Run, run};
 use super::site_sampler::SiteSampler;
 use super::tree_shapes::{self, Design, REACH};
-use crate::noise::{Dice, Seed};
-use crate::recipe::{BlockId, FeatureKind, Grove, Recipe, Tree};
+use crate::noise::{CellRng, Seed};
+use crate::recipe::{BlockId, FeatureKind, Recipe, Tree, TreeMix};
 use crate::terrain::compiled::CompiledRecipe;
 use crate::terrain::soil::Vegetation;
 use crate::terrain::voxel::{Plane, RUN_LENGTH, TILE_WIDTH, Tile, bits_below, column_index};
@@ -68,12 +68,12 @@ struct TreeCandidate {
     column: I64Vec2,
     /// It grows where the density is above this.
     threshold: f64,
-    rng: Dice,
+    rng: CellRng,
 }
 
 impl BiomeForest {
     #[inline(always)]
-    fn pick(&self, rng: &mut Dice) -> Option<Species> {
+    fn pick(&self, rng: &mut CellRng) -> Option<Species> {
         let draw = rng.share();
         self.species.iter().copied().find(|species| draw < species.cumulative_share)
     }
@@ -83,7 +83,7 @@ impl Forests {
     /// `None` if trees are off.
     pub fn new(recipe: &Recipe) -> Option<Self> {
         let [amount] = recipe.features.on(FeatureKind::Trees)?.values();
-        let forest = |grove: &Grove| {
+        let forest = |grove: &TreeMix| {
             let total = grove.0.iter().sum::<f64>();
             let mut so_far = 0.0;
             let species = grove.kinds().map(|(tree, count)| {
@@ -93,7 +93,7 @@ impl Forests {
             });
             let shade: f64 = grove.kinds().map(|(tree, count)| count * tree_shapes::design(tree, 0.5).shade).sum();
             BiomeForest {
-                density: amount * total / Grove::FULL,
+                density: amount * total / TreeMix::FULL,
                 cover: amount * shade / 256.0,
                 species: species.collect(),
             }
@@ -113,7 +113,7 @@ impl Forests {
         let densest = self.by_biome.iter().map(|forest| forest.density).fold(0.0, f64::max);
         let mut candidates = Vec::new();
         for cell in area.cells(CELL_BLOCKS) {
-            let mut rng = Dice::at(self.seed, cell.into());
+            let mut rng = CellRng::at(self.seed, cell.into());
             let threshold = rng.share();
             let column = cell * CELL_BLOCKS + I64Vec2::new(rng.below(CELL_BLOCKS), rng.below(CELL_BLOCKS));
             if threshold < densest && area.overlaps(Footprint::around(column, 0)) {
@@ -233,7 +233,7 @@ impl Forests {
         let coarseness = f64::from(level - FIRST_CANOPY_LEVEL);
         // A wider column is pushed further towards all forest or none, which keeps far hills from speckling.
         let cover = 0.35 + (forest.cover * f64::from(vegetation.forest) - 0.35) * (1.0 + 0.7 * coarseness);
-        let mut rng = Dice::at(self.seed, place.into());
+        let mut rng = CellRng::at(self.seed, place.into());
         if !rng.chance(cover) {
             return None;
         }

@@ -19,7 +19,7 @@ pub(crate) use cave_paths::CarverCache;
 pub(crate) use forests::{Forests, Surroundings};
 pub(crate) use kinds::SCATTERS;
 pub(crate) use placement::{Brush, BrushOp, Footprint, PlacementList};
-pub use planner::Visit;
+pub use planner::FeatureView;
 pub(crate) use planner::{FeatureSeeds, Planner, Scatter, seed_of};
 pub(crate) use rasterizer::{Rasterizer, RasterizerMasks};
 pub(crate) use site_sampler::SiteSampler;

@@ -9,7 +9,7 @@ use super::cave_paths::CarverCache;
 use super::placement::{Footprint, PlacementList};
 use super::rasterizer::lava_level;
 use super::site_sampler::{Site, SiteSampler};
-use crate::noise::{Dice, Noise, NoiseKind, NoiseSettings, Seed};
+use crate::noise::{CellRng, Noise, NoiseKind, NoiseSettings, Seed};
 use crate::recipe::{BiomeSet, BlockId, Feature, FeatureKind, Recipe};
 use crate::terrain::compiled::CompiledRecipe;
 use crate::terrain::voxel::CHUNK_WIDTH;
@@ -18,7 +18,7 @@ use crate::terrain::voxel::CHUNK_WIDTH;
 const CANDIDATE_POINTS: usize = 8;
 
 /// Adds the brushes of one feature at a place, or returns `None` if it does not fit there.
-pub(super) type Design = fn(&mut Planner, &Feature, I64Vec2, Dice) -> Option<()>;
+pub(super) type Design = fn(&mut Planner, &Feature, I64Vec2, CellRng) -> Option<()>;
 
 /// How one kind is spread over the world.
 pub(crate) struct Scatter {
@@ -64,7 +64,7 @@ impl FeatureSeeds {
 
 /// Where to stand to see a feature.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Visit {
+pub struct FeatureView {
     /// Where the camera goes.
     pub eye: DVec3,
     /// What it looks at.
@@ -82,7 +82,7 @@ pub(crate) struct Planner<'a> {
     pub placements: PlacementList,
     /// Whether what is buried may be left out.
     pub is_exterior: bool,
-    pub visits: Vec<Visit>,
+    pub visits: Vec<FeatureView>,
 }
 
 impl Scatter {
@@ -108,10 +108,10 @@ impl Planner<'_> {
     }
 
     /// Where a cell's feature would be: at a chunk's corner, or at the highest of some points on a slow noise.
-    fn place(&self, scatter: &Scatter, feature: &Feature, cell: I64Vec2) -> (I64Vec2, Dice) {
+    fn place(&self, scatter: &Scatter, feature: &Feature, cell: I64Vec2) -> (I64Vec2, CellRng) {
         // Dungeons follow the caves.
         let owner = if feature.kind == FeatureKind::Dungeons { FeatureKind::Caves } else { feature.kind };
-        let mut rng = Dice::at(self.seeds.of(owner), cell.into());
+        let mut rng = CellRng::at(self.seeds.of(owner), cell.into());
         let Some(width) = Scatter::spacing(feature) else { return (cell * CHUNK_WIDTH as i64, rng) };
         let mut within = || scatter.reach + rng.below(width - 2 * scatter.reach);
         let points = [(); CANDIDATE_POINTS].map(|()| {
@@ -178,6 +178,6 @@ impl Planner<'_> {
     }
 
     pub fn offer_visit(&mut self, eye: DVec3, target: DVec3) {
-        self.visits.push(Visit { eye, target });
+        self.visits.push(FeatureView { eye, target });
     }
 }

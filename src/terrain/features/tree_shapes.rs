@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 
-use crate::noise::{Dice, Seed};
+use crate::noise::{CellRng, Seed};
 use crate::recipe::Tree;
 
 /// No part of a tree is farther than this from its trunk, along x or z.
@@ -33,7 +33,7 @@ pub(crate) fn design(tree: Tree, which: f64) -> &'static Design {
 }
 
 fn grow(tree: Tree, variant: usize) -> Design {
-    let mut rng = Dice::at(Seed(tree as i64), [variant as i64, 0]);
+    let mut rng = CellRng::at(Seed(tree as i64), [variant as i64, 0]);
     let size = variant as f64 / (VARIANTS - 1) as f64;
     let (shortest, tallest) = match tree {
         Tree::Oak | Tree::Maple => (4.0, 8.0),

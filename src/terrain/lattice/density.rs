@@ -53,7 +53,7 @@ impl DensityPrograms {
     /// Where the lattice has a node in every column, lets `program` reuse its 2D noise samples.
     pub fn share_noises(&mut self, program: &mut Program) {
         if self.layout.on_lattice {
-            program.borrow_noises(Arc::make_mut(&mut self.lattice));
+            program.share_noises(Arc::make_mut(&mut self.lattice));
         }
     }
 }

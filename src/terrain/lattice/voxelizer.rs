@@ -75,7 +75,7 @@ impl Voxelizer {
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `cache`.
     pub fn voxelize(&mut self, plan: &DensityPrograms, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
         self.density.load(plan);
-        self.noise_samples.resize(self.noise_samples.len().max(self.density.lattice.loans.len()), [0.0; _]);
+        self.noise_samples.resize(self.noise_samples.len().max(self.density.lattice.shared_noises.len()), [0.0; _]);
         self.top_ranges.resize(plan.inputs(), Interval::UNKNOWN);
         if let Some(cache) = &mut cache {
             cache.reset(&plan.layout, plan.inputs(), tile.height / plan.step + 1);
@@ -93,7 +93,7 @@ impl Voxelizer {
     fn voxelize_patch(&mut self, patch: &Patch, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
         let [x, z] = patch.x.lattice(patch.z, patch.origin);
         self.density.lattice.set_columns(&x, &z);
-        for (plane, nodes) in self.noise_samples.iter_mut().zip(&self.density.lattice.loans) {
+        for (plane, nodes) in self.noise_samples.iter_mut().zip(&self.density.lattice.shared_noises) {
             for (row, nodes) in patch.x.columns.clone().zip(nodes.as_chunks::<PATCH_NODES>().0) {
                 plane[row * SPAN + patch.z.columns.start..][..PATCH_NODES].copy_from_slice(nodes);
             }

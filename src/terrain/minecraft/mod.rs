@@ -1,5 +1,5 @@
 //! The generation passes that only a Minecraft world has. They reproduce the game's blocks, by the rules in
-//! [`crate::minecraft`].
+//! [`crate::datapack`].
 
 pub(super) mod aquifers;
 pub(super) mod sea;

@@ -1,6 +1,6 @@
 //! Flooding by height in a Minecraft world: a floor of lava, and above it a sea of any block.
 
-use crate::minecraft::aquifer::{Fluid, Status};
+use crate::datapack::aquifer::{Fluid, Status};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::passes::sea::Sea;

@@ -5,9 +5,9 @@
 
 use fearless_simd::Level;
 
+use crate::datapack::vein::{HEIGHTS, Veins};
 use crate::density::Frame;
 use crate::lanes::LANES;
-use crate::minecraft::vein::{HEIGHTS, Veins};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::lattice::{BlockPrograms, BlockSampler, DensityPrograms, Voxelizer};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use fearless_simd::dispatch;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::noise::{Dice, Seed};
+use crate::noise::{CellRng, Seed};
 use crate::recipe::{FeatureKind, Ore, Recipe};
 use crate::terrain::features::{Brush, BrushOp, Rasterizer, seed_of};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
@@ -52,7 +52,7 @@ fn lay(ore: &Ore, seed: Seed, rasterizer: &mut Rasterizer) {
     let area = Rasterizer::area(rasterizer.tile);
     let width = CHUNK_WIDTH as f64;
     for chunk in area.grown((radius * STRETCH) as i64 + 1).cells(CHUNK_WIDTH as i64).filter(|_| size > 0.0) {
-        let mut rng = Dice::at(seed, chunk.into());
+        let mut rng = CellRng::at(seed, chunk.into());
         for _ in 0..rng.count(tries) {
             let place = (chunk.as_dvec2() + DVec2::new(rng.share(), rng.share())) * width;
             let first = rng.share();

@@ -10,10 +10,10 @@ use egui_snarl::{InPin, InPinId, NodeId, OutPin, Snarl};
 use super::formula::{BUILTIN, FUNCTION, NOISE};
 use super::previews::Previews;
 use super::{entries, icon, palette, shortest, theme};
-use crate::density::formula::{number, quoted};
 use crate::edit::{
-    Address, Board, Content, Fold, Input, NODE_WIDTH, Outline, PREVIEW_HEIGHT, ROW_HEIGHT, Sort, Template, Tree,
+    Address, Content, Fold, Input, NODE_WIDTH, NodeGraph, PREVIEW_HEIGHT, ROW_HEIGHT, Sort, SymbolTable, Template, Tree,
 };
+use crate::formula::{number, quoted};
 
 const MARGIN: i8 = 5;
 const INNER_WIDTH: f32 = NODE_WIDTH - 2.0 * MARGIN as f32;
@@ -21,7 +21,7 @@ const BODY: Color32 = Color32::from_rgb(30, 36, 45);
 const WIRE: Color32 = Color32::from_rgb(150, 165, 185);
 
 /// A node's index on the board, which is also its id in the snarl.
-pub struct Seat(pub usize);
+pub struct NodeIndex(pub usize);
 
 /// Nodes are given by their index.
 pub enum Action {
@@ -42,8 +42,8 @@ pub enum Action {
 }
 
 pub struct Canvas<'a> {
-    pub board: &'a Board,
-    pub outline: &'a Outline,
+    pub board: &'a NodeGraph,
+    pub outline: &'a SymbolTable,
     pub open: &'a HashSet<Fold>,
     pub previews: &'a Previews,
     pub faulty: Option<usize>,
@@ -142,12 +142,12 @@ impl<'a> Canvas<'a> {
     }
 }
 
-impl SnarlViewer<Seat> for Canvas<'_> {
-    fn title(&mut self, &Seat(node): &Seat) -> String {
+impl SnarlViewer<NodeIndex> for Canvas<'_> {
+    fn title(&mut self, &NodeIndex(node): &NodeIndex) -> String {
         shortest(&self.board.nodes[node].title).into()
     }
 
-    fn node_frame(&mut self, frame: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<Seat>) -> Frame {
+    fn node_frame(&mut self, frame: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<NodeIndex>) -> Frame {
         frame.stroke(match () {
             () if self.faulty == Some(node.0) => (1.5, theme::ERROR),
             () if self.alone == Some(&self.board.nodes[node.0].address) && node.0 > 0 => (1.5, theme::ACCENT),
@@ -155,7 +155,7 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         })
     }
 
-    fn header_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<Seat>) -> Frame {
+    fn header_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<NodeIndex>) -> Frame {
         let tint = match self.board.nodes[node.0].sort {
             Sort::Result => theme::ACCENT,
             Sort::Function => FUNCTION,
@@ -170,7 +170,7 @@ impl SnarlViewer<Seat> for Canvas<'_> {
             .inner_margin(Margin::symmetric(MARGIN, 3))
     }
 
-    fn show_header(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, snarl: &mut Snarl<Seat>) {
+    fn show_header(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, snarl: &mut Snarl<NodeIndex>) {
         let node = &self.board.nodes[id.0];
         ui.allocate_ui_with_layout(egui::vec2(INNER_WIDTH, 16.0), Layout::right_to_left(Align::Center), |ui| {
             ui.set_min_width(INNER_WIDTH);
@@ -191,11 +191,11 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         });
     }
 
-    fn inputs(&mut self, &Seat(node): &Seat) -> usize {
+    fn inputs(&mut self, &NodeIndex(node): &NodeIndex) -> usize {
         self.board.nodes[node].inputs.len()
     }
 
-    fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<Seat>) -> impl SnarlPin + 'static {
+    fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<NodeIndex>) -> impl SnarlPin + 'static {
         let (input, size) = (self.input(pin.id), egui::vec2(INNER_WIDTH - 18.0, ROW_HEIGHT - 5.0));
         ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
         ui.spacing_mut().interact_size = egui::vec2(30.0, size.y);
@@ -214,19 +214,19 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         PinInfo::circle().with_fill(fill).with_stroke(egui::Stroke::NONE).with_wire_color(WIRE)
     }
 
-    fn outputs(&mut self, &Seat(node): &Seat) -> usize {
+    fn outputs(&mut self, &NodeIndex(node): &NodeIndex) -> usize {
         usize::from(self.board.nodes[node].sort != Sort::Result)
     }
 
-    fn show_output(&mut self, _: &OutPin, _: &mut Ui, _: &mut Snarl<Seat>) -> impl SnarlPin + 'static {
+    fn show_output(&mut self, _: &OutPin, _: &mut Ui, _: &mut Snarl<NodeIndex>) -> impl SnarlPin + 'static {
         PinInfo::circle().with_fill(WIRE).with_stroke(egui::Stroke::NONE)
     }
 
-    fn has_footer(&mut self, _: &Seat) -> bool {
+    fn has_footer(&mut self, _: &NodeIndex) -> bool {
         true
     }
 
-    fn show_footer(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<Seat>) {
+    fn show_footer(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
         let (rect, response) = ui.allocate_exact_size(egui::vec2(INNER_WIDTH, PREVIEW_HEIGHT), egui::Sense::hover());
         match self.previews.of(&self.board.nodes[id.0]).and_then(|picture| picture.image.as_ref()) {
             Some((texture, caption)) => {
@@ -238,25 +238,25 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         }
     }
 
-    fn final_node_rect(&mut self, node: NodeId, rect: egui::Rect, _: &mut Ui, _: &mut Snarl<Seat>) {
+    fn final_node_rect(&mut self, node: NodeId, rect: egui::Rect, _: &mut Ui, _: &mut Snarl<NodeIndex>) {
         self.in_sight.extend((self.to_screen * rect).intersects(self.area).then_some(node.0));
     }
 
-    fn has_graph_menu(&mut self, _: Pos2, _: &mut Snarl<Seat>) -> bool {
+    fn has_graph_menu(&mut self, _: Pos2, _: &mut Snarl<NodeIndex>) -> bool {
         true
     }
 
-    fn show_graph_menu(&mut self, at: Pos2, ui: &mut Ui, _: &mut Snarl<Seat>) {
+    fn show_graph_menu(&mut self, at: Pos2, ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
         if let Some(template) = palette::menu(ui, self.outline, |_| true) {
             self.action = Some(Action::Add(template.text, Some(at)));
         }
     }
 
-    fn has_dropped_wire_menu(&mut self, _: AnyPins, _: &mut Snarl<Seat>) -> bool {
+    fn has_dropped_wire_menu(&mut self, _: AnyPins, _: &mut Snarl<NodeIndex>) -> bool {
         true
     }
 
-    fn show_dropped_wire_menu(&mut self, _: Pos2, ui: &mut Ui, pins: AnyPins, _: &mut Snarl<Seat>) {
+    fn show_dropped_wire_menu(&mut self, _: Pos2, ui: &mut Ui, pins: AnyPins, _: &mut Snarl<NodeIndex>) {
         match pins {
             AnyPins::In(&[pin, ..]) if let Some(template) = palette::menu(ui, self.outline, |_| true) => {
                 self.action = Some(Action::Feed(self.input(pin).address.clone(), template.text));
@@ -266,11 +266,11 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         }
     }
 
-    fn has_node_menu(&mut self, &Seat(node): &Seat) -> bool {
+    fn has_node_menu(&mut self, &NodeIndex(node): &NodeIndex) -> bool {
         self.board.nodes[node].sort != Sort::Result
     }
 
-    fn show_node_menu(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<Seat>) {
+    fn show_node_menu(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
         let node = &self.board.nodes[id.0];
         if let Some(Fold::Function(name)) = &node.fold {
             self.on(ui.button("Go to this function"), || Action::Go(name.clone()));
@@ -284,26 +284,26 @@ impl SnarlViewer<Seat> for Canvas<'_> {
         self.on(ui.button("Remove node").on_hover_text("What feeds it takes its place"), || Action::Remove(id.0));
     }
 
-    fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<Seat>) {
+    fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<NodeIndex>) {
         let input = self.input(to.id);
         if !matches!(input.content, Content::Noise(_) | Content::Word(_)) {
             self.action = Some(Action::Connect(from.id.node.0, input.address.clone()));
         }
     }
 
-    fn disconnect(&mut self, _: &OutPin, to: &InPin, _: &mut Snarl<Seat>) {
+    fn disconnect(&mut self, _: &OutPin, to: &InPin, _: &mut Snarl<NodeIndex>) {
         self.action = Some(Action::Disconnect(self.input(to.id).address.clone()));
     }
 
-    fn drop_outputs(&mut self, pin: &OutPin, _: &mut Snarl<Seat>) {
+    fn drop_outputs(&mut self, pin: &OutPin, _: &mut Snarl<NodeIndex>) {
         self.action = pin.remotes.first().map(|&to| Action::Disconnect(self.input(to).address.clone()));
     }
 
-    fn drop_inputs(&mut self, pin: &InPin, _: &mut Snarl<Seat>) {
+    fn drop_inputs(&mut self, pin: &InPin, _: &mut Snarl<NodeIndex>) {
         self.action = pin.remotes.first().map(|_| Action::Disconnect(self.input(pin.id).address.clone()));
     }
 
-    fn current_transform(&mut self, to_global: &mut TSTransform, _: &mut Snarl<Seat>) {
+    fn current_transform(&mut self, to_global: &mut TSTransform, _: &mut Snarl<NodeIndex>) {
         if self.is_steady { self.to_screen = *to_global } else { *to_global = self.to_screen }
     }
 }

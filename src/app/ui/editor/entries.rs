@@ -5,15 +5,15 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Ui};
 
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish};
+use super::{EditorCommand, EditorContext, Entry};
 use crate::app::ui::noises;
 use crate::app::ui::widgets::{row, text_box};
-use crate::density::formula;
 use crate::edit::{Table, drag_step};
+use crate::formula;
 use crate::recipe::NamedNoise;
 
 /// The buttons beside an entry's name, from the right.
-pub fn actions(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
+pub fn actions(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
     let outline = desk.outline;
     let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions);
     let is_packs_noise =
@@ -30,17 +30,17 @@ pub fn actions(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
         if ui.button("Remove").on_hover_text("If anything uses it, you are asked first").clicked() {
             match outline.users(entry.table, &entry.name) {
                 users if users.is_empty() => desk.session.workbench.replace(&outline.remove(entry.table, &entry.name)),
-                users => desk.wish = Some(Wish::Ask(Prompt::Remove(entry.clone(), users))),
+                users => desk.wish = Some(EditorCommand::Ask(Prompt::Remove(entry.clone(), users))),
             }
         }
         if ui.button("Rename").on_hover_text("Here and in every formula. The world stays the same").clicked() {
-            desk.wish = Some(Wish::Ask(Prompt::rename(entry)));
+            desk.wish = Some(EditorCommand::Ask(Prompt::rename(entry)));
         }
     }
     ui.menu_button("Used by", |ui| users(ui, desk, entry)).response.on_hover_text("The formulas that read it");
 }
 
-fn users(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
+fn users(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
     let users = desk.outline.users(entry.table, &entry.name);
     if users.is_empty() {
         ui.weak("No formula uses it");
@@ -50,7 +50,7 @@ fn users(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
     }
 }
 
-pub fn page(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
+pub fn page(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
     let workbench = &desk.session.workbench;
     let (good, defaults) = (Arc::clone(workbench.good()), Arc::clone(workbench.defaults()));
     let key = |field| [entry.table.key(), &entry.name, field];

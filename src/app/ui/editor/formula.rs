@@ -5,10 +5,10 @@ use bevy_egui::egui::text_edit::{TextEditOutput, TextEditState};
 use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFormat, Ui};
 
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, foot, palette, shortest, theme};
+use super::{EditorCommand, EditorContext, Entry, foot, palette, shortest, theme};
 use crate::app::ui::keys::command_key;
-use crate::density::formula::{Builtin, FormulaError, Role, Span, Word, number, spliced, words};
-use crate::edit::{Function, Outline, drag_step, rounded};
+use crate::edit::{Function, SymbolTable, drag_step, rounded};
+use crate::formula::{Builtin, FormulaError, Role, Span, Word, number, spliced, words};
 
 pub const NUMBER: Color32 = Color32::from_rgb(244, 190, 110);
 pub const FUNCTION: Color32 = Color32::from_rgb(125, 195, 255);
@@ -42,7 +42,7 @@ struct Grip {
 }
 
 impl FormulaTab {
-    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut EditorContext, function: &Function) {
         let (outline, faults, id) = (desk.outline, desk.faults(function), Id::new(("formula", &function.name)));
         let mut text = function.text().to_owned();
         let help = "Put a function, a noise or a name at the cursor, or around the selection";
@@ -91,7 +91,7 @@ impl FormulaTab {
     }
 
     /// Whatever the pointer does with the word under it.
-    fn point(&mut self, ui: &mut Ui, desk: &mut Desk, function: &Function, output: &TextEditOutput) {
+    fn point(&mut self, ui: &mut Ui, desk: &mut EditorContext, function: &Function, output: &TextEditOutput) {
         let (text, grip_id) = (function.text(), output.response.id.with("number"));
         let has_menu = egui::Popup::is_id_open(ui.ctx(), grip_id.with("popup"));
         let (is_pressed, pointer) =
@@ -110,7 +110,7 @@ impl FormulaTab {
             {
                 ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FUNCTION));
                 ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-                desk.wish = output.response.clicked().then(|| Wish::Go(Entry::function(&used.name)));
+                desk.wish = output.response.clicked().then(|| EditorCommand::Go(Entry::function(&used.name)));
             }
             Some((Word { role: Role::Call(name), .. }, _)) if let Some(builtin) = Builtin::named(name) => {
                 let help = format!("{}\n{}", builtin.signature(), builtin.help);
@@ -139,15 +139,19 @@ impl FormulaTab {
         handle.context_menu(|ui| {
             if ui.button("Make a slider").on_hover_text("Name this number, and give it a slider in the panel").clicked()
             {
-                desk.wish =
-                    Some(Wish::Ask(Prompt::slider(desk.outline, &function.name, grip.span.clone(), grip.value)));
+                desk.wish = Some(EditorCommand::Ask(Prompt::slider(
+                    desk.outline,
+                    &function.name,
+                    grip.span.clone(),
+                    grip.value,
+                )));
             }
         });
     }
 }
 
 /// The functions that this one reads.
-fn links(ui: &mut Ui, desk: &mut Desk, function: &Function) {
+fn links(ui: &mut Ui, desk: &mut EditorContext, function: &Function) {
     let uses = desk.outline.uses(function);
     if uses.is_empty() {
         return;
@@ -157,14 +161,14 @@ fn links(ui: &mut Ui, desk: &mut Desk, function: &Function) {
             ui.weak("Uses");
             for name in uses {
                 if ui.link(shortest(name)).on_hover_text(format!("Go to {name}")).clicked() {
-                    desk.wish = Some(Wish::Go(Entry::function(name)));
+                    desk.wish = Some(EditorCommand::Go(Entry::function(name)));
                 }
             }
         });
     });
 }
 
-fn highlighted(text: &str, outline: &Outline, faults: &[FormulaError]) -> LayoutJob {
+fn highlighted(text: &str, outline: &SymbolTable, faults: &[FormulaError]) -> LayoutJob {
     let format = |colour| TextFormat::simple(FontId::monospace(12.0), colour);
     let (mut job, mut end) = (LayoutJob::default(), 0);
     for Word { role, span } in words(text) {

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, icon, matches, short, theme};
+use super::{EditorCommand, EditorContext, Entry, icon, matches, short, theme};
 use crate::edit::{Function, Table};
 
 #[derive(Default)]
@@ -13,12 +13,12 @@ pub struct List {
     revealed: Option<Entry>,
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, List { search, revealed }: &mut List, selected: Option<&Entry>) {
+pub fn show(ui: &mut Ui, desk: &mut EditorContext, List { search, revealed }: &mut List, selected: Option<&Entry>) {
     let must_reveal = std::mem::replace(revealed, selected.cloned()).as_ref() != selected;
     let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
     let (outline, error) = (desk.outline, desk.session.workbench.document_error().cloned());
-    let row = |ui: &mut Ui, desk: &mut Desk, entry: Entry, text: RichText, note: &str| {
+    let row = |ui: &mut Ui, desk: &mut EditorContext, entry: Entry, text: RichText, note: &str| {
         let is_selected = selected == Some(&entry);
         let text = if is_selected { text.color(egui::Color32::WHITE) } else { text };
         let button = egui::Button::selectable(is_selected, text).truncate();
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, List { search, revealed }: &mut List, 
             button.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
         }
         if button.clicked() {
-            desk.wish = Some(Wish::Go(entry));
+            desk.wish = Some(EditorCommand::Go(entry));
         }
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -78,12 +78,12 @@ fn place(name: &str) -> (&str, &str) {
     short(name).rsplit_once(['/', ':']).unwrap_or(("", short(name)))
 }
 
-fn heading(ui: &mut Ui, desk: &mut Desk, title: &str, table: Table) {
+fn heading(ui: &mut Ui, desk: &mut EditorContext, title: &str, table: Table) {
     ui.add_space(5.0);
     ui.horizontal(|ui| {
         ui.strong(title);
         if icon(ui, "➕", &format!("Add a {}", table.noun())).clicked() {
-            desk.wish = Some(Wish::Ask(Prompt::add(desk.outline, table)));
+            desk.wish = Some(EditorCommand::Ask(Prompt::add(desk.outline, table)));
         }
     });
 }

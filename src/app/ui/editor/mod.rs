@@ -26,9 +26,9 @@ use bevy_egui::egui::{self, Align, Layout, Ui};
 use self::prompt::Prompt;
 use super::theme;
 use crate::app::session::{Checked, Session};
-use crate::density::formula::FormulaError;
-use crate::edit::{Function, Outline, Table};
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
+use crate::edit::{Function, SymbolTable, Table};
+use crate::formula::FormulaError;
 
 const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
 
@@ -52,7 +52,7 @@ impl Entry {
         Self { table: Table::Functions, name: name.into() }
     }
 
-    fn is_in(&self, outline: &Outline) -> bool {
+    fn is_in(&self, outline: &SymbolTable) -> bool {
         match self.table {
             Table::Functions => outline.functions.iter().any(|function| function.name == self.name),
             Table::Params => outline.params.contains(&self.name),
@@ -62,7 +62,7 @@ impl Entry {
 }
 
 /// What a part of the window wants of the whole. It happens at the end of the frame.
-enum Wish {
+enum EditorCommand {
     Go(Entry),
     /// Go there, and let what is typed next replace its formula.
     Write(Entry),
@@ -75,13 +75,13 @@ enum Wish {
 }
 
 /// What every part of the window works with.
-struct Desk<'a> {
+struct EditorContext<'a> {
     session: &'a mut Session,
-    outline: &'a Rc<Outline>,
-    wish: Option<Wish>,
+    outline: &'a Rc<SymbolTable>,
+    wish: Option<EditorCommand>,
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     fn write(&mut self, function: &Function, text: &str) {
         self.session.workbench.change(|document| self.outline.write(document, &function.name, text));
     }
@@ -93,7 +93,7 @@ impl Desk<'_> {
     /// A button that goes to a function.
     fn link(&mut self, ui: &mut Ui, name: &str) {
         if ui.link(short(name)).on_hover_text(format!("Go to {name}")).clicked() {
-            self.wish = Some(Wish::Go(Entry::function(name)));
+            self.wish = Some(EditorCommand::Go(Entry::function(name)));
             ui.close_kind(egui::UiKind::Menu);
         }
     }
@@ -109,7 +109,7 @@ pub struct Editor {
     /// The entries that have been visited. The last is the one on show.
     trail: Vec<Entry>,
     /// With the last good world when it was made.
-    outline: Option<(Arc<Checked>, Rc<Outline>)>,
+    outline: Option<(Arc<Checked>, Rc<SymbolTable>)>,
     prompt: Option<Prompt>,
     formula: formula::FormulaTab,
     nodes: nodes::NodesTab,
@@ -132,7 +132,7 @@ impl Editor {
             return None;
         }
         let (outline, mut is_open) = (self.outline(session), true);
-        let mut desk = Desk { session, outline: &outline, wish: None };
+        let mut desk = EditorContext { session, outline: &outline, wish: None };
         let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
         let corner = [context.content_rect().right() - SIZE.x - 10.0, 10.0];
         window.min_size([460.0, 300.0]).default_pos(corner).show(context, |ui| self.contents(ui, &mut desk));
@@ -141,28 +141,28 @@ impl Editor {
             context.request_repaint();
         }
         match desk.wish {
-            Some(Wish::Go(entry)) => self.go(entry),
-            Some(Wish::Write(entry)) => {
+            Some(EditorCommand::Go(entry)) => self.go(entry),
+            Some(EditorCommand::Write(entry)) => {
                 self.formula.takes_keys = entry.table == Table::Functions && self.tab == Tab::Formula;
                 self.go(entry);
             }
-            Some(Wish::Inspect(formula)) => return Some(formula),
-            Some(Wish::Back) => _ = self.trail.pop(),
-            Some(Wish::Curve(function, path)) => {
+            Some(EditorCommand::Inspect(formula)) => return Some(formula),
+            Some(EditorCommand::Back) => _ = self.trail.pop(),
+            Some(EditorCommand::Curve(function, path)) => {
                 self.go(Entry::function(&function));
                 self.splines.aim(&function, path);
                 self.tab = Tab::Splines;
             }
-            Some(Wish::Ask(prompt)) => self.prompt = Some(prompt),
+            Some(EditorCommand::Ask(prompt)) => self.prompt = Some(prompt),
             None => {}
         }
         None
     }
 
-    fn outline(&mut self, session: &Session) -> Rc<Outline> {
+    fn outline(&mut self, session: &Session) -> Rc<SymbolTable> {
         let (good, document) = (session.workbench.good(), session.workbench.document());
         self.outline.take_if(|(world, outline)| !Arc::ptr_eq(world, good) || outline.document() != document);
-        let fresh = || (Arc::clone(good), Rc::new(Outline::new(document, &good.recipe)));
+        let fresh = || (Arc::clone(good), Rc::new(SymbolTable::new(document, &good.recipe)));
         Rc::clone(&self.outline.get_or_insert_with(fresh).1)
     }
 
@@ -187,7 +187,7 @@ impl Editor {
         self.trail.dedup();
     }
 
-    fn contents(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn contents(&mut self, ui: &mut Ui, desk: &mut EditorContext) {
         let outline = desk.outline;
         self.trail.retain(|entry| entry.is_in(outline));
         if self.trail.is_empty() {
@@ -234,11 +234,11 @@ impl Editor {
         ui.new_child(rest.layout(Layout::right_to_left(Align::Center)))
     }
 
-    fn head(&mut self, ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
+    fn head(&mut self, ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
         ui.horizontal(|ui| {
             *self.flips_list() ^= icon(ui, "☰", "Show or hide the list").clicked();
             if ui.add_enabled_ui(self.trail.len() > 1, |ui| icon(ui, "⬅", "Back")).inner.clicked() {
-                desk.wish = Some(Wish::Back);
+                desk.wish = Some(EditorCommand::Back);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 entries::actions(ui, desk, entry);

@@ -8,15 +8,15 @@ use bevy_egui::egui::{self, Pos2, Rect, Ui};
 use egui_snarl::ui::SnarlWidget;
 use egui_snarl::{InPinId, NodeId, OutPinId, Snarl};
 
-use super::canvas::{self, Action, Canvas, Seat};
+use super::canvas::{self, Action, Canvas, NodeIndex};
 use super::previews::Previews;
 use super::prompt::Prompt;
-use super::{Desk, Entry, Wish, foot, palette, unreadable};
+use super::{EditorCommand, EditorContext, Entry, foot, palette, unreadable};
 use crate::app::ui::keys::command_key;
-use crate::density::formula::{FormulaError, Written};
 use crate::edit::{
-    Address, Board, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, Outline, Rewiring, Solo, Tree,
+    Address, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, NodeGraph, Rewiring, Solo, SymbolTable, Tree,
 };
+use crate::formula::{FormulaError, Written};
 
 const HINT: &str = concat!("Drag between pins to connect. Right-click anything. ", command_key!(), "+wheel zooms");
 /// The first view shows all that it can while titles can still be read.
@@ -27,11 +27,11 @@ pub struct NodesTab {
     function: String,
     open: HashSet<Fold>,
     /// What `board` and `snarl` were made from. `None` has them made again.
-    source: Option<Rc<Outline>>,
-    board: Board,
+    source: Option<Rc<SymbolTable>>,
+    board: NodeGraph,
     /// Why `board` is out of date, if it is.
     fault: Option<FormulaError>,
-    snarl: Snarl<Seat>,
+    snarl: Snarl<NodeIndex>,
     /// Where the next loose node goes.
     drop_at: Option<Pos2>,
     /// From the board to the canvas, whose top right corner is the origin. `None` is the first view.
@@ -42,14 +42,14 @@ pub struct NodesTab {
 }
 
 impl NodesTab {
-    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut EditorContext, function: &Function) {
         if self.function != function.name {
             *self = Self { function: function.name.clone(), ..Self::default() };
         }
         let help = "Add a node. It is kept, as a comment in the formula, until you connect it";
         let action = palette::button(tools, "Add", help, desk.outline).map(|template| Action::Add(template.text, None));
         if tools.button("Tidy").on_hover_text("Lay the nodes out afresh, and go back to the result").clicked() {
-            (self.board, self.source, self.view) = (Board::default(), None, None);
+            (self.board, self.source, self.view) = (NodeGraph::default(), None, None);
         }
         self.follow(desk.outline);
         if let Some(fault) = &self.fault {
@@ -97,18 +97,18 @@ impl NodesTab {
     }
 
     /// Makes the board again if the document has changed. Nodes that the user has moved stay moved.
-    fn follow(&mut self, outline: &Rc<Outline>) {
+    fn follow(&mut self, outline: &Rc<SymbolTable>) {
         if self.source.replace(Rc::clone(outline)).is_some_and(|source| Rc::ptr_eq(&source, outline)) {
             return;
         }
-        let board = Board::new(outline, &self.function, &self.open);
+        let board = NodeGraph::new(outline, &self.function, &self.open);
         self.fault = board.as_ref().err().cloned();
         let Ok(mut board) = board else { return };
         self.board.nodes.iter_mut().zip(self.snarl.nodes_pos()).for_each(|(node, (at, _))| node.place = at.into());
         board.arrange(&self.board, self.drop_at.take().map(Into::into));
         self.snarl = Snarl::new();
         for (index, node) in board.nodes.iter().enumerate() {
-            self.snarl.insert_node(node.place.into(), Seat(index));
+            self.snarl.insert_node(node.place.into(), NodeIndex(index));
         }
         for (user, node) in board.nodes.iter().enumerate() {
             for (input, slot) in node.inputs.iter().enumerate() {
@@ -122,7 +122,7 @@ impl NodesTab {
     }
 
     /// `in_sight` is the part of the board that is on the screen.
-    fn act(&mut self, desk: &mut Desk, action: Action, in_sight: Rect) {
+    fn act(&mut self, desk: &mut EditorContext, action: Action, in_sight: Rect) {
         let (nodes, mut rewiring) = (&self.board.nodes, Rewiring::new(desk.outline, &self.function));
         let done = match action {
             Action::Write(at, text) => rewiring.write(&at, &text),
@@ -140,10 +140,10 @@ impl NodesTab {
                 return self.source = None;
             }
             Action::Alone(node) => return self.show_alone(desk, &nodes[node].address),
-            Action::Go(name) => return desk.wish = Some(Wish::Go(Entry::function(&name))),
-            Action::Inspect(formula) => return desk.wish = Some(Wish::Inspect(formula)),
-            Action::Curve(function, path) => return desk.wish = Some(Wish::Curve(function, path)),
-            Action::Slider(at) => return desk.wish = slider_prompt(desk.outline, &at).map(Wish::Ask),
+            Action::Go(name) => return desk.wish = Some(EditorCommand::Go(Entry::function(&name))),
+            Action::Inspect(formula) => return desk.wish = Some(EditorCommand::Inspect(formula)),
+            Action::Curve(function, path) => return desk.wish = Some(EditorCommand::Curve(function, path)),
+            Action::Slider(at) => return desk.wish = slider_prompt(desk.outline, &at).map(EditorCommand::Ask),
         };
         match done {
             Some(()) => desk.session.workbench.change(|document| rewiring.finish(document)),
@@ -151,7 +151,7 @@ impl NodesTab {
         }
     }
 
-    fn show_alone(&self, desk: &mut Desk, address: &Address) {
+    fn show_alone(&self, desk: &mut EditorContext, address: &Address) {
         let workbench = &mut desk.session.workbench;
         let is_on = workbench.solo().is_some_and(|solo| solo.address == *address);
         workbench.show_alone(Solo::new(desk.outline, &self.function, address).filter(|_| !is_on));
@@ -161,7 +161,7 @@ impl NodesTab {
     }
 }
 
-fn first_view(board: &Board, size: egui::Vec2) -> TSTransform {
+fn first_view(board: &NodeGraph, size: egui::Vec2) -> TSTransform {
     const MARGIN: f32 = 14.0;
     let corners = board.nodes.iter().map(|node| egui::vec2(NODE_WIDTH - node.place[0], node.bottom()));
     let extent = corners.fold(egui::Vec2::splat(1.0), egui::Vec2::max) + egui::Vec2::splat(MARGIN);
@@ -169,7 +169,7 @@ fn first_view(board: &Board, size: egui::Vec2) -> TSTransform {
     TSTransform::new(egui::vec2(-NODE_WIDTH - MARGIN, MARGIN) * zoom, zoom)
 }
 
-fn slider_prompt(outline: &Outline, at: &Address) -> Option<Prompt> {
+fn slider_prompt(outline: &SymbolTable, at: &Address) -> Option<Prompt> {
     let Tree::Function(name) = &at.tree else { return None };
     let written = Written::parse(outline.function(name)?.text()).ok()?;
     let term = written.at(&at.path)?;

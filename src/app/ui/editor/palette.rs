@@ -5,10 +5,10 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{self, FontId, Key, TextFormat, Ui};
 
 use super::matches;
-use crate::edit::{Outline, Template};
+use crate::edit::{SymbolTable, Template};
 
 /// A button that opens the menu.
-pub fn button(ui: &mut Ui, name: &str, help: &str, outline: &Outline) -> Option<Template> {
+pub fn button(ui: &mut Ui, name: &str, help: &str, outline: &SymbolTable) -> Option<Template> {
     let config = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     let (button, chosen) = MenuButton::new(name).config(config).ui(ui, |ui| menu(ui, outline, |_| true));
     button.on_hover_text(help);
@@ -16,7 +16,7 @@ pub fn button(ui: &mut Ui, name: &str, help: &str, outline: &Outline) -> Option<
 }
 
 /// Typing narrows it down, and Enter takes the first.
-pub fn menu(ui: &mut Ui, outline: &Outline, fits: fn(&Template) -> bool) -> Option<Template> {
+pub fn menu(ui: &mut Ui, outline: &SymbolTable, fits: fn(&Template) -> bool) -> Option<Template> {
     ui.set_width(330.0);
     // A search is forgotten once the menu has been closed for a frame.
     let (id, frame) = (egui::Id::new("palette"), ui.ctx().cumulative_frame_nr());

@@ -5,8 +5,8 @@ use egui_plot::{AxisHints, Line, LineStyle, PlotBounds, PlotPoint, PlotPoints, P
 
 use super::formula::FUNCTION;
 use super::theme;
-use crate::density::formula::Curve;
 use crate::edit::rounded;
+use crate::formula::Curve;
 
 const SAMPLES: usize = 400;
 const HANDLE_SIZE: f32 = 14.0;

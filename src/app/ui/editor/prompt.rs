@@ -3,9 +3,9 @@
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Key, Ui};
 
-use super::{Desk, Entry, Wish, short, theme};
-use crate::density::formula::Span;
-use crate::edit::{Outline, Table};
+use super::{EditorCommand, EditorContext, Entry, short, theme};
+use crate::edit::{SymbolTable, Table};
+use crate::formula::Span;
 
 pub enum Prompt {
     Name {
@@ -29,7 +29,7 @@ impl Prompt {
         Self::Name { purpose, name, refusal: None, is_new: true }
     }
 
-    pub fn add(outline: &Outline, table: Table) -> Self {
+    pub fn add(outline: &SymbolTable, table: Table) -> Self {
         Self::name(Purpose::Add(table), outline.free_name(table, &format!("new_{}", table.noun())))
     }
 
@@ -37,7 +37,7 @@ impl Prompt {
         Self::name(Purpose::Rename(entry.clone()), entry.name.clone())
     }
 
-    pub fn slider(outline: &Outline, function: &str, span: Span, value: f64) -> Self {
+    pub fn slider(outline: &SymbolTable, function: &str, span: Span, value: f64) -> Self {
         Self::name(
             Purpose::Slider { function: function.into(), span, value },
             outline.free_name(Table::Params, "amount"),
@@ -45,7 +45,7 @@ impl Prompt {
     }
 
     /// Says whether it has been answered.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut EditorContext) -> bool {
         let frame = egui::Frame::group(ui.style()).stroke((1.0, theme::ACCENT));
         let shown = frame.show(ui, |ui| {
             ui.set_width(ui.available_width());
@@ -75,7 +75,7 @@ impl Prompt {
 }
 
 impl Purpose {
-    fn fulfil(&self, desk: &mut Desk, name: &str) -> Result<(), String> {
+    fn fulfil(&self, desk: &mut EditorContext, name: &str) -> Result<(), String> {
         let (document, table) = match self {
             Self::Add(table) => (desk.outline.add(*table, name)?, Some(*table)),
             Self::Rename(entry) => (desk.outline.rename(entry.table, &entry.name, name)?, Some(entry.table)),
@@ -84,7 +84,7 @@ impl Purpose {
             }
         };
         desk.session.workbench.replace(&document);
-        let wish = if matches!(self, Self::Rename(_)) { Wish::Go } else { Wish::Write };
+        let wish = if matches!(self, Self::Rename(_)) { EditorCommand::Go } else { EditorCommand::Write };
         desk.wish = table.map(|table| wish(Entry { table, name: name.into() }));
         Ok(())
     }

@@ -9,7 +9,7 @@ use bevy_egui::egui;
 
 use crate::app::session::{Checked, Session};
 use crate::app::ui::background::{Latest, Same};
-use crate::density::formula::Curve;
+use crate::formula::Curve;
 
 #[derive(Clone, PartialEq)]
 struct Question {

@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Ui};
 
 use super::plot::{Figure, Gesture, Plot};
 use super::readings::{Readings, Values};
-use super::{Desk, entries, foot, icon, shortest, unreadable};
+use super::{EditorContext, entries, foot, icon, shortest, unreadable};
 use crate::app::ui::widgets::{reset_button, row};
-use crate::density::formula::{Curve, Written, number};
 use crate::edit::{Function, rounded};
+use crate::formula::{Curve, Written, number};
 
 const HINT: &str = "Drag points and slopes. Double-click to add a point, or to open a ring: a nested spline";
 
@@ -32,7 +32,7 @@ impl SplinesTab {
         (self.function, self.path, self.point, self.plot) = (function.into(), path, 0, Plot::default());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut Desk, function: &Function) {
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut EditorContext, function: &Function) {
         let written = Written::parse(function.text());
         let outermost = written.as_ref().map(Written::curves).unwrap_or_default();
         let curve_at = |path: &[usize]| Curve::of(written.as_ref().ok()?.at(path)?);
@@ -87,7 +87,7 @@ impl SplinesTab {
     fn edit(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        desk: &mut EditorContext,
         function: &Function,
         curve: &Curve,
         at_camera: &Values,
@@ -187,7 +187,7 @@ impl SplinesTab {
 }
 
 /// For a function with no spline, those that have one.
-fn elsewhere(ui: &mut Ui, desk: &mut Desk) {
+fn elsewhere(ui: &mut Ui, desk: &mut EditorContext) {
     ui.label("This function has no spline. Insert one in the Formula tab, or add one among the nodes.");
     let outline = desk.outline;
     let others: Vec<_> = outline.functions.iter().filter(|it| it.is_used && it.text().contains("spline(")).collect();

@@ -63,7 +63,11 @@ impl Explorer {
 
     fn text(&mut self, function: &str) -> String {
         let workbench = &self.session().workbench;
-        crate::edit::Outline::new(workbench.document(), workbench.recipe()).function(function).unwrap().text().into()
+        crate::edit::SymbolTable::new(workbench.document(), workbench.recipe())
+            .function(function)
+            .unwrap()
+            .text()
+            .into()
     }
 
     fn settle(&mut self) {

@@ -4,12 +4,12 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::app::ui::background::Same;
-use crate::app::ui::sheet::{Sheet, Subject, legend};
+use crate::app::ui::sheet::{OffscreenWorld, Sheet, legend};
 use crate::app::ui::theme;
 use crate::density::Axis;
 use crate::export::map::{ColourScale, Field, Layer, Markers, Plane};
-use crate::horizon::Pose;
 use crate::inspect::{Slice, brief, function_or_formula, used_functions};
+use crate::lod::Pose;
 use crate::recipe::Recipe;
 use crate::terrain::{BlockPos, WORLD_RADIUS, World};
 
@@ -48,7 +48,7 @@ pub struct HeatMapTab {
     fitted_height: Option<u32>,
     /// The probed block that it was sent to.
     mark: Option<[f64; 3]>,
-    subject: Option<(Settings, Same<Subject>)>,
+    subject: Option<(Settings, Same<OffscreenWorld>)>,
     sheet: Sheet,
 }
 
@@ -91,7 +91,7 @@ impl HeatMapTab {
         self.subject.take_if(|(settings, subject)| *settings != self.settings || subject.world != world);
         let (_, subject) = self.subject.get_or_insert_with(|| {
             let (settings, has_lines) = (self.settings.clone(), !self.settings.shows_blocks);
-            (settings.clone(), Subject::new(world.clone(), has_lines, move |recipe| settings.layer(recipe)))
+            (settings.clone(), OffscreenWorld::new(world.clone(), has_lines, move |recipe| settings.layer(recipe)))
         });
         let (plane, height) = (self.settings.plane, world.recipe().height);
         let size = (ui.available_size() - egui::vec2(0.0, legend::HEIGHT + 26.0)).max(egui::Vec2::splat(120.0));

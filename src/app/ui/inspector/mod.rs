@@ -15,7 +15,7 @@ use self::probe::ProbeTab;
 use super::background::WorldCache;
 use crate::app::session::Session;
 use crate::app::terrains::Pane;
-use crate::minecraft::without_namespace;
+use crate::datapack::without_namespace;
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);
 

@@ -4,8 +4,8 @@ use bevy::math::{DVec3, UVec2, Vec2};
 use bevy_egui::egui::{self, Color32, Pos2, Rect};
 
 use crate::app::terrains::Pane;
-use crate::horizon::{CameraView, Pose};
 use crate::inspect::Ray;
+use crate::lod::{CameraView, Pose};
 
 /// In blocks. A corner that is nearer than this, or behind the camera, has no place on the screen.
 const NEAREST: f32 = 0.05;

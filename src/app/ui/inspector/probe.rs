@@ -13,8 +13,8 @@ use crate::app::terrains::Pane;
 use crate::app::ui::background::{Latest, Same, WorldCache};
 use crate::app::ui::theme;
 use crate::export::map::is_finite;
-use crate::horizon::TileSet;
 use crate::inspect::{Hit, Probe, Ray, brief};
+use crate::lod::TileSet;
 use crate::recipe::Recipe;
 use crate::terrain::{BlockPos, Generator, World};
 

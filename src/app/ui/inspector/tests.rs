@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::app::terrains::Pane;
 use crate::app::ui::tests::{Explorer, click, drag, session, start, type_into, wait_for};
-use crate::horizon::{Pose, Stream};
+use crate::lod::{Pose, Stream};
 use crate::recipe::Document;
 use crate::terrain::World;
 

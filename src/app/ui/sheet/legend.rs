@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
+use crate::datapack::without_namespace;
 use crate::export::map::{ColourScale, Rgb};
 use crate::inspect::{Kind, Statistics, Values, brief};
-use crate::minecraft::without_namespace;
 use crate::recipe::Recipe;
 
 /// It is always this high, so that the sheet above it holds still.

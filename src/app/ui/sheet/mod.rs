@@ -6,13 +6,13 @@ mod pieces;
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Ui};
 
+pub use self::pieces::OffscreenWorld;
 use self::pieces::Pieces;
-pub use self::pieces::Subject;
 use super::background::Same;
 use super::theme;
 use crate::export::map::{Plane, Reading, is_finite};
-use crate::horizon::Pose;
 use crate::inspect::{Statistics, brief, ticks};
+use crate::lod::Pose;
 use crate::recipe::Recipe;
 use crate::terrain::WORLD_RADIUS;
 
@@ -56,7 +56,14 @@ impl Sheet {
     }
 
     /// Shows `subject`, which lies on `plane`, with the camera marked. An upright one ends where the world does.
-    pub fn show(&mut self, ui: &mut Ui, size: egui::Vec2, subject: &Same<Subject>, plane: Plane, pose: Pose) -> Shown {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        size: egui::Vec2,
+        subject: &Same<OffscreenWorld>,
+        plane: Plane,
+        pose: Pose,
+    ) -> Shown {
         let (response, painter) = ui.allocate_painter(size, egui::Sense::CLICK | egui::Sense::DRAG);
         let (recipe, radius) = (subject.world.recipe(), WORLD_RADIUS as f64);
         let [least, most] = [[-radius, recipe.ceiling().into(), -radius], [radius, recipe.min_y.into(), radius]]

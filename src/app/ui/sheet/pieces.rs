@@ -20,7 +20,7 @@ thread_local! {
 type MakeLayer = Box<dyn FnOnce() -> Result<Layer, String> + Send>;
 
 /// What a sheet shows.
-pub struct Subject {
+pub struct OffscreenWorld {
     pub world: Same<World>,
     /// Made by the first task that needs it.
     layer: LazyLock<Result<Layer, String>, MakeLayer>,
@@ -28,7 +28,7 @@ pub struct Subject {
     pub has_lines: bool,
 }
 
-impl Subject {
+impl OffscreenWorld {
     pub fn new(
         world: Same<World>,
         has_lines: bool,
@@ -46,7 +46,7 @@ impl Subject {
 
 /// A view of a subject, drawn.
 pub struct Piece {
-    pub subject: Same<Subject>,
+    pub subject: Same<OffscreenWorld>,
     pub view: View,
     pub texture: TextureHandle,
     readings: Vec<Reading>,
@@ -56,7 +56,7 @@ pub struct Piece {
 type Drawn = Option<Same<Piece>>;
 
 impl Piece {
-    fn draw(context: &egui::Context, subject: Same<Subject>, view: View) -> Drawn {
+    fn draw(context: &egui::Context, subject: Same<OffscreenWorld>, view: View) -> Drawn {
         let layer = subject.layer.as_ref().ok()?;
         let drawing = MAPPER.with_borrow_mut(|mapper| mapper.read(&subject.world, layer, view));
         let image = egui::ColorImage::from_rgb(view.size().map(|side| side as usize), drawing.pixels.as_flattened());
@@ -98,9 +98,9 @@ type Census = (Vec<Same<Piece>>, [DVec2; 2]);
 pub struct Pieces {
     /// Of a piece, in pixels.
     side: u32,
-    preview: Latest<(egui::Context, Same<Subject>, View), Same<Piece>>,
+    preview: Latest<(egui::Context, Same<OffscreenWorld>, View), Same<Piece>>,
     done: HashMap<Key, Same<Piece>>,
-    drawing: HashMap<Key, (Same<Subject>, Task<Drawn>)>,
+    drawing: HashMap<Key, (Same<OffscreenWorld>, Task<Drawn>)>,
     statistics: Latest<Census, Statistics>,
 }
 
@@ -118,7 +118,13 @@ impl Pieces {
     }
 
     /// Takes in finished work, and starts on what the region between two corners still needs at `level`.
-    pub fn refresh(&mut self, context: &egui::Context, subject: &Same<Subject>, level: i32, corners: [DVec2; 2]) {
+    pub fn refresh(
+        &mut self,
+        context: &egui::Context,
+        subject: &Same<OffscreenWorld>,
+        level: i32,
+        corners: [DVec2; 2],
+    ) {
         let ([low, high], scale) = (corners, f64::from(level).exp2());
         let width = f64::from(self.side) * scale;
         let (first, end) = ((low / width).floor().as_i64vec2(), (high / width).ceil().as_i64vec2());

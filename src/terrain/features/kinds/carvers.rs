@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
-use crate::noise::Dice;
+use crate::noise::CellRng;
 use crate::recipe::{Feature, FeatureKind};
 use crate::terrain::features::cave_paths::{CaveSegment, CaveSystem, MOST_STEPS, Walker, start};
 use crate::terrain::features::placement::{Brush, BrushOp, Footprint};
@@ -14,13 +14,13 @@ use crate::terrain::features::planner::Planner;
 const DUNGEON_CHANCE: f64 = 0.006;
 
 /// The caves of a chunk, if it has any that come near the planner's area.
-fn nearby_caves(planner: &mut Planner, chunk: I64Vec2, rng: Dice) -> Option<Arc<CaveSystem>> {
+fn nearby_caves(planner: &mut Planner, chunk: I64Vec2, rng: CellRng) -> Option<Arc<CaveSystem>> {
     let seed = planner.seeds.of(FeatureKind::Caves);
     let caves = planner.carver_cache.get(planner.world.recipe(), seed, chunk, rng)?;
     planner.placements.area.overlaps(caves.footprint).then(|| Arc::clone(caves))
 }
 
-pub(crate) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rng: Dice) -> Option<()> {
+pub(crate) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rng: CellRng) -> Option<()> {
     let caves = nearby_caves(planner, chunk, rng).filter(|_| planner.allows(feature, chunk))?;
     for &CaveSegment { at, radii, heading, rng } in &caves.segments {
         if planner.placements.wants(at.xz().as_i64vec2(), radii.x as i64 + 2) {
@@ -34,7 +34,7 @@ pub(crate) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rn
 }
 
 /// Follows the same tunnels as [`caves`], whether or not those are dug.
-pub(crate) fn dungeons(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rng: Dice) -> Option<()> {
+pub(crate) fn dungeons(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rng: CellRng) -> Option<()> {
     let [tries] = feature.values();
     for segment in &nearby_caves(planner, chunk, rng)?.segments {
         if let Some(mut rng) = segment.rng.map(|mut rng| rng.fork())
@@ -46,7 +46,7 @@ pub(crate) fn dungeons(planner: &mut Planner, feature: &Feature, chunk: I64Vec2,
     Some(())
 }
 
-fn dungeon(planner: &mut Planner, feature: &Feature, segment: &CaveSegment, mut rng: Dice) -> Option<()> {
+fn dungeon(planner: &mut Planner, feature: &Feature, segment: &CaveSegment, mut rng: CellRng) -> Option<()> {
     let half = 2 + rng.below(2);
     let passage = segment.radii.x as i64 + 2;
     // The room lies to one side of the tunnel.
@@ -78,7 +78,7 @@ fn dungeon(planner: &mut Planner, feature: &Feature, segment: &CaveSegment, mut 
     Some(())
 }
 
-pub(crate) fn ravines(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn ravines(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, mut rng: CellRng) -> Option<()> {
     let [per_chunk, lowest, highest] = feature.values();
     if !rng.chance(per_chunk) || !planner.allows(feature, chunk) {
         return None;

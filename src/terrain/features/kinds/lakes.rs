@@ -2,7 +2,7 @@
 
 use glam::{DVec3, I64Vec2};
 
-use crate::noise::Dice;
+use crate::noise::CellRng;
 use crate::recipe::{BlockId, Feature, FeatureKind};
 use crate::terrain::features::placement::{Brush, BrushOp, Footprint};
 use crate::terrain::features::planner::Planner;
@@ -12,7 +12,7 @@ pub(crate) const REACH: i64 = 8;
 /// Ground that rises more than this round a lake is too steep for one.
 const GREATEST_RISE: i64 = 2;
 
-pub(crate) fn lakes(planner: &mut Planner, feature: &Feature, corner: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn lakes(planner: &mut Planner, feature: &Feature, corner: I64Vec2, mut rng: CellRng) -> Option<()> {
     let [per_chunk] = feature.values();
     let recipe = planner.world.recipe();
     if !rng.chance(per_chunk) {

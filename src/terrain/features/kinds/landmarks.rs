@@ -2,8 +2,8 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use crate::minecraft::aquifer::Fluid;
-use crate::noise::Dice;
+use crate::datapack::aquifer::Fluid;
+use crate::noise::CellRng;
 use crate::recipe::{BlockId, Feature, FeatureKind};
 use crate::terrain::features::placement::{BrushOp, Builder, Footprint};
 use crate::terrain::features::planner::Planner;
@@ -12,7 +12,7 @@ pub(crate) const TEMPLE_RADIUS: i64 = 16;
 pub(crate) const MONUMENT_RADIUS: i64 = 22;
 const MONUMENT_HEIGHT: i64 = 15;
 
-pub(crate) fn temples(planner: &mut Planner, feature: &Feature, centre: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn temples(planner: &mut Planner, feature: &Feature, centre: I64Vec2, mut rng: CellRng) -> Option<()> {
     if planner.is_near(FeatureKind::Villages, centre, TEMPLE_RADIUS) {
         return None;
     }
@@ -54,7 +54,7 @@ fn pyramid(plot: &mut Builder, [stone, band, gold]: [BlockId; 3]) {
     plot.paint([-1, 1, -12], [1, 3, 0], BrushOp::Hollow);
 }
 
-fn shrine(plot: &mut Builder, [stone, moss, gold]: [BlockId; 3], rng: &mut Dice) {
+fn shrine(plot: &mut Builder, [stone, moss, gold]: [BlockId; 3], rng: &mut CellRng) {
     plot.level([11, 11], moss);
     for tier in 0..3 {
         plot.slab([10 - 3 * tier; 2], [1 + 3 * tier, 3 + 3 * tier], BrushOp::Fill(stone));
@@ -75,7 +75,7 @@ fn shrine(plot: &mut Builder, [stone, moss, gold]: [BlockId; 3], rng: &mut Dice)
     plot.paint([0, 1, 0], [0, 2, 10], BrushOp::Hollow);
 }
 
-pub(crate) fn monuments(planner: &mut Planner, feature: &Feature, centre: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn monuments(planner: &mut Planner, feature: &Feature, centre: I64Vec2, mut rng: CellRng) -> Option<()> {
     let recipe = planner.world.recipe();
     if recipe.sea_fluid() != Fluid::Water || !planner.allows(feature, centre) {
         return None;

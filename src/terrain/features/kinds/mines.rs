@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
-use crate::noise::Dice;
+use crate::noise::CellRng;
 use crate::recipe::Feature;
 use crate::terrain::features::placement::{BrushOp, turned};
 use crate::terrain::features::planner::Planner;
@@ -25,7 +25,7 @@ struct PassageTree {
 }
 
 impl PassageTree {
-    fn new(planner: &mut Planner, feature: &Feature, middle: I64Vec2, size: usize, rng: &mut Dice) -> Option<Self> {
+    fn new(planner: &mut Planner, feature: &Feature, middle: I64Vec2, size: usize, rng: &mut CellRng) -> Option<Self> {
         if !planner.allows(feature, middle) {
             return None;
         }
@@ -48,7 +48,7 @@ impl PassageTree {
     }
 }
 
-pub(crate) fn mineshafts(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn mineshafts(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut rng: CellRng) -> Option<()> {
     let PassageTree { floor, passages, junctions } = PassageTree::new(planner, feature, middle, 26, &mut rng)?;
     let [planks, log] = planner.blocks(["planks", "oak_log"])?;
     for &(from, quarters) in &passages {
@@ -65,7 +65,7 @@ pub(crate) fn mineshafts(planner: &mut Planner, feature: &Feature, middle: I64Ve
     Some(())
 }
 
-pub(crate) fn strongholds(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn strongholds(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut rng: CellRng) -> Option<()> {
     let PassageTree { floor, passages, junctions } = PassageTree::new(planner, feature, middle, 12, &mut rng)?;
     let [bricks, moss, obsidian, gold, chest] =
         planner.blocks(["stone_bricks", "mossy_cobblestone", "obsidian", "gold_block", "chest"])?;

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, I64Vec2, Vec3Swizzles};
 
-use crate::noise::Dice;
+use crate::noise::CellRng;
 use crate::recipe::{BlockId, Feature};
 use crate::terrain::features::placement::{BrushOp, Builder, Footprint, turned};
 use crate::terrain::features::planner::Planner;
@@ -38,7 +38,7 @@ struct Style {
     crop: BlockId,
 }
 
-pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, mut rng: Dice) -> Option<()> {
+pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, mut rng: CellRng) -> Option<()> {
     let [_, houses] = feature.values();
     let sea_level = i64::from(planner.world.recipe().sea_level);
     let site = planner.dry_site(feature, well)?;
@@ -69,7 +69,7 @@ pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, 
         "wheat",
         "sandstone",
     ])?;
-    let style = |rng: &mut Dice| {
+    let style = |rng: &mut CellRng| {
         let timber = Style { footing: cobble, wall: plaster, frame: log, roof: Some(tiles), dome: tiles, glass, crop };
         match site.top {
             BlockId::SAND => Style { footing: sandstone, frame: sandstone, roof: None, ..timber },
@@ -102,7 +102,7 @@ pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, 
 }
 
 /// Every lot, roughly from the well outwards.
-fn lots(well: I64Vec2, rng: &mut Dice) -> Vec<Lot> {
+fn lots(well: I64Vec2, rng: &mut CellRng) -> Vec<Lot> {
     let mut lots = Vec::new();
     for street in 0..4 {
         // The corners belong to one pair of streets.

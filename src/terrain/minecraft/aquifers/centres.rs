@@ -8,8 +8,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::probe::{ByFunction, CentrePlan, Probe};
+use crate::datapack::aquifer::{self, CELL, Readings, SHIFT, Status};
 use crate::density::QUART;
-use crate::minecraft::aquifer::{self, CELL, Readings, SHIFT, Status};
 use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile};
 
 /// Cells along each side that hold candidates for a tile and its apron. The first lies before the tile.

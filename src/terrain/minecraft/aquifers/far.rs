@@ -11,8 +11,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::probe::{ByFunction, CentrePlan, Probe};
+use crate::datapack::aquifer::{self, CELL, Fluid, Readings, Status};
 use crate::density::QUART;
-use crate::minecraft::aquifer::{self, CELL, Fluid, Readings, Status};
 use crate::recipe::Recipe;
 use crate::terrain::minecraft::sea::global_status;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};

@@ -10,9 +10,9 @@ use fearless_simd::{Level, dispatch};
 
 use super::centres::Centres;
 use super::probe::CentrePlan;
+use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
 use crate::density::Frame;
 use crate::lanes::LANES;
-use crate::minecraft::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
 use crate::recipe::Recipe;
 use crate::terrain::lattice::{BlockPrograms, BlockSampler};
 use crate::terrain::minecraft::sea::global_status;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use crate::datapack::aquifer::{self, Aquifers};
 use crate::density::{Evaluator, Frame, Interpolation, NodeId, Program};
 use crate::lanes::{LANES, Lanes};
-use crate::minecraft::aquifer::{self, Aquifers};
 use crate::recipe::Recipe;
 
 /// Something for each of the functions behind the statuses.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use crate::datapack::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Status, similarity};
 use crate::density::{Frame, Graph, NodeId};
-use crate::minecraft::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Status, similarity};
 use crate::recipe::{BlockId, Document, Recipe};
 use crate::terrain::tests::spires;
 use crate::terrain::voxel::TileBlock;

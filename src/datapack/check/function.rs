@@ -1,0 +1,61 @@
+//! Validation of a density function against the table of built-in functions, for one version of the game.
+
+use super::validate::{Validator, number_in, word_among};
+use crate::datapack::function::WRITTEN_HEIGHTS;
+use crate::datapack::json::{Node, Read, Value};
+use crate::datapack::{Function, Kind};
+use crate::formula::builtins::FieldType;
+use crate::formula::{self, Parameter, ParameterType};
+
+/// Records what the game refuses in a function that Farlands could read.
+pub(super) fn check_function(validator: &mut Validator, function: &Function) -> Read<()> {
+    let root = function.file.root()?;
+    // The whole comes last, and should be told of first.
+    for part in function.formula.parts().iter().rev() {
+        if validator.is_full() {
+            break;
+        }
+        let node = root.at(part.span.start);
+        let result = match &part.kind {
+            formula::Kind::Name(_) => validator.reference(node, Kind::Function),
+            formula::Kind::Builtin { builtin, .. } => match validator.format.why_it_lacks(builtin) {
+                Some(message) => Err(node.fault(message)),
+                None => builtin.parameters.iter().try_for_each(|parameter| check_field(validator, node, parameter)),
+            },
+            _ => Ok(()),
+        };
+        if let Err(fault) = result {
+            validator.refuse(fault);
+        }
+    }
+    Ok(())
+}
+
+fn check_field(validator: &Validator, object: Node, parameter: &Parameter) -> Read<()> {
+    let node = object.require(parameter.key)?;
+    if matches!(node.value(), Value::Text(_)) && validator.format.refuses_id_in(parameter.field) {
+        let version = validator.format.version();
+        return Err(node.fault(format!("Minecraft {version} refuses an id here: put it in an `add` with 0")));
+    }
+    match (parameter.field, &parameter.kind) {
+        (FieldType::Height, _) => number_in(node, &WRITTEN_HEIGHTS).map(drop),
+        (FieldType::Noise, _) => validator.reference(node, Kind::Noise),
+        (FieldType::Thresholds, _) => check_thresholds(object, node),
+        (FieldType::Points, _) if node.items()?.is_empty() => Err(node.fault("a spline needs at least one point")),
+        (_, ParameterType::Constant(Some(range))) => number_in(node, range).map(drop),
+        (_, ParameterType::Word(choices)) => word_among(node, choices),
+        _ => Ok(()),
+    }
+}
+
+fn check_thresholds(object: Node, list: Node) -> Read<()> {
+    let thresholds = list.items()?.into_iter().map(Node::number).collect::<Read<Vec<_>>>()?;
+    if thresholds.is_empty() || !thresholds.is_sorted() {
+        return Err(list.fault("the game needs at least one threshold, in ascending order"));
+    }
+    let functions = object.require("functions")?;
+    if functions.items()?.len() != thresholds.len() + 1 {
+        return Err(functions.fault("there must be one more function than there are thresholds"));
+    }
+    Ok(())
+}

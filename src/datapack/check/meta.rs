@@ -1,0 +1,92 @@
+//! Validation of a pack's `pack.mcmeta`, and of where that lies.
+
+use std::sync::Arc;
+
+use super::schema::required;
+use super::validate::Schema::{Custom, Object};
+use super::validate::{Schema, Validator};
+use crate::datapack::file::{File, PackFault};
+use crate::datapack::json::{Node, Read, Value};
+use crate::datapack::meta::{Format, Formats};
+use crate::datapack::pack::{META, Pack, has_extension};
+
+/// The last format that `pack_format` can declare by itself.
+const LAST_PLAIN_FORMAT: i64 = 81;
+
+static META_FILE: Schema = Custom(meta_file);
+static SECTIONS: Schema = Object(&[required("pack", &Custom(pack_section))]);
+static DESCRIBED: Schema = Object(&[required("description", &Custom(description))]);
+
+impl<'a> Validator<'a> {
+    /// Checks that the game finds the pack's `pack.mcmeta`, and accepts it.
+    pub fn pack_layout(&mut self, pack: &'a Pack) {
+        let refusal = |why: String| {
+            PackFault::plain(pack.path.display(), format!("the game would not load this pack, because {why}"))
+        };
+        if !pack.root.is_empty() {
+            self.refuse(refusal(format!("its content is in the folder `{}`, not at the top", pack.root)));
+        }
+        match &pack.meta_file {
+            Some(file) => self.meta_file(file),
+            // A mod needs none.
+            None if has_extension(&pack.path, &["jar"]) => {}
+            None => self.refuse(refusal(format!("it has no {META}"))),
+        }
+    }
+
+    pub fn meta_file(&mut self, file: &'a Arc<File>) {
+        self.validate(file, &META_FILE);
+    }
+}
+
+/// The form of overlays and filters has been checked when the pack was opened.
+fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    validator.expect(root, &SECTIONS);
+    let overlays = root.get("overlays").filter(|_| validator.format >= Format::V1_20_2);
+    if let Some(overlays) = overlays {
+        for entry in overlays.require("entries")?.items()? {
+            check_formats(validator.format, entry, "formats")?;
+        }
+    }
+    Ok(())
+}
+
+fn pack_section<'a>(validator: &mut Validator<'a>, pack: Node<'a>) -> Read<()> {
+    validator.expect(pack, &DESCRIBED);
+    Formats::read(pack, pack.get("supported_formats"))?;
+    if let Some(field) = pack.get("pack_format") {
+        let format = field.integer(0..=i32::MAX.into())?;
+        if format > LAST_PLAIN_FORMAT && !has_versions(pack) {
+            let message = format!("above format {LAST_PLAIN_FORMAT} the game needs `min_format` and `max_format` too");
+            return Err(field.fault(message));
+        }
+    }
+    check_formats(validator.format, pack, "pack_format")
+}
+
+/// Checks that `node` says which formats it is for, in a way that a game of this format reads.
+fn check_formats(format: Format, node: Node, older_key: &str) -> Read<()> {
+    let reads_versions = format >= Format::V1_21_9;
+    if reads_versions && node.get("min_format").is_some() != node.get("max_format").is_some() {
+        return Err(node.fault("the game needs both `min_format` and `max_format`, or neither"));
+    }
+    if node.get(older_key).is_none() && !(reads_versions && has_versions(node)) {
+        let needed = if reads_versions { "`min_format` and `max_format`".into() } else { format!("`{older_key}`") };
+        return Err(node.fault(format!("Minecraft {} needs {needed} here", format.version())));
+    }
+    if Formats::read(node, node.get("supported_formats").or(node.get("formats")))?.is_reversed() {
+        return Err(node.fault("the lowest format is above the highest"));
+    }
+    Ok(())
+}
+
+fn has_versions(node: Node) -> bool {
+    node.get("min_format").is_some() && node.get("max_format").is_some()
+}
+
+fn description<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    match node.value() {
+        Value::Text(_) | Value::List(_) | Value::Object(_) => Ok(()),
+        _ => Err(node.expected("text in quotes, an object or a list")),
+    }
+}

@@ -1,0 +1,258 @@
+//! The schemas of the game's terrain files.
+//!
+//! What Farlands needs of a file is checked by the code that reads it. The rest is stated here.
+
+use super::function::check_function;
+use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
+use super::validate::{Key, Schema, Validator, number_in};
+use crate::datapack::json::{Node, Read, Value};
+use crate::datapack::meta::FOR_1_18_2;
+use crate::datapack::settings::{FARTHEST_Y, OVERWORLD, heights};
+use crate::datapack::stack::read_noise;
+use crate::datapack::{Function, Kind, Settings, full_id};
+use crate::formula::builtins::GameVersion;
+
+pub(super) const fn required(name: &'static str, schema: &'static Schema) -> Key {
+    Key { name, schema, is_required: true }
+}
+
+const fn optional(name: &'static str, schema: &'static Schema) -> Key {
+    Key { name, schema, is_required: false }
+}
+
+pub(super) fn of_file(kind: Kind) -> &'static Schema {
+    match kind {
+        Kind::Function => &Custom(function_file),
+        Kind::Noise => &Custom(|_, node| read_noise(node).map(drop)),
+        Kind::Settings => &SETTINGS,
+        Kind::WorldPreset => &WORLD_PRESET,
+        Kind::Dimension => &DIMENSION,
+        Kind::DimensionType => &Custom(dimension_type),
+    }
+}
+
+impl Kind {
+    /// The kind of file that this JSON is, going by keys that no other file of a pack has.
+    pub(super) fn of_content(root: Node) -> Option<Self> {
+        let has = |key| root.get(key).is_some();
+        if has("generator") && has("type") {
+            Some(Self::Dimension)
+        } else if has("noise_router") {
+            Some(Self::Settings)
+        } else if has("firstOctave") && has("amplitudes") {
+            Some(Self::Noise)
+        } else if has("logical_height") && has("min_y") {
+            Some(Self::DimensionType)
+        } else if root.get("dimensions").is_some_and(|dimensions| dimensions.get(OVERWORLD).is_some()) {
+            Some(Self::WorldPreset)
+        } else {
+            (has("type") && Function::read(root).is_ok()).then_some(Self::Function)
+        }
+    }
+}
+
+static INTEGER: Schema = Integer(i32::MIN as i64..=i32::MAX as i64);
+static NUMBER: Schema = Number(f64::MIN..=f64::MAX);
+
+static SETTINGS: Schema = Custom(settings);
+static SETTINGS_KEYS: &[Key] = &[
+    optional("default_block", &BLOCK_STATE),
+    optional("default_fluid", &BLOCK_STATE),
+    required("surface_rule", &SURFACE_RULE),
+    required("spawn_target", &List(&CLIMATE)),
+    required("disable_mob_generation", &Flag),
+];
+static BLOCK_STATE: Schema = Object(&[required("Name", &Id), optional("Properties", &Custom(block_properties))]);
+
+static SURFACE_RULE: Schema = Typed(&[
+    ("block", &[required("result_state", &BLOCK_STATE)]),
+    ("sequence", &[required("sequence", &List(&SURFACE_RULE))]),
+    ("condition", &[required("if_true", &SURFACE_CONDITION), required("then_run", &SURFACE_RULE)]),
+    ("bandlands", &[]),
+]);
+static SURFACE_CONDITION: Schema = Typed(&[
+    ("not", &[required("invert", &SURFACE_CONDITION)]),
+    ("biome", &[required("biome_is", &Custom(biome_condition))]),
+    (
+        "y_above",
+        &[
+            required("anchor", &Custom(anchor)),
+            required("surface_depth_multiplier", &Integer(-20..=20)),
+            required("add_stone_depth", &Flag),
+        ],
+    ),
+    (
+        "water",
+        &[
+            required("offset", &INTEGER),
+            required("surface_depth_multiplier", &Integer(-20..=20)),
+            required("add_stone_depth", &Flag),
+        ],
+    ),
+    (
+        "stone_depth",
+        &[
+            required("surface_type", &Word(&["floor", "ceiling"])),
+            required("offset", &INTEGER),
+            required("add_surface_depth", &Flag),
+            required("secondary_depth_range", &INTEGER),
+        ],
+    ),
+    (
+        "noise_threshold",
+        &[
+            required("noise", &Reference(Kind::Noise)),
+            required("min_threshold", &NUMBER),
+            required("max_threshold", &NUMBER),
+            optional("is_3d", &Flag),
+        ],
+    ),
+    (
+        "vertical_gradient",
+        &[
+            required("random_name", &Id),
+            required("true_at_and_below", &Custom(anchor)),
+            required("false_at_and_above", &Custom(anchor)),
+        ],
+    ),
+    ("above_preliminary_surface", &[]),
+    ("hole", &[]),
+    ("steep", &[]),
+    ("temperature", &[]),
+]);
+
+static CLIMATE: Schema = Object(&[
+    required("temperature", &Custom(climate_range)),
+    required("humidity", &Custom(climate_range)),
+    required("continentalness", &Custom(climate_range)),
+    required("erosion", &Custom(climate_range)),
+    required("depth", &Custom(climate_range)),
+    required("weirdness", &Custom(climate_range)),
+    required("offset", &Number(0.0..=1.0)),
+]);
+
+static WORLD_PRESET: Schema = Object(&[required("dimensions", &Custom(preset_dimensions))]);
+static DIMENSION: Schema = Object(&[required("type", &Custom(type_of_dimension)), required("generator", &GENERATOR)]);
+static GENERATOR: Schema = Typed(&[
+    ("noise", &[required("settings", &Custom(settings_or_id)), required("biome_source", &Custom(biome_source))]),
+    ("flat", &[required("settings", &Object(&[]))]),
+    ("debug", &[]),
+]);
+static BIOME_SOURCE: Schema = Typed(&[
+    ("fixed", &[required("biome", &Id)]),
+    ("checkerboard", &[required("biomes", &Custom(biome_set)), optional("scale", &Integer(0..=62))]),
+    ("multi_noise", &[optional("preset", &Id), optional("biomes", &List(&BIOME_ENTRY))]),
+    ("the_end", &[]),
+]);
+static BIOME_ENTRY: Schema = Object(&[required("biome", &Id), required("parameters", &CLIMATE)]);
+
+fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    if let Value::Text(_) = root.value() {
+        return Err(root.fault("the game refuses a file that is only an id: put it in an `add` with 0"));
+    }
+    check_function(validator, &Function::read(root)?)
+}
+
+fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    let settings = Settings::read(root, validator.format)?;
+    let [surface_field, _] = Settings::surface_fields(validator.format);
+    let router = root.require("noise_router")?;
+    if router.get(surface_field).is_none() {
+        let version = validator.format.version();
+        validator.refuse(router.fault(format!("`{surface_field}` is missing, which Minecraft {version} needs")));
+    }
+    for (_, function) in &settings.router {
+        check_function(validator, function)?;
+    }
+    validator.object(root, SETTINGS_KEYS)
+}
+
+fn settings_or_id<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    match node.value() {
+        Value::Object(_) => settings(validator, node),
+        _ => validator.reference(node, Kind::Settings),
+    }
+}
+
+fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    for property in node.entries() {
+        validator.expect(property, &Text);
+    }
+    validator.object(node, &[])
+}
+
+/// A height in a surface rule.
+fn anchor<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    let given: Vec<_> = ["absolute", "above_bottom", "below_top"].iter().filter_map(|key| node.get(key)).collect();
+    match given[..] {
+        [height] => height.integer(-FARTHEST_Y..=FARTHEST_Y - 1).map(drop),
+        _ => Err(node.fault("expected an object with exactly one of `absolute`, `above_bottom` and `below_top`")),
+    }
+}
+
+/// Spelled `n`, `[min, max]` or `{"min": min, "max": max}`.
+fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    let [min, max] = match node.value() {
+        Value::Object(_) => [node.require("min")?, node.require("max")?],
+        Value::List(_) => node.items()?.try_into().map_err(|_| node.fault("expected [min, max]"))?,
+        _ => [node; 2],
+    };
+    let lowest = number_in(min, &(-2.0..=2.0))?;
+    number_in(max, &(lowest..=2.0)).map(drop)
+}
+
+/// An id, a list of ids, or `#` and the id of a tag.
+fn biome_set<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    match node.value() {
+        Value::Text(text) if text.strip_prefix('#').and_then(full_id).is_some() => {}
+        Value::Text(_) => validator.expect(node, &Id),
+        _ => validator.expect(node, &List(&Id)),
+    }
+    Ok(())
+}
+
+fn biome_condition<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    if matches!(node.value(), Value::Text(_)) && !validator.format.is_at_least(GameVersion::V26_2) {
+        return Err(node.fault("before 26.2 the game takes only a list of ids here"));
+    }
+    biome_set(validator, node)
+}
+
+fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    let is_multi_noise = node.require_among("type", &[])?.game_type()? == "multi_noise";
+    let has_biomes = node.get("biomes").is_some_and(|list| list.items().is_ok_and(|items| !items.is_empty()));
+    if is_multi_noise && !has_biomes && node.get("preset").is_none() {
+        return Err(node.fault("expected a `preset`, or a list of at least one of `biomes`"));
+    }
+    validator.expect(node, &BIOME_SOURCE);
+    Ok(())
+}
+
+fn type_of_dimension<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    match node.value() {
+        Value::Object(_) => Err(node.fault(format!("a dimension type written in place is {FOR_1_18_2}"))),
+        _ => validator.reference(node, Kind::DimensionType),
+    }
+}
+
+fn dimension_type<'a>(_: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    let heights = heights(root)?;
+    if let Some(logical_height) = root.get("logical_height") {
+        logical_height.integer(0..=(heights.end - heights.start).into())?;
+    }
+    Ok(())
+}
+
+fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+    let mut has_overworld = false;
+    for dimension in node.entries() {
+        let id = full_id(dimension.key()).ok_or_else(|| dimension.fault("the key of a dimension must be an id"))?;
+        has_overworld |= id == OVERWORLD;
+        validator.expect(dimension, &DIMENSION);
+    }
+    if has_overworld {
+        Ok(())
+    } else {
+        Err(node.fault(format!("the game refuses a world preset with no `{OVERWORLD}`")))
+    }
+}

@@ -1,0 +1,236 @@
+//! Schema validation of a pack's JSON, as one version of the game reads it.
+//!
+//! Values wait on an explicit stack, because surface rules can nest deeper than the call stack allows.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
+
+use super::{Files, MAX_FINDINGS, schema};
+use crate::datapack::Stack;
+use crate::datapack::file::{File, Kind, PackFault};
+use crate::datapack::json::{Node, Read, Value};
+use crate::datapack::meta::Format;
+use crate::datapack::stack::read_noise;
+use crate::files::Encoding;
+use crate::suggest;
+
+/// The noises that the game builds in its legacy way from 26.1.
+const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
+
+/// What the game takes as a JSON value.
+pub(super) enum Schema {
+    Flag,
+    Text,
+    Integer(RangeInclusive<i64>),
+    Number(RangeInclusive<f64>),
+    /// One of these strings.
+    Word(&'static [&'static str]),
+    /// An id of something that is not looked up, such as a block.
+    Id,
+    /// The id of a file that must exist.
+    Reference(Kind),
+    List(&'static Schema),
+    /// Other keys are ignored, as in the game.
+    Object(&'static [Key]),
+    /// An object whose `type` says which keys it has.
+    Typed(&'static [(&'static str, &'static [Key])]),
+    /// A rule that the others cannot state.
+    Custom(for<'a> fn(&mut Validator<'a>, Node<'a>) -> Read<()>),
+}
+
+/// One entry of an object.
+pub(super) struct Key {
+    pub name: &'static str,
+    pub schema: &'static Schema,
+    pub is_required: bool,
+}
+
+/// Collects what one version of the game refuses in the files of one pack.
+pub(super) struct Validator<'a> {
+    stack: &'a Stack,
+    /// The pack's own, which may be other ones than `stack` has if that is for another version.
+    files: &'a Files,
+    pub format: Format,
+    waiting: Vec<(Node<'a>, &'static Schema)>,
+    faults: Vec<PackFault>,
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(stack: &'a Stack, files: &'a Files, format: Format) -> Self {
+        Self { stack, files, format, waiting: Vec::new(), faults: Vec::new() }
+    }
+
+    pub fn into_faults(self) -> Vec<PackFault> {
+        self.faults
+    }
+
+    pub fn file(&mut self, kind: Kind, file: &'a Arc<File>) {
+        self.validate(file, schema::of_file(kind));
+    }
+
+    /// [`Self::file`], with the rules that hold only for some ids.
+    pub fn file_with_id(&mut self, kind: Kind, id: &str, file: &'a Arc<File>) {
+        let is_nether_climate = kind == Kind::Noise && NETHER_CLIMATE.contains(&id);
+        if is_nether_climate && self.format >= Format::V26_1 {
+            self.validate(file, &Schema::Custom(legacy_noise));
+        } else {
+            self.file(kind, file);
+        }
+    }
+
+    /// A file that is in no pack, taken as the kind that its content suggests.
+    pub fn loose_file(&mut self, file: &'a Arc<File>) {
+        let kind = file.root().ok().and_then(Kind::of_content);
+        self.file(kind.unwrap_or(Kind::Function), file);
+    }
+
+    pub fn validate(&mut self, file: &'a Arc<File>, schema: &'static Schema) {
+        if self.is_full() {
+            return;
+        }
+        match file.root() {
+            Ok(root) => self.expect(root, schema),
+            Err(fault) => return self.refuse(fault),
+        }
+        if let Err(fault) = self.text_of(file) {
+            self.refuse(fault);
+        }
+        while let Some((node, schema)) = self.waiting.pop() {
+            let first_child = self.waiting.len();
+            if !self.is_full()
+                && let Err(fault) = self.value(node, schema)
+            {
+                self.refuse(fault);
+            }
+            // So that faults come in the order of the file.
+            self.waiting[first_child..].reverse();
+        }
+    }
+
+    /// Has `node` validated after the present value.
+    pub fn expect(&mut self, node: Node<'a>, schema: &'static Schema) {
+        self.waiting.push((node, schema));
+    }
+
+    pub fn refuse(&mut self, fault: PackFault) {
+        if !self.is_full() {
+            self.faults.push(fault);
+        }
+    }
+
+    /// Whether no more faults would be kept. Describing one takes time.
+    pub fn is_full(&self) -> bool {
+        self.faults.len() >= MAX_FINDINGS
+    }
+
+    /// Checks the encoding and the syntax of a file that the lenient parser has read.
+    fn text_of(&self, file: &Arc<File>) -> Read<()> {
+        let fault = |offset: usize, message: String| PackFault::within(file, offset..offset, String::new(), message);
+        if file.is_malformed || !matches!(file.encoding, Encoding::Utf8 | Encoding::Utf8WithBom) {
+            let offset = file.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(fault(offset, "the game reads only UTF-8 text: save this file as UTF-8".into()));
+        }
+        if self.format < Format::V1_21_6 {
+            return Ok(());
+        }
+        let Err(error) = serde_json::from_str::<IgnoredAny>(&file.text) else { return Ok(()) };
+        let line_start: usize = file.text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+        let offset = file.text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+        let advice = if file.text[offset..].starts_with('/') {
+            "remove the comments"
+        } else {
+            "write strings in double quotes, numbers as in 0.5, and only plain spaces"
+        };
+        Err(fault(offset, format!("from 1.21.6 the game refuses all but standard JSON: {advice}")))
+    }
+
+    fn value(&mut self, node: Node<'a>, schema: &'static Schema) -> Read<()> {
+        match schema {
+            Schema::Flag => node.flag().map(drop),
+            Schema::Text => node.text().map(drop),
+            Schema::Id => node.id().map(drop),
+            Schema::Integer(range) => node.integer(range.clone()).map(drop),
+            Schema::Number(range) => number_in(node, range).map(drop),
+            Schema::Word(choices) => word_among(node, choices),
+            Schema::Reference(kind) => self.reference(node, *kind),
+            Schema::List(schema) => {
+                for item in node.items()? {
+                    self.expect(item, schema);
+                }
+                Ok(())
+            }
+            Schema::Object(keys) => self.object(node, keys),
+            Schema::Typed(types) => {
+                let field = node.require_among("type", &[])?;
+                let name = field.game_type()?;
+                match types.iter().find(|(known, _)| *known == name) {
+                    Some((_, keys)) => self.object(node, keys),
+                    None => Err(field.fault(suggest::unknown("type", &name, types.iter().map(|(known, _)| *known)))),
+                }
+            }
+            Schema::Custom(rule) => rule(self, node),
+        }
+    }
+
+    pub fn object(&mut self, node: Node<'a>, keys: &'static [Key]) -> Read<()> {
+        if !matches!(node.value(), Value::Object(_)) {
+            return Err(node.expected("an object"));
+        }
+        let mut names: Vec<_> = keys.iter().map(|key| key.name).collect();
+        names.push("type");
+        for key in keys.iter().filter(|key| key.is_required || node.get(key.name).is_some()) {
+            match node.require_among(key.name, &names) {
+                Ok(value) => self.expect(value, key.schema),
+                Err(fault) => {
+                    let message = format!("the game refuses this file: {}", fault.message);
+                    self.refuse(PackFault { message, ..fault });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that `node` is the id of a file of this kind.
+    pub fn reference(&self, node: Node, kind: Kind) -> Read<()> {
+        let id = node.id()?;
+        // The game's data is of no help if there is none, or if it is of another version.
+        let trusts_game_ids =
+            self.stack.game.is_none() || self.stack.format != self.format || kind == Kind::DimensionType;
+        let exists = self.stack.file(kind, &id).is_some()
+            || self.files.contains_key(&(kind, id.clone()))
+            || (trusts_game_ids && kind.is_game_id(&id));
+        if exists {
+            return Ok(());
+        }
+        let game_ids: Vec<_> = kind.game_names().iter().map(|name| format!("minecraft:{name}")).collect();
+        let known = self.stack.all(kind).map(|(id, _)| id).chain(game_ids.iter().map(String::as_str));
+        Err(node.fault(suggest::unknown(kind.noun(), &id, known.filter(|&known| known != id))))
+    }
+}
+
+fn legacy_noise<'a>(_: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+    let noise = read_noise(root)?;
+    if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
+        return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
+    }
+    Ok(())
+}
+
+pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> Read<f64> {
+    let value = node.number()?;
+    if range.contains(&value) {
+        Ok(value)
+    } else {
+        Err(node.expected(&format!("a number from {} to {}", range.start(), range.end())))
+    }
+}
+
+pub(super) fn word_among(node: Node, choices: &[&str]) -> Read<()> {
+    if choices.contains(&node.text()?) {
+        Ok(())
+    } else {
+        Err(node.expected(&format!("\"{}\"", choices.join("\" or \""))))
+    }
+}

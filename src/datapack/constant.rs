@@ -1,0 +1,89 @@
+//! The numbers of a pack's function that a user may want to change, and where each one is.
+
+use super::function::{operator, type_of};
+use super::json::{Node, Value};
+use crate::density::BinaryOp;
+use crate::formula::builtins::table::SPLINE;
+use crate::formula::{Builtin, Span};
+
+/// A number in a function's JSON.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    /// Its place within the function's JSON, or `value` if it is the whole function.
+    pub path: String,
+    /// The type that it belongs to; empty if it is the whole function.
+    pub owner: &'static str,
+    /// The field that holds it, or holds the list that it is in.
+    pub field: String,
+    /// The call that it belongs to, cut short, as in `4 * square(…)`.
+    pub context: String,
+    pub value: f64,
+    pub is_whole: bool,
+    pub span: Span,
+    /// Which value of the file that call is.
+    pub(super) holder: usize,
+}
+
+impl Constant {
+    /// The number at `node`, in the function at `root`.
+    pub(super) fn new(node: Node, root: Node, value: f64, is_whole: bool) -> Self {
+        let mut constant = Self {
+            path: "value".into(),
+            owner: "",
+            field: String::new(),
+            context: String::new(),
+            value,
+            is_whole,
+            span: node.index..node.index,
+            holder: 0,
+        };
+        if node.index == root.index {
+            return constant;
+        }
+        let is_in_list = matches!(node.parent().value(), Value::List(_));
+        let field = if is_in_list { node.parent() } else { node };
+        let holder = field.parent();
+        constant.path = node.path_from(root.index);
+        constant.field = field.key().into();
+        constant.holder = holder.index;
+        // A number that is the coordinate of a spline is in an object with no type.
+        let builtin = type_of(holder).unwrap_or(&SPLINE);
+        constant.owner = builtin.name;
+        constant.context = written(builtin, arguments(holder, builtin).map(outline));
+        constant
+    }
+}
+
+/// The fields of an object, in the order of the call.
+fn arguments<'a>(node: Node<'a>, builtin: &Builtin) -> impl Iterator<Item = Node<'a>> {
+    builtin.parameters.iter().filter_map(move |parameter| node.get(parameter.key))
+}
+
+fn written(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
+    let arguments: Vec<_> = arguments.collect();
+    match operator(builtin) {
+        Some(BinaryOp::Add) => arguments.join(" + "),
+        Some(_) => arguments.join(" * "),
+        None => format!("{}({})", builtin.name, arguments.join(", ")),
+    }
+}
+
+/// An argument, with nothing of what is within it but the ids.
+fn outline(node: Node) -> String {
+    if let Value::Number(value) = node.value() {
+        return value.to_string();
+    }
+    match node.get("type").and_then(|_| type_of(node).ok()) {
+        Some(builtin) if builtin == &SPLINE => format!("{}(…)", builtin.name),
+        Some(builtin) if operator(builtin).is_some() => {
+            format!("({})", written(builtin, arguments(node, builtin).map(short_name)))
+        }
+        Some(builtin) => written(builtin, arguments(node, builtin).take(1).map(short_name)),
+        None => short_name(node),
+    }
+}
+
+/// The last step of an id, or an ellipsis for anything else.
+fn short_name(node: Node) -> String {
+    node.text().ok().and_then(|id| id.rsplit([':', '/']).next()).unwrap_or("…").to_owned()
+}

@@ -1,0 +1,230 @@
+//! Calls of built-in functions as the game's types. A call that the game cannot take is rewritten in other types.
+
+use super::terms::{Form, Term, Terms};
+use crate::datapack::function::WRITTEN_HEIGHTS;
+use crate::density::{Axis, BinaryOp, Graph};
+use crate::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
+use crate::formula::builtins::{Definition, FieldType, Rarity, Rewrite};
+use crate::formula::{Builtin, Formula, FormulaBuilder, Kind, Scope};
+
+/// One coordinate of a noise, as `coordinate × scale + shift`.
+struct NoiseCoordinate {
+    scale: f64,
+    shift: Term,
+    is_rounded: bool,
+}
+
+impl Terms {
+    /// A built-in function. The formula has been checked, so its arguments are of the right types.
+    pub(super) fn call(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+        if let Some(value) = self.folded(builtin, arguments) {
+            return self.number(value);
+        }
+        match builtin.definition {
+            Definition::Identity => arguments[0],
+            Definition::Binary(op) => self.binary(op, arguments[0], arguments[1]),
+            Definition::Formula(formula) => self.expand(builtin, formula, arguments),
+            _ => match builtin.rewrite {
+                Some(rewrite) => self.rewritten(builtin, rewrite, arguments),
+                None => self.as_it_stands(builtin, arguments),
+            },
+        }
+    }
+
+    /// The value of a call whose arguments are all numbers, if it is the same everywhere and in every world.
+    fn folded(&self, builtin: &'static Builtin, arguments: &[Term]) -> Option<f64> {
+        if builtin.depends_on_world {
+            return None;
+        }
+        let mut builder = FormulaBuilder::default();
+        let mut parts = Vec::new();
+        for &argument in arguments {
+            parts.push(builder.number(self.value(argument)?));
+        }
+        let call = builder.call(builtin, &parts);
+        let mut graph = Graph::default();
+        let node = builder.finish(call).lower(&mut graph, &Scope::default()).ok()?;
+        graph.as_constant(node)
+    }
+
+    /// The formula that defines `builtin`, with `arguments` in place of its parameters.
+    fn expand(&mut self, builtin: &Builtin, formula: &Formula, arguments: &[Term]) -> Term {
+        let mut terms: Vec<Term> = Vec::new();
+        for part in formula.parts() {
+            let term = match &part.kind {
+                Kind::Name(name) => {
+                    let index = builtin.parameters.iter().position(|parameter| parameter.name == name);
+                    arguments[index.expect("a definition names only its parameters")]
+                }
+                Kind::Call { name, arguments, .. } => {
+                    let callee = Builtin::named(name).expect("a definition calls only built-in functions");
+                    let arguments: Vec<_> = arguments.iter().map(|&index| terms[index]).collect();
+                    self.call(callee, &arguments)
+                }
+                kind => self.operation(kind, &terms),
+            };
+            terms.push(term);
+        }
+        terms[terms.len() - 1]
+    }
+
+    /// A part that is neither a name nor a call. `earlier` has the term of each part before it.
+    pub(super) fn operation(&mut self, kind: &Kind, earlier: &[Term]) -> Term {
+        match kind {
+            Kind::Number(value) => self.number(*value),
+            Kind::Text(text) => self.push(Form::Text(text.clone()), &[]),
+            Kind::List(items) => {
+                let items: Vec<_> = items.iter().map(|&item| earlier[item]).collect();
+                self.push(Form::List, &items)
+            }
+            Kind::Negate(a) => self.negate(earlier[*a]),
+            Kind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
+            Kind::Name(_) | Kind::Call { .. } | Kind::Builtin { .. } => unreachable!("{kind:?} needs a scope"),
+        }
+    }
+
+    fn rewritten(&mut self, builtin: &'static Builtin, rewrite: Rewrite, arguments: &[Term]) -> Term {
+        let fits = self.obstacle(builtin, arguments).is_none();
+        match (rewrite, arguments) {
+            (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
+            (Rewrite::Spline, &[coordinate, points]) => self.spline(coordinate, points),
+            (Rewrite::IntervalSelect, &[input, thresholds, functions]) => {
+                let thresholds = self.entries[thresholds.0].within.clone();
+                let functions = self.entries[functions.0].within.clone();
+                self.select(input, &thresholds, &functions)
+            }
+            (Rewrite::Gradient, &[from_y, to_y, from_value, to_value]) if !fits => {
+                let y = self.coordinate(Axis::Y);
+                let risen = self.binary(BinaryOp::Sub, y, from_y);
+                let length = self.binary(BinaryOp::Sub, to_y, from_y);
+                let share = self.binary(BinaryOp::Div, risen, length);
+                let zero = self.number(0.0);
+                let one = self.number(1.0);
+                let t = self.clamp(share, zero, one);
+                let blend = self.call(&LERP, &[t, from_value, to_value]);
+                self.rounded(blend, true)
+            }
+            (Rewrite::RangeChoice, &[input, min, max, inside, outside]) if !fits => {
+                let from_min = self.if_below(input, max, inside, outside);
+                self.if_below(input, min, outside, from_min)
+            }
+            (Rewrite::ScaledSampler, &[input, noise, mapper])
+                if !fits && let Form::Text(name) = &self.entries[mapper.0].form =>
+            {
+                self.choice_of_scales(input, noise, Rarity::named(name))
+            }
+            _ => self.as_it_stands(builtin, arguments),
+        }
+    }
+
+    fn as_it_stands(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+        match self.obstacle(builtin, arguments) {
+            Some(why) => self.lacking(why, arguments),
+            None => self.typed(builtin, arguments),
+        }
+    }
+
+    /// Why the game cannot take this call as it stands, if it cannot.
+    fn obstacle(&self, builtin: &Builtin, arguments: &[Term]) -> Option<String> {
+        if let Some(why) = self.format.why_it_lacks(builtin) {
+            return Some(why);
+        }
+        for (parameter, &argument) in builtin.parameters.iter().zip(arguments) {
+            let value = self.value(argument);
+            let whole = value.filter(|value| value.fract() == 0.0);
+            let wanted = match parameter.field {
+                FieldType::Number if !value.is_some_and(f64::is_finite) => "a number",
+                FieldType::Bounded if self.limited(argument).is_none() => "a number within ±1000000",
+                FieldType::Step if whole.is_none() => "a whole number",
+                FieldType::Height if !whole.is_some_and(|y| WRITTEN_HEIGHTS.contains(&y)) => {
+                    "a whole number from -4064 to 4062"
+                }
+                _ => continue,
+            };
+            return Some(format!("the game takes only {wanted} as the `{}` of `{}`", parameter.key, builtin.name));
+        }
+        None
+    }
+
+    /// A noise that is called with its coordinates, as in `land(x / 4, z / 4)`.
+    pub(super) fn sample(&mut self, noise: Term, at: &[Term]) -> Term {
+        let zero = self.number(0.0);
+        let x = self.noise_coordinate(Axis::X, at[0], zero);
+        let y = self.noise_coordinate(Axis::Y, if at.len() == 3 { at[1] } else { zero }, zero);
+        let z = self.noise_coordinate(Axis::Z, at[at.len() - 1], zero);
+        let arguments = [noise, self.number(x.scale), self.number(y.scale), x.shift, y.shift, z.shift];
+        if x.scale != z.scale {
+            return self.lacking("the game scales a noise's x and z only by one and the same number", &arguments);
+        }
+        let is_shifted = [x.shift, y.shift, z.shift].iter().any(|&shift| self.value(shift) != Some(0.0));
+        let builtin = if is_shifted { &SHIFTED_NOISE } else { &NOISE };
+        let term = self.as_it_stands(builtin, &arguments[..builtin.parameters.len()]);
+        self.rounded(term, x.is_rounded || y.is_rounded || z.is_rounded)
+    }
+
+    fn noise_coordinate(&self, axis: Axis, term: Term, zero: Term) -> NoiseCoordinate {
+        match self.line(term).filter(|line| line.axis == axis) {
+            Some(line) => {
+                NoiseCoordinate { scale: line.scale, shift: line.shift.unwrap_or(zero), is_rounded: line.is_rounded }
+            }
+            None => NoiseCoordinate { scale: 0.0, shift: term, is_rounded: false },
+        }
+    }
+
+    fn clamp(&mut self, input: Term, min: Term, max: Term) -> Term {
+        let is_id = matches!(self.entries[input.0].form, Form::Text(_) | Form::Named);
+        let is_refused = is_id && self.format.refuses_id_in(CLAMP.parameters[0].field);
+        match self.limited(min).zip(self.limited(max)) {
+            // `min` of `max` would not make the step that limits the wrong way round do.
+            Some((lowest, highest)) if lowest > highest || !is_refused => self.typed(&CLAMP, &[input, min, max]),
+            _ => {
+                let raised = self.binary(BinaryOp::Max, input, min);
+                self.binary(BinaryOp::Min, raised, max)
+            }
+        }
+    }
+
+    fn select(&mut self, input: Term, thresholds: &[Term], branches: &[Term]) -> Term {
+        let values: Option<Vec<_>> = thresholds.iter().map(|&threshold| self.limited(threshold)).collect();
+        let are_ascending = values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b));
+        if are_ascending && self.format.has_type(&INTERVAL_SELECT) {
+            let arguments = [input, self.push(Form::List, thresholds), self.push(Form::List, branches)];
+            return self.typed(&INTERVAL_SELECT, &arguments);
+        }
+        let mut chosen = branches[thresholds.len()];
+        for (&threshold, &branch) in thresholds.iter().zip(branches).rev() {
+            chosen = self.if_below(input, threshold, branch, chosen);
+        }
+        chosen
+    }
+
+    fn spline(&mut self, coordinate: Term, points: Term) -> Term {
+        let mut terms = vec![coordinate];
+        let mut has_only_numbers = true;
+        for point in &self.entries[points.0].within {
+            let fields = &self.entries[point.0].within;
+            has_only_numbers &= self.value(fields[0]).is_some() && self.value(fields[2]).is_some();
+            terms.extend(fields);
+        }
+        if has_only_numbers {
+            self.push(Form::Spline, &terms)
+        } else {
+            self.lacking("the game takes only numbers as a spline's locations and derivatives", &terms)
+        }
+    }
+
+    /// What took the place of `weird_scaled_sampler` in 26.2.
+    fn choice_of_scales(&mut self, input: Term, noise: Term, rarity: Rarity) -> Term {
+        let thresholds: Vec<_> = rarity.thresholds.iter().map(|&threshold| self.number(threshold)).collect();
+        let mut branches = Vec::new();
+        for &scale in rarity.scales {
+            let frequency = self.number(1.0 / scale);
+            let scale = self.number(scale);
+            let value = self.typed(&NOISE, &[noise, frequency, frequency]);
+            branches.push(self.binary(BinaryOp::Mul, scale, value));
+        }
+        let chosen = self.select(input, &thresholds, &branches);
+        let size = self.typed(&ABS, &[chosen]);
+        self.rounded(size, true)
+    }
+}

@@ -1,0 +1,118 @@
+//! A data pack in memory, and writing it where nothing is yet.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::emit::number;
+use super::standard_json::standard_json;
+use crate::datapack::identity::{META_SECTION, PackRecord};
+use crate::datapack::pack::{META, has_extension};
+use crate::datapack::{Kind, Stack};
+use crate::files;
+use crate::noise::NormalSettings;
+
+/// A data pack that is yet to be saved.
+#[derive(Clone, Debug)]
+pub struct NewPack {
+    /// The text of each file, by its path within the pack.
+    pub files: BTreeMap<String, String>,
+    /// What the user should know, such as what the pack cannot carry.
+    pub notes: Vec<String>,
+    /// Of the ids that are made up for it.
+    pub(super) namespace: String,
+    /// The game and the packs that it goes on top of.
+    beneath: Vec<PathBuf>,
+}
+
+impl NewPack {
+    /// An empty pack for the version of the game that `stack` is for.
+    pub(crate) fn new(name: &str, stack: &Stack) -> Self {
+        let mut meta = stack.format.meta(&format!("{name}: terrain made with Farlands"));
+        let records: Vec<_> = stack.packs.iter().filter(|pack| !pack.is_loose()).map(PackRecord::of).collect();
+        if !records.is_empty() {
+            meta[META_SECTION] = json!({"beneath": records});
+        }
+        Self {
+            files: BTreeMap::from([(META.into(), format!("{meta:#}\n"))]),
+            notes: Vec::new(),
+            namespace: slug(name).replace('/', "_"),
+            beneath: stack.game.iter().chain(stack.packs.iter().map(|pack| &pack.path)).cloned().collect(),
+        }
+    }
+
+    /// `text` may be a copy of a pack's file, with its comments.
+    pub(super) fn add(&mut self, kind: Kind, id: &str, text: String) {
+        self.files.insert(kind.path_in_pack(id), standard_json(&text));
+    }
+
+    pub(super) fn add_json(&mut self, kind: Kind, id: &str, value: &Value) {
+        self.add(kind, id, format!("{value:#}\n"));
+    }
+
+    pub(crate) fn add_noise(&mut self, id: &str, settings: &NormalSettings) {
+        let amplitudes = Value::from_iter(settings.amplitudes.iter().copied().map(number));
+        self.add_json(Kind::Noise, id, &json!({"firstOctave": settings.first_octave, "amplitudes": amplitudes}));
+    }
+
+    /// Notes one thing about all of `names`, if there are any.
+    pub(crate) fn note_on(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>, note: &str) {
+        let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+        self.notes.extend((!names.is_empty()).then(|| format!("{}: {note}", names.join(", "))));
+    }
+
+    /// Writes it in one step, as a zip if `path` ends in `.zip` and otherwise as a folder. It
+    /// replaces nothing, and is not put inside the packs that it was made from.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        if path.exists() {
+            let message = "it exists already, and a pack replaces nothing: choose a new name";
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, message));
+        }
+        self.check_destination(path)?;
+        if has_extension(path, &["zip"]) {
+            files::create(path, &self.zipped()?)
+        } else {
+            files::create_folder(path, &self.files)
+        }
+    }
+
+    /// Writes it as a zip, in place of any file at `path` except the packs and the game that it was made from.
+    pub fn replace_zip(&self, path: &Path) -> io::Result<()> {
+        self.check_destination(path)?;
+        files::replace_except(path, &self.zipped()?, &self.beneath)
+    }
+
+    fn check_destination(&self, path: &Path) -> io::Result<()> {
+        let refuse = |message: &str| Err(io::Error::other(message));
+        let folder = fs::canonicalize(files::folder_of(&files::follow_links(path)))?;
+        if self.beneath.iter().flat_map(fs::canonicalize).any(|original| folder.starts_with(original)) {
+            return refuse("that is inside the data that it was made from: choose a place beside it");
+        }
+        // An id may have `..` in it.
+        if let Some(name) = self.files.keys().find(|name| name.split('/').any(|step| step.trim_matches('.').is_empty()))
+        {
+            return refuse(&format!("`{name}` is not a path within a pack: rename that function or noise"));
+        }
+        Ok(())
+    }
+
+    fn zipped(&self) -> io::Result<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in &self.files {
+            zip.start_file(name, SimpleFileOptions::default())?;
+            zip.write_all(text.as_bytes())?;
+        }
+        Ok(zip.finish()?.into_inner())
+    }
+}
+
+/// The nearest thing to `name` that can be the path of an id.
+pub(super) fn slug(name: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
+    let step = |step: &str| if step.is_empty() { "_".into() } else { step.chars().take(60).map(plain).collect() };
+    name.split('/').map(step).collect::<Vec<String>>().join("/")
+}

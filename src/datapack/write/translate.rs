@@ -1,0 +1,133 @@
+//! Restates formulas as terms, and keeps what their names stand for.
+
+use std::collections::HashMap;
+
+use super::terms::{Form, Place, Term, Terms};
+use crate::datapack::Stack;
+use crate::density::Axis;
+use crate::formula::{Builtin, Formula, Kind, ParameterType, Part, by_name_or_id};
+
+/// Turns formulas into the JSON of the version of the game that a stack is for.
+pub struct Translator<'a> {
+    pub(super) stack: &'a Stack,
+    pub(super) terms: Terms,
+    /// The names of the functions so far, which is what a [`Place`] counts.
+    pub(super) functions: Vec<String>,
+    values: HashMap<String, Term>,
+    /// By name: the id, or why the game has no such noise.
+    noises: HashMap<String, Result<String, String>>,
+}
+
+impl<'a> Translator<'a> {
+    /// One that knows the stack's noises by their ids.
+    pub fn new(stack: &'a Stack) -> Self {
+        let terms = Terms { entries: Vec::new(), format: stack.format, place: Place::default() };
+        let noises = stack.noises.keys().map(|id| (id.clone(), Ok(id.clone()))).collect();
+        Self { stack, terms, functions: vec![String::new()], values: HashMap::new(), noises }
+    }
+
+    /// Gives a noise its id, or else the reason why the game cannot have it.
+    pub fn define_noise(&mut self, name: &str, id: Result<String, String>) {
+        self.noises.insert(name.into(), id);
+    }
+
+    /// Makes `name` stand for a number.
+    pub fn define_number(&mut self, name: &str, value: f64) -> Term {
+        let term = self.terms.number(value);
+        self.values.insert(name.into(), term);
+        term
+    }
+
+    /// Makes `id` stand for the file of that id.
+    pub fn define_file(&mut self, id: &str) {
+        self.values.insert(id.into(), self.terms.push(Form::Text(id.into()), &[]));
+    }
+
+    /// Makes `names` stand for `body`, which was just translated. If it is used, it gets a file with a new id.
+    pub fn define_function<'n>(&mut self, names: impl Iterator<Item = &'n str>, body: Term) {
+        let is_short = matches!(self.terms.entries[body.0].form, Form::Number(_) | Form::Text(_) | Form::Named);
+        let term = if is_short { body } else { self.terms.push(Form::Named, &[body]) };
+        self.values.extend(names.map(|name| (name.into(), term)));
+    }
+
+    /// Whether a formula may use `name` by now.
+    pub fn knows(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
+    /// Whether two terms give the same JSON.
+    pub fn are_same(&self, a: Term, b: Term) -> bool {
+        self.digest(a) == self.digest(b)
+    }
+
+    /// Equal for terms that give the same JSON, also if they are another translator's.
+    pub fn digest(&self, term: Term) -> u64 {
+        self.terms.entries[term.0].digest
+    }
+
+    /// The formula of the function called `name`. It must be free of faults, and its names defined.
+    pub fn translate(&mut self, name: &str, formula: &Formula) -> Term {
+        self.terms.place.function = self.functions.len();
+        self.functions.push(name.into());
+        let parts = formula.parts();
+        let mut terms: Vec<Term> = Vec::new();
+        for part in parts {
+            self.terms.place.span = part.span.clone();
+            let with_terms =
+                |indices: &[usize]| -> Vec<_> { indices.iter().map(|&index| (&parts[index], terms[index])).collect() };
+            let term = match &part.kind {
+                Kind::Name(name) => self.value(name),
+                Kind::Call { name, name_span, arguments } => {
+                    self.terms.place.span = name_span.clone();
+                    self.call(name, &with_terms(arguments))
+                }
+                Kind::Builtin { builtin, arguments } => self.call_builtin(builtin, &with_terms(arguments)),
+                kind => self.terms.operation(kind, &terms),
+            };
+            terms.push(term);
+        }
+        let whole = terms[parts.len() - 1];
+        self.terms.entries[whole.0].is_whole = true;
+        whole
+    }
+
+    fn value(&mut self, name: &str) -> Term {
+        match (name, by_name_or_id(name, |name| self.values.get(name))) {
+            ("x", _) => self.terms.coordinate(Axis::X),
+            ("y", _) => self.terms.coordinate(Axis::Y),
+            ("z", _) => self.terms.coordinate(Axis::Z),
+            (_, Some(&term)) => term,
+            (_, None) => self.terms.lacking(format!("`{name}` is not a function that a pack can hold"), &[]),
+        }
+    }
+
+    fn noise(&mut self, name: &str) -> Term {
+        match by_name_or_id(name, |name| self.noises.get(name)) {
+            Some(Ok(id)) => self.terms.push(Form::Text(id.clone()), &[]),
+            Some(Err(why)) => self.terms.lacking(why, &[]),
+            None => self.terms.lacking(format!("no pack has the noise `{name}`"), &[]),
+        }
+    }
+
+    /// A noise hides a built-in function of the same name.
+    fn call(&mut self, name: &str, arguments: &[(&Part, Term)]) -> Term {
+        if let Some(builtin) = Builtin::named(name).filter(|_| !self.noises.contains_key(name)) {
+            return self.call_builtin(builtin, arguments);
+        }
+        let noise = self.noise(name);
+        let coordinates: Vec<_> = arguments.iter().map(|&(_, term)| term).collect();
+        self.terms.sample(noise, &coordinates)
+    }
+
+    fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Part, Term)]) -> Term {
+        let mut terms = Vec::new();
+        for (parameter, &(part, term)) in builtin.parameters.iter().zip(arguments) {
+            terms.push(match (&parameter.kind, &part.kind) {
+                (ParameterType::Noise, Kind::Name(word) | Kind::Text(word)) => self.noise(word),
+                (ParameterType::Word(_), Kind::Name(word)) => self.terms.push(Form::Text(word.clone()), &[]),
+                _ => term,
+            });
+        }
+        self.terms.call(builtin, &terms)
+    }
+}

@@ -1,0 +1,196 @@
+//! A document's functions, parameters and noises, whether or not it has faults.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use toml_edit::Item;
+
+use super::Table;
+use super::names::RESERVED;
+use crate::datapack::without_namespace;
+use crate::formula::{Formula, FormulaError, Role, by_name_or_id, words};
+use crate::recipe::{Document, FormulaField, Recipe, RecipeError, short_key};
+
+/// The longest line in the text of a pack's function.
+const LINE_WIDTH: usize = 60;
+
+/// What a document defines, and what its packs do.
+pub struct SymbolTable {
+    pub(super) document: Document,
+    /// The recipe's own in the order of the file, then those of its packs.
+    pub functions: Vec<Function>,
+    /// The names in `[params]`.
+    pub params: Vec<String>,
+    /// The names in `[noises]`.
+    pub noises: Vec<String>,
+    /// Those, and the noises of the packs.
+    pub all_noises: Vec<String>,
+    /// The id of the open noise settings, whose edits count as entries of the top level.
+    settings_id: Option<String>,
+    fields: OnceLock<Vec<FormulaField>>,
+}
+
+/// A named function.
+pub struct Function {
+    /// Its full name.
+    pub name: String,
+    /// Its key in `[functions]`, if it is there.
+    pub key: Option<String>,
+    /// Whether a pack defines it too, or alone.
+    pub is_in_pack: bool,
+    /// False for a pack's function that this world does not need.
+    pub is_used: bool,
+    /// What is printed for `text` if it has no key.
+    formula: Option<Formula>,
+    text: OnceLock<String>,
+}
+
+impl Function {
+    /// As it was typed, or for a pack's function as it is printed.
+    pub fn text(&self) -> &str {
+        self.text.get_or_init(|| self.formula.iter().map(|formula| formula.pretty(LINE_WIDTH)).collect())
+    }
+}
+
+impl SymbolTable {
+    /// `recipe` is the document's world, or the last that it rightly described.
+    pub fn new(document: &Document, recipe: &Recipe) -> Self {
+        let tree = document.with_short_keys().tree().unwrap_or_default();
+        let entries =
+            |table: Table| tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
+        let in_pack = |name: &str| recipe.formulas.iter().find(|known| known.is_in_pack && known.name == name);
+        let own = entries(Table::Functions).map(|(key, item)| {
+            let replaced = by_name_or_id(key, in_pack);
+            let number = || item.as_value().map(|value| value.clone().decorated("", "").to_string());
+            Function {
+                name: replaced.map_or(key, |known| &known.name).into(),
+                key: Some(key.into()),
+                is_in_pack: replaced.is_some(),
+                is_used: true,
+                formula: None,
+                text: item.as_str().map(String::from).or_else(number).unwrap_or_default().into(),
+            }
+        });
+        let mut functions: Vec<_> = own.collect();
+        let taken: BTreeSet<_> = functions.iter().map(|function| function.name.clone()).collect();
+        let packs = recipe.formulas.iter().filter(|known| known.is_in_pack && !taken.contains(&known.name));
+        functions.extend(packs.map(|known| Function {
+            name: known.name.clone(),
+            key: None,
+            is_in_pack: true,
+            is_used: known.is_used,
+            formula: Some(known.formula.clone()),
+            text: OnceLock::new(),
+        }));
+        let [params, noises] = [Table::Params, Table::Noises]
+            .map(|table| entries(table).map(|(name, _)| name.to_owned()).collect::<Vec<_>>());
+        let of_packs = recipe.scope().noises.keys().filter(|name| name.contains(':') && !noises.contains(name));
+        let all_noises = noises.iter().chain(of_packs).cloned().collect();
+        let settings_id = recipe.source.as_ref().and_then(|source| source.settings.clone());
+        Self { document: document.clone(), functions, params, noises, all_noises, settings_id, fields: OnceLock::new() }
+    }
+
+    /// The document that it describes.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The function that `name` means in a formula.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        let find = |name: &str| self.functions.iter().find(|function| function.name == name);
+        // The game has a `minecraft:y`, but `y` is still the coordinate.
+        let is_value = RESERVED.contains(&name) || self.params.iter().any(|param| param == name);
+        let found = if is_value { find(name) } else { by_name_or_id(name, find) };
+        found.or_else(|| find("final_density").filter(|_| name == "density"))
+    }
+
+    /// `document` with new text for a function. A pack's is overridden, and loses its `[constants]`,
+    /// which are in the text that was edited.
+    pub fn write(&self, document: &mut Document, name: &str, text: &str) -> Result<(), RecipeError> {
+        let function = self.functions.iter().find(|function| function.name == name);
+        if function.is_some_and(|function| function.key.is_none()) {
+            for key in [name, without_namespace(name)] {
+                document.remove(&["constants", key])?;
+            }
+        }
+        document.set(&["functions", function.and_then(|function| function.key.as_deref()).unwrap_or(name)], text)
+    }
+
+    /// The functions that `function` reads, each once.
+    pub fn uses(&self, function: &Function) -> Vec<&str> {
+        let mut seen = BTreeSet::new();
+        let names = words(function.text()).into_iter().filter_map(|word| match word.role {
+            Role::Value(name) => self.function(name),
+            _ => None,
+        });
+        names.map(|used| used.name.as_str()).filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// What uses an entry: functions by their names, and other formulas by their keys.
+    pub fn users(&self, table: Table, name: &str) -> Vec<String> {
+        let mentions = |text: &str| words(text).iter().any(|word| self.refers(word.role, table, name));
+        let functions = self.functions.iter().filter(|function| function.is_used && mentions(function.text()));
+        let others =
+            self.fields().iter().filter(|field| self.function_key(&field.key).is_none() && mentions(&field.text));
+        functions.map(|function| function.name.clone()).chain(others.map(|field| field.key.clone())).collect()
+    }
+
+    /// Whether a word stands for an entry.
+    pub(super) fn refers(&self, word: Role, table: Table, name: &str) -> bool {
+        match (table, word) {
+            (Table::Functions, Role::Value(word)) => self.function(word).is_some_and(|function| function.name == name),
+            (Table::Params, Role::Value(word)) | (Table::Noises, Role::Call(word)) => word == name,
+            (Table::Noises, Role::NoiseField(word)) => by_name_or_id(word, |id| (id == name).then_some(())).is_some(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn fields(&self) -> &[FormulaField] {
+        self.fields.get_or_init(|| self.document.formula_fields())
+    }
+
+    /// Whether one of the document's faults lies in `function`.
+    pub fn is_faulty(&self, function: &Function, error: &RecipeError) -> bool {
+        self.own_faults(function, error).next().is_some()
+    }
+
+    /// The document's faults that lie in `function`. A cycle is marked in every function on it.
+    pub fn faults_in(&self, function: &Function, error: &RecipeError) -> Vec<FormulaError> {
+        let mut faults: Vec<_> = self.own_faults(function, error).collect();
+        if faults.is_empty() {
+            faults.extend(words(function.text()).into_iter().find_map(|word| {
+                let Role::Value(name) = word.role else { return None };
+                let message = format!("`{name}` depends on this function, which makes a cycle");
+                self.leads(self.function(name)?, function).then_some(FormulaError { span: word.span, message })
+            }));
+        }
+        faults
+    }
+
+    fn leads(&self, from: &Function, to: &Function) -> bool {
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![from]);
+        while let Some(function) = stack.pop() {
+            stack.extend(
+                self.uses(function)
+                    .into_iter()
+                    .filter(|name| seen.insert(*name))
+                    .filter_map(|name| self.function(name)),
+            );
+        }
+        seen.contains(to.name.as_str())
+    }
+
+    /// The key in `[functions]` of the function that has this dotted key.
+    fn function_key<'a>(&self, dotted: &'a str) -> Option<&'a str> {
+        short_key(dotted, self.settings_id.as_deref()).strip_prefix("functions.")
+    }
+
+    fn own_faults(&self, function: &Function, error: &RecipeError) -> impl Iterator<Item = FormulaError> {
+        let is_ours = |key: &str| function.key.is_some() && self.function_key(key) == function.key.as_deref();
+        error.faults.iter().filter(move |fault| is_ours(&fault.key)).map(|fault| {
+            let within = fault.place.as_ref().and_then(|place| place.within.clone());
+            let span = within.filter(|span| function.text().get(span.clone()).is_some());
+            FormulaError { span: span.unwrap_or(0..function.text().len()), message: fault.message.clone() }
+        })
+    }
+}

@@ -1,0 +1,319 @@
+//! The table of built-in functions. To add one, add an entry.
+//!
+//! The simplest definition is a formula over the parameters, as `lerp` has: packs can then hold the function too,
+//! though the game has no type for it.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use super::Definition::{Binary, Custom, Identity, Unary};
+use super::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
+use super::GameVersion::{V1_21_9, V26_2};
+use super::parameter::{constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
+use super::{Builtin, Definition, GameType, GameVersion, Parameter, Rarity, Rewrite, arithmetic, nearby, noises};
+use crate::density::{Axis, BinaryOp, Cache, Op, UnaryOp};
+use crate::formula::Formula;
+use crate::noise::StackSettings;
+
+/// Defines a static for each entry, by which other code refers to it, and the list of them all.
+macro_rules! builtins {
+    ($($id:ident = $builtin:expr;)*) => {
+        $(pub(crate) static $id: Builtin = $builtin;)*
+
+        /// Every built-in function, in the order in which the editor lists them.
+        pub static BUILTINS: &[&Builtin] = &[$(&$id),*];
+    };
+}
+
+/// A definition by a formula, which is parsed once.
+macro_rules! formula {
+    ($text:literal) => {{
+        static PARSED: LazyLock<Formula> = LazyLock::new(|| Formula::parse($text).expect("the table's formulas parse"));
+        Definition::Formula(&PARSED)
+    }};
+}
+
+const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
+const TWO_ARGUMENTS: &[Parameter] = &[value("a").key("argument1").subject(), value("b").key("argument2")];
+const NOISE_ARGUMENT: &[Parameter] = &[noise().key("argument")];
+const BLENDED_SCALES: RangeInclusive<f64> = 0.001..=1000.0;
+/// How far `nearby` may look, in blocks.
+const OFFSETS: RangeInclusive<f64> = -1_048_576.0..=1_048_576.0;
+
+builtins! {
+    ADD = builtin("add", TWO_ARGUMENTS, Binary(BinaryOp::Add)).help("a + b").in_game();
+    MUL = builtin("mul", TWO_ARGUMENTS, Binary(BinaryOp::Mul)).help("a × b, and 0 where a is 0").in_game();
+    MIN = builtin("min", TWO_ARGUMENTS, Binary(BinaryOp::Min)).help("The smaller: where both are solid").in_game();
+    MAX = builtin("max", TWO_ARGUMENTS, Binary(BinaryOp::Max)).help("The larger: where either is solid").in_game();
+    ABS = builtin("abs", ONE_ARGUMENT, Unary(UnaryOp::Abs))
+        .help("The distance from 0, which folds a noise into ridges")
+        .in_game();
+    SQUARE = builtin("square", ONE_ARGUMENT, Unary(UnaryOp::Square)).help("a × a").in_game();
+    CUBE = builtin("cube", ONE_ARGUMENT, Unary(UnaryOp::Cube)).help("a × a × a").in_game();
+    SQRT = builtin("sqrt", ONE_ARGUMENT, Unary(UnaryOp::Sqrt)).help("The square root");
+    FLOOR = builtin("floor", ONE_ARGUMENT, Unary(UnaryOp::Floor)).help("The next whole number down, which makes steps");
+    HALF_NEGATIVE = builtin("half_negative", ONE_ARGUMENT, Unary(UnaryOp::HalfNegative))
+        .help("a, with negative values halved")
+        .in_game();
+    QUARTER_NEGATIVE = builtin("quarter_negative", ONE_ARGUMENT, Unary(UnaryOp::QuarterNegative))
+        .help("a, with negative values quartered")
+        .in_game();
+    SQUEEZE = builtin("squeeze", ONE_ARGUMENT, Unary(UnaryOp::Squeeze)).help("Eases a into ±0.46").in_game();
+    INTERPOLATED = builtin("interpolated", ONE_ARGUMENT, Custom(|call| Ok(call.add_node(Op::Interpolated))))
+        .help("a, sampled at the corners of cells and blended between")
+        .in_game();
+    INVERT = builtin("invert", ONE_ARGUMENT, formula!("1 / a")).help("1 / a").in_game_from(V1_21_9);
+    CLAMP = builtin(
+            "clamp",
+            &[
+                value("input").subject().field(InlineFunctionBefore(V26_2)),
+                value("min").example("-1").field(Bounded),
+                value("max").field(Bounded),
+            ],
+            Custom(arithmetic::clamp),
+        )
+        .help("The input, kept between min and max")
+        .in_game()
+        .rewrite(Rewrite::Clamp);
+    LERP = builtin("lerp", &[value("t").example("0.5"), value("a").subject(), value("b")], formula!("a + t * (b - a)"))
+        .help("Blends from a at t = 0 to b at t = 1");
+    SMOOTHSTEP = builtin(
+            "smoothstep",
+            &[value("from").example("0"), value("to"), value("input").subject()],
+            formula!(
+                "square(clamp((input - from) / (to - from), 0, 1))
+                 * lerp(clamp((input - from) / (to - from), 0, 1), 3, 1)"
+            ),
+        )
+        .help("Eases from 0 to 1 as the input goes from one limit to the other");
+    Y_CLAMPED_GRADIENT = builtin(
+            "y_clamped_gradient",
+            &[
+                value("from_y").example("0").field(Height),
+                value("to_y").example("128").field(Height),
+                value("from_value").field(Bounded),
+                value("to_value").example("-1").field(Bounded),
+            ],
+            Custom(arithmetic::y_clamped_gradient),
+        )
+        .help("A straight ramp in y, level beyond its ends")
+        .in_game()
+        .rewrite(Rewrite::Gradient);
+    RANGE_CHOICE = builtin(
+            "range_choice",
+            &[
+                value("input").subject(),
+                value("min_inclusive").example("-1").field(Bounded),
+                value("max_exclusive").field(Bounded),
+                value("when_in_range"),
+                value("when_out_of_range").example("0"),
+            ],
+            Custom(arithmetic::range_choice),
+        )
+        .help("One of two functions, by whether the input is in a range")
+        .in_game()
+        .rewrite(Rewrite::RangeChoice);
+    INTERVAL_SELECT = builtin(
+            "interval_select",
+            &[value("input").subject(), values("thresholds").example("[0]").field(Thresholds), values("functions")],
+            Custom(arithmetic::interval_select),
+        )
+        .help("The function before the first threshold that the input is below")
+        .in_game_from(V26_2)
+        .rewrite(Rewrite::IntervalSelect);
+    SPLINE = builtin("spline", &[value("coordinate").subject(), points()], Custom(arithmetic::spline))
+        .help("A curve through points [location, value, derivative]")
+        .in_game()
+        .rewrite(Rewrite::Spline);
+    TABLE = builtin("table", &[value("index").subject(), values("values")], Custom(arithmetic::table))
+        .help("The value at an index, counted from 0, or else the nearest end");
+    NEARBY = builtin(
+            "nearby",
+            &[flat_value("a").subject(), whole_in("dx", OFFSETS), whole_in("dz", OFFSETS)],
+            Custom(nearby::nearby),
+        )
+        .help("a at the column that is dx and dz blocks away");
+    // Eight passes read 17×17 columns.
+    SMOOTHED = builtin("smoothed", &[flat_value("a").subject(), whole_in("passes", 0.0..=8.0)], Custom(nearby::smoothed))
+        .help("a, averaged with its eight neighbouring columns in each pass")
+        .costly();
+    BIOME_BLEND = builtin(
+            "biome_blend",
+            &[flat_value("a").subject(), flat_value("weight"), flat_value("rank")],
+            Custom(nearby::biome_blend),
+        )
+        .help("The weighted mean of a over 5×5 columns, where a higher rank counts half");
+    OCTAVE_STACK = builtin(
+            "octave_stack",
+            &[
+                constant_in("first", StackSettings::FIRST),
+                constant_in("octaves", StackSettings::OCTAVES),
+                value("x").example("x"),
+                value("y").example("y"),
+                value("z").example("z"),
+                constant("held_step"),
+                constant_in("overflow", StackSettings::OVERFLOW),
+            ],
+            Custom(noises::octave_stack),
+        )
+        .help("The 3D noise of the game up to 1.8, with its ledges and its Far Lands")
+        .depends_on_world()
+        .costly();
+    FLAT_OCTAVE_STACK = builtin(
+            "flat_octave_stack",
+            &[
+                constant_in("first", StackSettings::FIRST),
+                constant_in("octaves", StackSettings::OCTAVES),
+                value("x").example("x"),
+                value("z").example("z"),
+                constant_in("overflow", StackSettings::OVERFLOW),
+            ],
+            Custom(noises::flat_octave_stack),
+        )
+        .help("The 2D noise of the game up to 1.8")
+        .depends_on_world()
+        .costly();
+    FLAT_CACHE = builtin("flat_cache", ONE_ARGUMENT, Definition::Cache(Cache::Flat))
+        .help("a at y = 0, once for every 4×4 columns")
+        .in_game();
+    CACHE_2D = builtin("cache_2d", ONE_ARGUMENT, Definition::Cache(Cache::Column))
+        .help("a; the game keeps it for a column")
+        .in_game();
+    CACHE_ONCE = builtin("cache_once", ONE_ARGUMENT, Definition::Cache(Cache::Once))
+        .help("a; the game keeps it for a block")
+        .in_game();
+    CACHE_ALL_IN_CELL = builtin("cache_all_in_cell", ONE_ARGUMENT, Definition::Cache(Cache::Cell))
+        .help("a; the game keeps it for a cell")
+        .in_game();
+    CONSTANT = builtin("constant", &[value("a").key("argument").subject().field(Bounded)], Identity).help("a").in_game();
+    BLEND_DENSITY = builtin("blend_density", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
+        .help("a; the game blends it with old chunks")
+        .in_game()
+        .depends_on_world();
+    BLEND_ALPHA = builtin("blend_alpha", &[], Custom(|call| Ok(call.graph.constant(1.0))))
+        .help("1; the game lowers it beside old chunks")
+        .in_game()
+        .depends_on_world();
+    BLEND_OFFSET = builtin("blend_offset", &[], Custom(|call| Ok(call.graph.constant(0.0))))
+        .help("0; the game changes it beside old chunks")
+        .in_game()
+        .depends_on_world();
+    BEARDIFIER = builtin("beardifier", &[], Custom(|call| Ok(call.graph.constant(0.0))))
+        .help("0; the game changes it beside structures")
+        .in_game()
+        .depends_on_world();
+    NOISE = builtin(
+            "noise",
+            &[noise(), value("xz_scale").field(Number), value("y_scale").field(Number)],
+            Custom(noises::noise),
+        )
+        .help("A noise at the block's position, scaled")
+        .in_game();
+    SHIFTED_NOISE = builtin(
+            "shifted_noise",
+            &[
+                noise(),
+                value("xz_scale").field(Number),
+                value("y_scale").field(Number),
+                value("shift_x").example("0"),
+                value("shift_y").example("0"),
+                value("shift_z").example("0"),
+            ],
+            Custom(noises::shifted_noise),
+        )
+        .help("A noise at the block's position, scaled and then moved")
+        .in_game();
+    SHIFT = builtin("shift", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::X), Some(Axis::Y), Some(Axis::Z)])))
+        .help("A noise for moving others, at (x, y, z) / 4")
+        .in_game();
+    SHIFT_A = builtin("shift_a", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::X), None, Some(Axis::Z)])))
+        .help("A noise for moving others, at (x, 0, z) / 4")
+        .in_game();
+    SHIFT_B = builtin("shift_b", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::Z), Some(Axis::X), None])))
+        .help("A noise for moving others, at (z, x, 0) / 4")
+        .in_game();
+    WEIRD_SCALED_SAMPLER = builtin(
+            "weird_scaled_sampler",
+            &[value("input").subject(), noise(), word("rarity_value_mapper", &Rarity::NAMES).example("\"type_1\"")],
+            Custom(noises::weird_scaled_sampler),
+        )
+        .help("The size of a noise, at a scale that the input picks")
+        .in_game_before(V26_2)
+        .rewrite(Rewrite::ScaledSampler);
+    OLD_BLENDED_NOISE = builtin(
+            "old_blended_noise",
+            &[
+                constant_in("xz_scale", BLENDED_SCALES),
+                constant_in("y_scale", BLENDED_SCALES),
+                constant_in("xz_factor", BLENDED_SCALES),
+                constant_in("y_factor", BLENDED_SCALES),
+                constant_in("smear_scale_multiplier", 1.0..=8.0),
+            ],
+            Custom(noises::old_blended_noise),
+        )
+        .help("The 3D noise of the game's early versions")
+        .in_game()
+        .depends_on_world()
+        .costly();
+    END_ISLANDS = builtin("end_islands", &[], Custom(noises::end_islands))
+        .help("The islands of the End")
+        .in_game()
+        .depends_on_world()
+        .costly();
+    FIND_TOP_SURFACE = builtin(
+            "find_top_surface",
+            &[
+                value("density").subject(),
+                value("upper_bound").example("256"),
+                constant_in("lower_bound", -4064.0..=4064.0).example("0").field(Height),
+                constant_in("cell_height", 1.0..=i32::MAX as f64).example("8").field(Step),
+            ],
+            Custom(arithmetic::find_top_surface),
+        )
+        .help("The highest y at which a density is solid")
+        .in_game_from(V1_21_9);
+}
+
+const fn builtin(name: &'static str, parameters: &'static [Parameter], definition: Definition) -> Builtin {
+    Builtin {
+        name,
+        help: "",
+        parameters,
+        definition,
+        game_type: None,
+        rewrite: None,
+        depends_on_world: false,
+        terms: 1,
+    }
+}
+
+impl Builtin {
+    const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    const fn in_game(self) -> Self {
+        Self { game_type: Some(GameType { added_in: None, removed_in: None }), ..self }
+    }
+
+    const fn in_game_from(self, version: GameVersion) -> Self {
+        Self { game_type: Some(GameType { added_in: Some(version), removed_in: None }), ..self }
+    }
+
+    const fn in_game_before(self, version: GameVersion) -> Self {
+        Self { game_type: Some(GameType { added_in: None, removed_in: Some(version) }), ..self }
+    }
+
+    const fn rewrite(self, rewrite: Rewrite) -> Self {
+        Self { rewrite: Some(rewrite), ..self }
+    }
+
+    const fn depends_on_world(self) -> Self {
+        Self { depends_on_world: true, ..self }
+    }
+
+    /// For a function that builds noises or weights of its own at each call.
+    const fn costly(self) -> Self {
+        Self { terms: 200, ..self }
+    }
+}

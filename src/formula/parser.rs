@@ -1,0 +1,134 @@
+//! Recursive descent over the grammar in the module above.
+
+use super::tokens::{Token, tokenise};
+use super::{Formula, FormulaError, Kind, Part, Span};
+use crate::density::BinaryOp;
+
+/// How deep brackets may nest in one formula.
+pub const MAX_NESTING: usize = 512;
+
+/// The index of the part that was read.
+type Parsed = Result<usize, FormulaError>;
+
+struct Parser<'a> {
+    tokens: Vec<(Token<'a>, Span)>,
+    next: usize,
+    depth: usize,
+    parts: Vec<Part>,
+}
+
+impl Formula {
+    /// Reads a formula. Its names are not looked up yet.
+    pub fn parse(text: &str) -> Result<Self, FormulaError> {
+        let mut parser = Parser { tokens: tokenise(text)?, next: 0, depth: 0, parts: Vec::new() };
+        parser.sum()?;
+        match parser.peek() {
+            Token::End => Ok(Self { parts: parser.parts.into() }),
+            _ => Err(parser.expected("an operator")),
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn sum(&mut self) -> Parsed {
+        self.chain([('+', BinaryOp::Add), ('-', BinaryOp::Sub)], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.chain([('*', BinaryOp::Mul), ('/', BinaryOp::Div)], Self::signed)
+    }
+
+    fn chain(&mut self, operators: [(char, BinaryOp); 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let start = self.span().start;
+        let mut left = operand(self)?;
+        while let Some((_, op)) = operators.into_iter().find(|&(symbol, _)| self.take(symbol)) {
+            let right = operand(self)?;
+            left = self.push(start, Kind::Binary(op, left, right));
+        }
+        Ok(left)
+    }
+
+    fn signed(&mut self) -> Parsed {
+        let start = self.span().start;
+        let mut negative = false;
+        while let Some(sign) = ['+', '-'].into_iter().find(|&sign| self.take(sign)) {
+            negative ^= sign == '-';
+        }
+        let value = self.atom()?;
+        Ok(if negative { self.push(start, Kind::Negate(value)) } else { value })
+    }
+
+    fn atom(&mut self) -> Parsed {
+        let (token, span) = (self.peek(), self.span());
+        if token == Token::End || matches!(token, Token::Symbol(symbol) if symbol != '(' && symbol != '[') {
+            return Err(self.expected("a value"));
+        }
+        self.next += 1;
+        let kind = match token {
+            Token::Number(value) => Kind::Number(value),
+            Token::Text(text) => Kind::Text(text.into()),
+            Token::Name(name) if self.take('(') => {
+                Kind::Call { name: name.into(), name_span: span.clone(), arguments: self.items(')')? }
+            }
+            Token::Name(name) => Kind::Name(name.into()),
+            Token::Symbol('[') => Kind::List(self.items(']')?),
+            _ => {
+                let inner = self.nested_sum()?;
+                return if self.take(')') { Ok(inner) } else { Err(self.expected("an operator or `)`")) };
+            }
+        };
+        Ok(self.push(span.start, kind))
+    }
+
+    fn items(&mut self, close: char) -> Result<Vec<usize>, FormulaError> {
+        let mut items = Vec::new();
+        while !self.take(close) {
+            items.push(self.nested_sum()?);
+            if !self.take(',') && self.peek() != Token::Symbol(close) {
+                return Err(self.expected(&format!("an operator, `,` or `{close}`")));
+            }
+        }
+        Ok(items)
+    }
+
+    fn nested_sum(&mut self) -> Parsed {
+        if self.depth == MAX_NESTING {
+            return Err(FormulaError::new(&self.span(), format!("brackets nest more than {MAX_NESTING} deep")));
+        }
+        self.depth += 1;
+        let inner = self.sum();
+        self.depth -= 1;
+        inner
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.next].0
+    }
+
+    fn span(&self) -> Span {
+        self.tokens[self.next].1.clone()
+    }
+
+    fn take(&mut self, symbol: char) -> bool {
+        let found = self.peek() == Token::Symbol(symbol);
+        self.next += usize::from(found);
+        found
+    }
+
+    /// Adds a part that runs from `start` to the end of the last token read.
+    fn push(&mut self, start: usize, kind: Kind) -> usize {
+        self.parts.push(Part { kind, span: start..self.tokens[self.next - 1].1.end });
+        self.parts.len() - 1
+    }
+
+    fn expected(&self, what: &str) -> FormulaError {
+        let found = match self.peek() {
+            Token::End => "the formula ends".into(),
+            Token::Symbol(',') => "found `,` (a decimal is written with a point, as in 0.5)".into(),
+            Token::Symbol(symbol) => format!("found `{symbol}`"),
+            Token::Number(value) => format!("found `{value}`"),
+            Token::Name(text) | Token::Text(text) => format!("found `{text}`"),
+        };
+        FormulaError::new(&self.span(), format!("expected {what}, but {found}"))
+    }
+}

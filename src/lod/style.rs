@@ -1,0 +1,114 @@
+//! Tile styles (blocks, cutaway, x-ray, smooth), and generating and meshing one tile in a style.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use crate::bug::{Bug, contain};
+use crate::mesh::filters::cut::{Cut, Remains};
+use crate::mesh::filters::xray::Xray;
+use crate::mesh::{Mesher, TileMesh};
+use crate::terrain::{Generator, Stage, Tile, TileKey, World};
+
+/// What the tiles show of a world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TileStyle {
+    /// Its blocks: all of them, or those that a cut and an x-ray leave.
+    Blocks {
+        /// A plane beyond which nothing is shown.
+        cut: Option<Cut>,
+        /// The only kinds of block to show.
+        xray: Option<Xray>,
+    },
+    /// Its surface, as a height field.
+    Smooth,
+}
+
+impl TileStyle {
+    /// The world as it is.
+    pub const PLAIN: Self = Self::Blocks { cut: None, xray: None };
+
+    /// The plane beyond which nothing is shown.
+    pub fn cut(&self) -> Option<Cut> {
+        if let Self::Blocks { cut, .. } = self { *cut } else { None }
+    }
+
+    /// All that is shown, if the rest is left out.
+    pub fn xray(&self) -> Option<&Xray> {
+        if let Self::Blocks { xray, .. } = self { xray.as_ref() } else { None }
+    }
+
+    /// Whether it opens the world up, by a cut or an x-ray.
+    pub fn looks_inside(&self) -> bool {
+        self.cut().is_some() || self.xray().is_some()
+    }
+
+    /// Whether the two differ at most in where the plane is, so that their tiles can be shown together.
+    pub fn is_compatible(&self, other: &Self) -> bool {
+        let kind = |style: &Self| (*style == Self::Smooth, style.cut().map(|cut| (cut.axis, cut.keep)));
+        kind(self) == kind(other) && self.xray() == other.xray()
+    }
+}
+
+/// A tile to be made. For one world and compatible styles, equal requests give equal meshes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TileRequest {
+    /// Which tile.
+    pub key: TileKey,
+    /// Whether it has its deep caves and its ores, or only what shows from outside.
+    pub has_interior: bool,
+    /// Whether it is near enough for ambient occlusion to show.
+    pub has_occlusion: bool,
+    /// What the cut leaves of it.
+    pub remains: Remains,
+}
+
+thread_local! {
+    /// Each worker reuses its buffers from one tile to the next.
+    static BUFFERS: RefCell<(Generator, Mesher)> = RefCell::default();
+}
+
+impl TileRequest {
+    /// Whether two neighbours are made in the same way, so that their edges match and they need no skirts.
+    pub(super) fn joins(self, other: Self) -> bool {
+        (self.has_interior, self.remains) == (other.has_interior, other.remains)
+    }
+
+    /// The blocks that `style` shows of the tile, unless the cut leaves none.
+    pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &TileStyle) -> Option<Cow<'a, Tile>> {
+        let stage = match style {
+            TileStyle::Smooth => Stage::Soil,
+            _ if self.has_interior => Stage::Full,
+            _ => Stage::Exterior,
+        };
+        let tile = (self.remains != Remains::Nothing).then(|| generator.generate(world, self.key, stage))?;
+        let mut tile = Cow::Borrowed(tile);
+        if let Some(xray) = style.xray() {
+            xray.apply(&world.recipe().palette, tile.to_mut());
+        }
+        if let Remains::Part(cut) = self.remains {
+            cut.apply(tile.to_mut());
+        }
+        Some(tile)
+    }
+
+    /// After a panic, this drops the thread's generator and mesher, because their buffers may be inconsistent.
+    pub(super) fn make(self, world: &World, style: &TileStyle) -> Result<TileMesh, Bug> {
+        contain(|| self.generate_and_mesh(world, style)).inspect_err(|_| drop(BUFFERS.take()))
+    }
+
+    fn generate_and_mesh(self, world: &World, style: &TileStyle) -> TileMesh {
+        BUFFERS.with_borrow_mut(|(generator, mesher)| {
+            let Some(tile) = self.blocks(generator, world, style) else {
+                return TileMesh::empty(self.key, world.recipe().min_y);
+            };
+            let mut mesh = match style {
+                TileStyle::Smooth => TileMesh::smooth(&tile),
+                TileStyle::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion).with_occluders(&tile),
+            };
+            if let Remains::Part(cut) = self.remains {
+                mesh.mark_cut_face(cut);
+            }
+            mesh
+        })
+    }
+}
