@@ -26,20 +26,15 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use batch::Points;
 pub(crate) use cell_rng::CellRng;
 pub use fastnoise_lite::FastKind;
 pub use fractal::Noise;
 pub use game::{NormalSettings, Seeding};
+pub use islands::EndIslands;
 pub use noise_rs::LibraryKind;
 pub use octaves::Octaves;
 pub(crate) use random::Factory;
 pub use seed::Seed;
 pub use settings::{NoiseKind, NoiseSettings, Style, Styling};
-
-// For the program: see lib.rs.
-#[cfg_attr(doc, doc(hidden))]
-pub use self::{
-    batch::Points,
-    islands::EndIslands,
-    stack::{OctaveStack, StackSettings},
-};
+pub(crate) use stack::{OctaveStack, StackSettings};

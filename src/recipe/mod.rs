@@ -41,33 +41,28 @@ mod warnings;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
+pub use bands::{Band, Bands, EqualBands, Height};
+pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
 pub(crate) use blocks::hex_colour;
 pub use blocks::{Block, BlockId, Palette};
+pub use customized::Customized;
 pub use document::{Document, MAX_RECIPE_BYTES};
 pub use fault::{Fault, Place, RecipeError};
+pub use features::{About, Amount, Feature, FeatureKind, Features, ORE_AMOUNTS, Ore, Setting, Tree, TreeMix};
+pub use formulas::FormulaField;
+pub(crate) use history::History;
+pub use noises::NamedNoise;
 pub(crate) use overrides::{Applied, parse_setting};
+pub use pack_edits::{EditTarget, PackEdit};
 pub use presets::{PRESETS, Preset};
 pub use read::MAX_HEIGHT;
 pub(crate) use settings_edits::short_key;
+pub use sliders::Slider;
+pub use source::Source;
+pub use surface::SurfaceRule;
 pub use toml_edit::Value;
+pub use view::StartingView;
 pub use warnings::{Fix, Warning, WarningKind};
-
-// For the program: see lib.rs.
-#[cfg_attr(doc, doc(hidden))]
-pub use self::{
-    bands::{Band, Bands, EqualBands, Height},
-    biomes::{Biome, BiomeSet, MAX_BIOMES},
-    customized::Customized,
-    features::{About, Amount, Feature, FeatureKind, Features, ORE_AMOUNTS, Ore, Setting, Tree, TreeMix},
-    formulas::FormulaField,
-    history::History,
-    noises::NamedNoise,
-    pack_edits::{EditTarget, PackEdit},
-    sliders::Slider,
-    source::Source,
-    surface::SurfaceRule,
-    view::StartingView,
-};
 
 use self::source::GameRules;
 use crate::datapack::aquifer::Fluid;

@@ -33,7 +33,6 @@ pub(crate) mod tests;
 mod voxel;
 mod world;
 
-#[cfg_attr(doc, doc(hidden))]
 pub use features::FeatureView;
 pub use generator::Generator;
 pub use pipeline::Stage;
