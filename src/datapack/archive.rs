@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::file::{File, Kind, PackFault};
+use super::file::{File, FileKind, PackFault};
 use super::json::Read;
 use crate::files;
 
@@ -143,12 +143,12 @@ impl Archive {
     }
 
     /// The terrain files in the `data` folder of `root`.
-    pub fn terrain_files(&mut self, root: &str) -> Read<Vec<(Kind, String, Arc<File>)>> {
+    pub fn terrain_files(&mut self, root: &str) -> Read<Vec<(FileKind, String, Arc<File>)>> {
         let mut files = Vec::new();
         for namespace in self.list(&format!("{root}data/")).iter().filter_map(|name| name.strip_suffix('/')) {
-            for (_, folder) in Kind::FOLDERS {
+            for (_, folder) in FileKind::FOLDERS {
                 for name in self.walk(&format!("{root}data/{namespace}/{folder}"), usize::MAX) {
-                    if let Some((kind, id)) = Kind::of(namespace, &format!("{folder}{name}")) {
+                    if let Some((kind, id)) = FileKind::of(namespace, &format!("{folder}{name}")) {
                         let file = self.read(&format!("{root}data/{namespace}/{folder}{name}"))?;
                         files.extend(file.map(|file| (kind, id, file)));
                     }

@@ -1,26 +1,26 @@
 //! The numbers of a pack's function that a user may want to change, and where each one is.
 
+use std::ops::RangeInclusive;
+
 use super::function::{operator, type_of};
 use super::json::{Node, Value};
 use crate::density::BinaryOp;
-use crate::formula::builtins::table::SPLINE;
-use crate::formula::{Builtin, Span};
+use crate::formula::builtins::table::{CONSTANT, SPLINE};
+use crate::formula::{Builtin, Parameter, Span};
 
 /// A number in a function's JSON.
 #[derive(Clone, Debug)]
 pub struct Constant {
     /// Its place within the function's JSON, or `value` if it is the whole function.
     pub path: String,
-    /// The type that it belongs to; empty if it is the whole function.
-    pub owner: &'static str,
-    /// The field that holds it, or holds the list that it is in.
-    pub field: String,
+    /// The parameter that takes the number, or the list that the number is in.
+    parameter: &'static Parameter,
     /// The call that it belongs to, cut short, as in `4 * square(…)`.
     pub context: String,
     pub value: f64,
     pub is_whole: bool,
     pub span: Span,
-    /// Which value of the file that call is.
+    /// The index of that call among the JSON values of the file.
     pub(super) holder: usize,
 }
 
@@ -29,8 +29,7 @@ impl Constant {
     pub(super) fn new(node: Node, root: Node, value: f64, is_whole: bool) -> Self {
         let mut constant = Self {
             path: "value".into(),
-            owner: "",
-            field: String::new(),
+            parameter: &CONSTANT.parameters[0],
             context: String::new(),
             value,
             is_whole,
@@ -44,13 +43,29 @@ impl Constant {
         let field = if is_in_list { node.parent() } else { node };
         let holder = field.parent();
         constant.path = node.path_from(root.index);
-        constant.field = field.key().into();
         constant.holder = holder.index;
         // A number that is the coordinate of a spline is in an object with no type.
         let builtin = type_of(holder).unwrap_or(&SPLINE);
-        constant.owner = builtin.name;
-        constant.context = written(builtin, arguments(holder, builtin).map(outline));
+        if let Some(parameter) = builtin.parameters.iter().find(|parameter| parameter.key == field.key()) {
+            constant.parameter = parameter;
+        }
+        constant.context = call_text(builtin, arguments(holder, builtin).map(abbreviated));
         constant
+    }
+
+    /// What the number is to its call, such as `factor`.
+    pub fn label(&self) -> &'static str {
+        self.parameter.slider.label.unwrap_or(self.parameter.key)
+    }
+
+    /// What a larger value does.
+    pub fn help(&self) -> &'static str {
+        self.parameter.slider.help
+    }
+
+    /// The values that are worth trying.
+    pub fn range(&self) -> RangeInclusive<f64> {
+        self.parameter.slider.range.around(self.value)
     }
 }
 
@@ -59,7 +74,7 @@ fn arguments<'a>(node: Node<'a>, builtin: &Builtin) -> impl Iterator<Item = Node
     builtin.parameters.iter().filter_map(move |parameter| node.get(parameter.key))
 }
 
-fn written(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
+fn call_text(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
     let arguments: Vec<_> = arguments.collect();
     match operator(builtin) {
         Some(BinaryOp::Add) => arguments.join(" + "),
@@ -69,16 +84,16 @@ fn written(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String
 }
 
 /// An argument, with nothing of what is within it but the ids.
-fn outline(node: Node) -> String {
+fn abbreviated(node: Node) -> String {
     if let Value::Number(value) = node.value() {
         return value.to_string();
     }
     match node.get("type").and_then(|_| type_of(node).ok()) {
         Some(builtin) if builtin == &SPLINE => format!("{}(…)", builtin.name),
         Some(builtin) if operator(builtin).is_some() => {
-            format!("({})", written(builtin, arguments(node, builtin).map(short_name)))
+            format!("({})", call_text(builtin, arguments(node, builtin).map(short_name)))
         }
-        Some(builtin) => written(builtin, arguments(node, builtin).take(1).map(short_name)),
+        Some(builtin) => call_text(builtin, arguments(node, builtin).take(1).map(short_name)),
         None => short_name(node),
     }
 }

@@ -8,7 +8,7 @@ use crate::files::{Encoding, Text};
 
 /// What a file describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum FileKind {
     Function,
     Noise,
     Settings,
@@ -17,7 +17,7 @@ pub enum Kind {
     DimensionType,
 }
 
-impl Kind {
+impl FileKind {
     /// Every kind in order, with its folder in a namespace.
     pub(super) const FOLDERS: [(Self, &str); 6] = [
         (Self::Function, "worldgen/density_function/"),

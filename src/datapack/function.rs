@@ -12,14 +12,12 @@ use super::meta::{FOR_1_18_2, FOR_26_3};
 use crate::density::BinaryOp;
 use crate::formula::builtins::table::{OLD_BLENDED_NOISE, SPLINE};
 use crate::formula::builtins::{Definition, FieldType};
-use crate::formula::{BUILTINS, Builtin, Formula, FormulaBuilder, Kind, Span};
+use crate::formula::{BUILTINS, Builtin, ExprKind, Formula, FormulaBuilder, Span};
 use crate::suggest;
 
 /// The largest constant that the game accepts.
 pub(super) const LARGEST: f64 = 1e6;
-/// The heights that it accepts.
-pub(super) const WRITTEN_HEIGHTS: RangeInclusive<f64> = -4064.0..=4062.0;
-/// The heights that are read.
+/// The heights that are read, which are a few more than the game accepts.
 const READ_HEIGHTS: RangeInclusive<i64> = -4064..=4064;
 /// The most constants of one function that are offered for editing.
 const MAX_CONSTANTS: usize = 200;
@@ -60,7 +58,7 @@ enum Expected {
 /// What a JSON value becomes. A range has the places in the queue of the values within it.
 enum Shape {
     Number(f64),
-    Leaf(Kind),
+    Leaf(ExprKind),
     List(Range<usize>),
     Call(&'static Builtin, Range<usize>),
     /// Just the one value within it.
@@ -127,7 +125,7 @@ impl<'a> Queue<'a> {
     fn field(&mut self, node: Node<'a>, field: FieldType) -> Read<Shape> {
         match field {
             FieldType::Function | FieldType::InlineFunctionBefore(_) => match node.value() {
-                Value::Text(_) => Ok(Shape::Leaf(Kind::Name(node.id()?))),
+                Value::Text(_) => Ok(Shape::Leaf(ExprKind::Name(node.id()?))),
                 Value::Number(_) => self.field(node, FieldType::Bounded),
                 Value::Object(_) => self.typed(node),
                 _ => Err(node.expected("a density function: a number, an id or an object")),
@@ -145,8 +143,8 @@ impl<'a> Queue<'a> {
             FieldType::Noise if matches!(node.value(), Value::Object(_)) => {
                 Err(node.fault("a noise needs a file of its own, because the game seeds it by its id"))
             }
-            FieldType::Noise => Ok(Shape::Leaf(Kind::Text(node.id()?))),
-            FieldType::Word => Ok(Shape::Leaf(Kind::Text(node.text()?.into()))),
+            FieldType::Noise => Ok(Shape::Leaf(ExprKind::Text(node.id()?))),
+            FieldType::Word => Ok(Shape::Leaf(ExprKind::Text(node.text()?.into()))),
         }
     }
 

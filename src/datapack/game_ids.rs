@@ -1,6 +1,6 @@
 //! The ids of the game's own terrain files, in any version that is read. They are known without the game's data.
 
-use super::file::Kind;
+use super::file::FileKind;
 
 #[rustfmt::skip]
 const FUNCTIONS: &[&str] = &[
@@ -44,7 +44,7 @@ const DIMENSION_TYPES: &[&str] = &[
 ];
 const DIMENSIONS: &[&str] = &["overworld", "the_end", "the_nether"];
 
-impl Kind {
+impl FileKind {
     /// The game's own ids of this kind, without their namespace.
     pub(super) fn game_names(self) -> &'static [&'static str] {
         match self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::file::{Kind, PackFault};
+use super::file::{FileKind, PackFault};
 use super::json::{Node, Read};
 use super::{Choice, Pack, Settings, Stack};
 
@@ -75,7 +75,7 @@ impl Stack {
     /// What recipes call `settings`. Those of a loose file, and blank ones, have no id.
     pub fn settings_id(&self, settings: &Settings) -> Option<String> {
         match self.id_of(&settings.files[0])? {
-            (Kind::Settings, id) => Some(id.into()),
+            (FileKind::Settings, id) => Some(id.into()),
             _ => Some(format!("{IN_DIMENSION}{}", settings.dimension.as_ref()?)),
         }
     }
@@ -127,7 +127,7 @@ impl<'a> Choice<'a> {
     }
 }
 
-impl Kind {
+impl FileKind {
     /// Where in a pack the file of this kind and id is.
     pub fn path_in_pack(self, id: &str) -> String {
         let (namespace, name) = id.split_once(':').unwrap_or(("minecraft", id));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use regex::{Regex, RegexBuilder};
 use serde_json::json;
 
-use super::file::Kind;
+use super::file::FileKind;
 use super::identity::PackRecord;
 use super::json::{Node, Read, Value};
 use crate::formula::Builtin;
@@ -173,7 +173,7 @@ pub(super) struct Filter {
 }
 
 impl Filter {
-    pub fn hides(&self, kind: Kind, id: &str) -> bool {
+    pub fn hides(&self, kind: FileKind, id: &str) -> bool {
         let (namespace, name) = id.split_once(':').unwrap_or_default();
         let path = kind.path(name);
         let fits = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));

@@ -23,7 +23,7 @@ mod write;
 
 pub use archive::MAX_FILE_BYTES;
 pub(crate) use check::{PackCheck, listed};
-pub(crate) use file::{File, Kind, PackFault, full_id, without_namespace};
+pub(crate) use file::{File, FileKind, PackFault, full_id, without_namespace};
 pub(crate) use function::Function;
 pub(crate) use identity::{GameRecord, PackRecord};
 pub use json::MAX_DEPTH;
@@ -32,4 +32,4 @@ pub(crate) use pack::Pack;
 pub(crate) use settings::{Choice, Settings};
 pub(crate) use stack::Stack;
 pub use write::NewPack;
-pub(crate) use write::{Changes, Obstacle, SettingsWriter, Term, Translator};
+pub(crate) use write::{Changes, Obstacle, SettingsWriter, TermId, Translator};

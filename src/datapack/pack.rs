@@ -6,13 +6,13 @@ use std::sync::Arc;
 use md5::{Digest, Md5};
 
 use super::archive::{Archive, Tally, read_loose};
-use super::file::{File, Kind, PackFault};
+use super::file::{File, FileKind, PackFault};
 use super::json::Read;
 use super::meta::{Format, Meta};
 
 pub(super) const META: &str = "pack.mcmeta";
 
-type Files = Vec<(Kind, String, Arc<File>)>;
+type Files = Vec<(FileKind, String, Arc<File>)>;
 
 /// A pack's terrain files, for every version of the game.
 #[derive(Debug, Default)]
@@ -104,7 +104,7 @@ impl Pack {
     }
 
     /// The files that a game of this format reads. A later one beats an earlier.
-    pub(super) fn files(&self, game: Format) -> impl Iterator<Item = &(Kind, String, Arc<File>)> {
+    pub(super) fn files(&self, game: Format) -> impl Iterator<Item = &(FileKind, String, Arc<File>)> {
         let is_active =
             [true].into_iter().chain(self.meta.overlays.iter().map(move |(_, formats)| formats.admit(game)));
         self.layers.iter().zip(is_active).filter(|&(_, is_active)| is_active).flat_map(|(files, _)| files)

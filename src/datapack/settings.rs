@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::file::{File, Kind, PackFault};
+use super::file::{File, FileKind, PackFault};
 use super::function::Function;
 use super::json::{Node, Read, Value};
 use super::meta::{FOR_1_18_2, FOR_26_3, Format};
@@ -160,7 +160,7 @@ impl Stack {
                 .get("generator")
                 .is_some_and(|node| node.get("settings").is_some_and(|settings| settings.get("layers").is_none())),
             Dimension::Written(Err(_)) => true,
-            Dimension::Usual(settings) => self.file(Kind::Settings, settings).is_some(),
+            Dimension::Usual(settings) => self.file(FileKind::Settings, settings).is_some(),
         };
         self.dimensions().into_iter().filter(|(_, dimension)| has_noise(dimension)).map(|(id, _)| id).collect()
     }
@@ -169,7 +169,7 @@ impl Stack {
     fn dimensions(&self) -> BTreeMap<String, Dimension<'_>> {
         let mut dimensions =
             BTreeMap::from(USUAL_DIMENSIONS.map(|(id, settings)| (id.into(), Dimension::Usual(settings))));
-        match self.file(Kind::WorldPreset, "minecraft:normal").map(|file| file.root()?.require("dimensions")) {
+        match self.file(FileKind::WorldPreset, "minecraft:normal").map(|file| file.root()?.require("dimensions")) {
             Some(Ok(table)) => dimensions.extend(
                 table.entries().filter_map(|entry| Some((super::full_id(entry.key())?, Dimension::Written(Ok(entry))))),
             ),
@@ -178,7 +178,7 @@ impl Stack {
             }
             None => {}
         }
-        dimensions.extend(self.all(Kind::Dimension).map(|(id, file)| (id.into(), Dimension::Written(file.root()))));
+        dimensions.extend(self.all(FileKind::Dimension).map(|(id, file)| (id.into(), Dimension::Written(file.root()))));
         dimensions
     }
 
@@ -220,7 +220,7 @@ impl Stack {
     }
 
     fn named_settings(&self, id: &str, fault: impl Fn(String) -> PackFault) -> Read<Settings> {
-        let file = self.file(Kind::Settings, id).ok_or_else(|| fault(self.missing(Kind::Settings, id)))?;
+        let file = self.file(FileKind::Settings, id).ok_or_else(|| fault(self.missing(FileKind::Settings, id)))?;
         Settings::read(file.root()?, self.format)
     }
 
@@ -255,11 +255,11 @@ impl Stack {
     }
 
     fn with_type(&self, mut settings: Settings, id: &str, fault: impl Fn(String) -> PackFault) -> Read<Settings> {
-        let file = self.file(Kind::DimensionType, id);
+        let file = self.file(FileKind::DimensionType, id);
         let room = match (file, USUAL_TYPES.into_iter().find(|(usual, _)| *usual == id)) {
             (Some(file), _) => heights(file.root()?)?,
             (None, Some((_, room))) => room,
-            (None, None) => return Err(fault(self.missing(Kind::DimensionType, id))),
+            (None, None) => return Err(fault(self.missing(FileKind::DimensionType, id))),
         };
         settings.files.extend(file.cloned());
         settings.dimension_type = Some((id.into(), room.clone()));

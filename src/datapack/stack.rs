@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::archive::Tally;
 use super::check::PackCheck;
-use super::file::{File, Kind, PackFault};
+use super::file::{File, FileKind, PackFault};
 use super::function::Function;
 use super::identity::GameRecord;
 use super::json::{Node, Read};
@@ -32,7 +32,7 @@ pub struct Stack {
     pub noises: BTreeMap<String, Read<NormalSettings>>,
     /// The game's, or without it the newest that is read.
     pub format: Format,
-    files: BTreeMap<(Kind, String), Arc<File>>,
+    files: BTreeMap<(FileKind, String), Arc<File>>,
     pub(super) checked: OnceLock<PackCheck>,
 }
 
@@ -48,7 +48,7 @@ impl Stack {
         let mut tally = Tally::default();
         let open = |path: &PathBuf| Pack::open(path).and_then(|pack| tally.add(pack.tally, path).map(|()| pack));
         let packs = packs.iter().map(open).collect::<Read<Vec<_>>>()?;
-        let mut files = BTreeMap::<(Kind, String), _>::new();
+        let mut files = BTreeMap::<(FileKind, String), _>::new();
         for pack in game.iter().chain(&packs) {
             add_input(&pack.path, InputKind::Data);
             files.retain(|(kind, id), _| !pack.meta.filters.iter().any(|filter| filter.hides(*kind, id)));
@@ -67,8 +67,8 @@ impl Stack {
             files,
             checked: OnceLock::new(),
         };
-        stack.functions = stack.parse_all(Kind::Function, Function::read);
-        stack.noises = stack.parse_all(Kind::Noise, read_noise);
+        stack.functions = stack.parse_all(FileKind::Function, Function::read);
+        stack.noises = stack.parse_all(FileKind::Noise, read_noise);
         if stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum::<usize>() > MAX_AMPLITUDES_IN_ALL {
             let message =
                 format!("the noises of a world's packs may have at most {MAX_AMPLITUDES_IN_ALL} amplitudes in all");
@@ -77,7 +77,7 @@ impl Stack {
         Ok(stack)
     }
 
-    fn parse_all<T>(&self, kind: Kind, read: fn(Node) -> Read<T>) -> BTreeMap<String, Read<T>> {
+    fn parse_all<T>(&self, kind: FileKind, read: fn(Node) -> Read<T>) -> BTreeMap<String, Read<T>> {
         self.all(kind).map(|(id, file)| (id.into(), file.root().and_then(read))).collect()
     }
 
@@ -86,16 +86,16 @@ impl Stack {
         self.format < Format::V26_1
     }
 
-    pub fn file(&self, kind: Kind, id: &str) -> Option<&Arc<File>> {
+    pub fn file(&self, kind: FileKind, id: &str) -> Option<&Arc<File>> {
         self.files.get(&(kind, id.into()))
     }
 
     /// The kind and id of `file`, unless it is a loose one from outside the packs.
-    pub(super) fn id_of(&self, file: &File) -> Option<(Kind, &str)> {
+    pub(super) fn id_of(&self, file: &File) -> Option<(FileKind, &str)> {
         self.files.iter().find(|(_, known)| known.origin == file.origin).map(|((kind, id), _)| (*kind, id.as_str()))
     }
 
-    pub(super) fn all(&self, kind: Kind) -> impl Iterator<Item = (&str, &Arc<File>)> {
+    pub(super) fn all(&self, kind: FileKind) -> impl Iterator<Item = (&str, &Arc<File>)> {
         self.files.iter().filter(move |((found, _), _)| *found == kind).map(|((_, id), file)| (id.as_str(), file))
     }
 
@@ -105,7 +105,7 @@ impl Stack {
     }
 
     /// Says that no pack has this file, and what to do about it.
-    pub fn missing(&self, kind: Kind, id: &str) -> String {
+    pub fn missing(&self, kind: FileKind, id: &str) -> String {
         if let Some(PackFault { origin, message, .. }) = self.misplaced_as(kind, id) {
             return format!("no pack has the {} `{id}`. See {origin}: {message}", kind.noun());
         }
@@ -140,7 +140,7 @@ fn open_game(path: &Path) -> Read<(Format, Pack)> {
         return Err(PackFault::plain(path.display(), format!("this game has {format}")));
     }
     let game = Pack::open(path)?;
-    if !game.files(format).any(|(kind, ..)| *kind == Kind::Settings) {
+    if !game.files(format).any(|(kind, ..)| *kind == FileKind::Settings) {
         let message = "it holds no terrain files: the jars of servers and of the oldest versions have none. \
                        Give a newer client jar, or a folder with this version.json and the `data` that the game's reports give";
         return Err(PackFault::plain(path.display(), message));

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::sheet::Sheet;
 use super::{Rewiring, SymbolTable};
 use crate::density::BinaryOp;
-use crate::formula::{Builtin, Curve, FormulaError, Kind, Span, Term, Written};
+use crate::formula::{Builtin, Curve, ExprKind, FormulaError, Span, Written, WrittenExpr};
 
 /// The most nodes on a board. Past it, inputs show their text.
 pub const MAX_NODES: usize = 300;
@@ -175,7 +175,7 @@ impl NodeGraph {
 }
 
 impl Builder<'_> {
-    fn push(&mut self, term: Term, address: &Address, title: &str, help: &'static str, sort: Sort) -> usize {
+    fn push(&mut self, term: WrittenExpr, address: &Address, title: &str, help: &'static str, sort: Sort) -> usize {
         let (address, title, text, span) = (address.clone(), title.into(), term.text().into(), term.span());
         self.nodes.push(Node {
             address,
@@ -191,12 +191,12 @@ impl Builder<'_> {
         self.nodes.len() - 1
     }
 
-    fn connect(&mut self, node: usize, label: String, term: Term, address: Address) {
+    fn connect(&mut self, node: usize, label: String, term: WrittenExpr, address: Address) {
         let content = match (term.number(), term.kind()) {
             (Some(value), _) => Content::Number(value),
-            (_, Kind::Name(name) | Kind::Text(name)) if label == "noise" => Content::Noise(name.clone()),
-            (_, Kind::Text(word)) => Content::Word(word.clone()),
-            (_, Kind::Name(name)) if self.outline.function(name).is_none() => Content::Value(name.clone()),
+            (_, ExprKind::Name(name) | ExprKind::Text(name)) if label == "noise" => Content::Noise(name.clone()),
+            (_, ExprKind::Text(word)) => Content::Word(word.clone()),
+            (_, ExprKind::Name(name)) if self.outline.function(name).is_none() => Content::Value(name.clone()),
             _ if self.nodes.len() >= MAX_NODES || self.nodes.len() * term.text().len() > MAX_TEXT_BYTES => {
                 Content::Value(term.text().into())
             }
@@ -205,20 +205,22 @@ impl Builder<'_> {
         self.nodes[node].inputs.push(Input { label, address, content });
     }
 
-    fn node(&mut self, term: Term, address: &Address) -> usize {
+    fn node(&mut self, term: WrittenExpr, address: &Address) -> usize {
         if let Some(curve) = Curve::of(term) {
             return self.spline(&curve, address);
         }
         let children = term.children();
         let parameters;
         let (title, help, sort, fields): (&str, _, _, &[&str]) = match term.kind() {
-            Kind::Name(name) if self.outline.function(name).is_some() => return self.reference(term, address, name),
-            Kind::Binary(BinaryOp::Add, ..) => ("a + b", "The sum", Sort::Arithmetic, &["a", "b"]),
-            Kind::Binary(BinaryOp::Sub, ..) => ("a - b", "The difference", Sort::Arithmetic, &["a", "b"]),
-            Kind::Binary(BinaryOp::Mul, ..) => ("a × b", "The product", Sort::Arithmetic, &["a", "b"]),
-            Kind::Binary(..) => ("a ÷ b", "The quotient", Sort::Arithmetic, &["a", "b"]),
-            Kind::Negate(_) => ("-a", "The opposite", Sort::Arithmetic, &["a"]),
-            Kind::Call { name, .. } => {
+            ExprKind::Name(name) if self.outline.function(name).is_some() => {
+                return self.reference(term, address, name);
+            }
+            ExprKind::Binary(BinaryOp::Add, ..) => ("a + b", "The sum", Sort::Arithmetic, &["a", "b"]),
+            ExprKind::Binary(BinaryOp::Sub, ..) => ("a - b", "The difference", Sort::Arithmetic, &["a", "b"]),
+            ExprKind::Binary(BinaryOp::Mul, ..) => ("a × b", "The product", Sort::Arithmetic, &["a", "b"]),
+            ExprKind::Binary(..) => ("a ÷ b", "The quotient", Sort::Arithmetic, &["a", "b"]),
+            ExprKind::Negate(_) => ("-a", "The opposite", Sort::Arithmetic, &["a"]),
+            ExprKind::Call { name, .. } => {
                 let builtin = Builtin::named(name).filter(|_| !self.outline.noises.contains(name));
                 match builtin {
                     Some(builtin) => {
@@ -235,7 +237,7 @@ impl Builder<'_> {
         let node = self.push(term, address, title, help, sort);
         for (step, child) in children.into_iter().enumerate() {
             let label = fields.get(step).unwrap_or(&"extra");
-            if let Kind::List(_) = child.kind() {
+            if let ExprKind::List(_) = child.kind() {
                 for (index, item) in child.children().into_iter().enumerate().take(MAX_NODES) {
                     let label = format!("{} {}", label.trim_end_matches('s'), index + 1);
                     self.connect(node, label, item, address.then(&[step, index]));
@@ -262,7 +264,7 @@ impl Builder<'_> {
         node
     }
 
-    fn reference(&mut self, term: Term, address: &Address, name: &str) -> usize {
+    fn reference(&mut self, term: WrittenExpr, address: &Address, name: &str) -> usize {
         let node = self.push(term, address, name, "A named function", Sort::Function);
         // The board's own function is already open.
         let Some(function) = self.outline.function(name).filter(|it| it.name != self.function) else { return node };

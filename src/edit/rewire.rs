@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use super::{Address, Content, Node, SymbolTable, Template, Tree};
 use crate::density::BinaryOp;
 use crate::formula::builtins::Definition;
-use crate::formula::{Builtin, Kind, Written};
+use crate::formula::{Builtin, ExprKind, Written};
 use crate::recipe::{Document, RecipeError};
 
 /// One change to the board of a function. A step that finds nothing at its address gives `None`.
@@ -62,7 +62,8 @@ impl<'a> Rewiring<'a> {
     pub fn disconnect(&mut self, at: &Address) -> Option<()> {
         let written = self.read(at)?;
         let user = at.path.split_last().and_then(|(_, path)| written.at(path));
-        let is_factor = user.is_some_and(|user| matches!(user.kind(), Kind::Binary(BinaryOp::Mul | BinaryOp::Div, ..)));
+        let is_factor =
+            user.is_some_and(|user| matches!(user.kind(), ExprKind::Binary(BinaryOp::Mul | BinaryOp::Div, ..)));
         self.write(at, if is_factor { "1" } else { "0" })?;
         self.add(written.at(&at.path)?.text())
     }
@@ -72,8 +73,8 @@ impl<'a> Rewiring<'a> {
         let (written, new) = (self.read(at)?, Written::parse(text).ok()?);
         let old = written.at(&at.path)?;
         let is_plain = match old.kind() {
-            Kind::Name(name) => self.outline.function(name).is_none(),
-            kind => old.number().is_some() || matches!(kind, Kind::Text(_)),
+            ExprKind::Name(name) => self.outline.function(name).is_none(),
+            kind => old.number().is_some() || matches!(kind, ExprKind::Text(_)),
         };
         let mut parts = vec![new.root()];
         while let Some(part) = parts.pop_if(|part| part.text() != old.text()) {
@@ -108,8 +109,8 @@ impl<'a> Rewiring<'a> {
         };
         let user = written.at(path)?;
         let can_go = match user.kind() {
-            Kind::Binary(op, ..) => side == 1 || matches!(op, BinaryOp::Add | BinaryOp::Mul),
-            Kind::Call { name, .. } => {
+            ExprKind::Binary(op, ..) => side == 1 || matches!(op, BinaryOp::Add | BinaryOp::Mul),
+            ExprKind::Call { name, .. } => {
                 Builtin::named(name).is_some_and(|builtin| matches!(builtin.definition, Definition::Binary(_)))
             }
             _ => false,

@@ -1,43 +1,43 @@
 //! Builds a formula's syntax tree directly, with no text.
 
-use super::{Builtin, Formula, Kind, Part, Span};
+use super::{Builtin, Expr, ExprKind, Formula, Span};
 use crate::density::BinaryOp;
 
 /// Each method adds one part and returns its index, which a later part takes as an operand.
 #[derive(Default)]
 pub(crate) struct FormulaBuilder {
-    parts: Vec<Part>,
+    parts: Vec<Expr>,
     /// The span of the parts that are added next. It means whatever the caller likes.
     pub span: Span,
 }
 
 impl FormulaBuilder {
-    pub fn push(&mut self, kind: Kind) -> usize {
-        self.parts.push(Part { kind, span: self.span.clone() });
+    pub fn push(&mut self, kind: ExprKind) -> usize {
+        self.parts.push(Expr { kind, span: self.span.clone() });
         self.parts.len() - 1
     }
 
     /// −0 becomes 0: a formula's text cannot hold it, and nothing depends on the sign of a zero.
     pub fn number(&mut self, value: f64) -> usize {
-        self.push(Kind::Number(value + 0.0))
+        self.push(ExprKind::Number(value + 0.0))
     }
 
     pub fn name(&mut self, name: &str) -> usize {
-        self.push(Kind::Name(name.into()))
+        self.push(ExprKind::Name(name.into()))
     }
 
     pub fn list(&mut self, items: &[usize]) -> usize {
-        self.push(Kind::List(items.into()))
+        self.push(ExprKind::List(items.into()))
     }
 
     /// `op` is one of `+ - * /`.
     pub fn binary(&mut self, op: BinaryOp, a: usize, b: usize) -> usize {
-        self.push(Kind::Binary(op, a, b))
+        self.push(ExprKind::Binary(op, a, b))
     }
 
     pub fn call(&mut self, builtin: &'static Builtin, arguments: &[usize]) -> usize {
         assert_eq!(arguments.len(), builtin.parameters.len(), "the arguments of `{}`", builtin.name);
-        self.push(Kind::Builtin { builtin, arguments: arguments.into() })
+        self.push(ExprKind::Builtin { builtin, arguments: arguments.into() })
     }
 
     /// The formula whose whole is `root`, which must be the part that was added last.

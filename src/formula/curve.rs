@@ -1,16 +1,16 @@
 //! The splines of a written formula: their shapes, and edits to their points.
 
 use super::builtins::table::SPLINE;
-use super::{Kind, Span, Term, Written, spliced};
+use super::{ExprKind, Span, Written, WrittenExpr, spliced};
 use crate::density::{Knot, Spline};
 
 /// A `spline(…)` whose points all have three fields. Each edit returns the whole formula's new text.
 #[derive(Clone)]
 pub struct Curve<'a> {
     /// The call.
-    pub term: Term<'a>,
+    pub term: WrittenExpr<'a>,
     /// What varies along it.
-    pub coordinate: Term<'a>,
+    pub coordinate: WrittenExpr<'a>,
     /// As written, which may be out of order. Never empty.
     pub points: Vec<CurvePoint<'a>>,
 }
@@ -18,9 +18,9 @@ pub struct Curve<'a> {
 /// `[location, value, derivative]`.
 #[derive(Clone, Copy)]
 pub struct CurvePoint<'a> {
-    list: Term<'a>,
+    list: WrittenExpr<'a>,
     /// Location, value and slope.
-    pub fields: [Term<'a>; 3],
+    pub fields: [WrittenExpr<'a>; 3],
 }
 
 /// Gives a number for a formula that is neither a number nor a spline.
@@ -48,10 +48,10 @@ impl Written {
 
 impl<'a> Curve<'a> {
     /// The spline that `term` is, if it is one.
-    pub fn of(term: Term<'a>) -> Option<Self> {
+    pub fn of(term: WrittenExpr<'a>) -> Option<Self> {
         term.kind().as_call().filter(|&(name, _)| name == SPLINE.name)?;
         let [coordinate, points] = term.children()[..] else { return None };
-        let items = |list: Term<'a>| matches!(list.kind(), Kind::List(_)).then(|| list.children());
+        let items = |list: WrittenExpr<'a>| matches!(list.kind(), ExprKind::List(_)).then(|| list.children());
         let point = |list| Some(CurvePoint { list, fields: items(list)?.try_into().ok()? });
         let points: Vec<_> = items(points)?.into_iter().map(point).collect::<Option<_>>()?;
         (!points.is_empty()).then_some(Self { term, coordinate, points })
@@ -68,7 +68,7 @@ impl<'a> Curve<'a> {
 
     /// The location, value and slope of each point. A nested spline is read where `inputs` puts its coordinate.
     pub fn numbers(&self, inputs: Inputs) -> Vec<[f64; 3]> {
-        let mut number = |term: Term| match Curve::of(term) {
+        let mut number = |term: WrittenExpr| match Curve::of(term) {
             Some(inner) => {
                 let at = inner.coordinate.number().unwrap_or_else(|| inputs(inner.coordinate.text()));
                 Self::function(&inner.numbers(inputs))(at)

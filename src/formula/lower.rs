@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::builtins::{Argument, Call};
-use super::{BUILTINS, Builtin, Formula, FormulaError, Kind, ParameterType, Part, Span, quoted};
+use super::{BUILTINS, Builtin, Expr, ExprKind, Formula, FormulaError, ParameterType, Span, quoted};
 use crate::density::{BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
 use crate::noise::{Noise, Seeding};
 use crate::suggest;
@@ -39,7 +39,7 @@ impl Formula {
     /// A measure of the time and memory that [`Self::lower`] takes: its numbers, names, operators, lists and calls.
     pub(crate) fn terms(&self) -> usize {
         let no_noises = Scope::default();
-        let terms = |part: &Part| part.builtin_call(&no_noises).map_or(1, |(builtin, _)| builtin.terms);
+        let terms = |part: &Expr| part.builtin_call(&no_noises).map_or(1, |(builtin, _)| builtin.terms);
         self.parts.iter().map(terms).sum()
     }
 
@@ -49,18 +49,18 @@ impl Formula {
         let noises = self.noise_fields(scope);
         for (index, part) in self.parts.iter().enumerate() {
             let node = match &part.kind {
-                Kind::List(_) | Kind::Text(_) => None,
-                Kind::Name(_) if noises.contains(&index) => None,
-                Kind::Number(value) => Some(lowering.graph.constant(*value)),
-                Kind::Name(name) => Some(scope.value(name, &part.span)?),
-                Kind::Negate(value) => {
+                ExprKind::List(_) | ExprKind::Text(_) => None,
+                ExprKind::Name(_) if noises.contains(&index) => None,
+                ExprKind::Number(value) => Some(lowering.graph.constant(*value)),
+                ExprKind::Name(name) => Some(scope.value(name, &part.span)?),
+                ExprKind::Negate(value) => {
                     let zero = lowering.graph.constant(0.0);
                     let value = lowering.node(*value)?;
                     Some(lowering.graph.binary(BinaryOp::Sub, zero, value))
                 }
-                Kind::Binary(op, a, b) => Some(lowering.apply(Op::Binary(*op), &[*a, *b])?),
-                Kind::Call { name, name_span, arguments } => Some(lowering.call(name, name_span, arguments)?),
-                Kind::Builtin { builtin, arguments } => Some(lowering.call_builtin(builtin, arguments)?),
+                ExprKind::Binary(op, a, b) => Some(lowering.apply(Op::Binary(*op), &[*a, *b])?),
+                ExprKind::Call { name, name_span, arguments } => Some(lowering.call(name, name_span, arguments)?),
+                ExprKind::Builtin { builtin, arguments } => Some(lowering.call_builtin(builtin, arguments)?),
             };
             lowering.nodes.push(node);
         }
@@ -69,7 +69,7 @@ impl Formula {
 
     /// Whether a comma between two of `arguments` has a number right against it on each side.
     fn splits_a_number(&self, arguments: &[usize]) -> bool {
-        let numbers = self.parts.iter().filter(|part| matches!(part.kind, Kind::Number(_))).map(|part| &part.span);
+        let numbers = self.parts.iter().filter(|part| matches!(part.kind, ExprKind::Number(_))).map(|part| &part.span);
         let starts: BTreeSet<_> = arguments.iter().skip(1).map(|&argument| self.parts[argument].span.start).collect();
         numbers.clone().zip(numbers.skip(1)).any(|(a, b)| a.end + 1 == b.start && starts.contains(&b.start))
     }
@@ -202,7 +202,7 @@ impl<'a> Lowering<'a> {
 
     fn node(&self, part: usize) -> Result<NodeId, FormulaError> {
         self.nodes[part].ok_or_else(|| match &self.formula.parts[part].kind {
-            Kind::Text(text) => self.error(part, format!("expected a value, but found the string \"{text}\"")),
+            ExprKind::Text(text) => self.error(part, format!("expected a value, but found the string \"{text}\"")),
             _ => self.error(part, "expected a value, but found a list"),
         })
     }
@@ -230,7 +230,7 @@ impl<'a> Lowering<'a> {
 
     fn list(&self, part: usize) -> Result<&'a [usize], FormulaError> {
         match &self.formula.parts[part].kind {
-            Kind::List(items) => Ok(items),
+            ExprKind::List(items) => Ok(items),
             _ => Err(self.error(part, "expected a list in square brackets")),
         }
     }

@@ -33,7 +33,7 @@ pub use lower::{Scope, by_name_or_id};
 pub use parser::MAX_NESTING;
 pub use print::{number, quoted};
 pub use words::{Role, Word, spliced, words};
-pub use written::{Term, Written};
+pub use written::{Written, WrittenExpr};
 
 use crate::density::BinaryOp;
 
@@ -60,17 +60,17 @@ impl FormulaError {
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// Parts refer to earlier parts by index. The last is the whole formula.
-    parts: Arc<[Part]>,
+    parts: Arc<[Expr]>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
-    pub kind: Kind,
+pub(crate) struct Expr {
+    pub kind: ExprKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum ExprKind {
     Number(f64),
     Name(String),
     Text(String),
@@ -91,7 +91,7 @@ pub(crate) enum Kind {
     },
 }
 
-impl Kind {
+impl ExprKind {
     /// The name and the arguments, if it is a call of either kind.
     pub fn as_call(&self) -> Option<(&str, &[usize])> {
         match self {
@@ -104,15 +104,15 @@ impl Kind {
 
 impl Formula {
     /// Its parts, each after those within it.
-    pub(crate) fn parts(&self) -> &[Part] {
+    pub(crate) fn parts(&self) -> &[Expr] {
         &self.parts
     }
 
     /// Changes the number that is written at `span`.
     pub(crate) fn set_number(&mut self, span: &Span, value: f64) {
         for part in Arc::make_mut(&mut self.parts) {
-            if part.span == *span && matches!(part.kind, Kind::Number(_)) {
-                part.kind = Kind::Number(value);
+            if part.span == *span && matches!(part.kind, ExprKind::Number(_)) {
+                part.kind = ExprKind::Number(value);
             }
         }
     }
@@ -121,13 +121,13 @@ impl Formula {
     pub fn references(&self, scope: &Scope) -> Vec<(&str, &Span)> {
         let noises = self.noise_fields(scope);
         let values = self.parts.iter().enumerate().filter(|(index, _)| !noises.contains(index));
-        values.filter(|(_, part)| matches!(part.kind, Kind::Name(_))).filter_map(|(_, part)| part.word()).collect()
+        values.filter(|(_, part)| matches!(part.kind, ExprKind::Name(_))).filter_map(|(_, part)| part.word()).collect()
     }
 
     /// The noises that it gives to built-in functions or calls by an id, each with its place.
     pub fn noises(&self, scope: &Scope) -> Vec<(&str, &Span)> {
         let called = self.parts.iter().filter_map(|part| match &part.kind {
-            Kind::Call { name, name_span, .. } if name.contains(':') => Some((name.as_str(), name_span)),
+            ExprKind::Call { name, name_span, .. } if name.contains(':') => Some((name.as_str(), name_span)),
             _ => None,
         });
         self.noise_fields(scope).into_iter().filter_map(|index| self.parts[index].word()).chain(called).collect()
@@ -135,7 +135,7 @@ impl Formula {
 
     /// The parts that stand where a built-in function takes a noise. A name there is not a value's.
     fn noise_fields(&self, scope: &Scope) -> BTreeSet<usize> {
-        let noise_field = |part: &Part| {
+        let noise_field = |part: &Expr| {
             let (builtin, arguments) = part.builtin_call(scope)?;
             arguments.get(builtin.noise_parameter()?).copied()
         };
@@ -143,12 +143,12 @@ impl Formula {
     }
 }
 
-impl Part {
+impl Expr {
     /// The built-in function that it calls, with the arguments, unless a noise of `scope` hides that.
     fn builtin_call(&self, scope: &Scope) -> Option<(&'static Builtin, &[usize])> {
         match &self.kind {
-            Kind::Builtin { builtin, arguments } => Some((builtin, arguments)),
-            Kind::Call { name, arguments, .. } if !scope.noises.contains_key(name) => {
+            ExprKind::Builtin { builtin, arguments } => Some((builtin, arguments)),
+            ExprKind::Call { name, arguments, .. } if !scope.noises.contains_key(name) => {
                 Some((Builtin::named(name)?, arguments))
             }
             _ => None,
@@ -157,6 +157,6 @@ impl Part {
 
     /// The name or the string that it is, with its place.
     fn word(&self) -> Option<(&str, &Span)> {
-        if let Kind::Name(word) | Kind::Text(word) = &self.kind { Some((word, &self.span)) } else { None }
+        if let ExprKind::Name(word) | ExprKind::Text(word) = &self.kind { Some((word, &self.span)) } else { None }
     }
 }

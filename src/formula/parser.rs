@@ -1,7 +1,7 @@
 //! Recursive descent over the grammar in the module above.
 
 use super::tokens::{Token, tokenise};
-use super::{Formula, FormulaError, Kind, Part, Span};
+use super::{Expr, ExprKind, Formula, FormulaError, Span};
 use crate::density::BinaryOp;
 
 /// How deep brackets may nest in one formula.
@@ -14,7 +14,7 @@ struct Parser<'a> {
     tokens: Vec<(Token<'a>, Span)>,
     next: usize,
     depth: usize,
-    parts: Vec<Part>,
+    parts: Vec<Expr>,
 }
 
 impl Formula {
@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
         let mut left = operand(self)?;
         while let Some((_, op)) = operators.into_iter().find(|&(symbol, _)| self.take(symbol)) {
             let right = operand(self)?;
-            left = self.push(start, Kind::Binary(op, left, right));
+            left = self.push(start, ExprKind::Binary(op, left, right));
         }
         Ok(left)
     }
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
             negative ^= sign == '-';
         }
         let value = self.atom()?;
-        Ok(if negative { self.push(start, Kind::Negate(value)) } else { value })
+        Ok(if negative { self.push(start, ExprKind::Negate(value)) } else { value })
     }
 
     fn atom(&mut self) -> Parsed {
@@ -65,13 +65,13 @@ impl<'a> Parser<'a> {
         }
         self.next += 1;
         let kind = match token {
-            Token::Number(value) => Kind::Number(value),
-            Token::Text(text) => Kind::Text(text.into()),
+            Token::Number(value) => ExprKind::Number(value),
+            Token::Text(text) => ExprKind::Text(text.into()),
             Token::Name(name) if self.take('(') => {
-                Kind::Call { name: name.into(), name_span: span.clone(), arguments: self.items(')')? }
+                ExprKind::Call { name: name.into(), name_span: span.clone(), arguments: self.items(')')? }
             }
-            Token::Name(name) => Kind::Name(name.into()),
-            Token::Symbol('[') => Kind::List(self.items(']')?),
+            Token::Name(name) => ExprKind::Name(name.into()),
+            Token::Symbol('[') => ExprKind::List(self.items(']')?),
             _ => {
                 let inner = self.nested_sum()?;
                 return if self.take(')') { Ok(inner) } else { Err(self.expected("an operator or `)`")) };
@@ -116,8 +116,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a part that runs from `start` to the end of the last token read.
-    fn push(&mut self, start: usize, kind: Kind) -> usize {
-        self.parts.push(Part { kind, span: start..self.tokens[self.next - 1].1.end });
+    fn push(&mut self, start: usize, kind: ExprKind) -> usize {
+        self.parts.push(Expr { kind, span: start..self.tokens[self.next - 1].1.end });
         self.parts.len() - 1
     }
 

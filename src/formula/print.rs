@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::builtins::table::SPLINE;
 use super::tokens::{Token, tokenise};
-use super::{Formula, Kind};
+use super::{ExprKind, Formula};
 use crate::density::BinaryOp;
 
 const INDENT: usize = 2;
@@ -17,6 +17,16 @@ pub(super) enum Level {
     Product,
     Signed,
     Atom,
+}
+
+impl Level {
+    fn tighter(self) -> Self {
+        match self {
+            Self::Sum => Self::Product,
+            Self::Product => Self::Signed,
+            Self::Signed | Self::Atom => Self::Atom,
+        }
+    }
 }
 
 /// A piece of a part's text.
@@ -35,6 +45,29 @@ impl Formula {
     /// A spline has one point to a line.
     pub fn pretty(&self, width: usize) -> String {
         self.print(Some(width))
+    }
+
+    /// How deep brackets nest in the printed formula. It can be parsed again if that is at most
+    /// [`MAX_NESTING`](super::MAX_NESTING).
+    pub(crate) fn nesting(&self) -> usize {
+        let mut depths: Vec<usize> = Vec::with_capacity(self.parts.len());
+        for (index, part) in self.parts.iter().enumerate() {
+            let of_operand =
+                |operand: usize, needed: Level| depths[operand] + usize::from(self.level(operand) < needed);
+            let level = self.level(index);
+            let depth = match &part.kind {
+                ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Text(_) => 0,
+                ExprKind::Negate(value) => of_operand(*value, Level::Atom),
+                ExprKind::Binary(_, left, right) => of_operand(*left, level).max(of_operand(*right, level.tighter())),
+                ExprKind::List(items)
+                | ExprKind::Call { arguments: items, .. }
+                | ExprKind::Builtin { arguments: items, .. } => {
+                    items.iter().map(|&item| depths[item] + 1).max().unwrap_or(0)
+                }
+            };
+            depths.push(depth);
+        }
+        depths[self.parts.len() - 1]
     }
 
     fn print(&self, width: Option<usize>) -> String {
@@ -95,15 +128,17 @@ impl Formula {
             return head.into_iter().chain(lines(points)).chain([text("])")]).collect();
         }
         let (open, items, close) = match &self.parts[part].kind {
-            Kind::Number(value) => return vec![Piece::Text(number(*value).into())],
-            Kind::Name(name) => return vec![Piece::Text(quoted(name))],
-            Kind::Text(word) if word.contains('"') => return vec![Piece::Text(format!("'{word}'").into())],
-            Kind::Text(word) => return vec![Piece::Text(format!("\"{word}\"").into())],
-            Kind::Negate(value) => return [text("-")].into_iter().chain(self.operand(*value, Level::Atom)).collect(),
-            Kind::List(items) => ("[".into(), &items[..], "]"),
-            Kind::Call { name, arguments, .. } => (format!("{}(", quoted(name)), &arguments[..], ")"),
-            Kind::Builtin { builtin, arguments } => (format!("{}(", builtin.name), &arguments[..], ")"),
-            Kind::Binary(op, left, right) => return self.operation_pieces(*op, *left, *right),
+            ExprKind::Number(value) => return vec![Piece::Text(number(*value).into())],
+            ExprKind::Name(name) => return vec![Piece::Text(quoted(name))],
+            ExprKind::Text(word) if word.contains('"') => return vec![Piece::Text(format!("'{word}'").into())],
+            ExprKind::Text(word) => return vec![Piece::Text(format!("\"{word}\"").into())],
+            ExprKind::Negate(value) => {
+                return [text("-")].into_iter().chain(self.operand(*value, Level::Atom)).collect();
+            }
+            ExprKind::List(items) => ("[".into(), &items[..], "]"),
+            ExprKind::Call { name, arguments, .. } => (format!("{}(", quoted(name)), &arguments[..], ")"),
+            ExprKind::Builtin { builtin, arguments } => (format!("{}(", builtin.name), &arguments[..], ")"),
+            ExprKind::Binary(op, left, right) => return self.operation_pieces(*op, *left, *right),
         };
         self.bracketed(open, items, close)
     }
@@ -130,7 +165,8 @@ impl Formula {
             _ => ("/ ", Level::Product, Level::Signed),
         };
         let mut pieces = if self.level(left) == level { vec![Piece::Chain(left)] } else { self.operand(left, level) };
-        let is_factor = level == Level::Product && matches!(self.parts[left].kind, Kind::Number(_) | Kind::Name(_));
+        let is_factor =
+            level == Level::Product && matches!(self.parts[left].kind, ExprKind::Number(_) | ExprKind::Name(_));
         let gap = match level {
             _ if is_factor => Piece::Text(" ".into()),
             Level::Sum => Piece::Break(0, " "),
@@ -155,10 +191,10 @@ impl Formula {
 
     pub(super) fn level(&self, part: usize) -> Level {
         match self.parts[part].kind {
-            Kind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Level::Sum,
-            Kind::Binary(..) => Level::Product,
-            Kind::Negate(_) => Level::Signed,
-            Kind::Number(value) if value < 0.0 => Level::Signed,
+            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Level::Sum,
+            ExprKind::Binary(..) => Level::Product,
+            ExprKind::Negate(_) => Level::Signed,
+            ExprKind::Number(value) if value < 0.0 => Level::Signed,
             _ => Level::Atom,
         }
     }
@@ -167,7 +203,7 @@ impl Formula {
     fn points(&self, part: usize) -> Option<(usize, &[usize])> {
         let (name, &[coordinate, points]) = self.parts[part].kind.as_call()? else { return None };
         match &self.parts[points].kind {
-            Kind::List(points) if name == SPLINE.name => Some((coordinate, points)),
+            ExprKind::List(points) if name == SPLINE.name => Some((coordinate, points)),
             _ => None,
         }
     }
@@ -201,6 +237,7 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formula::MAX_NESTING;
 
     fn parse(text: &str) -> Formula {
         Formula::parse(text).unwrap()
@@ -238,6 +275,22 @@ mod tests {
 ])
 + min(a, b)";
         assert_eq!(parse(text).pretty(40), expected);
+    }
+
+    #[test]
+    fn nesting_says_whether_the_printed_text_parses() {
+        for text in ["x", "f()", "-(-a)", "a - (b - c) * -d", "(a + b) / (c * f([1, []]))", "a * b * c + -1"] {
+            let inner = parse(text);
+            for depth in [MAX_NESTING, MAX_NESTING + 1] {
+                let (mut builder, mut root) = inner.to_builder();
+                for _ in inner.nesting()..depth {
+                    root = builder.list(&[root]);
+                }
+                let formula = builder.finish(root);
+                assert_eq!(formula.nesting(), depth);
+                assert_eq!(Formula::parse(&formula.pretty(80)).is_ok(), depth <= MAX_NESTING, "{text}");
+            }
+        }
     }
 
     #[test]

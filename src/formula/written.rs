@@ -1,7 +1,7 @@
 //! A formula together with its text, so that one part can be rewritten and the rest left as it was typed.
 
 use super::print::Level;
-use super::{Formula, FormulaError, Kind, Span, spliced};
+use super::{ExprKind, Formula, FormulaError, Span, spliced};
 
 /// A formula and the text that it was read from.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Written {
 /// A part of a [`Written`] formula. A path to one lists which child to take at each step, and
 /// still holds after edits elsewhere.
 #[derive(Clone, Copy)]
-pub struct Term<'a> {
+pub struct WrittenExpr<'a> {
     written: &'a Written,
     index: usize,
     parent: Option<usize>,
@@ -26,18 +26,18 @@ impl Written {
     }
 
     /// The whole formula.
-    pub fn root(&self) -> Term<'_> {
-        Term { written: self, index: self.formula.parts.len() - 1, parent: None }
+    pub fn root(&self) -> WrittenExpr<'_> {
+        WrittenExpr { written: self, index: self.formula.parts.len() - 1, parent: None }
     }
 
     /// The part at `path`, if there is one.
-    pub fn at(&self, path: &[usize]) -> Option<Term<'_>> {
+    pub fn at(&self, path: &[usize]) -> Option<WrittenExpr<'_>> {
         path.iter().try_fold(self.root(), |term, &step| term.children().get(step).copied())
     }
 }
 
-impl<'a> Term<'a> {
-    pub(crate) fn kind(self) -> &'a Kind {
+impl<'a> WrittenExpr<'a> {
+    pub(crate) fn kind(self) -> &'a ExprKind {
         &self.written.formula.parts[self.index].kind
     }
 
@@ -60,19 +60,19 @@ impl<'a> Term<'a> {
     pub fn children(self) -> Vec<Self> {
         let child = |&index: &usize| Self { index, parent: Some(self.index), ..self };
         match self.kind() {
-            Kind::Number(_) | Kind::Name(_) | Kind::Text(_) => Vec::new(),
-            Kind::Negate(value) => vec![child(value)],
-            Kind::Binary(_, a, b) => vec![child(a), child(b)],
-            Kind::List(items) | Kind::Call { arguments: items, .. } | Kind::Builtin { arguments: items, .. } => {
-                items.iter().map(child).collect()
-            }
+            ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Text(_) => Vec::new(),
+            ExprKind::Negate(value) => vec![child(value)],
+            ExprKind::Binary(_, a, b) => vec![child(a), child(b)],
+            ExprKind::List(items)
+            | ExprKind::Call { arguments: items, .. }
+            | ExprKind::Builtin { arguments: items, .. } => items.iter().map(child).collect(),
         }
     }
 
     /// Its value, if it is written as a number.
     pub fn number(self) -> Option<f64> {
-        let (index, sign) = if let Kind::Negate(value) = self.kind() { (*value, -1.0) } else { (self.index, 1.0) };
-        if let Kind::Number(value) = self.written.formula.parts[index].kind { Some(sign * value) } else { None }
+        let (index, sign) = if let ExprKind::Negate(value) = self.kind() { (*value, -1.0) } else { (self.index, 1.0) };
+        if let ExprKind::Number(value) = self.written.formula.parts[index].kind { Some(sign * value) } else { None }
     }
 
     /// The whole text with the formula `new` in this part's place, in brackets only if it needs them.
@@ -81,7 +81,7 @@ impl<'a> Term<'a> {
         let is_bare = |parent: usize| {
             let level = Written::parse(new).map_or(Level::Sum, |new| new.formula.level(new.root().index));
             match formula.parts[parent].kind {
-                Kind::Binary(_, left, _) if left == self.index => level >= formula.level(parent),
+                ExprKind::Binary(_, left, _) if left == self.index => level >= formula.level(parent),
                 _ => level > formula.level(parent),
             }
         };

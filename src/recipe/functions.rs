@@ -9,7 +9,7 @@ use super::fields::{Field, MAX_FAULTS, Report};
 use super::limits::MAX_TERMS;
 use super::source::Base;
 use super::{Fault, NamedFormula, Slider, sliders};
-use crate::datapack::{File, Function, Kind, MAX_DEPTH, PackFault, Stack};
+use crate::datapack::{File, FileKind, Function, MAX_DEPTH, PackFault, Stack};
 use crate::density::{Axis, Graph, NodeId};
 use crate::formula::{Formula, Scope, Span, by_name_or_id};
 use crate::noise::Seeding;
@@ -272,7 +272,7 @@ impl<'a> Functions<'a> {
                 }
                 (None, Origin::Pack(_)) if !self.scope.values.contains_key(name) => {
                     here.is_sound = false;
-                    self.missing(Kind::Function, name, is_used)
+                    self.missing(FileKind::Function, name, is_used)
                 }
                 _ => None,
             };
@@ -286,7 +286,7 @@ impl<'a> Functions<'a> {
     }
 
     /// What to say about a reference that leads nowhere, if anything.
-    fn missing(&mut self, kind: Kind, id: &str, is_used: bool) -> Option<String> {
+    fn missing(&mut self, kind: FileKind, id: &str, is_used: bool) -> Option<String> {
         let stack = self.stack()?;
         let is_news = !stack.needs_game_for(id) || (is_used && !std::mem::replace(&mut self.wants_game, true));
         let message = || [vec![stack.missing(kind, id)], stack.notes_on_patches()].concat().join("; ");
@@ -305,7 +305,7 @@ impl<'a> Functions<'a> {
             match stack.noises.get(id) {
                 Some(Err(fault)) => self.fail_in_pack(fault, is_used),
                 _ => self
-                    .missing(Kind::Noise, id, is_used)
+                    .missing(FileKind::Noise, id, is_used)
                     .map(|message| self.fail(definition, span, message, is_used))?,
             }
             return None;
@@ -327,7 +327,7 @@ impl<'a> Functions<'a> {
         for (name, _) in definition.formula.iter().flat_map(|formula| formula.noises(&self.scope)) {
             if let Some((id, _)) = by_name_or_id(name, |id| stack.noises.get_key_value(id)) {
                 self.used_noises.insert(id.clone());
-                self.used_files.extend(stack.file(Kind::Noise, id).cloned());
+                self.used_files.extend(stack.file(FileKind::Noise, id).cloned());
             }
         }
         self.sliders.append(&mut definition.sliders);

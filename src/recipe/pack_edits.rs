@@ -6,7 +6,7 @@ use super::fields::{MAX_FAULTS, Report};
 use super::settings_edits::{self, EXTENT_KEYS, SETTINGS};
 use super::source::Base;
 use super::{Document, Fault, noises};
-use crate::datapack::{Choice, Function, Kind, Settings, Stack, full_id};
+use crate::datapack::{Choice, FileKind, Function, Settings, Stack, full_id};
 use crate::formula::{Formula, by_name_or_id};
 use crate::noise::NormalSettings;
 use crate::suggest;
@@ -163,7 +163,7 @@ impl EditList<'_> {
         for table in settings_edits::NAME_TABLES {
             for (name, item) in entries(root, table).filter(|(name, _)| !settings_names.contains(name)) {
                 let in_pack = by_name_or_id(name, |id| functions.get_key_value(id));
-                let file = Kind::Function.path_in_pack(in_pack.map_or(name, |(id, _)| id));
+                let file = FileKind::Function.path_in_pack(in_pack.map_or(name, |(id, _)| id));
                 let function = in_pack.map(|(_, function)| function.as_ref().map_err(|fault| fault.message.clone()));
                 let is_new_file = table == "functions" && full_id(name).is_some_and(|id| id == name);
                 if table == "constants" {
@@ -208,7 +208,7 @@ impl EditList<'_> {
         for (name, item) in entries(root, "noises") {
             let key = ["noises", name];
             let in_pack = by_name_or_id(name, |id| known.get_key_value(id));
-            let file = Kind::Noise.path_in_pack(in_pack.map_or(name, |(id, _)| id));
+            let file = FileKind::Noise.path_in_pack(in_pack.map_or(name, |(id, _)| id));
             let has_key = |key: &str| item.get(key).is_some();
             match in_pack.map(|(_, noise)| noise) {
                 // With another kind its keys make sense only together.
@@ -267,8 +267,8 @@ impl EditList<'_> {
     ) {
         let file = match (settings, parent.last().map(|id| Choice::of_settings_id(id))) {
             (Ok(settings), _) => self.stack.settings_path(settings),
-            (_, Some(Choice::Dimension(id))) => Kind::Dimension.path_in_pack(id),
-            _ => Kind::Settings.path_in_pack(parent.last().unwrap_or(&"")),
+            (_, Some(Choice::Dimension(id))) => FileKind::Dimension.path_in_pack(id),
+            _ => FileKind::Settings.path_in_pack(parent.last().unwrap_or(&"")),
         };
         let lost = |why: &String| EditTarget::Lost(why.clone());
         for name in EXTENT_KEYS {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use toml_edit::{Array, Decor, DocumentMut, Key, Table, value};
 
 use super::{Document, MAX_RECIPE_BYTES, NamedFormula, Recipe, RecipeError};
-use crate::formula::{Formula, by_name_or_id};
+use crate::formula::{MAX_NESTING, by_name_or_id};
 
 /// The longest line of a formula.
 const WIDTH: usize = 100;
@@ -48,7 +48,7 @@ impl Document {
         {
             let text = formula.pretty(WIDTH);
             let size = name.len() + text.len() + WIDTH;
-            if size <= room && Formula::parse(&text).is_ok() {
+            if size <= room && formula.nesting() <= MAX_NESTING {
                 room -= size;
                 add_function(&mut functions, name, text);
             }

@@ -39,58 +39,21 @@ pub(super) fn tune<'a>(name: &str, function: &'a Function, changes: Option<&Fiel
     let mut sliders = Vec::new();
     for constant in &function.constants {
         let changed = changes.and_then(|table| table.get(&constant.path)?.number());
-        changed.inspect(|&value| formula.to_mut().set_number(&constant.span, value));
-        let (help, range) = explain(constant.owner, &constant.field, constant.value);
+        if let Some(value) = changed {
+            formula.to_mut().set_number(&constant.span, value);
+        }
         sliders.push(Slider {
             group: name.into(),
             context: constant.context.clone(),
-            label: label(constant.owner, &constant.field).into(),
-            help: format!("{help}. The pack has {} at {}", constant.value, constant.path),
+            label: constant.label().into(),
+            help: format!("{}. The pack has {} at {}", constant.help(), constant.value, constant.path),
             key: ["constants", name, &constant.path].map(String::from).into(),
             value: changed.unwrap_or(constant.value),
-            range,
+            range: constant.range(),
             is_whole: constant.is_whole,
         });
     }
     (formula, sliders)
-}
-
-/// What a number is to the call that it is in.
-fn label<'a>(owner: &str, field: &'a str) -> &'a str {
-    match (owner, field) {
-        ("" | "constant", _) => "value",
-        ("add", _) => "offset",
-        ("mul", _) => "factor",
-        ("min", _) => "at most",
-        ("max", _) => "at least",
-        (_, "when_in_range") => "in range",
-        (_, "when_out_of_range") => "out of range",
-        (_, "smear_scale_multiplier") => "smear",
-        _ => field,
-    }
-}
-
-/// What a larger value in this field does, and a range that is worth trying.
-fn explain(owner: &str, field: &str, value: f64) -> (&'static str, RangeInclusive<f64>) {
-    let reach = if value == 0.0 { 1.0 } else { 2.0 * value.abs() };
-    let (around, heights) = (value - reach..=value + reach, (value - 128.0).max(-4064.0)..=(value + 128.0).min(4062.0));
-    let scales = if owner == "old_blended_noise" {
-        (value / 4.0).max(0.001)..=(value * 4.0).min(1000.0)
-    } else {
-        value.min(0.0)..=2.0 * reach
-    };
-    match (owner, field) {
-        (_, "xz_scale") => ("Larger makes the noise's features narrower", scales),
-        (_, "y_scale") => ("Larger makes the noise's features flatter", scales),
-        (_, "xz_factor" | "y_factor") => ("Larger switches more slowly between the two blended noises", scales),
-        (_, "smear_scale_multiplier") => ("Larger gives more ledges", 1.0..=8.0),
-        (_, "cell_height") => ("Larger searches for the ground in coarser steps", 1.0..=reach),
-        (_, "from_y" | "to_y" | "lower_bound") => ("Larger moves this end up", heights),
-        ("mul", _) => ("Farther from 0 makes the other factor count for more", around),
-        ("range_choice", "min_inclusive" | "max_exclusive") => ("Larger moves this end of the range up", around),
-        ("clamp" | "min" | "max", _) => ("Larger raises this limit", around),
-        _ => ("Larger raises this part of the function", around),
-    }
 }
 
 /// Reads a noise of the game's kind. What `field` leaves out is taken from `base`.

@@ -11,7 +11,7 @@ use super::source::{Base, report_fault};
 use super::{Document, EditTarget, Fault, PackEdit, Recipe, RecipeError, noises, settings_edits, sliders};
 use crate::datapack::aquifer::LAVA_LEVEL;
 use crate::datapack::{
-    Changes, Choice, Kind, NewPack, Obstacle, SettingsWriter, Term, Translator, full_id, without_namespace,
+    Changes, Choice, FileKind, NewPack, Obstacle, SettingsWriter, TermId, Translator, full_id, without_namespace,
 };
 use crate::formula::{Formula, by_name_or_id};
 use crate::noise::{NormalSettings, Octaves};
@@ -154,7 +154,7 @@ struct Export<'a> {
     translator: Translator<'a>,
     formulas: HashMap<&'a str, &'a Formula>,
     /// What each parameter and function has been translated to.
-    bodies: HashMap<&'a str, Term>,
+    bodies: HashMap<&'a str, TermId>,
 }
 
 impl<'a> Export<'a> {
@@ -223,7 +223,7 @@ impl<'a> Export<'a> {
 
     /// Whether the game has a noise with this id: in the data that was read, or in any version that is known.
     fn is_game_noise(&self, id: &str) -> bool {
-        Kind::Noise.is_game_id(id) || (!self.has_source() && self.base.stack.noises.contains_key(id))
+        FileKind::Noise.is_game_id(id) || (!self.has_source() && self.base.stack.noises.contains_key(id))
     }
 
     /// The id of the packs' function that an entry of this name replaces.
@@ -292,7 +292,7 @@ impl<'a> Export<'a> {
     }
 
     /// Translates a function, after those that it needs: on a stack of its own, as chains may be of any length.
-    fn body(&mut self, first: &'a str) -> Option<Term> {
+    fn body(&mut self, first: &'a str) -> Option<TermId> {
         let mut waiting = vec![first];
         while let Some(&name) = waiting.last() {
             let Some(&formula) = self.formulas.get(name).filter(|_| !self.bodies.contains_key(name)) else {
@@ -315,7 +315,7 @@ impl<'a> Export<'a> {
     }
 
     /// What `name` is now, unless that is the same as `original`.
-    fn change(&mut self, name: &'a str, original: Option<&Formula>) -> Option<Term> {
+    fn change(&mut self, name: &'a str, original: Option<&Formula>) -> Option<TermId> {
         let body = self.body(name)?;
         let original = original.map(|formula| self.translator.translate(name, formula));
         Some(body).filter(|&body| original.is_none_or(|original| !self.translator.are_same(body, original)))
@@ -337,7 +337,7 @@ impl<'a> Export<'a> {
     }
 
     /// The functions with an id that the recipe adds or changes, except those that `digests` has already.
-    fn changed_files(&mut self, digests: &mut HashMap<String, u64>, unreached: Unreached) -> Vec<(&'a str, Term)> {
+    fn changed_files(&mut self, digests: &mut HashMap<String, u64>, unreached: Unreached) -> Vec<(&'a str, TermId)> {
         let own = self.recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
         let others = self.root.entries_of("constants").into_iter().chain(self.root.entries_of("params"));
         let mut ids: Vec<_> =
@@ -369,7 +369,7 @@ impl<'a> Export<'a> {
     }
 
     /// The fields of the noise router that change. Blank settings get only a density.
-    fn changed_fields(&mut self) -> Vec<(&'static str, Term)> {
+    fn changed_fields(&mut self) -> Vec<(&'static str, TermId)> {
         let settings = &self.base.settings;
         let fields = settings.router.iter().take(if self.has_source() { usize::MAX } else { 1 });
         let changed = fields.filter_map(|(field, function)| {

@@ -1,11 +1,11 @@
 //! Validation of a density function against the table of built-in functions, for one version of the game.
 
 use super::validate::{Validator, number_in, word_among};
-use crate::datapack::function::WRITTEN_HEIGHTS;
 use crate::datapack::json::{Node, Read, Value};
-use crate::datapack::{Function, Kind};
+use crate::datapack::{FileKind, Function};
 use crate::formula::builtins::FieldType;
-use crate::formula::{self, Parameter, ParameterType};
+use crate::formula::builtins::GAME_HEIGHTS;
+use crate::formula::{ExprKind, Parameter, ParameterType};
 
 /// Records what the game refuses in a function that Farlands could read.
 pub(super) fn check_function(validator: &mut Validator, function: &Function) -> Read<()> {
@@ -17,8 +17,8 @@ pub(super) fn check_function(validator: &mut Validator, function: &Function) -> 
         }
         let node = root.at(part.span.start);
         let result = match &part.kind {
-            formula::Kind::Name(_) => validator.reference(node, Kind::Function),
-            formula::Kind::Builtin { builtin, .. } => match validator.format.why_it_lacks(builtin) {
+            ExprKind::Name(_) => validator.reference(node, FileKind::Function),
+            ExprKind::Builtin { builtin, .. } => match validator.format.why_it_lacks(builtin) {
                 Some(message) => Err(node.fault(message)),
                 None => builtin.parameters.iter().try_for_each(|parameter| check_field(validator, node, parameter)),
             },
@@ -38,8 +38,8 @@ fn check_field(validator: &Validator, object: Node, parameter: &Parameter) -> Re
         return Err(node.fault(format!("Minecraft {version} refuses an id here: put it in an `add` with 0")));
     }
     match (parameter.field, &parameter.kind) {
-        (FieldType::Height, _) => number_in(node, &WRITTEN_HEIGHTS).map(drop),
-        (FieldType::Noise, _) => validator.reference(node, Kind::Noise),
+        (FieldType::Height, _) => number_in(node, &GAME_HEIGHTS).map(drop),
+        (FieldType::Noise, _) => validator.reference(node, FileKind::Noise),
         (FieldType::Thresholds, _) => check_thresholds(object, node),
         (FieldType::Points, _) if node.items()?.is_empty() => Err(node.fault("a spline needs at least one point")),
         (_, ParameterType::Constant(Some(range))) => number_in(node, range).map(drop),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Misplaced;
 use crate::datapack::archive::Archive;
 use crate::datapack::pack::{META, Pack};
-use crate::datapack::{Kind, PackFault, full_id};
+use crate::datapack::{FileKind, PackFault, full_id};
 use crate::suggest;
 
 /// The most files whose content is read to see what they are.
@@ -33,7 +33,7 @@ pub(super) struct Survey {
 
 /// Where a file seems meant to be.
 struct Intent {
-    kind: Kind,
+    kind: FileKind,
     /// The folders before `data`, other than an overlay's.
     prefix: String,
     namespace: String,
@@ -156,13 +156,13 @@ impl Surveyor<'_> {
     }
 
     /// The kind of terrain file that its content is.
-    fn sniff(&mut self, full_path: &str) -> Option<Kind> {
+    fn sniff(&mut self, full_path: &str) -> Option<FileKind> {
         if self.sniffed == MAX_SNIFFED {
             return None;
         }
         self.sniffed += 1;
         match self.archive.read(full_path) {
-            Ok(file) => Kind::of_content(file?.root().ok()?),
+            Ok(file) => FileKind::of_content(file?.root().ok()?),
             Err(_) => {
                 // The pack is too large to read any more of.
                 self.sniffed = MAX_SNIFFED;
@@ -183,7 +183,7 @@ impl Intent {
 
     /// The first thing that sets `path` apart from `expected`.
     fn reason(&self, path: &str, expected: &str) -> String {
-        let folder = Kind::FOLDERS[self.kind as usize].1;
+        let folder = FileKind::FOLDERS[self.kind as usize].1;
         if !self.prefix.is_empty() {
             format!("it is in the folder `{}`, which {META} does not list as an overlay", self.prefix)
         } else if path.eq_ignore_ascii_case(expected) {
@@ -201,14 +201,14 @@ impl Intent {
 /// Whether the game reads the file at `path` as a terrain file.
 fn is_read(path: &str) -> bool {
     let in_data = path.strip_prefix("data/").and_then(|path| path.split_once('/'));
-    in_data.is_some_and(|(namespace, path)| Kind::of(namespace, path).is_some())
+    in_data.is_some_and(|(namespace, path)| FileKind::of(namespace, path).is_some())
 }
 
 /// Whether `path`, taken as a folder, could have terrain files within it.
 fn is_above_terrain(path: &str) -> bool {
     match path.splitn(3, '/').collect::<Vec<_>>()[..] {
         ["data"] | ["data", _] => true,
-        ["data", _, rest] => Kind::FOLDERS.iter().any(|(_, folder)| folder.starts_with(&format!("{rest}/"))),
+        ["data", _, rest] => FileKind::FOLDERS.iter().any(|(_, folder)| folder.starts_with(&format!("{rest}/"))),
         _ => false,
     }
 }
@@ -216,7 +216,7 @@ fn is_above_terrain(path: &str) -> bool {
 /// Such as `recipe` or `worldgen/biome`, for a file in `data` that is in no folder of terrain.
 fn other_data_folder(path: &str) -> Option<&str> {
     let (_, rest) = path.strip_prefix("data/")?.split_once('/')?;
-    if Kind::FOLDERS.iter().any(|(_, folder)| rest.starts_with(folder)) {
+    if FileKind::FOLDERS.iter().any(|(_, folder)| rest.starts_with(folder)) {
         return None;
     }
     let depth = usize::from(rest.starts_with("worldgen/"));
@@ -246,9 +246,9 @@ fn intent_of_path(path: &str) -> Option<Intent> {
     })
 }
 
-fn kind_of_folder(name: &str) -> Option<Kind> {
+fn kind_of_folder(name: &str) -> Option<FileKind> {
     let own_name = |folder: &'static str| folder.trim_start_matches("worldgen/").trim_end_matches('/');
-    Kind::FOLDERS.into_iter().find(|&(_, folder)| resembles(name, own_name(folder))).map(|(kind, _)| kind)
+    FileKind::FOLDERS.into_iter().find(|&(_, folder)| resembles(name, own_name(folder))).map(|(kind, _)| kind)
 }
 
 /// Whether `name` is `wanted`, but for case, punctuation and one letter.

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::validate::Validator;
-use super::file::{File, Kind, PackFault};
+use super::file::{File, FileKind, PackFault};
 use super::meta::Format;
 use super::pack::{META, Pack};
 use super::{NewPack, Stack};
@@ -26,7 +26,7 @@ const MAX_FINDINGS: usize = 50;
 const MAX_NAMES: usize = 12;
 
 /// The files of one pack that a version of the game reads, by kind and id.
-type Files = BTreeMap<(Kind, String), Arc<File>>;
+type Files = BTreeMap<(FileKind, String), Arc<File>>;
 
 /// What validating the packs of a stack has found.
 #[derive(Debug, Default)]
@@ -52,7 +52,7 @@ pub struct Misplaced {
 /// A file that no other refers to, and that replaces none of the game's. A recipe may still use it.
 #[derive(Debug)]
 pub struct Unreferenced {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub id: String,
     /// Present if its id looks like a slip for one that would have had an effect.
     pub near_miss: Option<PackFault>,
@@ -88,7 +88,7 @@ impl Stack {
     }
 
     /// The fault of a file that was probably meant to be the missing one of this kind and id.
-    pub(super) fn misplaced_as(&self, kind: Kind, id: &str) -> Option<&PackFault> {
+    pub(super) fn misplaced_as(&self, kind: FileKind, id: &str) -> Option<&PackFault> {
         let path = kind.path_in_pack(id);
         let found = self.check().misplaced.iter().find(|file| Path::new(&path).starts_with(&file.meant_for));
         found.map(|file| &file.fault)
@@ -102,7 +102,7 @@ impl Stack {
         }
         let no_files = Files::new();
         let mut validator = Validator::new(self, &no_files, self.format);
-        for (kind, _) in Kind::FOLDERS {
+        for (kind, _) in FileKind::FOLDERS {
             for (_, file) in self.all(kind).filter(|(_, file)| Path::new(&file.origin).starts_with(game)) {
                 validator.file(kind, file);
             }
@@ -173,7 +173,7 @@ impl NewPack {
         let mut files = Files::new();
         for (path, text) in &self.files {
             let in_data = path.strip_prefix("data/").and_then(|path| path.split_once('/'));
-            if let Some(key) = in_data.and_then(|(namespace, path)| Kind::of(namespace, path)) {
+            if let Some(key) = in_data.and_then(|(namespace, path)| FileKind::of(namespace, path)) {
                 files.insert(key, read(path, text));
             }
         }

@@ -9,7 +9,7 @@ use crate::datapack::json::{Node, Read, Value};
 use crate::datapack::meta::FOR_1_18_2;
 use crate::datapack::settings::{FARTHEST_Y, OVERWORLD, heights};
 use crate::datapack::stack::read_noise;
-use crate::datapack::{Function, Kind, Settings, full_id};
+use crate::datapack::{FileKind, Function, Settings, full_id};
 use crate::formula::builtins::GameVersion;
 
 pub(super) const fn required(name: &'static str, schema: &'static Schema) -> Key {
@@ -20,18 +20,18 @@ const fn optional(name: &'static str, schema: &'static Schema) -> Key {
     Key { name, schema, is_required: false }
 }
 
-pub(super) fn of_file(kind: Kind) -> &'static Schema {
+pub(super) fn of_file(kind: FileKind) -> &'static Schema {
     match kind {
-        Kind::Function => &Custom(function_file),
-        Kind::Noise => &Custom(|_, node| read_noise(node).map(drop)),
-        Kind::Settings => &SETTINGS,
-        Kind::WorldPreset => &WORLD_PRESET,
-        Kind::Dimension => &DIMENSION,
-        Kind::DimensionType => &Custom(dimension_type),
+        FileKind::Function => &Custom(function_file),
+        FileKind::Noise => &Custom(|_, node| read_noise(node).map(drop)),
+        FileKind::Settings => &SETTINGS,
+        FileKind::WorldPreset => &WORLD_PRESET,
+        FileKind::Dimension => &DIMENSION,
+        FileKind::DimensionType => &Custom(dimension_type),
     }
 }
 
-impl Kind {
+impl FileKind {
     /// The kind of file that this JSON is, going by keys that no other file of a pack has.
     pub(super) fn of_content(root: Node) -> Option<Self> {
         let has = |key| root.get(key).is_some();
@@ -101,7 +101,7 @@ static SURFACE_CONDITION: Schema = Typed(&[
     (
         "noise_threshold",
         &[
-            required("noise", &Reference(Kind::Noise)),
+            required("noise", &Reference(FileKind::Noise)),
             required("min_threshold", &NUMBER),
             required("max_threshold", &NUMBER),
             optional("is_3d", &Flag),
@@ -170,7 +170,7 @@ fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
 fn settings_or_id<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
     match node.value() {
         Value::Object(_) => settings(validator, node),
-        _ => validator.reference(node, Kind::Settings),
+        _ => validator.reference(node, FileKind::Settings),
     }
 }
 
@@ -231,7 +231,7 @@ fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
 fn type_of_dimension<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
     match node.value() {
         Value::Object(_) => Err(node.fault(format!("a dimension type written in place is {FOR_1_18_2}"))),
-        _ => validator.reference(node, Kind::DimensionType),
+        _ => validator.reference(node, FileKind::DimensionType),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{MAX_FINDINGS, Unreferenced};
 use crate::datapack::json::Value;
-use crate::datapack::{File, Kind, PackFault, Stack, full_id};
+use crate::datapack::{File, FileKind, PackFault, Stack, full_id};
 use crate::suggest;
 
 /// The most files whose ids are compared with the others, which keeps the largest packs quick.
@@ -18,7 +18,7 @@ pub(super) fn find(stack: &Stack) -> Vec<Unreferenced> {
         for (kind, id, file) in pack.files(stack.format) {
             let is_in_effect = stack.file(*kind, id).is_some_and(|top| Arc::ptr_eq(top, file));
             // These two need no reference: each adds a dimension or a choice to the game.
-            let stands_alone = matches!(kind, Kind::Dimension | Kind::WorldPreset);
+            let stands_alone = matches!(kind, FileKind::Dimension | FileKind::WorldPreset);
             if !is_in_effect || kind.is_game_id(id) || (!stands_alone && mentioned.contains(id)) {
                 continue;
             }
@@ -41,7 +41,7 @@ pub(super) fn find(stack: &Stack) -> Vec<Unreferenced> {
 /// Every string in a terrain file that could be an id, whatever the version of the game that the file is for.
 fn mentioned_ids(stack: &Stack) -> HashSet<String> {
     let mut files: Vec<&Arc<File>> = Vec::new();
-    for (kind, _) in Kind::FOLDERS {
+    for (kind, _) in FileKind::FOLDERS {
         files.extend(stack.all(kind).map(|(_, file)| file));
     }
     for pack in &stack.packs {
@@ -64,7 +64,7 @@ fn mentioned_ids(stack: &Stack) -> HashSet<String> {
 }
 
 /// The id that a file of the pack at `index` was probably meant to have.
-fn likely_id(stack: &Stack, index: usize, kind: Kind, id: &str, mentioned: &HashSet<String>) -> Option<String> {
+fn likely_id(stack: &Stack, index: usize, kind: FileKind, id: &str, mentioned: &HashSet<String>) -> Option<String> {
     if let Some((stem, _)) = id.split_once(".json").or(id.split_once(".txt")) {
         return Some(stem.into());
     }
@@ -80,7 +80,7 @@ fn likely_id(stack: &Stack, index: usize, kind: Kind, id: &str, mentioned: &Hash
     let in_game = |name: &&str| format!("minecraft:{name}");
     if namespace != "minecraft" {
         // A pack's own `overworld` dimension or `normal` preset is nothing odd.
-        let needs_reference = !matches!(kind, Kind::Dimension | Kind::WorldPreset);
+        let needs_reference = !matches!(kind, FileKind::Dimension | FileKind::WorldPreset);
         return kind.game_names().iter().find(|&&known| needs_reference && known == name).map(in_game);
     }
     // The right name in the wrong folder, or `nether` for `the_nether` and the other way round.

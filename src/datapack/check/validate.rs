@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::{Files, MAX_FINDINGS, schema};
 use crate::datapack::Stack;
-use crate::datapack::file::{File, Kind, PackFault};
+use crate::datapack::file::{File, FileKind, PackFault};
 use crate::datapack::json::{Node, Read, Value};
 use crate::datapack::meta::Format;
 use crate::datapack::stack::read_noise;
@@ -30,7 +30,7 @@ pub(super) enum Schema {
     /// An id of something that is not looked up, such as a block.
     Id,
     /// The id of a file that must exist.
-    Reference(Kind),
+    Reference(FileKind),
     List(&'static Schema),
     /// Other keys are ignored, as in the game.
     Object(&'static [Key]),
@@ -66,13 +66,13 @@ impl<'a> Validator<'a> {
         self.faults
     }
 
-    pub fn file(&mut self, kind: Kind, file: &'a Arc<File>) {
+    pub fn file(&mut self, kind: FileKind, file: &'a Arc<File>) {
         self.validate(file, schema::of_file(kind));
     }
 
     /// [`Self::file`], with the rules that hold only for some ids.
-    pub fn file_with_id(&mut self, kind: Kind, id: &str, file: &'a Arc<File>) {
-        let is_nether_climate = kind == Kind::Noise && NETHER_CLIMATE.contains(&id);
+    pub fn file_with_id(&mut self, kind: FileKind, id: &str, file: &'a Arc<File>) {
+        let is_nether_climate = kind == FileKind::Noise && NETHER_CLIMATE.contains(&id);
         if is_nether_climate && self.format >= Format::V26_1 {
             self.validate(file, &Schema::Custom(legacy_noise));
         } else {
@@ -82,8 +82,8 @@ impl<'a> Validator<'a> {
 
     /// A file that is in no pack, taken as the kind that its content suggests.
     pub fn loose_file(&mut self, file: &'a Arc<File>) {
-        let kind = file.root().ok().and_then(Kind::of_content);
-        self.file(kind.unwrap_or(Kind::Function), file);
+        let kind = file.root().ok().and_then(FileKind::of_content);
+        self.file(kind.unwrap_or(FileKind::Function), file);
     }
 
     pub fn validate(&mut self, file: &'a Arc<File>, schema: &'static Schema) {
@@ -193,11 +193,11 @@ impl<'a> Validator<'a> {
     }
 
     /// Checks that `node` is the id of a file of this kind.
-    pub fn reference(&self, node: Node, kind: Kind) -> Read<()> {
+    pub fn reference(&self, node: Node, kind: FileKind) -> Read<()> {
         let id = node.id()?;
         // The game's data is of no help if there is none, or if it is of another version.
         let trusts_game_ids =
-            self.stack.game.is_none() || self.stack.format != self.format || kind == Kind::DimensionType;
+            self.stack.game.is_none() || self.stack.format != self.format || kind == FileKind::DimensionType;
         let exists = self.stack.file(kind, &id).is_some()
             || self.files.contains_key(&(kind, id.clone()))
             || (trusts_game_ids && kind.is_game_id(&id));

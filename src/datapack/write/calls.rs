@@ -1,22 +1,22 @@
 //! Calls of built-in functions as the game's types. A call that the game cannot take is rewritten in other types.
 
-use super::terms::{Form, Term, Terms};
-use crate::datapack::function::WRITTEN_HEIGHTS;
+use super::terms::{Form, TermId, Terms};
 use crate::density::{Axis, BinaryOp, Graph};
+use crate::formula::builtins::GAME_HEIGHTS;
 use crate::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
 use crate::formula::builtins::{Definition, FieldType, Rarity, Rewrite};
-use crate::formula::{Builtin, Formula, FormulaBuilder, Kind, Scope};
+use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Scope};
 
 /// One coordinate of a noise, as `coordinate × scale + shift`.
 struct NoiseCoordinate {
     scale: f64,
-    shift: Term,
+    shift: TermId,
     is_rounded: bool,
 }
 
 impl Terms {
     /// A built-in function. The formula has been checked, so its arguments are of the right types.
-    pub(super) fn call(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+    pub(super) fn call(&mut self, builtin: &'static Builtin, arguments: &[TermId]) -> TermId {
         if let Some(value) = self.folded(builtin, arguments) {
             return self.number(value);
         }
@@ -32,7 +32,7 @@ impl Terms {
     }
 
     /// The value of a call whose arguments are all numbers, if it is the same everywhere and in every world.
-    fn folded(&self, builtin: &'static Builtin, arguments: &[Term]) -> Option<f64> {
+    fn folded(&self, builtin: &'static Builtin, arguments: &[TermId]) -> Option<f64> {
         if builtin.depends_on_world {
             return None;
         }
@@ -48,15 +48,15 @@ impl Terms {
     }
 
     /// The formula that defines `builtin`, with `arguments` in place of its parameters.
-    fn expand(&mut self, builtin: &Builtin, formula: &Formula, arguments: &[Term]) -> Term {
-        let mut terms: Vec<Term> = Vec::new();
+    fn expand(&mut self, builtin: &Builtin, formula: &Formula, arguments: &[TermId]) -> TermId {
+        let mut terms: Vec<TermId> = Vec::new();
         for part in formula.parts() {
             let term = match &part.kind {
-                Kind::Name(name) => {
+                ExprKind::Name(name) => {
                     let index = builtin.parameters.iter().position(|parameter| parameter.name == name);
                     arguments[index.expect("a definition names only its parameters")]
                 }
-                Kind::Call { name, arguments, .. } => {
+                ExprKind::Call { name, arguments, .. } => {
                     let callee = Builtin::named(name).expect("a definition calls only built-in functions");
                     let arguments: Vec<_> = arguments.iter().map(|&index| terms[index]).collect();
                     self.call(callee, &arguments)
@@ -69,21 +69,23 @@ impl Terms {
     }
 
     /// A part that is neither a name nor a call. `earlier` has the term of each part before it.
-    pub(super) fn operation(&mut self, kind: &Kind, earlier: &[Term]) -> Term {
+    pub(super) fn operation(&mut self, kind: &ExprKind, earlier: &[TermId]) -> TermId {
         match kind {
-            Kind::Number(value) => self.number(*value),
-            Kind::Text(text) => self.push(Form::Text(text.clone()), &[]),
-            Kind::List(items) => {
+            ExprKind::Number(value) => self.number(*value),
+            ExprKind::Text(text) => self.push(Form::Text(text.clone()), &[]),
+            ExprKind::List(items) => {
                 let items: Vec<_> = items.iter().map(|&item| earlier[item]).collect();
                 self.push(Form::List, &items)
             }
-            Kind::Negate(a) => self.negate(earlier[*a]),
-            Kind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
-            Kind::Name(_) | Kind::Call { .. } | Kind::Builtin { .. } => unreachable!("{kind:?} needs a scope"),
+            ExprKind::Negate(a) => self.negate(earlier[*a]),
+            ExprKind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
+            ExprKind::Name(_) | ExprKind::Call { .. } | ExprKind::Builtin { .. } => {
+                unreachable!("{kind:?} needs a scope")
+            }
         }
     }
 
-    fn rewritten(&mut self, builtin: &'static Builtin, rewrite: Rewrite, arguments: &[Term]) -> Term {
+    fn rewritten(&mut self, builtin: &'static Builtin, rewrite: Rewrite, arguments: &[TermId]) -> TermId {
         let fits = self.obstacle(builtin, arguments).is_none();
         match (rewrite, arguments) {
             (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
@@ -117,7 +119,7 @@ impl Terms {
         }
     }
 
-    fn as_it_stands(&mut self, builtin: &'static Builtin, arguments: &[Term]) -> Term {
+    fn as_it_stands(&mut self, builtin: &'static Builtin, arguments: &[TermId]) -> TermId {
         match self.obstacle(builtin, arguments) {
             Some(why) => self.lacking(why, arguments),
             None => self.typed(builtin, arguments),
@@ -125,7 +127,7 @@ impl Terms {
     }
 
     /// Why the game cannot take this call as it stands, if it cannot.
-    fn obstacle(&self, builtin: &Builtin, arguments: &[Term]) -> Option<String> {
+    fn obstacle(&self, builtin: &Builtin, arguments: &[TermId]) -> Option<String> {
         if let Some(why) = self.format.why_it_lacks(builtin) {
             return Some(why);
         }
@@ -136,7 +138,7 @@ impl Terms {
                 FieldType::Number if !value.is_some_and(f64::is_finite) => "a number",
                 FieldType::Bounded if self.limited(argument).is_none() => "a number within ±1000000",
                 FieldType::Step if whole.is_none() => "a whole number",
-                FieldType::Height if !whole.is_some_and(|y| WRITTEN_HEIGHTS.contains(&y)) => {
+                FieldType::Height if !whole.is_some_and(|y| GAME_HEIGHTS.contains(&y)) => {
                     "a whole number from -4064 to 4062"
                 }
                 _ => continue,
@@ -147,7 +149,7 @@ impl Terms {
     }
 
     /// A noise that is called with its coordinates, as in `land(x / 4, z / 4)`.
-    pub(super) fn sample(&mut self, noise: Term, at: &[Term]) -> Term {
+    pub(super) fn sample(&mut self, noise: TermId, at: &[TermId]) -> TermId {
         let zero = self.number(0.0);
         let x = self.noise_coordinate(Axis::X, at[0], zero);
         let y = self.noise_coordinate(Axis::Y, if at.len() == 3 { at[1] } else { zero }, zero);
@@ -162,7 +164,7 @@ impl Terms {
         self.rounded(term, x.is_rounded || y.is_rounded || z.is_rounded)
     }
 
-    fn noise_coordinate(&self, axis: Axis, term: Term, zero: Term) -> NoiseCoordinate {
+    fn noise_coordinate(&self, axis: Axis, term: TermId, zero: TermId) -> NoiseCoordinate {
         match self.line(term).filter(|line| line.axis == axis) {
             Some(line) => {
                 NoiseCoordinate { scale: line.scale, shift: line.shift.unwrap_or(zero), is_rounded: line.is_rounded }
@@ -171,7 +173,7 @@ impl Terms {
         }
     }
 
-    fn clamp(&mut self, input: Term, min: Term, max: Term) -> Term {
+    fn clamp(&mut self, input: TermId, min: TermId, max: TermId) -> TermId {
         let is_id = matches!(self.entries[input.0].form, Form::Text(_) | Form::Named);
         let is_refused = is_id && self.format.refuses_id_in(CLAMP.parameters[0].field);
         match self.limited(min).zip(self.limited(max)) {
@@ -184,7 +186,7 @@ impl Terms {
         }
     }
 
-    fn select(&mut self, input: Term, thresholds: &[Term], branches: &[Term]) -> Term {
+    fn select(&mut self, input: TermId, thresholds: &[TermId], branches: &[TermId]) -> TermId {
         let values: Option<Vec<_>> = thresholds.iter().map(|&threshold| self.limited(threshold)).collect();
         let are_ascending = values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b));
         if are_ascending && self.format.has_type(&INTERVAL_SELECT) {
@@ -198,7 +200,7 @@ impl Terms {
         chosen
     }
 
-    fn spline(&mut self, coordinate: Term, points: Term) -> Term {
+    fn spline(&mut self, coordinate: TermId, points: TermId) -> TermId {
         let mut terms = vec![coordinate];
         let mut has_only_numbers = true;
         for point in &self.entries[points.0].within {
@@ -214,7 +216,7 @@ impl Terms {
     }
 
     /// What took the place of `weird_scaled_sampler` in 26.2.
-    fn choice_of_scales(&mut self, input: Term, noise: Term, rarity: Rarity) -> Term {
+    fn choice_of_scales(&mut self, input: TermId, noise: TermId, rarity: Rarity) -> TermId {
         let thresholds: Vec<_> = rarity.thresholds.iter().map(|&threshold| self.number(threshold)).collect();
         let mut branches = Vec::new();
         for &scale in rarity.scales {

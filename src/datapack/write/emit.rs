@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Value, json};
 
 use super::new_pack::{NewPack, slug};
-use super::terms::{Entry, Form, Term};
+use super::terms::{Entry, Form, TermId};
 use super::translate::Translator;
 use crate::datapack::function::{LARGEST, SPLINE_KEY};
-use crate::datapack::{Kind, MAX_DEPTH};
+use crate::datapack::{FileKind, MAX_DEPTH};
 use crate::formula::builtins::FieldType;
 use crate::formula::builtins::table::{ADD, MUL, SPLINE};
 use crate::formula::{Builtin, Span};
@@ -35,7 +35,12 @@ pub struct Emitted {
 
 impl Translator<'_> {
     /// Adds a file to `pack` for each of `files`, and for what they and `loose` need.
-    pub fn emit(&self, pack: &mut NewPack, files: &[(&str, Term)], loose: &[Term]) -> Result<Emitted, Vec<Obstacle>> {
+    pub fn emit(
+        &self,
+        pack: &mut NewPack,
+        files: &[(&str, TermId)],
+        loose: &[TermId],
+    ) -> Result<Emitted, Vec<Obstacle>> {
         let entries = &self.terms.entries;
         let roots: Vec<_> = files.iter().map(|&(_, term)| term).chain(loose.iter().copied()).collect();
         let uses = self.uses(&roots)?;
@@ -43,7 +48,7 @@ impl Translator<'_> {
         let mut taken: HashSet<_> = files.iter().map(|&(id, _)| id.to_owned()).collect();
         // Each term's JSON, until the term around it takes it, and how deep that nests.
         let mut built = vec![(Value::Null, 0); entries.len()];
-        let take = |built: &mut [(Value, usize)], term: &Term| match &mut built[term.0] {
+        let take = |built: &mut [(Value, usize)], term: &TermId| match &mut built[term.0] {
             (value, 0) => (value.clone(), 0),
             (value, depth) => (value.take(), *depth),
         };
@@ -54,14 +59,17 @@ impl Translator<'_> {
             built[index] = match value.is_object() && (is_named || uses[index] > 1 || depth > FILE_DEPTH) {
                 true => {
                     let id = self.new_id(pack, entry, &mut taken);
-                    pack.add_json(Kind::Function, &id, &value);
+                    pack.add_json(FileKind::Function, &id, &value);
                     (id.into(), 0)
                 }
                 false => (value, depth),
             };
         }
         let mut values = roots.iter().map(|term| function(take(&mut built, term).0));
-        files.iter().zip(&mut values).for_each(|((id, _), value)| pack.add_json(Kind::Function, id, &direct(value)));
+        files
+            .iter()
+            .zip(&mut values)
+            .for_each(|((id, _), value)| pack.add_json(FileKind::Function, id, &direct(value)));
 
         let name = |entry: &Entry| self.functions[entry.place.function].clone();
         let rounded: BTreeSet<_> = used().filter(|entry| entry.is_rounded).map(name).collect();
@@ -74,7 +82,7 @@ impl Translator<'_> {
     }
 
     /// How often each term is needed for `roots`, unless there is something in the way.
-    fn uses(&self, roots: &[Term]) -> Result<Vec<usize>, Vec<Obstacle>> {
+    fn uses(&self, roots: &[TermId]) -> Result<Vec<usize>, Vec<Obstacle>> {
         let entries = &self.terms.entries;
         let (mut uses, mut depths, mut obstacles) = (vec![0; entries.len()], vec![0; entries.len()], Vec::new());
         roots.iter().for_each(|root| uses[root.0] += 1);
@@ -143,9 +151,9 @@ impl Translator<'_> {
         // The pack may have files already, for other noise settings.
         let is_in_use = |id: &str| {
             self.stack.functions.contains_key(id)
-                || Kind::Function.is_game_id(id)
+                || FileKind::Function.is_game_id(id)
                 || self.knows(id)
-                || pack.files.contains_key(&Kind::Function.path_in_pack(id))
+                || pack.files.contains_key(&FileKind::Function.path_in_pack(id))
         };
         ids.find(|id| !is_in_use(id) && taken.insert(id.clone())).unwrap_or_default()
     }

@@ -14,5 +14,5 @@ mod translate;
 pub(crate) use emit::Obstacle;
 pub use new_pack::NewPack;
 pub(crate) use settings::{Changes, SettingsWriter};
-pub(crate) use terms::Term;
+pub(crate) use terms::TermId;
 pub(crate) use translate::Translator;

@@ -12,7 +12,7 @@ use super::emit::number;
 use super::standard_json::standard_json;
 use crate::datapack::identity::{META_SECTION, PackRecord};
 use crate::datapack::pack::{META, has_extension};
-use crate::datapack::{Kind, Stack};
+use crate::datapack::{FileKind, Stack};
 use crate::files;
 use crate::noise::NormalSettings;
 
@@ -46,17 +46,17 @@ impl NewPack {
     }
 
     /// `text` may be a copy of a pack's file, with its comments.
-    pub(super) fn add(&mut self, kind: Kind, id: &str, text: String) {
+    pub(super) fn add(&mut self, kind: FileKind, id: &str, text: String) {
         self.files.insert(kind.path_in_pack(id), standard_json(&text));
     }
 
-    pub(super) fn add_json(&mut self, kind: Kind, id: &str, value: &Value) {
+    pub(super) fn add_json(&mut self, kind: FileKind, id: &str, value: &Value) {
         self.add(kind, id, format!("{value:#}\n"));
     }
 
     pub(crate) fn add_noise(&mut self, id: &str, settings: &NormalSettings) {
         let amplitudes = Value::from_iter(settings.amplitudes.iter().copied().map(number));
-        self.add_json(Kind::Noise, id, &json!({"firstOctave": settings.first_octave, "amplitudes": amplitudes}));
+        self.add_json(FileKind::Noise, id, &json!({"firstOctave": settings.first_octave, "amplitudes": amplitudes}));
     }
 
     /// Notes one thing about all of `names`, if there are any.

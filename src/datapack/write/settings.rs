@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::NewPack;
 use crate::datapack::json::{Node, Read};
 use crate::datapack::settings::{FARTHEST_Y, OVERWORLD};
-use crate::datapack::{File, Kind, PackFault, Settings, Stack};
+use crate::datapack::{File, FileKind, PackFault, Settings, Stack};
 use crate::density::{Cell, QUART};
 use crate::formula::spliced;
 
@@ -72,7 +72,7 @@ impl SettingsWriter {
             Some((kind, id)) => pack.add(kind, id, edited(file, all.clone())),
             // Loose and blank settings are in no pack yet.
             None => {
-                let kind = if settings.index == 0 { Kind::Settings } else { Kind::Dimension };
+                let kind = if settings.index == 0 { FileKind::Settings } else { FileKind::Dimension };
                 pack.add(kind, OVERWORLD, edited(file, all.clone()));
                 let is_loose = !file.origin.is_empty();
                 pack.notes
@@ -82,7 +82,7 @@ impl SettingsWriter {
         // A loose dimension that only names its settings.
         for file in settings.files[1..].iter().filter(|other| !Arc::ptr_eq(other, file) && stack.id_of(other).is_none())
         {
-            pack.add(Kind::Dimension, OVERWORLD, file.text.clone());
+            pack.add(FileKind::Dimension, OVERWORLD, file.text.clone());
         }
         Ok(())
     }
@@ -99,12 +99,12 @@ impl SettingsWriter {
         if wanted == *room {
             return Ok(());
         }
-        let file = stack.file(Kind::DimensionType, id).ok_or_else(|| {
-            let missing = stack.missing(Kind::DimensionType, id);
+        let file = stack.file(FileKind::DimensionType, id).ok_or_else(|| {
+            let missing = stack.missing(FileKind::DimensionType, id);
             PackFault::plain("", format!("heights outside y = {room:?} need a changed dimension type, but {missing}"))
         })?;
         let edits = vec![(file.root()?, "min_y", json!(wanted.start)), (file.root()?, "height", json!(wanted.len()))];
-        pack.add(Kind::DimensionType, id, edited(file, replacements(edits)?));
+        pack.add(FileKind::DimensionType, id, edited(file, replacements(edits)?));
         self.widened.insert(id.clone(), wanted);
         Ok(())
     }
@@ -115,7 +115,7 @@ impl NewPack {
     pub(crate) fn add_plains(&mut self) {
         let biomes = json!({"type": "minecraft:fixed", "biome": "minecraft:plains"});
         let generator = json!({"type": "minecraft:noise", "settings": OVERWORLD, "biome_source": biomes});
-        self.add_json(Kind::Dimension, OVERWORLD, &json!({"type": OVERWORLD, "generator": generator}));
+        self.add_json(FileKind::Dimension, OVERWORLD, &json!({"type": OVERWORLD, "generator": generator}));
     }
 }
 

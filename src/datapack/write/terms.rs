@@ -14,7 +14,7 @@ const HEIGHT_OF_Y: f64 = 2048.0;
 
 /// An entry of [`Terms`]. Those within it always come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Term(pub(super) usize);
+pub struct TermId(pub(super) usize);
 
 #[derive(Debug, Hash)]
 pub(super) enum Form {
@@ -35,7 +35,7 @@ pub(super) enum Form {
 
 pub(super) struct Entry {
     pub form: Form,
-    pub within: Vec<Term>,
+    pub within: Vec<TermId>,
     pub place: Place,
     /// Equal for terms that give the same JSON, however it is split into files.
     pub digest: u64,
@@ -58,7 +58,7 @@ pub(super) struct Place {
 pub(super) struct Line {
     pub axis: Axis,
     pub scale: f64,
-    pub shift: Option<Term>,
+    pub shift: Option<TermId>,
     pub is_rounded: bool,
 }
 
@@ -70,7 +70,7 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub fn push(&mut self, form: Form, within: &[Term]) -> Term {
+    pub fn push(&mut self, form: Form, within: &[TermId]) -> TermId {
         let mut hasher = DefaultHasher::new();
         form.hash(&mut hasher);
         within.iter().for_each(|term| self.entries[term.0].digest.hash(&mut hasher));
@@ -80,40 +80,40 @@ impl Terms {
         };
         let (place, is_whole) = (self.place.clone(), matches!(form, Form::Named));
         self.entries.push(Entry { form, within: within.into(), place, digest, is_rounded: false, is_whole, line });
-        Term(self.entries.len() - 1)
+        TermId(self.entries.len() - 1)
     }
 
-    pub fn number(&mut self, value: f64) -> Term {
+    pub fn number(&mut self, value: f64) -> TermId {
         self.push(Form::Number((value + 0.0).to_bits()), &[])
     }
 
-    pub fn typed(&mut self, builtin: &'static Builtin, fields: &[Term]) -> Term {
+    pub fn typed(&mut self, builtin: &'static Builtin, fields: &[TermId]) -> TermId {
         self.push(Form::Typed(builtin), fields)
     }
 
-    pub fn lacking(&mut self, why: impl Into<String>, within: &[Term]) -> Term {
+    pub fn lacking(&mut self, why: impl Into<String>, within: &[TermId]) -> TermId {
         self.push(Form::Lacking(why.into()), within)
     }
 
-    pub fn value(&self, term: Term) -> Option<f64> {
+    pub fn value(&self, term: TermId) -> Option<f64> {
         if let Form::Number(bits) = self.entries[term.0].form { Some(f64::from_bits(bits)) } else { None }
     }
 
     /// The value, if the game would take it in a field that holds only a number.
-    pub fn limited(&self, term: Term) -> Option<f64> {
+    pub fn limited(&self, term: TermId) -> Option<f64> {
         self.value(term).filter(|value| value.abs() <= LARGEST)
     }
 
-    pub fn line(&self, term: Term) -> Option<Line> {
+    pub fn line(&self, term: TermId) -> Option<Line> {
         self.entries[term.0].line
     }
 
-    pub fn rounded(&mut self, term: Term, is_rounded: bool) -> Term {
+    pub fn rounded(&mut self, term: TermId, is_rounded: bool) -> TermId {
         self.entries[term.0].is_rounded |= is_rounded;
         term
     }
 
-    pub fn coordinate(&mut self, axis: Axis) -> Term {
+    pub fn coordinate(&mut self, axis: Axis) -> TermId {
         let unknown = |name| format!("the game knows `{name}` only as a noise's own coordinate, scaled and moved");
         let term = match axis {
             Axis::X => self.lacking(unknown("x"), &[]),
@@ -127,7 +127,7 @@ impl Terms {
         term
     }
 
-    pub fn binary(&mut self, op: BinaryOp, a: Term, b: Term) -> Term {
+    pub fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         if let Some((a, b)) = self.value(a).zip(self.value(b)) {
             return self.number(op.apply(a, b));
         }
@@ -144,12 +144,12 @@ impl Terms {
         }
     }
 
-    pub fn negate(&mut self, a: Term) -> Term {
+    pub fn negate(&mut self, a: TermId) -> TermId {
         let minus_one = self.number(-1.0);
         self.binary(BinaryOp::Mul, minus_one, a)
     }
 
-    fn add(&mut self, a: Term, b: Term) -> Term {
+    fn add(&mut self, a: TermId, b: TermId) -> TermId {
         // y can be part of a shift, which x and z cannot.
         let lines = [(a, b), (b, a)].into_iter().filter_map(|(moved, by)| Some((self.line(moved)?, by)));
         let line = lines.min_by_key(|(line, _)| line.axis == Axis::Y).map(|(line, by)| Line {
@@ -162,7 +162,7 @@ impl Terms {
         sum
     }
 
-    fn multiply(&mut self, a: Term, b: Term) -> Term {
+    fn multiply(&mut self, a: TermId, b: TermId) -> TermId {
         let scaled =
             [(a, b), (b, a)].into_iter().find_map(|(scaled, by)| Some((self.line(scaled)?, by, self.value(by)?)));
         let line = scaled.map(|(line, by, factor)| Line {
@@ -177,14 +177,14 @@ impl Terms {
     }
 
     /// A sum or a product within a shift, which has no [`Line`] of its own.
-    fn plain(&mut self, builtin: &'static Builtin, op: BinaryOp, a: Term, b: Term) -> Term {
+    fn plain(&mut self, builtin: &'static Builtin, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         match self.value(a).zip(self.value(b)) {
             Some((a, b)) => self.number(op.apply(a, b)),
             None => self.typed(builtin, &[a, b]),
         }
     }
 
-    fn divide(&mut self, a: Term, b: Term) -> Term {
+    fn divide(&mut self, a: TermId, b: TermId) -> TermId {
         let inverse = match self.value(b) {
             Some(divisor) => self.number(1.0 / divisor),
             None if self.format.has_type(&INVERT) => self.typed(&INVERT, &[b]),
@@ -199,7 +199,7 @@ impl Terms {
     }
 
     /// `below` where `input` is less than `limit`, and elsewhere `otherwise`.
-    pub fn if_below(&mut self, input: Term, limit: Term, below: Term, otherwise: Term) -> Term {
+    pub fn if_below(&mut self, input: TermId, limit: TermId, below: TermId, otherwise: TermId) -> TermId {
         let (input, limit) = match self.limited(limit) {
             Some(value) if value > -LARGEST => (input, limit),
             _ => (self.binary(BinaryOp::Sub, input, limit), self.number(0.0)),

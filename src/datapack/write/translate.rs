@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::terms::{Form, Place, Term, Terms};
+use super::terms::{Form, Place, TermId, Terms};
 use crate::datapack::Stack;
 use crate::density::Axis;
-use crate::formula::{Builtin, Formula, Kind, ParameterType, Part, by_name_or_id};
+use crate::formula::{Builtin, Expr, ExprKind, Formula, ParameterType, by_name_or_id};
 
 /// Turns formulas into the JSON of the version of the game that a stack is for.
 pub struct Translator<'a> {
@@ -13,7 +13,7 @@ pub struct Translator<'a> {
     pub(super) terms: Terms,
     /// The names of the functions so far, which is what a [`Place`] counts.
     pub(super) functions: Vec<String>,
-    values: HashMap<String, Term>,
+    values: HashMap<String, TermId>,
     /// By name: the id, or why the game has no such noise.
     noises: HashMap<String, Result<String, String>>,
 }
@@ -32,7 +32,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Makes `name` stand for a number.
-    pub fn define_number(&mut self, name: &str, value: f64) -> Term {
+    pub fn define_number(&mut self, name: &str, value: f64) -> TermId {
         let term = self.terms.number(value);
         self.values.insert(name.into(), term);
         term
@@ -44,7 +44,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Makes `names` stand for `body`, which was just translated. If it is used, it gets a file with a new id.
-    pub fn define_function<'n>(&mut self, names: impl Iterator<Item = &'n str>, body: Term) {
+    pub fn define_function<'n>(&mut self, names: impl Iterator<Item = &'n str>, body: TermId) {
         let is_short = matches!(self.terms.entries[body.0].form, Form::Number(_) | Form::Text(_) | Form::Named);
         let term = if is_short { body } else { self.terms.push(Form::Named, &[body]) };
         self.values.extend(names.map(|name| (name.into(), term)));
@@ -56,32 +56,32 @@ impl<'a> Translator<'a> {
     }
 
     /// Whether two terms give the same JSON.
-    pub fn are_same(&self, a: Term, b: Term) -> bool {
+    pub fn are_same(&self, a: TermId, b: TermId) -> bool {
         self.digest(a) == self.digest(b)
     }
 
     /// Equal for terms that give the same JSON, also if they are another translator's.
-    pub fn digest(&self, term: Term) -> u64 {
+    pub fn digest(&self, term: TermId) -> u64 {
         self.terms.entries[term.0].digest
     }
 
     /// The formula of the function called `name`. It must be free of faults, and its names defined.
-    pub fn translate(&mut self, name: &str, formula: &Formula) -> Term {
+    pub fn translate(&mut self, name: &str, formula: &Formula) -> TermId {
         self.terms.place.function = self.functions.len();
         self.functions.push(name.into());
         let parts = formula.parts();
-        let mut terms: Vec<Term> = Vec::new();
+        let mut terms: Vec<TermId> = Vec::new();
         for part in parts {
             self.terms.place.span = part.span.clone();
             let with_terms =
                 |indices: &[usize]| -> Vec<_> { indices.iter().map(|&index| (&parts[index], terms[index])).collect() };
             let term = match &part.kind {
-                Kind::Name(name) => self.value(name),
-                Kind::Call { name, name_span, arguments } => {
+                ExprKind::Name(name) => self.value(name),
+                ExprKind::Call { name, name_span, arguments } => {
                     self.terms.place.span = name_span.clone();
                     self.call(name, &with_terms(arguments))
                 }
-                Kind::Builtin { builtin, arguments } => self.call_builtin(builtin, &with_terms(arguments)),
+                ExprKind::Builtin { builtin, arguments } => self.call_builtin(builtin, &with_terms(arguments)),
                 kind => self.terms.operation(kind, &terms),
             };
             terms.push(term);
@@ -91,7 +91,7 @@ impl<'a> Translator<'a> {
         whole
     }
 
-    fn value(&mut self, name: &str) -> Term {
+    fn value(&mut self, name: &str) -> TermId {
         match (name, by_name_or_id(name, |name| self.values.get(name))) {
             ("x", _) => self.terms.coordinate(Axis::X),
             ("y", _) => self.terms.coordinate(Axis::Y),
@@ -101,7 +101,7 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn noise(&mut self, name: &str) -> Term {
+    fn noise(&mut self, name: &str) -> TermId {
         match by_name_or_id(name, |name| self.noises.get(name)) {
             Some(Ok(id)) => self.terms.push(Form::Text(id.clone()), &[]),
             Some(Err(why)) => self.terms.lacking(why, &[]),
@@ -110,7 +110,7 @@ impl<'a> Translator<'a> {
     }
 
     /// A noise hides a built-in function of the same name.
-    fn call(&mut self, name: &str, arguments: &[(&Part, Term)]) -> Term {
+    fn call(&mut self, name: &str, arguments: &[(&Expr, TermId)]) -> TermId {
         if let Some(builtin) = Builtin::named(name).filter(|_| !self.noises.contains_key(name)) {
             return self.call_builtin(builtin, arguments);
         }
@@ -119,12 +119,12 @@ impl<'a> Translator<'a> {
         self.terms.sample(noise, &coordinates)
     }
 
-    fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Part, Term)]) -> Term {
+    fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Expr, TermId)]) -> TermId {
         let mut terms = Vec::new();
         for (parameter, &(part, term)) in builtin.parameters.iter().zip(arguments) {
             terms.push(match (&parameter.kind, &part.kind) {
-                (ParameterType::Noise, Kind::Name(word) | Kind::Text(word)) => self.noise(word),
-                (ParameterType::Word(_), Kind::Name(word)) => self.terms.push(Form::Text(word.clone()), &[]),
+                (ParameterType::Noise, ExprKind::Name(word) | ExprKind::Text(word)) => self.noise(word),
+                (ParameterType::Word(_), ExprKind::Name(word)) => self.terms.push(Form::Text(word.clone()), &[]),
                 _ => term,
             });
         }

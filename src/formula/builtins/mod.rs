@@ -5,17 +5,19 @@
 
 mod arithmetic;
 mod call;
+mod game;
 mod nearby;
 mod noises;
 mod parameter;
+mod slider;
 pub(crate) mod table;
 
 use std::fmt;
 use std::sync::LazyLock;
 
 pub(crate) use call::{Argument, ArgumentError, Call};
+pub(crate) use game::{FieldType, GAME_HEIGHTS, GameType, GameVersion, Rewrite};
 pub(crate) use noises::Rarity;
-pub(crate) use parameter::FieldType;
 pub use parameter::{Parameter, ParameterType};
 pub use table::BUILTINS;
 
@@ -53,37 +55,6 @@ pub(crate) enum Definition {
     Formula(&'static LazyLock<Formula>),
     /// Whatever nodes this adds to the graph.
     Custom(fn(&mut Call) -> Result<NodeId, ArgumentError>),
-}
-
-/// The versions of the game that have a type of density function.
-#[derive(Clone, Copy)]
-pub(crate) struct GameType {
-    pub added_in: Option<GameVersion>,
-    pub removed_in: Option<GameVersion>,
-}
-
-/// A version of the game that changed the types of density function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GameVersion {
-    V1_21_9,
-    V26_2,
-}
-
-/// A way to make a call out of other types of the game. The pack writer has the code for each.
-#[derive(Clone, Copy)]
-pub(crate) enum Rewrite {
-    /// As `min` of `max`.
-    Clamp,
-    /// As a blend by a clamped y.
-    Gradient,
-    /// As two comparisons.
-    RangeChoice,
-    /// As a chain of comparisons.
-    IntervalSelect,
-    /// With a straight spline round each value that is neither a number nor a spline.
-    Spline,
-    /// As a choice among scaled noises.
-    ScaledSampler,
 }
 
 impl Builtin {

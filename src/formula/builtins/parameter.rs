@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::GameVersion;
+use super::game::FieldType;
+use super::slider::{SliderHint, SliderRange};
 
 /// One parameter of a built-in function.
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub struct Parameter {
     pub(crate) key: &'static str,
     /// What the game takes there.
     pub(crate) field: FieldType,
+    /// How a number that a pack has there is offered for editing.
+    pub(crate) slider: SliderHint,
 }
 
 /// What a formula may give as an argument.
@@ -42,36 +45,9 @@ pub enum ParameterType {
     Points,
 }
 
-/// What the game takes in a field of a density function.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FieldType {
-    /// A number, an id or an object.
-    Function,
-    /// A function that may not be an id before this version.
-    InlineFunctionBefore(GameVersion),
-    /// A list of functions.
-    Functions,
-    /// Any finite number.
-    Number,
-    /// A number within ±1,000,000.
-    Bounded,
-    /// A list of bounded numbers, in ascending order.
-    Thresholds,
-    /// A whole number that is a y.
-    Height,
-    /// A whole number from 1.
-    Step,
-    /// The id of a noise.
-    Noise,
-    /// A string.
-    Word,
-    /// The points of a spline.
-    Points,
-}
-
 impl Parameter {
     const fn new(name: &'static str, kind: ParameterType, field: FieldType) -> Self {
-        Self { name, kind, example: "1", is_subject: false, key: name, field }
+        Self { name, kind, example: "1", is_subject: false, key: name, field, slider: SliderHint::DEFAULT }
     }
 
     pub(super) const fn example(self, example: &'static str) -> Self {
@@ -90,6 +66,16 @@ impl Parameter {
     /// For a parameter where the game takes less than a formula does.
     pub(super) const fn field(self, field: FieldType) -> Self {
         Self { field, ..self }
+    }
+
+    /// For a parameter whose key would be a poor label for its slider.
+    pub(super) const fn label(self, label: &'static str) -> Self {
+        Self { slider: SliderHint { label: Some(label), ..self.slider }, ..self }
+    }
+
+    /// Says what a larger value does, and which values are worth trying.
+    pub(super) const fn slider(self, help: &'static str, range: SliderRange) -> Self {
+        Self { slider: SliderHint { help, range, ..self.slider }, ..self }
     }
 }
 

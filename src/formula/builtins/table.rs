@@ -10,6 +10,7 @@ use super::Definition::{Binary, Custom, Identity, Unary};
 use super::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
 use super::GameVersion::{V1_21_9, V26_2};
 use super::parameter::{constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
+use super::slider::SliderRange::{self, Centred, Fixed, Ratio, Scale};
 use super::{Builtin, Definition, GameType, GameVersion, Parameter, Rarity, Rewrite, arithmetic, nearby, noises};
 use crate::density::{Axis, BinaryOp, Cache, Op, UnaryOp};
 use crate::formula::Formula;
@@ -34,17 +35,59 @@ macro_rules! formula {
 }
 
 const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
-const TWO_ARGUMENTS: &[Parameter] = &[value("a").key("argument1").subject(), value("b").key("argument2")];
 const NOISE_ARGUMENT: &[Parameter] = &[noise().key("argument")];
+const FIRST_OPERAND: Parameter = value("a").key("argument1").subject();
+const SECOND_OPERAND: Parameter = value("b").key("argument2");
+const XZ_SCALE: Parameter = value("xz_scale").field(Number).slider(NARROWS, Scale);
+const Y_SCALE: Parameter = value("y_scale").field(Number).slider(FLATTENS, Scale);
 const BLENDED_SCALES: RangeInclusive<f64> = 0.001..=1000.0;
+const BLENDED_SLIDER: SliderRange = Ratio { min: *BLENDED_SCALES.start(), max: *BLENDED_SCALES.end() };
 /// How far `nearby` may look, in blocks.
 const OFFSETS: RangeInclusive<f64> = -1_048_576.0..=1_048_576.0;
 
+// The help of sliders that several parameters share.
+const SCALES_OTHER: &str = "Farther from 0 makes the other factor count for more";
+const RAISES_LIMIT: &str = "Larger raises this limit";
+const RAISES_END: &str = "Larger moves this end up";
+const RAISES_RANGE: &str = "Larger moves this end of the range up";
+const NARROWS: &str = "Larger makes the noise's features narrower";
+const FLATTENS: &str = "Larger makes the noise's features flatter";
+const SLOWS_SWITCHING: &str = "Larger switches more slowly between the two blended noises";
+
 builtins! {
-    ADD = builtin("add", TWO_ARGUMENTS, Binary(BinaryOp::Add)).help("a + b").in_game();
-    MUL = builtin("mul", TWO_ARGUMENTS, Binary(BinaryOp::Mul)).help("a × b, and 0 where a is 0").in_game();
-    MIN = builtin("min", TWO_ARGUMENTS, Binary(BinaryOp::Min)).help("The smaller: where both are solid").in_game();
-    MAX = builtin("max", TWO_ARGUMENTS, Binary(BinaryOp::Max)).help("The larger: where either is solid").in_game();
+    ADD = builtin("add", &[FIRST_OPERAND.label("offset"), SECOND_OPERAND.label("offset")], Binary(BinaryOp::Add))
+        .help("a + b")
+        .in_game();
+    MUL = builtin(
+            "mul",
+            &[
+                FIRST_OPERAND.label("factor").slider(SCALES_OTHER, Centred),
+                SECOND_OPERAND.label("factor").slider(SCALES_OTHER, Centred),
+            ],
+            Binary(BinaryOp::Mul),
+        )
+        .help("a × b, and 0 where a is 0")
+        .in_game();
+    MIN = builtin(
+            "min",
+            &[
+                FIRST_OPERAND.label("at most").slider(RAISES_LIMIT, Centred),
+                SECOND_OPERAND.label("at most").slider(RAISES_LIMIT, Centred),
+            ],
+            Binary(BinaryOp::Min),
+        )
+        .help("The smaller: where both are solid")
+        .in_game();
+    MAX = builtin(
+            "max",
+            &[
+                FIRST_OPERAND.label("at least").slider(RAISES_LIMIT, Centred),
+                SECOND_OPERAND.label("at least").slider(RAISES_LIMIT, Centred),
+            ],
+            Binary(BinaryOp::Max),
+        )
+        .help("The larger: where either is solid")
+        .in_game();
     ABS = builtin("abs", ONE_ARGUMENT, Unary(UnaryOp::Abs))
         .help("The distance from 0, which folds a noise into ridges")
         .in_game();
@@ -66,9 +109,9 @@ builtins! {
     CLAMP = builtin(
             "clamp",
             &[
-                value("input").subject().field(InlineFunctionBefore(V26_2)),
-                value("min").example("-1").field(Bounded),
-                value("max").field(Bounded),
+                value("input").subject().field(InlineFunctionBefore(V26_2)).slider(RAISES_LIMIT, Centred),
+                value("min").example("-1").field(Bounded).slider(RAISES_LIMIT, Centred),
+                value("max").field(Bounded).slider(RAISES_LIMIT, Centred),
             ],
             Custom(arithmetic::clamp),
         )
@@ -89,8 +132,8 @@ builtins! {
     Y_CLAMPED_GRADIENT = builtin(
             "y_clamped_gradient",
             &[
-                value("from_y").example("0").field(Height),
-                value("to_y").example("128").field(Height),
+                value("from_y").example("0").field(Height).slider(RAISES_END, SliderRange::Height),
+                value("to_y").example("128").field(Height).slider(RAISES_END, SliderRange::Height),
                 value("from_value").field(Bounded),
                 value("to_value").example("-1").field(Bounded),
             ],
@@ -103,10 +146,10 @@ builtins! {
             "range_choice",
             &[
                 value("input").subject(),
-                value("min_inclusive").example("-1").field(Bounded),
-                value("max_exclusive").field(Bounded),
-                value("when_in_range"),
-                value("when_out_of_range").example("0"),
+                value("min_inclusive").example("-1").field(Bounded).slider(RAISES_RANGE, Centred),
+                value("max_exclusive").field(Bounded).slider(RAISES_RANGE, Centred),
+                value("when_in_range").label("in range"),
+                value("when_out_of_range").example("0").label("out of range"),
             ],
             Custom(arithmetic::range_choice),
         )
@@ -185,7 +228,9 @@ builtins! {
     CACHE_ALL_IN_CELL = builtin("cache_all_in_cell", ONE_ARGUMENT, Definition::Cache(Cache::Cell))
         .help("a; the game keeps it for a cell")
         .in_game();
-    CONSTANT = builtin("constant", &[value("a").key("argument").subject().field(Bounded)], Identity).help("a").in_game();
+    CONSTANT = builtin("constant", &[value("a").key("argument").subject().field(Bounded).label("value")], Identity)
+        .help("a")
+        .in_game();
     BLEND_DENSITY = builtin("blend_density", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
         .help("a; the game blends it with old chunks")
         .in_game()
@@ -204,7 +249,7 @@ builtins! {
         .depends_on_world();
     NOISE = builtin(
             "noise",
-            &[noise(), value("xz_scale").field(Number), value("y_scale").field(Number)],
+            &[noise(), XZ_SCALE, Y_SCALE],
             Custom(noises::noise),
         )
         .help("A noise at the block's position, scaled")
@@ -213,8 +258,8 @@ builtins! {
             "shifted_noise",
             &[
                 noise(),
-                value("xz_scale").field(Number),
-                value("y_scale").field(Number),
+                XZ_SCALE,
+                Y_SCALE,
                 value("shift_x").example("0"),
                 value("shift_y").example("0"),
                 value("shift_z").example("0"),
@@ -243,11 +288,13 @@ builtins! {
     OLD_BLENDED_NOISE = builtin(
             "old_blended_noise",
             &[
-                constant_in("xz_scale", BLENDED_SCALES),
-                constant_in("y_scale", BLENDED_SCALES),
-                constant_in("xz_factor", BLENDED_SCALES),
-                constant_in("y_factor", BLENDED_SCALES),
-                constant_in("smear_scale_multiplier", 1.0..=8.0),
+                constant_in("xz_scale", BLENDED_SCALES).slider(NARROWS, BLENDED_SLIDER),
+                constant_in("y_scale", BLENDED_SCALES).slider(FLATTENS, BLENDED_SLIDER),
+                constant_in("xz_factor", BLENDED_SCALES).slider(SLOWS_SWITCHING, BLENDED_SLIDER),
+                constant_in("y_factor", BLENDED_SCALES).slider(SLOWS_SWITCHING, BLENDED_SLIDER),
+                constant_in("smear_scale_multiplier", 1.0..=8.0)
+                    .label("smear")
+                    .slider("Larger gives more ledges", Fixed { min: 1.0, max: 8.0 }),
             ],
             Custom(noises::old_blended_noise),
         )
@@ -265,8 +312,14 @@ builtins! {
             &[
                 value("density").subject(),
                 value("upper_bound").example("256"),
-                constant_in("lower_bound", -4064.0..=4064.0).example("0").field(Height),
-                constant_in("cell_height", 1.0..=i32::MAX as f64).example("8").field(Step),
+                constant_in("lower_bound", -4064.0..=4064.0)
+                    .example("0")
+                    .field(Height)
+                    .slider(RAISES_END, SliderRange::Height),
+                constant_in("cell_height", 1.0..=i32::MAX as f64)
+                    .example("8")
+                    .field(Step)
+                    .slider("Larger searches for the ground in coarser steps", SliderRange::Step),
             ],
             Custom(arithmetic::find_top_surface),
         )

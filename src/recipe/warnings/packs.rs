@@ -1,7 +1,7 @@
 //! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
 
 use super::{Lint, Warning, WarningKind};
-use crate::datapack::{Kind, PackCheck, listed};
+use crate::datapack::{FileKind, PackCheck, listed};
 use crate::recipe::{Document, Fault, Recipe};
 
 pub(super) fn check(lint: &Lint) {
@@ -42,12 +42,12 @@ impl Document {
 }
 
 /// Whether the recipe's own formulas or choices lead to this file of its packs.
-fn uses(recipe: &Recipe, kind: Kind, id: &str) -> bool {
+fn uses(recipe: &Recipe, kind: FileKind, id: &str) -> bool {
     let Some(source) = &recipe.source else { return false };
     match kind {
-        Kind::Function => recipe.formulas.iter().any(|named| named.is_used && named.name == id),
-        Kind::Noise => recipe.noises.iter().any(|noise| noise.pack_id.as_deref() == Some(id)),
-        Kind::Settings => source.settings.as_deref() == Some(id),
-        Kind::Dimension | Kind::DimensionType | Kind::WorldPreset => false,
+        FileKind::Function => recipe.formulas.iter().any(|named| named.is_used && named.name == id),
+        FileKind::Noise => recipe.noises.iter().any(|noise| noise.pack_id.as_deref() == Some(id)),
+        FileKind::Settings => source.settings.as_deref() == Some(id),
+        FileKind::Dimension | FileKind::DimensionType | FileKind::WorldPreset => false,
     }
 }
