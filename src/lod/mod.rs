@@ -3,7 +3,6 @@
 //! Nothing here starts a thread or knows an engine: the caller runs [`Queue::make_next_tile`] wherever it likes.
 
 mod camera;
-mod clearance;
 mod culling;
 mod pose;
 mod queue;
@@ -15,10 +14,8 @@ mod style;
 mod tests;
 mod tile_set;
 mod viewpoint;
-mod viewpoint_scorer;
 
 pub use camera::{CameraView, FIELD_OF_VIEW_DEGREES, Frustum, Perspective};
-pub use clearance::{Enclosure, clear_camera};
 pub use culling::{CullingDetail, CullingResult, VisibleTile};
 pub use pose::Pose;
 pub use queue::{Flaw, Queue};
@@ -26,4 +23,4 @@ pub use selection::{LodSettings, MAX_DISTANCE, MIN_DISTANCE, Viewer};
 pub use stream::Stream;
 pub use style::{TileRequest, TileStyle};
 pub use tile_set::{DrawnTile, Medium, TileSet};
-pub use viewpoint::{NotFound, another_good_view, good_view, nearest_view, view_over};
+pub use viewpoint::{Enclosure, NotFound, another_good_view, clear_camera, good_view, nearest_view, view_over};

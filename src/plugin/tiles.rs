@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use foldhash::HashMap;
 
 use super::{TerrainOrigin, TerrainStream, TerrainSystems};
+use crate::library::{Mesh as PlainMesh, Triangles};
 use crate::lod::TileSet;
 use crate::mesh::TileMesh;
 use crate::terrain::{TileKey, World};
-use crate::{Mesh as PlainMesh, Triangles};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<TileSpawned>()

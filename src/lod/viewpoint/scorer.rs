@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, I64Vec2};
 
-use super::pose::Pose;
+use crate::lod::pose::Pose;
 use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
 const DIRECTIONS: usize = 24;

@@ -3,13 +3,13 @@
 use glam::{DVec2, DVec3, I64Vec2, IVec2, Vec3Swizzles};
 
 use super::clearance::{Enclosure, clear_camera};
-use super::pose::Pose;
-use super::viewpoint_scorer::{CLEARANCE_BLOCKS, ViewpointScorer};
+use super::scorer::{CLEARANCE_BLOCKS, ViewpointScorer};
+use crate::lod::pose::Pose;
 use crate::recipe::{BlockId, FeatureKind, StartingView};
 use crate::terrain::{BlockPos, FeatureView, Generator, Stage, Tile, TileKey, World};
 
 /// The level at which views are judged: four tiles, 4,096 blocks across.
-const PROSPECT_LEVEL: u8 = 5;
+const SCORING_LEVEL: u8 = 5;
 /// The levels at which land is looked for, if there is none near the origin: up to 65,536 blocks across.
 const SEARCH_LEVELS: [u8; 3] = [5, 7, 9];
 const CANDIDATE_SPACING_BLOCKS: i32 = 128;
@@ -58,9 +58,9 @@ pub fn another_good_view(world: &World, seen: &[Pose]) -> Pose {
 /// The best view from above the land that is nearest to the origin. `None` if there is no land.
 fn view_from_land(world: &World, is_new: &impl Fn(DVec2) -> bool) -> Option<Pose> {
     let best_near = |centre: DVec2| {
-        let prospect = ViewpointScorer::new(world, centre, PROSPECT_LEVEL);
-        let places = candidates(centre).filter(|&place| is_new(place) && prospect.is_land(place));
-        prospect.best_view(places)
+        let scorer = ViewpointScorer::new(world, centre, SCORING_LEVEL);
+        let places = candidates(centre).filter(|&place| is_new(place) && scorer.is_land(place));
+        scorer.best_view(places)
     };
     if let Some(pose) = best_near(DVec2::splat(16.0)) {
         return Some(pose);
@@ -79,7 +79,7 @@ fn view_from_land(world: &World, is_new: &impl Fn(DVec2) -> bool) -> Option<Pose
 /// A view of a world with no land: from above the sea if its bed shows from there, or else from beneath.
 fn view_at_sea(world: &World, is_new: &impl Fn(DVec2) -> bool) -> Pose {
     let centre = DVec2::splat(16.0);
-    let sea = ViewpointScorer::new(world, centre, PROSPECT_LEVEL);
+    let sea = ViewpointScorer::new(world, centre, SCORING_LEVEL);
     let places = || candidates(centre).filter(|&place| is_new(place));
     let from_above = sea.best_view(places()).unwrap_or_default();
     let surface = f64::from(world.recipe().sea_level.min(world.recipe().ceiling()));
@@ -106,10 +106,11 @@ fn candidates(centre: DVec2) -> impl Iterator<Item = DVec2> {
 
 /// Why there is no view of a feature.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say what each variant is")]
 pub enum NotFound {
+    /// The recipe has this kind of feature switched off.
     #[error("this world has no {0}: `features.{0}` is off")]
     Off(&'static str),
+    /// The search ended before it found one.
     #[error("no {0} were found near here: the land may not suit them")]
     TooFar(&'static str),
 }

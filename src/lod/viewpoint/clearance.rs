@@ -6,8 +6,8 @@
 use foldhash::HashMap;
 use glam::{DVec3, I64Vec3, Vec3Swizzles};
 
-use super::camera::Perspective;
-use super::pose::Pose;
+use crate::lod::camera::Perspective;
+use crate::lod::pose::Pose;
 use crate::recipe::BlockId;
 use crate::terrain::{BlockPos, Generator, Stage, Tile, TileKey, World};
 

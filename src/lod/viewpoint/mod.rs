@@ -1,0 +1,8 @@
+//! Automatic camera placement: a good first view, a view of a feature, and a way out of the ground.
+
+mod clearance;
+mod scorer;
+mod search;
+
+pub use clearance::{Enclosure, clear_camera};
+pub use search::{NotFound, another_good_view, good_view, nearest_view, view_over};
