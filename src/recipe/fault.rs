@@ -40,7 +40,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) fn new(text: &str, span: Range<usize>) -> Self {
+    pub(crate) fn new(text: &str, span: Range<usize>) -> Self {
         const CONTEXT: usize = 60;
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
         let lead: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();

@@ -1,4 +1,6 @@
 use super::*;
+use crate::density::Cell;
+use crate::noise::Seed;
 
 const RECIPE: &str = r#"# Hills.
 version = 1

@@ -1,27 +1,31 @@
 //! Lints of `[biomes]`: biomes that are never chosen, and y in formulas that are read once for a column.
 
-use super::{Lint, number, present};
+use super::lint::{Lint, plain_number, present_fields};
 use crate::density::{Frame, NodeId};
-use crate::recipe::biomes::CHOICE;
-use crate::recipe::fields::Field;
+use crate::recipe::model::BIOME_FUNCTION;
+use crate::recipe::toml::field::Field;
 
 /// Scattered columns, as x and z.
 const COLUMNS: [[f64; 2]; 4] = [[0.0, 0.0], [312.0, -176.0], [-1400.0, 2268.0], [5204.0, 3916.0]];
 
 pub(super) fn check(lint: &Lint) {
     let tables = lint.root.entries_of("biomes");
-    let own_choice = lint.root.get("functions").and_then(|table| table.get(CHOICE)).filter(|_| !tables.is_empty());
+    let own_choice =
+        lint.root.get("functions").and_then(|table| table.get(BIOME_FUNCTION)).filter(|_| !tables.is_empty());
     if let Some(fixed) = lint.recipe.fixed_biome {
         let message = format!("`fixed_biome` puts `{}` everywhere", tables[fixed].name);
         for table in tables.iter().filter(|table| table.name != tables[fixed].name).chain(&own_choice) {
             lint.inactive(table, &message);
         }
-        for field in present(&tables[fixed], &["when", "blend"]) {
+        for field in present_fields(&tables[fixed], &["when", "blend"]) {
             lint.inactive(&field, &message);
         }
     } else if let Some(choice) = &own_choice {
-        for field in tables.iter().flat_map(|table| present(table, &["when", "blend"])) {
-            lint.no_effect(&field, format!("the recipe's own function `{CHOICE}` chooses the biomes, unblended"));
+        for field in tables.iter().flat_map(|table| present_fields(table, &["when", "blend"])) {
+            lint.no_effect(
+                &field,
+                format!("the recipe's own function `{BIOME_FUNCTION}` chooses the biomes, unblended"),
+            );
         }
         reads_y(lint, choice, lint.recipe.biome);
     } else {
@@ -50,7 +54,7 @@ fn first_fit(lint: &Lint, tables: &[Field]) {
             catch_all = Some(table.name);
             continue;
         };
-        if number(table, "when").is_some_and(|value| value > 0.0) {
+        if plain_number(table, "when").is_some_and(|value| value > 0.0) {
             catch_all = Some(table.name);
         } else if index + 1 == tables.len() && !has_values {
             let message = "the last biome takes every column that is left, whatever its `when`; add a biome after it";

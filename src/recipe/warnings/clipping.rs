@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::{Fix, Lint, Warning, WarningKind};
+use super::lint::Lint;
+use super::warning::{Fix, Warning, WarningKind};
 use crate::density::{Evaluator, Frame, Interpolation, Interval, MAX_ROWS, Program, QUART};
 use crate::lanes::{LANES, Lanes};
-use crate::recipe::{MAX_HEIGHT, Recipe};
+use crate::recipe::model::{MAX_HEIGHT, Recipe};
 
 /// How many columns are sampled, unless the density is very costly.
 const COLUMNS: usize = 32 * LANES;
@@ -27,7 +28,7 @@ pub(super) fn check(lint: &Lint) {
     let recipe = lint.recipe;
     // The game cuts a pack's own terrain in the same place.
     let is_only_packs =
-        lint.base.is_some() && ["height", "min_y", "functions"].iter().all(|it| lint.root.get(it).is_none());
+        lint.packs.is_some() && ["height", "min_y", "functions"].iter().all(|it| lint.root.get(it).is_none());
     let count = [COLUMNS, LANES].into_iter().find(|&count| lint.can_afford(&[recipe.density], count, 2 * MAX_ROWS));
     let Some(count) = count.filter(|_| !is_only_packs) else { return };
 

@@ -1,8 +1,8 @@
 //! Lints of `[features]` and `[ores]`: amounts of what is off, and features that have nowhere to be.
 
-use super::{Lint, number, present};
-use crate::recipe::fields::Field;
-use crate::recipe::{BlockId, Feature, FeatureKind};
+use super::lint::{Lint, plain_number, present_fields};
+use crate::recipe::model::{BlockId, Feature, FeatureKind};
+use crate::recipe::toml::field::Field;
 
 /// The depth of sea that a monument needs, in blocks.
 const MONUMENT_DEPTH: i32 = 17;
@@ -61,8 +61,9 @@ fn placement(lint: &Lint, feature: &Feature, table: &Field) {
 /// `lowest` and `highest`, where they leave no layer of the world.
 fn outside_world(lint: &Lint, table: &Field) {
     let (floor, ceiling) = (lint.recipe.min_y, lint.recipe.ceiling());
-    let fields = present(table, &["lowest", "highest"]);
-    let all_are = |test: &dyn Fn(f64) -> bool| fields.iter().all(|field| number(table, field.name).is_some_and(test));
+    let fields = present_fields(table, &["lowest", "highest"]);
+    let all_are =
+        |test: &dyn Fn(f64) -> bool| fields.iter().all(|field| plain_number(table, field.name).is_some_and(test));
     let is_below = table.get("highest").is_some() && all_are(&|y| y < floor.into());
     let is_above = table.get("lowest").is_some() && all_are(&|y| y >= ceiling.into());
     if is_below || is_above {

@@ -5,15 +5,19 @@
 
 use std::collections::{HashMap, HashSet};
 
+use toml_edit::Value;
+
+use super::lint::{Lint, present_fields};
+use super::spelling::{last_part, likely_name, sure_name};
 use super::usage::{Namespace, special_functions};
-use super::{Lint, WarningKind};
+use super::warning::WarningKind;
 use crate::datapack::without_namespace;
-use crate::recipe::biomes::function_of;
-use crate::recipe::fields::Field;
-use crate::recipe::noises::is_set_aside;
-use crate::recipe::read::{TOP_LEVEL_VALUES, belongs_at_the_top};
-use crate::recipe::{BlockId, Customized, Palette, Recipe, Value};
-use crate::suggest;
+use crate::recipe::minecraft::customized::Customized;
+use crate::recipe::model::{BlockId, Palette, Recipe, biome_value_function};
+use crate::recipe::read::hints::belongs_at_the_top;
+use crate::recipe::read::keys::TOP_LEVEL_VALUES;
+use crate::recipe::read::tables::noises::is_set_aside;
+use crate::recipe::toml::field::Field;
 
 /// The most pairs of names that are compared for one table, which keeps the largest recipes quick.
 const MOST_COMPARISONS: usize = 1_000_000;
@@ -30,35 +34,11 @@ pub(super) fn check(lint: &Lint) {
     for (table, noun) in [("biomes", "biome"), ("ores", "ore")] {
         lookalikes(lint, table, noun);
     }
-    if lint.base.is_some() {
+    if lint.packs.is_some() {
         for table in ["params", "functions", "noises", "blocks"] {
             duplicates(lint, table);
         }
     }
-}
-
-/// The candidate that `name` surely stands for: it is one letter off, or it is an id without its folders.
-/// Of several that fit equally, the first wins.
-fn sure_name<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
-    let others = || candidates.iter().copied().filter(|other| without_namespace(other) != without_namespace(name));
-    let with_same_end = others().find(|other| last_part(other) == last_part(name));
-    let with_slip_in = |part: fn(&str) -> &str| {
-        let meant = suggest::slip_for(part(name), others().map(part))?;
-        others().find(|other| part(other) == meant)
-    };
-    with_same_end.or_else(|| with_slip_in(without_namespace)).or_else(|| with_slip_in(last_part))
-}
-
-/// The candidate that `name`, which is known to be a mistake, most likely stands for.
-pub(in crate::recipe) fn likely_name<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
-    // Any two very short names are close.
-    let others = candidates.iter().copied().filter(|other| *other != name && other.len() > 2);
-    sure_name(name, candidates).or_else(|| suggest::closest(name, others))
-}
-
-/// `noodle`, of `minecraft:overworld/caves/noodle`.
-fn last_part(id: &str) -> &str {
-    id.rsplit(['/', ':']).next().unwrap_or(id)
 }
 
 fn names_of<'a>(entries: &[Field<'a>]) -> Vec<&'a str> {
@@ -99,7 +79,7 @@ fn values(lint: &Lint) {
     let own: HashSet<_> = params.iter().chain(&functions).map(|entry| without_namespace(entry.name)).collect();
     let in_world: HashSet<_> =
         lint.recipe.formulas.iter().filter(|named| named.is_used).map(|named| named.name.as_str()).collect();
-    let mut special: Vec<_> = special_functions(lint.recipe, lint.base.as_ref()).collect();
+    let mut special: Vec<_> = special_functions(lint.recipe, lint.packs.as_ref()).collect();
     // Other dimensions have functions of the same names.
     special.sort_by_key(|name| !in_world.contains(name));
     let replaced: HashSet<_> = special.iter().map(|name| without_namespace(name)).collect();
@@ -107,7 +87,7 @@ fn values(lint: &Lint) {
     let all = [names_of(&params), names_of(&functions), undefined.clone()].concat();
 
     let is_unused = |table: &str, entry: &Field| {
-        if lint.base.is_some() && replaced.contains(without_namespace(entry.name)) {
+        if lint.packs.is_some() && replaced.contains(without_namespace(entry.name)) {
             replacement(lint, table, entry, &undefined, &in_world);
             return false;
         }
@@ -189,11 +169,11 @@ fn other_settings(lint: &Lint) {
 
 fn noises(lint: &Lint) {
     let entries = lint.root.entries_of("noises");
-    let of_packs: Vec<_> = lint.base.iter().flat_map(|base| base.stack.noises.keys()).map(String::as_str).collect();
+    let of_packs: Vec<_> = lint.packs.iter().flat_map(|packs| packs.stack.noises.keys()).map(String::as_str).collect();
     let replaced: HashSet<_> = of_packs.iter().map(|id| without_namespace(id)).collect();
     let known = [names_of(&entries), of_packs].concat();
     // An edit that is set aside has a warning of its own.
-    let is_in_effect = |entry: &&Field| lint.base.as_ref().is_none_or(|base| !is_set_aside(entry, &base.stack));
+    let is_in_effect = |entry: &&Field| lint.packs.as_ref().is_none_or(|packs| !is_set_aside(entry, &packs.stack));
     for entry in entries.iter().filter(is_in_effect) {
         if replaced.contains(without_namespace(entry.name)) {
             let moved = || probe(lint, &["noises", entry.name, "offset"], Value::from_iter([PROBE; 3]));
@@ -229,7 +209,7 @@ fn blocks(lint: &Lint) {
     let mut tables = lint.root.get("surface").and_then(|list| list.items()).unwrap_or_default();
     tables.extend(lint.root.entries_of("biomes"));
     tables.extend(lint.root.entries_of("ores"));
-    let fields = tables.iter().flat_map(|table| super::present(table, &["top", "under", "block"]));
+    let fields = tables.iter().flat_map(|table| present_fields(table, &["top", "under", "block"]));
     let named: HashSet<_> = fields.filter_map(|field| field.as_str()).map(without_namespace).collect();
     let unnamed: Vec<_> =
         entries.iter().filter(|entry| lint.wants(entry) && !named.contains(without_namespace(entry.name))).collect();
@@ -267,12 +247,14 @@ fn blocks(lint: &Lint) {
 
 fn biome_values(lint: &Lint) {
     let entries: Vec<_> = lint.root.entries_of("biomes").iter().flat_map(|biome| biome.entries_of("values")).collect();
-    let is_used = |key: &str| lint.usage.is_mentioned(Namespace::Values, &function_of(key));
+    let is_used = |key: &str| lint.usage.is_mentioned(Namespace::Values, &biome_value_function(key));
     let used: Vec<_> = names_of(&entries).into_iter().filter(|key| is_used(key)).collect();
     for entry in entries.iter().filter(|entry| lint.wants(entry) && !is_used(entry.name)) {
         match likely_name(entry.name, &used) {
             Some(meant) => report_misspelt(lint, entry, "value", meant),
-            None => lint.no_effect(entry, format!("no formula reads this value, as `{}`", function_of(entry.name))),
+            None => {
+                lint.no_effect(entry, format!("no formula reads this value, as `{}`", biome_value_function(entry.name)))
+            }
         }
     }
 }

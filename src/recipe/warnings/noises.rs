@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Lint, present};
+use super::lint::{Lint, present_fields};
 use crate::density::NodeId;
 use crate::noise::{Noise, NoiseKind, Octaves};
-use crate::recipe::fields::Field;
-use crate::recipe::{NamedNoise, SurfaceRule};
+use crate::recipe::model::{NamedNoise, SurfaceRule};
+use crate::recipe::toml::field::Field;
 
 /// Scattered points, in steps of the grid that a noise is sampled on.
 const POINTS: [[f64; 3]; 6] =
@@ -72,7 +72,7 @@ fn cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
         }
     };
     if settings.octaves == 1 {
-        for field in present(table, &["persistence", "lacunarity"]) {
+        for field in present_fields(table, &["persistence", "lacunarity"]) {
             let message = format!("`{}` has no effect on a noise of one octave; raise `octaves`", field.name);
             match table.get("octaves") {
                 Some(_) => lint.inactive(&field, message),
@@ -80,7 +80,7 @@ fn cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
             }
         }
     } else if settings.persistence == 0.0 {
-        for field in present(table, &["octaves", "lacunarity"]) {
+        for field in present_fields(table, &["octaves", "lacunarity"]) {
             lint.inactive(&field, "with a `persistence` of 0, only the first octave counts");
         }
     }

@@ -1,12 +1,15 @@
 //! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
 
-use super::{Lint, Warning, WarningKind};
+use super::lint::Lint;
+use super::warning::{Warning, WarningKind};
 use crate::datapack::{FileKind, PackCheck, listed};
-use crate::recipe::{Document, Fault, Recipe};
+use crate::recipe::document::Document;
+use crate::recipe::fault::Fault;
+use crate::recipe::model::Recipe;
 
 pub(super) fn check(lint: &Lint) {
-    let Some(base) = &lint.base else { return };
-    let PackCheck { refusals, misplaced, unreferenced, .. } = base.stack.check();
+    let Some(packs) = &lint.packs else { return };
+    let PackCheck { refusals, misplaced, unreferenced, .. } = packs.stack.check();
     let mut found = lint.found.borrow_mut();
     // Reading the world has met the faults of the functions and noises that it does not use.
     let known: Vec<_> = lint.recipe.source.iter().flat_map(|source| &source.unused_faults).collect();

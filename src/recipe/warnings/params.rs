@@ -1,8 +1,8 @@
 //! Lints of the top-level keys and of `[params]`.
 
+use super::lint::{Lint, present_fields};
 use super::usage::Namespace;
-use super::{Lint, present};
-use crate::recipe::ParamKind;
+use crate::recipe::model::ParamKind;
 
 pub(super) fn check(lint: &Lint) {
     sea_level(lint);
@@ -10,7 +10,7 @@ pub(super) fn check(lint: &Lint) {
     for (table, param) in lint.root.entries_of("params").iter().zip(&lint.recipe.params) {
         match &param.kind {
             ParamKind::Switch => {
-                for field in present(table, &["min", "max", "whole", "choices"]) {
+                for field in present_fields(table, &["min", "max", "whole", "choices"]) {
                     lint.no_effect(&field, "a value of true or false makes a switch, which has no use for this key");
                 }
             }
@@ -51,7 +51,7 @@ fn sea_level(lint: &Lint) {
 
 fn cell(lint: &Lint) {
     if let Some(field) = lint.root.get("cell")
-        && lint.base.is_none()
+        && lint.packs.is_none()
         && !lint.usage.is_reachable(Namespace::Calls, "interpolated")
     {
         lint.no_effect(&field, "only `interpolated` uses the cell; wrap the density in `interpolated(…)`");

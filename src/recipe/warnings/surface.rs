@@ -1,8 +1,8 @@
 //! Lints of `[[surface]]`, the biomes' soils and `[bands]`: rules that can never fit, or that earlier ones shadow.
 
-use super::{Lint, number, present};
-use crate::recipe::fields::Field;
-use crate::recipe::surface::SOIL_KEYS;
+use super::lint::{Lint, plain_number, present_fields};
+use crate::recipe::read::tables::surface::SOIL_KEYS;
+use crate::recipe::toml::field::Field;
 
 /// Slopes that no ground has, and that make sense as angles.
 const LIKELY_DEGREES: std::ops::RangeInclusive<f64> = 15.0..=90.0;
@@ -46,7 +46,7 @@ enum Limit<'a> {
 impl<'a> Limit<'a> {
     fn of(table: &Field<'a>, key: &str) -> Self {
         let formula = table.get(key).and_then(|field| field.as_str()).map(Self::Formula);
-        formula.or(number(table, key).map(Self::Number)).unwrap_or(Self::Open)
+        formula.or(plain_number(table, key).map(Self::Number)).unwrap_or(Self::Open)
     }
 
     /// Whether it surely lets through all that `other` does. `is_wider` compares two numbers.
@@ -104,27 +104,29 @@ fn soil(lint: &Lint, table: &Field) {
         }
     };
     for [lower, upper] in [["above", "below"], ["steeper_than", "flatter_than"]] {
-        if let Some((from, to)) = number(table, lower).zip(number(table, upper)).filter(|(from, to)| from >= to) {
+        if let Some((from, to)) =
+            plain_number(table, lower).zip(plain_number(table, upper)).filter(|(from, to)| from >= to)
+        {
             let why = format!("nothing is both `{lower} = {from}` and `{upper} = {to}`. Are the two swapped?");
             lint.no_effect(table, format!("this soil is never used: {why}"));
         }
     }
-    if number(table, "above").is_some_and(|y| y >= ceiling - 1.0) {
+    if plain_number(table, "above").is_some_and(|y| y >= ceiling - 1.0) {
         never("above", format!("the world's top layer is y = {}", ceiling - 1.0));
     }
-    if number(table, "below").is_some_and(|y| y <= floor) {
+    if plain_number(table, "below").is_some_and(|y| y <= floor) {
         never("below", format!("the world's lowest layer is y = {floor}"));
     }
-    if number(table, "flatter_than").is_some_and(|slope| slope <= 0.0) {
+    if plain_number(table, "flatter_than").is_some_and(|slope| slope <= 0.0) {
         never("flatter_than", "no slope is less than 0".into());
     }
-    for field in present(table, &["steeper_than", "flatter_than"]) {
-        if let Some(degrees) = number(table, field.name).filter(|slope| LIKELY_DEGREES.contains(slope)) {
+    for field in present_fields(table, &["steeper_than", "flatter_than"]) {
+        if let Some(degrees) = plain_number(table, field.name).filter(|slope| LIKELY_DEGREES.contains(slope)) {
             let slope = degrees.min(89.0).to_radians().tan();
             lint.no_effect(&field, format!("a slope is rise over run, not an angle; for {degrees}°, write {slope:.2}"));
         }
     }
-    if let Some(field) = table.get("under").filter(|_| number(table, "depth") == Some(0.0)) {
+    if let Some(field) = table.get("under").filter(|_| plain_number(table, "depth") == Some(0.0)) {
         lint.no_effect(&field, "with a `depth` of 0 there are no blocks under the top one");
     }
 }
@@ -140,17 +142,19 @@ fn bands(lint: &Lint, rules: &[Field]) {
     }
     if !bands.keeps_soil && bands.strata.iter().any(|&(below, _)| below >= recipe.ceiling()) {
         let biomes = lint.root.entries_of("biomes");
-        for field in rules.iter().chain(&biomes).flat_map(|rule| present(rule, &SOIL_KEYS[..3])) {
+        for field in rules.iter().chain(&biomes).flat_map(|rule| present_fields(rule, &SOIL_KEYS[..3])) {
             lint.inactive(&field, "the bands replace all soil; set `bands.keep_soil` to true");
         }
     }
-    if let Some((from, to)) = number(&table, "from").zip(number(&table, "to")).filter(|(from, to)| from >= to) {
+    if let Some((from, to)) =
+        plain_number(&table, "from").zip(plain_number(&table, "to")).filter(|(from, to)| from >= to)
+    {
         let message = if from == to {
             "`from` and `to` are equal, so only the first and the last band show"
         } else {
             "`from` is above `to`, but the colours still run from the lowest band up; swap the two"
         };
-        for field in present(&table, &["from", "to"]) {
+        for field in present_fields(&table, &["from", "to"]) {
             if lint.is_set(&field) || field.name == "from" {
                 lint.no_effect(&field, message);
             }
@@ -159,7 +163,7 @@ fn bands(lint: &Lint, rules: &[Field]) {
     // The y from which the next band starts, if numbers alone decide it.
     let mut start = Some(f64::from(recipe.min_y));
     for item in table.get("list").and_then(|list| list.items()).unwrap_or_default() {
-        let end = number(&item, "below").map(|y| y.ceil().clamp(recipe.min_y.into(), recipe.ceiling().into()));
+        let end = plain_number(&item, "below").map(|y| y.ceil().clamp(recipe.min_y.into(), recipe.ceiling().into()));
         if let Some(y) = end.filter(|_| end == start) {
             lint.no_effect(&item, format!("this band has no layers: within this world it starts and ends at y = {y}"));
         }

@@ -1,7 +1,6 @@
 use toml_edit::{DocumentMut, Item};
 
-use super::*;
-use crate::recipe::{PRESETS, Recipe};
+use crate::recipe::*;
 
 const FLAT: &str = "functions.density = '70 - y'\n";
 const BIOMES: &str = "functions.density = '9 * biome_hills - y'\n\

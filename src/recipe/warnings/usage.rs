@@ -1,12 +1,13 @@
 //! Reachability over a recipe's formulas: which names they mention, and which of those the world depends on.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use crate::datapack::without_namespace;
 use crate::formula::{Role, words};
-use crate::recipe::biomes::CHOICE;
-use crate::recipe::source::Base;
-use crate::recipe::{Document, Recipe};
+use crate::recipe::document::Document;
+use crate::recipe::minecraft::read::source::LoadedPacks;
+use crate::recipe::model::{BIOME_FUNCTION, Recipe};
 
 /// Values and noises are named apart: a parameter and a noise may both be `land`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,15 +31,15 @@ impl Name {
     }
 }
 
-pub(super) struct Usage {
+pub(super) struct NameUsage {
     mentioned: HashSet<Name>,
     reachable: HashSet<Name>,
 }
 
-impl Usage {
-    pub fn of(document: &Document, recipe: &Recipe, base: Option<&Base>) -> Self {
+impl NameUsage {
+    pub fn of(document: &Document, recipe: &Recipe, packs: Option<&LoadedPacks>) -> Self {
         let mut roots: Vec<_> =
-            special_functions(recipe, base).map(|name| Name::new(Namespace::Values, name)).collect();
+            special_functions(recipe, packs).map(|name| Name::new(Namespace::Values, name)).collect();
         for named in recipe.formulas.iter().filter(|named| !named.is_own) {
             let values = named.formula.references(&recipe.scope);
             roots.extend(values.iter().map(|(name, _)| Name::new(Namespace::Values, name)));
@@ -75,14 +76,14 @@ impl Usage {
 }
 
 /// The functions that take effect by their names alone. A parameter may stand in for one.
-pub(super) fn special_functions<'a>(recipe: &Recipe, base: Option<&'a Base>) -> impl Iterator<Item = &'a str> {
+pub(super) fn special_functions<'a>(recipe: &Recipe, packs: Option<&'a LoadedPacks>) -> impl Iterator<Item = &'a str> {
     let mut names = vec!["density", "sea_level"];
     if !recipe.biomes.is_empty() {
-        names.push(CHOICE);
+        names.push(BIOME_FUNCTION);
     }
-    if let Some(base) = base {
-        names.extend(base.settings.router.iter().map(|&(field, _)| field));
-        names.extend(base.stack.functions.keys().map(String::as_str));
+    if let Some(packs) = packs {
+        names.extend(packs.settings.router.iter().map(|&(field, _)| field));
+        names.extend(packs.stack.functions.keys().map(String::as_str));
     }
     names.into_iter()
 }

@@ -1,0 +1,90 @@
+//! Edits by key: the one way in which sliders, `--set` and the editors change a recipe's text.
+
+use toml_edit::{InlineTable, Item, Value};
+
+use super::Document;
+use crate::recipe::fault::RecipeError;
+use crate::recipe::minecraft::read::settings_keys::{SETTINGS, change_at};
+use crate::recipe::toml::tree::{implicit_table, take_entry};
+
+impl Document {
+    /// Sets the value at `key`, creating tables on the way. A number in `key` picks from a list.
+    /// A parameter keeps its range and help. The result is not checked.
+    ///
+    /// In a world made from packs, a key that belongs to noise settings, such as `sea_level`, changes those that
+    /// are open now. It stays with them when another dimension is chosen.
+    pub fn set(&mut self, key: &[&str], value: impl Into<Value>) -> Result<(), RecipeError> {
+        self.edit(key, |root, key| assign_value(root, key, value.into()))
+    }
+
+    /// Removes the value at `key`, if there is one.
+    pub fn unset(&mut self, key: &[&str]) -> Result<(), RecipeError> {
+        self.edit(key, |root, key| {
+            if key.first() == Some(&SETTINGS) {
+                take_entry(root, key);
+            } else if let Some((last, parents)) = key.split_last()
+                && let Some(parent) = parents.iter().try_fold(root, |item, name| enter(item, name))
+                && let Some(table) = parent.as_table_like_mut()
+            {
+                table.remove(last);
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes the entry of a table at `key`, and the tables that this leaves empty, unless they have comments.
+    pub fn remove(&mut self, key: &[&str]) -> Result<(), RecipeError> {
+        self.edit(key, |root, key| {
+            take_entry(root, key);
+            Ok(())
+        })
+    }
+
+    /// `change` is given the tree, and the key under which the value of `key` is stored.
+    fn edit(
+        &mut self,
+        key: &[&str],
+        change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
+    ) -> Result<(), RecipeError> {
+        let Some(mut tree) = self.tree() else {
+            return self.check().map(drop);
+        };
+        change_at(tree.as_item_mut(), &self.pack_cache, key, change)
+            .map_err(|message| RecipeError::plain(&self.origin(), message))?;
+        self.text.replace(&tree.to_string());
+        Ok(())
+    }
+}
+
+/// [`Document::set`], on a tree.
+pub(super) fn assign_value(root: &mut Item, key: &[&str], value: Value) -> Result<(), String> {
+    let mut item = root;
+    // The table of some noise settings is laid out like the top level.
+    let top = if key.first() == Some(&SETTINGS) { key.len().min(2) } else { 0 };
+    for (depth, name) in key.iter().enumerate() {
+        if depth == top + 2 && key[top] == "params" && !item.is_table_like() {
+            // `name = 3` is short for `name = { value = 3 }`.
+            let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
+            overwrite(item, InlineTable::from_iter(short).into());
+        } else if item.is_none() {
+            *item = Item::Table(implicit_table());
+        }
+        item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
+    }
+    if matches!(key[top..], ["params", _]) && item.is_table_like() && !value.is_inline_table() {
+        item = &mut item["value"];
+    }
+    overwrite(item, value);
+    Ok(())
+}
+
+/// The entry of a table, made if need be, or the item of a list.
+fn enter<'a>(item: &'a mut Item, name: &str) -> Option<&'a mut Item> {
+    if item.is_table_like() { item.get_mut(name) } else { item.get_mut(name.parse::<usize>().ok()?) }
+}
+
+/// Replaces an item's value, and keeps the comment beside it.
+fn overwrite(item: &mut Item, mut value: Value) {
+    *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *item = Item::Value(value);
+}

@@ -1,0 +1,102 @@
+//! A recipe's text, and the one way of editing it.
+
+pub(super) mod apply;
+mod bands;
+mod edit;
+mod formulas;
+pub(super) mod history;
+pub(super) mod merge;
+mod noises;
+mod open;
+pub(super) mod overrides;
+pub(super) mod presets;
+mod upgrade;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use toml_edit::DocumentMut;
+
+use crate::files;
+use crate::recipe::fault::RecipeError;
+use crate::recipe::minecraft::read::pack_cache::PackCache;
+use crate::recipe::model::Recipe;
+use crate::recipe::read::recipe::check_text;
+use crate::recipe::toml::text::{Parsed, TomlText};
+
+/// The text of a recipe, right or wrong, and where it came from. Edits keep its comments and layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    name: String,
+    path: Option<PathBuf>,
+    text: TomlText,
+    pub(crate) pack_cache: PackCache,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Document {
+    /// A recipe that is in no file. Messages call it `name`.
+    pub fn new(name: &str, text: &str) -> Self {
+        let text = TomlText::new(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        Self { name: name.into(), path: None, text, pack_cache: PackCache::default(), notes: Vec::new() }
+    }
+
+    /// The same text, belonging to the file at `path`.
+    pub fn at(self, path: &Path) -> Self {
+        Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), path: Some(path.into()), ..self }
+    }
+
+    /// Other text, in the same place and with the same game.
+    pub fn with_text(&self, text: &str) -> Self {
+        let mut other = self.clone();
+        other.text.replace(text);
+        other
+    }
+
+    /// The preset's name, or the file's without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file that it belongs to.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The TOML.
+    pub fn text(&self) -> &str {
+        self.text.as_str()
+    }
+
+    /// Its syntax tree, if the text is valid TOML.
+    pub(crate) fn parsed(&self) -> Option<&Parsed> {
+        self.text.parsed().ok()
+    }
+
+    /// A copy of its syntax tree that can be changed and printed.
+    pub(crate) fn tree(&self) -> Option<DocumentMut> {
+        self.parsed().map(|parsed| parsed.clone().into_mut())
+    }
+
+    /// A line on each part of its file that was passed over, such as an unknown key of a 1.8 preset.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The world that it describes, or all of its faults.
+    pub fn check(&self) -> Result<Recipe, RecipeError> {
+        check_text(&self.origin(), &self.text, &self.pack_cache)
+    }
+
+    /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.
+    ///
+    /// An existing file keeps its encoding, line ends and permissions. It is refused if it is read-only, or if the
+    /// process has opened it as anything but a recipe.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        files::replace_recipe(path, self.relocated(&files::follow_links(path)).text())
+    }
+
+    pub(crate) fn origin(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
+    }
+}

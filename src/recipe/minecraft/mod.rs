@@ -1,0 +1,13 @@
+//! Recipes that are built on Minecraft's files, and Minecraft's files that are made from recipes.
+//!
+//! [`read`] serves the recipe's readers. The other modules add methods to [`Document`](super::Document).
+
+pub(super) mod customized;
+mod game_record;
+pub(super) mod pack_edits;
+mod packs;
+pub(super) mod read;
+mod server_properties;
+mod settings_edits;
+mod spelled_out;
+mod to_pack;

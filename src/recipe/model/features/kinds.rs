@@ -1,0 +1,180 @@
+//! Every kind of feature, with the amounts that it takes and the blocks that it is made of.
+
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+/// Something that is added to the terrain, or cut out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "`FeatureKind::about` describes each")]
+pub enum FeatureKind {
+    Trees,
+    Caves,
+    Ravines,
+    WaterLakes,
+    LavaLakes,
+    LavaOceans,
+    Ores,
+    Dungeons,
+    Villages,
+    Temples,
+    Mineshafts,
+    Strongholds,
+    Monuments,
+}
+
+/// What is known of a kind of feature.
+pub struct About {
+    /// Its table in `[features]`.
+    pub name: &'static str,
+    /// What it is.
+    pub help: &'static str,
+    /// Its numbers.
+    pub amounts: &'static [Amount],
+    /// Whether it stands in places that can be found, and can be kept to some biomes.
+    pub has_sites: bool,
+    pub(crate) blocks: &'static [&'static str],
+}
+
+/// A number that a feature takes.
+pub struct Amount {
+    /// Its key.
+    pub key: &'static str,
+    /// What a larger value does.
+    pub help: &'static str,
+    /// Its value unless the recipe gives one.
+    pub default: f64,
+    /// The ends of its slider.
+    pub range: RangeInclusive<f64>,
+    /// What it may be.
+    pub limits: RangeInclusive<f64>,
+    /// Whether its slider takes only whole numbers.
+    pub is_whole: bool,
+}
+
+const fn real(key: &'static str, default: f64, most: f64, limit: f64, help: &'static str) -> Amount {
+    Amount { key, help, default, range: 0.0..=most, limits: 0.0..=limit, is_whole: false }
+}
+
+const fn whole(key: &'static str, default: f64, most: f64, limit: f64, help: &'static str) -> Amount {
+    Amount { is_whole: true, ..real(key, default, most, limit, help) }
+}
+
+const fn level(key: &'static str, default: f64, help: &'static str) -> Amount {
+    Amount { key, help, default, range: 0.0..=255.0, limits: -8192.0..=8192.0, is_whole: true }
+}
+
+const fn spacing(default: f64) -> Amount {
+    let help = "Larger makes them rarer. There is one try in each square of this many blocks";
+    Amount { key: "spacing", help, default, range: 192.0..=2048.0, limits: 192.0..=1e6, is_whole: true }
+}
+
+const LAKES_HELP: &str = "Larger gives more. It is the share of chunks that try for one";
+
+/// The numbers of each ore, with the defaults of one that is not standard.
+pub const ORE_AMOUNTS: [Amount; 4] = [
+    whole("size", 9.0, 50.0, 128.0, "Larger gives larger veins: about 7 blocks at 9, and 110 at 33"),
+    whole("tries", 8.0, 40.0, 256.0, "Larger gives more veins. It is their number in each chunk"),
+    level("lowest", 0.0, "Larger keeps the veins higher up"),
+    level("highest", 64.0, "Larger lets the veins reach higher"),
+];
+
+impl FeatureKind {
+    /// Every kind, in the order of the panel.
+    pub const ALL: [Self; 13] = [
+        Self::Trees,
+        Self::Caves,
+        Self::Ravines,
+        Self::WaterLakes,
+        Self::LavaLakes,
+        Self::LavaOceans,
+        Self::Ores,
+        Self::Dungeons,
+        Self::Villages,
+        Self::Temples,
+        Self::Mineshafts,
+        Self::Strongholds,
+        Self::Monuments,
+    ];
+
+    /// Its name, amounts and help.
+    pub fn about(self) -> &'static About {
+        &ABOUT[self as usize]
+    }
+}
+
+const fn sited(
+    name: &'static str,
+    help: &'static str,
+    amounts: &'static [Amount],
+    blocks: &'static [&'static str],
+) -> About {
+    About { name, help, amounts, has_sites: true, blocks }
+}
+
+const fn spread(name: &'static str, help: &'static str, amounts: &'static [Amount]) -> About {
+    About { has_sites: false, ..sited(name, help, amounts, &[]) }
+}
+
+static ABOUT: [About; FeatureKind::ALL.len()] = [
+    spread(
+        "trees",
+        "Forests with clearings, of the trees that each biome has",
+        &[real("amount", 1.0, 3.0, 100.0, "Larger gives denser woods")],
+    ),
+    sited(
+        "caves",
+        "Winding, forking tunnels with rooms. They never open into water",
+        &[
+            real("per_chunk", 0.14, 0.6, 2.0, "Larger gives more. It is the share of chunks where a cluster starts"),
+            real("width", 1.0, 2.0, 4.0, "Larger gives wider tunnels"),
+            level("highest", 128.0, "Larger lets clusters start higher up"),
+            level("lava_level", 10.0, "Larger fills more of the deep caves with lava"),
+        ],
+        &[],
+    ),
+    sited(
+        "ravines",
+        "Long, deep clefts",
+        &[
+            real("per_chunk", 0.02, 0.1, 0.5, "Larger gives more. It is the share of chunks where one starts"),
+            level("lowest", 20.0, "Larger keeps them higher up"),
+            level("highest", 67.0, "Larger lets them start higher up"),
+        ],
+        &[],
+    ),
+    sited("water_lakes", "Ponds on and under the ground", &[real("per_chunk", 0.25, 1.0, 1.0, LAKES_HELP)], &[]),
+    sited("lava_lakes", "Pools of lava, mostly underground", &[real("per_chunk", 0.125, 1.0, 1.0, LAKES_HELP)], &[]),
+    spread("lava_oceans", "The sea is lava", &[]),
+    spread("ores", "Veins of ore and of other rock, within the stone", &[]),
+    sited(
+        "dungeons",
+        "Mossy rooms that open off the caves",
+        &[whole("tries", 8.0, 100.0, 1000.0, "Larger gives more. Nearly all tries fail")],
+        &["cobblestone", "mossy_cobblestone", "spawner", "chest"],
+    ),
+    sited(
+        "villages",
+        "Houses and fields round a well, on level ground",
+        &[spacing(512.0), whole("houses", 14.0, 32.0, 32.0, "Larger gives larger villages")],
+        &["cobblestone", "planks", "oak_log", "plaster", "roof_tiles", "glass", "path", "wheat", "sandstone"],
+    ),
+    sited(
+        "temples",
+        "A pyramid on sand, and a stepped shrine elsewhere",
+        &[spacing(512.0)],
+        &["sandstone", "terracotta", "gold_block", "stone_bricks", "mossy_cobblestone", "chest"],
+    ),
+    sited("mineshafts", "Branching, timbered galleries", &[spacing(256.0)], &["planks", "oak_log"]),
+    sited(
+        "strongholds",
+        "Buried halls and corridors round a portal",
+        &[spacing(1024.0)],
+        &["stone_bricks", "mossy_cobblestone", "obsidian", "gold_block", "chest"],
+    ),
+    sited(
+        "monuments",
+        "Great halls on the floor of deep seas",
+        &[spacing(512.0)],
+        &["prismarine", "dark_prismarine", "sea_lantern", "gold_block"],
+    ),
+];

@@ -1,0 +1,31 @@
+//! What a world made from Minecraft's data has besides a recipe's own parts.
+
+use super::blocks::BlockId;
+use crate::datapack::aquifer::{Aquifers, Fluid};
+use crate::datapack::vein::Veins;
+use crate::recipe::fault::Fault;
+
+/// What there is to tell about a world made from packs.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The id of the dimension, unless noise settings were named or opened.
+    pub dimension: Option<String>,
+    /// The id of the noise settings, under which `[settings]` has their edits. A loose file's have none.
+    pub settings: Option<String>,
+    /// The ids that [`Document::set_dimension`](crate::recipe::Document::set_dimension) takes.
+    pub dimensions: Vec<String>,
+    /// What the user should know, such as where the game would differ.
+    pub notes: Vec<String>,
+    /// Faults in files that this world does not use. The game would refuse the pack for them.
+    pub unused_faults: Vec<Fault>,
+}
+
+/// How the game fills a world's open space and its rock.
+#[derive(Clone, Debug)]
+pub(crate) struct GameRules {
+    pub sea: Fluid,
+    pub sea_block: BlockId,
+    pub aquifers: Option<Aquifers>,
+    /// With the ids of [`vein::BLOCKS`].
+    pub veins: Option<(Veins, Vec<BlockId>)>,
+}

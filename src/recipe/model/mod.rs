@@ -1,0 +1,32 @@
+//! The checked recipe and its parts, as plain data. Nothing here knows of TOML.
+
+mod bands;
+mod biomes;
+mod blocks;
+mod controls;
+mod digest;
+mod features;
+mod formulas;
+mod minecraft;
+mod noises;
+mod recipe;
+mod surface;
+mod view;
+mod work;
+
+pub use bands::{Band, Bands, EqualBands, Height};
+pub(crate) use biomes::{BIOME_FUNCTION, biome_value_function};
+pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
+pub use blocks::{Block, BlockId, Palette};
+pub(crate) use blocks::{hex_colour, parse_colour};
+pub use controls::{Param, ParamKind, Slider};
+pub use features::{About, Amount, Feature, FeatureKind, Features, ORE_AMOUNTS, Ore, Setting, Tree, TreeMix};
+pub(crate) use formulas::FORMULA_WIDTH;
+pub(crate) use minecraft::GameRules;
+pub use minecraft::Source;
+pub use noises::NamedNoise;
+pub(crate) use recipe::FARTHEST_Y;
+pub use recipe::{MAX_HEIGHT, NamedFormula, Recipe};
+pub use surface::SurfaceRule;
+pub use view::StartingView;
+pub(crate) use work::excess_of_work;

@@ -1,0 +1,118 @@
+//! The checked recipe.
+
+use super::bands::Bands;
+use super::biomes::Biome;
+use super::blocks::Palette;
+use super::controls::{Param, Slider};
+use super::features::{FeatureKind, Features};
+use super::minecraft::{GameRules, Source};
+use super::noises::NamedNoise;
+use super::surface::SurfaceRule;
+use super::view::StartingView;
+use crate::datapack::aquifer::Fluid;
+use crate::density::{Cell, Graph, NodeId};
+use crate::formula::{Formula, Scope};
+use crate::lanes::whole;
+use crate::noise::Seed;
+
+/// The most layers in a world.
+pub const MAX_HEIGHT: u32 = 4064;
+
+/// The farthest from y = 0 that a world's floor or its sea may be.
+pub(crate) const FARTHEST_Y: i64 = 4096;
+
+/// A checked recipe: everything needed to generate its world and to build its controls.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// One line on what the world is.
+    pub description: String,
+    /// The world's seed.
+    pub seed: Seed,
+    /// The sea fills open space below this y.
+    pub sea_level: i32,
+    /// The cell that `interpolated` uses.
+    pub cell: Cell,
+    /// The lowest layer; a multiple of 16.
+    pub min_y: i32,
+    /// The number of layers; a multiple of 16.
+    pub height: u32,
+    /// In the order of the file.
+    pub params: Vec<Param>,
+    /// The recipe's own in the order of the file, then those of its packs that it names or uses.
+    pub noises: Vec<NamedNoise>,
+    /// The numbers of the noises of the game's kind, then those of the pack functions that the world uses.
+    pub sliders: Vec<Slider>,
+    /// Present if the world comes from the game's data or from packs.
+    pub source: Option<Source>,
+    /// The named functions: the recipe's own in the order of the file, then those of its packs.
+    pub formulas: Vec<NamedFormula>,
+    /// Every formula of the recipe.
+    pub graph: Graph,
+    /// Solid where above 0.
+    pub density: NodeId,
+    /// What covers the ground. The first rule that fits a column wins.
+    pub surface: Vec<SurfaceRule>,
+    /// In the order of the file.
+    pub biomes: Vec<Biome>,
+    /// Gives each column's index in `biomes`.
+    pub biome: NodeId,
+    /// The index of the biome that is everywhere, if one is.
+    pub fixed_biome: Option<usize>,
+    /// Trees, caves, buildings and the like.
+    pub features: Features,
+    /// How the world is first seen.
+    pub view: StartingView,
+    /// What colours the ground by its height.
+    pub bands: Bands,
+    /// The names and colours of the blocks.
+    pub palette: Palette,
+    pub(crate) rules: Option<GameRules>,
+    pub(crate) scope: Scope,
+}
+
+/// A named function.
+#[derive(Clone, Debug)]
+pub struct NamedFormula {
+    /// Its name in formulas: for a pack's function, its id or its field of the noise router.
+    pub name: String,
+    /// For a pack's function, with the numbers of `[constants]` in place.
+    pub formula: Formula,
+    /// Whether the recipe defines it, rather than a pack.
+    pub is_own: bool,
+    /// Whether a pack defines it. If the recipe does too, the recipe's is the one that counts.
+    pub is_in_pack: bool,
+    /// False for a pack's function that this world does not need.
+    pub is_used: bool,
+}
+
+impl Recipe {
+    /// The y just above the top layer.
+    pub fn ceiling(&self) -> i32 {
+        self.min_y + self.height.cast_signed()
+    }
+
+    /// The biome of the column at this x and z, if the world has any.
+    pub fn biome_at(&self, x: f64, z: f64) -> Option<&Biome> {
+        self.biomes.get(usize::from(self.biome_index(self.graph.sample(self.biome, [x, 0.0, z]) as f32)))
+    }
+
+    /// The index in [`Self::biomes`] for a value of [`Self::biome`]: the nearest that there is.
+    #[inline(always)]
+    pub fn biome_index(&self, value: f32) -> u8 {
+        whole(value.max(0.0).min(self.biomes.len().saturating_sub(1) as f32)) as u8
+    }
+
+    pub(crate) fn sea_fluid(&self) -> Fluid {
+        match self.features.on(FeatureKind::LavaOceans) {
+            Some(_) => Fluid::Lava,
+            None => self.rules.as_ref().map_or(Fluid::Water, |rules| rules.sea),
+        }
+    }
+
+    /// Whether the only water is a sea that fills all open space below its level.
+    pub fn has_level_sea(&self) -> bool {
+        let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.about().has_sites);
+        let has_aquifers = self.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
+        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_aquifers && !has_sites
+    }
+}

@@ -1,0 +1,11 @@
+//! One reader for each table of a recipe.
+
+pub(crate) mod bands;
+pub(crate) mod biomes;
+pub(crate) mod blocks;
+pub(crate) mod extent;
+pub(crate) mod features;
+pub(crate) mod noises;
+pub(crate) mod params;
+pub(crate) mod surface;
+pub(crate) mod view;

@@ -1,0 +1,70 @@
+//! The context that every lint is given, and helpers for reading tables.
+
+use std::cell::RefCell;
+
+use super::usage::NameUsage;
+use super::warning::{Warning, WarningKind};
+use crate::density::{self, NodeId, Work};
+use crate::recipe::document::Document;
+use crate::recipe::document::overrides::Overrides;
+use crate::recipe::minecraft::read::source::LoadedPacks;
+use crate::recipe::model::Recipe;
+use crate::recipe::toml::diagnostics::MAX_FAULTS;
+use crate::recipe::toml::field::Field;
+
+/// What every lint reads, and the warnings so far.
+pub(super) struct Lint<'a> {
+    pub document: &'a Document,
+    pub recipe: &'a Recipe,
+    pub root: Field<'a>,
+    pub packs: Option<LoadedPacks>,
+    pub usage: NameUsage,
+    /// If present, only the keys that these set are of interest.
+    pub settings: Option<&'a Overrides>,
+    pub found: RefCell<Vec<Warning>>,
+}
+
+impl Lint<'_> {
+    /// Whether a warning of `field` would be kept. Ask before any costly test.
+    pub fn wants(&self, field: &Field) -> bool {
+        self.found.borrow().len() < MAX_FAULTS && self.settings.is_none_or(|settings| settings.overlap(field.key()))
+    }
+
+    /// Whether a setting has named `field`, or a part of it.
+    pub fn is_set(&self, field: &Field) -> bool {
+        self.settings.is_some() && self.wants(field)
+    }
+
+    pub fn add(&self, kind: WarningKind, field: &Field, message: impl Into<String>) {
+        if self.wants(field) {
+            self.found.borrow_mut().push(Warning { kind, fault: field.fault(message), fix: None });
+        }
+    }
+
+    pub fn no_effect(&self, field: &Field, message: impl Into<String>) {
+        self.add(WarningKind::NoEffect, field, message);
+    }
+
+    pub fn inactive(&self, field: &Field, message: impl Into<String>) {
+        if self.is_set(field) {
+            self.add(WarningKind::Inactive, field, message);
+        }
+    }
+
+    /// Whether `nodes` can be sampled at this many columns and heights without a noticeable wait.
+    pub fn can_afford(&self, nodes: &[NodeId], columns: usize, heights: usize) -> bool {
+        const MOST_OPERATIONS: u32 = 500_000_000;
+        let usage = density::Usage { columns: columns as f64, heights: heights as f64, cell: None };
+        Work::new(&self.recipe.graph, MOST_OPERATIONS).add(nodes, usage).is_some()
+    }
+}
+
+/// The entry `key` of `table`, if it is a plain number. A formula may follow a slider, so no lint judges its value.
+pub(super) fn plain_number(table: &Field, key: &str) -> Option<f64> {
+    table.get(key).filter(|field| field.as_str().is_none())?.number()
+}
+
+/// Those of `keys` that `table` has.
+pub(super) fn present_fields<'a>(table: &Field<'a>, keys: &[&str]) -> Vec<Field<'a>> {
+    keys.iter().filter_map(|key| table.get(key)).collect()
+}
