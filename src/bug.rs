@@ -1,13 +1,13 @@
-//! Turns a panic into an error, so that a fault in one piece of work does not take the rest with it.
+//! Catches a panic as an error, so that a bug in one task does not end the program.
 
 use std::panic::{self, AssertUnwindSafe};
 
-/// A panic that was caught. Where it happened is on standard error already.
+/// A panic that was caught. The panic hook has already printed where it happened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a bug in Farlands: {0}")]
 pub struct Bug(String);
 
-/// Runs `work`. After an error, whatever it was changing may be half changed, and must not be used again.
+/// Runs `work`. After an error, drop whatever `work` could change: it may be inconsistent.
 pub(crate) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Bug> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());

@@ -1,6 +1,6 @@
 //! Voxel terrain from density functions: tune a world in the Farlands explorer, then generate it in your game.
 //!
-//! Depend on the crate with `default-features = false`, which leaves out the explorer and Bevy. A [`Terrain`] is all
+//! Depend on the crate with `default-features = false`, which leaves out the program and Bevy. A [`Terrain`] is all
 //! that most games need:
 //!
 //! ```
@@ -19,13 +19,23 @@
 //! x is east, y is up and z is south. A block depends only on the recipe and its position: not on the order of calls,
 //! the number of threads or the CPU.
 //!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `bevy` | The module `plugin`, which streams and draws terrain in a Bevy game |
+//! | `cli` | The `farlands` program, without the commands that draw |
+//! | `app` (default) | Both of those, the explorer and the commands that draw |
+//!
 //! # Going further
 //!
 //! | Module | For |
 //! |---|---|
 //! | [`recipe`] | Changing a recipe's seed or parameters before use, and the names and colours of blocks |
 //! | [`noise`] | One noise on its own, as the explorer's "Copy as code" writes it |
-//! | [`export`] | Heightmaps and models of an area |
+//! | [`export`] | Maps, heightmaps and models of an area |
+//! | [`inspect`] | Slices, the values at one block, ray casts and the cost of functions |
+//! | [`picture`] | Reading the recipe and the camera in a screenshot |
 //! | [`terrain`], [`mesh`] | Tiles with no cache, and 8-byte quads with occlusion for a shader of your own |
 //!
 //! ```
@@ -41,44 +51,43 @@
 //! # Ok::<(), farlands::recipe::RecipeError>(())
 //! ```
 
-// What is hidden is public only for the program and its tests. A plain `doc(hidden)` would excuse them from
-// `missing_docs`.
+// docs/architecture.md says what each module does, and in which order they may import from each other.
 #[cfg(feature = "app")]
 mod app;
-#[cfg_attr(doc, doc(hidden))]
-pub mod bug;
-#[cfg_attr(doc, doc(hidden))]
+mod bug;
+#[cfg(feature = "cli")]
 pub mod cli;
-#[cfg_attr(doc, doc(hidden))]
-pub mod compare;
-#[cfg_attr(doc, doc(hidden))]
-pub mod datapack;
-#[cfg_attr(doc, doc(hidden))]
+#[cfg(feature = "app")]
+mod compare;
+mod datapack;
 pub mod density;
-#[cfg_attr(doc, doc(hidden))]
-pub mod edit;
+#[cfg(feature = "app")]
+mod edit;
 pub mod export;
 mod files;
-#[cfg_attr(doc, doc(hidden))]
-pub mod formula;
-#[cfg_attr(doc, doc(hidden))]
+mod formula;
 pub mod inspect;
-#[cfg_attr(doc, doc(hidden))]
-pub mod lanes;
+mod lanes;
 mod library;
-#[cfg_attr(doc, doc(hidden))]
-pub mod lod;
+mod lod;
 pub mod mesh;
 pub mod noise;
-#[cfg_attr(doc, doc(hidden))]
 pub mod picture;
 #[cfg(feature = "bevy")]
 pub mod plugin;
 pub mod recipe;
 mod suggest;
 pub mod terrain;
+#[cfg(test)]
+mod tests;
 
+#[cfg(feature = "bevy")]
+pub use bug::Bug;
 pub use library::{Mesh, Terrain, Triangles};
+
+// Fixtures that are shared with `tests/` name the crate as a user does.
+#[cfg(test)]
+extern crate self as farlands;
 
 /// Runs the examples in the manual as tests.
 #[cfg(doctest)]

@@ -1,11 +1,14 @@
-//! Suggestions for misspelt names.
+//! Suggestions for misspelt names, by edit distance (optimal string alignment).
 
-/// In bytes. Comparing takes time with the square of the length.
+/// Longer names, in bytes, get no suggestion, since edit distance takes quadratic time.
 const LONGEST_COMPARED: usize = 256;
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = (name.len() <= LONGEST_COMPARED).then(|| name.to_lowercase())?;
+    if name.len() > LONGEST_COMPARED {
+        return None;
+    }
+    let name = name.to_lowercase();
     let allowed = name.chars().count().div_ceil(3);
     candidates
         .into_iter()
@@ -16,14 +19,18 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// The candidate that `name` is surely a slip for, where `name` might also be meant as it stands: they
-/// differ by one letter, besides case and punctuation. Numbered names and very short ones are told apart.
+/// A stricter [`closest`], for a `name` that might be meant as it stands. The candidate must be within one edit of it,
+/// ignoring case and punctuation, and have the same digits. A very short candidate must have the same letters.
 pub fn slip_for<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const SHORTEST: usize = 4;
+    if name.len() > LONGEST_COMPARED {
+        return None;
+    }
     let only = |text: &str, keep: fn(char) -> bool| text.to_lowercase().replace(|c| !keep(c), "");
-    let [letters, digits] = [char::is_alphabetic, char::is_numeric].map(|keep| only(name, keep));
+    let letters = only(name, char::is_alphabetic);
+    let digits = only(name, char::is_numeric);
     let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 2);
-    near.filter(|candidate| name.len() <= LONGEST_COMPARED && *candidate != name)
+    near.filter(|candidate| *candidate != name)
         .filter(|candidate| only(candidate, char::is_numeric) == digits)
         .map(|candidate| (strsim::osa_distance(&letters, &only(candidate, char::is_alphabetic)), candidate))
         .filter(|&(distance, candidate)| distance <= usize::from(candidate.len() >= SHORTEST))

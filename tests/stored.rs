@@ -10,10 +10,9 @@ use std::path::{Path, PathBuf};
 
 use common::Sandbox;
 use farlands::Terrain;
-use farlands::lod::Pose;
 use farlands::mesh::filters::cut::{Axis, Side};
 use farlands::mesh::filters::xray::Xray;
-use farlands::picture::{Cutaway, DebugView, Image, Quality, Shot, View};
+use farlands::picture::{Cutaway, DebugView, Image, Pose, Quality, Shot, View};
 use md5::{Digest, Md5};
 use serde_json::Value;
 

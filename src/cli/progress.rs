@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-/// Quicker work shows nothing.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// How long work runs before the bar appears.
+const DELAY: Duration = Duration::from_secs(1);
 const STEPS: u64 = 10_000;
 
 /// Runs `work`, which reports the share that it has done, from 0 to 1. If standard error is a
@@ -17,7 +17,7 @@ pub(super) fn watch<T>(label: &'static str, work: impl FnOnce(&(dyn Fn(f32) + Sy
         .with_message(label)
         .with_finish(ProgressFinish::AndClear);
     work(&|done| {
-        if bar.is_hidden() && bar.elapsed() >= PATIENCE {
+        if bar.is_hidden() && bar.elapsed() >= DELAY {
             bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         bar.set_position((done * STEPS as f32) as u64);

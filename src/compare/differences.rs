@@ -1,4 +1,4 @@
-//! The settings in which two recipes differ.
+//! A structural diff of two recipes, and the three-way merge that is built on it.
 
 use toml_edit::Value;
 
@@ -16,10 +16,14 @@ pub struct Difference {
 impl Difference {
     /// The key, without the table that nearly all settings are in.
     pub fn name(&self) -> String {
-        let skipped = usize::from(
-            self.key.len() > 1 && matches!(self.key[0].as_str(), "params" | "noises" | "constants" | "settings"),
-        );
-        self.key[skipped..].join(".")
+        match &self.key[..] {
+            [table, rest @ ..]
+                if !rest.is_empty() && matches!(table.as_str(), "params" | "noises" | "constants" | "settings") =>
+            {
+                rest.join(".")
+            }
+            key => key.join("."),
+        }
     }
 
     /// The value in A (0) or B (1).
@@ -27,16 +31,19 @@ impl Difference {
         self.values[side].as_ref().map_or("not set".into(), plain)
     }
 
-    /// The same, on one short line.
+    /// The value in A (0) or B (1), on one short line.
     pub fn shown(&self, side: usize) -> String {
-        cut(&one_line(&self.in_full(side)), 40)
+        truncated(&one_line(&self.in_full(side)), 40)
     }
 
-    /// The same, from a little before the first place where A and B differ.
+    /// The value in A (0) or B (1), from a little before the first place where A and B differ.
     pub fn excerpt(&self, side: usize) -> String {
         let lines = [0, 1].map(|side| one_line(&self.in_full(side)));
-        let start = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count().saturating_sub(12);
-        cut(&(start > 0).then_some('…').into_iter().chain(lines[side].chars().skip(start)).collect::<String>(), 30)
+        let common = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count();
+        let start = common.saturating_sub(12);
+        let mut excerpt = String::from(if start > 0 { "…" } else { "" });
+        excerpt.extend(lines[side].chars().skip(start));
+        truncated(&excerpt, 30)
     }
 
     /// Gives `b` the value that A has.
@@ -59,12 +66,13 @@ pub fn differences(a: &Document, b: &Document) -> Vec<Difference> {
 }
 
 /// `newer` with the changes that lead from `base` to `edited`, except where it has changed the same setting.
-/// Fails if that is faulty although `edited` is not.
+/// Fails if the result is faulty although `edited` is not.
 pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Result<Document, RecipeError> {
     if newer.text() == base.text() {
         return Ok(newer.with_text(edited.text()));
     }
-    let (mut merged, theirs) = (newer.clone(), differences(newer, base));
+    let mut merged = newer.clone();
+    let theirs = differences(newer, base);
     for ours in differences(edited, base).iter().filter(|ours| theirs.iter().all(|theirs| theirs.key != ours.key)) {
         ours.take_a(&mut merged)?;
     }
@@ -76,7 +84,8 @@ pub fn carry_edits(base: &Document, edited: &Document, newer: &Document) -> Resu
 
 /// The changes from `base` to `edited` that `merged` lacks. A is `edited`, and B is `merged`.
 pub fn lost_edits(base: &Document, edited: &Document, merged: &Document) -> Vec<Difference> {
-    let (edits, mut lost) = (differences(edited, base), differences(edited, merged));
+    let edits = differences(edited, base);
+    let mut lost = differences(edited, merged);
     lost.retain(|lost| edits.iter().any(|edit| edit.key.iter().zip(&lost.key).all(|(a, b)| a == b)));
     lost
 }
@@ -85,7 +94,7 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn cut(line: &str, length: usize) -> String {
+fn truncated(line: &str, length: usize) -> String {
     if line.chars().count() > length { line.chars().take(length - 1).chain(['…']).collect() } else { line.into() }
 }
 
@@ -107,15 +116,18 @@ fn counts_when_empty(key: &[String]) -> bool {
     }
 }
 
-/// Adds the differences at `key` and beneath it to `found`.
-fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
-    let empty = Value::InlineTable(Default::default());
-    // Some tables have two forms, whose keys do not mix. This key tells them apart.
-    let form = match &key[..] {
+/// Some tables have two forms, whose keys do not mix. Returns the entry whose presence tells the forms apart.
+fn entry_that_decides_form(key: &[String]) -> Option<&'static str> {
+    match key {
         [table] if table == "bands" => Some("list"),
         [table, _] if table == "noises" => Some("wavelength"),
         _ => None,
-    };
+    }
+}
+
+/// Adds the differences at `key` and beneath it to `found`.
+fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
+    let empty = Value::InlineTable(Default::default());
     // A table that only one side has is one setting if it defines something, and a group of them if not.
     let is_group = |value: &Value| {
         value
@@ -133,7 +145,7 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
     };
     let children: Vec<(String, [Option<&Value>; 2])> = match values {
         [Some(Value::InlineTable(a)), Some(Value::InlineTable(b))]
-            if form.is_none_or(|name| a.contains_key(name) == b.contains_key(name)) =>
+            if entry_that_decides_form(key).is_none_or(|name| a.contains_key(name) == b.contains_key(name)) =>
         {
             let names = a.iter().chain(b.iter().filter(|(name, _)| !a.contains_key(name))).map(|(name, _)| name);
             let settings = names.filter(|name| is_setting(key, name));
@@ -145,7 +157,10 @@ fn walk(key: &mut Vec<String>, values: [Option<&Value>; 2], found: &mut Vec<Diff
             (0..a.len()).map(|index| (index.to_string(), [a.get(index), b.get(index)])).collect()
         }
         [Some(a), Some(b)] if is_same(a, b) => return,
-        _ => return found.push(Difference { key: key.clone(), values: values.map(|value| value.cloned()) }),
+        _ => {
+            found.push(Difference { key: key.clone(), values: values.map(|value| value.cloned()) });
+            return;
+        }
     };
     for (name, values) in children {
         key.push(name);
@@ -217,7 +232,9 @@ mod tests {
         for [a, mut b] in [["highlands", "density"], ["density", "highlands"]]
             .map(|pair| pair.map(|name| Document::open(name).unwrap()))
         {
-            differences(&a, &b).iter().for_each(|difference| difference.take_a(&mut b).unwrap());
+            for difference in differences(&a, &b) {
+                difference.take_a(&mut b).unwrap();
+            }
             assert!(differences(&a, &b).is_empty());
             assert_eq!(a.check().unwrap().terrain_digest(), b.check().unwrap().terrain_digest());
         }

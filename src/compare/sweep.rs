@@ -1,4 +1,4 @@
-//! A series of worlds that differ in one or two settings.
+//! Parameter sweeps: a series of worlds that differ in one or two settings.
 
 use crate::recipe::{Document, Fault, Recipe, RecipeError, WarningKind};
 
@@ -22,14 +22,7 @@ impl Variation {
         if let Some((from, to)) = values.split_once("..").and_then(|(from, to)| end(from).zip(end(to))) {
             return Ok(Self::range(key, from, to, steps));
         }
-        // Commas within brackets or quotes belong to their value, as in `cell=[8,4],[4,8]`.
-        let (mut depth, mut quoted) = (0, false);
-        let is_separator = |c: char| {
-            quoted ^= c == '"';
-            depth += i32::from(!quoted && "([{".contains(c)) - i32::from(!quoted && ")]}".contains(c));
-            c == ',' && depth == 0 && !quoted
-        };
-        let values: Vec<String> = values.split(is_separator).map(|value| value.trim().into()).collect();
+        let values = split_list(values);
         if values.iter().any(String::is_empty) {
             return Err("one of the values is empty".into());
         }
@@ -67,12 +60,36 @@ impl Variation {
     /// accepts the whole numbers on both sides of that.
     fn values_in(&self, base: &Document) -> &[String] {
         let accepts = |number: f64| base.clone().apply(&[format!("{}={number}", self.key)]).is_ok();
-        let fraction = self.values.iter().filter_map(|value| value.parse().ok()).find(|it: &f64| it.fract() != 0.0);
+        let fraction =
+            self.values.iter().filter_map(|value| value.parse().ok()).find(|value: &f64| value.fract() != 0.0);
         match (&self.whole_values, fraction) {
-            (Some(whole), Some(it)) if !accepts(it) && accepts(it.floor()) && accepts(it.ceil()) => whole,
+            (Some(whole), Some(value)) if !accepts(value) && accepts(value.floor()) && accepts(value.ceil()) => whole,
             _ => &self.values,
         }
     }
+}
+
+/// Splits at commas. Those within brackets or quotes belong to their value, as in `[8,4],[4,8]`.
+fn split_list(text: &str) -> Vec<String> {
+    let mut values = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
+    let mut is_quoted = false;
+    for (index, character) in text.char_indices() {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => {
+                values.push(text[start..index].trim().to_owned());
+                start = index + 1;
+            }
+            _ => {}
+        }
+    }
+    values.push(text[start..].trim().to_owned());
+    values
 }
 
 /// The worlds of a contact sheet, row by row.
@@ -107,7 +124,8 @@ impl Sweep {
         // In a grid, one key may switch on what the other changes. So a key is refused only if no world reads it.
         let mut inactive: Option<Vec<Fault>> = None;
         for mut index in 0..count {
-            let (mut settings, mut labels) = (Vec::new(), Vec::new());
+            let mut settings = Vec::new();
+            let mut labels = Vec::new();
             for (key, values) in &axes {
                 let value = &values[index % values.len()];
                 index /= values.len();
@@ -119,10 +137,7 @@ impl Sweep {
             let so_far = inactive.get_or_insert_with(|| applied.inactive.clone());
             so_far.retain(|fault| applied.inactive.iter().any(|other| other.key == fault.key));
             if sweep.clipping.is_none() {
-                let warnings = document.warnings(&applied.recipe);
-                let found = warnings.into_iter().find(|warning| warning.kind == WarningKind::Clipped);
-                let origin = format!("--vary {}", settings.join(" --vary "));
-                sweep.clipping = found.map(|warning| Fault { origin, place: None, ..warning.fault });
+                sweep.clipping = clipping(&document, &applied.recipe, &settings);
             }
             sweep.cells.push((labels, applied.recipe));
         }
@@ -131,6 +146,12 @@ impl Sweep {
             None => Ok(sweep),
         }
     }
+}
+
+/// The warning that land is cut off in the world that `settings` gave, if there is one.
+fn clipping(document: &Document, recipe: &Recipe, settings: &[String]) -> Option<Fault> {
+    let warning = document.warnings(recipe).into_iter().find(|warning| warning.kind == WarningKind::Clipped)?;
+    Some(Fault { origin: format!("--vary {}", settings.join(" --vary ")), place: None, ..warning.fault })
 }
 
 #[cfg(test)]

@@ -13,13 +13,25 @@ use crate::noise::{EndIslands, Noise, OctaveStack};
 pub(super) const LARGEST: f64 = 1e30;
 
 /// A direction in the world: x is east, y is up and z is south.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "described above")]
 pub enum Axis {
     X,
     Y,
     Z,
+}
+
+impl Axis {
+    /// Reads `x`, `y` or `z`, in either case.
+    pub(crate) fn from_letter(letter: &str) -> Option<Self> {
+        match letter {
+            "x" | "X" => Some(Self::X),
+            "y" | "Y" => Some(Self::Y),
+            "z" | "Z" => Some(Self::Z),
+            _ => None,
+        }
+    }
 }
 
 /// What a node computes from its inputs.

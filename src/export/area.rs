@@ -40,28 +40,38 @@ impl Area {
         self.size
     }
 
+    /// The number of columns along x.
     pub(super) fn width(self) -> usize {
         self.size[0] as usize
     }
 
+    /// The number of columns in all.
     pub(crate) fn count(self) -> usize {
         self.width() * self.size[1] as usize
     }
 
+    /// The coordinates that it covers along x and along z.
     pub(super) fn ranges(self) -> [Range<i64>; 2] {
         [0, 1].map(|axis| self.origin[axis]..self.origin[axis] + i64::from(self.size[axis]))
     }
 
-    /// Where a column of the area comes when the rows run along x.
+    /// The index of a column in row-major order, with rows along x.
     #[inline(always)]
     pub(super) fn index(self, [x, z]: [i64; 2]) -> usize {
         (z - self.origin[1]) as usize * self.width() + (x - self.origin[0]) as usize
     }
 
-    /// Cuts it at every multiple of `cell`. The pieces come row by row.
+    /// The x and z of each column, in the order of [`Self::index`].
+    pub(super) fn columns(self) -> impl Iterator<Item = [i64; 2]> {
+        let [xs, zs] = self.ranges();
+        zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
+    }
+
+    /// Cuts the area at every multiple of `cell`. The pieces come row by row.
     pub(crate) fn pieces(self, cell: [usize; 2]) -> Vec<Self> {
         let cut = |axis: usize| {
-            let (Range { start, end }, length) = (self.ranges()[axis].clone(), cell[axis] as i64);
+            let Range { start, end } = self.ranges()[axis].clone();
+            let length = cell[axis] as i64;
             let edges = (start - start.rem_euclid(length)..end).step_by(cell[axis]);
             edges.map(move |edge| edge.max(start)..(edge + length).min(end))
         };

@@ -1,7 +1,7 @@
 //! Maps, heightmaps and models of an area.
 //!
-//! [`export`] writes the blocks in a form that other programs read, and [`map`] draws them from
-//! above. Both spread the work over threads, report progress and can be cancelled: see [`Job`].
+//! [`export`] writes the blocks in a form that other programs read, and [`map`] draws them from above. Both spread the
+//! work over threads, report progress and can be cancelled: see [`Job`].
 //!
 //! ```
 //! use farlands::export::{Area, Job, export};
@@ -14,107 +14,24 @@
 //! ```
 
 mod area;
-mod glb;
-mod heightmap;
+mod error;
+mod format;
 mod job;
-#[cfg_attr(doc, doc(hidden))]
+mod limits;
 pub mod map;
+mod model;
 mod raster;
-mod smooth;
-mod vox;
 
-use std::io;
 use std::path::Path;
 
-pub use area::Area;
-pub use job::Job;
-
+pub use self::area::Area;
+pub use self::error::ExportError;
+pub use self::format::Format;
+pub use self::job::Job;
+use self::model::{blocks, smooth, vox};
+use self::raster::heightmap;
 use crate::files;
-use crate::terrain::{WORLD_RADIUS, World};
-
-/// Why a map or an export was not made. No file has been created or changed.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say what each variant is")]
-pub enum ExportError {
-    #[error("the width and depth of an area must be at least 1")]
-    EmptyArea,
-    #[error("an area must lie within {WORLD_RADIUS} blocks of the origin")]
-    OutsideWorld,
-    #[error("the name must end in one of {}", Format::ALL.map(|format| format!(".{}", format.extension())).join(", "))]
-    UnknownFormat,
-    #[error("only a mesh can be smooth, so the name must end in .glb")]
-    NotGlb,
-    #[error("the name of the picture must end in .png")]
-    NotPng,
-    #[error("the area is {}×{} blocks, and the limit for .{} is {} a side", size[0], size[1], format.extension(), format.max_side())]
-    AreaTooLarge { size: [u32; 2], format: Format },
-    #[error(
-        "the map would be over the limit of {} pixels a side: choose a smaller area or a larger scale",
-        map::MAX_SIDE
-    )]
-    MapTooLarge,
-    #[error("the slice would be over the limit of {} pixels a side", crate::picture::MAX_PICTURE_SIDE)]
-    SliceTooLarge,
-    #[error("the scale must be above 0 and at most {} blocks per pixel", map::MAX_SCALE)]
-    BadScale,
-    #[error("the file would be over the limit of {} GiB: choose a smaller area", MAX_MODEL_BYTES >> 30)]
-    FileTooLarge,
-    #[error("a .vox has 255 colours, and this area has more kinds of block: choose a smaller area, or .glb")]
-    TooManyColours,
-    #[error("cancelled")]
-    Cancelled,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// The most that a `.glb` or a `.vox` holds. Their lengths are 32 bits, which many readers take as signed.
-const MAX_MODEL_BYTES: usize = 1 << 31;
-
-/// A kind of file that [`export`] writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// A NumPy array of `int16`: the y of each column's highest solid block.
-    Npy,
-    /// The same heights in 16-bit grey, from 0 for the lowest layer to 65535 for the highest.
-    Png,
-    /// The values of [`Self::Png`], little-endian, with no header.
-    R16,
-    /// The visible faces, as binary glTF.
-    Glb,
-    /// The blocks, as a MagicaVoxel scene.
-    Vox,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: [Self; 5] = [Self::Npy, Self::Png, Self::R16, Self::Glb, Self::Vox];
-
-    /// The format that the extension of `path` names, in either case.
-    pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
-    }
-
-    /// Without the dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Npy => "npy",
-            Self::Png => "png",
-            Self::R16 => "r16",
-            Self::Glb => "glb",
-            Self::Vox => "vox",
-        }
-    }
-
-    /// The greatest width or depth of an area, in blocks.
-    pub fn max_side(self) -> u32 {
-        match self {
-            Self::Npy | Self::Png | Self::R16 => 32_768,
-            Self::Glb => 2048,
-            Self::Vox => 1024,
-        }
-    }
-}
+use crate::terrain::World;
 
 /// Writes `area` to `path`, in the [`Format`] that its extension names. The file is the same for any
 /// number of threads.
@@ -123,7 +40,7 @@ pub fn export(world: &World, area: Area, path: &Path, job: Job) -> Result<(), Ex
         Format::Npy => heightmap::write_npy,
         Format::Png => heightmap::write_png,
         Format::R16 => heightmap::write_r16,
-        Format::Glb => glb::write,
+        Format::Glb => blocks::write,
         Format::Vox => vox::write,
     };
     files::replace_with(path, |output| write(world, area, job, output))

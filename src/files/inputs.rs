@@ -9,7 +9,7 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 /// What may be written over an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ pub(super) fn refuse_if_input(output: &Path) -> Result<(), Refusal> {
     refuse_if_among(output, &inputs)
 }
 
-/// The same for `inputs`, in place of those in the register.
+/// Like [`refuse_if_input`], for `inputs` in place of the register.
 pub(super) fn refuse_if_among(output: &Path, inputs: &[PathBuf]) -> Result<(), Refusal> {
     if !output.is_file() {
         return Ok(());

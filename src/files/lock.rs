@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::folder_of;
+use super::paths::folder_of;
 
 /// The file is removed on drop. After a crash it stays, but the operating system releases the lock.
 pub struct LockFile {

@@ -7,6 +7,10 @@ mod inputs;
 mod interrupt;
 #[cfg(feature = "app")]
 mod lock;
+mod paths;
+mod refusal;
+#[cfg(feature = "cli")]
+mod signals;
 mod temporary;
 #[cfg(test)]
 mod tests;
@@ -18,31 +22,14 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 pub use self::inputs::{InputKind, add_input, open_input};
-pub use self::interrupt::clean_up_on_interrupt;
 #[cfg(feature = "app")]
 pub use self::lock::LockFile;
+pub use self::paths::{folder_of, follow_links};
+use self::refusal::Refusal;
+#[cfg(feature = "cli")]
+pub use self::signals::clean_up_on_interrupt;
 use self::temporary::{Access, FileSystem, Native, TemporaryFile, TemporaryFolder, write_buffered};
 pub use self::text::{Encoding, Text};
-
-/// The longest chain of symbolic links that is followed. Linux has the same limit.
-const MAX_LINKS: usize = 40;
-
-/// Why a file was not written. It is the inner error of an [`io::Error`].
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("it is read-only")]
-    ReadOnly,
-    #[error("that would replace the input {}. Choose another name", .0.display())]
-    Input(PathBuf),
-    #[error("that would replace a file of the input {}. Choose another name", .0.display())]
-    InsideInput(PathBuf),
-}
-
-impl From<Refusal> for io::Error {
-    fn from(refusal: Refusal) -> Self {
-        Self::new(ErrorKind::PermissionDenied, refusal)
-    }
-}
 
 /// Replaces the file at `path`, keeping its permissions, or creates it.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -118,22 +105,6 @@ pub fn create_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u
             outcome => return outcome.map(|()| path),
         }
     }
-}
-
-/// Where the symbolic link at `path` leads, whether or not anything is there. Any other path is returned as it is.
-pub fn follow_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Ok(target) = fs::read_link(&path) else { break };
-        path.pop();
-        path.push(target);
-    }
-    path
-}
-
-/// The folder that holds `path`, which is `.` for a bare name.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn replace_on<E: From<io::Error>>(

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use tempfile::{NamedTempFile, TempDir, TempPath};
 
-use super::folder_of;
 use super::interrupt::Registration;
+use super::paths::folder_of;
 
-/// A process that is killed outright leaves its temporary file behind, so the name says what that is.
+/// A process that is killed outright leaves its temporary file behind, so the name explains the file.
 const PREFIX: &str = ".farlands-unfinished-";
 
 /// The calls that network shares and FAT may not support. Tests put a mock in their place.
@@ -47,7 +47,7 @@ pub(super) enum Access {
     OwnerOnly,
 }
 
-/// It is removed on drop, or on an interrupt, unless it has been renamed.
+/// A file that is removed on drop, or on an interrupt, unless it has been renamed.
 pub(super) struct TemporaryFile<'a> {
     file_system: &'a dyn FileSystem,
     file: NamedTempFile,
@@ -71,7 +71,7 @@ impl<'a> TemporaryFile<'a> {
     pub fn copy_permissions(&mut self, original: &Metadata) -> io::Result<()> {
         let permissions = copy_owner(self.file.as_file(), original);
         match self.file_system.set_permissions(self.file.as_file(), permissions) {
-            // FAT answers so: its files all have one mode.
+            // FAT refuses the call, because all its files have one mode.
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
             outcome => ignore_unsupported(outcome),
         }
@@ -96,13 +96,17 @@ impl<'a> TemporaryFile<'a> {
             // reserves the name for a plain rename.
             Err(_) => {
                 File::create_new(path)?;
-                self.rename(path).inspect_err(|_| _ = fs::remove_file(path))
+                let outcome = self.rename(path);
+                if outcome.is_err() {
+                    let _ = fs::remove_file(path);
+                }
+                outcome
             }
         }
     }
 }
 
-/// It is removed on drop, or on an interrupt, unless it has been renamed.
+/// A folder that is removed on drop, or on an interrupt, unless it has been renamed.
 pub(super) struct TemporaryFolder {
     folder: TempDir,
     _registration: Registration,

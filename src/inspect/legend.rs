@@ -1,11 +1,13 @@
 //! Frames a slice with its axes and its colour scale.
 
-use super::{Slice, brief, ticks};
+use super::numbers::{brief, ticks};
+use super::slice::Slice;
+use super::statistics::Values;
 use crate::export::map::{Plane, Rgb, View};
 use crate::picture::Image;
 
-const PAPER: Rgb = [17, 21, 27];
-const INK: Rgb = [196, 202, 210];
+const BACKGROUND: Rgb = [17, 21, 27];
+const FOREGROUND: Rgb = [196, 202, 210];
 
 /// Letters are 5 dots wide and 7 high: a row in each byte, from the top. The core has no other font.
 const LETTERS: [(char, u64); 16] = [
@@ -29,62 +31,72 @@ const LETTERS: [(char, u64); 16] = [
 /// From one letter to the next, in pixels.
 const PITCH: i32 = 6;
 const MARGIN: i32 = 20;
-/// The heights of the histogram and of the colour bar beneath it.
-const BARS: [i32; 2] = [36, 10];
+const HISTOGRAM_HEIGHT: i32 = 36;
+const COLOUR_BAR_HEIGHT: i32 = 10;
 const LEAST_SCALE_WIDTH: i32 = 192;
 
 impl Slice {
     /// Adds margins with the coordinates of `view` on `plane`. A heat map also gets its histogram and
     /// its colour scale.
     pub fn add_legend(&mut self, plane: Plane, view: View) {
-        let ([width, height], values) = (view.size().map(u32::cast_signed), &self.statistics.values);
+        let [width, height] = view.size().map(u32::cast_signed);
+        let values = &self.statistics.values;
         let [first, last] = view.corners().map(|corner| plane.flip(corner));
-        let room = |side: usize| PITCH * (first[side].abs().max(last[side].abs()).max(1.0).log10() as i32 + 2);
-        let (left, bottom) = (room(1) + MARGIN, MARGIN + height);
-        let scale_height = if values.count > 0 { BARS[0] + BARS[1] + MARGIN + 4 } else { 0 };
+        let label_width = |side: usize| PITCH * (first[side].abs().max(last[side].abs()).max(1.0).log10() as i32 + 2);
+        let left = label_width(1) + MARGIN;
+        let bottom = MARGIN + height;
+        let scale_height = if values.count > 0 { HISTOGRAM_HEIGHT + COLOUR_BAR_HEIGHT + MARGIN + 4 } else { 0 };
         let scale_width = width.max(LEAST_SCALE_WIDTH);
-        let size = [left + scale_width + MARGIN + room(0) / 2, bottom + MARGIN + 4 + scale_height];
-        let mut sheet = Image::from_fn(size.map(i32::cast_unsigned), |_, _| PAPER);
-        sheet.paste(&self.image, [left, MARGIN].map(i32::cast_unsigned));
+        let size = [left + scale_width + MARGIN + label_width(0) / 2, bottom + MARGIN + 4 + scale_height];
+        let mut framed = Image::from_fn(size.map(i32::cast_unsigned), |_, _| BACKGROUND);
+        framed.paste(&self.image, [left, MARGIN].map(i32::cast_unsigned));
 
         let marks = |side: usize, gap: i32| {
             let blocks = first[side].min(last[side])..first[side].max(last[side]);
             let mark = move |tick: f64| (tick.to_string(), ((tick - first[side]).abs() / view.scale()) as i32);
             ticks(blocks, f64::from(gap) * view.scale()).map(mark)
         };
-        for (label, x) in marks(0, room(0) + 24) {
-            fill(&mut sheet, [left + x, bottom], [1, 4], INK);
-            write(&mut sheet, &label, [left + x, bottom + 10], 0.5);
+        for (label, x) in marks(0, label_width(0) + 24) {
+            fill(&mut framed, [left + x, bottom], [1, 4], FOREGROUND);
+            write(&mut framed, &label, [left + x, bottom + 10], 0.5);
         }
         for (label, y) in marks(1, 32) {
-            fill(&mut sheet, [left - 4, MARGIN + y], [4, 1], INK);
-            write(&mut sheet, &label, [left - 6, MARGIN + y], 1.0);
+            fill(&mut framed, [left - 4, MARGIN + y], [4, 1], FOREGROUND);
+            write(&mut framed, &label, [left - 6, MARGIN + y], 1.0);
         }
         let [across, down] = plane.axes().map(Plane::letter);
-        write(&mut sheet, across, [left + width + 8, bottom - 4], 0.0);
-        write(&mut sheet, down, [left, MARGIN / 2], 0.0);
+        write(&mut framed, across, [left + width + 8, bottom - 4], 0.0);
+        write(&mut framed, down, [left, MARGIN / 2], 0.0);
 
         if values.count > 0 {
-            let (bars, base) = (values.bars(), bottom + MARGIN + 4 + BARS[0]);
-            for x in 0..scale_width {
-                let (colour, share) = bars[x as usize * bars.len() / scale_width as usize];
-                let bar = (share * BARS[0] as f32).ceil() as i32;
-                fill(&mut sheet, [left + x, base - bar], [1, bar], colour);
-                let colour = values.scale.colour_at(x as f32 / scale_width as f32);
-                fill(&mut sheet, [left + x, base + 2], [1, BARS[1]], colour);
-            }
-            for (value, along) in values.scale.marks().into_iter().zip([0.0, 0.5, 1.0]) {
-                let x = left + (along * scale_width as f32) as i32;
-                write(&mut sheet, &brief(value.into(), 3), [x, base + BARS[1] + 10], along);
-            }
+            draw_scale(&mut framed, values, [left, bottom + MARGIN + 4], scale_width);
         }
-        self.image = sheet;
+        self.image = framed;
+    }
+}
+
+/// Draws the histogram, the colour bar beneath it, and the values at the bar's ends and middle.
+fn draw_scale(image: &mut Image, values: &Values, [left, top]: [i32; 2], width: i32) {
+    let bars = values.bars();
+    let base = top + HISTOGRAM_HEIGHT;
+    for x in 0..width {
+        let (colour, share) = bars[x as usize * bars.len() / width as usize];
+        let bar = (share * HISTOGRAM_HEIGHT as f32).ceil() as i32;
+        fill(image, [left + x, base - bar], [1, bar], colour);
+        let colour = values.scale.colour_at(x as f32 / width as f32);
+        fill(image, [left + x, base + 2], [1, COLOUR_BAR_HEIGHT], colour);
+    }
+    for (value, along) in values.scale.marks().into_iter().zip([0.0, 0.5, 1.0]) {
+        let x = left + (along * width as f32) as i32;
+        write(image, &brief(value.into(), 3), [x, base + COLOUR_BAR_HEIGHT + 10], along);
     }
 }
 
 fn fill(image: &mut Image, [left, top]: [i32; 2], [width, height]: [i32; 2], colour: Rgb) {
-    for (x, y) in (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y))) {
-        image.blend([x, y].map(i32::cast_unsigned), colour, 1.0);
+    for y in top..top + height {
+        for x in left..left + width {
+            image.blend([x, y].map(i32::cast_unsigned), colour, 1.0);
+        }
     }
 }
 
@@ -94,7 +106,7 @@ fn write(image: &mut Image, text: &str, [x, y]: [i32; 2], anchor: f32) {
     for (letter, left) in text.chars().zip((left..).step_by(PITCH as usize)) {
         let dots = LETTERS.iter().find(|(known, _)| *known == letter).map_or(0, |(_, dots)| *dots);
         for bit in (0..56).filter(|bit| dots >> bit & 1 == 1) {
-            fill(image, [left + 4 - bit % 8, y + 3 - bit / 8], [1, 1], INK);
+            fill(image, [left + 4 - bit % 8, y + 3 - bit / 8], [1, 1], FOREGROUND);
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Looks inside a world: [`Slice`]s through its functions and blocks, a [`Probe`] of one block, and the
-//! [`Cost`] of each function.
+//! Looks inside a world: [`Slice`]s through its functions and blocks, a [`Probe`] of one block, a [`Ray`] through its
+//! tiles, and the [`Cost`] of each function.
 //!
 //! ```
 //! use farlands::export::{Job, map::{Field, Layer, Markers, View}};
@@ -18,15 +18,22 @@ mod cost;
 mod legend;
 mod names;
 mod numbers;
+#[cfg(feature = "app")]
+mod picking;
 mod probe;
 mod ray;
 mod slice;
 mod statistics;
 
 pub use cost::{Cost, FunctionCost};
-pub use names::{function_or_formula, used_functions};
-pub use numbers::{brief, ticks};
+#[cfg(feature = "cli")]
+pub(crate) use names::function_or_formula;
+pub use names::used_functions;
+#[cfg(feature = "app")]
+pub(crate) use numbers::{brief, ticks};
 pub use probe::{Probe, Sampled};
-pub use ray::{Hit, Ray, RayHit};
+#[cfg(feature = "app")]
+pub(crate) use ray::Hit;
+pub use ray::{Crossing, Ray, RayHit};
 pub use slice::Slice;
 pub use statistics::{Kind, Statistics, Values};

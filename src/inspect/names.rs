@@ -16,6 +16,7 @@ pub fn used_functions(recipe: &Recipe) -> Vec<(&str, NodeId)> {
 }
 
 /// The node of the function that `text` names, or else of `text` as a formula, which is added to the graph.
+#[cfg(feature = "cli")]
 pub fn function_or_formula(recipe: &mut Recipe, text: &str) -> Result<NodeId, String> {
     let is_id = text.contains(':') && !text.contains(['`', '"', '(']);
     match recipe.function(text.trim()) {

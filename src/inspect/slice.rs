@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Statistics;
+use super::statistics::Statistics;
 use crate::export::map::{Layer, Mapper, View};
 use crate::export::{Area, ExportError, Format, Job};
 use crate::files;
@@ -18,7 +18,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// The side of a piece, in pixels. With the rim that a contour needs, a row of it fills one batch.
+    /// The side of a piece, in pixels. With the apron that a contour needs, a row fills one batch.
     pub const PIECE_SIDE: u32 = crate::lanes::LANES as u32 - 2;
 
     /// A slice is held in memory, so its limit is lower than a map's.
@@ -30,7 +30,7 @@ impl Slice {
     pub fn draw(world: &World, layer: &Layer, view: View, job: Job) -> Result<Self, ExportError> {
         let size = view.size();
         Self::check_size(size)?;
-        let whole = Area::spanning(size.map(|pixels| 0..pixels.into()));
+        let whole = view.pixels();
         let piece_size = match layer {
             // A tile has the world's whole height, so rows of pieces would each generate it again.
             Layer::Blocks(plane) if plane.is_upright() => [Self::PIECE_SIDE, size[1]],

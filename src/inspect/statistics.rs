@@ -1,4 +1,4 @@
-//! Sums up what a picture shows.
+//! Statistics of a slice: a histogram of a function's values, and counts of blocks and biomes.
 
 use crate::export::map::{ColourScale, Layer, Reading, Rgb, is_finite};
 use crate::recipe::Recipe;
@@ -21,13 +21,13 @@ pub struct Statistics {
 pub struct Values {
     /// How many there are.
     pub count: u64,
-    /// How many more were no numbers.
+    /// How many more were NaN or infinite.
     pub not_finite: u64,
     /// How many are above zero.
     pub positive: u64,
     /// Infinite while there are none.
     pub lowest: f32,
-    /// Likewise.
+    /// Negative infinity while there are none.
     pub highest: f32,
     /// How many get the colours of each equal part of `scale`.
     pub histogram: [u64; BINS],
@@ -41,19 +41,26 @@ pub struct Values {
 pub struct Kind<'a> {
     /// As in the recipe.
     pub name: &'a str,
-    /// Likewise.
+    /// Its colour in the picture.
     pub colour: Rgb,
     /// Of the pixels, from 0 to 1.
     pub share: f64,
 }
 
 impl Statistics {
-    /// Of no pixels of `layer`.
+    /// Empty statistics for `layer`.
     pub fn new(layer: &Layer) -> Self {
         let scale = if let Layer::Function(field) = layer { field.scale } else { ColourScale::spanning(0.0, 0.0) };
-        let (lowest, highest) = (f32::INFINITY, f32::NEG_INFINITY);
-        let values =
-            Values { count: 0, not_finite: 0, positive: 0, lowest, highest, histogram: [0; BINS], scale, sum: 0.0 };
+        let values = Values {
+            count: 0,
+            not_finite: 0,
+            positive: 0,
+            lowest: f32::INFINITY,
+            highest: f32::NEG_INFINITY,
+            histogram: [0; BINS],
+            scale,
+            sum: 0.0,
+        };
         Self { values, blocks: Vec::new(), biomes: Vec::new() }
     }
 
@@ -93,7 +100,8 @@ impl Values {
         }
         self.count += 1;
         self.positive += u64::from(value > 0.0);
-        (self.lowest, self.highest) = (self.lowest.min(value), self.highest.max(value));
+        self.lowest = self.lowest.min(value);
+        self.highest = self.highest.max(value);
         self.sum += f64::from(value);
         self.histogram[((self.scale.fraction(value) * BINS as f32) as usize).min(BINS - 1)] += 1;
     }

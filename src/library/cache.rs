@@ -1,11 +1,9 @@
-//! Keeps the values that were used last, for any number of threads.
+//! A least-recently-used cache that threads share.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
-
-use super::lock;
 
 /// The place of one value. It is filled outside the cache's lock, so only threads that want the same value wait.
 type Slot<V> = Arc<OnceLock<V>>;
@@ -16,27 +14,33 @@ pub(super) struct Cache<K, V> {
 }
 
 struct Contents<K, V> {
-    uses: u64,
-    /// Each with the count of `uses` at its last use.
-    slots: HashMap<K, (u64, Slot<V>)>,
+    /// Goes up by one with each lookup.
+    clock: u64,
+    entries: HashMap<K, Entry<V>>,
+}
+
+struct Entry<V> {
+    last_use: u64,
+    slot: Slot<V>,
 }
 
 impl<K: Copy + Eq + Hash, V> Cache<K, V> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, contents: Mutex::new(Contents { uses: 0, slots: HashMap::default() }) }
+        Self { capacity, contents: Mutex::new(Contents { clock: 0, entries: HashMap::default() }) }
     }
 
-    /// The slot of `key`. A new one may push out the one that has been unused for longest.
+    /// The slot of `key`. Adding a slot may evict the least recently used.
     pub fn slot(&self, key: K) -> Slot<V> {
-        let Contents { uses, slots } = &mut *lock(&self.contents);
-        *uses += 1;
-        let (last_use, slot) = slots.entry(key).or_default();
-        *last_use = *uses;
-        let slot = Arc::clone(slot);
-        if slots.len() > self.capacity
-            && let Some((&stalest, _)) = slots.iter().min_by_key(|(_, (last_use, _))| last_use)
+        // The contents are consistent at every step, so a panic in another thread does no harm.
+        let Contents { clock, entries } = &mut *self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        *clock += 1;
+        let entry = entries.entry(key).or_insert_with(|| Entry { last_use: 0, slot: Slot::default() });
+        entry.last_use = *clock;
+        let slot = Arc::clone(&entry.slot);
+        if entries.len() > self.capacity
+            && let Some((&oldest, _)) = entries.iter().min_by_key(|(_, entry)| entry.last_use)
         {
-            slots.remove(&stalest);
+            entries.remove(&oldest);
         }
         slot
     }

@@ -38,11 +38,18 @@ pub struct Terrain {
     /// At full detail.
     tiles: Cache<TileKey, Tile>,
     surfaces: Cache<TileKey, Surface>,
-    idle_tools: Mutex<Vec<Tools>>,
+    idle_buffers: Mutex<IdleBuffers>,
 }
 
 /// The buffers that a thread borrows for one tile.
-type Tools = Box<(Generator, Mesher)>;
+#[derive(Default)]
+struct Buffers {
+    generator: Generator,
+    mesher: Mesher,
+}
+
+/// Boxed, so that taking one and putting it back copies only a pointer.
+type IdleBuffers = Vec<Box<Buffers>>;
 
 /// A value for each column of a tile, by x and then z.
 type Columns<T> = [[T; TILE_WIDTH]; TILE_WIDTH];
@@ -64,24 +71,25 @@ impl Surface {
 impl Terrain {
     /// The preset with this name, or else the recipe, screenshot or data pack at this path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
-        open_world(world.as_ref())?.0.check().map(Self::new)
+        let (document, _) = open_world(world.as_ref())?;
+        document.check().map(Self::new)
     }
 
     /// The world of a checked [`Document`](crate::recipe::Document), which is the way to change its seed or to embed its text.
     pub fn new(recipe: Recipe) -> Self {
         let tiles = (CACHED_LAYERS / recipe.height).clamp(16, 64) as usize;
-        Self::keeping(World::new(recipe), tiles)
+        Self::with_capacity(World::new(recipe), tiles)
     }
 
     /// Keeps the blocks of this many tiles, and the heights of 16 times as many. The default is 64, falling to 16 for
     /// worlds that are more than 256 blocks high.
     pub fn with_cache(self, tiles: usize) -> Self {
-        Self::keeping(self.world, tiles)
+        Self::with_capacity(self.world, tiles)
     }
 
-    fn keeping(world: World, tiles: usize) -> Self {
+    fn with_capacity(world: World, tiles: usize) -> Self {
         let surfaces = Cache::new(tiles.saturating_mul(SURFACES_PER_TILE));
-        Self { world, tiles: Cache::new(tiles), surfaces, idle_tools: Mutex::default() }
+        Self { world, tiles: Cache::new(tiles), surfaces, idle_buffers: Mutex::default() }
     }
 
     /// What it was made from: its `min_y`, `height`, `sea_level` and `palette` among the rest.
@@ -123,8 +131,8 @@ impl Terrain {
     pub fn mesh(&self, x: i64, z: i64, level: u8) -> Option<Mesh> {
         let key = tile_at([x, z], level)?;
         let quads = match level {
-            0 => self.read(key, |tile| self.with_tools(|_, mesher| mesher.mesh_with(tile, false))),
-            _ => self.with_tools(|generator, mesher| {
+            0 => self.read(key, |tile| self.with_buffers(|_, mesher| mesher.mesh_with(tile, false))),
+            _ => self.with_buffers(|generator, mesher| {
                 mesher.mesh_with(generator.generate(&self.world, key, Stage::Exterior), false)
             }),
         };
@@ -132,7 +140,7 @@ impl Terrain {
     }
 
     fn read<T>(&self, key: TileKey, read: impl FnOnce(&Tile) -> T) -> T {
-        let generate = || self.with_tools(|generator, _| generator.generate(&self.world, key, Stage::Full).clone());
+        let generate = || self.with_buffers(|generator, _| generator.generate(&self.world, key, Stage::Full).clone());
         read(self.tiles.slot(key).get_or_init(generate))
     }
 
@@ -145,12 +153,17 @@ impl Terrain {
         Some(part(surface)[(x - west) as usize][(z - north) as usize])
     }
 
-    fn with_tools<T>(&self, work: impl FnOnce(&mut Generator, &mut Mesher) -> T) -> T {
-        let idle = lock(&self.idle_tools).pop();
-        let mut tools = idle.unwrap_or_default();
-        let result = work(&mut tools.0, &mut tools.1);
-        lock(&self.idle_tools).push(tools);
+    fn with_buffers<T>(&self, work: impl FnOnce(&mut Generator, &mut Mesher) -> T) -> T {
+        let idle = self.lock_idle_buffers().pop();
+        let mut buffers = idle.unwrap_or_default();
+        let result = work(&mut buffers.generator, &mut buffers.mesher);
+        self.lock_idle_buffers().push(buffers);
         result
+    }
+
+    /// The lock is held only to push or pop, so a panic in another thread does no harm.
+    fn lock_idle_buffers(&self) -> MutexGuard<'_, IdleBuffers> {
+        self.idle_buffers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -158,9 +171,4 @@ impl Terrain {
 pub(crate) fn tile_at(column: [i64; 2], level: u8) -> Option<TileKey> {
     let is_in_world = column.iter().all(|blocks| (-WORLD_RADIUS..WORLD_RADIUS).contains(blocks));
     (is_in_world && level <= MAX_LEVEL).then(|| TileKey::containing(column, level))
-}
-
-/// No lock here is held while its data is half changed, so a panic in another thread spoils nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

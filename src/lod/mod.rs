@@ -7,6 +7,8 @@ mod culling;
 mod pose;
 mod queue;
 mod residency;
+#[cfg(test)]
+mod seed_tests;
 mod selection;
 mod stream;
 mod style;

@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::lod::Pose;
@@ -16,9 +15,9 @@ const VIEWING_BLOCKS: f64 = 130.0;
 /// A plane that slices the world, fixed or moving with the camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cutaway {
-    /// The axis that it stands across.
+    /// The axis that the plane is perpendicular to.
     pub axis: Axis,
-    /// The coordinate of the blocks in the cut face; from the camera's block, if it follows that.
+    /// The coordinate of the blocks in the cut face. If the plane follows the camera, it is relative to the camera's block.
     pub at: i64,
     /// The side that stays.
     pub keep: Side,
@@ -40,7 +39,8 @@ impl Cutaway {
 
     /// The same plane, fixed from now on or following the camera.
     pub fn following(self, follows: bool, pose: &Pose) -> Self {
-        Self { at: self.cut(pose).at - if follows { self.camera_block(pose) } else { 0 }, follows, ..self }
+        let origin = if follows { self.camera_block(pose) } else { 0 };
+        Self { at: self.cut(pose).at - origin, follows, ..self }
     }
 
     /// The same plane, keeping the side that the camera is not on.
@@ -50,7 +50,8 @@ impl Cutaway {
 
     /// A camera near `pose` that looks at the cut face. If the plane follows the camera, it stays where it is.
     pub fn overlook(self, pose: &Pose, recipe: &Recipe) -> Pose {
-        let (mut at, outwards) = (pose.at, if self.keep == Side::Lower { 1.0 } else { -1.0 });
+        let mut at = pose.at;
+        let outwards = if self.keep == Side::Lower { 1.0 } else { -1.0 };
         if self.axis != Axis::Y {
             at[1] = f64::from(recipe.sea_level.clamp(recipe.min_y, recipe.ceiling())) + 40.0;
         }
@@ -71,20 +72,32 @@ impl Cutaway {
     }
 }
 
+/// Why a text is not a [`Cutaway`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseCutawayError {
+    /// It is not an axis, `=` and a coordinate.
+    #[error("expected x, y or z and a whole number, such as y=40 or x=camera+20")]
+    Syntax,
+    /// The coordinate is too large.
+    #[error("the plane is outside the world")]
+    OutsideWorld,
+}
+
 impl FromStr for Cutaway {
-    type Err = String;
+    type Err = ParseCutawayError;
 
     /// Reads `y=40` or `x=camera+20`. The lower side stays.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let read = || {
-            let (axis, place) = text.split_once('=')?;
-            let offset = place.trim().strip_prefix("camera");
-            let at = if offset == Some("") { 0 } else { offset.unwrap_or(place).trim().parse().ok()? };
-            let axis = Axis::from_str(axis.trim(), true).ok()?;
-            Some(Self { axis, at, keep: Side::Lower, follows: offset.is_some() })
+    fn from_str(text: &str) -> Result<Self, ParseCutawayError> {
+        let (letter, place) = text.split_once('=').ok_or(ParseCutawayError::Syntax)?;
+        let axis = Axis::from_letter(letter.trim()).ok_or(ParseCutawayError::Syntax)?;
+        let from_camera = place.trim().strip_prefix("camera");
+        let at = match from_camera {
+            Some("") => 0,
+            _ => from_camera.unwrap_or(place).trim().parse().map_err(|_| ParseCutawayError::Syntax)?,
         };
-        let cutaway = read().ok_or("expected x, y or z and a whole number, such as y=40 or x=camera+20")?;
-        if cutaway.is_valid() { Ok(cutaway) } else { Err("the plane is outside the world".into()) }
+        let cutaway = Self { axis, at, keep: Side::Lower, follows: from_camera.is_some() };
+        if cutaway.is_valid() { Ok(cutaway) } else { Err(ParseCutawayError::OutsideWorld) }
     }
 }
 
@@ -108,7 +121,9 @@ mod tests {
     #[test]
     fn the_overlook_faces_the_cut_from_the_open_side_and_following_does_not_move_it() {
         let recipe = Document::open("density").unwrap().check().unwrap();
-        for (&axis, &keep) in Axis::value_variants().iter().cycle().zip(Side::value_variants().iter().cycle()).take(6) {
+        for (axis, keep) in
+            [Axis::X, Axis::Y, Axis::Z].into_iter().flat_map(|axis| [(axis, Side::Lower), (axis, Side::Higher)])
+        {
             let cutaway = Cutaway { axis, at: -40, keep, follows: false };
             let pose = cutaway.overlook(&POSE, &recipe);
             let towards = (-40.0 - pose.at[axis as usize]).signum() as f32;

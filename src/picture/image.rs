@@ -1,6 +1,8 @@
-//! An image in memory.
+//! An RGB image in memory, and its encoding as PNG.
 
-use std::io::{BufRead, Seek};
+use std::io::{self, BufRead, Seek};
+
+use crate::lanes::lerp;
 
 /// The most pixels along the side of a rendered picture.
 pub const MAX_PICTURE_SIDE: u32 = 8192;
@@ -17,10 +19,14 @@ pub struct Image {
 impl Image {
     /// An image whose pixels are a function of x and y.
     pub fn from_fn(size: [u32; 2], mut pixel: impl FnMut(u32, u32) -> [u8; 3]) -> Self {
-        Self {
-            size,
-            pixels: (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(|(x, y)| pixel(x, y)).collect(),
+        let [width, height] = size;
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            for x in 0..width {
+                pixels.push(pixel(x, y));
+            }
         }
+        Self { size, pixels }
     }
 
     /// The pixel at x and y.
@@ -32,12 +38,13 @@ impl Image {
     pub fn blend(&mut self, [x, y]: [u32; 2], colour: [u8; 3], opacity: f32) {
         if x < self.size[0] && y < self.size[1] {
             let pixel = &mut self.pixels[(y * self.size[0] + x) as usize];
-            *pixel =
-                [0, 1, 2].map(|i| crate::lanes::lerp(opacity, f32::from(pixel[i]), f32::from(colour[i])).round() as u8);
+            for (channel, new) in pixel.iter_mut().zip(colour) {
+                *channel = lerp(opacity, f32::from(*channel), f32::from(new)).round() as u8;
+            }
         }
     }
 
-    /// Copies `other` into it, with its top left corner at `corner`. It must fit.
+    /// Copies `other` into this image, with its top left corner at `corner`. It panics if `other` is too wide.
     pub fn paste(&mut self, other: &Self, corner: [u32; 2]) {
         let rows = self.pixels.chunks_mut(self.size[0] as usize).skip(corner[1] as usize);
         for (row, source) in rows.zip(other.pixels.chunks(other.size[0] as usize)) {
@@ -48,17 +55,23 @@ impl Image {
     /// A smaller copy, no wider or higher than `longest`.
     pub fn thumbnail(&self, longest: u32) -> Self {
         let step = self.size[0].max(self.size[1]).div_ceil(longest);
-        let block = self.size.map(|pixels| step.min(pixels));
-        Self::from_fn([0, 1].map(|axis| self.size[axis] / block[axis]), |x, y| {
-            let pixels =
-                (0..block[0] * block[1]).map(|i| self.pixel(x * block[0] + i % block[0], y * block[1] + i / block[0]));
-            let sums = pixels.fold([0; 3], |sums, pixel| [0, 1, 2].map(|i| sums[i] + u32::from(pixel[i])));
-            sums.map(|sum| (sum / (block[0] * block[1])) as u8)
+        // Each new pixel is the mean of a box of the old ones.
+        let [box_width, box_height] = self.size.map(|pixels| step.min(pixels));
+        Self::from_fn([self.size[0] / box_width, self.size[1] / box_height], |x, y| {
+            let mut sums = [0; 3];
+            for row in y * box_height..(y + 1) * box_height {
+                for column in x * box_width..(x + 1) * box_width {
+                    for (sum, channel) in sums.iter_mut().zip(self.pixel(column, row)) {
+                        *sum += u32::from(channel);
+                    }
+                }
+            }
+            sums.map(|sum| (sum / (box_width * box_height)) as u8)
         })
     }
 
     /// As a PNG file, with an optional keyword and its text.
-    pub fn to_png(&self, text: Option<(&str, String)>) -> Result<Vec<u8>, png::EncodingError> {
+    pub fn to_png(&self, text: Option<(&str, String)>) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
@@ -72,14 +85,14 @@ impl Image {
         Ok(bytes)
     }
 
-    /// Reads a PNG of any colour type. One larger than a picture can be is refused.
-    pub fn from_png(source: impl BufRead + Seek) -> Result<Self, png::DecodingError> {
+    /// Reads a PNG of any colour type. It fails if a side is longer than [`MAX_PICTURE_SIDE`].
+    pub fn from_png(source: impl BufRead + Seek) -> io::Result<Self> {
         let mut decoder = png::Decoder::new(source);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info()?;
         let fits = reader.info().width.max(reader.info().height) <= MAX_PICTURE_SIDE;
-        let mut bytes =
-            vec![0; reader.output_buffer_size().filter(|_| fits).ok_or(png::DecodingError::LimitsExceeded)?];
+        let length = reader.output_buffer_size().filter(|_| fits).ok_or(png::DecodingError::LimitsExceeded)?;
+        let mut bytes = vec![0; length];
         let frame = reader.next_frame(&mut bytes)?;
         let pixels = bytes[..frame.buffer_size()].chunks(frame.color_type.samples()).map(|pixel| match *pixel {
             [red, green, blue, ..] => [red, green, blue],

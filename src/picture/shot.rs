@@ -1,6 +1,6 @@
-//! A screenshot is its own recipe: the PNG carries, as JSON in a text chunk, all that made it.
+//! Screenshot metadata: the recipe and the view settings, as JSON in a text chunk of the PNG.
 
-use std::io::BufReader;
+use std::io::{self, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use crate::recipe::{Document, MAX_RECIPE_BYTES, RecipeError};
 
 const KEYWORD: &str = "Farlands";
 const VERSION: u64 = 1;
-/// Counts the changes to what a recipe means that a picture must be shielded from. 0.1.0 recorded none, which is 0.
+/// Goes up when the meaning of a recipe changes, so that an older screenshot's recipe can be upgraded. 0.1.0 is 0.
 const RECIPE_REVISION: u32 = 1;
 const MAX_RECORD_BYTES: usize = 2 * MAX_RECIPE_BYTES as usize;
 
@@ -71,7 +71,7 @@ impl Shot {
             return Err(format!("this screenshot is of version {version}, and needs a newer Farlands"));
         }
         let mut shot: Self = serde_json::from_value(record).map_err(damaged)?;
-        // Files are named after it, and must stay in the folder that they are meant for.
+        // Files are named after the world, and must stay in the folder that they are meant for.
         shot.name = shot.name.chars().take(200).collect::<String>().replace(['/', '\\', ':'], "-");
         let is_valid = shot.view.is_valid() && shot.size.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
         if is_valid { Ok(shot) } else { Err("the view settings in this PNG are out of range".into()) }
@@ -82,7 +82,7 @@ impl Shot {
         &self.name
     }
 
-    /// Its recipe, with those of its packs that are in any of `folders`.
+    /// Its recipe. The packs that the recipe needs are looked for in `folders`.
     pub fn document<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<Document, RecipeError> {
         let mut document = Document::new(&self.name, &self.recipe);
         if self.recipe_revision == 0 {
@@ -91,17 +91,19 @@ impl Shot {
         if let Some(game) = &self.game {
             document.expect_game(game.clone());
         }
-        folders.into_iter().try_for_each(|folder| document.find_packs_in(folder))?;
+        for folder in folders {
+            document.find_packs_in(folder)?;
+        }
         Ok(document)
     }
 
     /// `image` as a PNG file that carries this record.
-    pub fn to_png(&self, image: &Image) -> anyhow::Result<Vec<u8>> {
-        Ok(image.to_png(Some((KEYWORD, serde_json::to_string(self)?)))?)
+    pub fn to_png(&self, image: &Image) -> io::Result<Vec<u8>> {
+        image.to_png(Some((KEYWORD, serde_json::to_string(self)?)))
     }
 }
 
-/// Opens what [`Document::open`] does, or a screenshot with its record. The packs of that are looked for beside it.
+/// Like [`Document::open`], but it also opens a screenshot, whose packs are looked for in its folder.
 pub(crate) fn open_world(world: &Path) -> Result<(Document, Option<Shot>), RecipeError> {
     if !Shot::is_named(world) {
         return Ok((Document::open(world)?, None));
@@ -137,7 +139,8 @@ mod tests {
 
     #[test]
     fn a_record_survives_exactly_and_names_no_folder() {
-        let (image, mut random) = (Image::from_fn([2, 2], |_, _| [0; 3]), fastrand::Rng::with_seed(1));
+        let image = Image::from_fn([2, 2], |_, _| [0; 3]);
+        let mut random = fastrand::Rng::with_seed(1);
         let document = Document::new("", "seed = \"山 🌋\"").at(Path::new("/home/someone/hills.toml"));
         for _ in 0..200 {
             let pose =

@@ -1,35 +1,39 @@
-//! Everything besides the world that decides a picture.
+//! View settings: the camera, the quality and everything else besides the world that decides a picture.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use super::Cutaway;
-use crate::lod::{CameraView, LodSettings, MAX_DISTANCE, MIN_DISTANCE, Pose, TileStyle, Viewer};
+#[cfg(feature = "bevy")]
+use crate::lod::LodSettings;
+#[cfg(feature = "app")]
+use crate::lod::{CameraView, TileStyle, Viewer};
+use crate::lod::{MAX_DISTANCE, MIN_DISTANCE, Pose};
 use crate::mesh::filters::xray::Xray;
 use crate::recipe::Recipe;
 
 /// How much work goes into each frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// No shadows, anti-aliasing, clouds, waves or reflected land
+    /// No shadows, anti-aliasing, clouds, waves or reflected land.
     Low,
-    /// Everything
+    /// Everything.
     Medium,
-    /// Sharper shadows, and finer columns far away
+    /// Sharper shadows, and finer columns far away.
     High,
 }
 
-/// A view of how the picture is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// A visualisation that shows how the picture is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DebugView {
-    /// Paint the background magenta, and turn the haze off
+    /// Paint the background magenta, and turn the haze off.
     Holes = 1,
-    /// Outline every quad
+    /// Outline every quad.
     Wireframe,
-    /// Colour each level of detail
+    /// Colour each level of detail.
     Lod,
 }
 
@@ -60,7 +64,7 @@ pub struct View {
     pub smooth: bool,
     /// The plane that slices the world.
     pub cutaway: Option<Cutaway>,
-    /// All that is shown, if the rest is left out.
+    /// If present, only these blocks or caves are shown.
     pub xray: Option<Xray>,
 }
 
@@ -118,20 +122,23 @@ impl View {
             && self.cutaway.is_none_or(Cutaway::is_valid)
     }
 
-    /// What it shows of a world.
-    pub fn style(&self) -> TileStyle {
+    /// How tiles are meshed for this view.
+    #[cfg(feature = "app")]
+    pub(crate) fn style(&self) -> TileStyle {
         let blocks =
             TileStyle::Blocks { cut: self.cutaway.map(|cutaway| cutaway.cut(&self.pose)), xray: self.xray.clone() };
         if self.smooth && !blocks.looks_inside() { TileStyle::Smooth } else { blocks }
     }
 
     /// The camera that a stream serves, for a picture of `size` pixels.
-    pub fn viewer(&self, size: [u32; 2]) -> Viewer {
+    #[cfg(feature = "app")]
+    pub(crate) fn viewer(&self, size: [u32; 2]) -> Viewer {
         let lod = self.quality.lod(self.distance, self.detail, self.column_pixels, size[1]);
         Viewer { camera: CameraView::new(&self.pose, size), lod }
     }
 }
 
+#[cfg(feature = "bevy")]
 impl Quality {
     /// The settings that tiles are selected by. In a picture less than 1,080 pixels high, columns are narrower than
     /// `column_pixels`, by up to half. High quality makes them a third narrower again.

@@ -26,6 +26,32 @@ pub struct Fault {
     pub message: String,
 }
 
+/// What a [`Fault`] is a fault of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The input as a whole: it is missing, unreadable, of an unknown sort or over a limit.
+    Input,
+    /// The text at [`Fault::place`], which belongs to no key. Usually it is not valid TOML or JSON.
+    Syntax,
+    /// [`Fault::key`], which is unknown, is missing or has a wrong value.
+    Key,
+    /// A part of one of the recipe's formulas. [`Place::within`] says which part.
+    Formula,
+}
+
+impl Fault {
+    /// What is at fault, for a caller to match on.
+    pub fn kind(&self) -> FaultKind {
+        match &self.place {
+            Some(Place { within: Some(_), .. }) => FaultKind::Formula,
+            _ if !self.key.is_empty() => FaultKind::Key,
+            Some(_) => FaultKind::Syntax,
+            None => FaultKind::Input,
+        }
+    }
+}
+
 /// A place in a text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -98,7 +124,10 @@ impl fmt::Display for Fault {
             write!(formatter, ": {}", shortened(&self.key))?;
         }
         write!(formatter, ": {}", shortened(&self.message))?;
-        self.place.iter().try_for_each(|place| write!(formatter, "\n{}", place.excerpt))
+        if let Some(place) = &self.place {
+            write!(formatter, "\n{}", place.excerpt)?;
+        }
+        Ok(())
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) use document::apply::Applied;
 pub(crate) use document::history::History;
 pub(crate) use document::overrides::parse_setting;
 pub use document::presets::{PRESETS, Preset};
-pub use fault::{Fault, Place, RecipeError};
+pub use fault::{Fault, FaultKind, Place, RecipeError};
 pub use minecraft::customized::Customized;
 pub use minecraft::pack_edits::{EditTarget, PackEdit};
 pub(crate) use minecraft::read::settings_keys::short_key;
@@ -35,3 +35,6 @@ pub use read::limits::MAX_RECIPE_BYTES;
 pub use toml::diagnostics::FormulaField;
 pub use toml_edit::Value;
 pub use warnings::warning::{Fix, Warning, WarningKind};
+
+pub use crate::datapack::NewPack;
+pub use crate::formula::{Formula, FormulaError, Scope};

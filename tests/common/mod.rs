@@ -1,20 +1,12 @@
 //! Runs the `farlands` binary in a folder of its own.
 
-use std::path::PathBuf;
+mod sandbox;
+
 use std::process::Command;
 
-/// An empty working folder, which is also the home of the program's own state.
-pub struct Sandbox(tempfile::TempDir);
+pub use sandbox::Sandbox;
 
 impl Sandbox {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().expect("a temporary folder"))
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
     /// The program with `arguments`, which are split at spaces, and with no display. `FARLANDS_BINARY`
     /// names another build to test, such as an installed one.
     pub fn command(&self, arguments: &str) -> Command {

@@ -1,6 +1,8 @@
 //! The biomes of a world, each in its own colour.
 
-use super::{Drawing, Field, Reading, View};
+use super::drawing::{Drawing, Reading};
+use super::field::Field;
+use super::view::View;
 use crate::density::Evaluator;
 use crate::recipe::Recipe;
 

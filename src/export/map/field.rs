@@ -2,16 +2,20 @@
 
 use fearless_simd::Level;
 
-use super::{ColourScale, Drawing, GridFunction, Markers, Plane, Reading, View, from_rgb, is_finite, to_rgb};
+use super::colour::{ColourScale, Rgb, from_rgb, is_finite, to_rgb};
+use super::drawing::{Drawing, Reading};
+use super::grid::{GridFunction, Markers};
+use super::plane::Plane;
+use super::view::View;
 use crate::density::{Axis, Evaluator, NodeId};
 use crate::export::Area;
 use crate::recipe::Recipe;
 
-/// A function's usual values are judged from this many x and this many z,
+/// A function's usual range is estimated on a grid with this many random x and this many random z.
 const SURVEY_SIDE: usize = 32;
-/// scattered up to this many blocks from the origin,
+/// How far from the origin that grid reaches, in blocks.
 const SURVEY_RADIUS: i32 = 30_000;
-/// and, for an upright plane, from this many heights.
+/// How many heights that grid has, for an upright plane.
 const SURVEY_HEIGHTS: u32 = 8;
 
 const CONTOUR: glam::Vec3 = glam::Vec3::new(16.0, 18.0, 24.0);
@@ -29,7 +33,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// As a map shows it: on the level plane at `y`, with its markers ignored.
+    /// As a map shows it: on the horizontal plane at `y`, with its markers ignored.
     pub fn new(recipe: &Recipe, function: NodeId, y: f64) -> Self {
         Self::on(recipe, function, Plane { axis: Axis::Y, offset: y }, Markers::Ignored)
     }
@@ -41,21 +45,21 @@ impl Field {
     }
 
     pub(super) fn draw(&self, evaluator: &mut Evaluator, view: View) -> Drawing {
-        // The contour needs each pixel's neighbours, so a rim of them is sampled too.
-        let rim = i64::from(self.has_contour);
-        let [image, sampled] =
-            [0, rim].map(|rim| Area::spanning(view.size().map(|pixels| -rim..i64::from(pixels) + rim)));
+        // The contour needs each pixel's neighbours, so an apron of one pixel is sampled too.
+        let apron = i64::from(self.has_contour);
+        let image = view.pixels();
+        let sampled = Area::spanning(view.size().map(|pixels| -apron..i64::from(pixels) + apron));
         let values = self.sample(evaluator, view, sampled);
         let mut drawing = Drawing::with_capacity(image.count());
-        for row in image.ranges()[1].clone() {
+        let [_, rows] = image.ranges();
+        for row in rows {
             let start = sampled.index([0, row]);
             for index in start..start + image.width() {
-                let (value, mut colour) = (values[index], self.scale.colour(values[index]));
+                let value = values[index];
+                let mut colour = self.scale.colour(value);
                 if self.has_contour && is_finite(value) {
                     let neighbours = [index - 1, index + 1, index - sampled.width(), index + sampled.width()];
-                    let ink =
-                        neighbours.map(|neighbour| nearness(value, values[neighbour])).into_iter().fold(0.0, f32::max);
-                    colour = if ink > 0.0 { to_rgb(from_rgb(colour).lerp(CONTOUR, ink.sqrt())) } else { colour };
+                    colour = with_contour(colour, value, neighbours.map(|neighbour| values[neighbour]));
                 }
                 drawing.push(colour, Reading::Value(value));
             }
@@ -85,8 +89,14 @@ impl Field {
     }
 }
 
-/// From 1, if zero is at the centre of the pixel, to 0, if it is at the neighbour's or not between them.
-fn nearness(value: f32, neighbour: f32) -> f32 {
+/// Darkens a pixel by how near the function's zero passes to its centre, which anti-aliases the line.
+fn with_contour(colour: Rgb, value: f32, neighbours: [f32; 4]) -> Rgb {
+    let coverage = neighbours.map(|neighbour| nearness_of_zero(value, neighbour)).into_iter().fold(0.0, f32::max);
+    if coverage > 0.0 { to_rgb(from_rgb(colour).lerp(CONTOUR, coverage.sqrt())) } else { colour }
+}
+
+/// 1 if the function is zero at the pixel's centre, falling to 0 at the neighbour's. Also 0 if both have one sign.
+fn nearness_of_zero(value: f32, neighbour: f32) -> f32 {
     if (value > 0.0) == (neighbour > 0.0) { 0.0 } else { neighbour / (neighbour - value) }
 }
 
@@ -98,10 +108,11 @@ fn usual_scale(recipe: &Recipe, function: &GridFunction, plane: Plane) -> Colour
     let snap = |blocks: f64, size: f64| (blocks / size).floor() * size;
     let mut scatter =
         || (0..SURVEY_SIDE).map(|_| snap(random.i32(-SURVEY_RADIUS..=SURVEY_RADIUS).into(), width)).collect();
-    let level = |step| f64::from(recipe.min_y) + f64::from(recipe.height * (2 * step + 1) / (2 * SURVEY_HEIGHTS));
-    let heights = match plane.is_upright() {
-        true => (0..SURVEY_HEIGHTS).map(|step| snap(level(step), height)).collect(),
-        false => vec![plane.offset],
+    let y_of = |step| f64::from(recipe.min_y) + f64::from(recipe.height * (2 * step + 1) / (2 * SURVEY_HEIGHTS));
+    let heights = if plane.is_upright() {
+        (0..SURVEY_HEIGHTS).map(|step| snap(y_of(step), height)).collect()
+    } else {
+        vec![plane.offset]
     };
     let mut values = function.sample(&mut Evaluator::new(Level::new()), &[scatter(), heights, scatter()]);
     values.retain(|&value| is_finite(value));

@@ -8,7 +8,7 @@ use crate::terrain::WORLD_RADIUS;
 
 /// The points whose coordinate along `axis` is `offset`.
 ///
-/// A *place* on it is in blocks to the right, then down, as in its picture: x and z on a level
+/// A *place* on it is in blocks to the right, then down, as in its picture: x and z on a horizontal
 /// plane, and x or z and −y on an upright one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
@@ -64,21 +64,25 @@ impl fmt::Display for Plane {
     }
 }
 
-impl FromStr for Plane {
-    type Err = String;
+/// Why a text is not a [`Plane`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParsePlaneError {
+    /// It is not an axis, `=` and a number.
+    #[error("expected x, y or z and a number, such as z=0")]
+    Syntax,
+    /// The number is too large.
+    #[error("the plane must lie within {WORLD_RADIUS} blocks of the origin")]
+    OutsideWorld,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let read = |(letter, offset): (&str, &str)| {
-            let is_named = |axis: &Axis| letter.trim().eq_ignore_ascii_case(Self::letter(*axis));
-            Some(Self {
-                axis: [Axis::X, Axis::Y, Axis::Z].into_iter().find(is_named)?,
-                offset: offset.trim().parse().ok()?,
-            })
-        };
-        let plane = text.split_once('=').and_then(read).ok_or("expected x, y or z and a number, such as z=0")?;
-        match plane.offset.abs() <= WORLD_RADIUS as f64 {
-            true => Ok(plane),
-            false => Err(format!("the plane must lie within {WORLD_RADIUS} blocks of the origin")),
-        }
+impl FromStr for Plane {
+    type Err = ParsePlaneError;
+
+    fn from_str(text: &str) -> Result<Self, ParsePlaneError> {
+        let (letter, offset) = text.split_once('=').ok_or(ParsePlaneError::Syntax)?;
+        let axis = Axis::from_letter(letter.trim()).ok_or(ParsePlaneError::Syntax)?;
+        let offset: f64 = offset.trim().parse().map_err(|_| ParsePlaneError::Syntax)?;
+        if offset.abs() <= WORLD_RADIUS as f64 { Ok(Self { axis, offset }) } else { Err(ParsePlaneError::OutsideWorld) }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::terrain::{SPAN, Tile, World};
 
-/// In such a world, `tile` with nothing above the floor of each column's tallest hollow. A column that
+/// If `world` has a roof, `tile` with nothing above the floor of each column's tallest hollow. A column that
 /// has no hollow stays whole, and shows as a wall.
 pub(super) fn uncovered<'a>(world: &World, tile: &'a Tile) -> Cow<'a, Tile> {
     if !world.is_roofed() {
@@ -23,7 +23,10 @@ pub(super) fn uncovered<'a>(world: &World, tile: &'a Tile) -> Cow<'a, Tile> {
 
 /// The lowest layer of the longest run of open blocks.
 fn tallest_hollow(tile: &Tile, column: usize) -> Option<usize> {
-    let (mut layer, mut floor, mut tallest) = (0, 0, None);
+    let mut layer = 0;
+    let mut floor = 0;
+    // The height of a hollow, then its floor: of two equally tall hollows, the higher wins.
+    let mut tallest = None;
     while layer < tile.height {
         let bits = tile.solid.bits_from(column, layer);
         if bits & 1 == 1 {

@@ -1,17 +1,21 @@
-//! The blocks that a plane cuts.
+//! Cross-sections: the blocks that a plane cuts.
 
-use super::{Drawing, Plane, Reading, Rgb, View};
+use super::colour::Rgb;
+use super::drawing::{Drawing, Reading};
+use super::plane::Plane;
+use super::view::View;
 use crate::recipe::BlockId;
 use crate::terrain::{BlockPos, Generator, Stage, TileKey, World};
 
 /// Air that has no ground above it.
 const SKY: Rgb = [198, 222, 242];
-/// Air that has.
+/// Air that is under the ground.
 const CAVE: Rgb = [20, 22, 28];
 
 /// Each pixel shows the block at its centre, in the level of detail that suits the scale.
 pub(super) fn draw(generator: &mut Generator, world: &World, plane: Plane, view: View) -> Drawing {
-    let ([width, height], level) = (view.size().map(|pixels| pixels as usize), view.level());
+    let [width, height] = view.size().map(|pixels| pixels as usize);
+    let level = view.level();
     let block_at = |column: usize, row: usize| {
         let place = [view.position(0, column as f64 + 0.5), view.position(1, row as f64 + 0.5)];
         let [x, y, z] = plane.position(place).map(f64::floor);
@@ -21,6 +25,7 @@ pub(super) fn draw(generator: &mut Generator, world: &World, plane: Plane, view:
     let [columns, rows] = [width, height].map(|count| Vec::from_iter(0..count));
     let mut drawing =
         Drawing { pixels: vec![SKY; width * height], readings: vec![Reading::Block(BlockId::AIR); width * height] };
+    // Pixels are grouped by tile, so that each tile is generated once.
     for rows in rows.chunk_by(|&a, &b| tile_of(block_at(0, a)) == tile_of(block_at(0, b))) {
         for columns in columns.chunk_by(|&a, &b| tile_of(block_at(a, 0)) == tile_of(block_at(b, 0))) {
             let tile = generator.generate(world, tile_of(block_at(columns[0], rows[0])), Stage::Full);

@@ -1,17 +1,18 @@
-//! Colours columns as the sky sees them: their top blocks, in the light of a low sun from the north-west.
+//! Hillshading with horizon-based shadows: the top block of each column, in the light of a low sun from the north-west.
 
 use glam::{Vec2, Vec3};
 
-use super::{Rgb, from_rgb, roof, to_rgb};
+use super::colour::{Rgb, from_rgb, to_rgb};
+use super::roof;
 use crate::export::Area;
 use crate::export::area::within_tile;
 use crate::lanes::lerp;
 use crate::recipe::{BlockId, Palette};
 use crate::terrain::{BlockPos, Generator, Stage, Tile, World, column_index, highest_layers};
 
-/// The way to the sun, as x, y and z.
+/// The direction towards the sun.
 const SUN: Vec3 = Vec3::new(-0.57, 0.592, -0.57);
-/// Warm sun and cool sky add up to about white on level ground.
+/// Warm sun and cool sky add up to about white on flat ground.
 const SUNLIGHT: Vec3 = Vec3::new(1.31, 1.19, 1.0);
 const SKYLIGHT: Vec3 = Vec3::new(0.27, 0.32, 0.47);
 /// How many columns towards the sun each test for a shadow looks.
@@ -67,8 +68,10 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
 
     // Wide columns smooth the slopes away, so relief is exaggerated, and more as the map gets coarser.
     let run = 0.75 * 2f32.powf(0.76 * f32::from(level));
-    let ([x, z], mut colours) = (area.ranges(), Vec::with_capacity(area.count()));
-    for z in z {
+    let palette = &world.recipe().palette;
+    let [x, zs] = area.ranges();
+    let mut colours = Vec::with_capacity(area.count());
+    for z in zs {
         let start = surveyed.index([x.start, z]);
         let row = start..start + area.width();
         let mut horizons = vec![0f32; area.width()];
@@ -79,7 +82,6 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
                 *horizon = horizon.max((there - here) * per_run);
             }
         }
-        let palette = &world.recipe().palette;
         colours
             .extend(survey.columns[row].iter().zip(horizons).map(|(column, rise)| column.colour(palette, run, rise)));
     }
@@ -88,21 +90,33 @@ pub(super) fn colours(generator: &mut Generator, world: &World, area: Area, leve
 
 impl Survey {
     fn add(&mut self, tile: &Tile, part: Area, surveyed: Area, sea_layer: f32) {
-        let (solid, water, [xs, zs]) = (highest_layers(&tile.solid), highest_layers(&tile.water), part.ranges());
+        let solid = highest_layers(&tile.solid);
+        let water = highest_layers(&tile.water);
+        let level = tile.key.level;
         // Close up, the steps between layers show, like contour lines.
-        let stepped = [0.4, 0.2].get(usize::from(tile.key.level)).copied().unwrap_or(0.0);
-        for (x, z) in zs.flat_map(|z| xs.clone().map(move |x| (x, z))) {
-            let (tile_x, tile_z) = (within_tile(x), within_tile(z));
-            let (layer, water_layer) = (solid[tile_x][tile_z], water[tile_x][tile_z]);
+        let stepped = match level {
+            0 => 0.4,
+            1 => 0.2,
+            _ => 0.0,
+        };
+        for [x, z] in part.columns() {
+            let tile_x = within_tile(x);
+            let tile_z = within_tile(z);
+            let layer = solid[tile_x][tile_z];
+            let water_layer = water[tile_x][tile_z];
             let block = |layer: i16| {
-                let (y, level) = (tile.min_y + i32::from(layer), tile.key.level);
+                let y = tile.min_y + i32::from(layer);
                 tile.block(BlockPos { x: x << level, y, z: z << level }).filter(|&block| block != BlockId::AIR)
             };
             let smooth = |east, south| tile.tops[column_index(tile_x as isize + east, tile_z as isize + south)];
             let top = |east, south| lerp(stepped, smooth(east, south), (smooth(east, south) as i32) as f32);
-            let (here, west, east, north, south) = (top(0, 0), top(-1, 0), top(1, 0), top(0, -1), top(0, 1));
-            let (height, water_height) =
-                (smooth(0, 0).clamp(layer.into(), f32::from(layer) + 1.0), f32::from(water_layer));
+            let here = top(0, 0);
+            let west = top(-1, 0);
+            let east = top(1, 0);
+            let north = top(0, -1);
+            let south = top(0, 1);
+            let height = smooth(0, 0).clamp(layer.into(), f32::from(layer) + 1.0);
+            let water_height = f32::from(water_layer);
             let index = surveyed.index([x, z]);
             // Trees and buildings count for less as columns widen, or their shadows would streak the map.
             let standing = (height - smooth(0, 0)).max(0.0);
@@ -126,11 +140,11 @@ impl Column {
         let paint = |block: BlockId| from_rgb(palette[block].colour);
         let sunshine = 1.0 - 0.8 * smoothstep(PENUMBRA, horizon);
         let normal = Vec3::new(-self.rise.x, run, -self.rise.y).normalize_or(Vec3::Y);
-        let openness = 0.7 + 0.3 * normal.y + (0.5 * self.crest / run).clamp(-0.3, 0.3);
+        let ambient = 0.7 + 0.3 * normal.y + (0.5 * self.crest / run).clamp(-0.3, 0.3);
         // Light that wraps a little round the hill keeps the shape of its dark side readable.
         let facing = ((normal.dot(SUN) + 0.15) / 1.25).max(0.0);
         let tint = |block| (paint(block) * (1.0 + GRAIN * self.grain)).lerp(SUMMIT, 0.42 * self.altitude.powi(2));
-        let ground = self.ground.map(|block| lit(tint(block), facing * sunshine, openness));
+        let ground = self.ground.map(|block| lit(tint(block), facing * sunshine, ambient));
         match (self.fluid, ground) {
             (Some(BlockId::WATER), bed) => {
                 let water = self.water(paint(BlockId::WATER), bed, facing);

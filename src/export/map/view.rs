@@ -1,15 +1,11 @@
-//! Which blocks each pixel of a map covers.
+//! The transform from pixels to blocks, and resampling with a box filter.
 
 use glam::Vec3;
 
-use super::{Rgb, from_rgb, to_rgb};
+use super::colour::{Rgb, from_rgb, to_rgb};
+use crate::export::limits::{MAX_MAP_SCALE, MAX_MAP_SIDE};
 use crate::export::{Area, ExportError};
 use crate::terrain::{MAX_LEVEL, WORLD_RADIUS};
-
-/// The most pixels along a side of a map.
-pub const MAX_SIDE: u32 = 16_384;
-/// The most blocks per pixel: two columns of the coarsest level.
-pub const MAX_SCALE: f64 = (2u64 << MAX_LEVEL) as f64;
 
 /// How many pixels along each axis one pixel of a preview stands for.
 const PREVIEW_COARSENESS: f64 = 4.0;
@@ -32,13 +28,13 @@ struct Footprint {
 impl View {
     /// `size` pixels, each `scale` blocks wide, from a top left corner at `origin`.
     pub fn new(origin: [f64; 2], scale: f64, size: [u32; 2]) -> Result<Self, ExportError> {
-        if !(scale > 0.0 && scale <= MAX_SCALE) {
+        if !(scale > 0.0 && scale <= MAX_MAP_SCALE) {
             Err(ExportError::BadScale)
         } else if !origin.iter().all(|blocks| blocks.is_finite()) {
             Err(ExportError::OutsideWorld)
         } else if size.contains(&0) {
             Err(ExportError::EmptyArea)
-        } else if size.iter().any(|&pixels| pixels > MAX_SIDE) {
+        } else if size.iter().any(|&pixels| pixels > MAX_MAP_SIDE) {
             Err(ExportError::MapTooLarge)
         } else {
             Ok(Self { origin, scale, size })
@@ -70,7 +66,7 @@ impl View {
     /// The same region in far fewer pixels, to show until the whole is drawn. Its pixels are 2ⁿ blocks
     /// wide, on a grid that is fixed to the world, so they hold still while the region moves.
     pub fn preview(self) -> Self {
-        let scale = (self.scale * PREVIEW_COARSENESS).log2().round().exp2().min(MAX_SCALE);
+        let scale = (self.scale * PREVIEW_COARSENESS).log2().round().exp2().min(MAX_MAP_SCALE);
         let [low, high] = self.corners();
         let first = low.map(|blocks| (blocks / scale).floor());
         let size = [0, 1].map(|axis| ((high[axis] / scale).ceil() - first[axis]).max(1.0) as u32);
@@ -101,24 +97,25 @@ impl View {
     /// Gives each pixel the mean colour of what it covers. `paint` colours an area of columns of
     /// [`Self::level`], row by row.
     pub(super) fn resample(self, paint: impl FnOnce(Area) -> Vec<Rgb>) -> Vec<Rgb> {
-        let [across, down] =
+        let [xs, zs] =
             [0, 1].map(|axis| (0..self.size[axis]).map(|pixel| self.footprint(axis, pixel)).collect::<Vec<_>>());
-        let columns = Area::spanning([&across, &down].map(|footprints| {
+        let columns = Area::spanning([&xs, &zs].map(|footprints| {
             let end = footprints.iter().map(|footprint| footprint.first + footprint.count as i64).max();
             footprints[0].first..end.expect("a view has at least one pixel")
         }));
         let colours = paint(columns);
-        let mut pixels = Vec::with_capacity(across.len() * down.len());
-        for z in &down {
-            pixels.extend(across.iter().map(|x| {
+        let mut pixels = Vec::with_capacity(xs.len() * zs.len());
+        for z in &zs {
+            for x in &xs {
                 let mut sum = Vec3::ZERO;
                 for (row, row_share) in (z.first..).zip(&z.shares[..z.count]) {
-                    for (&colour, share) in colours[columns.index([x.first, row])..][..x.count].iter().zip(x.shares) {
+                    let covered = &colours[columns.index([x.first, row])..][..x.count];
+                    for (&colour, share) in covered.iter().zip(x.shares) {
                         sum += from_rgb(colour) * (row_share * share);
                     }
                 }
-                to_rgb(sum)
-            }));
+                pixels.push(to_rgb(sum));
+            }
         }
         pixels
     }

@@ -9,12 +9,12 @@ use crate::recipe::BlockId;
 use crate::terrain::{SPAN, TILE_WIDTH, Tile, TileKey, bits_below, sample_offset};
 
 /// One side of a plane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
-    /// West of the plane, below it, or north of it
+    /// West of the plane, below it, or north of it.
     Lower,
-    /// East of the plane, above it, or south of it
+    /// East of the plane, above it, or south of it.
     Higher,
 }
 

@@ -1,0 +1,42 @@
+//! `farlands find`.
+
+use std::io::Write;
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::cli::options::WorldArguments;
+use crate::cli::options::values::numbers;
+use crate::lod::nearest_view;
+use crate::recipe::FeatureKind;
+use crate::terrain::{WORLD_RADIUS, World};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to look for
+    #[arg(long, value_parser = feature())]
+    feature: FeatureKind,
+    /// Where to look from
+    #[arg(long, value_name = "X,Z", default_value = "0,0", allow_hyphen_values = true, value_parser = place)]
+    near: [f64; 2],
+    #[command(flatten)]
+    world: WorldArguments,
+}
+
+fn feature() -> impl TypedValueParser<Value = FeatureKind> {
+    let kinds = || FeatureKind::ALL.into_iter().filter(|kind| kind.about().has_sites);
+    PossibleValuesParser::new(kinds().map(|kind| kind.about().name))
+        .try_map(move |name| kinds().find(|kind| kind.about().name == name).context("no such feature"))
+}
+
+fn place(text: &str) -> Result<[f64; 2], String> {
+    numbers(text, "X,Z", WORLD_RADIUS as f64)
+}
+
+impl Arguments {
+    pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
+        let pose = nearest_view(&World::new(self.world.load()?.recipe), self.feature, self.near)?;
+        let [x, y, z] = pose.at;
+        Ok(writeln!(output, "--at {x:.1},{y:.1},{z:.1} --look {:.0},{:.0}", pose.yaw, pose.pitch)?)
+    }
+}

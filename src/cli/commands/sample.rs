@@ -1,0 +1,65 @@
+//! `farlands sample`.
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use crate::cli::options::conflicts::wrong_call;
+use crate::cli::options::values::numbers;
+use crate::cli::options::{Purpose, WorldOptions};
+use crate::terrain::WORLD_RADIUS;
+
+/// clap takes `-5,90,-12` for an option, so [`protect_points`] puts this prefix before such a word.
+const GUARD: &str = " ";
+
+#[derive(clap::Args)]
+#[command(override_usage = "farlands sample [WORLD] [OPTIONS] <X,Y,Z>...")]
+pub struct Arguments {
+    /// The points, after the world if that is not the default one
+    #[arg(required = true, value_name = "X,Y,Z")]
+    words: Vec<String>,
+    /// A function or parameter of the recipe, the id of a pack's function, or a field of its noise router
+    #[arg(long, value_name = "NAME", default_value = "density")]
+    function: String,
+    #[command(flatten)]
+    options: WorldOptions,
+}
+
+impl Arguments {
+    pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
+        let is_world = |word: &str| !looks_like_point(word.trim_start()) || std::path::Path::new(word).exists();
+        let (world, words) = match &self.words[..] {
+            [world, words @ ..] if is_world(world) => (world.as_str(), words),
+            words => (self.options.default_world(), words),
+        };
+        if words.is_empty() {
+            return Err(wrong_call("expected at least one point, as X,Y,Z"));
+        }
+        let point = |word: &String| {
+            numbers(word, "X,Y,Z", 2.0 * WORLD_RADIUS as f64)
+                .map_err(|why| wrong_call(format!("'{}': {why}", word.trim())))
+        };
+        let points = words.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+        let recipe = self.options.open(Purpose::Sample(&self.function), world.as_ref())?.recipe;
+        let node = recipe.function(&self.function).map_err(anyhow::Error::msg)?;
+        for point in points {
+            writeln!(output, "{}", recipe.graph.sample(node, point))?;
+        }
+        Ok(())
+    }
+}
+
+fn looks_like_point(word: &str) -> bool {
+    word.contains(',') && word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Lets points start with a minus sign anywhere among `sample`'s arguments, with options still allowed after them.
+pub fn protect_points(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if arguments.get(1).is_some_and(|command| command == "sample") {
+        for argument in &mut arguments {
+            if let Some(point) = argument.to_str().filter(|word| word.starts_with('-') && looks_like_point(word)) {
+                *argument = format!("{GUARD}{point}").into();
+            }
+        }
+    }
+    arguments
+}

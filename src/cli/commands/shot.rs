@@ -1,0 +1,25 @@
+//! `farlands shot`.
+
+use crate::cli::options::{CameraOptions, Framed, Output, WorldArguments};
+use crate::picture::{Shot, View};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    camera: CameraOptions,
+}
+
+impl Arguments {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let Framed { document, recipe, view, size } = self.camera.frame(&self.world, View::default())?;
+        self.output.render(self.world.options.threads(), |renderer, report| {
+            let shot = Shot::new(&document, view.clone(), size)?;
+            let image = renderer.photograph(recipe.into(), &view, size, report)?;
+            Ok(shot.to_png(&image)?)
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The errors of exports, maps and slices.
+
+use std::io;
+
+use super::format::Format;
+use super::limits::{MAX_MAP_SCALE, MAX_MAP_SIDE, MAX_MODEL_BYTES};
+use crate::picture::MAX_PICTURE_SIDE;
+use crate::terrain::WORLD_RADIUS;
+
+/// Why a map or an export was not made. No file has been created or changed.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    /// An area has no width or no depth.
+    #[error("the width and depth of an area must be at least 1")]
+    EmptyArea,
+    /// An area reaches beyond [`WORLD_RADIUS`].
+    #[error("an area must lie within {WORLD_RADIUS} blocks of the origin")]
+    OutsideWorld,
+    /// The file's extension names no [`Format`].
+    #[error("the name must end in one of {}", Format::ALL.map(|format| format!(".{}", format.extension())).join(", "))]
+    UnknownFormat,
+    /// A smooth export was asked for in another format than glTF.
+    #[error("only a mesh can be smooth, so the name must end in .glb")]
+    NotGlb,
+    /// A map or a slice was asked for in another format than PNG.
+    #[error("the name of the picture must end in .png")]
+    NotPng,
+    /// A side of the area is longer than [`Format::max_side`].
+    #[error("the area is {}×{} blocks, and the limit for .{} is {} a side", size[0], size[1], format.extension(), format.max_side())]
+    AreaTooLarge {
+        /// Its width and depth, in blocks.
+        size: [u32; 2],
+        /// The format that was asked for.
+        format: Format,
+    },
+    /// A map would have too many pixels.
+    #[error("the map would be over the limit of {MAX_MAP_SIDE} pixels a side: choose a smaller area or a larger scale")]
+    MapTooLarge,
+    /// A slice would have too many pixels.
+    #[error("the slice would be over the limit of {MAX_PICTURE_SIDE} pixels a side")]
+    SliceTooLarge,
+    /// The blocks per pixel are out of range.
+    #[error("the scale must be above 0 and at most {MAX_MAP_SCALE} blocks per pixel")]
+    BadScale,
+    /// A model would be too large for its format.
+    #[error("the file would be over the limit of {} GiB: choose a smaller area", MAX_MODEL_BYTES >> 30)]
+    FileTooLarge,
+    /// The area has more kinds of block than a `.vox` has colours.
+    #[error("a .vox has 255 colours, and this area has more kinds of block: choose a smaller area, or .glb")]
+    TooManyColours,
+    /// The job's `cancel` flag was set.
+    #[error("cancelled")]
+    Cancelled,
+    /// The file could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl From<png::EncodingError> for ExportError {
+    fn from(error: png::EncodingError) -> Self {
+        Self::Io(match error {
+            png::EncodingError::IoError(error) => error,
+            other => io::Error::other(other),
+        })
+    }
+}

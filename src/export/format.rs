@@ -1,0 +1,49 @@
+//! The file formats of an export.
+
+use std::path::Path;
+
+/// A kind of file that [`export`](super::export()) writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A NumPy array of `int16`: the y of each column's highest solid block.
+    Npy,
+    /// The same heights in 16-bit grey, from 0 for the lowest layer to 65535 for the highest.
+    Png,
+    /// The values of [`Self::Png`], little-endian, with no header.
+    R16,
+    /// The visible faces, as binary glTF.
+    Glb,
+    /// The blocks, as a MagicaVoxel scene.
+    Vox,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 5] = [Self::Npy, Self::Png, Self::R16, Self::Glb, Self::Vox];
+
+    /// The format that the extension of `path` names, in either case.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// Without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Npy => "npy",
+            Self::Png => "png",
+            Self::R16 => "r16",
+            Self::Glb => "glb",
+            Self::Vox => "vox",
+        }
+    }
+
+    /// The greatest width or depth of an area, in blocks.
+    pub fn max_side(self) -> u32 {
+        match self {
+            Self::Npy | Self::Png | Self::R16 => 32_768,
+            Self::Glb => 2048,
+            Self::Vox => 1024,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The visible faces of blocks, from the greedy mesher, as glTF.
+//!
+//! x and z count from the area's lowest corner, so that `f32` is exact wherever the area is; y is the world's.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use glam::IVec3;
+
+use super::gltf::{self, Geometry, Vertex};
+use crate::export::limits::MAX_MODEL_BYTES;
+use crate::export::{Area, ExportError, Job};
+use crate::mesh::{Mesher, Quad, Rectangle};
+use crate::recipe::BlockId;
+use crate::terrain::{Generator, Stage, TileKey, World};
+
+const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&Rectangle::TRIANGLES);
+
+pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
+    let mut surfaces: BTreeMap<BlockId, Vec<Rectangle>> = BTreeMap::new();
+    let mut bytes = 0;
+    job.run(
+        &area.tiles(0),
+        |(generator, mesher): &mut (Generator, Mesher), &(key, _)| {
+            // The file holds no ambient occlusion, which would only keep faces from merging.
+            mesher.mesh_with(generator.generate(world, key, Stage::Full), false)
+        },
+        |_, mesh| {
+            for (index, &quad) in mesh.visible().iter().enumerate() {
+                if let Some(rectangle) = clipped(quad, mesh.key, mesh.min_y, area) {
+                    surfaces.entry(mesh.block(index)).or_default().push(rectangle);
+                    bytes += RECTANGLE_BYTES;
+                }
+            }
+            if bytes < MAX_MODEL_BYTES { Ok(()) } else { Err(ExportError::FileTooLarge) }
+        },
+    )?;
+    gltf::write_model(&surfaces, &world.recipe().palette, output)
+}
+
+/// The part of `quad`, of the tile `key`, that lies within `area`.
+pub(super) fn clipped(quad: Quad, key: TileKey, min_y: i32, area: Area) -> Option<Rectangle> {
+    // The tile overlaps the area, whose size is limited, so the offset fits an `i32`.
+    let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - area.origin()[axis]) as i32);
+    Rectangle::new(quad, IVec3::new(x, min_y, z)).within(area.size())
+}
+
+impl Geometry for Vec<Rectangle> {
+    fn vertex_count(&self) -> usize {
+        4 * self.len()
+    }
+
+    fn index_count(&self) -> usize {
+        Rectangle::TRIANGLES.len() * self.len()
+    }
+
+    fn vertices(&self) -> impl Iterator<Item = Vertex> {
+        self.iter().flat_map(|rectangle| {
+            rectangle.corners().map(|corner| Vertex { position: corner.to_array(), normal: rectangle.normal() })
+        })
+    }
+
+    fn indices(&self) -> impl Iterator<Item = u32> {
+        Rectangle::indices(self.len())
+    }
+}

@@ -1,0 +1,21 @@
+//! The reasons for refusing to write a file.
+
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+
+/// Why a file was not written. It is the inner error of an [`io::Error`].
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("that would replace the input {}. Choose another name", .0.display())]
+    Input(PathBuf),
+    #[error("that would replace a file of the input {}. Choose another name", .0.display())]
+    InsideInput(PathBuf),
+}
+
+impl From<Refusal> for io::Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(ErrorKind::PermissionDenied, refusal)
+    }
+}
