@@ -45,7 +45,9 @@ impl Workshop {
         let [x, z, width, depth] = AREA;
         let arguments = format!("export world.toml --area {x},{z},{width},{depth} -o {name} {options}");
         let output = self.0.command(&arguments).output().expect("the program starts");
-        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        // Another density leaves the recipe's noise unused, which is worth a warning.
+        let may_warn = options.contains("functions.density");
+        assert!(output.status.success() && (may_warn || output.stderr.is_empty()), "{output:?}");
         fs::read(self.0.path(name)).expect("the export")
     }
 

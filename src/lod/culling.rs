@@ -17,7 +17,7 @@ const BEARINGS: usize = 2048;
 
 /// What a camera is in, and what it may see.
 pub struct CullingResult<'a> {
-    /// What is round the eye.
+    /// What is around the eye.
     pub medium: Medium,
     /// Nearest first.
     pub tiles: Vec<VisibleTile<'a>>,
@@ -42,7 +42,7 @@ pub enum CullingDetail {
     Fine,
 }
 
-/// An upright box in polar coordinates round the eye. It hides what is behind its solid part, and can itself be hidden.
+/// An upright box in polar coordinates around the eye. It hides what is behind its solid part, and can itself be hidden.
 #[derive(Clone, Copy)]
 struct Occluder {
     /// The horizontal distance to its nearest point.

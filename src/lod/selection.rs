@@ -109,7 +109,7 @@ impl ViewerSelection {
         let focal_pixels = viewer.camera.perspective.focal_pixels();
         let scale = 0.5f64.powf(f64::from(coarsening) / 2.0);
         let root_level = (reach as usize / TILE_WIDTH).max(1).ilog2() as u8;
-        // The tiles round the eye would be split however wide columns may be, so they need a limit too.
+        // The tiles around the eye would be split however wide columns may be, so they need a limit too.
         let finest_level = (coarsening.saturating_sub(3) / 2).min(TOP_LEVEL);
         let interior_radius = match style {
             TileStyle::Smooth => 0.0,

@@ -30,7 +30,7 @@ const FIRST_PICTURE_DELAY: Duration = Duration::from_millis(14);
 const MEMORY_BUDGET_BYTES: usize = 256 << 20;
 const MAX_COARSENING: u8 = 30;
 
-/// The tiles of one world, round any number of viewers.
+/// The tiles of one world, around any number of viewers.
 pub struct Stream {
     queue: Arc<Queue>,
     /// The world whose tiles are being made.
@@ -126,7 +126,7 @@ impl Stream {
         self.anchors.insert(anchors.collect()).clone()
     }
 
-    /// The loaded tile round a viewer tells whether it is underground, so the selection can change as tiles arrive.
+    /// The loaded tile around a viewer tells whether it is underground, so the selection can change as tiles arrive.
     fn select(&self, viewers: &[Viewer], anchors: &[DVec3]) -> Selection {
         let selections = viewers.iter().zip(anchors).map(|(viewer, &eye)| {
             let place = eye.xz().floor().as_i64vec2().into();

@@ -1,4 +1,4 @@
-//! The Bevy plugin: streams a terrain's tiles round the cameras that view it, and draws them.
+//! The Bevy plugin: streams a terrain's tiles around the cameras that view it, and draws them.
 //!
 //! It needs the feature `bevy`.
 //!

@@ -208,12 +208,10 @@ fn with_no_display_it_says_what_to_do() {
 #[test]
 fn a_saved_file_is_reloaded_and_a_broken_one_changes_nothing() {
     let sandbox = Sandbox::new();
+    const REST: &str =
+        "noises.hills = { kind = 'gradient', wavelength = 50 }\nfunctions.density = 'ground + 5 * hills(x, z) - y'";
     let save_by_renaming = |ground: &str| {
-        std::fs::write(
-            sandbox.path("draft"),
-            format!("[params]\nground = {ground}\n[functions]\ndensity = 'ground - y'"),
-        )
-        .unwrap();
+        std::fs::write(sandbox.path("draft"), format!("params.ground = {ground}\n{REST}")).unwrap();
         std::fs::rename(sandbox.path("draft"), sandbox.path("world.toml")).unwrap();
     };
     save_by_renaming("70");

@@ -1,4 +1,4 @@
-//! Keeps a camera in the open when its world changes, by marching rays through the blocks round it.
+//! Keeps a camera in the open when its world changes, by marching rays through the blocks around it.
 //!
 //! [`Enclosure::of`] measures how a world encloses a camera. [`clear_camera`] moves a camera that is more enclosed
 //! than its user chose it to be.
@@ -18,7 +18,7 @@ const FAR_LEVEL: u8 = 2;
 const PICTURE_RAYS: [u32; 2] = [9, 7];
 /// A ray that drops less than this for each block travelled looks at the skyline, not at the ground.
 const SKYLINE_SLOPE: f64 = 0.1;
-/// A camera under the ground is in a cave if this share of the rays round and above it meet rock.
+/// A camera under the ground is in a cave if this share of the rays around and above it meet rock.
 const CAVE_SHARE: f64 = 0.9;
 /// A camera that has to move goes on until its view is at most this obstructed, so that the next small edit does not
 /// move it again. See [`Surroundings::obstruction`].
@@ -137,7 +137,7 @@ fn places_above(worlds: &[World], eye: DVec3) -> Vec<DVec3> {
     (start..=top.max(start)).step_by(RISE_STEP).map(|y| eye.with_y(y.into())).collect()
 }
 
-/// A grid round `eye` between the floor and the roof, nearest first.
+/// A grid around `eye` between the floor and the roof, nearest first.
 fn places_in_cavern(world: &World, eye: DVec3) -> Vec<DVec3> {
     let heights = f64::from(world.recipe().min_y)..f64::from(world.recipe().ceiling());
     let mut places = Vec::new();

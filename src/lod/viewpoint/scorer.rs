@@ -8,7 +8,7 @@ use crate::lod::pose::Pose;
 use crate::terrain::{Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
 const DIRECTIONS: usize = 24;
-/// How far the camera is above the ground round it.
+/// How far the camera is above the ground around it.
 pub(super) const CLEARANCE_BLOCKS: f64 = 44.0;
 
 /// The heights of a wide square of land.

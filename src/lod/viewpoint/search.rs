@@ -99,7 +99,7 @@ fn view_at_sea(world: &World, is_new: &impl Fn(DVec2) -> bool) -> Pose {
     from_above
 }
 
-/// The places round `centre` from which views are tried.
+/// The places around `centre` from which views are tried.
 fn candidates(centre: DVec2) -> impl Iterator<Item = DVec2> {
     grid(CANDIDATES_EACH_WAY, CANDIDATE_SPACING_BLOCKS).map(move |offset| centre + offset)
 }
@@ -139,7 +139,7 @@ fn height_to_hover(world: &World, place: DVec2) -> f64 {
     (f64::from(ground.unwrap_or_default()).max(world.recipe().sea_level.into()) + CLEARANCE_BLOCKS / 2.0).round()
 }
 
-/// In a world with a roof: the pose near this x and z with the most room round it and the longest view.
+/// In a world with a roof: the pose near this x and z with the most room around it and the longest view.
 fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
     let key = TileKey::containing(column, CAVERN_LEVEL);
     let mut generator = Generator::default();

@@ -1,4 +1,4 @@
-//! The renderer's input: one terrain's tiles, one camera, and the light and water round it.
+//! The renderer's input: one terrain's tiles, one camera, and the light and water around it.
 
 use std::sync::Arc;
 
@@ -56,7 +56,7 @@ pub enum WaterSource {
     DepthBuffer,
 }
 
-/// The light and the water round the camera.
+/// The light and the water around the camera.
 pub struct Environment {
     pub daylight: Daylight,
     pub water: WaterSource,

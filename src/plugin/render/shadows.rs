@@ -223,7 +223,7 @@ impl ShadowMaps {
         (self.fit(&tiles, window), tiles)
     }
 
-    /// The box round a tile, in the sun's axes.
+    /// The box around a tile, in the sun's axes.
     fn extent(&self, tile: &DrawnTile) -> [DVec3; 2] {
         let [low, high] = tile.mesh.bounds();
         let centre = self.sun_from_world * ((low + high) / 2.0);
