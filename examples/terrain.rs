@@ -2,15 +2,14 @@
 //!
 //!     cargo run --release --no-default-features --example terrain -- [WORLD]
 
-use anyhow::Context;
 use farlands::Terrain;
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let terrain = &Terrain::open(std::env::args_os().nth(1).unwrap_or("highlands".into()))?;
 
     let is_dry = |&(_, y): &(i64, i32)| y >= terrain.recipe().sea_level;
     let mut eastwards = (0..20_000).step_by(50).filter_map(|x| Some((x, terrain.height(x, 0)?)));
-    let (x, y) = eastwards.find(is_dry).context("there is no dry land east of the origin")?;
+    let (x, y) = eastwards.find(is_dry).ok_or("there is no dry land east of the origin")?;
     println!("Standing on {} at {x}, {y}, 0", terrain.recipe().palette[terrain.block(x, y, 0)].name);
 
     std::thread::scope(|scope| {

@@ -54,6 +54,7 @@
 // docs/architecture.md says what each module does, and in which order they may import from each other.
 #[cfg(feature = "app")]
 mod app;
+#[cfg(any(feature = "bevy", feature = "cli", test))]
 mod bug;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -65,6 +65,7 @@ fn recipes_and_packs_are_inputs_too() {
     let sandbox = Sandbox::new();
     copy_example_pack(&sandbox, "pack");
     fs::write(sandbox.path("pack/pack.png"), "an icon").unwrap();
+    fs::write(sandbox.path("pack/data/notes.png"), "not read, but part of the pack").unwrap();
     fs::write(sandbox.path("flat.toml"), RECIPE).unwrap();
     fs::write(sandbox.path("preset.txt"), "{\"seaLevel\":40}").unwrap();
     fs::write(sandbox.path("loose.json"), "0.5").unwrap();
@@ -77,6 +78,7 @@ fn recipes_and_packs_are_inputs_too() {
         ("loose.json", "loose.json"),
         ("pack --pack flat.zip --dimension overworld", "flat.zip"),
         ("pack", "pack/pack.png"),
+        ("pack", "pack/data/notes.png"),
         ("on-pack.toml", "pack/pack.mcmeta"),
         ("on-pack.toml", "pack/data/spires/worldgen/density_function/land.json"),
     ]
@@ -88,9 +90,10 @@ fn recipes_and_packs_are_inputs_too() {
         assert_refused(&sandbox, &format!("{MAP} {world}"), &link, "the input");
     }
 
-    // An earlier output is no input.
+    // An earlier output is no input, even in the pack's own folder.
     for _ in 0..2 {
         sandbox.run(&format!("{MAP} pack -o map.png")).unwrap();
+        sandbox.run(&format!("{MAP} pack -o pack/map.png")).unwrap();
     }
 }
 

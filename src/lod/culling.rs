@@ -9,7 +9,8 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::camera::{CameraView, Frustum};
-use super::tile_set::{DrawnTile, Medium, TileSet};
+use super::medium::Medium;
+use super::tile_set::{DrawnTile, TileSet};
 use crate::mesh::{CHUNKS_IN_TILE, ChunkSet, Face, OCCLUDER_WIDTH, TileMesh};
 
 /// The horizon buffer has a slope for this many directions.

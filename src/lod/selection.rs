@@ -3,14 +3,10 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::camera::{CameraView, Frustum};
+use super::limits::MAX_DISTANCE;
 use super::style::{TileRequest, TileStyle};
 use crate::mesh::filters::cut::{Cut, Remains};
 use crate::terrain::{TILE_WIDTH, TileKey, World};
-
-/// The shortest view distance, in blocks.
-pub const MIN_DISTANCE: f64 = 16.0;
-/// The longest view distance, in blocks.
-pub const MAX_DISTANCE: f64 = 131_072.0;
 
 /// The level of the quadtree's top. Its tiles are as wide as the longest reach.
 pub(super) const TOP_LEVEL: u8 = 12;

@@ -4,6 +4,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use glam::{DVec2, DVec3, UVec3};
 
+use super::camera::Frustum;
 use super::selection::TOP_LEVEL;
 use super::*;
 use crate::mesh::filters::cut::{Axis, Cut, Remains, Side};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::medium::Medium;
 use super::style::{TileRequest, TileStyle};
 use crate::mesh::{Face, Group, Quad, TileMesh};
 use crate::recipe::BlockId;
@@ -18,17 +19,6 @@ pub struct DrawnTile {
     pub request: TileRequest,
     /// For each of [`Face::SIDES`], whether it borders a tile of another level there, or one made in another way.
     pub skirts: [bool; 4],
-}
-
-/// What a camera is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    /// Open space.
-    Air,
-    /// Water.
-    Water,
-    /// A solid block, or lava.
-    Ground,
 }
 
 /// Tiles of one world that do not overlap.

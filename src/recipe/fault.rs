@@ -138,3 +138,18 @@ impl fmt::Display for RecipeError {
 }
 
 impl std::error::Error for RecipeError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::Document;
+
+    #[test]
+    fn a_fault_has_the_kind_of_what_is_wrong() {
+        let kind = |text: &str| Document::new("", text).check().unwrap_err().faults[0].kind();
+        assert_eq!(kind("seed = = 1"), FaultKind::Syntax);
+        assert_eq!(kind("height = 'tall'\nfunctions.density = 1"), FaultKind::Key);
+        assert_eq!(kind("functions.density = '1 + missing'"), FaultKind::Formula);
+        assert_eq!(Document::open("missing.toml").err().unwrap().faults[0].kind(), FaultKind::Input);
+    }
+}

@@ -17,14 +17,19 @@ mod toml;
 mod warnings;
 
 pub use document::Document;
+#[cfg(feature = "cli")]
 pub(crate) use document::apply::Applied;
+#[cfg(feature = "app")]
 pub(crate) use document::history::History;
+#[cfg(feature = "cli")]
 pub(crate) use document::overrides::parse_setting;
 pub use document::presets::{PRESETS, Preset};
 pub use fault::{Fault, FaultKind, Place, RecipeError};
 pub use minecraft::customized::Customized;
 pub use minecraft::pack_edits::{EditTarget, PackEdit};
+#[cfg(feature = "app")]
 pub(crate) use minecraft::read::settings_keys::short_key;
+#[cfg(any(feature = "cli", test))]
 pub(crate) use model::hex_colour;
 pub use model::{
     About, Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureKind, Features, Height,

@@ -63,7 +63,7 @@ impl EditorContext {
 
     fn write(&self, name: &str, files: &Files) -> PathBuf {
         let path = self.0.path().join(name);
-        let write = || -> anyhow::Result<()> {
+        let write = || -> Result<(), Box<dyn std::error::Error>> {
             if name.ends_with(".zip") || name.ends_with(".jar") {
                 fs::create_dir_all(path.parent().unwrap_or(&path))?;
                 let mut zip = zip::ZipWriter::new(fs::File::create(&path)?);

@@ -5,4 +5,4 @@ mod scorer;
 mod search;
 
 pub use clearance::{Enclosure, clear_camera};
-pub use search::{NotFound, another_good_view, good_view, nearest_view, view_over};
+pub use search::{another_good_view, good_view, nearest_view, view_over};

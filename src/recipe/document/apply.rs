@@ -10,9 +10,11 @@ use crate::recipe::warnings::warning::WarningKind;
 pub(crate) struct Applied {
     pub recipe: Recipe,
     /// The settings that are right, but that this world does not read. See [`WarningKind::Inactive`].
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program reports these"))]
     pub inactive: Vec<Fault>,
 }
 
+#[cfg(any(feature = "cli", test))]
 impl Applied {
     /// The world, if every setting has changed it. This suits whatever goes on to generate it.
     pub fn strict(self) -> Result<Recipe, RecipeError> {

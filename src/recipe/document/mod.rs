@@ -4,6 +4,7 @@ pub(super) mod apply;
 mod bands;
 mod edit;
 mod formulas;
+#[cfg(feature = "app")]
 pub(super) mod history;
 pub(super) mod merge;
 mod noises;

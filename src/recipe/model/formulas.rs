@@ -1,7 +1,9 @@
 //! Looking up a recipe's functions by name, and adding formulas to its graph.
 
 use super::recipe::Recipe;
+#[cfg(feature = "app")]
 use super::work::excess_of_work;
+#[cfg(feature = "app")]
 use crate::datapack::Settings;
 use crate::density::NodeId;
 use crate::formula::{Formula, FormulaError, Scope, by_name_or_id};
@@ -35,12 +37,14 @@ impl Recipe {
     }
 
     /// Adds a formula to the graph. It may use every name of the recipe.
+    #[cfg(feature = "app")]
     pub(crate) fn lower(&mut self, formula: &Formula) -> Result<NodeId, FormulaError> {
         formula.lower(&mut self.graph, &self.scope)
     }
 
     /// The same world with another density. Its aquifers take the ground to be at `surface_level`, if that is given.
     /// `None` if the formula is faulty, or too slow to generate.
+    #[cfg(feature = "app")]
     pub(crate) fn with_density(mut self, density: &Formula, surface_level: Option<i32>) -> Option<Self> {
         self.density = self.lower(density).ok()?;
         self.scope.values.insert("density".into(), self.density);
