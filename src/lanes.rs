@@ -91,11 +91,11 @@ pub trait Real:
     + Into<f64>
 {
     /// An integer of the same size.
-    type Rank: Copy + Ord;
+    type SortKey: Copy + Ord;
     /// A number that sorts as this one does, with NaN beyond the infinities.
-    fn rank(self) -> Self::Rank;
-    /// The value that has this rank.
-    fn of_rank(rank: Self::Rank) -> Self;
+    fn sort_key(self) -> Self::SortKey;
+    /// The value that has this key.
+    fn from_sort_key(key: Self::SortKey) -> Self;
     /// The nearest value to `value`.
     fn of(value: f64) -> Self;
     /// The absolute value.
@@ -109,18 +109,18 @@ pub trait Real:
 }
 
 macro_rules! real {
-    ($float:ty, $rank:ty) => {
+    ($float:ty, $key:ty) => {
         impl Real for $float {
-            type Rank = $rank;
+            type SortKey = $key;
             #[inline(always)]
-            fn rank(self) -> $rank {
+            fn sort_key(self) -> $key {
                 let bits = self.to_bits().cast_signed();
-                if bits < 0 { bits ^ <$rank>::MAX } else { bits }
+                if bits < 0 { bits ^ <$key>::MAX } else { bits }
             }
             #[inline(always)]
-            fn of_rank(rank: $rank) -> Self {
-                // Ranking undoes itself.
-                Self::from_bits(Self::from_bits(rank.cast_unsigned()).rank().cast_unsigned())
+            fn from_sort_key(key: $key) -> Self {
+                // The transform is its own inverse.
+                Self::from_bits(Self::from_bits(key.cast_unsigned()).sort_key().cast_unsigned())
             }
             #[inline(always)]
             fn of(value: f64) -> Self {

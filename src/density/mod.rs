@@ -1,39 +1,37 @@
-//! Density functions: the [`Graph`] that describes a world, and two ways to evaluate it.
+//! Density functions: the expression graph that describes a world, its compiler, and its SIMD evaluator.
 //!
-//! [`formula`](crate::formula) turns text into nodes. [`Graph::sample`] is the slow, obvious evaluator. The fast
-//! one is a [`Program`] run by an [`Evaluator`], which is tested against it.
+//! | Folder | Holds |
+//! |---|---|
+//! | `graph` | The [`Graph`], its operations, and [`Graph::sample`], the slow reference evaluator |
+//! | `compile` | Turns a graph into a [`Program`]: a flat list of instructions over registers |
+//! | `eval` | The [`Evaluator`], which runs a program on a batch of columns and prunes it with interval arithmetic |
+//!
+//! The module `formula` builds graphs from text. The tests hold the fast evaluator to the reference.
 
-mod blend;
-mod bounds;
-mod cost;
-mod evaluator;
-mod frames;
+mod compile;
+mod eval;
 mod graph;
-mod interval;
-mod meter;
-mod op;
-mod precision;
-mod program;
-mod query;
-mod reference;
-mod search;
-mod shared_noise;
-mod spline;
-mod table;
 #[cfg(test)]
 pub(crate) mod tests;
-mod work;
 
-pub use blend::Blend;
-pub use evaluator::{Evaluator, MAX_ROWS};
-pub use frames::{Frame, QUART};
-pub use graph::{Graph, NodeId};
-pub use interval::Interval;
-pub use meter::Meter;
-pub use op::{Axis, BinaryOp, Cache, Op, UnaryOp};
-pub use program::{Interpolation, Program};
-pub use reference::Cell;
-pub use search::Search;
-pub use spline::{Knot, KnotFault, Spline};
-pub use table::Table;
-pub(crate) use work::{Usage, Work};
+pub use compile::{Interpolation, Program};
+pub use eval::{Evaluator, MAX_ROWS};
+pub use graph::ops::{Axis, BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, UnaryOp};
+pub use graph::{Cell, Graph, NodeId, QUART, SampleContext};
+
+// The former names, until their last callers are renamed.
+pub(crate) use graph::{SampleContext as Frame, SampleCounts as Usage, WorkBudget as Work};
+
+impl Graph {
+    pub(crate) fn in_frames(&self, outputs: &[(NodeId, Frame)], cell_width: u32) -> (Self, Vec<NodeId>) {
+        self.resolve_markers(outputs, cell_width)
+    }
+
+    pub(crate) fn reads_y(&self, id: NodeId) -> bool {
+        self.varies_y(id)
+    }
+
+    pub(crate) fn is_tall(&self, id: NodeId) -> bool {
+        self.varies_y(id)
+    }
+}

@@ -11,7 +11,8 @@ use crate::noise::{LibraryKind, Noise, NoiseKind, NoiseSettings, Seed};
 
 /// A formula over the coordinates and the noises `land`, `fine` and `value`.
 pub(crate) fn lowered(text: &str) -> Result<(Graph, NodeId), FormulaError> {
-    let (mut graph, mut scope) = (Graph::default(), Scope::default());
+    let mut graph = Graph::default();
+    let mut scope = Scope::default();
     for (name, axis) in [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)] {
         scope.values.insert(name.into(), graph.coordinate(axis));
     }
@@ -98,7 +99,8 @@ struct Batch {
 impl Batch {
     fn random(random: &mut Rng) -> Self {
         let corner = *random.choice(&[-20.0, 7000.0, -1_999_999_000.0]).unwrap();
-        let (step, bottom) = (f64::from(random.u32(1..9)), f64::from(random.i32(-10..50)));
+        let step = f64::from(random.u32(1..9));
+        let bottom = f64::from(random.i32(-10..50));
         Self {
             x: Lanes::from_fn(|lane| corner + (lane / 11) as f64 * step),
             z: Lanes::from_fn(|lane| -corner + (lane % 11) as f64 * step),
@@ -129,13 +131,16 @@ impl Batch {
 
 #[test]
 fn the_fast_evaluator_agrees_with_the_reference() {
-    let (mut random, mut evaluator) = (Rng::with_seed(1), Evaluator::new(supported_levels()[0]));
+    let mut random = Rng::with_seed(1);
+    let mut evaluator = Evaluator::new(supported_levels()[0]);
     for _ in 0..600 {
-        let (text, batch) = (random_formula(&mut random, TAME, 4), Batch::random(&mut random));
+        let text = random_formula(&mut random, TAME, 4);
+        let batch = Batch::random(&mut random);
         let (graph, node) = lowered(&text).unwrap();
         let (rows, _) = batch.evaluate(&mut evaluator, &graph, node, true);
         for _ in 0..40 {
-            let (row, lane) = (random.usize(..rows.len()), random.usize(..LANES));
+            let row = random.usize(..rows.len());
+            let lane = random.usize(..LANES);
             let expected = graph.sample(node, [batch.x[lane], batch.heights[row], batch.z[lane]]);
             let error = (f64::from(rows[row][lane]) - expected).abs();
             assert!(error < 1e-4 * expected.abs().max(1.0), "{text}: off {expected} by {error}");
@@ -149,7 +154,8 @@ fn bounds_hold_every_sample_and_neither_pruning_nor_simd_changes_one() {
     let mut evaluators: Vec<_> = supported_levels().into_iter().map(Evaluator::new).collect();
     let mut decided = 0;
     for _ in 0..1500 {
-        let (text, batch) = (random_formula(&mut random, &[TAME, WILD].concat(), 4), Batch::random(&mut random));
+        let text = random_formula(&mut random, &[TAME, WILD].concat(), 4);
+        let batch = Batch::random(&mut random);
         let (graph, node) = lowered(&text).unwrap();
         let (plain, loose) = batch.evaluate(&mut evaluators[0], &graph, node, false);
         for evaluator in &mut evaluators {
@@ -177,8 +183,9 @@ fn a_table_of_numbers_reads_like_one_of_formulas() {
 fn equal_subgraphs_are_computed_once_and_flat_fields_once_for_a_column() {
     let (graph, node) = lowered("land(x, z) * (2 + 3) - y * land(x, z)").unwrap();
     let program = Program::compile(&graph, &[node], Interpolation::PassThrough, 1);
-    let is_noise = |instruction: &&program::Instruction| matches!(instruction.step, program::Step::Op(Op::Noise(_)));
-    let noises: Vec<_> = program.instructions.iter().filter(is_noise).map(|noise| noise.class.tall).collect();
+    let is_noise =
+        |instruction: &&compile::Instruction| matches!(instruction.opcode, compile::Opcode::Op(Op::Noise(_)));
+    let noises: Vec<_> = program.instructions.iter().filter(is_noise).map(|noise| noise.class.varies_y).collect();
     assert_eq!(noises, [false]);
 }
 

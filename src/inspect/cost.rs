@@ -50,19 +50,19 @@ impl Cost {
         let mut scattered = || TileKey::containing([random.i64(-RADIUS..RADIUS), random.i64(-RADIUS..RADIUS)], 0);
         let keys: Vec<_> = (0..tiles).map(|_| scattered()).collect();
 
-        // The meter slows generation, so whole tiles are timed without it.
+        // The profiler slows generation, so whole tiles are timed without it.
         let mut tile_times = vec![Duration::MAX; keys.len()];
         generate_in_rounds(recipe.clone(), &keys, job, 0.0, |tile, time| {
             tile_times[tile] = time.min(tile_times[tile]);
         })?;
 
-        let mut metered = recipe.clone();
-        let meter = metered.graph.attach_meter();
+        let mut profiled = recipe.clone();
+        let profiler = profiled.graph.attach_profiler();
         let mut shares: BTreeMap<NodeId, f64> = BTreeMap::new();
         let mut shortest_of_node: HashMap<NodeId, Duration> = HashMap::new();
         let mut rounds_done = 0;
-        generate_in_rounds(metered, &keys, job, 0.5, |tile, _| {
-            for (node, time) in meter.take() {
+        generate_in_rounds(profiled, &keys, job, 0.5, |tile, _| {
+            for (node, time) in profiler.take() {
                 shortest_of_node.entry(node).and_modify(|least| *least = time.min(*least)).or_insert(time);
             }
             rounds_done += 1;

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::used_functions;
-use crate::density::{Evaluator, Frame};
+use crate::density::{Evaluator, SampleContext};
 use crate::export::map::{GridFunction, Markers};
 use crate::recipe::Recipe;
 use crate::terrain::BlockPos;
@@ -33,8 +33,8 @@ impl Probe {
     pub fn at(recipe: &Recipe, block: BlockPos) -> Self {
         let position @ [x, _, z] = [block.x as f64, block.y.into(), block.z as f64];
         let named = used_functions(recipe);
-        let outputs: Vec<_> = named.iter().map(|&(_, node)| (node, Frame::Block)).collect();
-        let (in_chunk, copies) = recipe.graph.in_frames(&outputs, recipe.cell.width);
+        let outputs: Vec<_> = named.iter().map(|&(_, node)| (node, SampleContext::Block)).collect();
+        let (in_chunk, copies) = recipe.graph.resolve_markers(&outputs, recipe.cell.width);
         let functions = named.into_iter().zip(copies).map(|((name, node), copy)| {
             let blended = in_chunk.sample_block(copy, position, recipe.cell);
             (name.to_owned(), Sampled { raw: recipe.graph.sample(node, position), blended })

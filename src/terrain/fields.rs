@@ -9,7 +9,7 @@ use fearless_simd::Level;
 
 use super::lattice::DensityPrograms;
 use super::voxel::Plane;
-use crate::density::{Evaluator, Frame, Interpolation, Program};
+use crate::density::{Evaluator, Interpolation, Program, SampleContext};
 use crate::lanes::Lanes;
 use crate::recipe::{Recipe, SurfaceRule};
 
@@ -37,12 +37,12 @@ impl FieldPrograms {
     pub fn new(recipe: &Recipe, stride: u32) -> Self {
         let limits = recipe.surface.iter().flat_map(SurfaceRule::limits);
         let fields = [recipe.biome, recipe.features.forest].into_iter().chain(limits);
-        let fields: Vec<_> = fields.map(|node| (node, Frame::Quart)).collect();
-        let (graph, mut flat) = recipe.graph.in_frames(&fields, recipe.cell.width);
+        let fields: Vec<_> = fields.map(|node| (node, SampleContext::Quart)).collect();
+        let (graph, mut flat) = recipe.graph.resolve_markers(&fields, recipe.cell.width);
         let mut at_top = Vec::new();
         let mut limits = Vec::new();
         for node in flat.split_off(FOREST + 1) {
-            if graph.reads_y(node) {
+            if graph.varies_y(node) {
                 limits.push(Limit::AtTop(at_top.len()));
                 at_top.push(node);
             } else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::density::{Cell, Evaluator, Frame, Interpolation, Interval, MAX_ROWS, NodeId, Program};
+use crate::density::{Cell, Evaluator, Interpolation, Interval, MAX_ROWS, NodeId, Program, SampleContext};
 use crate::lanes::{LANES, Lanes, lerp};
 use crate::recipe::Recipe;
 
@@ -34,8 +34,8 @@ impl GridFunction {
     /// Compiles a node of the recipe's graph.
     pub fn new(recipe: &Recipe, function: NodeId, markers: Markers) -> Self {
         let (graph, outputs) = match markers {
-            Markers::Applied => recipe.graph.in_frames(&[(function, Frame::Block)], recipe.cell.width),
-            Markers::Ignored => recipe.graph.in_frames(&[(function, Frame::Outside)], recipe.cell.width),
+            Markers::Applied => recipe.graph.resolve_markers(&[(function, SampleContext::Block)], recipe.cell.width),
+            Markers::Ignored => recipe.graph.resolve_markers(&[(function, SampleContext::Outside)], recipe.cell.width),
         };
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, 1));
         let program = compile(&outputs, Interpolation::Supplied);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::layout::Layout;
-use crate::density::{Cell, Evaluator, Frame, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program};
+use crate::density::{Cell, Evaluator, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program, SampleContext};
 use crate::lanes::Lanes;
 
 /// From this stride on, the whole density is sampled at intervals and blended, not only the parts
@@ -26,8 +26,10 @@ pub(crate) struct DensityPrograms {
 impl DensityPrograms {
     pub fn new(graph: &Graph, density: NodeId, mut cell: Cell, stride: u32) -> Self {
         let is_blended = stride >= cell.width.max(FIRST_BLENDED_STRIDE);
-        let (graph, outputs) =
-            graph.in_frames(&[(density, if is_blended { Frame::Quart } else { Frame::Block })], cell.width);
+        let (graph, outputs) = graph.resolve_markers(
+            &[(density, if is_blended { SampleContext::Quart } else { SampleContext::Block })],
+            cell.width,
+        );
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, stride));
         let (lattice, blocks) = if is_blended {
             cell.height = cell.height.max((stride / 4).min(8));

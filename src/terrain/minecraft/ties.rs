@@ -6,7 +6,7 @@
 
 use fearless_simd::dispatch;
 
-use crate::density::{Cell, Frame, Graph, NodeId};
+use crate::density::{Cell, Graph, NodeId, SampleContext};
 use crate::recipe::Recipe;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{SPAN, Tile, TileBlock};
@@ -29,7 +29,7 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
     if level > 0 || recipe.rules.is_none() {
         return None;
     }
-    let (graph, outputs) = recipe.graph.in_frames(&[(recipe.density, Frame::Block)], recipe.cell.width);
+    let (graph, outputs) = recipe.graph.resolve_markers(&[(recipe.density, SampleContext::Block)], recipe.cell.width);
     Some(Box::new(Ties { graph, density: outputs[0], cell: recipe.cell }))
 }
 

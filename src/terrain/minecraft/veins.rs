@@ -6,7 +6,7 @@
 use fearless_simd::Level;
 
 use crate::datapack::vein::{HEIGHTS, Veins};
-use crate::density::Frame;
+use crate::density::SampleContext;
 use crate::lanes::LANES;
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::lattice::{BlockPrograms, BlockSampler, DensityPrograms, Voxelizer};
@@ -29,8 +29,8 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
         return None;
     }
     let (veins, blocks) = recipe.rules.as_ref()?.veins.clone()?;
-    let outputs = [veins.toggle, veins.gap].map(|node| (node, Frame::Block));
-    let (graph, outputs) = recipe.graph.in_frames(&outputs, recipe.cell.width);
+    let outputs = [veins.toggle, veins.gap].map(|node| (node, SampleContext::Block));
+    let (graph, outputs) = recipe.graph.resolve_markers(&outputs, recipe.cell.width);
     let outline = DensityPrograms::new(&recipe.graph, veins.outline, recipe.cell, 1);
     let toggle_and_gap = BlockPrograms::new(&graph, &outputs, recipe.cell);
     Some(Box::new(VeinPass { veins, blocks, outline, toggle_and_gap }))

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use super::centres::Centres;
 use super::probe::CentrePlan;
 use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
-use crate::density::Frame;
+use crate::density::SampleContext;
 use crate::lanes::LANES;
 use crate::recipe::Recipe;
 use crate::terrain::lattice::{BlockPrograms, BlockSampler};
@@ -42,7 +42,7 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
     }
     let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
     let [density, barrier] = [recipe.density, aquifers.barrier].map(|node| {
-        let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Block)], recipe.cell.width);
+        let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Block)], recipe.cell.width);
         BlockPrograms::new(&graph, &outputs, recipe.cell)
     });
     Some(Box::new(AquiferPass { centres: CentrePlan::new(recipe, 1)?, density, barrier }))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use crate::datapack::aquifer::{self, Aquifers};
-use crate::density::{Evaluator, Frame, Interpolation, NodeId, Program};
+use crate::density::{Evaluator, Interpolation, NodeId, Program, SampleContext};
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::Recipe;
 
@@ -36,8 +36,9 @@ impl CentrePlan {
     pub fn new(recipe: &Recipe, stride: u32) -> Option<Self> {
         let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
         let compile = |(node, inside): (NodeId, _)| {
-            let inside = if stride == 1 { inside } else { Frame::Outside };
-            let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Outside), (node, inside)], recipe.cell.width);
+            let inside = if stride == 1 { inside } else { SampleContext::Outside };
+            let (graph, outputs) =
+                recipe.graph.resolve_markers(&[(node, SampleContext::Outside), (node, inside)], recipe.cell.width);
             Arc::new(Program::compile(
                 &graph,
                 &outputs,
@@ -47,7 +48,8 @@ impl CentrePlan {
         };
         let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
         let nodes = [surface, erosion, depth, floodedness, spread, lava];
-        let frames = nodes.map(|node| (node, if node == surface { Frame::Quart } else { Frame::Point }));
+        let frames =
+            nodes.map(|node| (node, if node == surface { SampleContext::Quart } else { SampleContext::Point }));
         Some(Self { aquifers: aquifers.clone(), programs: frames.map(compile).into() })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use crate::datapack::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Status, similarity};
-use crate::density::{Frame, Graph, NodeId};
+use crate::density::{Graph, NodeId, SampleContext};
 use crate::recipe::{BlockId, Document, Recipe};
 use crate::terrain::tests::spires;
 use crate::terrain::voxel::TileBlock;
@@ -26,8 +26,9 @@ impl<'a> Reference<'a> {
         let rules = recipe.rules.as_ref().unwrap();
         let aquifers = rules.aquifers.as_ref().unwrap();
         let rewrite = |node| {
-            let outputs = [Frame::Block, Frame::Point, Frame::Outside].map(|frame| (node, frame));
-            (node, recipe.graph.in_frames(&outputs, recipe.cell.width))
+            let outputs =
+                [SampleContext::Block, SampleContext::Point, SampleContext::Outside].map(|frame| (node, frame));
+            (node, recipe.graph.resolve_markers(&outputs, recipe.cell.width))
         };
         let rewritten = aquifers.functions().into_iter().chain([recipe.density]).map(rewrite).collect();
         Self {

@@ -1,17 +1,15 @@
-//! Gives the markers the meaning that they have inside a chunk, by rewriting the graph without them.
+//! Resolves Minecraft's markers (`interpolated` and the caches) by rewriting a graph without its caches.
 //!
-//! `flat_cache(a)` is `a` at the corner of its 4×4 columns and at y = 0, so a node can be needed at
-//! several positions. Each such *frame* gets a copy of it, unless the copies come out equal.
+//! `flat_cache(a)` is `a` at the corner of its 4×4 columns and at y = 0, so one node can be needed at several
+//! positions. It gets a copy for each [`SampleContext`] that needs it, unless the copies come out equal.
 
-use super::graph::{Graph, NodeId};
-use super::op::{Axis, BinaryOp, Cache, Op, UnaryOp};
-
-/// Columns along the side of what `flat_cache` treats as one.
-pub const QUART: i32 = 4;
+use super::dag::Graph;
+use super::node::NodeId;
+use super::ops::{Axis, BinaryOp, Cache, Op, QUART, UnaryOp};
 
 /// Where a function is evaluated. Only [`Self::Block`] keeps `interpolated`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Frame {
+pub enum SampleContext {
     /// At a block of the chunk.
     Block,
     /// At any point of the chunk.
@@ -26,11 +24,17 @@ pub enum Frame {
     FlatQuart,
 }
 
-const FRAMES: [Frame; 6] =
-    [Frame::Block, Frame::Point, Frame::Quart, Frame::Outside, Frame::FlatPoint, Frame::FlatQuart];
+const CONTEXTS: [SampleContext; 6] = [
+    SampleContext::Block,
+    SampleContext::Point,
+    SampleContext::Quart,
+    SampleContext::Outside,
+    SampleContext::FlatPoint,
+    SampleContext::FlatQuart,
+];
 
-impl Frame {
-    /// The frame of the input at `position` of `op`. `corners` is that of a cell's corners.
+impl SampleContext {
+    /// The context of the input at `position` of `op`. `corners` is that of a cell's corners.
     fn of_input(self, op: &Op, position: usize, corners: Self) -> Self {
         match (op, self) {
             (_, Self::Outside) => self,
@@ -39,52 +43,59 @@ impl Frame {
             (Op::Cache(Cache::Flat), Self::Quart) => Self::FlatQuart,
             (Op::TopSurface(_), Self::Block | Self::Point | Self::FlatPoint) if position == 0 => Self::Point,
             (Op::TopSurface(_), _) if position == 0 => Self::Quart,
-            (Op::Blend(_), _) if position < op.roaming_inputs() => Self::Point,
+            (Op::Blend(_), _) if position < op.subfunction_count() => Self::Point,
             _ => self,
         }
     }
 }
 
 impl Graph {
-    /// A graph with no caches that computes each output in its frame, and the outputs' nodes in it.
-    pub fn in_frames(&self, outputs: &[(NodeId, Frame)], cell_width: u32) -> (Self, Vec<NodeId>) {
-        let corners = if cell_width >= QUART as u32 { Frame::Quart } else { Frame::Point };
-        let mut needed = vec![[false; FRAMES.len()]; self.len()];
-        outputs.iter().for_each(|&(id, frame)| needed[id.0][frame as usize] = true);
-        let frames = |needed: [bool; FRAMES.len()]| FRAMES.into_iter().filter(move |&frame| needed[frame as usize]);
+    /// A graph with no caches that computes each output in its context, and the outputs' nodes in it.
+    pub(crate) fn resolve_markers(&self, outputs: &[(NodeId, SampleContext)], cell_width: u32) -> (Self, Vec<NodeId>) {
+        let corners = if cell_width >= QUART as u32 { SampleContext::Quart } else { SampleContext::Point };
+        let mut needed = vec![[false; CONTEXTS.len()]; self.len()];
+        for &(id, context) in outputs {
+            needed[id.0][context as usize] = true;
+        }
+        let contexts =
+            |needed: [bool; CONTEXTS.len()]| CONTEXTS.into_iter().filter(move |&context| needed[context as usize]);
         for id in (0..self.len()).rev().map(NodeId) {
             let node = self.node(id);
-            for frame in frames(needed[id.0]) {
+            for context in contexts(needed[id.0]) {
                 for (position, input) in node.inputs.iter().enumerate() {
-                    needed[input.0][frame.of_input(&node.op, position, corners) as usize] = true;
+                    needed[input.0][context.of_input(&node.op, position, corners) as usize] = true;
                 }
             }
         }
 
         let mut graph = Self::default();
-        let mut copies = vec![[NodeId(usize::MAX); FRAMES.len()]; self.len()];
+        let mut copies = vec![[NodeId(usize::MAX); CONTEXTS.len()]; self.len()];
         for id in (0..self.len()).map(NodeId) {
             let node = self.node(id);
-            for frame in frames(needed[id.0]) {
+            for context in contexts(needed[id.0]) {
                 let copy = |(position, input): (usize, &NodeId)| {
-                    copies[input.0][frame.of_input(&node.op, position, corners) as usize]
+                    copies[input.0][context.of_input(&node.op, position, corners) as usize]
                 };
                 let inputs: Vec<_> = node.inputs.iter().enumerate().map(copy).collect();
-                copies[id.0][frame as usize] = match (&node.op, frame) {
-                    (Op::Coordinate(Axis::Y), Frame::FlatPoint | Frame::FlatQuart) => graph.constant(0.0),
-                    (&Op::Coordinate(axis), Frame::FlatPoint) => graph.quart_corner(axis),
-                    (Op::Interpolated, Frame::Block) => graph.interpolated(inputs[0]),
+                copies[id.0][context as usize] = match (&node.op, context) {
+                    (Op::Coordinate(Axis::Y), SampleContext::FlatPoint | SampleContext::FlatQuart) => {
+                        graph.constant(0.0)
+                    }
+                    (&Op::Coordinate(axis), SampleContext::FlatPoint) => graph.quart_corner(axis),
+                    (Op::Interpolated, SampleContext::Block) => graph.interpolated(inputs[0]),
                     (Op::Interpolated | Op::Cache(_), _) => inputs[0],
                     (op, _) => graph.add(op.clone(), &inputs),
                 };
             }
         }
-        graph.meter = self.meter.as_ref().map(|meter| meter.for_copies(&graph, &copies));
-        (graph, outputs.iter().map(|&(id, frame)| copies[id.0][frame as usize]).collect())
+        graph.profiler = self.profiler.as_ref().map(|profiler| profiler.for_copies(graph.len(), &copies));
+        (graph, outputs.iter().map(|&(id, context)| copies[id.0][context as usize]).collect())
     }
 
+    /// The coordinate along `axis`, rounded down to a multiple of [`QUART`].
     fn quart_corner(&mut self, axis: Axis) -> NodeId {
-        let (blocks, size) = (self.coordinate(axis), self.constant(QUART.into()));
+        let blocks = self.coordinate(axis);
+        let size = self.constant(QUART.into());
         let quarts = self.binary(BinaryOp::Div, blocks, size);
         let whole = self.unary(UnaryOp::Floor, quarts);
         self.binary(BinaryOp::Mul, whole, size)
@@ -92,13 +103,14 @@ impl Graph {
 
     /// The markers whose value in the game depends on the order in which it visits a chunk, each
     /// with a description. Here they pass their argument through.
-    pub fn order_dependent_markers(&self, density: NodeId, others: &[NodeId]) -> Vec<(NodeId, &'static str)> {
-        let mut tall = vec![false; self.len()];
+    pub(crate) fn order_dependent_markers(&self, density: NodeId, others: &[NodeId]) -> Vec<(NodeId, &'static str)> {
+        // Unlike `Graph::varies_y`, this takes account of `flat_cache`.
+        let mut varies_y = vec![false; self.len()];
         for id in (0..self.len()).map(NodeId) {
-            tall[id.0] = match &self.node(id).op {
+            varies_y[id.0] = match &self.node(id).op {
                 Op::Coordinate(axis) => *axis == Axis::Y,
                 Op::Cache(Cache::Flat) => false,
-                _ => self.node(id).operands().iter().any(|input| tall[input.0]),
+                _ => self.node(id).operands().iter().any(|input| varies_y[input.0]),
             };
         }
         let is_flat = |op: &Op| *op == Op::Cache(Cache::Flat);
@@ -110,7 +122,7 @@ impl Graph {
             Op::Interpolated | Op::Cache(Cache::Cell) if at_corners.binary_search(&id).is_ok() => {
                 Some("`interpolated` or `cache_all_in_cell` inside `interpolated`")
             }
-            Op::Cache(Cache::Column) if tall[id.0] => Some("a `cache_2d` whose argument depends on y"),
+            Op::Cache(Cache::Column) if varies_y[id.0] => Some("a `cache_2d` whose argument depends on y"),
             Op::Cache(Cache::Once) if at_blocks.binary_search(&id).is_ok() => {
                 Some("a `cache_once` outside `interpolated`")
             }

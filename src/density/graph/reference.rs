@@ -1,7 +1,8 @@
 //! The slow, obvious `f64` evaluator. It answers questions about single points.
 
-use super::graph::{Graph, NodeId};
-use super::op::{Op, UnaryOp};
+use super::dag::Graph;
+use super::node::NodeId;
+use super::ops::{Op, UnaryOp};
 use crate::lanes::lerp;
 
 /// The size, in blocks, of the cells that `interpolated` blends across.
@@ -31,7 +32,7 @@ impl Graph {
     }
 
     /// The value that decides the block at `position`: `interpolated` blends the corners of its cell.
-    pub fn sample_block(&self, output: NodeId, position: [f64; 3], cell: Cell) -> f64 {
+    pub(crate) fn sample_block(&self, output: NodeId, position: [f64; 3], cell: Cell) -> f64 {
         self.evaluate(output, position, Some(cell))
     }
 
@@ -42,7 +43,8 @@ impl Graph {
     /// Gives `outputs` at any position. What they need is worked out once, and what they share once for each position.
     fn sampler<const N: usize>(&self, outputs: [NodeId; N], cell: Option<Cell>) -> impl FnMut([f64; 3]) -> [f64; N] {
         let order = self.reachable(&outputs, |op| cell.is_some() && *op == Op::Interpolated);
-        let (mut values, mut inputs) = (vec![0.0; self.len()], Vec::new());
+        let mut values = vec![0.0; self.len()];
+        let mut inputs = Vec::new();
         move |position| {
             for &id in &order {
                 inputs.clear();
@@ -72,6 +74,7 @@ impl Graph {
         }
     }
 
+    /// Trilinear interpolation of `argument` between the corners of the cell that holds `position`.
     fn blend_corners(&self, argument: NodeId, position: [f64; 3], cell: Cell) -> f64 {
         let size = [cell.width, cell.height, cell.width].map(f64::from);
         let first = [0, 1, 2].map(|axis| (position[axis] / size[axis]).floor());

@@ -24,7 +24,9 @@ impl Eq for Spline {}
 impl Hash for Spline {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Adding zero turns −0 into 0, which it equals.
-        self.0.iter().for_each(|knot| [knot.location, knot.derivative].map(|v| (v + 0.0).to_bits()).hash(state));
+        for knot in &self.0 {
+            [knot.location, knot.derivative].map(|value| (value + 0.0).to_bits()).hash(state);
+        }
     }
 }
 
@@ -55,7 +57,9 @@ impl Spline {
             return if knots.is_empty() { Err(KnotFault::Empty) } else { Ok(Self(knots)) };
         };
         let later = earlier + 1;
-        let suspects = match (descends(earlier, later + 1), earlier > 0 && descends(earlier - 1, later)) {
+        let earlier_is_too_high = descends(earlier, later + 1);
+        let later_is_too_low = earlier > 0 && descends(earlier - 1, later);
+        let suspects = match (earlier_is_too_high, later_is_too_low) {
             (true, false) => earlier..=earlier,
             (false, true) => later..=later,
             _ => earlier..=later,
@@ -82,11 +86,14 @@ impl Spline {
 
     /// [`Self::sample`] for every lane. Each piece in use is computed for all lanes, then selected.
     #[inline(always)]
-    pub(super) fn fill<'a>(&self, at: &Lanes<f32>, values: impl Fn(usize) -> &'a Lanes<f32>, output: &mut Lanes<f32>) {
+    pub(crate) fn fill<'a>(&self, at: &Lanes<f32>, values: impl Fn(usize) -> &'a Lanes<f32>, output: &mut Lanes<f32>) {
         let range = Interval::around(at);
         for piece in self.pieces_in(range) {
             let (from, to) = self.ends(piece);
-            let (first, second, a, b) = (self.0[from], self.0[to], values(from), values(to));
+            let first = self.0[from];
+            let second = self.0[to];
+            let a = values(from);
+            let b = values(to);
             let start = if piece == 0 { f32::NEG_INFINITY } else { first.location };
             let before = *output;
             let choose = |lane: usize, value| if at[lane] < start { before[lane] } else { value };
@@ -106,35 +113,41 @@ impl Spline {
     }
 
     /// Bounds the spline over `at`, given bounds on the value at each knot.
-    pub(super) fn bound(&self, at: Interval, value: impl Fn(usize) -> Interval) -> Interval {
-        let bound_piece = |piece| {
-            let (low, high) = at.ends()?;
-            let (from, to) = self.ends(piece);
-            let (first, second) = (self.0[from], self.0[to]);
-            let (a, b) = (value(from).ends()?, value(to).ends()?);
-            if from == to {
-                let corners = [(a.0, low), (a.0, high), (a.1, low), (a.1, high)];
-                return Some(Interval::spanning(corners.map(|(v, at)| first.extend(v as f32, at as f32).into())));
-            }
-            // A cubic stays within its four Bézier control values.
-            let third = f64::from(second.location - first.location) / 3.0;
-            let (rise, fall) = (f64::from(first.derivative) * third, f64::from(second.derivative) * third);
-            let controls = [a.0, a.1, a.0 + rise, a.1 + rise, b.0 - fall, b.1 - fall, b.0, b.1];
-            // Near the limit of `f32`, the steps of `curve` could overflow.
-            controls.iter().all(|v| v.abs() < 1e36).then(|| Interval::spanning(controls).padded())
-        };
-        let pieces = self.pieces_in(at).map(|piece| bound_piece(piece).unwrap_or(Interval::UNKNOWN));
+    pub(crate) fn bound(&self, at: Interval, value: impl Fn(usize) -> Interval) -> Interval {
+        let pieces = self.pieces_in(at).map(|piece| self.bound_piece(piece, at, &value).unwrap_or(Interval::UNKNOWN));
         pieces.reduce(Interval::union).unwrap_or(Interval::UNKNOWN)
+    }
+
+    fn bound_piece(&self, piece: usize, at: Interval, value: impl Fn(usize) -> Interval) -> Option<Interval> {
+        let (low, high) = at.ends()?;
+        let (from, to) = self.ends(piece);
+        let first = self.0[from];
+        let second = self.0[to];
+        let (a_low, a_high) = value(from).ends()?;
+        let (b_low, b_high) = value(to).ends()?;
+        if from == to {
+            let corners = [(a_low, low), (a_low, high), (a_high, low), (a_high, high)];
+            return Some(Interval::spanning(corners.map(|(value, at)| first.extend(value as f32, at as f32).into())));
+        }
+        // A cubic stays within its four Bézier control values.
+        let third = f64::from(second.location - first.location) / 3.0;
+        let rise = f64::from(first.derivative) * third;
+        let fall = f64::from(second.derivative) * third;
+        let controls = [a_low, a_high, a_low + rise, a_high + rise, b_low - fall, b_high - fall, b_low, b_high];
+        // Near the limit of `f32`, the steps of `curve` could overflow.
+        controls.iter().all(|control| control.abs() < 1e36).then(|| Interval::spanning(controls).padded())
     }
 }
 
 impl Knot {
+    /// Linear extrapolation from this knot, where the spline has `value`.
     #[inline(always)]
     fn extend(self, value: f32, at: f32) -> f32 {
         if self.derivative == 0.0 { value } else { value + self.derivative * (at - self.location) }
     }
 }
 
+/// The Hermite cubic from the value `a` at one knot to `b` at the next.
 #[inline(always)]
 fn curve(from: Knot, to: Knot, a: f32, b: f32, at: f32) -> f32 {
     let width = to.location - from.location;

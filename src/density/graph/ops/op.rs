@@ -1,16 +1,13 @@
-//! The operations that a graph is made of, each defined once for both precisions.
+//! The kinds of node, and the reference value of each in `f64`.
 
 use std::sync::Arc;
 
+use super::arithmetic::{BinaryOp, UnaryOp};
 use super::blend::Blend;
 use super::search::Search;
 use super::spline::Spline;
 use super::table::Table;
-use crate::lanes::{Real, confine};
 use crate::noise::{EndIslands, Noise, OctaveStack};
-
-/// The largest magnitude that is interpolated. Differences of such values still fit an `f32`.
-pub(super) const LARGEST: f64 = 1e30;
 
 /// A direction in the world: x is east, y is up and z is south.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -53,7 +50,7 @@ pub enum Op {
     Noise(Arc<Noise>),
     /// Its input, sampled at the corners of cells and blended between them.
     Interpolated,
-    /// Its input. See [`Graph::in_frames`](super::Graph::in_frames) for what it does inside a chunk.
+    /// Its input. `Graph::resolve_markers` gives it the meaning that it has inside a chunk.
     Cache(Cache),
     /// The game's End islands at (x, z).
     EndIslands(Arc<EndIslands>),
@@ -63,7 +60,7 @@ pub enum Op {
     Stack(Arc<OctaveStack>),
     /// A mean over the columns round (x, z). The inputs are a value, its weight, its rank, x and z.
     Blend(Arc<Blend>),
-    /// The entry that its input numbers.
+    /// The entry at the index that its input gives.
     Table(Arc<Table>),
 }
 
@@ -80,92 +77,9 @@ pub enum Cache {
     Cell,
 }
 
-/// A function of one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryOp {
-    /// The absolute value.
-    Abs,
-    /// a².
-    Square,
-    /// a³.
-    Cube,
-    /// The square root.
-    Sqrt,
-    /// The next whole number down.
-    Floor,
-    /// Halves negative values.
-    HalfNegative,
-    /// Quarters negative values.
-    QuarterNegative,
-    /// c/2 − c³/24, where c is the value clamped to ±1.
-    Squeeze,
-    /// Limits the value to ±10³⁰, and makes NaN −10³⁰: air.
-    Finite,
-    /// Limits the value to ±10³⁰, and keeps NaN.
-    Limited,
-}
-
-/// A function of two values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BinaryOp {
-    /// a + b.
-    Add,
-    /// a − b.
-    Sub,
-    /// a × b, but 0 where a is 0, whatever b is.
-    Mul,
-    /// a / b. Zero counts as positive.
-    Div,
-    /// The smaller, or NaN if either is.
-    Min,
-    /// The larger, or NaN if either is.
-    Max,
-}
-
-impl UnaryOp {
-    /// The function's value.
-    #[inline(always)]
-    pub fn apply<T: Real>(self, a: T) -> T {
-        let scale_negative = |factor| if a > T::of(0.0) { a } else { a * T::of(factor) };
-        match self {
-            Self::Abs => a.abs(),
-            Self::Square => a * a,
-            Self::Cube => a * a * a,
-            Self::Sqrt => a.sqrt(),
-            Self::Floor => a.floor(),
-            Self::HalfNegative => scale_negative(0.5),
-            Self::QuarterNegative => scale_negative(0.25),
-            Self::Squeeze => {
-                let c = BinaryOp::Min.apply(BinaryOp::Max.apply(a, T::of(-1.0)), T::of(1.0));
-                c / T::of(2.0) - c * c * c / T::of(24.0)
-            }
-            Self::Finite => confine(a, T::of(LARGEST)),
-            Self::Limited => BinaryOp::Min.apply(BinaryOp::Max.apply(a, T::of(-LARGEST)), T::of(LARGEST)),
-        }
-    }
-}
-
-impl BinaryOp {
-    /// The function's value.
-    #[inline(always)]
-    pub fn apply<T: Real>(self, a: T, b: T) -> T {
-        let zero = T::of(0.0);
-        let first_if = |condition: bool, other: T| if condition { a } else { other };
-        match self {
-            Self::Add => a + b,
-            Self::Sub => a - b,
-            Self::Mul => first_if(a == zero, a * b),
-            // Pruning does not keep the sign of a zero, so nothing may depend on it.
-            Self::Div => a / (b + zero),
-            Self::Min => first_if((a < b) | a.is_nan(), b),
-            Self::Max => first_if((a > b) | a.is_nan(), b),
-        }
-    }
-}
-
 impl Op {
-    /// How many of its inputs, from the first, it evaluates at places of its own choosing.
-    pub(super) fn roaming_inputs(&self) -> usize {
+    /// How many of the first inputs are subfunctions: those that it evaluates at other positions than its own.
+    pub(crate) fn subfunction_count(&self) -> usize {
         match self {
             Self::TopSurface(_) => 1,
             Self::Blend(_) => Blend::FIELDS,
@@ -174,7 +88,7 @@ impl Op {
     }
 
     /// The value for these inputs, in `f64`. Markers pass their input through.
-    pub(super) fn apply(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
+    pub(crate) fn apply(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
         match (self, inputs) {
             (Self::Constant(bits), []) => f64::from_bits(*bits),
             (Self::Coordinate(axis), []) => position[*axis as usize],

@@ -3,7 +3,7 @@
 //! Rounding never reverses the order of two numbers. So an operation applied to the ends of its
 //! inputs, in the precision that the evaluator uses, bounds the evaluator's results exactly.
 
-use super::op::{BinaryOp, LARGEST, UnaryOp};
+use super::arithmetic::{BinaryOp, LARGEST, UnaryOp};
 use crate::lanes::{Lanes, Real};
 
 /// A finite range that holds a set of values, or [`Interval::UNKNOWN`].
@@ -36,11 +36,13 @@ impl Interval {
     #[inline(always)]
     pub fn around<T: Real>(lanes: &Lanes<T>) -> Self {
         // A running minimum of integers vectorises, where one of floats would not.
-        let (mut low, mut high) = (lanes[0].rank(), lanes[0].rank());
+        let mut low = lanes[0].sort_key();
+        let mut high = low;
         for value in lanes.iter() {
-            (low, high) = (low.min(value.rank()), high.max(value.rank()));
+            low = low.min(value.sort_key());
+            high = high.max(value.sort_key());
         }
-        Self::new(T::of_rank(low).into(), T::of_rank(high).into())
+        Self::new(T::from_sort_key(low).into(), T::from_sort_key(high).into())
     }
 
     /// The lowest and highest value, unless they are unknown.
@@ -49,7 +51,7 @@ impl Interval {
         (!self.low.is_nan()).then_some((self.low, self.high))
     }
 
-    /// Whether `value` is one of the values allowed for.
+    /// Whether `value` lies in the range. An unknown range contains everything.
     pub fn contains(self, value: f64) -> bool {
         self.ends().is_none_or(|(low, high)| low <= value && value <= high)
     }
@@ -66,30 +68,31 @@ impl Interval {
     }
 
     /// The only value in the range, if there is only one.
-    pub(super) fn single(self) -> Option<f64> {
+    pub(crate) fn single(self) -> Option<f64> {
         (self.low == self.high).then_some(self.low)
     }
 
     /// Whether every value here is less than every value of `other`, or none is less than any.
-    pub(super) fn is_below(self, other: Self) -> Option<bool> {
+    pub(crate) fn is_below(self, other: Self) -> Option<bool> {
         (self.high < other.low || self.low >= other.high).then_some(self.high < other.low)
     }
 
     /// Widened for a chain of `f32` steps whose rounding errors can break their order.
-    pub(super) fn padded(self) -> Self {
+    pub(crate) fn padded(self) -> Self {
         let slack = self.low.abs().max(self.high.abs()) * 1e-5 + f64::from(f32::MIN_POSITIVE);
         Self::new(self.low - slack, self.high + slack)
     }
 
     /// The same values after rounding to `T`.
-    pub(super) fn rounded<T: Real>(self) -> Self {
+    pub(crate) fn rounded<T: Real>(self) -> Self {
         Self::new(T::of(self.low).into(), T::of(self.high).into())
     }
 
     #[inline(always)]
-    pub(super) fn unary<T: Real>(self, op: UnaryOp) -> Self {
+    pub(crate) fn unary<T: Real>(self, op: UnaryOp) -> Self {
         let apply = |value| op.apply(T::of(value)).into();
-        let (low, high) = (apply(self.low), apply(self.high));
+        let low = apply(self.low);
+        let high = apply(self.high);
         match op {
             UnaryOp::Abs | UnaryOp::Square if self.low < 0.0 && self.high > 0.0 => Self::spanning([0.0, low, high]),
             UnaryOp::Finite if self.ends().is_none() => Self::new(-LARGEST, LARGEST).rounded::<T>(),
@@ -102,9 +105,10 @@ impl Interval {
     }
 
     #[inline(always)]
-    pub(super) fn binary<T: Real>(self, op: BinaryOp, other: Self) -> Self {
+    pub(crate) fn binary<T: Real>(self, op: BinaryOp, other: Self) -> Self {
         let apply = |a, b| op.apply(T::of(a), T::of(b)).into();
-        let (a, b) = (self, other);
+        let a = self;
+        let b = other;
         match op {
             BinaryOp::Add | BinaryOp::Min | BinaryOp::Max => Self::new(apply(a.low, b.low), apply(a.high, b.high)),
             BinaryOp::Sub => Self::new(apply(a.low, b.high), apply(a.high, b.low)),

@@ -1,9 +1,9 @@
 //! The static cost model: what one evaluation of each operation counts, without its inputs.
 //!
 //! The limit on a world's work and the level of detail of blends both read this table. `farlands cost` does not
-//! estimate: it times the evaluator, with [`Meter`](super::meter::Meter).
+//! estimate: it times the evaluator, with a `Profiler`.
 
-use super::op::Op;
+use super::ops::Op;
 
 /// What an octave of Perlin noise counts, where an addition counts 1.
 const OCTAVE: f64 = 16.0;
@@ -12,7 +12,7 @@ const OCTAVE: f64 = 16.0;
 const END_ISLANDS: f64 = 2048.0;
 
 /// The cost of one operation.
-pub(super) struct OpCost {
+pub(crate) struct OpCost {
     /// An estimate of its time, in additions.
     pub operations: f64,
     /// What it counts when a far tile decides whether to keep a blend. This scale is cruder, with any octave as 1. It

@@ -20,11 +20,11 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn entry(&self, index: f64) -> f64 {
+    pub(crate) fn entry(&self, index: f64) -> f64 {
         f64::from_bits(self.0[self.position(index)])
     }
 
-    pub(super) fn bound(&self, index: Interval) -> Interval {
+    pub(crate) fn bound(&self, index: Interval) -> Interval {
         let (low, high) = index.ends().unwrap_or((0.0, f64::INFINITY));
         let entries = self.0[self.position(low)..=self.position(high)].iter();
         entries

@@ -1,10 +1,9 @@
-//! Runs a program on intervals, to learn what can be skipped in a region.
+//! Interval evaluation of a program, and pruning: which instructions a region can skip.
 
 use std::ops::Range;
 
-use super::interval::Interval;
-use super::op::{BinaryOp, Op};
-use super::program::{Instruction, Program, Step};
+use crate::density::compile::{Instruction, Opcode, Program};
+use crate::density::graph::ops::{BinaryOp, Interval, Op};
 use crate::lanes::Real;
 
 /// What an instruction has to do in the region that was last bounded.
@@ -31,9 +30,10 @@ impl Bounds {
     pub fn update(&mut self, program: &Program, part: Range<usize>, region: [Interval; 3], inputs: &[Interval]) {
         for index in part {
             let instruction = &program.instructions[index];
-            self.ranges[index] = match instruction.class.wide {
-                true => self.bound::<f64>(instruction, region, inputs),
-                false => self.bound::<f32>(instruction, region, inputs),
+            self.ranges[index] = if instruction.class.is_f64 {
+                self.bound::<f64>(instruction, region, inputs)
+            } else {
+                self.bound::<f32>(instruction, region, inputs)
             };
         }
     }
@@ -41,12 +41,12 @@ impl Bounds {
     #[inline(always)]
     fn bound<T: Real>(&self, instruction: &Instruction, region: [Interval; 3], inputs: &[Interval]) -> Interval {
         let operand = |position: usize| self.ranges[instruction.operands[position]];
-        let op = match &instruction.step {
-            Step::Input(index) => return inputs[*index],
-            Step::Convert => return operand(0).rounded::<T>(),
-            Step::Search(search, _) => return search.bound().rounded::<T>(),
-            Step::Blend(..) => return Interval::UNKNOWN,
-            Step::Op(op) => op,
+        let op = match &instruction.opcode {
+            Opcode::Input(index) => return inputs[*index],
+            Opcode::Convert => return operand(0).rounded::<T>(),
+            Opcode::Search(search, _) => return search.bound().rounded::<T>(),
+            Opcode::Blend(..) => return Interval::UNKNOWN,
+            Opcode::Op(op) => op,
         };
         match op {
             Op::Constant(bits) => Interval::spanning([f64::from_bits(*bits)]).rounded::<T>(),
@@ -73,11 +73,13 @@ impl Bounds {
         }
     }
 
-    /// Chooses each tall instruction's action, working back from the outputs.
+    /// Chooses each row instruction's action, working back from the outputs.
     pub fn prune(&mut self, program: &Program) {
-        self.actions[program.first_tall..].fill(Action::Skip);
-        program.outputs.iter().for_each(|&output| self.actions[output] = Action::Compute);
-        for index in (program.first_tall..program.instructions.len()).rev() {
+        self.actions[program.row_start..].fill(Action::Skip);
+        for &output in &program.outputs {
+            self.actions[output] = Action::Compute;
+        }
+        for index in (program.row_start..program.instructions.len()).rev() {
             if self.actions[index] == Action::Skip {
                 continue;
             }
@@ -88,7 +90,9 @@ impl Bounds {
                 self.actions[instruction.operands[position]] = Action::Compute;
                 Action::Copy(instruction.operands[position])
             } else {
-                instruction.operands.iter().for_each(|&operand| self.actions[operand] = Action::Compute);
+                for &operand in &instruction.operands {
+                    self.actions[operand] = Action::Compute;
+                }
                 Action::Compute
             };
         }
@@ -96,10 +100,10 @@ impl Bounds {
 
     /// The operand that a choice picks throughout the region, if it is always the same one.
     fn deciding_operand(&self, instruction: &Instruction) -> Option<usize> {
-        let (if_below, otherwise) = match instruction.step {
-            Step::Op(Op::Binary(BinaryOp::Min)) => (0, 1),
-            Step::Op(Op::Binary(BinaryOp::Max)) => (1, 0),
-            Step::Op(Op::IfBelow) => (2, 3),
+        let (if_below, otherwise) = match instruction.opcode {
+            Opcode::Op(Op::Binary(BinaryOp::Min)) => (0, 1),
+            Opcode::Op(Op::Binary(BinaryOp::Max)) => (1, 0),
+            Opcode::Op(Op::IfBelow) => (2, 3),
             _ => return None,
         };
         let below = self.ranges[instruction.operands[0]].is_below(self.ranges[instruction.operands[1]])?;

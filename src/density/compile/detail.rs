@@ -1,0 +1,52 @@
+//! Level of detail: which blends and octaves are too fine for a tile whose columns lie far apart.
+
+use std::borrow::Cow;
+
+use crate::density::graph::ops::{Axis, BinaryOp, Cache, Op};
+use crate::density::graph::{Graph, Node, NodeId, OpCost};
+
+/// The same graph, where each blend that is not worth its cost at `stride` passes its value through.
+pub(super) fn without_fine_blends<'a>(original: &'a Graph, outputs: &[NodeId], stride: u32) -> Cow<'a, Graph> {
+    let mut graph = Cow::Borrowed(original);
+    for id in original.reachable(outputs, |_| false) {
+        let node = original.node(id);
+        if let Op::Blend(blend) = &node.op
+            && blend.is_skipped_at(stride, || tap_cost(original, node.subfunctions()))
+        {
+            graph.to_mut().overwrite(id, Node { op: Op::Cache(Cache::Once), inputs: [node.inputs[0]].into() });
+        }
+    }
+    match graph {
+        // The values that are now needed may hold blends of their own.
+        Cow::Owned(graph) => Cow::Owned(without_fine_blends(&graph, outputs, stride).into_owned()),
+        unchanged => unchanged,
+    }
+}
+
+/// The sum of [`OpCost::blend_weight`] over one sample of a blend's `fields`.
+fn tap_cost(graph: &Graph, fields: &[NodeId]) -> usize {
+    let cost = |id: NodeId| OpCost::of(&graph.node(id).op, graph.node(id).inputs.len()).blend_weight;
+    graph.reachable(fields, |_| false).into_iter().map(cost).fold(0, usize::saturating_add)
+}
+
+/// For each node that is linear in x and z, the length of its gradient. Other nodes get 0, which keeps every octave of
+/// a noise that they feed.
+pub(super) fn horizontal_rates(graph: &Graph, order: &[NodeId]) -> Vec<f64> {
+    let mut slopes = vec![[0.0; 2]; graph.len()];
+    for &id in order {
+        let node = graph.node(id);
+        let factor = |input| graph.as_constant(input).unwrap_or(0.0);
+        slopes[id.0] = [Axis::X, Axis::Z].map(|along| {
+            let slope = |input: NodeId| slopes[input.0][usize::from(along == Axis::Z)];
+            match (&node.op, &*node.inputs) {
+                (Op::Coordinate(axis), _) if *axis == along => 1.0,
+                (Op::Binary(BinaryOp::Add), &[a, b]) => slope(a) + slope(b),
+                (Op::Binary(BinaryOp::Sub), &[a, b]) => slope(a) - slope(b),
+                (Op::Binary(BinaryOp::Mul), &[a, b]) => slope(a) * factor(b) + slope(b) * factor(a),
+                (Op::Binary(BinaryOp::Div), &[a, b]) if factor(b) != 0.0 => slope(a) / factor(b),
+                _ => 0.0,
+            }
+        });
+    }
+    slopes.into_iter().map(|[x, z]: [f64; 2]| x.hypot(z)).collect()
+}

@@ -1,0 +1,60 @@
+//! Common subexpressions across programs: one reuses the 2D noise samples that another took at the same columns.
+
+use super::program::{Instruction, Opcode, Program, SharedNoise};
+use crate::density::graph::ops::Op;
+
+impl Program {
+    /// For each 2D noise that both programs sample, makes `producer` store its samples and this program load them.
+    ///
+    /// The caller must copy `Evaluator::shared_noises` from the producer's evaluator to this program's. Both programs
+    /// must be compiled for the same stride.
+    pub fn share_noises(&mut self, producer: &mut Self) {
+        let is_noise =
+            |instruction: &&mut Instruction| matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)));
+        let sampled = producer.instructions[..producer.row_start].iter_mut().filter(is_noise);
+        let mut by_digest: foldhash::HashMap<_, _> = sampled.map(|noise| (noise.digest, noise)).collect();
+        for wanted in self.instructions[..self.row_start].iter_mut().filter(is_noise) {
+            if let Some(source) = by_digest.remove(&wanted.digest) {
+                source.shared_noise = Some(SharedNoise::Store(self.shared_noises));
+                wanted.shared_noise = Some(SharedNoise::Load(self.shared_noises));
+                self.shared_noises += 1;
+            }
+        }
+        producer.shared_noises = self.shared_noises;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use fearless_simd::Level;
+
+    use crate::density::tests::lowered;
+    use crate::density::{Evaluator, Interpolation, Program};
+    use crate::lanes::Lanes;
+
+    #[test]
+    fn only_the_same_noise_at_the_same_place_is_shared() {
+        let [mut producer, alone] =
+            ["land(x, z) + fine(x, z) * land(x, y, z)", "land(x, z) * fine(z, x)"].map(|text| {
+                let (graph, node) = lowered(text).unwrap();
+                Program::compile(&graph, &[node], Interpolation::PassThrough, 8)
+            });
+        let mut consumer = alone.clone();
+        consumer.share_noises(&mut producer);
+        let [mut producer, mut consumer, mut alone] = [producer, consumer, alone].map(|program| {
+            let mut evaluator = Evaluator::new(Level::new());
+            evaluator.load(&Arc::new(program));
+            evaluator
+        });
+        let x = Lanes::from_fn(|lane| lane as f64 * 8.0);
+        let z = Lanes::splat(12.0);
+        producer.set_columns(&x, &z);
+        assert_eq!(producer.shared_noises.len(), 1);
+        consumer.shared_noises = producer.shared_noises;
+        consumer.run_flat(&x, &z);
+        alone.run_flat(&x, &z);
+        assert_eq!(consumer.output(0, 0), alone.output(0, 0));
+    }
+}

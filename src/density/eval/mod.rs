@@ -1,0 +1,10 @@
+//! A SIMD interpreter for programs, which skips what interval arithmetic rules out. Start at [`Evaluator`].
+
+mod arithmetic;
+mod blend;
+mod bounds;
+mod evaluator;
+mod registers;
+
+pub use evaluator::Evaluator;
+pub use registers::MAX_ROWS;

@@ -1,0 +1,157 @@
+//! A hash-consed expression graph: equal nodes are stored once, and constants are folded as nodes are added.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::node::{Node, NodeId};
+use super::ops::{Axis, BinaryOp, Blend, Op, Search, UnaryOp};
+use super::profiler::Profiler;
+
+/// Functions of a block's position. Any node can serve as an output.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    /// For each node, a hash of all that it computes.
+    digests: Vec<u64>,
+    /// For each node, how deep the searches and blends within it nest.
+    nesting: Vec<u8>,
+    /// For each node, whether it reads y.
+    varies_y: Vec<bool>,
+    /// The nodes by digest. A collision takes the next free key, as in linear probing.
+    ids: HashMap<u64, NodeId>,
+    pub(crate) profiler: Option<Profiler>,
+}
+
+impl Graph {
+    /// The node that applies `op` to `inputs`, which must be as many as `op` takes.
+    pub(crate) fn add(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
+        if !inputs.is_empty()
+            && let Some(values) = inputs.iter().map(|&input| self.as_constant(input)).collect::<Option<Vec<_>>>()
+        {
+            return self.constant(op.apply([0.0; 3], &values));
+        }
+        if let (Op::IfBelow, &[value, limit, below, otherwise]) = (&op, inputs)
+            && let Some((value, limit)) = self.as_constant(value).zip(self.as_constant(limit))
+        {
+            return if value < limit { below } else { otherwise };
+        }
+        let mut hasher = DefaultHasher::new();
+        op.hash(&mut hasher);
+        for input in inputs {
+            self.digests[input.0].hash(&mut hasher);
+        }
+        let digest = hasher.finish();
+        let mut key = digest;
+        while let Some(&id) = self.ids.get(&key) {
+            if self.node(id).op == op && *self.node(id).inputs == *inputs {
+                return id;
+            }
+            key = key.wrapping_add(1);
+        }
+
+        let node = Node { op, inputs: inputs.into() };
+        let in_subfunctions = node.subfunctions().iter().map(|input| self.nesting[input.0] + 1);
+        let in_operands = node.operands().iter().map(|input| self.nesting[input.0]);
+        let nesting = in_subfunctions.chain(in_operands).max().unwrap_or(0);
+        let varies_y = node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|&input| self.varies_y(input));
+        self.nesting.push(nesting);
+        self.varies_y.push(varies_y);
+        self.digests.push(digest);
+        let id = NodeId(self.nodes.len());
+        self.nodes.push(node);
+        self.ids.insert(key, id);
+        id
+    }
+
+    /// A number.
+    pub(crate) fn constant(&mut self, value: f64) -> NodeId {
+        self.add(Op::Constant(value.to_bits()), &[])
+    }
+
+    /// The block's position along `axis`.
+    pub(crate) fn coordinate(&mut self, axis: Axis) -> NodeId {
+        self.add(Op::Coordinate(axis), &[])
+    }
+
+    /// A function of one node.
+    pub(crate) fn unary(&mut self, op: UnaryOp, a: NodeId) -> NodeId {
+        self.add(Op::Unary(op), &[a])
+    }
+
+    /// A function of two nodes.
+    pub(crate) fn binary(&mut self, op: BinaryOp, a: NodeId, b: NodeId) -> NodeId {
+        self.add(Op::Binary(op), &[a, b])
+    }
+
+    /// `value`, sampled at the corners of cells and blended between them.
+    pub(crate) fn interpolated(&mut self, value: NodeId) -> NodeId {
+        self.add(Op::Interpolated, &[value])
+    }
+
+    /// The highest y up to `upper_bound` at which `density` is solid, unless searches would nest too deep.
+    pub(crate) fn top_surface(&mut self, search: Search, density: NodeId, upper_bound: NodeId) -> Option<NodeId> {
+        let inputs = [density, self.coordinate(Axis::X), self.coordinate(Axis::Z), upper_bound];
+        if self.nesting[density.0] >= Search::MAX_NESTING {
+            return None;
+        }
+        Some(self.add(Op::TopSurface(search), &inputs))
+    }
+
+    /// `blend` of a value, its weight and its rank, none of which may read y, unless blends would nest too deep.
+    pub(crate) fn blend(&mut self, blend: Blend, fields: [NodeId; Blend::FIELDS]) -> Option<NodeId> {
+        if self.as_constant(fields[0]).is_some() {
+            return Some(fields[0]);
+        }
+        let inputs = [&fields[..], &[self.coordinate(Axis::X), self.coordinate(Axis::Z)]].concat();
+        if fields.iter().any(|field| self.nesting[field.0] >= Search::MAX_NESTING) {
+            return None;
+        }
+        Some(self.add(Op::Blend(Arc::new(blend)), &inputs))
+    }
+
+    /// Whether the node has y among its operands, however far back.
+    pub(crate) fn varies_y(&self, id: NodeId) -> bool {
+        self.varies_y[id.0]
+    }
+
+    /// Replaces a node and keeps its digest. That breaks hash-consing, so the graph is then fit only for compiling.
+    pub(crate) fn overwrite(&mut self, id: NodeId, node: Node) {
+        self.nodes[id.0] = node;
+    }
+
+    /// From now on, programs compiled from this graph report their times to the profiler that is returned.
+    pub(crate) fn attach_profiler(&mut self) -> Profiler {
+        let profiler = Profiler::new(self.len());
+        self.profiler = Some(profiler.clone());
+        profiler
+    }
+
+    /// The node's value, if it is the same everywhere.
+    pub(crate) fn as_constant(&self, id: NodeId) -> Option<f64> {
+        match self.node(id).op {
+            Op::Constant(bits) => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    /// The argument, if the node is `interpolated(argument)`.
+    pub(crate) fn as_interpolated(&self, id: NodeId) -> Option<NodeId> {
+        let node = self.node(id);
+        (node.op == Op::Interpolated).then(|| node.inputs[0])
+    }
+
+    /// A hash of all that the node computes, comparable between graphs within one run.
+    pub(crate) fn digest(&self, id: NodeId) -> u64 {
+        self.digests[id.0]
+    }
+
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+}

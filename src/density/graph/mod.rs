@@ -1,0 +1,21 @@
+//! The expression graph of a density function, and what can be learnt from it without compiling it.
+
+mod budget;
+mod cost;
+mod dag;
+mod markers;
+mod node;
+pub(super) mod ops;
+mod profiler;
+mod query;
+mod reference;
+
+pub(crate) use budget::{SampleCounts, WorkBudget};
+pub(super) use cost::OpCost;
+pub use dag::Graph;
+pub use markers::SampleContext;
+pub(super) use node::Node;
+pub use node::NodeId;
+pub use ops::QUART;
+pub(super) use profiler::Profiler;
+pub use reference::Cell;
