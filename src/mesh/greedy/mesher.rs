@@ -23,10 +23,11 @@ enum Matter {
     Lava,
 }
 
-/// The slots of a tile's palette, then one each for water, lava and an opaque sea.
+/// The slots of a tile's palette, then one each for lava and an opaque sea if the tile may have those.
+///
+/// Water needs no slot. It has a group of its own, and the same index in every mesh's palette.
 struct Slots {
     kinds: Vec<BlockId>,
-    water: usize,
     /// Even, so that the opaque sea's differs from it in one bit.
     lava: usize,
 }
@@ -34,11 +35,12 @@ struct Slots {
 impl Slots {
     fn of(tile: &Tile) -> Self {
         let mut kinds = tile.materials.kinds().to_vec();
-        let water = kinds.len();
-        let lava = (water + 1).next_multiple_of(2);
-        kinds.resize(lava, BlockId::WATER);
-        kinds.extend([BlockId::LAVA, tile.opaque_sea.0]);
-        Self { kinds, water, lava }
+        let lava = kinds.len().next_multiple_of(2);
+        if !tile.lava.planes().is_empty() {
+            kinds.resize(lava, BlockId::STONE);
+            kinds.extend([BlockId::LAVA, tile.opaque_sea.0]);
+        }
+        Self { kinds, lava }
     }
 }
 
@@ -96,13 +98,13 @@ impl Mesher {
             high_bytes.extend(self.groups.iter().flatten().map(|quad| quad.palette_index()));
         }
         let (chunks, layers) = self.fill_groups(tile, &slots, 0);
-        let mut quads = self.groups.concat();
-        let (palette, exact_blocks) = index_by_palette(&mut quads, &high_bytes, &slots.kinds, tile.world_kinds);
-
         let mut group_starts = [0; Group::COUNT + 1];
         for (index, group) in self.groups.iter().enumerate() {
             group_starts[index + 1] = group_starts[index] + group.len();
         }
+        let mut quads = self.groups.concat();
+        let water = group_starts[Group::Water.index()]..group_starts[Group::Water.index() + 1];
+        let (palette, exact_blocks) = index_by_palette(&mut quads, water, &high_bytes, &slots.kinds, tile.world_kinds);
         let relief = dispatch!(self.level, _simd => NormalHeightMap::new(tile, &layers));
         TileMesh {
             key: tile.key,
@@ -166,7 +168,7 @@ impl Mesher {
     ) {
         let (mask, usual_slot) = match matter {
             Matter::Solid => (&tile.solid, STONE_SLOT.into()),
-            Matter::Water => (&tile.water, slots.water),
+            Matter::Water => (&tile.water, BlockId::WATER.0.into()),
             Matter::Lava => (&tile.lava, slots.lava),
         };
         if mask.planes().is_empty() {
@@ -256,38 +258,50 @@ impl Mesher {
 /// Replaces the slots in `quads` with indices into a new palette. If that overflows, also returns each quad's block.
 ///
 /// A quad holds the low byte of its slot, and `high_bytes` the rest unless that is 0 for all. `kinds` has the block in
-/// each slot.
+/// each slot. The quads in the range `water` have their final index already.
 fn index_by_palette(
     quads: &mut [Quad],
+    water: Range<usize>,
     high_bytes: &[u8],
     kinds: &[BlockId],
     world_kinds: usize,
 ) -> (MeshPalette, Vec<BlockId>) {
+    let slotted = [0..water.start, water.end..quads.len()];
+    let numbers = || slotted.clone().into_iter().flatten();
     let slot = |number: usize, quad: Quad| {
         usize::from(high_bytes.get(number).copied().unwrap_or(0)) << u8::BITS | usize::from(quad.palette_index())
     };
+    // Lazy, since only a world with very many kinds needs the areas.
     let areas = std::iter::once_with(|| {
         let mut areas = vec![0; kinds.len()];
-        for (number, &quad) in quads.iter().enumerate() {
-            areas[slot(number, quad)] += quad.area();
+        for number in numbers() {
+            areas[slot(number, quads[number])] += quads[number].area();
         }
         kinds.iter().copied().zip(areas).filter(|&(_, area)| area > 0)
     });
     let palette = MeshPalette::new(world_kinds, areas.flatten());
+
     let mut exact_blocks = Vec::new();
     if !palette.overflow().is_empty() {
-        exact_blocks.extend(quads.iter().enumerate().map(|(number, &quad)| kinds[slot(number, quad)]));
-    }
-    let mut indices: Vec<_> = kinds.iter().map(|&kind| palette.index_of(kind)).collect();
-    if high_bytes.is_empty() {
-        // The usual case, with no bounds to check.
-        indices.resize(1 << u8::BITS, 0);
-        for quad in quads {
-            *quad = quad.with_palette_index(indices[usize::from(quad.palette_index())]);
+        exact_blocks.resize(quads.len(), BlockId::WATER);
+        for number in numbers() {
+            exact_blocks[number] = kinds[slot(number, quads[number])];
         }
-    } else {
-        for (number, quad) in quads.iter_mut().enumerate() {
-            *quad = quad.with_palette_index(indices[slot(number, *quad)]);
+    }
+
+    let indices: Vec<_> = kinds.iter().map(|&kind| palette.index_of(kind)).collect();
+    let is_identity = indices.iter().enumerate().all(|(slot, &index)| slot == usize::from(index));
+    if !high_bytes.is_empty() {
+        for number in numbers() {
+            quads[number] = quads[number].with_palette_index(indices[slot(number, quads[number])]);
+        }
+    } else if !is_identity {
+        // A table for every byte leaves no bounds to check.
+        let table: [u8; 1 << u8::BITS] = std::array::from_fn(|slot| indices.get(slot).copied().unwrap_or(0));
+        for range in slotted {
+            for quad in &mut quads[range] {
+                *quad = quad.with_palette_index(table[usize::from(quad.palette_index())]);
+            }
         }
     }
     (palette, exact_blocks)
