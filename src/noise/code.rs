@@ -1,17 +1,17 @@
 //! Lines of Rust that make a noise in another program.
 
 use super::fastnoise_lite::FastKind;
-use super::game::{NormalSettings, Seeding};
+use super::fractal::{NoiseKind, NoiseSettings, Style, Styling};
 use super::hash::{STEPS, salt};
+use super::minecraft::{NormalSettings, Seeding};
 use super::noise_rs::LibraryKind;
 use super::octaves::Octaves;
-use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
 
 impl Octaves {
     /// Statements that take `x`, `y` and `z` in blocks, and give the noise as `value_2d` and `value_3d`.
     pub fn code(&self, styling: Styling) -> String {
         let Styling { style, offset } = styling;
-        let (setup, [in_2d, in_3d]) = match self {
+        let Snippet { setup, in_2d, in_3d } = match self {
             Self::Normal { id, seeding, settings } => with_farlands(&normal(id, seeding, settings), style),
             Self::Fractal(settings) => match settings.kind {
                 NoiseKind::Gradient => with_farlands(&gradient(settings), style),
@@ -27,13 +27,22 @@ impl Octaves {
     }
 }
 
-/// The statements that make `noise`, and the expressions that sample it in 2D and in 3D.
-type Lines = (String, [String; 2]);
+/// The source of one noise.
+struct Snippet {
+    /// The statements that define `noise`.
+    setup: String,
+    /// An expression that samples it at x and z.
+    in_2d: String,
+    /// An expression that samples it at x, y and z.
+    in_3d: String,
+}
 
-fn with_fastnoise_lite(kind: FastKind, settings: &NoiseSettings, style: Style) -> Lines {
-    let (seed, octaves) = (settings.seed.0 as i32, settings.octaves);
-    let [frequency, gain, lacunarity] =
-        [1.0 / settings.wavelength, settings.persistence, settings.lacunarity].map(|value| value as f32);
+fn with_fastnoise_lite(kind: FastKind, settings: &NoiseSettings, style: Style) -> Snippet {
+    let seed = settings.seed.0 as i32;
+    let octaves = settings.octaves;
+    let frequency = (1.0 / settings.wavelength) as f32;
+    let gain = settings.persistence as f32;
+    let lacunarity = settings.lacunarity as f32;
     let fractal = if style == Style::Plain { "FBm" } else { "Ridged" };
     let sign = if style == Style::Billowy { "-" } else { "" };
     let setup = format!(
@@ -49,14 +58,20 @@ noise.set_fractal_octaves(Some({octaves}));
 noise.set_fractal_gain(Some({gain:?}));
 noise.set_fractal_lacunarity(Some({lacunarity:?}));"#
     );
-    (setup, ["2d(x, z)", "3d(x, y, z)"].map(|call| format!("{sign}noise.get_noise_{call}")))
+    Snippet {
+        setup,
+        in_2d: format!("{sign}noise.get_noise_2d(x, z)"),
+        in_3d: format!("{sign}noise.get_noise_3d(x, y, z)"),
+    }
 }
 
-fn with_noise_rs(kind: LibraryKind, settings: &NoiseSettings, style: Style) -> Lines {
-    let (seed, frequency, lacunarity) = (settings.seed.0 as u32, 1.0 / settings.wavelength, settings.lacunarity);
-    // The crate divides by the persistence.
-    let (octaves, persistence) =
-        if settings.persistence == 0.0 { (1, 1.0) } else { (settings.octaves, settings.persistence) };
+fn with_noise_rs(kind: LibraryKind, settings: &NoiseSettings, style: Style) -> Snippet {
+    let seed = settings.seed.0 as u32;
+    let frequency = 1.0 / settings.wavelength;
+    let lacunarity = settings.lacunarity;
+    // The crate divides by the persistence, so 0 is written as a single octave.
+    let octaves = if settings.persistence == 0.0 { 1 } else { settings.octaves };
+    let persistence = if settings.persistence == 0.0 { 1.0 } else { settings.persistence };
     let most = ::noise::Fbm::<::noise::Value>::MAX_OCTAVES;
     let caveat = if octaves as usize > most { format!(" // The crate stops at {most}.") } else { String::new() };
     let fractal = if style == Style::Plain { "Fbm" } else { "Billow" };
@@ -71,10 +86,10 @@ let noise = {fractal}::<{kind:?}>::new({seed})
     .set_persistence({persistence:?})
     .set_lacunarity({lacunarity:?});"#
     );
-    (setup, ["x, z", "x, y, z"].map(|point| format!("{sign}noise.get([{point}])")))
+    Snippet { setup, in_2d: format!("{sign}noise.get([x, z])"), in_3d: format!("{sign}noise.get([x, y, z])") }
 }
 
-fn hash(settings: &NoiseSettings, style: Style) -> Lines {
+fn hash(settings: &NoiseSettings, style: Style) -> Snippet {
     let &NoiseSettings { seed, wavelength, octaves, persistence, lacunarity, .. } = settings;
     let salts: Vec<_> = (0..octaves).map(|index| salt(seed.0.wrapping_add(index.into()))).collect();
     let [_, y_step, z_step] = STEPS;
@@ -99,11 +114,11 @@ fn hash(settings: &NoiseSettings, style: Style) -> Lines {
     sum / total
 }};"
     );
-    (setup, ["0.0", "y"].map(|y| format!("noise([x, {y}, z])")))
+    Snippet { setup, in_2d: "noise([x, 0.0, z])".into(), in_3d: "noise([x, y, z])".into() }
 }
 
 /// `plain` is an expression for the plain noise.
-fn with_farlands(plain: &str, style: Style) -> Lines {
+fn with_farlands(plain: &str, style: Style) -> Snippet {
     let styled = match style {
         Style::Plain => String::new(),
         _ => format!("\nlet noise = noise.styled(Styling {{ style: Style::{style:?}, ..Styling::default() }});"),
@@ -111,7 +126,7 @@ fn with_farlands(plain: &str, style: Style) -> Lines {
     let setup = format!(
         "// The crate farlands, with default-features = false\nuse farlands::noise::*;\n\nlet noise = {plain};{styled}"
     );
-    (setup, ["None", "Some(y)"].map(|y| format!("noise.sample(x, {y}, z)")))
+    Snippet { setup, in_2d: "noise.sample(x, None, z)".into(), in_3d: "noise.sample(x, Some(y), z)".into() }
 }
 
 fn gradient(settings: &NoiseSettings) -> String {

@@ -1,6 +1,6 @@
 //! White noise from a polynomial integer hash: one unrelated value for each cell.
 
-use super::lattice::FARTHEST_CELL;
+use super::kernel::FARTHEST_CELL;
 use super::random::GOLDEN_RATIO;
 use crate::lanes::{confine, low_bits};
 

@@ -1,40 +1,49 @@
-//! Seeds, random sources and noise. Start at [`Noise`], a weighted sum of octaves.
+//! Seeds, random number generators and coherent noise. Start at [`Noise`], a weighted sum of octaves.
 //!
-//! [`Noise::sample`] defines each kind at one point, and [`Noise::fill`] is the fast way to a batch.
-//! The kinds of FastNoiseLite are in `fastnoise_lite`, and those of the `noise` crate in `noise_rs`.
+//! [`Noise::sample`] defines each kind at one point. A SIMD kernel gives the same values for a batch of points.
 
-mod batch;
-mod cell_rng;
+// Each module imports only from those above it here:
+//
+// random                     seeds and random number generators
+// kernel                     what the SIMD kernels share
+// perlin, hash               one octave of the crate's own kinds
+// fastnoise_lite, noise_rs   one octave of each library's kinds
+// fractal                    sums of octaves, and their settings
+// minecraft                  the game's noises, and how it seeds them
+// octaves, code              a noise as a recipe describes it, and as Rust source
+//
+// To add a kind of noise:
+//
+// 1. Write one octave of it in a file beside `hash.rs`, which is a short example.
+// 2. Add a variant to `NoiseKind` in `fractal/settings.rs`, and its name in a recipe to `NoiseKind::ALL`.
+// 3. Add a variant to `Source` in `fractal/sum.rs`. The compiler then points to each `match` that needs an arm: the
+//    constructor, the sample and the limit there, the batch in `fractal/batch.rs`, and the exported code in `code.rs`.
+// 4. Describe it in docs/noises.md.
+//
+// The recipe reader, the explorer's list of kinds and the tests in `tests.rs` all work from `NoiseKind::ALL`. Another
+// generator of a library needs no `Source`: only a variant of `FastKind` or `LibraryKind`, a kernel and a name.
+
 mod code;
 #[cfg(test)]
 mod code_tests;
 mod fastnoise_lite;
 mod fractal;
-mod game;
 mod hash;
-mod islands;
-mod lattice;
+mod kernel;
+mod minecraft;
 mod noise_rs;
 mod octaves;
 mod perlin;
-mod preview;
 mod random;
-mod seed;
-mod settings;
-mod stack;
-mod table;
 #[cfg(test)]
 mod tests;
 
-pub use batch::Points;
-pub(crate) use cell_rng::CellRng;
 pub use fastnoise_lite::FastKind;
-pub use fractal::Noise;
-pub use game::{NormalSettings, Seeding};
-pub use islands::EndIslands;
+pub use fractal::{Noise, NoiseKind, NoiseSettings, Style, Styling};
+pub use kernel::Points;
+pub use minecraft::{EndIslands, NormalSettings, Seeding};
+pub(crate) use minecraft::{OctaveStack, StackSettings};
 pub use noise_rs::LibraryKind;
 pub use octaves::Octaves;
-pub(crate) use random::Factory;
-pub use seed::Seed;
-pub use settings::{NoiseKind, NoiseSettings, Style, Styling};
-pub(crate) use stack::{OctaveStack, StackSettings};
+pub use random::Seed;
+pub(crate) use random::{CellRng, Factory};

@@ -1,9 +1,8 @@
 //! The two ways to describe a noise's octaves, and the nearest match for each in the other.
 
-use super::fractal::Noise;
-use super::game::{NormalSettings, Seeding};
-use super::seed::Seed;
-use super::settings::{NoiseKind, NoiseSettings};
+use super::fractal::{Noise, NoiseKind, NoiseSettings};
+use super::minecraft::{NormalSettings, Seeding};
+use super::random::Seed;
 
 /// The octaves of a noise of any kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +31,13 @@ impl Octaves {
 
     /// Its kind's name in a recipe.
     pub fn kind_name(&self) -> &'static str {
-        let is_own = |kind| matches!(self, Self::Fractal(settings) if settings.kind == kind);
-        NoiseKind::ALL.into_iter().find(|&(_, kind)| is_own(kind)).map_or(Self::GAME_KIND, |(name, _)| name)
+        match self {
+            Self::Normal { .. } => Self::GAME_KIND,
+            Self::Fractal(settings) => {
+                let entry = NoiseKind::ALL.into_iter().find(|&(_, kind)| kind == settings.kind);
+                entry.expect("every kind has a name").0
+            }
+        }
     }
 
     /// The seed that it is built from.

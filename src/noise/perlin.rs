@@ -8,10 +8,10 @@ use std::hash::{Hash, Hasher};
 
 use fearless_simd::Simd;
 
-use super::batch::Points;
-use super::lattice::{FARTHEST_CELL, blend_cube, fade, falloff};
+use super::kernel::{
+    FARTHEST_CELL, GRADIENTS, Points, Table, blend_cube, doubled_part, fade, falloff, look_up, packed,
+};
 use super::random::Random;
-use super::table::{GRADIENTS, Table, doubled_part, look_up, packed};
 use crate::lanes::{LANES, Lanes, Real, confine, lerp, low_bits, row};
 
 /// An upper bound on a sample's magnitude. The true maximum is 1.0364.
@@ -43,16 +43,16 @@ pub(super) struct Perlin {
 }
 
 /// A precision of the batch kernel.
-pub(super) trait Kernel: Real {
+pub(super) trait Precision: Real {
     /// Whether it honours [`Perlin::overflowing`], whose values are too large for `f32`.
     const OVERFLOWS: bool;
 }
 
-impl Kernel for f32 {
+impl Precision for f32 {
     const OVERFLOWS: bool = false;
 }
 
-impl Kernel for f64 {
+impl Precision for f64 {
     const OVERFLOWS: bool = true;
 }
 
@@ -64,6 +64,15 @@ impl Hash for Perlin {
         (self.offset.map(f64::to_bits), self.smear.to_bits(), self.cells.map(|ends| ends.map(f64::to_bits)))
             .hash(state);
     }
+}
+
+/// How an octave is stretched.
+#[derive(Clone, Copy)]
+pub(super) struct Scale<T> {
+    /// Multiplies the coordinates.
+    pub frequency: f64,
+    /// Multiplies the value.
+    pub amplitude: T,
 }
 
 /// Where each lane lies along one axis of the noise lattice.
@@ -146,7 +155,7 @@ impl Perlin {
 
     /// The lattice cell that holds a coordinate along `axis`, and the position within it.
     #[inline(always)]
-    fn place<T: Kernel>(&self, axis: usize, cells: f64) -> (u8, f64) {
+    fn place<T: Precision>(&self, axis: usize, cells: f64) -> (u8, f64) {
         if T::OVERFLOWS && self.overflows(axis, cells) {
             let last = self.cells[axis][1];
             return (split(last).0, confine(cells + self.offset[axis], FARTHEST_CELL) - last);
@@ -203,13 +212,13 @@ impl Perlin {
         blend_cube(lerp, [u, v, w].map(fade), corner)
     }
 
-    /// Scales the points by `frequency`, and adds `amplitude` times the noise there to `output`.
+    /// Adds the noise at each point to `output`.
     #[inline(always)]
-    pub fn add<S: Simd, T: Kernel>(
+    pub fn add<S: Simd, T: Precision>(
         &self,
         simd: S,
         points: &Points,
-        (frequency, amplitude): (f64, T),
+        scale @ Scale { frequency, amplitude }: Scale<T>,
         layers: &mut Layers<T>,
         output: &mut [Lanes<T>],
     ) {
@@ -218,21 +227,21 @@ impl Perlin {
         for (first, sums) in output.chunks_mut(rows_sharing_columns).enumerate() {
             let columns = self.columns(simd, row(points.x, first), row(points.z, first), frequency);
             match points.y {
-                Some(y) if !points.level_rows => {
+                Some(y) if !points.is_y_uniform => {
                     for (index, sum) in sums.iter_mut().enumerate() {
-                        self.add_warped_row(simd, &columns, row(y, first + index), (frequency, amplitude), layers, sum);
+                        self.add_warped_row(simd, &columns, row(y, first + index), scale, layers, sum);
                     }
                 }
                 y => {
                     let y_in_cells = |index| y.map_or(0.0, |y| row(y, first + index)[0] * frequency);
-                    self.add_level_rows(simd, &columns, y_in_cells, amplitude, layers, sums);
+                    self.add_uniform_rows(simd, &columns, y_in_cells, amplitude, layers, sums);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn columns<S: Simd, T: Kernel>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns<T> {
+    fn columns<S: Simd, T: Precision>(&self, simd: S, x: &Lanes<f64>, z: &Lanes<f64>, frequency: f64) -> Columns<T> {
         let x = self.split_axis(0, x, frequency);
         let z = self.split_axis(2, z, frequency);
         let x_hashes = look_up_pair(simd, &self.permutation, &x.cell);
@@ -243,7 +252,7 @@ impl Perlin {
 
     /// Adds `amplitude` times the noise to each row of `sums`, where all lanes of a row share a y.
     #[inline(always)]
-    fn add_level_rows<S: Simd, T: Kernel>(
+    fn add_uniform_rows<S: Simd, T: Precision>(
         &self,
         simd: S,
         columns: &Columns<T>,
@@ -259,7 +268,8 @@ impl Perlin {
             let rise = if self.smear == 0.0 { fraction } else { self.rise(y_in_cells(row), fraction) };
             for height in [cell, cell.wrapping_add(1)] {
                 let slot = usize::from(height % 2);
-                if height_in_slot[slot].replace(height) != Some(height) {
+                if height_in_slot[slot] != Some(height) {
+                    height_in_slot[slot] = Some(height);
                     self.fill_layer(simd, columns, &Lanes::splat(height), &mut layers[slot]);
                 }
             }
@@ -270,16 +280,15 @@ impl Perlin {
 
     /// Adds `amplitude` times the noise to `sum`, where each lane has its own y.
     #[inline(always)]
-    fn add_warped_row<S: Simd, T: Kernel>(
+    fn add_warped_row<S: Simd, T: Precision>(
         &self,
         simd: S,
         columns: &Columns<T>,
-        y: &Lanes<f64>,
-        (frequency, amplitude): (f64, T),
+        blocks: &Lanes<f64>,
+        Scale { frequency, amplitude }: Scale<T>,
         Layers([below, above]): &mut Layers<T>,
         sum: &mut Lanes<T>,
     ) {
-        let blocks = y;
         let y = self.split_axis(1, blocks, frequency);
         let mut rises = y.fraction;
         if self.smear != 0.0 {
@@ -293,7 +302,7 @@ impl Perlin {
     }
 
     #[inline(always)]
-    fn split_axis<T: Kernel>(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit<T> {
+    fn split_axis<T: Precision>(&self, axis: usize, coordinates: &Lanes<f64>, frequency: f64) -> AxisSplit<T> {
         let mut cell = Lanes::default();
         let mut fraction = Lanes::default();
         for lane in 0..LANES {

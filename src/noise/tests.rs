@@ -2,7 +2,7 @@ use ::fastnoise_lite::{FastNoiseLite, FractalType};
 use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
 use fearless_simd::Level;
 
-use super::lattice::{FARTHEST_CELL, Row, RowKernel};
+use super::kernel::{FARTHEST_CELL, Row, RowKernel};
 use super::noise_rs::LibraryOctave;
 use super::*;
 use crate::lanes::{LANES, Lanes, confine, supported_levels};
@@ -125,7 +125,7 @@ fn batch(reach: f64) -> [[Lanes<f64>; 1]; 3] {
 
 fn filled(noise: &Noise, level: Level, octaves: usize, [x, y, z]: &[[Lanes<f64>; 1]; 3], is_3d: bool) -> Lanes<f32> {
     let mut output = [Lanes::default()];
-    noise.fill(level, octaves, &Points { x, y: is_3d.then_some(y), z, level_rows: !is_3d }, &mut output);
+    noise.fill(level, octaves, &Points { x, y: is_3d.then_some(y), z, is_y_uniform: !is_3d }, &mut output);
     output[0]
 }
 
@@ -218,7 +218,7 @@ fn the_kernels_give_the_very_values_of_the_libraries() {
             let expected: Vec<_> = (0..x.len()).map(library).collect();
             for level in supported_levels() {
                 let mut found = vec![Lanes::default(); x.len()];
-                noise.fill(level, 1, &Points { x: &x, y: Some(&y), z: &z, level_rows: false }, &mut found);
+                noise.fill(level, 1, &Points { x: &x, y: Some(&y), z: &z, is_y_uniform: false }, &mut found);
                 for (row, lane) in (0..x.len()).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
                     let point = [&x, &y, &z].map(|rows| rows[row][lane]);
                     assert_eq!(found[row][lane], expected[row][lane], "{name}, {seed:?}, at {point:?} on {level:?}");
@@ -257,7 +257,12 @@ fn a_column_gets_the_same_values_alone_as_among_others() {
         let [alone, among_others] = [0.0, 8.0].map(|spacing| {
             let (x, mut output) =
                 ([Lanes::from_fn(|lane| 3.0 + lane as f64 * spacing)], vec![Lanes::default(); y.len()]);
-            noise.fill(Level::new(), usize::MAX, &Points { x: &x, y: Some(&y), z: &x, level_rows: true }, &mut output);
+            noise.fill(
+                Level::new(),
+                usize::MAX,
+                &Points { x: &x, y: Some(&y), z: &x, is_y_uniform: true },
+                &mut output,
+            );
             output
         });
         for (alone, among_others) in alone.iter().zip(&among_others) {

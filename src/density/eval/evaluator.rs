@@ -244,7 +244,7 @@ fn sample_field(
     let points = || {
         let last = instruction.operands.len() - 1;
         let y = (last == 2).then(|| axis(1));
-        Points { x: axis(0), y, z: axis(last), level_rows: y.is_none() || !operand(1).varies_xz }
+        Points { x: axis(0), y, z: axis(last), is_y_uniform: y.is_none() || !operand(1).varies_xz }
     };
     match &instruction.opcode {
         Opcode::Op(Op::EndIslands(islands)) => {

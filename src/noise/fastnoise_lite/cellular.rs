@@ -8,7 +8,7 @@ use glam::{DVec3, IVec3, Vec3};
 
 use super::nodes::{Node, nearest_node};
 use crate::lanes::{LANES, Lanes};
-use crate::noise::lattice::Row;
+use crate::noise::kernel::Row;
 
 const NEIGHBOURS: usize = 27;
 
@@ -99,7 +99,9 @@ impl Sites {
                 for ([x, y, z], index) in self.jitters.iter_mut().zip(indices) {
                     let jitter = table[usize::from(index)];
                     for lane in first..end {
-                        (x[lane], y[lane], z[lane]) = jitter.into();
+                        x[lane] = jitter.x;
+                        y[lane] = jitter.y;
+                        z[lane] = jitter.z;
                     }
                 }
             }

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use super::nodes::{Places, node_below};
 use crate::lanes::{LANES, Lanes, lerp};
-use crate::noise::lattice::{Row, blend_cube, fade};
+use crate::noise::kernel::{Row, blend_cube, fade};
 
 #[inline(always)]
 pub(super) fn perlin(seed: i32, row: &Row, values: &mut Lanes<f32>) {
@@ -56,7 +56,10 @@ pub(super) fn value_cubic(seed: i32, row: &Row, values: &mut Lanes<f32>) {
 /// The curve through the values at −1, 0, 1 and 2, at `t` between the middle two.
 #[inline(always)]
 fn cubic(t: f32, value: impl Fn(i32) -> f32) -> f32 {
-    let (a, b, c, d) = (value(-1), value(0), value(1), value(2));
+    let a = value(-1);
+    let b = value(0);
+    let c = value(1);
+    let d = value(2);
     let bend = (d - c) - (a - b);
     t * t * t * bend + t * t * ((a - b) - bend) + t * (c - a) + b
 }

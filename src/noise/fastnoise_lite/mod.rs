@@ -13,8 +13,8 @@ use fastnoise_lite::{FastNoiseLite, NoiseType};
 use fearless_simd::{Level, dispatch};
 
 use self::cellular::Sites;
-use super::lattice::{Row, RowKernel};
 use crate::lanes::{Lanes, confine};
+use crate::noise::kernel::{Row, RowKernel};
 
 /// No sample is larger than this. The library scales each generator to ±1, to within rounding.
 pub(super) const LIMIT: f64 = 1.01;

@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use crate::lanes::{LANES, Lanes, low_bits};
-use crate::noise::lattice::Row;
+use crate::noise::kernel::Row;
 
 const PRIMES: IVec3 = IVec3::new(501_125_321, 1_136_930_381, 1_720_413_743);
 
@@ -34,8 +34,14 @@ impl Places {
         for lane in 0..LANES {
             let point = onto_lattice(row.point(lane));
             let node = node_of(point);
-            (i[lane], j[lane], k[lane]) = Node::at(seed, node).primed.into();
-            (x[lane], y[lane], z[lane]) = (point - node).as_vec3().into();
+            let primed = Node::at(seed, node).primed;
+            i[lane] = primed.x;
+            j[lane] = primed.y;
+            k[lane] = primed.z;
+            let offset = (point - node).as_vec3();
+            x[lane] = offset.x;
+            y[lane] = offset.y;
+            z[lane] = offset.z;
         }
         places
     }

@@ -5,7 +5,7 @@ use glam::{BVec3, DVec3, IVec3, Vec3};
 
 use super::nodes::{Node, Places, nearest_node, node_below};
 use crate::lanes::{LANES, Lanes};
-use crate::noise::lattice::{Row, falloff};
+use crate::noise::kernel::{Row, falloff};
 
 /// The node of one lattice that is nearest to a point.
 #[derive(Clone, Copy)]

@@ -8,10 +8,9 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use fearless_simd::Simd;
 use glam::DVec3;
 
-use super::LibraryKind;
+use super::kind::LibraryKind;
 use crate::lanes::{LANES, Lanes, low_bits};
-use crate::noise::lattice::{Row, blend_cube, fade, falloff};
-use crate::noise::table::{GRADIENTS, Table, doubled_part, look_up, packed};
+use crate::noise::kernel::{GRADIENTS, Row, Table, blend_cube, doubled_part, fade, falloff, look_up, packed};
 
 /// The order in which the crate visits the corners: by how many steps they are from the first.
 const OUTWARDS: [u8; 8] = [0, 1, 2, 4, 3, 5, 6, 7];
@@ -175,8 +174,11 @@ impl Tables {
                 let site = doubled_direction(direction) * half_reach + DVec3::new(x[lane], y[lane], z[lane]);
                 let distance = row.point(lane).distance(site);
                 // Both are always stored, so that the loop has no branch and can be vectorised.
-                let so_far = (least[lane], nearest[lane]);
-                (least[lane], nearest[lane]) = if distance < so_far.0 { (distance, hash.into()) } else { so_far };
+                let least_so_far = least[lane];
+                let nearest_so_far = nearest[lane];
+                let is_nearer = distance < least_so_far;
+                least[lane] = if is_nearer { distance } else { least_so_far };
+                nearest[lane] = if is_nearer { hash.into() } else { nearest_so_far };
             }
         }
         values.assign(|lane| quotient(nearest[lane].into(), 255) * 2.0 - 1.0);

@@ -4,6 +4,7 @@
 //! that gives the same values.
 
 mod kernels;
+mod kind;
 
 use ::noise::core::worley::{ReturnType, distance_functions::euclidean, worley_2d, worley_3d};
 use ::noise::permutationtable::{NoiseHasher, PermutationTable};
@@ -11,25 +12,15 @@ use ::noise::{NoiseFn, OpenSimplex, Perlin, SuperSimplex, Value};
 use fearless_simd::{Level, dispatch};
 
 use self::kernels::Tables;
-use super::lattice::{FARTHEST_CELL, Row, RowKernel};
+pub use self::kind::LibraryKind;
 use crate::lanes::{Lanes, confine};
+use crate::noise::kernel::{FARTHEST_CELL, Row, RowKernel};
 
 /// No sample is larger than this. The crate aims at ±1 but does not promise it.
 pub(super) const LIMIT: f64 = 1.25;
 
-/// A generator of the `noise` crate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "each is named after the crate's type")]
-pub enum LibraryKind {
-    Perlin,
-    OpenSimplex,
-    SuperSimplex,
-    Value,
-    Worley,
-}
-
-trait Source: NoiseFn<f64, 2> + NoiseFn<f64, 3> + Send + Sync {}
-impl<T: NoiseFn<f64, 2> + NoiseFn<f64, 3> + Send + Sync> Source for T {}
+trait Generator: NoiseFn<f64, 2> + NoiseFn<f64, 3> + Send + Sync {}
+impl<T: NoiseFn<f64, 2> + NoiseFn<f64, 3> + Send + Sync> Generator for T {}
 
 /// `noise::Worley` with its default settings. That type holds an `Rc`, so it cannot be shared.
 struct Worley(PermutationTable);
@@ -48,14 +39,14 @@ impl NoiseFn<f64, 3> for Worley {
 
 pub(super) struct LibraryOctave {
     kind: LibraryKind,
-    generator: Box<dyn Source>,
+    generator: Box<dyn Generator>,
     tables: Box<Tables>,
 }
 
 impl LibraryOctave {
     pub fn new(kind: LibraryKind, seed: u32) -> Self {
         let table = PermutationTable::new(seed);
-        let generator: Box<dyn Source> = match kind {
+        let generator: Box<dyn Generator> = match kind {
             LibraryKind::Perlin => Box::new(Perlin::new(seed)),
             LibraryKind::OpenSimplex => Box::new(OpenSimplex::new(seed)),
             LibraryKind::SuperSimplex => Box::new(SuperSimplex::new(seed)),

@@ -41,7 +41,7 @@ impl Blend {
         let mut kernel = vec![1.0];
         for _ in 0..passes {
             let padded = [&[0.0; 2], &kernel[..], &[0.0; 2]].concat();
-            kernel = padded.windows(3).map(|three| three.iter().sum()).collect();
+            kernel = padded.windows(3).map(|three| three.iter().sum::<f64>()).collect();
         }
         let radius = passes as i32;
         Self::square(1, radius, |[x, z]| kernel[(x + radius) as usize] * kernel[(z + radius) as usize])

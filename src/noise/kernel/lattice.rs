@@ -5,12 +5,12 @@ use glam::DVec3;
 
 use crate::lanes::{Lanes, Real};
 
-/// Coordinates are clamped to this many cells. Beyond it an `f64` has almost no fraction attenuation.
-pub(super) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
+/// Coordinates are clamped to this many cells. Beyond it an `f64` has almost no fraction left.
+pub(in crate::noise) const FARTHEST_CELL: f64 = (1u64 << 50) as f64;
 
 /// A point for each lane, in cells, as a structure of arrays: x, y and z.
 #[derive(Default)]
-pub(super) struct Row(pub [Lanes<f64>; 3]);
+pub(in crate::noise) struct Row(pub [Lanes<f64>; 3]);
 
 impl Row {
     #[inline(always)]
@@ -20,12 +20,14 @@ impl Row {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, point: DVec3) {
-        (self.0[0][lane], self.0[1][lane], self.0[2][lane]) = point.into();
+        self.0[0][lane] = point.x;
+        self.0[1][lane] = point.y;
+        self.0[2][lane] = point.z;
     }
 }
 
 /// An octave of a library's 3D noise, computed for a row of points at once.
-pub(super) trait RowKernel {
+pub(in crate::noise) trait RowKernel {
     /// The precision of the library's result.
     type Value: Real;
     /// Work that one row can reuse from the row before.
@@ -42,13 +44,13 @@ pub(super) trait RowKernel {
 
 /// Ken Perlin's quintic fade curve from 0 to 1, whose slope and curvature are 0 at both ends.
 #[inline(always)]
-pub(super) fn fade<T: Real>(t: T) -> T {
+pub(in crate::noise) fn fade<T: Real>(t: T) -> T {
     t * t * t * (t * (t * T::of(6.0) - T::of(15.0)) + T::of(10.0))
 }
 
 /// Trilinear interpolation: along the axis of `corner`'s first argument by `u`, then by `v`, then by `w`.
 #[inline(always)]
-pub(super) fn blend_cube<T: Copy>(
+pub(in crate::noise) fn blend_cube<T: Copy>(
     blend: impl Fn(T, T, T) -> T,
     [u, v, w]: [T; 3],
     corner: impl Fn(u8, u8, u8) -> T,
@@ -60,7 +62,7 @@ pub(super) fn blend_cube<T: Copy>(
 
 /// A corner's weight in a simplex noise. `attenuation` is the squared radius of its kernel less its squared distance.
 #[inline(always)]
-pub(super) fn falloff<T: Real>(attenuation: T) -> T {
+pub(in crate::noise) fn falloff<T: Real>(attenuation: T) -> T {
     let attenuation = if attenuation > T::of(0.0) { attenuation } else { T::of(0.0) };
     (attenuation * attenuation) * (attenuation * attenuation)
 }

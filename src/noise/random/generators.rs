@@ -2,9 +2,7 @@
 
 use md5::{Digest, Md5};
 
-use super::seed::string_hash;
-
-pub(super) const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+pub(in crate::noise) const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 const SILVER_RATIO: u64 = 0x6A09_E667_F3BC_C909;
 const LEGACY_MULTIPLIER: u64 = 0x5_DEEC_E66D;
 const LEGACY_BITS: u32 = 48;
@@ -135,6 +133,12 @@ impl Factory {
     }
 }
 
+/// Java's `String.hashCode`.
+pub(in crate::noise) fn string_hash(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+/// The game's seed for a block position.
 fn position_hash([x, y, z]: [i32; 3]) -> i64 {
     let value = i64::from(x.wrapping_mul(3_129_871)) ^ (i64::from(z) * 116_129_781) ^ i64::from(y);
     value.wrapping_mul(value).wrapping_mul(42_317_861).wrapping_add(value.wrapping_mul(11)) >> 16
@@ -142,7 +146,7 @@ fn position_hash([x, y, z]: [i32; 3]) -> i64 {
 
 /// The finaliser of SplitMix64: Stafford's mix 13.
 #[inline]
-pub(super) fn mix(value: u64) -> u64 {
+pub(in crate::noise) fn mix(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ (value >> 31)

@@ -4,9 +4,9 @@ use std::slice;
 
 use fearless_simd::Level;
 
-use super::batch::Points;
-use super::fractal::Noise;
+use super::sum::Noise;
 use crate::lanes::{LANES, Lanes};
+use crate::noise::kernel::Points;
 
 impl Noise {
     /// The 2D noise round the origin, row by row with north at the top: 0 where it is lowest, 255 where highest.
@@ -19,7 +19,12 @@ impl Noise {
             let x = [Lanes::from_fn(|lane| place((first + lane) % width, width))];
             let z = [Lanes::from_fn(|lane| place((first + lane) / width, height))];
             let mut batch = Lanes::default();
-            self.fill(level, octaves, &Points { x: &x, y: None, z: &z, level_rows: true }, slice::from_mut(&mut batch));
+            self.fill(
+                level,
+                octaves,
+                &Points { x: &x, y: None, z: &z, is_y_uniform: true },
+                slice::from_mut(&mut batch),
+            );
             values.extend(batch.0);
         }
         values.truncate(width * height);

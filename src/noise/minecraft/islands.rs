@@ -5,8 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::perlin::Perlin;
 use crate::lanes::{LANES, Lanes, confine};
+use crate::noise::perlin::Perlin;
 
 /// How far from a place an island can lie and still shape it, in sites. Sites are 16 blocks apart.
 const REACH: i32 = 12;
@@ -26,7 +26,7 @@ struct Island {
 }
 
 impl EndIslands {
-    pub(super) fn new(table: Perlin) -> Self {
+    pub(in crate::noise) fn new(table: Perlin) -> Self {
         Self(table)
     }
 
@@ -63,7 +63,8 @@ impl EndIslands {
         });
         let sites: u64 = area.iter().map(|sites| u64::from(sites.end().abs_diff(*sites.start()))).product();
         if sites > (LANES as u64) * SITES_OF_A_SAMPLE {
-            return output.assign(|lane| self.sample(x[lane], z[lane]) as f32);
+            output.assign(|lane| self.sample(x[lane], z[lane]) as f32);
+            return;
         }
         let islands = self.islands(area);
         output.assign(|lane| density_among([a[lane], b[lane]], &islands) as f32);
@@ -132,7 +133,8 @@ mod tests {
 
     #[test]
     fn the_search_outwards_finds_what_testing_every_site_does() {
-        let (field, mut random) = (Seeding::default().end_islands(), fastrand::Rng::with_seed(1));
+        let field = Seeding::default().end_islands();
+        let mut random = fastrand::Rng::with_seed(1);
         for radius in [2_000, 50_000, 2_000_000_000].into_iter().cycle().take(6000) {
             let blocks = [(); 2].map(|()| f64::from(random.i32(-radius..radius)));
             let place = blocks.map(eighths);

@@ -1,6 +1,6 @@
 //! SplitMix64 streams seeded by grid cell, so that every tile draws the same numbers for the same cell.
 
-use super::random::{GOLDEN_RATIO, mix};
+use super::generators::{GOLDEN_RATIO, mix};
 use super::seed::Seed;
 
 /// A SplitMix64 stream.

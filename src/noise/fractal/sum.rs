@@ -4,22 +4,22 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::fastnoise_lite::{self, FastKind, FastOctave};
-use super::hash::HashOctave;
-use super::noise_rs::{self, LibraryOctave};
-use super::perlin::{FINEST_SHOWN, Perlin};
-use super::random::Random;
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
+use crate::noise::fastnoise_lite::{self, FastKind, FastOctave};
+use crate::noise::hash::HashOctave;
+use crate::noise::noise_rs::{self, LibraryOctave};
+use crate::noise::perlin::{FINEST_SHOWN, Perlin};
+use crate::noise::random::Random;
 
 /// The generator of one octave.
-pub(super) enum Source {
+pub(in crate::noise) enum Source {
     Perlin(Box<Perlin>),
     Hash(HashOctave),
     Fast(FastOctave),
     Library(LibraryOctave),
 }
 
-pub(super) struct Octave {
+pub(in crate::noise) struct Octave {
     pub source: Source,
     pub frequency: f64,
     pub amplitude: f64,
@@ -31,8 +31,8 @@ pub(super) struct Octave {
 /// A weighted sum of octaves. It is finite everywhere, whatever the coordinates.
 pub struct Noise {
     /// From the longest wavelength to the shortest.
-    pub(super) octaves: Vec<Octave>,
-    pub(super) styling: Styling,
+    pub(in crate::noise) octaves: Vec<Octave>,
+    pub(in crate::noise) styling: Styling,
     /// Whether its octaves average something other than 0 even in the plain style.
     is_biased: bool,
     digest: u64,
@@ -78,7 +78,7 @@ impl Noise {
     }
 
     /// The plain sum of octaves made by [`Octave::of_game`].
-    pub(super) fn of_perlin(mut octaves: Vec<Octave>) -> Self {
+    pub(in crate::noise) fn of_perlin(mut octaves: Vec<Octave>) -> Self {
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let mut hasher = DefaultHasher::new();
         for Octave { source, frequency, amplitude, .. } in &octaves {
@@ -130,7 +130,7 @@ impl Noise {
     }
 
     /// The average of all but the first `octaves` octaves.
-    pub(super) fn mean_beyond(&self, octaves: usize, is_3d: bool) -> f64 {
+    pub(in crate::noise) fn mean_beyond(&self, octaves: usize, is_3d: bool) -> f64 {
         let style = self.styling.style;
         if style == Style::Plain && !self.is_biased {
             return 0.0;
@@ -145,13 +145,13 @@ impl Noise {
 }
 
 impl Octave {
-    pub(super) fn of_game(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
+    pub(in crate::noise) fn of_game(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
         Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: OnceLock::new() }
     }
 
     /// Its term of the sum, at a point in blocks.
     #[inline]
-    pub(super) fn sample(&self, style: Style, x: f64, y: Option<f64>, z: f64) -> f64 {
+    pub(in crate::noise) fn sample(&self, style: Style, x: f64, y: Option<f64>, z: f64) -> f64 {
         let u = x * self.frequency;
         let v = y.map(|y| y * self.frequency);
         let w = z * self.frequency;

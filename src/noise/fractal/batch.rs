@@ -5,33 +5,13 @@ use std::slice;
 
 use fearless_simd::{Level, dispatch};
 
-use super::fractal::{Noise, Octave, Source};
-use super::hash::HashOctave;
-use super::lattice::{Row, RowKernel};
-use super::perlin::Layers;
-use super::random::GOLDEN_RATIO;
 use super::settings::{Style, Styling};
+use super::sum::{Noise, Octave, Source};
 use crate::lanes::{LANES, Lanes, confine, row};
-
-/// The coordinates of a batch. Each has a row for each row of output, or one row for them all.
-pub struct Points<'a> {
-    /// East.
-    pub x: &'a [Lanes<f64>],
-    /// Up; `None` for a 2D sample.
-    pub y: Option<&'a [Lanes<f64>]>,
-    /// South.
-    pub z: &'a [Lanes<f64>],
-    /// Whether all lanes of a row have the same y, which lets rows share most of the work.
-    pub level_rows: bool,
-}
-
-impl Points<'_> {
-    /// Whether all lanes of each row are the same point, as in `strata(0, y, 0)`.
-    fn is_one_column(&self) -> bool {
-        let is_constant = |rows: &[Lanes<f64>]| matches!(rows, [row] if row.iter().all(|&at| at == row[0]));
-        self.level_rows && is_constant(self.x) && is_constant(self.z)
-    }
-}
+use crate::noise::hash::HashOctave;
+use crate::noise::kernel::{Points, Row, RowKernel};
+use crate::noise::perlin::{Layers, Scale};
+use crate::noise::random::GOLDEN_RATIO;
 
 impl Noise {
     /// Fills `output` with the sum of the first `octaves` octaves and the average of the others. A
@@ -41,13 +21,15 @@ impl Noise {
         let x = translated(points.x, offset[0]);
         let y = points.y.map(|y| translated(y, offset[1]));
         let z = translated(points.z, offset[2]);
-        let points = &Points { x: &x, y: y.as_deref(), z: &z, level_rows: points.level_rows };
+        let points = &Points { x: &x, y: y.as_deref(), z: &z, is_y_uniform: points.is_y_uniform };
         let start = self.mean_beyond(octaves, y.is_some()) as f32;
         let octaves = &self.octaves[..octaves.min(self.octaves.len())];
         match octaves.first().map(|octave| &octave.source) {
-            Some(Source::Fast(_) | Source::Library(_)) => match points.y.filter(|_| !points.is_one_column()) {
-                Some(y) => sum_by_row(level, octaves, style, start, [points.x, y, points.z], output),
-                None => sum_by_point(octaves, style, start, points, output),
+            Some(Source::Fast(_) | Source::Library(_)) => match points.y {
+                Some(y) if !points.is_one_column() => {
+                    sum_by_row(level, octaves, style, start, [points.x, y, points.z], output)
+                }
+                _ => sum_by_point(octaves, style, start, points, output),
             },
             _ if style == Style::Plain => sum_plain(level, octaves, start, points, output),
             _ => sum_folded(level, octaves, style, start, points, output),
@@ -70,7 +52,8 @@ fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, outp
         for octave in octaves {
             match &octave.source {
                 Source::Perlin(perlin) => {
-                    perlin.add(simd, points, (octave.frequency, octave.amplitude as f32), &mut layers, output);
+                    let scale = Scale { frequency: octave.frequency, amplitude: octave.amplitude as f32 };
+                    perlin.add(simd, points, scale, &mut layers, output);
                 }
                 Source::Hash(hash) => octave.add_hash(hash, points, output),
                 Source::Fast(_) | Source::Library(_) => unreachable!("a library's octaves are summed elsewhere"),

@@ -1,6 +1,6 @@
 //! World seeds, read from text the way Minecraft reads them.
 
-use super::random::Random;
+use super::generators::{Random, string_hash};
 
 /// The number that all of a world's randomness comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,7 +11,10 @@ impl Seed {
     /// "choose at random", and gives `None`.
     pub fn from_text(text: &str) -> Option<Self> {
         let text = text.trim_matches(|c| c <= ' ');
-        (!text.is_empty()).then(|| Self(text.parse().unwrap_or_else(|_| string_hash(text).into())))
+        if text.is_empty() {
+            return None;
+        }
+        Some(Self(text.parse().unwrap_or_else(|_| string_hash(text).into())))
     }
 
     /// A fresh seed, short enough to read out and type.
@@ -23,11 +26,6 @@ impl Seed {
     pub fn derive(self, name: &str) -> Self {
         Self(Random::xoroshiro(self.0).fork().named(name).long())
     }
-}
-
-/// Java's `String.hashCode`.
-pub(super) fn string_hash(text: &str) -> i32 {
-    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
 #[cfg(test)]

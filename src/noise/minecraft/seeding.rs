@@ -1,12 +1,11 @@
-//! Minecraft's noises, and how the game seeds them.
+//! Minecraft's normal noise, and the random stream from which the game builds each of its noises.
 
 use std::ops::RangeInclusive;
 
-use super::fractal::{Noise, Octave};
 use super::islands::EndIslands;
-use super::perlin::Perlin;
-use super::random::{Factory, Random};
-use super::seed::Seed;
+use crate::noise::fractal::{Noise, Octave};
+use crate::noise::perlin::Perlin;
+use crate::noise::random::{Factory, Random, Seed};
 
 /// The steps of the legacy generator that building one octave takes.
 const STEPS_IN_OCTAVE: usize = 262;

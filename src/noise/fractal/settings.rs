@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::fastnoise_lite::FastKind;
-use super::noise_rs::LibraryKind;
-use super::seed::Seed;
 use crate::lanes::Real;
+use crate::noise::fastnoise_lite::FastKind;
+use crate::noise::noise_rs::LibraryKind;
+use crate::noise::random::Seed;
 
 /// What a noise's octaves are made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +86,7 @@ impl Style {
 
     /// Restyles an octave's value, which has already been multiplied by `amplitude`.
     #[inline(always)]
-    pub(super) fn apply<T: Real>(self, value: T, amplitude: f64) -> T {
+    pub(in crate::noise) fn apply<T: Real>(self, value: T, amplitude: f64) -> T {
         let billow = value.abs() * T::of(2f64.copysign(amplitude)) - T::of(amplitude);
         match self {
             Self::Plain => value,

@@ -8,11 +8,10 @@ use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{Level, dispatch};
 
-use super::batch::Points;
-use super::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Kernel, Layers, Perlin};
-use super::random::Random;
-use super::seed::Seed;
 use crate::lanes::{LANES, Lanes, confine, row};
+use crate::noise::kernel::Points;
+use crate::noise::perlin::{FINEST_SHOWN, INTEGER_LIMIT, Layers, Perlin, Precision, Scale};
+use crate::noise::random::{Random, Seed};
 
 /// Overflowed values are clamped to this, so that they and their differences fit an `f32`.
 const LARGEST: f64 = 1e30;
@@ -118,13 +117,15 @@ impl OctaveStack {
         let axes = [Some(points.x), points.y, Some(points.z)];
         let mut remaining = self.widest(octaves);
         output.fill(Lanes::splat(0.0));
-        remaining.start = self.fill_packed(level, remaining.clone(), points, output).unwrap_or(remaining.start);
+        if let Some(first_unsummed) = self.fill_packed(level, remaining.clone(), points, output) {
+            remaining.start = first_unsummed;
+        }
         self.add(level, remaining, points, output);
         let mut overflows = false;
         dispatch!(level, _simd => {
             for (axis, rows) in axes.into_iter().enumerate() {
                 for lanes in rows.unwrap_or_default().iter().take(output.len()) {
-                    for &cells in &lanes[..if axis == 1 && points.level_rows { 1 } else { LANES }] {
+                    for &cells in &lanes[..if axis == 1 && points.is_y_uniform { 1 } else { LANES }] {
                         overflows |= self.overflows(axis, cells);
                     }
                 }
@@ -135,7 +136,7 @@ impl OctaveStack {
         }
     }
 
-    fn add<T: Kernel>(
+    fn add<T: Precision>(
         &self,
         level: Level,
         octaves: impl Iterator<Item = usize>,
@@ -145,7 +146,8 @@ impl OctaveStack {
         dispatch!(level, simd => {
             let mut layers = Layers::default();
             for index in octaves {
-                self.octaves[index].add(simd, points, (1.0 / size(index), T::of(size(index))), &mut layers, sums);
+                let scale = Scale { frequency: 1.0 / size(index), amplitude: T::of(size(index)) };
+                self.octaves[index].add(simd, points, scale, &mut layers, sums);
             }
         });
     }
@@ -161,9 +163,11 @@ impl OctaveStack {
         points: &Points,
         output: &mut [Lanes<f32>],
     ) -> Option<usize> {
-        let ([x], Some(y @ [first, second, ..]), [z], true) = (points.x, points.y, points.z, points.level_rows) else {
+        let ([x], [z]) = (points.x, points.z) else { return None };
+        let Some(y @ [first, second, ..]) = points.y else { return None };
+        if !points.is_y_uniform {
             return None;
-        };
+        }
         // The number of lanes before the padding.
         let width = (1..LANES).rfind(|&lane| x[lane] != x[lane - 1] || z[lane] != z[lane - 1]).unwrap_or(0) + 1;
         let rows_in_batch = LANES / width;
@@ -186,7 +190,7 @@ impl OctaveStack {
         for (output, y) in output.chunks_mut(rows_in_batch).zip(y.chunks(rows_in_batch)) {
             let y = packed(&|index, _| row(y, index)[0]);
             let mut sums = [Lanes::default()];
-            self.add(level, fine.clone(), &Points { x: &x, y: Some(&y), z: &z, level_rows: false }, &mut sums);
+            self.add(level, fine.clone(), &Points { x: &x, y: Some(&y), z: &z, is_y_uniform: false }, &mut sums);
             for (output, sums) in output.iter_mut().zip(sums[0].chunks(width)) {
                 *output = Lanes::splat(sums[width - 1]);
                 output[..width].copy_from_slice(sums);
@@ -235,7 +239,8 @@ mod tests {
 
     #[test]
     fn a_layer_is_textbook_noise_at_its_first_sample_and_held_above_that() {
-        let (held, plain) = (stack(0, 1, 0.3, None), stack(0, 1, 0.0, None));
+        let held = stack(0, 1, 0.3, None);
+        let plain = stack(0, 1, 0.0, None);
         let mut random = Random::legacy(3);
         let offset = [(); 2].map(|()| random.double() * 256.0)[1];
         let layer = |row: i32| (f64::from(row) * 0.3 + offset).floor();
@@ -247,7 +252,8 @@ mod tests {
 
     #[test]
     fn asking_for_more_octaves_than_there_are_gives_them_all() {
-        let (stack, near) = (stack(0, 3, 0.0, None), [Some((0.0, 1.0)); 3]);
+        let stack = stack(0, 3, 0.0, None);
+        let near = [Some((0.0, 1.0)); 3];
         assert_eq!(stack.limit(usize::MAX, near), stack.limit(3, near));
         assert!(stack.limit(3, near) > 7.0);
     }
@@ -259,7 +265,7 @@ mod tests {
         let fill = |columns: usize| {
             let x = [Lanes::from_fn(|lane| lane.min(columns - 1) as f64 * STEP)];
             let mut output = vec![Lanes::default(); 7];
-            stack.fill(Level::new(), 16, &Points { x: &x, y: Some(&y), z: &x, level_rows: true }, &mut output);
+            stack.fill(Level::new(), 16, &Points { x: &x, y: Some(&y), z: &x, is_y_uniform: true }, &mut output);
             output
         };
         for columns in [1, 5, 18, 43, 64] {
@@ -276,7 +282,7 @@ mod tests {
         let z = [Lanes::from_fn(|lane| lane as f64 * STEP)];
         for side in [1.0, -1.0] {
             let x = [Lanes::from_fn(|lane| side * (INTEGER_LIMIT + (lane as f64 - 9.5) * STEP))];
-            let points = Points { x: &x, y: Some(&y), z: &z, level_rows: true };
+            let points = Points { x: &x, y: Some(&y), z: &z, is_y_uniform: true };
             let [all, few] = [16, 1].map(|octaves| {
                 let mut output = vec![Lanes::default(); y.len()];
                 stack.fill(Level::new(), octaves, &points, &mut output);

@@ -1,0 +1,9 @@
+//! Minecraft's noises, value for value: its normal and blended noise, the octaves of its early versions, and the End.
+
+mod islands;
+mod seeding;
+mod stack;
+
+pub use islands::EndIslands;
+pub use seeding::{NormalSettings, Seeding};
+pub use stack::{OctaveStack, StackSettings};

@@ -1,0 +1,10 @@
+//! Seeds and pseudorandom number generators: Minecraft's two, and SplitMix64 for the cells of a grid.
+
+mod cell_rng;
+mod generators;
+mod seed;
+
+pub(crate) use cell_rng::CellRng;
+pub(crate) use generators::Factory;
+pub(super) use generators::{GOLDEN_RATIO, Random};
+pub use seed::Seed;
