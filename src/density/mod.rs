@@ -3,7 +3,7 @@
 //! | Folder | Holds |
 //! |---|---|
 //! | `graph` | The [`Graph`], its operations, and [`Graph::sample`], the slow reference evaluator |
-//! | `compile` | Turns a graph into a [`Program`]: a flat list of instructions over registers |
+//! | `compile` | Turns a graph into a `Program`: a flat list of instructions over registers |
 //! | `eval` | The [`Evaluator`], which runs a program on a batch of columns and prunes it with interval arithmetic |
 //!
 //! The module `formula` builds graphs from text. The tests hold the fast evaluator to the reference.
@@ -14,10 +14,13 @@ mod graph;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use compile::{Interpolation, Program};
-pub use eval::{Evaluator, MAX_ROWS};
-pub use graph::ops::{Axis, BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, UnaryOp};
-pub use graph::{Cell, Graph, NodeId, QUART, SampleContext};
+pub(crate) use compile::{Interpolation, Program};
+pub use eval::Evaluator;
+pub(crate) use eval::MAX_ROWS;
+pub use graph::ops::Axis;
+pub(crate) use graph::ops::{BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, UnaryOp};
+pub use graph::{Cell, Graph, NodeId};
+pub(crate) use graph::{QUART, SampleContext};
 
 // The former names, until their last callers are renamed.
 pub(crate) use graph::{SampleContext as Frame, SampleCounts as Usage, WorkBudget as Work};

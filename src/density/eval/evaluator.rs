@@ -27,7 +27,7 @@ pub struct Evaluator {
     /// Runs the programs of searches and blends.
     inner: Option<Box<Self>>,
     /// The noise samples of the current columns that are shared with another program: see [`Program::share_noises`].
-    pub shared_noises: Vec<Lanes<f32>>,
+    pub(crate) shared_noises: Vec<Lanes<f32>>,
 }
 
 impl Evaluator {
@@ -44,7 +44,7 @@ impl Evaluator {
     }
 
     /// Switches to `program`.
-    pub fn load(&mut self, program: &Arc<Program>) {
+    pub(crate) fn load(&mut self, program: &Arc<Program>) {
         if Arc::ptr_eq(&self.program, program) {
             return;
         }
@@ -76,7 +76,7 @@ impl Evaluator {
 
     /// Computes everything that does not vary with height. The exact ranges found here are what
     /// makes [`Self::bound`] tight.
-    pub fn set_columns(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
+    pub(crate) fn set_columns(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
         self.execute_all(self.program.row_start, Sources::Columns { x, z });
         let Self { level, program, registers, bounds, .. } = self;
         dispatch!(*level, _simd => {
@@ -92,7 +92,7 @@ impl Evaluator {
     }
 
     /// Computes the first row of each output for some columns, at y = 0.
-    pub fn run_flat(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
+    pub(crate) fn run_flat(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
         if self.program.row_start == self.program.instructions.len() {
             return self.execute_all(self.program.row_start, Sources::Columns { x, z });
         }
@@ -103,18 +103,18 @@ impl Evaluator {
     }
 
     /// Runs a program compiled for scattered points. [`Self::at_points`] gives its outputs.
-    pub fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
+    pub(crate) fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
         self.execute_all(self.program.instructions.len(), Sources::Points { at, inputs });
     }
 
     /// Prepares [`Self::bound`], but not [`Self::run`], for any columns within `x` and `z`.
-    pub fn assume_columns(&mut self, x: Interval, z: Interval) {
+    pub(crate) fn assume_columns(&mut self, x: Interval, z: Interval) {
         let columns = self.program.column_start..self.program.row_start;
         self.bounds.update(&self.program, columns, [x, Interval::UNKNOWN, z], &[]);
     }
 
     /// Bounds each output over the current columns, for heights within `y` and inputs within `inputs`.
-    pub fn bound(&mut self, y: Interval, inputs: &[Interval]) -> impl Iterator<Item = Interval> {
+    pub(crate) fn bound(&mut self, y: Interval, inputs: &[Interval]) -> impl Iterator<Item = Interval> {
         let rows = self.program.row_start..self.program.instructions.len();
         self.bounds.update(&self.program, rows, [Interval::UNKNOWN, y, Interval::UNKNOWN], inputs);
         self.program.outputs.iter().map(|&output| self.bounds.ranges[output])
@@ -122,7 +122,7 @@ impl Evaluator {
 
     /// Computes one row of each output for each of `heights`, skipping the branches that the last
     /// [`Self::bound`] ruled out. The heights and inputs must lie within what that call was given.
-    pub fn run(&mut self, heights: &[f64], inputs: &[Vec<Lanes<f32>>]) {
+    pub(crate) fn run(&mut self, heights: &[f64], inputs: &[Vec<Lanes<f32>>]) {
         assert!((1..=MAX_ROWS).contains(&heights.len()), "{} rows in one run", heights.len());
         self.bounds.prune(&self.program);
         self.execute(self.program.row_start..self.program.instructions.len(), Sources::Rows { heights, inputs });
@@ -130,13 +130,13 @@ impl Evaluator {
 
     /// One row of one output of the last run.
     #[inline(always)]
-    pub fn output(&self, output: usize, index: usize) -> &Lanes<f32> {
+    pub(crate) fn output(&self, output: usize, index: usize) -> &Lanes<f32> {
         row(&self.registers.f32[self.program.instructions[self.program.outputs[output]].register], index)
     }
 
     /// One output of the last [`Self::set_points`].
     #[inline(always)]
-    pub fn at_points(&self, output: usize) -> &Lanes<f64> {
+    pub(crate) fn at_points(&self, output: usize) -> &Lanes<f64> {
         &self.registers.f64[self.program.instructions[self.program.outputs[output]].register][0]
     }
 

@@ -143,7 +143,7 @@ impl Graph {
     }
 
     /// A hash of all that the node computes, comparable between graphs within one run.
-    pub(crate) fn digest(&self, id: NodeId) -> u64 {
+    pub fn digest(&self, id: NodeId) -> u64 {
         self.digests[id.0]
     }
 

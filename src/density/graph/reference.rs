@@ -32,7 +32,7 @@ impl Graph {
     }
 
     /// The value that decides the block at `position`: `interpolated` blends the corners of its cell.
-    pub(crate) fn sample_block(&self, output: NodeId, position: [f64; 3], cell: Cell) -> f64 {
+    pub fn sample_block(&self, output: NodeId, position: [f64; 3], cell: Cell) -> f64 {
         self.evaluate(output, position, Some(cell))
     }
 
