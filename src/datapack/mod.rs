@@ -3,33 +3,32 @@
 //! A `Stack` is the game's own data with packs on top. It gives each density function as a
 //! [`Formula`](crate::formula::Formula), so packs and recipes reach the graph the same way.
 //! A [`NewPack`] is the way back, from formulas to the game's JSON.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `ids`, `json` | Resource ids and kinds of file; lenient JSON whose faults have a place |
+//! | `version`, `limits` | What differs between versions of the game, and what does not |
+//! | `read` | Packs into formulas, noises and noise settings |
+//! | `check`, `findings` | What the game would refuse in a pack |
+//! | `write` | Formulas into a new pack |
+//! | `rules` | Aquifers and ore veins |
 
-pub(crate) mod aquifer;
-mod archive;
 mod check;
-mod constant;
-mod file;
-mod function;
-mod game_ids;
-mod identity;
+mod findings;
+mod ids;
 mod json;
-mod launcher;
-mod meta;
-mod pack;
-mod settings;
-mod stack;
-pub(crate) mod vein;
+mod limits;
+mod read;
+mod rules;
+mod version;
 mod write;
 
-pub use archive::MAX_FILE_BYTES;
-pub(crate) use check::{PackCheck, listed};
-pub(crate) use file::{File, FileKind, PackFault, full_id, without_namespace};
-pub(crate) use function::Function;
-pub(crate) use identity::{GameRecord, PackRecord};
+pub(crate) use findings::{PackCheck, listed};
+pub(crate) use ids::{FileKind, full_id, without_namespace};
 pub use json::MAX_DEPTH;
-pub use launcher::{find_game, where_to_find_game};
-pub(crate) use pack::Pack;
-pub(crate) use settings::{Choice, Settings};
-pub(crate) use stack::Stack;
+pub(crate) use json::{File, PackFault};
+pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack};
+pub use read::{MAX_FILE_BYTES, find_game, where_to_find_game};
+pub(crate) use rules::{aquifer, vein};
 pub use write::NewPack;
 pub(crate) use write::{Changes, Obstacle, SettingsWriter, TermId, Translator};

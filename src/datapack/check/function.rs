@@ -1,22 +1,22 @@
 //! Validation of a density function against the table of built-in functions, for one version of the game.
 
 use super::validate::{Validator, number_in, word_among};
-use crate::datapack::json::{Node, Read, Value};
-use crate::datapack::{FileKind, Function};
-use crate::formula::builtins::FieldType;
-use crate::formula::builtins::GAME_HEIGHTS;
+use crate::datapack::ids::FileKind;
+use crate::datapack::json::{Node, PackResult, Value};
+use crate::datapack::read::Function;
+use crate::formula::builtins::{FieldType, GAME_HEIGHTS};
 use crate::formula::{ExprKind, Parameter, ParameterType};
 
 /// Records what the game refuses in a function that Farlands could read.
-pub(super) fn check_function(validator: &mut Validator, function: &Function) -> Read<()> {
+pub(super) fn check_function(validator: &mut Validator, function: &Function) -> PackResult<()> {
     let root = function.file.root()?;
-    // The whole comes last, and should be told of first.
-    for part in function.formula.parts().iter().rev() {
+    // The root is the last expression, and outer faults should be reported first.
+    for expr in function.formula.exprs().iter().rev() {
         if validator.is_full() {
             break;
         }
-        let node = root.at(part.span.start);
-        let result = match &part.kind {
+        let node = root.at(expr.span.start);
+        let result = match &expr.kind {
             ExprKind::Name(_) => validator.reference(node, FileKind::Function),
             ExprKind::Builtin { builtin, .. } => match validator.format.why_it_lacks(builtin) {
                 Some(message) => Err(node.fault(message)),
@@ -31,7 +31,7 @@ pub(super) fn check_function(validator: &mut Validator, function: &Function) -> 
     Ok(())
 }
 
-fn check_field(validator: &Validator, object: Node, parameter: &Parameter) -> Read<()> {
+fn check_field(validator: &Validator, object: Node, parameter: &Parameter) -> PackResult<()> {
     let node = object.require(parameter.key)?;
     if matches!(node.value(), Value::Text(_)) && validator.format.refuses_id_in(parameter.field) {
         let version = validator.format.version();
@@ -48,8 +48,8 @@ fn check_field(validator: &Validator, object: Node, parameter: &Parameter) -> Re
     }
 }
 
-fn check_thresholds(object: Node, list: Node) -> Read<()> {
-    let thresholds = list.items()?.into_iter().map(Node::number).collect::<Read<Vec<_>>>()?;
+fn check_thresholds(object: Node, list: Node) -> PackResult<()> {
+    let thresholds = list.items()?.into_iter().map(Node::number).collect::<PackResult<Vec<_>>>()?;
     if thresholds.is_empty() || !thresholds.is_sorted() {
         return Err(list.fault("the game needs at least one threshold, in ascending order"));
     }

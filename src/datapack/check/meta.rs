@@ -2,16 +2,11 @@
 
 use std::sync::Arc;
 
-use super::schema::required;
 use super::validate::Schema::{Custom, Object};
-use super::validate::{Schema, Validator};
-use crate::datapack::file::{File, PackFault};
-use crate::datapack::json::{Node, Read, Value};
-use crate::datapack::meta::{Format, Formats};
-use crate::datapack::pack::{META, Pack, has_extension};
-
-/// The last format that `pack_format` can declare by itself.
-const LAST_PLAIN_FORMAT: i64 = 81;
+use super::validate::{Schema, Validator, required};
+use crate::datapack::json::{File, Node, PackFault, PackResult, Value};
+use crate::datapack::read::{Formats, META, Pack, has_extension};
+use crate::datapack::version::{Format, LAST_PLAIN_FORMAT};
 
 static META_FILE: Schema = Custom(meta_file);
 static SECTIONS: Schema = Object(&[required("pack", &Custom(pack_section))]);
@@ -40,10 +35,11 @@ impl<'a> Validator<'a> {
 }
 
 /// The form of overlays and filters has been checked when the pack was opened.
-fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     validator.expect(root, &SECTIONS);
-    let overlays = root.get("overlays").filter(|_| validator.format >= Format::V1_20_2);
-    if let Some(overlays) = overlays {
+    if validator.format.has_overlays()
+        && let Some(overlays) = root.get("overlays")
+    {
         for entry in overlays.require("entries")?.items()? {
             check_formats(validator.format, entry, "formats")?;
         }
@@ -51,7 +47,7 @@ fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
     Ok(())
 }
 
-fn pack_section<'a>(validator: &mut Validator<'a>, pack: Node<'a>) -> Read<()> {
+fn pack_section<'a>(validator: &mut Validator<'a>, pack: Node<'a>) -> PackResult<()> {
     validator.expect(pack, &DESCRIBED);
     Formats::read(pack, pack.get("supported_formats"))?;
     if let Some(field) = pack.get("pack_format") {
@@ -65,8 +61,8 @@ fn pack_section<'a>(validator: &mut Validator<'a>, pack: Node<'a>) -> Read<()> {
 }
 
 /// Checks that `node` says which formats it is for, in a way that a game of this format reads.
-fn check_formats(format: Format, node: Node, older_key: &str) -> Read<()> {
-    let reads_versions = format >= Format::V1_21_9;
+fn check_formats(format: Format, node: Node, older_key: &str) -> PackResult<()> {
+    let reads_versions = format.has_min_and_max_format();
     if reads_versions && node.get("min_format").is_some() != node.get("max_format").is_some() {
         return Err(node.fault("the game needs both `min_format` and `max_format`, or neither"));
     }
@@ -84,7 +80,7 @@ fn has_versions(node: Node) -> bool {
     node.get("min_format").is_some() && node.get("max_format").is_some()
 }
 
-fn description<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn description<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     match node.value() {
         Value::Text(_) | Value::List(_) | Value::Object(_) => Ok(()),
         _ => Err(node.expected("text in quotes, an object or a list")),

@@ -1,11 +1,10 @@
 //! Validation of data packs: what the game would refuse, which files have no effect, and what was not looked at.
 //!
 //! Reading a pack is lenient, so that it can be seen and mended. This is the strict counterpart. Start at
-//! [`Stack::check`]; [`validate`] has the rules for a file's content, and [`misplaced`] those for its path.
+//! [`Stack::check`]; [`schema`] has the rules for a file's content, and [`validate`] applies them.
 
 mod function;
 mod meta;
-mod misplaced;
 mod schema;
 mod unreferenced;
 mod validate;
@@ -14,49 +13,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use self::validate::Validator;
-use super::file::{File, FileKind, PackFault};
-use super::meta::Format;
-use super::pack::{META, Pack};
-use super::{NewPack, Stack};
-
-/// The most findings of one sort that are kept.
-const MAX_FINDINGS: usize = 50;
-/// The most names in one line of a note.
-const MAX_NAMES: usize = 12;
-
-/// The files of one pack that a version of the game reads, by kind and id.
-type Files = BTreeMap<(FileKind, String), Arc<File>>;
-
-/// What validating the packs of a stack has found.
-#[derive(Debug, Default)]
-pub struct PackCheck {
-    /// What keeps the game from loading the packs.
-    pub refusals: Vec<PackFault>,
-    /// Files that look meant for terrain, but that the game does not read.
-    pub misplaced: Vec<Misplaced>,
-    /// Files that the game reads, but that no other refers to.
-    pub unreferenced: Vec<Unreferenced>,
-    /// What the packs were held to, and what was not looked at.
-    pub notes: Vec<String>,
-}
-
-/// A file that looks meant for terrain, but that the game does not read.
-#[derive(Debug)]
-pub struct Misplaced {
-    pub fault: PackFault,
-    /// The path in a pack of the file or folder that it was probably meant to be.
-    meant_for: String,
-}
-
-/// A file that no other refers to, and that replaces none of the game's. A recipe may still use it.
-#[derive(Debug)]
-pub struct Unreferenced {
-    pub kind: FileKind,
-    pub id: String,
-    /// Present if its id looks like a slip for one that would have had an effect.
-    pub near_miss: Option<PackFault>,
-}
+use self::validate::{Files, Validator};
+use super::findings::{MAX_FINDINGS, PackCheck, listed};
+use super::ids::FileKind;
+use super::json::{File, PackFault};
+use super::read::{META, Pack, Stack, TerrainFile};
+use super::version::Format;
 
 impl Stack {
     /// Validates its packs, each against the version of the game that it is for. The result is kept.
@@ -76,7 +38,7 @@ impl Stack {
                 .refusals
                 .retain(|fault| places.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
             check.refusals.truncate(MAX_FINDINGS);
-            check.misplaced.truncate(MAX_FINDINGS);
+            check.misplaced = self.misplaced().cloned().collect();
             check.unreferenced = unreferenced::find(self);
             check.notes.push(
                 "not checked: whether the blocks and biomes that terrain files name exist, the settings of flat \
@@ -85,13 +47,6 @@ impl Stack {
             );
             check
         })
-    }
-
-    /// The fault of a file that was probably meant to be the missing one of this kind and id.
-    pub(super) fn misplaced_as(&self, kind: FileKind, id: &str) -> Option<&PackFault> {
-        let path = kind.path_in_pack(id);
-        let found = self.check().misplaced.iter().find(|file| Path::new(&path).starts_with(&file.meant_for));
-        found.map(|file| &file.fault)
     }
 
     /// The faults of the game's own files, if a filter may have hidden something that they refer to.
@@ -122,8 +77,9 @@ impl Stack {
             check.notes.push(format!("{name} is checked as Minecraft {version} loads it"));
         } else {
             check.notes.push(format!("{name} is checked as Minecraft {version} loads it, which its {META} names"));
-            let mut of_game = self.game.iter().flat_map(|_| self.refusals(index, self.format));
-            if let Some(fault) = of_game.find(|fault| !check.refusals.iter().any(|known| known.is_at_place_of(fault))) {
+            let of_game = if self.game.is_some() { self.refusals(index, self.format) } else { Vec::new() };
+            let is_new = |fault: &PackFault| !check.refusals.iter().any(|known| known.is_at_place_of(fault));
+            if let Some(fault) = of_game.into_iter().find(is_new) {
                 check.notes.push(format!(
                     "the game that was read, Minecraft {}, would refuse {name}: {}: {}",
                     self.format.version(),
@@ -133,19 +89,16 @@ impl Stack {
             }
         }
 
-        let inactive = pack.meta.overlays.iter().filter(|(_, formats)| !formats.admit(format));
-        let mut passed_over: Vec<_> = inactive.map(|(folder, _)| format!("{folder}/ (for other versions)")).collect();
-        if !pack.is_loose() {
-            let survey = misplaced::survey(pack);
-            check.misplaced.extend(survey.misplaced);
-            passed_over.extend(survey.passed_over);
-        }
+        let inactive = pack.meta.overlays.iter().filter(|overlay| !overlay.formats.admit(format));
+        let mut passed_over: Vec<_> =
+            inactive.map(|overlay| format!("{}/ (for other versions)", overlay.folder)).collect();
+        passed_over.extend_from_slice(&self.scans()[index].passed_over);
         if !passed_over.is_empty() {
             check.notes.push(format!("not checked in {name}: {}", listed(&passed_over)));
         }
     }
 
-    /// What a game of this format refuses in the pack at `index`. It never reads what a higher pack replaces.
+    /// What a game of this format refuses in the pack at `index`. Files that a higher pack replaces are skipped.
     fn refusals(&self, index: usize, format: Format) -> Vec<PackFault> {
         let pack = &self.packs[index];
         let files = files_of(pack, format);
@@ -156,7 +109,7 @@ impl Stack {
         }
         validator.pack_layout(pack);
         let higher = self.packs[index + 1..].iter().flat_map(|pack| pack.files(self.format));
-        let replaced: BTreeSet<_> = higher.map(|(kind, id, _)| (*kind, id)).collect();
+        let replaced: BTreeSet<_> = higher.map(|entry| (entry.kind, &entry.id)).collect();
         for ((kind, id), file) in &files {
             if !replaced.contains(&(*kind, id)) {
                 validator.file_with_id(*kind, id, file);
@@ -166,25 +119,17 @@ impl Stack {
     }
 }
 
-impl NewPack {
-    /// What the game of `stack` would refuse in it, on top of that stack.
-    pub(crate) fn refusals(&self, stack: &Stack) -> Vec<PackFault> {
-        let read = |path: &str, text: &str| File::new(format!("the new pack's {path}"), text.as_bytes());
-        let mut files = Files::new();
-        for (path, text) in &self.files {
-            let in_data = path.strip_prefix("data/").and_then(|path| path.split_once('/'));
-            if let Some(key) = in_data.and_then(|(namespace, path)| FileKind::of(namespace, path)) {
-                files.insert(key, read(path, text));
-            }
-        }
-        let meta = read(META, &self.files[META]);
-        let mut validator = Validator::new(stack, &files, stack.format);
-        validator.meta_file(&meta);
-        for ((kind, id), file) in &files {
-            validator.file_with_id(*kind, id, file);
-        }
-        validator.into_faults()
+/// What the game of `stack` would refuse in a new pack on top of that stack, given its texts by path.
+pub(super) fn refusals_in_new_pack(texts: &BTreeMap<String, String>, stack: &Stack) -> Vec<PackFault> {
+    let read = |path: &str| File::new(format!("the new pack's {path}"), texts[path].as_bytes());
+    let files: Files = texts.keys().filter_map(|path| Some((FileKind::of_path(path)?, read(path)))).collect();
+    let meta = read(META);
+    let mut validator = Validator::new(stack, &files, stack.format);
+    validator.meta_file(&meta);
+    for ((kind, id), file) in &files {
+        validator.file_with_id(*kind, id, file);
     }
+    validator.into_faults()
 }
 
 impl PackFault {
@@ -196,17 +141,8 @@ impl PackFault {
 
 fn files_of(pack: &Pack, format: Format) -> Files {
     let mut files = Files::new();
-    for (kind, id, file) in pack.files(format) {
+    for TerrainFile { kind, id, file } in pack.files(format) {
         files.insert((*kind, id.clone()), Arc::clone(file));
     }
     files
-}
-
-/// The first few of `names`, and how many more there are.
-pub fn listed(names: &[String]) -> String {
-    let shown = names[..names.len().min(MAX_NAMES)].join(", ");
-    match names.len().saturating_sub(MAX_NAMES) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
 }

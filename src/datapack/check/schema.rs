@@ -2,25 +2,43 @@
 //!
 //! What Farlands needs of a file is checked by the code that reads it. The rest is stated here.
 
+use std::sync::Arc;
+
 use super::function::check_function;
 use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
-use super::validate::{Key, Schema, Validator, number_in};
-use crate::datapack::json::{Node, Read, Value};
-use crate::datapack::meta::FOR_1_18_2;
-use crate::datapack::settings::{FARTHEST_Y, OVERWORLD, heights};
-use crate::datapack::stack::read_noise;
-use crate::datapack::{FileKind, Function, Settings, full_id};
-use crate::formula::builtins::GameVersion;
+use super::validate::{Key, Schema, Validator, number_in, optional, required};
+use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
+use crate::datapack::json::{File, Node, PackResult, Value};
+use crate::datapack::limits::FARTHEST_Y;
+use crate::datapack::read::{Function, Settings, kind_of_content, read_heights, read_noise};
+use crate::datapack::version::FOR_1_18_2;
 
-pub(super) const fn required(name: &'static str, schema: &'static Schema) -> Key {
-    Key { name, schema, is_required: true }
+/// The noises that the game builds in its legacy way from 26.1.
+const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
+
+impl<'a> Validator<'a> {
+    pub fn file(&mut self, kind: FileKind, file: &'a Arc<File>) {
+        self.validate(file, of_file(kind));
+    }
+
+    /// [`Self::file`], with the rules that hold only for some ids.
+    pub fn file_with_id(&mut self, kind: FileKind, id: &str, file: &'a Arc<File>) {
+        let is_nether_climate = kind == FileKind::Noise && NETHER_CLIMATE.contains(&id);
+        if is_nether_climate && self.format.has_nether_climate_noises() {
+            self.validate(file, &Schema::Custom(legacy_noise));
+        } else {
+            self.file(kind, file);
+        }
+    }
+
+    /// A file that is in no pack, taken as the kind that its content suggests.
+    pub fn loose_file(&mut self, file: &'a Arc<File>) {
+        let kind = file.root().ok().and_then(kind_of_content);
+        self.file(kind.unwrap_or(FileKind::Function), file);
+    }
 }
 
-const fn optional(name: &'static str, schema: &'static Schema) -> Key {
-    Key { name, schema, is_required: false }
-}
-
-pub(super) fn of_file(kind: FileKind) -> &'static Schema {
+fn of_file(kind: FileKind) -> &'static Schema {
     match kind {
         FileKind::Function => &Custom(function_file),
         FileKind::Noise => &Custom(|_, node| read_noise(node).map(drop)),
@@ -28,26 +46,6 @@ pub(super) fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::WorldPreset => &WORLD_PRESET,
         FileKind::Dimension => &DIMENSION,
         FileKind::DimensionType => &Custom(dimension_type),
-    }
-}
-
-impl FileKind {
-    /// The kind of file that this JSON is, going by keys that no other file of a pack has.
-    pub(super) fn of_content(root: Node) -> Option<Self> {
-        let has = |key| root.get(key).is_some();
-        if has("generator") && has("type") {
-            Some(Self::Dimension)
-        } else if has("noise_router") {
-            Some(Self::Settings)
-        } else if has("firstOctave") && has("amplitudes") {
-            Some(Self::Noise)
-        } else if has("logical_height") && has("min_y") {
-            Some(Self::DimensionType)
-        } else if root.get("dimensions").is_some_and(|dimensions| dimensions.get(OVERWORLD).is_some()) {
-            Some(Self::WorldPreset)
-        } else {
-            (has("type") && Function::read(root).is_ok()).then_some(Self::Function)
-        }
     }
 }
 
@@ -146,16 +144,16 @@ static BIOME_SOURCE: Schema = Typed(&[
 ]);
 static BIOME_ENTRY: Schema = Object(&[required("biome", &Id), required("parameters", &CLIMATE)]);
 
-fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     if let Value::Text(_) = root.value() {
         return Err(root.fault("the game refuses a file that is only an id: put it in an `add` with 0"));
     }
     check_function(validator, &Function::read(root)?)
 }
 
-fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
+fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     let settings = Settings::read(root, validator.format)?;
-    let [surface_field, _] = Settings::surface_fields(validator.format);
+    let surface_field = validator.format.surface_field();
     let router = root.require("noise_router")?;
     if router.get(surface_field).is_none() {
         let version = validator.format.version();
@@ -167,14 +165,14 @@ fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
     validator.object(root, SETTINGS_KEYS)
 }
 
-fn settings_or_id<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn settings_or_id<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     match node.value() {
         Value::Object(_) => settings(validator, node),
         _ => validator.reference(node, FileKind::Settings),
     }
 }
 
-fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     for property in node.entries() {
         validator.expect(property, &Text);
     }
@@ -182,7 +180,7 @@ fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<(
 }
 
 /// A height in a surface rule.
-fn anchor<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn anchor<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     let given: Vec<_> = ["absolute", "above_bottom", "below_top"].iter().filter_map(|key| node.get(key)).collect();
     match given[..] {
         [height] => height.integer(-FARTHEST_Y..=FARTHEST_Y - 1).map(drop),
@@ -191,7 +189,7 @@ fn anchor<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
 }
 
 /// Spelled `n`, `[min, max]` or `{"min": min, "max": max}`.
-fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     let [min, max] = match node.value() {
         Value::Object(_) => [node.require("min")?, node.require("max")?],
         Value::List(_) => node.items()?.try_into().map_err(|_| node.fault("expected [min, max]"))?,
@@ -202,7 +200,7 @@ fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
 }
 
 /// An id, a list of ids, or `#` and the id of a tag.
-fn biome_set<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn biome_set<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     match node.value() {
         Value::Text(text) if text.strip_prefix('#').and_then(full_id).is_some() => {}
         Value::Text(_) => validator.expect(node, &Id),
@@ -211,14 +209,14 @@ fn biome_set<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
     Ok(())
 }
 
-fn biome_condition<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
-    if matches!(node.value(), Value::Text(_)) && !validator.format.is_at_least(GameVersion::V26_2) {
+fn biome_condition<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    if matches!(node.value(), Value::Text(_)) && !validator.format.takes_single_biome() {
         return Err(node.fault("before 26.2 the game takes only a list of ids here"));
     }
     biome_set(validator, node)
 }
 
-fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     let is_multi_noise = node.require_among("type", &[])?.game_type()? == "multi_noise";
     let has_biomes = node.get("biomes").is_some_and(|list| list.items().is_ok_and(|items| !items.is_empty()));
     if is_multi_noise && !has_biomes && node.get("preset").is_none() {
@@ -228,22 +226,22 @@ fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
     Ok(())
 }
 
-fn type_of_dimension<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn type_of_dimension<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     match node.value() {
         Value::Object(_) => Err(node.fault(format!("a dimension type written in place is {FOR_1_18_2}"))),
         _ => validator.reference(node, FileKind::DimensionType),
     }
 }
 
-fn dimension_type<'a>(_: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
-    let heights = heights(root)?;
+fn dimension_type<'a>(_: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+    let heights = read_heights(root)?;
     if let Some(logical_height) = root.get("logical_height") {
         logical_height.integer(0..=(heights.end - heights.start).into())?;
     }
     Ok(())
 }
 
-fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<()> {
+fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     let mut has_overworld = false;
     for dimension in node.entries() {
         let id = full_id(dimension.key()).ok_or_else(|| dimension.fault("the key of a dimension must be an id"))?;
@@ -255,4 +253,12 @@ fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> Read<
     } else {
         Err(node.fault(format!("the game refuses a world preset with no `{OVERWORLD}`")))
     }
+}
+
+fn legacy_noise<'a>(_: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+    let noise = read_noise(root)?;
+    if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
+        return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
+    }
+    Ok(())
 }

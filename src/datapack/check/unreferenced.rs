@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{MAX_FINDINGS, Unreferenced};
-use crate::datapack::json::Value;
-use crate::datapack::{File, FileKind, PackFault, Stack, full_id};
+use crate::datapack::findings::{MAX_FINDINGS, Unreferenced};
+use crate::datapack::ids::{FileKind, full_id};
+use crate::datapack::json::{File, PackFault, Value};
+use crate::datapack::read::{Stack, TerrainFile};
 use crate::suggest;
 
 /// The most files whose ids are compared with the others, which keeps the largest packs quick.
@@ -15,7 +16,7 @@ pub(super) fn find(stack: &Stack) -> Vec<Unreferenced> {
     let mentioned = mentioned_ids(stack);
     let mut found = Vec::new();
     for (index, pack) in stack.packs.iter().enumerate() {
-        for (kind, id, file) in pack.files(stack.format) {
+        for TerrainFile { kind, id, file } in pack.files(stack.format) {
             let is_in_effect = stack.file(*kind, id).is_some_and(|top| Arc::ptr_eq(top, file));
             // These two need no reference: each adds a dimension or a choice to the game.
             let stands_alone = matches!(kind, FileKind::Dimension | FileKind::WorldPreset);
@@ -45,7 +46,7 @@ fn mentioned_ids(stack: &Stack) -> HashSet<String> {
         files.extend(stack.all(kind).map(|(_, file)| file));
     }
     for pack in &stack.packs {
-        files.extend(pack.layers.iter().flatten().map(|(.., file)| file).chain(&pack.loose));
+        files.extend(pack.layers.iter().flatten().map(|entry| &entry.file).chain(&pack.loose));
     }
     let mut ids = HashSet::new();
     let mut waiting: Vec<_> = files.into_iter().filter_map(|file| file.root().ok()).collect();
@@ -70,7 +71,7 @@ fn likely_id(stack: &Stack, index: usize, kind: FileKind, id: &str, mentioned: &
     }
     let game_ids: Vec<_> = kind.game_names().iter().map(|name| format!("minecraft:{name}")).collect();
     let lower = stack.packs[..index].iter().flat_map(|pack| pack.files(stack.format));
-    let lower_ids = lower.filter(|(other, id, _)| *other == kind && mentioned.contains(id)).map(|(_, id, _)| id);
+    let lower_ids = lower.filter(|entry| entry.kind == kind && mentioned.contains(&entry.id)).map(|entry| &entry.id);
     let candidates = game_ids.iter().chain(lower_ids).map(String::as_str);
     if let Some(slip) = suggest::slip_for(id, candidates) {
         return Some(slip.into());

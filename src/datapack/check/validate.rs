@@ -2,22 +2,19 @@
 //!
 //! Values wait on an explicit stack, because surface rules can nest deeper than the call stack allows.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
-use super::{Files, MAX_FINDINGS, schema};
-use crate::datapack::Stack;
-use crate::datapack::file::{File, FileKind, PackFault};
-use crate::datapack::json::{Node, Read, Value};
-use crate::datapack::meta::Format;
-use crate::datapack::stack::read_noise;
+use crate::datapack::findings::MAX_FINDINGS;
+use crate::datapack::ids::FileKind;
+use crate::datapack::json::{File, Node, PackFault, PackResult, Value};
+use crate::datapack::read::Stack;
+use crate::datapack::version::Format;
 use crate::files::Encoding;
 use crate::suggest;
-
-/// The noises that the game builds in its legacy way from 26.1.
-const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
 
 /// What the game takes as a JSON value.
 pub(super) enum Schema {
@@ -37,7 +34,7 @@ pub(super) enum Schema {
     /// An object whose `type` says which keys it has.
     Typed(&'static [(&'static str, &'static [Key])]),
     /// A rule that the others cannot state.
-    Custom(for<'a> fn(&mut Validator<'a>, Node<'a>) -> Read<()>),
+    Custom(for<'a> fn(&mut Validator<'a>, Node<'a>) -> PackResult<()>),
 }
 
 /// One entry of an object.
@@ -47,10 +44,21 @@ pub(super) struct Key {
     pub is_required: bool,
 }
 
+pub(super) const fn required(name: &'static str, schema: &'static Schema) -> Key {
+    Key { name, schema, is_required: true }
+}
+
+pub(super) const fn optional(name: &'static str, schema: &'static Schema) -> Key {
+    Key { name, schema, is_required: false }
+}
+
+/// The files of one pack that a version of the game reads, by kind and id.
+pub(super) type Files = BTreeMap<(FileKind, String), Arc<File>>;
+
 /// Collects what one version of the game refuses in the files of one pack.
 pub(super) struct Validator<'a> {
     stack: &'a Stack,
-    /// The pack's own, which may be other ones than `stack` has if that is for another version.
+    /// The files of the pack. They differ from those in `stack` if the pack is checked for another version.
     files: &'a Files,
     pub format: Format,
     waiting: Vec<(Node<'a>, &'static Schema)>,
@@ -66,26 +74,6 @@ impl<'a> Validator<'a> {
         self.faults
     }
 
-    pub fn file(&mut self, kind: FileKind, file: &'a Arc<File>) {
-        self.validate(file, schema::of_file(kind));
-    }
-
-    /// [`Self::file`], with the rules that hold only for some ids.
-    pub fn file_with_id(&mut self, kind: FileKind, id: &str, file: &'a Arc<File>) {
-        let is_nether_climate = kind == FileKind::Noise && NETHER_CLIMATE.contains(&id);
-        if is_nether_climate && self.format >= Format::V26_1 {
-            self.validate(file, &Schema::Custom(legacy_noise));
-        } else {
-            self.file(kind, file);
-        }
-    }
-
-    /// A file that is in no pack, taken as the kind that its content suggests.
-    pub fn loose_file(&mut self, file: &'a Arc<File>) {
-        let kind = file.root().ok().and_then(FileKind::of_content);
-        self.file(kind.unwrap_or(FileKind::Function), file);
-    }
-
     pub fn validate(&mut self, file: &'a Arc<File>, schema: &'static Schema) {
         if self.is_full() {
             return;
@@ -94,7 +82,7 @@ impl<'a> Validator<'a> {
             Ok(root) => self.expect(root, schema),
             Err(fault) => return self.refuse(fault),
         }
-        if let Err(fault) = self.text_of(file) {
+        if let Err(fault) = self.check_text(file) {
             self.refuse(fault);
         }
         while let Some((node, schema)) = self.waiting.pop() {
@@ -109,7 +97,7 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// Has `node` validated after the present value.
+    /// Queues `node`, to be validated after the current value.
     pub fn expect(&mut self, node: Node<'a>, schema: &'static Schema) {
         self.waiting.push((node, schema));
     }
@@ -126,13 +114,13 @@ impl<'a> Validator<'a> {
     }
 
     /// Checks the encoding and the syntax of a file that the lenient parser has read.
-    fn text_of(&self, file: &Arc<File>) -> Read<()> {
+    fn check_text(&self, file: &Arc<File>) -> PackResult<()> {
         let fault = |offset: usize, message: String| PackFault::within(file, offset..offset, String::new(), message);
         if file.is_malformed || !matches!(file.encoding, Encoding::Utf8 | Encoding::Utf8WithBom) {
             let offset = file.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             return Err(fault(offset, "the game reads only UTF-8 text: save this file as UTF-8".into()));
         }
-        if self.format < Format::V1_21_6 {
+        if !self.format.needs_standard_json() {
             return Ok(());
         }
         let Err(error) = serde_json::from_str::<IgnoredAny>(&file.text) else { return Ok(()) };
@@ -146,7 +134,7 @@ impl<'a> Validator<'a> {
         Err(fault(offset, format!("from 1.21.6 the game refuses all but standard JSON: {advice}")))
     }
 
-    fn value(&mut self, node: Node<'a>, schema: &'static Schema) -> Read<()> {
+    fn value(&mut self, node: Node<'a>, schema: &'static Schema) -> PackResult<()> {
         match schema {
             Schema::Flag => node.flag().map(drop),
             Schema::Text => node.text().map(drop),
@@ -174,7 +162,7 @@ impl<'a> Validator<'a> {
         }
     }
 
-    pub fn object(&mut self, node: Node<'a>, keys: &'static [Key]) -> Read<()> {
+    pub fn object(&mut self, node: Node<'a>, keys: &'static [Key]) -> PackResult<()> {
         if !matches!(node.value(), Value::Object(_)) {
             return Err(node.expected("an object"));
         }
@@ -193,7 +181,7 @@ impl<'a> Validator<'a> {
     }
 
     /// Checks that `node` is the id of a file of this kind.
-    pub fn reference(&self, node: Node, kind: FileKind) -> Read<()> {
+    pub fn reference(&self, node: Node, kind: FileKind) -> PackResult<()> {
         let id = node.id()?;
         // The game's data is of no help if there is none, or if it is of another version.
         let trusts_game_ids =
@@ -210,15 +198,7 @@ impl<'a> Validator<'a> {
     }
 }
 
-fn legacy_noise<'a>(_: &mut Validator<'a>, root: Node<'a>) -> Read<()> {
-    let noise = read_noise(root)?;
-    if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
-        return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
-    }
-    Ok(())
-}
-
-pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> Read<f64> {
+pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> PackResult<f64> {
     let value = node.number()?;
     if range.contains(&value) {
         Ok(value)
@@ -227,7 +207,7 @@ pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> Read<f64> {
     }
 }
 
-pub(super) fn word_among(node: Node, choices: &[&str]) -> Read<()> {
+pub(super) fn word_among(node: Node, choices: &[&str]) -> PackResult<()> {
     if choices.contains(&node.text()?) {
         Ok(())
     } else {

@@ -1,10 +1,9 @@
 //! Calls of built-in functions as the game's types. A call that the game cannot take is rewritten in other types.
 
-use super::terms::{Form, TermId, Terms};
+use super::terms::{TermId, TermKind, Terms};
 use crate::density::{Axis, BinaryOp, Graph};
-use crate::formula::builtins::GAME_HEIGHTS;
 use crate::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
-use crate::formula::builtins::{Definition, FieldType, Rarity, Rewrite};
+use crate::formula::builtins::{Definition, FieldType, GAME_HEIGHTS, Rarity, Rewrite};
 use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Scope};
 
 /// One coordinate of a noise, as `coordinate × scale + shift`.
@@ -26,7 +25,7 @@ impl Terms {
             Definition::Formula(formula) => self.expand(builtin, formula, arguments),
             _ => match builtin.rewrite {
                 Some(rewrite) => self.rewritten(builtin, rewrite, arguments),
-                None => self.as_it_stands(builtin, arguments),
+                None => self.without_rewrite(builtin, arguments),
             },
         }
     }
@@ -37,11 +36,11 @@ impl Terms {
             return None;
         }
         let mut builder = FormulaBuilder::default();
-        let mut parts = Vec::new();
+        let mut exprs = Vec::new();
         for &argument in arguments {
-            parts.push(builder.number(self.value(argument)?));
+            exprs.push(builder.number(self.value(argument)?));
         }
-        let call = builder.call(builtin, &parts);
+        let call = builder.call(builtin, &exprs);
         let mut graph = Graph::default();
         let node = builder.finish(call).lower(&mut graph, &Scope::default()).ok()?;
         graph.as_constant(node)
@@ -50,8 +49,8 @@ impl Terms {
     /// The formula that defines `builtin`, with `arguments` in place of its parameters.
     fn expand(&mut self, builtin: &Builtin, formula: &Formula, arguments: &[TermId]) -> TermId {
         let mut terms: Vec<TermId> = Vec::new();
-        for part in formula.parts() {
-            let term = match &part.kind {
+        for expr in formula.exprs() {
+            let term = match &expr.kind {
                 ExprKind::Name(name) => {
                     let index = builtin.parameters.iter().position(|parameter| parameter.name == name);
                     arguments[index.expect("a definition names only its parameters")]
@@ -68,14 +67,14 @@ impl Terms {
         terms[terms.len() - 1]
     }
 
-    /// A part that is neither a name nor a call. `earlier` has the term of each part before it.
+    /// An expression that is neither a name nor a call. `earlier` has the term of each expression before it.
     pub(super) fn operation(&mut self, kind: &ExprKind, earlier: &[TermId]) -> TermId {
         match kind {
             ExprKind::Number(value) => self.number(*value),
-            ExprKind::Text(text) => self.push(Form::Text(text.clone()), &[]),
+            ExprKind::Text(text) => self.push(TermKind::Text(text.clone()), &[]),
             ExprKind::List(items) => {
                 let items: Vec<_> = items.iter().map(|&item| earlier[item]).collect();
-                self.push(Form::List, &items)
+                self.push(TermKind::List, &items)
             }
             ExprKind::Negate(a) => self.negate(earlier[*a]),
             ExprKind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
@@ -91,8 +90,8 @@ impl Terms {
             (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
             (Rewrite::Spline, &[coordinate, points]) => self.spline(coordinate, points),
             (Rewrite::IntervalSelect, &[input, thresholds, functions]) => {
-                let thresholds = self.entries[thresholds.0].within.clone();
-                let functions = self.entries[functions.0].within.clone();
+                let thresholds = self[thresholds].children.clone();
+                let functions = self[functions].children.clone();
                 self.select(input, &thresholds, &functions)
             }
             (Rewrite::Gradient, &[from_y, to_y, from_value, to_value]) if !fits => {
@@ -111,15 +110,15 @@ impl Terms {
                 self.if_below(input, min, outside, from_min)
             }
             (Rewrite::ScaledSampler, &[input, noise, mapper])
-                if !fits && let Form::Text(name) = &self.entries[mapper.0].form =>
+                if !fits && let TermKind::Text(name) = &self[mapper].kind =>
             {
                 self.choice_of_scales(input, noise, Rarity::named(name))
             }
-            _ => self.as_it_stands(builtin, arguments),
+            _ => self.without_rewrite(builtin, arguments),
         }
     }
 
-    fn as_it_stands(&mut self, builtin: &'static Builtin, arguments: &[TermId]) -> TermId {
+    fn without_rewrite(&mut self, builtin: &'static Builtin, arguments: &[TermId]) -> TermId {
         match self.obstacle(builtin, arguments) {
             Some(why) => self.lacking(why, arguments),
             None => self.typed(builtin, arguments),
@@ -160,24 +159,26 @@ impl Terms {
         }
         let is_shifted = [x.shift, y.shift, z.shift].iter().any(|&shift| self.value(shift) != Some(0.0));
         let builtin = if is_shifted { &SHIFTED_NOISE } else { &NOISE };
-        let term = self.as_it_stands(builtin, &arguments[..builtin.parameters.len()]);
+        let term = self.without_rewrite(builtin, &arguments[..builtin.parameters.len()]);
         self.rounded(term, x.is_rounded || y.is_rounded || z.is_rounded)
     }
 
     fn noise_coordinate(&self, axis: Axis, term: TermId, zero: TermId) -> NoiseCoordinate {
-        match self.line(term).filter(|line| line.axis == axis) {
-            Some(line) => {
-                NoiseCoordinate { scale: line.scale, shift: line.shift.unwrap_or(zero), is_rounded: line.is_rounded }
-            }
+        match self.affine(term).filter(|affine| affine.axis == axis) {
+            Some(affine) => NoiseCoordinate {
+                scale: affine.scale,
+                shift: affine.shift.unwrap_or(zero),
+                is_rounded: affine.is_rounded,
+            },
             None => NoiseCoordinate { scale: 0.0, shift: term, is_rounded: false },
         }
     }
 
     fn clamp(&mut self, input: TermId, min: TermId, max: TermId) -> TermId {
-        let is_id = matches!(self.entries[input.0].form, Form::Text(_) | Form::Named);
+        let is_id = matches!(self[input].kind, TermKind::Text(_) | TermKind::Named);
         let is_refused = is_id && self.format.refuses_id_in(CLAMP.parameters[0].field);
         match self.limited(min).zip(self.limited(max)) {
-            // `min` of `max` would not make the step that limits the wrong way round do.
+            // Reversed limits make a step in the game, which `min` of `max` would not reproduce.
             Some((lowest, highest)) if lowest > highest || !is_refused => self.typed(&CLAMP, &[input, min, max]),
             _ => {
                 let raised = self.binary(BinaryOp::Max, input, min);
@@ -190,7 +191,7 @@ impl Terms {
         let values: Option<Vec<_>> = thresholds.iter().map(|&threshold| self.limited(threshold)).collect();
         let are_ascending = values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b));
         if are_ascending && self.format.has_type(&INTERVAL_SELECT) {
-            let arguments = [input, self.push(Form::List, thresholds), self.push(Form::List, branches)];
+            let arguments = [input, self.push(TermKind::List, thresholds), self.push(TermKind::List, branches)];
             return self.typed(&INTERVAL_SELECT, &arguments);
         }
         let mut chosen = branches[thresholds.len()];
@@ -203,19 +204,19 @@ impl Terms {
     fn spline(&mut self, coordinate: TermId, points: TermId) -> TermId {
         let mut terms = vec![coordinate];
         let mut has_only_numbers = true;
-        for point in &self.entries[points.0].within {
-            let fields = &self.entries[point.0].within;
+        for &point in &self[points].children {
+            let fields = &self[point].children;
             has_only_numbers &= self.value(fields[0]).is_some() && self.value(fields[2]).is_some();
             terms.extend(fields);
         }
         if has_only_numbers {
-            self.push(Form::Spline, &terms)
+            self.push(TermKind::Spline, &terms)
         } else {
             self.lacking("the game takes only numbers as a spline's locations and derivatives", &terms)
         }
     }
 
-    /// What took the place of `weird_scaled_sampler` in 26.2.
+    /// Writes `weird_scaled_sampler` as a choice among scaled noises, as the game does from 26.2.
     fn choice_of_scales(&mut self, input: TermId, noise: TermId, rarity: Rarity) -> TermId {
         let thresholds: Vec<_> = rarity.thresholds.iter().map(|&threshold| self.number(threshold)).collect();
         let mut branches = Vec::new();

@@ -1,4 +1,4 @@
-//! The way back: formulas into the game's JSON, and that into a new pack.
+//! Writes formulas as the game's JSON, into a new pack.
 //!
 //! A [`Translator`] restates formulas in the types that one version of the game has, as a tree of
 //! terms. Only what the pack's functions reach is then written out, or named as an [`Obstacle`].
@@ -9,6 +9,7 @@ mod new_pack;
 mod settings;
 mod standard_json;
 mod terms;
+mod to_json;
 mod translate;
 
 pub(crate) use emit::Obstacle;

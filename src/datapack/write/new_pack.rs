@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::emit::number;
 use super::standard_json::standard_json;
-use crate::datapack::identity::{META_SECTION, PackRecord};
-use crate::datapack::pack::{META, has_extension};
-use crate::datapack::{FileKind, Stack};
+use super::to_json::number;
+use crate::datapack::check::refusals_in_new_pack;
+use crate::datapack::ids::FileKind;
+use crate::datapack::json::PackFault;
+use crate::datapack::read::{META, META_SECTION, PackRecord, Stack, has_extension};
 use crate::files;
 use crate::noise::NormalSettings;
 
@@ -23,7 +24,7 @@ pub struct NewPack {
     pub files: BTreeMap<String, String>,
     /// What the user should know, such as what the pack cannot carry.
     pub notes: Vec<String>,
-    /// Of the ids that are made up for it.
+    /// The namespace of the ids that are made up for its functions.
     pub(super) namespace: String,
     /// The game and the packs that it goes on top of.
     beneath: Vec<PathBuf>,
@@ -32,7 +33,13 @@ pub struct NewPack {
 impl NewPack {
     /// An empty pack for the version of the game that `stack` is for.
     pub(crate) fn new(name: &str, stack: &Stack) -> Self {
-        let mut meta = stack.format.meta(&format!("{name}: terrain made with Farlands"));
+        let description = format!("{name}: terrain made with Farlands");
+        let major = stack.format.major;
+        let mut meta = if stack.format.has_min_and_max_format() {
+            json!({"pack": {"description": description, "min_format": major, "max_format": major}})
+        } else {
+            json!({"pack": {"description": description, "pack_format": major}})
+        };
         let records: Vec<_> = stack.packs.iter().filter(|pack| !pack.is_loose()).map(PackRecord::of).collect();
         if !records.is_empty() {
             meta[META_SECTION] = json!({"beneath": records});
@@ -62,7 +69,14 @@ impl NewPack {
     /// Notes one thing about all of `names`, if there are any.
     pub(crate) fn note_on(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>, note: &str) {
         let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
-        self.notes.extend((!names.is_empty()).then(|| format!("{}: {note}", names.join(", "))));
+        if !names.is_empty() {
+            self.notes.push(format!("{}: {note}", names.join(", ")));
+        }
+    }
+
+    /// What the game of `stack` would refuse in this pack, on top of that stack.
+    pub(crate) fn refusals(&self, stack: &Stack) -> Vec<PackFault> {
+        refusals_in_new_pack(&self.files, stack)
     }
 
     /// Writes it in one step, as a zip if `path` ends in `.zip` and otherwise as a folder. It

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::NewPack;
-use crate::datapack::json::{Node, Read};
-use crate::datapack::settings::{FARTHEST_Y, OVERWORLD};
-use crate::datapack::{File, FileKind, PackFault, Settings, Stack};
+use super::new_pack::NewPack;
+use crate::datapack::ids::{FileKind, OVERWORLD};
+use crate::datapack::json::{File, Node, PackFault, PackResult};
+use crate::datapack::limits::FARTHEST_Y;
+use crate::datapack::read::{DimensionType, Settings, Stack};
 use crate::density::{Cell, QUART};
 use crate::formula::spliced;
 
@@ -26,17 +27,38 @@ impl Changes<'_> {
     /// The recipe's keys whose values the game cannot take, each with the reason.
     pub fn obstacles(cell: Cell, heights: &Range<i32>) -> Vec<(&'static str, String)> {
         let beyond = format!("the game's worlds lie between y = -{FARTHEST_Y} and {FARTHEST_Y}");
-        let all = [
-            (cell.width.min(cell.height) < QUART as u32, "cell", "the game's cells have sides of 4, 8 or 16".into()),
-            (i64::from(heights.start) < -FARTHEST_Y, "min_y", beyond.clone()),
-            (i64::from(heights.end) > FARTHEST_Y, "height", beyond),
-        ];
-        all.into_iter().filter(|&(applies, ..)| applies).map(|(_, key, why)| (key, why)).collect()
+        let mut obstacles = Vec::new();
+        if cell.width.min(cell.height) < QUART as u32 {
+            obstacles.push(("cell", "the game's cells have sides of 4, 8 or 16".into()));
+        }
+        if i64::from(heights.start) < -FARTHEST_Y {
+            obstacles.push(("min_y", beyond.clone()));
+        }
+        if i64::from(heights.end) > FARTHEST_Y {
+            obstacles.push(("height", beyond));
+        }
+        obstacles
     }
 }
 
-/// The bytes of a file that a value takes up, and the value to put there.
-type Replacement = (Range<usize>, Value);
+/// A new value for some bytes of a file.
+#[derive(Clone)]
+struct Replacement {
+    extent: Range<usize>,
+    value: Value,
+}
+
+impl Replacement {
+    /// Gives `key` of `object` this value.
+    fn new(object: Node, key: &str, value: impl Into<Value>) -> PackResult<Self> {
+        Ok(Self { extent: object.require(key)?.extent(), value: value.into() })
+    }
+
+    /// Gives the `min_y` and `height` of `object` these heights.
+    fn of_heights(object: Node, heights: &Range<i32>) -> PackResult<Vec<Self>> {
+        Ok(vec![Self::new(object, "min_y", heights.start)?, Self::new(object, "height", heights.len())?])
+    }
+}
 
 /// Writes changed noise settings into one pack. Several of them may share a file, or a dimension type.
 #[derive(Default)]
@@ -49,24 +71,17 @@ pub struct SettingsWriter {
 
 impl SettingsWriter {
     /// Adds the files to `pack` that make `settings` have `changes`, if they need any.
-    pub fn write(&mut self, pack: &mut NewPack, stack: &Stack, settings: &Settings, changes: Changes) -> Read<()> {
+    pub fn write(
+        &mut self,
+        pack: &mut NewPack,
+        stack: &Stack,
+        settings: &Settings,
+        changes: Changes,
+    ) -> PackResult<()> {
         let file = &settings.files[0];
-        let root = file.root()?.at(settings.index);
-        let (noise, router) = (root.require("noise")?, root.require("noise_router")?);
-        let (Changes { sea_level, cell, heights, .. }, quart) = (&changes, QUART as u32);
-        let numbers = [
-            (*sea_level != settings.sea_level, root, "sea_level", json!(sea_level)),
-            (cell.width != settings.cell.width, noise, "size_horizontal", json!(cell.width / quart)),
-            (cell.height != settings.cell.height, noise, "size_vertical", json!(cell.height / quart)),
-            (*heights != settings.heights, noise, "min_y", json!(heights.start)),
-            (*heights != settings.heights, noise, "height", json!(heights.len())),
-        ];
-        self.make_room(pack, stack, settings, heights)?;
-        let numbers = numbers.into_iter().filter(|edit| edit.0).map(|(_, object, key, value)| (object, key, value));
-        let edits: Vec<_> =
-            numbers.chain(changes.router.into_iter().map(|(key, value)| (router, key, value))).collect();
+        self.make_room(pack, stack, settings, &changes.heights)?;
         let all = self.replacements.entry(file.origin.clone()).or_default();
-        all.extend(replacements(edits)?);
+        all.extend(replacements(settings, changes)?);
         match stack.id_of(file) {
             Some(_) if all.is_empty() => {}
             Some((kind, id)) => pack.add(kind, id, edited(file, all.clone())),
@@ -75,23 +90,33 @@ impl SettingsWriter {
                 let kind = if settings.index == 0 { FileKind::Settings } else { FileKind::Dimension };
                 pack.add(kind, OVERWORLD, edited(file, all.clone()));
                 let is_loose = !file.origin.is_empty();
-                pack.notes
-                    .extend(is_loose.then(|| format!("the loose file becomes the {} `{OVERWORLD}`", kind.noun())));
+                if is_loose {
+                    pack.notes.push(format!("the loose file becomes the {} `{OVERWORLD}`", kind.noun()));
+                }
             }
         }
         // A loose dimension that only names its settings.
-        for file in settings.files[1..].iter().filter(|other| !Arc::ptr_eq(other, file) && stack.id_of(other).is_none())
-        {
-            pack.add(FileKind::Dimension, OVERWORLD, file.text.clone());
+        for other in &settings.files[1..] {
+            if !Arc::ptr_eq(other, file) && stack.id_of(other).is_none() {
+                pack.add(FileKind::Dimension, OVERWORLD, other.text.clone());
+            }
         }
         Ok(())
     }
 
     /// Widens the dimension type if it would cut `heights` short.
-    fn make_room(&mut self, pack: &mut NewPack, stack: &Stack, settings: &Settings, heights: &Range<i32>) -> Read<()> {
-        let Some((id, room)) = &settings.dimension_type else {
+    fn make_room(
+        &mut self,
+        pack: &mut NewPack,
+        stack: &Stack,
+        settings: &Settings,
+        heights: &Range<i32>,
+    ) -> PackResult<()> {
+        let Some(DimensionType { id, heights: room }) = &settings.dimension_type else {
             let note = "no dimension was chosen, so the game keeps only the heights that the dimension's type has";
-            pack.notes.extend((*heights != settings.heights).then(|| note.into()));
+            if *heights != settings.heights {
+                pack.notes.push(note.into());
+            }
             return Ok(());
         };
         let room = self.widened.get(id).unwrap_or(room);
@@ -103,8 +128,7 @@ impl SettingsWriter {
             let missing = stack.missing(FileKind::DimensionType, id);
             PackFault::plain("", format!("heights outside y = {room:?} need a changed dimension type, but {missing}"))
         })?;
-        let edits = vec![(file.root()?, "min_y", json!(wanted.start)), (file.root()?, "height", json!(wanted.len()))];
-        pack.add(FileKind::DimensionType, id, edited(file, replacements(edits)?));
+        pack.add(FileKind::DimensionType, id, edited(file, Replacement::of_heights(file.root()?, &wanted)?));
         self.widened.insert(id.clone(), wanted);
         Ok(())
     }
@@ -119,15 +143,34 @@ impl NewPack {
     }
 }
 
-/// What gives the keys of these objects these values.
-fn replacements(edits: Vec<(Node, &str, Value)>) -> Read<Vec<Replacement>> {
-    edits.into_iter().map(|(object, key, value)| Ok((object.require(key)?.extent(), value))).collect()
+/// The replacements in the file of `settings` that make `changes`.
+fn replacements(settings: &Settings, changes: Changes) -> PackResult<Vec<Replacement>> {
+    let root = settings.files[0].root()?.at(settings.index);
+    let noise = root.require("noise")?;
+    let router = root.require("noise_router")?;
+    let mut all = Vec::new();
+    if changes.sea_level != settings.sea_level {
+        all.push(Replacement::new(root, "sea_level", changes.sea_level)?);
+    }
+    if changes.cell.width != settings.cell.width {
+        all.push(Replacement::new(noise, "size_horizontal", changes.cell.width / QUART as u32)?);
+    }
+    if changes.cell.height != settings.cell.height {
+        all.push(Replacement::new(noise, "size_vertical", changes.cell.height / QUART as u32)?);
+    }
+    if changes.heights != settings.heights {
+        all.extend(Replacement::of_heights(noise, &changes.heights)?);
+    }
+    for (key, value) in changes.router {
+        all.push(Replacement::new(router, key, value)?);
+    }
+    Ok(all)
 }
 
 /// The file's text, with these replacements.
 fn edited(file: &File, mut edits: Vec<Replacement>) -> String {
-    edits.sort_by_key(|(extent, _)| extent.start);
-    let indented = |(extent, value): Replacement| {
+    edits.sort_by_key(|edit| edit.extent.start);
+    let indented = |Replacement { extent, value }| {
         let line = file.text[..extent.start].rsplit('\n').next().unwrap_or_default();
         let new_line = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
         (extent, format!("{value:#}").replace('\n', &new_line))

@@ -1,9 +1,10 @@
-//! Density functions in the game's own types, and the arithmetic that is made of them.
+//! The writer's intermediate form: an arena of terms in the game's own types, with constant folding.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::{Index, IndexMut};
 
-use crate::datapack::function::LARGEST;
-use crate::datapack::meta::Format;
+use crate::datapack::limits::LARGEST;
+use crate::datapack::version::Format;
 use crate::density::{Axis, BinaryOp};
 use crate::formula::builtins::table::{ADD, INVERT, MAX, MIN, MUL, RANGE_CHOICE, Y_CLAMPED_GRADIENT};
 use crate::formula::{Builtin, Span};
@@ -12,12 +13,12 @@ use crate::formula::{Builtin, Span};
 /// world of the game reaches so far.
 const HEIGHT_OF_Y: f64 = 2048.0;
 
-/// An entry of [`Terms`]. Those within it always come before it.
+/// The index of a term in [`Terms`]. A term's children always come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TermId(pub(super) usize);
 
 #[derive(Debug, Hash)]
-pub(super) enum Form {
+pub(super) enum TermKind {
     /// The bits of an `f64`.
     Number(u64),
     /// An id or a word.
@@ -27,23 +28,25 @@ pub(super) enum Form {
     Typed(&'static Builtin),
     /// The coordinate, then the location, value and derivative of each point.
     Spline,
-    /// Its one term, which gets a file of its own.
+    /// A named function: its only child gets a file of its own.
     Named,
     /// Something that the game lacks, and why.
     Lacking(String),
 }
 
-pub(super) struct Entry {
-    pub form: Form,
-    pub within: Vec<TermId>,
+/// A JSON value that is yet to be written.
+pub(super) struct Term {
+    pub kind: TermKind,
+    pub children: Vec<TermId>,
     pub place: Place,
     /// Equal for terms that give the same JSON, however it is split into files.
     pub digest: u64,
     /// Whether its last digit can differ from that of the formula.
     pub is_rounded: bool,
-    /// Whether it is all of its function.
+    /// Whether it is the root of its function.
     pub is_whole: bool,
-    pub line: Option<Line>,
+    /// Present if it is an affine function of one coordinate.
+    pub affine: Option<Affine>,
 }
 
 /// A part of the formula of one function, by that function's index.
@@ -55,7 +58,7 @@ pub(super) struct Place {
 
 /// A term as `coordinate × scale + shift`, which is the form in which a noise can take it.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct Affine {
     pub axis: Axis,
     pub scale: f64,
     pub shift: Option<TermId>,
@@ -63,40 +66,57 @@ pub(super) struct Line {
 }
 
 pub(super) struct Terms {
-    pub entries: Vec<Entry>,
+    pub all: Vec<Term>,
     pub format: Format,
     /// Where the terms that are added come from.
     pub place: Place,
 }
 
+impl Index<TermId> for Terms {
+    type Output = Term;
+
+    fn index(&self, id: TermId) -> &Term {
+        &self.all[id.0]
+    }
+}
+
+impl IndexMut<TermId> for Terms {
+    fn index_mut(&mut self, id: TermId) -> &mut Term {
+        &mut self.all[id.0]
+    }
+}
+
 impl Terms {
-    pub fn push(&mut self, form: Form, within: &[TermId]) -> TermId {
+    pub fn push(&mut self, kind: TermKind, children: &[TermId]) -> TermId {
         let mut hasher = DefaultHasher::new();
-        form.hash(&mut hasher);
-        within.iter().for_each(|term| self.entries[term.0].digest.hash(&mut hasher));
-        let (digest, line) = match (&form, within) {
-            (Form::Named, [body]) => (self.entries[body.0].digest, self.line(*body)),
+        kind.hash(&mut hasher);
+        for &child in children {
+            self[child].digest.hash(&mut hasher);
+        }
+        let (digest, affine) = match (&kind, children) {
+            (TermKind::Named, &[body]) => (self[body].digest, self.affine(body)),
             _ => (hasher.finish(), None),
         };
-        let (place, is_whole) = (self.place.clone(), matches!(form, Form::Named));
-        self.entries.push(Entry { form, within: within.into(), place, digest, is_rounded: false, is_whole, line });
-        TermId(self.entries.len() - 1)
+        let place = self.place.clone();
+        let is_whole = matches!(kind, TermKind::Named);
+        self.all.push(Term { kind, children: children.into(), place, digest, is_rounded: false, is_whole, affine });
+        TermId(self.all.len() - 1)
     }
 
     pub fn number(&mut self, value: f64) -> TermId {
-        self.push(Form::Number((value + 0.0).to_bits()), &[])
+        self.push(TermKind::Number((value + 0.0).to_bits()), &[])
     }
 
     pub fn typed(&mut self, builtin: &'static Builtin, fields: &[TermId]) -> TermId {
-        self.push(Form::Typed(builtin), fields)
+        self.push(TermKind::Typed(builtin), fields)
     }
 
-    pub fn lacking(&mut self, why: impl Into<String>, within: &[TermId]) -> TermId {
-        self.push(Form::Lacking(why.into()), within)
+    pub fn lacking(&mut self, why: impl Into<String>, children: &[TermId]) -> TermId {
+        self.push(TermKind::Lacking(why.into()), children)
     }
 
     pub fn value(&self, term: TermId) -> Option<f64> {
-        if let Form::Number(bits) = self.entries[term.0].form { Some(f64::from_bits(bits)) } else { None }
+        if let TermKind::Number(bits) = self[term].kind { Some(f64::from_bits(bits)) } else { None }
     }
 
     /// The value, if the game would take it in a field that holds only a number.
@@ -104,12 +124,13 @@ impl Terms {
         self.value(term).filter(|value| value.abs() <= LARGEST)
     }
 
-    pub fn line(&self, term: TermId) -> Option<Line> {
-        self.entries[term.0].line
+    pub fn affine(&self, term: TermId) -> Option<Affine> {
+        self[term].affine
     }
 
+    /// Returns `term`, having marked it as rounded if `is_rounded`.
     pub fn rounded(&mut self, term: TermId, is_rounded: bool) -> TermId {
-        self.entries[term.0].is_rounded |= is_rounded;
+        self[term].is_rounded |= is_rounded;
         term
     }
 
@@ -123,7 +144,7 @@ impl Terms {
                 self.typed(&Y_CLAMPED_GRADIENT, &[low, high, low, high])
             }
         };
-        self.entries[term.0].line = Some(Line { axis, scale: 1.0, shift: None, is_rounded: false });
+        self[term].affine = Some(Affine { axis, scale: 1.0, shift: None, is_rounded: false });
         term
     }
 
@@ -150,33 +171,40 @@ impl Terms {
     }
 
     fn add(&mut self, a: TermId, b: TermId) -> TermId {
-        // y can be part of a shift, which x and z cannot.
-        let lines = [(a, b), (b, a)].into_iter().filter_map(|(moved, by)| Some((self.line(moved)?, by)));
-        let line = lines.min_by_key(|(line, _)| line.axis == Axis::Y).map(|(line, by)| Line {
-            shift: Some(line.shift.map_or(by, |shift| self.plain(&ADD, BinaryOp::Add, shift, by))),
-            is_rounded: line.is_rounded || line.shift.is_some(),
-            ..line
-        });
+        // If both have a coordinate, keep x or z as the axis: y can be part of a shift, and they cannot.
+        let affines = [(a, b), (b, a)].into_iter().filter_map(|(moved, by)| Some((self.affine(moved)?, by)));
+        let affine =
+            affines.min_by_key(|(affine, _)| affine.axis == Axis::Y).map(|(affine, by)| self.shifted(affine, by));
         let sum = self.typed(&ADD, &[a, b]);
-        self.entries[sum.0].line = line;
+        self[sum].affine = affine;
         sum
+    }
+
+    fn shifted(&mut self, affine: Affine, by: TermId) -> Affine {
+        match affine.shift {
+            None => Affine { shift: Some(by), ..affine },
+            Some(shift) => {
+                Affine { shift: Some(self.plain(&ADD, BinaryOp::Add, shift, by)), is_rounded: true, ..affine }
+            }
+        }
     }
 
     fn multiply(&mut self, a: TermId, b: TermId) -> TermId {
         let scaled =
-            [(a, b), (b, a)].into_iter().find_map(|(scaled, by)| Some((self.line(scaled)?, by, self.value(by)?)));
-        let line = scaled.map(|(line, by, factor)| Line {
-            axis: line.axis,
-            scale: line.scale * factor,
-            shift: line.shift.map(|shift| self.plain(&MUL, BinaryOp::Mul, shift, by)),
-            is_rounded: line.is_rounded || !(is_power_of_two(factor) || (line.scale == 1.0 && line.shift.is_none())),
+            [(a, b), (b, a)].into_iter().find_map(|(scaled, by)| Some((self.affine(scaled)?, by, self.value(by)?)));
+        let affine = scaled.map(|(affine, by, factor)| Affine {
+            axis: affine.axis,
+            scale: affine.scale * factor,
+            shift: affine.shift.map(|shift| self.plain(&MUL, BinaryOp::Mul, shift, by)),
+            is_rounded: affine.is_rounded
+                || !(is_power_of_two(factor) || (affine.scale == 1.0 && affine.shift.is_none())),
         });
         let product = self.typed(&MUL, &[a, b]);
-        self.entries[product.0].line = line;
+        self[product].affine = affine;
         product
     }
 
-    /// A sum or a product within a shift, which has no [`Line`] of its own.
+    /// A sum or a product within a shift, which has no [`Affine`] of its own.
     fn plain(&mut self, builtin: &'static Builtin, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         match self.value(a).zip(self.value(b)) {
             Some((a, b)) => self.number(op.apply(a, b)),
@@ -193,8 +221,11 @@ impl Terms {
         if self.value(a) == Some(1.0) {
             return inverse;
         }
-        let (quotient, is_rounded) = (self.multiply(a, inverse), !self.value(b).is_some_and(is_power_of_two));
-        self.entries[quotient.0].line.iter_mut().for_each(|line| line.is_rounded |= is_rounded);
+        let quotient = self.multiply(a, inverse);
+        let is_rounded = !self.value(b).is_some_and(is_power_of_two);
+        if let Some(affine) = &mut self[quotient].affine {
+            affine.is_rounded |= is_rounded;
+        }
         self.rounded(quotient, is_rounded)
     }
 

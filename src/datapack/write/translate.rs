@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::terms::{Form, Place, TermId, Terms};
-use crate::datapack::Stack;
+use super::terms::{Place, TermId, TermKind, Terms};
+use crate::datapack::read::Stack;
 use crate::density::Axis;
 use crate::formula::{Builtin, Expr, ExprKind, Formula, ParameterType, by_name_or_id};
 
@@ -11,7 +11,7 @@ use crate::formula::{Builtin, Expr, ExprKind, Formula, ParameterType, by_name_or
 pub struct Translator<'a> {
     pub(super) stack: &'a Stack,
     pub(super) terms: Terms,
-    /// The names of the functions so far, which is what a [`Place`] counts.
+    /// The names of the functions translated so far, indexed by [`Place::function`].
     pub(super) functions: Vec<String>,
     values: HashMap<String, TermId>,
     /// By name: the id, or why the game has no such noise.
@@ -19,9 +19,9 @@ pub struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
-    /// One that knows the stack's noises by their ids.
+    /// A translator that knows the stack's noises by their ids.
     pub fn new(stack: &'a Stack) -> Self {
-        let terms = Terms { entries: Vec::new(), format: stack.format, place: Place::default() };
+        let terms = Terms { all: Vec::new(), format: stack.format, place: Place::default() };
         let noises = stack.noises.keys().map(|id| (id.clone(), Ok(id.clone()))).collect();
         Self { stack, terms, functions: vec![String::new()], values: HashMap::new(), noises }
     }
@@ -40,14 +40,16 @@ impl<'a> Translator<'a> {
 
     /// Makes `id` stand for the file of that id.
     pub fn define_file(&mut self, id: &str) {
-        self.values.insert(id.into(), self.terms.push(Form::Text(id.into()), &[]));
+        self.values.insert(id.into(), self.terms.push(TermKind::Text(id.into()), &[]));
     }
 
     /// Makes `names` stand for `body`, which was just translated. If it is used, it gets a file with a new id.
     pub fn define_function<'n>(&mut self, names: impl Iterator<Item = &'n str>, body: TermId) {
-        let is_short = matches!(self.terms.entries[body.0].form, Form::Number(_) | Form::Text(_) | Form::Named);
-        let term = if is_short { body } else { self.terms.push(Form::Named, &[body]) };
-        self.values.extend(names.map(|name| (name.into(), term)));
+        let is_short = matches!(self.terms[body].kind, TermKind::Number(_) | TermKind::Text(_) | TermKind::Named);
+        let term = if is_short { body } else { self.terms.push(TermKind::Named, &[body]) };
+        for name in names {
+            self.values.insert(name.into(), term);
+        }
     }
 
     /// Whether a formula may use `name` by now.
@@ -62,20 +64,20 @@ impl<'a> Translator<'a> {
 
     /// Equal for terms that give the same JSON, also if they are another translator's.
     pub fn digest(&self, term: TermId) -> u64 {
-        self.terms.entries[term.0].digest
+        self.terms[term].digest
     }
 
     /// The formula of the function called `name`. It must be free of faults, and its names defined.
     pub fn translate(&mut self, name: &str, formula: &Formula) -> TermId {
         self.terms.place.function = self.functions.len();
         self.functions.push(name.into());
-        let parts = formula.parts();
+        let exprs = formula.exprs();
         let mut terms: Vec<TermId> = Vec::new();
-        for part in parts {
-            self.terms.place.span = part.span.clone();
+        for expr in exprs {
+            self.terms.place.span = expr.span.clone();
             let with_terms =
-                |indices: &[usize]| -> Vec<_> { indices.iter().map(|&index| (&parts[index], terms[index])).collect() };
-            let term = match &part.kind {
+                |indices: &[usize]| -> Vec<_> { indices.iter().map(|&index| (&exprs[index], terms[index])).collect() };
+            let term = match &expr.kind {
                 ExprKind::Name(name) => self.value(name),
                 ExprKind::Call { name, name_span, arguments } => {
                     self.terms.place.span = name_span.clone();
@@ -86,9 +88,9 @@ impl<'a> Translator<'a> {
             };
             terms.push(term);
         }
-        let whole = terms[parts.len() - 1];
-        self.terms.entries[whole.0].is_whole = true;
-        whole
+        let root = terms[exprs.len() - 1];
+        self.terms[root].is_whole = true;
+        root
     }
 
     fn value(&mut self, name: &str) -> TermId {
@@ -103,7 +105,7 @@ impl<'a> Translator<'a> {
 
     fn noise(&mut self, name: &str) -> TermId {
         match by_name_or_id(name, |name| self.noises.get(name)) {
-            Some(Ok(id)) => self.terms.push(Form::Text(id.clone()), &[]),
+            Some(Ok(id)) => self.terms.push(TermKind::Text(id.clone()), &[]),
             Some(Err(why)) => self.terms.lacking(why, &[]),
             None => self.terms.lacking(format!("no pack has the noise `{name}`"), &[]),
         }
@@ -121,10 +123,10 @@ impl<'a> Translator<'a> {
 
     fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Expr, TermId)]) -> TermId {
         let mut terms = Vec::new();
-        for (parameter, &(part, term)) in builtin.parameters.iter().zip(arguments) {
-            terms.push(match (&parameter.kind, &part.kind) {
+        for (parameter, &(expr, term)) in builtin.parameters.iter().zip(arguments) {
+            terms.push(match (&parameter.kind, &expr.kind) {
                 (ParameterType::Noise, ExprKind::Name(word) | ExprKind::Text(word)) => self.noise(word),
-                (ParameterType::Word(_), ExprKind::Name(word)) => self.terms.push(Form::Text(word.clone()), &[]),
+                (ParameterType::Word(_), ExprKind::Name(word)) => self.terms.push(TermKind::Text(word.clone()), &[]),
                 _ => term,
             });
         }

@@ -22,6 +22,11 @@ const COPPER: RangeInclusive<i32> = 0..=50;
 const IRON: RangeInclusive<i32> = -60..=-8;
 /// How far from 0 `vein_toggle` must be for a vein.
 const THRESHOLD: f32 = 0.4;
+/// How far from 0 `vein_toggle` is where a vein is richest.
+const RICHEST_AT: f32 = 0.6;
+/// The share of ore at the threshold.
+const MIN_RICHNESS: f32 = 0.1;
+const MAX_RICHNESS: f32 = 0.3;
 
 /// The functions and random numbers behind a world's veins.
 #[derive(Clone, Debug)]
@@ -49,7 +54,7 @@ impl Veins {
         let (heights, filler) = if toggle > 0.0 { (COPPER, 0) } else { (IRON, 3) };
         let inset = (heights.end() - position[1]).min(position[1] - heights.start());
         let strength = toggle.abs();
-        let [threshold, strong, poor, rich] = [THRESHOLD, 0.6, 0.1, 0.3].map(f64::from);
+        let threshold = f64::from(THRESHOLD);
         let mut random = self.random.at(position);
         if inset < 0
             || strength + lerp((f64::from(inset) / 20.0).min(1.0), -0.2, 0.0) < threshold
@@ -57,8 +62,13 @@ impl Veins {
         {
             return None;
         }
-        let richness = lerp(((strength - threshold) / (strong - threshold)).clamp(0.0, 1.0), poor, rich);
+        let share = ((strength - threshold) / (f64::from(RICHEST_AT) - threshold)).clamp(0.0, 1.0);
+        let richness = lerp(share, f64::from(MIN_RICHNESS), f64::from(MAX_RICHNESS));
         let is_ore = f64::from(random.float()) < richness && gap > f64::from(-0.3f32);
-        Some(filler + if is_ore { 1 + usize::from(random.float() < 0.02) } else { 0 })
+        if !is_ore {
+            return Some(filler);
+        }
+        let is_raw_block = random.float() < 0.02;
+        Some(if is_raw_block { filler + 2 } else { filler + 1 })
     }
 }

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Misplaced;
-use crate::datapack::archive::Archive;
-use crate::datapack::pack::{META, Pack};
-use crate::datapack::{FileKind, PackFault, full_id};
+use super::packs::{Archive, META, Pack};
+use super::worldgen::kind_of_content;
+use crate::datapack::findings::Misplaced;
+use crate::datapack::ids::{FileKind, full_id};
+use crate::datapack::json::PackFault;
 use crate::suggest;
 
 /// The most files whose content is read to see what they are.
@@ -24,20 +25,20 @@ const OTHER_FOLDERS: [&str; 17] = [
 ];
 
 /// What a pack holds besides the terrain files that are read.
-#[derive(Default)]
-pub(super) struct Survey {
+#[derive(Debug, Default)]
+pub(crate) struct PathScan {
     pub misplaced: Vec<Misplaced>,
     /// The folders of other data, each with its number of files.
     pub passed_over: Vec<String>,
 }
 
 /// Where a file seems meant to be.
-struct Intent {
+struct IntendedPath {
     kind: FileKind,
     /// The folders before `data`, other than an overlay's.
     prefix: String,
     namespace: String,
-    /// Its path within the folder of its kind, with whatever extension it has.
+    /// Its path within the folder of its kind, with whatever extension item has.
     name: String,
 }
 
@@ -48,49 +49,50 @@ struct Ignored {
     meant_for: String,
 }
 
-struct Surveyor<'a> {
+struct Scanner<'a> {
     pack: &'a Pack,
     archive: Archive,
     sniffed: usize,
 }
 
-pub(super) fn survey(pack: &Pack) -> Survey {
-    let mut survey = Survey::default();
-    let Ok(archive) = Archive::open(&pack.path) else { return survey };
+pub(super) fn scan_paths(pack: &Pack) -> PathScan {
+    let mut scan = PathScan::default();
+    let Ok(archive) = Archive::open(&pack.path) else { return scan };
     let (paths, is_complete) = archive.all_files(&pack.root);
-    let mut surveyor = Surveyor { pack, archive, sniffed: 0 };
-    let foreign_roots = surveyor.foreign_roots(&paths);
+    let mut scanner = Scanner { pack, archive, sniffed: 0 };
+    let foreign_roots = scanner.foreign_roots(&paths);
     let mut counts = BTreeMap::<String, usize>::new();
     for path in &paths {
-        if let Some(root) = path.match_indices('/').map(|(end, _)| &path[..=end]).find(|&it| foreign_roots.contains(it))
-        {
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..=end]);
+        if let Some(root) = folders.find(|&folder| foreign_roots.contains(folder)) {
             *counts.entry(root.into()).or_default() += 1;
             continue;
         }
-        let (overlay, inner) = surveyor.split_overlay(path);
-        if let Some(Ignored { reason, meant_for }) = surveyor.why_ignored(overlay, inner) {
+        let (overlay, inner) = scanner.split_overlay(path);
+        if let Some(Ignored { reason, meant_for }) = scanner.why_ignored(overlay, inner) {
             let origin = pack.path.join(format!("{}{path}", pack.root));
             let fault = PackFault::plain(origin.display(), format!("this has no effect, because {reason}"));
-            survey.misplaced.push(Misplaced { fault, meant_for });
+            scan.misplaced.push(Misplaced { fault, meant_for });
         } else if let Some(folder) = other_data_folder(inner) {
             *counts.entry(format!("{folder}/")).or_default() += 1;
         }
     }
     for (folder, count) in counts {
-        survey.passed_over.push(format!("{folder} ({count} {})", if count == 1 { "file" } else { "files" }));
+        scan.passed_over.push(format!("{folder} ({count} {})", if count == 1 { "file" } else { "files" }));
     }
     if !is_complete {
-        survey.passed_over.insert(0, format!("the names of all but {} of its files", paths.len()));
+        scan.passed_over.insert(0, format!("the names of all but {} of its files", paths.len()));
     }
-    survey
+    scan
 }
 
-impl Surveyor<'_> {
+impl Scanner<'_> {
     /// The folders that a mod loader may read: its own overlays, and packs within this one.
     fn foreign_roots(&self, paths: &[String]) -> BTreeSet<String> {
         let mut roots = BTreeSet::new();
         let meta = self.pack.meta_file.as_ref().and_then(|file| file.root().ok());
-        let sections = meta.into_iter().flat_map(|root| root.entries()).filter(|it| it.key().ends_with(":overlays"));
+        let sections =
+            meta.into_iter().flat_map(|root| root.entries()).filter(|section| section.key().ends_with(":overlays"));
         for list in sections.filter_map(|section| section.get("entries")?.items().ok()) {
             let folders = list.into_iter().filter_map(|entry| entry.get("directory")?.text().ok());
             roots.extend(folders.map(|folder| format!("{folder}/")));
@@ -104,7 +106,7 @@ impl Surveyor<'_> {
     /// The overlay's folder that `path` starts with, if any, and the rest.
     fn split_overlay<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
         match path.split_once('/') {
-            Some((first, _)) if self.pack.meta.overlays.iter().any(|(folder, _)| folder == first) => {
+            Some((first, _)) if self.pack.meta.overlays.iter().any(|overlay| overlay.folder == first) => {
                 path.split_at(first.len() + 1)
             }
             _ => ("", path),
@@ -117,32 +119,32 @@ impl Surveyor<'_> {
         if BACKUP_SUFFIXES.iter().any(|suffix| path.ends_with(suffix)) {
             return None;
         }
-        let intent = intent_of_path(path);
+        let intended = intended_by_path(path);
         if let Some(target) = self.archive.dangling_target(&full_path) {
-            let is_overlay = self.pack.meta.overlays.iter().any(|(folder, _)| folder == path);
-            let matters = intent.is_some() || is_overlay || path == META || is_above_terrain(path);
+            let is_overlay = self.pack.meta.overlays.iter().any(|overlay| overlay.folder == path);
+            let matters = intended.is_some() || is_overlay || path == META || is_above_terrain(path);
             let reason = format!("it is a link to {}, which does not exist", target.display());
             return matters.then(|| Ignored { reason, meant_for: path.into() });
         }
-        if is_read(path) {
+        if FileKind::of_path(path).is_some() {
             return None;
         }
         if self.pack.meta_file.is_none() && path.to_lowercase().starts_with(META) {
             return Some(Ignored { reason: format!("it must be called exactly `{META}`"), meant_for: META.into() });
         }
-        let intent = match intent {
-            Some(intent) if is_json_name(&intent.name) || self.sniff(&full_path).is_some() => intent,
-            Some(intent) if intent.kind.game_names().contains(&stem(&intent.name)) => intent,
+        let intended = match intended {
+            Some(intended) if is_json_name(&intended.name) || self.sniff(&full_path).is_some() => intended,
+            Some(intended) if intended.kind.game_names().contains(&stem(&intended.name)) => intended,
             Some(_) => return None,
-            None => self.intent_of_content(&full_path, path)?,
+            None => self.intended_by_content(&full_path, path)?,
         };
-        let expected = intent.expected_path();
-        let reason = format!("{}. The game would read it at {overlay}{expected}", intent.reason(path, &expected));
+        let expected = intended.expected_path();
+        let reason = format!("{}. The game would read item at {overlay}{expected}", intended.reason(path, &expected));
         Some(Ignored { reason, meant_for: expected })
     }
 
     /// For a file in no folder of terrain.
-    fn intent_of_content(&mut self, full_path: &str, path: &str) -> Option<Intent> {
+    fn intended_by_content(&mut self, full_path: &str, path: &str) -> Option<IntendedPath> {
         let steps: Vec<_> = path.split('/').collect();
         let name = *steps.last()?;
         let is_in_data = steps.len() > 1 && steps[0] == "data";
@@ -152,7 +154,7 @@ impl Surveyor<'_> {
         }
         let namespace = if steps.len() > 2 && !resembles(steps[1], "worldgen") { steps[1] } else { "minecraft" };
         let kind = self.sniff(full_path)?;
-        Some(Intent { kind, prefix: String::new(), namespace: namespace.into(), name: name.into() })
+        Some(IntendedPath { kind, prefix: String::new(), namespace: namespace.into(), name: name.into() })
     }
 
     /// The kind of terrain file that its content is.
@@ -162,7 +164,7 @@ impl Surveyor<'_> {
         }
         self.sniffed += 1;
         match self.archive.read(full_path) {
-            Ok(file) => FileKind::of_content(file?.root().ok()?),
+            Ok(file) => kind_of_content(file?.root().ok()?),
             Err(_) => {
                 // The pack is too large to read any more of.
                 self.sniffed = MAX_SNIFFED;
@@ -172,7 +174,7 @@ impl Surveyor<'_> {
     }
 }
 
-impl Intent {
+impl IntendedPath {
     fn expected_path(&self) -> String {
         let as_id = |text: &str| -> String {
             let is_valid = |c: char| c == '/' || (c != ':' && full_id(&c.to_string()).is_some());
@@ -183,7 +185,7 @@ impl Intent {
 
     /// The first thing that sets `path` apart from `expected`.
     fn reason(&self, path: &str, expected: &str) -> String {
-        let folder = FileKind::FOLDERS[self.kind as usize].1;
+        let folder = self.kind.folder();
         if !self.prefix.is_empty() {
             format!("it is in the folder `{}`, which {META} does not list as an overlay", self.prefix)
         } else if path.eq_ignore_ascii_case(expected) {
@@ -198,13 +200,7 @@ impl Intent {
     }
 }
 
-/// Whether the game reads the file at `path` as a terrain file.
-fn is_read(path: &str) -> bool {
-    let in_data = path.strip_prefix("data/").and_then(|path| path.split_once('/'));
-    in_data.is_some_and(|(namespace, path)| FileKind::of(namespace, path).is_some())
-}
-
-/// Whether `path`, taken as a folder, could have terrain files within it.
+/// Whether `path`, taken as a folder, could have terrain files within item.
 fn is_above_terrain(path: &str) -> bool {
     match path.splitn(3, '/').collect::<Vec<_>>()[..] {
         ["data"] | ["data", _] => true,
@@ -224,7 +220,7 @@ fn other_data_folder(path: &str) -> Option<&str> {
 }
 
 /// Reads `path` as `PREFIX/data/NAMESPACE/worldgen/KIND/NAME`, where any folder may be misspelt or missing.
-fn intent_of_path(path: &str) -> Option<Intent> {
+fn intended_by_path(path: &str) -> Option<IntendedPath> {
     let steps: Vec<_> = path.split('/').collect();
     let folders = &steps[..steps.len() - 1];
     (0..folders.len()).find_map(|index| {
@@ -242,7 +238,12 @@ fn intent_of_path(path: &str) -> Option<Intent> {
             [] => (before, "minecraft"),
             _ => return None,
         };
-        Some(Intent { kind, prefix: prefix.join("/"), namespace: namespace.into(), name: steps[index + 1..].join("/") })
+        Some(IntendedPath {
+            kind,
+            prefix: prefix.join("/"),
+            namespace: namespace.into(),
+            name: steps[index + 1..].join("/"),
+        })
     })
 }
 

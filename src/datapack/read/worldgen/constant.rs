@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::function::{operator, type_of};
-use super::json::{Node, Value};
+use super::function_type::{operator, type_of};
+use crate::datapack::json::{Node, Value};
 use crate::density::BinaryOp;
 use crate::formula::builtins::table::{CONSTANT, SPLINE};
 use crate::formula::{Builtin, Parameter, Span};
@@ -83,7 +83,7 @@ fn call_text(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> Stri
     }
 }
 
-/// An argument, with nothing of what is within it but the ids.
+/// An argument for the context of a slider: numbers and ids are kept, and anything deeper becomes an ellipsis.
 fn abbreviated(node: Node) -> String {
     if let Value::Number(value) = node.value() {
         return value.to_string();

@@ -1,9 +1,7 @@
 //! The ids of the game's own terrain files, in any version that is read. They are known without the game's data.
 
-use super::file::FileKind;
-
 #[rustfmt::skip]
-const FUNCTIONS: &[&str] = &[
+pub(super) const FUNCTIONS: &[&str] = &[
     "end/base_3d_noise", "end/sloped_cheese", "nether/base_3d_noise", "overworld/base_3d_noise",
     "overworld/caves/entrances", "overworld/caves/noodle", "overworld/caves/pillars", "overworld/caves/spaghetti_2d",
     "overworld/caves/spaghetti_2d_thickness_modulator", "overworld/caves/spaghetti_roughness_function",
@@ -16,7 +14,7 @@ const FUNCTIONS: &[&str] = &[
     "shift_x", "shift_z", "y", "zero",
 ];
 #[rustfmt::skip]
-const NOISES: &[&str] = &[
+pub(super) const NOISES: &[&str] = &[
     "aquifer_barrier", "aquifer_fluid_level_floodedness", "aquifer_fluid_level_spread", "aquifer_lava",
     "badlands_pillar", "badlands_pillar_roof", "badlands_surface", "calcite", "cave_cheese", "cave_entrance",
     "cave_layer", "clay_bands_offset", "continentalness", "continentalness_large", "erosion", "erosion_large", "gravel",
@@ -30,35 +28,16 @@ const NOISES: &[&str] = &[
     "temperature", "temperature_large", "vegetation", "vegetation_large",
 ];
 #[rustfmt::skip]
-const SETTINGS: &[&str] = &[
+pub(super) const SETTINGS: &[&str] = &[
     "amplified", "caves", "end", "floating_islands", "large_biomes", "nether", "overworld",
 ];
 #[rustfmt::skip]
-const WORLD_PRESETS: &[&str] = &[
+pub(super) const WORLD_PRESETS: &[&str] = &[
     "amplified", "debug_all_block_states", "flat", "flat_all_dimensions", "large_biomes", "normal",
     "single_biome_surface",
 ];
 #[rustfmt::skip]
-const DIMENSION_TYPES: &[&str] = &[
+pub(super) const DIMENSION_TYPES: &[&str] = &[
     "overworld", "overworld_caves", "the_end", "the_nether",
 ];
-const DIMENSIONS: &[&str] = &["overworld", "the_end", "the_nether"];
-
-impl FileKind {
-    /// The game's own ids of this kind, without their namespace.
-    pub(super) fn game_names(self) -> &'static [&'static str] {
-        match self {
-            Self::Function => FUNCTIONS,
-            Self::Noise => NOISES,
-            Self::Settings => SETTINGS,
-            Self::WorldPreset => WORLD_PRESETS,
-            Self::Dimension => DIMENSIONS,
-            Self::DimensionType => DIMENSION_TYPES,
-        }
-    }
-
-    /// Whether a file of this kind with the full id `id` takes the place of one of the game's.
-    pub fn is_game_id(self, id: &str) -> bool {
-        id.strip_prefix("minecraft:").is_some_and(|name| self.game_names().contains(&name))
-    }
-}
+pub(super) const DIMENSIONS: &[&str] = &["overworld", "the_end", "the_nether"];

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::file::{File, FileKind, PackFault};
-use super::json::Read;
+use crate::datapack::ids::FileKind;
+use crate::datapack::json::{File, PackFault, PackResult};
 use crate::files;
 
 /// The largest file that is read from a pack, once unpacked.
@@ -23,40 +23,52 @@ const MAX_VALUES: usize = 2_000_000;
 /// The most files whose names are listed, to find those that are misplaced.
 const MAX_LISTED: usize = 200_000;
 
-/// How much has been read.
+/// How much has been read, to hold a world to the limits above.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(crate) struct ReadTotals {
     bytes: u64,
     files: usize,
     values: usize,
 }
 
-impl Tally {
+impl ReadTotals {
     pub fn of(file: &File) -> Self {
         // Every value but the first follows one of these.
         let values = file.text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
         Self { bytes: file.text.len() as u64, files: 1, values }
     }
 
-    /// The pack at `path` is blamed if that is too much.
-    pub fn add(&mut self, more: Self, path: &Path) -> Read<()> {
-        *self =
-            Self { bytes: self.bytes + more.bytes, files: self.files + more.files, values: self.values + more.values };
-        let limit = match self {
-            _ if self.bytes > MAX_PACK_BYTES => format!("{} MiB of terrain files", MAX_PACK_BYTES >> 20),
-            _ if self.files > MAX_FILES => format!("{MAX_FILES} terrain files"),
-            _ if self.values > MAX_VALUES => format!("{MAX_VALUES} JSON values"),
-            _ => return Ok(()),
+    /// Adds `more`. If that passes a limit, the fault names the pack at `path`.
+    pub fn add(&mut self, more: Self, path: &Path) -> PackResult<()> {
+        self.bytes += more.bytes;
+        self.files += more.files;
+        self.values += more.values;
+        let limit = if self.bytes > MAX_PACK_BYTES {
+            format!("{} MiB of terrain files", MAX_PACK_BYTES >> 20)
+        } else if self.files > MAX_FILES {
+            format!("{MAX_FILES} terrain files")
+        } else if self.values > MAX_VALUES {
+            format!("{MAX_VALUES} JSON values")
+        } else {
+            return Ok(());
         };
         Err(PackFault::plain(path.display(), format!("too large: the packs of a world may hold at most {limit}")))
     }
 }
 
-/// Paths within it have `/` between their parts, and those of folders end in one.
-pub(super) struct Archive {
+/// A terrain file, with the kind and id that its path gives it.
+#[derive(Debug)]
+pub(crate) struct TerrainFile {
+    pub kind: FileKind,
+    pub id: String,
+    pub file: Arc<File>,
+}
+
+/// A folder, a zip or a jar. Paths within it have `/` between their parts, and those of folders end in one.
+pub(crate) struct Archive {
     path: PathBuf,
     zip: Option<Zip>,
-    pub tally: Tally,
+    pub totals: ReadTotals,
 }
 
 struct Zip {
@@ -80,12 +92,12 @@ impl Zip {
 }
 
 impl Archive {
-    pub fn open(path: &Path) -> Read<Self> {
+    pub fn open(path: &Path) -> PackResult<Self> {
         let fault = |message| PackFault::plain(path.display(), message);
         let metadata = fs::metadata(path).map_err(|error| fault(format!("cannot be read: {error}")))?;
         let zip = metadata.is_file().then(|| Zip::open(path)).transpose();
         let zip = zip.map_err(|error| fault(format!("cannot be read as a zip or a jar: {error}")))?;
-        Ok(Self { path: path.into(), zip, tally: Tally::default() })
+        Ok(Self { path: path.into(), zip, totals: ReadTotals::default() })
     }
 
     /// The names of the files and folders directly in `folder`.
@@ -129,12 +141,23 @@ impl Archive {
         if let Some(zip) = &self.zip {
             return zip.under(folder).take(limit).map(String::from).collect();
         }
-        let (mut waiting, mut files, mut seen) = (vec![String::new()], Vec::new(), HashSet::new());
-        while let Some(inner) = waiting.pop().filter(|_| files.len() < limit) {
+        let mut waiting = vec![String::new()];
+        let mut files = Vec::new();
+        let mut seen = HashSet::new();
+        while files.len() < limit
+            && let Some(inner) = waiting.pop()
+        {
+            let Ok(real_path) = fs::canonicalize(self.path.join(folder).join(&inner)) else { continue };
             // Links can lead in a circle.
-            if fs::canonicalize(self.path.join(folder).join(&inner)).is_ok_and(|real| seen.insert(real)) {
-                for name in self.list(&format!("{folder}{inner}")) {
-                    (if name.ends_with('/') { &mut waiting } else { &mut files }).push(format!("{inner}{name}"));
+            if !seen.insert(real_path) {
+                continue;
+            }
+            for name in self.list(&format!("{folder}{inner}")) {
+                let path = format!("{inner}{name}");
+                if name.ends_with('/') {
+                    waiting.push(path);
+                } else {
+                    files.push(path);
                 }
             }
         }
@@ -143,14 +166,16 @@ impl Archive {
     }
 
     /// The terrain files in the `data` folder of `root`.
-    pub fn terrain_files(&mut self, root: &str) -> Read<Vec<(FileKind, String, Arc<File>)>> {
+    pub fn terrain_files(&mut self, root: &str) -> PackResult<Vec<TerrainFile>> {
         let mut files = Vec::new();
         for namespace in self.list(&format!("{root}data/")).iter().filter_map(|name| name.strip_suffix('/')) {
             for (_, folder) in FileKind::FOLDERS {
                 for name in self.walk(&format!("{root}data/{namespace}/{folder}"), usize::MAX) {
-                    if let Some((kind, id)) = FileKind::of(namespace, &format!("{folder}{name}")) {
-                        let file = self.read(&format!("{root}data/{namespace}/{folder}{name}"))?;
-                        files.extend(file.map(|file| (kind, id, file)));
+                    let path = format!("data/{namespace}/{folder}{name}");
+                    if let Some((kind, id)) = FileKind::of_path(&path)
+                        && let Some(file) = self.read(&format!("{root}{path}"))?
+                    {
+                        files.push(TerrainFile { kind, id, file });
                     }
                 }
             }
@@ -159,7 +184,7 @@ impl Archive {
     }
 
     /// The file at `name`, if there is one.
-    pub fn read(&mut self, name: &str) -> Read<Option<Arc<File>>> {
+    pub fn read(&mut self, name: &str) -> PackResult<Option<Arc<File>>> {
         let path = self.path.join(name);
         let file = match &mut self.zip {
             Some(Zip { archive, indices }) => match indices.get(name) {
@@ -169,17 +194,17 @@ impl Archive {
             None if path.is_file() => read_loose(&path)?,
             None => return Ok(None),
         };
-        self.tally.add(Tally::of(&file), &self.path)?;
+        self.totals.add(ReadTotals::of(&file), &self.path)?;
         Ok(Some(file))
     }
 }
 
 /// A file that is in no archive.
-pub(super) fn read_loose(path: &Path) -> Read<Arc<File>> {
+pub(super) fn read_loose(path: &Path) -> PackResult<Arc<File>> {
     read_limited(path, files::open_input(path))
 }
 
-fn read_limited(path: &Path, source: io::Result<impl io::Read>) -> Read<Arc<File>> {
+fn read_limited(path: &Path, source: io::Result<impl io::Read>) -> PackResult<Arc<File>> {
     let mut bytes = Vec::new();
     let message = match source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(File::new(path.display().to_string(), &bytes)),

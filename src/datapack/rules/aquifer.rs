@@ -9,7 +9,7 @@ use crate::noise::Factory;
 
 /// The size of a cell.
 pub const CELL: [i32; 3] = [16, 12, 16];
-/// A block's candidates are those around the cell that holds its position minus this.
+/// Subtracted from a block's position to find the cell around which its [`CANDIDATES`] lie.
 pub const SHIFT: [i32; 3] = [5, -1, 5];
 /// How far into its cell a centre can lie.
 pub const CENTRE_SPREAD: [u32; 3] = [10, 9, 10];
@@ -26,6 +26,7 @@ pub const SURVEY: [[i32; 2]; 13] = [
 ];
 /// Lava fills open space below this, in every dimension.
 pub const LAVA_LEVEL: i32 = -54;
+/// The level of a status that holds no fluid.
 const DRY: i32 = -32512;
 
 /// What fills open space.
@@ -85,7 +86,7 @@ impl Status {
         if y < self.level { self.fluid } else { Fluid::Air }
     }
 
-    /// Whether it holds no fluid at any height.
+    /// Whether the status holds no fluid at any height.
     pub fn is_dry(self) -> bool {
         self.level == DRY
     }
@@ -128,14 +129,16 @@ impl Status {
         } else {
             1.0
         };
-        let level = match floodedness.clamp(-1.0, 1.0) {
-            _ if may_be_deep_dark(erosion) && depth > f64::from(0.9f32) => DRY,
-            flooded if flooded > lerp(cover, -0.3, 0.8) => global.level,
-            flooded if flooded > lerp(cover, -0.8, 0.4) => {
-                let rise = 3.0 * (spread * 10.0 / 3.0).floor();
-                lowest.min((f64::from(40 * y.div_euclid(40) + 20) + rise) as i32)
-            }
-            _ => DRY,
+        let floodedness = floodedness.clamp(-1.0, 1.0);
+        let level = if may_be_deep_dark(erosion) && depth > f64::from(0.9f32) {
+            DRY
+        } else if floodedness > lerp(cover, -0.3, 0.8) {
+            global.level
+        } else if floodedness > lerp(cover, -0.8, 0.4) {
+            let rise = 3.0 * (spread * 10.0 / 3.0).floor();
+            lowest.min((f64::from(40 * y.div_euclid(40) + 20) + rise) as i32)
+        } else {
+            DRY
         };
         let is_lava = level <= -10 && level != DRY && lava.abs() > 0.3;
         Self { level, fluid: if is_lava { Fluid::Lava } else { global.fluid } }
@@ -146,22 +149,26 @@ impl Status {
     pub fn pressure(self, other: Self, y: i32) -> Option<Pressure> {
         if let (Fluid::Water, Fluid::Lava) | (Fluid::Lava, Fluid::Water) = (self.at(y), other.at(y)) {
             return Some(Pressure { base: 1.0, has_barrier: false });
-        } else if self.level == other.level {
+        }
+        if self.level == other.level {
             return None;
         }
         let [y, a, b] = [y, self.level, other.level].map(f64::from);
         let above_middle = y + 0.5 - 0.5 * (a + b);
         let inside = (a - b).abs() / 2.0 - above_middle.abs();
-        let base = match above_middle > 0.0 {
-            true => inside / if inside > 0.0 { 1.5 } else { 2.5 },
-            false => (3.0 + inside) / if 3.0 + inside > 0.0 { 3.0 } else { 10.0 },
+        let base = if above_middle > 0.0 {
+            let falloff = if inside > 0.0 { 1.5 } else { 2.5 };
+            inside / falloff
+        } else {
+            let falloff = if 3.0 + inside > 0.0 { 3.0 } else { 10.0 };
+            (3.0 + inside) / falloff
         };
         (base >= -2.0).then_some(Pressure { base, has_barrier: base <= 2.0 })
     }
 }
 
 impl Pressure {
-    /// What it adds to the density, given the block's `barrier`.
+    /// What the pressure adds to the density, given the block's `barrier`.
     #[inline]
     pub fn with(self, barrier: f64) -> f64 {
         2.0 * (self.base + if self.has_barrier { barrier } else { 0.0 })
@@ -224,5 +231,6 @@ pub fn similarity(nearer: i32, farther: i32) -> f64 {
 /// Whether `flat_cache` holds a position while the game generates `chunk`.
 #[inline]
 pub fn is_cached(chunk: [i32; 2], [x, _, z]: [i32; 3]) -> bool {
-    [(x, chunk[0]), (z, chunk[1])].iter().all(|(at, chunk)| (0..=4).contains(&(at.div_euclid(QUART) - 4 * chunk)))
+    let is_within = |block: i32, chunk: i32| (0..=4).contains(&(block.div_euclid(QUART) - 4 * chunk));
+    is_within(x, chunk[0]) && is_within(z, chunk[1])
 }

@@ -23,12 +23,13 @@ pub fn find_game() -> Option<PathBuf> {
 }
 
 /// The newest supported jar among the `versions/NAME/NAME.jar` of a launcher's folder.
-pub(super) fn newest_jar(launcher: &Path) -> Option<PathBuf> {
+pub(crate) fn newest_jar(launcher: &Path) -> Option<PathBuf> {
     let supported = |version: fs::DirEntry| {
         let mut name = version.file_name();
         name.push(".jar");
         let jar = version.path().join(name);
-        Some((game_format(&jar).ok().filter(|format| format.refusal().is_none())?, jar))
+        let format = game_format(&jar).ok()?;
+        format.refusal().is_none().then_some((format, jar))
     };
     fs::read_dir(launcher.join("versions")).ok()?.flatten().filter_map(supported).max().map(|(_, jar)| jar)
 }

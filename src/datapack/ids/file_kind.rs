@@ -1,0 +1,82 @@
+//! The kinds of terrain file, and the mapping between their ids and their paths in a pack.
+
+use super::game_ids;
+use super::syntax::full_id;
+
+/// What a file describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileKind {
+    Function,
+    Noise,
+    Settings,
+    WorldPreset,
+    Dimension,
+    DimensionType,
+}
+
+impl FileKind {
+    /// Every kind in order, with its folder in a namespace.
+    pub const FOLDERS: [(Self, &str); 6] = [
+        (Self::Function, "worldgen/density_function/"),
+        (Self::Noise, "worldgen/noise/"),
+        (Self::Settings, "worldgen/noise_settings/"),
+        (Self::WorldPreset, "worldgen/world_preset/"),
+        (Self::Dimension, "dimension/"),
+        (Self::DimensionType, "dimension_type/"),
+    ];
+
+    /// The folder of this kind within a namespace, with its `/`.
+    pub fn folder(self) -> &'static str {
+        Self::FOLDERS[self as usize].1
+    }
+
+    /// The path within its namespace of the file of this kind and name.
+    pub fn path(self, name: &str) -> String {
+        format!("{}{name}.json", self.folder())
+    }
+
+    /// The path within a pack of the file of this kind and id.
+    pub fn path_in_pack(self, id: &str) -> String {
+        let (namespace, name) = id.split_once(':').unwrap_or(("minecraft", id));
+        format!("data/{namespace}/{}", self.path(name))
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Function => "density function",
+            Self::Noise => "noise",
+            Self::Settings => "noise settings",
+            Self::WorldPreset => "world preset",
+            Self::Dimension => "dimension",
+            Self::DimensionType => "dimension type",
+        }
+    }
+
+    /// The kind and id of the file at `path` within a pack, if it is a terrain file with a valid name.
+    pub fn of_path(path: &str) -> Option<(Self, String)> {
+        let (namespace, in_namespace) = path.strip_prefix("data/")?.strip_suffix(".json")?.split_once('/')?;
+        for (kind, folder) in Self::FOLDERS {
+            if let Some(name) = in_namespace.strip_prefix(folder) {
+                return Some((kind, full_id(&format!("{namespace}:{name}"))?));
+            }
+        }
+        None
+    }
+
+    /// The game's own ids of this kind, without their namespace.
+    pub fn game_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Function => game_ids::FUNCTIONS,
+            Self::Noise => game_ids::NOISES,
+            Self::Settings => game_ids::SETTINGS,
+            Self::WorldPreset => game_ids::WORLD_PRESETS,
+            Self::Dimension => game_ids::DIMENSIONS,
+            Self::DimensionType => game_ids::DIMENSION_TYPES,
+        }
+    }
+
+    /// Whether a file of this kind with the full id `id` takes the place of one of the game's.
+    pub fn is_game_id(self, id: &str) -> bool {
+        id.strip_prefix("minecraft:").is_some_and(|name| self.game_names().contains(&name))
+    }
+}

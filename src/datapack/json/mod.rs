@@ -1,0 +1,13 @@
+//! JSON as packs write it, with comments: a lenient parser, and typed access whose faults name their place.
+//!
+//! Start at [`File::root`], which gives a [`Node`].
+
+mod file;
+mod node;
+mod parser;
+
+pub(super) use file::PackResult;
+pub(crate) use file::{File, PackFault};
+pub(super) use node::Node;
+pub use parser::MAX_DEPTH;
+pub(super) use parser::Value;

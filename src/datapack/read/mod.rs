@@ -1,0 +1,18 @@
+//! Lenient reading of data packs, so that a faulty one can be seen and mended.
+//!
+//! A [`Pack`] is the terrain files of one archive, and a [`Stack`] is the game's data with packs on top.
+//! [`Stack::settings`] gives the noise [`Settings`] of a dimension, whose router holds a [`Function`] in each field.
+
+mod dimensions;
+mod misplaced;
+mod packs;
+mod stack;
+mod worldgen;
+
+pub(crate) use dimensions::Choice;
+pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
+pub(crate) use packs::{GameRecord, Pack, PackRecord};
+pub use packs::{MAX_FILE_BYTES, find_game, where_to_find_game};
+pub(crate) use stack::Stack;
+pub(super) use worldgen::{DimensionType, SPLINE_KEY, kind_of_content, read_heights, read_noise};
+pub(crate) use worldgen::{Function, Settings};
