@@ -27,8 +27,10 @@ pub(crate) use findings::{PackCheck, listed};
 pub(crate) use ids::{FileKind, full_id, without_namespace};
 pub use json::MAX_DEPTH;
 pub(crate) use json::{File, PackFault};
+#[cfg(test)]
+pub(crate) use read::MAX_FILE_BYTES;
+pub use read::find_game;
 pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack};
-pub use read::{MAX_FILE_BYTES, find_game, where_to_find_game};
 pub(crate) use rules::{aquifer, vein};
 pub use write::NewPack;
 pub(crate) use write::{Changes, Obstacle, SettingsWriter, TermId, Translator};

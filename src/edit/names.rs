@@ -1,47 +1,15 @@
 //! Adding, renaming and removing functions, parameters and noises. Each edit returns the new
 //! document, or why it is refused.
 
-use toml_edit::{InlineTable, Item, Key, Value};
+use toml_edit::{InlineTable, Item, Key, TableLike, Value};
 
-use super::SymbolTable;
-use super::sheet::Sheet;
+use super::function_text::FunctionText;
+use super::symbol_table::{RESERVED, SymbolTable, Table};
 use crate::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
-use crate::recipe::Document;
+use crate::recipe::{Document, RecipeError};
 
-pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
 /// Keeps a renamed noise's pattern.
 const SEED_NAME: &str = "seed_name";
-
-/// A table of a recipe whose entries formulas refer to by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Table {
-    /// `[functions]`.
-    Functions,
-    /// `[params]`.
-    Params,
-    /// `[noises]`.
-    Noises,
-}
-
-impl Table {
-    /// Its key in the recipe.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Functions => "functions",
-            Self::Params => "params",
-            Self::Noises => "noises",
-        }
-    }
-
-    /// What one of its entries is called.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Functions => "function",
-            Self::Params => "parameter",
-            Self::Noises => "noise",
-        }
-    }
-}
 
 type Edited = Result<Document, String>;
 
@@ -49,11 +17,13 @@ impl SymbolTable {
     /// Why a new entry cannot be called `name`, if it cannot.
     pub fn check_name(&self, table: Table, name: &str) -> Result<(), String> {
         let is_noise = |name: &str| self.all_noises.iter().find(|noise| *noise == name);
+        if name.is_empty() {
+            return Err("a name is needed".into());
+        }
+        if name.contains(|c: char| c == '`' || c.is_control()) {
+            return Err("a name cannot have a backtick or a line break".into());
+        }
         let owner = match table {
-            _ if name.is_empty() => return Err("a name is needed".into()),
-            _ if name.contains(|c: char| c == '`' || c.is_control()) => {
-                return Err("a name cannot have a backtick or a line break".into());
-            }
             Table::Noises if by_name_or_id(name, is_noise).is_some() => "a noise",
             Table::Noises if Builtin::named(name).is_some() => "a built-in function",
             Table::Noises => return Ok(()),
@@ -75,15 +45,13 @@ impl SymbolTable {
     pub fn add(&self, table: Table, name: &str) -> Edited {
         self.check_name(table, name)?;
         let mut document = self.document.clone();
-        let mut set = |key: &[&str], value: Value| document.set(&[&[table.key(), name], key].concat(), value);
-        match table {
-            Table::Functions => set(&[], "0".into()),
-            Table::Params => set(&[], slider(1.0)),
-            Table::Noises => [("kind", "gradient".into()), ("wavelength", 256.into()), ("octaves", 3.into())]
-                .into_iter()
-                .try_for_each(|(key, value)| set(&[key], value)),
-        }
-        .map_err(|error| error.to_string())?;
+        let key = table.key();
+        let added = match table {
+            Table::Functions => document.set(&[key, name], "0"),
+            Table::Params => document.set(&[key, name], slider(1.0)),
+            Table::Noises => add_noise(&mut document, name),
+        };
+        added.map_err(|error| error.to_string())?;
         Ok(document)
     }
 
@@ -118,10 +86,11 @@ impl SymbolTable {
         let renamed =
             self.renamed(table, old, new).ok_or_else(|| format!("the recipe has no {} `{old}`", table.noun()))?;
         let digest = |document: &Document| document.check().map(|recipe| recipe.terrain_digest()).ok();
-        match digest(&self.document) {
-            before @ Some(_) if before != digest(&renamed) => Err(format!("the world needs `{old}` by that name")),
-            _ => Ok(renamed),
+        let before = digest(&self.document);
+        if before.is_some() && before != digest(&renamed) {
+            return Err(format!("the world needs `{old}` by that name"));
         }
+        Ok(renamed)
     }
 
     pub(super) fn renamed_in(&self, formula: &str, table: Table, old: &str, new: &str) -> String {
@@ -132,8 +101,9 @@ impl SymbolTable {
     pub(super) fn renamed(&self, table: Table, old: &str, new: &str) -> Option<Document> {
         let in_text = |text: &String| self.renamed_in(text, table, old, new);
         let changes = self.fields().iter().filter_map(|field| {
-            let before = Sheet::split(&field.text);
-            let after = Sheet { formula: in_text(&before.formula), loose: before.loose.iter().map(in_text).collect() };
+            let before = FunctionText::split(&field.text);
+            let after =
+                FunctionText { formula: in_text(&before.formula), loose: before.loose.iter().map(in_text).collect() };
             (after != before).then(|| (field.span.clone(), Value::from(after.join()).to_string()))
         });
         let changed = self.document.with_text(&spliced(self.document.text(), changes));
@@ -143,22 +113,41 @@ impl SymbolTable {
             tree = changed.with_short_keys().tree()?;
         }
         let entries = tree.get_mut(table.key())?.as_table_like_mut()?;
-        // Entries keep their order only if all are put in afresh.
-        let keys: Vec<Key> = entries.iter().filter_map(|(name, _)| entries.key(name).cloned()).collect();
-        for key in keys {
-            let item = entries.remove(key.get())?;
-            let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
-            entries.entry_format(&key).or_insert(item);
-        }
+        rename_key(entries, old, new);
         let entry = entries.get_mut(new)?;
-        if let Some(noise) = entry.as_table_like_mut().filter(|_| table == Table::Noises) {
-            match noise.get(SEED_NAME).and_then(Item::as_str) {
-                None => _ = noise.insert(SEED_NAME, old.into()),
-                Some(first) if first == new => _ = noise.remove(SEED_NAME),
-                Some(_) => {}
-            }
+        if table == Table::Noises
+            && let Some(noise) = entry.as_table_like_mut()
+        {
+            keep_seed(noise, old, new);
         }
         Some(self.document.with_text(&tree.to_string()))
+    }
+}
+
+fn add_noise(document: &mut Document, name: &str) -> Result<(), RecipeError> {
+    document.set(&["noises", name, "kind"], "gradient")?;
+    document.set(&["noises", name, "wavelength"], 256)?;
+    document.set(&["noises", name, "octaves"], 3)
+}
+
+/// Renames the key `old` in its place among the others, with its comments.
+fn rename_key(entries: &mut dyn TableLike, old: &str, new: &str) {
+    // Entries keep their order only if all are put in afresh.
+    let keys: Vec<Key> = entries.iter().filter_map(|(name, _)| entries.key(name).cloned()).collect();
+    for key in keys {
+        let Some(item) = entries.remove(key.get()) else { continue };
+        let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+        entries.entry_format(&key).or_insert(item);
+    }
+}
+
+/// Keeps the pattern of a noise that has been renamed: it is still seeded by its first name.
+fn keep_seed(noise: &mut dyn TableLike, old: &str, new: &str) {
+    let first_name = noise.get(SEED_NAME).and_then(Item::as_str);
+    if first_name.is_none() {
+        noise.insert(SEED_NAME, old.into());
+    } else if first_name == Some(new) {
+        noise.remove(SEED_NAME);
     }
 }
 

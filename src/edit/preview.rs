@@ -26,14 +26,14 @@ impl Preview {
 
     /// The picture of `node` around the column at `centre`.
     pub fn new(recipe: &Recipe, node: NodeId, [x, z]: [f64; 2]) -> Self {
-        let (function, mut evaluator) =
-            (GridFunction::new(recipe, node, Markers::Ignored), Evaluator::new(Level::new()));
+        let function = GridFunction::new(recipe, node, Markers::Ignored);
+        let mut evaluator = Evaluator::new(Level::new());
         let [width, height] = Self::SIZE;
         let line = |middle: f64, step: f64, count: usize| {
             (0..count).map(|index| (middle + (index as f64 + 0.5 - count as f64 / 2.0) * step).floor()).collect()
         };
-        let (step, middle) =
-            (f64::from(recipe.height) / height as f64, f64::from(recipe.min_y).midpoint(recipe.ceiling().into()));
+        let step = f64::from(recipe.height) / height as f64;
+        let middle = f64::from(recipe.min_y).midpoint(recipe.ceiling().into());
         let mut values = function.sample(&mut evaluator, &[line(x, step, width), line(middle, -step, height), vec![z]]);
         let is_flat = values.iter().zip(&values[width..]).all(|(above, below)| above.total_cmp(below).is_eq());
         if is_flat {

@@ -14,9 +14,9 @@ const RELIEF: f64 = 100.0;
 /// Which node to show. It is kept apart from the document, so that it is never saved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solo {
-    /// The function whose board it is on.
+    /// The function whose graph the node is in.
     function: String,
-    /// Where on that board.
+    /// Where in that graph.
     pub address: Address,
     /// The title of the node at that address.
     title: String,
@@ -37,9 +37,9 @@ struct Stretch {
 }
 
 impl Solo {
-    /// The node at `address` on the board of `function`, if there is one.
-    pub fn new(outline: &SymbolTable, function: &str, address: &Address) -> Option<Self> {
-        let title = NodeGraph::node(outline, function, address)?.title;
+    /// The node at `address` in the graph of `function`, if there is one.
+    pub fn new(symbols: &SymbolTable, function: &str, address: &Address) -> Option<Self> {
+        let title = NodeGraph::node(symbols, function, address)?.title;
         Some(Self { function: function.into(), address: address.clone(), title })
     }
 
@@ -51,8 +51,8 @@ impl Solo {
     /// `recipe`, which is the world of `document`, with the node as its density. A flat field becomes the height
     /// of the ground. `None` if the node is faulty, or an edit has put another in its place.
     pub fn world(&self, document: &Document, recipe: &Recipe) -> Option<SoloWorld> {
-        let outline = SymbolTable::new(document, recipe);
-        let node = NodeGraph::node(&outline, &self.function, &self.address).filter(|node| node.title == self.title)?;
+        let symbols = SymbolTable::new(document, recipe);
+        let node = NodeGraph::node(&symbols, &self.function, &self.address).filter(|node| node.title == self.title)?;
         let formula = Formula::parse(&node.text).ok()?;
         let mut alone = recipe.clone();
         let value = alone.lower(&formula).ok()?;
@@ -76,18 +76,18 @@ impl Solo {
         let surface_level = (recipe.source.is_some() && !reads_surface).then_some(recipe.min_y);
         Some(SoloWorld {
             recipe: alone.with_density(&density, surface_level)?,
-            document: record(&outline, &density, surface_level)?,
+            document: record(&symbols, &density, surface_level)?,
         })
     }
 }
 
-/// The outline's document with this density, and this estimate of the ground's height.
-fn record(outline: &SymbolTable, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
+/// The symbol table's document with this density, and this estimate of the ground's height.
+fn record(symbols: &SymbolTable, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
     // The node may read the density that it stands in for, whether that is the recipe's own or a pack's.
-    let whole = outline.free_name(Table::Functions, "whole_density");
-    let mut document = outline.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| outline.document.clone());
-    let text = outline.renamed_in(&density.to_string(), Table::Functions, "density", &whole);
-    let text = outline.renamed_in(&text, Table::Functions, "final_density", "final_density");
+    let whole = symbols.free_name(Table::Functions, "whole_density");
+    let mut document = symbols.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| symbols.document.clone());
+    let text = symbols.renamed_in(&density.to_string(), Table::Functions, "density", &whole);
+    let text = symbols.renamed_in(&text, Table::Functions, "final_density", "final_density");
     document.set(&["functions", "density"], text).ok()?;
     if let Some(y) = surface_level {
         document.set(&["functions", Settings::SURFACE_LEVEL], i64::from(y)).ok()?;

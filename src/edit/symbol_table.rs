@@ -1,12 +1,10 @@
-//! A document's functions, parameters and noises, whether or not it has faults.
+//! The symbol table: a document's functions, parameters and noises, whether or not the document has faults.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use toml_edit::Item;
 
-use super::Table;
-use super::names::RESERVED;
 use crate::datapack::without_namespace;
 use crate::formula::{Formula, FormulaError, Role, by_name_or_id, words};
 use crate::recipe::{Document, FormulaField, Recipe, RecipeError, short_key};
@@ -14,7 +12,41 @@ use crate::recipe::{Document, FormulaField, Recipe, RecipeError, short_key};
 /// The longest line in the text of a pack's function.
 const LINE_WIDTH: usize = 60;
 
-/// What a document defines, and what its packs do.
+/// The names that every formula has.
+pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
+
+/// A table of a recipe whose entries formulas refer to by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Table {
+    /// `[functions]`.
+    Functions,
+    /// `[params]`.
+    Params,
+    /// `[noises]`.
+    Noises,
+}
+
+impl Table {
+    /// Its key in the recipe.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Functions => "functions",
+            Self::Params => "params",
+            Self::Noises => "noises",
+        }
+    }
+
+    /// What one of its entries is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Functions => "function",
+            Self::Params => "parameter",
+            Self::Noises => "noise",
+        }
+    }
+}
+
+/// The functions, parameters and noises that a document and its packs define.
 pub struct SymbolTable {
     pub(super) document: Document,
     /// The recipe's own in the order of the file, then those of its packs.
@@ -23,7 +55,7 @@ pub struct SymbolTable {
     pub params: Vec<String>,
     /// The names in `[noises]`.
     pub noises: Vec<String>,
-    /// Those, and the noises of the packs.
+    /// The names in `[noises]`, then the noises of the packs.
     pub all_noises: Vec<String>,
     /// The id of the open noise settings, whose edits count as entries of the top level.
     settings_id: Option<String>,
@@ -36,7 +68,7 @@ pub struct Function {
     pub name: String,
     /// Its key in `[functions]`, if it is there.
     pub key: Option<String>,
-    /// Whether a pack defines it too, or alone.
+    /// Whether a pack defines it, with or without an entry in `[functions]` that overrides it.
     pub is_in_pack: bool,
     /// False for a pack's function that this world does not need.
     pub is_used: bool,
@@ -53,11 +85,12 @@ impl Function {
 }
 
 impl SymbolTable {
-    /// `recipe` is the document's world, or the last that it rightly described.
+    /// `recipe` is the document's world, or its last valid world if the document has faults.
     pub fn new(document: &Document, recipe: &Recipe) -> Self {
         let tree = document.with_short_keys().tree().unwrap_or_default();
-        let entries =
-            |table: Table| tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
+        let entries = |table: Table| {
+            tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|entries| entries.iter())
+        };
         let in_pack = |name: &str| recipe.formulas.iter().find(|known| known.is_in_pack && known.name == name);
         let own = entries(Table::Functions).map(|(key, item)| {
             let replaced = by_name_or_id(key, in_pack);
@@ -104,8 +137,8 @@ impl SymbolTable {
         found.or_else(|| find("final_density").filter(|_| name == "density"))
     }
 
-    /// `document` with new text for a function. A pack's is overridden, and loses its `[constants]`,
-    /// which are in the text that was edited.
+    /// `document` with new text for a function. A pack's function is overridden. Its `[constants]` are removed,
+    /// because their values are in the text that was edited.
     pub fn write(&self, document: &mut Document, name: &str, text: &str) -> Result<(), RecipeError> {
         let function = self.functions.iter().find(|function| function.name == name);
         if function.is_some_and(|function| function.key.is_none()) {
@@ -156,26 +189,34 @@ impl SymbolTable {
 
     /// The document's faults that lie in `function`. A cycle is marked in every function on it.
     pub fn faults_in(&self, function: &Function, error: &RecipeError) -> Vec<FormulaError> {
-        let mut faults: Vec<_> = self.own_faults(function, error).collect();
-        if faults.is_empty() {
-            faults.extend(words(function.text()).into_iter().find_map(|word| {
-                let Role::Value(name) = word.role else { return None };
-                let message = format!("`{name}` depends on this function, which makes a cycle");
-                self.leads(self.function(name)?, function).then_some(FormulaError { span: word.span, message })
-            }));
+        let faults: Vec<_> = self.own_faults(function, error).collect();
+        if !faults.is_empty() {
+            return faults;
         }
-        faults
+        for word in words(function.text()) {
+            if let Role::Value(name) = word.role
+                && let Some(used) = self.function(name)
+                && self.depends_on(used, function)
+            {
+                let message = format!("`{name}` depends on this function, which makes a cycle");
+                return vec![FormulaError { span: word.span, message }];
+            }
+        }
+        Vec::new()
     }
 
-    fn leads(&self, from: &Function, to: &Function) -> bool {
-        let (mut seen, mut stack) = (BTreeSet::new(), vec![from]);
+    /// Whether `from` reads `to`, directly or through other functions.
+    fn depends_on(&self, from: &Function, to: &Function) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut stack = vec![from];
         while let Some(function) = stack.pop() {
-            stack.extend(
-                self.uses(function)
-                    .into_iter()
-                    .filter(|name| seen.insert(*name))
-                    .filter_map(|name| self.function(name)),
-            );
+            for name in self.uses(function) {
+                if seen.insert(name)
+                    && let Some(used) = self.function(name)
+                {
+                    stack.push(used);
+                }
+            }
         }
         seen.contains(to.name.as_str())
     }

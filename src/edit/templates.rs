@@ -1,6 +1,6 @@
 //! Formulas to start from: each operator, built-in function and noise, with arguments that work.
 
-use super::SymbolTable;
+use super::symbol_table::SymbolTable;
 use crate::formula::{BUILTINS, Formula, Written, quoted};
 
 /// An operator, with operands that change nothing.
@@ -31,20 +31,20 @@ pub struct Template {
 
 impl Template {
     /// Operators, the recipe's noises, built-in functions, and then the names that formulas can use.
-    pub fn all(outline: &SymbolTable) -> Vec<Self> {
+    pub fn all(symbols: &SymbolTable) -> Vec<Self> {
         let mut templates = Vec::new();
         for Operator { label, text, help } in OPERATORS {
             templates.push(Self { label: label.into(), help, text: text.into(), subject: Some(0) });
         }
-        for name in &outline.noises {
+        for name in &symbols.noises {
             // An entry that changes a pack's noise may leave the namespace out, which a call may not.
-            if !name.contains(':') && !outline.all_noises.contains(&format!("minecraft:{name}")) {
+            if !name.contains(':') && !symbols.all_noises.contains(&format!("minecraft:{name}")) {
                 let name = quoted(name);
                 templates.push(Self::plain(format!("{name}(x, z)"), "This noise, the same at every height"));
                 templates.push(Self::plain(format!("{name}(x, y, z)"), "This noise, in three dimensions"));
             }
         }
-        let noise = outline.all_noises.first().map_or("noise".into(), |name| quoted(name));
+        let noise = symbols.all_noises.first().map_or("noise".into(), |name| quoted(name));
         for builtin in BUILTINS {
             templates.push(Self {
                 label: builtin.signature(),
@@ -57,16 +57,16 @@ impl Template {
             templates.push(Self::plain(axis.into(), "The block's position"));
         }
         templates.push(Self::plain("sea_level".into(), "The height of the sea"));
-        for name in &outline.params {
+        for name in &symbols.params {
             templates.push(Self::plain(quoted(name).into(), "A parameter"));
         }
-        for function in outline.functions.iter().filter(|function| function.is_used) {
+        for function in symbols.functions.iter().filter(|function| function.is_used) {
             templates.push(Self::plain(quoted(&function.name).into(), "A named function"));
         }
         templates
     }
 
-    /// One that is its own label, and has no main argument.
+    /// A template that is its own label, and has no main argument.
     fn plain(text: String, help: &'static str) -> Self {
         Self { label: text.clone(), help, text, subject: None }
     }

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use super::solo::SoloWorld;
 use super::*;
 use crate::formula::{Role, words};
 use crate::recipe::{Document, PRESETS};
@@ -24,12 +25,12 @@ top = "snow"
 above = "ground + noise('land', 1, 0) * land"
 "#;
 
-fn outline(document: &Document) -> SymbolTable {
+fn symbols(document: &Document) -> SymbolTable {
     SymbolTable::new(document, &document.check().unwrap())
 }
 
 fn recipe() -> SymbolTable {
-    outline(&Document::new("test", RECIPE))
+    symbols(&Document::new("test", RECIPE))
 }
 
 fn spires() -> Document {
@@ -40,23 +41,24 @@ fn digest(document: &Document) -> u64 {
     document.check().unwrap().terrain_digest()
 }
 
-fn board(outline: &SymbolTable) -> NodeGraph {
-    NodeGraph::new(outline, "density", &HashSet::new()).unwrap()
+fn graph(symbols: &SymbolTable) -> NodeGraph {
+    NodeGraph::new(symbols, "density", &HashSet::new()).unwrap()
 }
 
-fn node(board: &NodeGraph, title: &str) -> Node {
-    board.nodes.iter().rfind(|node| node.title == title).unwrap().clone()
+fn node(graph: &NodeGraph, title: &str) -> Node {
+    graph.nodes.iter().rfind(|node| node.title == title).unwrap().clone()
 }
 
 fn rewired(before: &SymbolTable, change: impl FnOnce(&mut Rewiring, &NodeGraph) -> Option<()>) -> SymbolTable {
-    let (mut rewiring, mut document) = (Rewiring::new(before, "density"), before.document().clone());
-    change(&mut rewiring, &board(before)).unwrap();
+    let mut rewiring = Rewiring::new(before, "density");
+    let mut document = before.document().clone();
+    change(&mut rewiring, &graph(before)).unwrap();
     rewiring.finish(&mut document).unwrap();
-    outline(&document)
+    symbols(&document)
 }
 
-fn density(outline: &SymbolTable) -> &str {
-    outline.function("density").unwrap().text()
+fn density(symbols: &SymbolTable) -> &str {
+    symbols.function("density").unwrap().text()
 }
 
 #[test]
@@ -80,11 +82,12 @@ fn a_renamed_noise_keeps_its_pattern_for_every_seed() {
     let game_kind =
         RECIPE.replace("\"gradient\"\nwavelength = 100", "\"minecraft\"\nfirst_octave = -6\namplitudes = [1]");
     for mut document in [RECIPE, &game_kind].map(|text| Document::new("test", text)) {
-        let once = outline(&document).rename(Table::Noises, "land", "a").unwrap();
-        let mut twice = outline(&once).rename(Table::Noises, "a", "b").unwrap();
-        [&mut document, &mut twice].into_iter().for_each(|document| document.set(&["seed"], 9).unwrap());
+        let once = symbols(&document).rename(Table::Noises, "land", "a").unwrap();
+        let mut twice = symbols(&once).rename(Table::Noises, "a", "b").unwrap();
+        document.set(&["seed"], 9).unwrap();
+        twice.set(&["seed"], 9).unwrap();
         assert_eq!(digest(&twice), digest(&document));
-        assert!(!outline(&twice).rename(Table::Noises, "b", "land").unwrap().text().contains("seed_name"));
+        assert!(!symbols(&twice).rename(Table::Noises, "b", "land").unwrap().text().contains("seed_name"));
     }
 }
 
@@ -94,7 +97,7 @@ fn users_are_named_and_new_entries_work() {
     assert_eq!(recipe().users(Table::Functions, "land"), ["density", "surface.0.above"]);
     assert!(recipe().users(Table::Params, "lift").is_empty());
     for table in [Table::Functions, Table::Params, Table::Noises] {
-        assert_eq!(outline(&recipe().add(table, "new").unwrap()).remove(table, "new").text(), RECIPE);
+        assert_eq!(symbols(&recipe().add(table, "new").unwrap()).remove(table, "new").text(), RECIPE);
     }
     let thirty = words(density(&recipe())).into_iter().find(|word| word.role == Role::Number(30.0)).unwrap().span;
     let document = recipe().make_slider("density", thirty, 30.0, "relief").unwrap();
@@ -107,19 +110,26 @@ fn a_packs_function_is_overridden_with_its_constants_and_can_be_reverted() {
     let mut tuned = spires();
     let slider = tuned.check().unwrap().sliders.into_iter().rfind(|slider| slider.key[0] == "constants").unwrap();
     tuned.set(&slider.key.iter().map(String::as_str).collect::<Vec<_>>(), slider.value + 0.25).unwrap();
-    let (before, mut document) = (outline(&tuned), tuned.clone());
+    let before = symbols(&tuned);
+    let mut document = tuned.clone();
     before.write(&mut document, &slider.group, before.function(&slider.group).unwrap().text()).unwrap();
     assert!(digest(&document) == digest(&tuned) && !document.text().contains("constants"));
-    assert!(outline(&document).function(&slider.group).is_some_and(|it| it.is_in_pack && it.key.is_some()));
-    assert_eq!(outline(&document).remove(Table::Functions, &slider.group).text(), spires().text());
+    assert!(
+        symbols(&document)
+            .function(&slider.group)
+            .is_some_and(|function| function.is_in_pack && function.key.is_some())
+    );
+    assert_eq!(symbols(&document).remove(Table::Functions, &slider.group).text(), spires().text());
 }
 
 #[test]
 fn faults_are_marked_in_their_function_and_a_cycle_in_all_of_its() {
     let marked = |before: &SymbolTable, name, text| {
-        let (mut document, good) = (before.document().clone(), before.document().check().unwrap());
+        let mut document = before.document().clone();
+        let good = before.document().check().unwrap();
         before.write(&mut document, name, text).unwrap();
-        let (after, error) = (SymbolTable::new(&document, &good), document.check().unwrap_err());
+        let after = SymbolTable::new(&document, &good);
+        let error = document.check().unwrap_err();
         let places = after.functions.iter().flat_map(|function| {
             after.faults_in(function, &error).into_iter().map(|fault| function.text()[fault.span].to_owned())
         });
@@ -127,7 +137,7 @@ fn faults_are_marked_in_their_function_and_a_cycle_in_all_of_its() {
     };
     assert_eq!(marked(&recipe(), "land", "\"é\\\" + grund"), ["grund"]);
     assert_eq!(marked(&recipe(), "land", "1 + density"), ["density", "land"]);
-    assert!(marked(&outline(&spires()), "spires:height", "2 * final_density").contains(&"final_density".into()));
+    assert!(marked(&symbols(&spires()), "spires:height", "2 * final_density").contains(&"final_density".into()));
 }
 
 #[test]
@@ -142,55 +152,64 @@ fn every_template_is_a_formula_that_works() {
 
 #[test]
 fn a_node_that_is_cut_off_stays_where_it_was_and_can_be_connected_again() {
-    let cut = rewired(&recipe(), |it, board| it.disconnect(&node(board, "abs").address));
+    let cut = rewired(&recipe(), |rewiring, graph| rewiring.disconnect(&node(graph, "abs").address));
     assert_eq!(density(&cut), "ground + 30 * 1 - y\n# loose: abs(land)");
-    let [mut before, mut after] = [board(&recipe()), board(&cut)];
+    let [mut before, mut after] = [graph(&recipe()), graph(&cut)];
     before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
     assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).place == node(&after, title).place));
-    let joined = rewired(&cut, |it, board| it.connect(&node(board, "abs"), &node(board, "a × b").inputs[1].address));
+    let joined =
+        rewired(&cut, |rewiring, graph| rewiring.connect(&node(graph, "abs"), &node(graph, "a × b").inputs[1].address));
     assert_eq!(joined.document().text(), RECIPE);
 }
 
 #[test]
 fn equal_branches_keep_their_own_places() {
-    let twice = rewired(&recipe(), |it, board| it.write(&board.nodes[0].address, "abs(land) + min(abs(land), 2)"));
-    let moved = rewired(&twice, |it, board| it.write(&board.nodes[0].address, "min(abs(land), 2) + abs(land)"));
-    let [mut before, mut after] = [board(&twice), board(&moved)];
+    let twice =
+        rewired(&recipe(), |rewiring, graph| rewiring.write(&graph.nodes[0].address, "abs(land) + min(abs(land), 2)"));
+    let moved =
+        rewired(&twice, |rewiring, graph| rewiring.write(&graph.nodes[0].address, "min(abs(land), 2) + abs(land)"));
+    let [mut before, mut after] = [graph(&twice), graph(&moved)];
     before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
-    let places =
-        |board: &NodeGraph| Vec::from_iter(board.nodes.iter().filter(|it| it.title == "abs").map(|it| it.place));
+    let places = |graph: &NodeGraph| {
+        Vec::from_iter(graph.nodes.iter().filter(|node| node.title == "abs").map(|node| node.place))
+    };
     assert!(places(&before).into_iter().eq(places(&after).into_iter().rev()));
 }
 
 #[test]
 fn the_names_of_every_preset_can_be_renamed() {
     for document in PRESETS.iter().map(Document::from).filter(|document| !document.has_source()) {
-        let outline = outline(&document);
-        let functions = outline.functions.iter().map(|function| (Table::Functions, &function.name));
-        let others = [(Table::Params, &outline.params), (Table::Noises, &outline.noises)];
+        let symbols = symbols(&document);
+        let functions = symbols.functions.iter().map(|function| (Table::Functions, &function.name));
+        let others = [(Table::Params, &symbols.params), (Table::Noises, &symbols.noises)];
         let names =
             functions.chain(others.into_iter().flat_map(|(table, names)| names.iter().map(move |name| (table, name))));
         for (table, name) in names.filter(|(_, name)| !["density", "biome"].contains(&name.as_str())).step_by(5) {
-            assert_eq!(outline.rename(table, name, "another name").err(), None, "{}", document.name());
+            assert_eq!(symbols.rename(table, name, "another name").err(), None, "{}", document.name());
         }
     }
 }
 
 #[test]
 fn rewiring_keeps_the_formula_in_step() {
-    let added = rewired(&recipe(), |it, _| it.add("min(1, 1)"));
-    let fed = rewired(&added, |it, board| it.connect(&node(board, "a + b"), &node(board, "min").inputs[0].address));
-    let inserted = rewired(&fed, |it, board| it.connect(&node(board, "min"), &node(board, "a - b").inputs[0].address));
+    let added = rewired(&recipe(), |rewiring, _| rewiring.add("min(1, 1)"));
+    let fed = rewired(&added, |rewiring, graph| {
+        rewiring.connect(&node(graph, "a + b"), &node(graph, "min").inputs[0].address)
+    });
+    let inserted =
+        rewired(&fed, |rewiring, graph| rewiring.connect(&node(graph, "min"), &node(graph, "a - b").inputs[0].address));
     assert_eq!(density(&inserted), "min(ground + 30 * abs(land), 1) - y");
-    let removed = |title| density(&rewired(&inserted, |it, board| it.remove(&node(board, title)))).to_owned();
+    let removed =
+        |title| density(&rewired(&inserted, |rewiring, graph| rewiring.remove(&node(graph, title)))).to_owned();
     assert_eq!([removed("min"), removed("land")], [density(&recipe()), "min(ground + 30 * abs(0), 1) - y"]);
 
-    let (outline, board) = (recipe(), board(&recipe()));
+    let symbols = recipe();
+    let graph = graph(&recipe());
     assert!(
-        Rewiring::new(&outline, "density")
-            .connect(&node(&board, "a + b"), &node(&board, "abs").inputs[0].address)
+        Rewiring::new(&symbols, "density")
+            .connect(&node(&graph, "a + b"), &node(&graph, "abs").inputs[0].address)
             .is_none()
     );
 }
@@ -198,19 +217,19 @@ fn rewiring_keeps_the_formula_in_step() {
 #[test]
 fn no_two_nodes_overlap_with_everything_open() {
     for document in [Document::open("highlands").unwrap(), spires()] {
-        let outline = outline(&document);
-        let open = outline.functions.iter().map(|function| Fold::Function(function.name.clone())).collect();
-        let mut board = NodeGraph::new(&outline, &outline.function("density").unwrap().name, &open).unwrap();
-        board.arrange(&NodeGraph::default(), None);
-        assert!(board.nodes.len() > 20);
-        assert!(board.nodes.iter().all(|a| board.nodes.iter().filter(|b| a.overlaps(b)).count() == 1));
+        let symbols = symbols(&document);
+        let open = symbols.functions.iter().map(|function| Fold::Function(function.name.clone())).collect();
+        let mut graph = NodeGraph::new(&symbols, &symbols.function("density").unwrap().name, &open).unwrap();
+        graph.arrange(&NodeGraph::default(), None);
+        assert!(graph.nodes.len() > 20);
+        assert!(graph.nodes.iter().all(|a| graph.nodes.iter().filter(|b| a.overlaps(b)).count() == 1));
     }
 }
 
 #[test]
-fn a_huge_formula_makes_a_board_of_limited_size() {
+fn a_huge_formula_makes_a_graph_of_limited_size() {
     let document = Document::new("long", &format!("[functions]\ndensity = '{}'", vec!["x"; 5000].join("+")));
-    assert_eq!(board(&outline(&document)).nodes.len(), MAX_NODES);
+    assert_eq!(graph(&symbols(&document)).nodes.len(), MAX_NODES);
 }
 
 /// What a solo view shows, which must be what its screenshot opens as.
@@ -221,8 +240,9 @@ fn shown(alone: SoloWorld) -> crate::recipe::Recipe {
 
 #[test]
 fn a_packs_node_shown_alone_has_no_aquifers_above_the_floor() {
-    let (outline, recipe) = (outline(&spires()), spires().check().unwrap());
-    let solo = Solo::new(&outline, "spires:height", &Address::root(Tree::Function("spires:height".into()))).unwrap();
+    let symbols = symbols(&spires());
+    let recipe = spires().check().unwrap();
+    let solo = Solo::new(&symbols, "spires:height", &Address::root(Tree::Function("spires:height".into()))).unwrap();
     let alone = shown(solo.world(&spires(), &recipe).unwrap());
     assert_ne!(alone.graph.digest(alone.density), recipe.graph.digest(recipe.density));
     assert_eq!(
@@ -233,14 +253,16 @@ fn a_packs_node_shown_alone_has_no_aquifers_above_the_floor() {
 
 #[test]
 fn a_flat_node_shown_alone_is_a_height_field_and_any_other_a_density() {
-    let (outline, board) = (recipe(), board(&recipe()));
-    let alone = |title, outline_now: &SymbolTable| {
-        let solo = Solo::new(&outline, "density", &node(&board, title).address).unwrap();
-        solo.world(outline_now.document(), &outline_now.document().check().unwrap()).map(shown)
+    let symbols = recipe();
+    let graph = graph(&recipe());
+    let alone = |title, symbols_now: &SymbolTable| {
+        let solo = Solo::new(&symbols, "density", &node(&graph, title).address).unwrap();
+        solo.world(symbols_now.document(), &symbols_now.document().check().unwrap()).map(shown)
     };
-    let (flat, whole) = (alone("abs", &outline).unwrap(), alone("a - b", &outline).unwrap());
+    let flat = alone("abs", &symbols).unwrap();
+    let whole = alone("a - b", &symbols).unwrap();
     let at = |world: &crate::recipe::Recipe, y| world.graph.sample(world.density, [37.0, y, 11.0]);
     assert!(at(&flat, 63.0) > 0.0 && (at(&flat, 63.0) - at(&flat, 200.0) - 137.0).abs() < 1e-9);
-    assert_eq!(at(&whole, 70.0), at(&outline.document().check().unwrap(), 70.0));
-    assert!(alone("abs", &rewired(&outline, |it, board| it.remove(&node(board, "abs")))).is_none());
+    assert_eq!(at(&whole, 70.0), at(&symbols.document().check().unwrap(), 70.0));
+    assert!(alone("abs", &rewired(&symbols, |rewiring, graph| rewiring.remove(&node(graph, "abs")))).is_none());
 }

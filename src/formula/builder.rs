@@ -1,20 +1,22 @@
 //! Builds a formula's syntax tree directly, with no text.
 
-use super::{Builtin, Expr, ExprKind, Formula, Span};
+use super::builtins::Builtin;
+use super::error::Span;
+use super::tree::{Expr, ExprKind, Formula};
 use crate::density::BinaryOp;
 
-/// Each method adds one part and returns its index, which a later part takes as an operand.
+/// Each method adds one expression and returns its index, which a later expression takes as an operand.
 #[derive(Default)]
 pub(crate) struct FormulaBuilder {
-    parts: Vec<Expr>,
-    /// The span of the parts that are added next. It means whatever the caller likes.
+    exprs: Vec<Expr>,
+    /// The span of the expressions that are added next. It means whatever the caller likes.
     pub span: Span,
 }
 
 impl FormulaBuilder {
     pub fn push(&mut self, kind: ExprKind) -> usize {
-        self.parts.push(Expr { kind, span: self.span.clone() });
-        self.parts.len() - 1
+        self.exprs.push(Expr { kind, span: self.span.clone() });
+        self.exprs.len() - 1
     }
 
     /// −0 becomes 0: a formula's text cannot hold it, and nothing depends on the sign of a zero.
@@ -40,10 +42,10 @@ impl FormulaBuilder {
         self.push(ExprKind::Builtin { builtin, arguments: arguments.into() })
     }
 
-    /// The formula whose whole is `root`, which must be the part that was added last.
+    /// The formula whose root is `root`, which must be the expression that was added last.
     pub fn finish(self, root: usize) -> Formula {
-        assert_eq!(root + 1, self.parts.len(), "the whole of a formula is its last part");
-        Formula { parts: self.parts.into() }
+        assert_eq!(root + 1, self.exprs.len(), "the root of a formula is its last expression");
+        Formula { exprs: self.exprs.into() }
     }
 }
 
@@ -55,8 +57,8 @@ impl Formula {
         builder.finish(root)
     }
 
-    /// A builder that holds this formula, and the index of its whole, for building a larger one round it.
+    /// A builder that holds this formula, and the index of its root, for building a larger one round it.
     pub(crate) fn to_builder(&self) -> (FormulaBuilder, usize) {
-        (FormulaBuilder { parts: self.parts.to_vec(), span: 0..0 }, self.parts.len() - 1)
+        (FormulaBuilder { exprs: self.exprs.to_vec(), span: 0..0 }, self.exprs.len() - 1)
     }
 }

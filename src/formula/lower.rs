@@ -1,58 +1,53 @@
 //! Lowering: adds a syntax tree to a graph, resolving its names and checking the types of arguments.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::builtins::{Argument, Call};
-use super::{BUILTINS, Builtin, Expr, ExprKind, Formula, FormulaError, ParameterType, Span, quoted};
+use super::builtins::{Argument, ArgumentError, BUILTINS, Builtin, Call, Definition, ParameterType};
+use super::error::{FormulaError, Span};
+use super::scope::{Scope, by_name_or_id};
+use super::tree::{ExprKind, Formula};
 use crate::density::{BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
-use crate::noise::{Noise, Seeding};
+use crate::noise::Noise;
 use crate::suggest;
 
-/// The names that a formula may use.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    /// Coordinates, parameters and other functions.
-    pub values: BTreeMap<String, NodeId>,
-    /// A noise hides a built-in function of the same name, so new built-ins break no recipe.
-    pub noises: BTreeMap<String, Arc<Noise>>,
-    /// For the built-in functions that have noises of their own.
-    pub seeding: Seeding,
-}
+/// The syntax tree of each built-in function that is defined by a formula, by the formula's text.
+static DEFINITIONS: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
+    let mut trees = HashMap::new();
+    for builtin in BUILTINS {
+        if let Definition::Formula(text) = builtin.definition {
+            trees.insert(text, Formula::parse(text).expect("the table's formulas parse"));
+        }
+    }
+    trees
+});
 
-/// What `find` gives for `name`, or else for the id that it is short for.
-pub fn by_name_or_id<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
-    find(name).or_else(|| find(&format!("minecraft:{name}")))
-}
-
-/// A formula on its way into a graph.
+/// The state of lowering one formula.
 struct Lowering<'a> {
     graph: &'a mut Graph,
     scope: &'a Scope,
     formula: &'a Formula,
-    /// For each part so far, its node. Lists and strings have none.
+    /// For each expression so far, its node. Lists and strings have none.
     nodes: Vec<Option<NodeId>>,
 }
 
 impl Formula {
-    /// A measure of the time and memory that [`Self::lower`] takes: its numbers, names, operators, lists and calls.
-    pub(crate) fn terms(&self) -> usize {
-        let no_noises = Scope::default();
-        let terms = |part: &Expr| part.builtin_call(&no_noises).map_or(1, |(builtin, _)| builtin.terms);
-        self.parts.iter().map(terms).sum()
+    /// The syntax tree for the text of a [`Definition::Formula`].
+    pub(crate) fn of_definition(text: &str) -> &'static Self {
+        &DEFINITIONS[text]
     }
 
     /// Adds the formula to `graph`, and returns the node that has its value.
-    pub fn lower(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
+    pub(crate) fn lower(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
         let mut lowering = Lowering { graph, scope, formula: self, nodes: Vec::new() };
         let noises = self.noise_fields(scope);
-        for (index, part) in self.parts.iter().enumerate() {
-            let node = match &part.kind {
+        for (index, expr) in self.exprs.iter().enumerate() {
+            let node = match &expr.kind {
                 ExprKind::List(_) | ExprKind::Text(_) => None,
                 ExprKind::Name(_) if noises.contains(&index) => None,
                 ExprKind::Number(value) => Some(lowering.graph.constant(*value)),
-                ExprKind::Name(name) => Some(scope.value(name, &part.span)?),
+                ExprKind::Name(name) => Some(scope.value(name, &expr.span)?),
                 ExprKind::Negate(value) => {
                     let zero = lowering.graph.constant(0.0);
                     let value = lowering.node(*value)?;
@@ -64,26 +59,14 @@ impl Formula {
             };
             lowering.nodes.push(node);
         }
-        lowering.node(self.parts.len() - 1)
+        lowering.node(self.exprs.len() - 1)
     }
 
-    /// Whether a comma between two of `arguments` has a number right against it on each side.
+    /// Whether a comma between two of `arguments` has a number right against it on each side, as in `0,5`.
     fn splits_a_number(&self, arguments: &[usize]) -> bool {
-        let numbers = self.parts.iter().filter(|part| matches!(part.kind, ExprKind::Number(_))).map(|part| &part.span);
-        let starts: BTreeSet<_> = arguments.iter().skip(1).map(|&argument| self.parts[argument].span.start).collect();
+        let numbers = self.exprs.iter().filter(|expr| matches!(expr.kind, ExprKind::Number(_))).map(|expr| &expr.span);
+        let starts: BTreeSet<_> = arguments.iter().skip(1).map(|&argument| self.exprs[argument].span.start).collect();
         numbers.clone().zip(numbers.skip(1)).any(|(a, b)| a.end + 1 == b.start && starts.contains(&b.start))
-    }
-}
-
-impl Scope {
-    fn value(&self, name: &str, span: &Span) -> Result<NodeId, FormulaError> {
-        by_name_or_id(name, |name| self.values.get(name).copied()).ok_or_else(|| {
-            let message = match self.noises.contains_key(name) {
-                true => format!("`{name}` is a noise; sample it as {0}(x, y, z) or {0}(x, z)", quoted(name)),
-                false => suggest::unknown("name", name, self.values.keys().map(String::as_str)),
-            };
-            FormulaError::new(span, message)
-        })
     }
 }
 
@@ -117,46 +100,46 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// There is one of `parts` for each parameter.
-    fn call_builtin(&mut self, builtin: &Builtin, parts: &[usize]) -> Result<NodeId, FormulaError> {
-        let mut arguments = Vec::with_capacity(parts.len());
-        for (parameter, &part) in builtin.parameters.iter().zip(parts) {
-            arguments.push(self.argument(&parameter.kind, part)?);
+    /// There is one of `exprs` for each parameter.
+    fn call_builtin(&mut self, builtin: &Builtin, exprs: &[usize]) -> Result<NodeId, FormulaError> {
+        let mut arguments = Vec::with_capacity(exprs.len());
+        for (parameter, &expr) in builtin.parameters.iter().zip(exprs) {
+            arguments.push(self.argument(&parameter.kind, expr)?);
         }
         let mut call = Call { graph: self.graph, seeding: self.scope.seeding, arguments: &arguments };
-        call.lower(builtin).map_err(|error| self.error(parts[error.index], error.message))
+        lower_call(&mut call, builtin).map_err(|error| self.error(exprs[error.index], error.message))
     }
 
     /// Checks `part` against the type of its parameter.
-    fn argument(&self, kind: &ParameterType, part: usize) -> Result<Argument, FormulaError> {
+    fn argument(&self, kind: &ParameterType, expr: usize) -> Result<Argument, FormulaError> {
         match kind {
-            ParameterType::Value => self.node(part).map(Argument::Value),
+            ParameterType::Value => self.node(expr).map(Argument::Value),
             ParameterType::FlatValue => {
-                let node = self.node(part)?;
+                let node = self.node(expr)?;
                 if self.graph.is_tall(node) {
-                    return Err(self.error(part, "this is read at other columns, so it must not depend on y"));
+                    return Err(self.error(expr, "this is read at other columns, so it must not depend on y"));
                 }
                 Ok(Argument::Value(node))
             }
-            ParameterType::Constant(None) => self.constant(part).map(Argument::Number),
-            ParameterType::Constant(Some(range)) => self.constant_in(part, range).map(Argument::Number),
+            ParameterType::Constant(None) => self.constant(expr).map(Argument::Number),
+            ParameterType::Constant(Some(range)) => self.constant_in(expr, range).map(Argument::Number),
             ParameterType::Whole(range) => {
-                let value = self.constant_in(part, range)?;
+                let value = self.constant_in(expr, range)?;
                 if value.fract() != 0.0 {
-                    return Err(self.error(part, format!("expected a whole number, but found {value}")));
+                    return Err(self.error(expr, format!("expected a whole number, but found {value}")));
                 }
                 Ok(Argument::Number(value))
             }
-            ParameterType::Noise => self.noise(part).map(Argument::Noise),
+            ParameterType::Noise => self.noise(expr).map(Argument::Noise),
             ParameterType::Word(choices) => {
-                let text = self.text(part)?;
+                let text = self.text(expr)?;
                 match choices.iter().find(|&&choice| choice == text) {
                     Some(choice) => Ok(Argument::Word(choice)),
-                    None => Err(self.error(part, format!("expected \"{}\"", choices.join("\" or \"")))),
+                    None => Err(self.error(expr, format!("expected \"{}\"", choices.join("\" or \"")))),
                 }
             }
-            ParameterType::Values => self.nodes(self.list(part)?).map(Argument::Values),
-            ParameterType::Points => self.points(part),
+            ParameterType::Values => self.nodes(self.list(expr)?).map(Argument::Values),
+            ParameterType::Points => self.points(expr),
         }
     }
 
@@ -190,56 +173,78 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Applies `op` to the values of `parts`.
-    fn apply(&mut self, op: Op, parts: &[usize]) -> Result<NodeId, FormulaError> {
-        let inputs = self.nodes(parts)?;
+    /// Applies `op` to the values of `exprs`.
+    fn apply(&mut self, op: Op, exprs: &[usize]) -> Result<NodeId, FormulaError> {
+        let inputs = self.nodes(exprs)?;
         Ok(self.graph.add(op, &inputs))
     }
 
-    fn nodes(&self, parts: &[usize]) -> Result<Vec<NodeId>, FormulaError> {
-        parts.iter().map(|&part| self.node(part)).collect()
+    fn nodes(&self, exprs: &[usize]) -> Result<Vec<NodeId>, FormulaError> {
+        exprs.iter().map(|&expr| self.node(expr)).collect()
     }
 
-    fn node(&self, part: usize) -> Result<NodeId, FormulaError> {
-        self.nodes[part].ok_or_else(|| match &self.formula.parts[part].kind {
-            ExprKind::Text(text) => self.error(part, format!("expected a value, but found the string \"{text}\"")),
-            _ => self.error(part, "expected a value, but found a list"),
+    fn node(&self, expr: usize) -> Result<NodeId, FormulaError> {
+        self.nodes[expr].ok_or_else(|| match &self.formula.exprs[expr].kind {
+            ExprKind::Text(text) => self.error(expr, format!("expected a value, but found the string \"{text}\"")),
+            _ => self.error(expr, "expected a value, but found a list"),
         })
     }
 
-    fn constant(&self, part: usize) -> Result<f64, FormulaError> {
+    fn constant(&self, expr: usize) -> Result<f64, FormulaError> {
         let message = "this must be the same everywhere: use only numbers and parameters";
-        self.graph.as_constant(self.node(part)?).ok_or_else(|| self.error(part, message))
+        self.graph.as_constant(self.node(expr)?).ok_or_else(|| self.error(expr, message))
     }
 
-    fn constant_in(&self, part: usize, range: &RangeInclusive<f64>) -> Result<f64, FormulaError> {
-        let value = self.constant(part)?;
-        let wrong = || self.error(part, format!("expected {} to {}, but found {value}", range.start(), range.end()));
-        range.contains(&value).then_some(value).ok_or_else(wrong)
+    fn constant_in(&self, expr: usize, range: &RangeInclusive<f64>) -> Result<f64, FormulaError> {
+        let value = self.constant(expr)?;
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        Err(self.error(expr, format!("expected {} to {}, but found {value}", range.start(), range.end())))
     }
 
-    fn text(&self, part: usize) -> Result<&'a str, FormulaError> {
-        self.formula.parts[part].word().map(|(word, _)| word).ok_or_else(|| self.error(part, "expected a name"))
+    fn text(&self, expr: usize) -> Result<&'a str, FormulaError> {
+        self.formula.exprs[expr].word().map(|(word, _)| word).ok_or_else(|| self.error(expr, "expected a name"))
     }
 
-    fn noise(&self, part: usize) -> Result<Arc<Noise>, FormulaError> {
-        let (name, noises) = (self.text(part)?, &self.scope.noises);
+    fn noise(&self, expr: usize) -> Result<Arc<Noise>, FormulaError> {
+        let name = self.text(expr)?;
+        let noises = &self.scope.noises;
         by_name_or_id(name, |name| noises.get(name).cloned())
-            .ok_or_else(|| self.error(part, suggest::unknown("noise", name, noises.keys().map(String::as_str))))
+            .ok_or_else(|| self.error(expr, suggest::unknown("noise", name, noises.keys().map(String::as_str))))
     }
 
-    fn list(&self, part: usize) -> Result<&'a [usize], FormulaError> {
-        match &self.formula.parts[part].kind {
+    fn list(&self, expr: usize) -> Result<&'a [usize], FormulaError> {
+        match &self.formula.exprs[expr].kind {
             ExprKind::List(items) => Ok(items),
-            _ => Err(self.error(part, "expected a list in square brackets")),
+            _ => Err(self.error(expr, "expected a list in square brackets")),
         }
     }
 
-    fn span(&self, part: usize) -> &Span {
-        &self.formula.parts[part].span
+    fn span(&self, expr: usize) -> &Span {
+        &self.formula.exprs[expr].span
     }
 
-    fn error(&self, part: usize, message: impl Into<String>) -> FormulaError {
-        FormulaError::new(self.span(part), message)
+    fn error(&self, expr: usize, message: impl Into<String>) -> FormulaError {
+        FormulaError::new(self.span(expr), message)
+    }
+}
+
+/// Adds the value of `builtin` to the graph of `call`.
+fn lower_call(call: &mut Call, builtin: &Builtin) -> Result<NodeId, ArgumentError> {
+    match builtin.definition {
+        Definition::Identity => Ok(call.value(0)),
+        Definition::Unary(op) => Ok(call.add_node(Op::Unary(op))),
+        Definition::Binary(op) => Ok(call.add_node(Op::Binary(op))),
+        Definition::Cache(cache) => Ok(call.add_node(Op::Cache(cache))),
+        Definition::Custom(lower) => lower(call),
+        Definition::Formula(text) => {
+            let mut scope = Scope { seeding: call.seeding, ..Scope::default() };
+            for (index, parameter) in builtin.parameters.iter().enumerate() {
+                scope.values.insert(parameter.name.into(), call.value(index));
+            }
+            let lowered = Formula::of_definition(text).lower(call.graph, &scope);
+            lowered.map_err(|error| ArgumentError { index: 0, message: error.message })
+        }
     }
 }

@@ -10,9 +10,11 @@ mod stack;
 mod worldgen;
 
 pub(crate) use dimensions::Choice;
+#[cfg(test)]
+pub(crate) use packs::MAX_FILE_BYTES;
+pub use packs::find_game;
 pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
 pub(crate) use packs::{GameRecord, Pack, PackRecord};
-pub use packs::{MAX_FILE_BYTES, find_game, where_to_find_game};
 pub(crate) use stack::Stack;
 pub(super) use worldgen::{DimensionType, SPLINE_KEY, kind_of_content, read_heights, read_noise};
 pub(crate) use worldgen::{Function, Settings};

@@ -22,7 +22,7 @@ impl Terms {
         match builtin.definition {
             Definition::Identity => arguments[0],
             Definition::Binary(op) => self.binary(op, arguments[0], arguments[1]),
-            Definition::Formula(formula) => self.expand(builtin, formula, arguments),
+            Definition::Formula(text) => self.expand(builtin, Formula::of_definition(text), arguments),
             _ => match builtin.rewrite {
                 Some(rewrite) => self.rewritten(builtin, rewrite, arguments),
                 None => self.without_rewrite(builtin, arguments),

@@ -2,23 +2,32 @@
 
 use std::sync::Arc;
 
-use super::table::{CLAMP, LERP};
-use super::{ArgumentError, Call};
+use super::call::{ArgumentError, Call};
 use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table};
 
 pub(super) fn clamp(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let [input, min, max] = call.values_from(0);
-    let graph = &mut *call.graph;
+    Ok(clamped(call.graph, input, min, max))
+}
+
+pub(super) fn clamped(graph: &mut Graph, input: NodeId, min: NodeId, max: NodeId) -> NodeId {
     if let Some(lowest) = graph.as_constant(min)
         && let Some(highest) = graph.as_constant(max)
         && lowest > highest
     {
         // The game tests the lower limit first, so limits that are the wrong way round make a step.
         let capped = graph.binary(BinaryOp::Min, input, max);
-        return Ok(graph.add(Op::IfBelow, &[input, min, min, capped]));
+        return graph.add(Op::IfBelow, &[input, min, min, capped]);
     }
     let raised = graph.binary(BinaryOp::Max, input, min);
-    Ok(graph.binary(BinaryOp::Min, raised, max))
+    graph.binary(BinaryOp::Min, raised, max)
+}
+
+/// `a + t * (b - a)`.
+pub(super) fn lerp(graph: &mut Graph, t: NodeId, a: NodeId, b: NodeId) -> NodeId {
+    let difference = graph.binary(BinaryOp::Sub, b, a);
+    let step = graph.binary(BinaryOp::Mul, t, difference);
+    graph.binary(BinaryOp::Add, a, step)
 }
 
 pub(super) fn y_clamped_gradient(call: &mut Call) -> Result<NodeId, ArgumentError> {
@@ -29,10 +38,10 @@ pub(super) fn y_clamped_gradient(call: &mut Call) -> Result<NodeId, ArgumentErro
     let share = call.graph.binary(BinaryOp::Div, risen, length);
     let zero = call.graph.constant(0.0);
     let one = call.graph.constant(1.0);
-    let t = call.apply(&CLAMP, &[share, zero, one])?;
-    let blend = call.apply(&LERP, &[t, from_value, to_value])?;
+    let t = clamped(call.graph, share, zero, one);
+    let blend = lerp(call.graph, t, from_value, to_value);
     // Rounding can keep a blend from ever reaching its end.
-    let reaches_end = call.apply(&LERP, &[one, from_value, to_value])? == to_value;
+    let reaches_end = lerp(call.graph, one, from_value, to_value) == to_value;
     Ok(if reaches_end { blend } else { call.graph.add(Op::IfBelow, &[t, one, blend, to_value]) })
 }
 

@@ -1,10 +1,8 @@
-//! A call of a built-in function whose arguments have passed the type check, on its way into a graph.
+//! The type-checked arguments of a call of a built-in function, and the graph that the call is lowered into.
 
 use std::sync::Arc;
 
-use super::{Builtin, Definition};
 use crate::density::{Graph, NodeId, Op, Spline};
-use crate::formula::Scope;
 use crate::noise::{Noise, Seeding};
 
 /// An argument in the form that its [`ParameterType`](super::ParameterType) asks for.
@@ -35,37 +33,13 @@ pub(crate) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Adds the value of `builtin` to the graph.
-    pub fn lower(&mut self, builtin: &Builtin) -> Result<NodeId, ArgumentError> {
-        match builtin.definition {
-            Definition::Identity => Ok(self.value(0)),
-            Definition::Unary(op) => Ok(self.add_node(Op::Unary(op))),
-            Definition::Binary(op) => Ok(self.add_node(Op::Binary(op))),
-            Definition::Cache(cache) => Ok(self.add_node(Op::Cache(cache))),
-            Definition::Custom(lower) => lower(self),
-            Definition::Formula(formula) => {
-                let mut scope = Scope { seeding: self.seeding, ..Scope::default() };
-                for (index, parameter) in builtin.parameters.iter().enumerate() {
-                    scope.values.insert(parameter.name.into(), self.value(index));
-                }
-                formula.lower(self.graph, &scope).map_err(|error| ArgumentError { index: 0, message: error.message })
-            }
-        }
-    }
-
-    /// Calls another built-in function, whose parameters are all plain values.
-    pub(super) fn apply(&mut self, builtin: &Builtin, values: &[NodeId]) -> Result<NodeId, ArgumentError> {
-        let arguments: Vec<_> = values.iter().copied().map(Argument::Value).collect();
-        Call { graph: self.graph, seeding: self.seeding, arguments: &arguments }.lower(builtin)
-    }
-
     /// Adds one node, with every argument as an input.
-    pub(super) fn add_node(&mut self, op: Op) -> NodeId {
+    pub fn add_node(&mut self, op: Op) -> NodeId {
         let inputs: Vec<_> = (0..self.arguments.len()).map(|index| self.value(index)).collect();
         self.graph.add(op, &inputs)
     }
 
-    pub(super) fn value(&self, index: usize) -> NodeId {
+    pub fn value(&self, index: usize) -> NodeId {
         match self.arguments[index] {
             Argument::Value(node) => node,
             _ => self.mismatch(index),

@@ -4,6 +4,7 @@
 //! parameters, the editor takes its help and example, and data packs are read, checked and written by its fields.
 
 mod arithmetic;
+mod builtin;
 mod call;
 mod game;
 mod nearby;
@@ -12,97 +13,10 @@ mod parameter;
 mod slider;
 pub(crate) mod table;
 
-use std::fmt;
-use std::sync::LazyLock;
-
-pub(crate) use call::{Argument, ArgumentError, Call};
-pub(crate) use game::{FieldType, GAME_HEIGHTS, GameType, GameVersion, Rewrite};
+pub use builtin::Builtin;
+pub(crate) use builtin::Definition;
+pub(super) use call::{Argument, ArgumentError, Call};
+pub(crate) use game::{FieldType, GAME_HEIGHTS, GameVersion, Rewrite};
 pub(crate) use noises::Rarity;
 pub use parameter::{Parameter, ParameterType};
 pub use table::BUILTINS;
-
-use super::Formula;
-use crate::density::{BinaryOp, Cache, NodeId, UnaryOp};
-
-/// A function that every formula can call. Those that Minecraft has keep its names and its order of fields.
-pub struct Builtin {
-    /// What a formula calls it.
-    pub name: &'static str,
-    /// Its value, in one line.
-    pub help: &'static str,
-    /// What it takes.
-    pub parameters: &'static [Parameter],
-    pub(crate) definition: Definition,
-    /// Present if the game has a type of density function with this name.
-    pub(crate) game_type: Option<GameType>,
-    /// How a pack can hold a call that the game's type cannot.
-    pub(crate) rewrite: Option<Rewrite>,
-    /// Whether its value depends on the seed or on nearby structures, even if every argument is a number.
-    pub(crate) depends_on_world: bool,
-    /// How many terms a call counts as, towards the limit on the size of a world's formulas.
-    pub(super) terms: usize,
-}
-
-/// The value of a built-in function.
-#[derive(Clone, Copy)]
-pub(crate) enum Definition {
-    /// Its one argument.
-    Identity,
-    Unary(UnaryOp),
-    Binary(BinaryOp),
-    Cache(Cache),
-    /// A formula over its parameters, which must all be plain values. Packs are given that formula too.
-    Formula(&'static LazyLock<Formula>),
-    /// Whatever nodes this adds to the graph.
-    Custom(fn(&mut Call) -> Result<NodeId, ArgumentError>),
-}
-
-impl Builtin {
-    /// The one that formulas call `name`.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        BUILTINS.iter().copied().find(|builtin| builtin.name == name)
-    }
-
-    /// Which of its arguments names a noise, if one does.
-    pub fn noise_parameter(&self) -> Option<usize> {
-        self.parameters.iter().position(|parameter| parameter.kind == ParameterType::Noise)
-    }
-
-    /// The names of its parameters, in order.
-    pub fn parameter_names(&self) -> Vec<&'static str> {
-        self.parameters.iter().map(|parameter| parameter.name).collect()
-    }
-
-    /// Its name with those of its parameters, as in `clamp(input, min, max)`.
-    pub fn signature(&self) -> String {
-        format!("{}({})", self.name, self.parameter_names().join(", "))
-    }
-
-    /// A call that works. If it takes a noise, it is given the text `noise`.
-    pub fn example(&self, noise: &str) -> String {
-        let argument = |parameter: &Parameter| match parameter.kind {
-            ParameterType::Noise => noise,
-            _ => parameter.example,
-        };
-        let arguments: Vec<_> = self.parameters.iter().map(argument).collect();
-        format!("{}({})", self.name, arguments.join(", "))
-    }
-}
-
-impl PartialEq for Builtin {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-impl std::hash::Hash for Builtin {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
-impl fmt::Debug for Builtin {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.name)
-    }
-}

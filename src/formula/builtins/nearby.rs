@@ -1,6 +1,6 @@
 //! Lowering of the built-in functions that take a weighted mean over other columns.
 
-use super::{ArgumentError, Call};
+use super::call::{ArgumentError, Call};
 use crate::density::{Blend, NodeId, Search};
 
 pub(super) fn nearby(call: &mut Call) -> Result<NodeId, ArgumentError> {

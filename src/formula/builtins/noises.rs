@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::arithmetic::select;
-use super::table::{CLAMP, LERP};
-use super::{ArgumentError, Call};
+use super::arithmetic::{clamped, lerp, select};
+use super::call::{ArgumentError, Call};
 use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, UnaryOp};
 use crate::noise::{OctaveStack, StackSettings};
 
@@ -112,12 +111,12 @@ pub(super) fn old_blended_noise(call: &mut Call) -> Result<NodeId, ArgumentError
     let high = graph.add(Op::Noise(Arc::new(high)), &at);
     let selector = graph.add(Op::Noise(Arc::new(selector)), &selector_at);
     let share = graph.binary(BinaryOp::Add, selector, half);
-    let share = call.apply(&CLAMP, &[share, zero, one])?;
-    let blend = call.apply(&LERP, &[share, low, high])?;
+    let share = clamped(call.graph, share, zero, one);
+    let blend = lerp(call.graph, share, low, high);
     // The blend lies between its ends, but interval bounds see that only if it is spelled out.
     let least = call.graph.binary(BinaryOp::Min, low, high);
     let most = call.graph.binary(BinaryOp::Max, low, high);
-    call.apply(&CLAMP, &[blend, least, most])
+    Ok(clamped(call.graph, blend, least, most))
 }
 
 pub(super) fn octave_stack(call: &mut Call) -> Result<NodeId, ArgumentError> {

@@ -4,16 +4,17 @@
 //! though the game has no type for it.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
-use super::Definition::{Binary, Custom, Identity, Unary};
-use super::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
-use super::GameVersion::{V1_21_9, V26_2};
-use super::parameter::{constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
+use super::builtin::Definition::{Binary, Custom, Formula, Identity, Unary};
+use super::builtin::{Builtin, Definition};
+use super::game::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
+use super::game::GameVersion::{V1_21_9, V26_2};
+use super::game::{GameType, GameVersion, Rewrite};
+use super::noises::Rarity;
+use super::parameter::{Parameter, constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
 use super::slider::SliderRange::{self, Centred, Fixed, Ratio, Scale};
-use super::{Builtin, Definition, GameType, GameVersion, Parameter, Rarity, Rewrite, arithmetic, nearby, noises};
+use super::{arithmetic, nearby, noises};
 use crate::density::{Axis, BinaryOp, Cache, Op, UnaryOp};
-use crate::formula::Formula;
 use crate::noise::StackSettings;
 
 /// Defines a static for each entry, by which other code refers to it, and the list of them all.
@@ -24,14 +25,6 @@ macro_rules! builtins {
         /// Every built-in function, in the order in which the editor lists them.
         pub static BUILTINS: &[&Builtin] = &[$(&$id),*];
     };
-}
-
-/// A definition by a formula, which is parsed once.
-macro_rules! formula {
-    ($text:literal) => {{
-        static PARSED: LazyLock<Formula> = LazyLock::new(|| Formula::parse($text).expect("the table's formulas parse"));
-        Definition::Formula(&PARSED)
-    }};
 }
 
 const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
@@ -105,7 +98,7 @@ builtins! {
     INTERPOLATED = builtin("interpolated", ONE_ARGUMENT, Custom(|call| Ok(call.add_node(Op::Interpolated))))
         .help("a, sampled at the corners of cells and blended between")
         .in_game();
-    INVERT = builtin("invert", ONE_ARGUMENT, formula!("1 / a")).help("1 / a").in_game_from(V1_21_9);
+    INVERT = builtin("invert", ONE_ARGUMENT, Formula("1 / a")).help("1 / a").in_game_from(V1_21_9);
     CLAMP = builtin(
             "clamp",
             &[
@@ -118,14 +111,14 @@ builtins! {
         .help("The input, kept between min and max")
         .in_game()
         .rewrite(Rewrite::Clamp);
-    LERP = builtin("lerp", &[value("t").example("0.5"), value("a").subject(), value("b")], formula!("a + t * (b - a)"))
+    LERP = builtin("lerp", &[value("t").example("0.5"), value("a").subject(), value("b")], Formula("a + t * (b - a)"))
         .help("Blends from a at t = 0 to b at t = 1");
     SMOOTHSTEP = builtin(
             "smoothstep",
             &[value("from").example("0"), value("to"), value("input").subject()],
-            formula!(
+            Formula(
                 "square(clamp((input - from) / (to - from), 0, 1))
-                 * lerp(clamp((input - from) / (to - from), 0, 1), 3, 1)"
+                 * lerp(clamp((input - from) / (to - from), 0, 1), 3, 1)",
             ),
         )
         .help("Eases from 0 to 1 as the input goes from one limit to the other");
@@ -341,6 +334,11 @@ const fn builtin(name: &'static str, parameters: &'static [Parameter], definitio
 }
 
 impl Builtin {
+    /// The built-in function that formulas call `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILTINS.iter().copied().find(|builtin| builtin.name == name)
+    }
+
     const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
     }

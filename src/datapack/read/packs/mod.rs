@@ -6,7 +6,8 @@ mod meta;
 mod pack;
 mod records;
 
-pub use archive::MAX_FILE_BYTES;
+#[cfg(test)]
+pub(crate) use archive::MAX_FILE_BYTES;
 pub(crate) use archive::{Archive, ReadTotals, TerrainFile};
 pub(crate) use launcher::newest_jar;
 pub use launcher::{find_game, where_to_find_game};

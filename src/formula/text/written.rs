@@ -1,7 +1,9 @@
-//! A formula together with its text, so that one part can be rewritten and the rest left as it was typed.
+//! A formula together with its text, so that one expression can be rewritten and the rest left as it was typed.
 
-use super::print::Level;
-use super::{ExprKind, Formula, FormulaError, Span, spliced};
+use super::print::Precedence;
+use super::words::spliced;
+use crate::formula::error::{FormulaError, Span};
+use crate::formula::tree::{ExprKind, Formula};
 
 /// A formula and the text that it was read from.
 #[derive(Clone, Debug)]
@@ -10,7 +12,7 @@ pub struct Written {
     formula: Formula,
 }
 
-/// A part of a [`Written`] formula. A path to one lists which child to take at each step, and
+/// An expression of a [`Written`] formula. A path to it lists which child to take at each step, and
 /// still holds after edits elsewhere.
 #[derive(Clone, Copy)]
 pub struct WrittenExpr<'a> {
@@ -27,23 +29,23 @@ impl Written {
 
     /// The whole formula.
     pub fn root(&self) -> WrittenExpr<'_> {
-        WrittenExpr { written: self, index: self.formula.parts.len() - 1, parent: None }
+        WrittenExpr { written: self, index: self.formula.exprs.len() - 1, parent: None }
     }
 
-    /// The part at `path`, if there is one.
+    /// The expression at `path`, if there is one.
     pub fn at(&self, path: &[usize]) -> Option<WrittenExpr<'_>> {
-        path.iter().try_fold(self.root(), |term, &step| term.children().get(step).copied())
+        path.iter().try_fold(self.root(), |expr, &step| expr.children().get(step).copied())
     }
 }
 
 impl<'a> WrittenExpr<'a> {
     pub(crate) fn kind(self) -> &'a ExprKind {
-        &self.written.formula.parts[self.index].kind
+        &self.written.formula.exprs[self.index].kind
     }
 
     /// Where it is, without any brackets around it.
     pub fn span(self) -> Span {
-        self.written.formula.parts[self.index].span.clone()
+        self.written.formula.exprs[self.index].span.clone()
     }
 
     /// Its own text.
@@ -72,22 +74,23 @@ impl<'a> WrittenExpr<'a> {
     /// Its value, if it is written as a number.
     pub fn number(self) -> Option<f64> {
         let (index, sign) = if let ExprKind::Negate(value) = self.kind() { (*value, -1.0) } else { (self.index, 1.0) };
-        if let ExprKind::Number(value) = self.written.formula.parts[index].kind { Some(sign * value) } else { None }
+        if let ExprKind::Number(value) = self.written.formula.exprs[index].kind { Some(sign * value) } else { None }
     }
 
-    /// The whole text with the formula `new` in this part's place, in brackets only if it needs them.
+    /// The whole text with the formula `new` in this expression's place, in brackets only if it needs them.
     pub fn replaced(self, new: &str) -> String {
         let formula = &self.written.formula;
-        let is_bare = |parent: usize| {
-            let level = Written::parse(new).map_or(Level::Sum, |new| new.formula.level(new.root().index));
-            match formula.parts[parent].kind {
-                ExprKind::Binary(_, left, _) if left == self.index => level >= formula.level(parent),
-                _ => level > formula.level(parent),
+        let needs_no_brackets = |parent: usize| {
+            let precedence =
+                Written::parse(new).map_or(Precedence::Sum, |new| new.formula.precedence(new.root().index));
+            match formula.exprs[parent].kind {
+                ExprKind::Binary(_, left, _) if left == self.index => precedence >= formula.precedence(parent),
+                _ => precedence > formula.precedence(parent),
             }
         };
-        let change = match self.parent.filter(|&parent| formula.level(parent) != Level::Atom) {
+        let change = match self.parent.filter(|&parent| formula.precedence(parent) != Precedence::Atom) {
             None => (self.span(), new.into()),
-            Some(operator) if is_bare(operator) => (self.with_brackets(), new.into()),
+            Some(operator) if needs_no_brackets(operator) => (self.with_brackets(), new.into()),
             Some(_) => (self.with_brackets(), format!("({new})")),
         };
         spliced(self.whole(), [change])
@@ -95,7 +98,8 @@ impl<'a> WrittenExpr<'a> {
 
     /// The span of an operand and its own brackets. Those of a call never lie on both sides of an operand.
     fn with_brackets(self) -> Span {
-        let (text, span) = (self.whole(), self.span());
+        let text = self.whole();
+        let span = self.span();
         let before = text[..span.start].trim_end().strip_suffix('(');
         let is_in_comment = |before: &str| before.rsplit('\n').next().is_some_and(|line| line.contains('#'));
         match (before, text[span.end..].trim_start().strip_prefix(')')) {

@@ -1,39 +1,41 @@
-//! Changes to a board, made to the text of its formulas. A node that loses its place becomes loose.
+//! Changes to a graph, made to the text of its formulas. A node that loses its place becomes loose.
 
 use std::collections::BTreeMap;
 
-use super::sheet::Sheet;
-use super::{Address, Content, Node, SymbolTable, Template, Tree};
+use super::graph::{Address, Content, Node, Tree};
 use crate::density::BinaryOp;
+use crate::edit::function_text::FunctionText;
+use crate::edit::symbol_table::SymbolTable;
+use crate::edit::templates::Template;
 use crate::formula::builtins::Definition;
-use crate::formula::{Builtin, ExprKind, Written};
+use crate::formula::{Builtin, ExprKind, Written, WrittenExpr};
 use crate::recipe::{Document, RecipeError};
 
-/// One change to the board of a function. A step that finds nothing at its address gives `None`.
+/// One change to the graph of a function. A step that finds nothing at its address gives `None`.
 pub struct Rewiring<'a> {
-    outline: &'a SymbolTable,
+    symbols: &'a SymbolTable,
     function: &'a str,
-    sheets: BTreeMap<String, Sheet>,
+    texts: BTreeMap<String, FunctionText>,
 }
 
 impl<'a> Rewiring<'a> {
     /// Starts with no change.
-    pub fn new(outline: &'a SymbolTable, function: &'a str) -> Self {
-        Self { outline, function, sheets: BTreeMap::new() }
+    pub fn new(symbols: &'a SymbolTable, function: &'a str) -> Self {
+        Self { symbols, function, texts: BTreeMap::new() }
     }
 
     /// Writes the functions that have changed.
     pub fn finish(mut self, document: &mut Document) -> Result<(), RecipeError> {
-        for (name, sheet) in &mut self.sheets {
-            sheet.loose.retain(|text| !text.is_empty());
-            if self.outline.function(name).is_some_and(|function| Sheet::split(function.text()) != *sheet) {
-                self.outline.write(document, name, &sheet.join())?;
+        for (name, parts) in &mut self.texts {
+            parts.loose.retain(|text| !text.is_empty());
+            if self.symbols.function(name).is_some_and(|function| FunctionText::split(function.text()) != *parts) {
+                self.symbols.write(document, name, &parts.join())?;
             }
         }
         Ok(())
     }
 
-    /// Puts a formula in the place of a part, which is forgotten.
+    /// Puts a formula in the place of an expression, which is discarded.
     pub fn write(&mut self, at: &Address, text: &str) -> Option<()> {
         *self.text(&at.tree)? = self.read(at)?.at(&at.path)?.replaced(text);
         Some(())
@@ -41,7 +43,7 @@ impl<'a> Rewiring<'a> {
 
     /// Adds a loose node.
     pub fn add(&mut self, text: &str) -> Option<()> {
-        self.sheet(self.function)?.loose.push(text.into());
+        self.function_text(self.function)?.loose.push(text.into());
         Some(())
     }
 
@@ -68,20 +70,17 @@ impl<'a> Rewiring<'a> {
         self.add(written.at(&at.path)?.text())
     }
 
-    /// Puts `text` in the place of a part, which becomes loose unless it is a plain value or `text` has it.
+    /// Puts `text` in the place of an expression, which becomes loose unless it is a plain value or `text` has it.
     pub fn displace(&mut self, at: &Address, text: &str) -> Option<()> {
-        let (written, new) = (self.read(at)?, Written::parse(text).ok()?);
+        let written = self.read(at)?;
+        let new = Written::parse(text).ok()?;
         let old = written.at(&at.path)?;
         let is_plain = match old.kind() {
-            ExprKind::Name(name) => self.outline.function(name).is_none(),
+            ExprKind::Name(name) => self.symbols.function(name).is_none(),
             kind => old.number().is_some() || matches!(kind, ExprKind::Text(_)),
         };
-        let mut parts = vec![new.root()];
-        while let Some(part) = parts.pop_if(|part| part.text() != old.text()) {
-            parts.extend(part.children());
-        }
         self.write(at, text)?;
-        if is_plain || !parts.is_empty() { Some(()) } else { self.add(old.text()) }
+        if is_plain || contains_text(new.root(), old.text()) { Some(()) } else { self.add(old.text()) }
     }
 
     /// Puts a new node between a node and its user.
@@ -92,13 +91,17 @@ impl<'a> Rewiring<'a> {
     /// Removes a node. Its first wired input takes its place, and the others become loose. If it has
     /// none, and it is one side of a sum, a product, `min` or `max`, only the other side remains.
     pub fn remove(&mut self, node: &Node) -> Option<()> {
-        let (at, written) = (&node.address, self.read(&node.address)?);
+        let at = &node.address;
+        let written = self.read(&node.address)?;
         let wired =
             node.inputs.iter().filter(|input| matches!(input.content, Content::Wire(_)) && at.contains(&input.address));
-        let mut inputs = wired.filter_map(|input| written.at(&input.address.path)).map(|term| term.text());
+        let mut inputs = wired.filter_map(|input| written.at(&input.address.path)).map(|expr| expr.text());
         if let Some(first) = inputs.next() {
             self.write(at, first)?;
-            return inputs.try_for_each(|other| self.add(other));
+            for other in inputs {
+                self.add(other)?;
+            }
+            return Some(());
         }
         let Some((&side, path)) = at.path.split_last() else {
             return if let Tree::Loose(_) = at.tree {
@@ -116,24 +119,39 @@ impl<'a> Rewiring<'a> {
             _ => false,
         };
         match user.children()[..] {
-            [a, b] if can_go => self.write(&Address { path: path.into(), ..at.clone() }, [b, a][side].text()),
+            [left, right] if can_go => {
+                let other = if side == 0 { right } else { left };
+                self.write(&Address { path: path.into(), ..at.clone() }, other.text())
+            }
             _ => self.write(at, "0"),
         }
     }
 
-    pub(super) fn read(&mut self, at: &Address) -> Option<Written> {
+    fn read(&mut self, at: &Address) -> Option<Written> {
         Written::parse(self.text(&at.tree)?).ok()
     }
 
     fn text(&mut self, tree: &Tree) -> Option<&mut String> {
         match tree {
-            Tree::Function(name) => Some(&mut self.sheet(name)?.formula),
-            Tree::Loose(index) => self.sheet(self.function)?.loose.get_mut(*index),
+            Tree::Function(name) => Some(&mut self.function_text(name)?.formula),
+            Tree::Loose(index) => self.function_text(self.function)?.loose.get_mut(*index),
         }
     }
 
-    fn sheet(&mut self, name: &str) -> Option<&mut Sheet> {
-        let function = self.outline.function(name)?;
-        Some(self.sheets.entry(function.name.clone()).or_insert_with(|| Sheet::split(function.text())))
+    fn function_text(&mut self, name: &str) -> Option<&mut FunctionText> {
+        let function = self.symbols.function(name)?;
+        Some(self.texts.entry(function.name.clone()).or_insert_with(|| FunctionText::split(function.text())))
     }
+}
+
+/// Whether `root`, or an expression within it, is written as `text`.
+fn contains_text(root: WrittenExpr, text: &str) -> bool {
+    let mut stack = vec![root];
+    while let Some(expr) = stack.pop() {
+        if expr.text() == text {
+            return true;
+        }
+        stack.extend(expr.children());
+    }
+    false
 }

@@ -1,14 +1,17 @@
 //! The splines of a written formula: their shapes, and edits to their points.
 
-use super::builtins::table::SPLINE;
-use super::{ExprKind, Span, Written, WrittenExpr, spliced};
+use super::words::spliced;
+use super::written::{Written, WrittenExpr};
 use crate::density::{Knot, Spline};
+use crate::formula::builtins::table::SPLINE;
+use crate::formula::error::Span;
+use crate::formula::tree::ExprKind;
 
 /// A `spline(…)` whose points all have three fields. Each edit returns the whole formula's new text.
 #[derive(Clone)]
 pub struct Curve<'a> {
     /// The call.
-    pub term: WrittenExpr<'a>,
+    pub expr: WrittenExpr<'a>,
     /// What varies along it.
     pub coordinate: WrittenExpr<'a>,
     /// As written, which may be out of order. Never empty.
@@ -29,17 +32,21 @@ type Inputs<'i> = &'i mut dyn FnMut(&str) -> f64;
 impl Written {
     /// The paths of its splines, except those that are a point's value in another.
     pub fn curves(&self) -> Vec<Vec<usize>> {
-        let (mut found, mut path) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut path = Vec::new();
         let mut nested = Vec::new();
+        // Depth first. Each entry has the length of its parent's path, and its own step from there.
         let mut stack = vec![(self.root(), 0, None)];
-        while let Some((term, depth, step)) = stack.pop() {
+        while let Some((expr, depth, step)) = stack.pop() {
             path.truncate(depth);
             path.extend(step);
-            if let Some(curve) = Curve::of(term) {
-                found.extend((!nested.contains(&term.span())).then(|| path.clone()));
-                nested.extend(curve.nested().map(|inner| inner.term.span()));
+            if let Some(curve) = Curve::of(expr) {
+                if !nested.contains(&expr.span()) {
+                    found.push(path.clone());
+                }
+                nested.extend(curve.nested().map(|inner| inner.expr.span()));
             }
-            let children = term.children().into_iter().enumerate().rev();
+            let children = expr.children().into_iter().enumerate().rev();
             stack.extend(children.map(|(step, child)| (child, path.len(), Some(step))));
         }
         found
@@ -47,14 +54,17 @@ impl Written {
 }
 
 impl<'a> Curve<'a> {
-    /// The spline that `term` is, if it is one.
-    pub fn of(term: WrittenExpr<'a>) -> Option<Self> {
-        term.kind().as_call().filter(|&(name, _)| name == SPLINE.name)?;
-        let [coordinate, points] = term.children()[..] else { return None };
+    /// The spline that `expr` is, if it is one.
+    pub fn of(expr: WrittenExpr<'a>) -> Option<Self> {
+        let (name, _) = expr.kind().as_call()?;
+        if name != SPLINE.name {
+            return None;
+        }
+        let [coordinate, points] = expr.children()[..] else { return None };
         let items = |list: WrittenExpr<'a>| matches!(list.kind(), ExprKind::List(_)).then(|| list.children());
         let point = |list| Some(CurvePoint { list, fields: items(list)?.try_into().ok()? });
         let points: Vec<_> = items(points)?.into_iter().map(point).collect::<Option<_>>()?;
-        (!points.is_empty()).then_some(Self { term, coordinate, points })
+        (!points.is_empty()).then_some(Self { expr, coordinate, points })
     }
 
     /// The path from a spline to the value of its point `index`.
@@ -68,12 +78,12 @@ impl<'a> Curve<'a> {
 
     /// The location, value and slope of each point. A nested spline is read where `inputs` puts its coordinate.
     pub fn numbers(&self, inputs: Inputs) -> Vec<[f64; 3]> {
-        let mut number = |term: WrittenExpr| match Curve::of(term) {
+        let mut number = |expr: WrittenExpr| match Curve::of(expr) {
             Some(inner) => {
                 let at = inner.coordinate.number().unwrap_or_else(|| inputs(inner.coordinate.text()));
                 Self::function(&inner.numbers(inputs))(at)
             }
-            None => term.number().unwrap_or_else(|| inputs(term.text())),
+            None => expr.number().unwrap_or_else(|| inputs(expr.text())),
         };
         self.points.iter().map(|point| point.fields.map(&mut number)).collect()
     }
@@ -110,23 +120,29 @@ impl<'a> Curve<'a> {
     pub fn moved(&self, index: usize, offsets: [f64; 3]) -> String {
         let mut stack: Vec<_> = self.points[index].fields.into_iter().zip(offsets).rev().collect();
         let mut changes = Vec::new();
-        while let Some((term, offset)) = stack.pop() {
-            let inner = Self::of(term).into_iter().flat_map(|inner| inner.points);
+        while let Some((expr, offset)) = stack.pop() {
+            let inner = Self::of(expr).into_iter().flat_map(|inner| inner.points);
             stack.extend(inner.rev().map(|point| (point.fields[1], offset)));
-            changes.extend(term.number().filter(|_| offset != 0.0).map(|old| (term.span(), short(old + offset))));
+            if offset != 0.0
+                && let Some(old) = expr.number()
+            {
+                changes.push((expr.span(), short(old + offset)));
+            }
         }
-        spliced(self.term.whole(), changes)
+        spliced(self.expr.whole(), changes)
     }
 
     /// Adds a point before the one at `index`, or after the last, laid out like its neighbour.
     pub fn with_point(&self, index: usize, numbers: [f64; 3]) -> String {
-        let (text, point) = (self.term.whole(), format!("[{}]", numbers.map(short).join(", ")));
+        let text = self.expr.whole();
+        let point = format!("[{}]", numbers.map(short).join(", "));
         let neighbour = self.points[index.min(self.points.len() - 1)].list.span();
         let lead = &text[text[..neighbour.start].trim_end().len()..neighbour.start];
         let gap = lead.rfind('\n').map_or(" ", |line| &lead[line..]);
-        let change = match index < self.points.len() {
-            true => (neighbour.start..neighbour.start, format!("{point},{gap}")),
-            false => (neighbour.end..neighbour.end, format!(",{gap}{point}")),
+        let change = if index < self.points.len() {
+            (neighbour.start..neighbour.start, format!("{point},{gap}"))
+        } else {
+            (neighbour.end..neighbour.end, format!(",{gap}{point}"))
         };
         spliced(text, [change])
     }
@@ -138,7 +154,7 @@ impl<'a> Curve<'a> {
             Some(next) => span(index)?.start..next.start,
             None => span(index.checked_sub(1)?)?.end..span(index)?.end,
         };
-        Some(spliced(self.term.whole(), [(gone, "")]))
+        Some(spliced(self.expr.whole(), [(gone, "")]))
     }
 
     /// Puts the points in the order of their locations, which are given by [`Self::numbers`].
@@ -146,7 +162,7 @@ impl<'a> Curve<'a> {
         let mut order: Vec<_> = self.points.iter().zip(numbers).collect();
         order.sort_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]));
         let places = self.points.iter().map(|point| point.list.span());
-        spliced(self.term.whole(), places.zip(order.iter().map(|(point, _)| point.list.text())))
+        spliced(self.expr.whole(), places.zip(order.iter().map(|(point, _)| point.list.text())))
     }
 }
 
@@ -169,7 +185,8 @@ mod tests {
 
     #[test]
     fn the_curve_is_the_one_that_the_world_uses() {
-        let (written, (graph, node)) = (Written::parse(NESTED).unwrap(), lowered(NESTED).unwrap());
+        let written = Written::parse(NESTED).unwrap();
+        let (graph, node) = lowered(NESTED).unwrap();
         assert_eq!(written.curves(), [[1]]);
         let curve = Curve::of(written.at(&[1]).unwrap()).unwrap();
         assert_eq!(curve.inputs(), [("z", Some([-1.0, 2.0])), ("y", None)]);
@@ -181,14 +198,14 @@ mod tests {
 
     #[test]
     fn edits_change_only_their_own_points() {
-        assert_eq!(edited(NESTED, |it| it.moved(0, [-0.5, 0.2, 0.0])), NESTED.replace("0, 0.1", "-0.5, 0.3"));
-        assert_eq!(edited(NESTED, |it| it.moved(1, [0.0, 4.0, 0.0])), NESTED.replace("-1, 0", "-1, 4"));
+        assert_eq!(edited(NESTED, |curve| curve.moved(0, [-0.5, 0.2, 0.0])), NESTED.replace("0, 0.1", "-0.5, 0.3"));
+        assert_eq!(edited(NESTED, |curve| curve.moved(1, [0.0, 4.0, 0.0])), NESTED.replace("-1, 0", "-1, 4"));
         for (index, before, after) in [(1, "low\n", "low\n  [1, 2, 3],\n"), (2, "0.5]", "0.5],\n  [1, 2, 3]")] {
-            let added = edited(NESTED, |it| it.with_point(index, [1.0, 2.0, 3.0]));
+            let added = edited(NESTED, |curve| curve.with_point(index, [1.0, 2.0, 3.0]));
             assert_eq!(added, NESTED.replace(before, after));
-            assert_eq!(edited(&added, |it| it.without_point(index).unwrap()), NESTED);
+            assert_eq!(edited(&added, |curve| curve.without_point(index).unwrap()), NESTED);
         }
-        let sorted = edited("spline(x, [[2, a, 0],  [1, b, 0]])", |it| it.sorted(&it.numbers(&mut |_| 0.0)));
+        let sorted = edited("spline(x, [[2, a, 0],  [1, b, 0]])", |curve| curve.sorted(&curve.numbers(&mut |_| 0.0)));
         assert_eq!(sorted, "spline(x, [[1, b, 0],  [2, a, 0]])");
     }
 }

@@ -1,29 +1,30 @@
-//! Recursive descent over the grammar in the module above.
+//! A recursive descent parser for the grammar in [`crate::formula`].
 
 use super::tokens::{Token, tokenise};
-use super::{Expr, ExprKind, Formula, FormulaError, Span};
 use crate::density::BinaryOp;
+use crate::formula::error::{FormulaError, Span};
+use crate::formula::tree::{Expr, ExprKind, Formula};
 
 /// How deep brackets may nest in one formula.
 pub const MAX_NESTING: usize = 512;
 
-/// The index of the part that was read.
+/// The index of the expression that was read.
 type Parsed = Result<usize, FormulaError>;
 
 struct Parser<'a> {
     tokens: Vec<(Token<'a>, Span)>,
     next: usize,
     depth: usize,
-    parts: Vec<Expr>,
+    exprs: Vec<Expr>,
 }
 
 impl Formula {
     /// Reads a formula. Its names are not looked up yet.
     pub fn parse(text: &str) -> Result<Self, FormulaError> {
-        let mut parser = Parser { tokens: tokenise(text)?, next: 0, depth: 0, parts: Vec::new() };
+        let mut parser = Parser { tokens: tokenise(text)?, next: 0, depth: 0, exprs: Vec::new() };
         parser.sum()?;
         match parser.peek() {
-            Token::End => Ok(Self { parts: parser.parts.into() }),
+            Token::End => Ok(Self { exprs: parser.exprs.into() }),
             _ => Err(parser.expected("an operator")),
         }
     }
@@ -38,6 +39,7 @@ impl<'a> Parser<'a> {
         self.chain([('*', BinaryOp::Mul), ('/', BinaryOp::Div)], Self::signed)
     }
 
+    /// Operands that are joined by these operators, grouped to the left.
     fn chain(&mut self, operators: [(char, BinaryOp); 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
         let start = self.span().start;
         let mut left = operand(self)?;
@@ -59,7 +61,8 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Parsed {
-        let (token, span) = (self.peek(), self.span());
+        let token = self.peek();
+        let span = self.span();
         if token == Token::End || matches!(token, Token::Symbol(symbol) if symbol != '(' && symbol != '[') {
             return Err(self.expected("a value"));
         }
@@ -109,16 +112,19 @@ impl<'a> Parser<'a> {
         self.tokens[self.next].1.clone()
     }
 
+    /// Consumes the next token if it is `symbol`, and says whether it was.
     fn take(&mut self, symbol: char) -> bool {
         let found = self.peek() == Token::Symbol(symbol);
-        self.next += usize::from(found);
+        if found {
+            self.next += 1;
+        }
         found
     }
 
-    /// Adds a part that runs from `start` to the end of the last token read.
+    /// Adds an expression that runs from `start` to the end of the last token read.
     fn push(&mut self, start: usize, kind: ExprKind) -> usize {
-        self.parts.push(Expr { kind, span: start..self.tokens[self.next - 1].1.end });
-        self.parts.len() - 1
+        self.exprs.push(Expr { kind, span: start..self.tokens[self.next - 1].1.end });
+        self.exprs.len() - 1
     }
 
     fn expected(&self, what: &str) -> FormulaError {

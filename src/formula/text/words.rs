@@ -1,7 +1,8 @@
-//! What each piece of a formula's text is, even while the text does not parse.
+//! Lexical highlighting: what each piece of a formula's text is, even while the text does not parse.
 
 use super::tokens::{Token, scan};
-use super::{Builtin, Span};
+use crate::formula::builtins::Builtin;
+use crate::formula::error::Span;
 
 /// What a [`Word`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +56,9 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
                 match (symbol, brackets.last_mut()) {
                     ('(', _) => brackets.push(open_call(&mut words)),
                     ('[', _) => brackets.push(None),
-                    (')' | ']', _) => _ = brackets.pop(),
+                    (')' | ']', _) => {
+                        brackets.pop();
+                    }
                     (',', Some(commas)) => *commas = commas.and_then(|commas| commas.checked_sub(1)),
                     _ => {}
                 }
@@ -84,9 +87,11 @@ fn open_call(words: &mut [Word]) -> Option<usize> {
 
 /// `text` with each span replaced. The spans are in order and do not overlap.
 pub fn spliced<S: AsRef<str>>(text: &str, changes: impl IntoIterator<Item = (Span, S)>) -> String {
-    let (mut result, mut kept_from) = (String::new(), 0);
+    let mut result = String::new();
+    let mut kept_from = 0;
     for (span, replacement) in changes {
-        result.extend([&text[kept_from..span.start], replacement.as_ref()]);
+        result += &text[kept_from..span.start];
+        result += replacement.as_ref();
         kept_from = span.end;
     }
     result + &text[kept_from..]

@@ -1,30 +1,30 @@
-//! A function as nodes and wires.
+//! A function's syntax tree as nodes and wires.
 //!
 //! A formula is a tree, so each node feeds one input. Numbers, coordinates and parameters are shown in
 //! the input that takes them. Named functions and the values of splines stay folded until opened.
 
 use std::collections::{HashMap, HashSet};
 
-use super::sheet::Sheet;
-use super::{Rewiring, SymbolTable};
 use crate::density::BinaryOp;
+use crate::edit::function_text::FunctionText;
+use crate::edit::symbol_table::SymbolTable;
 use crate::formula::{Builtin, Curve, ExprKind, FormulaError, Span, Written, WrittenExpr};
 
-/// The most nodes on a board. Past it, inputs show their text.
+/// The most nodes in a graph. Past it, inputs show their text.
 pub const MAX_NODES: usize = 300;
-/// Each node has a copy of its text, so a huge formula gets fewer.
+/// Each node has a copy of its text, so this limit gives a huge formula fewer nodes.
 const MAX_TEXT_BYTES: usize = 16 << 20;
 
-/// One of the formulas on a board.
+/// One of the formulas in a graph.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Tree {
-    /// The board's own function, or one that has been opened.
+    /// The graph's own function, or one that has been opened.
     Function(String),
-    /// Nodes of the board's function that are not connected to it.
+    /// Nodes of the graph's function that are not connected to it.
     Loose(usize),
 }
 
-/// A part of a formula.
+/// An expression of a formula.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     /// The formula.
@@ -39,7 +39,7 @@ impl Address {
         Self { tree, path: Vec::new() }
     }
 
-    pub(super) fn then(&self, steps: &[usize]) -> Self {
+    pub(super) fn child(&self, steps: &[usize]) -> Self {
         Self { tree: self.tree.clone(), path: [&self.path, steps].concat() }
     }
 
@@ -60,7 +60,7 @@ pub enum Fold {
 /// What kind of node it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sort {
-    /// The board's function. It has no output.
+    /// The graph's function. It has no output.
     Result,
     /// Another named function.
     Function,
@@ -92,16 +92,16 @@ pub enum Content {
 pub struct Input {
     /// Its name.
     pub label: String,
-    /// The part that fills it.
+    /// The expression that fills it.
     pub address: Address,
-    /// What that is.
+    /// What the input shows for that expression.
     pub content: Content,
 }
 
 /// An operation, a call or a name.
 #[derive(Clone, Debug)]
 pub struct Node {
-    /// Its part. The result shares that of the node that feeds it.
+    /// Where its expression is. The result node has the same address as the node that feeds it.
     pub address: Address,
     /// What it is called.
     pub title: String,
@@ -131,7 +131,7 @@ pub struct NodeGraph {
 }
 
 struct Builder<'a> {
-    outline: &'a SymbolTable,
+    symbols: &'a SymbolTable,
     function: &'a str,
     open: &'a HashSet<Fold>,
     nodes: Vec<Node>,
@@ -140,15 +140,16 @@ struct Builder<'a> {
 }
 
 impl NodeGraph {
-    /// The board of `function`, not yet arranged. Fails if its formula cannot be read.
-    pub fn new(outline: &SymbolTable, function: &str, open: &HashSet<Fold>) -> Result<Self, FormulaError> {
-        let sheet = Sheet::split(outline.function(function).map_or("", |function| function.text()));
-        let (written, address) = (Written::parse(&sheet.formula)?, Address::root(Tree::Function(function.into())));
-        let mut builder = Builder { outline, function, open, nodes: Vec::new(), opened: HashMap::new() };
+    /// The graph of `function`, not yet arranged. Fails if its formula cannot be read.
+    pub fn new(symbols: &SymbolTable, function: &str, open: &HashSet<Fold>) -> Result<Self, FormulaError> {
+        let parts = FunctionText::split(symbols.function(function).map_or("", |function| function.text()));
+        let written = Written::parse(&parts.formula)?;
+        let address = Address::root(Tree::Function(function.into()));
+        let mut builder = Builder { symbols, function, open, nodes: Vec::new(), opened: HashMap::new() };
         builder.push(written.root(), &address, function, "The value of this function", Sort::Result);
         builder.connect(0, "value".into(), written.root(), address);
         let mut starts = vec![0];
-        for (index, text) in sheet.loose.iter().enumerate() {
+        for (index, text) in parts.loose.iter().enumerate() {
             if let Ok(written) = Written::parse(text) {
                 starts.push(builder.node(written.root(), &Address::root(Tree::Loose(index))));
             }
@@ -156,11 +157,16 @@ impl NodeGraph {
         Ok(Self { nodes: builder.nodes, starts })
     }
 
-    /// The node for the part at `address`, on the board of `function`.
-    pub(super) fn node(outline: &SymbolTable, function: &str, address: &Address) -> Option<Node> {
-        let written = Rewiring::new(outline, function).read(address)?;
+    /// The node for the expression at `address`, in the graph of `function`.
+    pub(crate) fn node(symbols: &SymbolTable, function: &str, address: &Address) -> Option<Node> {
+        let text_of = |name: &str| Some(FunctionText::split(symbols.function(name)?.text()));
+        let text = match &address.tree {
+            Tree::Function(name) => text_of(name)?.formula,
+            Tree::Loose(index) => text_of(function)?.loose.into_iter().nth(*index)?,
+        };
+        let written = Written::parse(&text).ok()?;
         let mut builder =
-            Builder { outline, function, open: &HashSet::new(), nodes: Vec::new(), opened: HashMap::new() };
+            Builder { symbols, function, open: &HashSet::new(), nodes: Vec::new(), opened: HashMap::new() };
         builder.node(written.at(&address.path)?, address);
         builder.nodes.into_iter().next()
     }
@@ -175,15 +181,14 @@ impl NodeGraph {
 }
 
 impl Builder<'_> {
-    fn push(&mut self, term: WrittenExpr, address: &Address, title: &str, help: &'static str, sort: Sort) -> usize {
-        let (address, title, text, span) = (address.clone(), title.into(), term.text().into(), term.span());
+    fn push(&mut self, expr: WrittenExpr, address: &Address, title: &str, help: &'static str, sort: Sort) -> usize {
         self.nodes.push(Node {
-            address,
-            title,
+            address: address.clone(),
+            title: title.into(),
             help,
             sort,
-            text,
-            span,
+            text: expr.text().into(),
+            span: expr.span(),
             inputs: Vec::new(),
             fold: None,
             place: [0.0; 2],
@@ -191,29 +196,29 @@ impl Builder<'_> {
         self.nodes.len() - 1
     }
 
-    fn connect(&mut self, node: usize, label: String, term: WrittenExpr, address: Address) {
-        let content = match (term.number(), term.kind()) {
+    fn connect(&mut self, node: usize, label: String, expr: WrittenExpr, address: Address) {
+        let content = match (expr.number(), expr.kind()) {
             (Some(value), _) => Content::Number(value),
             (_, ExprKind::Name(name) | ExprKind::Text(name)) if label == "noise" => Content::Noise(name.clone()),
             (_, ExprKind::Text(word)) => Content::Word(word.clone()),
-            (_, ExprKind::Name(name)) if self.outline.function(name).is_none() => Content::Value(name.clone()),
-            _ if self.nodes.len() >= MAX_NODES || self.nodes.len() * term.text().len() > MAX_TEXT_BYTES => {
-                Content::Value(term.text().into())
+            (_, ExprKind::Name(name)) if self.symbols.function(name).is_none() => Content::Value(name.clone()),
+            _ if self.nodes.len() >= MAX_NODES || self.nodes.len() * expr.text().len() > MAX_TEXT_BYTES => {
+                Content::Value(expr.text().into())
             }
-            _ => Content::Wire(self.node(term, &address)),
+            _ => Content::Wire(self.node(expr, &address)),
         };
         self.nodes[node].inputs.push(Input { label, address, content });
     }
 
-    fn node(&mut self, term: WrittenExpr, address: &Address) -> usize {
-        if let Some(curve) = Curve::of(term) {
+    fn node(&mut self, expr: WrittenExpr, address: &Address) -> usize {
+        if let Some(curve) = Curve::of(expr) {
             return self.spline(&curve, address);
         }
-        let children = term.children();
+        let children = expr.children();
         let parameters;
-        let (title, help, sort, fields): (&str, _, _, &[&str]) = match term.kind() {
-            ExprKind::Name(name) if self.outline.function(name).is_some() => {
-                return self.reference(term, address, name);
+        let (title, help, sort, fields): (&str, _, _, &[&str]) = match expr.kind() {
+            ExprKind::Name(name) if self.symbols.function(name).is_some() => {
+                return self.reference(expr, address, name);
             }
             ExprKind::Binary(BinaryOp::Add, ..) => ("a + b", "The sum", Sort::Arithmetic, &["a", "b"]),
             ExprKind::Binary(BinaryOp::Sub, ..) => ("a - b", "The difference", Sort::Arithmetic, &["a", "b"]),
@@ -221,7 +226,7 @@ impl Builder<'_> {
             ExprKind::Binary(..) => ("a ÷ b", "The quotient", Sort::Arithmetic, &["a", "b"]),
             ExprKind::Negate(_) => ("-a", "The opposite", Sort::Arithmetic, &["a"]),
             ExprKind::Call { name, .. } => {
-                let builtin = Builtin::named(name).filter(|_| !self.outline.noises.contains(name));
+                let builtin = Builtin::named(name).filter(|_| !self.symbols.noises.contains(name));
                 match builtin {
                     Some(builtin) => {
                         parameters = builtin.parameter_names();
@@ -232,44 +237,45 @@ impl Builder<'_> {
                     None => (name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),
                 }
             }
-            _ => (term.text(), "A value", Sort::Arithmetic, &[]),
+            _ => (expr.text(), "A value", Sort::Arithmetic, &[]),
         };
-        let node = self.push(term, address, title, help, sort);
+        let node = self.push(expr, address, title, help, sort);
         for (step, child) in children.into_iter().enumerate() {
             let label = fields.get(step).unwrap_or(&"extra");
             if let ExprKind::List(_) = child.kind() {
                 for (index, item) in child.children().into_iter().enumerate().take(MAX_NODES) {
                     let label = format!("{} {}", label.trim_end_matches('s'), index + 1);
-                    self.connect(node, label, item, address.then(&[step, index]));
+                    self.connect(node, label, item, address.child(&[step, index]));
                 }
             } else {
-                self.connect(node, (*label).into(), child, address.then(&[step]));
+                self.connect(node, (*label).into(), child, address.child(&[step]));
             }
         }
         node
     }
 
     fn spline(&mut self, curve: &Curve, address: &Address) -> usize {
-        let node = self.push(curve.term, address, "spline", "A curve through points", Sort::Spline);
-        self.connect(node, "coordinate".into(), curve.coordinate, address.then(&[0]));
-        let (fold, is_plain) = (Fold::Spline(address.clone()), curve.inputs().is_empty());
+        let node = self.push(curve.expr, address, "spline", "A curve through points", Sort::Spline);
+        self.connect(node, "coordinate".into(), curve.coordinate, address.child(&[0]));
+        let fold = Fold::Spline(address.clone());
+        let is_plain = curve.inputs().is_empty();
         if self.open.contains(&fold) && !is_plain {
             for (index, point) in curve.points.iter().enumerate().take(MAX_NODES) {
                 let [location, value, _] = point.fields;
                 let label = location.number().map_or(location.text().into(), |at| (at as f32).to_string());
-                self.connect(node, format!("at {label}"), value, address.then(&Curve::path_to_value(index)));
+                self.connect(node, format!("at {label}"), value, address.child(&Curve::path_to_value(index)));
             }
         }
         self.nodes[node].fold = (!is_plain).then_some(fold);
         node
     }
 
-    fn reference(&mut self, term: WrittenExpr, address: &Address, name: &str) -> usize {
-        let node = self.push(term, address, name, "A named function", Sort::Function);
-        // The board's own function is already open.
-        let Some(function) = self.outline.function(name).filter(|it| it.name != self.function) else { return node };
-        let (fold, inner) =
-            (Fold::Function(function.name.clone()), Address::root(Tree::Function(function.name.clone())));
+    fn reference(&mut self, expr: WrittenExpr, address: &Address, name: &str) -> usize {
+        let node = self.push(expr, address, name, "A named function", Sort::Function);
+        // The graph's own function is already open.
+        let Some(function) = self.symbols.function(name).filter(|used| used.name != self.function) else { return node };
+        let fold = Fold::Function(function.name.clone());
+        let inner = Address::root(Tree::Function(function.name.clone()));
         if let Some(content) = self.opened.get(&function.name).cloned() {
             self.nodes[node].inputs.push(Input { label: "value".into(), address: inner, content });
         } else if self.open.contains(&fold)

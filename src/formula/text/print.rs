@@ -1,25 +1,26 @@
-//! Writes a formula as text that reads back as the same graph.
+//! A pretty printer in Oppen's style: an expression stays on one line if it fits, and otherwise breaks at all of its
+//! own break points. The text reads back as the same graph.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use super::builtins::table::SPLINE;
 use super::tokens::{Token, tokenise};
-use super::{ExprKind, Formula};
 use crate::density::BinaryOp;
+use crate::formula::builtins::table::SPLINE;
+use crate::formula::tree::{ExprKind, Formula};
 
 const INDENT: usize = 2;
 
-/// How tightly a part holds together, as in the grammar.
+/// How tightly an expression binds, as in the grammar.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Level {
+pub(super) enum Precedence {
     Sum,
     Product,
     Signed,
     Atom,
 }
 
-impl Level {
+impl Precedence {
     fn tighter(self) -> Self {
         match self {
             Self::Sum => Self::Product,
@@ -29,36 +30,45 @@ impl Level {
     }
 }
 
-/// A piece of a part's text.
+/// A piece of an expression's text.
 enum Piece<'a> {
     Text(Cow<'a, str>),
-    /// A part, with its indent relative to that of the part around it.
-    Part(usize, usize),
-    /// The left operand of an operator of its own level. It is broken into lines if the operator is.
+    /// An expression, with its indent relative to that of the expression around it.
+    Expr(usize, usize),
+    /// The left operand of an operator of its own precedence. It is broken into lines if the operator is.
     Chain(usize),
-    /// A new line with this relative indent, or else this text if the part stays on one line.
+    /// A new line with this relative indent, or else this text if the expression stays on one line.
     Break(usize, &'static str),
+}
+
+/// A piece that is still to be printed, with the layout of the expression that it belongs to.
+struct Pending<'a> {
+    piece: Piece<'a>,
+    indent: usize,
+    is_broken: bool,
 }
 
 impl Formula {
     /// The formula over several lines, indented, each at most `width` long where that is possible.
     /// A spline has one point to a line.
-    pub fn pretty(&self, width: usize) -> String {
+    pub(crate) fn pretty(&self, width: usize) -> String {
         self.print(Some(width))
     }
 
     /// How deep brackets nest in the printed formula. It can be parsed again if that is at most
-    /// [`MAX_NESTING`](super::MAX_NESTING).
+    /// [`MAX_NESTING`](super::parser::MAX_NESTING).
     pub(crate) fn nesting(&self) -> usize {
-        let mut depths: Vec<usize> = Vec::with_capacity(self.parts.len());
-        for (index, part) in self.parts.iter().enumerate() {
+        let mut depths: Vec<usize> = Vec::with_capacity(self.exprs.len());
+        for (index, expr) in self.exprs.iter().enumerate() {
             let of_operand =
-                |operand: usize, needed: Level| depths[operand] + usize::from(self.level(operand) < needed);
-            let level = self.level(index);
-            let depth = match &part.kind {
+                |operand: usize, needed: Precedence| depths[operand] + usize::from(self.precedence(operand) < needed);
+            let precedence = self.precedence(index);
+            let depth = match &expr.kind {
                 ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Text(_) => 0,
-                ExprKind::Negate(value) => of_operand(*value, Level::Atom),
-                ExprKind::Binary(_, left, right) => of_operand(*left, level).max(of_operand(*right, level.tighter())),
+                ExprKind::Negate(value) => of_operand(*value, Precedence::Atom),
+                ExprKind::Binary(_, left, right) => {
+                    of_operand(*left, precedence).max(of_operand(*right, precedence.tighter()))
+                }
                 ExprKind::List(items)
                 | ExprKind::Call { arguments: items, .. }
                 | ExprKind::Builtin { arguments: items, .. } => {
@@ -67,73 +77,66 @@ impl Formula {
             };
             depths.push(depth);
         }
-        depths[self.parts.len() - 1]
+        depths[self.exprs.len() - 1]
     }
 
     fn print(&self, width: Option<usize>) -> String {
         let lengths = if width.is_some() { self.lengths() } else { Vec::new() };
-        let (mut text, mut line_start) = (String::new(), 0);
-        // Each piece with the indent of the part that it belongs to, and whether that part is broken.
-        let mut stack = vec![(Piece::Part(self.parts.len() - 1, 0), 0, false)];
-        while let Some((piece, indent, is_broken)) = stack.pop() {
-            let (part, indent, is_broken) = match piece {
-                Piece::Text(piece) => {
-                    text += &piece;
-                    continue;
-                }
-                Piece::Break(_, flat) if !is_broken => {
-                    text += flat;
-                    continue;
-                }
-                Piece::Break(deeper, _) => {
-                    line_start = text.len() + 1;
-                    text += &format!("\n{:1$}", "", (indent + deeper).min(width.unwrap_or(0)));
-                    continue;
-                }
-                Piece::Chain(part) => (part, indent, is_broken),
-                Piece::Part(part, deeper) => {
-                    // One place is kept for a comma.
-                    let is_long = |width| lengths[part].saturating_add(text.len() - line_start) >= width;
-                    (part, indent + deeper, width.is_some_and(is_long))
-                }
+        let mut text = String::new();
+        let mut line_start = 0;
+        let mut stack = vec![Pending { piece: Piece::Expr(self.exprs.len() - 1, 0), indent: 0, is_broken: false }];
+        while let Some(Pending { piece, indent, is_broken }) = stack.pop() {
+            let mut expand = |expr: usize, indent: usize, is_broken: bool| {
+                stack.extend(self.pieces(expr).into_iter().rev().map(|piece| Pending { piece, indent, is_broken }));
             };
-            stack.extend(self.pieces(part).into_iter().rev().map(|piece| (piece, indent, is_broken)));
+            match piece {
+                Piece::Text(piece) => text += &piece,
+                Piece::Break(_, flat) if !is_broken => text += flat,
+                Piece::Break(deeper, _) => {
+                    text.push('\n');
+                    line_start = text.len();
+                    text += &" ".repeat((indent + deeper).min(width.unwrap_or(0)));
+                }
+                Piece::Chain(expr) => expand(expr, indent, is_broken),
+                Piece::Expr(expr, deeper) => {
+                    // One column is kept for a comma.
+                    let is_long = |width| lengths[expr].saturating_add(text.len() - line_start) >= width;
+                    expand(expr, indent + deeper, width.is_some_and(is_long));
+                }
+            }
         }
         text
     }
 
-    /// For each part, its length on one line. Points that need a line each count as endless.
+    /// For each expression, its length on one line. Points that need a line each count as endless.
     fn lengths(&self) -> Vec<usize> {
         let mut lengths: Vec<usize> = Vec::new();
-        for part in 0..self.parts.len() {
+        for expr in 0..self.exprs.len() {
             let length = |piece: &Piece| match piece {
                 Piece::Text(text) => text.len(),
                 Piece::Break(_, flat) => flat.len(),
-                Piece::Part(part, _) | Piece::Chain(part) => lengths[*part],
+                Piece::Expr(expr, _) | Piece::Chain(expr) => lengths[*expr],
             };
-            let length = self.pieces(part).iter().map(length).fold(0, usize::saturating_add);
-            lengths.push(if self.points(part).is_some_and(|(_, points)| points.len() > 1) {
-                usize::MAX
-            } else {
-                length
-            });
+            let length = self.pieces(expr).iter().map(length).fold(0, usize::saturating_add);
+            let must_break = self.points(expr).is_some_and(|(_, points)| points.len() > 1);
+            lengths.push(if must_break { usize::MAX } else { length });
         }
         lengths
     }
 
-    fn pieces(&self, part: usize) -> Vec<Piece<'_>> {
+    fn pieces(&self, expr: usize) -> Vec<Piece<'_>> {
         let text = |text: &'static str| Piece::Text(text.into());
-        if let Some((coordinate, points)) = self.points(part) {
-            let head = [text("spline("), Piece::Part(coordinate, 0), text(", [")];
+        if let Some((coordinate, points)) = self.points(expr) {
+            let head = [text("spline("), Piece::Expr(coordinate, 0), text(", [")];
             return head.into_iter().chain(lines(points)).chain([text("])")]).collect();
         }
-        let (open, items, close) = match &self.parts[part].kind {
+        let (open, items, close) = match &self.exprs[expr].kind {
             ExprKind::Number(value) => return vec![Piece::Text(number(*value).into())],
             ExprKind::Name(name) => return vec![Piece::Text(quoted(name))],
             ExprKind::Text(word) if word.contains('"') => return vec![Piece::Text(format!("'{word}'").into())],
             ExprKind::Text(word) => return vec![Piece::Text(format!("\"{word}\"").into())],
             ExprKind::Negate(value) => {
-                return [text("-")].into_iter().chain(self.operand(*value, Level::Atom)).collect();
+                return [text("-")].into_iter().chain(self.operand(*value, Precedence::Atom)).collect();
             }
             ExprKind::List(items) => ("[".into(), &items[..], "]"),
             ExprKind::Call { name, arguments, .. } => (format!("{}(", quoted(name)), &arguments[..], ")"),
@@ -147,9 +150,9 @@ impl Formula {
         // A lone call, or a spline that is a point's value, opens on the line of the bracket before it.
         let inside = match items {
             [] => Vec::new(),
-            [only] if self.parts[*only].kind.as_call().is_some() => vec![Piece::Part(*only, 0)],
+            [only] if self.exprs[*only].kind.as_call().is_some() => vec![Piece::Expr(*only, 0)],
             [_, value, _] if close == "]" && self.points(*value).is_some() => {
-                let items = items.iter().flat_map(|&item| [Piece::Text(", ".into()), Piece::Part(item, 0)]);
+                let items = items.iter().flat_map(|&item| [Piece::Text(", ".into()), Piece::Expr(item, 0)]);
                 items.skip(1).collect()
             }
             _ => lines(items),
@@ -158,51 +161,55 @@ impl Formula {
     }
 
     fn operation_pieces(&self, op: BinaryOp, left: usize, right: usize) -> Vec<Piece<'_>> {
-        let (symbol, level, tighter) = match op {
-            BinaryOp::Add => ("+ ", Level::Sum, Level::Product),
-            BinaryOp::Sub => ("- ", Level::Sum, Level::Product),
-            BinaryOp::Mul => ("* ", Level::Product, Level::Signed),
-            _ => ("/ ", Level::Product, Level::Signed),
+        let (symbol, precedence) = match op {
+            BinaryOp::Add => ("+ ", Precedence::Sum),
+            BinaryOp::Sub => ("- ", Precedence::Sum),
+            BinaryOp::Mul => ("* ", Precedence::Product),
+            _ => ("/ ", Precedence::Product),
         };
-        let mut pieces = if self.level(left) == level { vec![Piece::Chain(left)] } else { self.operand(left, level) };
-        let is_factor =
-            level == Level::Product && matches!(self.parts[left].kind, ExprKind::Number(_) | ExprKind::Name(_));
-        let gap = match level {
-            _ if is_factor => Piece::Text(" ".into()),
-            Level::Sum => Piece::Break(0, " "),
-            _ => Piece::Break(INDENT, " "),
+        let mut pieces =
+            if self.precedence(left) == precedence { vec![Piece::Chain(left)] } else { self.operand(left, precedence) };
+        let is_factor = precedence == Precedence::Product
+            && matches!(self.exprs[left].kind, ExprKind::Number(_) | ExprKind::Name(_));
+        let gap = if is_factor {
+            Piece::Text(" ".into())
+        } else if precedence == Precedence::Sum {
+            Piece::Break(0, " ")
+        } else {
+            Piece::Break(INDENT, " ")
         };
         pieces.extend([gap, Piece::Text(symbol.into())]);
-        let deeper = if level == Level::Product && !is_factor { INDENT } else { 0 };
-        pieces.extend(self.operand(right, tighter).into_iter().map(|piece| match piece {
-            Piece::Part(part, indent) => Piece::Part(part, indent + deeper),
+        let deeper = if precedence == Precedence::Product && !is_factor { INDENT } else { 0 };
+        pieces.extend(self.operand(right, precedence.tighter()).into_iter().map(|piece| match piece {
+            Piece::Expr(expr, indent) => Piece::Expr(expr, indent + deeper),
             piece => piece,
         }));
         pieces
     }
 
-    /// A part, in brackets unless it is of at least this level.
-    fn operand(&self, part: usize, level: Level) -> Vec<Piece<'_>> {
-        match self.level(part) >= level {
-            true => vec![Piece::Part(part, 0)],
-            false => vec![Piece::Text("(".into()), Piece::Part(part, INDENT), Piece::Text(")".into())],
+    /// An expression, in brackets unless it is of at least this precedence.
+    fn operand(&self, expr: usize, precedence: Precedence) -> Vec<Piece<'_>> {
+        if self.precedence(expr) >= precedence {
+            vec![Piece::Expr(expr, 0)]
+        } else {
+            vec![Piece::Text("(".into()), Piece::Expr(expr, INDENT), Piece::Text(")".into())]
         }
     }
 
-    pub(super) fn level(&self, part: usize) -> Level {
-        match self.parts[part].kind {
-            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Level::Sum,
-            ExprKind::Binary(..) => Level::Product,
-            ExprKind::Negate(_) => Level::Signed,
-            ExprKind::Number(value) if value < 0.0 => Level::Signed,
-            _ => Level::Atom,
+    pub(super) fn precedence(&self, expr: usize) -> Precedence {
+        match self.exprs[expr].kind {
+            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Precedence::Sum,
+            ExprKind::Binary(..) => Precedence::Product,
+            ExprKind::Negate(_) => Precedence::Signed,
+            ExprKind::Number(value) if value < 0.0 => Precedence::Signed,
+            _ => Precedence::Atom,
         }
     }
 
     /// The coordinate and the points of a spline.
-    fn points(&self, part: usize) -> Option<(usize, &[usize])> {
-        let (name, &[coordinate, points]) = self.parts[part].kind.as_call()? else { return None };
-        match &self.parts[points].kind {
+    fn points(&self, expr: usize) -> Option<(usize, &[usize])> {
+        let (name, &[coordinate, points]) = self.exprs[expr].kind.as_call()? else { return None };
+        match &self.exprs[points].kind {
             ExprKind::List(points) if name == SPLINE.name => Some((coordinate, points)),
             _ => None,
         }
@@ -218,9 +225,15 @@ impl fmt::Display for Formula {
 
 /// Items between brackets, which get a line each if they do not fit on one.
 fn lines<'a>(items: &[usize]) -> Vec<Piece<'a>> {
-    let later = |&item| [Piece::Text(",".into()), Piece::Break(INDENT, " "), Piece::Part(item, INDENT)];
-    let items = items.iter().flat_map(later).skip(2);
-    [Piece::Break(INDENT, "")].into_iter().chain(items).chain([Piece::Break(0, "")]).collect()
+    let mut pieces = vec![Piece::Break(INDENT, "")];
+    for (position, &item) in items.iter().enumerate() {
+        if position > 0 {
+            pieces.extend([Piece::Text(",".into()), Piece::Break(INDENT, " ")]);
+        }
+        pieces.push(Piece::Expr(item, INDENT));
+    }
+    pieces.push(Piece::Break(0, ""));
+    pieces
 }
 
 /// The shortest digits that read back as `value`.

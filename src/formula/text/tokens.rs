@@ -1,6 +1,6 @@
-//! Splits a formula's text into tokens.
+//! The lexer: splits a formula's text into tokens.
 
-use super::{FormulaError, Span};
+use crate::formula::error::{FormulaError, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -14,8 +14,10 @@ pub(super) enum Token<'a> {
 /// The tokens of `text`, always ending in [`Token::End`].
 pub(super) fn tokenise(text: &str) -> Result<Vec<(Token<'_>, Span)>, FormulaError> {
     let mut tokens = Vec::new();
-    for (piece, span) in scan(text) {
-        tokens.extend(piece.map_err(|message| FormulaError::new(&span, message))?.map(|token| (token, span)));
+    for (lexeme, span) in scan(text) {
+        if let Some(token) = lexeme.map_err(|message| FormulaError::new(&span, message))? {
+            tokens.push((token, span));
+        }
     }
     let end = tokens.last().map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, end..end));
@@ -23,20 +25,21 @@ pub(super) fn tokenise(text: &str) -> Result<Vec<(Token<'_>, Span)>, FormulaErro
 }
 
 /// A token, `None` for a comment, or what is wrong.
-pub(super) type Piece<'a> = Result<Option<Token<'a>>, String>;
+pub(super) type Lexeme<'a> = Result<Option<Token<'a>>, String>;
 
 /// All of `text` but its spaces. It goes on after a fault.
-pub(super) fn scan(text: &str) -> impl Iterator<Item = (Piece<'_>, Span)> {
+pub(super) fn scan(text: &str) -> impl Iterator<Item = (Lexeme<'_>, Span)> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let rest = text[end..].trim_start();
-        let (piece, length) = first_piece(rest.chars().next()?, rest);
+        let (lexeme, length) = first_lexeme(rest.chars().next()?, rest);
         end = text.len() - rest.len() + length;
-        Some((piece, end - length..end))
+        Some((lexeme, end - length..end))
     })
 }
 
-fn first_piece(first: char, rest: &str) -> (Piece<'_>, usize) {
+/// The lexeme that `rest` starts with, and its length in bytes. `first` is the first character of `rest`.
+fn first_lexeme(first: char, rest: &str) -> (Lexeme<'_>, usize) {
     match first {
         '#' => (Ok(None), rest.find('\n').unwrap_or(rest.len())),
         '+' | '-' | '*' | '/' | '(' | ')' | '[' | ']' | ',' => (Ok(Some(Token::Symbol(first))), 1),

@@ -1,0 +1,78 @@
+//! The abstract syntax tree, stored flat in post-order so that no walk over it needs recursion.
+
+use std::sync::Arc;
+
+use super::builtins::Builtin;
+use super::error::Span;
+use crate::density::BinaryOp;
+
+/// A parsed formula. Each expression remembers its place in the text.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// Expressions refer to earlier expressions by index. The last is the whole formula.
+    pub(super) exprs: Arc<[Expr]>,
+}
+
+/// One node of the tree.
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// What an [`Expr`] is. Each `usize` is the index of an earlier expression.
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    Number(f64),
+    Name(String),
+    Text(String),
+    List(Vec<usize>),
+    Negate(usize),
+    /// One of `+ - * /`.
+    Binary(BinaryOp, usize, usize),
+    /// A call in a formula's text: of a noise if one has this name, and otherwise of a built-in function.
+    Call {
+        name: String,
+        name_span: Span,
+        arguments: Vec<usize>,
+    },
+    /// A call in a formula that was built directly. No noise can hide it.
+    Builtin {
+        builtin: &'static Builtin,
+        arguments: Vec<usize>,
+    },
+}
+
+impl ExprKind {
+    /// The name and the arguments, if it is a call of either kind.
+    pub fn as_call(&self) -> Option<(&str, &[usize])> {
+        match self {
+            Self::Call { name, arguments, .. } => Some((name, arguments)),
+            Self::Builtin { builtin, arguments } => Some((builtin.name, arguments)),
+            _ => None,
+        }
+    }
+}
+
+impl Formula {
+    /// Every expression, each after its children.
+    pub(crate) fn exprs(&self) -> &[Expr] {
+        &self.exprs
+    }
+
+    /// Changes the number that is written at `span`.
+    pub(crate) fn set_number(&mut self, span: &Span, value: f64) {
+        for expr in Arc::make_mut(&mut self.exprs) {
+            if expr.span == *span && matches!(expr.kind, ExprKind::Number(_)) {
+                expr.kind = ExprKind::Number(value);
+            }
+        }
+    }
+}
+
+impl Expr {
+    /// The name or the string that this expression is, with its place.
+    pub(super) fn word(&self) -> Option<(&str, &Span)> {
+        if let ExprKind::Name(word) | ExprKind::Text(word) = &self.kind { Some((word, &self.span)) } else { None }
+    }
+}
