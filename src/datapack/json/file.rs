@@ -8,7 +8,7 @@ use crate::files::{Encoding, Text};
 
 /// One JSON file. It is parsed when first needed.
 #[derive(Debug)]
-pub struct File {
+pub(crate) struct File {
     /// The pack's path, then the file's within it.
     pub origin: String,
     pub text: String,
@@ -21,7 +21,7 @@ pub struct File {
 
 /// Something wrong with a pack.
 #[derive(Clone, Debug)]
-pub struct PackFault {
+pub(crate) struct PackFault {
     /// The pack or the file.
     pub origin: String,
     /// The file, and the bytes of its text that are at fault.
