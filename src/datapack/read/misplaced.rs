@@ -38,7 +38,7 @@ struct IntendedPath {
     /// The folders before `data`, other than an overlay's.
     prefix: String,
     namespace: String,
-    /// Its path within the folder of its kind, with whatever extension item has.
+    /// Its path within the folder of its kind, with whatever extension it has.
     name: String,
 }
 
@@ -139,7 +139,7 @@ impl Scanner<'_> {
             None => self.intended_by_content(&full_path, path)?,
         };
         let expected = intended.expected_path();
-        let reason = format!("{}. The game would read item at {overlay}{expected}", intended.reason(path, &expected));
+        let reason = format!("{}. The game would read it at {overlay}{expected}", intended.reason(path, &expected));
         Some(Ignored { reason, meant_for: expected })
     }
 
@@ -200,7 +200,7 @@ impl IntendedPath {
     }
 }
 
-/// Whether `path`, taken as a folder, could have terrain files within item.
+/// Whether `path`, taken as a folder, could have terrain files within it.
 fn is_above_terrain(path: &str) -> bool {
     match path.splitn(3, '/').collect::<Vec<_>>()[..] {
         ["data"] | ["data", _] => true,

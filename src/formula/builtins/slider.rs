@@ -16,7 +16,7 @@ pub(crate) struct SliderHint {
 
 impl SliderHint {
     pub(super) const DEFAULT: Self =
-        Self { label: None, help: "Larger raises this expr of the function", range: SliderRange::Centred };
+        Self { label: None, help: "Larger raises this part of the function", range: SliderRange::Centred };
 }
 
 /// How the ends of a slider follow from the value that the pack has.
