@@ -4,7 +4,7 @@ use toml_edit::{InlineTable, Item, Value};
 
 use super::Document;
 use crate::recipe::fault::RecipeError;
-use crate::recipe::minecraft::read::settings_keys::{SETTINGS, change_at};
+use crate::recipe::minecraft::read::settings_keys::{SETTINGS, edit_stored_key};
 use crate::recipe::toml::tree::{implicit_table, take_entry};
 
 impl Document {
@@ -49,7 +49,7 @@ impl Document {
         let Some(mut tree) = self.tree() else {
             return self.check().map(drop);
         };
-        change_at(tree.as_item_mut(), &self.pack_cache, key, change)
+        edit_stored_key(tree.as_item_mut(), &self.pack_cache, key, change)
             .map_err(|message| RecipeError::plain(&self.origin(), message))?;
         self.text.replace(&tree.to_string());
         Ok(())

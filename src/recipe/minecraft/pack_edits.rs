@@ -92,7 +92,7 @@ impl Document {
                 field.fail_name(format!("this edit is set aside: {why}"));
             }
         }
-        diagnostics.conclude(Some(())).err().map(|error| error.faults).unwrap_or_default()
+        diagnostics.finish(Some(())).err().map(|error| error.faults).unwrap_or_default()
     }
 }
 

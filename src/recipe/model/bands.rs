@@ -19,18 +19,18 @@ pub struct Bands {
 /// The ground between two heights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
-    /// It has the blocks below this that no earlier band has.
+    /// The y that it ends below. It starts where the band before it ends.
     pub below: Height,
     /// In sRGB.
     pub colour: [u8; 3],
-    /// What it stands for. It may be empty.
+    /// A label, such as "sea". It may be empty.
     pub name: String,
 }
 
 /// A y that may follow the world's parameters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Height {
-    /// Its value.
+    /// Its value with the parameters as they are.
     pub y: f64,
     /// How the recipe writes it, unless that is as a number.
     pub formula: Option<String>,
@@ -41,7 +41,7 @@ pub struct Height {
 pub struct EqualBands {
     /// How many there are.
     pub count: usize,
-    /// The range that they divide.
+    /// The two ends of the range that they divide.
     pub heights: [Height; 2],
     /// Evenly spaced stops, from the first band's colour to the last's. There is at least one.
     pub colours: Vec<[u8; 3]>,
@@ -55,26 +55,40 @@ impl Bands {
 impl EqualBands {
     /// As many bands as `list` has, in its colours and over about the same heights.
     pub fn resembling(list: &[Band]) -> Self {
+        let first_top = list.first().map_or(0.0, |band| band.below.y);
         // The last band is often open above, so its height says nothing.
-        let (first, thickness) = match list {
-            [first, .., last, _] => (first.below.y, (last.below.y - first.below.y) / (list.len() - 2) as f64),
-            _ => (list.first().map_or(0.0, |band| band.below.y), 16.0),
+        let thickness = match list {
+            [_, .., last_but_one, _] => (last_but_one.below.y - first_top) / (list.len() - 2) as f64,
+            _ => 16.0,
         };
-        let heights = [-1.0, list.len() as f64 - 1.0].map(|bands| (first + bands * thickness).round().into());
-        Self { count: list.len(), heights, colours: list.iter().map(|band| band.colour).collect() }
+        let from = (first_top - thickness).round();
+        let to = (first_top + (list.len() as f64 - 1.0) * thickness).round();
+        Self {
+            count: list.len(),
+            heights: [from.into(), to.into()],
+            colours: list.iter().map(|band| band.colour).collect(),
+        }
     }
 
+    /// The bands one by one. The last reaches at least to `ceiling`.
     pub(crate) fn list(&self, ceiling: i32) -> Vec<Band> {
-        let [from, to] = [0, 1].map(|end| self.heights[end].y);
-        let (from, to) = (from.min(to), from.max(to));
+        let [from, to] = &self.heights;
+        let bottom = from.y.min(to.y);
+        let top = from.y.max(to.y);
         let band = |index: usize| {
-            let y = (from + (to - from) * (index + 1) as f64 / self.count as f64).ceil();
+            let y = (bottom + (top - bottom) * (index + 1) as f64 / self.count as f64).ceil();
             let below = if index + 1 == self.count { y.max(ceiling.into()) } else { y };
-            let stops = (index * (self.colours.len() - 1)) as f64 / (self.count - 1).max(1) as f64;
-            let [before, after] = [stops.floor(), stops.ceil()].map(|stop| self.colours[stop as usize]);
-            Band { below: below.into(), colour: blend(stops.fract(), before, after), name: String::new() }
+            Band { below: below.into(), colour: self.colour(index), name: String::new() }
         };
         (0..self.count).map(band).collect()
+    }
+
+    /// The colour of the band at `index`, interpolated between the two nearest stops.
+    fn colour(&self, index: usize) -> [u8; 3] {
+        let position = (index * (self.colours.len() - 1)) as f64 / (self.count - 1).max(1) as f64;
+        let before = self.colours[position.floor() as usize];
+        let after = self.colours[position.ceil() as usize];
+        blend(position.fract(), before, after)
     }
 }
 

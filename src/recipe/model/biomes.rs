@@ -1,7 +1,5 @@
 //! Biomes: regions with their own soil, plants and values.
 
-use std::hash::Hash;
-
 use super::features::TreeMix;
 
 /// The most biomes in a world.

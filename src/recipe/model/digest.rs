@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::blocks::Palette;
-use super::features::{Feature, Features, Setting};
+use super::features::{Feature, Features, Setting, TreeMix};
 use super::minecraft::GameRules;
 use super::recipe::Recipe;
 use crate::density::Graph;
@@ -21,30 +21,44 @@ impl Recipe {
         (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
         self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
         (&self.bands.strata, self.bands.keeps_soil).hash(&mut hasher);
-        if let Some(GameRules { sea_block, aquifers, veins, .. }) = &self.rules {
-            let aquifers = aquifers
-                .as_ref()
-                .map(|aquifers| (aquifers.random, aquifers.functions().map(|node| self.graph.digest(node))));
-            let veins = veins.as_ref().map(|(veins, blocks)| {
-                (veins.random, blocks, [veins.outline, veins.toggle, veins.gap].map(|node| self.graph.digest(node)))
-            });
-            (sea_block, aquifers, veins).hash(&mut hasher);
+        if let Some(rules) = &self.rules {
+            rules.digest(&self.graph, &mut hasher);
         }
         hasher.finish()
     }
 }
 
 impl Features {
-    /// Feeds `hasher` all that decides blocks.
-    pub(crate) fn digest(&self, graph: &Graph, palette: &Palette, seed: Seed, hasher: &mut impl Hasher) {
+    fn digest(&self, graph: &Graph, palette: &Palette, seed: Seed, hasher: &mut impl Hasher) {
         if !self.all.iter().any(Feature::is_on) {
             return;
         }
-        let bits = |settings: &[Setting]| settings.iter().map(|setting| setting.value.to_bits()).collect::<Vec<_>>();
+        let bits = |amounts: &[Setting]| amounts.iter().map(|amount| amount.value.to_bits()).collect::<Vec<_>>();
         (seed, graph.digest(self.forest)).hash(hasher);
-        self.all.iter().for_each(|feature| (feature.is_on(), bits(&feature.amounts), feature.biomes).hash(hasher));
-        self.ores.iter().for_each(|ore| (&ore.name, ore.block, bits(&ore.amounts), ore.is_peaked).hash(hasher));
-        self.groves.iter().for_each(|grove| grove.0.map(f64::to_bits).hash(hasher));
-        palette.blocks().iter().for_each(|block| block.name.hash(hasher));
+        for feature in &self.all {
+            (feature.is_on(), bits(&feature.amounts), feature.biomes).hash(hasher);
+        }
+        for ore in &self.ores {
+            (&ore.name, ore.block, bits(&ore.amounts), ore.is_peaked).hash(hasher);
+        }
+        for TreeMix(counts) in &self.groves {
+            counts.map(f64::to_bits).hash(hasher);
+        }
+        for block in palette.blocks() {
+            block.name.hash(hasher);
+        }
+    }
+}
+
+impl GameRules {
+    fn digest(&self, graph: &Graph, hasher: &mut impl Hasher) {
+        (self.sea_block, self.aquifers.is_some(), self.veins.is_some()).hash(hasher);
+        if let Some(aquifers) = &self.aquifers {
+            (aquifers.random, aquifers.functions().map(|node| graph.digest(node))).hash(hasher);
+        }
+        if let Some((veins, blocks)) = &self.veins {
+            let functions = [veins.outline, veins.toggle, veins.gap];
+            (veins.random, blocks, functions.map(|node| graph.digest(node))).hash(hasher);
+        }
     }
 }

@@ -23,6 +23,7 @@ pub struct Source {
 /// How the game fills a world's open space and its rock.
 #[derive(Clone, Debug)]
 pub(crate) struct GameRules {
+    /// Which of the fluids that aquifers tell apart the sea is.
     pub sea: Fluid,
     pub sea_block: BlockId,
     pub aquifers: Option<Aquifers>,

@@ -10,6 +10,8 @@ mod formulas;
 mod minecraft;
 mod noises;
 mod recipe;
+#[cfg(feature = "app")]
+mod replace_density;
 mod surface;
 mod view;
 mod work;
@@ -29,4 +31,4 @@ pub(crate) use recipe::FARTHEST_Y;
 pub use recipe::{MAX_HEIGHT, NamedFormula, Recipe};
 pub use surface::SurfaceRule;
 pub use view::StartingView;
-pub(crate) use work::excess_of_work;
+pub(crate) use work::check_work;

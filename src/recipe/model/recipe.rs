@@ -66,7 +66,9 @@ pub struct Recipe {
     pub bands: Bands,
     /// The names and colours of the blocks.
     pub palette: Palette,
+    /// Present if `source` is.
     pub(crate) rules: Option<GameRules>,
+    /// The names that formulas may use.
     pub(crate) scope: Scope,
 }
 
@@ -93,15 +95,22 @@ impl Recipe {
 
     /// The biome of the column at this x and z, if the world has any.
     pub fn biome_at(&self, x: f64, z: f64) -> Option<&Biome> {
-        self.biomes.get(usize::from(self.biome_index(self.graph.sample(self.biome, [x, 0.0, z]) as f32)))
+        let value = self.graph.sample(self.biome, [x, 0.0, z]) as f32;
+        self.biomes.get(usize::from(self.biome_index(value)))
     }
 
-    /// The index in [`Self::biomes`] for a value of [`Self::biome`]: the nearest that there is.
+    /// The functions that are sampled once for each column: the limits of the surface rules, the biome and the forest.
+    pub(crate) fn column_functions(&self) -> Vec<NodeId> {
+        self.surface.iter().flat_map(SurfaceRule::limits).chain([self.biome, self.features.forest]).collect()
+    }
+
+    /// The index in [`Self::biomes`] for a value of [`Self::biome`], which is clamped to those that exist.
     #[inline(always)]
     pub fn biome_index(&self, value: f32) -> u8 {
         whole(value.max(0.0).min(self.biomes.len().saturating_sub(1) as f32)) as u8
     }
 
+    /// What the sea is made of.
     pub(crate) fn sea_fluid(&self) -> Fluid {
         match self.features.on(FeatureKind::LavaOceans) {
             Some(_) => Fluid::Lava,

@@ -13,23 +13,28 @@ pub struct SurfaceRule {
     pub under: BlockId,
     /// How many blocks of `under` there are.
     pub depth: u32,
-    /// The rule fits where the top block's y lies strictly between these two fields.
-    pub heights: [NodeId; 2],
-    /// The rule fits where the slope, as rise over run, lies strictly between these two fields.
-    pub slopes: [NodeId; 2],
-    /// The rule fits where this field is above 0.
+    /// The rule fits where the top block's y is greater than this.
+    pub above: NodeId,
+    /// The rule fits where the top block's y is less than this.
+    pub below: NodeId,
+    /// The rule fits where the slope, as rise over run, is greater than this.
+    pub steeper_than: NodeId,
+    /// The rule fits where the slope is less than this.
+    pub flatter_than: NodeId,
+    /// The rule fits where this is above 0.
     pub when: NodeId,
-    /// The rule fits only in these.
+    /// The rule fits only in these biomes.
     pub biomes: BiomeSet,
     /// Whether trees grow on it.
     pub is_fertile: bool,
 }
 
 impl SurfaceRule {
-    /// How many fields a rule has.
+    /// How many functions a rule has.
     pub(crate) const LIMITS: usize = 5;
 
+    /// Its functions, in the order of the fields.
     pub(crate) fn limits(&self) -> [NodeId; Self::LIMITS] {
-        [self.heights[0], self.heights[1], self.slopes[0], self.slopes[1], self.when]
+        [self.above, self.below, self.steeper_than, self.flatter_than, self.when]
     }
 }

@@ -7,7 +7,7 @@ pub(crate) fn belongs_at_the_top(name: &str) -> String {
     format!("the world's `{name}` belongs at the top of the file, above the first [table]")
 }
 
-/// Tells a key that is wrong in its table, but would be right at the top level, where it belongs.
+/// Adds advice to the fault of each key that is wrong in its table, but would be right at the top level.
 pub(super) fn add_hints_on_placement(mut error: RecipeError) -> RecipeError {
     for fault in &mut error.faults {
         let Some((table, name)) = fault.key.rsplit_once('.') else { continue };
@@ -23,20 +23,31 @@ pub(super) fn add_hints_on_placement(mut error: RecipeError) -> RecipeError {
     error
 }
 
+/// The parser's message, with advice if the faulty line shows a common mistake.
 pub(super) fn syntax_message(text: &str, error: &toml_edit::TomlError) -> String {
-    let near = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
-    let line = text[text[..near].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
-    let has_decimal_comma = line.split('=').skip(1).any(|value| {
-        let first = value.split(['[', '"', '\'', '#']).next().unwrap_or_default();
-        first.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
-    });
-    let hint = match () {
-        () if has_decimal_comma => "; write numbers with no comma, and decimals with a point, as in 0.5",
-        () if line.contains(['“', '”', '‘', '’']) => "; use straight quotes, not curly ones",
-        () if line.contains('\u{a0}') => "; this line has a no-break space, which must be a plain one",
-        () if line.starts_with("```") => "; remove the ``` lines round the recipe",
-        () if line.contains(":\\") => "; put a Windows path in single quotes, or write / for each \\",
-        () => "",
+    let position = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
+    let line_start = text[..position].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let hint = if has_decimal_comma(line) {
+        "; write numbers with no comma, and decimals with a point, as in 0.5"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "; use straight quotes, not curly ones"
+    } else if line.contains('\u{a0}') {
+        "; this line has a no-break space, which must be a plain one"
+    } else if line.starts_with("```") {
+        "; remove the ``` lines round the recipe"
+    } else if line.contains(":\\") {
+        "; put a Windows path in single quotes, or write / for each \\"
+    } else {
+        ""
     };
     format!("not valid TOML: {}{hint}", error.message().trim_end())
+}
+
+/// Whether a value has a comma between two digits, outside any list, string or comment.
+fn has_decimal_comma(line: &str) -> bool {
+    line.split('=').skip(1).any(|value| {
+        let bare = value.split(['[', '"', '\'', '#']).next().unwrap_or_default();
+        bare.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+    })
 }

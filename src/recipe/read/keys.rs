@@ -1,5 +1,6 @@
 //! The keys of a recipe's top level.
 
+/// Every key that the top level may have.
 pub(crate) const TOP_LEVEL_KEYS: &[&str] = &[
     "version",
     "description",

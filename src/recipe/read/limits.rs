@@ -9,29 +9,45 @@ pub(super) const MAX_TERMS: usize = 1_000_000;
 /// The most entries in one biome's `values`.
 const MAX_VALUES: usize = 64;
 
-/// Tables and lists, with the most entries that each may have.
-const COUNTS: [(&[&str], usize, &str); 8] = [
-    (&["params"], 4096, "parameters"),
-    (&["noises"], 1024, "noises"),
-    (&["functions"], 50_000, "functions"),
-    (&["constants"], 4096, "functions with changed constants"),
-    (&["settings"], 64, "changed noise settings"),
-    (&["surface"], 1024, "surface rules"),
-    (&["ores"], 64, "ores"),
-    (&["source", "packs"], MAX_PACKS, "packs"),
+/// The most entries that a table or a list may have.
+struct CountLimit {
+    key: &'static [&'static str],
+    most: usize,
+    /// What a message calls the entries.
+    noun: &'static str,
+}
+
+const COUNT_LIMITS: [CountLimit; 8] = [
+    CountLimit { key: &["params"], most: 4096, noun: "parameters" },
+    CountLimit { key: &["noises"], most: 1024, noun: "noises" },
+    CountLimit { key: &["functions"], most: 50_000, noun: "functions" },
+    CountLimit { key: &["constants"], most: 4096, noun: "functions with changed constants" },
+    CountLimit { key: &["settings"], most: 64, noun: "changed noise settings" },
+    CountLimit { key: &["surface"], most: 1024, noun: "surface rules" },
+    CountLimit { key: &["ores"], most: 64, noun: "ores" },
+    CountLimit { key: &["source", "packs"], most: MAX_PACKS, noun: "packs" },
 ];
 
-/// `None` if a table has too many entries. None of them should be read then.
+/// `None` if a table has too many entries. Nothing more should be read then.
 pub(super) fn check_counts(root: &Field) -> Option<()> {
-    let check = |field: Option<Field>, most, what| match field.filter(|field| field.count() > most) {
-        Some(field) => field.fail(format!("there may be at most {most} {what}, but there are {}", field.count())),
-        None => Some(()),
-    };
-    for (key, most, what) in COUNTS {
-        check(key.iter().try_fold(root.clone(), |table, name| table.get(name)), most, what)?;
+    for CountLimit { key, most, noun } in COUNT_LIMITS {
+        check_count(root.get_path(key), most, noun)?;
     }
-    let biomes = root.get("biomes").filter(Field::is_table).map(|table| table.entries()).unwrap_or_default();
-    biomes.iter().try_for_each(|biome| check(biome.get("values"), MAX_VALUES, "values in a biome"))
+    if let Some(biomes) = root.get("biomes").filter(Field::is_table) {
+        for biome in biomes.entries() {
+            check_count(biome.get("values"), MAX_VALUES, "values in a biome")?;
+        }
+    }
+    Some(())
+}
+
+fn check_count(field: Option<Field>, most: usize, noun: &str) -> Option<()> {
+    match field {
+        Some(field) if field.count() > most => {
+            field.fail(format!("there may be at most {most} {noun}, but there are {}", field.count()))
+        }
+        _ => Some(()),
+    }
 }
 
 /// The largest recipe file that is read.

@@ -1,26 +1,31 @@
-//! Checks a recipe's tables and builds the [`Recipe`].
+//! Reads a recipe's tables in order, and assembles the [`Recipe`].
+//!
+//! That order decides the ids of the graph's nodes and of the blocks, so stored worlds depend on it.
 
-use super::functions::Functions;
+use super::functions::builder::Functions;
 use super::hints::{add_hints_on_placement, syntax_message};
 use super::keys::TOP_LEVEL_KEYS;
 use super::limits::{MAX_RECIPE_BYTES, check_counts, too_long_message};
 use super::tables::bands::read_bands;
+use super::tables::biome_formulas::biome_functions;
 use super::tables::biomes::BiomeTables;
 use super::tables::blocks::read_blocks;
 use super::tables::extent::Extent;
 use super::tables::features::read_features;
 use super::tables::noises::Noises;
-use super::tables::params::read_param;
+use super::tables::params::read_params;
 use super::tables::surface::read_surface;
 use super::tables::view::read_view;
-use crate::datapack::Stack;
-use crate::noise::Seeding;
+use crate::noise::{Seed, Seeding};
 use crate::recipe::fault::RecipeError;
 use crate::recipe::minecraft::read::cover::pack_cover;
+use crate::recipe::minecraft::read::noises::normal_noise_sliders;
 use crate::recipe::minecraft::read::pack_cache::PackCache;
 use crate::recipe::minecraft::read::settings_keys::{check_settings_tables, with_open_edits};
 use crate::recipe::minecraft::read::source::LoadedPacks;
-use crate::recipe::model::{BIOME_FUNCTION, FARTHEST_Y, Palette, Recipe, excess_of_work};
+use crate::recipe::model::{
+    BIOME_FUNCTION, Bands, Biome, FARTHEST_Y, Features, GameRules, Palette, Recipe, SurfaceRule, check_work,
+};
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 use crate::recipe::toml::text::TomlText;
@@ -28,109 +33,99 @@ use crate::suggest;
 
 /// The newest format that this release reads.
 const VERSION: i64 = 1;
+
+/// The world that `toml` describes, or all of its faults. Messages call the text `origin`.
 pub(crate) fn check_text(origin: &str, toml: &TomlText, pack_cache: &PackCache) -> Result<Recipe, RecipeError> {
     let text = toml.as_str();
     if text.len() as u64 > MAX_RECIPE_BYTES {
         return Err(RecipeError::plain(origin, too_long_message()));
     }
     let diagnostics = Diagnostics::new(origin, text);
-    match toml.parsed() {
-        Ok(tree) => {
-            let recipe = diagnostics
-                .conclude(read_recipe(&diagnostics.root(tree.as_table()), pack_cache))
-                .map_err(add_hints_on_placement)?;
-            excess_of_work(&recipe).map_or(Ok(recipe), |message| Err(RecipeError::plain(origin, message)))
-        }
+    let tree = match toml.parsed() {
+        Ok(tree) => tree,
         Err(error) => {
-            diagnostics.add("", error.span(), syntax_message(text, error));
-            diagnostics.conclude(None)
+            diagnostics.add_at("", error.span(), None, syntax_message(text, error));
+            return diagnostics.finish(None);
         }
-    }
+    };
+    let recipe = read_recipe(&diagnostics.root(tree.as_table()), pack_cache);
+    let recipe = diagnostics.finish(recipe).map_err(add_hints_on_placement)?;
+    check_work(&recipe).map_err(|message| RecipeError::plain(origin, message))?;
+    Ok(recipe)
 }
 
+/// Faults go to the diagnostics of `root`. A recipe may be returned in spite of them.
 pub(crate) fn read_recipe(root: &Field, pack_cache: &PackCache) -> Option<Recipe> {
-    if let Some(field) = root.get("version")
-        && let version = field.integer(1..=i32::MAX.into())?
-        && version > VERSION
-    {
-        return field.fail(format!("this recipe is of version {version}, and needs a newer Farlands"));
-    }
+    check_version(root)?;
     root.allow_only(TOP_LEVEL_KEYS);
     check_counts(root)?;
     let seed = root.get("seed").and_then(|field| field.seed()).unwrap_or_default();
-    let packs = match root.get("source") {
-        Some(table) => Some(LoadedPacks::read(&table, pack_cache)?),
-        None => None,
+    let Some(source) = root.get("source") else {
+        check_settings_tables(root, None);
+        return read_world(root, seed, None);
     };
-    check_settings_tables(root, packs.as_ref());
-    let root = &with_open_edits(root, packs.as_ref());
-    let (stack, settings) = packs.as_ref().map(|packs| (&*packs.stack, &packs.settings)).unzip();
-    let Extent { sea_level, cell, min_y, height } = Extent::read(root, settings);
+    let packs = LoadedPacks::read(&source, pack_cache)?;
+    check_settings_tables(root, Some(&packs));
+    read_world(&with_open_edits(root, Some(&packs)), seed, Some(&packs))
+}
 
-    let legacy = settings.is_some_and(|settings| settings.is_legacy);
-    let seeding = Seeding { seed, legacy, before_26_1: stack.is_some_and(Stack::is_before_26_1) };
-    let (mut formulas, biome_tables) = (root.entries_of("functions"), BiomeTables::new(root));
-    let derived = biome_tables.formulas(formulas.iter().any(|field| field.name == BIOME_FUNCTION));
-    formulas.retain(|field| field.name != BIOME_FUNCTION || biome_tables.fixed.is_none());
-    let mut functions = Functions::new(sea_level.into(), seeding, root.diagnostics(), packs.as_ref());
-    // A faulty entry still gets a stand-in, so that the formulas that use it are not blamed too.
-    let mut params = Vec::new();
-    for field in root.entries_of("params") {
-        let param = read_param(&field);
-        functions.define_param(&field, param.value);
-        params.push(param);
+fn check_version(root: &Field) -> Option<()> {
+    let Some(field) = root.get("version") else { return Some(()) };
+    let version = field.integer(1..=i32::MAX.into())?;
+    if version > VERSION {
+        return field.fail(format!("this recipe is of version {version}, and needs a newer Farlands"));
     }
-    let noises = Noises::define(&root.entries_of("noises"), stack, &mut functions.scope);
-    functions.define_all(&formulas, &derived, &root.entries_of("constants"));
-    let sea_level = if root.get("sea_level").is_some() {
-        sea_level
-    } else {
-        sea_level_of_formulas(&functions).unwrap_or(sea_level)
+    Some(())
+}
+
+fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>) -> Option<Recipe> {
+    let extent = Extent::read(root, packs.map(|packs| &packs.settings));
+    let function_fields = root.entries_of("functions");
+    let biome_tables = BiomeTables::new(root);
+
+    let seeding = match packs {
+        Some(packs) => packs.seeding(seed),
+        None => Seeding { seed, legacy: false, before_26_1: false },
+    };
+    let mut functions = Functions::new(extent.sea_level.into(), seeding, root.diagnostics(), packs);
+    let derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
+    let function_fields = biome_tables.without_overruled(function_fields);
+    let params = read_params(root, &mut functions);
+    let noises = Noises::define(&root.entries_of("noises"), packs.map(|packs| &*packs.stack), &mut functions.scope);
+    functions.define_all(&function_fields, &derived, &root.entries_of("constants"));
+    let sea_level = sea_level_of_formulas(root, &functions).unwrap_or(extent.sea_level);
+
+    let Materials { palette, rules, biomes, surface, features, bands } =
+        Materials::read(root, packs, &extent, &biome_tables, &mut functions);
+    let biome = match functions.node(BIOME_FUNCTION) {
+        Some(node) if !biomes.is_empty() => node,
+        _ => functions.graph.constant(0.0),
     };
 
-    let mut palette = settings.map_or_else(Palette::default, |settings| Palette::of_game(&settings.block));
-    let is_covered = packs.as_ref().is_some_and(LoadedPacks::has_soil)
-        && ["surface", "biomes"].iter().all(|key| root.get(key).is_none());
-    let cover = is_covered.then(|| pack_cover(&mut palette, &mut functions)).flatten();
-    let heights = [min_y, min_y + height as i32];
-    let rules = packs.as_ref().map(|packs| packs.rules(&mut functions, &mut palette, heights, cell.height));
-    read_blocks(root, &mut palette);
-    let (biomes, soils) = biome_tables.read(&mut palette, &mut functions);
-    let mut surface = cover.unwrap_or_else(|| read_surface(root, &biomes, &mut palette, &mut functions));
-    surface.extend(soils);
-    let features = read_features(root, &biomes, &mut palette, &mut functions);
-    let bands = read_bands(root, heights[1], &mut palette, &mut functions).unwrap_or_default();
-    let own_choice = functions.scope.values.get(BIOME_FUNCTION).copied().filter(|_| !biomes.is_empty());
-    let biome = own_choice.unwrap_or_else(|| functions.graph.constant(0.0));
-
-    if packs.is_none()
-        && let table = root.require("functions")?
-        && table.get("density").is_none()
-    {
-        let similar = suggest::closest("density", formulas.iter().map(|field| field.name));
-        let hint =
-            similar.map_or("it decides which blocks are solid".into(), |name| format!("is `{name}` a misspelling?"));
-        return table.fail(format!("`density` is missing: {hint}"));
+    if packs.is_none() {
+        require_density(root, &function_fields)?;
     }
-    let (noises, mut sliders) = noises.controls(|id| functions.used_noises.contains(id));
-    sliders.append(&mut functions.sliders);
-    let named = |name| functions.scope.values.get(name).copied();
+    let description = root.text_of("description");
+    let density = functions.node("density").or_else(|| functions.node("final_density"))?;
+    if packs.is_some() && rules.is_none() {
+        return None;
+    }
+    let noises = noises.into_used(&functions.pack_usage.noises);
+    let mut sliders: Vec<_> = noises.iter().flat_map(normal_noise_sliders).collect();
+    sliders.append(&mut functions.pack_usage.sliders);
     Some(Recipe {
-        description: root.text_of("description"),
+        description,
         seed,
         sea_level,
-        min_y,
-        height,
-        cell,
+        min_y: extent.min_y,
+        height: extent.height,
+        cell: extent.cell,
         params,
         noises,
         sliders,
-        density: named("density").or_else(|| named("final_density"))?,
-        source: packs.as_ref().map(|packs| packs.source(&mut functions)),
-        rules: match rules {
-            Some(of_game) => Some(of_game?),
-            None => None,
-        },
+        density,
+        source: packs.map(|packs| packs.describe(&functions)),
+        rules,
         formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,
@@ -145,9 +140,56 @@ pub(crate) fn read_recipe(root: &Field, pack_cache: &PackCache) -> Option<Recipe
     })
 }
 
-/// A parameter or a function called `sea_level` is the sea's level too, if it is one number.
-fn sea_level_of_formulas(functions: &Functions) -> Option<i32> {
-    let level = functions.graph.as_constant(*functions.scope.values.get("sea_level")?)?;
+/// All that decides which kind of block goes where.
+struct Materials {
+    palette: Palette,
+    /// `None` without packs, or if a function that the rules need is faulty.
+    rules: Option<GameRules>,
+    biomes: Vec<Biome>,
+    surface: Vec<SurfaceRule>,
+    features: Features,
+    bands: Bands,
+}
+
+impl Materials {
+    fn read(
+        root: &Field,
+        packs: Option<&LoadedPacks>,
+        extent: &Extent,
+        biome_tables: &BiomeTables,
+        functions: &mut Functions,
+    ) -> Self {
+        let mut palette = packs.map_or_else(Palette::default, |packs| Palette::of_game(&packs.settings.block));
+        let cover = packs.and_then(|packs| pack_cover(root, packs, &mut palette, functions));
+        let rules = packs.and_then(|packs| packs.rules(extent, &mut palette, functions));
+        read_blocks(root, &mut palette);
+        let (biomes, biome_soils) = biome_tables.read(&mut palette, functions);
+        let mut surface = cover.unwrap_or_else(|| read_surface(root, &biomes, &mut palette, functions));
+        surface.extend(biome_soils);
+        let features = read_features(root, &biomes, &mut palette, functions);
+        let bands = read_bands(root, extent.ceiling(), &mut palette, functions).unwrap_or_default();
+        Self { palette, rules, biomes, surface, features, bands }
+    }
+}
+
+fn require_density(root: &Field, function_fields: &[Field]) -> Option<()> {
+    let table = root.require("functions")?;
+    if table.get("density").is_some() {
+        return Some(());
+    }
+    let hint = match suggest::closest("density", function_fields.iter().map(|field| field.name)) {
+        Some(name) => format!("is `{name}` a misspelling?"),
+        None => "it decides which blocks are solid".into(),
+    };
+    table.fail(format!("`density` is missing: {hint}"))
+}
+
+/// A parameter or a function called `sea_level` sets the sea's level if it is constant, unless the top level does.
+fn sea_level_of_formulas(root: &Field, functions: &Functions) -> Option<i32> {
+    if root.get("sea_level").is_some() {
+        return None;
+    }
+    let level = functions.graph.as_constant(functions.node("sea_level")?)?;
     let farthest = FARTHEST_Y as f64;
     // The sea fills the blocks whose y is below the level.
     level.is_finite().then(|| level.ceil().clamp(-farthest, farthest) as i32)

@@ -29,43 +29,53 @@ pub(crate) struct Diagnostics<'a> {
 }
 
 impl<'a> Diagnostics<'a> {
+    /// For `text`, which messages call `origin`.
     pub fn new(origin: &'a str, text: &'a str) -> Self {
         Self { origin, text, faults: RefCell::default(), formulas: RefCell::default() }
     }
 
-    pub fn add(&self, key: &str, span: Option<Range<usize>>, message: String) {
-        self.add_within(key, span, None, message);
+    /// Records a fault that has no place in the text. An empty `key` blames the text as a whole.
+    pub fn add(&self, key: &str, message: String) {
+        self.add_at(key, None, None, message);
     }
 
-    pub(super) fn add_within(
-        &self,
-        key: &str,
-        span: Option<Range<usize>>,
-        within: Option<Range<usize>>,
-        message: String,
-    ) {
-        if self.len() < MAX_FAULTS {
+    /// Records a fault at the bytes `span` of the text. For a formula, `within` gives the faulty bytes of the formula.
+    pub fn add_at(&self, key: &str, span: Option<Range<usize>>, within: Option<Range<usize>>, message: String) {
+        if !self.is_full() {
             let place = span.map(|span| Place { within, ..Place::new(self.text, span) });
             self.push(Fault { origin: self.origin.into(), place, key: key.into(), message });
         }
     }
 
-    /// Records a fault of another text, once.
+    /// Records a fault of any text, unless it is already listed.
     pub fn push(&self, fault: Fault) {
-        let mut faults = self.faults.borrow_mut();
-        if faults.len() < MAX_FAULTS && !faults.contains(&fault) {
-            faults.push(fault);
+        if !self.is_full() && !self.faults.borrow().contains(&fault) {
+            self.faults.borrow_mut().push(fault);
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn fault_count(&self) -> usize {
         self.faults.borrow().len()
     }
 
-    /// `value` if nothing was wrong. Whoever passes `None` has reported why.
-    pub fn conclude<T>(&self, value: Option<T>) -> Result<T, RecipeError> {
+    /// Whether further faults would be dropped.
+    pub fn is_full(&self) -> bool {
+        self.fault_count() >= MAX_FAULTS
+    }
+
+    /// Removes the faults, and returns them in the order of their lines.
+    pub fn take_faults(&self) -> Vec<Fault> {
         let mut faults = self.faults.take();
         faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.line));
-        value.filter(|_| faults.is_empty()).ok_or(RecipeError { faults })
+        faults
+    }
+
+    /// Returns `value` if there are no faults. A reader that gives `None` must have recorded a fault.
+    pub fn finish<T>(&self, value: Option<T>) -> Result<T, RecipeError> {
+        let faults = self.take_faults();
+        match value {
+            Some(value) if faults.is_empty() => Ok(value),
+            _ => Err(RecipeError { faults }),
+        }
     }
 }

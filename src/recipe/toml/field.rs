@@ -1,16 +1,17 @@
-//! Typed access to a TOML tree. A wrong value is recorded with its key and place, and reading goes
-//! on, so that one pass finds every fault.
+//! A cursor into a TOML tree that knows its dotted key and its place in the text.
+//!
+//! Methods that find something wrong record a fault and return `None`, so that reading can go on. Those that read
+//! values are in [`values`](super::values).
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use toml_edit::{Item, TableLike, Value};
 
 use super::diagnostics::{Diagnostics, FormulaField, MAX_FAULTS};
-use crate::noise::Seed;
 use crate::recipe::fault::{Fault, Place};
 use crate::suggest;
 
-/// Any part of the tree.
+/// A table, a list or a value of the tree.
 #[derive(Clone)]
 pub(crate) struct Field<'a> {
     diagnostics: &'a Diagnostics<'a>,
@@ -19,19 +20,20 @@ pub(crate) struct Field<'a> {
     key: String,
     name_span: Option<Range<usize>>,
     span: Option<Range<usize>>,
-    content: Content<'a>,
+    pub(super) content: Content<'a>,
     /// Another table, whose entries count as this one's too.
     merged: Option<Box<Field<'a>>>,
 }
 
 #[derive(Clone, Copy)]
-enum Content<'a> {
+pub(super) enum Content<'a> {
     Table(&'a dyn TableLike),
     Tables(&'a toml_edit::ArrayOfTables),
     Value(&'a Value),
 }
 
 impl<'a> Diagnostics<'a> {
+    /// The top level of `table`, which was parsed from this text.
     pub fn root(&'a self, table: &'a toml_edit::Table) -> Field<'a> {
         Field {
             diagnostics: self,
@@ -63,27 +65,42 @@ impl<'a> Field<'a> {
 
     /// Records a fault in the value. Returns `None` for the caller to pass on.
     pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
-        self.diagnostics.add(&self.key, self.span.clone().or(self.name_span.clone()), message.into());
+        self.diagnostics.add_at(&self.key, self.span.clone().or(self.name_span.clone()), None, message.into());
         None
     }
 
     /// Records a fault in the key.
     pub fn fail_name(&self, message: impl Into<String>) {
-        self.diagnostics.add(&self.key, self.name_span.clone(), message.into());
+        self.diagnostics.add_at(&self.key, self.name_span.clone(), None, message.into());
     }
 
-    /// Records a fault in part of a string value.
+    /// Records a fault in the bytes `part` of a string value.
     pub fn fail_within<T>(&self, part: &Range<usize>, message: impl Into<String>) -> Option<T> {
-        // A string written with escapes is not found in the file, and is marked as a whole.
-        let start = self.span.clone().zip(self.as_str()).and_then(|(span, string)| {
-            self.diagnostics.text[span.clone()].find(string).map(|offset| span.start + offset)
-        });
-        let span = start.map(|start| start + part.start..start + part.end).or(self.span.clone());
-        self.diagnostics.add_within(&self.key, span, Some(part.clone()), message.into());
+        let span = match self.start_of_string() {
+            Some(start) => Some(start + part.start..start + part.end),
+            None => self.span.clone(),
+        };
+        self.diagnostics.add_at(&self.key, span, Some(part.clone()), message.into());
         None
     }
 
-    fn expected<T>(&self, what: &str) -> Option<T> {
+    /// Where a string value starts in the text, after its quotes. `None` if it is written with escapes.
+    fn start_of_string(&self) -> Option<usize> {
+        let span = self.span.clone()?;
+        let offset = self.diagnostics.text[span.clone()].find(self.as_str()?)?;
+        Some(span.start + offset)
+    }
+
+    /// The value of `result`. An error is recorded as a fault of this field.
+    pub fn check<T>(&self, result: Result<T, String>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => self.fail(message),
+        }
+    }
+
+    /// Records that the field should have been `what`.
+    pub(super) fn expected<T>(&self, what: &str) -> Option<T> {
         self.fail(match self.content {
             Content::Value(Value::String(text)) if text.value().replacen(',', ".", 1).parse::<f64>().is_ok() => {
                 format!("expected {what}; write a number without quotes, and with a point for decimals")
@@ -107,7 +124,7 @@ impl<'a> Field<'a> {
         matches!(self.content, Content::Table(_))
     }
 
-    /// How many entries or items it has, if it is a table or a list.
+    /// The number of entries in a table or of items in a list, and 0 for any other value.
     pub fn count(&self) -> usize {
         match self.content {
             Content::Table(table) => table.len(),
@@ -130,6 +147,11 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The entry that `path` leads to, through nested tables.
+    pub fn get_path(&self, path: &[impl AsRef<str>]) -> Option<Self> {
+        path.iter().try_fold(self.clone(), |table, name| table.get(name.as_ref()))
+    }
+
     fn own_entry(&self, name: &str) -> Option<Self> {
         let Content::Table(table) = self.content else { return None };
         let (key, item) = table.get_key_value(name)?;
@@ -141,6 +163,7 @@ impl<'a> Field<'a> {
         Some(Self { name_span: key.span(), ..self.child(key.get(), key.get(), item.span(), content) })
     }
 
+    /// The entry called `name`. It is a fault if there is none.
     pub fn require(&self, name: &str) -> Option<Self> {
         self.get(name).or_else(|| self.fail(format!("`{name}` is missing")))
     }
@@ -158,7 +181,7 @@ impl<'a> Field<'a> {
         self.get(name).map(|table| table.entries()).unwrap_or_default()
     }
 
-    /// Reports every entry that is not one of `known`, and says whether this is a table.
+    /// Records a fault for every entry that is not one of `known`. Returns whether this is a table.
     pub fn allow_only(&self, known: &[&str]) -> bool {
         for entry in self.entries().iter().filter(|entry| !known.contains(&entry.name)).take(MAX_FAULTS) {
             entry.fail_name(suggest::unknown("key", entry.name, known.iter().copied()));
@@ -166,16 +189,31 @@ impl<'a> Field<'a> {
         self.is_table()
     }
 
+    /// The items of a list, each with its index as its key.
     pub fn items(&self) -> Option<Vec<Self>> {
-        let items: Vec<_> = match self.content {
-            Content::Tables(tables) => tables.iter().map(|table| (table.span(), Content::Table(table))).collect(),
-            Content::Value(Value::Array(values)) => {
-                values.iter().map(|value| (value.span(), Content::Value(value))).collect()
-            }
-            _ => return self.expected("a list"),
-        };
-        let numbered = items.into_iter().enumerate();
-        Some(numbered.map(|(index, (span, content))| self.child("", &index.to_string(), span, content)).collect())
+        let item = |index: usize, span, content| self.child("", &index.to_string(), span, content);
+        match self.content {
+            Content::Tables(tables) => Some(
+                tables
+                    .iter()
+                    .enumerate()
+                    .map(|(index, table)| item(index, table.span(), Content::Table(table)))
+                    .collect(),
+            ),
+            Content::Value(Value::Array(values)) => Some(
+                values
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| item(index, value.span(), Content::Value(value)))
+                    .collect(),
+            ),
+            _ => self.expected("a list"),
+        }
+    }
+
+    /// The items of the list called `name`, if there is one.
+    pub fn items_of(&self, name: &str) -> Vec<Self> {
+        self.get(name).and_then(|list| list.items()).unwrap_or_default()
     }
 
     pub fn as_str(&self) -> Option<&'a str> {
@@ -185,75 +223,16 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The string, which is noted as a formula so that a renaming finds it.
+    /// The string, if this is one. It is recorded as a formula, so that editors and lints can find it.
     pub fn as_formula(&self) -> Option<&'a str> {
         let text = self.as_str()?;
-        let field = |span| FormulaField { key: self.key.clone(), text: text.into(), span };
-        self.diagnostics.formulas.borrow_mut().extend(self.span.clone().map(field));
+        if let Some(span) = self.span.clone() {
+            self.diagnostics.formulas.borrow_mut().push(FormulaField {
+                key: self.key.clone(),
+                text: text.into(),
+                span,
+            });
+        }
         Some(text)
-    }
-
-    pub fn text(&self) -> Option<&'a str> {
-        self.as_str().or_else(|| self.expected("text in quotes"))
-    }
-
-    /// The text of the entry called `name`, which is empty if there is none.
-    pub fn text_of(&self, name: &str) -> String {
-        self.get(name).and_then(|field| field.text()).unwrap_or_default().into()
-    }
-
-    /// What `parse` makes of the text. Its error is recorded.
-    pub fn parsed<T>(&self, parse: impl FnOnce(&'a str) -> Result<T, String>) -> Option<T> {
-        parse(self.text()?).map_or_else(|message| self.fail(message), Some)
-    }
-
-    pub fn seed(&self) -> Option<Seed> {
-        match self.as_str() {
-            Some(text) => Seed::from_text(text).or_else(|| self.fail("a seed cannot be blank")),
-            None => self.integer(i64::MIN..=i64::MAX).map(Seed),
-        }
-    }
-
-    pub fn as_bool(&self) -> Option<bool> {
-        match self.content {
-            Content::Value(value) => value.as_bool(),
-            _ => None,
-        }
-    }
-
-    pub fn boolean(&self) -> Option<bool> {
-        self.as_bool().or_else(|| self.expected("true or false"))
-    }
-
-    pub fn number(&self) -> Option<f64> {
-        match self.content {
-            Content::Value(Value::Integer(value)) => Some(*value.value() as f64),
-            Content::Value(Value::Float(value)) if value.value().is_finite() => Some(*value.value()),
-            _ => self.expected("a finite number"),
-        }
-    }
-
-    pub fn number_in(&self, range: RangeInclusive<f64>) -> Option<f64> {
-        let value = self.number()?;
-        if range.contains(&value) {
-            Some(value)
-        } else {
-            self.expected(&format!("{} to {}", range.start(), range.end()))
-        }
-    }
-
-    /// A whole number, which may be written like `64.0`.
-    pub fn integer(&self, range: RangeInclusive<i64>) -> Option<i64> {
-        const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
-        let whole = match self.content {
-            Content::Value(Value::Integer(value)) => Some(*value.value()),
-            Content::Value(value) => value
-                .as_float()
-                .filter(|value| value.fract() == 0.0 && value.abs() <= LARGEST_EXACT)
-                .map(|value| value as i64),
-            _ => None,
-        };
-        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
-        whole.filter(|value| range.contains(value)).or_else(|| self.expected(&wanted()))
     }
 }

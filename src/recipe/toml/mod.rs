@@ -4,3 +4,4 @@ pub(super) mod diagnostics;
 pub(super) mod field;
 pub(super) mod text;
 pub(super) mod tree;
+mod values;

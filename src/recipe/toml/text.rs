@@ -20,7 +20,7 @@ impl TomlText {
         Self { text: text.into(), parsed: Arc::default() }
     }
 
-    /// Takes other text. If that is the same as before, the tree is kept.
+    /// Replaces the text. The tree is kept if the text has not changed.
     pub fn replace(&mut self, text: &str) {
         if text != self.as_str() {
             *self = Self::new(text);

@@ -25,7 +25,8 @@ pub(crate) fn take_entry(root: &mut Item, key: &[&str]) -> Option<(Key, Item)> {
 
 fn has_comment(item: &Item) -> bool {
     let Some(decor) = item.as_table().map(Table::decor) else { return false };
-    [decor.prefix(), decor.suffix()].into_iter().flatten().any(|text| text.as_str().is_some_and(|it| it.contains('#')))
+    let surroundings = [decor.prefix(), decor.suffix()];
+    surroundings.into_iter().flatten().filter_map(|text| text.as_str()).any(|text| text.contains('#'))
 }
 
 /// Moves the entry at `from` to `to`, which has the same last part. It stays where it is if `to` is taken,
@@ -33,7 +34,7 @@ fn has_comment(item: &Item) -> bool {
 pub(crate) fn move_entry(root: &mut Item, from: &[&str], to: &[&str]) {
     let parents = &to[..to.len() - 1];
     let is_blocked =
-        (1..=parents.len()).any(|depth| entry_at(root, &to[..depth]).is_some_and(|it| !it.is_table_like()));
+        (1..=parents.len()).any(|depth| entry_at(root, &to[..depth]).is_some_and(|item| !item.is_table_like()));
     if is_blocked || entry_at(root, to).is_some() {
         return;
     }
@@ -47,7 +48,10 @@ pub(crate) fn move_entry(root: &mut Item, from: &[&str], to: &[&str]) {
     if is_inline {
         // An inline table has no room for a comment.
         key.fmt();
-        item = item.into_value().map_or_else(|item| item, |value| Item::Value(value.decorated(" ", "")));
+        item = match item.into_value() {
+            Ok(value) => Item::Value(value.decorated(" ", "")),
+            Err(item) => item,
+        };
     }
     if let Some(table) = parent.as_table_like_mut() {
         table.entry_format(&key).or_insert(item);

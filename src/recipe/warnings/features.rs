@@ -74,7 +74,7 @@ fn outside_world(lint: &Lint, table: &Field) {
 fn trees(lint: &Lint) {
     let recipe = lint.recipe;
     let biomes = lint.root.entries_of("biomes");
-    let rules = lint.root.get("surface").and_then(|list| list.items()).unwrap_or_default();
+    let rules = lint.root.items_of("surface");
     let table = lint.root.get("features").and_then(|all| all.get("trees"));
     if recipe.features.on(FeatureKind::Trees).is_none() {
         for field in biomes.iter().chain(&rules).filter_map(|table| table.get("trees")) {

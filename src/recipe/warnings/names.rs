@@ -16,7 +16,7 @@ use crate::recipe::minecraft::customized::Customized;
 use crate::recipe::model::{BlockId, Palette, Recipe, biome_value_function};
 use crate::recipe::read::hints::belongs_at_the_top;
 use crate::recipe::read::keys::TOP_LEVEL_VALUES;
-use crate::recipe::read::tables::noises::is_set_aside;
+use crate::recipe::read::tables::noises::is_noise_set_aside;
 use crate::recipe::toml::field::Field;
 
 /// The most pairs of names that are compared for one table, which keeps the largest recipes quick.
@@ -173,7 +173,8 @@ fn noises(lint: &Lint) {
     let replaced: HashSet<_> = of_packs.iter().map(|id| without_namespace(id)).collect();
     let known = [names_of(&entries), of_packs].concat();
     // An edit that is set aside has a warning of its own.
-    let is_in_effect = |entry: &&Field| lint.packs.as_ref().is_none_or(|packs| !is_set_aside(entry, &packs.stack));
+    let is_in_effect =
+        |entry: &&Field| lint.packs.as_ref().is_none_or(|packs| !is_noise_set_aside(entry, &packs.stack));
     for entry in entries.iter().filter(is_in_effect) {
         if replaced.contains(without_namespace(entry.name)) {
             let moved = || probe(lint, &["noises", entry.name, "offset"], Value::from_iter([PROBE; 3]));
@@ -206,7 +207,7 @@ fn constants(lint: &Lint) {
 fn blocks(lint: &Lint) {
     let (recipe, entries) = (lint.recipe, lint.root.entries_of("blocks"));
     // Rules and ores name their blocks. Ores do so even while they are off.
-    let mut tables = lint.root.get("surface").and_then(|list| list.items()).unwrap_or_default();
+    let mut tables = lint.root.items_of("surface");
     tables.extend(lint.root.entries_of("biomes"));
     tables.extend(lint.root.entries_of("ores"));
     let fields = tables.iter().flat_map(|table| present_fields(table, &["top", "under", "block"]));

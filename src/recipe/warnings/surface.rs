@@ -8,7 +8,7 @@ use crate::recipe::toml::field::Field;
 const LIKELY_DEGREES: std::ops::RangeInclusive<f64> = 15.0..=90.0;
 
 pub(super) fn check(lint: &Lint) {
-    let tables = lint.root.get("surface").and_then(|list| list.items()).unwrap_or_default();
+    let tables = lint.root.items_of("surface");
     let rules: Vec<_> = tables.iter().map(Rule::of).collect();
     for (index, (table, rule)) in tables.iter().zip(&rules).enumerate() {
         soil(lint, table);
@@ -162,7 +162,7 @@ fn bands(lint: &Lint, rules: &[Field]) {
     }
     // The y from which the next band starts, if numbers alone decide it.
     let mut start = Some(f64::from(recipe.min_y));
-    for item in table.get("list").and_then(|list| list.items()).unwrap_or_default() {
+    for item in table.items_of("list") {
         let end = plain_number(&item, "below").map(|y| y.ceil().clamp(recipe.min_y.into(), recipe.ceiling().into()));
         if let Some(y) = end.filter(|_| end == start) {
             lint.no_effect(&item, format!("this band has no layers: within this world it starts and ends at y = {y}"));

@@ -1,7 +1,6 @@
 //! Reachability over a recipe's formulas: which names they mention, and which of those the world depends on.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 
 use crate::datapack::without_namespace;
 use crate::formula::{Role, words};

@@ -1,14 +1,17 @@
 //! Noises of the game's kind: a first octave and a list of amplitudes.
 
-use crate::noise::NormalSettings;
-use crate::recipe::model::Slider;
+use std::sync::Arc;
+
+use crate::noise::{NormalSettings, Octaves, Seeding, Styling};
+use crate::recipe::model::{NamedNoise, Slider};
 use crate::recipe::toml::field::Field;
 
-/// Reads a noise of the game's kind. What `field` leaves out is taken from `base`.
-pub(crate) fn read_normal_noise(field: &Field, base: Option<&NormalSettings>) -> Option<NormalSettings> {
-    let entry = |name| if base.is_some() { field.get(name) } else { field.require(name) };
-    let (first_octave, amplitudes) = (entry("first_octave"), entry("amplitudes"));
-    let mut settings = base.cloned().unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });
+/// Reads a noise of the game's kind. What `field` leaves out is taken from `original`.
+pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalSettings>) -> Option<NormalSettings> {
+    let entry = |name| if original.is_some() { field.get(name) } else { field.require(name) };
+    let first_octave = entry("first_octave");
+    let amplitudes = entry("amplitudes");
+    let mut settings = original.cloned().unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });
     if let Some(field) = first_octave {
         settings.first_octave = field.integer(NormalSettings::FIRST_OCTAVES)? as i32;
     }
@@ -20,7 +23,7 @@ pub(crate) fn read_normal_noise(field: &Field, base: Option<&NormalSettings>) ->
                 match slot {
                     Some(amplitude) => *amplitude = entry.number()?,
                     // An edit to an amplitude that a pack's noise lacks is set aside.
-                    None if base.is_some() && field.get("kind").is_none() => {}
+                    None if original.is_some() && field.get("kind").is_none() => {}
                     None => return entry.fail("the noise has no such amplitude; they count from 0"),
                 }
             }
@@ -36,31 +39,46 @@ pub(crate) fn read_normal_noise(field: &Field, base: Option<&NormalSettings>) ->
     Some(settings)
 }
 
-/// The sliders of the noise whose table in `[noises]` is called `name`.
-pub(crate) fn normal_noise_sliders(name: &str, settings: &NormalSettings) -> Vec<Slider> {
-    let slider = |label, help, key: &[&str], value, range| Slider {
+/// A noise of the packs that the recipe does not change.
+pub(crate) fn pack_noise(id: &str, settings: &NormalSettings, seeding: Seeding) -> NamedNoise {
+    let octaves = Octaves::Normal { id: id.into(), seeding, settings: settings.clone() };
+    NamedNoise {
+        name: id.into(),
+        help: String::new(),
+        noise: Arc::new(octaves.build()),
+        octaves,
+        styling: Styling::default(),
+        has_own_seed: false,
+        pack_id: Some(id.into()),
+    }
+}
+
+/// The sliders of a noise. Only one of the game's kind has any.
+pub(crate) fn normal_noise_sliders(noise: &NamedNoise) -> Vec<Slider> {
+    let Octaves::Normal { settings, .. } = &noise.octaves else { return Vec::new() };
+    let name = noise.name.as_str();
+    let mut sliders = vec![Slider {
         group: name.into(),
         context: String::new(),
-        label,
-        help,
-        key: ["noises", name].iter().chain(key).map(|&part| part.into()).collect(),
-        value,
-        range,
-        is_whole: key.len() == 1,
-    };
-    let help = "Each step up halves the size of the noise's features, and gives a new pattern".into();
-    let mut sliders =
-        vec![slider("first octave".into(), help, &["first_octave"], settings.first_octave.into(), -16.0..=2.0)];
+        label: "first octave".into(),
+        help: "Each step up halves the size of the noise's features, and gives a new pattern".into(),
+        key: ["noises", name, "first_octave"].map(String::from).into(),
+        value: settings.first_octave.into(),
+        range: -16.0..=2.0,
+        is_whole: true,
+    }];
     for (index, &amplitude) in settings.amplitudes.iter().enumerate() {
         let wavelength = 0.5f64.powi(settings.first_octave + index as i32);
-        let help = format!("Larger strengthens the octave whose wavelength is {wavelength}, before any scale");
-        sliders.push(slider(
-            format!("amplitude {index}"),
-            help,
-            &["amplitudes", &index.to_string()],
-            amplitude,
-            0.0..=4.0,
-        ));
+        sliders.push(Slider {
+            group: name.into(),
+            context: String::new(),
+            label: format!("amplitude {index}"),
+            help: format!("Larger strengthens the octave whose wavelength is {wavelength}, before any scale"),
+            key: ["noises", name, "amplitudes", &index.to_string()].map(String::from).into(),
+            value: amplitude,
+            range: 0.0..=4.0,
+            is_whole: false,
+        });
     }
     sliders
 }

@@ -2,50 +2,55 @@
 
 use super::source::LoadedPacks;
 use crate::datapack::Settings;
+use crate::density::NodeId;
+use crate::formula::Scope;
 use crate::recipe::fault::Fault;
 use crate::recipe::model::Source;
-use crate::recipe::read::functions::Functions;
+use crate::recipe::read::functions::builder::Functions;
 
 impl LoadedPacks {
-    pub fn source(&self, functions: &mut Functions) -> Source {
+    /// What there is to tell about the world, once all of its functions are built.
+    pub fn describe(&self, functions: &Functions) -> Source {
         let Self { stack, settings } = self;
-        let mut notes = stack.notes(&[&settings.files[..], &functions.used_files].concat());
+        let usage = &functions.pack_usage;
+        let mut notes = stack.notes(&[&settings.files[..], &usage.files].concat());
         notes.extend(stack.notes_on_patches());
         notes.extend_from_slice(&settings.notes);
         notes.extend(cache_notes(settings, functions));
-        let unused_faults = std::mem::take(&mut functions.unused_faults);
-        notes.extend(unused_faults.first().map(|Fault { origin, message, .. }| {
-            format!("the game would refuse a file that this world does not use: {origin}: {message}")
-        }));
+        if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
+            notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));
+        }
         Source {
             dimension: settings.dimension.clone(),
             settings: stack.settings_id(settings),
             dimensions: stack.dimension_ids(),
             notes,
-            unused_faults,
+            unused_faults: usage.unused_faults.clone(),
         }
     }
 }
 
 /// One note for each way in which the world depends on the order of the game's work.
 fn cache_notes(settings: &Settings, functions: &Functions) -> Vec<String> {
-    let values = &functions.scope.values;
-    let router: Vec<_> = settings.router.iter().filter_map(|(name, _)| values.get(*name).copied()).collect();
-    let mut markers = values
-        .get("density")
-        .map(|&density| functions.graph.order_dependent_markers(density, &router))
-        .unwrap_or_default();
+    let Some(density) = functions.node("density") else { return Vec::new() };
+    let router: Vec<_> = settings.router.iter().filter_map(|(name, _)| functions.node(name)).collect();
+    let mut markers = functions.graph.order_dependent_markers(density, &router);
     markers.sort_by_key(|&(_, what)| what);
     markers.dedup_by_key(|&mut (_, what)| what);
-    let note = |(marker, what)| {
-        // A function's own node is the last that it adds to the graph.
-        let holders = values.iter().filter(|&(name, &node)| node >= marker && name != "density");
-        let holder =
-            holders.min_by_key(|&(name, node)| (node, !name.contains(':'))).map_or("density", |(name, _)| name);
-        format!(
-            "`{holder}` has {what}. The game's cache then gives values that depend on its order of work, \
+    let mut notes = Vec::new();
+    for (marker, what) in markers {
+        let function = function_that_added(marker, &functions.scope);
+        notes.push(format!(
+            "`{function}` has {what}. The game's cache then gives values that depend on its order of work, \
              which is not reproduced, so its terrain may differ from this"
-        )
-    };
-    markers.into_iter().map(note).collect()
+        ));
+    }
+    notes
+}
+
+/// The name of the function whose formula added `node` to the graph. An id is preferred to another name for it.
+fn function_that_added(node: NodeId, scope: &Scope) -> &str {
+    // A function's own node is the last that it adds, so it is the first named node from `node` on.
+    let later = scope.values.iter().filter(|&(name, &named)| named >= node && name != "density");
+    later.min_by_key(|&(name, named)| (named, !name.contains(':'))).map_or("density", |(name, _)| name)
 }

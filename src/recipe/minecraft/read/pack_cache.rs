@@ -11,15 +11,17 @@ pub(crate) const BENEATH: &str = "beneath";
 /// What a document needs besides its text to find its packs. Copies share what has been read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PackCache {
+    /// The game's data, if it was given.
     pub game: Option<PathBuf>,
     /// What the text's paths are relative to.
     pub folder: PathBuf,
     pub recorded_game: RecordedGame,
-    loaded: Arc<Mutex<Option<Loaded>>>,
+    loaded: Arc<Mutex<Option<CachedStack>>>,
 }
 
+/// The stack that was loaded last, with the paths that it came from.
 #[derive(Debug)]
-struct Loaded {
+struct CachedStack {
     game: Option<PathBuf>,
     packs: Vec<PathBuf>,
     stack: Arc<Stack>,
@@ -27,7 +29,7 @@ struct Loaded {
 
 impl PartialEq for PackCache {
     fn eq(&self, other: &Self) -> bool {
-        (&self.game, &self.folder) == (&other.game, &other.folder)
+        self.game == other.game && self.folder == other.folder
     }
 }
 
@@ -37,6 +39,7 @@ impl PackCache {
         *self.loaded.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
+    /// The game with `packs` on top. The files are read only if the paths differ from those of the last call.
     pub fn stack(&self, packs: &[&str]) -> Result<Arc<Stack>, PackFault> {
         let packs: Vec<_> = packs.iter().map(|pack| self.folder.join(pack)).collect();
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
@@ -44,18 +47,18 @@ impl PackCache {
             return Ok(Arc::clone(&loaded.stack));
         }
         let stack = Arc::new(Stack::load(self.game.clone().or_else(find_game).as_deref(), &packs)?);
-        *loaded = Some(Loaded { game: self.game.clone(), packs, stack: Arc::clone(&stack) });
+        *loaded = Some(CachedStack { game: self.game.clone(), packs, stack: Arc::clone(&stack) });
         Ok(stack)
     }
 }
 
-/// What a document knows of games other than the one that it would load.
+/// The game's data that a document records, as opposed to the data that it would load.
 #[derive(Clone, Debug, Default)]
 pub(crate) enum RecordedGame {
     #[default]
     None,
-    /// It is a copy that loads nothing, and stands for a world that was made with this game.
+    /// The document is a portable copy of a world that was made with this game. It loads nothing.
     MadeWith(GameRecord),
-    /// It comes from a screenshot that was taken with this game.
+    /// The document comes from a screenshot that was taken with this game.
     Expected(GameRecord),
 }

@@ -10,7 +10,6 @@ use toml_edit::Item;
 use super::pack_cache::PackCache;
 use super::source::LoadedPacks;
 use crate::datapack::{Settings, full_id};
-use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 use crate::recipe::toml::tree::{entry_at, move_entry};
 use crate::suggest;
@@ -42,11 +41,10 @@ pub(crate) struct OpenSettings {
 impl OpenSettings {
     /// `None` if there are none, they cannot be read, or they have no id. Edits then keep their short keys.
     pub fn of_tree(root: &Item, pack_cache: &PackCache) -> Option<Self> {
-        let diagnostics = Diagnostics::new("", "");
-        Self::of_base(&LoadedPacks::read(&diagnostics.root(root.as_table()?).get("source")?, pack_cache)?)
+        Self::of_packs(&LoadedPacks::of_tree(root.as_table()?, pack_cache)?)
     }
 
-    fn of_base(packs: &LoadedPacks) -> Option<Self> {
+    fn of_packs(packs: &LoadedPacks) -> Option<Self> {
         Some(Self { id: packs.stack.settings_id(&packs.settings)?, names: settings_names(&packs.settings) })
     }
 
@@ -88,7 +86,7 @@ impl OpenSettings {
 
 /// Runs `change` with the key under which the value of `key` is stored. If that chooses other noise settings,
 /// the edits to the former ones stay with them.
-pub(crate) fn change_at(
+pub(crate) fn edit_stored_key(
     root: &mut Item,
     pack_cache: &PackCache,
     key: &[&str],
@@ -117,7 +115,7 @@ pub(crate) fn short_key<'a>(key: &'a str, open_id: Option<&str>) -> &'a str {
 
 /// `root` as the recipe's readers see it: with the edits to the open settings under their short keys.
 pub(crate) fn with_open_edits<'a>(root: &Field<'a>, packs: Option<&LoadedPacks>) -> Field<'a> {
-    let edits = packs.and_then(OpenSettings::of_base).and_then(|open| root.get(SETTINGS)?.get(&open.id));
+    let edits = packs.and_then(OpenSettings::of_packs).and_then(|open| root.get(SETTINGS)?.get(&open.id));
     root.clone().merged_with(edits)
 }
 
@@ -145,10 +143,11 @@ pub(crate) fn check_settings_tables(root: &Field, packs: Option<&LoadedPacks>) {
             function.as_formula();
         }
     }
-    let Some(open) = OpenSettings::of_base(packs) else { return };
-    let find = |key: &[&str]| key.iter().try_fold(root.clone(), |table, name| table.get(name));
+    let Some(open) = OpenSettings::of_packs(packs) else { return };
     for short in open.short_keys() {
-        if let (Some(field), Some(_)) = (find(&short), find(&open.full_key(&short))) {
+        if let Some(field) = root.get_path(&short)
+            && root.get_path(&open.full_key(&short)).is_some()
+        {
             field.fail_name(format!("this is also set under [{SETTINGS}.\"{}\"]; keep one of the two", open.id));
         }
     }

@@ -2,65 +2,104 @@
 
 use std::sync::Arc;
 
+use toml_edit::Table;
+
 use super::pack_cache::{BENEATH, PackCache};
 use crate::datapack::{Choice, PackFault, Settings, Stack, full_id};
+use crate::formula::by_name_or_id;
+use crate::noise::{Seed, Seeding};
+use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
-/// The packs of a recipe, and the settings chosen from them.
+/// The packs of a recipe, and the noise settings chosen from them.
 pub(crate) struct LoadedPacks {
     pub stack: Arc<Stack>,
     pub settings: Settings,
 }
 
 impl LoadedPacks {
+    /// Loads what `table`, which is `[source]`, names.
     pub fn read(table: &Field, pack_cache: &PackCache) -> Option<Self> {
         if !table.allow_only(&["packs", "dimension", "settings"]) {
             return None;
         }
-        let entries = table.get("packs").map_or(Some(Vec::new()), |list| list.items())?;
-        let paths: Vec<_> = entries.iter().enumerate().map(|(index, entry)| pack_path(index, entry)).collect();
-        let paths: Vec<_> = paths.into_iter().collect::<Option<_>>()?;
-        let field = match (table.get("dimension"), table.get("settings")) {
-            (Some(_), Some(both)) => return both.fail("give either `dimension` or `settings`, not both"),
-            (dimension, settings) => dimension.or(settings),
-        };
-        let id = match &field {
-            Some(field) => {
-                full_id(field.text()?).or_else(|| field.fail("expected an id such as \"minecraft:overworld\""))?
+        let paths = read_pack_paths(table)?;
+        let id;
+        let choice = match (table.get("dimension"), table.get("settings")) {
+            (Some(_), Some(field)) => return field.fail("give either `dimension` or `settings`, not both"),
+            (Some(field), None) => {
+                id = read_id(&field)?;
+                Choice::Dimension(&id)
             }
-            None => String::new(),
+            (None, Some(field)) => {
+                id = read_id(&field)?;
+                Choice::Settings(&id)
+            }
+            (None, None) => Choice::Default,
         };
-        let choice = match field.as_ref().map(|field| field.name) {
-            Some("dimension") => Choice::Dimension(&id),
-            Some(_) => Choice::Settings(&id),
-            None => Choice::Default,
-        };
-        let packs = pack_cache.stack(&paths).and_then(|stack| Ok(Self { settings: stack.settings(choice)?, stack }));
-        packs.map_err(|fault| report_fault(table, fault)).ok()
+        match Self::load(pack_cache, &paths, choice) {
+            Ok(packs) => Some(packs),
+            Err(fault) => {
+                report_fault(table, fault);
+                None
+            }
+        }
     }
 
-    /// Whether it is a land with soil, which the Nether and the End are not.
-    pub fn has_soil(&self) -> bool {
-        !["minecraft:netherrack", "minecraft:end_stone"].contains(&self.settings.block.as_str())
+    /// The packs of the recipe whose top level is `root`, if they can be loaded. Faults are dropped.
+    pub fn of_tree(root: &Table, pack_cache: &PackCache) -> Option<Self> {
+        let diagnostics = Diagnostics::new("", "");
+        Self::read(&diagnostics.root(root).get("source")?, pack_cache)
+    }
+
+    fn load(pack_cache: &PackCache, paths: &[&str], choice: Choice) -> Result<Self, PackFault> {
+        let stack = pack_cache.stack(paths)?;
+        Ok(Self { settings: stack.settings(choice)?, stack })
+    }
+
+    /// How the game seeds the noises of this world.
+    pub fn seeding(&self, seed: Seed) -> Seeding {
+        Seeding { seed, legacy: self.settings.is_legacy, before_26_1: self.stack.is_before_26_1() }
+    }
+
+    /// The field of the noise router, or the id of the function, that `name` means in a formula.
+    pub fn function_name(&self, name: &str) -> Option<&str> {
+        by_name_or_id(name, |name| {
+            let router_field = self.settings.router.iter().map(|&(field, _)| field).find(|&field| field == name);
+            router_field.or_else(|| Some(self.stack.functions.get_key_value(name)?.0.as_str()))
+        })
     }
 }
 
-/// Records a fault of a pack, or if it has no origin, of the recipe that `field` is in.
+fn read_id(field: &Field) -> Option<String> {
+    full_id(field.text()?).or_else(|| field.fail("expected an id such as \"minecraft:overworld\""))
+}
+
+/// Reads every entry of `packs`, even after a faulty one.
+fn read_pack_paths<'a>(table: &Field<'a>) -> Option<Vec<&'a str>> {
+    let Some(list) = table.get("packs") else { return Some(Vec::new()) };
+    let paths: Vec<_> = list.items()?.iter().enumerate().map(|(index, entry)| pack_path(index, entry)).collect();
+    paths.into_iter().collect()
+}
+
+/// Records a fault of a pack. One that has no origin is blamed on the recipe that `field` is in.
 pub(crate) fn report_fault(field: &Field, fault: PackFault) {
-    match fault.origin.is_empty() {
+    if fault.origin.is_empty() {
         // The user may never have seen the recipe's text, so it is not quoted.
-        true => field.diagnostics().add("", None, fault.message),
-        false => field.diagnostics().push(fault.into()),
+        field.diagnostics().add("", fault.message);
+    } else {
+        field.diagnostics().push(fault.into());
     }
 }
 
+/// The path in an entry of `packs`. An entry that only records a pack, which has not been found, is a fault.
 fn pack_path<'a>(index: usize, entry: &Field<'a>) -> Option<&'a str> {
     let recorded = |key| entry.get(key).and_then(|field| field.as_str());
     let Some(name) = recorded("name") else { return entry.text() };
     if let Some(patch) = recorded(BENEATH) {
         let message =
             format!("`{patch}` holds only changes to the pack `{name}`: put that beside it, or give it with --pack");
-        entry.diagnostics().add("", None, message);
+        entry.diagnostics().add("", message);
         return None;
     }
     let advice = match recorded("changed") {
@@ -70,6 +109,6 @@ fn pack_path<'a>(index: usize, entry: &Field<'a>) -> Option<&'a str> {
         ),
         None => "put the same version of it beside the picture, or give it with --pack".into(),
     };
-    entry.diagnostics().add("", None, format!("this world was made with the pack `{name}`: {advice}"));
+    entry.diagnostics().add("", format!("this world was made with the pack `{name}`: {advice}"));
     None
 }

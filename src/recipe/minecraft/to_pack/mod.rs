@@ -19,7 +19,7 @@ use crate::noise::{NormalSettings, Octaves};
 use crate::recipe::document::Document;
 use crate::recipe::fault::{Fault, RecipeError};
 use crate::recipe::model::Recipe;
-use crate::recipe::read::tables::noises::is_set_aside;
+use crate::recipe::read::tables::noises::is_noise_set_aside;
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
@@ -68,7 +68,7 @@ impl Document {
             }
         };
         let root = with_open_edits(&root, packs.as_ref());
-        diagnostics.conclude(packs.and_then(|packs| task(&mut Export::new(&root, recipe, &packs))))
+        diagnostics.finish(packs.and_then(|packs| task(&mut Export::new(&root, recipe, &packs))))
     }
 
     /// The same document with each of the other noise settings open that `edits` apply to. Where a dimension has
@@ -191,7 +191,7 @@ impl<'a> Export<'a> {
         noises.iter().filter(|(id, _)| is_needed(id)).for_each(|(id, noise)| pack.add_noise(id, noise));
         let router = fields.into_iter().zip(emitted.values).collect();
         let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
-        if self.root.diagnostics().len() > 0 {
+        if self.root.diagnostics().fault_count() > 0 {
             return None;
         }
         output.settings.write(pack, stack, settings, changes).map_err(|fault| report_fault(self.root, fault)).ok()?;
@@ -244,7 +244,7 @@ impl<'a> Export<'a> {
         let (mut changed, noises) = (BTreeMap::new(), &self.packs.stack.noises);
         // The game has one noise for an id. One that is named by the id has the first claim on it.
         let (mut fields, mut claims) = (self.root.entries_of("noises"), HashMap::new());
-        fields.retain(|field| !(self.has_source() && is_set_aside(field, &self.packs.stack)));
+        fields.retain(|field| !(self.has_source() && is_noise_set_aside(field, &self.packs.stack)));
         fields.sort_by_key(|field| field.get("seed_name").is_some());
         for field in fields {
             let in_pack = by_name_or_id(field.name, |id| noises.get_key_value(id)).filter(|_| self.has_source());
@@ -368,7 +368,7 @@ impl<'a> Export<'a> {
                 Some(_) => {
                     let message = "several dimensions use this function, and it has one file, but it reads \
                                    `sea_level` or a field of the noise router, which differs between them";
-                    self.root.diagnostics().add(id, None, message.into());
+                    self.root.diagnostics().add(id, message.into());
                 }
             }
         }
@@ -395,7 +395,7 @@ impl<'a> Export<'a> {
             if told.insert((function.clone(), message.clone())) {
                 match fields.iter().find(|field| self.replaced(field.name).unwrap_or(field.name) == function) {
                     Some(field) => _ = field.fail_within::<()>(&span, message),
-                    None => self.root.diagnostics().add(&function, None, message),
+                    None => self.root.diagnostics().add(&function, message),
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! Every kind of feature, with the amounts that it takes and the blocks that it is made of.
 
-use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 /// Something that is added to the terrain, or cut out of it.
@@ -22,7 +21,7 @@ pub enum FeatureKind {
     Monuments,
 }
 
-/// What is known of a kind of feature.
+/// The description of a kind of feature.
 pub struct About {
     /// Its table in `[features]`.
     pub name: &'static str,
@@ -32,6 +31,7 @@ pub struct About {
     pub amounts: &'static [Amount],
     /// Whether it stands in places that can be found, and can be kept to some biomes.
     pub has_sites: bool,
+    /// The names of the blocks that it is built of.
     pub(crate) blocks: &'static [&'static str],
 }
 
@@ -45,21 +45,22 @@ pub struct Amount {
     pub default: f64,
     /// The ends of its slider.
     pub range: RangeInclusive<f64>,
-    /// What it may be.
+    /// The values that a recipe may give.
     pub limits: RangeInclusive<f64>,
     /// Whether its slider takes only whole numbers.
     pub is_whole: bool,
 }
 
-const fn real(key: &'static str, default: f64, most: f64, limit: f64, help: &'static str) -> Amount {
-    Amount { key, help, default, range: 0.0..=most, limits: 0.0..=limit, is_whole: false }
+const fn real(key: &'static str, default: f64, slider_end: f64, limit: f64, help: &'static str) -> Amount {
+    Amount { key, help, default, range: 0.0..=slider_end, limits: 0.0..=limit, is_whole: false }
 }
 
-const fn whole(key: &'static str, default: f64, most: f64, limit: f64, help: &'static str) -> Amount {
-    Amount { is_whole: true, ..real(key, default, most, limit, help) }
+const fn whole(key: &'static str, default: f64, slider_end: f64, limit: f64, help: &'static str) -> Amount {
+    Amount { is_whole: true, ..real(key, default, slider_end, limit, help) }
 }
 
-const fn level(key: &'static str, default: f64, help: &'static str) -> Amount {
+/// An amount that is a y.
+const fn height(key: &'static str, default: f64, help: &'static str) -> Amount {
     Amount { key, help, default, range: 0.0..=255.0, limits: -8192.0..=8192.0, is_whole: true }
 }
 
@@ -74,8 +75,8 @@ const LAKES_HELP: &str = "Larger gives more. It is the share of chunks that try 
 pub const ORE_AMOUNTS: [Amount; 4] = [
     whole("size", 9.0, 50.0, 128.0, "Larger gives larger veins: about 7 blocks at 9, and 110 at 33"),
     whole("tries", 8.0, 40.0, 256.0, "Larger gives more veins. It is their number in each chunk"),
-    level("lowest", 0.0, "Larger keeps the veins higher up"),
-    level("highest", 64.0, "Larger lets the veins reach higher"),
+    height("lowest", 0.0, "Larger keeps the veins higher up"),
+    height("highest", 64.0, "Larger lets the veins reach higher"),
 ];
 
 impl FeatureKind {
@@ -102,7 +103,8 @@ impl FeatureKind {
     }
 }
 
-const fn sited(
+/// A feature that stands in places that can be found.
+const fn with_sites(
     name: &'static str,
     help: &'static str,
     amounts: &'static [Amount],
@@ -111,67 +113,74 @@ const fn sited(
     About { name, help, amounts, has_sites: true, blocks }
 }
 
-const fn spread(name: &'static str, help: &'static str, amounts: &'static [Amount]) -> About {
-    About { has_sites: false, ..sited(name, help, amounts, &[]) }
+/// A feature that is all over the world.
+const fn everywhere(name: &'static str, help: &'static str, amounts: &'static [Amount]) -> About {
+    About { has_sites: false, ..with_sites(name, help, amounts, &[]) }
 }
 
+/// In the order of [`FeatureKind`].
 static ABOUT: [About; FeatureKind::ALL.len()] = [
-    spread(
+    everywhere(
         "trees",
         "Forests with clearings, of the trees that each biome has",
         &[real("amount", 1.0, 3.0, 100.0, "Larger gives denser woods")],
     ),
-    sited(
+    with_sites(
         "caves",
         "Winding, forking tunnels with rooms. They never open into water",
         &[
             real("per_chunk", 0.14, 0.6, 2.0, "Larger gives more. It is the share of chunks where a cluster starts"),
             real("width", 1.0, 2.0, 4.0, "Larger gives wider tunnels"),
-            level("highest", 128.0, "Larger lets clusters start higher up"),
-            level("lava_level", 10.0, "Larger fills more of the deep caves with lava"),
+            height("highest", 128.0, "Larger lets clusters start higher up"),
+            height("lava_level", 10.0, "Larger fills more of the deep caves with lava"),
         ],
         &[],
     ),
-    sited(
+    with_sites(
         "ravines",
         "Long, deep clefts",
         &[
             real("per_chunk", 0.02, 0.1, 0.5, "Larger gives more. It is the share of chunks where one starts"),
-            level("lowest", 20.0, "Larger keeps them higher up"),
-            level("highest", 67.0, "Larger lets them start higher up"),
+            height("lowest", 20.0, "Larger keeps them higher up"),
+            height("highest", 67.0, "Larger lets them start higher up"),
         ],
         &[],
     ),
-    sited("water_lakes", "Ponds on and under the ground", &[real("per_chunk", 0.25, 1.0, 1.0, LAKES_HELP)], &[]),
-    sited("lava_lakes", "Pools of lava, mostly underground", &[real("per_chunk", 0.125, 1.0, 1.0, LAKES_HELP)], &[]),
-    spread("lava_oceans", "The sea is lava", &[]),
-    spread("ores", "Veins of ore and of other rock, within the stone", &[]),
-    sited(
+    with_sites("water_lakes", "Ponds on and under the ground", &[real("per_chunk", 0.25, 1.0, 1.0, LAKES_HELP)], &[]),
+    with_sites(
+        "lava_lakes",
+        "Pools of lava, mostly underground",
+        &[real("per_chunk", 0.125, 1.0, 1.0, LAKES_HELP)],
+        &[],
+    ),
+    everywhere("lava_oceans", "The sea is lava", &[]),
+    everywhere("ores", "Veins of ore and of other rock, within the stone", &[]),
+    with_sites(
         "dungeons",
         "Mossy rooms that open off the caves",
         &[whole("tries", 8.0, 100.0, 1000.0, "Larger gives more. Nearly all tries fail")],
         &["cobblestone", "mossy_cobblestone", "spawner", "chest"],
     ),
-    sited(
+    with_sites(
         "villages",
         "Houses and fields round a well, on level ground",
         &[spacing(512.0), whole("houses", 14.0, 32.0, 32.0, "Larger gives larger villages")],
         &["cobblestone", "planks", "oak_log", "plaster", "roof_tiles", "glass", "path", "wheat", "sandstone"],
     ),
-    sited(
+    with_sites(
         "temples",
         "A pyramid on sand, and a stepped shrine elsewhere",
         &[spacing(512.0)],
         &["sandstone", "terracotta", "gold_block", "stone_bricks", "mossy_cobblestone", "chest"],
     ),
-    sited("mineshafts", "Branching, timbered galleries", &[spacing(256.0)], &["planks", "oak_log"]),
-    sited(
+    with_sites("mineshafts", "Branching, timbered galleries", &[spacing(256.0)], &["planks", "oak_log"]),
+    with_sites(
         "strongholds",
         "Buried halls and corridors round a portal",
         &[spacing(1024.0)],
         &["stone_bricks", "mossy_cobblestone", "obsidian", "gold_block", "chest"],
     ),
-    sited(
+    with_sites(
         "monuments",
         "Great halls on the floor of deep seas",
         &[spacing(512.0)],

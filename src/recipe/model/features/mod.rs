@@ -15,14 +15,14 @@ pub use trees::{Tree, TreeMix};
 pub struct Setting {
     /// For a switch, 1 or 0.
     pub value: f64,
-    /// Whether parameters decide it. Then their controls stand in for its own.
+    /// Whether it is a formula over parameters. It then has no control of its own.
     pub is_formula: bool,
 }
 
 /// One kind of feature, on or off.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Feature {
-    /// Which it is.
+    /// Which feature this is.
     pub kind: FeatureKind,
     /// Its switch.
     pub enabled: Setting,

@@ -1,7 +1,5 @@
 //! The kinds of tree, and how many of each grow somewhere.
 
-use std::hash::Hash;
-
 /// A kind of tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "plain words")]

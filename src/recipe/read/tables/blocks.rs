@@ -10,8 +10,9 @@ pub(crate) fn read_blocks(root: &Field, palette: &mut Palette) {
     }
 }
 
+/// The block that `field` names, which must not be air or a fluid.
 pub(super) fn solid_block(field: &Field, palette: &mut Palette) -> Option<BlockId> {
-    match palette.named(field.text()?) {
+    match palette.find_or_add(field.text()?) {
         Ok(BlockId::AIR | BlockId::WATER | BlockId::LAVA) => field.fail("this must be a solid block"),
         Ok(id) => Some(id),
         Err(message) => field.fail(message),

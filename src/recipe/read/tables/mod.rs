@@ -1,6 +1,8 @@
 //! One reader for each table of a recipe.
 
 pub(crate) mod bands;
+pub(crate) mod biome_formulas;
+mod biome_names;
 pub(crate) mod biomes;
 pub(crate) mod blocks;
 pub(crate) mod extent;

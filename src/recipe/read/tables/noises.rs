@@ -1,13 +1,14 @@
 //! `[noises]`, and the noises of the packs beneath it.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::datapack::Stack;
 use crate::formula::{Scope, by_name_or_id};
 use crate::noise::{NoiseKind, NoiseSettings, NormalSettings, Octaves, Seed, Seeding, Style, Styling};
-use crate::recipe::minecraft::read::noises::{normal_noise_sliders, read_normal_noise};
-use crate::recipe::model::{NamedNoise, Slider};
+use crate::recipe::minecraft::read::noises::{pack_noise, read_normal_noise};
+use crate::recipe::model::NamedNoise;
 use crate::recipe::toml::field::Field;
 use crate::suggest;
 
@@ -16,7 +17,7 @@ pub(crate) const NORMAL_KEYS: [&str; 2] = ["first_octave", "amplitudes"];
 /// A library's seed has 32 bits, signed or not.
 pub(crate) const LIBRARY_SEEDS: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
 
-/// A recipe's noises, for its controls.
+/// Every noise that a recipe's formulas can call.
 #[derive(Default)]
 pub(crate) struct Noises {
     /// The entries of `[noises]`.
@@ -26,47 +27,41 @@ pub(crate) struct Noises {
 }
 
 impl Noises {
-    /// Adds every noise to `scope`. A faulty entry gets a stand-in, so that its users are not blamed too.
+    /// Adds every noise to `scope`. A faulty entry gets default settings, so that its users are not blamed too.
     pub fn define(fields: &[Field], stack: Option<&Stack>, scope: &mut Scope) -> Self {
         let mut noises = Self::default();
-        for field in fields.iter().filter(|field| !stack.is_some_and(|stack| is_set_aside(field, stack))) {
-            let noise = noises.own.push_mut(read_noise(field, stack, scope.seeding));
-            scope.noises.insert(noise.pack_id.as_ref().unwrap_or(&noise.name).clone(), Arc::clone(&noise.noise));
+        for field in fields {
+            if stack.is_some_and(|stack| is_noise_set_aside(field, stack)) {
+                continue;
+            }
+            let noise = read_noise(field, stack, scope.seeding);
+            let name = noise.pack_id.as_ref().unwrap_or(&noise.name);
+            scope.noises.insert(name.clone(), Arc::clone(&noise.noise));
+            noises.own.push(noise);
         }
-        for (id, settings) in stack.iter().flat_map(|stack| &stack.noises) {
-            if let Some(settings) = settings.as_ref().ok().filter(|_| !scope.noises.contains_key(id)) {
-                let octaves = Octaves::Normal { id: id.clone(), seeding: scope.seeding, settings: settings.clone() };
-                let noise = Arc::new(octaves.build());
-                scope.noises.insert(id.clone(), Arc::clone(&noise));
-                noises.inherited.push(NamedNoise {
-                    name: id.clone(),
-                    help: String::new(),
-                    octaves,
-                    styling: Styling::default(),
-                    has_own_seed: false,
-                    pack_id: Some(id.clone()),
-                    noise,
-                });
+        for (id, file) in stack.iter().flat_map(|stack| &stack.noises) {
+            if let Ok(settings) = file
+                && !scope.noises.contains_key(id)
+            {
+                let noise = pack_noise(id, settings, scope.seeding);
+                scope.noises.insert(id.clone(), Arc::clone(&noise.noise));
+                noises.inherited.push(noise);
             }
         }
         noises
     }
 
-    /// The noises that the recipe names or that `is_used`, and the sliders of those of the game's kind.
-    pub fn controls(self, is_used: impl Fn(&str) -> bool) -> (Vec<NamedNoise>, Vec<Slider>) {
-        let mut shown = self.own;
-        shown.extend(self.inherited.into_iter().filter(|noise| is_used(&noise.name)));
+    /// The recipe's own noises, and those of its packs whose ids are in `used`.
+    pub fn into_used(self, used: &HashSet<String>) -> Vec<NamedNoise> {
+        let mut noises = self.own;
+        noises.extend(self.inherited.into_iter().filter(|noise| used.contains(&noise.name)));
         // A pack's noise keeps its place when an edit gives it an entry.
-        shown.sort_by(|a, b| a.pack_id.cmp(&b.pack_id));
-        let sliders = shown.iter().flat_map(|noise| match &noise.octaves {
-            Octaves::Normal { settings, .. } => normal_noise_sliders(&noise.name, settings),
-            Octaves::Fractal(_) => Vec::new(),
-        });
-        let sliders = sliders.collect();
-        (shown, sliders)
+        noises.sort_by(|a, b| a.pack_id.cmp(&b.pack_id));
+        noises
     }
 }
 
+/// The value with this name in a table of names and values.
 pub(crate) fn find_named<T: Copy>(named: &[(&str, T)], name: &str) -> Option<T> {
     named.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
 }
@@ -77,7 +72,7 @@ pub(crate) fn needs_pack_noise(has_key: impl Fn(&str) -> bool) -> bool {
 }
 
 /// Whether `field` changes a noise that the packs do not have.
-pub(crate) fn is_set_aside(field: &Field, stack: &Stack) -> bool {
+pub(crate) fn is_noise_set_aside(field: &Field, stack: &Stack) -> bool {
     let is_in_pack = by_name_or_id(field.name, |id| stack.noises.get(id)).is_some();
     field.is_table() && !is_in_pack && needs_pack_noise(|key| field.get(key).is_some())
 }
@@ -113,6 +108,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, seeding: Seeding) -> NamedNo
 }
 
 fn read_fractal(field: &Field, derived_seed: Seed) -> NoiseSettings {
+    // An entry that is not a table already has a fault.
     let required = |name| if field.is_table() { field.require(name) } else { None };
     let kind = required("kind").and_then(|field| {
         let name = field.text()?;

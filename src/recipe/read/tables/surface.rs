@@ -1,59 +1,70 @@
 //! `[[surface]]`: the soil of the ground that is open to the sky.
 
+use super::biome_names::read_biome_set;
 use super::blocks::solid_block;
+use crate::density::NodeId;
 use crate::recipe::model::{Biome, BiomeSet, BlockId, MAX_HEIGHT, Palette, SurfaceRule};
-use crate::recipe::read::functions::Functions;
+use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::toml::field::Field;
-use crate::suggest;
 
 /// The keys that a biome shares with a rule.
 pub(crate) const SOIL_KEYS: [&str; 7] = ["top", "under", "depth", "above", "below", "steeper_than", "flatter_than"];
 
+/// The rules that have no faults, in the order of the file.
 pub(crate) fn read_surface(
     root: &Field,
     biomes: &[Biome],
     palette: &mut Palette,
     functions: &mut Functions,
 ) -> Vec<SurfaceRule> {
-    let rule = |field: &Field| {
-        field.allow_only(&[&SOIL_KEYS[..], &["when", "biomes", "trees"]].concat()).then_some(())?;
-        let when = field.get("when").and_then(|field| functions.lower(&field));
-        let trees = field.get("trees").and_then(|field| field.boolean());
-        let soil = read_soil(field, palette, functions)?;
-        Some(SurfaceRule {
-            when: when.unwrap_or(soil.when),
-            biomes: read_biome_set(field, biomes),
-            is_fertile: trees.unwrap_or(soil.is_fertile),
-            ..soil
-        })
-    };
-    root.get("surface").and_then(|field| field.items()).unwrap_or_default().iter().filter_map(rule).collect()
+    let mut rules = Vec::new();
+    for table in root.items_of("surface") {
+        rules.extend(read_rule(&table, biomes, palette, functions));
+    }
+    rules
+}
+
+fn read_rule(table: &Field, biomes: &[Biome], palette: &mut Palette, functions: &mut Functions) -> Option<SurfaceRule> {
+    if !table.allow_only(&[&SOIL_KEYS[..], &["when", "biomes", "trees"]].concat()) {
+        return None;
+    }
+    let when = table.get("when").and_then(|field| functions.lower(&field));
+    let trees = table.get("trees").and_then(|field| field.boolean());
+    let soil = read_soil(table, palette, functions)?;
+    Some(SurfaceRule {
+        when: when.unwrap_or(soil.when),
+        biomes: read_biome_set(table, biomes),
+        is_fertile: trees.unwrap_or(soil.is_fertile),
+        ..soil
+    })
 }
 
 /// A rule from the [`SOIL_KEYS`] of a table.
-pub(super) fn read_soil(field: &Field, palette: &mut Palette, functions: &mut Functions) -> Option<SurfaceRule> {
-    let [top, under] = [field.require("top"), field.get("under")].map(|field| solid_block(&field?, palette));
-    let depth = field.get("depth").and_then(|field| field.integer(0..=MAX_HEIGHT.into())).unwrap_or(3) as u32;
-    let mut limits = |lower, upper| {
-        [(lower, f64::MIN), (upper, f64::MAX)].map(|(name, open)| {
-            field.get(name).and_then(|field| functions.lower(&field)).unwrap_or_else(|| functions.graph.constant(open))
-        })
-    };
-    let (heights, slopes) = (limits("above", "below"), limits("steeper_than", "flatter_than"));
-    let (top, under) = (top?, under.or(top)?);
-    let (when, is_fertile) = (functions.graph.constant(1.0), top == BlockId::GRASS || under == BlockId::DIRT);
-    Some(SurfaceRule { top, under, depth, heights, slopes, when, biomes: BiomeSet::ALL, is_fertile })
+pub(super) fn read_soil(table: &Field, palette: &mut Palette, functions: &mut Functions) -> Option<SurfaceRule> {
+    let top = table.require("top").and_then(|field| solid_block(&field, palette));
+    let under = table.get("under").and_then(|field| solid_block(&field, palette));
+    let depth = table.get("depth").and_then(|field| field.integer(0..=MAX_HEIGHT.into())).unwrap_or(3) as u32;
+    let above = read_limit(table, "above", f64::MIN, functions);
+    let below = read_limit(table, "below", f64::MAX, functions);
+    let steeper_than = read_limit(table, "steeper_than", f64::MIN, functions);
+    let flatter_than = read_limit(table, "flatter_than", f64::MAX, functions);
+    let top = top?;
+    let under = under.unwrap_or(top);
+    Some(SurfaceRule {
+        top,
+        under,
+        depth,
+        above,
+        below,
+        steeper_than,
+        flatter_than,
+        when: functions.graph.constant(1.0),
+        biomes: BiomeSet::ALL,
+        is_fertile: top == BlockId::GRASS || under == BlockId::DIRT,
+    })
 }
 
-/// Those that the table lists under `biomes`, or else all.
-pub(super) fn read_biome_set(table: &Field, biomes: &[Biome]) -> BiomeSet {
-    let Some(items) = table.get("biomes").and_then(|field| field.items()) else { return BiomeSet::ALL };
-    let names: Vec<_> = biomes.iter().map(|biome| biome.name.as_str()).collect();
-    BiomeSet(items.iter().filter_map(|item| index_of(item, &names)).fold(0, |set, index| set | 1 << index))
-}
-
-pub(super) fn index_of(field: &Field, names: &[&str]) -> Option<usize> {
-    let name = field.text()?;
-    let found = names.iter().position(|&known| known == name);
-    found.or_else(|| field.fail(suggest::unknown("biome", name, names.iter().copied())))
+fn read_limit(table: &Field, key: &str, default: f64, functions: &mut Functions) -> NodeId {
+    let own = table.get(key).and_then(|field| functions.lower(&field));
+    own.unwrap_or_else(|| functions.graph.constant(default))
 }

@@ -5,7 +5,7 @@ use crate::recipe::toml::field::Field;
 
 /// The farthest from the origin that a starting view may be, in blocks.
 const FARTHEST: f64 = 2e9;
-/// The same for its y, as for any camera.
+/// The farthest from y = 0 that it may be, as for any camera.
 const HIGHEST: f64 = 2e5;
 
 pub(crate) fn read_view(table: &Field) -> StartingView {
@@ -18,6 +18,7 @@ pub(crate) fn read_view(table: &Field) -> StartingView {
     }
 }
 
+/// A list of `N` numbers, none farther from 0 than its limit. `form` shows the list in a message.
 fn numbers<const N: usize>(field: &Field, limits: [f64; N], form: &str) -> Option<[f64; N]> {
     let items = field.items()?;
     if items.len() != N {

@@ -1,11 +1,16 @@
 //! The kinds of block that a world is made of.
 
-use std::hash::Hash;
+mod colour;
+mod known;
 
 use foldhash::HashMap;
 
+use self::colour::unpack_colour;
+use self::known::{BUILT_IN, KNOWN, colour_in};
 use crate::formula::by_name_or_id;
 use crate::suggest;
+
+pub(crate) use colour::{hex_colour, parse_colour};
 
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,9 +25,9 @@ impl BlockId {
     pub const WATER: Self = Self(2);
     /// The usual top of the soil.
     pub const GRASS: Self = Self(3);
-    /// What usually lies beneath it.
+    /// What usually lies beneath the grass.
     pub const DIRT: Self = Self(4);
-    /// Of beaches and deserts.
+    /// The soil of beaches and deserts.
     pub const SAND: Self = Self(5);
     /// The fluid of the Nether and of the deepest caves.
     pub const LAVA: Self = Self(8);
@@ -56,91 +61,22 @@ pub struct Palette {
 const WATER_OPACITY: f32 = 0.75;
 const LAVA_GLOW: f32 = 2.2;
 
-const BUILT_IN: [(&str, u32); 9] = [
-    ("stone", 0x85807A),
-    ("air", 0x000000),
-    ("water", 0x12507A),
-    ("grass", 0x669A3A),
-    ("dirt", 0x7A5A3C),
-    ("sand", 0xDCCB98),
-    ("snow", 0xF2F5FA),
-    ("gravel", 0x908A80),
-    ("lava", 0xFF6A14),
-];
-
-/// The blocks that join a palette when something names them. A pack's block that is not here looks like stone.
-const KNOWN: &[(&str, u32)] = &[
-    ("netherrack", 0x7B3532),
-    ("end_stone", 0xDCDEA2),
-    ("granite", 0x9A6B57),
-    ("copper_ore", 0x5FA38A),
-    ("raw_copper_block", 0xC4714C),
-    ("tuff", 0x6C6D66),
-    ("deepslate_iron_ore", 0xA88E79),
-    ("raw_iron_block", 0xD4AB8A),
-    ("deepslate", 0x505053),
-    ("blackstone", 0x2E282E),
-    ("basalt", 0x4C4C52),
-    ("obsidian", 0x1B1428),
-    ("sandstone", 0xD8CB9B),
-    ("terracotta", 0x985E43),
-    ("calcite", 0xDFE0DC),
-    ("ice", 0x91B7F5),
-    ("packed_ice", 0x8DB4F0),
-    ("andesite", 0x88898C),
-    ("diorite", 0xC9C7C4),
-    ("bedrock", 0x333336),
-    ("red_sand", 0xB9703A),
-    ("mycelium", 0x756878),
-    ("podzol", 0x5E4425),
-    ("clay", 0x9EA4B0),
-    ("coal_ore", 0x2F2F33),
-    ("iron_ore", 0xC8A184),
-    ("gold_ore", 0xF0CE4A),
-    ("redstone_ore", 0xC4241A),
-    ("diamond_ore", 0x62E2DA),
-    ("lapis_ore", 0x2850B8),
-    ("oak_log", 0x5E4529),
-    ("birch_log", 0xD8D4C6),
-    ("spruce_log", 0x3F2D1B),
-    ("oak_leaves", 0x3D7026),
-    ("birch_leaves", 0x6F9838),
-    ("spruce_leaves", 0x2B5533),
-    ("jungle_leaves", 0x2A7424),
-    ("acacia_leaves", 0x6A7F2B),
-    ("cherry_leaves", 0xE3A6B8),
-    ("maple_leaves", 0xB4662C),
-    ("cactus", 0x4C8440),
-    ("cobblestone", 0x77777A),
-    ("mossy_cobblestone", 0x62775A),
-    ("stone_bricks", 0x8E8D89),
-    ("planks", 0xA9824E),
-    ("plaster", 0xE6DCC4),
-    ("roof_tiles", 0xA2452F),
-    ("glass", 0x4E7086),
-    ("path", 0xA48C5C),
-    ("wheat", 0xD3B548),
-    ("chest", 0xB5762A),
-    ("spawner", 0x232C3A),
-    ("gold_block", 0xF6CF3E),
-    ("prismarine", 0x66B0A0),
-    ("dark_prismarine", 0x2F6154),
-    ("sea_lantern", 0xDDF3EA),
-];
-
 impl Block {
     /// An opaque block that emits no light.
     fn plain(name: &str, colour: [u8; 3]) -> Self {
         Self { name: name.into(), colour, opacity: 1.0, glow: 0.0 }
     }
 
+    /// The block with this id of the game. One that is not known looks like stone.
     fn of_game(id: &str) -> Self {
-        let known = KNOWN.iter().chain(&BUILT_IN).find(|(name, _)| Some(*name) == id.strip_prefix("minecraft:"));
-        Self::plain(id, channels(known.unwrap_or(&BUILT_IN[0]).1))
+        let name = id.strip_prefix("minecraft:").unwrap_or_default();
+        let (_, stone) = BUILT_IN[usize::from(BlockId::STONE.0)];
+        let colour = colour_in(KNOWN, name).or_else(|| colour_in(&BUILT_IN, name));
+        Self::plain(id, colour.unwrap_or(unpack_colour(stone)))
     }
 
     fn built_in() -> Vec<Self> {
-        let mut blocks = Vec::from(BUILT_IN.map(|(name, colour)| Self::plain(name, channels(colour))));
+        let mut blocks = Vec::from(BUILT_IN.map(|(name, colour)| Self::plain(name, unpack_colour(colour))));
         blocks[usize::from(BlockId::WATER.0)].opacity = WATER_OPACITY;
         blocks[usize::from(BlockId::LAVA.0)].glow = LAVA_GLOW;
         blocks
@@ -213,16 +149,15 @@ impl Palette {
     }
 
     /// The block called `name`. One of the well-known blocks is added if need be.
-    pub(crate) fn named(&mut self, name: &str) -> Result<BlockId, String> {
-        match (self.find(name), KNOWN.iter().find(|known| known.0 == name)) {
-            (Some(id), _) => Ok(id),
-            (None, Some(&(_, colour))) => self.add(Block::plain(name, channels(colour))),
-            (None, None) => {
-                let names =
-                    self.blocks.iter().map(|block| block.name.as_str()).chain(KNOWN.iter().map(|known| known.0));
-                Err(suggest::unknown("block", name, names))
-            }
+    pub(crate) fn find_or_add(&mut self, name: &str) -> Result<BlockId, String> {
+        if let Some(id) = self.find(name) {
+            return Ok(id);
         }
+        if let Some(colour) = colour_in(KNOWN, name) {
+            return self.add(Block::plain(name, colour));
+        }
+        let in_palette = self.blocks.iter().map(|block| block.name.as_str());
+        Err(suggest::unknown("block", name, in_palette.chain(KNOWN.iter().map(|&(name, _)| name))))
     }
 
     /// Recolours the block called `name`, or adds it.
@@ -238,21 +173,4 @@ impl Palette {
         self.blocks.push(block);
         Ok(BlockId(index))
     }
-}
-
-/// Reads `#rrggbb`.
-pub(crate) fn parse_colour(text: &str) -> Result<[u8; 3], String> {
-    let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
-    let colour = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(channels);
-    colour.ok_or_else(|| "expected a colour such as \"#669a3a\"".into())
-}
-
-/// A colour as a recipe writes it.
-pub fn hex_colour([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-fn channels(colour: u32) -> [u8; 3] {
-    let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue]
 }

@@ -1,0 +1,108 @@
+//! Lists the named functions of a recipe and of its packs, before any is built.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::builder::{Functions, PLACEHOLDER, parse_formula};
+use crate::datapack::{Function, PackFault};
+use crate::formula::Formula;
+use crate::recipe::minecraft::read::constants::apply_constants;
+use crate::recipe::minecraft::read::source::LoadedPacks;
+use crate::recipe::model::Slider;
+use crate::recipe::toml::field::Field;
+
+/// A function that a table other than `[functions]` stands for.
+pub(crate) struct DerivedFunction<'a> {
+    pub name: String,
+    /// What is blamed for its faults.
+    pub field: Field<'a>,
+    /// `None` if the formula is the text of `field`.
+    pub formula: Option<Formula>,
+}
+
+/// A named function that has yet to be built.
+pub(super) struct Definition<'a> {
+    pub name: &'a str,
+    pub origin: Origin<'a>,
+    /// `None` if it could not be parsed.
+    pub formula: Option<Cow<'a, Formula>>,
+    /// For the numbers of a pack's function.
+    pub sliders: Vec<Slider>,
+    /// Whether it is built even if no other function needs it, as the recipe's own and the noise router's are.
+    pub is_root: bool,
+    pub is_derived: bool,
+}
+
+pub(super) enum Origin<'a> {
+    Recipe(&'a Field<'a>),
+    Pack(&'a Function),
+    /// A file of a pack that could not be read.
+    FaultyFile(&'a PackFault),
+}
+
+impl<'a> Definition<'a> {
+    fn of_recipe(name: &'a str, field: &'a Field<'a>, formula: Option<Formula>, is_derived: bool) -> Self {
+        let formula = formula.map(Cow::Owned);
+        Self { name, origin: Origin::Recipe(field), formula, sliders: Vec::new(), is_root: true, is_derived }
+    }
+
+    /// `constants` is the function's table in `[constants]`.
+    fn of_pack(name: &'a str, function: &'a Function, constants: Option<&Field>, is_root: bool) -> Self {
+        let (formula, sliders) = apply_constants(name, function, constants);
+        Self { name, origin: Origin::Pack(function), formula: Some(formula), sliders, is_root, is_derived: false }
+    }
+
+    fn of_faulty_file(name: &'a str, fault: &'a PackFault) -> Self {
+        let origin = Origin::FaultyFile(fault);
+        Self { name, origin, formula: None, sliders: Vec::new(), is_root: false, is_derived: false }
+    }
+}
+
+impl<'a> Functions<'a> {
+    /// Declares and parses the recipe's own functions.
+    pub(super) fn own_definitions<'d>(
+        &mut self,
+        fields: &'d [Field<'d>],
+        derived: &'d [DerivedFunction<'d>],
+    ) -> Vec<Definition<'d>>
+    where
+        'a: 'd,
+    {
+        let mut definitions = Vec::new();
+        for field in fields {
+            let name = self.full_name(field.name);
+            self.declare(field, name, PLACEHOLDER);
+            definitions.push(Definition::of_recipe(name, field, parse_formula(field), false));
+        }
+        for DerivedFunction { name, field, formula } in derived {
+            self.declare(field, name, PLACEHOLDER);
+            let formula = formula.clone().or_else(|| parse_formula(field));
+            definitions.push(Definition::of_recipe(name, field, formula, true));
+        }
+        definitions
+    }
+
+    /// The fields of the noise router and then the packs' function files, except those that the recipe replaces.
+    /// `constants` are the entries of `[constants]`. One for a function that the packs lack is set aside.
+    pub(super) fn pack_definitions(&self, constants: &[Field]) -> Vec<Definition<'a>> {
+        let Some(LoadedPacks { stack, settings }) = self.packs else {
+            for table in constants {
+                table.fail_name("only a world with a `[source]` has pack functions to change");
+            }
+            return Vec::new();
+        };
+        let mut constants: HashMap<_, _> = constants.iter().map(|table| (self.full_name(table.name), table)).collect();
+        let mut definitions = Vec::new();
+        for (name, function) in &settings.router {
+            definitions.push(Definition::of_pack(name, function, constants.remove(name), true));
+        }
+        for (id, file) in &stack.functions {
+            definitions.push(match file {
+                Ok(function) => Definition::of_pack(id, function, constants.remove(id.as_str()), false),
+                Err(fault) => Definition::of_faulty_file(id, fault),
+            });
+        }
+        definitions.retain(|definition| !self.declared.contains(definition.name));
+        definitions
+    }
+}
