@@ -14,35 +14,40 @@ const CELLS_ACROSS_CHUNK: usize = CHUNK_WIDTH / OCCLUDER_WIDTH;
 pub struct OccluderGrid(Box<[[Range<u16>; CELLS_ACROSS_TILE]; CELLS_ACROSS_TILE]>);
 
 impl OccluderGrid {
-    /// Those of `tile`.
     pub fn new(tile: &Tile) -> Self {
-        let mut cells = Self(Box::default());
-        for (x, cells) in cells.0.iter_mut().enumerate() {
+        let mut grid = Self(Box::default());
+        for (x, cells) in grid.0.iter_mut().enumerate() {
             for plane in 0..tile.solid.planes().len() {
-                let mut all = [u32::MAX; TILE_WIDTH];
-                let mut any = [0; TILE_WIDTH];
-                for row in (x * OCCLUDER_WIDTH..).take(OCCLUDER_WIDTH).map(|x| column_index(x as isize, 0)) {
-                    let [solid, water, lava] =
-                        [&tile.solid, &tile.water, &tile.lava].map(|mask| &mask.plane(plane)[row..][..TILE_WIDTH]);
-                    for z in 0..TILE_WIDTH {
-                        all[z] &= solid[z];
-                        any[z] |= solid[z] | water[z] | lava[z];
-                    }
-                }
-                let bottom = 32 * plane as u16;
-                for (cell, (all, any)) in
-                    cells.iter_mut().zip(all.chunks(OCCLUDER_WIDTH).zip(any.chunks(OCCLUDER_WIDTH)))
-                {
-                    if cell.start == bottom {
-                        cell.start += all.iter().fold(u32::MAX, |a, b| a & b).trailing_ones() as u16;
-                    }
-                    if let Some(highest) = any.iter().fold(0, |a, b| a | b).checked_ilog2() {
-                        cell.end = bottom + highest as u16 + 1;
-                    }
-                }
+                Self::add_plane(cells, tile, x, plane);
             }
         }
-        cells
+        grid
+    }
+
+    /// Extends the row of cells at `x` upwards by one plane.
+    #[inline(always)]
+    fn add_plane(cells: &mut [Range<u16>; CELLS_ACROSS_TILE], tile: &Tile, x: usize, plane: usize) {
+        let mut all_solid = [u32::MAX; TILE_WIDTH];
+        let mut any_filled = [0; TILE_WIDTH];
+        for column_x in x * OCCLUDER_WIDTH..(x + 1) * OCCLUDER_WIDTH {
+            let row = column_index(column_x as isize, 0);
+            let [solid, water, lava] =
+                [&tile.solid, &tile.water, &tile.lava].map(|mask| &mask.plane(plane)[row..][..TILE_WIDTH]);
+            for z in 0..TILE_WIDTH {
+                all_solid[z] &= solid[z];
+                any_filled[z] |= solid[z] | water[z] | lava[z];
+            }
+        }
+        let bottom = 32 * plane as u16;
+        let words = all_solid.chunks(OCCLUDER_WIDTH).zip(any_filled.chunks(OCCLUDER_WIDTH));
+        for (cell, (all_solid, any_filled)) in cells.iter_mut().zip(words) {
+            if cell.start == bottom {
+                cell.start += all_solid.iter().fold(u32::MAX, |a, b| a & b).trailing_ones() as u16;
+            }
+            if let Some(highest) = any_filled.iter().fold(0, |a, b| a | b).checked_ilog2() {
+                cell.end = bottom + highest as u16 + 1;
+            }
+        }
     }
 
     /// Each cell of a chunk: how many cells it is from the chunk's corner along x and z, and its layers.

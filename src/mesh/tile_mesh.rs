@@ -19,7 +19,7 @@ pub const CHUNKS_IN_TILE: usize = CHUNKS_ACROSS * CHUNKS_ACROSS;
 /// A bit for each chunk of a tile.
 pub type ChunkSet = u16;
 
-/// What one chunk has of a mesh.
+/// One chunk's part of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct ChunkPart {
     /// The layers that have visible faces.
@@ -83,16 +83,14 @@ pub struct TileMesh {
 impl TileMesh {
     /// A tile with nothing in it.
     pub fn empty(key: TileKey, min_y: i32) -> Self {
-        let relief = NormalHeightMap::blank();
-        let quads = Vec::new();
         Self {
             key,
             min_y,
             layers: 0..0,
-            relief,
+            relief: NormalHeightMap::blank(),
             sheet: None,
             occluders: None,
-            quads,
+            quads: Vec::new(),
             palette: MeshPalette::built_in(),
             exact_blocks: Vec::new(),
             group_starts: [0; _],
@@ -105,13 +103,13 @@ impl TileMesh {
         let ground = Heightfield::new(tile);
         let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
         let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
-        let sheet = HeightfieldMesh::new(&nodes, &palette);
+        let heightfield = HeightfieldMesh::new(&nodes, &palette);
         let quads = ground.water();
-        let used = sheet.layers().chain(quads.iter().map(|quad| quad.position()[1]));
+        let used = heightfield.layers().chain(quads.iter().map(|quad| quad.position()[1]));
         let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
         Self {
             layers: layers.unwrap_or_default(),
-            sheet: Some(sheet),
+            sheet: Some(heightfield),
             group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
             quads,
             palette,
@@ -126,9 +124,14 @@ impl TileMesh {
 
     /// Marks the quads that lie in the plane by which the tile was cut.
     pub fn mark_cut_face(&mut self, cut: TileCut) {
-        let range = self.range(Group::Solid(Face::ALL[2 * cut.axis as usize + usize::from(cut.keep == Side::Lower)]));
-        let is_in_plane = |quad: &&mut Quad| quad.position()[cut.axis as usize].cast_signed() == cut.last;
-        self.quads[range].iter_mut().filter(is_in_plane).for_each(Quad::mark_as_cut);
+        // The cut face looks towards the side that was removed.
+        let face = Face::ALL[2 * cut.axis as usize + usize::from(cut.keep == Side::Lower)];
+        let range = self.range(Group::Solid(face));
+        for quad in &mut self.quads[range] {
+            if quad.position()[cut.axis as usize].cast_signed() == cut.last {
+                quad.mark_as_cut();
+            }
+        }
     }
 
     /// The column that holds this x and z, which must be within the tile.
@@ -233,6 +236,6 @@ impl TileMesh {
             + size_of_val(self.palette())
             + size_of_val(&self.exact_blocks[..])
             + self.relief.texels().len()
-            + self.sheet.as_ref().map_or(0, |sheet| size_of_val(sheet.nodes()))
+            + self.sheet.as_ref().map_or(0, |heightfield| size_of_val(heightfield.nodes()))
     }
 }

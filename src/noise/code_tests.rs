@@ -5,7 +5,8 @@ use crate as farlands;
 
 macro_rules! assert_code {
     ($octaves:expr, $styling:expr, |$x:ident, $y:ident, $z:ident| $values:expr, { $($lines:tt)* }) => {
-        let (octaves, styling) = ($octaves, $styling);
+        let octaves = $octaves;
+        let styling = $styling;
         assert_eq!(bare(&octaves.code(styling)), bare(stringify!($($lines)*)));
         let ours = octaves.build().styled(styling);
         for [$x, $y, $z] in [[0.0f64; 3], [12.5, -70.25, 333.0], [-1e5, 64.0, 7777.7]] {

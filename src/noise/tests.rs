@@ -185,7 +185,8 @@ fn a_preview_shows_the_noise_with_north_at_the_top() {
 /// faces and diagonals of cells and a hair beside them, and in columns that climb from row to row.
 fn awkward_rows(random: &mut fastrand::Rng) -> [Vec<Lanes<f64>>; 3] {
     let mut coordinate = |row: usize| {
-        let (spread, on_grid) = (random.f64() * 2.0 - 1.0, f64::from(random.i32(-24..=24)));
+        let spread = random.f64() * 2.0 - 1.0;
+        let on_grid = f64::from(random.i32(-24..=24));
         match row % 8 {
             0 | 1 => spread * 300.0,
             2 => spread * 10f64.powi(random.i32(-20..20)),
@@ -234,7 +235,8 @@ fn the_kernels_of_noise_rs_are_exact_before_rounding() {
     let mut random = fastrand::Rng::with_seed(3);
     for (name, kind) in NoiseKind::ALL {
         let NoiseKind::Library(kind) = kind else { continue };
-        let (octave, axes) = (LibraryOctave::new(kind, random.u32(..)), awkward_rows(&mut random));
+        let octave = LibraryOctave::new(kind, random.u32(..));
+        let axes = awkward_rows(&mut random);
         for index in 0..axes[0].len() {
             let row = Row(axes.each_ref().map(|rows| Lanes::from_fn(|lane| confine(rows[index][lane], FARTHEST_CELL))));
             let mut values = Lanes::default();

@@ -1,6 +1,6 @@
 //! Expanding-ring search for the nearest feature of a kind: plans ever larger squares round a place.
 //!
-//! Planning is too slow to cross an ocean. So if there is nothing nearby, a sparse survey of the ground picks the
+//! Planning is too slow to cross an ocean. So if there is nothing nearby, a sparse scan of the ground picks the
 //! nearest places that suit the feature, and the search goes on from those.
 
 use fearless_simd::Level;
@@ -17,13 +17,13 @@ use crate::recipe::{BlockId, Feature, FeatureKind};
 
 /// Planning round the starting place ends this many cells of the feature's grid away.
 const NEARBY_CELLS: i64 = 32;
-/// Planning round a place that the survey has picked ends this many cells away.
+/// Planning round a place that the scan has picked ends this many cells away.
 const REMOTE_CELLS: i64 = 16;
-/// The survey ends this many blocks away.
-const SURVEY_RADIUS: i64 = 65_536;
-/// Out to any radius, the survey's columns are no farther apart than that radius divided by this.
-const SURVEY_STEPS: i64 = 12;
-/// The most places that the survey picks.
+/// The scan ends this many blocks away.
+const SCAN_RADIUS: i64 = 65_536;
+/// Out to any radius, the scan's columns are no farther apart than that radius divided by this.
+const SCAN_STEPS: i64 = 12;
+/// The most places that the scan picks.
 const MOST_REMOTE_PLACES: usize = 6;
 /// In one square, at most this many planned features are checked against the real blocks.
 const MOST_CHECKED: usize = 200;
@@ -59,22 +59,22 @@ struct Search<'a> {
 impl Search<'_> {
     /// The nearest feature within `cells` cells of `centre`.
     fn around(&mut self, centre: DVec2, cells: i64) -> Option<FeatureView> {
-        let distance = |visit: &FeatureView| visit.target.xz().distance(centre);
+        let distance = |view: &FeatureView| view.target.xz().distance(centre);
         let mut searched = 0.0;
         for doublings in 1..=cells.ilog2() {
             let radius = Scatter::cell_width(self.feature) << doublings;
             let ring = searched..radius as f64;
             searched = ring.end;
 
-            let mut visits = self.planned_in(Footprint::around(centre.as_i64vec2(), radius));
-            visits.retain(|visit| ring.contains(&distance(visit)));
-            visits.retain(|visit| visit.eye.abs().max_element() < WORLD_RADIUS as f64);
+            let mut views = self.planned_in(Footprint::around(centre.as_i64vec2(), radius));
+            views.retain(|view| ring.contains(&distance(view)));
+            views.retain(|view| view.eye.abs().max_element() < WORLD_RADIUS as f64);
             if self.is_tunnel() {
-                visits = self.without_unusable_tunnels(visits);
+                views = self.without_unusable_tunnels(views);
             }
-            visits.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            if let Some(visit) = visits.into_iter().take(MOST_CHECKED).find_map(|visit| self.check(visit)) {
-                return Some(visit);
+            views.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            if let Some(view) = views.into_iter().take(MOST_CHECKED).find_map(|view| self.check(view)) {
+                return Some(view);
             }
         }
         None
@@ -85,7 +85,7 @@ impl Search<'_> {
         let cell_width = Scatter::cell_width(self.feature);
         let mut tried: Vec<DVec2> = Vec::new();
         let mut inner_radius = NEARBY_CELLS * cell_width;
-        while inner_radius < SURVEY_RADIUS {
+        while inner_radius < SCAN_RADIUS {
             for place in self.suitable_places(from, inner_radius) {
                 if tried.iter().any(|other| other.distance(place) < (REMOTE_CELLS * cell_width) as f64) {
                     continue;
@@ -104,10 +104,10 @@ impl Search<'_> {
     /// Columns between `inner_radius` and twice that from `centre` whose biome and height suit the feature,
     /// nearest first.
     fn suitable_places(&mut self, centre: DVec2, inner_radius: i64) -> Vec<DVec2> {
-        let spacing = 2 * inner_radius / SURVEY_STEPS;
+        let spacing = 2 * inner_radius / SCAN_STEPS;
         let mut offsets = Vec::new();
-        for x in -SURVEY_STEPS..=SURVEY_STEPS {
-            offsets.extend((-SURVEY_STEPS..=SURVEY_STEPS).map(|z| I64Vec2::new(x, z) * spacing));
+        for x in -SCAN_STEPS..=SCAN_STEPS {
+            offsets.extend((-SCAN_STEPS..=SCAN_STEPS).map(|z| I64Vec2::new(x, z) * spacing));
         }
         offsets.retain(|offset| (inner_radius.pow(2)..=4 * inner_radius.pow(2)).contains(&offset.length_squared()));
         offsets.sort_by_key(|offset| offset.length_squared());
@@ -135,10 +135,10 @@ impl Search<'_> {
             carver_cache: &mut CarverCache::default(),
             placements: PlacementList::new(area),
             is_exterior: false,
-            visits: Vec::new(),
+            views: Vec::new(),
         };
         planner.place_all(self.scatter, self.feature);
-        planner.visits
+        planner.views
     }
 
     /// Tunnels are planned with no regard to the ground.
@@ -146,33 +146,34 @@ impl Search<'_> {
         matches!(self.feature.kind, FeatureKind::Caves | FeatureKind::Ravines)
     }
 
-    /// Drops those that are in the sky, the sea or the caves' lava. It is far quicker than [`Self::check`].
-    fn without_unusable_tunnels(&mut self, mut visits: Vec<FeatureView>) -> Vec<FeatureView> {
+    /// Drops the tunnels that are in the sky, the sea or the caves' lava. It is far quicker than [`Self::check`].
+    fn without_unusable_tunnels(&mut self, mut views: Vec<FeatureView>) -> Vec<FeatureView> {
         if self.feature.kind == FeatureKind::Caves {
             let [_, _, _, lava_level] = self.feature.values();
-            visits.retain(|visit| visit.eye.y > lava_level);
+            views.retain(|view| view.eye.y > lava_level);
         }
-        let columns = visits.iter().map(|visit| visit.eye.xz().floor().as_i64vec2());
+        let columns = views.iter().map(|view| view.eye.xz().floor().as_i64vec2());
         let heights = self.sites.heights(self.world.compiled(), columns);
-        let is_deep = |(visit, height): &(FeatureView, i64)| (height + 1) as f64 - visit.eye.y > LEAST_TUNNEL_DEPTH;
-        visits.into_iter().zip(heights).filter(is_deep).map(|(visit, _)| visit).collect()
+        let is_deep = |(view, height): &(FeatureView, i64)| (height + 1) as f64 - view.eye.y > LEAST_TUNNEL_DEPTH;
+        views.into_iter().zip(heights).filter(is_deep).map(|(view, _)| view).collect()
     }
 
-    /// Checks a planned view against the real blocks. A tunnel's must be in the tunnel; any other rises out of a hill.
-    fn check(&mut self, visit: FeatureView) -> Option<FeatureView> {
+    /// Checks a planned view against the real blocks. The camera of a tunnel must be inside that tunnel. Any other
+    /// camera is raised until it is out of the ground.
+    fn check(&mut self, view: FeatureView) -> Option<FeatureView> {
         let is_tunnel = self.is_tunnel();
-        let at = visit.eye.floor().as_i64vec3();
+        let at = view.eye.floor().as_i64vec3();
         let tile = self.generator.generate(self.world, TileKey::containing(at.xz().into(), 0), Stage::Full);
         let is_open = |rise: i32| {
             let block = tile.block(BlockPos { x: at.x, y: at.y as i32 + rise, z: at.z });
             matches!(block, Some(BlockId::AIR | BlockId::WATER))
         };
         if is_tunnel {
-            let depth = f64::from(tile.ground_y(at.xz().into())?) - visit.eye.y;
-            return (is_open(0) && depth > LEAST_TUNNEL_DEPTH).then_some(visit);
+            let depth = f64::from(tile.ground_y(at.xz().into())?) - view.eye.y;
+            return (is_open(0) && depth > LEAST_TUNNEL_DEPTH).then_some(view);
         }
         let rise = (0..128).find(|&rise| is_open(rise))?;
-        Some(FeatureView { eye: visit.eye + DVec3::Y * f64::from(rise), ..visit })
+        Some(FeatureView { eye: view.eye + DVec3::Y * f64::from(rise), ..view })
     }
 }
 

@@ -6,7 +6,7 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use crate::recipe::{BlockId, Palette};
-use crate::terrain::{SPAN, TILE_WIDTH, Tile, bits_below};
+use crate::terrain::{OpaqueSea, SPAN, TILE_WIDTH, Tile, bits_below};
 
 /// What an x-ray shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ impl Xray {
     pub fn apply(&self, palette: &Palette, tile: &mut Tile) {
         let water = mem::take(&mut tile.water);
         let lava = mem::take(&mut tile.lava);
-        let (sea, sea_blocks) = tile.opaque_sea.clone();
+        let OpaqueSea { block: sea, mask: sea_blocks } = tile.opaque_sea.clone();
         let chosen: Vec<_> = match self {
             Self::Caves => Vec::new(),
             Self::Blocks(names) => names.iter().filter_map(|name| palette.find(name)).collect(),
@@ -52,7 +52,7 @@ impl Xray {
     }
 }
 
-/// The apron's materials are not known. Left empty, it gives the tile faces of its own on every side.
+/// The apron's materials are not known, so the x-ray leaves it empty. The tile then has its own faces on every side.
 fn is_apron(column: usize) -> bool {
     let inside = 1..=TILE_WIDTH;
     !(inside.contains(&(column / SPAN)) && inside.contains(&(column % SPAN)))

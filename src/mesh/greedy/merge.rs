@@ -99,7 +99,7 @@ impl Source<'_> {
                 let side = self.blockers.row(simd, x, moved(axes.normal, a, u));
                 let other_side = self.blockers.row(simd, x, moved(axes.normal, b, v));
                 let between = self.blockers.row(simd, x, moved(moved(axes.normal, a, u), b, v));
-                // The number of the three, but both sides alone close a corner too.
+                // The occlusion is the number of these three blocks, or 3 if both sides are there. Its two bits follow.
                 let both = side & other_side;
                 let one = side ^ other_side;
                 packed = (bit & (both | (one ^ between))).simd_ne(0).select(packed | 1 << shift, packed);
@@ -109,6 +109,7 @@ impl Source<'_> {
         packed
     }
 
+    /// The recorded byte of the slot of the block at each lane's `bit`.
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, x: usize, bit: u32x16<S>) -> u32x16<S> {
         let mut id = u32x16::splat(simd, self.base.into());
@@ -141,38 +142,44 @@ impl Greedy {
         }
     }
 
+    /// Fills `along` and `across`.
     #[inline(always)]
     fn link<S: Simd>(&mut self, simd: S, source: &Source, &Axes { normal, along, across, .. }: &Axes) {
         for x in 0..CHUNK_WIDTH {
             let faces = self.faces.row(simd, x, HERE);
-            let linked = [
-                faces & self.faces.row(simd, x, along) & !source.changes(simd, x, normal, [along, across]),
-                faces & self.faces.row(simd, x, across) & !source.changes(simd, x, normal, [across, along]),
-            ];
-            self.along.set_row(x, linked[0]);
-            self.across.set_row(x, linked[1]);
+            let linked_along =
+                faces & self.faces.row(simd, x, along) & !source.changes(simd, x, normal, [along, across]);
+            let linked_across =
+                faces & self.faces.row(simd, x, across) & !source.changes(simd, x, normal, [across, along]);
+            self.along.set_row(x, linked_along);
+            self.across.set_row(x, linked_across);
         }
     }
 
+    /// Fills `merges`: a run merges with the next if all their faces look alike and both end in the same places.
     #[inline(always)]
     fn find_merges<S: Simd>(&mut self, simd: S, axes: &Axes) {
         let back = moved(HERE, -1, axes.along);
         let mut rest_agrees = u32x16::splat(simd, 0);
         for x in (0..CHUNK_WIDTH).rev() {
-            let goes_on = self.along.row(simd, x, HERE);
-            let came_on = self.along.row(simd, x, back);
-            let ends_differ = (goes_on ^ self.along.row(simd, x, axes.across))
-                | (came_on ^ self.along.row(simd, x, moved(back, 1, axes.across)));
+            let links_forward = self.along.row(simd, x, HERE);
+            let links_back = self.along.row(simd, x, back);
+            let ends_differ = (links_forward ^ self.along.row(simd, x, axes.across))
+                | (links_back ^ self.along.row(simd, x, moved(back, 1, axes.across)));
             let agrees = self.across.row(simd, x, HERE) & !ends_differ;
-            let starts = self.faces.row(simd, x, HERE) & !came_on;
-            rest_agrees = agrees & (!goes_on | rest_agrees);
+            let starts = self.faces.row(simd, x, HERE) & !links_back;
+            rest_agrees = agrees & (!links_forward | rest_agrees);
             // On a wall, a carry climbs from the foot of each run for as long as it agrees.
-            let merges =
-                if axes.is_flat { rest_agrees & starts } else { ((agrees & goes_on) + starts) & agrees & !goes_on };
+            let merges = if axes.is_flat {
+                rest_agrees & starts
+            } else {
+                ((agrees & links_forward) + starts) & agrees & !links_forward
+            };
             self.merges.set_row(x, merges);
         }
     }
 
+    /// Writes a quad for each run that no earlier run merges with.
     #[inline(always)]
     fn write<S: Simd>(&self, simd: S, source: &Source, face: Face, axes: &Axes, quads: &mut Vec<Quad>) {
         let splat = |value| u32x16::splat(simd, value);
@@ -181,22 +188,22 @@ impl Greedy {
             let faces = self.faces.row(simd, x, HERE);
             let starts = faces & !self.along.row(simd, x, moved(HERE, -1, axes.along));
             let marks = if axes.is_flat { starts } else { faces & !self.along.row(simd, x, HERE) };
-            let mut left = marks & !self.merges.row(simd, x, moved(HERE, -1, axes.across));
-            while left.simd_ne(0).any_true() {
-                let bit = left & !(left - 1);
-                left ^= bit;
+            let mut unwritten = marks & !self.merges.row(simd, x, moved(HERE, -1, axes.across));
+            while unwritten.simd_ne(0).any_true() {
+                let bit = unwritten & !(unwritten - 1);
+                unwritten ^= bit;
                 let mark = highest_bit(bit);
-                let more_across = follow(simd, &self.merges, x, axes.across, bit);
-                let (foot, more) = if axes.is_flat {
-                    (mark, [more_across, follow(simd, &self.along, x, axes.along, bit)])
+                let extra_across = count_links(simd, &self.merges, x, axes.across, bit);
+                let (foot, size_less_one) = if axes.is_flat {
+                    (mark, [extra_across, count_links(simd, &self.along, x, axes.along, bit)])
                 } else {
                     let foot = highest_bit(starts & (bit | (bit - 1)));
-                    (foot, [mark - foot, more_across])
+                    (foot, [mark - foot, extra_across])
                 };
                 let position = [splat(source.origin[0] + x as u32), foot + source.origin[1] - 1, z];
                 let occlusion = source.occlusion(simd, x, axes, bit);
                 let block = source.block(simd, x, bit);
-                append(quads, Quad::pack(splat(face as u32), position, more, occlusion, block), bit);
+                append(quads, Quad::pack(splat(face as u32), position, size_less_one, occlusion, block), bit);
             }
         }
     }
@@ -204,7 +211,7 @@ impl Greedy {
 
 /// How many times each lane's `bit` is set in a row, going from the lane by `step`.
 #[inline(always)]
-fn follow<S: Simd>(simd: S, links: &Window, x: usize, step: Step, mut bit: u32x16<S>) -> u32x16<S> {
+fn count_links<S: Simd>(simd: S, links: &Window, x: usize, step: Step, mut bit: u32x16<S>) -> u32x16<S> {
     let mut count = u32x16::splat(simd, 0);
     let mut at = HERE;
     loop {

@@ -38,7 +38,7 @@ impl Slots {
         let lava = kinds.len().next_multiple_of(2);
         if !tile.lava.planes().is_empty() {
             kinds.resize(lava, BlockId::STONE);
-            kinds.extend([BlockId::LAVA, tile.opaque_sea.0]);
+            kinds.extend([BlockId::LAVA, tile.opaque_sea.block]);
         }
         Self { kinds, lava }
     }
@@ -46,7 +46,7 @@ impl Slots {
 
 /// The buffers that one thread needs to mesh tiles.
 pub struct Mesher {
-    level: Level,
+    simd: Level,
     greedy: Greedy,
     with_occlusion: bool,
     /// Which byte of their slots the quads get.
@@ -66,9 +66,9 @@ impl Default for Mesher {
 }
 
 impl Mesher {
-    pub(in crate::mesh) fn with_simd(level: Level) -> Self {
+    pub(in crate::mesh) fn with_simd(simd: Level) -> Self {
         Self {
-            level,
+            simd,
             greedy: Greedy::new(),
             with_occlusion: false,
             slot_byte: 0,
@@ -105,7 +105,7 @@ impl Mesher {
         let mut quads = self.groups.concat();
         let water = group_starts[Group::Water.index()]..group_starts[Group::Water.index() + 1];
         let (palette, exact_blocks) = index_by_palette(&mut quads, water, &high_bytes, &slots.kinds, tile.world_kinds);
-        let relief = dispatch!(self.level, _simd => NormalHeightMap::new(tile, &layers));
+        let relief = dispatch!(self.simd, _simd => NormalHeightMap::new(tile, &layers));
         TileMesh {
             key: tile.key,
             min_y: tile.min_y,
@@ -122,7 +122,7 @@ impl Mesher {
     }
 
     /// Meshes the tile into `self.groups`, where each quad has byte number `slot_byte` of its slot as its palette index.
-    /// Returns what each chunk has of that, and the layers that have visible faces.
+    /// Returns each chunk's part of the groups, and the layers that have visible faces.
     fn fill_groups(
         &mut self,
         tile: &Tile,
@@ -137,13 +137,13 @@ impl Mesher {
         let mut layers = tile.height as u32..0;
         for (index, part) in chunks.iter_mut().enumerate() {
             let [x, z] = [index / CHUNKS_ACROSS, index % CHUNKS_ACROSS].map(|chunks| (chunks * CHUNK_WIDTH) as u32);
-            let mut own = tile.height as u32..0;
+            let mut chunk_layers = tile.height as u32..0;
             for matter in [Matter::Solid, Matter::Water, Matter::Lava] {
-                dispatch!(self.level, simd => self.mesh_chunk(simd, tile, slots, [x, z], matter, &mut own));
+                dispatch!(self.simd, simd => self.mesh_chunk(simd, tile, slots, [x, z], matter, &mut chunk_layers));
             }
-            layers = layers.start.min(own.start)..layers.end.max(own.end);
+            layers = layers.start.min(chunk_layers.start)..layers.end.max(chunk_layers.end);
             *part = ChunkPart {
-                layers: own.start.min(own.end)..own.end,
+                layers: chunk_layers.start.min(chunk_layers.end)..chunk_layers.end,
                 // There is no face below the lowest, so every block down there is like the one on the world's floor.
                 is_grounded: tile.solid.contains(column_index(x as isize, z as isize), 0),
                 ends: std::array::from_fn(|group| self.groups[group].len() as u32),
@@ -151,7 +151,7 @@ impl Mesher {
         }
         for face in Face::SIDES {
             let quads = &mut self.groups[Group::Skirt(face).index()];
-            dispatch!(self.level, _simd => skirts::mesh(tile, face, slot_byte, quads));
+            dispatch!(self.simd, _simd => skirts::mesh(tile, face, slot_byte, quads));
         }
         (chunks, layers.start.min(layers.end)..layers.end)
     }
@@ -216,7 +216,7 @@ impl Mesher {
     /// Loads the bits in which each block's slot differs from the usual one, and says how many there are.
     #[inline(always)]
     fn load_materials(&mut self, tile: &Tile, matter: Matter, origin: [u32; 3]) -> usize {
-        let opaque_sea = &tile.opaque_sea.1;
+        let opaque_sea = &tile.opaque_sea.mask;
         let masks = match matter {
             Matter::Solid => tile.materials.masks(),
             Matter::Lava if !opaque_sea.planes().is_empty() => std::slice::from_ref(opaque_sea),

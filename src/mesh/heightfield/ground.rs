@@ -6,16 +6,16 @@
 //! A block is decided at its lowest corner, so the ground lies up to a block under the tops of the blocks.
 //! A fluid is therefore drawn at the y of its highest blocks, not over them, which keeps every shore where it is.
 //!
-//! Heightfield that floats has a second height field for its underside. The two meet in a *fringe* of nodes
+//! Ground that floats has a second height field for its underside. The two meet in a *fringe* of nodes
 //! just over the void, which makes an island a closed shape.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use crate::mesh::quad::{Face, Quad};
 use crate::recipe::BlockId;
 use crate::terrain::{Mask, SPAN, TILE_WIDTH, Tile};
 
-/// Nodes along the side of a tile. HeightfieldNode n + 1 is in column n.
+/// Nodes along the side of a tile. Node n + 1 is in column n.
 pub const NODES: usize = SPAN;
 
 /// A point of the smooth ground.
@@ -35,11 +35,18 @@ pub struct HeightfieldNode {
     pub is_fringe: bool,
 }
 
+/// The vertical extent of the ground in a column, in layers.
+#[derive(Clone, Copy)]
+struct Extent {
+    underside: f32,
+    top: f32,
+}
+
 /// The ground of one tile, seen from above.
 pub struct Heightfield<'a> {
     tile: &'a Tile,
-    /// For each column with the apron, its underside and its surface; `None` over the void.
-    extents: Vec<Option<Vec2>>,
+    /// For each column with the apron; `None` over the void.
+    extents: Vec<Option<Extent>>,
 }
 
 impl<'a> Heightfield<'a> {
@@ -49,9 +56,10 @@ impl<'a> Heightfield<'a> {
             let mut words = (0..).zip(tile.solid.planes()).map(|(index, plane)| (index, plane[column]));
             let lowest = words.find(|(_, word)| *word != 0).map(|(index, word)| 32 * index + word.trailing_zeros());
             let lava = fluid_level(tile, &tile.lava, column).map(|level| level as f32);
-            let lowest = lowest.or(lava.map(|_| 0))? as f32;
+            // Lava with no ground under it reaches the world's floor.
+            let underside = lowest.or(lava.map(|_| 0))? as f32;
             let top = lava.unwrap_or(tile.tops[column]);
-            (lowest <= top).then_some(Vec2::new(lowest, top))
+            (underside <= top).then_some(Extent { underside, top })
         };
         Self { tile, extents: (0..SPAN * SPAN).map(extent).collect() }
     }
@@ -70,27 +78,41 @@ impl<'a> Heightfield<'a> {
         });
         let extent = self.mean(xs, zs)?;
         let stride = self.tile.key.stride() as f32;
-        let [west, east] = across_x.map(|x| self.mean([x; 2], zs).unwrap_or(extent).y);
-        let [north, south] = across_z.map(|z| self.mean(xs, [z; 2]).unwrap_or(extent).y);
+        let [west, east] = across_x.map(|x| self.mean([x; 2], zs).unwrap_or(extent).top);
+        let [north, south] = across_z.map(|z| self.mean(xs, [z; 2]).unwrap_or(extent).top);
         let [run_x, run_z] = [across_x, across_z].map(|[from, to]| (to - from) as f32 * stride);
         let normal = Vec3::new((west - east) / run_x, 1.0, (north - south) / run_z).normalize();
-        let crest = (4.0 * extent.y - west - east - north - south) * normal.y / (2.0 * stride);
+        let crest = (4.0 * extent.top - west - east - north - south) * normal.y / (2.0 * stride);
         let [x, z] = indices.map(|index| index.clamp(1, TILE_WIDTH));
         let block = self.block(x * SPAN + z);
-        Some(HeightfieldNode { height: extent.y, underside: extent.x as u32, normal, crest, block, is_fringe: false })
+        Some(HeightfieldNode {
+            height: extent.top,
+            underside: extent.underside as u32,
+            normal,
+            crest,
+            block,
+            is_fringe: false,
+        })
     }
 
     /// The mean extent of those columns that have ground.
-    fn mean(&self, xs: [usize; 2], zs: [usize; 2]) -> Option<Vec2> {
+    fn mean(&self, xs: [usize; 2], zs: [usize; 2]) -> Option<Extent> {
         if xs[0] == xs[1] && zs[0] == zs[1] {
             return self.extents[xs[0] * SPAN + zs[0]];
         }
         let extents = xs.into_iter().flat_map(|x| zs.map(|z| self.extents[x * SPAN + z])).flatten();
-        let sum: Vec3 = extents.map(|extent| extent.extend(1.0)).sum();
-        (sum.z > 0.0).then(|| sum.truncate() / sum.z)
+        let mut sum = Extent { underside: 0.0, top: 0.0 };
+        let mut count = 0.0;
+        for extent in extents {
+            sum.underside += extent.underside;
+            sum.top += extent.top;
+            count += 1.0;
+        }
+        (count > 0.0).then(|| Extent { underside: sum.underside / count, top: sum.top / count })
     }
 
-    /// Halfway up the land beside it. On the border it looks only along that, as the next tile does.
+    /// A node over the void, at half the height of the land beside it. A node on the tile's border uses only its
+    /// neighbours along the border, so that the next tile gets the same result.
     fn fringe(&self, indices: [usize; 2]) -> Option<HeightfieldNode> {
         let [xs, zs] = indices.map(|at| if (1..=TILE_WIDTH).contains(&at) { at - 1..at + 2 } else { at..at + 1 });
         let mut beside = None;
@@ -100,8 +122,8 @@ impl<'a> Heightfield<'a> {
         for [x, z] in xs.flat_map(|x| zs.clone().map(move |z| [x, z])) {
             let Some(land) = self.land([x, z]) else { continue };
             beside = Some(land);
-            middles = middles + (land.height + land.underside as f32) / 2.0;
-            count = count + 1.0;
+            middles += (land.height + land.underside as f32) / 2.0;
+            count += 1.0;
             outwards += Vec3::new(indices[0] as f32 - x as f32, 0.0, indices[1] as f32 - z as f32);
         }
         let block = beside?.block;
@@ -128,16 +150,16 @@ impl<'a> Heightfield<'a> {
             let is_held = |level: &u32| self.tile.tops[column] >= *level as f32;
             levels[column].or_else(|| around.flatten().copied().filter(is_held).max())
         };
-        // A built-in block has its id as its index in every mesh.
         let mut quads = Vec::new();
         for x in 0..TILE_WIDTH {
             let row: [_; TILE_WIDTH] = std::array::from_fn(|z| widened((x + 1) * SPAN + z + 1));
             let mut z = 0;
             for run in row.chunk_by(PartialEq::eq) {
                 let length = run.len() as u32;
-                let quad =
-                    |level: u32| Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER.0 as u8);
-                quads.extend(run[0].filter(|&level| level > 0).map(quad));
+                if let Some(level @ 1..) = run[0] {
+                    // A built-in block has its id as its index in every mesh.
+                    quads.push(Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER.0 as u8));
+                }
                 z += length;
             }
         }

@@ -27,31 +27,31 @@ impl CellRng {
 
     /// Uniform in 0 ≤ v < 1.
     #[inline]
-    pub fn share(&mut self) -> f64 {
+    pub fn uniform(&mut self) -> f64 {
         f64::from((self.bits() >> 33) as i32) / f64::from(1u32 << 31)
     }
 
     /// Uniform from `low` up to `high`.
     #[inline]
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.share()
+        low + (high - low) * self.uniform()
     }
 
     /// Uniform in `0..bound`, or 0 if that is empty.
     #[inline]
     pub fn below(&mut self, bound: i64) -> i64 {
-        (self.share() * bound.max(0) as f64) as i64
+        (self.uniform() * bound.max(0) as f64) as i64
     }
 
     /// True with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.share() < probability
+        self.uniform() < probability
     }
 
     /// Stochastic rounding: one of the two whole numbers round `mean`, which is their expected value.
     #[inline]
     pub fn count(&mut self, mean: f64) -> usize {
-        (mean + self.share()) as usize
+        (mean + self.uniform()) as usize
     }
 }

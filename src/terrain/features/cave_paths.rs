@@ -18,7 +18,7 @@ pub(crate) const REACH: i64 = MOST_STEPS * STEP_BLOCKS as i64 + WIDEST;
 /// [`CarverCache`] starts afresh past this many segments, which take 6 MB.
 const MOST_SEGMENTS_KEPT: usize = 1 << 16;
 
-/// A point that wanders through the rock.
+/// A random walk through the rock.
 #[derive(Clone, Copy)]
 pub(super) struct Walker {
     pub at: DVec3,
@@ -28,23 +28,31 @@ pub(super) struct Walker {
     /// How much of its climb or fall it keeps at each step.
     pub steepness: f64,
     /// How much the radius grows towards the middle of the way.
-    girth: f64,
+    bulge: f64,
     pub step: i64,
     pub steps: i64,
     rng: CellRng,
 }
 
 impl Walker {
-    pub fn new(at: DVec3, girth: f64, mut rng: CellRng) -> Self {
+    pub fn new(at: DVec3, bulge: f64, mut rng: CellRng) -> Self {
         let heading = DVec3::new(rng.between(-1.0, 1.0), rng.between(-0.2, 0.2), rng.between(-1.0, 1.0));
         let steepness = if rng.chance(0.25) { 0.96 } else { 0.75 };
         let steps = MOST_STEPS - rng.below(14);
-        Self { at, heading, turn: DVec3::ZERO, steepness, girth, step: 0, steps, rng }
+        Self { at, heading, turn: DVec3::ZERO, steepness, bulge, step: 0, steps, rng }
     }
 
-    /// Whether the rest of the way is of any interest.
+    /// Whether the rest of the walk can touch the area of `placements`.
     pub fn may_reach(&self, placements: &PlacementList) -> bool {
-        placements.wants(self.at.xz().as_i64vec2(), (self.steps - self.step) * STEP_BLOCKS as i64 + WIDEST)
+        placements.overlaps_square(self.at.xz().as_i64vec2(), (self.steps - self.step) * STEP_BLOCKS as i64 + WIDEST)
+    }
+
+    /// Takes a step along a cave whose radii are scaled by `width`.
+    #[inline]
+    fn next_segment(&mut self, width: f64) -> Option<CaveSegment> {
+        let radius = (self.advance(0.17)? * width).max(1.4);
+        let radii = DVec3::new(radius, 0.9 * radius, radius);
+        Some(CaveSegment { at: self.at, radii, heading: self.heading, rng: Some(self.rng) })
     }
 
     /// Takes a step, and gives the radius there, unless the way has ended.
@@ -55,10 +63,10 @@ impl Walker {
         }
         self.turn = 0.75 * self.turn + winding * DVec3::from([(); 3].map(|()| self.rng.between(-1.0, 1.0)));
         self.heading = (self.heading.with_y(self.heading.y * self.steepness) + self.turn).normalize_or(DVec3::X);
-        self.at = self.at + STEP_BLOCKS * self.heading;
-        self.step = self.step + 1;
-        let gone = self.step as f64 / self.steps as f64;
-        Some(1.6 + self.girth * 4.0 * gone * (1.0 - gone))
+        self.at += STEP_BLOCKS * self.heading;
+        self.step += 1;
+        let progress = self.step as f64 / self.steps as f64;
+        Some(1.6 + self.bulge * 4.0 * progress * (1.0 - progress))
     }
 }
 
@@ -128,7 +136,7 @@ fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut rng: CellRng) -> Vec<C
         segments.reserve(4 * MOST_STEPS as usize);
         let mut rng = rng.fork();
         let floor = f64::from(settings.min_y) + 6.0;
-        let y = floor + (highest - floor).max(0.0) * rng.share() * rng.between(0.15, 1.0);
+        let y = floor + (highest - floor).max(0.0) * rng.uniform() * rng.between(0.15, 1.0);
         let at = start(chunk, y, &mut rng);
         let has_room = rng.chance(0.35);
         let radius = if has_room { rng.between(4.0, 7.0) } else { 2.5 } * width;
@@ -139,36 +147,37 @@ fn walk_caves(settings: CaveSettings, chunk: I64Vec2, mut rng: CellRng) -> Vec<C
             rng: None,
         });
         for _ in 0..1 + i64::from(has_room) + rng.below(2) {
-            let girth = rng.between(0.3, 2.9);
-            let fork_at = 14 + rng.below(16);
-            let mut trunk = Walker::new(at, girth, rng.fork());
-            let mut branch = (girth > 1.2).then(|| rng.fork());
-            let mut walkers = Vec::new();
-            loop {
-                while let Some(radius) = trunk.advance(0.17) {
-                    let radius = (radius * width).max(1.4);
-                    let Walker { at, heading, rng, .. } = trunk;
-                    segments.push(CaveSegment {
-                        at,
-                        radii: DVec3::new(radius, 0.9 * radius, radius),
-                        heading,
-                        rng: Some(rng),
-                    });
-                    if let Some(rng) = branch.take_if(|_| trunk.step == fork_at) {
-                        let heading = heading.xz().perp().extend(0.0).xzy();
-                        walkers.push(Walker { heading, rng, girth: 0.5 * girth, ..trunk });
-                    }
-                }
-                let Some(next) = walkers.pop() else { break };
-                trunk = next;
-            }
+            walk_tunnel(at, width, &mut rng, &mut segments);
         }
     }
     segments.shrink_to_fit();
     segments
 }
 
-/// One place on a cave's way.
+/// Adds the segments of one tunnel. A wide tunnel forks once, at a right angle.
+fn walk_tunnel(start: DVec3, width: f64, rng: &mut CellRng, segments: &mut Vec<CaveSegment>) {
+    let bulge = rng.between(0.3, 2.9);
+    let fork_at = 14 + rng.below(16);
+    let mut trunk = Walker::new(start, bulge, rng.fork());
+    let branch_rng = if bulge > 1.2 { Some(rng.fork()) } else { None };
+    let mut branch = None;
+    while let Some(segment) = trunk.next_segment(width) {
+        segments.push(segment);
+        if trunk.step == fork_at
+            && let Some(rng) = branch_rng
+        {
+            let heading = trunk.heading.xz().perp().extend(0.0).xzy();
+            branch = Some(Walker { heading, rng, bulge: 0.5 * bulge, ..trunk });
+        }
+    }
+    if let Some(mut branch) = branch {
+        while let Some(segment) = branch.next_segment(width) {
+            segments.push(segment);
+        }
+    }
+}
+
+/// One ellipsoid of a cave.
 pub(super) struct CaveSegment {
     pub at: DVec3,
     pub radii: DVec3,

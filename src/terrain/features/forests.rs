@@ -10,7 +10,7 @@ use super::placement::{BrushOp, Footprint, PlacementList};
 use super::planner::seed_of;
 use super::rasterizer::{Rasterizer, Run, run};
 use super::site_sampler::SiteSampler;
-use super::tree_shapes::{self, Design, REACH};
+use super::tree_shapes::{self, REACH, Template};
 use crate::noise::{CellRng, Seed};
 use crate::recipe::{BlockId, FeatureKind, Recipe, Tree, TreeMix};
 use crate::terrain::compiled::CompiledRecipe;
@@ -66,6 +66,8 @@ struct PlacedTree {
 #[derive(Clone, Copy)]
 struct TreeCandidate {
     column: I64Vec2,
+    /// The column of the tile that it stands on. `None` if it is so near the border that the site sampler must decide.
+    root: Option<I64Vec2>,
     /// It grows where the density is above this.
     threshold: f64,
     rng: CellRng,
@@ -74,7 +76,7 @@ struct TreeCandidate {
 impl BiomeForest {
     #[inline(always)]
     fn pick(&self, rng: &mut CellRng) -> Option<Species> {
-        let draw = rng.share();
+        let draw = rng.uniform();
         self.species.iter().copied().find(|species| draw < species.cumulative_share)
     }
 }
@@ -83,20 +85,18 @@ impl Forests {
     /// `None` if trees are off.
     pub fn new(recipe: &Recipe) -> Option<Self> {
         let [amount] = recipe.features.on(FeatureKind::Trees)?.values();
-        let forest = |grove: &TreeMix| {
-            let total = grove.0.iter().sum::<f64>();
+        let forest = |mix: &TreeMix| {
+            let total = mix.0.iter().sum::<f64>();
             let mut so_far = 0.0;
-            let species = grove.kinds().map(|(tree, count)| {
+            let mut species = Vec::new();
+            for (tree, count) in mix.kinds() {
                 so_far += count;
                 let [log, leaves] = tree.blocks().map(|name| recipe.palette.find(name).unwrap_or_default());
-                Species { tree, cumulative_share: so_far / total, log, leaves }
-            });
-            let shade: f64 = grove.kinds().map(|(tree, count)| count * tree_shapes::design(tree, 0.5).shade).sum();
-            BiomeForest {
-                density: amount * total / TreeMix::FULL,
-                cover: amount * shade / 256.0,
-                species: species.collect(),
+                species.push(Species { tree, cumulative_share: so_far / total, log, leaves });
             }
+            let crown_area: f64 =
+                mix.kinds().map(|(tree, count)| count * tree_shapes::template(tree, 0.5).crown_area).sum();
+            BiomeForest { density: amount * total / TreeMix::FULL, cover: amount * crown_area / 256.0, species }
         };
         Some(Self {
             seed: seed_of(recipe, FeatureKind::Trees),
@@ -104,24 +104,23 @@ impl Forests {
         })
     }
 
-    /// The candidates whose trees would reach `tile`. Each comes with the column of the tile that it stands on, unless
-    /// it is so near the border that the site sampler must decide.
+    /// The candidates whose trees would reach `tile`.
     #[inline(always)]
-    fn candidates(&self, tile: &Tile) -> Vec<(TreeCandidate, Option<I64Vec2>)> {
+    fn candidates(&self, tile: &Tile) -> Vec<TreeCandidate> {
         let key = tile.key;
         let area = Rasterizer::area(tile).grown(REACH);
         let densest = self.by_biome.iter().map(|forest| forest.density).fold(0.0, f64::max);
         let mut candidates = Vec::new();
         for cell in area.cells(CELL_BLOCKS) {
             let mut rng = CellRng::at(self.seed, cell.into());
-            let threshold = rng.share();
+            let threshold = rng.uniform();
             let column = cell * CELL_BLOCKS + I64Vec2::new(rng.below(CELL_BLOCKS), rng.below(CELL_BLOCKS));
             if threshold < densest && area.overlaps(Footprint::around(column, 0)) {
                 let local = (column - I64Vec2::from(key.origin())) >> key.level;
                 let is_shared =
                     key.level == 0 && (local.min_element() <= REACH || local.max_element() >= LAST_COLUMN - REACH);
-                let root = (!is_shared).then(|| local.clamp(I64Vec2::ZERO, I64Vec2::splat(LAST_COLUMN)));
-                candidates.push((TreeCandidate { column, threshold, rng }, root));
+                let root = if is_shared { None } else { Some(local.clamp(I64Vec2::ZERO, I64Vec2::splat(LAST_COLUMN))) };
+                candidates.push(TreeCandidate { column, root, threshold, rng });
             }
         }
         candidates
@@ -129,10 +128,8 @@ impl Forests {
 
     /// The only columns of a tile at full detail whose vegetation [`Self::plant`] reads.
     pub fn possible_roots(&self, tile: &Tile) -> Vec<[isize; 2]> {
-        self.candidates(tile)
-            .into_iter()
-            .filter_map(|(_, root)| Some(root?.to_array().map(|along| along as isize)))
-            .collect()
+        let roots = self.candidates(tile).into_iter().filter_map(|candidate| candidate.root);
+        roots.map(|root| [root.x as isize, root.y as isize]).collect()
     }
 
     #[inline(always)]
@@ -144,11 +141,11 @@ impl Forests {
         let origin = I64Vec2::from(key.origin());
         let mut trees = Vec::new();
         let mut shared = Vec::new();
-        for (candidate, root) in self.candidates(rasterizer.tile) {
+        for candidate in self.candidates(rasterizer.tile) {
             if is_clearing(surroundings, Footprint::around(candidate.column, 0)) {
                 continue;
             }
-            let Some(index) = root.map(index_of) else {
+            let Some(index) = candidate.root.map(index_of) else {
                 shared.push(candidate);
                 continue;
             };
@@ -162,7 +159,7 @@ impl Forests {
         trees.sort_by_key(|tree| tree.candidate.column.to_array());
         for PlacedTree { candidate: TreeCandidate { column, mut rng, .. }, biome, ground } in trees {
             if let Some(species) = self.by_biome[usize::from(biome)].pick(&mut rng) {
-                draw(rasterizer, tree_shapes::design(species.tree, rng.share()), species, column - origin, ground);
+                draw(rasterizer, tree_shapes::template(species.tree, rng.uniform()), species, column - origin, ground);
             }
         }
     }
@@ -172,7 +169,7 @@ impl Forests {
         candidate.threshold < self.by_biome[usize::from(vegetation.biome)].density * f64::from(vegetation.forest)
     }
 
-    /// Those that grow, of the candidates near the tile's border.
+    /// Decides which of the candidates near the tile's border grow. The climate is tested first, since that is cheap.
     fn place_at_border(&self, surroundings: &mut Surroundings, mut candidates: Vec<TreeCandidate>) -> Vec<PlacedTree> {
         let columns =
             |candidates: &[TreeCandidate]| candidates.iter().map(|candidate| candidate.column).collect::<Vec<_>>();
@@ -180,17 +177,14 @@ impl Forests {
         candidates.retain(|candidate| climates.next().is_some_and(|climate| self.grows(candidate, climate)));
         let sites = surroundings.sites.sample(surroundings.world, &columns(&candidates));
         let is_undermined = |root| surroundings.placements.brushes.iter().any(|brush| brush.removes(root));
-        let grown = candidates.into_iter().zip(sites).filter(|(candidate, site)| {
-            self.grows(candidate, site.vegetation) && !is_undermined(candidate.column.extend(site.y).xzy())
-        });
         let min_y = surroundings.world.recipe().min_y;
-        grown
-            .map(|(candidate, site)| PlacedTree {
-                candidate,
-                biome: site.vegetation.biome,
-                ground: site.y as i32 - min_y,
-            })
-            .collect()
+        let mut trees = Vec::new();
+        for (candidate, site) in candidates.into_iter().zip(sites) {
+            if self.grows(&candidate, site.vegetation) && !is_undermined(candidate.column.extend(site.y).xzy()) {
+                trees.push(PlacedTree { candidate, biome: site.vegetation.biome, ground: site.y as i32 - min_y });
+            }
+        }
+        trees
     }
 
     #[inline(always)]
@@ -238,8 +232,8 @@ impl Forests {
             return None;
         }
         let Species { tree, leaves, .. } = forest.pick(&mut rng)?;
-        let size = if coarseness < 2.0 { rng.share() / (1.0 + coarseness) } else { 0.0 };
-        Some((tree_shapes::design(tree, size).top, leaves))
+        let size = if coarseness < 2.0 { rng.uniform() / (1.0 + coarseness) } else { 0.0 };
+        Some((tree_shapes::template(tree, size).top, leaves))
     }
 }
 
@@ -257,34 +251,38 @@ fn index_of(local: I64Vec2) -> usize {
 #[inline(always)]
 fn draw(
     rasterizer: &mut Rasterizer,
-    design: &Design,
+    template: &Template,
     Species { log, leaves, .. }: Species,
     root: I64Vec2,
     ground: i32,
 ) {
     let level = rasterizer.tile.key.level;
-    let (first, last) = if level == 0 { (-1, LAST_COLUMN + 1) } else { (0, LAST_COLUMN) };
+    // Only a tile at full detail draws into its apron.
+    let apron = i64::from(level == 0);
     let root = root >> level;
     let reach = REACH >> level;
-    let low = (root - reach).max(I64Vec2::splat(first));
-    let high = (root + reach).min(I64Vec2::splat(last));
+    let low = (root - reach).max(I64Vec2::splat(-apron));
+    let high = (root + reach).min(I64Vec2::splat(LAST_COLUMN + apron));
     // A wide trunk would hide a narrow crown.
-    let trunk_paint = if level == 0 { BrushOp::Fill(log) } else { BrushOp::Patch(log) };
-    // Wide columns take every other row of the design.
-    let in_design = |column: i64, root: i64| (REACH + ((column - root) << level)) as usize;
-    for x in (low.x..=high.x).filter(|_| low.y <= high.y) {
+    let trunk_op = if level == 0 { BrushOp::Fill(log) } else { BrushOp::FillOpen(log) };
+    // Wide columns take every other row of the template.
+    let in_template = |column: i64, root: i64| (REACH + ((column - root) << level)) as usize;
+    if low.y > high.y {
+        return;
+    }
+    for x in low.x..=high.x {
         let mut crown = [0; RUN_LENGTH];
         let mut trunk = [0; RUN_LENGTH];
         for (lane, z) in (low.y..=high.y).enumerate() {
-            crown[lane] = design.leaves[in_design(x, root.x)][in_design(z, root.y)];
-            trunk[lane] = if I64Vec2::new(x, z) == root { (2 << design.trunk) - 2 } else { 0 };
+            crown[lane] = template.leaves[in_template(x, root.x)][in_template(z, root.y)];
+            trunk[lane] = if I64Vec2::new(x, z) == root { (2 << template.trunk) - 2 } else { 0 };
         }
-        for plane in rasterizer.planes(ground..ground + design.top + 1) {
+        for plane in rasterizer.planes(ground..ground + template.top + 1) {
             let shift = 32 + ground - 32 * plane as i32;
             let placed = |bits: Run| run(|lane| (u64::from(bits[lane]) << shift >> 32) as u32);
-            rasterizer.apply(plane, index_of(low.with_x(x)), placed(crown), BrushOp::Patch(leaves));
+            rasterizer.apply(plane, index_of(low.with_x(x)), placed(crown), BrushOp::FillOpen(leaves));
             if x == root.x {
-                rasterizer.apply(plane, index_of(low.with_x(x)), placed(trunk), trunk_paint);
+                rasterizer.apply(plane, index_of(low.with_x(x)), placed(trunk), trunk_op);
             }
         }
     }

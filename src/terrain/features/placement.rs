@@ -51,17 +51,17 @@ pub(crate) enum BrushOp {
     /// Removes solid blocks.
     Clear,
     /// Like `Clear`, but only at full detail: wide columns would miss the walls around it.
-    Hollow,
+    ClearDetail,
     /// Replaces everything with water or lava.
     Flood(BlockId),
     /// Replaces everything.
     Fill(BlockId),
     /// Like `Fill`, but only at full detail: a wide column would exaggerate it.
-    Trim(BlockId),
+    FillDetail(BlockId),
     /// Replaces what is not solid.
-    Patch(BlockId),
+    FillOpen(BlockId),
     /// Replaces what is solid.
-    Line(BlockId),
+    ReplaceSolid(BlockId),
     /// Replaces the top of the ground where that is dry, at any height.
     Pave(BlockId),
     /// Replaces bare stone.
@@ -84,16 +84,16 @@ pub(crate) struct Brush {
     /// Inclusive.
     pub high: I64Vec3,
     ellipsoid: Option<Ellipsoid>,
-    pub paint: BrushOp,
+    pub op: BrushOp,
 }
 
 impl Brush {
-    pub fn between(a: I64Vec3, b: I64Vec3, paint: BrushOp) -> Self {
-        Self { low: a.min(b), high: a.max(b), ellipsoid: None, paint }
+    pub fn between(a: I64Vec3, b: I64Vec3, op: BrushOp) -> Self {
+        Self { low: a.min(b), high: a.max(b), ellipsoid: None, op }
     }
 
     #[inline(always)]
-    pub fn ellipsoid(centre: DVec3, radii: DVec3, paint: BrushOp) -> Self {
+    pub fn ellipsoid(centre: DVec3, radii: DVec3, op: BrushOp) -> Self {
         let centre = centre - 0.5;
         let radii = radii.max(DVec3::splat(1e-3));
         let low = (centre - radii).ceil();
@@ -103,7 +103,7 @@ impl Brush {
             inverse_radii: radii.xz().as_vec2().recip(),
             height: radii.y as f32,
         };
-        Self { low: low.as_i64vec3(), high: high.as_i64vec3(), ellipsoid: Some(ellipsoid), paint }
+        Self { low: low.as_i64vec3(), high: high.as_i64vec3(), ellipsoid: Some(ellipsoid), op }
     }
 
     /// The part from `low` to `high` in y, inclusive.
@@ -128,14 +128,14 @@ impl Brush {
         let Some(Ellipsoid { centre, inverse_radii, height }) = self.ellipsoid else { return (0, all) };
         let across = (x as f32 - centre.x) * inverse_radii.x;
         let along = (z as f32 - centre.z) * inverse_radii.y;
-        let left = 1.0 - across * across - along * along;
-        let half = height * if left > 0.0 { left } else { 0.0 }.sqrt();
+        let height_squared = 1.0 - across * across - along * along;
+        let half = height * if height_squared > 0.0 { height_squared } else { 0.0 }.sqrt();
         (whole((centre.y - half).floor() + 1.0).max(0), whole((centre.y + half).ceil()).min(all))
     }
 
     /// Whether it removes rock, but none that holds back the sea.
     pub fn digs(&self) -> bool {
-        matches!(self.paint, BrushOp::Dig | BrushOp::Tunnel)
+        matches!(self.op, BrushOp::Dig | BrushOp::Tunnel)
     }
 
     /// Whether it digs at `block`.
@@ -179,9 +179,9 @@ impl PlacementList {
         &self.brushes[self.carver_count..]
     }
 
-    /// Whether anything within `radius` of `centre` matters.
+    /// Whether any column within `radius` of `centre` is in the area.
     #[inline]
-    pub fn wants(&self, centre: I64Vec2, radius: i64) -> bool {
+    pub fn overlaps_square(&self, centre: I64Vec2, radius: i64) -> bool {
         self.area.overlaps(Footprint::around(centre, radius))
     }
 
@@ -192,7 +192,7 @@ impl PlacementList {
         }
     }
 
-    /// Draws in coordinates of its own, turned by `quarters` about `origin`.
+    /// A builder with local coordinates, turned by `quarters` about `origin`.
     pub fn builder(&mut self, origin: I64Vec3, quarters: i64) -> Builder<'_> {
         Builder { placements: self, origin, quarters }
     }
@@ -211,38 +211,38 @@ pub(crate) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// In the world.
-    pub fn place(&self, [x, y, z]: [i64; 3]) -> I64Vec3 {
+    /// The world position of a local one.
+    pub fn to_world(&self, [x, y, z]: [i64; 3]) -> I64Vec3 {
         self.origin + turned(I64Vec2::new(x, z), self.quarters).extend(y).xzy()
     }
 
     /// Paints from one corner to the other, inclusive.
-    pub fn paint(&mut self, from: [i64; 3], to: [i64; 3], paint: BrushOp) {
-        self.placements.add(Brush::between(self.place(from), self.place(to), paint));
+    pub fn paint(&mut self, from: [i64; 3], to: [i64; 3], op: BrushOp) {
+        self.placements.add(Brush::between(self.to_world(from), self.to_world(to), op));
     }
 
     /// Paints a box and its mirror image across x = 0.
-    pub fn pair(&mut self, from: [i64; 3], to: [i64; 3], paint: BrushOp) {
+    pub fn paint_mirrored(&mut self, from: [i64; 3], to: [i64; 3], op: BrushOp) {
         for side in [1, -1] {
-            self.paint([side * from[0], from[1], from[2]], [side * to[0], to[1], to[2]], paint);
+            self.paint([side * from[0], from[1], from[2]], [side * to[0], to[1], to[2]], op);
         }
     }
 
     /// A box centred on the origin, reaching `half` along x and z.
-    pub fn slab(&mut self, half: [i64; 2], [low, high]: [i64; 2], paint: BrushOp) {
-        self.paint([-half[0], low, -half[1]], [half[0], high, half[1]], paint);
+    pub fn paint_centred(&mut self, half: [i64; 2], [low, high]: [i64; 2], op: BrushOp) {
+        self.paint([-half[0], low, -half[1]], [half[0], high, half[1]], op);
     }
 
     /// Makes a level plot at y = 0: built up where the ground is lower, cut where it is higher, and free of trees.
-    pub fn level(&mut self, half: [i64; 2], footing: BlockId) {
-        self.slab(half, [-10, 0], BrushOp::Patch(footing));
-        self.slab(half, [1, 12], BrushOp::Clear);
+    pub fn flatten(&mut self, half: [i64; 2], footing: BlockId) {
+        self.paint_centred(half, [-10, 0], BrushOp::FillOpen(footing));
+        self.paint_centred(half, [1, 12], BrushOp::Clear);
         self.keep_clear([-half[0], 0, -half[1]], [half[0], 0, half[1]]);
     }
 
     /// Keeps the crowns of trees out of a box.
     pub fn keep_clear(&mut self, from: [i64; 3], to: [i64; 3]) {
-        let plot = Brush::between(self.place(from), self.place(to), BrushOp::Clear).footprint();
+        let plot = Brush::between(self.to_world(from), self.to_world(to), BrushOp::Clear).footprint();
         self.placements.clearings.push(plot.grown(super::tree_shapes::REACH));
     }
 }

@@ -18,12 +18,12 @@ use crate::terrain::voxel::CHUNK_WIDTH;
 const CANDIDATE_POINTS: usize = 8;
 
 /// Adds the brushes of one feature at a place, or returns `None` if it does not fit there.
-pub(super) type Design = fn(&mut Planner, &Feature, I64Vec2, CellRng) -> Option<()>;
+pub(super) type PlanFeature = fn(&mut Planner, &Feature, I64Vec2, CellRng) -> Option<()>;
 
 /// How one kind is spread over the world.
 pub(crate) struct Scatter {
     pub kind: FeatureKind,
-    pub(super) design: Design,
+    pub(super) plan: PlanFeature,
     /// How far a feature reaches from its place.
     pub(super) reach: i64,
     /// The coarsest level that shows it from outside. `None` if it is always buried.
@@ -82,7 +82,7 @@ pub(crate) struct Planner<'a> {
     pub placements: PlacementList,
     /// Whether what is buried may be left out.
     pub is_exterior: bool,
-    pub visits: Vec<FeatureView>,
+    pub views: Vec<FeatureView>,
 }
 
 impl Scatter {
@@ -101,8 +101,8 @@ impl Planner<'_> {
     pub fn place_all(&mut self, scatter: &Scatter, feature: &Feature) {
         for cell in self.placements.area.grown(scatter.reach).cells(Scatter::cell_width(feature)) {
             let (place, rng) = self.place(scatter, feature, cell);
-            if self.placements.wants(place, scatter.reach) {
-                (scatter.design)(self, feature, place, rng);
+            if self.placements.overlaps_square(place, scatter.reach) {
+                (scatter.plan)(self, feature, place, rng);
             }
         }
     }
@@ -144,12 +144,11 @@ impl Planner<'_> {
 
     /// Whether the biome at `column` is one of the feature's.
     pub fn allows(&mut self, feature: &Feature, column: I64Vec2) -> bool {
-        feature.biomes == BiomeSet::ALL
-            || self
-                .sites
-                .climates(self.world, &[column])
-                .iter()
-                .all(|vegetation| feature.biomes.contains(vegetation.biome))
+        if feature.biomes == BiomeSet::ALL {
+            return true;
+        }
+        let climates = self.sites.climates(self.world, &[column]);
+        feature.biomes.contains(climates[0].biome)
     }
 
     pub fn site(&mut self, column: I64Vec2) -> Option<Site> {
@@ -177,7 +176,7 @@ impl Planner<'_> {
         ids?.try_into().ok()
     }
 
-    pub fn offer_visit(&mut self, eye: DVec3, target: DVec3) {
-        self.visits.push(FeatureView { eye, target });
+    pub fn add_view(&mut self, eye: DVec3, target: DVec3) {
+        self.views.push(FeatureView { eye, target });
     }
 }

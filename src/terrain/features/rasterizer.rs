@@ -114,7 +114,7 @@ impl<'a> Rasterizer<'a> {
                     ends[lane] = if (lane as i32) < count { floor + end } else { floor };
                 }
                 let layers = floor..floor + (brush.high.y - brush.low.y) as i32 + 1;
-                self.paint_run(column_index(x as isize, z as isize), layers, [starts, ends], brush.paint);
+                self.paint_run(column_index(x as isize, z as isize), layers, [starts, ends], brush.op);
             }
         }
     }
@@ -140,15 +140,9 @@ impl<'a> Rasterizer<'a> {
 
     /// Paints each column of a run from its start to its end, all within `layers`.
     #[inline(always)]
-    fn paint_run(
-        &mut self,
-        first: usize,
-        mut layers: Range<i32>,
-        [mut starts, mut ends]: [Run<i32>; 2],
-        paint: BrushOp,
-    ) {
-        match paint {
-            BrushOp::Hollow | BrushOp::Trim(_) if self.tile.key.level > 0 => return,
+    fn paint_run(&mut self, first: usize, mut layers: Range<i32>, [mut starts, mut ends]: [Run<i32>; 2], op: BrushOp) {
+        match op {
+            BrushOp::ClearDetail | BrushOp::FillDetail(_) if self.tile.key.level > 0 => return,
             BrushOp::Pave(_) => {
                 let grounds = self.grounds(first);
                 let is_dry = |lane: usize| !self.tile.water.contains(first + lane, (grounds[lane] + 1) as usize);
@@ -165,22 +159,18 @@ impl<'a> Rasterizer<'a> {
             _ => {}
         }
         for plane in self.planes(layers) {
-            self.apply(
-                plane,
-                first,
-                run(|lane| bits_below(ends[lane], plane) & !bits_below(starts[lane], plane)),
-                paint,
-            );
+            let bits = run(|lane| bits_below(ends[lane], plane) & !bits_below(starts[lane], plane));
+            self.apply(plane, first, bits, op);
         }
     }
 
     /// Paints some bits of one plane.
     #[inline(always)]
-    pub fn apply(&mut self, plane: usize, first: usize, bits: Run, paint: BrushOp) {
+    pub fn apply(&mut self, plane: usize, first: usize, bits: Run, op: BrushOp) {
         let tile = &mut *self.tile;
-        let at = Place { plane, first };
+        let at = RunWords { plane, first };
         let solid = at.read(&tile.solid);
-        match paint {
+        match op {
             BrushOp::Dig | BrushOp::Tunnel => {
                 // The world keeps its floor.
                 let banks = at.read(&self.masks.banks);
@@ -189,7 +179,7 @@ impl<'a> Rasterizer<'a> {
                 at.remove(&mut tile.solid, dug);
                 at.insert(&mut tile.lava, run(|lane| dug[lane] & bits_below(self.lava_layer, plane)));
             }
-            BrushOp::Clear | BrushOp::Hollow => at.remove(&mut tile.solid, bits),
+            BrushOp::Clear | BrushOp::ClearDetail => at.remove(&mut tile.solid, bits),
             BrushOp::Flood(fluid) => {
                 for mask in [&mut tile.solid, &mut tile.water, &mut tile.lava] {
                     at.remove(mask, bits);
@@ -207,9 +197,9 @@ impl<'a> Rasterizer<'a> {
                     at.insert(&mut tile.materials.masks_mut()[bit], bits);
                 }
             }
-            BrushOp::Fill(block) | BrushOp::Trim(block) => self.fill(plane, first, bits, block),
-            BrushOp::Patch(block) => self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), block),
-            BrushOp::Line(block) | BrushOp::Pave(block) => {
+            BrushOp::Fill(block) | BrushOp::FillDetail(block) => self.fill(plane, first, bits, block),
+            BrushOp::FillOpen(block) => self.fill(plane, first, run(|lane| bits[lane] & !solid[lane]), block),
+            BrushOp::ReplaceSolid(block) | BrushOp::Pave(block) => {
                 self.fill(plane, first, run(|lane| bits[lane] & solid[lane]), block)
             }
         }
@@ -228,7 +218,7 @@ impl<'a> Rasterizer<'a> {
     #[inline(always)]
     pub fn fill_slots(&mut self, plane: usize, first: usize, bits: Run, slots: Run) {
         let tile = &mut *self.tile;
-        let at = Place { plane, first };
+        let at = RunWords { plane, first };
         let in_world = bits_below(tile.height as i32, plane);
         let bits = run(|lane| bits[lane] & in_world);
         if is_empty(bits) {
@@ -260,12 +250,12 @@ fn is_empty(bits: Run) -> bool {
 
 /// A run's words in any mask.
 #[derive(Clone, Copy)]
-struct Place {
+struct RunWords {
     plane: usize,
     first: usize,
 }
 
-impl Place {
+impl RunWords {
     #[inline(always)]
     fn read(self, mask: &Mask) -> Run {
         let words = &mask.plane(self.plane)[self.first..][..RUN_LENGTH];

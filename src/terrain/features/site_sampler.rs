@@ -38,10 +38,10 @@ pub(crate) struct SiteSampler {
 }
 
 impl SiteSampler {
-    pub fn new(level: Level) -> Self {
+    pub fn new(simd: Level) -> Self {
         Self {
-            ground: HeightSampler::new(level),
-            fields: FieldEvaluator::new(level),
+            ground: HeightSampler::new(simd),
+            fields: FieldEvaluator::new(simd),
             known: HashMap::default(),
             known_lattice: Arc::default(),
         }

@@ -13,7 +13,7 @@ const VARIANTS: usize = 8;
 const WIDTH: usize = 2 * REACH as usize + 1;
 
 /// One tree. Heights count from the block that it stands on.
-pub(crate) struct Design {
+pub(crate) struct Template {
     /// The height of its trunk's top block.
     pub trunk: i32,
     /// For each x and z, a bit for each height that has leaves.
@@ -21,18 +21,18 @@ pub(crate) struct Design {
     /// The height of its highest block.
     pub top: i32,
     /// How many columns it covers.
-    pub shade: f64,
+    pub crown_area: f64,
 }
 
-/// One of the designs of a kind. `which` runs from 0 to 1.
+/// One of the templates of a kind. `which` runs from 0 to 1.
 #[inline]
-pub(crate) fn design(tree: Tree, which: f64) -> &'static Design {
-    static DESIGNS: LazyLock<[[Design; VARIANTS]; Tree::ALL.len()]> =
+pub(crate) fn template(tree: Tree, which: f64) -> &'static Template {
+    static TEMPLATES: LazyLock<[[Template; VARIANTS]; Tree::ALL.len()]> =
         LazyLock::new(|| Tree::ALL.map(|tree| std::array::from_fn(|variant| grow(tree, variant))));
-    &DESIGNS[tree as usize][(which * VARIANTS as f64) as usize]
+    &TEMPLATES[tree as usize][(which * VARIANTS as f64) as usize]
 }
 
-fn grow(tree: Tree, variant: usize) -> Design {
+fn grow(tree: Tree, variant: usize) -> Template {
     let mut rng = CellRng::at(Seed(tree as i64), [variant as i64, 0]);
     let size = variant as f64 / (VARIANTS - 1) as f64;
     let (shortest, tallest) = match tree {
@@ -77,5 +77,5 @@ fn grow(tree: Tree, variant: usize) -> Design {
     let leaves: [[_; WIDTH]; WIDTH] = std::array::from_fn(|x| std::array::from_fn(|z| column(x, z)));
     let crown = || leaves.as_flattened().iter().filter(|&&bits| bits != 0);
     let top = crown().map(|bits| bits.ilog2() as i32).fold(trunk as i32, i32::max);
-    Design { trunk: trunk as i32, leaves, top, shade: crown().count() as f64 }
+    Template { trunk: trunk as i32, leaves, top, crown_area: crown().count() as f64 }
 }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use fearless_simd::{f32x16, prelude::*};
 
 use super::interpolate::{along_y, bilinear_batch};
-use super::layout::{PATCH_NODES, Run};
+use super::layout::{BatchAxis, PATCH_NODES};
 use crate::lanes::{LANES, Lanes};
 use crate::terrain::voxel::{RUN_LENGTH, SPAN, Tile};
 
 /// A batch, and the blocks found in it so far. They must be added from the bottom up.
 pub(crate) struct Batch<'a> {
-    x: &'a Run,
-    z: &'a Run,
+    x: &'a BatchAxis,
+    z: &'a BatchAxis,
     on_lattice: bool,
     plane: usize,
     /// Bits of `plane` for each column.
@@ -24,7 +24,7 @@ pub(crate) struct Batch<'a> {
 
 /// One bit for each lane of a patch whose node is among these.
 #[inline(always)]
-pub(crate) fn footprint(x: &Range<usize>, z: &Range<usize>) -> u128 {
+pub(crate) fn node_lanes(x: &Range<usize>, z: &Range<usize>) -> u128 {
     let row = (1u128 << z.end) - (1 << z.start);
     x.clone().fold(0, |bits, node| bits | row << (node * PATCH_NODES))
 }
@@ -47,7 +47,7 @@ pub(crate) fn layer_bits(layers: Range<usize>) -> u32 {
 
 impl<'a> Batch<'a> {
     #[inline(always)]
-    pub fn new(x: &'a Run, z: &'a Run, on_lattice: bool) -> Self {
+    pub fn new(x: &'a BatchAxis, z: &'a BatchAxis, on_lattice: bool) -> Self {
         Self { x, z, on_lattice, plane: 0, bits: Lanes::default(), shared_bits: 0, tops: Lanes::default() }
     }
 

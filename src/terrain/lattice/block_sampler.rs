@@ -55,26 +55,26 @@ pub(crate) struct BlockSampler {
     lattice: Evaluator,
     points: Evaluator,
     cache: LatticeCache,
-    blended: Vec<Lanes<f32>>,
+    interpolated: Vec<Lanes<f32>>,
 }
 
 impl BlockSampler {
-    pub fn new(level: Level) -> Self {
+    pub fn new(simd: Level) -> Self {
         Self {
-            lattice: Evaluator::new(level),
-            points: Evaluator::new(level),
+            lattice: Evaluator::new(simd),
+            points: Evaluator::new(simd),
             cache: LatticeCache::default(),
-            blended: Vec::new(),
+            interpolated: Vec::new(),
         }
     }
 
     /// Forgets the last tile.
-    pub fn start(&mut self, plan: &BlockPrograms, layers: usize) {
-        self.lattice.load(&plan.lattice);
-        self.points.load(&plan.points);
-        let inputs = plan.points.inputs().len();
-        self.cache.reset(&plan.layout, inputs, layers / plan.step + 1);
-        self.blended.resize(inputs, Lanes::default());
+    pub fn start(&mut self, programs: &BlockPrograms, layers: usize) {
+        self.lattice.load(&programs.lattice);
+        self.points.load(&programs.points);
+        let inputs = programs.points.inputs().len();
+        self.cache.reset(&programs.layout, inputs, layers / programs.step + 1);
+        self.interpolated.resize(inputs, Lanes::default());
     }
 
     /// After [`Self::start`], takes over the rows that were computed for the same functions over the same tile.
@@ -84,21 +84,21 @@ impl BlockSampler {
         }
     }
 
-    /// The plan's first `N` outputs at up to [`LANES`] blocks of `tile`, and at least one.
+    /// The first `N` outputs at up to [`LANES`] blocks of `tile`, and at least one.
     pub fn sample<const N: usize>(
         &mut self,
-        plan: &BlockPrograms,
+        programs: &BlockPrograms,
         tile: &Tile,
-        spots: impl Iterator<Item = TileBlock>,
+        blocks: impl Iterator<Item = TileBlock>,
     ) -> [&Lanes<f64>; N] {
         let mut at = [Lanes::default(); 3];
         let mut count = 0;
-        for (lane, spot) in spots.enumerate() {
-            for (axis, blocks) in at.iter_mut().zip(spot.position(tile)) {
-                axis[lane] = blocks.into();
+        for (lane, block) in blocks.enumerate() {
+            for (axis, coordinate) in at.iter_mut().zip(block.position(tile)) {
+                axis[lane] = coordinate.into();
             }
-            if !self.blended.is_empty() {
-                self.blend(plan, tile, spot, lane);
+            if !self.interpolated.is_empty() {
+                self.interpolate(programs, tile, block, lane);
             }
             count = lane + 1;
         }
@@ -106,42 +106,42 @@ impl BlockSampler {
             let last = axis[count - 1];
             axis[count..LANES].fill(last);
         }
-        self.points.set_points(&at, &self.blended);
+        self.points.set_points(&at, &self.interpolated);
         std::array::from_fn(|output| self.points.at_points(output))
     }
 
     #[inline]
-    fn blend(&mut self, plan: &BlockPrograms, tile: &Tile, spot: TileBlock, lane: usize) {
-        let x = plan.places[spot.column / SPAN];
-        let z = plan.places[spot.column % SPAN];
+    fn interpolate(&mut self, programs: &BlockPrograms, tile: &Tile, block: TileBlock, lane: usize) {
+        let x = programs.places[block.column / SPAN];
+        let z = programs.places[block.column % SPAN];
         // A cell's height is a power of two.
-        let row = spot.layer >> plan.step.ilog2();
-        let layer_in_cell = spot.layer & (plan.step - 1);
-        let patch = x.strip * plan.layout.strips.len() + z.strip;
+        let row = block.layer >> programs.step.ilog2();
+        let layer_in_cell = block.layer & (programs.step - 1);
+        let patch = x.strip * programs.layout.strips.len() + z.strip;
         let (below, above) = loop {
             match (self.cache.row(patch, row), self.cache.row(patch, row + 1)) {
                 (Some(below), Some(above)) => break (below, above),
-                _ => self.compute_rows(plan, tile, patch, row),
+                _ => self.compute_rows(programs, tile, patch, row),
             }
         };
-        let next = usize::from(!plan.layout.on_lattice);
+        let next = usize::from(!programs.layout.on_lattice);
         let west = x.node * PATCH_NODES + z.node;
         let east = west + next * PATCH_NODES;
         let cell = CellPosition { corners: [[west, west + next], [east, east + next]], x: x.fraction, z: z.fraction };
-        for ((blended, below), above) in self.blended.iter_mut().zip(below).zip(above) {
-            blended[lane] = along_y(layer_in_cell, plan.step, cell.bilinear(below), cell.bilinear(above));
+        for ((interpolated, below), above) in self.interpolated.iter_mut().zip(below).zip(above) {
+            interpolated[lane] = along_y(layer_in_cell, programs.step, cell.bilinear(below), cell.bilinear(above));
         }
     }
 
     /// Computes the slab of the lattice that holds `row` and the one above it.
     #[cold]
-    fn compute_rows(&mut self, plan: &BlockPrograms, tile: &Tile, patch: usize, row: usize) {
-        let strips = &plan.layout.strips;
+    fn compute_rows(&mut self, programs: &BlockPrograms, tile: &Tile, patch: usize, row: usize) {
+        let strips = &programs.layout.strips;
         let first = row - row % (MAX_ROWS - 1);
         let [x, z] = strips[patch / strips.len()]
             .lattice(&strips[patch % strips.len()], tile.key.origin().map(|blocks| blocks as f64));
         let rows = first..self.cache.rows_in_patch().min(first + MAX_ROWS);
-        let heights: Vec<_> = rows.map(|row| f64::from(tile.min_y) + (row * plan.step) as f64).collect();
+        let heights: Vec<_> = rows.map(|row| f64::from(tile.min_y) + (row * programs.step) as f64).collect();
         self.lattice.set_columns(&x, &z);
         let _ = self.lattice.bound(Interval::new(heights[0], heights[heights.len() - 1]), &[]);
         self.lattice.run(&heights, &[]);

@@ -8,9 +8,9 @@ use super::layout::Layout;
 use crate::density::{Cell, Evaluator, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program, SampleContext};
 use crate::lanes::Lanes;
 
-/// From this stride on, the whole density is sampled at intervals and blended, not only the parts
+/// From this stride on, the whole density is sampled at intervals and interpolated, not only the parts
 /// that the recipe marks as `interpolated`.
-const FIRST_BLENDED_STRIDE: u32 = 8;
+const FIRST_INTERPOLATED_STRIDE: u32 = 8;
 
 /// A density, compiled for one level of detail.
 pub(crate) struct DensityPrograms {
@@ -25,13 +25,11 @@ pub(crate) struct DensityPrograms {
 
 impl DensityPrograms {
     pub fn new(graph: &Graph, density: NodeId, mut cell: Cell, stride: u32) -> Self {
-        let is_blended = stride >= cell.width.max(FIRST_BLENDED_STRIDE);
-        let (graph, outputs) = graph.resolve_markers(
-            &[(density, if is_blended { SampleContext::Quart } else { SampleContext::Block })],
-            cell.width,
-        );
+        let is_all_interpolated = stride >= cell.width.max(FIRST_INTERPOLATED_STRIDE);
+        let context = if is_all_interpolated { SampleContext::Quart } else { SampleContext::Block };
+        let (graph, outputs) = graph.resolve_markers(&[(density, context)], cell.width);
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, stride));
-        let (lattice, blocks) = if is_blended {
+        let (lattice, blocks) = if is_all_interpolated {
             cell.height = cell.height.max((stride / 4).min(8));
             (compile(&outputs, Interpolation::PassThrough), None)
         } else if let Some(argument) = graph.as_interpolated(outputs[0]) {
@@ -65,14 +63,19 @@ pub(super) struct DensityEvaluator {
     pub lattice: Evaluator,
     pub blocks: Evaluator,
     /// For each interpolated value, its rows within one span.
-    pub blended: Vec<Vec<Lanes<f32>>>,
+    pub interpolated: Vec<Vec<Lanes<f32>>>,
     /// For each interpolated value, its range in the region at hand.
     pub ranges: Vec<Interval>,
 }
 
 impl DensityEvaluator {
-    pub fn new(level: Level) -> Self {
-        Self { lattice: Evaluator::new(level), blocks: Evaluator::new(level), blended: Vec::new(), ranges: Vec::new() }
+    pub fn new(simd: Level) -> Self {
+        Self {
+            lattice: Evaluator::new(simd),
+            blocks: Evaluator::new(simd),
+            interpolated: Vec::new(),
+            ranges: Vec::new(),
+        }
     }
 
     pub fn load(&mut self, programs: &DensityPrograms) {
@@ -80,7 +83,7 @@ impl DensityEvaluator {
         if let Some(blocks) = &programs.blocks {
             self.blocks.load(blocks);
         }
-        self.blended.resize_with(programs.inputs(), || vec![Lanes::default(); MAX_ROWS]);
+        self.interpolated.resize_with(programs.inputs(), || vec![Lanes::default(); MAX_ROWS]);
     }
 
     /// Sets `ranges` to bounds on the lattice's outputs, over its current columns and the heights `y`.

@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u8x64};
 
-use super::layout::{BATCH_ROWS, PATCH_NODES, Run};
+use super::layout::{BATCH_ROWS, BatchAxis, PATCH_NODES};
 use crate::lanes::{Lanes, lerp};
 use crate::terrain::voxel::RUN_LENGTH;
 
@@ -30,7 +30,13 @@ impl CellPosition {
 
 /// [`CellPosition::bilinear`] for a whole batch of columns. Each line of nodes is interpolated along z only once.
 #[inline(always)]
-pub(super) fn bilinear_batch<S: Simd>(simd: S, x: &Run, z: &Run, nodes: &Lanes<f32>, columns: &mut Lanes<f32>) {
+pub(super) fn bilinear_batch<S: Simd>(
+    simd: S,
+    x: &BatchAxis,
+    z: &BatchAxis,
+    nodes: &Lanes<f32>,
+    columns: &mut Lanes<f32>,
+) {
     let fractions = f32x16::from_slice(simd, &z.fractions);
     let before = u8x64::from_slice(simd, &z.shuffles[0]);
     let after = u8x64::from_slice(simd, &z.shuffles[1]);

@@ -15,7 +15,7 @@ pub(crate) const PATCH_NODES: usize = 11;
 pub(crate) const BATCH_ROWS: usize = 8;
 
 pub(crate) struct Layout {
-    /// Whether every column is on the lattice. Then a patch is one batch, and nothing is blended sideways.
+    /// Whether every column is on the lattice. Then a patch is one batch, and only y is interpolated.
     pub on_lattice: bool,
     pub strips: Vec<Strip>,
 }
@@ -27,13 +27,13 @@ pub(crate) struct Strip {
     /// Counted from the apron.
     pub columns: Range<usize>,
     /// The columns cut up for use along x.
-    pub rows: Vec<Run>,
+    pub rows: Vec<BatchAxis>,
     /// The columns cut up for use along z.
-    pub runs: Vec<Run>,
+    pub runs: Vec<BatchAxis>,
 }
 
 /// One batch's share of an axis. Entries past the last column repeat it.
-pub(crate) struct Run {
+pub(crate) struct BatchAxis {
     /// Counted from the apron.
     pub columns: Range<usize>,
     /// In blocks from the tile's origin.
@@ -76,24 +76,21 @@ impl Layout {
         while start < SPAN {
             let node = |column| ((node_position(column) - node_position(start)) / spacing) as usize;
             let end = (start..SPAN).find(|&column| node(column) + nodes_after >= PATCH_NODES).unwrap_or(SPAN);
-            let cut = |length: usize| {
-                let run = |first: usize| {
-                    let columns = first..end.min(first + length);
-                    let column = |lane: usize| (first + lane).min(columns.end - 1);
-                    let shuffle =
-                        |step| std::array::from_fn(|byte| (4 * (node(column(byte / 4)) + step) + byte % 4) as u8);
-                    Run {
-                        offsets: std::array::from_fn(|lane| offset(column(lane)) as f64),
-                        nodes: node(first)..node(columns.end - 1) + nodes_after + 1,
-                        before: std::array::from_fn(|lane| node(column(lane))),
-                        fractions: std::array::from_fn(|lane| past_node(column(lane)) as f32 / spacing as f32),
-                        shuffles: [shuffle(0), shuffle(nodes_after)],
-                        valid: std::array::from_fn(|lane| if lane < columns.len() { u32::MAX } else { 0 }),
-                        columns,
-                    }
-                };
-                (start..end).step_by(length).map(run).collect()
+            let run = |columns: Range<usize>| {
+                let column = |lane: usize| (columns.start + lane).min(columns.end - 1);
+                let shuffle = |step| std::array::from_fn(|byte| (4 * (node(column(byte / 4)) + step) + byte % 4) as u8);
+                BatchAxis {
+                    offsets: std::array::from_fn(|lane| offset(column(lane)) as f64),
+                    nodes: node(columns.start)..node(columns.end - 1) + nodes_after + 1,
+                    before: std::array::from_fn(|lane| node(column(lane))),
+                    fractions: std::array::from_fn(|lane| past_node(column(lane)) as f32 / spacing as f32),
+                    shuffles: [shuffle(0), shuffle(nodes_after)],
+                    valid: std::array::from_fn(|lane| if lane < columns.len() { u32::MAX } else { 0 }),
+                    columns,
+                }
             };
+            let cut =
+                |length: usize| (start..end).step_by(length).map(|first| run(first..end.min(first + length))).collect();
             let nodes =
                 (0..=node(end - 1) + nodes_after).map(|node| (node_position(start) + node as i64 * spacing) as f64);
             let rows = cut(if on_lattice { PATCH_NODES } else { BATCH_ROWS });

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::batch::{Batch, footprint, layer_bits, solid_lanes};
+use super::batch::{Batch, layer_bits, node_lanes, solid_lanes};
 use super::cache::LatticeCache;
 use super::density::{DensityEvaluator, DensityPrograms};
 use super::interpolate::fill_span;
@@ -22,22 +22,29 @@ const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
 
 /// The buffers that one thread needs to voxelize tiles.
 pub(crate) struct Voxelizer {
-    level: Level,
+    simd: Level,
     density: DensityEvaluator,
     /// For each interpolated value, its range at the top of the span at hand.
     top_ranges: Vec<Interval>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
-    /// How many spans the last patch of this tile pruned from the bottom, and from the top.
-    last_pruned: Option<[usize; 2]>,
+    /// What was pruned of the last patch of this tile, which is a good guess for the next.
+    last_pruned: Option<PrunedSpans>,
     /// The samples of each shared 2D noise over the last tile: see [`DensityPrograms::share_noises`].
     pub noise_samples: Vec<Plane<f32>>,
+}
+
+/// How many spans at each end of a patch were decided by bounds alone.
+#[derive(Clone, Copy)]
+struct PrunedSpans {
+    bottom: usize,
+    top: usize,
 }
 
 struct Patch<'a> {
     /// Its place among the tile's patches.
     index: usize,
-    plan: &'a DensityPrograms,
+    programs: &'a DensityPrograms,
     x: &'a Strip,
     z: &'a Strip,
     origin: [f64; 2],
@@ -47,7 +54,7 @@ struct Patch<'a> {
 impl Patch<'_> {
     #[inline(always)]
     fn layers(&self, span: usize) -> Range<usize> {
-        span * self.plan.step..(span + 1) * self.plan.step
+        span * self.programs.step..(span + 1) * self.programs.step
     }
 
     fn y(&self, layer: usize) -> f64 {
@@ -56,15 +63,15 @@ impl Patch<'_> {
 
     /// From the bottom of the first span to the lattice height above the last.
     fn y_range(&self, spans: &Range<usize>) -> Interval {
-        Interval::new(self.y(spans.start * self.plan.step), self.y(spans.end * self.plan.step))
+        Interval::new(self.y(spans.start * self.programs.step), self.y(spans.end * self.programs.step))
     }
 }
 
 impl Voxelizer {
-    pub fn new(level: Level) -> Self {
+    pub fn new(simd: Level) -> Self {
         Self {
-            level,
-            density: DensityEvaluator::new(level),
+            simd,
+            density: DensityEvaluator::new(simd),
             top_ranges: Vec::new(),
             patch_bits: Vec::new(),
             last_pruned: None,
@@ -73,21 +80,21 @@ impl Voxelizer {
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `cache`.
-    pub fn voxelize(&mut self, plan: &DensityPrograms, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
-        self.density.load(plan);
+    pub fn voxelize(&mut self, programs: &DensityPrograms, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
+        self.density.load(programs);
         self.noise_samples.resize(self.noise_samples.len().max(self.density.lattice.shared_noises.len()), [0.0; _]);
-        self.top_ranges.resize(plan.inputs(), Interval::UNKNOWN);
+        self.top_ranges.resize(programs.inputs(), Interval::UNKNOWN);
         if let Some(cache) = &mut cache {
-            cache.reset(&plan.layout, plan.inputs(), tile.height / plan.step + 1);
+            cache.reset(&programs.layout, programs.inputs(), tile.height / programs.step + 1);
         }
         self.last_pruned = None;
         let origin = tile.key.origin().map(|blocks| blocks as f64);
-        let strips = &plan.layout.strips;
+        let strips = &programs.layout.strips;
         for (index, (x, z)) in strips.iter().flat_map(|x| strips.iter().map(move |z| (x, z))).enumerate() {
-            let patch = Patch { index, plan, x, z, origin, min_y: tile.min_y.into() };
+            let patch = Patch { index, programs, x, z, origin, min_y: tile.min_y.into() };
             self.voxelize_patch(&patch, tile, cache.as_deref_mut());
         }
-        dispatch!(self.level, _simd => cap_tops(tile));
+        dispatch!(self.simd, _simd => cap_tops(tile));
     }
 
     fn voxelize_patch(&mut self, patch: &Patch, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
@@ -102,16 +109,16 @@ impl Voxelizer {
         self.patch_bits.resize(tile.solid.planes().len(), 0);
 
         let assume = |blocks: &mut Evaluator| {
-            if patch.plan.blocks.is_some() {
+            if patch.programs.blocks.is_some() {
                 blocks.assume_columns(Interval::around(&x), Interval::around(&z));
             }
         };
         assume(&mut self.density.blocks);
-        let all = tile.height / patch.plan.step;
-        let [from_bottom, from_top] = [0, 1].map(|end| self.last_pruned.map(|counts| counts[end]));
-        let bottom = self.prune_most(patch, all, from_bottom, |count| 0..count);
-        let top = all - self.prune_most(patch, all - bottom, from_top, |count| all - count..all);
-        self.last_pruned = Some([bottom, all - top]);
+        let all = tile.height / patch.programs.step;
+        let guess = self.last_pruned;
+        let bottom = self.prune_most(patch, all, guess.map(|pruned| pruned.bottom), |count| 0..count);
+        let top = all - self.prune_most(patch, all - bottom, guess.map(|pruned| pruned.top), |count| all - count..all);
+        self.last_pruned = Some(PrunedSpans { bottom, top: all - top });
         for first in (bottom..top).step_by(MAX_ROWS - 1) {
             let slab = first..top.min(first + MAX_ROWS - 1);
             assume(&mut self.density.blocks);
@@ -122,7 +129,7 @@ impl Voxelizer {
                 }
             }
         }
-        dispatch!(self.level, _simd => {
+        dispatch!(self.simd, _simd => {
             for (plane, &bits) in tile.solid.planes_mut().iter_mut().zip(&self.patch_bits).filter(|pair| *pair.1 != 0) {
                 for row in patch.x.columns.clone() {
                     for word in plane[row * SPAN..][patch.z.columns.clone()].iter_mut() {
@@ -134,7 +141,7 @@ impl Voxelizer {
     }
 
     /// Decides as many spans as it can from bounds alone, up to `most`, from one end of the patch. Returns how many.
-    /// That is quickest to find if it is near `guess`.
+    /// It is a binary search that first tries the counts round `guess`.
     fn prune_most(
         &mut self,
         patch: &Patch,
@@ -157,9 +164,9 @@ impl Voxelizer {
     fn prune(&mut self, patch: &Patch, spans: Range<usize>) -> bool {
         let y = patch.y_range(&spans);
         self.density.bound_lattice(y);
-        let is_solid = self.density.is_solid(patch.plan, y);
+        let is_solid = self.density.is_solid(patch.programs, y);
         if is_solid == Some(true) {
-            let [start, end] = [spans.start, spans.end].map(|span| (span * patch.plan.step) as i32);
+            let [start, end] = [spans.start, spans.end].map(|span| (span * patch.programs.step) as i32);
             for (plane, bits) in self.patch_bits.iter_mut().enumerate() {
                 *bits |= bits_below(end, plane) & !bits_below(start, plane);
             }
@@ -169,11 +176,11 @@ impl Voxelizer {
 
     /// Samples and decides the spans that were bounded last.
     fn voxelize_slab(&mut self, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
-        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y((slab.start + row) * patch.plan.step));
+        let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y((slab.start + row) * patch.programs.step));
         self.density.lattice.run(&heights[..=slab.len()], &[]);
-        match patch.plan.blocks {
-            None => dispatch!(self.level, simd => self.interpolate_density(simd, patch, tile, slab)),
-            Some(_) => dispatch!(self.level, simd => self.compute_density(simd, patch, tile, slab)),
+        match patch.programs.blocks {
+            None => dispatch!(self.simd, simd => self.interpolate_density(simd, patch, tile, slab)),
+            Some(_) => dispatch!(self.simd, simd => self.compute_density(simd, patch, tile, slab)),
         }
     }
 
@@ -205,8 +212,8 @@ impl Voxelizer {
         let mut spread = [Lanes::default(); 2];
         for x in &patch.x.rows {
             for z in &patch.z.runs {
-                let mut batch = Batch::new(x, z, patch.plan.layout.on_lattice);
-                let nodes = footprint(&x.nodes, &z.nodes);
+                let mut batch = Batch::new(x, z, patch.programs.layout.on_lattice);
+                let nodes = node_lanes(&x.nodes, &z.nodes);
                 let mut next_to_spread = 0;
                 for row in mixed.clone() {
                     let layers = patch.layers(slab.start + row);
@@ -227,19 +234,19 @@ impl Voxelizer {
         }
     }
 
-    /// For any other density: blends its inputs, and runs its program wherever bounds leave a doubt.
+    /// For any other density: interpolates its inputs, and runs its program wherever bounds leave a doubt.
     #[inline(always)]
     fn compute_density<S: Simd>(&mut self, simd: S, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
-        let step = patch.plan.step;
+        let step = patch.programs.step;
         for x in &patch.x.rows {
             for z in &patch.z.runs {
-                let mut batch = Batch::new(x, z, patch.plan.layout.on_lattice);
+                let mut batch = Batch::new(x, z, patch.programs.layout.on_lattice);
                 let [lane_x, lane_z] = batch.positions(patch.origin);
                 self.density.blocks.set_columns(&lane_x, &lane_z);
                 self.load_span(simd, &batch, 0, step);
                 for (row, span) in slab.clone().enumerate() {
                     self.load_span(simd, &batch, row + 1, step);
-                    match self.density.is_solid(patch.plan, patch.y_range(&(span..span + 1))) {
+                    match self.density.is_solid(patch.programs, patch.y_range(&(span..span + 1))) {
                         Some(true) => batch.fill(tile, patch.layers(span)),
                         Some(false) => {}
                         None => self.compute_span(patch, tile, &mut batch, patch.layers(span)),
@@ -253,29 +260,27 @@ impl Voxelizer {
     /// Makes the top of the last span the bottom of the next, and lattice row `row` its top.
     #[inline(always)]
     fn load_span<S: Simd>(&mut self, simd: S, batch: &Batch, row: usize, step: usize) {
-        for (input, rows) in self.density.blended.iter_mut().enumerate() {
+        for (input, rows) in self.density.interpolated.iter_mut().enumerate() {
             rows[0] = rows[step];
             batch.spread(simd, self.density.lattice.output(input, row), &mut rows[step]);
             let top = Interval::around(&rows[step]);
-            self.density.ranges[input] = std::mem::replace(&mut self.top_ranges[input], top).union(top);
+            self.density.ranges[input] = self.top_ranges[input].union(top);
+            self.top_ranges[input] = top;
         }
     }
 
     #[inline(always)]
     fn compute_span(&mut self, patch: &Patch, tile: &mut Tile, batch: &mut Batch, layers: Range<usize>) {
         let step = layers.len();
-        for rows in &mut self.density.blended {
+        for rows in &mut self.density.interpolated {
             fill_span(rows, step);
         }
         let heights: [_; MAX_ROWS] = std::array::from_fn(|row| patch.y(layers.start + row));
-        self.density.blocks.run(&heights[..=step], &self.density.blended);
+        self.density.blocks.run(&heights[..=step], &self.density.interpolated);
         for (row, layer) in layers.enumerate() {
-            batch.decide(
-                tile,
-                layer..layer + 1,
-                self.density.blocks.output(0, row),
-                self.density.blocks.output(0, row + 1),
-            );
+            let here = self.density.blocks.output(0, row);
+            let above = self.density.blocks.output(0, row + 1);
+            batch.decide(tile, layer..layer + 1, here, above);
         }
     }
 }

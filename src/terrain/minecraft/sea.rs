@@ -4,6 +4,7 @@ use crate::datapack::aquifer::{Fluid, Status};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::passes::sea::Sea;
+use crate::terrain::voxel::OpaqueSea;
 
 /// Puts the sea in the water mask, whatever it is made of, for the aquifers to work on.
 pub(crate) const PASS: PassInfo =
@@ -25,22 +26,22 @@ fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
     Some(Box::new(Sea { lava_level: sea.lava_level(), water_level }))
 }
 
-struct OpaqueSea {
+struct OpaqueSeaPass {
     /// `None` for water, lava and air.
     block: Option<BlockId>,
 }
 
 fn compile_opaque_sea(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
     let block = recipe.rules.as_ref()?.sea_block;
-    Some(Box::new(OpaqueSea { block: (recipe.sea_fluid() == Fluid::Other).then_some(block) }))
+    Some(Box::new(OpaqueSeaPass { block: (recipe.sea_fluid() == Fluid::Other).then_some(block) }))
 }
 
-impl Pass for OpaqueSea {
+impl Pass for OpaqueSeaPass {
     fn run(&self, _context: Context, work: &mut Workspace) {
         let tile = &mut work.tile;
         if let Some(block) = self.block {
             tile.lava.add(&tile.water);
-            tile.opaque_sea = (block, std::mem::take(&mut tile.water));
+            tile.opaque_sea = OpaqueSea { block, mask: std::mem::take(&mut tile.water) };
         }
         // The aquifers grew both masks to the tile's full height.
         tile.water.trim();

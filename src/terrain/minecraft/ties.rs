@@ -19,6 +19,12 @@ const DOUBT: f32 = 1.0 / 4096.0;
 /// Fewer columns than this may share a height by chance.
 const LEAST_COLUMNS: usize = 4;
 
+/// A column whose density crosses zero within [`DOUBT`] of a layer.
+struct Tie {
+    top: f32,
+    column: usize,
+}
+
 struct Ties {
     graph: Graph,
     density: NodeId,
@@ -42,19 +48,22 @@ impl Pass for Ties {
 impl Ties {
     #[inline(always)]
     fn resolve(&self, tile: &mut Tile) {
-        let is_tie = |&(top, _): &(f32, usize)| (top - (top + 0.5).floor()).abs() < DOUBT && top > 0.5;
-        let mut ties: Vec<_> = tile.tops.iter().copied().zip(0..SPAN * SPAN).filter(is_tie).collect();
-        ties.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for plateau in ties.chunk_by(|a, b| a.0 == b.0).filter(|columns| columns.len() >= LEAST_COLUMNS) {
-            let layer = plateau[0].0.round() as usize;
+        let mut ties = Vec::new();
+        for (column, &top) in tile.tops[..SPAN * SPAN].iter().enumerate() {
+            if (top - (top + 0.5).floor()).abs() < DOUBT && top > 0.5 {
+                ties.push(Tie { top, column });
+            }
+        }
+        ties.sort_by(|a, b| a.top.total_cmp(&b.top));
+        for plateau in ties.chunk_by(|a, b| a.top == b.top).filter(|columns| columns.len() >= LEAST_COLUMNS) {
+            let layer = plateau[0].top.round() as usize;
             let [density, check] = [1, 2].map(|third| {
-                let position = TileBlock { column: plateau[plateau.len() * third / 3].1, layer }.position(tile);
+                let position = TileBlock { column: plateau[plateau.len() * third / 3].column, layer }.position(tile);
                 self.graph.sample_block(self.density, position.map(f64::from), self.cell)
             });
             if density == check && layer < tile.height {
-                let is_solid = u32::from(density > 0.0);
-                for &(_, column) in plateau.iter() {
-                    tile.solid.replace_bits(column, layer, 1, is_solid);
+                for tie in plateau {
+                    tile.solid.replace_bits(tie.column, layer, 1, u32::from(density > 0.0));
                 }
             }
         }

@@ -46,43 +46,43 @@ struct VeinPlacer {
     voxelizer: Voxelizer,
     sampler: BlockSampler,
     outline: Tile,
-    spots: Vec<TileBlock>,
+    candidates: Vec<TileBlock>,
 }
 
 impl VeinPlacer {
-    fn new(level: Level) -> Self {
+    fn new(simd: Level) -> Self {
         Self {
-            voxelizer: Voxelizer::new(level),
-            sampler: BlockSampler::new(level),
+            voxelizer: Voxelizer::new(simd),
+            sampler: BlockSampler::new(simd),
             outline: Tile::empty(),
-            spots: Vec::new(),
+            candidates: Vec::new(),
         }
     }
 
-    fn lay(&mut self, plan: &VeinPass, tile: &mut Tile) {
+    fn lay(&mut self, pass: &VeinPass, tile: &mut Tile) {
         let heights = HEIGHTS.start.max(tile.min_y)..HEIGHTS.end.min(tile.min_y + tile.height as i32);
         if heights.is_empty() {
             return;
         }
-        let Self { voxelizer, sampler, outline, spots } = self;
+        let Self { voxelizer, sampler, outline, candidates } = self;
         outline.reset(tile.key, heights.start, heights.len());
-        voxelizer.voxelize(&plan.outline, outline, None);
+        voxelizer.voxelize(&pass.outline, outline, None);
         let floor = (heights.start - tile.min_y) as usize;
-        spots.clear();
+        candidates.clear();
         for (index, plane) in outline.solid.planes().iter().enumerate() {
             for start in (0..TILE_WIDTH as isize).map(|x| column_index(x, 0)) {
                 for column in (start..start + TILE_WIDTH).filter(|&column| plane[column] != 0) {
                     let rock = plane[column] & tile.solid.bits_from(column, floor + 32 * index);
-                    spots.extend(set_bits(rock).map(|bit| TileBlock { column, layer: 32 * index + bit }));
+                    candidates.extend(set_bits(rock).map(|bit| TileBlock { column, layer: 32 * index + bit }));
                 }
             }
         }
-        sampler.start(&plan.toggle_and_gap, outline.height);
-        for spots in spots.chunks(LANES) {
-            let [toggle, gap] = sampler.sample(&plan.toggle_and_gap, outline, spots.iter().copied());
-            for (lane, spot) in spots.iter().enumerate() {
-                if let Some(block) = plan.veins.block(spot.position(outline), toggle[lane], gap[lane]) {
-                    tile.replace_stone(spot.column, floor + spot.layer, plan.blocks[block]);
+        sampler.start(&pass.toggle_and_gap, outline.height);
+        for candidates in candidates.chunks(LANES) {
+            let [toggle, gap] = sampler.sample(&pass.toggle_and_gap, outline, candidates.iter().copied());
+            for (lane, candidate) in candidates.iter().enumerate() {
+                if let Some(block) = pass.veins.block(candidate.position(outline), toggle[lane], gap[lane]) {
+                    tile.replace_stone(candidate.column, floor + candidate.layer, pass.blocks[block]);
                 }
             }
         }

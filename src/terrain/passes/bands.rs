@@ -11,7 +11,7 @@ pub(crate) const SOIL_PASS: PassInfo = PassInfo {
     name: "soil bands",
     reads: &[Data::Solid, Data::Soil],
     writes: &[Data::Soil],
-    compile: |recipe, _| compile(recipe, Over::Soil),
+    compile: |recipe, _| compile(recipe, Target::Soil),
 };
 
 /// Comes after them, since ores are laid only in stone.
@@ -19,34 +19,34 @@ pub(crate) const ROCK_PASS: PassInfo = PassInfo {
     name: "rock bands",
     reads: &[Data::Solid, Data::Soil, Data::Ores, Data::Features],
     writes: &[Data::Soil],
-    compile: |recipe, _| compile(recipe, Over::Stone),
+    compile: |recipe, _| compile(recipe, Target::Stone),
 };
 
 /// The blocks that a pass replaces.
 #[derive(Clone, Copy, PartialEq)]
-enum Over {
+enum Target {
     /// Every solid block but stone.
     Soil,
     Stone,
 }
 
-fn compile(recipe: &Recipe, over: Over) -> Option<Box<dyn Pass>> {
-    if recipe.bands.strata.is_empty() || (over == Over::Soil && recipe.bands.keeps_soil) {
+fn compile(recipe: &Recipe, target_kind: Target) -> Option<Box<dyn Pass>> {
+    if recipe.bands.strata.is_empty() || (target_kind == Target::Soil && recipe.bands.keeps_soil) {
         return None;
     }
-    Some(Box::new(over))
+    Some(Box::new(target_kind))
 }
 
-impl Pass for Over {
+impl Pass for Target {
     fn run(&self, context: Context, work: &mut Workspace) {
         paint(work.simd, &context.world.recipe().bands, *self, &mut work.tile);
     }
 }
 
-/// Gives those blocks the block of their band. Where bands overlap, the first wins.
-fn paint(level: Level, bands: &Bands, over: Over, tile: &mut Tile) {
-    let stone = if over == Over::Stone { u32::MAX } else { 0 };
-    dispatch!(level, _simd => {
+/// Replaces each block of the target kind with the block of its band. Where bands overlap, the first wins.
+fn paint(simd: Level, bands: &Bands, target_kind: Target, tile: &mut Tile) {
+    let stone = if target_kind == Target::Stone { u32::MAX } else { 0 };
+    dispatch!(simd, _simd => {
         for (plane, solid) in tile.solid.planes().iter().enumerate() {
             let mut unbanded = solid.iter().fold(0, |any, word| any | word);
             let mut banded = 0;

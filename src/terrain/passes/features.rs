@@ -50,7 +50,7 @@ impl Pass for Placement {
             // A tree that leans in from outside must know what is at its roots.
             placements: PlacementList::new(Rasterizer::area(tile).grown(2 * TREE_REACH)),
             is_exterior,
-            visits: Vec::new(),
+            views: Vec::new(),
         };
         for scatter in &SCATTERS {
             let is_seen = !is_exterior || scatter.seen_to_level.is_some_and(|level| tile.key.level <= level);

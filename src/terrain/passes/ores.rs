@@ -45,18 +45,21 @@ impl Pass for Ores {
 #[inline(always)]
 fn lay(ore: &Ore, seed: Seed, rasterizer: &mut Rasterizer) {
     let [size, tries, lowest, highest] = ore.amounts.map(|amount| amount.value);
+    if size <= 0.0 {
+        return;
+    }
     // This follows what the game's sizes give: 7 blocks at 9, 22 at 17 and 110 at 33.
     let volume = 0.55 * size + 0.0025 * size * size * size;
     let height = 0.75 * volume.sqrt().sqrt();
     let radius = (0.75 * volume / (PI * height)).sqrt();
     let area = Rasterizer::area(rasterizer.tile);
     let width = CHUNK_WIDTH as f64;
-    for chunk in area.grown((radius * STRETCH) as i64 + 1).cells(CHUNK_WIDTH as i64).filter(|_| size > 0.0) {
+    for chunk in area.grown((radius * STRETCH) as i64 + 1).cells(CHUNK_WIDTH as i64) {
         let mut rng = CellRng::at(seed, chunk.into());
         for _ in 0..rng.count(tries) {
-            let place = (chunk.as_dvec2() + DVec2::new(rng.share(), rng.share())) * width;
-            let first = rng.share();
-            let second = rng.share();
+            let place = (chunk.as_dvec2() + DVec2::new(rng.uniform(), rng.uniform())) * width;
+            let first = rng.uniform();
+            let second = rng.uniform();
             let stretch = rng.between(1.0 / STRETCH, STRETCH);
             let y = lowest + (highest - lowest) * if ore.is_peaked { (first + second) / 2.0 } else { first };
             let radii = DVec3::new(radius * stretch, height, radius / stretch);

@@ -19,6 +19,7 @@ pub(crate) fn highest_layers(mask: &Mask) -> [[i16; TILE_WIDTH]; TILE_WIDTH] {
 /// Looks down from the sky, and stops at the plane where the last column is found.
 #[inline(always)]
 pub(crate) fn highest_in_row(mask: &Mask, x: isize, layers: &mut [i16; TILE_WIDTH]) {
+    // For each column, its highest word that is not empty, and the first layer of that word.
     let mut words = [0; TILE_WIDTH];
     let mut bases = [0; TILE_WIDTH];
     for (index, plane) in mask.planes().iter().enumerate().rev() {
@@ -27,9 +28,12 @@ pub(crate) fn highest_in_row(mask: &Mask, x: isize, layers: &mut [i16; TILE_WIDT
             continue;
         }
         for z in 0..TILE_WIDTH {
-            let here = (row[z], 32 * index as i32);
-            let so_far = (words[z], bases[z]);
-            (words[z], bases[z]) = if words[z] == 0 { here } else { so_far };
+            // Both are always stored, so that the loop has no branch and can be vectorised.
+            let word_above = words[z];
+            let base_above = bases[z];
+            let word_here = row[z];
+            words[z] = if word_above == 0 { word_here } else { word_above };
+            bases[z] = if word_above == 0 { 32 * index as i32 } else { base_above };
         }
         if words.iter().fold(u32::MAX, |least, &word| least.min(word)) != 0 {
             break;

@@ -67,14 +67,16 @@ impl Mask {
     /// The 32 layers of a column from `layer` up.
     #[inline(always)]
     pub fn bits_from(&self, column: usize, layer: usize) -> u32 {
-        let [low, high] = [self.plane(layer / 32)[column], self.plane(layer / 32 + 1)[column]];
+        let low = self.plane(layer / 32)[column];
+        let high = self.plane(layer / 32 + 1)[column];
         ((u64::from(high) << 32 | u64::from(low)) >> (layer % 32)) as u32
     }
 
     /// Of the 32 layers from `layer` up, sets `which` to `bits`.
     #[inline(always)]
     pub fn replace_bits(&mut self, column: usize, layer: usize, which: u32, bits: u32) {
-        let (which, bits) = (u64::from(which) << (layer % 32), u64::from(bits & which) << (layer % 32));
+        let bits = u64::from(bits & which) << (layer % 32);
+        let which = u64::from(which) << (layer % 32);
         for (plane, shift) in self.planes[layer / 32..].iter_mut().zip([0, 32]) {
             plane[column] = plane[column] & !(which >> shift) as u32 | (bits >> shift) as u32;
         }

@@ -20,13 +20,26 @@ pub struct Tile {
     pub(crate) water: Mask,
     /// Lava and any other fluid that cannot be seen through: see [`Self::opaque_fluid`].
     pub(crate) lava: Mask,
-    /// The part of `lava` that is a pack's own fluid, and what that is. It is empty in most worlds.
-    pub(crate) opaque_sea: (BlockId, Mask),
+    pub(crate) opaque_sea: OpaqueSea,
     pub(crate) materials: Materials,
     /// How many kinds of block its world has.
     pub(crate) world_kinds: usize,
     /// The layer, with its fraction, at which each column's density last falls through zero.
     pub(crate) tops: Box<Plane<f32>>,
+}
+
+/// A pack's own sea fluid, if that is neither water nor lava.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OpaqueSea {
+    pub block: BlockId,
+    /// The part of the tile's `lava` that is this block. It is empty in most worlds.
+    pub mask: Mask,
+}
+
+impl Default for OpaqueSea {
+    fn default() -> Self {
+        Self { block: BlockId::LAVA, mask: Mask::default() }
+    }
 }
 
 impl Tile {
@@ -38,7 +51,7 @@ impl Tile {
             solid: Mask::default(),
             water: Mask::default(),
             lava: Mask::default(),
-            opaque_sea: (BlockId::LAVA, Mask::default()),
+            opaque_sea: OpaqueSea::default(),
             materials: Materials::new(),
             world_kinds: BlockId::BUILT_IN,
             tops: Box::new([0.0; _]),
@@ -52,7 +65,7 @@ impl Tile {
         self.height = height;
         self.solid.clear(height);
         self.materials.reset(height);
-        self.opaque_sea = (BlockId::LAVA, Mask::default());
+        self.opaque_sea = OpaqueSea::default();
         self.tops.fill(0.0);
     }
 
@@ -65,15 +78,18 @@ impl Tile {
 
     #[inline(always)]
     fn block_at(&self, column: usize, layer: usize) -> BlockId {
-        match layer {
-            _ if self.solid.contains(column, layer) => self.material(column, layer),
-            _ if self.water.contains(column, layer) => BlockId::WATER,
-            _ if self.lava.contains(column, layer) => self.opaque_fluid(column, layer),
-            _ => BlockId::AIR,
+        if self.solid.contains(column, layer) {
+            self.material(column, layer)
+        } else if self.water.contains(column, layer) {
+            BlockId::WATER
+        } else if self.lava.contains(column, layer) {
+            self.opaque_fluid(column, layer)
+        } else {
+            BlockId::AIR
         }
     }
 
-    /// The layer and the block of all but the open space in some planes of a column, from the bottom up.
+    /// The layer and the kind of each block that is not air in some planes of a column, from the bottom up.
     #[inline(always)]
     pub(crate) fn filled(&self, column: usize, planes: Range<usize>) -> impl Iterator<Item = (usize, BlockId)> {
         planes.flat_map(move |plane| {
@@ -126,8 +142,7 @@ impl Tile {
 
     /// What a block of `lava` is made of.
     pub(crate) fn opaque_fluid(&self, column: usize, layer: usize) -> BlockId {
-        let (sea, blocks) = &self.opaque_sea;
-        if blocks.contains(column, layer) { *sea } else { BlockId::LAVA }
+        if self.opaque_sea.mask.contains(column, layer) { self.opaque_sea.block } else { BlockId::LAVA }
     }
 
     /// Makes a solid block of `id`, unless it is something other than stone already.

@@ -21,13 +21,16 @@ fn nearby_caves(planner: &mut Planner, chunk: I64Vec2, rng: CellRng) -> Option<A
 }
 
 pub(crate) fn caves(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, rng: CellRng) -> Option<()> {
-    let caves = nearby_caves(planner, chunk, rng).filter(|_| planner.allows(feature, chunk))?;
+    let caves = nearby_caves(planner, chunk, rng)?;
+    if !planner.allows(feature, chunk) {
+        return None;
+    }
     for &CaveSegment { at, radii, heading, rng } in &caves.segments {
-        if planner.placements.wants(at.xz().as_i64vec2(), radii.x as i64 + 2) {
+        if planner.placements.overlaps_square(at.xz().as_i64vec2(), radii.x as i64 + 2) {
             planner.placements.add(Brush::ellipsoid(at, radii, BrushOp::Tunnel));
         }
         if rng.is_none() {
-            planner.offer_visit(at, at + heading);
+            planner.add_view(at, at + heading);
         }
     }
     Some(())
@@ -52,8 +55,8 @@ fn dungeon(planner: &mut Planner, feature: &Feature, segment: &CaveSegment, mut 
     // The room lies to one side of the tunnel.
     let quarters = i64::from(segment.heading.x.abs() < segment.heading.z.abs()) + 2 * rng.below(2);
     let door = segment.at.floor().as_i64vec3() - glam::I64Vec3::Y;
-    let centre = planner.placements.builder(door, quarters).place([0, 0, passage + half]);
-    if !planner.placements.wants(centre.xz(), passage + half + 1) || centre.y <= planner.lava_level() {
+    let centre = planner.placements.builder(door, quarters).to_world([0, 0, passage + half]);
+    if !planner.placements.overlaps_square(centre.xz(), passage + half + 1) || centre.y <= planner.lava_level() {
         return None;
     }
     let roof = planner.lowest_ground(Footprint::around(centre.xz(), half + 1).corners());
@@ -63,18 +66,18 @@ fn dungeon(planner: &mut Planner, feature: &Feature, segment: &CaveSegment, mut 
 
     let [cobble, moss, spawner, chest] = planner.blocks(["cobblestone", "mossy_cobblestone", "spawner", "chest"])?;
     let mut room = planner.placements.builder(centre, quarters);
-    room.slab([half + 1; 2], [-1, 4], BrushOp::Line(cobble));
-    room.slab([half + 1; 2], [-1, -1], BrushOp::Fill(cobble));
+    room.paint_centred([half + 1; 2], [-1, 4], BrushOp::ReplaceSolid(cobble));
+    room.paint_centred([half + 1; 2], [-1, -1], BrushOp::Fill(cobble));
     for _ in 0..14 {
         let [x, z] = [(); 2].map(|()| rng.below(2 * half + 3) - half - 1);
-        room.paint([x, -1, z], [x, rng.below(3) - 1, z], BrushOp::Line(moss));
+        room.paint([x, -1, z], [x, rng.below(3) - 1, z], BrushOp::ReplaceSolid(moss));
     }
-    room.slab([half; 2], [0, 3], BrushOp::Dig);
+    room.paint_centred([half; 2], [0, 3], BrushOp::Dig);
     room.paint([0, 0, -passage - half], [0, 1, -half], BrushOp::Dig);
-    room.slab([0; 2], [0, 0], BrushOp::Fill(spawner));
-    room.pair([half, 0, half], [half, 0, half], BrushOp::Fill(chest));
-    let [eye, target] = [[0, 2, -half], [0, 1, half]].map(|place| room.place(place).as_dvec3() + 0.5);
-    planner.offer_visit(eye, target);
+    room.paint_centred([0; 2], [0, 0], BrushOp::Fill(spawner));
+    room.paint_mirrored([half, 0, half], [half, 0, half], BrushOp::Fill(chest));
+    let [eye, target] = [[0, 2, -half], [0, 1, half]].map(|place| room.to_world(place).as_dvec3() + 0.5);
+    planner.add_view(eye, target);
     Some(())
 }
 
@@ -93,7 +96,7 @@ pub(crate) fn ravines(planner: &mut Planner, feature: &Feature, chunk: I64Vec2, 
         let width = radius * rng.between(0.8, 1.0);
         planner.placements.add(Brush::ellipsoid(walker.at, DVec3::new(width, 3.0 * radius, width), BrushOp::Dig));
         if walker.step == walker.steps / 2 {
-            planner.offer_visit(walker.at, walker.at + walker.heading);
+            planner.add_view(walker.at, walker.at + walker.heading);
         }
     }
     Some(())

@@ -53,16 +53,16 @@ pub(crate) fn lakes(planner: &mut Planner, feature: &Feature, corner: I64Vec2, m
         (middle + offset, DVec3::new(rng.between(3.0, 4.1), rng.between(3.0, 4.0), rng.between(3.0, 4.1)))
     });
     let bed_top = if is_open { level } else { i64::MAX };
-    let mut paint = |scale: DVec3, [low, high]: [i64; 2], paint| {
+    let mut paint = |scale: DVec3, [low, high]: [i64; 2], op| {
         for (centre, radii) in lobes {
-            planner.placements.add(Brush::ellipsoid(centre, radii * scale, paint).within(low, high));
+            planner.placements.add(Brush::ellipsoid(centre, radii * scale, op).within(low, high));
         }
     };
     // Radii a third larger reach at least a block past the fluid in every direction.
-    paint(DVec3::splat(1.34), [i64::MIN, bed_top], BrushOp::Patch(bed));
+    paint(DVec3::splat(1.34), [i64::MIN, bed_top], BrushOp::FillOpen(bed));
     paint(if is_open { DVec3::new(1.2, 4.0, 1.2) } else { DVec3::ONE }, [level + 1, level + 6], BrushOp::Clear);
     paint(DVec3::ONE, [i64::MIN, level], BrushOp::Flood(fluid));
     let eye = if is_open { middle + DVec3::new(11.0, 11.0, 11.0) } else { lobes[0].0 + DVec3::new(1.0, 1.6, 1.0) };
-    planner.offer_visit(eye, if is_open { middle } else { eye - DVec3::new(3.0, 0.8, 3.0) });
+    planner.add_view(eye, if is_open { middle } else { eye - DVec3::new(3.0, 0.8, 3.0) });
     Some(())
 }

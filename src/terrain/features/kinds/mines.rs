@@ -15,11 +15,17 @@ pub(crate) const RADIUS: i64 = PASSAGE_BLOCKS * JUNCTIONS_EACH_WAY + 8;
 /// The least ground above a passage's floor.
 const COVER: i64 = 14;
 
+#[derive(Clone, Copy)]
+struct Passage {
+    from: I64Vec2,
+    /// Its direction, in quarter turns from +z.
+    quarters: i64,
+}
+
 /// A tree of passages, all at one height.
 struct PassageTree {
     floor: i64,
-    /// Each one's start, and its direction in quarter turns from +z.
-    passages: Vec<(I64Vec2, i64)>,
+    passages: Vec<Passage>,
     /// The first is the middle.
     junctions: Vec<I64Vec2>,
 }
@@ -39,29 +45,32 @@ impl PassageTree {
             let to = from + turned(I64Vec2::Y * PASSAGE_BLOCKS, quarters);
             if !junctions.contains(&to) && (to - middle).abs().max_element() <= PASSAGE_BLOCKS * JUNCTIONS_EACH_WAY {
                 junctions.push(to);
-                passages.push((from, quarters));
+                passages.push(Passage { from, quarters });
             }
         }
         let lowest = planner.lava_level() + 2;
         let highest = planner.lowest_ground(junctions.iter().copied()) - COVER;
-        (lowest <= highest).then(|| Self { floor: lowest + rng.below((highest - lowest).min(36)), passages, junctions })
+        if highest < lowest {
+            return None;
+        }
+        Some(Self { floor: lowest + rng.below((highest - lowest).min(36)), passages, junctions })
     }
 }
 
 pub(crate) fn mineshafts(planner: &mut Planner, feature: &Feature, middle: I64Vec2, mut rng: CellRng) -> Option<()> {
     let PassageTree { floor, passages, junctions } = PassageTree::new(planner, feature, middle, 26, &mut rng)?;
     let [planks, log] = planner.blocks(["planks", "oak_log"])?;
-    for &(from, quarters) in &passages {
+    for &Passage { from, quarters } in &passages {
         let mut gallery = planner.placements.builder(from.extend(floor).xzy(), quarters);
-        gallery.paint([-1, -1, 0], [1, -1, PASSAGE_BLOCKS], BrushOp::Patch(planks));
+        gallery.paint([-1, -1, 0], [1, -1, PASSAGE_BLOCKS], BrushOp::FillOpen(planks));
         gallery.paint([-1, 0, -1], [1, 2, PASSAGE_BLOCKS + 1], BrushOp::Dig);
         for z in (3..PASSAGE_BLOCKS).step_by(5) {
-            gallery.pair([1, 0, z], [1, 1, z], BrushOp::Fill(log));
+            gallery.paint_mirrored([1, 0, z], [1, 1, z], BrushOp::Fill(log));
             gallery.paint([-1, 2, z], [1, 2, z], BrushOp::Fill(planks));
         }
     }
     let [eye, target] = [0, 1].map(|index| junctions[index].extend(floor + 1).xzy().as_dvec3() + 0.5);
-    planner.offer_visit(eye, target);
+    planner.add_view(eye, target);
     Some(())
 }
 
@@ -69,33 +78,32 @@ pub(crate) fn strongholds(planner: &mut Planner, feature: &Feature, middle: I64V
     let PassageTree { floor, passages, junctions } = PassageTree::new(planner, feature, middle, 12, &mut rng)?;
     let [bricks, moss, obsidian, gold, chest] =
         planner.blocks(["stone_bricks", "mossy_cobblestone", "obsidian", "gold_block", "chest"])?;
-    let halves: Vec<_> = (0..junctions.len()).map(|index| if index == 0 { 6 } else { 2 + rng.below(4) }).collect();
+    let half_widths: Vec<_> = (0..junctions.len()).map(|index| if index == 0 { 6 } else { 2 + rng.below(4) }).collect();
     // All the masonry comes first, so that no wall closes a passage.
-    for (wall, paint) in [(1, BrushOp::Fill(bricks)), (0, BrushOp::Dig)] {
-        for &(from, quarters) in &passages {
+    for (wall, op) in [(1, BrushOp::Fill(bricks)), (0, BrushOp::Dig)] {
+        for &Passage { from, quarters } in &passages {
             let mut passage = planner.placements.builder(from.extend(floor).xzy(), quarters);
-            passage.paint([-1 - wall, -wall, 0], [1 + wall, 2 + wall, PASSAGE_BLOCKS], paint);
+            passage.paint([-1 - wall, -wall, 0], [1 + wall, 2 + wall, PASSAGE_BLOCKS], op);
         }
-        for (junction, half) in junctions.iter().zip(&halves) {
-            planner.placements.builder(junction.extend(floor).xzy(), 0).slab(
-                [half + wall; 2],
-                [-wall, half + 1 + wall],
-                paint,
-            );
+        for (junction, half) in junctions.iter().zip(&half_widths) {
+            let mut hall = planner.placements.builder(junction.extend(floor).xzy(), 0);
+            hall.paint_centred([half + wall; 2], [-wall, half + 1 + wall], op);
         }
     }
-    for (junction, &half) in junctions.iter().zip(&halves) {
+    for (junction, &half) in junctions.iter().zip(&half_widths) {
         let mut hall = planner.placements.builder(junction.extend(floor).xzy(), 0);
-        for z in [2 - half, half - 2].into_iter().filter(|_| half > 3) {
-            hall.pair([half - 2, 0, z], [half - 2, half + 1, z], BrushOp::Fill(moss));
+        if half > 3 {
+            for z in [2 - half, half - 2] {
+                hall.paint_mirrored([half - 2, 0, z], [half - 2, half + 1, z], BrushOp::Fill(moss));
+            }
         }
         hall.paint([half, 0, half], [half, 0, half], BrushOp::Fill(chest));
     }
     let mut hall = planner.placements.builder(middle.extend(floor).xzy(), 0);
-    hall.slab([3, 1], [0, 0], BrushOp::Fill(gold));
-    hall.slab([2, 0], [1, 5], BrushOp::Fill(obsidian));
-    hall.slab([1, 0], [1, 4], BrushOp::Hollow);
-    let [eye, target] = [[2, 3, -6], [0, 2, 0]].map(|place| hall.place(place).as_dvec3() + 0.5);
-    planner.offer_visit(eye, target);
+    hall.paint_centred([3, 1], [0, 0], BrushOp::Fill(gold));
+    hall.paint_centred([2, 0], [1, 5], BrushOp::Fill(obsidian));
+    hall.paint_centred([1, 0], [1, 4], BrushOp::ClearDetail);
+    let [eye, target] = [[2, 3, -6], [0, 2, 0]].map(|place| hall.to_world(place).as_dvec3() + 0.5);
+    planner.add_view(eye, target);
     Some(())
 }

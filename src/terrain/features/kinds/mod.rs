@@ -1,4 +1,4 @@
-//! The design of each kind of feature, and the table that says how each is scattered.
+//! The shape of each kind of feature, and the table that says how each is scattered.
 
 mod carvers;
 mod lakes;
@@ -8,7 +8,7 @@ mod villages;
 
 use super::cave_paths;
 use crate::recipe::FeatureKind;
-use crate::terrain::features::planner::{Design, Scatter};
+use crate::terrain::features::planner::{PlanFeature, Scatter};
 use crate::terrain::voxel::CHUNK_WIDTH;
 
 /// How far a cave reaches from the corner of the chunk where it starts.
@@ -28,10 +28,10 @@ pub(crate) static SCATTERS: [Scatter; 10] = [
     structure(FeatureKind::Monuments, landmarks::monuments, landmarks::MONUMENT_RADIUS, Some(2)),
 ];
 
-const fn carver(kind: FeatureKind, design: Design, seen_to_level: Option<u8>) -> Scatter {
-    Scatter { kind, design, reach: CAVE_REACH, seen_to_level, is_carver: true }
+const fn carver(kind: FeatureKind, plan: PlanFeature, seen_to_level: Option<u8>) -> Scatter {
+    Scatter { kind, plan, reach: CAVE_REACH, seen_to_level, is_carver: true }
 }
 
-const fn structure(kind: FeatureKind, design: Design, reach: i64, seen_to_level: Option<u8>) -> Scatter {
-    Scatter { kind, design, reach, seen_to_level, is_carver: false }
+const fn structure(kind: FeatureKind, plan: PlanFeature, reach: i64, seen_to_level: Option<u8>) -> Scatter {
+    Scatter { kind, plan, reach, seen_to_level, is_carver: false }
 }

@@ -97,7 +97,7 @@ pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, 
             (_, kind) => house(&mut plot, &style, [3 + kind % 2, 2 + kind / 2], if rng.chance(0.25) { 6 } else { 3 }),
         }
     }
-    planner.offer_visit(centre.as_dvec3() + DVec3::new(-34.0, 30.0, 40.0), centre.as_dvec3());
+    planner.add_view(centre.as_dvec3() + DVec3::new(-34.0, 30.0, 40.0), centre.as_dvec3());
     Some(())
 }
 
@@ -117,45 +117,46 @@ fn lots(well: I64Vec2, rng: &mut CellRng) -> Vec<Lot> {
 }
 
 fn build_well(plot: &mut Builder, style: &Style) {
-    plot.level([1, 1], style.footing);
-    plot.slab([1, 1], [-3, 1], BrushOp::Fill(style.footing));
-    plot.slab([0, 0], [-2, 1], BrushOp::Flood(BlockId::WATER));
+    plot.flatten([1, 1], style.footing);
+    plot.paint_centred([1, 1], [-3, 1], BrushOp::Fill(style.footing));
+    plot.paint_centred([0, 0], [-2, 1], BrushOp::Flood(BlockId::WATER));
     for z in [-1, 1] {
-        plot.pair([1, 2, z], [1, 3, z], BrushOp::Fill(style.frame));
+        plot.paint_mirrored([1, 2, z], [1, 3, z], BrushOp::Fill(style.frame));
     }
-    plot.slab([1, 1], [4, 4], BrushOp::Fill(style.dome));
+    plot.paint_centred([1, 1], [4, 4], BrushOp::Fill(style.dome));
 }
 
 /// Walls `height` high, with a door at the front and windows on each floor.
 fn walls(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
-    plot.level([x, z], style.footing);
+    plot.flatten([x, z], style.footing);
     plot.paint([-1, 1, -z - 2], [1, 3, -z], BrushOp::Clear);
-    plot.slab([x, z], [0, 0], BrushOp::Fill(style.footing));
-    plot.slab([x, z], [1, height], BrushOp::Fill(style.wall));
+    plot.paint_centred([x, z], [0, 0], BrushOp::Fill(style.footing));
+    plot.paint_centred([x, z], [1, height], BrushOp::Fill(style.wall));
     for y in (2..height).step_by(3) {
-        plot.pair([x - 1, y, -z], [x - 1, y, z], BrushOp::Trim(style.glass));
-        plot.slab([x, 0], [y, y], BrushOp::Trim(style.glass));
+        plot.paint_mirrored([x - 1, y, -z], [x - 1, y, z], BrushOp::FillDetail(style.glass));
+        plot.paint_centred([x, 0], [y, y], BrushOp::FillDetail(style.glass));
     }
     for z in [-z, z] {
-        plot.pair([x, 1, z], [x, height, z], BrushOp::Trim(style.frame));
+        plot.paint_mirrored([x, 1, z], [x, height, z], BrushOp::FillDetail(style.frame));
     }
-    plot.slab([x - 1, z - 1], [1, height], BrushOp::Hollow);
-    plot.paint([0, 1, -z], [0, 2, -z], BrushOp::Hollow);
+    plot.paint_centred([x - 1, z - 1], [1, height], BrushOp::ClearDetail);
+    plot.paint([0, 1, -z], [0, 2, -z], BrushOp::ClearDetail);
 }
 
 fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
     walls(plot, style, [x, z], height);
     let Some(roof) = style.roof else {
-        plot.slab([x, z], [height + 1, height + 1], BrushOp::Fill(style.wall));
-        return plot.slab([x - 1, z - 1], [height + 1, height + 2], BrushOp::Fill(style.dome));
+        plot.paint_centred([x, z], [height + 1, height + 1], BrushOp::Fill(style.wall));
+        plot.paint_centred([x - 1, z - 1], [height + 1, height + 2], BrushOp::Fill(style.dome));
+        return;
     };
     for step in 0..=z + 1 {
         let y = height + 1 + step;
-        plot.slab([x + 1, z + 1 - step], [y, y], BrushOp::Fill(roof));
+        plot.paint_centred([x + 1, z + 1 - step], [y, y], BrushOp::Fill(roof));
         if step <= z {
             // The gables, set back under the eaves.
-            plot.slab([x + 1, z - step], [y, y], BrushOp::Hollow);
-            plot.slab([x, z - step], [y, y], BrushOp::Patch(style.wall));
+            plot.paint_centred([x + 1, z - step], [y, y], BrushOp::ClearDetail);
+            plot.paint_centred([x, z - step], [y, y], BrushOp::FillOpen(style.wall));
         }
     }
     plot.paint([x - 1, height + 1, 1], [x - 1, height + z + 3, 1], BrushOp::Fill(style.footing));
@@ -163,19 +164,19 @@ fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
 
 fn tower(plot: &mut Builder, style: &Style) {
     walls(plot, &Style { wall: style.footing, frame: style.footing, ..*style }, [2, 2], 12);
-    plot.slab([2, 0], [10, 11], BrushOp::Hollow);
-    plot.slab([0, 2], [10, 11], BrushOp::Hollow);
+    plot.paint_centred([2, 0], [10, 11], BrushOp::ClearDetail);
+    plot.paint_centred([0, 2], [10, 11], BrushOp::ClearDetail);
     for step in 0..4 {
-        plot.slab([3 - step; 2], [12 + (2 * step).max(1), 13 + 2 * step], BrushOp::Fill(style.dome));
+        plot.paint_centred([3 - step; 2], [12 + (2 * step).max(1), 13 + 2 * step], BrushOp::Fill(style.dome));
     }
 }
 
 fn field(plot: &mut Builder, style: &Style) {
-    plot.level([5, 4], BlockId::DIRT);
-    plot.slab([5, 4], [-1, 0], BrushOp::Fill(style.frame));
-    plot.slab([4, 3], [0, 0], BrushOp::Fill(BlockId::DIRT));
-    plot.slab([0, 3], [0, 0], BrushOp::Flood(BlockId::WATER));
+    plot.flatten([5, 4], BlockId::DIRT);
+    plot.paint_centred([5, 4], [-1, 0], BrushOp::Fill(style.frame));
+    plot.paint_centred([4, 3], [0, 0], BrushOp::Fill(BlockId::DIRT));
+    plot.paint_centred([0, 3], [0, 0], BrushOp::Flood(BlockId::WATER));
     for x in [1, 3] {
-        plot.pair([x, 1, -3], [x + x / 3, 1, 3], BrushOp::Fill(style.crop));
+        plot.paint_mirrored([x, 1, -3], [x + x / 3, 1, 3], BrushOp::Fill(style.crop));
     }
 }

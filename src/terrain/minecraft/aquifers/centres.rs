@@ -7,28 +7,28 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::probe::{ByFunction, CentrePlan, Probe};
+use super::sampler::{ByFunction, CentrePrograms, PointSampler};
 use crate::datapack::aquifer::{self, CELL, Readings, SHIFT, Status};
 use crate::density::QUART;
 use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile};
 
 /// Cells along each side that hold candidates for a tile and its apron. The first lies before the tile.
 const SIDE: i32 = (TILE_WIDTH / CHUNK_WIDTH) as i32 + 2;
-/// The cells whose surface the centres survey, counted from the first.
-const SURVEYED: [Range<i32>; 2] = [-3..SIDE + 1, -1..SIDE + 1];
+/// The cells whose surface height a centre may read, along x and z, counted from the first.
+const SURFACE_CELLS: [Range<i32>; 2] = [-3..SIDE + 1, -1..SIDE + 1];
 /// A centre lies in one of the first three quarts of its cell.
 const QUARTS: i32 = 3;
 
 struct Centre {
     position: [i32; 3],
-    /// Where it is in the probes, if it is under the ground.
+    /// The index of its samples in the samplers, if it is under the ground.
     reading: usize,
     /// Its status, and the chunk that this was last worked out for.
     status: Option<([i32; 2], Status)>,
 }
 
 pub(crate) struct Centres {
-    probes: ByFunction<Probe>,
+    samplers: ByFunction<PointSampler>,
     /// The lowest cell along each axis.
     first: [i32; 3],
     layers: i32,
@@ -36,20 +36,22 @@ pub(crate) struct Centres {
 }
 
 impl Centres {
-    pub fn new(level: Level) -> Self {
-        Self { probes: Probe::for_each_function(level), first: [0; 3], layers: 0, centres: Vec::new() }
+    pub fn new(simd: Level) -> Self {
+        Self { samplers: PointSampler::for_each_function(simd), first: [0; 3], layers: 0, centres: Vec::new() }
     }
 
     /// Finds the ground around a tile, which [`Self::ceiling`] and [`Self::place`] need.
-    pub fn sample_surface(&mut self, plan: &CentrePlan, tile: &Tile) {
+    pub fn sample_surface(&mut self, programs: &CentrePrograms, tile: &Tile) {
         let [x, z] = tile.key.origin().map(|blocks| (blocks / CHUNK_WIDTH as i64) as i32 - 1);
         self.first = [x, 0, z];
         let along = |axis: usize, first: i32| {
-            SURVEYED[axis]
+            SURFACE_CELLS[axis]
                 .clone()
                 .flat_map(move |cell| (0..QUARTS).map(move |quart| (first + cell) * CELL[0] + quart * QUART))
         };
-        self.probes.surface.read(&plan.programs.surface, along(0, x).flat_map(|x| along(1, z).map(move |z| [x, 0, z])));
+        self.samplers
+            .surface
+            .read(&programs.functions.surface, along(0, x).flat_map(|x| along(1, z).map(move |z| [x, 0, z])));
     }
 
     /// The height above which aquifers change nothing in `chunk`.
@@ -65,19 +67,19 @@ impl Centres {
     #[inline]
     fn surface_index(&self, x: i32, z: i32) -> usize {
         let [x, z] = [(0, x), (1, z)].map(|(axis, blocks)| {
-            (blocks.div_euclid(CELL[0]) - self.first[2 * axis] - SURVEYED[axis].start) * QUARTS
+            (blocks.div_euclid(CELL[0]) - self.first[2 * axis] - SURFACE_CELLS[axis].start) * QUARTS
                 + blocks.rem_euclid(CELL[0]) / QUART
         });
-        (x * QUARTS * SURVEYED[1].len() as i32 + z) as usize
+        (x * QUARTS * SURFACE_CELLS[1].len() as i32 + z) as usize
     }
 
     #[inline]
     fn surface(&self, chunk: [i32; 2], index: usize) -> i32 {
-        self.probes.surface.seen_from(chunk, index).floor() as i32
+        self.samplers.surface.seen_from(chunk, index).floor() as i32
     }
 
     /// Places the centres that are candidates for blocks at `heights`, and takes their readings.
-    pub fn place(&mut self, plan: &CentrePlan, heights: Range<i32>) {
+    pub fn place(&mut self, programs: &CentrePrograms, heights: Range<i32>) {
         let [lowest, highest] = [heights.start, heights.end - 1].map(|y| (y - SHIFT[1]).div_euclid(CELL[1]));
         self.first[1] = lowest - 1;
         self.layers = highest - lowest + 3;
@@ -85,21 +87,25 @@ impl Centres {
         let mut buried = Vec::new();
         for index in 0..SIDE * SIDE * self.layers {
             let offset = [index / self.layers / SIDE, index % self.layers, index / self.layers % SIDE];
-            let position @ [x, y, z] = plan.aquifers.centre([0, 1, 2].map(|axis| self.first[axis] + offset[axis]));
+            let position @ [x, y, z] = programs.aquifers.centre([0, 1, 2].map(|axis| self.first[axis] + offset[axis]));
             self.centres.push(Centre { position, reading: buried.len(), status: None });
-            let surfaces = self.probes.surface.values[self.surface_index(x, z)];
-            if !surfaces.iter().all(|surface| aquifer::is_above_ground(y, surface.floor() as i32)) {
+            let surfaces = self.samplers.surface.values[self.surface_index(x, z)];
+            if surfaces.any(|surface| !aquifer::is_above_ground(y, surface.floor() as i32)) {
                 buried.push(position);
             }
         }
-        let ByFunction { erosion, depth, floodedness, spread, lava, .. } = &mut self.probes;
+        let ByFunction { erosion, depth, floodedness, spread, lava, .. } = &mut self.samplers;
         let buried = buried.iter().copied();
-        erosion.read(&plan.programs.erosion, buried.clone());
-        let needs_depth = erosion.values.as_flattened().iter().any(|&erosion| aquifer::may_be_deep_dark(erosion));
-        depth.read(&plan.programs.depth, buried.clone().filter(|_| needs_depth));
-        floodedness.read(&plan.programs.floodedness, buried.clone());
-        spread.read(&plan.programs.spread, buried.clone().map(aquifer::spread_position));
-        lava.read(&plan.programs.lava, buried.map(aquifer::lava_position));
+        erosion.read(&programs.functions.erosion, buried.clone());
+        let needs_depth = erosion.values.iter().any(|sample| sample.any(aquifer::may_be_deep_dark));
+        if needs_depth {
+            depth.read(&programs.functions.depth, buried.clone());
+        } else {
+            depth.values.clear();
+        }
+        floodedness.read(&programs.functions.floodedness, buried.clone());
+        spread.read(&programs.functions.spread, buried.clone().map(aquifer::spread_position));
+        lava.read(&programs.functions.lava, buried.map(aquifer::lava_position));
     }
 
     /// The position of a cell's centre, and its status while the game generates `chunk`.
@@ -108,22 +114,24 @@ impl Centres {
         let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] - self.first[axis]);
         let index = ((x * SIDE + z) * self.layers + y) as usize;
         let Centre { position, reading, status } = self.centres[index];
-        if let Some((_, status)) = status.filter(|&(seen_from, _)| seen_from == chunk) {
+        if let Some((seen_from, status)) = status
+            && seen_from == chunk
+        {
             return (position, status);
         }
         let own = self.surface_index(position[0], position[2]) as i32;
         let surface = |[x, z]: [i32; 2]| {
-            self.surface(chunk, (own + (x * QUARTS * SURVEYED[1].len() as i32 + z) * QUARTS) as usize)
+            self.surface(chunk, (own + (x * QUARTS * SURFACE_CELLS[1].len() as i32 + z) * QUARTS) as usize)
         };
         let status = sea.of_centre(position[1], surface, || {
-            let probes = &self.probes;
-            let read = |probe: &Probe| probe.seen_from(chunk, reading);
+            let samplers = &self.samplers;
+            let read = |sampler: &PointSampler| sampler.seen_from(chunk, reading);
             Readings {
-                erosion: read(&probes.erosion),
-                depth: if probes.depth.values.is_empty() { 0.0 } else { read(&probes.depth) },
-                floodedness: read(&probes.floodedness),
-                spread: read(&probes.spread),
-                lava: read(&probes.lava),
+                erosion: read(&samplers.erosion),
+                depth: if samplers.depth.values.is_empty() { 0.0 } else { read(&samplers.depth) },
+                floodedness: read(&samplers.floodedness),
+                spread: read(&samplers.spread),
+                lava: read(&samplers.lava),
             }
         });
         self.centres[index].status = Some((chunk, status));

@@ -5,6 +5,6 @@
 mod centres;
 pub(crate) mod far;
 pub(crate) mod near;
-mod probe;
+mod sampler;
 #[cfg(test)]
 mod tests;

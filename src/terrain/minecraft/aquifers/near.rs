@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::centres::Centres;
-use super::probe::CentrePlan;
+use super::sampler::CentrePrograms;
 use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
 use crate::density::SampleContext;
 use crate::lanes::LANES;
@@ -30,7 +30,7 @@ pub(crate) const PASS: PassInfo = PassInfo {
 const LAYERS: usize = 16;
 
 struct AquiferPass {
-    centres: CentrePlan,
+    centres: CentrePrograms,
     /// Its lattice is that of the terrain's own shape.
     density: BlockPrograms,
     barrier: BlockPrograms,
@@ -45,7 +45,7 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
         let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Block)], recipe.cell.width);
         BlockPrograms::new(&graph, &outputs, recipe.cell)
     });
-    Some(Box::new(AquiferPass { centres: CentrePlan::new(recipe, 1)?, density, barrier }))
+    Some(Box::new(AquiferPass { centres: CentrePrograms::new(recipe, 1)?, density, barrier }))
 }
 
 impl Pass for AquiferPass {
@@ -63,8 +63,25 @@ impl Pass for AquiferPass {
 
 /// An open block that becomes a wall if one of the weighted pressures makes up for its density.
 struct Border {
-    spot: TileBlock,
-    pressures: [(f64, Pressure); 3],
+    block: TileBlock,
+    pressures: Pressures,
+}
+
+/// One for each pair of a block's three nearest centres.
+type Pressures = [WeightedPressure; 3];
+
+#[derive(Clone, Copy, Default)]
+struct WeightedPressure {
+    weight: f64,
+    pressure: Pressure,
+}
+
+/// The regions that lie above one another.
+struct Stack<'a> {
+    x: &'a Stretch,
+    z: &'a Stretch,
+    /// The y from which aquifers change nothing.
+    end: i32,
 }
 
 /// The columns along one axis that share a chunk and their candidates.
@@ -85,7 +102,7 @@ struct Region {
 }
 
 struct AquiferFiller {
-    level: Level,
+    simd: Level,
     centres: Centres,
     density: BlockSampler,
     barrier: BlockSampler,
@@ -93,30 +110,33 @@ struct AquiferFiller {
 }
 
 impl AquiferFiller {
-    fn new(level: Level) -> Self {
-        let density = BlockSampler::new(level);
-        let barrier = BlockSampler::new(level);
-        Self { level, centres: Centres::new(level), density, barrier, borders: Vec::new() }
+    fn new(simd: Level) -> Self {
+        let density = BlockSampler::new(simd);
+        let barrier = BlockSampler::new(simd);
+        Self { simd, centres: Centres::new(simd), density, barrier, borders: Vec::new() }
     }
 
     /// Corrects a tile whose open space has been filled with `sea`, and whose fluid masks have its full height.
-    fn fill(&mut self, plan: &AquiferPass, sea: Status, tile: &mut Tile) {
-        self.centres.sample_surface(&plan.centres, tile);
+    fn fill(&mut self, pass: &AquiferPass, sea: Status, tile: &mut Tile) {
+        self.centres.sample_surface(&pass.centres, tile);
         let [xs, zs] = tile.key.origin().map(stretches);
-        let pairs = xs.iter().flat_map(|x| zs.iter().map(move |z| (x, z)));
         let top = tile.min_y + tile.height as i32;
-        let mut pairs: Vec<_> =
-            pairs.map(|(x, z)| (x, z, top.min(self.centres.ceiling([x.chunk, z.chunk]) + 1))).collect();
+        let mut stacks = Vec::with_capacity(xs.len() * zs.len());
+        for x in &xs {
+            for z in &zs {
+                stacks.push(Stack { x, z, end: top.min(self.centres.ceiling([x.chunk, z.chunk]) + 1) });
+            }
+        }
         // A chunk's statuses are worked out once if its regions come together.
-        pairs.sort_by_key(|(x, z, _)| (x.chunk, z.chunk));
-        let heights = sea.lava_level().max(tile.min_y)..pairs.iter().map(|&(.., end)| end).max().unwrap_or(top);
+        stacks.sort_by_key(|stack| (stack.x.chunk, stack.z.chunk));
+        let heights = sea.lava_level().max(tile.min_y)..stacks.iter().map(|stack| stack.end).max().unwrap_or(top);
         if heights.is_empty() {
             return;
         }
-        self.centres.place(&plan.centres, heights.clone());
+        self.centres.place(&pass.centres, heights.clone());
         self.borders.clear();
-        dispatch!(self.level, _simd => {
-            for &(x, z, end) in &pairs {
+        dispatch!(self.simd, _simd => {
+            for &Stack { x, z, end } in &stacks {
                 for (_, heights) in aquifer::layers(heights.start..end) {
                     if let Some(region) = self.region(sea, tile, x, z, heights) {
                         region.fill(sea, tile, &mut self.borders);
@@ -124,7 +144,7 @@ impl AquiferFiller {
                 }
             }
         });
-        self.build_walls(plan, tile);
+        self.build_walls(pass, tile);
     }
 
     /// `None` if it has no open block, or is all sea.
@@ -141,8 +161,8 @@ impl AquiferFiller {
         }
         let cell = [x.cell, (heights.start - SHIFT[1]).div_euclid(CELL[1]), z.cell];
         let origin = [tile.key.origin()[0] as i32, heights.start, tile.key.origin()[1] as i32];
-        let (centres, statuses) = Default::default();
-        let mut region = Region { x: x.clone(), z: z.clone(), heights, centres, statuses };
+        let mut region =
+            Region { x: x.clone(), z: z.clone(), heights, centres: Default::default(), statuses: Default::default() };
         for (index, offset) in CANDIDATES.iter().enumerate() {
             let (centre, status) =
                 self.centres.get(sea, [x.chunk, z.chunk], [0, 1, 2].map(|axis| cell[axis] + offset[axis]));
@@ -152,14 +172,15 @@ impl AquiferFiller {
         region.statuses.iter().any(|&status| status != sea).then_some(region)
     }
 
-    fn build_walls(&mut self, plan: &AquiferPass, tile: &mut Tile) {
+    fn build_walls(&mut self, pass: &AquiferPass, tile: &mut Tile) {
         for borders in self.borders.chunks(LANES) {
-            let spots = || borders.iter().map(|border| border.spot);
-            let [density] = self.density.sample(&plan.density, tile, spots());
-            let [barrier] = self.barrier.sample(&plan.barrier, tile, spots());
-            for (lane, &Border { spot: TileBlock { column, layer }, pressures }) in borders.iter().enumerate() {
-                let holds =
-                    |&(weight, pressure): &(f64, Pressure)| density[lane] + weight * pressure.with(barrier[lane]) > 0.0;
+            let blocks = || borders.iter().map(|border| border.block);
+            let [density] = self.density.sample(&pass.density, tile, blocks());
+            let [barrier] = self.barrier.sample(&pass.barrier, tile, blocks());
+            for (lane, &Border { block: TileBlock { column, layer }, pressures }) in borders.iter().enumerate() {
+                let holds = |&WeightedPressure { weight, pressure }: &WeightedPressure| {
+                    density[lane] + weight * pressure.with(barrier[lane]) > 0.0
+                };
                 if pressures.iter().any(holds) {
                     tile.solid.replace_bits(column, layer, 1, 1);
                     tile.water.replace_bits(column, layer, 1, 0);
@@ -221,12 +242,9 @@ impl Region {
                         let (fluid, pressures) =
                             self.decide(sea, layer, [ranks[0][layer], ranks[1][layer], ranks[2][layer]]);
                         filling.add(layer, fluid);
-                        borders.extend(
-                            pressures.map(|pressures| Border {
-                                spot: TileBlock { column, layer: floor + layer },
-                                pressures,
-                            }),
-                        );
+                        if let Some(pressures) = pressures {
+                            borders.push(Border { block: TileBlock { column, layer: floor + layer }, pressures });
+                        }
                     }
                 }
                 tile.water.replace_bits(column, floor, open, filling.water);
@@ -243,16 +261,17 @@ impl Region {
         for status in self.statuses {
             if !distinct[..count].contains(&status) {
                 distinct[count] = status;
-                count = count + 1;
+                count += 1;
             }
         }
         let mut agreed = Filling::default();
         let mut contested = 0;
         for (layer, y) in self.heights.clone().enumerate() {
             let disagree = |a: Status, b: Status| a.at(y) != b.at(y) || a.pressure(b, y).is_some();
-            match (1..count).any(|a| (0..a).any(|b| disagree(distinct[a], distinct[b]))) {
-                true => contested |= 1 << layer,
-                false => agreed.add(layer, distinct[0].at(y)),
+            if (1..count).any(|a| (0..a).any(|b| disagree(distinct[a], distinct[b]))) {
+                contested |= 1 << layer;
+            } else {
+                agreed.add(layer, distinct[0].at(y));
             }
         }
         (agreed, contested)
@@ -277,7 +296,7 @@ impl Region {
 
     /// A block's fluid, and the pressures on it if it may be a wall.
     #[inline(always)]
-    fn decide(&self, sea: Status, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<[(f64, Pressure); 3]>) {
+    fn decide(&self, sea: Status, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<Pressures>) {
         let y = self.heights.start + layer as i32;
         let status = |which: usize| self.statuses[15 - (ranks[which] & 15) as usize];
         let closeness = |a: usize, b: usize| similarity(ranks[a] >> 4, ranks[b] >> 4);
@@ -293,7 +312,7 @@ impl Region {
             if weight > 0.0
                 && let Some(pressure) = status(a).pressure(status(b), y)
             {
-                pressures.get_or_insert([(0.0, Pressure::default()); 3])[index] = (weight, pressure);
+                pressures.get_or_insert_with(Pressures::default)[index] = WeightedPressure { weight, pressure };
             }
         }
         (fluid, pressures)
