@@ -33,8 +33,4 @@ impl Graph {
     pub(crate) fn reads_y(&self, id: NodeId) -> bool {
         self.varies_y(id)
     }
-
-    pub(crate) fn is_tall(&self, id: NodeId) -> bool {
-        self.varies_y(id)
-    }
 }

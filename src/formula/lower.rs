@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
             ParameterType::Value => self.node(expr).map(Argument::Value),
             ParameterType::FlatValue => {
                 let node = self.node(expr)?;
-                if self.graph.is_tall(node) {
+                if self.graph.varies_y(node) {
                     return Err(self.error(expr, "this is read at other columns, so it must not depend on y"));
                 }
                 Ok(Argument::Value(node))

@@ -76,7 +76,7 @@ impl Arguments {
             name => recipe.function(name.trim_matches('`')).map_err(anyhow::Error::msg),
         };
         let function = function.context("--layer takes terrain, height, biome or a function")?;
-        if self.y.is_some() && !recipe.graph.reads_y(function) {
+        if self.y.is_some() && !recipe.graph.varies_y(function) {
             remark(format_args!("note: --y has no effect, as `{}` is the same at every height", self.layer));
         }
         let mut field = Field::new(recipe, function, self.y.unwrap_or(recipe.sea_level).into());
