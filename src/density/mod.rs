@@ -20,17 +20,4 @@ pub(crate) use eval::MAX_ROWS;
 pub use graph::ops::Axis;
 pub(crate) use graph::ops::{BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, UnaryOp};
 pub use graph::{Cell, Graph, NodeId};
-pub(crate) use graph::{QUART, SampleContext};
-
-// The former names, until their last callers are renamed.
-pub(crate) use graph::{SampleContext as Frame, SampleCounts as Usage, WorkBudget as Work};
-
-impl Graph {
-    pub(crate) fn in_frames(&self, outputs: &[(NodeId, Frame)], cell_width: u32) -> (Self, Vec<NodeId>) {
-        self.resolve_markers(outputs, cell_width)
-    }
-
-    pub(crate) fn reads_y(&self, id: NodeId) -> bool {
-        self.varies_y(id)
-    }
-}
+pub(crate) use graph::{QUART, SampleContext, SampleCounts, WorkBudget};

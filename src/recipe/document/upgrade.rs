@@ -6,7 +6,7 @@
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::Document;
-use crate::density::Frame;
+use crate::density::SampleContext;
 use crate::formula::{Role, spliced, words};
 use crate::recipe::toml::diagnostics::FormulaField;
 
@@ -63,8 +63,8 @@ impl Document {
         for field in self.own_formulas()?.into_iter().filter(|field| is_limit(&field.key)) {
             let may_read_y = recipe.as_mut().is_none_or(|recipe| {
                 let Ok(node) = recipe.add_formula(&field.text) else { return true };
-                let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Quart)], recipe.cell.width);
-                graph.reads_y(outputs[0])
+                let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Quart)], recipe.cell.width);
+                graph.varies_y(outputs[0])
             });
             if may_read_y {
                 let end_of_comment = if field.text.contains('#') { "\n" } else { "" };

@@ -1,9 +1,9 @@
 //! Estimates the operations for one column, so that a world that would take minutes is refused at once.
 
 use super::recipe::Recipe;
-use crate::density::{Usage, Work};
+use crate::density::{SampleCounts, WorkBudget};
 
-/// The most operations for one column of a world, as [`Work`] counts them.
+/// The most operations for one column of a world, as [`WorkBudget`] counts them.
 const MAX_WORK: u32 = 10_000_000;
 
 /// Refuses a world that would take too long to generate.
@@ -31,10 +31,10 @@ fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {
     block_functions.push(recipe.density);
 
     let heights = f64::from(recipe.height);
-    let every_block = Usage { columns: 1.0, heights, cell: Some(recipe.cell) };
-    let every_column = Usage { columns: 1.0, heights: 1.0, cell: None };
-    let sparsely = Usage { columns: 1.0 / 16.0, heights: heights / 8.0, cell: None };
-    let mut work = Work::new(&recipe.graph, operations);
+    let every_block = SampleCounts { columns: 1.0, heights, cell: Some(recipe.cell) };
+    let every_column = SampleCounts { columns: 1.0, heights: 1.0, cell: None };
+    let sparsely = SampleCounts { columns: 1.0 / 16.0, heights: heights / 8.0, cell: None };
+    let mut work = WorkBudget::new(&recipe.graph, operations);
     work.add(&block_functions, every_block).is_some()
         && work.add(&recipe.column_functions(), every_column).is_some()
         && work.add(&aquifer_functions, sparsely).is_some()

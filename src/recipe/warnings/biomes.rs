@@ -1,7 +1,7 @@
 //! Lints of `[biomes]`: biomes that are never chosen, and y in formulas that are read once for a column.
 
 use super::lint::{Lint, plain_number, present_fields};
-use crate::density::{Frame, NodeId};
+use crate::density::{NodeId, SampleContext};
 use crate::recipe::model::BIOME_FUNCTION;
 use crate::recipe::toml::field::Field;
 
@@ -69,10 +69,10 @@ fn first_fit(lint: &Lint, tables: &[Field]) {
 fn reads_y(lint: &Lint, field: &Field, node: NodeId) {
     let recipe = lint.recipe;
     // The reference evaluator is about a thousand times slower for each point than the batched one.
-    if !lint.wants(field) || !recipe.graph.reads_y(node) || !lint.can_afford(&[node], 1000 * COLUMNS.len(), 4) {
+    if !lint.wants(field) || !recipe.graph.varies_y(node) || !lint.can_afford(&[node], 1000 * COLUMNS.len(), 4) {
         return;
     }
-    let (graph, outputs) = recipe.graph.in_frames(&[(node, Frame::Quart)], recipe.cell.width);
+    let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Quart)], recipe.cell.width);
     let heights = [recipe.min_y, recipe.sea_level, recipe.ceiling() - 1].map(f64::from);
     let varies = |&[x, z]: &[f64; 2]| {
         let at_zero = graph.sample(outputs[0], [x, 0.0, z]);

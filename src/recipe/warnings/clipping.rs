@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::lint::Lint;
 use super::warning::{Fix, Warning, WarningKind};
-use crate::density::{Evaluator, Frame, Interpolation, Interval, MAX_ROWS, Program, QUART};
+use crate::density::{Evaluator, Interpolation, Interval, MAX_ROWS, Program, QUART, SampleContext};
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::model::{MAX_HEIGHT, Recipe};
 
@@ -78,7 +78,8 @@ struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     fn new(recipe: &'a Recipe) -> Self {
-        let (graph, outputs) = recipe.graph.in_frames(&[(recipe.density, Frame::Quart)], recipe.cell.width);
+        let (graph, outputs) =
+            recipe.graph.resolve_markers(&[(recipe.density, SampleContext::Quart)], recipe.cell.width);
         let mut evaluator = Evaluator::new(Level::new());
         evaluator.load(&Arc::new(Program::compile(&graph, &outputs, Interpolation::PassThrough, 1)));
         Self { recipe, evaluator }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::usage::NameUsage;
 use super::warning::{Warning, WarningKind};
-use crate::density::{self, NodeId, Work};
+use crate::density::{self, NodeId, WorkBudget};
 use crate::recipe::document::Document;
 use crate::recipe::document::overrides::Overrides;
 use crate::recipe::minecraft::read::source::LoadedPacks;
@@ -54,8 +54,8 @@ impl Lint<'_> {
     /// Whether `nodes` can be sampled at this many columns and heights without a noticeable wait.
     pub fn can_afford(&self, nodes: &[NodeId], columns: usize, heights: usize) -> bool {
         const MOST_OPERATIONS: u32 = 500_000_000;
-        let usage = density::Usage { columns: columns as f64, heights: heights as f64, cell: None };
-        Work::new(&self.recipe.graph, MOST_OPERATIONS).add(nodes, usage).is_some()
+        let usage = density::SampleCounts { columns: columns as f64, heights: heights as f64, cell: None };
+        WorkBudget::new(&self.recipe.graph, MOST_OPERATIONS).add(nodes, usage).is_some()
     }
 }
 
