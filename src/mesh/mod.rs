@@ -5,6 +5,7 @@ pub mod filters;
 mod greedy;
 mod heightfield;
 mod normal_map;
+#[cfg(any(feature = "bevy", test))]
 mod occluders;
 mod palette;
 mod quad;
@@ -17,6 +18,7 @@ pub use greedy::Mesher;
 pub use heightfield::HeightfieldMesh;
 pub(crate) use heightfield::{Heightfield, HeightfieldNode};
 pub use normal_map::NormalHeightMap;
+#[cfg(any(feature = "bevy", test))]
 pub(crate) use occluders::OCCLUDER_WIDTH;
 pub use palette::MESH_PALETTE_CAPACITY;
 pub use quad::{Face, Quad};

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::filters::cut::{Side, TileCut};
 use super::heightfield::{Heightfield, HeightfieldMesh, NODES};
 use super::normal_map::NormalHeightMap;
+#[cfg(any(feature = "bevy", test))]
 use super::occluders::OccluderGrid;
 use super::palette::MeshPalette;
 use super::quad::{Face, Quad};
@@ -70,6 +71,7 @@ pub struct TileMesh {
     /// The ground of a smooth tile, whose only quads are those of its water.
     pub sheet: Option<HeightfieldMesh>,
     /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
+    #[cfg(any(feature = "bevy", test))]
     pub(crate) occluders: Option<OccluderGrid>,
     pub(super) quads: Vec<Quad>,
     pub(super) palette: MeshPalette,
@@ -89,6 +91,7 @@ impl TileMesh {
             layers: 0..0,
             relief: NormalHeightMap::blank(),
             sheet: None,
+            #[cfg(any(feature = "bevy", test))]
             occluders: None,
             quads: Vec::new(),
             palette: MeshPalette::built_in(),
@@ -118,6 +121,7 @@ impl TileMesh {
     }
 
     /// Adds the [`OccluderGrid`] of the tile that it was made from.
+    #[cfg(any(feature = "bevy", test))]
     pub(crate) fn with_occluders(self, tile: &Tile) -> Self {
         Self { occluders: Some(OccluderGrid::new(tile)), ..self }
     }

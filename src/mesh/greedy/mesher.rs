@@ -112,6 +112,7 @@ impl Mesher {
             layers,
             relief,
             sheet: None,
+            #[cfg(any(feature = "bevy", test))]
             occluders: None,
             quads,
             palette,
