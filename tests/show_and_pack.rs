@@ -12,7 +12,8 @@ use stand_in_game::{SETTINGS, check, game, on_spires, pack, recipe};
 
 #[test]
 fn a_shown_world_loads_from_anywhere_and_saves_only_what_is_then_edited() {
-    let (sandbox, elsewhere) = (Sandbox::new(), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let elsewhere = Sandbox::new();
     let game = game(&sandbox, 107);
     pack(&on_spires(&game, "functions.'spires:caves' = 'abs(`spires:land`)'")).save(&sandbox.path("top")).unwrap();
     let mut tuned = on_spires(&game, "");

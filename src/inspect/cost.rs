@@ -1,10 +1,10 @@
-//! Where the time of generating a world goes.
+//! A profiler: times each node of the density graph, and adds the times up for each named function.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::used_functions;
+use super::names::used_functions;
 use crate::density::NodeId;
 use crate::export::{ExportError, Job};
 use crate::recipe::Recipe;
@@ -20,7 +20,7 @@ const RADIUS: i64 = 8192;
 pub struct Cost {
     /// The time for one chunk, which the shares are of.
     pub per_chunk: Duration,
-    /// The one with the largest share of its own is first.
+    /// Sorted by their own share, the largest first.
     pub functions: Vec<FunctionCost>,
     /// The share of formulas that have no name, such as those of surface rules.
     pub unnamed: f64,
@@ -36,7 +36,7 @@ pub struct FunctionCost {
     /// Its own arithmetic and noises. What several functions spell out alike is computed once, and split
     /// evenly among them.
     pub own: f64,
-    /// With all that it uses, whatever else uses that too.
+    /// Including everything that it calls, even where other functions call that too.
     pub total: f64,
 }
 

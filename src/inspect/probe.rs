@@ -2,18 +2,18 @@
 
 use fearless_simd::Level;
 
-use super::used_functions;
+use super::names::used_functions;
 use crate::density::{Evaluator, SampleContext};
 use crate::export::map::{GridFunction, Markers};
 use crate::recipe::Recipe;
 use crate::terrain::BlockPos;
 
-/// Something that is computed both ways: see [`Markers`].
+/// A value with and without interpolation: see [`Markers`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampled<T> {
     /// Before interpolation.
     pub raw: T,
-    /// After it: what decides the blocks.
+    /// After interpolation, which is what decides the blocks.
     pub blended: T,
 }
 
@@ -31,7 +31,9 @@ pub struct Probe {
 impl Probe {
     /// Samples everything at `block`.
     pub fn at(recipe: &Recipe, block: BlockPos) -> Self {
-        let position @ [x, _, z] = [block.x as f64, block.y.into(), block.z as f64];
+        let x = block.x as f64;
+        let z = block.z as f64;
+        let position = [x, block.y.into(), z];
         let named = used_functions(recipe);
         let outputs: Vec<_> = named.iter().map(|&(_, node)| (node, SampleContext::Block)).collect();
         let (in_chunk, copies) = recipe.graph.resolve_markers(&outputs, recipe.cell.width);

@@ -21,7 +21,8 @@ const FORMATS: [u32; 3] = [61, 88, 107];
 
 /// The world of the document's pack, on top of the document's own packs and with nothing else of it but its choice and seed.
 fn reloaded(document: &Document) -> Recipe {
-    let (sandbox, before) = (Sandbox::new(), check(document));
+    let sandbox = Sandbox::new();
+    let before = check(document);
     pack(document).save(&sandbox.path("new.zip")).expect("it is writable");
     let mut after = document.with_text(&format!("seed = {}\n[source]", before.seed.0));
     let mut packs = document.pack_paths();
@@ -37,9 +38,10 @@ fn reloaded(document: &Document) -> Recipe {
 
 /// Those of one tile, with no namespace.
 fn blocks(recipe: Recipe) -> Vec<u16> {
-    let (world, mut generator) = (World::new(recipe), Generator::default());
-    let (tile, recipe) =
-        (generator.generate(&world, TileKey::containing([-64, 64], 0), Stage::Terrain), world.recipe());
+    let world = World::new(recipe);
+    let mut generator = Generator::default();
+    let tile = generator.generate(&world, TileKey::containing([-64, 64], 0), Stage::Terrain);
+    let recipe = world.recipe();
     let columns = (-64..0).flat_map(|x| (64..128).map(move |z| (x, z)));
     let positions = columns.flat_map(|(x, z)| (recipe.min_y..recipe.ceiling()).map(move |y| BlockPos { x, y, z }));
     let blocks: Vec<_> = positions.filter_map(|at| tile.block(at)).map(|id| id.0).collect();
@@ -110,7 +112,8 @@ fn formula(rng: &mut Rng, forms: &[&str], depth: u32) -> String {
 
 /// A recipe with 60 random functions, and their names.
 fn random_recipe(game: &Path, forms: &[&str]) -> (Document, Vec<String>) {
-    let (rng, names) = (&mut Rng::with_seed(7), Vec::from_iter((0..60).map(|index| format!("test:f{index}"))));
+    let rng = &mut Rng::with_seed(7);
+    let names = Vec::from_iter((0..60).map(|index| format!("test:f{index}")));
     let lines = names.iter().map(|name| format!("functions.'{name}' = \"{}\"\n", formula(rng, forms, 3)));
     (recipe(game, &format!("{NOISES}{HELPERS}functions.density = 1\n{}", String::from_iter(lines))), names)
 }
@@ -125,7 +128,9 @@ fn printing_then_parsing_gives_the_same_graph() {
             printed.set(&["functions", &named.name], print(&named.formula)).unwrap();
         }
         let after = check(&printed);
-        names.iter().for_each(|name| assert_eq!(digest(&before, name), digest(&after, name), "{name}"));
+        for name in &names {
+            assert_eq!(digest(&before, name), digest(&after, name), "{name}");
+        }
     }
 }
 
@@ -133,14 +138,17 @@ fn printing_then_parsing_gives_the_same_graph() {
 fn the_games_nodes_give_the_same_graph_as_json_and_then_as_formulas() {
     let sandbox = Sandbox::new();
     let (document, names) = random_recipe(&game(&sandbox, 107), &GAME_FORMS);
-    let (before, after) = (check(&document), reloaded(&document));
+    let before = check(&document);
+    let after = reloaded(&document);
     let mut shown = document.clone();
     for name in &names {
         let text = after.show_function(name).unwrap().replace("minecraft:", "");
         shown.set(&["functions", name], text).unwrap();
     }
     for recipe in [after, check(&shown)] {
-        names.iter().for_each(|name| assert_eq!(digest(&before, name), digest(&recipe, name), "{name}"));
+        for name in &names {
+            assert_eq!(digest(&before, name), digest(&recipe, name), "{name}");
+        }
     }
 }
 
@@ -149,7 +157,9 @@ fn rewritten_formulas_keep_their_values_in_the_types_of_each_version() {
     let sandbox = Sandbox::new();
     for (format, absent) in FORMATS.into_iter().zip(["invert", "interval_select", "weird_scaled_sampler"]) {
         let (document, names) = random_recipe(&game(&sandbox, format), &OTHER_FORMS);
-        let (before, after, rng) = (check(&document), reloaded(&document), &mut Rng::with_seed(1));
+        let before = check(&document);
+        let after = reloaded(&document);
+        let rng = &mut Rng::with_seed(1);
         for name in names.iter().cycle().take(5 * names.len()) {
             let at = [rng.i32(-999..999), rng.i32(-64..320), rng.i32(-999..999)].map(f64::from);
             let [a, b] = [&before, &after].map(|recipe| recipe.graph.sample(recipe.function(name).unwrap(), at));
@@ -340,17 +350,20 @@ fn every_function_of_the_game_and_of_real_packs_survives_both_ways() {
     {
         let mut document = recipe(&fixtures.join(game), &format!("seed = 9\nsource.dimension = '{dimension}'"));
         document.add_packs(&Vec::from_iter(packs.map(|pack| fixtures.join(pack)))).unwrap();
-        let (original, shown) = (check(&document), document.with_text(&document.spelled_out().unwrap()));
+        let original = check(&document);
+        let shown = document.with_text(&document.spelled_out().unwrap());
         assert_eq!(check(&shown).terrain_digest(), original.terrain_digest(), "{game} {packs:?} {dimension}");
         assert!(shown.to_pack("new").unwrap_err().to_string().contains("nothing to save"));
 
         // Under another id, each function is printed, parsed, written as JSON and read again.
-        let (mut copies, copy) = (document.clone(), |name: &str| format!("copy:{}", name.replace(':', "/")));
+        let mut copies = document.clone();
+        let copy = |name: &str| format!("copy:{}", name.replace(':', "/"));
         for named in &original.formulas {
             copies.set(&["functions", &copy(&named.name)], format!("abs({})", named.formula)).unwrap();
             document.set(&["functions", &copy(&named.name)], format!("abs(`{}`)", named.name)).unwrap();
         }
-        let (expected, after) = (check(&document), reloaded(&copies));
+        let expected = check(&document);
+        let after = reloaded(&copies);
         for name in original.formulas.iter().map(|named| copy(&named.name)) {
             assert_eq!(digest(&expected, &name), digest(&after, &name), "{game} {packs:?} {name}");
         }

@@ -27,7 +27,9 @@ fn settings(changes: &[(&str, Value)]) -> Value {
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/packs/spires").join(SETTINGS);
     let mut settings: Value =
         serde_json::from_slice(&fs::read(example).expect("the example is there")).expect("it is JSON");
-    settings["noise_router"].as_object_mut().into_iter().flatten().for_each(|(_, function)| *function = json!(0));
+    for (_, function) in settings["noise_router"].as_object_mut().into_iter().flatten() {
+        *function = json!(0);
+    }
     settings["noise_router"]["final_density"] = json!("test:ground");
     settings["aquifers_enabled"] = json!(false);
     for (pointer, value) in changes {
@@ -43,7 +45,8 @@ fn level(y: i32) -> String {
 
 /// A self-contained pack. A later file replaces an earlier one.
 fn pack(more: &[(&str, &str)]) -> Files {
-    let (settings, ground) = (settings(&[]).to_string(), level(70));
+    let settings = settings(&[]).to_string();
+    let ground = level(70);
     let base = [("pack.mcmeta", r#"{"pack": {"pack_format": 107}}"#), (SETTINGS, &*settings), (GROUND, &*ground)];
     let files: std::collections::BTreeMap<_, _> = base.iter().chain(more).copied().collect();
     files.into_iter().map(|(name, text)| (name.into(), text.into())).collect()
@@ -54,9 +57,9 @@ fn only(files: &[(&str, &str)]) -> Files {
 }
 
 /// A temporary folder for packs, with a stand-in for the game.
-struct EditorContext(TempDir);
+struct Workspace(TempDir);
 
-impl EditorContext {
+impl Workspace {
     fn new() -> Self {
         Self(tempfile::tempdir().expect("there is a temporary folder"))
     }
@@ -100,7 +103,7 @@ impl EditorContext {
 }
 
 fn check(files: &Files) -> Result<Recipe, String> {
-    EditorContext::new().open("mine", files).check().map_err(|error| error.to_string())
+    Workspace::new().open("mine", files).check().map_err(|error| error.to_string())
 }
 
 fn with_ground(ground: &str) -> Result<Recipe, String> {
@@ -109,8 +112,10 @@ fn with_ground(ground: &str) -> Result<Recipe, String> {
 
 /// The blocks of the column at x and z from the bottom up, as runs.
 fn column(recipe: Recipe, [x, z]: [i64; 2]) -> String {
-    let (world, mut generator) = (World::new(recipe), Generator::default());
-    let (recipe, tile) = (world.recipe(), generator.generate(&world, TileKey::containing([x, z], 0), Stage::Terrain));
+    let world = World::new(recipe);
+    let mut generator = Generator::default();
+    let recipe = world.recipe();
+    let tile = generator.generate(&world, TileKey::containing([x, z], 0), Stage::Terrain);
     let ids: Vec<_> =
         (recipe.min_y..).take(recipe.height as usize).filter_map(|y| tile.block(BlockPos { x, y, z })).collect();
     let run = |run: &[crate::recipe::BlockId]| {
@@ -130,7 +135,7 @@ fn notes(recipe: &Recipe) -> String {
 
 #[test]
 fn folders_zips_and_zipped_folders_give_the_same_world() {
-    let desk = EditorContext::new();
+    let workspace = Workspace::new();
     let litter = [
         ("__MACOSX/data/._x.json", "\0"),
         (&*function("overworld 2"), "{"),
@@ -139,7 +144,7 @@ fn folders_zips_and_zipped_folders_give_the_same_world() {
     let nested =
         pack(&[]).into_iter().map(|(name, text)| (format!("top/{name}"), text)).chain(only(&litter[..1])).collect();
     for (name, files) in [("folder", pack(&litter)), ("a.zip", pack(&litter)), ("b.zip", nested)] {
-        let recipe = desk.open(name, &files).check().unwrap();
+        let recipe = workspace.open(name, &files).check().unwrap();
         assert_eq!(notes(&recipe), "");
         assert_eq!(column(recipe, [0, 0]), "134 stone, 250 air");
     }
@@ -167,37 +172,40 @@ fn overlays_are_those_that_the_game_would_choose() {
         let meta = format!(
             r#"{{"overlays": {{"entries": [{{"directory": "a", {limits}}}, {{"directory": "b", {limits}}}, {{"directory": "gone", {limits}}}]}}}}"#
         );
-        let (desk, [a, b]) = (EditorContext::new(), ["a", "b"].map(|folder| format!("{folder}/{GROUND}")));
-        let mut document = desk.open("p.zip", &pack(&[("pack.mcmeta", &meta), (&a, &level(80)), (&b, &level(90))]));
-        document.set_game(&desk.game("other.jar", game));
+        let workspace = Workspace::new();
+        let [a, b] = ["a", "b"].map(|folder| format!("{folder}/{GROUND}"));
+        let mut document =
+            workspace.open("p.zip", &pack(&[("pack.mcmeta", &meta), (&a, &level(80)), (&b, &level(90))]));
+        document.set_game(&workspace.game("other.jar", game));
         assert_eq!(ground(&document.check().unwrap()), Some(if is_active { 90 } else { 70 }), "{limits} on {game}");
     }
 }
 
 #[test]
 fn the_highest_pack_wins_and_filters_hide_lower_files() {
-    let desk = EditorContext::new();
-    let mut document = desk.open("low", &pack(&[]));
-    document.add_packs(&[desk.write("high.zip", &only(&[("pack.mcmeta", "{}"), (GROUND, &level(99))]))]).unwrap();
+    let workspace = Workspace::new();
+    let mut document = workspace.open("low", &pack(&[]));
+    document.add_packs(&[workspace.write("high.zip", &only(&[("pack.mcmeta", "{}"), (GROUND, &level(99))]))]).unwrap();
     assert_eq!(ground(&document.check().unwrap()), Some(99));
     let look_ahead = r#"{"filter": {"block": [{"path": "recipe/(?!bread)"}]}}"#;
-    document.add_packs(&[desk.write("recipes", &only(&[("pack.mcmeta", look_ahead)]))]).unwrap();
+    document.add_packs(&[workspace.write("recipes", &only(&[("pack.mcmeta", look_ahead)]))]).unwrap();
     assert!(notes(&document.check().unwrap()).contains("`recipe/(?!bread)` in its pack.mcmeta is not understood"));
     let filter = r#"{"filter": {"block": [{"namespace": "te.t", "path": "worldgen/.*"}]}}"#;
-    document.add_packs(&[desk.write("filter", &only(&[("pack.mcmeta", filter)]))]).unwrap();
+    document.add_packs(&[workspace.write("filter", &only(&[("pack.mcmeta", filter)]))]).unwrap();
     assert!(document.check().unwrap_err().to_string().contains("unknown density function `test:ground`"));
 }
 
 #[test]
 fn the_newest_supported_jar_of_a_launcher_is_used() {
-    let (desk, mut document) = (EditorContext::new(), Document::open("minecraft").unwrap());
+    let workspace = Workspace::new();
+    let mut document = Document::open("minecraft").unwrap();
     for (name, version, expected) in [("1.18.2", "9", "1.18.2"), ("26.3", r#"{"data_major": 110}"#, "26.3")] {
-        document.set_game(&desk.game(&format!("launcher/versions/{name}/{name}.jar"), version));
+        document.set_game(&workspace.game(&format!("launcher/versions/{name}/{name}.jar"), version));
         assert!(document.check().unwrap_err().to_string().contains(&format!("the format of Minecraft {expected}")));
     }
-    desk.game("launcher/versions/1.21.4/1.21.4.jar", "61");
-    desk.write("launcher/versions/26.1/26.1.jar", &pack(&[("version.json", r#"{"pack_version": 101}"#)]));
-    document.set_game(&desk.0.path().join("launcher"));
+    workspace.game("launcher/versions/1.21.4/1.21.4.jar", "61");
+    workspace.write("launcher/versions/26.1/26.1.jar", &pack(&[("version.json", r#"{"pack_version": 101}"#)]));
+    document.set_game(&workspace.0.path().join("launcher"));
     assert_eq!(ground(&document.check().unwrap()), Some(70));
     assert!(!document.text().contains("launcher"));
 }
@@ -266,8 +274,8 @@ fn a_dimension_with_settings_in_place_is_shown_whole() {
         ("data/test/dimension_type/tall.json", heights),
         (GROUND, &level(1900)),
     ]);
-    let desk = EditorContext::new();
-    let mut document = desk.open("mine", &files);
+    let workspace = Workspace::new();
+    let mut document = workspace.open("mine", &files);
     document.set_dimension("test:sky").unwrap();
     let recipe = document.check().unwrap();
     assert_eq!(recipe.source.as_ref().unwrap().dimensions, ["minecraft:overworld", "test:sky"]);
@@ -276,14 +284,14 @@ fn a_dimension_with_settings_in_place_is_shown_whole() {
 
 #[test]
 fn loose_files_take_their_place_in_the_world() {
-    let desk = EditorContext::new();
+    let workspace = Workspace::new();
     let lava = settings(&[("/default_fluid/Name", json!("lava"))]).to_string();
-    let folder = desk.write("loose", &only(&[("density.json", &level(30)), ("settings.json", &lava)]));
+    let folder = workspace.write("loose", &only(&[("density.json", &level(30)), ("settings.json", &lava)]));
     for (name, expected) in
         [("density.json", "94 stone, 33 water, 257 air"), ("settings.json", "74 stone, 53 lava, 257 air")]
     {
         let mut document = Document::open(folder.join(name)).unwrap();
-        document.set_game(&desk.game("game.jar", "107"));
+        document.set_game(&workspace.game("game.jar", "107"));
         assert_eq!((document.path(), &*column(document.check().unwrap(), [5, 5])), (None, expected));
         document.set_dimension("overworld").unwrap();
         assert_eq!(notes(&document.check().unwrap()).contains("has no effect"), name == "settings.json");
@@ -303,7 +311,7 @@ fn depth_and_size_are_limited_and_sharing_is_free() {
             )
         };
         let ends = pack(&[(GROUND, r#""test:f0""#), (&function(&format!("f{links}")), &level(70))]);
-        EditorContext::new().open("chain.zip", &(0..links).map(link).chain(ends).collect()).check()
+        Workspace::new().open("chain.zip", &(0..links).map(link).chain(ends).collect()).check()
     };
     assert_eq!(column(doubling(600).unwrap(), [0, 0]), "134 stone, 250 air");
     assert!(doubling(MAX_DEPTH).unwrap_err().to_string().contains("with its references"));
@@ -337,8 +345,8 @@ fn recipes_override_a_pack_by_id_and_every_slider_takes_effect() {
 #[cfg(feature = "app")]
 fn a_packs_noise_is_used_however_it_is_sampled_and_every_template_can_sample_it() {
     let noise = ("data/minecraft/worldgen/noise/spare.json", r#"{"firstOctave": -4, "amplitudes": [1]}"#);
-    let desk = EditorContext::new();
-    let mut document = desk.open("mine", &pack(&[noise]));
+    let workspace = Workspace::new();
+    let mut document = workspace.open("mine", &pack(&[noise]));
     for (density, count) in [("y", 0), ("noise(spare, 1, 1)", 1), ("`minecraft:spare`(x, z)", 1)] {
         document.set(&["functions", "density"], density).unwrap();
         assert_eq!(document.check().unwrap().noises.len(), count, "{density}");
@@ -352,10 +360,10 @@ fn a_packs_noise_is_used_however_it_is_sampled_and_every_template_can_sample_it(
 
 #[test]
 fn packs_are_read_once_until_they_are_reread() {
-    let desk = EditorContext::new();
-    let document = desk.open("mine", &pack(&[]));
+    let workspace = Workspace::new();
+    let document = workspace.open("mine", &pack(&[]));
     document.check().unwrap();
-    assert_eq!(document.pack_paths(), [desk.write("mine", &only(&[(GROUND, &level(5))]))]);
+    assert_eq!(document.pack_paths(), [workspace.write("mine", &only(&[(GROUND, &level(5))]))]);
     assert_eq!(ground(&document.clone().check().unwrap()), Some(70));
     document.reread_packs();
     assert_eq!(ground(&document.check().unwrap()), Some(5));
@@ -363,27 +371,28 @@ fn packs_are_read_once_until_they_are_reread() {
 
 #[test]
 fn a_recipe_finds_its_packs_wherever_it_is_saved() {
-    let desk = EditorContext::new();
-    desk.write("home/mine", &pack(&[]));
-    let home = desk.write("home", &only(&[("world.toml", "source.packs = ['mine']")]));
-    Document::open(home.join("world.toml")).unwrap().save(&desk.0.path().join("copy.toml")).unwrap();
-    assert_eq!(ground(&Document::open(desk.0.path().join("copy.toml")).unwrap().check().unwrap()), Some(70));
+    let workspace = Workspace::new();
+    workspace.write("home/mine", &pack(&[]));
+    let home = workspace.write("home", &only(&[("world.toml", "source.packs = ['mine']")]));
+    Document::open(home.join("world.toml")).unwrap().save(&workspace.0.path().join("copy.toml")).unwrap();
+    assert_eq!(ground(&Document::open(workspace.0.path().join("copy.toml")).unwrap().check().unwrap()), Some(70));
 }
 
 #[test]
 fn portable_text_holds_no_path_and_finds_its_pack_by_content() {
-    let desk = EditorContext::new();
-    let text = desk.open("mine.zip", &pack(&[])).portable_text().unwrap();
+    let workspace = Workspace::new();
+    let text = workspace.open("mine.zip", &pack(&[])).portable_text().unwrap();
     assert!(text.contains("mine.zip") && !text.contains(['/', '\\']), "{text}");
-    let (mut beside, mut given) = (Document::new("shot", &text), Document::new("shot", &text));
-    desk.write("elsewhere/mine.zip", &pack(&[(GROUND, &level(5))]));
-    beside.find_packs_in(&desk.0.path().join("elsewhere")).unwrap();
+    let mut beside = Document::new("shot", &text);
+    let mut given = Document::new("shot", &text);
+    workspace.write("elsewhere/mine.zip", &pack(&[(GROUND, &level(5))]));
+    beside.find_packs_in(&workspace.0.path().join("elsewhere")).unwrap();
     assert!(beside.check().unwrap_err().to_string().contains("but has changed since"));
     assert!(given.check().unwrap_err().to_string().contains("made with the pack `mine.zip`: put the same"));
-    let as_it_is = format!("source.packs.0={}", desk.0.path().join("elsewhere/mine.zip").display());
+    let as_it_is = format!("source.packs.0={}", workspace.0.path().join("elsewhere/mine.zip").display());
     assert_eq!(ground(&beside.clone().apply(&[as_it_is]).unwrap()), Some(5));
-    beside.find_packs_in(desk.0.path()).unwrap();
-    given.add_packs(&[desk.write("unzipped", &pack(&[]))]).unwrap();
+    beside.find_packs_in(workspace.0.path()).unwrap();
+    given.add_packs(&[workspace.write("unzipped", &pack(&[]))]).unwrap();
     assert_eq!([beside, given].map(|document| ground(&document.check().unwrap())), [Some(70); 2]);
 }
 

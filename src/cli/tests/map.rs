@@ -19,7 +19,8 @@ fn highlands() -> World {
 #[test]
 fn a_function_is_drawn_in_the_colours_of_its_values() {
     let world = highlands();
-    let (recipe, function) = (world.recipe(), world.recipe().function("density").unwrap());
+    let recipe = world.recipe();
+    let function = world.recipe().function("density").unwrap();
     let mut field = Field::new(recipe, function, 55.0);
     field.scale = ColourScale { low: -20.0, high: 90.0 };
     let pixels = map("--area -100,30,300,2 --layer density --y 55 --range -20,90");
@@ -32,14 +33,16 @@ fn a_function_is_drawn_in_the_colours_of_its_values() {
 
 #[test]
 fn pieces_fit_together_with_no_seam() {
-    let (world, mut mapper) = (highlands(), Mapper::default());
+    let world = highlands();
+    let mut mapper = Mapper::default();
     let field = Field::new(world.recipe(), world.recipe().function("inland").unwrap(), 0.0);
     for layer in [Layer::Terrain, Layer::Height, Layer::Function(field)] {
         for scale in [0.25, 1.0, 3.0, 64.0, MAX_SCALE / 16.0] {
             let mut draw = |first: f64, side| {
                 mapper.draw(&world, &layer, View::new([first * scale; 2], scale, [side; 2]).unwrap())
             };
-            let (whole, corner) = (draw(-50.0, 100), draw(-13.0, 63));
+            let whole = draw(-50.0, 100);
+            let corner = draw(-13.0, 63);
             let expected = whole.chunks(100).skip(37).flat_map(|row| &row[37..]);
             assert!(corner.iter().eq(expected), "scale {scale}");
         }
@@ -75,8 +78,8 @@ fn a_world_with_a_roof_is_shown_without_it() {
             .map(|layer| Mapper::default().draw(&world, &layer, View::new([0.0; 2], 1.0, [64, 8]).unwrap()))
     };
     // The pocket in the roof is not what the map is of.
-    let ([open, open_heights], [roofed, heights]) =
-        (draw("ground"), draw("max(ground, min(y - 200, abs(y - 230) - 5))"));
+    let [open, open_heights] = draw("ground");
+    let [roofed, heights] = draw("max(ground, min(y - 200, abs(y - 230) - 5))");
     assert_eq!(heights, open_heights);
     let [open, roofed] = [open, roofed].map(|pixels| pixels.into_iter().map(brightness).sum::<u32>() / 512);
     assert!(open.abs_diff(roofed) < 12, "{open} and {roofed}");

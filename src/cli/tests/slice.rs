@@ -68,7 +68,8 @@ fn heat_maps_agree_with_the_plain_evaluator_both_ways() {
 
 #[test]
 fn the_density_is_above_zero_exactly_where_the_section_has_rock() {
-    let (world, mut generator) = (caves(), Generator::default());
+    let world = caves();
+    let mut generator = Generator::default();
     let recipe = world.recipe();
     let values = readings(&world, |plane| Layer::Function(Field::on(recipe, recipe.density, plane, Markers::Applied)));
     let blocks = readings(&world, Layer::Blocks);
@@ -101,7 +102,8 @@ fn upright_planes_show_the_whole_height_with_y_up_and_level_ones_have_north_up()
 #[test]
 fn the_contour_is_drawn_only_at_zero_and_has_no_seams() {
     let arguments = "--function x-0.2 --plane y=0 --size 252x200";
-    let (with, without) = (slice(arguments).0, slice(&format!("{arguments} --no-contour")).0);
+    let with = slice(arguments).0;
+    let without = slice(&format!("{arguments} --no-contour")).0;
     for (x, y) in (0..200).flat_map(|y| (0..252).map(move |x| (x, y))) {
         assert_eq!(with.pixel(x, y) != without.pixel(x, y), [126, 127].contains(&x), "at {x}, {y}");
     }
@@ -130,7 +132,8 @@ fn values_that_are_no_numbers_have_their_own_colour_and_stay_out_of_the_figures(
 fn a_section_lists_its_blocks_and_a_legend_only_adds_margins() {
     let printed = slice("--blocks --set functions.density=\"-y-0.5\"").1;
     assert_eq!(["stone", "water", "air"].map(|name| figure(&printed, name)), ["33.33%", "10.42%", "56.25%"]);
-    let (plain, framed) = (slice("").0, slice("--legend").0);
+    let plain = slice("").0;
+    let framed = slice("--legend").0;
     assert!(framed.size[0] > plain.size[0] && framed.size[1] > plain.size[1]);
     assert!(plain.pixels.chunks(512).step_by(19).all(|row| framed.pixels.windows(512).any(|found| found == row)));
 }
@@ -138,7 +141,8 @@ fn a_section_lists_its_blocks_and_a_legend_only_adds_margins() {
 #[test]
 fn the_probe_gives_every_function_and_the_column_both_ways() {
     let world = caves();
-    let (recipe, position) = (world.recipe(), [-9.0, 21.0, 34.0]);
+    let recipe = world.recipe();
+    let position = [-9.0, 21.0, 34.0];
     let probe = Probe::at(recipe, BlockPos { x: -9, y: 21, z: 34 });
     let [(first, density), (second, _)] = &probe.functions[..] else { panic!("{:?}", probe.functions) };
     assert_eq!([first, second], ["density", "hills"]);

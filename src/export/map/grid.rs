@@ -1,4 +1,4 @@
-//! Samples one function at every combination of some x, y and z.
+//! Samples one function on a rectilinear grid, with trilinear interpolation where the function asks for it.
 
 use std::sync::Arc;
 
@@ -27,58 +27,63 @@ pub type Grid = [Vec<f64>; 3];
 pub struct GridFunction {
     program: Arc<Program>,
     /// Computes the program's inputs at the corners of cells, if it has any.
-    lattice: Option<(Arc<Program>, Cell)>,
+    lattice: Option<Lattice>,
+}
+
+#[derive(Clone, Debug)]
+struct Lattice {
+    program: Arc<Program>,
+    cell: Cell,
 }
 
 impl GridFunction {
     /// Compiles a node of the recipe's graph.
     pub fn new(recipe: &Recipe, function: NodeId, markers: Markers) -> Self {
-        let (graph, outputs) = match markers {
-            Markers::Applied => recipe.graph.resolve_markers(&[(function, SampleContext::Block)], recipe.cell.width),
-            Markers::Ignored => recipe.graph.resolve_markers(&[(function, SampleContext::Outside)], recipe.cell.width),
+        let context = match markers {
+            Markers::Applied => SampleContext::Block,
+            Markers::Ignored => SampleContext::Outside,
         };
+        let (graph, outputs) = recipe.graph.resolve_markers(&[(function, context)], recipe.cell.width);
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, 1));
         let program = compile(&outputs, Interpolation::Supplied);
-        let lattice =
-            (!program.inputs().is_empty()).then(|| (compile(program.inputs(), Interpolation::Corners), recipe.cell));
+        let lattice = (!program.inputs().is_empty())
+            .then(|| Lattice { program: compile(program.inputs(), Interpolation::Corners), cell: recipe.cell });
         Self { program, lattice }
     }
 
     /// The size of the cells that it blends across, along x, y and z, if it blends at all.
     pub(super) fn cell_size(&self) -> Option<[f64; 3]> {
-        self.lattice.as_ref().map(|(_, cell)| [cell.width, cell.height, cell.width].map(f64::from))
+        self.lattice.as_ref().map(|Lattice { cell, .. }| [cell.width, cell.height, cell.width].map(f64::from))
     }
 
-    /// Its values. See [`is_finite`](super::is_finite) for those that are no numbers.
+    /// The function's values. Test them with [`is_finite`](super::is_finite), since the evaluator clamps infinities.
     pub fn sample(&self, evaluator: &mut Evaluator, grid: &Grid) -> Vec<f32> {
         let mut inputs = Vec::new();
-        if let Some(((lattice, _), size)) = self.lattice.as_ref().zip(self.cell_size()) {
-            let [x, y, z] = [0, 1, 2].map(|axis| Blend::new(&grid[axis], size[axis]));
-            let corners = [&x, &y, &z].map(|blend| blend.nodes.clone());
+        if let Some(lattice) = &self.lattice
+            && let Some(size) = self.cell_size()
+        {
+            let [x, y, z] = [0, 1, 2].map(|axis| AxisWeights::new(&grid[axis], size[axis]));
+            let corners = [&x, &y, &z].map(|weights| weights.nodes.clone());
             // In the order in which tiles are blended, so that the rounding is the same.
-            let blend = |values: Vec<f32>| {
-                y.apply(&x.apply(&z.apply(&values, x.nodes.len()), 1), grid[0].len() * grid[2].len())
-            };
-            inputs.extend(sweep(evaluator, lattice, self.program.inputs().len(), &corners, &[]).into_iter().map(blend));
+            for values in evaluate(evaluator, &lattice.program, self.program.inputs().len(), &corners, &[]) {
+                let along_z = z.apply(&values, x.nodes.len());
+                let along_x = x.apply(&along_z, 1);
+                inputs.push(y.apply(&along_x, grid[0].len() * grid[2].len()));
+            }
         }
-        sweep(evaluator, &self.program, 1, grid, &inputs).remove(0)
+        evaluate(evaluator, &self.program, 1, grid, &inputs).remove(0)
     }
 }
 
 /// The first `outputs` outputs of `program` over `grid`, given its inputs over the same.
-fn sweep(
+fn evaluate(
     evaluator: &mut Evaluator,
     program: &Arc<Program>,
     outputs: usize,
     [xs, ys, zs]: &Grid,
     inputs: &[Vec<f32>],
 ) -> Vec<Vec<f32>> {
-    let mut columns = Vec::with_capacity(xs.len() * zs.len());
-    for band in (0..zs.len()).step_by(BAND_DEPTH) {
-        // To and fro, so that a batch that runs into the next band stays in one place.
-        let across = (0..xs.len()).map(|x| if band.is_multiple_of(2 * BAND_DEPTH) { x } else { xs.len() - 1 - x });
-        across.for_each(|x| columns.extend((band..zs.len().min(band + BAND_DEPTH)).map(|z| [x, z])));
-    }
+    let columns = serpentine_columns(xs.len(), zs.len());
     let mut values = vec![vec![0.0; columns.len() * ys.len()]; outputs];
     let mut rows = vec![vec![Lanes::default(); MAX_ROWS]; inputs.len()];
     let mut ranges = Vec::new();
@@ -92,19 +97,24 @@ fn sweep(
             let start = |row: usize| (slab * MAX_ROWS + row) * columns.len();
             ranges.clear();
             for (input, rows) in inputs.iter().zip(&mut rows) {
-                let gathered = rows[..heights.len()].iter_mut().enumerate().map(|(row, lanes)| {
+                let rows = &mut rows[..heights.len()];
+                for (row, lanes) in rows.iter_mut().enumerate() {
                     lanes.assign(|lane| input[start(row) + indices[lane]]);
-                    Interval::around(lanes)
-                });
-                ranges.extend(gathered.reduce(Interval::union));
+                }
+                ranges.extend(rows.iter().map(Interval::around).reduce(Interval::union));
             }
-            let (low, high) = heights.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+            let low = heights.iter().copied().fold(f64::MAX, f64::min);
+            let high = heights.iter().copied().fold(f64::MIN, f64::max);
+            // Bounding prunes the branches that these heights cannot take. The bound itself is not needed.
             let _ = evaluator.bound(Interval::new(low, high), &ranges);
             evaluator.run(heights, &rows);
             for (output, values) in values.iter_mut().enumerate() {
                 for row in 0..heights.len() {
-                    let (lanes, values) = (evaluator.output(output, row), &mut values[start(row)..]);
-                    indices.iter().zip(lanes.iter()).for_each(|(&index, &value)| values[index] = value);
+                    let lanes = evaluator.output(output, row);
+                    let values = &mut values[start(row)..];
+                    for (&index, &value) in indices.iter().zip(lanes.iter()) {
+                        values[index] = value;
+                    }
                 }
             }
         }
@@ -112,15 +122,29 @@ fn sweep(
     values
 }
 
-/// How to get from the corners of cells to some coordinates, along one axis.
-struct Blend {
+/// The x and z indices of every column, in bands along x that alternate in direction. So a batch that runs from one band
+/// into the next still covers a compact area.
+fn serpentine_columns(width: usize, depth: usize) -> Vec<[usize; 2]> {
+    let mut columns = Vec::with_capacity(width * depth);
+    for band in (0..depth).step_by(BAND_DEPTH) {
+        let runs_forwards = band.is_multiple_of(2 * BAND_DEPTH);
+        for step in 0..width {
+            let x = if runs_forwards { step } else { width - 1 - step };
+            columns.extend((band..depth.min(band + BAND_DEPTH)).map(|z| [x, z]));
+        }
+    }
+    columns
+}
+
+/// The weights that interpolate from the corners of cells to some coordinates, along one axis.
+struct AxisWeights {
     /// The corners that are needed, in ascending order.
     nodes: Vec<f64>,
     /// For each coordinate: the node at or before it, and how far it is to the next.
     steps: Vec<(usize, f32)>,
 }
 
-impl Blend {
+impl AxisWeights {
     fn new(coordinates: &[f64], cell_size: f64) -> Self {
         let around = |at: &f64| [(at / cell_size).floor(), (at / cell_size).ceil()].map(|cells| cells * cell_size);
         let mut nodes: Vec<_> = coordinates.iter().flat_map(around).collect();
