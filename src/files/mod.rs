@@ -47,7 +47,7 @@ pub fn replace_with<E: From<io::Error>>(
 
 /// [`replace`], where only `inputs` count as inputs. A long-running program uses it to let the user replace a file that
 /// it read earlier, and no longer needs.
-pub fn replace_except(path: &Path, contents: &[u8], inputs: &[PathBuf]) -> io::Result<()> {
+pub fn replace_protecting(path: &Path, contents: &[u8], inputs: &[PathBuf]) -> io::Result<()> {
     inputs::refuse_if_among(path, inputs)?;
     replace_on(&Native, path, Access::Default, |output| output.write_all(contents))
 }

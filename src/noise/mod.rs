@@ -38,6 +38,7 @@ mod random;
 #[cfg(test)]
 mod tests;
 
+pub use crate::lanes::{LANES, Lanes, Real};
 pub use fastnoise_lite::FastKind;
 pub use fractal::{Noise, NoiseKind, NoiseSettings, Style, Styling};
 pub use kernel::Points;

@@ -97,7 +97,7 @@ impl NewPack {
     /// Writes it as a zip, in place of any file at `path` except the packs and the game that it was made from.
     pub fn replace_zip(&self, path: &Path) -> io::Result<()> {
         self.check_destination(path)?;
-        files::replace_except(path, &self.zipped()?, &self.beneath)
+        files::replace_protecting(path, &self.zipped()?, &self.beneath)
     }
 
     fn check_destination(&self, path: &Path) -> io::Result<()> {
