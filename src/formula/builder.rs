@@ -58,6 +58,7 @@ impl Formula {
     }
 
     /// A builder that holds this formula, and the index of its root, for building a larger one round it.
+    #[cfg(any(feature = "app", test))]
     pub(crate) fn to_builder(&self) -> (FormulaBuilder, usize) {
         (FormulaBuilder { exprs: self.exprs.to_vec(), span: 0..0 }, self.exprs.len() - 1)
     }

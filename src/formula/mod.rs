@@ -26,6 +26,8 @@ pub(crate) use builder::FormulaBuilder;
 pub use builtins::{BUILTINS, Builtin, Parameter, ParameterType};
 pub use error::{FormulaError, Span};
 pub use scope::{Scope, by_name_or_id};
-pub use text::{Curve, MAX_NESTING, Role, Word, Written, WrittenExpr, number, quoted, spliced, words};
+#[cfg(feature = "app")]
+pub use text::{Curve, Word, Written, WrittenExpr, number, quoted};
+pub use text::{MAX_NESTING, Role, spliced, words};
 pub use tree::Formula;
 pub(crate) use tree::{Expr, ExprKind};

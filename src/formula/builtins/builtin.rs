@@ -12,6 +12,7 @@ pub struct Builtin {
     /// What a formula calls it.
     pub name: &'static str,
     /// Its value, in one line.
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the editor reads it"))]
     pub help: &'static str,
     /// What it takes.
     pub parameters: &'static [Parameter],
@@ -53,11 +54,13 @@ impl Builtin {
     }
 
     /// Its name with those of its parameters, as in `clamp(input, min, max)`.
+    #[cfg(feature = "app")]
     pub fn signature(&self) -> String {
         format!("{}({})", self.name, self.parameter_names().join(", "))
     }
 
     /// A call that works. If it takes a noise, it is given the text `noise`.
+    #[cfg(any(feature = "app", test))]
     pub fn example(&self, noise: &str) -> String {
         let argument = |parameter: &Parameter| match parameter.kind {
             ParameterType::Noise => noise,

@@ -13,8 +13,10 @@ pub struct Parameter {
     /// What a formula may give for it.
     pub kind: ParameterType,
     /// An argument that works.
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the editor reads it"))]
     pub example: &'static str,
     /// Whether it takes the existing formula when the editor wraps one in a call.
+    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the editor reads it"))]
     pub is_subject: bool,
     /// Its key in the game's JSON.
     pub(crate) key: &'static str,
