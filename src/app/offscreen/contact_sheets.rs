@@ -14,13 +14,13 @@ const GAP_PIXELS: u32 = 4;
 const MOST_LISTED: usize = 6;
 
 /// How two worlds share a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
-    /// A on the left and B on the right, each with the whole view
+    /// A on the left and B on the right, each with the whole view.
     Side,
-    /// One view: A left of the middle, and B right of it
+    /// One view: A left of the middle, and B right of it.
     Wipe,
-    /// A in grey, with the pixels that differ in B marked
+    /// A in grey, with the pixels that differ in B marked.
     Diff,
 }
 
