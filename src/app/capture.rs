@@ -1,18 +1,22 @@
-//! Screenshots and sweeps from the explorer. They are drawn by a [`SharedOffscreenRenderer`] on another thread, from
-//! the camera as it was when the key went down, so they are always finished and never stall a flight.
+//! Screenshots and sweeps from the explorer. They are drawn by a [`SharedOffscreenRenderer`] in a job, from the
+//! camera as it was when the key went down, so they are always finished and never stall a flight.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Context;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested};
 
-use super::ExplorerSystems;
+use super::background::{JobFinished, Jobs};
+use super::comparison::{Comparison, Split};
+use super::document::Workbench;
+use super::notices::Notifier;
 use super::offscreen::{Layout, OffscreenWorld, SharedOffscreenRenderer, sheet_size};
-use super::session::{Outcome, Request, Session, Split};
+use super::schedule::ExplorerSystems;
 use super::terrains::{Side, Terrains, pixels};
+use super::view::CurrentView;
 use crate::compare::{Sweep, Variation};
 use crate::files;
 use crate::lod::Enclosure;
@@ -21,98 +25,180 @@ use crate::recipe::Document;
 use crate::terrain::World as Terrain;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, serve_requests.in_set(ExplorerSystems::Report));
+    // A request waits at least one frame for `capture_window`, so that the interface can hide its notices first.
+    let systems = (capture_window, take_screenshots, start_sweeps);
+    app.init_resource::<SharedOffscreenRenderer>()
+        .add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Report));
 }
 
-fn serve_requests(
-    mut session: ResMut<Session>,
-    terrains: Terrains,
-    (window, mut closing): (Single<&Window, With<PrimaryWindow>>, MessageReader<WindowCloseRequested>),
+/// Registers what the interface needs in order to ask for pictures. Serving the requests needs a window.
+pub fn requests_plugin(app: &mut App) {
+    app.add_message::<ScreenshotRequest>().add_message::<SweepRequest>().init_resource::<PendingWindowCaptures>();
+}
+
+#[derive(Message, Clone)]
+pub struct ScreenshotRequest;
+
+/// Asks for a contact sheet of the present view, with one setting varied.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct SweepRequest(pub Variation);
+
+#[derive(Resource, Clone, PartialEq)]
+pub struct CaptureSettings {
+    pub folder: PathBuf,
+    /// How many times the window's size a screenshot is.
+    pub scale: u32,
+    /// Whether a screenshot copies the window, panel and all.
+    pub includes_panel: bool,
+}
+
+impl CaptureSettings {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, scale: 1, includes_panel: false }
+    }
+}
+
+/// How many screenshots with the panel are waiting for the terrain to settle.
+#[derive(Resource, Default)]
+pub struct PendingWindowCaptures(pub usize);
+
+/// What an off-screen screenshot is made from.
+#[derive(SystemParam)]
+struct ScreenshotSource<'w, 's> {
+    terrains: Terrains<'w, 's>,
+    view: CurrentView<'w>,
+    comparison: Res<'w, Comparison>,
+    settings: Res<'w, CaptureSettings>,
+    renderer: Res<'w, SharedOffscreenRenderer>,
+}
+
+fn take_screenshots(
+    mut requests: MessageReader<ScreenshotRequest>,
+    mut closing: MessageReader<WindowCloseRequested>,
+    mut pending: ResMut<PendingWindowCaptures>,
+    source: ScreenshotSource,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut jobs: ResMut<Jobs>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let is_closing = closing.read().count() > 0;
+    let count = pending.0 + requests.read().count();
+    if count == 0 {
+        return;
+    }
+    redraw.write(RequestRedraw);
+    // A window that is closing cannot wait for the terrain, so its pictures are drawn without the panel.
+    if source.settings.includes_panel && !is_closing {
+        pending.0 = count;
+        return;
+    }
+    pending.0 = 0;
+    for _ in 0..count {
+        source.start_job(&mut jobs, pixels(&window));
+    }
+}
+
+impl ScreenshotSource<'_, '_> {
+    /// A world to draw off screen, which starts with the tiles that the window has.
+    fn fork(&self, side: Side) -> Option<(Document, OffscreenWorld)> {
+        let (state, world) = self.terrains.get(side)?;
+        Some((world.portable.clone(), OffscreenWorld::new(state.stream.fork(), world.recipe.palette.clone())))
+    }
+
+    fn start_job(&self, jobs: &mut Jobs, window_size: [u32; 2]) {
+        let scale = self.settings.scale.min(MAX_PICTURE_SIDE / window_size[0].max(window_size[1])).max(1);
+        let size = window_size.map(|side| side * scale);
+        let view = self.view.get();
+        let folder = self.settings.folder.clone();
+        let renderer = self.renderer.clone();
+        let Comparison { split, wipe, .. } = *self.comparison;
+        let a = self.fork(Side::A);
+        let b = self.fork(Side::B).expect("world B is spawned in the first frame, before any screenshot");
+        jobs.start("Screenshot", move |_| {
+            let (document, world) = match (a, split) {
+                (Some(a), Split::Wipe | Split::Side) => {
+                    let stem = format!("{}-compare", b.0.name());
+                    let layout = if split == Split::Side { Layout::Side } else { Layout::Wipe };
+                    let image =
+                        renderer.with(|renderer| renderer.compare([a, b], layout, wipe, &view, size, |_| {}))?;
+                    return save_png(&folder, &stem, &image.to_png(None)?).map(JobFinished::File);
+                }
+                (Some(a), Split::OnlyA) => a,
+                _ => b,
+            };
+            let shot = Shot::new(&document, view.clone(), size)?;
+            let image = renderer.with(|renderer| renderer.photograph(world, &view, size, |_| {}))?;
+            save_png(&folder, document.name(), &shot.to_png(&image)?).map(JobFinished::File)
+        });
+    }
+}
+
+/// Copies the window for one pending screenshot, once the terrain has settled.
+fn capture_window(
+    mut pending: ResMut<PendingWindowCaptures>,
     in_progress: Query<(), With<Screenshot>>,
-    studio: Local<SharedOffscreenRenderer>,
+    source: ScreenshotSource,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut notifier: Notifier,
     mut commands: Commands,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let size = pixels(&window);
-    // A picture with the panel waits for the view to settle. If the window closes first, it is drawn without.
-    let is_closing = closing.read().count() > 0;
-    let has_panel = session.shot_has_panel && !is_closing;
-    if !session.requests.is_empty() || !in_progress.is_empty() {
+    if !in_progress.is_empty() {
         redraw.write(RequestRedraw);
+        return;
     }
-    for request in std::mem::take(&mut session.requests) {
-        match request {
-            Request::Sweep(variation) => sweep(&mut session, studio.clone(), variation),
-            Request::Screenshot if !has_panel => photograph(&mut session, studio.clone(), &terrains, size),
-            Request::Screenshot if terrains.are_settled() && in_progress.is_empty() => {
-                let shot = Shot::new(&session.workbench.shown().portable, session.view.clone(), size);
-                let Some(shot) = session.report(shot.map_err(Into::into)) else { continue };
-                commands.spawn(Screenshot::primary_window()).observe(
-                    move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
-                        save_window(&mut session, captured.image.clone(), shot.clone());
-                    },
-                );
-            }
-            Request::Screenshot => session.requests.push(request),
-        }
+    if pending.0 == 0 || !source.terrains.are_settled() {
+        return;
     }
+    let Some((_, world)) = source.terrains.get(Side::B) else { return };
+    pending.0 -= 1;
+    redraw.write(RequestRedraw);
+    let Some(shot) = notifier.report(Shot::new(&world.portable, source.view.get(), pixels(&window))) else { return };
+    let folder = source.settings.folder.clone();
+    commands.spawn(Screenshot::primary_window()).observe(
+        move |captured: On<ScreenshotCaptured>, mut jobs: ResMut<Jobs>| {
+            save_window(&mut jobs, captured.image.clone(), shot.clone(), folder.clone());
+        },
+    );
 }
 
-fn store(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
-    files::create_numbered(folder, stem, "png", png)
-        .with_context(|| format!("cannot save a picture in {}", folder.display()))
-}
-
-/// A world to draw off screen, which starts with the tiles that the window has.
-fn subject(terrains: &Terrains, side: Side) -> Option<(Document, OffscreenWorld)> {
-    let (state, world) = terrains.get(side)?;
-    Some((world.portable.clone(), OffscreenWorld::new(state.stream.fork(), world.recipe.palette.clone())))
-}
-
-fn photograph(session: &mut Session, studio: SharedOffscreenRenderer, terrains: &Terrains, window: [u32; 2]) {
-    let scale = session.shot_scale.min(MAX_PICTURE_SIDE / window[0].max(window[1])).max(1);
-    let (view, size, folder) = (session.view.clone(), window.map(|side| side * scale), session.shots_folder.clone());
-    let b = subject(terrains, Side::B).expect("world B is spawned in the first frame, before any screenshot");
-    let a = subject(terrains, Side::A);
-    let (split, wipe) = (session.split, session.wipe);
-    session.jobs.start("Screenshot", move |_| {
-        let (document, subject) = match (a, split) {
-            (Some(a), Split::Wipe | Split::Side) => {
-                let (stem, layout) =
-                    (format!("{}-compare", b.0.name()), if split == Split::Side { Layout::Side } else { Layout::Wipe });
-                let image = studio.with(|studio| studio.compare([a, b], layout, wipe, &view, size, |_| {}))?;
-                return store(&folder, &stem, &image.to_png(None)?).map(Outcome::File);
-            }
-            (Some(a), Split::OnlyA) => a,
-            _ => b,
-        };
-        let shot = Shot::new(&document, view.clone(), size)?;
-        let image = studio.with(|studio| studio.photograph(subject, &view, size, |_| {}))?;
-        store(&folder, document.name(), &shot.to_png(&image)?).map(Outcome::File)
-    });
-}
-
-fn save_window(session: &mut Session, captured: bevy::image::Image, shot: Shot) {
-    let folder = session.shots_folder.clone();
-    session.jobs.start("Screenshot", move |_| {
+fn save_window(jobs: &mut Jobs, captured: bevy::image::Image, shot: Shot, folder: PathBuf) {
+    jobs.start("Screenshot", move |_| {
         let rgb = captured.try_into_dynamic()?.into_rgb8();
         let image = Image::from_fn(rgb.dimensions().into(), |x, y| rgb[(x, y)].0);
-        store(&folder, shot.name(), &shot.to_png(&image)?).map(Outcome::File)
+        save_png(&folder, shot.name(), &shot.to_png(&image)?).map(JobFinished::File)
     });
 }
 
-fn sweep(session: &mut Session, studio: SharedOffscreenRenderer, variation: Variation) {
-    let (document, view, folder) =
-        (session.workbench.good().document.clone(), session.view.clone(), session.shots_folder.clone());
-    session.jobs.start("Sweep", move |signals| {
-        let sweep = Sweep::new(&document, &[variation])?;
-        let size = sheet_size(&sweep);
-        let limit = Enclosure::chosen(&[Terrain::new(document.check()?)], &view.pose);
-        let go_on = |share| {
-            signals.set_progress(share);
-            !signals.cancelled.load(Relaxed)
-        };
-        let image = studio.with(|studio| studio.sweep(sweep, &view, limit, size, go_on))?;
-        store(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?).map(Outcome::Sheet)
-    });
+fn start_sweeps(
+    mut requests: MessageReader<SweepRequest>,
+    workbench: Res<Workbench>,
+    view: CurrentView,
+    settings: Res<CaptureSettings>,
+    renderer: Res<SharedOffscreenRenderer>,
+    mut jobs: ResMut<Jobs>,
+) {
+    for SweepRequest(variation) in requests.read().cloned() {
+        let document = workbench.good().document.clone();
+        let view = view.get();
+        let folder = settings.folder.clone();
+        let renderer = renderer.clone();
+        jobs.start("Sweep", move |control| {
+            let sweep = Sweep::new(&document, &[variation])?;
+            let size = sheet_size(&sweep);
+            let limit = Enclosure::chosen(&[Terrain::new(document.check()?)], &view.pose);
+            let should_continue = |share| {
+                control.set_progress(share);
+                !control.is_cancelled()
+            };
+            let image = renderer.with(|renderer| renderer.sweep(sweep, &view, limit, size, should_continue))?;
+            save_png(&folder, &format!("{}-sweep", document.name()), &image.to_png(None)?)
+                .map(JobFinished::ContactSheet)
+        });
+    }
+}
+
+fn save_png(folder: &Path, stem: &str, png: &[u8]) -> anyhow::Result<PathBuf> {
+    files::create_numbered(folder, stem, "png", png)
+        .with_context(|| format!("cannot save a picture in {}", folder.display()))
 }

@@ -14,7 +14,7 @@ use crate::bug::contain;
 #[derive(Resource, Clone, Default)]
 struct DeviceFailure(Arc<OnceLock<String>>);
 
-/// Runs `app` to its end. However that comes, the session is dropped, which writes the last of its edits.
+/// Runs `app` to its end. However that comes, the app is dropped, which writes the last draft.
 pub fn run(mut app: App) -> anyhow::Result<()> {
     let failure = DeviceFailure::default();
     app.insert_resource(failure.clone()).insert_resource(RenderErrorHandler(quit)).add_systems(Last, poll_device);
@@ -52,17 +52,14 @@ mod tests {
     use bevy::winit::WinitPlugin;
 
     use super::*;
-    use crate::app::session::{Memory, Session, Workbench};
+    use crate::app::add_state;
+    use crate::app::document::{PersistentState, Workbench};
+    use crate::app::testing::{Driver, launch};
     use crate::recipe::Document;
 
-    /// Runs an explorer with an edit and no window into `fault`, and checks that the edit is on offer afterwards.
+    /// Runs an explorer with an edit and no window into `fault`, and checks that the edit can be recovered afterwards.
     fn message_after<Marker>(fault: impl IntoScheduleConfigs<ScheduleSystem, Marker>) -> String {
         let folder = tempfile::tempdir().unwrap();
-        let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
-        let mut session = Session::new(workbench, default(), folder.path().into(), Memory::open(folder.path().into()));
-        session.workbench.set(&["seed"], 4711);
-        session.keep_draft();
-
         let plugins = DefaultPlugins
             .build()
             .disable::<WinitPlugin>()
@@ -70,9 +67,14 @@ mod tests {
             .disable::<PipelinedRenderingPlugin>()
             .disable::<TerminalCtrlCHandlerPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, ScheduleRunnerPlugin::default())).insert_resource(session).add_systems(Update, fault);
+        app.add_plugins((plugins, ScheduleRunnerPlugin::default()));
+        add_state(&mut app, launch(&folder, Document::open("density").unwrap(), default()));
+        app.workbench().set(&["seed"], 4711);
+        app.add_systems(Last, fault);
         let message = format!("{:#}", run(app).unwrap_err());
-        assert!(Memory::open(folder.path().into()).offers()[0].edited.contains("seed = 4711"));
+        assert!(
+            PersistentState::open(folder.path().join("state")).recoverable_drafts()[0].edited.contains("seed = 4711")
+        );
         message
     }
 
@@ -84,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_panic_in_a_frame_ends_in_a_message_with_the_edits_kept() {
-        let message = message_after(|session: Res<Session>| assert!(!session.workbench.is_edited(), "oh no"));
+        let message = message_after(|workbench: Res<Workbench>| assert!(!workbench.is_edited(), "oh no"));
         assert!(message.contains("unsaved edits") && message.ends_with("a bug in Farlands: oh no"), "{message}");
     }
 }

@@ -6,13 +6,12 @@
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use bevy::tasks::IoTaskPool;
 
-use super::session::Session;
+use super::background::{Jobs, Pool, Task};
 use super::terrains::Terrains;
-use crate::lod::Pose;
+use super::view::CurrentView;
 
-/// Memory that was handed back is slow to touch again, so this is not done at each pause of a drag.
+/// PersistentState that was handed back is slow to touch again, so this is not done at each pause of a drag.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
 
 #[expect(unsafe_code, reason = "`malloc_trim` touches only free memory, and any thread may call it at any time")]
@@ -25,15 +24,16 @@ pub fn plugin(app: &mut App) {
 }
 
 fn trim_at_rest(
-    session: Res<Session>,
+    view: CurrentView,
     terrains: Terrains,
-    mut last_pose: Local<Pose>,
+    jobs: Res<Jobs>,
     mut last_trim: Local<Option<Instant>>,
+    mut trim: Local<Option<Task<std::ffi::c_int>>>,
 ) {
-    let is_still = std::mem::replace(&mut *last_pose, session.view.pose) == session.view.pose;
     let is_due = last_trim.get_or_insert_with(Instant::now).elapsed() >= SHORTEST_INTERVAL;
-    if is_due && is_still && terrains.are_settled() && session.jobs.running().is_empty() {
+    if is_due && !view.is_changed() && terrains.are_settled() && jobs.running().is_empty() {
         *last_trim = Some(Instant::now());
-        IoTaskPool::get().spawn(async { malloc_trim(0) }).detach();
+        // The task is kept, because dropping it would cancel it.
+        *trim = Some(Task::spawn(Pool::Io, || malloc_trim(0)));
     }
 }

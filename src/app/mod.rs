@@ -1,72 +1,92 @@
 //! The explorer: a Bevy app that is built on the [`TerrainPlugin`], with one plugin for each concern.
+//!
+//! Each plugin owns its resources, and others reach it through messages. `schedule` orders their systems.
 
+mod background;
 mod camera;
 mod capture;
-mod clearance;
+mod comparison;
+mod document;
+mod export;
 mod failure;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+mod notices;
 pub(crate) mod offscreen;
-pub(crate) mod session;
+mod schedule;
 mod status;
 mod terrains;
+#[cfg(test)]
+mod testing;
+mod tracked;
 mod ui;
+mod view;
 mod watch;
 #[cfg(target_os = "linux")]
 pub(crate) mod xwayland;
 
 use std::panic;
+use std::path::PathBuf;
 
 use anyhow::Context;
 use bevy::app::TerminalCtrlCHandlerPlugin;
-use bevy::asset::AssetEventSystems;
-use bevy::camera::CameraUpdateSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::window::WindowResolution;
-use bevy_egui::EguiPostUpdateSet;
 
-use self::session::Session;
+use self::capture::CaptureSettings;
+pub(crate) use self::document::{PersistentState, Workbench};
+pub(crate) use self::view::Hardware;
+use self::view::{CameraPose, ViewSettings};
 use crate::bug::contain;
-use crate::plugin::{TerrainPlugin, TerrainSystems};
+use crate::picture::View;
+use crate::plugin::TerrainPlugin;
 
-/// The steps of a frame after the panel has run, so that an edit starts work in the same frame.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum ExplorerSystems {
-    /// Moves the camera.
-    Fly,
-    /// Hands the worlds and the view to the terrain entities and their cameras.
-    Terrains,
-    /// After the plugin has streamed: updates the status, and takes screenshots.
-    Report,
+/// What the explorer starts with.
+pub(crate) struct Launch {
+    pub workbench: Workbench,
+    pub view: View,
+    pub hardware: Hardware,
+    pub shots_folder: PathBuf,
+    /// Where recent worlds, bookmarks and drafts are kept.
+    pub state_folder: PathBuf,
 }
 
-fn configure_sets(app: &mut App) {
-    let before_plugin = (ExplorerSystems::Fly, ExplorerSystems::Terrains)
-        .chain()
-        .after(EguiPostUpdateSet::EndPass)
-        .before(CameraUpdateSystems)
-        .before(AssetEventSystems)
-        .before(TerrainSystems::FollowOrigin);
-    app.configure_sets(PostUpdate, (before_plugin, ExplorerSystems::Report.after(TerrainSystems::PrepareScenes)));
+/// Adds the resources and the plugins that work without a window or a GPU.
+fn add_state(app: &mut App, launch: Launch) {
+    app.insert_resource(launch.workbench)
+        .insert_resource(CameraPose(launch.view.pose))
+        .insert_resource(ViewSettings::of(&launch.view))
+        .insert_resource(launch.hardware)
+        .insert_resource(CaptureSettings::new(launch.shots_folder))
+        .insert_resource(PersistentState::open(launch.state_folder))
+        .add_plugins((
+            schedule::plugin,
+            notices::plugin,
+            background::plugin,
+            document::plugin,
+            comparison::plugin,
+            camera::plugin,
+            capture::requests_plugin,
+            export::plugin,
+        ));
 }
 
 /// Opens the window, and returns when it is closed. `size` is in pixels.
-pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Result<()> {
+pub(crate) fn explore(launch: Launch, size: Option<[u32; 2]>) -> anyhow::Result<()> {
     let mut app = open_window(size)?;
-    app.insert_resource(session).add_plugins((
+    add_state(&mut app, launch);
+    app.add_plugins((
         TerrainPlugin,
-        configure_sets,
-        camera::plugin,
-        clearance::plugin,
         terrains::plugin,
         status::plugin,
         capture::plugin,
-        ui::plugin,
         watch::plugin,
+        ui::plugin,
+        ui::backend::plugin,
     ));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(heap::plugin);
@@ -81,7 +101,7 @@ pub(crate) fn explore(session: Session, size: Option<[u32; 2]>) -> anyhow::Resul
 
 fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     let resolution = size.map_or_else(default, WindowResolution::from);
-    let thrifty = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
+    let wgpu_settings = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
@@ -91,7 +111,11 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
         .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
         // On Wayland the title bar reports it as an error if the desktop does not say which colours it likes.
         .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
-        .set(RenderPlugin { render_creation: thrifty.into(), synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin {
+            render_creation: wgpu_settings.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
         // It would show each frame one late, and the last one of a still scene never.
         .disable::<PipelinedRenderingPlugin>()
         // It acts only in the next frame, and a still scene has none.
@@ -101,7 +125,9 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     let mut app = App::new();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let outcome = contain(|| _ = app.add_plugins(plugins));
+    let outcome = contain(|| {
+        app.add_plugins(plugins);
+    });
     panic::set_hook(usual_hook);
     #[cfg(target_os = "linux")]
     if outcome.is_err() {

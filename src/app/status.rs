@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
-use super::ExplorerSystems;
-use super::session::{Session, Status};
+use super::notices::Notifier;
+use super::schedule::ExplorerSystems;
 use super::terrains::{Side, Terrains};
+use super::view::CurrentView;
 use crate::lod::Medium;
 use crate::mesh::CHUNKS_IN_TILE;
-use crate::picture::View;
 use crate::plugin::TerrainStream;
 
 /// Rates are averaged over this long.
@@ -19,17 +19,35 @@ const MEASURING_TIME: Duration = Duration::from_millis(500);
 const FRAMES_AFTER_WORK: u8 = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (report_flaws, update_status).in_set(ExplorerSystems::Report));
+    app.init_resource::<Status>()
+        .add_systems(PostUpdate, (report_flaws, update_status).in_set(ExplorerSystems::Report));
 }
 
-/// Tells of each flaw once, when it appears.
-pub(super) fn report_flaws(mut session: ResMut<Session>, terrains: Terrains, mut was_flawed: Local<bool>) {
+/// What the status line shows.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    /// Over the last run of frames. `None` before the first.
+    pub frames_per_second: Option<f32>,
+    pub pending_chunks: usize,
+    pub chunks_per_second: f32,
+    /// From 0 to 1, or `None` when the terrain has settled.
+    pub progress: Option<f32>,
+    /// How many times wider than asked for the columns are, so that they fit in memory.
+    pub coarsening: f32,
+    /// Whether the camera is inside the ground.
+    pub is_buried: bool,
+}
+
+/// Reports each flaw once, when it appears.
+fn report_flaws(terrains: Terrains, mut notifier: Notifier, mut was_flawed: Local<bool>) {
     let flaw = terrains.streams().find_map(TerrainStream::flaw);
-    let is_new = !*was_flawed;
-    *was_flawed = flaw.is_some();
-    if let Some(flaw) = flaw.filter(|_| is_new) {
-        session.report::<()>(Err(flaw.into()));
+    let is_flawed = flaw.is_some();
+    if let Some(flaw) = flaw
+        && !*was_flawed
+    {
+        notifier.error(flaw);
     }
+    *was_flawed = is_flawed;
 }
 
 /// A run of frames that follow each other without a rest.
@@ -43,25 +61,24 @@ struct Measurement {
 struct RateMeter {
     measurement: Option<Measurement>,
     frames_to_draw: u8,
-    last_view: Option<View>,
 }
 
 fn update_status(
-    mut session: ResMut<Session>,
+    mut shown: ResMut<Status>,
+    view: CurrentView,
     terrains: Terrains,
     mut meter: Local<RateMeter>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let Some((tuned, _)) = terrains.get(Side::B) else { return };
-    let has_view_changed = meter.last_view.replace(session.view.clone()).as_ref() != Some(&session.view);
-    let is_busy = has_view_changed || !terrains.are_settled();
+    let is_busy = view.is_changed() || !terrains.are_settled();
     let unsettled = terrains.streams().filter(|stream| !stream.is_settled());
     let mut status = Status {
         pending_chunks: terrains.streams().map(TerrainStream::pending_tiles).sum::<usize>() * CHUNKS_IN_TILE,
         progress: unsettled.map(TerrainStream::progress).reduce(f32::min),
         coarsening: tuned.coarsening(),
-        is_buried: tuned.stream.shown().is_some_and(|tiles| tiles.medium(session.view.pose.eye()) == Medium::Ground),
-        ..session.status
+        is_buried: tuned.stream.shown().is_some_and(|tiles| tiles.medium(view.get().pose.eye()) == Medium::Ground),
+        ..*shown
     };
 
     // The rates stay on show after the work is done.
@@ -86,5 +103,5 @@ fn update_status(
     if meter.frames_to_draw > 0 {
         redraw.write(RequestRedraw);
     }
-    session.status = status;
+    shown.set_if_neq(status);
 }

@@ -9,16 +9,22 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use super::ExplorerSystems;
-use super::session::{Checked, Session, Split};
+use super::comparison::{Comparison, Split};
+use super::document::{CheckedWorld, Regenerate, Workbench};
+use super::schedule::ExplorerSystems;
+use super::view::CurrentView;
 use crate::lod::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
 use crate::plugin::render::Scenes;
 use crate::plugin::{Sun, TerrainOrigin, TerrainStream, TerrainViewer, VoxelTerrain};
 use crate::recipe::Recipe;
 
 pub fn plugin(app: &mut App) {
-    let systems = (follow_worlds, follow_view, split_window);
-    app.add_systems(Startup, spawn_cameras).add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Terrains));
+    let systems =
+        (follow_worlds.run_if(worlds_changed), follow_view.run_if(view_changed), split_window.run_if(layout_changed));
+    app.init_resource::<Panes>()
+        .add_systems(Startup, spawn_cameras)
+        .add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Terrains))
+        .add_systems(PostUpdate, record_panes.in_set(ExplorerSystems::Report));
 }
 
 /// Which of the two worlds a terrain or a camera shows.
@@ -38,7 +44,7 @@ impl Side {
 
 /// The world whose recipe a terrain was last given.
 #[derive(Component)]
-pub struct ShownWorld(pub Arc<Checked>);
+pub struct ShownWorld(pub Arc<CheckedWorld>);
 
 /// One world, in its part of the window.
 #[derive(Clone)]
@@ -49,16 +55,18 @@ pub struct Pane {
     pub viewport: URect,
 }
 
+/// What the last frame showed: B, and then A if there is one.
+#[derive(Resource, Default)]
+pub struct Panes(pub Vec<Pane>);
+
 /// Reads the explorer's terrains.
 #[derive(SystemParam)]
 pub struct Terrains<'w, 's> {
     terrains: Query<'w, 's, (&'static Side, &'static TerrainStream, &'static ShownWorld)>,
-    cameras: Query<'w, 's, (&'static Side, Entity, &'static Camera)>,
-    scenes: Option<Res<'w, Scenes>>,
 }
 
 impl Terrains<'_, '_> {
-    pub fn get(&self, side: Side) -> Option<(&TerrainStream, &Checked)> {
+    pub fn get(&self, side: Side) -> Option<(&TerrainStream, &CheckedWorld)> {
         self.terrains.iter().find(|(other, ..)| **other == side).map(|(_, stream, world)| (stream, &*world.0))
     }
 
@@ -69,17 +77,29 @@ impl Terrains<'_, '_> {
     pub fn are_settled(&self) -> bool {
         self.get(Side::B).is_some() && self.streams().all(TerrainStream::is_settled)
     }
+}
 
-    /// What the last frame showed: B, and then A if there is one.
-    pub fn panes(&self) -> Vec<Pane> {
-        let pane = |side| {
-            let (_, entity, camera) = self.cameras.iter().find(|(other, ..)| **other == side)?;
-            let scene = &self.scenes.as_ref()?.0.iter().find(|entry| entry.camera == entity)?.scene;
-            let viewport = camera.physical_viewport_rect().filter(|_| camera.is_active).unwrap_or_default();
-            Some(Pane { tiles: Arc::clone(&scene.tiles), camera: scene.camera, viewport })
-        };
-        [Side::B, Side::A].into_iter().map_while(pane).collect()
-    }
+fn record_panes(mut panes: ResMut<Panes>, cameras: Query<(&Side, Entity, &Camera)>, scenes: Option<Res<Scenes>>) {
+    let pane = |side| {
+        let (_, entity, camera) = cameras.iter().find(|(other, ..)| **other == side)?;
+        let scene = &scenes.as_ref()?.0.iter().find(|entry| entry.camera == entity)?.scene;
+        let viewport = camera.physical_viewport_rect().filter(|_| camera.is_active).unwrap_or_default();
+        Some(Pane { tiles: Arc::clone(&scene.tiles), camera: scene.camera, viewport })
+    };
+    panes.0 = [Side::B, Side::A].into_iter().map_while(pane).collect();
+}
+
+fn worlds_changed(workbench: Res<Workbench>, comparison: Res<Comparison>) -> bool {
+    workbench.is_changed() || comparison.is_changed()
+}
+
+/// A new terrain needs the view's style too.
+fn view_changed(view: CurrentView, new_terrains: Query<(), Added<VoxelTerrain>>) -> bool {
+    view.is_changed() || !new_terrains.is_empty()
+}
+
+fn layout_changed(comparison: Res<Comparison>, changed_windows: Query<(), Changed<Window>>) -> bool {
+    comparison.is_changed() || !changed_windows.is_empty()
 }
 
 /// The window's size in pixels. A minimised window may report none.
@@ -115,12 +135,14 @@ type TerrainData<'a> = (Entity, &'a Side, &'a VoxelTerrain, &'a mut ShownWorld, 
 /// Spawns and despawns the terrains, and keeps their recipe assets up to date.
 fn follow_worlds(
     mut commands: Commands,
-    mut session: ResMut<Session>,
+    workbench: Res<Workbench>,
+    comparison: Res<Comparison>,
+    mut regenerations: MessageReader<Regenerate>,
     mut recipes: ResMut<Assets<Recipe>>,
     mut terrains: Query<TerrainData>,
 ) -> Result {
-    let must_regenerate = session.workbench.take_regeneration();
-    for (side, wanted) in [(Side::A, session.pinned.as_ref()), (Side::B, Some(session.workbench.shown()))] {
+    let must_regenerate = regenerations.read().count() > 0;
+    for (side, wanted) in [(Side::A, comparison.pinned.as_ref()), (Side::B, Some(workbench.shown()))] {
         let existing = terrains.iter_mut().find(|(_, other, ..)| **other == side);
         match (existing, wanted) {
             (None, None) => {}
@@ -148,13 +170,13 @@ fn follow_worlds(
 
 /// The cameras stay at Bevy's origin, and the floating origin moves, so that they are exact anywhere.
 fn follow_view(
-    session: Res<Session>,
+    view: CurrentView,
     mut origin: ResMut<TerrainOrigin>,
     mut sun: ResMut<Sun>,
     mut cameras: Query<(&mut Transform, &mut TerrainViewer)>,
     mut terrains: Query<&mut VoxelTerrain>,
 ) {
-    let view = &session.view;
+    let view = &view.get();
     origin.set_if_neq(TerrainOrigin(view.pose.eye()));
     sun.set_if_neq(Sun::at_hour(view.time));
     let [right, up, ahead] = view.pose.axes();
@@ -169,14 +191,14 @@ fn follow_view(
 }
 
 fn split_window(
-    session: Res<Session>,
+    comparison: Res<Comparison>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut cameras: Query<(&Side, &mut Camera)>,
 ) {
     let size = UVec2::from(pixels(&window));
-    let split = if session.pinned.is_some() { session.split } else { Split::OnlyB };
+    let split = if comparison.pinned.is_some() { comparison.split } else { Split::OnlyB };
     let divider = match split {
-        Split::Wipe => ((session.wipe * size.x as f32) as u32).min(size.x),
+        Split::Wipe => ((comparison.wipe * size.x as f32) as u32).min(size.x),
         Split::Side => size.x / 2,
         Split::OnlyA => size.x,
         Split::OnlyB => 0,
@@ -202,13 +224,11 @@ mod tests {
     use bevy::asset::AssetPlugin;
 
     use super::*;
-    use crate::app::configure_sets;
-    use crate::app::session::{Memory, Workbench};
-    use crate::app::status::report_flaws;
+    use crate::app::status;
+    use crate::app::testing::{Driver, headless_app};
     use crate::picture::View;
     use crate::plugin::TerrainPlugin;
     use crate::recipe::Document;
-    use crate::terrain::tests::unsound_recipe;
 
     fn settles_without_holes(app: &mut App) -> bool {
         loop {
@@ -223,30 +243,26 @@ mod tests {
     #[test]
     fn a_tile_that_fails_is_reported_once_and_the_next_edit_mends_it() {
         let folder = tempfile::tempdir().unwrap();
-        let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
         let view = View { distance: 200.0, detail: 32.0, ..View::default() };
-        let mut app = App::new();
-        app.add_plugins((
-            MinimalPlugins,
-            AssetPlugin::default(),
-            TransformPlugin,
-            TerrainPlugin,
-            configure_sets,
-            plugin,
-        ))
-        .insert_resource(Session::new(workbench, view, folder.path().into(), Memory::open(folder.path().into())))
-        .add_systems(Last, report_flaws);
+        let mut app = headless_app(&folder, Document::open("density").unwrap(), view);
+        app.add_plugins((AssetPlugin::default(), TransformPlugin, TerrainPlugin, plugin, status::plugin));
         app.world_mut().spawn((Window::default(), PrimaryWindow));
         assert!(settles_without_holes(&mut app));
 
         let handle = app.world_mut().query::<&VoxelTerrain>().single(app.world()).unwrap().recipe.clone();
-        app.world_mut().resource_mut::<Assets<Recipe>>().insert(&handle, unsound_recipe()).unwrap();
+        // No valid document has a cell of no height, and generating one divides by zero.
+        let mut unsound = app.workbench().recipe().clone();
+        unsound.cell.height = 0;
+        app.world_mut().resource_mut::<Assets<Recipe>>().insert(&handle, unsound).unwrap();
         assert!(!settles_without_holes(&mut app));
-        let mut session = app.world_mut().resource_mut::<Session>();
-        assert!(session.notices.pop().unwrap().text.starts_with("part of the landscape could not be made: a bug"));
+        assert!(app.notices().pop().unwrap().text.starts_with("part of the landscape could not be made: a bug"));
 
         app.update();
-        app.world_mut().resource_mut::<Session>().workbench.set(&["seed"], 5);
-        assert!(settles_without_holes(&mut app) && app.world().resource::<Session>().notices.is_empty());
+        app.workbench().set(&["seed"], 5);
+        app.update();
+        let stream = app.world_mut().query::<&TerrainStream>().single(app.world()).unwrap();
+        assert_eq!(stream.stream.world().recipe().seed.0, 5, "an edit must start work in its own frame");
+        assert!(settles_without_holes(&mut app));
+        assert!(app.notices().is_empty());
     }
 }

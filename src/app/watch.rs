@@ -1,7 +1,7 @@
 //! Reloads a recipe or a pack when another program saves it.
 
 use std::path::{self, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -9,41 +9,45 @@ use bevy::window::RequestRedraw;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::session::{Checked, Session};
+use super::document::{DocumentRequest, Workbench};
+use super::notices::Notifier;
+use super::schedule::ExplorerSystems;
 
 /// An editor saves in several steps. Files are read once they have been left alone this long.
-const QUIET: Duration = Duration::from_millis(80);
+const DEBOUNCE: Duration = Duration::from_millis(80);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Watch>().add_systems(Update, (follow_world, reload).chain());
+    app.init_resource::<Watch>()
+        .add_systems(Update, reload)
+        .add_systems(PostUpdate, follow_world.run_if(resource_changed::<Workbench>).in_set(ExplorerSystems::Report));
 }
 
 #[derive(Resource, Default)]
 struct Watch {
-    /// The world whose files were last listed.
-    world: Option<Arc<Checked>>,
     files: Vec<PathBuf>,
     watcher: Option<RecommendedWatcher>,
     last_change: Arc<Mutex<Option<Instant>>>,
 }
 
-fn follow_world(mut watch: ResMut<Watch>, mut session: ResMut<Session>, event_loop: Res<EventLoopProxyWrapper>) {
-    let world = session.workbench.good();
-    if watch.world.replace(Arc::clone(world)).is_some_and(|before| Arc::ptr_eq(&before, world)) {
-        return;
-    }
+fn follow_world(
+    mut watch: ResMut<Watch>,
+    workbench: Res<Workbench>,
+    event_loop: Res<EventLoopProxyWrapper>,
+    mut notifier: Notifier,
+) {
     let files: Vec<_> =
-        session.source_files().iter().filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
+        workbench.source_files().iter().filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
     if files == watch.files {
         return;
     }
-    let (last_change, event_loop) = (Arc::clone(&watch.last_change), (**event_loop).clone());
+    let last_change = Arc::clone(&watch.last_change);
+    let event_loop = (**event_loop).clone();
     let watcher = watch_files(files.clone(), move || {
-        let _ = last_change.lock().map(|mut time| *time = Some(Instant::now()));
+        *last_change.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         let _ = event_loop.send_event(WinitUserEvent::WakeUp);
     });
     watch.watcher =
-        session.report(watcher.map_err(|error| anyhow::anyhow!("changes on disk will not be noticed: {error}")));
+        notifier.report(watcher.map_err(|error| anyhow::anyhow!("changes on disk will not be noticed: {error}")));
     watch.files = files;
 }
 
@@ -65,16 +69,19 @@ fn watch_files(files: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) -> no
     Ok(watcher)
 }
 
-fn reload(mut watch: ResMut<Watch>, mut session: ResMut<Session>, mut redraw: MessageWriter<RequestRedraw>) {
-    let Ok(mut last_change) = watch.last_change.lock() else { return };
-    if last_change.is_some() {
-        redraw.write(RequestRedraw);
-    }
-    let is_due = last_change.take_if(|time| time.elapsed() >= QUIET).is_some();
-    drop(last_change);
-    if is_due {
+fn reload(
+    mut watch: ResMut<Watch>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let Watch { files, last_change, .. } = &mut *watch;
+    let mut last_change = last_change.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some(time) = *last_change else { return };
+    redraw.write(RequestRedraw);
+    if time.elapsed() >= DEBOUNCE {
+        *last_change = None;
         // A pack's folder may have been replaced by a new one, which must be watched afresh.
-        (watch.world, watch.files) = (None, Vec::new());
-        session.reload();
+        files.clear();
+        requests.write(DocumentRequest::Reload);
     }
 }

@@ -6,9 +6,7 @@ use anyhow::Context;
 
 use super::camera::{CameraOptions, Framed};
 use super::options::WorldArguments;
-use crate::app::session::{Memory, Session, Workbench};
-use crate::app::{explore, offscreen};
-use crate::picture::View;
+use crate::app::{Hardware, Launch, PersistentState, Workbench, explore, offscreen};
 
 #[derive(clap::Args)]
 #[group(id = "explorer")]
@@ -27,19 +25,22 @@ impl Arguments {
         #[cfg(target_os = "linux")]
         crate::app::xwayland::prefer_x11();
         let is_software = offscreen::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
-        let default_view = if is_software { View::for_software() } else { View::default() };
-        let Framed { document, view, .. } = self.camera.frame(&self.world, default_view.clone())?;
+        let hardware = Hardware { is_software, threads: self.world.options.threads() };
+        let Framed { document, view, .. } = self.camera.frame(&self.world, hardware.default_view())?;
         if let Some(folder) = &self.shots {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }
         let usual_folder = || dirs::picture_dir().map_or("screenshots".into(), |pictures| pictures.join("Farlands"));
 
-        let (workbench, memory) = (Workbench::new(document)?, Memory::open(Memory::usual_folder()));
-        let mut session = Session::new(workbench, view, self.shots.clone().unwrap_or_else(usual_folder), memory);
-        (session.default_view, session.is_software, session.threads) =
-            (default_view, is_software, self.world.options.threads());
-        offscreen::start_pool(session.threads);
+        let launch = Launch {
+            workbench: Workbench::new(document)?,
+            view,
+            hardware,
+            shots_folder: self.shots.clone().unwrap_or_else(usual_folder),
+            state_folder: PersistentState::usual_folder(),
+        };
+        offscreen::start_pool(hardware.threads);
         // The size of a screenshot may be far more than the screen's.
-        explore(session, self.camera.size)
+        explore(launch, self.camera.size)
     }
 }

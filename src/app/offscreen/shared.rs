@@ -1,22 +1,24 @@
-//! One studio for all the pictures that the explorer takes.
+//! One off-screen renderer for all the pictures that the explorer takes.
 
 use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy::prelude::Resource;
 
 use super::OffscreenRenderer;
 
 /// It opens for the first picture, and stays open. A device for each picture would compile the shaders again,
 /// and the allocator would keep memory for each of the threads that its driver starts.
-#[derive(Clone, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct SharedOffscreenRenderer(Arc<Mutex<Option<OffscreenRenderer>>>);
 
 impl SharedOffscreenRenderer {
-    /// Waits for its turn. A studio whose device has failed is replaced.
+    /// Waits for its turn. A renderer whose device has failed is replaced.
     pub fn with<T>(&self, work: impl FnOnce(&mut OffscreenRenderer) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let sound = kept.take().and_then(|mut studio| studio.clear().is_ok().then_some(studio));
-        let mut studio = sound.map_or_else(OffscreenRenderer::open, Ok)?;
-        let outcome = work(&mut studio);
-        *kept = studio.clear().is_ok().then_some(studio);
+        let sound = kept.take().and_then(|mut offscreen| offscreen.clear().is_ok().then_some(offscreen));
+        let mut offscreen = sound.map_or_else(OffscreenRenderer::open, Ok)?;
+        let outcome = work(&mut offscreen);
+        *kept = offscreen.clear().is_ok().then_some(offscreen);
         outcome
     }
 }

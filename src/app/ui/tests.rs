@@ -2,32 +2,61 @@
 
 use std::time::Duration;
 
+use bevy::prelude::{App, DetectChanges, IntoScheduleConfigs, PostUpdate, World};
 use bevy_egui::egui::{self, Key, Modifiers, accesskit::Role};
-use egui_kittest::Harness;
+use bevy_egui::{EguiPostUpdateSet, EguiPrimaryContextPass};
 use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder};
 use tempfile::TempDir;
 
-use super::Interface;
-use crate::app::session::{Memory, Request, Session, Split, Workbench};
+use super::common::UiContext;
+use crate::app::background::Jobs;
+use crate::app::camera::{FlySpeed, InputCapture};
+use crate::app::capture::SweepRequest;
+use crate::app::comparison::{Comparison, Split};
+use crate::app::document::{PersistentState, Workbench};
+use crate::app::status::Status;
+use crate::app::terrains::Panes;
+use crate::app::testing::{Driver, Sent, headless_app};
+use crate::app::view::{CameraPose, ViewSettings};
 use crate::lod::Pose;
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
-pub(super) type Explorer = Harness<'static, (Interface, Session)>;
+pub(super) type Explorer = Harness<'static, App>;
 
-pub(super) fn start(folder: &TempDir) -> Explorer {
-    let workbench = Workbench::new(Document::open("density").unwrap()).unwrap();
-    let session =
-        Session::new(workbench, View::default(), folder.path().into(), Memory::open(folder.path().join("state")));
-    let show = |ui: &mut egui::Ui, (interface, session): &mut (Interface, Session)| interface.show(ui, session);
-    let mut explorer =
-        Harness::builder().with_size([1280.0, 900.0]).build_ui_state(show, (Interface::default(), session));
+impl Driver for Explorer {
+    fn app(&mut self) -> &mut App {
+        self.state_mut()
+    }
+
+    fn run_frame(&mut self) {
+        self.step();
+    }
+}
+
+/// Each step of the harness is one frame of the explorer, with the interface drawn where `bevy_egui` would draw it.
+pub(super) fn harness(builder: HarnessBuilder<App>, folder: &TempDir, document: Document, view: View) -> Explorer {
+    let mut app = headless_app(folder, document, view);
+    let draw_interface = |world: &mut World| world.run_schedule(EguiPrimaryContextPass);
+    app.init_resource::<Status>()
+        .init_resource::<Panes>()
+        .add_plugins(super::plugin)
+        .add_systems(PostUpdate, draw_interface.in_set(EguiPostUpdateSet::EndPass));
+    let run_frame = |ui: &mut egui::Ui, app: &mut App| {
+        app.insert_resource(UiContext(ui.ctx().clone())).update();
+    };
+    let mut explorer = builder.build_ui_state(run_frame, app);
     explorer.run_steps(3);
     explorer
 }
 
-pub(super) fn session(explorer: &mut Explorer) -> &mut Session {
-    &mut explorer.state_mut().1
+pub(super) fn start(folder: &TempDir) -> Explorer {
+    harness(Harness::builder().with_size([1280.0, 900.0]), folder, Document::open("density").unwrap(), View::default())
+}
+
+pub(super) fn is_typing(explorer: &Explorer) -> bool {
+    explorer.state().world().resource::<InputCapture>().is_typing
 }
 
 pub(super) fn click(explorer: &mut Explorer, label: &str) {
@@ -53,7 +82,10 @@ pub(super) fn wait_for(explorer: &mut Explorer, text: &str) {
 }
 
 pub(super) fn wait_for_jobs(explorer: &mut Explorer) {
-    wait_until(explorer, "the jobs to end", |explorer| explorer.state().1.jobs.running().is_empty());
+    wait_until(explorer, "the jobs to end", |explorer| {
+        explorer.state().world().resource::<Jobs>().running().is_empty()
+    });
+    explorer.run_steps(2);
 }
 
 pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
@@ -71,7 +103,7 @@ fn drag_to_the_top(explorer: &mut Explorer, name: &str) {
 }
 
 fn relief(explorer: &mut Explorer) -> f64 {
-    session(explorer).workbench.recipe().params[1].value
+    explorer.workbench().recipe().params[1].value
 }
 
 pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
@@ -80,7 +112,7 @@ pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
     explorer.get_by_role_and_label(Role::TextInput, name).type_text(text);
     explorer.run_steps(2);
-    assert!(session(explorer).is_typing);
+    assert!(is_typing(explorer));
     explorer.key_press(Key::Enter);
     explorer.run_steps(3);
 }
@@ -89,16 +121,16 @@ pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
 fn a_drag_edits_the_world_undoes_in_one_step_and_leaves_the_camera_still() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    assert!(!session(explorer).workbench.is_edited());
+    assert!(!explorer.workbench().is_edited());
     drag_to_the_top(explorer, "Relief");
-    assert_eq!((relief(explorer), session(explorer).view.pose), (160.0, Pose::default()));
-    assert!(session(explorer).workbench.take_regeneration());
+    assert_eq!((relief(explorer), explorer.pose()), (160.0, Pose::default()));
+    assert!(explorer.has_regenerated());
     click(explorer, "Undo");
-    assert!(relief(explorer) == 60.0 && !session(explorer).workbench.can_undo());
+    assert!(relief(explorer) == 60.0 && !explorer.workbench().can_undo());
     click(explorer, "Redo");
     assert_eq!(relief(explorer), 160.0);
     click(explorer, "Reset Relief");
-    assert!(!session(explorer).workbench.is_edited());
+    assert!(!explorer.workbench().is_edited());
 }
 
 #[test]
@@ -115,11 +147,11 @@ fn gestures_reach_the_camera_only_from_the_landscape() {
             phase,
         });
         explorer.run_steps(3);
-        session(explorer).blocks_per_second
+        explorer.state_of::<FlySpeed>().blocks_per_second
     };
     assert_eq!([100.0, 800.0].map(&mut speed_after_wheel_at), [80.0, 100.0]);
     drag(explorer, egui::pos2(700.0, 300.0), egui::pos2(900.0, 300.0));
-    assert!(session(explorer).view.pose.yaw > 10.0 && !session(explorer).holds_cursor);
+    assert!(explorer.pose().yaw > 10.0 && !explorer.state_of::<InputCapture>().holds_cursor);
 }
 
 #[test]
@@ -128,18 +160,16 @@ fn with_live_off_only_regenerate_regenerates() {
     let explorer = &mut start(&folder);
     click(explorer, "Live");
     type_into(explorer, "Seed", "hello");
-    let workbench = &mut session(explorer).workbench;
-    assert!(!workbench.take_regeneration() && workbench.shown().recipe.seed.0 == 3);
+    assert!(!explorer.has_regenerated() && explorer.workbench().shown().recipe.seed.0 == 3);
     click(explorer, "Regenerate");
-    let workbench = &mut session(explorer).workbench;
-    assert!(workbench.take_regeneration() && workbench.shown().recipe.seed.0 == 99_162_322);
+    assert!(explorer.has_regenerated() && explorer.workbench().shown().recipe.seed.0 == 99_162_322);
 }
 
 #[test]
 fn saving_takes_in_what_is_being_typed() {
     let folder = TempDir::new().unwrap();
     let (explorer, file) = (&mut start(&folder), folder.path().join("mine.toml"));
-    session(explorer).save(&file);
+    explorer.save(&file);
     explorer.get_by_role_and_label(Role::TextInput, "Seed").click();
     explorer.run_steps(2);
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -154,12 +184,12 @@ fn saving_takes_in_what_is_being_typed() {
 fn what_is_typed_after_save_as_is_the_files_name() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    session(explorer).save(&folder.path().join("mine.toml"));
+    explorer.save(&folder.path().join("mine.toml"));
     click(explorer, "Save as");
     explorer.event(egui::Event::Text("other".into()));
     explorer.key_press(Key::Enter);
     explorer.run_steps(3);
-    assert_eq!(session(explorer).workbench.document().path(), Some(&*folder.path().join("other.toml")));
+    assert_eq!(explorer.workbench().document().path(), Some(&*folder.path().join("other.toml")));
 }
 
 #[test]
@@ -167,10 +197,9 @@ fn colours_and_the_view_regenerate_nothing() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
     drag_to_the_top(explorer, "Haze");
-    let session = session(explorer);
-    session.workbench.set(&["blocks", "grass"], "#ff0000");
-    assert!(session.view.haze == 8.0 && !session.workbench.take_regeneration());
-    assert!(session.workbench.shown().recipe.palette.blocks().iter().any(|block| block.colour == [255, 0, 0]));
+    explorer.workbench().set(&["blocks", "grass"], "#ff0000");
+    assert!(explorer.state_of::<ViewSettings>().with_pose(Pose::default()).haze == 8.0 && !explorer.has_regenerated());
+    assert!(explorer.workbench().shown().recipe.palette.blocks().iter().any(|block| block.colour == [255, 0, 0]));
 }
 
 #[test]
@@ -179,12 +208,12 @@ fn bad_input_leaves_the_last_good_world_and_says_why() {
     let explorer = &mut start(&folder);
     let broken = folder.path().join("broken.toml");
     std::fs::write(&broken, "sede = 1").unwrap();
-    session(explorer).open(&broken);
-    session(explorer).workbench.set(&["noises", "shape", "wavelength"], 0);
+    explorer.open(&broken);
+    explorer.workbench().set(&["noises", "shape", "wavelength"], 0);
     explorer.run_steps(3);
     explorer.get_by_label_contains("did you mean `seed`?");
     explorer.get_by_label_contains("noises.shape.wavelength: expected");
-    assert!(!session(explorer).workbench.take_regeneration());
+    assert!(!explorer.has_regenerated());
 }
 
 #[test]
@@ -199,7 +228,7 @@ fn the_camera_goes_where_it_is_told_and_bookmarks_outlast_the_run() {
     let explorer = &mut start(&folder);
     click(explorer, "Camera");
     click(explorer, "density at -1000000000, 90, 12");
-    assert_eq!(session(explorer).view.pose.at, [-1e9, 90.0, 12.5]);
+    assert_eq!(explorer.pose().at, [-1e9, 90.0, 12.5]);
 }
 
 #[test]
@@ -208,20 +237,20 @@ fn unsaved_edits_are_offered_at_the_next_start_until_they_are_saved() {
     let mut explorer = start(&folder);
     drag_to_the_top(&mut explorer, "Relief");
     // Not even moving on to another world loses them.
-    session(&mut explorer).open("highlands".as_ref());
+    explorer.open("highlands".as_ref());
     drop(explorer);
 
     let mut explorer = start(&folder);
     click(&mut explorer, "Restore");
     assert_eq!(relief(&mut explorer), 160.0);
     let file = folder.path().join("mine.toml");
-    session(&mut explorer).save(&file);
+    explorer.save(&file);
     explorer.run_steps(1);
     drop(explorer);
 
     let explorer = &mut start(&folder);
     assert!(explorer.query_by_label("Restore").is_none());
-    assert_eq!(session(explorer).memory.recent(), std::slice::from_ref(&file));
+    assert_eq!(explorer.state_of::<PersistentState>().recent(), std::slice::from_ref(&file));
     let expected = Document::open("density").unwrap().text().replace("relief = { value = 60", "relief = { value = 160");
     assert_eq!(std::fs::read_to_string(file).unwrap(), expected);
 }
@@ -234,10 +263,10 @@ fn a_and_b_list_their_differences_and_share_the_window() {
     drag_to_the_top(explorer, "Relief");
     explorer.get_by_label("relief:  A 60,  B 160");
     drag(explorer, egui::pos2(1280.0 * 0.6, 400.0), egui::pos2(1000.0, 400.0));
-    assert!((session(explorer).wipe - 0.78).abs() < 0.02 && session(explorer).view.pose == Pose::default());
+    assert!((explorer.state_of::<Comparison>().wipe - 0.78).abs() < 0.02 && explorer.pose() == Pose::default());
     explorer.key_press(Key::F);
     click(explorer, "Take A");
-    assert_eq!((relief(explorer), session(explorer).split), (60.0, Split::OnlyA));
+    assert_eq!((relief(explorer), explorer.state_of::<Comparison>().split), (60.0, Split::OnlyA));
 }
 
 #[test]
@@ -247,22 +276,26 @@ fn a_sliders_menu_asks_for_a_sweep_and_changes_nothing() {
     explorer.get_by_role_and_label(Role::Slider, "Relief").click_secondary();
     explorer.run_steps(3);
     click(explorer, "Sweep relief");
-    let session = session(explorer);
-    assert_eq!(session.requests, [Request::Sweep(crate::compare::Variation::range("params.relief", 0.0, 160.0, 6))]);
-    assert!(!session.workbench.is_edited());
+    assert_eq!(
+        explorer.state_of::<Sent>().sweeps,
+        [SweepRequest(crate::compare::Variation::range("params.relief", 0.0, 160.0, 6))]
+    );
+    assert!(!explorer.workbench().is_edited());
 }
 
 #[test]
 fn a_slider_of_whole_numbers_is_swept_in_whole_numbers() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    ["Terrain", "Colour bands", "Colour by height"].iter().for_each(|label| click(explorer, label));
+    for label in ["Terrain", "Colour bands", "Colour by height"] {
+        click(explorer, label);
+    }
     explorer.get_by_role_and_label(Role::Slider, "Bands").click_secondary();
     explorer.run_steps(3);
     click(explorer, "Sweep bands");
-    let session = session(explorer);
-    let [Request::Sweep(variation)] = &session.requests[..] else { panic!("{:?}", session.requests) };
-    let sweep = crate::compare::Sweep::new(session.workbench.document(), std::slice::from_ref(variation)).unwrap();
+    let sweeps = explorer.state_of::<Sent>().sweeps.clone();
+    let [SweepRequest(variation)] = &sweeps[..] else { panic!("{sweeps:?}") };
+    let sweep = crate::compare::Sweep::new(explorer.workbench().document(), std::slice::from_ref(variation)).unwrap();
     let counts: Vec<_> = sweep.cells.iter().map(|(_, recipe)| recipe.bands.list.len()).collect();
     assert_eq!(counts, [1, 14, 26, 39, 51, 64]);
 }
@@ -275,7 +308,7 @@ fn a_click_on_the_map_goes_there_above_the_ground() {
     let centre = explorer.get_by_label("Map sheet").rect().center();
     drag(explorer, centre, centre + egui::vec2(-50.0, 20.0));
     click(explorer, "Map sheet");
-    let [x, y, z] = session(explorer).view.pose.at;
+    let [x, y, z] = explorer.pose().at;
     assert!((x, z) == (800.0, -320.0) && y > 63.0, "{x} {y} {z}");
 }
 
@@ -284,8 +317,10 @@ fn the_panel_exports_through_the_file_dialog() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
     // The dialog starts in the folder of the world's file.
-    session(explorer).save(&folder.path().join("mine.toml"));
-    ["View", "Export", "Export…"].iter().for_each(|label| click(explorer, label));
+    explorer.save(&folder.path().join("mine.toml"));
+    for label in ["View", "Export", "Export…"] {
+        click(explorer, label);
+    }
     click(explorer, "📥  Save");
     wait_for_jobs(explorer);
     assert!(std::fs::read(folder.path().join("mine.glb")).unwrap().starts_with(b"glTF"));
@@ -309,8 +344,11 @@ fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
         explorer.run_steps(2);
         explorer.get_all_by_label(label).rev().nth(from_last).unwrap().click();
         explorer.run_steps(2);
-        let session = session(explorer);
-        (session.workbench.recipe().seed.0, session.view.pose.yaw, session.pinned.as_ref().map(|a| a.recipe.seed.0))
+        (
+            explorer.workbench().recipe().seed.0,
+            explorer.pose().yaw,
+            explorer.state_of::<Comparison>().pinned.as_ref().map(|a| a.recipe.seed.0),
+        )
     };
     assert_eq!(after("World", 0), (11, 0.0, None));
     assert_eq!(after("Camera", 1), (11, 22.0, None));
@@ -324,39 +362,43 @@ fn a_packs_numbers_are_sliders_and_its_screenshot_waits_for_it() {
     let folder = TempDir::new().unwrap();
     let pack = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires"));
     let explorer = &mut start(&folder);
-    session(explorer).open(pack);
-    assert!(session(explorer).workbench.take_regeneration());
-    session(explorer).pin();
-    let before = session(explorer).workbench.recipe().terrain_digest();
+    explorer.open(pack);
+    assert!(explorer.has_regenerated());
+    explorer.key_press(Key::P);
+    let before = explorer.workbench().recipe().terrain_digest();
     explorer.run_steps(3);
-    ["Terrain", "Noises", "spires:land"].iter().for_each(|label| click(explorer, label));
+    for label in ["Terrain", "Noises", "spires:land"] {
+        click(explorer, label);
+    }
     drag_to_the_top(explorer, "Amplitude 0");
-    let tuned = session(explorer).workbench.recipe().terrain_digest();
-    let shot = Shot::new(session(explorer).workbench.document(), View::default(), [2, 2]).unwrap();
+    let tuned = explorer.workbench().recipe().terrain_digest();
+    let shot = Shot::new(explorer.workbench().document(), View::default(), [2, 2]).unwrap();
     click(explorer, "Take A");
-    assert!(tuned != before && session(explorer).workbench.recipe().terrain_digest() == before);
+    assert!(tuned != before && explorer.workbench().recipe().terrain_digest() == before);
 
     let elsewhere = TempDir::new().unwrap();
     let picture = elsewhere.path().join("shared.png");
     std::fs::write(&picture, shot.to_png(&Image::from_fn([2, 2], |_, _| [0; 3])).unwrap()).unwrap();
     let explorer = &mut start(&elsewhere);
-    session(explorer).open(&picture);
+    explorer.open(&picture);
     explorer.run_steps(3);
     explorer.get_by_label_contains("made with the pack `spires`");
-    session(explorer).open(pack);
-    assert_eq!(session(explorer).workbench.recipe().terrain_digest(), tuned);
+    explorer.open(pack);
+    assert_eq!(explorer.workbench().recipe().terrain_digest(), tuned);
 }
 
 #[test]
 fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    ["Terrain", "Noises", "Shape", "Ridged"].iter().for_each(|label| click(explorer, label));
+    for label in ["Terrain", "Noises", "Shape", "Ridged"] {
+        click(explorer, label);
+    }
     for kind in ["minecraft", "fnl:cellular"] {
         explorer.get_by_role_and_label(Role::ComboBox, "Kind").click();
         explorer.run_steps(3);
         click(explorer, kind);
-        assert!(session(explorer).workbench.error().is_none() && session(explorer).workbench.take_regeneration());
+        assert!(explorer.workbench().error().is_none() && explorer.has_regenerated());
     }
     explorer.get_by_label("Copy as code").click();
     explorer.step();
@@ -368,18 +410,19 @@ fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
 fn bands_are_turned_on_listed_reordered_split_and_removed() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    ["Terrain", "Colour bands", "Colour by height", "One by one"].iter().for_each(|label| click(explorer, label));
+    for label in ["Terrain", "Colour bands", "Colour by height", "One by one"] {
+        click(explorer, label);
+    }
     let mut after_top = |button: &str| {
         explorer.get_all_by_label_contains(button).next().unwrap().click();
         explorer.run_steps(3);
-        let workbench = &mut session(explorer).workbench;
-        (workbench.take_regeneration(), workbench.recipe().bands.list.clone())
+        (explorer.has_regenerated(), explorer.workbench().recipe().bands.list.clone())
     };
     let ((_, before), (is_regenerated, swapped)) = (after_top("One by one"), after_top("with the band below"));
     assert!(!is_regenerated && swapped[10].colour == before[11].colour && swapped[11].colour == before[10].colour);
     assert_eq!(after_top("Add a band").1.len(), 13);
     assert_eq!(after_top("Remove this band").1.len(), 12);
-    assert!(after_top("Colour by height").0 && session(explorer).workbench.recipe().bands.strata.is_empty());
+    assert!(after_top("Colour by height").0 && explorer.workbench().recipe().bands.strata.is_empty());
 }
 
 #[test]
@@ -389,8 +432,8 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     let recipe = folder.path().join("mine.toml");
     std::fs::write(&recipe, concat!("source.packs = ['", env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires']"))
         .unwrap();
-    session(explorer).open(&recipe);
-    session(explorer).workbench.set(&["functions", "spires:caves"], "sqrt(y)");
+    explorer.open(&recipe);
+    explorer.workbench().set(&["functions", "spires:caves"], "sqrt(y)");
     explorer.run_steps(3);
     click(explorer, "Save as pack");
     wait_for(explorer, "The game has no `sqrt`");
@@ -398,7 +441,7 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     assert!(explorer.query_by_label("Save…").is_none());
     click(explorer, "Close");
 
-    session(explorer).workbench.set(&["functions", "spires:caves"], 1);
+    explorer.workbench().set(&["functions", "spires:caves"], 1);
     click(explorer, "Save as pack");
     wait_for(explorer, "data/spires/worldgen/density_function/caves.json");
     explorer.run_steps(3);
@@ -409,14 +452,14 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     wait_for(explorer, "Saved ");
     let mut saved = Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires")).unwrap();
     saved.add_packs(&[folder.path().join("no-caves.zip")]).unwrap();
-    assert_eq!(saved.check().unwrap().terrain_digest(), session(explorer).workbench.recipe().terrain_digest());
+    assert_eq!(saved.check().unwrap().terrain_digest(), explorer.workbench().recipe().terrain_digest());
 }
 
 #[test]
 fn undoing_back_to_a_faulty_text_shows_the_last_good_world_of_that_recipe() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    let workbench = &mut session(explorer).workbench;
+    let workbench = explorer.workbench();
     workbench.set(&["seed"], 77);
     workbench.set(&["functions", "density"], "1 +");
     workbench.open(Document::open("hash").unwrap()).unwrap();
@@ -429,14 +472,38 @@ fn undoing_back_to_a_faulty_text_shows_the_last_good_world_of_that_recipe() {
 fn brackets_step_through_seeds() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    let first = session(explorer).workbench.recipe().seed.0;
+    let first = explorer.workbench().recipe().seed.0;
     let mut press = |modifiers, key| {
         explorer.key_press_modifiers(modifiers, key);
         explorer.run_steps(3);
-        session(explorer).workbench.recipe().seed.0 - first
+        explorer.workbench().recipe().seed.0 - first
     };
     assert_eq!(press(Modifiers::NONE, Key::CloseBracket), 1);
     assert_eq!(press(Modifiers::CTRL | Modifiers::ALT, Key::CloseBracket), 2);
     assert_eq!(press(Modifiers::NONE, Key::OpenBracket), 1);
     assert_eq!(press(Modifiers::COMMAND, Key::Z), 2);
+}
+
+#[test]
+fn frames_without_an_edit_mark_nothing_as_changed() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    for label in ["Pin as A", "Edit", "Terrain", "Camera"] {
+        click(explorer, label);
+    }
+    let change_ticks = |explorer: &Explorer| {
+        let world = explorer.state().world();
+        [
+            world.resource_ref::<Workbench>().last_changed(),
+            world.resource_ref::<Comparison>().last_changed(),
+            world.resource_ref::<CameraPose>().last_changed(),
+            world.resource_ref::<ViewSettings>().last_changed(),
+        ]
+    };
+    let before = change_ticks(explorer);
+    explorer.run_steps(5);
+    assert_eq!(change_ticks(explorer), before);
+    click(explorer, "Live");
+    let after = change_ticks(explorer);
+    assert!(after[0] != before[0] && after[1..] == before[1..]);
 }

@@ -6,8 +6,8 @@ use bevy_egui::egui::{self, Ui};
 
 use super::prompt::Prompt;
 use super::{EditorCommand, EditorContext, Entry};
-use crate::app::ui::noises;
-use crate::app::ui::widgets::{row, text_box};
+use crate::app::ui::common::widgets::{row, text_box};
+use crate::app::ui::form::noises;
 use crate::edit::{Table, drag_step};
 use crate::formula;
 use crate::recipe::NamedNoise;
@@ -18,18 +18,18 @@ pub fn actions(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
     let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions);
     let is_packs_noise =
         |it: &NamedNoise| entry.table == Table::Noises && it.name == entry.name && it.pack_id.is_some();
-    let noises = &desk.session.workbench.recipe().noises;
+    let noises = &desk.form.workbench.recipe().noises;
     let is_in_pack = function.map_or_else(|| noises.iter().any(is_packs_noise), |it| it.is_in_pack);
     if is_in_pack {
         let revert = ui.add_enabled(function.is_none_or(|it| it.key.is_some()), egui::Button::new("Revert"));
         let revert = revert.on_disabled_hover_text("This is the pack's own. Edits go into the recipe, never the pack");
         if revert.on_hover_text("Go back to the pack's own").clicked() {
-            desk.session.workbench.replace(&outline.remove(entry.table, &entry.name));
+            desk.form.workbench.replace(&outline.remove(entry.table, &entry.name));
         }
     } else if function.is_none_or(|it| it.name != "density") || outline.document().has_source() {
         if ui.button("Remove").on_hover_text("If anything uses it, you are asked first").clicked() {
             match outline.users(entry.table, &entry.name) {
-                users if users.is_empty() => desk.session.workbench.replace(&outline.remove(entry.table, &entry.name)),
+                users if users.is_empty() => desk.form.workbench.replace(&outline.remove(entry.table, &entry.name)),
                 users => desk.wish = Some(EditorCommand::Ask(Prompt::Remove(entry.clone(), users))),
             }
         }
@@ -51,7 +51,7 @@ fn users(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
 }
 
 pub fn page(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
-    let workbench = &desk.session.workbench;
+    let workbench = &desk.form.workbench;
     let (good, defaults) = (Arc::clone(workbench.good()), Arc::clone(workbench.defaults()));
     let key = |field| [entry.table.key(), &entry.name, field];
     let param = good.recipe.params.iter().find(|it| it.name == entry.name && entry.table == Table::Params);
@@ -64,19 +64,17 @@ pub fn page(ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
             ("Highest", "max", "The right end of its slider in the panel", max),
         ] {
             if row(ui, name, help, |ui, label| number(ui, &mut value).labelled_by(label.id).changed()) {
-                desk.session.workbench.set(&key(field), value);
+                desk.form.workbench.set(&key(field), value);
             }
         }
     }
     if let Some(noise) = noise {
         let default = defaults.recipe.noises.iter().find(|other| other.name == noise.name).unwrap_or(noise);
-        noises::controls(ui, desk.session, [noise, default], &good.recipe, &defaults.recipe);
+        noises::controls(ui, desk.form, [noise, default], &good.recipe, &defaults.recipe);
     }
     match param.map(|it| &it.help).or(noise.map(|it| &it.help)) {
         Some(help) => row(ui, "Help", "What the panel says about it on hover", |ui, label| {
-            text_box(ui, label, help, 260.0)
-                .into_iter()
-                .for_each(|help| desk.session.workbench.set(&key("help"), help));
+            text_box(ui, label, help, 260.0).into_iter().for_each(|help| desk.form.workbench.set(&key("help"), help));
         }),
         None => _ = ui.weak("It can be tuned once the recipe's faults are mended."),
     }

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFo
 
 use super::prompt::Prompt;
 use super::{EditorCommand, EditorContext, Entry, foot, palette, shortest, theme};
-use crate::app::ui::keys::command_key;
+use crate::app::ui::common::keys::command_key;
 use crate::edit::{Function, SymbolTable, drag_step, rounded};
 use crate::formula::{Builtin, FormulaError, Role, Span, Word, number, spliced, words};
 
@@ -124,7 +124,7 @@ impl FormulaTab {
         let handle = handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         if handle.drag_started() {
             output.response.surrender_focus();
-            desk.session.workbench.finish_step();
+            desk.form.workbench.finish_step();
         }
         if let Some(moved) = handle.total_drag_delta().filter(|_| handle.dragged_by(egui::PointerButton::Primary)) {
             let step = drag_step(grip.value);

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, desk: &mut EditorContext, List { search, revealed }: &m
     let must_reveal = std::mem::replace(revealed, selected.cloned()).as_ref() != selected;
     let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
-    let (outline, error) = (desk.outline, desk.session.workbench.document_error().cloned());
+    let (outline, error) = (desk.outline, desk.form.workbench.document_error().cloned());
     let row = |ui: &mut Ui, desk: &mut EditorContext, entry: Entry, text: RichText, note: &str| {
         let is_selected = selected == Some(&entry);
         let text = if is_selected { text.color(egui::Color32::WHITE) } else { text };

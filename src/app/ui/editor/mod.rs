@@ -3,7 +3,6 @@
 //! It keeps no copy of any formula. Each tab draws the document's text and writes straight back to it,
 //! so what is half typed is still there after a switch of tab or function, an undo or a restart.
 
-pub mod banners;
 mod canvas;
 mod entries;
 mod formula;
@@ -21,11 +20,14 @@ mod tests;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use bevy::prelude::{Message, MessageWriter, NonSendMut, Res};
 use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::prompt::Prompt;
-use super::theme;
-use crate::app::session::{Checked, Session};
+use super::common::{UiContext, theme};
+use super::form::RecipeForm;
+use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::view::CameraPose;
 use crate::datapack::without_namespace;
 use crate::edit::{Function, SymbolTable, Table};
 use crate::formula::FormulaError;
@@ -75,19 +77,21 @@ enum EditorCommand {
 }
 
 /// What every part of the window works with.
-struct EditorContext<'a> {
-    session: &'a mut Session,
+struct EditorContext<'a, 'w, 's> {
+    form: &'a mut RecipeForm<'w, 's>,
+    /// The camera's position.
+    camera: [f64; 3],
     outline: &'a Rc<SymbolTable>,
     wish: Option<EditorCommand>,
 }
 
-impl EditorContext<'_> {
+impl EditorContext<'_, '_, '_> {
     fn write(&mut self, function: &Function, text: &str) {
-        self.session.workbench.change(|document| self.outline.write(document, &function.name, text));
+        self.form.workbench.change(|document| self.outline.write(document, &function.name, text));
     }
 
     fn faults(&self, function: &Function) -> Vec<FormulaError> {
-        self.session.workbench.document_error().map(|error| self.outline.faults_in(function, error)).unwrap_or_default()
+        self.form.workbench.document_error().map(|error| self.outline.faults_in(function, error)).unwrap_or_default()
     }
 
     /// A button that goes to a function.
@@ -109,11 +113,29 @@ pub struct Editor {
     /// The entries that have been visited. The last is the one on show.
     trail: Vec<Entry>,
     /// With the last good world when it was made.
-    outline: Option<(Arc<Checked>, Rc<SymbolTable>)>,
+    outline: Option<(Arc<CheckedWorld>, Rc<SymbolTable>)>,
     prompt: Option<Prompt>,
     formula: formula::FormulaTab,
     nodes: nodes::NodesTab,
     splines: splines::SplinesTab,
+}
+
+/// Asks the inspector to show a formula's heat map.
+#[derive(Message)]
+pub struct HeatMapRequest {
+    pub formula: String,
+}
+
+pub fn show(
+    context: Res<UiContext>,
+    mut editor: NonSendMut<Editor>,
+    mut form: RecipeForm,
+    pose: Res<CameraPose>,
+    mut heat_maps: MessageWriter<HeatMapRequest>,
+) {
+    if let Some(formula) = editor.show_window(&context, &mut form, pose.at) {
+        heat_maps.write(HeatMapRequest { formula });
+    }
 }
 
 impl Editor {
@@ -127,17 +149,17 @@ impl Editor {
     }
 
     /// Returns a formula whose heat map is wanted.
-    pub fn show(&mut self, context: &egui::Context, session: &mut Session) -> Option<String> {
+    fn show_window(&mut self, context: &egui::Context, form: &mut RecipeForm, camera: [f64; 3]) -> Option<String> {
         if !self.is_open {
             return None;
         }
-        let (outline, mut is_open) = (self.outline(session), true);
-        let mut desk = EditorContext { session, outline: &outline, wish: None };
+        let (outline, mut is_open) = (self.outline(&form.workbench), true);
+        let mut desk = EditorContext { form, camera, outline: &outline, wish: None };
         let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
         let corner = [context.content_rect().right() - SIZE.x - 10.0, 10.0];
         window.min_size([460.0, 300.0]).default_pos(corner).show(context, |ui| self.contents(ui, &mut desk));
         self.is_open = is_open;
-        if desk.wish.is_some() || desk.session.workbench.document() != outline.document() {
+        if desk.wish.is_some() || desk.form.workbench.document() != outline.document() {
             context.request_repaint();
         }
         match desk.wish {
@@ -159,8 +181,8 @@ impl Editor {
         None
     }
 
-    fn outline(&mut self, session: &Session) -> Rc<SymbolTable> {
-        let (good, document) = (session.workbench.good(), session.workbench.document());
+    fn outline(&mut self, workbench: &Workbench) -> Rc<SymbolTable> {
+        let (good, document) = (workbench.good(), workbench.document());
         self.outline.take_if(|(world, outline)| !Arc::ptr_eq(world, good) || outline.document() != document);
         let fresh = || (Arc::clone(good), Rc::new(SymbolTable::new(document, &good.recipe)));
         Rc::clone(&self.outline.get_or_insert_with(fresh).1)
@@ -171,14 +193,14 @@ impl Editor {
     }
 
     /// Whether it is showing the document's only fault, which then needs no notice.
-    pub fn explains_fault(&self, session: &Session) -> bool {
+    pub fn explains_fault(&self, workbench: &Workbench) -> bool {
         let explains = || {
             let (error, (_, outline), entry) =
-                (session.workbench.document_error()?, self.outline.as_ref()?, self.trail.last()?);
+                (workbench.document_error()?, self.outline.as_ref()?, self.trail.last()?);
             let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
             Some(error.faults.len() == 1 && outline.is_faulty(function, error))
         };
-        self.is_open && session.shows_panel && explains() == Some(true)
+        self.is_open && explains() == Some(true)
     }
 
     fn go(&mut self, entry: Entry) {
@@ -285,7 +307,7 @@ fn short(name: &str) -> &str {
 }
 
 /// The last part of an id.
-fn shortest(name: &str) -> &str {
+pub fn shortest(name: &str) -> &str {
     short(name).rsplit(['/', ':']).next().unwrap_or(name)
 }
 

@@ -12,7 +12,7 @@ use super::canvas::{self, Action, Canvas, NodeIndex};
 use super::previews::Previews;
 use super::prompt::Prompt;
 use super::{EditorCommand, EditorContext, Entry, foot, palette, unreadable};
-use crate::app::ui::keys::command_key;
+use crate::app::ui::common::keys::command_key;
 use crate::edit::{
     Address, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, NodeGraph, Rewiring, Solo, SymbolTable, Tree,
 };
@@ -70,7 +70,7 @@ impl NodesTab {
             open: &self.open,
             previews: &self.previews,
             faulty: faults.first().and_then(|fault| self.board.node_at(&function.name, &fault.span)),
-            alone: desk.session.workbench.solo().map(|solo| &solo.address),
+            alone: desk.form.workbench.solo().map(|solo| &solo.address),
             area,
             to_screen,
             is_steady: is_steady && self.view.is_some(),
@@ -89,7 +89,7 @@ impl NodesTab {
         }
 
         let in_sight: Vec<_> = in_sight.into_iter().map(|index| &self.board.nodes[index]).collect();
-        self.previews.refresh(ui.ctx(), desk.session.workbench.good(), desk.session.view.pose.at, &in_sight);
+        self.previews.refresh(ui.ctx(), desk.form.workbench.good(), desk.camera, &in_sight);
         if let Some(action) = action {
             self.act(desk, action, to_screen.inverse() * area);
             ui.ctx().request_repaint();
@@ -146,17 +146,17 @@ impl NodesTab {
             Action::Slider(at) => return desk.wish = slider_prompt(desk.outline, &at).map(EditorCommand::Ask),
         };
         match done {
-            Some(()) => desk.session.workbench.change(|document| rewiring.finish(document)),
-            None => desk.session.tell("A node cannot feed one of its own inputs".into()),
+            Some(()) => desk.form.workbench.change(|document| rewiring.finish(document)),
+            None => desk.form.notifier.info("A node cannot feed one of its own inputs"),
         }
     }
 
     fn show_alone(&self, desk: &mut EditorContext, address: &Address) {
-        let workbench = &mut desk.session.workbench;
+        let workbench = &mut desk.form.workbench;
         let is_on = workbench.solo().is_some_and(|solo| solo.address == *address);
         workbench.show_alone(Solo::new(desk.outline, &self.function, address).filter(|_| !is_on));
         if !is_on && workbench.solo().is_none() {
-            desk.session.tell("That node cannot be shown while it has a fault".into());
+            desk.form.notifier.info("That node cannot be shown while it has a fault");
         }
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, TextureHandle};
 
-use crate::app::session::Checked;
-use crate::app::ui::background::{self, Task};
+use crate::app::background::{Pool, Task};
+use crate::app::document::CheckedWorld;
+use crate::app::ui::common::background;
 use crate::bug::contain;
 use crate::edit::{Address, Node, Preview};
 
@@ -16,7 +17,7 @@ const CAMERA_STEP: f64 = 128.0;
 /// What a picture depends on, besides its node's formula.
 #[derive(Clone)]
 struct Setting {
-    world: Arc<Checked>,
+    world: Arc<CheckedWorld>,
     centre: [f64; 2],
 }
 
@@ -42,7 +43,13 @@ impl Previews {
     }
 
     /// Takes in finished pictures, and starts on those that the nodes `in_sight` still need.
-    pub fn refresh(&mut self, context: &egui::Context, world: &Arc<Checked>, camera: [f64; 3], in_sight: &[&Node]) {
+    pub fn refresh(
+        &mut self,
+        context: &egui::Context,
+        world: &Arc<CheckedWorld>,
+        camera: [f64; 3],
+        in_sight: &[&Node],
+    ) {
         if let Some((setting, task)) = &mut self.drawing
             && let Some(drawn) = background::poll(context, task)
         {
@@ -71,7 +78,7 @@ impl Previews {
         self.drawing.get_or_insert_with(|| {
             context.request_repaint();
             let (setting, context) = (Setting { world: Arc::clone(world), centre }, context.clone());
-            (setting.clone(), background::spawn(move || draw(&context, &setting, wanted)))
+            (setting.clone(), Task::spawn(Pool::Compute, move || draw(&context, &setting, wanted)))
         });
     }
 }

@@ -64,7 +64,7 @@ impl Prompt {
                     ui.label(format!("`{}` is still used by {}.", entry.name, users.join(", ")));
                     let answer = ui.horizontal(|ui| buttons(ui, "Remove anyway")).inner;
                     if answer == Some(true) {
-                        desk.session.workbench.replace(&desk.outline.remove(entry.table, &entry.name));
+                        desk.form.workbench.replace(&desk.outline.remove(entry.table, &entry.name));
                     }
                     answer.is_some()
                 }
@@ -83,7 +83,7 @@ impl Purpose {
                 (desk.outline.make_slider(function, span.clone(), *value, name)?, None)
             }
         };
-        desk.session.workbench.replace(&document);
+        desk.form.workbench.replace(&document);
         let wish = if matches!(self, Self::Rename(_)) { EditorCommand::Go } else { EditorCommand::Write };
         desk.wish = table.map(|table| wish(Entry { table, name: name.into() }));
         Ok(())

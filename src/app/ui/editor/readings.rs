@@ -7,13 +7,13 @@ use std::sync::atomic::AtomicBool;
 
 use bevy_egui::egui;
 
-use crate::app::session::{Checked, Session};
-use crate::app::ui::background::{Latest, Same};
+use crate::app::document::CheckedWorld;
+use crate::app::ui::common::background::{ByAddress, LatestResult};
 use crate::formula::Curve;
 
 #[derive(Clone, PartialEq)]
 struct Question {
-    world: Same<Checked>,
+    world: ByAddress<CheckedWorld>,
     block: [f64; 3],
     formulas: BTreeSet<String>,
 }
@@ -29,14 +29,15 @@ impl Values {
 }
 
 #[derive(Default)]
-pub struct Readings(Latest<Question, Values>);
+pub struct Readings(LatestResult<Question, Values>);
 
 impl Readings {
     /// The values that `curves` read, which may lag behind an edit or the camera. `None` until each has one.
     pub fn of<'a>(
         &mut self,
         context: &egui::Context,
-        session: &Session,
+        world: &Arc<CheckedWorld>,
+        camera: [f64; 3],
         curves: impl Iterator<Item = Curve<'a>>,
     ) -> Option<Values> {
         let mut formulas = BTreeSet::new();
@@ -47,7 +48,8 @@ impl Readings {
                 0.0
             });
         }
-        let (world, block) = (Same(Arc::clone(session.workbench.good())), session.view.pose.at.map(f64::floor));
+        let world = ByAddress(Arc::clone(world));
+        let block = camera.map(f64::floor);
         self.0.ask(context, Question { world, block, formulas: formulas.clone() }, read);
         let (answered, values) = self.0.answered.as_ref()?;
         formulas.is_subset(&answered.formulas).then(|| values.clone())

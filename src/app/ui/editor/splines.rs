@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Ui};
 use super::plot::{Figure, Gesture, Plot};
 use super::readings::{Readings, Values};
 use super::{EditorContext, entries, foot, icon, shortest, unreadable};
-use crate::app::ui::widgets::{reset_button, row};
+use crate::app::ui::common::widgets::{reset_button, row};
 use crate::edit::{Function, rounded};
 use crate::formula::{Curve, Written, number};
 
@@ -75,7 +75,9 @@ impl SplinesTab {
         });
         // What the outermost spline reads includes what those within it do, so stepping in waits for nothing.
         let curves = curve_at(&path[..top]).into_iter().chain(curve_at(&path));
-        let Some(at_camera) = self.at_camera.of(ui.ctx(), desk.session, curves) else { return };
+        let Some(at_camera) = self.at_camera.of(ui.ctx(), desk.form.workbench.good(), desk.camera, curves) else {
+            return;
+        };
         let inner = self.edit(ui, desk, function, &curve, &at_camera);
         if let Some(path) = next.or(inner.map(|point| [&path[..], &Curve::path_to_value(point)].concat())) {
             self.aim(&function.name, path);

@@ -3,16 +3,17 @@
 use std::fs;
 use std::path::PathBuf;
 
+use bevy::app::App;
 use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::emath::TSTransform;
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2, vec2};
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
-use crate::app::session::{Memory, Session, Workbench};
-use crate::app::ui::Interface;
-use crate::app::ui::tests::{wait_for, wait_until};
+use crate::app::comparison::Comparison;
+use crate::app::testing::Driver;
+use crate::app::ui::tests::{harness, is_typing, wait_for, wait_until};
 use crate::picture::View;
 use crate::recipe::Document;
 
@@ -20,7 +21,7 @@ const DENSITY: &str = "60 + abs(hills) - y # level";
 const SHAPE: &str = "spline(x, [[0, 0, 0], [10, spline(z, [[0, 2, 0], [8, 6, 0]]), 0], [20, 8, 0]])";
 
 struct Explorer {
-    harness: Harness<'static, (Interface, Session)>,
+    harness: Harness<'static, App>,
     folder: TempDir,
 }
 
@@ -36,12 +37,9 @@ impl Explorer {
     }
 
     fn open(world: PathBuf, folder: TempDir) -> Self {
-        let (workbench, memory) =
-            (Workbench::new(Document::open(world).unwrap()).unwrap(), Memory::open(folder.path().join("state")));
-        let session = Session::new(workbench, View::default(), folder.path().into(), memory);
-        let show = |ui: &mut Ui, (interface, session): &mut (Interface, Session)| interface.show(ui, session);
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02);
-        let mut explorer = Self { harness: builder.build_ui_state(show, (Interface::default(), session)), folder };
+        let harness = harness(builder, &folder, Document::open(world).unwrap(), View::default());
+        let mut explorer = Self { harness, folder };
         explorer.settle();
         explorer.click("Edit");
         explorer
@@ -57,12 +55,8 @@ impl Explorer {
         Self::open(file, self.folder)
     }
 
-    fn session(&mut self) -> &mut Session {
-        &mut self.harness.state_mut().1
-    }
-
     fn text(&mut self, function: &str) -> String {
-        let workbench = &self.session().workbench;
+        let workbench = self.harness.workbench();
         crate::edit::SymbolTable::new(workbench.document(), workbench.recipe())
             .function(function)
             .unwrap()
@@ -80,7 +74,9 @@ impl Explorer {
     }
 
     fn open_splines(&mut self) {
-        ["shape", "Splines"].into_iter().for_each(|label| self.click(label));
+        for label in ["shape", "Splines"] {
+            self.click(label);
+        }
         self.wait_for("Point 1");
     }
 
@@ -154,10 +150,10 @@ fn typing_regenerates_and_triggers_no_shortcut() {
     explorer.type_formula("70 - y");
     explorer.harness.key_press(Key::P);
     explorer.settle();
-    let session = explorer.session();
-    assert!(session.is_typing && session.pinned.is_none() && session.workbench.take_regeneration());
+    assert!(is_typing(&explorer.harness) && explorer.harness.state_of::<Comparison>().pinned.is_none());
+    assert!(explorer.harness.has_regenerated());
     explorer.drag(Pos2::new(500.0, 600.0), vec2(40.0, 0.0));
-    assert!(!explorer.session().is_typing);
+    assert!(!is_typing(&explorer.harness));
     explorer.click("Undo");
     assert_eq!(explorer.text("density"), DENSITY);
 }
@@ -166,14 +162,16 @@ fn typing_regenerates_and_triggers_no_shortcut() {
 fn a_half_typed_formula_outlasts_a_switch_and_a_restart() {
     let mut explorer = Explorer::new();
     explorer.type_formula("70 - y");
-    let world = explorer.session().workbench.recipe().terrain_digest();
+    let world = explorer.harness.workbench().recipe().terrain_digest();
     explorer.retype("70 - y + abs(");
     assert!(explorer.shows("the formula ends"));
-    ["hills", "Nodes", "Back", "Splines", "Formula"].into_iter().for_each(|label| explorer.click(label));
+    for label in ["hills", "Nodes", "Back", "Splines", "Formula"] {
+        explorer.click(label);
+    }
     let mut explorer = explorer.restart();
     explorer.click("Restore");
     assert_eq!(explorer.harness.get_by_label("Formula text").value().unwrap(), "70 - y + abs(");
-    assert_eq!(explorer.session().workbench.recipe().terrain_digest(), world);
+    assert_eq!(explorer.harness.workbench().recipe().terrain_digest(), world);
 }
 
 #[test]
@@ -187,7 +185,7 @@ fn a_number_is_dragged_and_then_made_a_slider() {
     assert!(explorer.shows("already a function"));
     explorer.answer("base");
     assert_eq!(explorer.text("density"), DENSITY.replace("60", "base"));
-    assert!(explorer.shows("Base") && explorer.session().workbench.recipe().params[0].value == 80.0);
+    assert!(explorer.shows("Base") && explorer.harness.workbench().recipe().params[0].value == 80.0);
 }
 
 #[test]
@@ -212,19 +210,19 @@ fn a_function_is_inserted_around_the_selection_and_a_name_leads_to_its_function(
 #[test]
 fn names_are_added_renamed_and_removed() {
     let mut explorer = Explorer::new();
-    let world = explorer.session().workbench.recipe().terrain_digest();
+    let world = explorer.harness.workbench().recipe().terrain_digest();
     explorer.click("land");
     explorer.click("Rename");
     explorer.answer("waves");
     assert_eq!(explorer.text("hills"), "30 * waves(x, z)");
-    assert_eq!(explorer.session().workbench.recipe().terrain_digest(), world);
+    assert_eq!(explorer.harness.workbench().recipe().terrain_digest(), world);
     explorer.click("Remove");
     assert!(explorer.shows("still used by hills"));
     explorer.click("Add a parameter");
     explorer.answer("spare");
-    assert_eq!(explorer.session().workbench.recipe().params.len(), 1);
+    assert_eq!(explorer.harness.workbench().recipe().params.len(), 1);
     explorer.click("Remove");
-    assert!(explorer.session().workbench.recipe().params.is_empty());
+    assert!(explorer.harness.workbench().recipe().params.is_empty());
 }
 
 #[test]
@@ -232,7 +230,7 @@ fn what_is_typed_after_naming_a_function_becomes_its_formula() {
     let mut explorer = Explorer::new();
     explorer.click("Add a function");
     explorer.answer("level");
-    assert!(explorer.session().is_typing);
+    assert!(is_typing(&explorer.harness));
     explorer.harness.event(Event::Text("hills / 24".into()));
     explorer.settle();
     assert_eq!([explorer.text("level"), explorer.text("density")], ["hills / 24", DENSITY]);
@@ -240,7 +238,7 @@ fn what_is_typed_after_naming_a_function_becomes_its_formula() {
     // After a new name for an old function, keys fly again.
     explorer.click("Rename");
     explorer.answer("terrace");
-    assert!(!explorer.session().is_typing && explorer.text("terrace") == "hills / 24");
+    assert!(!is_typing(&explorer.harness) && explorer.text("terrace") == "hills / 24");
 }
 
 #[test]
@@ -248,9 +246,9 @@ fn a_packs_function_is_overridden_and_reverted() {
     let mut explorer =
         Explorer::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires").into(), TempDir::new().unwrap());
     explorer.type_formula("70 - y");
-    assert!(explorer.session().workbench.document().text().contains("final_density = \"70 - y\""));
+    assert!(explorer.harness.workbench().document().text().contains("final_density = \"70 - y\""));
     explorer.click("Revert");
-    assert!(!explorer.session().workbench.is_edited());
+    assert!(!explorer.harness.workbench().is_edited());
 }
 
 #[test]
@@ -259,7 +257,9 @@ fn nodes_are_added_wired_and_removed() {
     explorer.click("Nodes");
     explorer.click("Add");
     explorer.answer("land(x, z");
-    ["Formula", "Nodes"].into_iter().for_each(|label| explorer.click(label));
+    for label in ["Formula", "Nodes"] {
+        explorer.click(label);
+    }
     assert_eq!(explorer.text("density"), format!("{DENSITY}\n# loose: land(x, z)"));
 
     // Pins are on a node's edges, level with their rows.
@@ -300,11 +300,11 @@ fn a_nodes_menu_opens_its_heat_map() {
 #[test]
 fn a_node_shown_alone_is_not_saved() {
     let mut explorer = Explorer::new();
-    let (file, world) = (explorer.file(), explorer.session().workbench.recipe().terrain_digest());
+    let (file, world) = (explorer.file(), explorer.harness.workbench().recipe().terrain_digest());
     let before = fs::read_to_string(&file).unwrap();
     let shown = |explorer: &mut Explorer| {
-        assert!(explorer.session().workbench.take_regeneration());
-        explorer.session().workbench.shown().recipe.terrain_digest()
+        assert!(explorer.harness.has_regenerated());
+        explorer.harness.workbench().shown().recipe.terrain_digest()
     };
     explorer.click("Nodes");
     explorer.click("Show abs alone as the terrain");
@@ -320,7 +320,7 @@ fn spline_points_are_dragged_added_and_removed_at_any_depth() {
     let mut explorer = Explorer::new();
     explorer.open_splines();
     let at = |explorer: &mut Explorer, x, z| {
-        let recipe = explorer.session().workbench.recipe();
+        let recipe = explorer.harness.workbench().recipe();
         recipe.graph.sample(recipe.function("shape").unwrap(), [x, 0.0, z])
     };
     explorer.drag(explorer.centre("Point 2"), vec2(0.0, -20.0));
@@ -338,14 +338,15 @@ fn spline_points_are_dragged_added_and_removed_at_any_depth() {
     explorer.click("Remove the point");
     explorer.press(explorer.centre("x = 10"), PointerButton::Primary);
     explorer.drag(explorer.centre("Point 1"), vec2(400.0, 0.0));
-    assert!(explorer.session().workbench.error().is_none() && explorer.text("shape").starts_with("spline(x, [[9."));
+    assert!(explorer.harness.workbench().error().is_none() && explorer.text("shape").starts_with("spline(x, [[9."));
 }
 
 #[test]
 fn a_splines_inner_coordinate_follows_the_camera() {
     let mut explorer = Explorer::new();
     explorer.open_splines();
-    explorer.session().view.pose.at[2] = 5.5;
+    let [x, y, _] = explorer.harness.pose().at;
+    explorer.harness.move_to([x, y, 5.5]);
     let is_at_camera =
         |it: &Harness<_>| it.get_by_role_and_label(Role::Slider, "z").accesskit_node().numeric_value() == Some(5.0);
     wait_until(&mut explorer.harness, "the camera's z", is_at_camera);
@@ -360,7 +361,7 @@ fn spline_points_out_of_order_are_marked_and_can_be_sorted() {
     explorer.answer("25");
     assert!(explorer.shows("ascending order"));
     explorer.click("Sort");
-    assert!(explorer.session().workbench.error().is_none() && explorer.text("shape").ends_with("[25, 0, 0]])"));
+    assert!(explorer.harness.workbench().error().is_none() && explorer.text("shape").ends_with("[25, 0, 0]])"));
 }
 
 #[test]
@@ -369,7 +370,7 @@ fn a_formula_changed_here_and_in_the_file_loses_neither_version() {
     explorer.type_formula("70 - y +");
     let theirs = fs::read_to_string(explorer.file()).unwrap().replace(DENSITY, "90 - y").replace("30 *", "31 *");
     fs::write(explorer.file(), theirs).unwrap();
-    explorer.session().reload();
+    explorer.harness.reload();
     explorer.settle();
     assert!(explorer.text("density") == "90 - y" && explorer.shows("70 - y +"));
 
@@ -386,7 +387,7 @@ fn a_half_typed_formula_survives_a_change_elsewhere_in_the_file() {
     let mut explorer = Explorer::new();
     explorer.type_formula("70 - y +");
     fs::write(explorer.file(), fs::read_to_string(explorer.file()).unwrap().replace("30 *", "31 *")).unwrap();
-    explorer.session().reload();
+    explorer.harness.reload();
     assert_eq!([explorer.text("density"), explorer.text("hills")], ["70 - y +", "31 * land(x, z)"]);
-    assert!(explorer.session().workbench.clashes().is_empty());
+    assert!(explorer.harness.workbench().conflicts().is_empty());
 }

@@ -1,0 +1,196 @@
+//! Background tasks for the interface's tools: polling from an egui pass, and latest-wins requests.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bevy::prelude::Res;
+use bevy_egui::egui;
+
+use super::context::UiContext;
+use crate::app::background::{Pool, Task};
+use crate::app::document::CheckedWorld;
+use crate::app::notices::Notifier;
+use crate::bug::Bug;
+use crate::terrain::World;
+
+/// Returns the task's result once it has ended, and keeps frames coming until then. A task that panics becomes a
+/// notice and never gives a result, so a caller that keeps it does not start the same work again.
+pub fn poll<T>(context: &egui::Context, task: &mut Task<T>) -> Option<T> {
+    if task.is_running() {
+        context.request_repaint();
+    }
+    report(context, task.poll()?)
+}
+
+/// Returns the value of `result`, or leaves its error in the context for [`report_failure`].
+pub fn report<T>(context: &egui::Context, result: Result<T, Bug>) -> Option<T> {
+    match result {
+        Ok(value) => Some(value),
+        Err(bug) => {
+            context.data_mut(|data| data.insert_temp(egui::Id::NULL, Some(bug)));
+            None
+        }
+    }
+}
+
+fn take_failure(context: &egui::Context) -> Option<Bug> {
+    context.data_mut(|data| data.remove_temp::<Option<Bug>>(egui::Id::NULL)).flatten()
+}
+
+pub fn report_failure(context: Res<UiContext>, mut notifier: Notifier) {
+    if let Some(bug) = take_failure(&context) {
+        notifier.error(anyhow::Error::new(bug).context("a tool could not finish"));
+    }
+}
+
+/// An `Arc` that is compared by its address, so that large values can be cache keys.
+pub struct ByAddress<T>(pub Arc<T>);
+
+impl<T> ByAddress<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for ByAddress<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for ByAddress<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for ByAddress<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Keeps a world, and what has been compiled for it, until its document changes.
+#[derive(Default)]
+pub struct WorldCache(Option<(Arc<CheckedWorld>, ByAddress<World>)>);
+
+impl WorldCache {
+    pub fn of(&mut self, source: &Arc<CheckedWorld>) -> ByAddress<World> {
+        if let Some((cached_source, world)) = &self.0
+            && Arc::ptr_eq(cached_source, source)
+        {
+            return world.clone();
+        }
+        let world = ByAddress::new(World::new(source.recipe.clone()));
+        self.0 = Some((Arc::clone(source), world.clone()));
+        world
+    }
+}
+
+/// The result of a computation whose input keeps changing. One task runs at a time, and the next takes the newest
+/// input, so a drag gives a steady run of results.
+pub struct LatestResult<Question, Answer> {
+    running: Option<Running<Question, Answer>>,
+    pub answered: Option<(Question, Answer)>,
+}
+
+struct Running<Question, Answer> {
+    question: Question,
+    is_stale: Arc<AtomicBool>,
+    task: Task<Option<Answer>>,
+}
+
+impl<Question, Answer> Drop for Running<Question, Answer> {
+    fn drop(&mut self) {
+        self.is_stale.store(true, Relaxed);
+    }
+}
+
+impl<Question, Answer> Default for LatestResult<Question, Answer> {
+    fn default() -> Self {
+        Self { running: None, answered: None }
+    }
+}
+
+impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> LatestResult<Question, Answer> {
+    /// Call it in every frame. Says whether the stored result is for `question`. Slow `work` should watch its flag,
+    /// and return `None` once that is set.
+    pub fn ask(
+        &mut self,
+        context: &egui::Context,
+        question: Question,
+        work: fn(Question, &AtomicBool) -> Option<Answer>,
+    ) -> bool {
+        if let Some(running) = &mut self.running {
+            running.is_stale.fetch_or(running.question != question, Relaxed);
+            if let Some(outcome) = poll(context, &mut running.task) {
+                if let Some(answer) = outcome {
+                    self.answered = Some((running.question.clone(), answer));
+                }
+                self.running = None;
+            }
+        }
+        // A task that failed is kept until the input changes, so that it is not run again.
+        if self.running.as_ref().is_some_and(|running| !running.task.is_running() && running.question != question) {
+            self.running = None;
+        }
+        let is_answered = self.answered.as_ref().is_some_and(|(answered, _)| *answered == question);
+        if !is_answered && self.running.is_none() {
+            let is_stale = Arc::<AtomicBool>::default();
+            let asked = question.clone();
+            let flag = Arc::clone(&is_stale);
+            self.running =
+                Some(Running { question, is_stale, task: Task::spawn(Pool::Compute, move || work(asked, &flag)) });
+            context.request_repaint();
+        }
+        is_answered
+    }
+
+    /// The newest answer, which may be to an earlier question.
+    pub fn answer(&self) -> Option<&Answer> {
+        self.answered.as_ref().map(|(_, answer)| answer)
+    }
+
+    /// Cancels the running task.
+    pub fn cancel(&mut self) {
+        self.running = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stale_work_is_told_to_stop_and_the_newest_question_is_answered() {
+        let (context, mut latest) = (egui::Context::default(), LatestResult::default());
+        let work = |question: u32, is_stale: &AtomicBool| {
+            while question < 3 && !is_stale.load(Relaxed) {
+                std::thread::yield_now();
+            }
+            (question == 3).then_some("three")
+        };
+        assert!(!latest.ask(&context, 1, work) && !latest.ask(&context, 2, work));
+        while !latest.ask(&context, 3, work) {
+            std::thread::yield_now();
+        }
+        assert_eq!(latest.answer(), Some(&"three"));
+    }
+
+    #[test]
+    fn work_that_fails_is_reported_once_and_the_next_question_is_answered() {
+        let (context, mut latest) = (egui::Context::default(), LatestResult::default());
+        let work = |divisor: u32, _: &AtomicBool| Some(6 / divisor);
+        while take_failure(&context).is_none() {
+            assert!(!latest.ask(&context, 0, work));
+        }
+        assert!(!latest.ask(&context, 0, work) && !latest.running.as_ref().unwrap().task.is_running());
+        while !latest.ask(&context, 2, work) {
+            std::thread::yield_now();
+        }
+        assert!(latest.answer() == Some(&3) && take_failure(&context).is_none());
+    }
+}

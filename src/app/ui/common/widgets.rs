@@ -1,0 +1,156 @@
+//! Rows of the panel: a name, a control, and a button that resets it.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{self, Response, Ui};
+
+const NAME_WIDTH: f32 = 100.0;
+const LONGEST_NAME_ON_ONE_LINE: usize = 15;
+const SLIDER_WIDTH: f32 = 92.0;
+
+/// `mountain_height` or `mountainHeight` as "Mountain height".
+pub fn title(name: &str) -> String {
+    let mut words = String::new();
+    for (letter, before) in name.chars().zip(std::iter::once(None).chain(name.chars().map(Some))) {
+        match before {
+            None => words.extend(letter.to_uppercase()),
+            Some(before) if before.is_lowercase() && letter.is_uppercase() => {
+                words.extend([' '].into_iter().chain(letter.to_lowercase()));
+            }
+            Some(_) => words.push(if letter == '_' { ' ' } else { letter }),
+        }
+    }
+    words
+}
+
+/// The end of a long id or key, which is the part that says the most.
+pub fn tail(name: &str, bytes: usize) -> String {
+    match name.len().checked_sub(bytes) {
+        Some(1..) => format!("…{}", &name[name.ceil_char_boundary(name.len() - bytes)..]),
+        _ => name.into(),
+    }
+}
+
+/// A name that explains itself on hover, then whatever `add` puts beside it.
+pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Response) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            // A long name gets two small lines, since its end is often what tells it from the next.
+            let mut text = egui::text::LayoutJob::default();
+            let is_long = name.chars().count() > LONGEST_NAME_ON_ONE_LINE;
+            let words = egui::RichText::new(name);
+            let words = if is_long { words.size(11.0).line_height(Some(10.5)) } else { words };
+            words.append_to(&mut text, ui.style(), egui::FontSelection::Default, egui::Align::Center);
+            text.wrap = egui::text::TextWrapping { max_width: NAME_WIDTH, max_rows: 2, ..Default::default() };
+            let text = ui.fonts_mut(|fonts| fonts.layout_job(text));
+            ui.add(egui::Label::new(text).show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
+                .on_hover_text(format!("{name}\n{help}"))
+        });
+        add(ui, &label.inner)
+    });
+    row.inner
+}
+
+/// A button that shows only when there is something to reset. Says whether it was clicked.
+pub fn reset_button(ui: &mut Ui, is_changed: bool, name: &str, to: &str) -> bool {
+    let button = ui.add_visible(is_changed, egui::Button::new("↺").frame(false));
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_changed, format!("Reset {name}")));
+    button.on_hover_text(format!("Reset to {to}")).clicked()
+}
+
+/// A number with a slider. Its range binds only the slider: any value can be typed.
+pub struct SliderRow<'a> {
+    pub name: &'a str,
+    pub help: &'a str,
+    pub range: RangeInclusive<f64>,
+    pub default: f64,
+    pub is_whole: bool,
+}
+
+impl SliderRow<'_> {
+    /// Says whether `value` was changed. `menu` fills the menu of the right mouse button.
+    pub fn show(&self, ui: &mut Ui, value: &mut f64, mut menu: Option<&mut dyn FnMut(&mut Ui)>) -> bool {
+        let before = *value;
+        row(ui, self.name, self.help, |ui, label| {
+            ui.spacing_mut().slider_width = SLIDER_WIDTH;
+            ui.spacing_mut().interact_size.x = 54.0;
+            let (low, high) = (*self.range.start(), *self.range.end());
+            let slider = egui::Slider::new(value, self.range.clone())
+                .clamping(egui::SliderClamping::Never)
+                .logarithmic(low > 0.0 && high >= 30.0 * low)
+                .update_while_editing(false)
+                .custom_formatter(|value, _| short(value));
+            let slider = if self.is_whole { slider.integer() } else { slider };
+            let slider = ui.add(slider).labelled_by(label.id);
+            let slider = if slider.dragged() { slider } else { slider.on_hover_text(self.help) };
+            if let Some(menu) = &mut menu {
+                let is_asked = slider.union(label.clone()).contains_pointer()
+                    && ui.input(|input| input.pointer.secondary_clicked());
+                let open = is_asked.then_some(egui::SetOpenCommand::Bool(true));
+                egui::Popup::context_menu(&slider).open_memory(open).show(menu);
+            }
+            // The right button opens the menu, and must not move the slider.
+            if ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released())
+                || !value.is_finite()
+            {
+                *value = before;
+            }
+            if reset_button(ui, before != self.default, self.name, &short(self.default)) {
+                *value = self.default;
+            }
+        });
+        *value != before
+    }
+
+    /// The same, for a setting that must stay within its range.
+    pub fn show_within(&self, ui: &mut Ui, value: f64) -> f64 {
+        let mut value = value;
+        self.show(ui, &mut value, None);
+        value.clamp(*self.range.start(), *self.range.end())
+    }
+}
+
+/// To five digits, which is what the panel has room for.
+fn short(value: f64) -> String {
+    if value.fract() == 0.0 { value } else { format!("{value:.4e}").parse().unwrap_or(value) }.to_string()
+}
+
+/// A heading that folds.
+pub fn section(ui: &mut Ui, name: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
+    ui.add_space(2.0);
+    egui::CollapsingHeader::new(egui::RichText::new(name).strong()).default_open(starts_open).show_unindented(ui, add);
+}
+
+/// A text box whose edits count when it is left. Returns the new text then.
+pub fn text_box(ui: &mut Ui, label: &Response, shown: &str, width: f32) -> Option<String> {
+    let id = label.id.with("text");
+    let draft = ui.data(|data| data.get_temp::<String>(id));
+    let mut text = draft.unwrap_or_else(|| shown.into());
+    let response = ui.add(egui::TextEdit::singleline(&mut text).id(id).desired_width(width)).labelled_by(label.id);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    (response.lost_focus() && text != shown && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
+}
+
+/// A list of `count` rows of one height, inside a scroll area that also holds other things. Only the rows in sight are
+/// laid out, so a long list costs no more than a short one.
+pub fn visible_rows(ui: &mut Ui, count: usize, mut add_row: impl FnMut(&mut Ui, usize)) {
+    let height = ui.spacing().interact_size.y;
+    let gap = ui.spacing().item_spacing.y;
+    let pitch = height + gap;
+    let (id, list) = ui.allocate_space(egui::vec2(ui.available_width(), (count as f32 * pitch - gap).max(0.0)));
+    // A float below zero casts to row 0.
+    let row_at = |y: f32| ((y - list.top()) / pitch) as usize;
+    let first = row_at(ui.clip_rect().top());
+    let end = row_at(ui.clip_rect().bottom()).saturating_add(1).min(count);
+    for index in first..end {
+        let corner = list.min + egui::vec2(0.0, index as f32 * pitch);
+        let rect = egui::Rect::from_min_size(corner, egui::vec2(list.width(), height));
+        add_row(&mut ui.new_child(egui::UiBuilder::new().id(id.with(index)).max_rect(rect)), index);
+    }
+}

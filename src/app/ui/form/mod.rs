@@ -1,0 +1,6 @@
+//! Controls that edit the recipe, for both the panel and the editor.
+
+pub mod noises;
+mod sliders;
+
+pub use self::sliders::{RecipeForm, pack_slider, setting};

@@ -1,0 +1,83 @@
+//! Sliders that are bound to keys of the document.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::MessageWriter;
+use bevy_egui::egui::{self, Ui};
+
+use crate::app::capture::SweepRequest;
+use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::notices::Notifier;
+use crate::app::tracked::Tracked;
+use crate::app::ui::common::widgets::{SliderRow, title};
+use crate::compare::Variation;
+use crate::recipe::{Recipe, Slider, Value};
+
+/// The number of pictures in the sweep that a slider's menu offers.
+const SWEEP_STEPS: usize = 6;
+
+/// What a control of the recipe can do: edit the document, ask for a sweep of its setting, and show a notice.
+#[derive(SystemParam)]
+pub struct RecipeForm<'w, 's> {
+    pub workbench: Tracked<'w, 's, Workbench>,
+    pub notifier: Notifier<'w>,
+    sweeps: MessageWriter<'w, SweepRequest>,
+}
+
+/// The values that controls show, and those that they reset to. It borrows nothing, so controls can edit meanwhile.
+pub struct FormWorlds {
+    current: Arc<CheckedWorld>,
+    defaults: Arc<CheckedWorld>,
+}
+
+impl RecipeForm<'_, '_> {
+    pub fn worlds(&self) -> FormWorlds {
+        FormWorlds { current: Arc::clone(self.workbench.good()), defaults: Arc::clone(self.workbench.defaults()) }
+    }
+}
+
+impl FormWorlds {
+    pub fn recipe(&self) -> &Recipe {
+        &self.current.recipe
+    }
+
+    pub fn defaults(&self) -> &Recipe {
+        &self.defaults.recipe
+    }
+}
+
+/// A slider that edits the document at `key`.
+pub fn setting(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], slider: &SliderRow, mut value: f64) {
+    let mut menu = |ui: &mut Ui| {
+        if ui
+            .button(format!("Sweep {}", slider.name.to_lowercase()))
+            .on_hover_text("Save a sheet of this view across the slider's range")
+            .clicked()
+        {
+            let key: Vec<_> = key.iter().map(|part| toml_edit::Key::new(*part).to_string()).collect();
+            let variation = Variation::range(&key.join("."), *slider.range.start(), *slider.range.end(), SWEEP_STEPS);
+            form.sweeps.write(SweepRequest(if slider.is_whole { variation.rounded() } else { variation }));
+        }
+    };
+    // An id of its own keeps a drag on this slider when rows come and go above it.
+    let scope = egui::UiBuilder::new().id(ui.layer_id().id.with(key));
+    if ui.scope_builder(scope, |ui| slider.show(ui, &mut value, Some(&mut menu))).inner {
+        let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
+        form.workbench.set(key, if is_whole { Value::from(value as i64) } else { value.into() });
+    }
+}
+
+/// The slider of a number in a pack's files.
+pub fn pack_slider(ui: &mut Ui, form: &mut RecipeForm, slider: &Slider, defaults: &Recipe) {
+    let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
+    let key: Vec<_> = slider.key.iter().map(String::as_str).collect();
+    let row = SliderRow {
+        name: &title(&slider.label),
+        help: &slider.help,
+        range: slider.range.clone(),
+        default,
+        is_whole: slider.is_whole,
+    };
+    setting(ui, form, &key, &row, slider.value);
+}

@@ -1,0 +1,56 @@
+//! Banners for states that must not go unnoticed: a node that is shown alone, and merge conflicts.
+
+use bevy::prelude::Res;
+use bevy_egui::egui::{self, Margin, Ui};
+
+use crate::app::document::Workbench;
+use crate::app::tracked::Tracked;
+use crate::app::ui::common::{UiContext, difference, theme};
+use crate::app::ui::editor::shortest;
+
+const PLACE: [f32; 2] = [324.0, 10.0];
+const WIDTH: f32 = 310.0;
+
+pub fn show(context: Res<UiContext>, mut workbench: Tracked<Workbench>) {
+    let alone = workbench.solo().map(|solo| solo.title().to_owned());
+    let conflicts = workbench.conflicts();
+    if alone.is_none() && conflicts.is_empty() {
+        return;
+    }
+    egui::Area::new("banners".into()).fixed_pos(PLACE).order(egui::Order::Foreground).show(&context, |ui| {
+        ui.set_max_width(WIDTH);
+        let card = theme::card(Margin::symmetric(10, 6)).stroke((1.0, theme::ACCENT));
+        if let Some(title) = alone {
+            card.show(ui, |ui| solo(ui, &mut workbench, &title));
+        }
+        if !conflicts.is_empty() {
+            card.show(ui, |ui| conflict(ui, &mut workbench));
+        }
+    });
+}
+
+fn solo(ui: &mut Ui, workbench: &mut Workbench, title: &str) {
+    ui.colored_label(theme::ACCENT, format!("Only {} is shown as the terrain.", shortest(title)));
+    if ui.button("Show the whole world").on_hover_text("The recipe has not changed").clicked() {
+        workbench.show_alone(None);
+    }
+}
+
+fn conflict(ui: &mut Ui, workbench: &mut Workbench) {
+    ui.colored_label(theme::ACCENT, "The file changed what you had edited. Its version is in use.");
+    egui::ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+        for conflict in workbench.conflicts() {
+            ui.strong(conflict.name());
+            difference::sides(ui, &conflict, ["Yours", "File"]);
+        }
+    });
+    ui.horizontal(|ui| {
+        if ui.button("Use mine").on_hover_text("The file keeps its version until you save").clicked() {
+            workbench.restore_conflicting_edits();
+        }
+        let keep = ui.button("Keep the file's").on_hover_text("Yours stays under Unsaved edits, in the list of worlds");
+        if keep.clicked() {
+            workbench.take_conflicts();
+        }
+    });
+}

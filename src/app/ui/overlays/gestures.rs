@@ -1,0 +1,31 @@
+//! Mouse gestures on the landscape: drag to look, click to hold the cursor, scroll to change speed.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, MouseWheelUnit, Sense};
+
+use crate::app::camera::{FlySpeed, InputCapture, PIXELS_PER_NOTCH, TurnCamera};
+use crate::app::ui::common::UiContext;
+
+/// The landscape is a widget under all the others, so a gesture that began on the panel never reaches it.
+pub fn steer_camera(
+    context: Res<UiContext>,
+    mut turns: MessageWriter<TurnCamera>,
+    mut speed: ResMut<FlySpeed>,
+    mut capture: ResMut<InputCapture>,
+) {
+    let ui = context.background_ui("gestures");
+    let response = ui.interact(ui.max_rect(), "landscape".into(), Sense::CLICK | Sense::DRAG);
+    if response.dragged() {
+        turns.write(TurnCamera(Vec2::from_array(response.drag_delta().into())));
+    }
+    if response.clicked() && !egui::Popup::is_any_open(&context) {
+        capture.holds_cursor = true;
+    }
+    if response.hovered() {
+        for event in ui.input(|input| input.events.clone()) {
+            if let egui::Event::MouseWheel { unit, delta, .. } = event {
+                speed.scroll(delta.y / if unit == MouseWheelUnit::Point { PIXELS_PER_NOTCH } else { 1.0 });
+            }
+        }
+    }
+}

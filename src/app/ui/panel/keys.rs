@@ -1,0 +1,32 @@
+//! The section that lists the keys.
+
+use bevy::prelude::InMut;
+use bevy_egui::egui::Ui;
+
+use crate::app::ui::common::keys::command_key;
+use crate::app::ui::common::widgets::{row, section};
+
+const KEYS: [(&str, &str); 14] = [
+    ("W A S D", "Fly"),
+    ("Space, Shift", "Up, down"),
+    ("Drag", "Look"),
+    ("Click, then Esc", "Look with the mouse held"),
+    ("Wheel", "Speed"),
+    ("R", "Regenerate"),
+    ("], [", "Next seed, previous seed"),
+    ("F1", "Hide the panel"),
+    ("F2", "Screenshot"),
+    ("P, then F", "Pin as A, flip A and B"),
+    (concat!(command_key!(), "+Z, ", command_key!(), "+Y"), "Undo, redo"),
+    (concat!(command_key!(), "+O, ", command_key!(), "+S"), "Open, save"),
+    (concat!(command_key!(), "+V"), "Paste a 1.8 preset"),
+    ("Right click", "Sweep a slider"),
+];
+
+pub fn show(InMut(ui): InMut<Ui>) {
+    section(ui, "Keys", false, |ui| {
+        for (keys, action) in KEYS {
+            row(ui, keys, action, |ui, _| ui.weak(action));
+        }
+    });
+}

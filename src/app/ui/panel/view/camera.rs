@@ -1,0 +1,89 @@
+//! The section "Camera": its position, its speed and bookmarks.
+
+use anyhow::Context;
+use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
+use bevy_egui::egui::{self, Ui};
+
+use crate::app::camera::FlySpeed;
+use crate::app::document::{Bookmark, PersistentState, Workbench};
+use crate::app::notices::Notifier;
+use crate::app::tracked::Tracked;
+use crate::app::ui::common::widgets::{SliderRow, row, section, text_box};
+use crate::app::view::{CameraPose, MoveCamera};
+use crate::lod::{Pose, another_good_view};
+use crate::recipe::Recipe;
+use crate::terrain::{WORLD_RADIUS, World};
+
+/// "Find a good view" repeats none of this many views.
+const VIEWS_REMEMBERED: usize = 16;
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    pose: Res<CameraPose>,
+    workbench: Res<Workbench>,
+    mut speed: Tracked<FlySpeed>,
+    mut state: ResMut<PersistentState>,
+    mut camera: MessageWriter<MoveCamera>,
+    mut notifier: Notifier,
+) {
+    section(ui, "Camera", false, |ui| {
+        let [x, y, z] = pose.at.map(f64::floor);
+        let position = format!("{x}, {y}, {z}");
+        let help = "X, Y and Z, with commas or spaces between. Press Enter to go there";
+        if let Some(text) = row(ui, "Go to", help, |ui, label| text_box(ui, label, &position, 168.0))
+            && let Some(at) = notifier.report(parse_position(&text))
+        {
+            camera.write(MoveCamera::To(Pose { at, ..pose.0 }));
+        }
+
+        let help = "Larger flies faster, in blocks a second. The wheel changes it too";
+        let default = FlySpeed::default().blocks_per_second;
+        let slider = SliderRow { name: "Speed", help, range: FlySpeed::RANGE, default, is_whole: true };
+        speed.blocks_per_second = slider.show_within(ui, speed.blocks_per_second);
+
+        ui.horizontal(|ui| {
+            if ui.button("Find a good view").on_hover_text("Goes to another scenic place near the origin").clicked() {
+                camera.write(MoveCamera::To(find_another_view(ui, &workbench.shown().recipe, pose.0)));
+            }
+            if ui.button("Bookmark").on_hover_text("Remembers this camera, also for later runs").clicked() {
+                let name = format!("{} at {position}", workbench.document().name());
+                state.add_bookmark(Bookmark { name, pose: pose.0 });
+            }
+        });
+        for bookmark in state.bookmarks().to_vec() {
+            ui.horizontal(|ui| {
+                if ui.small_button("×").on_hover_text("Forget it").clicked() {
+                    state.remove_bookmark(&bookmark);
+                }
+                if ui.add(egui::Button::new(&bookmark.name).frame(false).truncate()).on_hover_text("Go there").clicked()
+                {
+                    camera.write(MoveCamera::To(bookmark.pose.confined()));
+                }
+            });
+        }
+    });
+}
+
+fn find_another_view(ui: &Ui, recipe: &Recipe, pose: Pose) -> Pose {
+    let id = egui::Id::new("views seen");
+    let mut seen: Vec<Pose> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if seen.last() != Some(&pose) {
+        seen.push(pose);
+    }
+    let found = another_good_view(&World::new(recipe.clone()), &seen);
+    seen.push(found);
+    seen.drain(..seen.len().saturating_sub(VIEWS_REMEMBERED));
+    ui.data_mut(|data| data.insert_temp(id, seen));
+    found
+}
+
+fn parse_position(text: &str) -> anyhow::Result<[f64; 3]> {
+    let parts = text.split([',', ' ', '/']).filter(|part| !part.is_empty());
+    let numbers: Option<Vec<f64>> = parts.map(|part| part.parse::<f64>().ok()).collect();
+    let position = numbers.and_then(|numbers| numbers.try_into().ok());
+    let is_in_world = |at: &[f64; 3]| Pose { at: *at, ..Pose::default() }.confined().at == *at;
+    position.filter(is_in_world).with_context(|| {
+        let limits = format!("X and Z within ±{WORLD_RADIUS} and Y within ±{}", Pose::HIGHEST);
+        format!("`{text}` is not a place: expected X, Y, Z, with {limits}")
+    })
+}

@@ -1,0 +1,11 @@
+//! The sections that edit the recipe.
+
+pub mod bands;
+pub mod colours;
+pub mod constants;
+pub mod customized;
+pub mod features;
+pub mod minecraft;
+pub mod pack_edits;
+pub mod terrain;
+pub mod warnings;

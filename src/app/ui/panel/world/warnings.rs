@@ -1,0 +1,98 @@
+//! The panel's list of the world's warnings, with a button for each that has a fix.
+
+use std::sync::Arc;
+
+use bevy::prelude::{InMut, Local};
+use bevy_egui::egui::{RichText, Ui};
+
+use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::tracked::Tracked;
+use crate::app::ui::common::background::{ByAddress, LatestResult};
+use crate::app::ui::common::theme;
+use crate::app::ui::common::widgets::section;
+use crate::recipe::{Fault, Warning};
+
+/// Finding warnings samples the world, so it is done in the background.
+type Lints = LatestResult<ByAddress<CheckedWorld>, Vec<Warning>>;
+
+pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut lints: Local<Lints>) {
+    let world = Arc::clone(workbench.good());
+    // The list holds still during a drag, because a row that came or went would move the slider.
+    if !ui.input(|input| input.pointer.any_down()) {
+        lints.ask(ui.ctx(), ByAddress(Arc::clone(&world)), |world, _| Some(world.document.warnings(&world.recipe)));
+    }
+    let warnings = lints.answer().map_or(&[][..], Vec::as_slice);
+    // A scope of its own keeps the ids of the controls below as they are, with or without a list.
+    ui.push_id("warnings", |ui| {
+        let notes = world.document.notes();
+        if warnings.is_empty() && notes.is_empty() {
+            return;
+        }
+        section(ui, "Warnings", true, |ui| {
+            for warning in warnings {
+                row(ui, &mut workbench, warning);
+            }
+            for note in notes {
+                ui.weak(note);
+            }
+        });
+    });
+}
+
+fn row(ui: &mut Ui, workbench: &mut Workbench, warning: &Warning) {
+    let Fault { key, message, .. } = &warning.fault;
+    let text = if key.is_empty() { message.clone() } else { format!("{key}: {message}") };
+    ui.label(RichText::new(text).color(theme::ACCENT)).on_hover_text(RichText::new(warning.to_string()).monospace());
+    if let Some(fix) = &warning.fix
+        && ui.button(format!("Set {} to {}", fix.key, fix.value)).clicked()
+    {
+        workbench.set(&[fix.key], fix.value.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui;
+    use egui_kittest::kittest::Queryable;
+
+    use crate::app::testing::Driver;
+    use crate::app::ui::tests::{Explorer, click, start, wait_for, wait_until};
+    use crate::recipe::Document;
+
+    fn shows(explorer: &Explorer, text: &str) -> bool {
+        explorer.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[test]
+    fn every_warning_is_listed_and_a_button_fits_the_height() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut explorer = start(&folder);
+        assert!(!shows(&explorer, "Warnings"));
+        let text = "params.seed = 5\nblocks.stnoe = '#102030'\nfunctions.density = '400 - sqrt(x*x + z*z) / 4 - y'";
+        explorer.workbench().open(Document::new("cone", text)).unwrap();
+        wait_for(&mut explorer, "land is cut off");
+        explorer.run_steps(3);
+        for part in ["params.seed: ", "did you mean `stone`?", "land is cut off"] {
+            assert!(shows(&explorer, part), "{part}");
+        }
+
+        click(&mut explorer, "Set height to 400");
+        assert_eq!(explorer.workbench().recipe().height, 400);
+        wait_until(&mut explorer, "the warning to go", |explorer| !shows(explorer, "land is cut off"));
+        assert!(shows(&explorer, "params.seed: "));
+    }
+
+    #[test]
+    fn warnings_wait_for_the_end_of_a_drag() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut explorer = start(&folder);
+        let place = egui::pos2(900.0, 500.0);
+        explorer.drag_at(place);
+        explorer.run_steps(2);
+        explorer.workbench().set(&["params", "ground"], 300);
+        explorer.run_steps(2);
+        assert!(!shows(&explorer, "land is cut off"));
+        explorer.drop_at(place);
+        wait_for(&mut explorer, "land is cut off");
+    }
+}

@@ -1,0 +1,107 @@
+//! The header's row that chooses, opens and saves worlds, and the offer to restore a draft.
+
+use bevy::prelude::{InMut, Local, MessageWriter, Res, ResMut};
+use bevy_egui::egui::{self, Ui};
+
+use crate::app::document::{DocumentRequest, PersistentState, Workbench};
+use crate::app::ui::common::keys::command_key;
+use crate::app::ui::common::theme;
+use crate::app::ui::windows::files::FileCommand;
+use crate::recipe::PRESETS;
+
+const BUTTONS: [(&str, &str, FileCommand); 3] = [
+    (
+        "Open",
+        "A recipe, a screenshot, a 1.8 preset or a data pack (for a folder, its pack.mcmeta). You can also drop one on \
+        the window",
+        FileCommand::Open,
+    ),
+    ("Save", concat!("Write the recipe, comments and all (", command_key!(), "+S)"), FileCommand::Save),
+    ("Save as", "Write the recipe to a new file", FileCommand::SaveAs),
+];
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    workbench: Res<Workbench>,
+    mut state: ResMut<PersistentState>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut files: MessageWriter<FileCommand>,
+) {
+    ui.horizontal(|ui| {
+        let mark = if workbench.is_edited() { "*" } else { "" };
+        let name = format!("{}{mark}", workbench.document().name());
+        let picker = egui::ComboBox::from_id_salt("world").selected_text(name).width(110.0).height(500.0).truncate();
+        let picker = ui.allocate_ui(egui::vec2(112.0, 20.0), |ui| {
+            picker.show_ui(ui, |ui| choices(ui, &mut state, &mut requests)).response
+        });
+        picker.inner.on_hover_text(&workbench.recipe().description);
+        for (name, help, command) in BUTTONS {
+            if ui.button(name).on_hover_text(help).clicked() {
+                files.write(command);
+            }
+        }
+    });
+}
+
+/// Offers the newest draft of an earlier run, until the user answers.
+pub fn offer_newest_draft(
+    InMut(ui): InMut<Ui>,
+    mut state: ResMut<PersistentState>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut is_answered: Local<bool>,
+) {
+    if *is_answered {
+        return;
+    }
+    let Some(draft) = state.recoverable_drafts().first().cloned() else {
+        *is_answered = true;
+        return;
+    };
+    ui.colored_label(theme::ACCENT, format!("Unsaved edits to {} were kept.", draft.name));
+    ui.horizontal(|ui| {
+        let restore = ui.button("Restore").on_hover_text("Go back to that world, with those edits").clicked();
+        let later = ui.button("Later").on_hover_text("They stay in the list of worlds").clicked();
+        let discard = ui.button("Discard").on_hover_text("Delete them for good").clicked();
+        *is_answered = restore || later || discard;
+        if restore {
+            requests.write(DocumentRequest::RestoreDraft(draft));
+        } else if discard {
+            state.discard(&draft);
+        }
+    });
+}
+
+/// The presets, then recent files, then recoverable drafts.
+fn choices(ui: &mut Ui, state: &mut PersistentState, requests: &mut MessageWriter<DocumentRequest>) {
+    for preset in PRESETS {
+        let entry = ui.selectable_label(false, preset.name).on_hover_ui(|ui| {
+            ui.label(preset.description());
+        });
+        if entry.clicked() {
+            requests.write(DocumentRequest::Open(preset.name.into()));
+        }
+    }
+    if !state.recent().is_empty() {
+        ui.separator();
+        ui.weak("Recent");
+    }
+    for path in state.recent() {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if ui.selectable_label(false, name).on_hover_text(path.display().to_string()).clicked() {
+            requests.write(DocumentRequest::Open(path.clone()));
+        }
+    }
+    if !state.recoverable_drafts().is_empty() {
+        ui.separator();
+        ui.weak("Unsaved edits, newest first");
+    }
+    for draft in state.recoverable_drafts().to_vec() {
+        ui.horizontal(|ui| {
+            if ui.small_button("×").on_hover_text("Discard them").clicked() {
+                state.discard(&draft);
+            } else if ui.selectable_label(false, format!("{}*", draft.name)).clicked() {
+                requests.write(DocumentRequest::RestoreDraft(draft));
+            }
+        });
+    }
+}

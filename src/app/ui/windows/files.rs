@@ -1,0 +1,177 @@
+//! The file dialogs. A [`FileCommand`] opens one, and the chosen path goes on in a message to whoever acts on it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::save_pack::{Answer, PackPreview};
+use crate::app::camera::InputCapture;
+use crate::app::document::{DocumentRequest, Workbench};
+use crate::app::export::{ExportKind, ExportRequest};
+use crate::app::ui::common::UiContext;
+use crate::recipe::{Document, Recipe};
+
+/// A save dialog asks for the focus once, in its first frame, when egui still only measures it and a
+/// modal that has just closed still blocks it. So the request is repeated in the frames after that.
+const FOCUS_FRAMES: u8 = 3;
+
+#[derive(Message, Clone, Copy)]
+pub enum FileCommand {
+    Open,
+    /// Saves to the document's file, or asks for a file if it has none.
+    Save,
+    SaveAs,
+    /// Shows what a pack would hold, and then asks for a file.
+    SaveAsPack,
+    Export {
+        kind: ExportKind,
+        extension: &'static str,
+    },
+}
+
+/// What the chosen path is for.
+enum Purpose {
+    Open,
+    Save,
+    Export(ExportKind),
+}
+
+struct OpenDialog {
+    dialog: FileDialog,
+    purpose: Purpose,
+    /// A save dialog's box for the name, once it is known.
+    name_box: Option<egui::Id>,
+    /// In how many more frames that box is given the focus.
+    focus_frames: u8,
+}
+
+#[derive(Default)]
+pub struct FileDialogs {
+    dialog: Option<OpenDialog>,
+    pack_preview: Option<PackPreview>,
+}
+
+impl FileDialogs {
+    pub fn is_open(&self) -> bool {
+        self.dialog.is_some() || self.pack_preview.is_some()
+    }
+
+    fn ask_to_open(&mut self, document: &Document) {
+        let mut dialog = dialog_beside(document).title("Open a world (for a pack in a folder, its pack.mcmeta)");
+        dialog.pick_file();
+        self.dialog = Some(OpenDialog { dialog, purpose: Purpose::Open, name_box: None, focus_frames: 0 });
+    }
+
+    /// `name` is the name to suggest.
+    fn ask_to_save(&mut self, document: &Document, name: &str, extension: &str, purpose: Purpose) {
+        let mut dialog = dialog_beside(document)
+            .default_file_name(&format!("{name}.{extension}"))
+            .add_save_extension(extension, extension)
+            .default_save_extension(extension);
+        dialog.save_file();
+        self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: FOCUS_FRAMES });
+    }
+}
+
+/// A dialog that starts in the folder of the document's file.
+fn dialog_beside(document: &Document) -> FileDialog {
+    let dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+    let file = document.path().and_then(|path| std::path::absolute(path).ok());
+    match file.as_deref().and_then(|file| file.parent()) {
+        Some(folder) => dialog.initial_directory(folder.to_owned()),
+        None => dialog,
+    }
+}
+
+impl OpenDialog {
+    /// Returns the path once the user has chosen it.
+    fn show(&mut self, context: &egui::Context) -> Option<PathBuf> {
+        self.dialog.update(context);
+        if self.focus_frames > 0 {
+            self.focus_frames -= 1;
+            self.name_box = self.name_box.or(context.memory(egui::Memory::focused));
+            if let Some(id) = self.name_box {
+                context.memory_mut(|memory| memory.request_focus(id));
+            }
+            context.request_repaint();
+        }
+        self.dialog.take_picked()
+    }
+}
+
+pub fn save_as_pack_button(ui: &mut Ui, recipe: &Recipe, commands: &mut MessageWriter<FileCommand>) {
+    let help = match recipe.source {
+        Some(_) => "Write your changes as a new data pack, to go on top of the original, which is not touched",
+        None => "Write this world as a Minecraft data pack, or see what in it the game lacks",
+    };
+    if ui.button("Save as pack").on_hover_text(help).clicked() {
+        commands.write(FileCommand::SaveAsPack);
+    }
+}
+
+pub fn serve_commands(
+    mut commands: MessageReader<FileCommand>,
+    mut dialogs: NonSendMut<FileDialogs>,
+    workbench: Res<Workbench>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut capture: ResMut<InputCapture>,
+) {
+    let document = workbench.document();
+    for command in commands.read() {
+        match (*command, document.path()) {
+            (FileCommand::Open, _) => dialogs.ask_to_open(document),
+            (FileCommand::Save, Some(path)) => {
+                requests.write(DocumentRequest::Save(path.to_owned()));
+            }
+            (FileCommand::Save | FileCommand::SaveAs, _) => {
+                dialogs.ask_to_save(document, document.name(), "toml", Purpose::Save)
+            }
+            (FileCommand::SaveAsPack, _) => dialogs.pack_preview = Some(PackPreview::of(document)),
+            (FileCommand::Export { kind, extension }, _) => {
+                dialogs.ask_to_save(document, document.name(), extension, Purpose::Export(kind))
+            }
+        }
+        if dialogs.is_open() {
+            capture.holds_cursor = false;
+        }
+    }
+}
+
+pub fn show_pack_preview(context: Res<UiContext>, mut dialogs: NonSendMut<FileDialogs>, workbench: Res<Workbench>) {
+    let Some(mut preview) = dialogs.pack_preview.take() else { return };
+    match preview.show(&context) {
+        Some(Answer::Save) => {
+            dialogs.ask_to_save(workbench.document(), &preview.name, "zip", Purpose::Export(ExportKind::Pack))
+        }
+        Some(Answer::Close) => {}
+        None => dialogs.pack_preview = Some(preview),
+    }
+}
+
+pub fn show_dialog(
+    context: Res<UiContext>,
+    mut dialogs: NonSendMut<FileDialogs>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut exports: MessageWriter<ExportRequest>,
+) {
+    let Some(mut open) = dialogs.dialog.take() else { return };
+    let Some(path) = open.show(&context) else {
+        if *open.dialog.state() == DialogState::Open {
+            dialogs.dialog = Some(open);
+        }
+        return;
+    };
+    match open.purpose {
+        Purpose::Open => {
+            requests.write(DocumentRequest::Open(path));
+        }
+        Purpose::Save => {
+            requests.write(DocumentRequest::Save(path));
+        }
+        Purpose::Export(kind) => {
+            exports.write(ExportRequest { kind, path });
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The window that looks inside the world: a heat map, a probe, and each function's cost.
+//!
+//! To add a tab, add a variant to [`Tab`] and a row to [`TABS`]. The compiler points to the rest.
+
+mod cost;
+mod heat_map;
+mod pointing;
+mod probe;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::{MessageReader, NonSend, Res, ResMut, Resource};
+use bevy_egui::egui::{self, Ui};
+
+use self::cost::CostTab;
+use self::heat_map::HeatMapTab;
+use self::probe::{Landscape, ProbeTab};
+use crate::app::document::Workbench;
+use crate::app::ui::common::background::WorldCache;
+use crate::app::ui::common::{PanelVisible, UiContext};
+use crate::app::ui::editor::{Editor, HeatMapRequest};
+
+const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    HeatMap,
+    Probe,
+    Cost,
+}
+
+const TABS: [(Tab, &str, &str); 3] = [
+    (Tab::HeatMap, "Heat map", "Any function, or the blocks, on a plane through the world"),
+    (Tab::Probe, "Probe", "Point at the landscape to see what made that block"),
+    (Tab::Cost, "Cost", "Each function's share of generation time"),
+];
+
+#[derive(Resource, Default)]
+pub struct Inspector {
+    is_open: bool,
+    tab: Tab,
+    world: WorldCache,
+    heat_map: HeatMapTab,
+    probe: ProbeTab,
+    cost: CostTab,
+}
+
+impl Inspector {
+    pub fn button(&mut self, ui: &mut Ui) {
+        let button = ui.add(egui::Button::new("Inspect").selected(self.is_open));
+        self.is_open ^= button.on_hover_text("Look inside the world: a heat map, a probe, and what is slow").clicked();
+    }
+
+    fn cancel_hidden_tabs(&mut self, visible: Option<Tab>) {
+        for (tab, ..) in TABS {
+            match tab {
+                _ if Some(tab) == visible => {}
+                Tab::HeatMap => self.heat_map.cancel(),
+                Tab::Probe => self.probe.cancel(),
+                Tab::Cost => self.cost.cancel(),
+            }
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, workbench: &Workbench, landscape: &mut Landscape) {
+        let tab = self.tab;
+        ui.horizontal(|ui| {
+            for (tab, name, help) in TABS {
+                ui.selectable_value(&mut self.tab, tab, name).on_hover_text(help);
+            }
+        });
+        ui.separator();
+        let world = self.world.of(workbench.shown());
+        let mut clicked_function = None;
+        match tab {
+            Tab::HeatMap => self.heat_map.show(ui, world, landscape.pose.0),
+            Tab::Probe => self.probe.show(ui, world, landscape, &mut clicked_function),
+            Tab::Cost => self.cost.show(ui, world, &mut clicked_function),
+        }
+        ui.take_available_space();
+        if let Some(function) = clicked_function {
+            self.heat_map.choose(function, self.probe.block().filter(|_| tab == Tab::Probe));
+            self.tab = Tab::HeatMap;
+        }
+    }
+}
+
+pub fn open_requested_heat_maps(mut requests: MessageReader<HeatMapRequest>, mut inspector: ResMut<Inspector>) {
+    for HeatMapRequest { formula } in requests.read() {
+        inspector.heat_map.choose(formula.clone(), None);
+        inspector.is_open = true;
+        inspector.tab = Tab::HeatMap;
+    }
+}
+
+pub fn show(
+    context: Res<UiContext>,
+    mut inspector: ResMut<Inspector>,
+    panel: Res<PanelVisible>,
+    editor: NonSend<Editor>,
+    workbench: Res<Workbench>,
+    mut landscape: Landscape,
+) {
+    let visible_tab = (inspector.is_open && panel.0).then_some(inspector.tab);
+    inspector.cancel_hidden_tabs(visible_tab);
+    if visible_tab.is_none() {
+        return;
+    }
+    // It first opens in the top right corner or, if the editor is there, at the foot of the panel.
+    let far = context.content_rect().max - SIZE - egui::Vec2::splat(10.0);
+    let position = if editor.is_open() { [260.0, far.y] } else { [far.x, 10.0] };
+    let mut is_open = true;
+    let window = egui::Window::new("Inspector").open(&mut is_open).collapsible(false).default_size(SIZE);
+    window
+        .min_size([360.0, 380.0])
+        .default_pos(position)
+        .show(&context, |ui| inspector.contents(ui, &workbench, &mut landscape));
+    inspector.is_open = is_open;
+}

@@ -1,0 +1,212 @@
+//! The probe: the block under the pointer, and what made it.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Res, ResMut};
+use bevy_egui::egui::{self, Align, Color32, RichText, Ui};
+use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
+
+use super::pointing::PaneArea;
+use super::table::{cell, function_link, table};
+use crate::app::camera::InputCapture;
+use crate::app::comparison::Comparison;
+use crate::app::terrains::{Pane, Panes};
+use crate::app::ui::common::background::{ByAddress, LatestResult, WorldCache};
+use crate::app::ui::common::theme;
+use crate::app::view::CameraPose;
+use crate::export::map::is_finite;
+use crate::inspect::{Hit, Probe, Ray, brief};
+use crate::lod::TileSet;
+use crate::recipe::Recipe;
+use crate::terrain::{BlockPos, Generator, World};
+
+const RAW: Color32 = Color32::from_rgb(110, 170, 220);
+const VALUE_WIDTH: f32 = 78.0;
+
+thread_local! {
+    static GENERATOR: RefCell<Generator> = RefCell::default();
+}
+
+#[derive(Clone, PartialEq)]
+enum Target {
+    /// Whatever the ray meets among the tiles that are drawn.
+    Along(Ray, ByAddress<TileSet>),
+    /// The same place, whatever an edit puts there.
+    At(Hit),
+}
+
+/// `None` for the sky.
+type Finding = Option<(Hit, Probe)>;
+
+impl Target {
+    fn probe(self, world: &World) -> Finding {
+        let hit = GENERATOR.with_borrow_mut(|generator| match self {
+            Self::Along(ray, landscape) => ray.cast(generator, &landscape),
+            Self::At(hit) => Some(hit.in_world(generator, world)),
+        })?;
+        Some((hit, Probe::at(world.recipe(), hit.position)))
+    }
+}
+
+/// What the probe points into.
+#[derive(SystemParam)]
+pub struct Landscape<'w> {
+    pub pose: Res<'w, CameraPose>,
+    panes: Res<'w, Panes>,
+    comparison: Res<'w, Comparison>,
+    capture: ResMut<'w, InputCapture>,
+}
+
+#[derive(Default)]
+pub struct ProbeTab {
+    target: Option<Target>,
+    /// Whether the target is in world A.
+    is_in_a: bool,
+    is_pinned: bool,
+    world_a: WorldCache,
+    search: String,
+    found: LatestResult<(Target, ByAddress<World>), Finding>,
+}
+
+impl ProbeTab {
+    pub fn cancel(&mut self) {
+        self.found.cancel();
+        // A ray would keep the tiles of its landscape in memory.
+        if let Some(Target::Along(..)) = self.target {
+            (self.target, self.is_pinned, self.found.answered) = (None, false, None);
+        }
+    }
+
+    /// The block that it shows.
+    pub fn block(&self) -> Option<BlockPos> {
+        self.found.answer()?.as_ref().map(|(hit, _)| hit.position)
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        world: ByAddress<World>,
+        landscape: &mut Landscape,
+        chosen: &mut Option<String>,
+    ) {
+        let panes = &landscape.panes.0;
+        let world_a = landscape.comparison.pinned.as_ref();
+        let areas: Vec<_> = panes.iter().map(|pane| PaneArea::new(ui.ctx(), pane, &landscape.pose)).collect();
+        let is_pointing = self.follow_pointer(ui.ctx(), panes, &areas, &mut landscape.capture);
+        self.is_in_a &= world_a.is_some();
+        let world = world_a.filter(|_| self.is_in_a).map_or(world, |a| self.world_a.of(a));
+        if let Some(target) = self.target.clone()
+            && self.found.ask(ui.ctx(), (target, world), |(target, world), _| Some(target.probe(&world)))
+            && !is_pointing
+        {
+            self.target = self.found.answer().and_then(Option::as_ref).map(|(hit, _)| Target::At(*hit));
+            self.is_pinned &= self.target.is_some();
+        }
+        let Some(((_, world), Some((hit, probe)))) = &self.found.answered else {
+            ui.label("Point at the landscape to see what made a block. Click to pin it.");
+            return;
+        };
+        if let Some(area) = areas.get(usize::from(self.is_in_a)) {
+            area.mark(ui.ctx(), hit.corners(), if self.is_pinned { theme::ACCENT } else { Color32::WHITE });
+        }
+        ui.horizontal(|ui| {
+            ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(&mut self.is_pinned, "Pinned")
+                    .on_hover_text("Stay on this block through edits and flight. A click on the landscape pins it too");
+                ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+                    headline(ui, world.recipe(), *hit, probe, world_a.map(|_| self.is_in_a));
+                });
+            });
+        });
+        plot(ui, world.recipe(), hit.position.y, probe);
+        functions(ui, probe, &mut self.search, chosen);
+    }
+
+    /// Aims at what the pointer is on, and says whether the aim will go on following it.
+    fn follow_pointer(
+        &mut self,
+        context: &egui::Context,
+        panes: &[Pane],
+        areas: &[PaneArea],
+        capture: &mut InputCapture,
+    ) -> bool {
+        let Some(landscape) = context.read_response("landscape".into()) else { return false };
+        let is_aiming = landscape.clicked() || !(self.is_pinned || landscape.dragged());
+        let Some(pointer) = landscape.hover_pos().filter(|_| is_aiming) else { return false };
+        if let Some((index, ray)) = areas.iter().enumerate().find_map(|(index, area)| Some((index, area.ray(pointer)?)))
+        {
+            self.target = Some(Target::Along(ray, ByAddress(Arc::clone(&panes[index].tiles))));
+            self.is_in_a = index == 1;
+        }
+        context.set_cursor_icon(egui::CursorIcon::Crosshair);
+        if landscape.clicked() {
+            // With any other tool, that click would take hold of the cursor.
+            capture.holds_cursor = false;
+            self.is_pinned = true;
+        }
+        !self.is_pinned
+    }
+}
+
+/// `is_in_a` is `None` while there is only one world.
+fn headline(ui: &mut Ui, recipe: &Recipe, hit: Hit, probe: &Probe, is_in_a: Option<bool>) {
+    let BlockPos { x, y, z } = hit.position;
+    let block = recipe.palette.blocks().get(usize::from(hit.block.0)).map_or("?", |block| &block.name);
+    let biome = probe.biome.as_ref().map_or(String::new(), |biome| format!(", in {biome}"));
+    let world = is_in_a.map_or("", |is_in_a| if is_in_a { "A: " } else { "B: " });
+    if hit.stride > 1 {
+        ui.weak("Far").on_hover_text(format!(
+            "Here a column is drawn {} blocks wide, without its finest octaves. The values are exact, so they may \
+            disagree with the block. Fly closer to see the true one",
+            hit.stride
+        ));
+    }
+    ui.add(egui::Label::new(RichText::new(format!("{world}{block} at {x}, {y}, {z}{biome}")).strong()).truncate());
+}
+
+/// Height runs up, as in the world, so the ground is wherever the line is right of zero.
+fn plot(ui: &mut Ui, recipe: &Recipe, y: i32, probe: &Probe) {
+    let line = |name: &str, densities: &[f32], colour: Color32| {
+        let points = densities.iter().zip(recipe.min_y..).filter(|(density, _)| is_finite(**density));
+        Line::new(name, points.map(|(&density, y)| [density.into(), y.into()]).collect::<Vec<_>>()).color(colour)
+    };
+    let label = |hover: &HoverPosition| {
+        let (HoverPosition::NearDataPoint { position, .. } | HoverPosition::Elsewhere { position }) = hover;
+        Some(format!("density {} at y {:.0}", brief(position.x, 4), position.y))
+    };
+    let plot = Plot::new("density").height((0.45 * ui.available_height()).max(100.0)).include_x(0.0);
+    let plot = plot.legend(egui_plot::Legend::default().follow_insertion_order(true)).label_formatter(label);
+    let across = AxisHints::new_x().label("density: solid above 0").label_spacing(24.0..=32.0);
+    plot.custom_x_axes(vec![across]).y_axis_label("y").show(ui, |plot| {
+        plot.vline(VLine::new("", 0.0).color(Color32::GRAY));
+        plot.hline(HLine::new("", y).color(Color32::WHITE).style(LineStyle::dashed_dense()));
+        plot.line(line("Before interpolation", &probe.densities.raw, RAW).width(4.0));
+        plot.line(line("After", &probe.densities.blended, theme::ACCENT).width(2.0));
+    });
+}
+
+fn functions(ui: &mut Ui, probe: &Probe, search: &mut String, chosen: &mut Option<String>) {
+    let name_width = |width: f32| width - 2.0 * VALUE_WIDTH - 24.0;
+    let width = name_width(ui.available_width());
+    ui.horizontal(|ui| {
+        let text = cell(ui, width, Align::Min, egui::TextEdit::singleline(search).hint_text("Search the functions"));
+        text.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the functions"));
+        text.on_hover_text("Show only the functions whose names have this in them");
+        for (name, colour, help) in [
+            ("Before", RAW, "Before interpolation: markers pass their argument through, as in `farlands sample`"),
+            ("After", theme::ACCENT, "After interpolation: the value that decides the block"),
+        ] {
+            cell(ui, VALUE_WIDTH, Align::Max, egui::Label::new(RichText::new(name).color(colour))).on_hover_text(help);
+        }
+    });
+    let wanted = search.trim().to_lowercase();
+    let rows: Vec<_> = probe.functions.iter().filter(|(name, _)| name.to_lowercase().contains(&wanted)).collect();
+    table(ui, &rows, |ui, width, (name, values)| {
+        function_link(ui, name_width(width), name, name, chosen);
+        for value in [values.raw, values.blended] {
+            cell(ui, VALUE_WIDTH, Align::Max, egui::Label::new(brief(value, 5))).on_hover_text(value.to_string());
+        }
+    });
+}

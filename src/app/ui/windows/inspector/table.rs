@@ -1,0 +1,43 @@
+//! The tables of functions in the inspector's tabs.
+
+use bevy_egui::egui::{self, Ui};
+
+use crate::datapack::without_namespace;
+
+/// A function's name, `width` points wide. A click puts it in `chosen`, to be shown as a heat map.
+pub fn function_link(ui: &mut Ui, width: f32, name: &str, help: &str, chosen: &mut Option<String>) {
+    let label = egui::Label::new(without_namespace(name)).truncate().show_tooltip_when_elided(false);
+    let link = cell(ui, width, egui::Align::Min, label.sense(egui::Sense::CLICK));
+    if link
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(format!("{help}\nClick for its heat map"))
+        .clicked()
+    {
+        *chosen = Some(name.into());
+    }
+}
+
+/// One cell of a table's row.
+pub fn cell(ui: &mut Ui, width: f32, align: egui::Align, widget: impl egui::Widget) -> egui::Response {
+    let size = egui::vec2(width, ui.spacing().interact_size.y);
+    let layout = match align {
+        egui::Align::Max => egui::Layout::right_to_left(egui::Align::Center),
+        _ => egui::Layout::left_to_right(egui::Align::Center),
+    };
+    let cell = ui.allocate_ui_with_layout(size, layout, |ui| {
+        ui.set_min_size(size);
+        ui.add(widget)
+    });
+    cell.inner
+}
+
+/// The rows of a table, of which only those in sight are laid out. `row` is given the width that it has.
+pub fn table<T>(ui: &mut Ui, rows: &[T], mut row: impl FnMut(&mut Ui, f32, &T)) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let (width, height) = (ui.available_width(), ui.spacing().interact_size.y);
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows.len(), |ui, range| {
+        for item in &rows[range] {
+            ui.horizontal(|ui| row(ui, width, item));
+        }
+    });
+}

@@ -1,0 +1,125 @@
+//! Clicks the inspector, with no window.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, accesskit::Role};
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use crate::app::camera::InputCapture;
+use crate::app::terrains::{Pane, Panes};
+use crate::app::testing::Driver;
+use crate::app::ui::tests::{Explorer, click, drag, start, type_into, wait_for};
+use crate::app::view::MoveCamera;
+use crate::lod::{Pose, Stream};
+use crate::picture::View;
+use crate::recipe::Document;
+use crate::terrain::World;
+
+const FLAT: &str = "height = 64\nsea_level = 0\n[params]\nground = 20\n\
+    [noises.slow]\nkind = 'gradient'\nwavelength = 90\noctaves = 12\n\
+    [functions]\ndepth = 'ground + 0.5 - y'\nripples = 'slow(x, y, z)'\ndensity = 'interpolated(depth + ripples / 8)'\n\
+    [biomes.meadow]";
+
+fn open(folder: &TempDir, tab: &str) -> Explorer {
+    let mut explorer = start(folder);
+    explorer.workbench().open(Document::new("flat", FLAT)).unwrap();
+    explorer.run_frame();
+    assert!(explorer.query_by_label(tab).is_none());
+    click(&mut explorer, "Inspect");
+    click(&mut explorer, tab);
+    explorer
+}
+
+fn raise_the_ground(explorer: &mut Explorer) {
+    explorer.workbench().set(&["params", "ground"], 30);
+    explorer.run_frame();
+}
+
+#[test]
+fn the_heat_map_follows_formulas_edits_and_the_camera_and_keeps_the_last_good_picture() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Heat map");
+    type_into(explorer, "Function", "depth");
+    wait_for(explorer, "Lowest -42.5   Highest 20.5   Mean -11");
+    raise_the_ground(explorer);
+    wait_for(explorer, "Lowest -32.5   Highest 30.5");
+    type_into(explorer, "Function", "dept");
+    wait_for(explorer, "`depth`");
+    explorer.get_by_label_contains("Highest 30.5");
+
+    type_into(explorer, "Function", "z + 1000 * x");
+    explorer.move_to([0.5, 0.0, 77.0]);
+    let centre = explorer.get_by_label("Slice").rect().center();
+    explorer.hover_at(centre);
+    wait_for(explorer, "77  at 0, ");
+    drag(explorer, centre, centre - egui::vec2(100.0, 0.0));
+    assert_eq!(explorer.pose().yaw, 0.0);
+    click(explorer, "Cross-section");
+    wait_for(explorer, "stone 48%");
+}
+
+#[test]
+fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_taking_the_cursor() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Probe");
+    let pose = Pose { at: [5.5, 60.0, -8.5], yaw: 0.0, pitch: 90.0 };
+    let view = View { pose, distance: 64.0, ..View::default() };
+    explorer.send(MoveCamera::Restore(view.clone()));
+    let mut stream = Stream::new(Arc::new(World::new(explorer.workbench().recipe().clone())));
+    while !stream.is_settled() {
+        while stream.queue().make_next_tile() {}
+        stream.update(&[view.viewer([1280, 900])], &view.style());
+    }
+    let camera = view.viewer([1280, 900]).camera;
+    let pane =
+        Pane { tiles: Arc::clone(stream.shown().unwrap()), camera, viewport: bevy::math::URect::new(0, 0, 1280, 900) };
+    explorer.state_of::<Panes>().0.push(pane);
+
+    let middle = egui::pos2(640.0, 450.0);
+    explorer.hover_at(middle - egui::vec2(200.0, 0.0));
+    wait_for(explorer, "stone at 15, 20, -9, in meadow");
+    explorer.hover_at(middle);
+    explorer.drag_at(middle);
+    explorer.drop_at(middle);
+    explorer.hover_at(middle + egui::vec2(0.0, 200.0));
+    wait_for(explorer, "stone at 5, 20, -9");
+    assert!(!explorer.state_of::<InputCapture>().holds_cursor);
+
+    raise_the_ground(explorer);
+    wait_for(explorer, "10.5");
+    explorer.get_by_label_contains("stone at 5, 20, -9");
+    type_into(explorer, "Search the functions", "RIP");
+    assert!(explorer.query_by_label("depth").is_none());
+    click(explorer, "ripples");
+    assert_eq!(explorer.get_by_role_and_label(Role::TextInput, "Function").value().as_deref(), Some("ripples"));
+}
+
+#[test]
+fn cost_sorts_the_functions() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Cost");
+    wait_for(explorer, "µs a chunk");
+    for (order, first) in [("Name", "density"), ("Own", "ripples"), ("Total", "density")] {
+        click(explorer, order);
+        let top = |name: &str| explorer.get_by_label(name).rect().top();
+        assert!(["density", "depth", "ripples"].iter().all(|name| top(first) <= top(name)), "{order}");
+    }
+}
+
+#[test]
+fn the_map_names_the_biome_under_the_pointer() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Heat map");
+    click(explorer, "Inspect");
+    click(explorer, "Map");
+    explorer.get_by_value("Terrain").click();
+    explorer.run_steps(3);
+    click(explorer, "Biomes");
+    wait_for(explorer, "meadow 100%");
+    explorer.hover_at(explorer.get_by_label("Map sheet").rect().center());
+    wait_for(explorer, "meadow. Go to");
+    explorer.workbench().undo();
+    explorer.run_frame();
+    wait_for(explorer, "has no biomes");
+}

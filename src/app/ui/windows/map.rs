@@ -1,0 +1,147 @@
+//! The map: pan, zoom, and click to go there.
+
+use std::sync::Arc;
+
+use bevy::prelude::{MessageWriter, Res, ResMut, Resource};
+use bevy_egui::egui::{self, Ui};
+
+use super::plane_view::{PlaneSource, PlaneView, legend};
+use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::ui::common::background::{ByAddress, WorldCache};
+use crate::app::ui::common::{PanelVisible, UiContext, theme};
+use crate::app::view::{CameraPose, MoveCamera};
+use crate::density::Axis;
+use crate::export::map::{Biomes, Field, Layer, Plane};
+use crate::inspect::used_functions;
+use crate::lod::{Pose, view_over};
+use crate::recipe::Recipe;
+
+/// The side of an image tile. Each also needs a margin for the shadows that fall on it, so small ones waste work.
+const TILE_PIXELS: u32 = 192;
+
+#[derive(Clone, PartialEq)]
+enum Choice {
+    Terrain,
+    Height,
+    Biomes,
+    Function(String),
+}
+
+impl Choice {
+    fn name(&self) -> &str {
+        match self {
+            Self::Terrain => "Terrain",
+            Self::Height => "Height",
+            Self::Biomes => "Biomes",
+            Self::Function(name) => name,
+        }
+    }
+
+    fn layer(&self, recipe: &Recipe) -> Result<Layer, String> {
+        Ok(match self {
+            Self::Terrain => Layer::Terrain,
+            Self::Height => Layer::Height,
+            Self::Biomes => Layer::Biome(Biomes::new(recipe)?),
+            Self::Function(name) => {
+                Layer::Function(Field::new(recipe, recipe.function(name)?, recipe.sea_level.into()))
+            }
+        })
+    }
+}
+
+#[derive(Resource)]
+pub struct Map {
+    is_open: bool,
+    choice: Choice,
+    world: WorldCache,
+    source: Option<(Choice, ByAddress<PlaneSource>)>,
+    plane_view: PlaneView,
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        let world = WorldCache::default();
+        let plane_view = PlaneView::new(16.0, TILE_PIXELS);
+        Self { is_open: false, choice: Choice::Terrain, world, source: None, plane_view }
+    }
+}
+
+pub fn show(
+    context: Res<UiContext>,
+    mut map: ResMut<Map>,
+    panel: Res<PanelVisible>,
+    workbench: Res<Workbench>,
+    pose: Res<CameraPose>,
+    mut camera: MessageWriter<MoveCamera>,
+) {
+    if !(map.is_open && panel.0) {
+        map.plane_view.cancel();
+        return;
+    }
+    let mut is_open = true;
+    let window = egui::Window::new("World map").open(&mut is_open).collapsible(false).default_size([440.0, 440.0]);
+    window.default_pos([context.content_rect().right() - 470.0, 50.0]).show(&context, |ui| {
+        map.controls(ui, &workbench.shown().recipe);
+        if let Some(destination) = map.picture(ui, workbench.shown(), pose.0) {
+            camera.write(MoveCamera::To(destination));
+        }
+    });
+    map.is_open = is_open;
+}
+
+impl Map {
+    pub fn button(&mut self, ui: &mut Ui) {
+        self.is_open ^=
+            ui.add(egui::Button::new("Map").selected(self.is_open)).on_hover_text("The world from above").clicked();
+    }
+
+    fn controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
+        ui.horizontal(|ui| {
+            let layers = egui::ComboBox::from_id_salt("layer").selected_text(self.choice.name()).height(400.0);
+            let layers = layers.show_ui(ui, |ui| {
+                let functions = used_functions(recipe).into_iter().map(|(name, _)| Choice::Function(name.into()));
+                for choice in [Choice::Terrain, Choice::Height, Choice::Biomes].into_iter().chain(functions) {
+                    ui.selectable_value(&mut self.choice, choice.clone(), choice.name());
+                }
+            });
+            layers.response.on_hover_text("What the map shows. A function is sampled at sea level");
+            let follow = ui.add_enabled(self.plane_view.centre.is_some(), egui::Button::new("Follow the camera"));
+            if follow.on_hover_text("Keep the camera in the middle").clicked() {
+                self.plane_view.centre = None;
+            }
+        });
+    }
+
+    /// Returns where the camera should go, if the map was clicked.
+    fn picture(&mut self, ui: &mut Ui, world: &Arc<CheckedWorld>, pose: Pose) -> Option<Pose> {
+        let world = self.world.of(world);
+        self.source.take_if(|(choice, source)| *choice != self.choice || source.world != world);
+        let (_, source) = self.source.get_or_insert_with(|| {
+            let choice = self.choice.clone();
+            (choice.clone(), PlaneSource::new(world.clone(), false, move |recipe| choice.layer(recipe)))
+        });
+        if let Some(fault) = source.fault() {
+            ui.centered_and_justified(|ui| ui.colored_label(theme::ERROR, format!("Nothing to show: {fault}")));
+            return None;
+        }
+        let has_legend = !matches!(self.choice, Choice::Terrain | Choice::Height);
+        let below = 22.0 + if has_legend { legend::HEIGHT + ui.spacing().item_spacing.y } else { 0.0 };
+        let size = (ui.available_size() - egui::vec2(0.0, below)).max(egui::Vec2::splat(120.0));
+        let shown = self.plane_view.show(ui, size, source, Plane { axis: Axis::Y, offset: 0.0 }, pose);
+        shown.name("Map sheet");
+
+        let place = shown.pointer.map(|place| place.floor());
+        let across = format!("{:.0} blocks across", f64::from(size.x) * self.plane_view.blocks_per_point);
+        let line = match (place, shown.reading) {
+            (None, _) => format!("{across}. Drag, scroll, or click to go there"),
+            (Some(place), reading) => format!("{}. Go to {}, {}", reading.unwrap_or(across), place.x, place.y),
+        };
+        ui.add(egui::Label::new(line).truncate());
+        if has_legend {
+            legend::show(ui, self.plane_view.statistics());
+        }
+        let place = place.filter(|_| shown.response.clicked())?;
+        self.plane_view.centre = Some(shown.centre);
+        Some(view_over(&world, place.into(), pose))
+    }
+}

@@ -1,0 +1,36 @@
+//! The floating windows and dialogs. Each keeps its state in a resource, and a button in the panel's header opens it.
+
+pub mod files;
+mod gallery;
+mod inspector;
+mod map;
+mod plane_view;
+mod save_pack;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use self::files::{FileCommand, FileDialogs};
+pub use self::gallery::Gallery;
+pub use self::inspector::Inspector;
+pub use self::map::Map;
+use super::common::{InterfaceSystems, is_panel_visible};
+
+pub fn plugin(app: &mut App) {
+    let systems = (
+        gallery::show.run_if(is_panel_visible),
+        map::show,
+        inspector::open_requested_heat_maps,
+        inspector::show,
+        files::serve_commands,
+        files::show_pack_preview,
+        files::show_dialog,
+    );
+    app.add_message::<FileCommand>()
+        .init_resource::<Gallery>()
+        .init_resource::<Map>()
+        .init_resource::<Inspector>()
+        .init_non_send::<FileDialogs>()
+        .add_systems(Update, gallery::notice_new_pictures)
+        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(InterfaceSystems::Windows));
+}
