@@ -101,7 +101,7 @@ impl TileMesh {
         }
     }
 
-    /// The [`Heightfield`] of a tile, and its open water.
+    /// The height field of a tile, and its open water.
     pub fn smooth(tile: &Tile) -> Self {
         let ground = Heightfield::new(tile);
         let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();

@@ -36,6 +36,7 @@ use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 use self::composite::{Compositor, Destination};
 pub use self::gather::Scenes;
 pub use self::renderer::{Renderer, ViewState};
+#[cfg(feature = "app")]
 pub use self::scene::Scene;
 use super::TerrainSystems;
 

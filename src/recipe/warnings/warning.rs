@@ -37,7 +37,7 @@ pub enum WarningKind {
 /// An edit that removes a [`Warning`].
 #[derive(Clone, Debug)]
 pub struct Fix {
-    /// The top-level key, for [`Document::set`].
+    /// The top-level key, for [`Document::set`](crate::recipe::Document::set).
     pub key: &'static str,
     /// Its new value.
     pub value: Value,
