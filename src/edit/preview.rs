@@ -1,4 +1,4 @@
-//! A small picture of any node.
+//! Thumbnails of nodes: a heat map of a function from above or from the side.
 
 use fearless_simd::Level;
 
@@ -29,20 +29,29 @@ impl Preview {
         let function = GridFunction::new(recipe, node, Markers::Ignored);
         let mut evaluator = Evaluator::new(Level::new());
         let [width, height] = Self::SIZE;
-        let line = |middle: f64, step: f64, count: usize| {
-            (0..count).map(|index| (middle + (index as f64 + 0.5 - count as f64 / 2.0) * step).floor()).collect()
-        };
+
         let step = f64::from(recipe.height) / height as f64;
         let middle = f64::from(recipe.min_y).midpoint(recipe.ceiling().into());
-        let mut values = function.sample(&mut evaluator, &[line(x, step, width), line(middle, -step, height), vec![z]]);
+        let mut values = function
+            .sample(&mut evaluator, &[pixel_centres(x, step, width), pixel_centres(middle, -step, height), vec![z]]);
         let is_flat = values.iter().zip(&values[width..]).all(|(above, below)| above.total_cmp(below).is_eq());
         if is_flat {
-            let grid = [line(x, MAP_SCALE, width), vec![recipe.sea_level.into()], line(z, MAP_SCALE, height)];
+            let grid = [
+                pixel_centres(x, MAP_SCALE, width),
+                vec![recipe.sea_level.into()],
+                pixel_centres(z, MAP_SCALE, height),
+            ];
             values = function.sample(&mut evaluator, &grid);
         }
         let finite = || values.iter().copied().filter(|&value| is_finite(value));
-        let range @ [low, high] = [f32::min, f32::max].map(|pick| finite().reduce(pick).unwrap_or_default());
+        let low = finite().reduce(f32::min).unwrap_or_default();
+        let high = finite().reduce(f32::max).unwrap_or_default();
         let scale = ColourScale::spanning(low, high);
-        Self { is_flat, range, pixels: values.iter().map(|&value| scale.colour(value)).collect() }
+        Self { is_flat, range: [low, high], pixels: values.iter().map(|&value| scale.colour(value)).collect() }
     }
+}
+
+/// The block coordinates of `count` pixels that lie `step` apart, around `middle`.
+fn pixel_centres(middle: f64, step: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|index| (middle + (index as f64 + 0.5 - count as f64 / 2.0) * step).floor()).collect()
 }

@@ -1,6 +1,9 @@
 //! Solo view: one node, shown alone as the terrain.
 
-use super::{Address, NodeGraph, Preview, SymbolTable, Table, rounded};
+use super::nodes::{Address, NodeGraph};
+use super::numbers::rounded;
+use super::preview::Preview;
+use super::symbol_table::{SymbolTable, Table};
 use crate::datapack::Settings;
 use crate::density::BinaryOp;
 use crate::export::map::Field;
@@ -31,7 +34,7 @@ pub struct SoloWorld {
 }
 
 /// How the values of a flat field become heights.
-struct Stretch {
+struct HeightMapping {
     base: f64,
     scale: f64,
 }
@@ -59,7 +62,7 @@ impl Solo {
 
         let (mut builder, mut density) = formula.to_builder();
         if Preview::new(&alone, value, [0.0; 2]).is_flat {
-            if let Some(Stretch { base, scale }) = stretch(&Field::new(&alone, value, 0.0), recipe) {
+            if let Some(HeightMapping { base, scale }) = height_mapping(&Field::new(&alone, value, 0.0), recipe) {
                 let scale = builder.number(scale);
                 let scaled = builder.binary(BinaryOp::Mul, scale, density);
                 let base = builder.number(base);
@@ -76,13 +79,13 @@ impl Solo {
         let surface_level = (recipe.source.is_some() && !reads_surface).then_some(recipe.min_y);
         Some(SoloWorld {
             recipe: alone.with_density(&density, surface_level)?,
-            document: record(&symbols, &density, surface_level)?,
+            document: solo_document(&symbols, &density, surface_level)?,
         })
     }
 }
 
 /// The symbol table's document with this density, and this estimate of the ground's height.
-fn record(symbols: &SymbolTable, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
+fn solo_document(symbols: &SymbolTable, density: &Formula, surface_level: Option<i32>) -> Option<Document> {
     // The node may read the density that it stands in for, whether that is the recipe's own or a pack's.
     let whole = symbols.free_name(Table::Functions, "whole_density");
     let mut document = symbols.renamed(Table::Functions, "density", &whole).unwrap_or_else(|| symbols.document.clone());
@@ -97,7 +100,7 @@ fn record(symbols: &SymbolTable, density: &Formula, surface_level: Option<i32>) 
 
 /// `None` for a field that already looks like heights. Any other has its 0 put at the sea if that leaves about
 /// half of it dry, and else its lowest value just above the sea.
-fn stretch(field: &Field, recipe: &Recipe) -> Option<Stretch> {
+fn height_mapping(field: &Field, recipe: &Recipe) -> Option<HeightMapping> {
     let low = f64::from(field.scale.low);
     let high = f64::from(field.scale.high);
     let sea = f64::from(recipe.sea_level.max(recipe.min_y + 32));
@@ -106,5 +109,5 @@ fn stretch(field: &Field, recipe: &Recipe) -> Option<Stretch> {
     }
     let scale = RELIEF / (high - low);
     let base = if low < 0.0 && high > -0.75 * low { sea } else { sea + 2.0 - low * scale };
-    Some(Stretch { base: base.round(), scale: rounded(scale, scale / 1e6) })
+    Some(HeightMapping { base: base.round(), scale: rounded(scale, scale / 1e6) })
 }

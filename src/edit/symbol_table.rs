@@ -7,7 +7,7 @@ use toml_edit::Item;
 
 use crate::datapack::without_namespace;
 use crate::formula::{Formula, FormulaError, Role, by_name_or_id, words};
-use crate::recipe::{Document, FormulaField, Recipe, RecipeError, short_key};
+use crate::recipe::{Document, FormulaField, NamedFormula, Recipe, RecipeError, short_key};
 
 /// The longest line in the text of a pack's function.
 const LINE_WIDTH: usize = 60;
@@ -78,6 +78,36 @@ pub struct Function {
 }
 
 impl Function {
+    /// An entry of `[functions]`, which may override a function of the packs of `recipe`.
+    fn of_entry(key: &str, item: &Item, recipe: &Recipe) -> Self {
+        let in_pack = |name: &str| recipe.formulas.iter().find(|named| named.is_in_pack && named.name == name);
+        let overridden = by_name_or_id(key, in_pack);
+        let text = match item.as_str() {
+            Some(text) => text.to_owned(),
+            // A number, without the spaces and comments around it.
+            None => item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default(),
+        };
+        Self {
+            name: overridden.map_or(key, |named| &named.name).into(),
+            key: Some(key.into()),
+            is_in_pack: overridden.is_some(),
+            is_used: true,
+            formula: None,
+            text: text.into(),
+        }
+    }
+
+    fn of_pack(named: &NamedFormula) -> Self {
+        Self {
+            name: named.name.clone(),
+            key: None,
+            is_in_pack: true,
+            is_used: named.is_used,
+            formula: Some(named.formula.clone()),
+            text: OnceLock::new(),
+        }
+    }
+
     /// As it was typed, or for a pack's function as it is printed.
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| self.formula.iter().map(|formula| formula.pretty(LINE_WIDTH)).collect())
@@ -91,30 +121,11 @@ impl SymbolTable {
         let entries = |table: Table| {
             tree.get(table.key()).and_then(Item::as_table_like).into_iter().flat_map(|entries| entries.iter())
         };
-        let in_pack = |name: &str| recipe.formulas.iter().find(|known| known.is_in_pack && known.name == name);
-        let own = entries(Table::Functions).map(|(key, item)| {
-            let replaced = by_name_or_id(key, in_pack);
-            let number = || item.as_value().map(|value| value.clone().decorated("", "").to_string());
-            Function {
-                name: replaced.map_or(key, |known| &known.name).into(),
-                key: Some(key.into()),
-                is_in_pack: replaced.is_some(),
-                is_used: true,
-                formula: None,
-                text: item.as_str().map(String::from).or_else(number).unwrap_or_default().into(),
-            }
-        });
-        let mut functions: Vec<_> = own.collect();
-        let taken: BTreeSet<_> = functions.iter().map(|function| function.name.clone()).collect();
-        let packs = recipe.formulas.iter().filter(|known| known.is_in_pack && !taken.contains(&known.name));
-        functions.extend(packs.map(|known| Function {
-            name: known.name.clone(),
-            key: None,
-            is_in_pack: true,
-            is_used: known.is_used,
-            formula: Some(known.formula.clone()),
-            text: OnceLock::new(),
-        }));
+        let mut functions: Vec<_> =
+            entries(Table::Functions).map(|(key, item)| Function::of_entry(key, item, recipe)).collect();
+        let overridden: BTreeSet<_> = functions.iter().map(|function| function.name.clone()).collect();
+        let of_packs = recipe.formulas.iter().filter(|named| named.is_in_pack && !overridden.contains(&named.name));
+        functions.extend(of_packs.map(Function::of_pack));
         let [params, noises] = [Table::Params, Table::Noises]
             .map(|table| entries(table).map(|(name, _)| name.to_owned()).collect::<Vec<_>>());
         let of_packs = recipe.scope().noises.keys().filter(|name| name.contains(':') && !noises.contains(name));

@@ -1,31 +1,18 @@
 //! Formulas to start from: each operator, built-in function and noise, with arguments that work.
 
+use super::operators::{OPERATORS, Operator};
 use super::symbol_table::SymbolTable;
 use crate::formula::{BUILTINS, Formula, Written, quoted};
 
-/// An operator, with operands that change nothing.
-struct Operator {
-    label: &'static str,
-    text: &'static str,
-    help: &'static str,
-}
-
-const OPERATORS: [Operator; 4] = [
-    Operator { label: "a + b", text: "0 + 0", help: "The sum" },
-    Operator { label: "a - b", text: "0 - 0", help: "The difference" },
-    Operator { label: "a × b", text: "1 * 1", help: "The product" },
-    Operator { label: "a ÷ b", text: "1 / 1", help: "The quotient" },
-];
-
 /// Something that can be put into a formula.
 pub struct Template {
-    /// With the names of its arguments.
+    /// Its name in a menu, with the names of its arguments.
     pub label: String,
     /// Its value, in one line.
     pub help: &'static str,
     /// The formula.
     pub text: String,
-    /// Which of its arguments takes what is being worked on, if any does.
+    /// Which of its arguments takes the formula that it is wrapped around, if any does.
     pub subject: Option<usize>,
 }
 
@@ -33,8 +20,8 @@ impl Template {
     /// Operators, the recipe's noises, built-in functions, and then the names that formulas can use.
     pub fn all(symbols: &SymbolTable) -> Vec<Self> {
         let mut templates = Vec::new();
-        for Operator { label, text, help } in OPERATORS {
-            templates.push(Self { label: label.into(), help, text: text.into(), subject: Some(0) });
+        for &Operator { label, example, help, .. } in &OPERATORS {
+            templates.push(Self { label: label.into(), help, text: example.into(), subject: Some(0) });
         }
         for name in &symbols.noises {
             // An entry that changes a pack's noise may leave the namespace out, which a call may not.

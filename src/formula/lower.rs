@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
         lower_call(&mut call, builtin).map_err(|error| self.error(exprs[error.index], error.message))
     }
 
-    /// Checks `part` against the type of its parameter.
+    /// Checks `expr` against the type of its parameter.
     fn argument(&self, kind: &ParameterType, expr: usize) -> Result<Argument, FormulaError> {
         match kind {
             ParameterType::Value => self.node(expr).map(Argument::Value),

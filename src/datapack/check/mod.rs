@@ -21,32 +21,32 @@ use super::read::{META, Pack, Stack, TerrainFile};
 use super::version::Format;
 
 impl Stack {
-    /// Validates its packs, each against the version of the game that it is for. The result is kept.
+    /// Validates each pack against the version of the game that it is for. The result is cached.
     pub fn check(&self) -> &PackCheck {
-        self.checked.get_or_init(|| {
-            let mut check = PackCheck::default();
-            if self.packs.is_empty() {
-                return check;
-            }
-            for index in 0..self.packs.len() {
-                self.check_pack(index, &mut check);
-            }
-            check.refusals.extend(self.refusals_for_filters());
-            // A loose file may lie in a pack too.
-            let mut places = HashSet::new();
-            check
-                .refusals
-                .retain(|fault| places.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
-            check.refusals.truncate(MAX_FINDINGS);
-            check.misplaced = self.misplaced().cloned().collect();
-            check.unreferenced = unreferenced::find(self);
-            check.notes.push(
-                "not checked: whether the blocks and biomes that terrain files name exist, the settings of flat \
-                 worlds, and all of a dimension type but its heights"
-                    .into(),
-            );
-            check
-        })
+        self.checked.get_or_init(|| self.check_packs())
+    }
+
+    fn check_packs(&self) -> PackCheck {
+        let mut check = PackCheck::default();
+        if self.packs.is_empty() {
+            return check;
+        }
+        for index in 0..self.packs.len() {
+            self.check_pack(index, &mut check);
+        }
+        check.refusals.extend(self.refusals_for_filters());
+        // A loose file may lie in a pack too, and would then be reported twice.
+        let mut seen = HashSet::new();
+        check.refusals.retain(|fault| seen.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
+        check.refusals.truncate(MAX_FINDINGS);
+        check.misplaced = self.misplaced().cloned().collect();
+        check.unreferenced = unreferenced::find(self);
+        check.notes.push(
+            "not checked: whether the blocks and biomes that terrain files name exist, the settings of flat \
+             worlds, and all of a dimension type but its heights"
+                .into(),
+        );
+        check
     }
 
     /// The faults of the game's own files, if a filter may have hidden something that they refer to.

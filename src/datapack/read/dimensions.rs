@@ -54,14 +54,24 @@ enum Dimension<'a> {
 impl Stack {
     /// The ids of the dimensions whose terrain comes from density functions.
     pub fn dimension_ids(&self) -> Vec<String> {
-        let has_noise = |dimension: &Dimension| match dimension {
-            Dimension::Written(Ok(node)) => node
-                .get("generator")
-                .is_some_and(|node| node.get("settings").is_some_and(|settings| settings.get("layers").is_none())),
+        self.dimensions()
+            .into_iter()
+            .filter(|(_, dimension)| self.has_noise_settings(dimension))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    fn has_noise_settings(&self, dimension: &Dimension) -> bool {
+        match dimension {
+            Dimension::Written(Ok(node)) => {
+                let settings = node.get("generator").and_then(|generator| generator.get("settings"));
+                // The settings of a flat world have layers.
+                settings.is_some_and(|settings| settings.get("layers").is_none())
+            }
+            // A faulty dimension is listed, so that choosing it shows the fault.
             Dimension::Written(Err(_)) => true,
             Dimension::Usual(settings) => self.file(FileKind::Settings, settings).is_some(),
-        };
-        self.dimensions().into_iter().filter(|(_, dimension)| has_noise(dimension)).map(|(id, _)| id).collect()
+        }
     }
 
     /// Every dimension by id. A dimension's own file takes precedence over the world preset.

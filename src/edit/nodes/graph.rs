@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::density::BinaryOp;
 use crate::edit::function_text::FunctionText;
+use crate::edit::operators::OPERATORS;
 use crate::edit::symbol_table::SymbolTable;
 use crate::formula::{Builtin, Curve, ExprKind, FormulaError, Span, Written, WrittenExpr};
 
@@ -130,6 +130,17 @@ pub struct NodeGraph {
     pub(super) starts: Vec<usize>,
 }
 
+/// How the node for an operator or a call is labelled.
+struct Signature<'a> {
+    title: &'a str,
+    help: &'static str,
+    sort: Sort,
+    /// The name of each input.
+    labels: Vec<&'static str>,
+    /// Which input names a noise, if one does.
+    noise_input: Option<usize>,
+}
+
 struct Builder<'a> {
     symbols: &'a SymbolTable,
     function: &'a str,
@@ -196,10 +207,10 @@ impl Builder<'_> {
         self.nodes.len() - 1
     }
 
+    /// Gives `node` an input for `expr`: shown in place if it is a plain value, and otherwise wired to a new node.
     fn connect(&mut self, node: usize, label: String, expr: WrittenExpr, address: Address) {
         let content = match (expr.number(), expr.kind()) {
             (Some(value), _) => Content::Number(value),
-            (_, ExprKind::Name(name) | ExprKind::Text(name)) if label == "noise" => Content::Noise(name.clone()),
             (_, ExprKind::Text(word)) => Content::Word(word.clone()),
             (_, ExprKind::Name(name)) if self.symbols.function(name).is_none() => Content::Value(name.clone()),
             _ if self.nodes.len() >= MAX_NODES || self.nodes.len() * expr.text().len() > MAX_TEXT_BYTES => {
@@ -210,48 +221,65 @@ impl Builder<'_> {
         self.nodes[node].inputs.push(Input { label, address, content });
     }
 
+    /// Adds the node for `expr` and those that feed it, and returns its index.
     fn node(&mut self, expr: WrittenExpr, address: &Address) -> usize {
         if let Some(curve) = Curve::of(expr) {
             return self.spline(&curve, address);
         }
-        let children = expr.children();
-        let parameters;
-        let (title, help, sort, fields): (&str, _, _, &[&str]) = match expr.kind() {
-            ExprKind::Name(name) if self.symbols.function(name).is_some() => {
-                return self.reference(expr, address, name);
-            }
-            ExprKind::Binary(BinaryOp::Add, ..) => ("a + b", "The sum", Sort::Arithmetic, &["a", "b"]),
-            ExprKind::Binary(BinaryOp::Sub, ..) => ("a - b", "The difference", Sort::Arithmetic, &["a", "b"]),
-            ExprKind::Binary(BinaryOp::Mul, ..) => ("a × b", "The product", Sort::Arithmetic, &["a", "b"]),
-            ExprKind::Binary(..) => ("a ÷ b", "The quotient", Sort::Arithmetic, &["a", "b"]),
-            ExprKind::Negate(_) => ("-a", "The opposite", Sort::Arithmetic, &["a"]),
-            ExprKind::Call { name, .. } => {
-                let builtin = Builtin::named(name).filter(|_| !self.symbols.noises.contains(name));
-                match builtin {
-                    Some(builtin) => {
-                        parameters = builtin.parameter_names();
-                        let sort = if builtin.noise_parameter().is_some() { Sort::Noise } else { Sort::Arithmetic };
-                        (name, builtin.help, sort, &parameters)
-                    }
-                    None if children.len() == 2 => (name, "A flat noise", Sort::Noise, &["x", "z"]),
-                    None => (name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),
-                }
-            }
-            _ => (expr.text(), "A value", Sort::Arithmetic, &[]),
-        };
+        if let ExprKind::Name(name) = expr.kind()
+            && self.symbols.function(name).is_some()
+        {
+            return self.reference(expr, address, name);
+        }
+        let Signature { title, help, sort, labels, noise_input } = self.signature(expr);
         let node = self.push(expr, address, title, help, sort);
-        for (step, child) in children.into_iter().enumerate() {
-            let label = fields.get(step).unwrap_or(&"extra");
-            if let ExprKind::List(_) = child.kind() {
-                for (index, item) in child.children().into_iter().enumerate().take(MAX_NODES) {
-                    let label = format!("{} {}", label.trim_end_matches('s'), index + 1);
-                    self.connect(node, label, item, address.child(&[step, index]));
+        for (step, child) in expr.children().into_iter().enumerate() {
+            let label = labels.get(step).copied().unwrap_or("extra");
+            match child.kind() {
+                ExprKind::Name(name) | ExprKind::Text(name) if noise_input == Some(step) => {
+                    let content = Content::Noise(name.clone());
+                    self.nodes[node].inputs.push(Input {
+                        label: label.into(),
+                        address: address.child(&[step]),
+                        content,
+                    });
                 }
-            } else {
-                self.connect(node, (*label).into(), child, address.child(&[step]));
+                ExprKind::List(_) => {
+                    let singular = label.trim_end_matches('s');
+                    for (index, item) in child.children().into_iter().enumerate().take(MAX_NODES) {
+                        self.connect(node, format!("{singular} {}", index + 1), item, address.child(&[step, index]));
+                    }
+                }
+                _ => self.connect(node, label.into(), child, address.child(&[step])),
             }
         }
         node
+    }
+
+    fn signature<'e>(&self, expr: WrittenExpr<'e>) -> Signature<'e> {
+        let plain = |title, help, sort, labels: &[&'static str]| Signature {
+            title,
+            help,
+            sort,
+            labels: labels.into(),
+            noise_input: None,
+        };
+        match expr.kind() {
+            ExprKind::Binary(op, ..) if let Some(operator) = OPERATORS.iter().find(|operator| operator.op == *op) => {
+                plain(operator.label, operator.help, Sort::Arithmetic, &["a", "b"])
+            }
+            ExprKind::Negate(_) => plain("-a", "The opposite", Sort::Arithmetic, &["a"]),
+            ExprKind::Call { name, arguments, .. } => match Builtin::named(name) {
+                Some(builtin) if !self.symbols.noises.contains(name) => {
+                    let noise_input = builtin.noise_parameter();
+                    let sort = if noise_input.is_some() { Sort::Noise } else { Sort::Arithmetic };
+                    Signature { title: name, help: builtin.help, sort, labels: builtin.parameter_names(), noise_input }
+                }
+                _ if arguments.len() == 2 => plain(name, "A flat noise", Sort::Noise, &["x", "z"]),
+                _ => plain(name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),
+            },
+            _ => plain(expr.text(), "A value", Sort::Arithmetic, &[]),
+        }
     }
 
     fn spline(&mut self, curve: &Curve, address: &Address) -> usize {

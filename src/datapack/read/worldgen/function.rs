@@ -52,14 +52,22 @@ enum Shape {
 }
 
 /// The values of a function, in the order in which they are read.
-struct Queue<'a>(Vec<(Node<'a>, Expected)>);
+struct Queue<'a> {
+    values: Vec<Queued<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Queued<'a> {
+    node: Node<'a>,
+    expected: Expected,
+}
 
 impl Function {
     pub fn read(root: Node) -> PackResult<Self> {
-        let mut queue = Queue(vec![(root, Expected::Field(FieldType::Function))]);
+        let mut queue = Queue { values: vec![Queued { node: root, expected: Expected::Field(FieldType::Function) }] };
         let mut shapes = Vec::new();
         let mut constants = Vec::new();
-        while let Some(&(node, expected)) = queue.0.get(shapes.len()) {
+        while let Some(&Queued { node, expected }) = queue.values.get(shapes.len()) {
             let shape = queue.shape(node, expected)?;
             if let Shape::Number(value) = shape
                 && let Expected::Field(field) = expected
@@ -151,9 +159,9 @@ impl<'a> Queue<'a> {
     }
 
     fn list(&mut self, node: Node<'a>, expected: Expected) -> PackResult<Shape> {
-        let start = self.0.len();
-        self.0.extend(node.items()?.into_iter().map(|item| (item, expected)));
-        Ok(Shape::List(start..self.0.len()))
+        let start = self.values.len();
+        self.values.extend(node.items()?.into_iter().map(|node| Queued { node, expected }));
+        Ok(Shape::List(start..self.values.len()))
     }
 
     fn push_arguments(&mut self, node: Node<'a>, builtin: &Builtin) -> PackResult<Range<usize>> {
@@ -164,11 +172,11 @@ impl<'a> Queue<'a> {
 
     fn push_fields(&mut self, node: Node<'a>, fields: &[(&str, Expected)]) -> PackResult<Range<usize>> {
         let keys: Vec<_> = fields.iter().map(|&(key, _)| key).collect();
-        let start = self.0.len();
+        let start = self.values.len();
         for &(key, expected) in fields {
-            self.0.push((node.require_among(key, &keys)?, expected));
+            self.values.push(Queued { node: node.require_among(key, &keys)?, expected });
         }
-        Ok(start..self.0.len())
+        Ok(start..self.values.len())
     }
 
     /// The syntax tree, given the shape of each value in the queue.
@@ -177,7 +185,7 @@ impl<'a> Queue<'a> {
         // For each value, the index of its expression.
         let mut exprs = vec![0; shapes.len()];
         for (position, shape) in shapes.into_iter().enumerate().rev() {
-            let index = self.0[position].0.index;
+            let index = self.values[position].node.index;
             builder.span = index..index;
             exprs[position] = match shape {
                 Shape::Number(value) => builder.number(value),
