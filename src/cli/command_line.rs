@@ -15,7 +15,7 @@ pub struct Arguments {
     pub command: Option<Command>,
     #[cfg(feature = "app")]
     #[command(flatten)]
-    pub explorer: super::explore::Arguments,
+    pub explorer: super::commands::explore::Arguments,
 }
 
 /// Reads a command line, whose first word is the program.

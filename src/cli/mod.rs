@@ -6,8 +6,6 @@
 mod command_line;
 mod commands;
 mod examples;
-#[cfg(feature = "app")]
-mod explore;
 mod messages;
 mod options;
 mod progress;
@@ -21,8 +19,6 @@ use clap::CommandFactory;
 
 use self::command_line::Arguments;
 use self::messages::remark;
-#[cfg(feature = "app")]
-use self::options::camera;
 use crate::bug::contain;
 use crate::files::clean_up_on_interrupt;
 

@@ -36,4 +36,4 @@ pub use probe::{Probe, Sampled};
 pub(crate) use ray::Hit;
 pub use ray::{Crossing, Ray, RayHit};
 pub use slice::Slice;
-pub use statistics::{Kind, Statistics, Values};
+pub use statistics::{Share, Statistics, Values};

@@ -36,9 +36,9 @@ pub struct Values {
     sum: f64,
 }
 
-/// A block or a biome that a picture shows.
+/// How much of a picture one block or biome takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Kind<'a> {
+pub struct Share<'a> {
     /// As in the recipe.
     pub name: &'a str,
     /// Its colour in the picture.
@@ -80,13 +80,13 @@ impl Statistics {
     }
 
     /// The blocks or biomes that were seen, the commonest first.
-    pub fn kinds<'a>(&self, recipe: &'a Recipe) -> Vec<Kind<'a>> {
+    pub fn kinds<'a>(&self, recipe: &'a Recipe) -> Vec<Share<'a>> {
         let total: u64 = self.blocks.iter().chain(&self.biomes).sum();
         let blocks = recipe.palette.blocks().iter().map(|block| (&*block.name, block.colour)).zip(&self.blocks);
         let biomes = recipe.biomes.iter().map(|biome| (&*biome.name, biome.colour)).zip(&self.biomes);
         let seen = blocks.chain(biomes).filter(|(_, count)| **count > 0);
         let mut kinds: Vec<_> =
-            seen.map(|((name, colour), &count)| Kind { name, colour, share: count as f64 / total as f64 }).collect();
+            seen.map(|((name, colour), &count)| Share { name, colour, share: count as f64 / total as f64 }).collect();
         kinds.sort_by(|a, b| b.share.total_cmp(&a.share));
         kinds
     }

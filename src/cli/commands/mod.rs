@@ -8,6 +8,8 @@ mod compare;
 mod completions;
 mod cost;
 mod customized;
+#[cfg(feature = "app")]
+pub mod explore;
 mod export;
 mod find;
 mod map;

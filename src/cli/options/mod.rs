@@ -2,7 +2,7 @@
 
 mod area;
 #[cfg(feature = "app")]
-pub mod camera;
+mod camera;
 pub mod conflicts;
 #[cfg(feature = "app")]
 mod output;

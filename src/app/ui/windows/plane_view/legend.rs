@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
 use crate::datapack::without_namespace;
 use crate::export::map::{ColourScale, Rgb};
-use crate::inspect::{Kind, Statistics, Values, brief};
+use crate::inspect::{Share, Statistics, Values, brief};
 use crate::recipe::Recipe;
 
 /// It is always this high, so that the sheet above it holds still.
@@ -59,7 +59,7 @@ fn scale(ui: &mut Ui, values: &Values) {
     });
 }
 
-fn kinds(ui: &mut Ui, kinds: &[Kind]) {
+fn kinds(ui: &mut Ui, kinds: &[Share]) {
     ui.horizontal_wrapped(|ui| {
         for kind in kinds {
             let (font, mut text) = (FontId::proportional(12.0), egui::text::LayoutJob::default());

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::camera::{CameraOptions, Framed};
-use super::options::WorldArguments;
 use crate::app::{Hardware, Launch, PersistentState, Workbench, explore, offscreen};
+use crate::cli::options::{CameraOptions, Framed, WorldArguments};
 
 #[derive(clap::Args)]
 #[group(id = "explorer")]
-pub(super) struct Arguments {
+pub struct Arguments {
     /// Where screenshots go [default: Farlands in your pictures folder, or else ./screenshots]
     #[arg(long, value_name = "DIR")]
     shots: Option<PathBuf>,
