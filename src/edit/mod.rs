@@ -17,11 +17,11 @@ mod templates;
 mod tests;
 
 pub use nodes::{
-    Address, Content, Fold, Input, MAX_NODES, NODE_WIDTH, Node, NodeGraph, PREVIEW_HEIGHT, ROW_HEIGHT, Rewiring, Sort,
-    Tree,
+    Address, Content, Fold, Input, MAX_NODES, NODE_WIDTH, Node, NodeGraph, NodeKind, PREVIEW_HEIGHT, ROW_HEIGHT,
+    Rewiring, Tree,
 };
 pub use numbers::{drag_step, rounded};
 pub use preview::Preview;
 pub use solo::Solo;
-pub use symbol_table::{Function, SymbolTable, Table};
+pub use symbol_table::{Function, RESERVED, SymbolTable, Table};
 pub use templates::Template;

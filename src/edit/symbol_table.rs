@@ -13,7 +13,7 @@ use crate::recipe::{Document, FormulaField, NamedFormula, Recipe, RecipeError, s
 const LINE_WIDTH: usize = 60;
 
 /// The names that every formula has.
-pub(super) const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
+pub const RESERVED: [&str; 4] = ["x", "y", "z", "sea_level"];
 
 /// A table of a recipe whose entries formulas refer to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

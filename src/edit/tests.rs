@@ -130,10 +130,10 @@ fn faults_are_marked_in_their_function_and_a_cycle_in_all_of_its() {
         before.write(&mut document, name, text).unwrap();
         let after = SymbolTable::new(&document, &good);
         let error = document.check().unwrap_err();
-        let places = after.functions.iter().flat_map(|function| {
+        let positions = after.functions.iter().flat_map(|function| {
             after.faults_in(function, &error).into_iter().map(|fault| function.text()[fault.span].to_owned())
         });
-        places.collect::<Vec<_>>()
+        positions.collect::<Vec<_>>()
     };
     assert_eq!(marked(&recipe(), "land", "\"é\\\" + grund"), ["grund"]);
     assert_eq!(marked(&recipe(), "land", "1 + density"), ["density", "land"]);
@@ -157,7 +157,7 @@ fn a_node_that_is_cut_off_stays_where_it_was_and_can_be_connected_again() {
     let [mut before, mut after] = [graph(&recipe()), graph(&cut)];
     before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
-    assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).place == node(&after, title).place));
+    assert!(["abs", "land", "a + b"].iter().all(|title| node(&before, title).position == node(&after, title).position));
     let joined =
         rewired(&cut, |rewiring, graph| rewiring.connect(&node(graph, "abs"), &node(graph, "a × b").inputs[1].address));
     assert_eq!(joined.document().text(), RECIPE);
@@ -172,10 +172,10 @@ fn equal_branches_keep_their_own_places() {
     let [mut before, mut after] = [graph(&twice), graph(&moved)];
     before.arrange(&NodeGraph::default(), None);
     after.arrange(&before, None);
-    let places = |graph: &NodeGraph| {
-        Vec::from_iter(graph.nodes.iter().filter(|node| node.title == "abs").map(|node| node.place))
+    let positions = |graph: &NodeGraph| {
+        Vec::from_iter(graph.nodes.iter().filter(|node| node.title == "abs").map(|node| node.position))
     };
-    assert!(places(&before).into_iter().eq(places(&after).into_iter().rev()));
+    assert!(positions(&before).into_iter().eq(positions(&after).into_iter().rev()));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub use builtins::{BUILTINS, Builtin, Parameter, ParameterType};
 pub use error::{FormulaError, Span};
 pub use scope::{Scope, by_name_or_id};
 #[cfg(feature = "app")]
-pub use text::{Curve, Word, Written, WrittenExpr, number, quoted};
+pub use text::{Curve, CurveInput, PointNumbers, Word, Written, WrittenExpr, number, quoted};
 pub use text::{MAX_NESTING, Role, spliced, words};
 pub use tree::Formula;
 pub(crate) use tree::{Expr, ExprKind};

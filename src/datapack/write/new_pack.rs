@@ -58,7 +58,7 @@ impl NewPack {
     }
 
     pub(super) fn add_json(&mut self, kind: FileKind, id: &str, value: &Value) {
-        self.add(kind, id, format!("{value:#}\n"));
+        self.files.insert(kind.path_in_pack(id), format!("{value:#}\n"));
     }
 
     pub(crate) fn add_noise(&mut self, id: &str, settings: &NormalSettings) {

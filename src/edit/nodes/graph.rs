@@ -59,7 +59,7 @@ pub enum Fold {
 
 /// What kind of node it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sort {
+pub enum NodeKind {
     /// The graph's function. It has no output.
     Result,
     /// Another named function.
@@ -108,7 +108,7 @@ pub struct Node {
     /// Its value, in one line.
     pub help: &'static str,
     /// Its kind.
-    pub sort: Sort,
+    pub kind: NodeKind,
     /// Its formula.
     pub text: String,
     /// Where that is in the text of its tree.
@@ -118,7 +118,7 @@ pub struct Node {
     /// What opening it would show.
     pub fold: Option<Fold>,
     /// Its top left corner.
-    pub place: [f32; 2],
+    pub position: [f32; 2],
 }
 
 /// The nodes of a function. The first is its result, and each tree's nodes are together, parents first.
@@ -134,7 +134,7 @@ pub struct NodeGraph {
 struct Signature<'a> {
     title: &'a str,
     help: &'static str,
-    sort: Sort,
+    kind: NodeKind,
     /// The name of each input.
     labels: Vec<&'static str>,
     /// Which input names a noise, if one does.
@@ -157,7 +157,7 @@ impl NodeGraph {
         let written = Written::parse(&parts.formula)?;
         let address = Address::root(Tree::Function(function.into()));
         let mut builder = Builder { symbols, function, open, nodes: Vec::new(), opened: HashMap::new() };
-        builder.push(written.root(), &address, function, "The value of this function", Sort::Result);
+        builder.push(written.root(), &address, function, "The value of this function", NodeKind::Result);
         builder.connect(0, "value".into(), written.root(), address);
         let mut starts = vec![0];
         for (index, text) in parts.loose.iter().enumerate() {
@@ -192,17 +192,17 @@ impl NodeGraph {
 }
 
 impl Builder<'_> {
-    fn push(&mut self, expr: WrittenExpr, address: &Address, title: &str, help: &'static str, sort: Sort) -> usize {
+    fn push(&mut self, expr: WrittenExpr, address: &Address, title: &str, help: &'static str, kind: NodeKind) -> usize {
         self.nodes.push(Node {
             address: address.clone(),
             title: title.into(),
             help,
-            sort,
+            kind,
             text: expr.text().into(),
             span: expr.span(),
             inputs: Vec::new(),
             fold: None,
-            place: [0.0; 2],
+            position: [0.0; 2],
         });
         self.nodes.len() - 1
     }
@@ -231,8 +231,8 @@ impl Builder<'_> {
         {
             return self.reference(expr, address, name);
         }
-        let Signature { title, help, sort, labels, noise_input } = self.signature(expr);
-        let node = self.push(expr, address, title, help, sort);
+        let Signature { title, help, kind, labels, noise_input } = self.signature(expr);
+        let node = self.push(expr, address, title, help, kind);
         for (step, child) in expr.children().into_iter().enumerate() {
             let label = labels.get(step).copied().unwrap_or("extra");
             match child.kind() {
@@ -257,41 +257,40 @@ impl Builder<'_> {
     }
 
     fn signature<'e>(&self, expr: WrittenExpr<'e>) -> Signature<'e> {
-        let plain = |title, help, sort, labels: &[&'static str]| Signature {
+        let plain = |title, help, kind, labels: &[&'static str]| Signature {
             title,
             help,
-            sort,
+            kind,
             labels: labels.into(),
             noise_input: None,
         };
         match expr.kind() {
             ExprKind::Binary(op, ..) if let Some(operator) = OPERATORS.iter().find(|operator| operator.op == *op) => {
-                plain(operator.label, operator.help, Sort::Arithmetic, &["a", "b"])
+                plain(operator.label, operator.help, NodeKind::Arithmetic, &["a", "b"])
             }
-            ExprKind::Negate(_) => plain("-a", "The opposite", Sort::Arithmetic, &["a"]),
+            ExprKind::Negate(_) => plain("-a", "The opposite", NodeKind::Arithmetic, &["a"]),
             ExprKind::Call { name, arguments, .. } => match Builtin::named(name) {
                 Some(builtin) if !self.symbols.noises.contains(name) => {
                     let noise_input = builtin.noise_parameter();
-                    let sort = if noise_input.is_some() { Sort::Noise } else { Sort::Arithmetic };
-                    Signature { title: name, help: builtin.help, sort, labels: builtin.parameter_names(), noise_input }
+                    let kind = if noise_input.is_some() { NodeKind::Noise } else { NodeKind::Arithmetic };
+                    Signature { title: name, help: builtin.help, kind, labels: builtin.parameter_names(), noise_input }
                 }
-                _ if arguments.len() == 2 => plain(name, "A flat noise", Sort::Noise, &["x", "z"]),
-                _ => plain(name, "A noise in three dimensions", Sort::Noise, &["x", "y", "z"]),
+                _ if arguments.len() == 2 => plain(name, "A flat noise", NodeKind::Noise, &["x", "z"]),
+                _ => plain(name, "A noise in three dimensions", NodeKind::Noise, &["x", "y", "z"]),
             },
-            _ => plain(expr.text(), "A value", Sort::Arithmetic, &[]),
+            _ => plain(expr.text(), "A value", NodeKind::Arithmetic, &[]),
         }
     }
 
     fn spline(&mut self, curve: &Curve, address: &Address) -> usize {
-        let node = self.push(curve.expr, address, "spline", "A curve through points", Sort::Spline);
+        let node = self.push(curve.expr, address, "spline", "A curve through points", NodeKind::Spline);
         self.connect(node, "coordinate".into(), curve.coordinate, address.child(&[0]));
         let fold = Fold::Spline(address.clone());
         let is_plain = curve.inputs().is_empty();
         if self.open.contains(&fold) && !is_plain {
             for (index, point) in curve.points.iter().enumerate().take(MAX_NODES) {
-                let [location, value, _] = point.fields;
-                let label = location.number().map_or(location.text().into(), |at| (at as f32).to_string());
-                self.connect(node, format!("at {label}"), value, address.child(&Curve::path_to_value(index)));
+                let label = point.location.number().map_or(point.location.text().into(), |at| (at as f32).to_string());
+                self.connect(node, format!("at {label}"), point.value, address.child(&Curve::path_to_value(index)));
             }
         }
         self.nodes[node].fold = (!is_plain).then_some(fold);
@@ -299,7 +298,7 @@ impl Builder<'_> {
     }
 
     fn reference(&mut self, expr: WrittenExpr, address: &Address, name: &str) -> usize {
-        let node = self.push(expr, address, name, "A named function", Sort::Function);
+        let node = self.push(expr, address, name, "A named function", NodeKind::Function);
         // The graph's own function is already open.
         let Some(function) = self.symbols.function(name).filter(|used| used.name != self.function) else { return node };
         let fold = Fold::Function(function.name.clone());

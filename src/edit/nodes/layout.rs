@@ -31,13 +31,13 @@ impl Node {
 
     /// The y below it at which another node may start.
     pub fn bottom(&self) -> f32 {
-        self.place[1] + ROW_HEIGHT * (1 + self.inputs.len().max(1)) as f32 + PREVIEW_HEIGHT + GAP
+        self.position[1] + ROW_HEIGHT * (1 + self.inputs.len().max(1)) as f32 + PREVIEW_HEIGHT + GAP
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (self.place[0] - other.place[0]).abs() < NODE_WIDTH
-            && self.place[1] < other.bottom()
-            && other.place[1] < self.bottom()
+        (self.position[0] - other.position[0]).abs() < NODE_WIDTH
+            && self.position[1] < other.bottom()
+            && other.position[1] < self.bottom()
     }
 }
 
@@ -45,17 +45,17 @@ impl NodeGraph {
     /// Places the nodes. A tree whose nodes were all in the graph `before` stays as it was there. A new
     /// loose tree starts at `pointer`, or as near below it as there is room.
     pub fn arrange(&mut self, before: &Self, pointer: Option<[f32; 2]>) {
-        let old_places = self.old_places(before);
+        let old_positions = self.old_positions(before);
         let ends = self.starts.iter().skip(1).copied().chain([self.nodes.len()]);
         let trees: Vec<_> = self.starts.iter().zip(ends).map(|(&start, end)| start..end).collect();
         let mut must_make_room = false;
         for tree in trees {
-            let kept: Option<Vec<_>> = old_places[tree.clone()].iter().copied().collect();
-            let anchor = old_places[tree.start].or(pointer.filter(|_| tree.start > 0));
+            let kept: Option<Vec<_>> = old_positions[tree.clone()].iter().copied().collect();
+            let anchor = old_positions[tree.start].or(pointer.filter(|_| tree.start > 0));
             match &kept {
-                Some(places) => {
-                    for (node, &place) in self.nodes[tree.clone()].iter_mut().zip(places) {
-                        node.place = place;
+                Some(positions) => {
+                    for (node, &position) in self.nodes[tree.clone()].iter_mut().zip(positions) {
+                        node.position = position;
                     }
                 }
                 None => self.lay_out(tree.clone(), anchor.unwrap_or_default()),
@@ -64,7 +64,7 @@ impl NodeGraph {
             let (earlier, own) = self.nodes[..tree.end].split_at_mut(tree.start);
             while must_make_room && let Some(drop) = depth_of_overlap(earlier, own) {
                 for node in own.iter_mut() {
-                    node.place[1] += drop + 1.0;
+                    node.position[1] += drop + 1.0;
                 }
             }
         }
@@ -75,8 +75,8 @@ impl NodeGraph {
     /// An edit changes the text of the nodes above it and the addresses of those below it, but never both, so nodes
     /// are matched by text and then by address. Large subtrees are matched first and whole, so that equal leaves in
     /// different subtrees are not mixed up.
-    fn old_places(&self, before: &Self) -> Vec<Option<[f32; 2]>> {
-        let mut places = vec![None; self.nodes.len()];
+    fn old_positions(&self, before: &Self) -> Vec<Option<[f32; 2]>> {
+        let mut positions = vec![None; self.nodes.len()];
         let mut is_matched = vec![false; before.nodes.len()];
         let mut order: Vec<_> = (0..self.nodes.len()).collect();
         order.sort_by_key(|&index| Reverse(self.nodes[index].text.len()));
@@ -85,18 +85,18 @@ impl NodeGraph {
                 let Some(old_index) = before.find_match(&self.nodes[index], key, &is_matched) else { continue };
                 let mut pairs = vec![(index, old_index)];
                 while let Some((new, old)) = pairs.pop() {
-                    if places[new].is_some() || is_matched[old] {
+                    if positions[new].is_some() || is_matched[old] {
                         continue;
                     }
                     is_matched[old] = true;
-                    places[new] = Some(before.nodes[old].place);
+                    positions[new] = Some(before.nodes[old].position);
                     if key == MatchBy::Text {
                         pairs.extend(self.nodes[new].sources().zip(before.nodes[old].sources()));
                     }
                 }
             }
         }
-        places
+        positions
     }
 
     /// The index of an unmatched node that is the same as `node`. One at the same address is preferred.
@@ -119,10 +119,10 @@ impl NodeGraph {
         for index in tree {
             let node = &mut self.nodes[index];
             let (column, highest) = slots[index].unwrap_or((0, top));
-            node.place = [right - column as f32 * COLUMN_PITCH, column_ends[column].max(highest)];
+            node.position = [right - column as f32 * COLUMN_PITCH, column_ends[column].max(highest)];
             column_ends[column] = node.bottom();
             for from in node.sources() {
-                slots[from].get_or_insert((column + 1, node.place[1]));
+                slots[from].get_or_insert((column + 1, node.position[1]));
             }
         }
     }
@@ -130,6 +130,7 @@ impl NodeGraph {
 
 /// How far `own` must move down to clear a node that it overlaps.
 fn depth_of_overlap(earlier: &[Node], own: &[Node]) -> Option<f32> {
-    own.iter()
-        .find_map(|node| earlier.iter().find(|other| other.overlaps(node)).map(|other| other.bottom() - node.place[1]))
+    own.iter().find_map(|node| {
+        earlier.iter().find(|other| other.overlaps(node)).map(|other| other.bottom() - node.position[1])
+    })
 }

@@ -4,6 +4,6 @@ mod graph;
 mod layout;
 mod rewire;
 
-pub use graph::{Address, Content, Fold, Input, MAX_NODES, Node, NodeGraph, Sort, Tree};
+pub use graph::{Address, Content, Fold, Input, MAX_NODES, Node, NodeGraph, NodeKind, Tree};
 pub use layout::{NODE_WIDTH, PREVIEW_HEIGHT, ROW_HEIGHT};
 pub use rewire::Rewiring;

@@ -1,5 +1,7 @@
 //! The splines of a written formula: their shapes, and edits to their points.
 
+use std::ops::RangeInclusive;
+
 use super::words::spliced;
 use super::written::{Written, WrittenExpr};
 use crate::density::{Knot, Spline};
@@ -22,8 +24,25 @@ pub struct Curve<'a> {
 #[derive(Clone, Copy)]
 pub struct CurvePoint<'a> {
     list: WrittenExpr<'a>,
-    /// Location, value and slope.
-    pub fields: [WrittenExpr<'a>; 3],
+    pub location: WrittenExpr<'a>,
+    pub value: WrittenExpr<'a>,
+    pub slope: WrittenExpr<'a>,
+}
+
+/// The fields of a point as numbers, or offsets to them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PointNumbers {
+    pub location: f64,
+    pub value: f64,
+    pub slope: f64,
+}
+
+/// A formula that the values of a curve's points depend on.
+#[derive(Debug, PartialEq)]
+pub struct CurveInput<'a> {
+    pub formula: &'a str,
+    /// The locations of the nested splines that have it as their coordinate, if there are any.
+    pub range: Option<RangeInclusive<f64>>,
 }
 
 /// Gives a number for a formula that is neither a number nor a spline.
@@ -62,7 +81,10 @@ impl<'a> Curve<'a> {
         }
         let [coordinate, points] = expr.children()[..] else { return None };
         let items = |list: WrittenExpr<'a>| matches!(list.kind(), ExprKind::List(_)).then(|| list.children());
-        let point = |list| Some(CurvePoint { list, fields: items(list)?.try_into().ok()? });
+        let point = |list| {
+            let [location, value, slope] = items(list)?[..] else { return None };
+            Some(CurvePoint { list, location, value, slope })
+        };
         let points: Vec<_> = items(points)?.into_iter().map(point).collect::<Option<_>>()?;
         (!points.is_empty()).then_some(Self { expr, coordinate, points })
     }
@@ -73,11 +95,11 @@ impl<'a> Curve<'a> {
     }
 
     fn nested(&self) -> impl Iterator<Item = Self> {
-        self.points.iter().filter_map(|point| Self::of(point.fields[1]))
+        self.points.iter().filter_map(|point| Self::of(point.value))
     }
 
     /// The location, value and slope of each point. A nested spline is read where `inputs` puts its coordinate.
-    pub fn numbers(&self, inputs: Inputs) -> Vec<[f64; 3]> {
+    pub fn numbers(&self, inputs: Inputs) -> Vec<PointNumbers> {
         let mut number = |expr: WrittenExpr| match Curve::of(expr) {
             Some(inner) => {
                 let at = inner.coordinate.number().unwrap_or_else(|| inputs(inner.coordinate.text()));
@@ -85,44 +107,60 @@ impl<'a> Curve<'a> {
             }
             None => expr.number().unwrap_or_else(|| inputs(expr.text())),
         };
-        self.points.iter().map(|point| point.fields.map(&mut number)).collect()
+        let numbers = |point: &CurvePoint| PointNumbers {
+            location: number(point.location),
+            value: number(point.value),
+            slope: number(point.slope),
+        };
+        self.points.iter().map(numbers).collect()
     }
 
     /// The curve through such numbers, once they are in order.
-    pub fn function(numbers: &[[f64; 3]]) -> impl Fn(f64) -> f64 + use<> {
-        let mut points: Vec<_> = numbers.iter().map(|point| point.map(|number| number as f32)).collect();
-        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let spline =
-            Spline::new(points.iter().map(|&[location, _, derivative]| Knot { location, derivative }).collect());
-        move |at| spline.as_ref().map_or(f64::NAN, |spline| spline.sample(at as f32, |index| points[index][1]).into())
+    pub fn function(numbers: &[PointNumbers]) -> impl Fn(f64) -> f64 + use<> {
+        let mut points = numbers.to_vec();
+        points.sort_by(|a, b| (a.location as f32).total_cmp(&(b.location as f32)));
+        let knot = |point: &PointNumbers| Knot { location: point.location as f32, derivative: point.slope as f32 };
+        let spline = Spline::new(points.iter().map(knot).collect());
+        move |at| match &spline {
+            Ok(spline) => spline.sample(at as f32, |index| points[index].value as f32).into(),
+            Err(_) => f64::NAN,
+        }
     }
 
-    /// The formulas that the points' values depend on. Each has the lowest and highest location at which
-    /// a nested spline reads it, if one does.
-    pub fn inputs(&self) -> Vec<(&'a str, Option<[f64; 2]>)> {
-        let (mut found, mut stack) = (Vec::<(&str, Option<[f64; 2]>)>::new(), self.points.clone());
-        while let Some(CurvePoint { fields: [_, value, _], .. }) = stack.pop() {
-            let (input, points) = Self::of(value).map_or((value, Vec::new()), |inner| (inner.coordinate, inner.points));
-            if input.number().is_none() {
-                let known = found.iter().position(|(text, _)| *text == input.text());
-                let (_, range) =
-                    if let Some(index) = known { &mut found[index] } else { found.push_mut((input.text(), None)) };
-                for at in points.iter().filter_map(|point| point.fields[0].number()) {
-                    *range = Some(range.map_or([at, at], |[low, high]| [low.min(at), high.max(at)]));
+    /// The formulas that the points' values depend on, at any depth.
+    pub fn inputs(&self) -> Vec<CurveInput<'a>> {
+        let mut inputs: Vec<CurveInput> = Vec::new();
+        let mut stack = self.points.clone();
+        while let Some(point) = stack.pop() {
+            let (expr, inner_points) = match Self::of(point.value) {
+                Some(inner) => (inner.coordinate, inner.points),
+                None => (point.value, Vec::new()),
+            };
+            if expr.number().is_none() {
+                let input = match inputs.iter().position(|input| input.formula == expr.text()) {
+                    Some(index) => &mut inputs[index],
+                    None => inputs.push_mut(CurveInput { formula: expr.text(), range: None }),
+                };
+                for at in inner_points.iter().filter_map(|point| point.location.number()) {
+                    let range = input.range.clone().unwrap_or(at..=at);
+                    input.range = Some(range.start().min(at)..=range.end().max(at));
                 }
             }
-            stack.extend(points);
+            stack.extend(inner_points);
         }
-        found
+        inputs
     }
 
     /// Adds `offsets` to the fields of a point that are numbers. A nested spline rises as a whole.
-    pub fn moved(&self, index: usize, offsets: [f64; 3]) -> String {
-        let mut stack: Vec<_> = self.points[index].fields.into_iter().zip(offsets).rev().collect();
+    pub fn moved(&self, index: usize, offsets: PointNumbers) -> String {
+        let point = self.points[index];
+        // In reverse, so that the changes come in the order of the text.
+        let mut stack =
+            vec![(point.slope, offsets.slope), (point.value, offsets.value), (point.location, offsets.location)];
         let mut changes = Vec::new();
         while let Some((expr, offset)) = stack.pop() {
             let inner = Self::of(expr).into_iter().flat_map(|inner| inner.points);
-            stack.extend(inner.rev().map(|point| (point.fields[1], offset)));
+            stack.extend(inner.rev().map(|point| (point.value, offset)));
             if offset != 0.0
                 && let Some(old) = expr.number()
             {
@@ -133,9 +171,9 @@ impl<'a> Curve<'a> {
     }
 
     /// Adds a point before the one at `index`, or after the last, laid out like its neighbour.
-    pub fn with_point(&self, index: usize, numbers: [f64; 3]) -> String {
+    pub fn with_point(&self, index: usize, numbers: PointNumbers) -> String {
         let text = self.expr.whole();
-        let point = format!("[{}]", numbers.map(short).join(", "));
+        let point = format!("[{}]", [numbers.location, numbers.value, numbers.slope].map(short).join(", "));
         let neighbour = self.points[index.min(self.points.len() - 1)].list.span();
         let lead = &text[text[..neighbour.start].trim_end().len()..neighbour.start];
         let gap = lead.rfind('\n').map_or(" ", |line| &lead[line..]);
@@ -158,9 +196,9 @@ impl<'a> Curve<'a> {
     }
 
     /// Puts the points in the order of their locations, which are given by [`Self::numbers`].
-    pub fn sorted(&self, numbers: &[[f64; 3]]) -> String {
+    pub fn sorted(&self, numbers: &[PointNumbers]) -> String {
         let mut order: Vec<_> = self.points.iter().zip(numbers).collect();
-        order.sort_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]));
+        order.sort_by(|(_, a), (_, b)| a.location.total_cmp(&b.location));
         let places = self.points.iter().map(|point| point.list.span());
         spliced(self.expr.whole(), places.zip(order.iter().map(|(point, _)| point.list.text())))
     }
@@ -178,6 +216,10 @@ mod tests {
 
     const NESTED: &str = "2 * spline(x, [\n  [0, 0.1, 0], # low\n  [1, spline(z, [[-1, 0, 0], [2, y, 1]]), 0.5]\n])";
 
+    fn point(location: f64, value: f64, slope: f64) -> PointNumbers {
+        PointNumbers { location, value, slope }
+    }
+
     fn edited(text: &str, edit: impl Fn(&Curve) -> String) -> String {
         let written = Written::parse(text).unwrap();
         edit(&Curve::of(written.at(&written.curves()[0]).unwrap()).unwrap())
@@ -189,7 +231,10 @@ mod tests {
         let (graph, node) = lowered(NESTED).unwrap();
         assert_eq!(written.curves(), [[1]]);
         let curve = Curve::of(written.at(&[1]).unwrap()).unwrap();
-        assert_eq!(curve.inputs(), [("z", Some([-1.0, 2.0])), ("y", None)]);
+        assert_eq!(
+            curve.inputs(),
+            [CurveInput { formula: "z", range: Some(-1.0..=2.0) }, CurveInput { formula: "y", range: None }]
+        );
         let function = Curve::function(&curve.numbers(&mut |name| if name == "y" { 3.0 } else { 0.5 }));
         for x in [-1.0, 0.3, 0.9, 4.0] {
             assert_eq!(2.0 * function(x), graph.sample(node, [x, 3.0, 0.5]));
@@ -198,10 +243,13 @@ mod tests {
 
     #[test]
     fn edits_change_only_their_own_points() {
-        assert_eq!(edited(NESTED, |curve| curve.moved(0, [-0.5, 0.2, 0.0])), NESTED.replace("0, 0.1", "-0.5, 0.3"));
-        assert_eq!(edited(NESTED, |curve| curve.moved(1, [0.0, 4.0, 0.0])), NESTED.replace("-1, 0", "-1, 4"));
+        assert_eq!(
+            edited(NESTED, |curve| curve.moved(0, point(-0.5, 0.2, 0.0))),
+            NESTED.replace("0, 0.1", "-0.5, 0.3")
+        );
+        assert_eq!(edited(NESTED, |curve| curve.moved(1, point(0.0, 4.0, 0.0))), NESTED.replace("-1, 0", "-1, 4"));
         for (index, before, after) in [(1, "low\n", "low\n  [1, 2, 3],\n"), (2, "0.5]", "0.5],\n  [1, 2, 3]")] {
-            let added = edited(NESTED, |curve| curve.with_point(index, [1.0, 2.0, 3.0]));
+            let added = edited(NESTED, |curve| curve.with_point(index, point(1.0, 2.0, 3.0)));
             assert_eq!(added, NESTED.replace(before, after));
             assert_eq!(edited(&added, |curve| curve.without_point(index).unwrap()), NESTED);
         }

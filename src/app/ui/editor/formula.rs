@@ -4,16 +4,16 @@ use bevy_egui::egui::text::{CCursor, CCursorRange, LayoutJob};
 use bevy_egui::egui::text_edit::{TextEditOutput, TextEditState};
 use bevy_egui::egui::{self, Color32, CursorIcon, FontId, Id, Rect, Sense, TextFormat, Ui};
 
-use super::prompt::Prompt;
-use super::{EditorCommand, EditorContext, Entry, foot, palette, shortest, theme};
+use super::command::{EditorCommand, Entry, Prompt};
+use super::context::EditorContext;
+use super::palette;
+use super::widgets::{BUILTIN, FUNCTION, NOISE, footer, last_segment};
 use crate::app::ui::common::keys::command_key;
-use crate::edit::{Function, SymbolTable, drag_step, rounded};
+use crate::app::ui::common::theme;
+use crate::edit::{Function, SymbolTable, Template, drag_step, rounded};
 use crate::formula::{Builtin, FormulaError, Role, Span, Word, number, spliced, words};
 
-pub const NUMBER: Color32 = Color32::from_rgb(244, 190, 110);
-pub const FUNCTION: Color32 = Color32::from_rgb(125, 195, 255);
-pub const NOISE: Color32 = Color32::from_rgb(150, 215, 140);
-pub const BUILTIN: Color32 = Color32::from_rgb(205, 165, 245);
+const NUMBER: Color32 = Color32::from_rgb(244, 190, 110);
 const PLAIN: Color32 = Color32::from_rgb(222, 227, 234);
 const SYMBOL: Color32 = Color32::from_rgb(150, 158, 170);
 const COMMENT: Color32 = Color32::from_rgb(112, 124, 136);
@@ -25,15 +25,15 @@ const POINTS_PER_STEP: f32 = 2.0;
 
 #[derive(Default)]
 pub struct FormulaTab {
-    grip: Option<Grip>,
-    /// In characters, with the box that it is in. It outlasts the focus, which a menu takes.
+    held: Option<NumberHandle>,
+    /// The text box and the two ends of its selection, in characters. It is kept while a menu has the focus.
     selection: Option<(Id, [usize; 2])>,
     /// Whether the box should take the focus, with all its text selected.
-    pub takes_keys: bool,
+    pub takes_focus: bool,
 }
 
 /// The number that is under the pointer, being dragged, or showing its menu.
-struct Grip {
+struct NumberHandle {
     /// The function's text when the number was taken hold of.
     text: String,
     span: Span,
@@ -42,27 +42,23 @@ struct Grip {
 }
 
 impl FormulaTab {
-    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, desk: &mut EditorContext, function: &Function) {
-        let (outline, faults, id) = (desk.outline, desk.faults(function), Id::new(("formula", &function.name)));
+    pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, context: &mut EditorContext, function: &Function) {
+        let symbols = context.symbols;
+        let faults = context.faults(function);
+        let id = Id::new(("formula", &function.name));
         let mut text = function.text().to_owned();
         let help = "Put a function, a noise or a name at the cursor, or around the selection";
-        if let Some(template) = palette::button(tools, "Insert", help, outline) {
-            let selection = self.selection.filter(|(owner, _)| *owner == id);
-            let [start, end] = selection.map_or([0, text.len()], |(_, ends)| ends.map(|end| byte(&text, end)));
-            let (start, subject) =
-                if selection.is_some() || template.subject.is_some() { (start, &text[start..end]) } else { (end, "") };
-            let inserted = template.around(subject);
-            let cursor = text[..start].chars().count() + inserted.chars().count();
-            text.replace_range(start..end, &inserted);
+        if let Some(template) = palette::button(tools, "Insert", help, symbols) {
+            let cursor = self.insert(&template, &mut text, id);
             select(ui, id, [cursor; 2]);
         }
-        if std::mem::take(&mut self.takes_keys) {
+        if std::mem::take(&mut self.takes_focus) {
             select(ui, id, [0, text.chars().count()]);
         }
-        foot(ui, &faults, HINT, |ui| links(ui, desk, function));
+        footer(ui, &faults, HINT, |ui| links(ui, context, function));
         egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-                let mut job = highlighted(text.as_str(), outline, &faults);
+                let mut job = highlighted(text.as_str(), symbols, &faults);
                 job.wrap.max_width = width;
                 ui.fonts_mut(|fonts| fonts.layout_job(job))
             };
@@ -78,39 +74,62 @@ impl FormulaTab {
                 state.clear_undoer();
                 state.store(ui.ctx(), id);
             }
-            // Whoever drags the landscape next expects W to fly.
+            // A click outside gives the keyboard back to the camera.
             if ui.input(|input| input.pointer.any_pressed()) && !output.response.contains_pointer() {
                 output.response.surrender_focus();
             }
             if text != function.text() {
-                desk.write(function, &text);
+                context.write(function, &text);
             } else {
-                self.point(ui, desk, function, &output);
+                self.handle_pointer(ui, context, function, &output);
             }
         });
     }
 
-    /// Whatever the pointer does with the word under it.
-    fn point(&mut self, ui: &mut Ui, desk: &mut EditorContext, function: &Function, output: &TextEditOutput) {
-        let (text, grip_id) = (function.text(), output.response.id.with("number"));
-        let has_menu = egui::Popup::is_id_open(ui.ctx(), grip_id.with("popup"));
-        let (is_pressed, pointer) =
-            ui.input(|it| (it.pointer.any_down() || it.pointer.any_released(), it.pointer.hover_pos()));
+    /// Puts `template` around the selection in the text box `id`, and returns the cursor's new place in characters.
+    /// With no selection it goes around the whole text if it can, and otherwise at the end.
+    fn insert(&self, template: &Template, text: &mut String, id: Id) -> usize {
+        let replaced = match self.selection {
+            Some((owner, [start, end])) if owner == id => byte_offset(text, start)..byte_offset(text, end),
+            _ if template.subject.is_some() => 0..text.len(),
+            _ => text.len()..text.len(),
+        };
+        let inserted = template.around(&text[replaced.clone()]);
+        let cursor = text[..replaced.start].chars().count() + inserted.chars().count();
+        text.replace_range(replaced, &inserted);
+        cursor
+    }
+
+    /// Handles the word under the pointer: a number can be dragged, a name followed, and a built-in explained.
+    fn handle_pointer(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        function: &Function,
+        output: &TextEditOutput,
+    ) {
+        let text = function.text();
+        let handle_id = output.response.id.with("number");
+        let has_menu = egui::Popup::is_id_open(ui.ctx(), handle_id.with("popup"));
+        let is_pressed = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let pointer = ui.input(|input| input.pointer.hover_pos());
         if !is_pressed && !has_menu {
-            self.grip = None;
+            self.held = None;
         }
-        let pointed = pointer.filter(|_| self.grip.is_none() && output.response.contains_pointer());
+        let pointed = pointer.filter(|_| self.held.is_none() && output.response.contains_pointer());
         match pointed.and_then(|pointer| word_at(text, output, pointer)) {
             Some((Word { role: Role::Number(value), span }, rect)) if !is_pressed => {
-                self.grip = Some(Grip { text: text.into(), span, value, rect });
+                self.held = Some(NumberHandle { text: text.into(), span, value, rect });
             }
             Some((Word { role: Role::Value(name), .. }, rect))
-                if let Some(used) = desk.outline.function(name)
+                if let Some(used) = context.symbols.function(name)
                     && ui.input(|input| input.modifiers.command) =>
             {
                 ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FUNCTION));
                 ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-                desk.wish = output.response.clicked().then(|| EditorCommand::Go(Entry::function(&used.name)));
+                if output.response.clicked() {
+                    context.command = Some(EditorCommand::Go(Entry::function(&used.name)));
+                }
             }
             Some((Word { role: Role::Call(name), .. }, _)) if let Some(builtin) = Builtin::named(name) => {
                 let help = format!("{}\n{}", builtin.signature(), builtin.help);
@@ -118,32 +137,49 @@ impl FormulaTab {
             }
             _ => {}
         }
+        if let Some(held) = &self.held {
+            held.show(ui, context, function, output, handle_id);
+        }
+    }
+}
 
-        let Some(grip) = &self.grip else { return };
-        let handle = ui.interact(grip.rect, grip_id, Sense::CLICK | Sense::DRAG);
+impl NumberHandle {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        function: &Function,
+        output: &TextEditOutput,
+        handle_id: Id,
+    ) {
+        let handle = ui.interact(self.rect, handle_id, Sense::CLICK | Sense::DRAG);
         let handle = handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         if handle.drag_started() {
             output.response.surrender_focus();
-            desk.form.workbench.finish_step();
+            context.form.workbench.finish_step();
         }
-        if let Some(moved) = handle.total_drag_delta().filter(|_| handle.dragged_by(egui::PointerButton::Primary)) {
-            let step = drag_step(grip.value);
-            let value = rounded(grip.value + f64::from(moved.x / POINTS_PER_STEP) * step, step);
-            desk.write(function, &spliced(&grip.text, [(grip.span.clone(), number(value))]));
+        if handle.dragged_by(egui::PointerButton::Primary)
+            && let Some(moved) = handle.total_drag_delta()
+        {
+            let step = drag_step(self.value);
+            let value = rounded(self.value + f64::from(moved.x / POINTS_PER_STEP) * step, step);
+            context.write(function, &spliced(&self.text, [(self.span.clone(), number(value))]));
         } else {
-            ui.painter().rect_filled(grip.rect.expand(1.0), 2, NUMBER.gamma_multiply(0.18));
+            ui.painter().rect_filled(self.rect.expand(1.0), 2, NUMBER.gamma_multiply(0.18));
         }
-        if let Some(pointer) = pointer.filter(|_| handle.clicked()) {
+        if handle.clicked()
+            && let Some(pointer) = ui.input(|input| input.pointer.hover_pos())
+        {
             select(ui, output.response.id, [output.galley.cursor_from_pos(pointer - output.galley_pos).index.0; 2]);
         }
         handle.context_menu(|ui| {
             if ui.button("Make a slider").on_hover_text("Name this number, and give it a slider in the panel").clicked()
             {
-                desk.wish = Some(EditorCommand::Ask(Prompt::slider(
-                    desk.outline,
+                context.command = Some(EditorCommand::Ask(Prompt::slider(
+                    context.symbols,
                     &function.name,
-                    grip.span.clone(),
-                    grip.value,
+                    self.span.clone(),
+                    self.value,
                 )));
             }
         });
@@ -151,8 +187,8 @@ impl FormulaTab {
 }
 
 /// The functions that this one reads.
-fn links(ui: &mut Ui, desk: &mut EditorContext, function: &Function) {
-    let uses = desk.outline.uses(function);
+fn links(ui: &mut Ui, context: &mut EditorContext, function: &Function) {
+    let uses = context.symbols.uses(function);
     if uses.is_empty() {
         return;
     }
@@ -160,21 +196,22 @@ fn links(ui: &mut Ui, desk: &mut EditorContext, function: &Function) {
         ui.horizontal(|ui| {
             ui.weak("Uses");
             for name in uses {
-                if ui.link(shortest(name)).on_hover_text(format!("Go to {name}")).clicked() {
-                    desk.wish = Some(EditorCommand::Go(Entry::function(name)));
+                if ui.link(last_segment(name)).on_hover_text(format!("Go to {name}")).clicked() {
+                    context.command = Some(EditorCommand::Go(Entry::function(name)));
                 }
             }
         });
     });
 }
 
-fn highlighted(text: &str, outline: &SymbolTable, faults: &[FormulaError]) -> LayoutJob {
+fn highlighted(text: &str, symbols: &SymbolTable, faults: &[FormulaError]) -> LayoutJob {
     let format = |colour| TextFormat::simple(FontId::monospace(12.0), colour);
-    let (mut job, mut end) = (LayoutJob::default(), 0);
+    let mut job = LayoutJob::default();
+    let mut end = 0;
     for Word { role, span } in words(text) {
         let mut look = format(match role {
             Role::Number(_) => NUMBER,
-            Role::Value(name) if outline.function(name).is_some() => FUNCTION,
+            Role::Value(name) if symbols.function(name).is_some() => FUNCTION,
             Role::Value(_) => PLAIN,
             Role::Call(name) if Builtin::named(name).is_some() => BUILTIN,
             Role::Call(_) | Role::NoiseField(_) | Role::Text => NOISE,
@@ -198,7 +235,7 @@ fn highlighted(text: &str, outline: &SymbolTable, faults: &[FormulaError]) -> La
 
 /// The word under `pointer`, with its place on the screen.
 fn word_at<'a>(text: &'a str, output: &TextEditOutput, pointer: egui::Pos2) -> Option<(Word<'a>, Rect)> {
-    let near = byte(text, output.galley.cursor_from_pos(pointer - output.galley_pos).index.0);
+    let near = byte_offset(text, output.galley.cursor_from_pos(pointer - output.galley_pos).index.0);
     let edge = |byte: usize, prefer_next_row| {
         output.galley.pos_from_cursor(CCursor { prefer_next_row, ..CCursor::new(text[..byte].chars().count()) })
     };
@@ -208,8 +245,8 @@ fn word_at<'a>(text: &'a str, output: &TextEditOutput, pointer: egui::Pos2) -> O
     })
 }
 
-/// Where a character starts.
-fn byte(text: &str, character: usize) -> usize {
+/// The offset of the character with this index, or the length of `text` if there is none.
+fn byte_offset(text: &str, character: usize) -> usize {
     text.char_indices().nth(character).map_or(text.len(), |(byte, _)| byte)
 }
 

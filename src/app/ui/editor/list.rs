@@ -2,8 +2,10 @@
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
-use super::prompt::Prompt;
-use super::{EditorCommand, EditorContext, Entry, icon, matches, short, theme};
+use super::command::{EditorCommand, Entry, Prompt};
+use super::context::EditorContext;
+use super::widgets::{icon_button, matches_search, short_name};
+use crate::app::ui::common::theme;
 use crate::edit::{Function, Table};
 
 #[derive(Default)]
@@ -13,12 +15,14 @@ pub struct List {
     revealed: Option<Entry>,
 }
 
-pub fn show(ui: &mut Ui, desk: &mut EditorContext, List { search, revealed }: &mut List, selected: Option<&Entry>) {
-    let must_reveal = std::mem::replace(revealed, selected.cloned()).as_ref() != selected;
+pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }: &mut List, selected: Option<&Entry>) {
+    let must_reveal = revealed.as_ref() != selected;
+    *revealed = selected.cloned();
     let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
-    let (outline, error) = (desk.outline, desk.form.workbench.document_error().cloned());
-    let row = |ui: &mut Ui, desk: &mut EditorContext, entry: Entry, text: RichText, note: &str| {
+    let symbols = context.symbols;
+    let error = context.form.workbench.document_error().cloned();
+    let row = |ui: &mut Ui, context: &mut EditorContext, entry: Entry, text: RichText, note: &str| {
         let is_selected = selected == Some(&entry);
         let text = if is_selected { text.color(egui::Color32::WHITE) } else { text };
         let button = egui::Button::selectable(is_selected, text).truncate();
@@ -27,63 +31,73 @@ pub fn show(ui: &mut Ui, desk: &mut EditorContext, List { search, revealed }: &m
             button.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
         }
         if button.clicked() {
-            desk.wish = Some(EditorCommand::Go(entry));
+            context.command = Some(EditorCommand::Go(entry));
         }
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().button_padding.y = 1.0;
         ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-            heading(ui, desk, "Functions", Table::Functions);
+            heading(ui, context, "Functions", Table::Functions);
             // What this world does not use is listed only when it is looked for.
-            let is_listed = |it: &&Function| matches(&it.name, search) && (it.is_used || !search.is_empty());
-            let mut functions: Vec<_> = outline.functions.iter().filter(is_listed).collect();
-            functions.sort_by_key(|it| (it.is_in_pack, !it.is_used, it.is_in_pack.then(|| place(&it.name))));
-            for group in functions.chunk_by(|a, b| place(&a.name).0 == place(&b.name).0) {
-                if let (folder, _) = place(&group[0].name)
+            let is_listed = |function: &&Function| {
+                matches_search(&function.name, search) && (function.is_used || !search.is_empty())
+            };
+            let mut functions: Vec<_> = symbols.functions.iter().filter(is_listed).collect();
+            functions.sort_by_key(|function| {
+                (function.is_in_pack, !function.is_used, function.is_in_pack.then(|| split_folder(&function.name)))
+            });
+            for group in functions.chunk_by(|a, b| split_folder(&a.name).0 == split_folder(&b.name).0) {
+                if let (folder, _) = split_folder(&group[0].name)
                     && !folder.is_empty()
                 {
                     ui.add_space(3.0);
                     ui.add(egui::Label::new(RichText::new(folder).weak().size(11.0)).truncate());
                 }
                 for function in group {
-                    let text = RichText::new(place(&function.name).1);
-                    let (text, note) = match () {
-                        () if error.as_ref().is_some_and(|error| outline.is_faulty(function, error)) => {
-                            (text.color(theme::ERROR), "\nIt has a fault")
-                        }
-                        () if function.is_in_pack && function.key.is_some() => {
-                            (text.color(theme::ACCENT), "\nChanged from the pack's")
-                        }
-                        () if !function.is_used => (text.weak(), "\nThis world does not use it"),
-                        () => (text, ""),
-                    };
-                    row(ui, desk, Entry::function(&function.name), text, note);
+                    let is_faulty = error.as_ref().is_some_and(|error| symbols.is_faulty(function, error));
+                    let (text, note) = function_label(function, is_faulty);
+                    row(ui, context, Entry::function(&function.name), text, note);
                 }
             }
             for (title, table, names) in
-                [("Parameters", Table::Params, &outline.params), ("Noises", Table::Noises, &outline.noises)]
+                [("Parameters", Table::Params, &symbols.params), ("Noises", Table::Noises, &symbols.noises)]
             {
-                heading(ui, desk, title, table);
-                for name in names.iter().filter(|name| matches(name, search)) {
-                    row(ui, desk, Entry { table, name: name.clone() }, short(name).into(), "");
+                heading(ui, context, title, table);
+                for name in names.iter().filter(|name| matches_search(name, search)) {
+                    row(ui, context, Entry { table, name: name.clone() }, short_name(name).into(), "");
                 }
             }
         });
     });
 }
 
-/// The folder of an id, and the rest.
-fn place(name: &str) -> (&str, &str) {
-    short(name).rsplit_once(['/', ':']).unwrap_or(("", short(name)))
+/// A function's text in the list, and a note for its tooltip.
+fn function_label(function: &Function, is_faulty: bool) -> (RichText, &'static str) {
+    let (_, name) = split_folder(&function.name);
+    let text = RichText::new(name);
+    if is_faulty {
+        (text.color(theme::ERROR), "\nIt has a fault")
+    } else if function.is_in_pack && function.key.is_some() {
+        (text.color(theme::ACCENT), "\nChanged from the pack's")
+    } else if !function.is_used {
+        (text.weak(), "\nThis world does not use it")
+    } else {
+        (text, "")
+    }
 }
 
-fn heading(ui: &mut Ui, desk: &mut EditorContext, title: &str, table: Table) {
+/// The folder of an id, and the rest.
+fn split_folder(name: &str) -> (&str, &str) {
+    short_name(name).rsplit_once(['/', ':']).unwrap_or(("", short_name(name)))
+}
+
+fn heading(ui: &mut Ui, context: &mut EditorContext, title: &str, table: Table) {
     ui.add_space(5.0);
     ui.horizontal(|ui| {
         ui.strong(title);
-        if icon(ui, "➕", &format!("Add a {}", table.noun())).clicked() {
-            desk.wish = Some(EditorCommand::Ask(Prompt::add(desk.outline, table)));
+        if icon_button(ui, "➕", &format!("Add a {}", table.noun())).clicked() {
+            context.command = Some(EditorCommand::Ask(Prompt::add(context.symbols, table)));
         }
     });
 }

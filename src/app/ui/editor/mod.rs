@@ -3,19 +3,18 @@
 //! It keeps no copy of any formula. Each tab draws the document's text and writes straight back to it,
 //! so what is half typed is still there after a switch of tab or function, an undo or a restart.
 
-mod canvas;
+mod command;
+mod context;
 mod entries;
 mod formula;
 mod list;
 mod nodes;
 mod palette;
-mod plot;
-mod previews;
 mod prompt;
-mod readings;
 mod splines;
 #[cfg(test)]
 mod tests;
+mod widgets;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,14 +22,15 @@ use std::sync::Arc;
 use bevy::prelude::{Message, MessageWriter, NonSendMut, Res};
 use bevy_egui::egui::{self, Align, Layout, Ui};
 
-use self::prompt::Prompt;
+use self::command::{EditorCommand, Entry, Prompt};
+use self::context::EditorContext;
+pub use self::widgets::last_segment;
+use self::widgets::{icon_button, short_name};
 use super::common::{UiContext, theme};
 use super::form::RecipeForm;
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::view::CameraPose;
-use crate::datapack::without_namespace;
-use crate::edit::{Function, SymbolTable, Table};
-use crate::formula::FormulaError;
+use crate::edit::{SymbolTable, Table};
 
 const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
 
@@ -42,78 +42,19 @@ enum Tab {
     Splines,
 }
 
-/// A function, a parameter or a noise.
-#[derive(Clone, PartialEq)]
-struct Entry {
-    table: Table,
-    name: String,
-}
-
-impl Entry {
-    fn function(name: &str) -> Self {
-        Self { table: Table::Functions, name: name.into() }
-    }
-
-    fn is_in(&self, outline: &SymbolTable) -> bool {
-        match self.table {
-            Table::Functions => outline.functions.iter().any(|function| function.name == self.name),
-            Table::Params => outline.params.contains(&self.name),
-            Table::Noises => outline.noises.contains(&self.name),
-        }
-    }
-}
-
-/// What a part of the window wants of the whole. It happens at the end of the frame.
-enum EditorCommand {
-    Go(Entry),
-    /// Go there, and let what is typed next replace its formula.
-    Write(Entry),
-    /// Show this formula as a heat map.
-    Inspect(String),
-    Back,
-    /// The spline at this path in this function.
-    Curve(String, Vec<usize>),
-    Ask(Prompt),
-}
-
-/// What every part of the window works with.
-struct EditorContext<'a, 'w, 's> {
-    form: &'a mut RecipeForm<'w, 's>,
-    /// The camera's position.
-    camera: [f64; 3],
-    outline: &'a Rc<SymbolTable>,
-    wish: Option<EditorCommand>,
-}
-
-impl EditorContext<'_, '_, '_> {
-    fn write(&mut self, function: &Function, text: &str) {
-        self.form.workbench.change(|document| self.outline.write(document, &function.name, text));
-    }
-
-    fn faults(&self, function: &Function) -> Vec<FormulaError> {
-        self.form.workbench.document_error().map(|error| self.outline.faults_in(function, error)).unwrap_or_default()
-    }
-
-    /// A button that goes to a function.
-    fn link(&mut self, ui: &mut Ui, name: &str) {
-        if ui.link(short(name)).on_hover_text(format!("Go to {name}")).clicked() {
-            self.wish = Some(EditorCommand::Go(Entry::function(name)));
-            ui.close_kind(egui::UiKind::Menu);
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Editor {
     is_open: bool,
-    /// Whether the list is turned from its usual state: hidden beside nodes, which need the room, and else shown.
-    flips_list: [bool; 2],
+    /// Whether the user has hidden the list beside the Formula and Splines tabs.
+    hides_list: bool,
+    /// Whether the user has brought it back beside the nodes, which usually need the room.
+    shows_list_beside_nodes: bool,
     tab: Tab,
     list: list::List,
     /// The entries that have been visited. The last is the one on show.
-    trail: Vec<Entry>,
-    /// With the last good world when it was made.
-    outline: Option<(Arc<CheckedWorld>, Rc<SymbolTable>)>,
+    history: Vec<Entry>,
+    /// The symbol table of the document, with the last good world at the time that the table was built.
+    symbols: Option<(Arc<CheckedWorld>, Rc<SymbolTable>)>,
     prompt: Option<Prompt>,
     formula: formula::FormulaTab,
     nodes: nodes::NodesTab,
@@ -141,7 +82,9 @@ pub fn show(
 impl Editor {
     pub fn button(&mut self, ui: &mut Ui) {
         let help = "Change the world's formulas, as text, as nodes or as curves";
-        self.is_open ^= ui.add(egui::Button::new("Edit").selected(self.is_open)).on_hover_text(help).clicked();
+        if ui.add(egui::Button::new("Edit").selected(self.is_open)).on_hover_text(help).clicked() {
+            self.is_open = !self.is_open;
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -149,30 +92,33 @@ impl Editor {
     }
 
     /// Returns a formula whose heat map is wanted.
-    fn show_window(&mut self, context: &egui::Context, form: &mut RecipeForm, camera: [f64; 3]) -> Option<String> {
+    fn show_window(&mut self, egui_context: &egui::Context, form: &mut RecipeForm, camera: [f64; 3]) -> Option<String> {
         if !self.is_open {
             return None;
         }
-        let (outline, mut is_open) = (self.outline(&form.workbench), true);
-        let mut desk = EditorContext { form, camera, outline: &outline, wish: None };
+        let symbols = self.symbols(&form.workbench);
+        let mut is_open = true;
+        let mut context = EditorContext { form, camera, symbols: &symbols, command: None };
         let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
-        let corner = [context.content_rect().right() - SIZE.x - 10.0, 10.0];
-        window.min_size([460.0, 300.0]).default_pos(corner).show(context, |ui| self.contents(ui, &mut desk));
+        let corner = [egui_context.content_rect().right() - SIZE.x - 10.0, 10.0];
+        window.min_size([460.0, 300.0]).default_pos(corner).show(egui_context, |ui| self.contents(ui, &mut context));
         self.is_open = is_open;
-        if desk.wish.is_some() || desk.form.workbench.document() != outline.document() {
-            context.request_repaint();
+        if context.command.is_some() || context.form.workbench.document() != symbols.document() {
+            egui_context.request_repaint();
         }
-        match desk.wish {
+        match context.command {
             Some(EditorCommand::Go(entry)) => self.go(entry),
             Some(EditorCommand::Write(entry)) => {
-                self.formula.takes_keys = entry.table == Table::Functions && self.tab == Tab::Formula;
+                self.formula.takes_focus = entry.table == Table::Functions && self.tab == Tab::Formula;
                 self.go(entry);
             }
             Some(EditorCommand::Inspect(formula)) => return Some(formula),
-            Some(EditorCommand::Back) => _ = self.trail.pop(),
+            Some(EditorCommand::Back) => {
+                self.history.pop();
+            }
             Some(EditorCommand::Curve(function, path)) => {
                 self.go(Entry::function(&function));
-                self.splines.aim(&function, path);
+                self.splines.select(&function, path);
                 self.tab = Tab::Splines;
             }
             Some(EditorCommand::Ask(prompt)) => self.prompt = Some(prompt),
@@ -181,61 +127,85 @@ impl Editor {
         None
     }
 
-    fn outline(&mut self, workbench: &Workbench) -> Rc<SymbolTable> {
-        let (good, document) = (workbench.good(), workbench.document());
-        self.outline.take_if(|(world, outline)| !Arc::ptr_eq(world, good) || outline.document() != document);
+    fn symbols(&mut self, workbench: &Workbench) -> Rc<SymbolTable> {
+        let good = workbench.good();
+        let document = workbench.document();
+        if let Some((world, symbols)) = &self.symbols
+            && (!Arc::ptr_eq(world, good) || symbols.document() != document)
+        {
+            self.symbols = None;
+        }
         let fresh = || (Arc::clone(good), Rc::new(SymbolTable::new(document, &good.recipe)));
-        Rc::clone(&self.outline.get_or_insert_with(fresh).1)
+        Rc::clone(&self.symbols.get_or_insert_with(fresh).1)
     }
 
-    fn flips_list(&mut self) -> &mut bool {
-        &mut self.flips_list[usize::from(self.tab == Tab::Nodes)]
+    fn shows_list(&self) -> bool {
+        if self.tab == Tab::Nodes { self.shows_list_beside_nodes } else { !self.hides_list }
+    }
+
+    fn toggle_list(&mut self) {
+        if self.tab == Tab::Nodes {
+            self.shows_list_beside_nodes = !self.shows_list_beside_nodes;
+        } else {
+            self.hides_list = !self.hides_list;
+        }
     }
 
     /// Whether it is showing the document's only fault, which then needs no notice.
     pub fn explains_fault(&self, workbench: &Workbench) -> bool {
         let explains = || {
-            let (error, (_, outline), entry) =
-                (workbench.document_error()?, self.outline.as_ref()?, self.trail.last()?);
-            let function = outline.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
-            Some(error.faults.len() == 1 && outline.is_faulty(function, error))
+            let error = workbench.document_error()?;
+            let (_, symbols) = self.symbols.as_ref()?;
+            let entry = self.history.last()?;
+            let function = symbols.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
+            Some(error.faults.len() == 1 && symbols.is_faulty(function, error))
         };
         self.is_open && explains() == Some(true)
     }
 
     fn go(&mut self, entry: Entry) {
         self.prompt = None;
-        self.trail.push(entry);
-        self.trail.dedup();
+        self.history.push(entry);
+        self.history.dedup();
     }
 
-    fn contents(&mut self, ui: &mut Ui, desk: &mut EditorContext) {
-        let outline = desk.outline;
-        self.trail.retain(|entry| entry.is_in(outline));
-        if self.trail.is_empty() {
-            let first = outline.function("density").or(outline.functions.first());
-            self.trail.extend(first.map(|function| Entry::function(&function.name)));
+    fn contents(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let symbols = context.symbols;
+        self.history.retain(|entry| entry.is_in(symbols));
+        if self.history.is_empty()
+            && let Some(first) = symbols.function("density").or(symbols.functions.first())
+        {
+            self.history.push(Entry::function(&first.name));
         }
-        let entry = self.trail.last().cloned();
+        let entry = self.history.last().cloned();
         let is_function = |entry: &&Entry| entry.table == Table::Functions;
-        let function = entry.as_ref().filter(is_function).and_then(|entry| outline.function(&entry.name));
-        entry.iter().for_each(|entry| self.head(ui, desk, entry));
+        let function = entry.as_ref().filter(is_function).and_then(|entry| symbols.function(&entry.name));
+        if let Some(entry) = &entry {
+            self.header(ui, context, entry);
+        }
         let mut tools = ui.horizontal(|ui| self.tabs(ui, function.is_some())).inner;
-        self.prompt.take_if(|prompt| prompt.show(ui, desk));
-        if (self.tab != Tab::Nodes) != *self.flips_list() {
+        if let Some(prompt) = &mut self.prompt {
+            let is_answered = prompt.show(ui, context);
+            if is_answered {
+                self.prompt = None;
+            }
+        }
+        if self.shows_list() {
             let frame = egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() });
             let panel = egui::Panel::left("entries").frame(frame).default_size(140.0).size_range(100.0..=300.0);
-            panel.show(ui, |ui| list::show(ui, desk, &mut self.list, entry.as_ref()));
+            panel.show(ui, |ui| list::show(ui, context, &mut self.list, entry.as_ref()));
         }
         let frame = egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() });
         egui::CentralPanel::default().frame(frame).show(ui, |ui| match (function, self.tab) {
-            (Some(function), Tab::Formula) => self.formula.show(ui, &mut tools, desk, function),
-            (Some(function), Tab::Nodes) => self.nodes.show(ui, &mut tools, desk, function),
-            (Some(function), Tab::Splines) => self.splines.show(ui, &mut tools, desk, function),
+            (Some(function), Tab::Formula) => self.formula.show(ui, &mut tools, context, function),
+            (Some(function), Tab::Nodes) => self.nodes.show(ui, &mut tools, context, function),
+            (Some(function), Tab::Splines) => self.splines.show(ui, &mut tools, context, function),
             (None, _) => {
-                egui::ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, |ui| entry.iter().for_each(|it| entries::page(ui, desk, it)));
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    if let Some(entry) = &entry {
+                        entries::page(ui, context, entry);
+                    }
+                });
             }
         });
     }
@@ -256,61 +226,22 @@ impl Editor {
         ui.new_child(rest.layout(Layout::right_to_left(Align::Center)))
     }
 
-    fn head(&mut self, ui: &mut Ui, desk: &mut EditorContext, entry: &Entry) {
+    fn header(&mut self, ui: &mut Ui, context: &mut EditorContext, entry: &Entry) {
         ui.horizontal(|ui| {
-            *self.flips_list() ^= icon(ui, "☰", "Show or hide the list").clicked();
-            if ui.add_enabled_ui(self.trail.len() > 1, |ui| icon(ui, "⬅", "Back")).inner.clicked() {
-                desk.wish = Some(EditorCommand::Back);
+            if icon_button(ui, "☰", "Show or hide the list").clicked() {
+                self.toggle_list();
+            }
+            if ui.add_enabled_ui(self.history.len() > 1, |ui| icon_button(ui, "⬅", "Back")).inner.clicked() {
+                context.command = Some(EditorCommand::Back);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                entries::actions(ui, desk, entry);
+                entries::actions(ui, context, entry);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(egui::RichText::new(short(&entry.name)).color(theme::ACCENT)).truncate());
+                    ui.add(
+                        egui::Label::new(egui::RichText::new(short_name(&entry.name)).color(theme::ACCENT)).truncate(),
+                    );
                 });
             });
         });
     }
-}
-
-/// The foot of a tab: whatever `add` puts there, and then what is wrong or else a hint.
-fn foot(ui: &mut Ui, faults: &[FormulaError], hint: &str, add: impl FnOnce(&mut Ui)) {
-    let frame = egui::Frame::new().inner_margin(egui::Margin { top: 5, ..Default::default() });
-    let panel = egui::Panel::bottom(ui.id().with(hint)).frame(frame).resizable(false).show_separator_line(false);
-    panel.show(ui, |ui| {
-        add(ui);
-        match faults.first() {
-            Some(fault) => {
-                ui.colored_label(theme::ERROR, &fault.message).on_hover_text("The last good world is on screen")
-            }
-            None => ui.add(egui::Label::new(egui::RichText::new(hint).weak().size(11.5)).truncate()),
-        };
-    });
-}
-
-/// In place of a tab that has nothing to draw from.
-fn unreadable(ui: &mut Ui, fault: &FormulaError) {
-    ui.colored_label(theme::ERROR, format!("The formula cannot be read: {fault}."));
-    ui.label("Its text is kept. Finish it in the Formula tab, or undo.");
-}
-
-/// A small button with a symbol, and a name for hovering and for screen readers.
-fn icon(ui: &mut Ui, symbol: &str, name: &str) -> egui::Response {
-    let button = ui.add(egui::Button::new(symbol).small().frame(false));
-    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
-    button.on_hover_text(name)
-}
-
-/// A name without its backticks, or the namespace that most have.
-fn short(name: &str) -> &str {
-    let name = name.strip_prefix('`').and_then(|name| name.strip_suffix('`')).unwrap_or(name);
-    without_namespace(name)
-}
-
-/// The last part of an id.
-pub fn shortest(name: &str) -> &str {
-    short(name).rsplit(['/', ':']).next().unwrap_or(name)
-}
-
-fn matches(text: &str, search: &str) -> bool {
-    text.to_lowercase().contains(search.trim().to_lowercase().as_str())
 }

@@ -93,9 +93,9 @@ impl Explorer {
     fn press(&mut self, pos: Pos2, button: PointerButton) {
         self.harness.hover_at(pos);
         self.settle();
-        [true, false].into_iter().for_each(|pressed| {
-            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
-        });
+        for pressed in [true, false] {
+            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        }
         self.settle();
     }
 
@@ -103,7 +103,9 @@ impl Explorer {
         self.harness.hover_at(from);
         self.settle();
         self.harness.drag_at(from);
-        (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
+        for step in 1..=4 {
+            self.harness.hover_at(from + by * step as f32 / 4.0);
+        }
         self.harness.drop_at(from + by);
         self.settle();
     }
@@ -134,13 +136,16 @@ impl Explorer {
         self.harness.get_by_label("Formula text").rect().min + vec2(10.0, 9.0)
     }
 
-    fn board_to_screen(&self) -> TSTransform {
-        self.harness.ctx.memory(|memory| memory.to_global.values().copied().find(|it| it.scaling != 1.0)).unwrap()
+    fn graph_to_screen(&self) -> TSTransform {
+        self.harness
+            .ctx
+            .memory(|memory| memory.to_global.values().copied().find(|transform| transform.scaling != 1.0))
+            .unwrap()
     }
 
-    /// Where something on the board is on the screen.
-    fn on_board(&self, label: &str) -> Rect {
-        self.board_to_screen() * self.harness.get_all_by_label(label).next().unwrap().rect()
+    /// Where something in the graph is on the screen.
+    fn in_graph(&self, label: &str) -> Rect {
+        self.graph_to_screen() * self.harness.get_all_by_label(label).next().unwrap().rect()
     }
 }
 
@@ -195,7 +200,9 @@ fn a_function_is_inserted_around_the_selection_and_a_name_leads_to_its_function(
     explorer.harness.hover_at(explorer.first_word());
     explorer.settle();
     for pressed in [true, false] {
-        let (pos, button, modifiers) = (explorer.first_word(), PointerButton::Primary, Modifiers::COMMAND);
+        let pos = explorer.first_word();
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::COMMAND;
         explorer.harness.event_modifiers(Event::PointerButton { pos, button, pressed, modifiers }, modifiers);
     }
     explorer.settle();
@@ -263,14 +270,14 @@ fn nodes_are_added_wired_and_removed() {
     assert_eq!(explorer.text("density"), format!("{DENSITY}\n# loose: land(x, z)"));
 
     // Pins are on a node's edges, level with their rows.
-    let zoom = explorer.board_to_screen().scaling;
-    let right_edge = explorer.on_board("Show land alone as the terrain").right() + 6.5 * zoom;
-    let output = Pos2::new(right_edge, explorer.on_board("x").center().y);
-    explorer.drag(output, explorer.on_board("value").left_center() - vec2(12.5 * zoom, 0.0) - output);
+    let zoom = explorer.graph_to_screen().scaling;
+    let right_edge = explorer.in_graph("Show land alone as the terrain").right() + 6.5 * zoom;
+    let output = Pos2::new(right_edge, explorer.in_graph("x").center().y);
+    explorer.drag(output, explorer.in_graph("value").left_center() - vec2(12.5 * zoom, 0.0) - output);
     assert_eq!(explorer.text("density"), "land(x, z) # level\n# loose: 60 + abs(hills) - y");
 
     explorer.click("Undo");
-    explorer.press(explorer.on_board("abs").center(), PointerButton::Secondary);
+    explorer.press(explorer.in_graph("abs").center(), PointerButton::Secondary);
     explorer.click("Remove node");
     assert!(explorer.text("density").starts_with("60 + hills - y"));
 }
@@ -282,7 +289,9 @@ fn named_functions_open_and_pictures_arrive() {
     assert!(!explorer.shows("Show land alone"));
     explorer.click("Open hills");
     assert!(explorer.shows("Show land alone"));
-    ["From above", "From the side"].into_iter().for_each(|caption| explorer.wait_for(caption));
+    for caption in ["From above", "From the side"] {
+        explorer.wait_for(caption);
+    }
 }
 
 #[test]
@@ -290,7 +299,7 @@ fn a_nodes_menu_opens_its_heat_map() {
     let mut explorer = Explorer::new();
     explorer.type_formula("60 + abs(clamp(x, -7, -5)) - y");
     explorer.click("Nodes");
-    explorer.press(explorer.on_board("abs").center(), PointerButton::Secondary);
+    explorer.press(explorer.in_graph("abs").center(), PointerButton::Secondary);
     explorer.click("Show its heat map");
     let function = explorer.harness.get_by_role_and_label(Role::TextInput, "Function").value();
     assert_eq!(function.as_deref(), Some("abs(clamp(x, -7, -5))"));
@@ -300,7 +309,8 @@ fn a_nodes_menu_opens_its_heat_map() {
 #[test]
 fn a_node_shown_alone_is_not_saved() {
     let mut explorer = Explorer::new();
-    let (file, world) = (explorer.file(), explorer.harness.workbench().recipe().terrain_digest());
+    let file = explorer.file();
+    let world = explorer.harness.workbench().recipe().terrain_digest();
     let before = fs::read_to_string(&file).unwrap();
     let shown = |explorer: &mut Explorer| {
         assert!(explorer.harness.has_regenerated());
@@ -347,8 +357,9 @@ fn a_splines_inner_coordinate_follows_the_camera() {
     explorer.open_splines();
     let [x, y, _] = explorer.harness.pose().at;
     explorer.harness.move_to([x, y, 5.5]);
-    let is_at_camera =
-        |it: &Harness<_>| it.get_by_role_and_label(Role::Slider, "z").accesskit_node().numeric_value() == Some(5.0);
+    let is_at_camera = |harness: &Harness<_>| {
+        harness.get_by_role_and_label(Role::Slider, "z").accesskit_node().numeric_value() == Some(5.0)
+    };
     wait_until(&mut explorer.harness, "the camera's z", is_at_camera);
 }
 

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Margin, Ui};
 use crate::app::document::Workbench;
 use crate::app::tracked::Tracked;
 use crate::app::ui::common::{UiContext, difference, theme};
-use crate::app::ui::editor::shortest;
+use crate::app::ui::editor::last_segment;
 
 const PLACE: [f32; 2] = [324.0, 10.0];
 const WIDTH: f32 = 310.0;
@@ -30,7 +30,7 @@ pub fn show(context: Res<UiContext>, mut workbench: Tracked<Workbench>) {
 }
 
 fn solo(ui: &mut Ui, workbench: &mut Workbench, title: &str) {
-    ui.colored_label(theme::ACCENT, format!("Only {} is shown as the terrain.", shortest(title)));
+    ui.colored_label(theme::ACCENT, format!("Only {} is shown as the terrain.", last_segment(title)));
     if ui.button("Show the whole world").on_hover_text("The recipe has not changed").clicked() {
         workbench.show_alone(None);
     }

@@ -12,7 +12,7 @@ use crate::app::ui::common::background::{ByAddress, LatestResult};
 use crate::formula::Curve;
 
 #[derive(Clone, PartialEq)]
-struct Question {
+struct Request {
     world: ByAddress<CheckedWorld>,
     block: [f64; 3],
     formulas: BTreeSet<String>,
@@ -29,7 +29,7 @@ impl Values {
 }
 
 #[derive(Default)]
-pub struct Readings(LatestResult<Question, Values>);
+pub struct Readings(LatestResult<Request, Values>);
 
 impl Readings {
     /// The values that `curves` read, which may lag behind an edit or the camera. `None` until each has one.
@@ -50,14 +50,14 @@ impl Readings {
         }
         let world = ByAddress(Arc::clone(world));
         let block = camera.map(f64::floor);
-        self.0.ask(context, Question { world, block, formulas: formulas.clone() }, read);
+        self.0.ask(context, Request { world, block, formulas: formulas.clone() }, read);
         let (answered, values) = self.0.answered.as_ref()?;
         formulas.is_subset(&answered.formulas).then(|| values.clone())
     }
 }
 
-/// It never gives up, or no answer would come while the camera flies.
-fn read(Question { world, block, formulas }: Question, _: &AtomicBool) -> Option<Values> {
+/// Ignores cancellation: a flying camera makes a new request in every frame, and none would ever finish.
+fn read(Request { world, block, formulas }: Request, _: &AtomicBool) -> Option<Values> {
     let mut recipe = world.recipe.clone();
     let sample = |formula: String| {
         let node = recipe.add_formula(&formula).ok()?;

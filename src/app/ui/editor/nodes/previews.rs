@@ -16,25 +16,31 @@ const CAMERA_STEP: f64 = 128.0;
 
 /// What a picture depends on, besides its node's formula.
 #[derive(Clone)]
-struct Setting {
+struct Inputs {
     world: Arc<CheckedWorld>,
     centre: [f64; 2],
 }
 
 pub struct Picture {
-    setting: Setting,
+    inputs: Inputs,
     formula: String,
     /// With its caption. `None` for a faulty node.
     pub image: Option<(TextureHandle, String)>,
 }
 
-type Drawn = Vec<(Address, String, Option<Preview>)>;
+/// The result of a background task for one node.
+struct Drawn {
+    address: Address,
+    formula: String,
+    /// `None` for a faulty node.
+    preview: Option<Preview>,
+}
 
 #[derive(Default)]
 pub struct Previews {
     /// An outdated picture stays until its successor is ready.
     pictures: HashMap<Address, Picture>,
-    drawing: Option<(Setting, Task<Drawn>)>,
+    drawing: Option<(Inputs, Task<Vec<Drawn>>)>,
 }
 
 impl Previews {
@@ -42,54 +48,49 @@ impl Previews {
         self.pictures.get(&node.address)
     }
 
-    /// Takes in finished pictures, and starts on those that the nodes `in_sight` still need.
-    pub fn refresh(
-        &mut self,
-        context: &egui::Context,
-        world: &Arc<CheckedWorld>,
-        camera: [f64; 3],
-        in_sight: &[&Node],
-    ) {
-        if let Some((setting, task)) = &mut self.drawing
+    /// Takes in finished pictures, and starts on those that the `visible` nodes still need.
+    pub fn refresh(&mut self, context: &egui::Context, world: &Arc<CheckedWorld>, camera: [f64; 3], visible: &[&Node]) {
+        if let Some((inputs, task)) = &mut self.drawing
             && let Some(drawn) = background::poll(context, task)
         {
-            for (address, formula, preview) in drawn {
+            for Drawn { address, formula, preview } in drawn {
                 let image = preview.map(|preview| upload(context, &preview));
-                self.pictures.insert(address, Picture { setting: setting.clone(), formula, image });
+                self.pictures.insert(address, Picture { inputs: inputs.clone(), formula, image });
             }
             self.drawing = None;
         }
-        self.pictures.retain(|address, _| in_sight.iter().any(|node| node.address == *address));
+        self.pictures.retain(|address, _| visible.iter().any(|node| node.address == *address));
 
         let centre = [camera[0], camera[2]].map(|blocks| (blocks / CAMERA_STEP).round() * CAMERA_STEP);
         let is_current = |node: &Node| {
-            self.of(node).is_some_and(|it| {
-                Arc::ptr_eq(&it.setting.world, world) && it.setting.centre == centre && it.formula == node.text
+            self.of(node).is_some_and(|picture| {
+                Arc::ptr_eq(&picture.inputs.world, world)
+                    && picture.inputs.centre == centre
+                    && picture.formula == node.text
             })
         };
-        let wanted: HashMap<_, _> = in_sight
+        let wanted: HashMap<_, _> = visible
             .iter()
             .filter(|node| !is_current(node))
             .map(|node| (node.address.clone(), node.text.clone()))
             .collect();
-        if wanted.is_empty() {
+        if wanted.is_empty() || self.drawing.is_some() {
             return;
         }
-        self.drawing.get_or_insert_with(|| {
-            context.request_repaint();
-            let (setting, context) = (Setting { world: Arc::clone(world), centre }, context.clone());
-            (setting.clone(), Task::spawn(Pool::Compute, move || draw(&context, &setting, wanted)))
-        });
+        context.request_repaint();
+        let inputs = Inputs { world: Arc::clone(world), centre };
+        let context = context.clone();
+        self.drawing = Some((inputs.clone(), Task::spawn(Pool::Compute, move || draw(&context, &inputs, wanted))));
     }
 }
 
 /// A bug in one picture leaves the others whole.
-fn draw(context: &egui::Context, setting: &Setting, wanted: HashMap<Address, String>) -> Drawn {
-    let mut recipe = setting.world.recipe.clone();
+fn draw(context: &egui::Context, inputs: &Inputs, wanted: HashMap<Address, String>) -> Vec<Drawn> {
+    let mut recipe = inputs.world.recipe.clone();
     let picture = |(address, formula): (Address, String)| {
         let preview =
-            contain(|| recipe.add_formula(&formula).ok().map(|node| Preview::new(&recipe, node, setting.centre)));
-        (address, formula, background::report(context, preview).flatten())
+            contain(|| recipe.add_formula(&formula).ok().map(|node| Preview::new(&recipe, node, inputs.centre)));
+        Drawn { address, formula, preview: background::report(context, preview).flatten() }
     };
     wanted.into_iter().map(picture).collect()
 }

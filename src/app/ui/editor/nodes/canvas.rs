@@ -1,4 +1,4 @@
-//! Draws a board with egui-snarl, and notes what the user does to it. It changes nothing itself.
+//! Draws a graph with egui-snarl, and notes what the user does to it. It changes nothing itself.
 
 use std::collections::HashSet;
 
@@ -7,11 +7,13 @@ use bevy_egui::egui::{self, Align, Color32, Frame, Layout, Margin, Pos2, RichTex
 use egui_snarl::ui::{AnyPins, BackgroundPattern, PinInfo, PinPlacement, SnarlPin, SnarlStyle, SnarlViewer};
 use egui_snarl::{InPin, InPinId, NodeId, OutPin, Snarl};
 
-use super::formula::{BUILTIN, FUNCTION, NOISE};
 use super::previews::Previews;
-use super::{entries, icon, palette, shortest, theme};
+use crate::app::ui::common::theme;
+use crate::app::ui::editor::palette;
+use crate::app::ui::editor::widgets::{BUILTIN, FUNCTION, NOISE, icon_button, last_segment, number_field, short_name};
 use crate::edit::{
-    Address, Content, Fold, Input, NODE_WIDTH, NodeGraph, PREVIEW_HEIGHT, ROW_HEIGHT, Sort, SymbolTable, Template, Tree,
+    Address, Content, Fold, Input, NODE_WIDTH, NodeGraph, NodeKind, PREVIEW_HEIGHT, RESERVED, ROW_HEIGHT, SymbolTable,
+    Template, Tree,
 };
 use crate::formula::{number, quoted};
 
@@ -20,10 +22,10 @@ const INNER_WIDTH: f32 = NODE_WIDTH - 2.0 * MARGIN as f32;
 const BODY: Color32 = Color32::from_rgb(30, 36, 45);
 const WIRE: Color32 = Color32::from_rgb(150, 165, 185);
 
-/// A node's index on the board, which is also its id in the snarl.
+/// A node's index in the graph, which is also its id in the snarl.
 pub struct NodeIndex(pub usize);
 
-/// Nodes are given by their index.
+/// What the user has done on the canvas. Nodes are given by their index.
 pub enum Action {
     Write(Address, String),
     Add(String, Option<Pos2>),
@@ -34,7 +36,7 @@ pub enum Action {
     Wrap(usize, Template),
     Remove(usize),
     Toggle(Fold),
-    Alone(usize),
+    Solo(usize),
     Go(String),
     Inspect(String),
     Curve(String, Vec<usize>),
@@ -42,18 +44,20 @@ pub enum Action {
 }
 
 pub struct Canvas<'a> {
-    pub board: &'a NodeGraph,
-    pub outline: &'a SymbolTable,
+    pub graph: &'a NodeGraph,
+    pub symbols: &'a SymbolTable,
     pub open: &'a HashSet<Fold>,
     pub previews: &'a Previews,
     pub faulty: Option<usize>,
-    pub alone: Option<&'a Address>,
-    /// On the screen.
+    /// The node that is shown alone as the terrain.
+    pub solo: Option<&'a Address>,
+    /// The canvas's place on the screen.
     pub area: egui::Rect,
     pub to_screen: TSTransform,
     /// Whether the snarl's own view, which takes the user's panning, carries on from `to_screen`.
     pub is_steady: bool,
-    pub in_sight: Vec<usize>,
+    /// Filled with the nodes that are on the screen.
+    pub visible: Vec<usize>,
     pub action: Option<Action>,
 }
 
@@ -76,10 +80,10 @@ pub fn style(style: &egui::Style) -> SnarlStyle {
 
 impl<'a> Canvas<'a> {
     fn input(&self, pin: InPinId) -> &'a Input {
-        &self.board.nodes[pin.node.0].inputs[pin.input]
+        &self.graph.nodes[pin.node.0].inputs[pin.input]
     }
 
-    fn on(&mut self, button: egui::Response, action: impl FnOnce() -> Action) {
+    fn on_click(&mut self, button: egui::Response, action: impl FnOnce() -> Action) {
         if button.clicked() {
             self.action = Some(action());
         }
@@ -87,45 +91,45 @@ impl<'a> Canvas<'a> {
 
     /// The function that a node is part of, unless it is loose.
     fn owner(&self, node: NodeId) -> Option<&'a String> {
-        if let Tree::Function(name) = &self.board.nodes[node.0].address.tree { Some(name) } else { None }
+        if let Tree::Function(name) = &self.graph.nodes[node.0].address.tree { Some(name) } else { None }
     }
 
-    /// A menu's worth of formulas for an input.
+    /// A menu of formulas to put in an input.
     fn choices(&mut self, ui: &mut Ui, input: &Input, choices: impl Iterator<Item = String>) {
         egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
             for choice in choices {
-                self.on(ui.button(super::short(&choice)), || Action::Write(input.address.clone(), choice));
+                self.on_click(ui.button(short_name(&choice)), || Action::Write(input.address.clone(), choice));
             }
         });
     }
 
     fn wrap_menu(&mut self, ui: &mut Ui, node: NodeId) {
-        if let Some(template) = palette::menu(ui, self.outline, |template| template.subject.is_some()) {
+        if let Some(template) = palette::menu(ui, self.symbols, |template| template.subject.is_some()) {
             self.action = Some(Action::Wrap(node.0, template));
         }
     }
 
     fn values(&self) -> impl Iterator<Item = String> + use<'a> {
-        let names = ["x", "y", "z", "sea_level"].into_iter().chain(self.outline.params.iter().map(String::as_str));
+        let names = RESERVED.into_iter().chain(self.symbols.params.iter().map(String::as_str));
         names.map(|name| quoted(name).into())
     }
 
     fn content(&mut self, ui: &mut Ui, node: NodeId, input: &Input) {
         let menu = |ui: &mut Ui, text: &str, add: &mut dyn FnMut(&mut Ui)| {
-            let button = egui::Button::new(shortest(text)).truncate();
+            let button = egui::Button::new(last_segment(text)).truncate();
             let (button, _) = egui::containers::menu::MenuButton::from_button(button).ui(ui, add);
             button.on_hover_text(format!("{}: {text}\nClick to choose another", input.label));
         };
         match &input.content {
             Content::Wire(_) => {}
             &Content::Number(mut value) => {
-                let field = entries::number(ui, &mut value);
+                let field = number_field(ui, &mut value);
                 if field.changed() {
                     self.action = Some(Action::Write(input.address.clone(), number(value)));
                 }
                 field.on_hover_text("Drag it, type, or right-click for a slider or a name").context_menu(|ui| {
                     let slider = ui.add_enabled(self.owner(node).is_some(), egui::Button::new("Make a slider"));
-                    self.on(slider, || Action::Slider(input.address.clone()));
+                    self.on_click(slider, || Action::Slider(input.address.clone()));
                     self.choices(ui, input, self.values());
                 });
             }
@@ -134,34 +138,41 @@ impl<'a> Canvas<'a> {
             }
             Content::Noise(name) => {
                 menu(ui, name, &mut |ui| {
-                    self.choices(ui, input, self.outline.all_noises.iter().map(|it| quoted(it).into()))
+                    self.choices(ui, input, self.symbols.all_noises.iter().map(|name| quoted(name).into()))
                 });
             }
-            Content::Word(word) => _ = ui.label(word).on_hover_text("Change it in the Formula tab"),
+            Content::Word(word) => {
+                ui.label(word).on_hover_text("Change it in the Formula tab");
+            }
         }
     }
 }
 
 impl SnarlViewer<NodeIndex> for Canvas<'_> {
     fn title(&mut self, &NodeIndex(node): &NodeIndex) -> String {
-        shortest(&self.board.nodes[node].title).into()
+        last_segment(&self.graph.nodes[node].title).into()
     }
 
     fn node_frame(&mut self, frame: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<NodeIndex>) -> Frame {
-        frame.stroke(match () {
-            () if self.faulty == Some(node.0) => (1.5, theme::ERROR),
-            () if self.alone == Some(&self.board.nodes[node.0].address) && node.0 > 0 => (1.5, theme::ACCENT),
-            () => (1.5, Color32::from_white_alpha(10)),
-        })
+        // The result node shares its address with the node that feeds it.
+        let is_solo = node.0 > 0 && self.solo == Some(&self.graph.nodes[node.0].address);
+        let colour = if self.faulty == Some(node.0) {
+            theme::ERROR
+        } else if is_solo {
+            theme::ACCENT
+        } else {
+            Color32::from_white_alpha(10)
+        };
+        frame.stroke((1.5, colour))
     }
 
     fn header_frame(&mut self, _: Frame, node: NodeId, _: &[InPin], _: &[OutPin], _: &Snarl<NodeIndex>) -> Frame {
-        let tint = match self.board.nodes[node.0].sort {
-            Sort::Result => theme::ACCENT,
-            Sort::Function => FUNCTION,
-            Sort::Noise => NOISE,
-            Sort::Spline => BUILTIN,
-            Sort::Arithmetic => WIRE,
+        let tint = match self.graph.nodes[node.0].kind {
+            NodeKind::Result => theme::ACCENT,
+            NodeKind::Function => FUNCTION,
+            NodeKind::Noise => NOISE,
+            NodeKind::Spline => BUILTIN,
+            NodeKind::Arithmetic => WIRE,
         };
         let corners = egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 };
         Frame::new()
@@ -171,19 +182,23 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn show_header(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, snarl: &mut Snarl<NodeIndex>) {
-        let node = &self.board.nodes[id.0];
+        let node = &self.graph.nodes[id.0];
         ui.allocate_ui_with_layout(egui::vec2(INNER_WIDTH, 16.0), Layout::right_to_left(Align::Center), |ui| {
             ui.set_min_width(INNER_WIDTH);
             ui.spacing_mut().item_spacing.x = 4.0;
             let title = self.title(&snarl[id]);
-            self.on(icon(ui, "👁", &format!("Show {title} alone as the terrain")), || Action::Alone(id.0));
-            if let Some(owner) = self.owner(id).filter(|_| node.sort == Sort::Spline) {
-                self.on(icon(ui, "✏", "Edit the curve"), || Action::Curve(owner.clone(), node.address.path.clone()));
+            self.on_click(icon_button(ui, "👁", &format!("Show {title} alone as the terrain")), || {
+                Action::Solo(id.0)
+            });
+            if let Some(owner) = self.owner(id).filter(|_| node.kind == NodeKind::Spline) {
+                self.on_click(icon_button(ui, "✏", "Edit the curve"), || {
+                    Action::Curve(owner.clone(), node.address.path.clone())
+                });
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if let Some(fold) = &node.fold {
                     let (symbol, verb) = if self.open.contains(fold) { ("⊟", "Fold") } else { ("⊞", "Open") };
-                    self.on(icon(ui, symbol, &format!("{verb} {title}")), || Action::Toggle(fold.clone()));
+                    self.on_click(icon_button(ui, symbol, &format!("{verb} {title}")), || Action::Toggle(fold.clone()));
                 }
                 let label = egui::Label::new(RichText::new(title).strong()).truncate().show_tooltip_when_elided(false);
                 ui.add(label).on_hover_text(format!("{}\n{}", node.title, node.help));
@@ -192,11 +207,12 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn inputs(&mut self, &NodeIndex(node): &NodeIndex) -> usize {
-        self.board.nodes[node].inputs.len()
+        self.graph.nodes[node].inputs.len()
     }
 
     fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<NodeIndex>) -> impl SnarlPin + 'static {
-        let (input, size) = (self.input(pin.id), egui::vec2(INNER_WIDTH - 18.0, ROW_HEIGHT - 5.0));
+        let input = self.input(pin.id);
+        let size = egui::vec2(INNER_WIDTH - 18.0, ROW_HEIGHT - 5.0);
         ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
         ui.spacing_mut().interact_size = egui::vec2(30.0, size.y);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
@@ -215,7 +231,7 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn outputs(&mut self, &NodeIndex(node): &NodeIndex) -> usize {
-        usize::from(self.board.nodes[node].sort != Sort::Result)
+        usize::from(self.graph.nodes[node].kind != NodeKind::Result)
     }
 
     fn show_output(&mut self, _: &OutPin, _: &mut Ui, _: &mut Snarl<NodeIndex>) -> impl SnarlPin + 'static {
@@ -228,18 +244,22 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
 
     fn show_footer(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
         let (rect, response) = ui.allocate_exact_size(egui::vec2(INNER_WIDTH, PREVIEW_HEIGHT), egui::Sense::hover());
-        match self.previews.of(&self.board.nodes[id.0]).and_then(|picture| picture.image.as_ref()) {
+        match self.previews.of(&self.graph.nodes[id.0]).and_then(|picture| picture.image.as_ref()) {
             Some((texture, caption)) => {
                 egui::Image::new(texture).corner_radius(3).paint_at(ui, rect);
                 response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, caption));
                 response.on_hover_text(caption);
             }
-            None => _ = ui.painter().rect_filled(rect, 3, Color32::from_black_alpha(70)),
+            None => {
+                ui.painter().rect_filled(rect, 3, Color32::from_black_alpha(70));
+            }
         }
     }
 
     fn final_node_rect(&mut self, node: NodeId, rect: egui::Rect, _: &mut Ui, _: &mut Snarl<NodeIndex>) {
-        self.in_sight.extend((self.to_screen * rect).intersects(self.area).then_some(node.0));
+        if (self.to_screen * rect).intersects(self.area) {
+            self.visible.push(node.0);
+        }
     }
 
     fn has_graph_menu(&mut self, _: Pos2, _: &mut Snarl<NodeIndex>) -> bool {
@@ -247,7 +267,7 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn show_graph_menu(&mut self, at: Pos2, ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
-        if let Some(template) = palette::menu(ui, self.outline, |_| true) {
+        if let Some(template) = palette::menu(ui, self.symbols, |_| true) {
             self.action = Some(Action::Add(template.text, Some(at)));
         }
     }
@@ -258,7 +278,7 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
 
     fn show_dropped_wire_menu(&mut self, _: Pos2, ui: &mut Ui, pins: AnyPins, _: &mut Snarl<NodeIndex>) {
         match pins {
-            AnyPins::In(&[pin, ..]) if let Some(template) = palette::menu(ui, self.outline, |_| true) => {
+            AnyPins::In(&[pin, ..]) if let Some(template) = palette::menu(ui, self.symbols, |_| true) => {
                 self.action = Some(Action::Feed(self.input(pin).address.clone(), template.text));
             }
             AnyPins::Out([pin, ..]) => self.wrap_menu(ui, pin.node),
@@ -267,21 +287,21 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn has_node_menu(&mut self, &NodeIndex(node): &NodeIndex) -> bool {
-        self.board.nodes[node].sort != Sort::Result
+        self.graph.nodes[node].kind != NodeKind::Result
     }
 
     fn show_node_menu(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
-        let node = &self.board.nodes[id.0];
+        let node = &self.graph.nodes[id.0];
         if let Some(Fold::Function(name)) = &node.fold {
-            self.on(ui.button("Go to this function"), || Action::Go(name.clone()));
+            self.on_click(ui.button("Go to this function"), || Action::Go(name.clone()));
         }
         let heat_map = ui.button("Show its heat map").on_hover_text("Its values on any plane, in the inspector");
-        self.on(heat_map, || Action::Inspect(node.text.clone()));
+        self.on_click(heat_map, || Action::Inspect(node.text.clone()));
         ui.menu_button("Insert after", |ui| self.wrap_menu(ui, id));
-        self.on(ui.button("Duplicate").on_hover_text("With all that feeds it"), || {
+        self.on_click(ui.button("Duplicate").on_hover_text("With all that feeds it"), || {
             Action::Add(node.text.clone(), None)
         });
-        self.on(ui.button("Remove node").on_hover_text("What feeds it takes its place"), || Action::Remove(id.0));
+        self.on_click(ui.button("Remove node").on_hover_text("What feeds it takes its place"), || Action::Remove(id.0));
     }
 
     fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<NodeIndex>) {
