@@ -1,4 +1,4 @@
-//! What is wrong with a recipe, told the way a compiler would.
+//! The faults of a recipe, each with its place and an excerpt of the text, as a compiler reports them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -67,15 +67,18 @@ pub struct Place {
 
 impl Place {
     pub(crate) fn new(text: &str, span: Range<usize>) -> Self {
+        /// The most characters that are shown on each side.
         const CONTEXT: usize = 60;
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
-        let lead: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();
-        let rest = after.lines().next().unwrap_or_default().char_indices().take(CONTEXT);
-        let width = rest.clone().take_while(|&(offset, _)| offset < span.len()).count().max(1);
-        let shown = &lead[lead.len().saturating_sub(CONTEXT)..];
-        let line = shown.iter().copied().chain(rest.map(|(_, c)| c)).map(|c| if c.is_control() { ' ' } else { c });
-        let excerpt = format!("    {}\n    {}{}", String::from_iter(line), " ".repeat(shown.len()), "^".repeat(width));
-        Self { line: before.matches('\n').count() + 1, column: lead.len() + 1, excerpt, within: None }
+        let left: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();
+        let shown_left = &left[left.len().saturating_sub(CONTEXT)..];
+        let shown_right: String = after.lines().next().unwrap_or_default().chars().take(CONTEXT).collect();
+
+        let shown = shown_left.iter().copied().chain(shown_right.chars());
+        let line: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let marked = shown_right.char_indices().take_while(|&(offset, _)| offset < span.len()).count().max(1);
+        let excerpt = format!("    {line}\n    {}{}", " ".repeat(shown_left.len()), "^".repeat(marked));
+        Self { line: before.matches('\n').count() + 1, column: left.len() + 1, excerpt, within: None }
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) use document::overrides::parse_setting;
 pub use document::presets::{PRESETS, Preset};
 pub use fault::{Fault, FaultKind, Place, RecipeError};
 pub use minecraft::customized::Customized;
-pub use minecraft::pack_edits::{EditTarget, PackEdit};
+pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 #[cfg(feature = "app")]
 pub(crate) use minecraft::read::settings_keys::short_key;
 #[cfg(any(feature = "cli", test))]

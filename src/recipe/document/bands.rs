@@ -24,21 +24,27 @@ impl Document {
         for Band { below, colour, name } in list {
             let mut entry =
                 InlineTable::from_iter([("below", Value::from(below)), ("colour", hex_colour(*colour).into())]);
-            entry.extend((!name.is_empty()).then_some(("name", name)));
+            if !name.is_empty() {
+                entry.insert("name", name.into());
+            }
             lines.push_formatted(Value::from(entry).decorated("\n    ", ""));
         }
         lines.set_trailing_comma(true);
         lines.set_trailing("\n");
         self.set(&["bands", "list"], lines)?;
-        EQUAL_KEYS.into_iter().try_for_each(|name| self.unset(&["bands", name]))
+        for name in EQUAL_KEYS {
+            self.unset(&["bands", name])?;
+        }
+        Ok(())
     }
 
     /// Makes `equal` the world's bands.
     pub fn set_equal_bands(&mut self, equal: &EqualBands) -> Result<(), RecipeError> {
         let EqualBands { count, heights: [from, to], colours } = equal;
-        let values =
-            [(*count as i64).into(), from.into(), to.into(), Value::from_iter(colours.iter().copied().map(hex_colour))];
-        EQUAL_KEYS.into_iter().zip(values).try_for_each(|(name, value)| self.set(&["bands", name], value))?;
+        self.set(&["bands", "count"], *count as i64)?;
+        self.set(&["bands", "from"], from)?;
+        self.set(&["bands", "to"], to)?;
+        self.set(&["bands", "colours"], Value::from_iter(colours.iter().copied().map(hex_colour)))?;
         self.unset(&["bands", "list"])
     }
 }

@@ -22,11 +22,8 @@ impl Document {
         self.edit(key, |root, key| {
             if key.first() == Some(&SETTINGS) {
                 take_entry(root, key);
-            } else if let Some((last, parents)) = key.split_last()
-                && let Some(parent) = parents.iter().try_fold(root, |item, name| enter(item, name))
-                && let Some(table) = parent.as_table_like_mut()
-            {
-                table.remove(last);
+            } else {
+                remove_value(root, key);
             }
             Ok(())
         })
@@ -40,13 +37,14 @@ impl Document {
         })
     }
 
-    /// `change` is given the tree, and the key under which the value of `key` is stored.
+    /// Runs `change` on a copy of the tree, with the key under which the value of `key` is stored, and prints the result.
     fn edit(
         &mut self,
         key: &[&str],
         change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
     ) -> Result<(), RecipeError> {
         let Some(mut tree) = self.tree() else {
+            // The text is not valid TOML, and checking says why.
             return self.check().map(drop);
         };
         edit_stored_key(tree.as_item_mut(), &self.pack_cache, key, change)
@@ -58,24 +56,40 @@ impl Document {
 
 /// [`Document::set`], on a tree.
 pub(super) fn assign_value(root: &mut Item, key: &[&str], value: Value) -> Result<(), String> {
-    let mut item = root;
     // The table of some noise settings is laid out like the top level.
-    let top = if key.first() == Some(&SETTINGS) { key.len().min(2) } else { 0 };
+    let prefix_length = if key.first() == Some(&SETTINGS) { key.len().min(2) } else { 0 };
+    let is_param = |key: &[&str]| matches!(key.get(prefix_length..), Some(["params", _]));
+    let mut item = root;
     for (depth, name) in key.iter().enumerate() {
-        if depth == top + 2 && key[top] == "params" && !item.is_table_like() {
-            // `name = 3` is short for `name = { value = 3 }`.
-            let short = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
-            overwrite(item, InlineTable::from_iter(short).into());
+        let parent = &key[..depth];
+        if is_param(parent) && !item.is_table_like() {
+            expand_short_param(item);
         } else if item.is_none() {
             *item = Item::Table(implicit_table());
         }
-        item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", key[..depth].join(".")))?;
+        item = enter(item, name).ok_or_else(|| format!("`{}` has no `{name}`", parent.join(".")))?;
     }
-    if matches!(key[top..], ["params", _]) && item.is_table_like() && !value.is_inline_table() {
+    if is_param(key) && item.is_table_like() && !value.is_inline_table() {
         item = &mut item["value"];
     }
     overwrite(item, value);
     Ok(())
+}
+
+/// Turns `name = 3` into `name = { value = 3 }`, to make room for other keys.
+fn expand_short_param(item: &mut Item) {
+    let entry = item.as_value().map(|value| ("value", value.clone().decorated(" ", "")));
+    overwrite(item, InlineTable::from_iter(entry).into());
+}
+
+/// Removes the entry at `key`, and leaves its table even if that is then empty.
+fn remove_value(root: &mut Item, key: &[&str]) {
+    if let Some((last, parents)) = key.split_last()
+        && let Some(parent) = parents.iter().try_fold(root, |item, name| enter(item, name))
+        && let Some(table) = parent.as_table_like_mut()
+    {
+        table.remove(last);
+    }
 }
 
 /// The entry of a table, made if need be, or the item of a list.

@@ -1,10 +1,10 @@
-//! Undo and redo.
+//! Undo and redo, as two stacks of whole states.
 
 use std::collections::VecDeque;
 use std::mem;
 
 /// The most steps that can be undone.
-const DEPTH: usize = 500;
+const MAX_STEPS: usize = 500;
 
 /// A value with its earlier and later states.
 #[derive(Clone, Debug)]
@@ -12,13 +12,14 @@ pub struct History<T> {
     past: VecDeque<T>,
     present: T,
     future: Vec<T>,
-    in_step: bool,
+    /// Whether the next change joins the latest undo step.
+    is_step_open: bool,
 }
 
 impl<T> History<T> {
     /// Starts with nothing to undo.
     pub fn new(present: T) -> Self {
-        Self { past: VecDeque::new(), present, future: Vec::new(), in_step: false }
+        Self { past: VecDeque::new(), present, future: Vec::new(), is_step_open: false }
     }
 
     /// The state now.
@@ -29,16 +30,19 @@ impl<T> History<T> {
     /// Moves to `state`. All the changes up to [`Self::finish_step`], such as one drag, undo together.
     pub fn change(&mut self, state: T) {
         let before = mem::replace(&mut self.present, state);
-        if !mem::replace(&mut self.in_step, true) {
+        if !self.is_step_open {
+            self.is_step_open = true;
             self.past.push_back(before);
-            self.past.drain(..self.past.len().saturating_sub(DEPTH));
+            if self.past.len() > MAX_STEPS {
+                self.past.pop_front();
+            }
         }
         self.future.clear();
     }
 
     /// Makes the next change a step of its own.
     pub fn finish_step(&mut self) {
-        self.in_step = false;
+        self.is_step_open = false;
     }
 
     /// Whether there is a step to undo.
@@ -54,13 +58,17 @@ impl<T> History<T> {
     /// Goes back one step, if it can.
     pub fn undo(&mut self) {
         self.finish_step();
-        self.future.extend(self.past.pop_back().map(|state| mem::replace(&mut self.present, state)));
+        if let Some(state) = self.past.pop_back() {
+            self.future.push(mem::replace(&mut self.present, state));
+        }
     }
 
     /// Goes forward one step, if it can.
     pub fn redo(&mut self) {
         self.finish_step();
-        self.past.extend(self.future.pop().map(|state| mem::replace(&mut self.present, state)));
+        if let Some(state) = self.future.pop() {
+            self.past.push_back(mem::replace(&mut self.present, state));
+        }
     }
 }
 
@@ -71,7 +79,9 @@ mod tests {
     #[test]
     fn a_drag_is_one_step_and_a_change_forgets_the_future() {
         let mut history = History::new(0);
-        (1..=3).for_each(|state| history.change(state));
+        for state in 1..=3 {
+            history.change(state);
+        }
         history.finish_step();
         history.change(4);
         let mut after = |action: fn(&mut History<i32>)| {

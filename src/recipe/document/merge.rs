@@ -4,19 +4,31 @@ use toml_edit::{DocumentMut, Item};
 
 use super::edit::assign_value;
 
-/// `base` with the keys of `changes`, and with their opening comment, if they have one, in place of its own.
-/// `None` if either is faulty.
+/// `base` with every key of `changes` set. If `changes` opens with a comment, that replaces the one of `base`.
+/// `None` if either is not valid TOML, or a key cannot be set.
 pub(crate) fn merge_text(base: &str, changes: &str) -> Option<String> {
-    let split = |text: &str| text.split_inclusive('\n').take_while(|line| line.starts_with('#')).map(str::len).sum();
-    let ((old_comment, base), (comment, changes)) = (base.split_at(split(base)), changes.split_at(split(changes)));
+    let (old_comment, base) = split_opening_comment(base);
+    let (new_comment, changes) = split_opening_comment(changes);
     let mut tree: DocumentMut = base.parse().ok()?;
-    assign_all(tree.as_item_mut(), &[], changes.parse::<DocumentMut>().ok()?.as_item())?;
-    Some(format!("{}{tree}", if comment.is_empty() { old_comment } else { comment }))
+    let changes: DocumentMut = changes.parse().ok()?;
+    assign_all(tree.as_item_mut(), &[], changes.as_item())?;
+    let comment = if new_comment.is_empty() { old_comment } else { new_comment };
+    Some(format!("{comment}{tree}"))
 }
 
+/// The comment lines that `text` starts with, and the rest.
+fn split_opening_comment(text: &str) -> (&str, &str) {
+    let comment_lines = text.split_inclusive('\n').take_while(|line| line.starts_with('#'));
+    text.split_at(comment_lines.map(str::len).sum())
+}
+
+/// Sets each value within `changes` at the same place under `key`.
 fn assign_all(root: &mut Item, key: &[&str], changes: &Item) -> Option<()> {
-    match changes.as_table() {
-        Some(table) => table.iter().try_for_each(|(name, item)| assign_all(root, &[key, &[name]].concat(), item)),
-        None => assign_value(root, key, changes.as_value()?.clone()).ok(),
+    let Some(table) = changes.as_table() else {
+        return assign_value(root, key, changes.as_value()?.clone()).ok();
+    };
+    for (name, item) in table {
+        assign_all(root, &[key, &[name]].concat(), item)?;
     }
+    Some(())
 }

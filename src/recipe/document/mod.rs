@@ -1,4 +1,4 @@
-//! A recipe's text, and the one way of editing it.
+//! A recipe's text: opening it, editing it and saving it. Every kind of edit goes through [`edit`].
 
 pub(super) mod apply;
 mod bands;
@@ -25,7 +25,7 @@ use crate::recipe::model::Recipe;
 use crate::recipe::read::recipe::check_text;
 use crate::recipe::toml::text::{Parsed, TomlText};
 
-/// The text of a recipe, right or wrong, and where it came from. Edits keep its comments and layout.
+/// The text of a recipe, which may have faults, and where it came from. Edits keep its comments and layout.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
     name: String,
@@ -47,7 +47,7 @@ impl Document {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), path: Some(path.into()), ..self }
     }
 
-    /// Other text, in the same place and with the same game.
+    /// A copy with other text, which keeps its name, its file and its game.
     pub fn with_text(&self, text: &str) -> Self {
         let mut other = self.clone();
         other.text.replace(text);
@@ -97,6 +97,7 @@ impl Document {
         files::replace_recipe(path, self.relocated(&files::follow_links(path)).text())
     }
 
+    /// What messages call it: its path, or else its name.
     pub(crate) fn origin(&self) -> String {
         self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
     }

@@ -13,14 +13,21 @@ impl Document {
     /// noise that returns to the game's kind gets the pack's settings back.
     pub fn set_noise_kind(&mut self, noise: &NamedNoise, kind: &str) -> Result<(), RecipeError> {
         let key = |name| ["noises", noise.name.as_str(), name];
-        let (seed, fractal) = (noise.octaves.seed(), find_named(&NoiseKind::ALL, kind));
+        let seed = noise.octaves.seed();
+        // `None` for the game's kind.
+        let fractal_kind = find_named(&NoiseKind::ALL, kind);
         self.set(&key("kind"), kind)?;
-        if noise.has_own_seed && fractal.is_some_and(NoiseKind::is_from_library) && !LIBRARY_SEEDS.contains(&seed.0) {
+        if noise.has_own_seed
+            && fractal_kind.is_some_and(NoiseKind::is_from_library)
+            && !LIBRARY_SEEDS.contains(&seed.0)
+        {
             self.set(&key("seed"), i64::from(seed.0 as i32))?;
         }
-        match (&noise.octaves, fractal) {
+        match (&noise.octaves, fractal_kind) {
             (Octaves::Normal { settings, .. }, Some(kind)) => {
-                NORMAL_KEYS.into_iter().try_for_each(|name| self.unset(&key(name)))?;
+                for name in NORMAL_KEYS {
+                    self.unset(&key(name))?;
+                }
                 let NoiseSettings { wavelength, octaves, persistence, .. } =
                     NoiseSettings::resembling(settings, kind, seed);
                 self.set(&key("wavelength"), wavelength)?;
@@ -28,7 +35,9 @@ impl Document {
                 self.set(&key("persistence"), persistence)
             }
             (Octaves::Fractal(settings), None) => {
-                FRACTAL_KEYS.into_iter().try_for_each(|name| self.unset(&key(name)))?;
+                for name in FRACTAL_KEYS {
+                    self.unset(&key(name))?;
+                }
                 if noise.pack_id.is_some() {
                     return self.unset(&key("kind"));
                 }

@@ -20,21 +20,17 @@ impl Document {
         }
         let mut bytes = Vec::new();
         let length = files::open_input(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
-        let decoded = Text::decode(&bytes);
-        let text = &decoded.text;
-        // A `server.properties` need not be valid UTF-8.
-        let of_game = Self::of_server_properties(path, text).or_else(|| Self::of_customized(path, text));
-        if let Some(document) = of_game.or_else(|| Self::of_pack(path)) {
+        let contents = Text::decode(&bytes);
+        // This comes before any error: a pack may be a folder or a large archive, and a server's file need not be UTF-8.
+        if let Some(document) = Self::of_minecraft_file(path, &contents.text) {
             return document;
         }
-        let message = match length.map(|length| length as u64) {
-            Ok(..=MAX_RECIPE_BYTES) => return Self::of_recipe_file(path, &decoded),
+        let message = match length {
+            Ok(length) if length as u64 <= MAX_RECIPE_BYTES => return Self::of_recipe_file(path, &contents),
             Ok(_) => too_long_message(),
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
-                format!(
-                    "no such file, and {}",
-                    suggest::unknown("preset", &origin, PRESETS.iter().map(|preset| preset.name))
-                )
+                let presets = PRESETS.iter().map(|preset| preset.name);
+                format!("no such file, and {}", suggest::unknown("preset", &origin, presets))
             }
             Err(error) => format!("cannot be read: {error}"),
         };

@@ -1,6 +1,6 @@
-//! `KEY=VALUE` settings, as given on the command line.
+//! `KEY=VALUE` overrides: parsing them, setting their keys, and tracing a fault back to the one that caused it.
 
-use toml_edit::{DocumentMut, Item, Key, Value};
+use toml_edit::{DocumentMut, Key, Value};
 
 use super::Document;
 use crate::recipe::fault::{Fault, RecipeError};
@@ -14,66 +14,96 @@ pub(crate) fn parse_setting(text: &str) -> Option<(Vec<String>, Value)> {
     Some((key, value.trim().parse().unwrap_or_else(|_| Value::from(value))))
 }
 
-pub(super) struct Override {
-    pub(super) origin: String,
-    pub(super) key: Vec<String>,
+struct Override {
+    /// What messages call it: the option and the text, as the user typed them.
+    origin: String,
+    key: Vec<String>,
+    value: Value,
 }
 
 impl Override {
+    fn parse(option: &str, text: &str) -> Result<Self, RecipeError> {
+        let origin = format!("{option} {text}");
+        match parse_setting(text) {
+            Some((key, value)) => Ok(Self { origin, key, value }),
+            None => Err(RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.land.octaves=6")),
+        }
+    }
+
+    fn set_in(&self, document: &mut Document) -> Result<(), RecipeError> {
+        let key: Vec<_> = self.key.iter().map(String::as_str).collect();
+        document.set(&key, self.value.clone()).map_err(|mut error| {
+            for fault in error.faults.iter_mut().filter(|fault| fault.place.is_none()) {
+                fault.origin.clone_from(&self.origin);
+            }
+            error
+        })
+    }
+
     /// Whether it sets the dotted `key`, a part of that, or the table that it is in.
     fn overlaps(&self, key: &str) -> bool {
-        !key.is_empty()
-            && self.key.iter().flat_map(|part| part.split('.')).zip(key.split('.')).all(|(ours, theirs)| ours == theirs)
+        let parts = self.key.iter().flat_map(|part| part.split('.'));
+        !key.is_empty() && parts.zip(key.split('.')).all(|(ours, theirs)| ours == theirs)
     }
 }
 
-/// The settings that have been applied to a document.
+/// The overrides that have been applied to a document.
 pub(crate) struct Overrides {
-    pub(super) list: Vec<Override>,
+    list: Vec<Override>,
     /// The document as it was without them.
-    pub(super) before: DocumentMut,
+    before: DocumentMut,
     /// The id of the open noise settings, whose edits have two forms of key.
-    pub(super) open_id: Option<String>,
+    open_id: Option<String>,
 }
 
 impl Overrides {
-    /// Whether any sets the dotted `key`, a part of that, or the table that it is in.
+    /// Parses `texts`, which were given with `option`, and sets their keys in `document`. The result is not checked.
+    pub(super) fn set_in(document: &mut Document, option: &str, texts: &[String]) -> Result<Self, RecipeError> {
+        let mut list = texts.iter().map(|text| Override::parse(option, text)).collect::<Result<Vec<_>, _>>()?;
+        // Those of `[source]` go first: the others change the noise settings that it ends up choosing.
+        list.sort_by_key(|item| item.key.first().is_none_or(|table| table != "source"));
+
+        let before = document.with_short_keys().tree().unwrap_or_default();
+        for item in &mut list {
+            if item.key == ["sea_level"]
+                && let Some(table) = table_of_sea_level(&before)
+            {
+                item.key.insert(0, table.into());
+            }
+            item.set_in(document)?;
+        }
+        Ok(Self { list, before, open_id: document.open_settings_id() })
+    }
+
+    pub(super) fn set_only_the_seed(&self) -> bool {
+        self.list.iter().all(|item| item.key == ["seed"])
+    }
+
+    /// Whether any of them sets the dotted `key`, a part of that, or the table that it is in.
     pub fn overlap(&self, key: &str) -> bool {
         self.last_overlapping(key).is_some()
     }
 
     fn last_overlapping(&self, key: &str) -> Option<&Override> {
         let short = short_key(key, self.open_id.as_deref());
-        self.list.iter().rfind(|setting| setting.overlaps(key) || setting.overlaps(short))
+        self.list.iter().rfind(|item| item.overlaps(key) || item.overlaps(short))
     }
 
-    /// Whether they have added the entry at `key`, which is a table's name, a dot and the entry's.
-    pub fn add_entry(&self, key: &str) -> bool {
-        self.overlap(key)
-            && short_key(key, self.open_id.as_deref())
-                .split_once('.')
-                .is_some_and(|(table, name)| self.entry_before(table, name).is_none())
+    /// Whether they have added the entry at `key`, which has the form `TABLE.NAME`.
+    pub fn have_added(&self, key: &str) -> bool {
+        let Some((table, name)) = short_key(key, self.open_id.as_deref()).split_once('.') else { return false };
+        self.overlap(key) && !has_entry(&self.before, table, name)
     }
 
-    fn entry_before(&self, table: &str, name: &str) -> Option<&Item> {
-        self.before.get(table)?.get(name)
-    }
-
-    /// The table that defines the sea level, unless the top level does.
-    pub(super) fn table_of_sea_level(&self) -> Option<&'static str> {
-        let table = ["params", "functions"].into_iter().find(|table| self.entry_before(table, "sea_level").is_some());
-        table.filter(|_| !self.before.contains_key("sea_level"))
-    }
-
-    /// Points a fault of the edited text at the setting behind it.
+    /// Points a fault of the edited text at the override behind it.
     pub(super) fn blame(&self, fault: &mut Fault) {
-        if let Some(setting) = self.last_overlapping(&fault.key) {
-            fault.origin.clone_from(&setting.origin);
+        if let Some(item) = self.last_overlapping(&fault.key) {
+            fault.origin.clone_from(&item.origin);
             fault.place = None;
         }
     }
 
-    /// Points each fault of the edited text at the `original` file if that has it too, or else at a setting.
+    /// Points each fault of the edited text at the `original` file if that has it too, or else at an override.
     pub(super) fn explain(&self, mut error: RecipeError, original: &Document) -> RecipeError {
         let old_faults = original.check().err().map(|error| error.faults).unwrap_or_default();
         for fault in &mut error.faults {
@@ -82,16 +112,35 @@ impl Overrides {
                 continue;
             }
             self.blame(fault);
-            // A misspelt name starts a new entry, which then lacks the other keys.
-            if let Some((table, name)) = fault.key.split_once('.').filter(|_| self.add_entry(&fault.key))
-                && let Some(entries) = self.before.get(table).and_then(Item::as_table_like)
-                && let Some(meant) = likely_name(name, &Vec::from_iter(entries.iter().map(|(name, _)| name)))
-                && !name.contains('.')
-                && !fault.message.contains("did you mean")
+            if !fault.message.contains("did you mean")
+                && let Some(hint) = self.spelling_hint(&fault.key)
             {
-                fault.message = format!("{}; `{name}` is new: did you mean `{meant}`?", fault.message);
+                fault.message = format!("{}; {hint}", fault.message);
             }
         }
         error
     }
+
+    /// A misspelt name starts a new entry, which then lacks its other keys. This names the entry that was meant.
+    fn spelling_hint(&self, key: &str) -> Option<String> {
+        let (table, name) = key.split_once('.')?;
+        if !self.have_added(key) || name.contains('.') {
+            return None;
+        }
+        let names: Vec<_> = self.before.get(table)?.as_table_like()?.iter().map(|(name, _)| name).collect();
+        let meant = likely_name(name, &names)?;
+        Some(format!("`{name}` is new: did you mean `{meant}`?"))
+    }
+}
+
+fn has_entry(tree: &DocumentMut, table: &str, name: &str) -> bool {
+    tree.get(table).is_some_and(|table| table.get(name).is_some())
+}
+
+/// The table whose `sea_level` sets the level of the sea. `None` if the top level does, or nothing does.
+pub(super) fn table_of_sea_level(tree: &DocumentMut) -> Option<&'static str> {
+    if tree.contains_key("sea_level") {
+        return None;
+    }
+    ["params", "functions"].into_iter().find(|table| has_entry(tree, table, "sea_level"))
 }

@@ -23,8 +23,8 @@ impl Preset {
 
 impl From<&Preset> for Document {
     fn from(preset: &Preset) -> Self {
-        let varied = preset.base.and_then(|base| merge_text(base, preset.text));
-        Self::new(preset.name, varied.as_deref().unwrap_or(preset.text))
+        let merged = preset.base.and_then(|base| merge_text(base, preset.text));
+        Self::new(preset.name, merged.as_deref().unwrap_or(preset.text))
     }
 }
 

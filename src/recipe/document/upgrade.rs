@@ -6,6 +6,7 @@
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::Document;
+use super::overrides::table_of_sea_level;
 use crate::density::SampleContext;
 use crate::formula::{Role, spliced, words};
 use crate::recipe::toml::diagnostics::FormulaField;
@@ -16,7 +17,7 @@ const RENAMED_SEA_LEVEL: &str = "formula_sea_level";
 const LIMITS: [&str; 4] = ["above", "below", "steeper_than", "flatter_than"];
 
 impl Document {
-    /// The document that gives the world that 0.1.0 made of this one. Nearly always it is the same.
+    /// The document that gives the world that 0.1.0 made of this one. Nearly always nothing changes.
     pub(crate) fn upgraded_from_0_1(self) -> Self {
         let upgraded = self.with_own_sea_level_renamed().unwrap_or(self);
         upgraded.with_limits_at_y_0().unwrap_or(upgraded)
@@ -30,16 +31,15 @@ impl Document {
         Some(self.with_text(&spliced(self.text(), hidden)).formula_fields())
     }
 
+    /// A copy in which each of these formulas has the text that comes with it.
     fn with_formulas(&self, changes: Vec<(FormulaField, String)>) -> Self {
         let changes = changes.into_iter().map(|(field, text)| (field.span, Value::from(text).to_string()));
         self.with_text(&spliced(self.text(), changes))
     }
 
-    /// `None` if the sea stays where it was without this.
+    /// Renames a parameter or function `sea_level` that would now move the sea. `None` if there is none.
     fn with_own_sea_level_renamed(&self) -> Option<Self> {
-        let tree = self.tree().filter(|tree| !tree.contains_key(SEA_LEVEL))?;
-        let defines = |table: &&str| tree.get(table).and_then(|table| table.get(SEA_LEVEL)).is_some();
-        let table = ["params", "functions"].into_iter().find(defines)?;
+        let table = table_of_sea_level(&self.tree()?)?;
         let mut changes = Vec::new();
         for field in self.own_formulas()? {
             let uses = words(&field.text).into_iter().filter(|word| word.role == Role::Value(SEA_LEVEL));

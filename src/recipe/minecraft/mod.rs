@@ -4,6 +4,8 @@
 
 pub(super) mod customized;
 mod game_record;
+mod open;
+mod other_settings;
 pub(super) mod pack_edits;
 mod packs;
 pub(super) mod read;

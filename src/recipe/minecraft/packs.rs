@@ -1,5 +1,6 @@
-//! The packs that a document is built on: where they are, reading them once, and naming them in
-//! text that goes to other people.
+//! A document's list of packs.
+//!
+//! A pack is given by its path. In text that goes to other people, it is recorded by its name and a digest.
 
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -14,30 +15,9 @@ use crate::recipe::fault::RecipeError;
 use crate::recipe::read::limits::MAX_PACKS;
 
 const PACKS: [&str; 2] = ["source", "packs"];
-/// The text of a world that is nothing but its packs.
-const BARE_SOURCE: &str = "version = 1\n\n[source]\npacks = []\n";
-
 impl Document {
-    /// The world of the pack, the game or the loose file at `path`, if that is what is there.
-    /// It belongs to no file, so that saving never overwrites a pack.
-    pub(crate) fn of_pack(path: &Path) -> Option<Result<Self, RecipeError>> {
-        let path = absolute(path);
-        let (around, is_pack) = (Pack::around(&path).filter(|_| path.is_file()), Pack::is_at(&path));
-        let is_meta = path.ends_with("pack.mcmeta");
-        let packs: Vec<_> =
-            around.filter(|_| is_pack || is_meta).into_iter().chain(is_pack.then_some(&*path)).collect();
-        let named = packs.last()?;
-        let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
-        let mut document = Self::new(&name.unwrap_or_default().to_string_lossy(), BARE_SOURCE);
-        if Pack::is_game(&path) {
-            document.set_game(&path);
-            return Some(Ok(document));
-        }
-        Some(document.add_packs_beneath(packs[0]).and_then(|()| document.add_packs(&packs)).map(|()| document))
-    }
-
     /// Lists the packs that `patch` was made to go on top of, and looks for them beside it.
-    fn add_packs_beneath(&mut self, patch: &Path) -> Result<(), RecipeError> {
+    pub(super) fn add_packs_beneath(&mut self, patch: &Path) -> Result<(), RecipeError> {
         // Checking says why a pack cannot be opened.
         let Ok(pack) = Pack::open(patch) else { return Ok(()) };
         let patch_name = pack.name();
@@ -94,7 +74,9 @@ impl Document {
             match entries.iter().position(|entry| is_record_of(entry, path)) {
                 Some(index) => entries[index] = entry_for(path),
                 None => {
-                    entries.iter_mut().for_each(|entry| note_if_changed(entry, path));
+                    for entry in &mut entries {
+                        note_if_changed(entry, path);
+                    }
                     entries.push(entry_for(path));
                 }
             }
@@ -104,31 +86,34 @@ impl Document {
 
     /// Looks in `folder` for the packs that [`Self::portable_text`] recorded. Checking names those still wanted.
     pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
-        let found = |mut entry: Value| {
-            let name = recorded(&entry, "name").and_then(|name| Path::new(name).file_name());
-            match name.map(|name| folder.join(name)) {
-                Some(path) if is_record_of(&entry, &path) => entry = entry_for(&path),
-                Some(path) => note_if_changed(&mut entry, &path),
-                None => {}
-            }
-            entry
-        };
+        let mut entries = self.pack_entries();
         // One too many is enough for checking to refuse them.
-        self.set_pack_entries(self.pack_entries().into_iter().take(MAX_PACKS + 1).map(found).collect())
+        entries.truncate(MAX_PACKS + 1);
+        for entry in &mut entries {
+            let Some(name) = recorded(entry, "name").and_then(|name| Path::new(name).file_name()) else { continue };
+            let path = folder.join(name);
+            if is_record_of(entry, &path) {
+                *entry = entry_for(&path);
+            } else {
+                note_if_changed(entry, &path);
+            }
+        }
+        self.set_pack_entries(entries)
     }
 
     /// The text, with each pack given by its name and a digest in place of its path.
     pub fn portable_text(&self) -> Result<String, RecipeError> {
-        let entries = self.pack_entries();
-        let mut copy = self.clone();
-        if entries.iter().any(Value::is_str) {
-            let stack = self.stack()?;
-            let record =
-                |pack: &Pack| InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
-            let mut records = stack.packs.iter().map(record);
-            let recorded = |entry: &Value| entry.as_str().and_then(|_| records.next()).unwrap_or(entry.clone());
-            copy.set_pack_entries(entries.iter().map(recorded).collect())?;
+        let mut entries = self.pack_entries();
+        if !entries.iter().any(Value::is_str) {
+            return Ok(self.text().into());
         }
+        let stack = self.stack()?;
+        let paths = entries.iter_mut().filter(|entry| entry.is_str());
+        for (entry, pack) in paths.zip(&stack.packs) {
+            *entry = InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
+        }
+        let mut copy = self.clone();
+        copy.set_pack_entries(entries)?;
         Ok(copy.text().into())
     }
 
@@ -142,19 +127,23 @@ impl Document {
         self.pack_cache.clear();
     }
 
-    /// The same document with paths that also hold from a file at `path`.
+    /// The same document, with paths that are still right in a file at `path`.
     pub(crate) fn relocated(&self, path: &Path) -> Self {
-        if absolute(path).parent() == Some(&absolute(&self.pack_cache.folder)) { self.clone() } else { self.anchored() }
+        let is_same_folder = absolute_path(path).parent() == Some(&absolute_path(&self.pack_cache.folder));
+        if is_same_folder { self.clone() } else { self.with_absolute_paths() }
     }
 
-    /// The same document with paths that hold from anywhere.
-    pub(crate) fn anchored(&self) -> Self {
-        let mut moved = self.clone();
-        let anchor =
-            |entry: Value| entry.as_str().map(|pack| entry_for(&self.pack_cache.folder.join(pack))).unwrap_or(entry);
-        // Text that has entries is valid TOML with a table to put them in.
-        let _ = moved.set_pack_entries(self.pack_entries().into_iter().map(anchor).collect());
-        moved
+    pub(super) fn with_absolute_paths(&self) -> Self {
+        let mut entries = self.pack_entries();
+        for entry in &mut entries {
+            if let Some(path) = entry.as_str() {
+                *entry = entry_for(&self.pack_cache.folder.join(path));
+            }
+        }
+        let mut copy = self.clone();
+        // This cannot fail: text that has entries is valid TOML with a table to put them in.
+        let _ = copy.set_pack_entries(entries);
+        copy
     }
 
     /// The game with those of its packs that have been found.
@@ -162,6 +151,7 @@ impl Document {
         self.pack_cache.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
     }
 
+    /// The entries of `source.packs`. Each is a path, or an inline table that records a pack which has yet to be found.
     fn pack_entries(&self) -> Vec<Value> {
         if !self.has_source() {
             return Vec::new();
@@ -176,15 +166,17 @@ impl Document {
     }
 }
 
-fn absolute(path: &Path) -> PathBuf {
+/// `path` from the root, without `.` parts. Links are not followed.
+pub(super) fn absolute_path(path: &Path) -> PathBuf {
     // Joining makes an empty path the current folder.
     path::absolute(Path::new(".").join(path)).map_or_else(|_| path.into(), |path| path.components().collect())
 }
 
 fn entry_for(path: &Path) -> Value {
-    absolute(path).to_string_lossy().as_ref().into()
+    absolute_path(path).to_string_lossy().as_ref().into()
 }
 
+/// The value of `key`, if `entry` is the record of a pack and not a path.
 fn recorded<'a>(entry: &'a Value, key: &str) -> Option<&'a str> {
     entry.as_inline_table()?.get(key)?.as_str()
 }
@@ -198,6 +190,7 @@ fn note_if_changed(entry: &mut Value, path: &Path) {
     }
 }
 
+/// Whether `entry` records the pack that is at `path`.
 fn is_record_of(entry: &Value, path: &Path) -> bool {
     let Some(digest) = recorded(entry, "digest") else { return false };
     let Ok(pack) = Pack::open(path) else { return false };

@@ -12,7 +12,7 @@ use crate::suggest;
 
 /// The game's world presets whose terrain comes from density functions, each with the noise settings that
 /// its overworld has in place of the usual ones. The spellings of older versions are still accepted by the game.
-const PRESETS: [(&str, Option<&str>); 6] = [
+const WORLD_PRESETS: [(&str, Option<&str>); 6] = [
     ("normal", None),
     ("default", None),
     ("single_biome_surface", None),
@@ -28,22 +28,21 @@ pub(super) fn raw_property<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     text.trim_start_matches('\u{feff}').lines().find_map(value)
 }
 
-/// The same value, with Java's escapes undone.
+/// [`raw_property`], with Java's escapes undone.
 pub(super) fn unescaped_property(text: &str, name: &str) -> Option<String> {
     let mut units = Vec::new();
     let mut rest = raw_property(text, name)?.trim();
     while let Some((plain, escaped)) = rest.split_once('\\') {
         units.extend(plain.encode_utf16());
         let code = escaped.strip_prefix('u').and_then(|digits| u16::from_str_radix(digits.get(..4)?, 16).ok());
-        let length = match code {
-            Some(_) => "u0000".len(),
-            None => escaped.chars().next().map_or(0, char::len_utf8),
-        };
-        match code {
-            Some(unit) => units.push(unit),
-            None => units.extend(escaped[..length].encode_utf16()),
+        if let Some(unit) = code {
+            units.push(unit);
+            rest = &escaped["u0000".len()..];
+        } else {
+            let (character, after) = escaped.split_at(escaped.chars().next().map_or(0, char::len_utf8));
+            units.extend(character.encode_utf16());
+            rest = after;
         }
-        rest = &escaped[length..];
     }
     units.extend(rest.encode_utf16());
     Some(String::from_utf16_lossy(&units))
@@ -67,13 +66,13 @@ fn read(path: &Path, text: &str) -> Result<Document, RecipeError> {
     let level_type = unescaped_property(text, "level-type").filter(|name| !name.is_empty()).unwrap_or("normal".into());
     let name = level_type.to_lowercase();
     let name = without_namespace(&name);
-    let Some(&(_, settings)) = PRESETS.iter().find(|(preset, _)| *preset == name) else {
+    let Some(&(_, settings)) = WORLD_PRESETS.iter().find(|(preset, _)| *preset == name) else {
         let cause = if FLAT_PRESETS.contains(&name) {
             format!("the world preset `{level_type}` uses no density functions, so there is no terrain to show")
         } else if name.contains(':') {
             format!("`{level_type}` is a world preset of a data pack or a mod; open that, with this file's seed")
         } else {
-            suggest::unknown("world preset", name, PRESETS.map(|(preset, _)| preset))
+            suggest::unknown("world preset", name, WORLD_PRESETS.map(|(preset, _)| preset))
         };
         return Err(RecipeError::plain(&path.display().to_string(), format!("level-type: {cause}")));
     };

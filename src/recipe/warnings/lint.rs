@@ -12,6 +12,9 @@ use crate::recipe::model::Recipe;
 use crate::recipe::toml::diagnostics::MAX_FAULTS;
 use crate::recipe::toml::field::Field;
 
+/// About how many times slower `Graph::sample` is for each point than the batched evaluator.
+pub(super) const REFERENCE_SLOWDOWN: usize = 1000;
+
 /// What every lint reads, and the warnings so far.
 pub(super) struct Lint<'a> {
     pub document: &'a Document,
@@ -20,19 +23,24 @@ pub(super) struct Lint<'a> {
     pub packs: Option<LoadedPacks>,
     pub usage: NameUsage,
     /// If present, only the keys that these set are of interest.
-    pub settings: Option<&'a Overrides>,
+    pub overrides: Option<&'a Overrides>,
     pub found: RefCell<Vec<Warning>>,
 }
 
 impl Lint<'_> {
-    /// Whether a warning of `field` would be kept. Ask before any costly test.
+    /// Whether a warning about `field` would be kept. Ask before any costly test.
     pub fn wants(&self, field: &Field) -> bool {
-        self.found.borrow().len() < MAX_FAULTS && self.settings.is_none_or(|settings| settings.overlap(field.key()))
+        self.found.borrow().len() < MAX_FAULTS && self.overrides.is_none_or(|overrides| overrides.overlap(field.key()))
     }
 
-    /// Whether a setting has named `field`, or a part of it.
-    pub fn is_set(&self, field: &Field) -> bool {
-        self.settings.is_some() && self.wants(field)
+    /// Whether an override has named `field`, or a part of it.
+    pub fn is_overridden(&self, field: &Field) -> bool {
+        self.overrides.is_some() && self.wants(field)
+    }
+
+    /// Whether an override has added the entry `field`.
+    pub fn is_added_by_override(&self, field: &Field) -> bool {
+        self.overrides.is_some_and(|overrides| overrides.have_added(field.key()))
     }
 
     pub fn add(&self, kind: WarningKind, field: &Field, message: impl Into<String>) {
@@ -45,17 +53,18 @@ impl Lint<'_> {
         self.add(WarningKind::NoEffect, field, message);
     }
 
+    /// Warns of a key that the world does not read at present, but only if an override sets it.
     pub fn inactive(&self, field: &Field, message: impl Into<String>) {
-        if self.is_set(field) {
+        if self.is_overridden(field) {
             self.add(WarningKind::Inactive, field, message);
         }
     }
 
     /// Whether `nodes` can be sampled at this many columns and heights without a noticeable wait.
     pub fn can_afford(&self, nodes: &[NodeId], columns: usize, heights: usize) -> bool {
-        const MOST_OPERATIONS: u32 = 500_000_000;
+        const MAX_OPERATIONS: u32 = 500_000_000;
         let usage = density::SampleCounts { columns: columns as f64, heights: heights as f64, cell: None };
-        WorkBudget::new(&self.recipe.graph, MOST_OPERATIONS).add(nodes, usage).is_some()
+        WorkBudget::new(&self.recipe.graph, MAX_OPERATIONS).add(nodes, usage).is_some()
     }
 }
 

@@ -2,16 +2,9 @@
 //!
 //! A warning never keeps a world from opening. The lints run only on demand, so an edit costs no more than a check.
 
-mod biomes;
-mod clipping;
-mod features;
 mod lint;
-mod names;
-mod noises;
-mod packs;
-mod params;
+mod lints;
 pub(super) mod spelling;
-mod surface;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -43,8 +36,8 @@ impl Document {
         misspelt.map(|warning| warning.fault).collect()
     }
 
-    /// The warnings of the whole document or, given `settings`, only those of the keys that they set.
-    pub(crate) fn lint(&self, recipe: &Recipe, settings: Option<&Overrides>) -> Vec<Warning> {
+    /// The warnings of the whole document or, given `overrides`, only those of the keys that they set.
+    pub(crate) fn lint(&self, recipe: &Recipe, overrides: Option<&Overrides>) -> Vec<Warning> {
         let Some(tree) = self.parsed() else { return Vec::new() };
         let origin = self.origin();
         let diagnostics = Diagnostics::new(&origin, self.text());
@@ -52,25 +45,15 @@ impl Document {
         let packs = root.get("source").and_then(|table| LoadedPacks::read(&table, &self.pack_cache));
         let root = with_open_edits(&root, packs.as_ref());
         let usage = NameUsage::of(self, recipe, packs.as_ref());
-        let lint = Lint { document: self, recipe, root, packs, usage, settings, found: RefCell::default() };
+        let lint = Lint { document: self, recipe, root, packs, usage, overrides, found: RefCell::default() };
 
-        names::check(&lint);
-        params::check(&lint);
-        noises::check(&lint);
-        surface::check(&lint);
-        biomes::check(&lint);
-        features::check(&lint);
-        // A setting that makes the land too high has had its effect, and must not be refused for it.
-        if settings.is_none() {
-            clipping::check(&lint);
-            packs::check(&lint);
-        }
+        lints::run_all(&lint);
 
         let mut warnings = lint.found.into_inner();
         if recipe.source.is_some() {
             let mut of_edits = self.set_aside_edits();
             of_edits.extend(self.faults_in_other_settings());
-            of_edits.retain(|fault| settings.is_none_or(|settings| settings.overlap(&fault.key)));
+            of_edits.retain(|fault| overrides.is_none_or(|overrides| overrides.overlap(&fault.key)));
             warnings.extend(of_edits.into_iter().map(Warning::from));
         }
         warnings.sort_by_key(|Warning { fault, .. }| {

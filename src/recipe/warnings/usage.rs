@@ -30,6 +30,7 @@ impl Name {
     }
 }
 
+/// The names that a recipe's formulas use.
 pub(super) struct NameUsage {
     mentioned: HashSet<Name>,
     reachable: HashSet<Name>,
@@ -48,7 +49,9 @@ impl NameUsage {
         let mut functions = HashMap::new();
         for field in document.formula_fields() {
             match field.key.strip_prefix("functions.") {
-                Some(name) => _ = functions.insert(Name::new(Namespace::Values, name), names_in(&field.text)),
+                Some(name) => {
+                    functions.insert(Name::new(Namespace::Values, name), names_in(&field.text));
+                }
                 None => roots.extend(names_in(&field.text)),
             }
         }
@@ -68,7 +71,7 @@ impl NameUsage {
         self.mentioned.contains(&Name::new(namespace, name))
     }
 
-    /// Whether more than functions that nothing uses lead to this name.
+    /// Whether the world depends on this name, directly or through other functions.
     pub fn is_reachable(&self, namespace: Namespace, name: &str) -> bool {
         self.reachable.contains(&Name::new(namespace, name))
     }

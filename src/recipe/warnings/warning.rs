@@ -26,7 +26,7 @@ pub enum WarningKind {
     /// A key that changes nothing, or means something other than it seems to.
     NoEffect,
     /// A key that is right, but that the world does not read at present: an amount of a feature that is
-    /// off, say. A file may keep such keys, so only a `KEY=VALUE` setting gets this warning.
+    /// off, say. A file may keep such keys, so only a `KEY=VALUE` override gets this warning.
     Inactive,
     /// Land that lies outside the world's layers.
     Clipped,

@@ -6,7 +6,6 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -39,9 +38,16 @@ static DEFAULTS: LazyLock<Vec<Param>> = LazyLock::new(|| {
     settings
 });
 
+/// The parameters of `recipe`, after its sea level as one more.
 fn settings_of(recipe: &Recipe) -> Vec<Param> {
-    let (name, value, group) = (SEA_LEVEL.into(), recipe.sea_level.into(), "Basic".into());
-    let sea_level = Param { name, value, range: None, help: String::new(), group, kind: ParamKind::Whole };
+    let sea_level = Param {
+        name: SEA_LEVEL.into(),
+        value: recipe.sea_level.into(),
+        range: None,
+        help: String::new(),
+        group: "Basic".into(),
+        kind: ParamKind::Whole,
+    };
     [&[sea_level], &recipe.params[..]].concat()
 }
 
@@ -60,7 +66,7 @@ impl Customized {
     /// What can be expected of a preset.
     pub const PROMISE: &str = "It gives the same character of terrain as the game, not the same blocks for a seed";
 
-    /// Reads a preset in any of the forms that people publish. Messages call it `origin`.
+    /// Reads a preset in any of the forms in which people publish one. Messages call it `origin`.
     pub fn parse(origin: &str, text: &str) -> Result<Self, RecipeError> {
         let fault = |key: &str, message| Fault { origin: origin.into(), place: None, key: key.into(), message };
         if is_modern_properties(text) {
@@ -72,25 +78,31 @@ impl Customized {
         let object = syntax::read(text);
         let values = DEFAULTS.iter().map(|setting| setting.value).collect();
         let seed = unescaped_property(text, "level-seed").and_then(|text| Seed::from_text(&text));
-        let (mut preset, mut faults) = (Self { values, seed, notes: Vec::new() }, Vec::new());
+        let mut preset = Self { values, seed, notes: Vec::new() };
+        let mut faults = Vec::new();
         if let Some(level_type) =
             unescaped_property(text, "level-type").filter(|name| !name.eq_ignore_ascii_case("customized"))
         {
             preset.notes.push(format!("`level-type={level_type}` is ignored: this is the Customized world type"));
         }
         for Entry { key, value } in &object.entries {
-            match (DEFAULTS.iter().position(|setting| setting.name == *key), value) {
-                (_, None) => {}
-                (None, _) => preset.notes.extend((preset.notes.len() < DEFAULTS.len()).then(|| unknown(key))),
-                (Some(index), Some(value)) => match convert(&DEFAULTS[index], value) {
-                    Ok(value) => preset.values[index] = value,
-                    Err(message) => faults.push(fault(key, message)),
-                },
+            let Some(value) = value else { continue };
+            let Some(index) = DEFAULTS.iter().position(|setting| setting.name == *key) else {
+                if preset.notes.len() < DEFAULTS.len() {
+                    preset.notes.push(note_on_unknown_key(key));
+                }
+                continue;
+            };
+            match convert(&DEFAULTS[index], value) {
+                Ok(value) => preset.values[index] = value,
+                Err(message) => faults.push(fault(key, message)),
             }
         }
         faults.truncate(DEFAULTS.len());
         let last_key = object.entries.last().map_or("", |entry| &entry.key);
-        faults.extend(object.error.map(|message| fault(last_key, message)));
+        if let Some(message) = object.error {
+            faults.push(fault(last_key, message));
+        }
         if faults.is_empty() { Ok(preset) } else { Err(RecipeError { faults }) }
     }
 
@@ -106,7 +118,7 @@ impl Customized {
         Some(Self { values, seed: None, notes: Vec::new() })
     }
 
-    /// Whether `name` is a setting of the game in a world that has them all. Such a one is written out with the rest.
+    /// Whether `name` is a setting of the game in a world that has them all. It is then exported, even if unused.
     pub(crate) fn has_setting(recipe: &Recipe, name: &str) -> bool {
         Self::of(recipe).is_some() && DEFAULTS.iter().any(|setting| setting.name == name)
     }
@@ -128,7 +140,9 @@ impl Customized {
     pub fn document(&self, name: &str) -> Result<Document, RecipeError> {
         let mut changes =
             format!("# `classic`, with the settings of a Minecraft 1.8 preset.\n#\n# {}.\n", Self::PROMISE);
-        self.notes.iter().for_each(|note| _ = writeln!(changes, "# Note: {}", note.escape_debug()));
+        for note in &self.notes {
+            changes += &format!("# Note: {}\n", note.escape_debug());
+        }
         changes.push_str("description = \"A Customized preset of Minecraft 1.8\"\n");
         let mut classic = Document::new(name, &merge_text(CLASSIC, &changes).unwrap_or_default());
         classic.notes.clone_from(&self.notes);
@@ -145,10 +159,10 @@ impl Customized {
                 _ if value == f64::from(value as i32) => Value::from(value as i64),
                 _ => Value::from(value),
             };
-            let _ = match setting.name.as_str() {
-                SEA_LEVEL => writeln!(changes, "sea_level = {value}"),
-                name => writeln!(params, "{name} = {value}"),
-            };
+            match setting.name.as_str() {
+                SEA_LEVEL => changes += &format!("sea_level = {value}\n"),
+                name => params += &format!("{name} = {value}\n"),
+            }
         }
         match merge_text(document.text(), &(changes + &params)) {
             Some(text) => Ok(document.with_text(&text)),
@@ -157,7 +171,7 @@ impl Customized {
     }
 }
 
-fn unknown(key: &str) -> String {
+fn note_on_unknown_key(key: &str) -> String {
     let similar = suggest::closest(key, DEFAULTS.iter().map(|setting| setting.name.as_str()));
     let hint = similar.filter(|_| !OTHER_KEYS.contains(&key)).map(|name| format!("; did you mean `{name}`?"));
     format!("`{}` is ignored, as in 1.8{}", syntax::excerpt(key), hint.unwrap_or_default())
@@ -189,19 +203,26 @@ impl Document {
     }
 }
 
-/// Whether text is meant as a preset, right or wrong, and not as a recipe, a density function or an archive.
+/// Whether `text` is meant as a preset, even a faulty one, and not as a recipe, a density function or an archive.
 fn is_preset(text: &str) -> bool {
     if text.contains('\0') {
         return false;
-    } else if raw_property(text, syntax::PROPERTY).is_some() {
+    }
+    if raw_property(text, syntax::PROPERTY).is_some() {
         return true;
-    } else if toml_edit::Document::parse(text).is_ok_and(|tree| TOP_LEVEL_KEYS.iter().any(|key| tree.contains_key(key)))
-        || text.lines().any(|line| RECIPE_HEADINGS.contains(&line.trim()))
-    {
+    }
+    if is_recipe(text) {
         return false;
     }
     let object = syntax::read(text);
     let has = |name: &str| object.entries.iter().any(|entry| entry.key.eq_ignore_ascii_case(name));
     let is_empty = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}') == "{}";
     is_empty || (!has("type") && (OTHER_KEYS.into_iter().any(has) || DEFAULTS.iter().any(|setting| has(&setting.name))))
+}
+
+/// Whether `text` is meant as a recipe, even a faulty one.
+fn is_recipe(text: &str) -> bool {
+    let has_key =
+        toml_edit::Document::parse(text).is_ok_and(|tree| TOP_LEVEL_KEYS.iter().any(|key| tree.contains_key(key)));
+    has_key || text.lines().any(|line| RECIPE_HEADINGS.contains(&line.trim()))
 }

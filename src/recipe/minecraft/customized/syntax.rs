@@ -1,4 +1,4 @@
-//! The lenient JSON that the game reads, and the wrappings in which people pass it on.
+//! A parser for the lenient JSON that the game reads, which may be escaped or have other text round it.
 //!
 //! Keys may be bare or in either quotes, `=` and `=>` stand for `:`, and `;` stands for `,`. No JSON
 //! library takes all of that.
@@ -75,9 +75,13 @@ impl<'a> Reader<'a> {
         while !self.take(&["}"]) {
             let (key, _) = self.word().ok_or_else(|| self.expected("a key or `}`"))?;
             let value = if self.take(&[":", "=>", "="]) { self.value() } else { Err(self.expected("`:`")) };
-            let outcome = value.as_ref().map(drop).map_err(String::clone);
-            entries.push(Entry { key: key.into(), value: value.ok() });
-            outcome?;
+            match value {
+                Ok(value) => entries.push(Entry { key: key.into(), value: Some(value) }),
+                Err(message) => {
+                    entries.push(Entry { key: key.into(), value: None });
+                    return Err(message);
+                }
+            }
             if matches!(self.rest.as_bytes(), [b',', b'0'..=b'9', ..]) && !self.has_key_after_comma() {
                 return Err("write numbers with no comma, and decimals with a point, as in 0.5".into());
             }
@@ -94,16 +98,27 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self) -> Result<Scalar, String> {
-        let mut depth = usize::from(self.take(&["{", "["]));
-        if depth == 0 {
-            let (word, is_quoted) = self.word().ok_or_else(|| self.expected("a value"))?;
-            return Ok(match (word.parse::<f64>(), word.to_ascii_lowercase().parse()) {
-                _ if is_quoted => Scalar::Other(format!("the text \"{}\"", excerpt(word))),
-                (Ok(number), _) if word.contains(|c: char| c.is_ascii_digit()) => Scalar::Number(number),
-                (_, Ok(flag)) => Scalar::Flag(flag),
-                _ => Scalar::Other(format!("`{}`", excerpt(word))),
-            });
+        if self.take(&["{", "["]) {
+            self.skip_to_closing_bracket()?;
+            return Ok(Scalar::Other("a list or an object".into()));
         }
+        let (word, is_quoted) = self.word().ok_or_else(|| self.expected("a value"))?;
+        Ok(if is_quoted {
+            Scalar::Other(format!("the text \"{}\"", excerpt(word)))
+        } else if word.contains(|c: char| c.is_ascii_digit())
+            && let Ok(number) = word.parse()
+        {
+            Scalar::Number(number)
+        } else if let Ok(flag) = word.to_ascii_lowercase().parse() {
+            Scalar::Flag(flag)
+        } else {
+            Scalar::Other(format!("`{}`", excerpt(word)))
+        })
+    }
+
+    /// Skips the rest of a list or an object whose opening bracket has been read.
+    fn skip_to_closing_bracket(&mut self) -> Result<(), String> {
+        let mut depth = 1_usize;
         while depth > 0 {
             if self.take(&["{", "["]) {
                 depth += 1;
@@ -113,7 +128,7 @@ impl<'a> Reader<'a> {
                 return Err(self.expected("a closing bracket"));
             }
         }
-        Ok(Scalar::Other("a list or an object".into()))
+        Ok(())
     }
 
     /// The next string, number or bare word, and whether it is in quotes.
@@ -130,12 +145,15 @@ impl<'a> Reader<'a> {
         (!word.is_empty()).then_some((word, false))
     }
 
-    /// Passes the first of `marks` that comes next, and says whether there was one.
+    /// Consumes the first of `marks` that comes next. Returns whether there was one.
     fn take(&mut self, marks: &[&str]) -> bool {
         self.skip_blanks();
-        marks.iter().find_map(|mark| self.rest.strip_prefix(mark)).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = marks.iter().find_map(|mark| self.rest.strip_prefix(mark)) else { return false };
+        self.rest = rest;
+        true
     }
 
+    /// Skips whitespace and comments.
     fn skip_blanks(&mut self) {
         const COMMENTS: [(&str, &str); 3] = [("//", "\n"), ("#", "\n"), ("/*", "*/")];
         self.rest = self.rest.trim_start();

@@ -1,11 +1,11 @@
 //! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
 
-use super::lint::Lint;
-use super::warning::{Warning, WarningKind};
 use crate::datapack::{FileKind, PackCheck, listed};
 use crate::recipe::document::Document;
 use crate::recipe::fault::Fault;
 use crate::recipe::model::Recipe;
+use crate::recipe::warnings::lint::Lint;
+use crate::recipe::warnings::warning::{Warning, WarningKind};
 
 pub(super) fn check(lint: &Lint) {
     let Some(packs) = &lint.packs else { return };

@@ -1,9 +1,9 @@
 //! Lints of `[biomes]`: biomes that are never chosen, and y in formulas that are read once for a column.
 
-use super::lint::{Lint, plain_number, present_fields};
 use crate::density::{NodeId, SampleContext};
 use crate::recipe::model::BIOME_FUNCTION;
 use crate::recipe::toml::field::Field;
+use crate::recipe::warnings::lint::{Lint, REFERENCE_SLOWDOWN, plain_number, present_fields};
 
 /// Scattered columns, as x and z.
 const COLUMNS: [[f64; 2]; 4] = [[0.0, 0.0], [312.0, -176.0], [-1400.0, 2268.0], [5204.0, 3916.0]];
@@ -27,17 +27,17 @@ pub(super) fn check(lint: &Lint) {
                 format!("the recipe's own function `{BIOME_FUNCTION}` chooses the biomes, unblended"),
             );
         }
-        reads_y(lint, choice, lint.recipe.biome);
+        check_reads_y(lint, choice, lint.recipe.biome);
     } else {
-        first_fit(lint, &tables);
+        check_first_fit(lint, &tables);
     }
     if let Some(field) = lint.root.get("features").and_then(|table| table.get("trees")?.get("forest")) {
-        reads_y(lint, &field, lint.recipe.features.forest);
+        check_reads_y(lint, &field, lint.recipe.features.forest);
     }
 }
 
 /// A column is in the first biome whose `when` is above 0, or else in the last.
-fn first_fit(lint: &Lint, tables: &[Field]) {
+fn check_first_fit(lint: &Lint, tables: &[Field]) {
     let mut catch_all = None;
     for (index, table) in tables.iter().enumerate() {
         if let Some(earlier) = catch_all {
@@ -60,16 +60,18 @@ fn first_fit(lint: &Lint, tables: &[Field]) {
             let message = "the last biome takes every column that is left, whatever its `when`; add a biome after it";
             lint.no_effect(&when, message);
         } else if let Ok(node) = lint.recipe.function(&format!("biomes.{}.when", table.name)) {
-            reads_y(lint, &when, node);
+            check_reads_y(lint, &when, node);
         }
     }
 }
 
 /// Warns if `node` differs from one height to another. The game's flat noises multiply y by 0, so it takes samples.
-fn reads_y(lint: &Lint, field: &Field, node: NodeId) {
+fn check_reads_y(lint: &Lint, field: &Field, node: NodeId) {
     let recipe = lint.recipe;
-    // The reference evaluator is about a thousand times slower for each point than the batched one.
-    if !lint.wants(field) || !recipe.graph.varies_y(node) || !lint.can_afford(&[node], 1000 * COLUMNS.len(), 4) {
+    if !lint.wants(field)
+        || !recipe.graph.varies_y(node)
+        || !lint.can_afford(&[node], REFERENCE_SLOWDOWN * COLUMNS.len(), 4)
+    {
         return;
     }
     let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Quart)], recipe.cell.width);

@@ -1,8 +1,8 @@
 //! Lints of `[features]` and `[ores]`: amounts of what is off, and features that have nowhere to be.
 
-use super::lint::{Lint, plain_number, present_fields};
 use crate::recipe::model::{BlockId, Feature, FeatureKind};
 use crate::recipe::toml::field::Field;
+use crate::recipe::warnings::lint::{Lint, plain_number, present_fields};
 
 /// The depth of sea that a monument needs, in blocks.
 const MONUMENT_DEPTH: i32 = 17;
@@ -13,20 +13,20 @@ pub(super) fn check(lint: &Lint) {
             continue;
         };
         if feature.is_on() {
-            placement(lint, feature, &table);
+            check_placement(lint, feature, &table);
         } else {
-            switched_off(lint, feature.kind, &table);
+            check_switched_off(lint, feature.kind, &table);
         }
     }
-    trees(lint);
-    ores(lint);
+    check_trees(lint);
+    check_ores(lint);
 }
 
 fn off_message(kind: FeatureKind) -> String {
     format!("`features.{}` is off", kind.about().name)
 }
 
-fn switched_off(lint: &Lint, kind: FeatureKind, table: &Field) {
+fn check_switched_off(lint: &Lint, kind: FeatureKind, table: &Field) {
     // Dungeons lie along the caves' tunnels even when those are not dug, and lakes stay above their lava.
     let readers = [FeatureKind::Dungeons, FeatureKind::WaterLakes, FeatureKind::LavaLakes, FeatureKind::Ravines];
     if kind == FeatureKind::Caves && readers.iter().any(|&reader| lint.recipe.features.on(reader).is_some()) {
@@ -40,7 +40,7 @@ fn switched_off(lint: &Lint, kind: FeatureKind, table: &Field) {
     }
 }
 
-fn placement(lint: &Lint, feature: &Feature, table: &Field) {
+fn check_placement(lint: &Lint, feature: &Feature, table: &Field) {
     let recipe = lint.recipe;
     if let Some(field) = table.get("biomes").filter(|list| list.count() == 0) {
         lint.no_effect(&field, "an empty list allows it in no biome; leave `biomes` out to mean all");
@@ -54,13 +54,14 @@ fn placement(lint: &Lint, feature: &Feature, table: &Field) {
         FeatureKind::Monuments if sea_depth < MONUMENT_DEPTH => {
             lint.inactive(table, format!("a monument needs a sea that is {MONUMENT_DEPTH} blocks deep"));
         }
-        _ => outside_world(lint, table),
+        _ => check_outside_world(lint, table),
     }
 }
 
 /// `lowest` and `highest`, where they leave no layer of the world.
-fn outside_world(lint: &Lint, table: &Field) {
-    let (floor, ceiling) = (lint.recipe.min_y, lint.recipe.ceiling());
+fn check_outside_world(lint: &Lint, table: &Field) {
+    let floor = lint.recipe.min_y;
+    let ceiling = lint.recipe.ceiling();
     let fields = present_fields(table, &["lowest", "highest"]);
     let all_are =
         |test: &dyn Fn(f64) -> bool| fields.iter().all(|field| plain_number(table, field.name).is_some_and(test));
@@ -71,7 +72,7 @@ fn outside_world(lint: &Lint, table: &Field) {
     }
 }
 
-fn trees(lint: &Lint) {
+fn check_trees(lint: &Lint) {
     let recipe = lint.recipe;
     let biomes = lint.root.entries_of("biomes");
     let rules = lint.root.items_of("surface");
@@ -100,13 +101,13 @@ fn trees(lint: &Lint) {
     }
 }
 
-fn ores(lint: &Lint) {
+fn check_ores(lint: &Lint) {
     for table in lint.root.entries_of("ores") {
         let Some(ore) = lint.recipe.features.ores.iter().find(|ore| ore.name == table.name) else {
             lint.inactive(&table, off_message(FeatureKind::Ores));
             continue;
         };
-        outside_world(lint, &table);
+        check_outside_world(lint, &table);
         if let Some(field) = table.get("block").filter(|_| ore.block == BlockId::STONE) {
             lint.no_effect(&field, "veins replace stone, so a vein of stone changes nothing");
         }

@@ -1,12 +1,12 @@
 //! Lints of the top-level keys and of `[params]`.
 
-use super::lint::{Lint, present_fields};
-use super::usage::Namespace;
 use crate::recipe::model::ParamKind;
+use crate::recipe::warnings::lint::{Lint, present_fields};
+use crate::recipe::warnings::usage::Namespace;
 
 pub(super) fn check(lint: &Lint) {
-    sea_level(lint);
-    cell(lint);
+    check_sea_level(lint);
+    check_cell(lint);
     for (table, param) in lint.root.entries_of("params").iter().zip(&lint.recipe.params) {
         match &param.kind {
             ParamKind::Switch => {
@@ -31,7 +31,7 @@ pub(super) fn check(lint: &Lint) {
     }
 }
 
-fn sea_level(lint: &Lint) {
+fn check_sea_level(lint: &Lint) {
     let recipe = lint.recipe;
     let in_table = ["params", "functions"].into_iter().find_map(|table| lint.root.get(table)?.get("sea_level"));
     if let Some(field) = in_table {
@@ -49,7 +49,7 @@ fn sea_level(lint: &Lint) {
     }
 }
 
-fn cell(lint: &Lint) {
+fn check_cell(lint: &Lint) {
     if let Some(field) = lint.root.get("cell")
         && lint.packs.is_none()
         && !lint.usage.is_reachable(Namespace::Calls, "interpolated")

@@ -2,19 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::lint::{Lint, present_fields};
-use crate::density::NodeId;
+use crate::density::{Graph, NodeId};
 use crate::noise::{Noise, NoiseKind, Octaves};
-use crate::recipe::model::{NamedNoise, SurfaceRule};
+use crate::recipe::model::NamedNoise;
 use crate::recipe::toml::field::Field;
+use crate::recipe::warnings::lint::{Lint, REFERENCE_SLOWDOWN, present_fields};
 
 /// Scattered points, in steps of the grid that a noise is sampled on.
 const POINTS: [[f64; 3]; 6] =
     [[0., 1., 0.], [3., 5., -7.], [-11., 2., 13.], [37., 9., 22.], [-64., 7., -45.], [101., 4., 211.]];
 /// The most calls of one noise that are looked at.
-const MOST_CALLS: usize = 4;
+const MAX_CALLS: usize = 4;
 /// The most noises that are sampled.
-const MOST_SAMPLED: usize = 64;
+const MAX_SAMPLED: usize = 64;
 /// A wavelength of more blocks than this makes no difference that can be seen within any horizon.
 const LONGEST_VISIBLE: f64 = 1e6;
 
@@ -23,14 +23,14 @@ pub(super) fn check(lint: &Lint) {
     let mut sampled = 0;
     for table in lint.root.entries_of("noises").iter().filter(|table| lint.wants(table)) {
         let Some(noise) = lint.recipe.noises.iter().find(|noise| noise.name == table.name) else { continue };
-        cancelled_keys(lint, table, noise);
+        check_cancelled_keys(lint, table, noise);
         let Some(nodes) = calls.by_noise.get(&*noise.noise).filter(|_| noise.pack_id.is_none()) else { continue };
-        unused_offset(lint, table, noise, nodes);
+        check_unused_offset(lint, table, noise, nodes);
         // A hash is meant to differ at every block.
         let is_hash = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind == NoiseKind::Hash);
-        if !is_hash && noise.noise.work() > 0.0 && sampled < MOST_SAMPLED {
+        if !is_hash && noise.noise.work() > 0.0 && sampled < MAX_SAMPLED {
             sampled += 1;
-            scale(lint, table, noise, nodes, &calls);
+            check_scale(lint, table, noise, nodes, &calls);
         }
     }
 }
@@ -44,9 +44,9 @@ struct Calls<'a> {
 
 impl<'a> Calls<'a> {
     fn in_world(lint: &Lint<'a>) -> Self {
-        let (recipe, graph) = (lint.recipe, &lint.recipe.graph);
-        let of_columns: Vec<_> =
-            recipe.surface.iter().flat_map(SurfaceRule::limits).chain([recipe.biome, recipe.features.forest]).collect();
+        let recipe = lint.recipe;
+        let graph = &recipe.graph;
+        let of_columns = recipe.column_functions();
         let mut at_blocks = HashSet::from_iter(graph.dependencies(&of_columns, true));
         at_blocks.extend(graph.dependencies(&[recipe.density], false));
         let mut by_noise: HashMap<_, Vec<_>> = HashMap::new();
@@ -59,7 +59,7 @@ impl<'a> Calls<'a> {
     }
 }
 
-fn cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
+fn check_cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
     let settings = match &noise.octaves {
         Octaves::Fractal(settings) => settings,
         Octaves::Normal { settings, .. } => {
@@ -89,7 +89,7 @@ fn cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
     }
 }
 
-fn unused_offset(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId]) {
+fn check_unused_offset(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId]) {
     let is_2d = |node: &NodeId| lint.recipe.graph.as_noise(*node).is_some_and(|(_, arguments)| arguments.len() == 2);
     let [x, y, z] = noise.styling.offset;
     if let Some(field) = table.get("offset").filter(|_| y != 0.0 && x == 0.0 && z == 0.0 && nodes.iter().all(is_2d)) {
@@ -97,12 +97,14 @@ fn unused_offset(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId
     }
 }
 
+/// Warns of a noise that is too fine or too wide to be seen.
+///
 /// Formulas may scale a noise's arguments, so this goes by the values that its calls really get and give.
-fn scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls: &Calls) {
-    let (graph, cell) = (&lint.recipe.graph, lint.recipe.cell);
+fn check_scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls: &Calls) {
+    let graph = &lint.recipe.graph;
+    let cell = lint.recipe.cell;
     let Some(field) = table.get("wavelength").or(table.get("first_octave")) else { return };
-    // The reference evaluator is about a thousand times slower for each point than the batched one.
-    if nodes.len() > MOST_CALLS || !lint.can_afford(nodes, 1000 * POINTS.len(), 1) {
+    if nodes.len() > MAX_CALLS || !lint.can_afford(nodes, REFERENCE_SLOWDOWN * POINTS.len(), 1) {
         return;
     }
     let wavelength = noise.noise.wavelength();
@@ -110,18 +112,6 @@ fn scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls
     let steps = if is_in_cells { [cell.width, cell.height, cell.width].map(f64::from) } else { [1.0; 3] };
     let points = POINTS.map(|point| [0, 1, 2].map(|axis| point[axis] * steps[axis]));
 
-    // The median distance that a call's first argument moves in one block.
-    let speed = |node: NodeId| {
-        let Some((_, &[first, ..])) = graph.as_noise(node) else { return 0.0 };
-        let step = |[x, y, z]: [f64; 3]| (graph.sample(first, [x + 1.0, y, z]) - graph.sample(first, [x, y, z])).abs();
-        let mut speeds = points.map(step);
-        speeds.sort_by(f64::total_cmp);
-        speeds[speeds.len() / 2]
-    };
-    let varies_by = |node: NodeId, points: [[f64; 3]; POINTS.len()], least: f64| {
-        let values = points.map(|point| graph.sample(node, point));
-        values.iter().any(|value| (value - values[0]).abs() >= least)
-    };
     let advice = match noise.octaves {
         Octaves::Normal { .. } => "`first_octave` is usually negative: -8 gives a wavelength of 256".into(),
         _ if wavelength < 1.0 => format!("If this is a frequency, write `wavelength = {}`", (1.0 / wavelength).round()),
@@ -129,24 +119,39 @@ fn scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId], calls
         _ => "Its wavelength sets its scale, so give it x and z unscaled".into(),
     };
     let far_apart = POINTS.map(|point| point.map(|blocks| 101.0 * blocks));
-    let speeds: Vec<_> = nodes.iter().map(|&node| speed(node)).collect();
+    let speeds: Vec<_> = nodes.iter().map(|&node| argument_speed(graph, node, points)).collect();
     let slowest = speeds.iter().copied().fold(f64::INFINITY, f64::min);
     let fastest = speeds.iter().copied().fold(0.0, f64::max);
     // An argument that moves in steps, as `floor(x / 500)` does, has no speed to judge by.
-    let is_vast = fastest > 0.0 && fastest * LONGEST_VISIBLE < wavelength;
+    let is_too_wide = fastest > 0.0 && fastest * LONGEST_VISIBLE < wavelength;
 
-    let cause = if slowest * steps[0] >= wavelength && !nodes.iter().any(|&node| varies_by(node, points, 1e-6)) {
+    let cause = if slowest * steps[0] >= wavelength && !nodes.iter().any(|&node| varies_by(graph, node, points, 1e-6)) {
         let places = if is_in_cells { "every corner of a cell" } else { "every block" };
         format!("has the same value at {places}, since those all lie on its own lattice. {advice}")
     } else if slowest >= wavelength {
         format!("is no wider than a block, so it gives only speckle. {advice}")
     } else if slowest * steps[0] >= 2.0 * wavelength {
         format!("is finer than the cells of `interpolated`, which are {} blocks wide. Use a smaller `cell`", cell.width)
-    } else if is_vast && !nodes.iter().any(|&node| varies_by(node, far_apart, 0.01)) {
+    } else if is_too_wide && !nodes.iter().any(|&node| varies_by(graph, node, far_apart, 0.01)) {
         "is so wide that it hardly changes from one horizon to the other. Try a wavelength of 256, with plain x and z"
             .into()
     } else {
         return;
     };
     lint.no_effect(&field, format!("the noise `{}` {cause}", noise.name));
+}
+
+/// How far the first argument of the noise call at `node` moves for one block of x: the median over `points`.
+fn argument_speed(graph: &Graph, node: NodeId, points: [[f64; 3]; POINTS.len()]) -> f64 {
+    let Some((_, &[first, ..])) = graph.as_noise(node) else { return 0.0 };
+    let step = |[x, y, z]: [f64; 3]| (graph.sample(first, [x + 1.0, y, z]) - graph.sample(first, [x, y, z])).abs();
+    let mut speeds = points.map(step);
+    speeds.sort_by(f64::total_cmp);
+    speeds[speeds.len() / 2]
+}
+
+/// Whether the value of `node` at any of `points` is at least `least` from its value at the first.
+fn varies_by(graph: &Graph, node: NodeId, points: [[f64; 3]; POINTS.len()], least: f64) -> bool {
+    let values = points.map(|point| graph.sample(node, point));
+    values.iter().any(|value| (value - values[0]).abs() >= least)
 }

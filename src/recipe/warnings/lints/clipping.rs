@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::lint::Lint;
-use super::warning::{Fix, Warning, WarningKind};
 use crate::density::{Evaluator, Interpolation, Interval, MAX_ROWS, Program, QUART, SampleContext};
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::model::{MAX_HEIGHT, Recipe};
+use crate::recipe::warnings::lint::Lint;
+use crate::recipe::warnings::warning::{Fix, Warning, WarningKind};
 
 /// How many columns are sampled, unless the density is very costly.
 const COLUMNS: usize = 32 * LANES;
@@ -28,9 +28,12 @@ pub(super) fn check(lint: &Lint) {
     let recipe = lint.recipe;
     // The game cuts a pack's own terrain in the same place.
     let is_only_packs =
-        lint.packs.is_some() && ["height", "min_y", "functions"].iter().all(|it| lint.root.get(it).is_none());
+        lint.packs.is_some() && ["height", "min_y", "functions"].iter().all(|key| lint.root.get(key).is_none());
+    if is_only_packs {
+        return;
+    }
     let count = [COLUMNS, LANES].into_iter().find(|&count| lint.can_afford(&[recipe.density], count, 2 * MAX_ROWS));
-    let Some(count) = count.filter(|_| !is_only_packs) else { return };
+    let Some(count) = count else { return };
 
     let centre = recipe.view.at.map_or([0.0; 2], |[x, _, z]| [x, z]);
     let columns = spiral(centre, RADIUS, count, recipe);
@@ -43,14 +46,14 @@ pub(super) fn check(lint: &Lint) {
 
     let cut = sampler.cut_columns(&columns);
     if !cut.is_empty() && !sampler.is_roof(&columns[..LANES], cut.len() == columns.len()) {
-        let ([x, z], top) = sampler.summit(&cut);
+        let Summit { column: [x, z], top } = sampler.summit(&cut);
         let what = format!("land is cut off at y = {}, the top of the world, as at x = {x}, z = {z}", recipe.ceiling());
-        match top + STEP - recipe.min_y {
-            height if height <= MAX_HEIGHT.cast_signed() => {
-                let fix = Fix { key: "height", value: i64::from(height).into() };
-                warn("height", format!("{what}; `height = {height}` fits it"), Some(fix));
-            }
-            _ => warn("height", format!("{what}; even `height = {MAX_HEIGHT}` is too little, so lower the land"), None),
+        let height = top + STEP - recipe.min_y;
+        if height <= MAX_HEIGHT.cast_signed() {
+            let fix = Fix { key: "height", value: i64::from(height).into() };
+            warn("height", format!("{what}; `height = {height}` fits it"), Some(fix));
+        } else {
+            warn("height", format!("{what}; even `height = {MAX_HEIGHT}` is too little, so lower the land"), None);
         }
     } else if sampler.is_all_below_floor(&columns) {
         let message = format!("all the land lies below y = {}, the floor of the world; lower `min_y`", recipe.min_y);
@@ -71,6 +74,13 @@ fn spiral(centre: Column, radius: f64, count: usize, recipe: &Recipe) -> Vec<Col
     (0..count).map(column).collect()
 }
 
+struct Summit {
+    column: Column,
+    /// Its highest solid y, rounded down to a [`STEP`].
+    top: i32,
+}
+
+/// Samples the density, also outside the world's layers.
 struct Sampler<'a> {
     recipe: &'a Recipe,
     evaluator: Evaluator,
@@ -139,20 +149,20 @@ impl<'a> Sampler<'a> {
         (self.recipe.min_y..self.recipe.ceiling()).step_by(step).collect()
     }
 
-    /// The highest column near those that are `cut`, by hill climbing, and its top rounded down to a [`STEP`].
-    fn summit(&mut self, cut: &[Column]) -> (Column, i32) {
+    /// The highest column near those that are `cut`, found by hill climbing.
+    fn summit(&mut self, cut: &[Column]) -> Summit {
         let recipe = self.recipe;
         let highest = recipe.min_y + MAX_HEIGHT.cast_signed();
         let heights: Vec<_> = (recipe.ceiling()..=highest).step_by(STEP as usize).collect();
-        let mut best = (cut[0], recipe.ceiling());
+        let mut best = Summit { column: cut[0], top: recipe.ceiling() };
         let mut candidates = cut[..cut.len().min(LANES)].to_vec();
         for radius in [256.0, 64.0, 16.0, 0.0] {
             for (top, &column) in self.tops(&candidates, &heights).into_iter().zip(&candidates) {
-                if let Some(top) = top.filter(|&top| top > best.1) {
-                    best = (column, top);
+                if let Some(top) = top.filter(|&top| top > best.top) {
+                    best = Summit { column, top };
                 }
             }
-            candidates = spiral(best.0, radius, LANES, recipe);
+            candidates = spiral(best.column, radius, LANES, recipe);
         }
         best
     }

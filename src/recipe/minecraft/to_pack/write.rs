@@ -1,0 +1,90 @@
+//! Writes the changes for one choice of noise settings into the new pack.
+
+use std::collections::HashSet;
+
+use super::export::{Export, Output, Unreached};
+use crate::datapack::{Changes, NewPack, Obstacle};
+use crate::recipe::fault::Fault;
+use crate::recipe::minecraft::pack_edits::edit::{EditTarget, PackEdit};
+use crate::recipe::minecraft::read::source::{LoadedPacks, report_fault};
+
+impl Export<'_> {
+    /// Adds the changes to these noise settings, and to the functions and noises that they need.
+    pub(super) fn write(&mut self, output: &mut Output, unreached: Unreached) -> Option<()> {
+        let LoadedPacks { stack, settings } = self.packs;
+        let recipe = self.recipe;
+        let noises = self.define_noises();
+        self.define_values();
+        let files = self.changed_files(&mut output.digests, unreached);
+        let (fields, terms): (Vec<_>, Vec<_>) = self.changed_fields().into_iter().unzip();
+        let pack = &mut output.pack;
+
+        let heights = recipe.min_y..recipe.ceiling();
+        for (key, why) in Changes::obstacles(recipe.cell, &heights) {
+            self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
+        }
+        let emitted = match self.translator.emit(pack, &files, &terms) {
+            Ok(emitted) => emitted,
+            Err(obstacles) => {
+                self.report_obstacles(obstacles);
+                return None;
+            }
+        };
+        let added_noises = self.add_noises(pack, &noises, |id| emitted.ids.contains(id));
+        if self.root.diagnostics().fault_count() > 0 {
+            return None;
+        }
+
+        let router = fields.into_iter().zip(emitted.values).collect();
+        let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
+        if let Err(fault) = output.settings.write(pack, stack, settings, changes) {
+            report_fault(self.root, fault);
+            return None;
+        }
+        if !self.has_source() {
+            pack.add_plains();
+        }
+        let replaced = added_noises.into_iter().filter(|id| self.replaces_unseen_noise(id));
+        pack.note_on(replaced, "replaces the game's noise of that id in every dimension");
+        output.translated.extend(self.bodies.keys().map(|&name| name.to_owned()));
+        Some(())
+    }
+
+    /// Writes these noise settings as the last, and completes the pack.
+    pub(super) fn finish(&mut self, mut output: Output, edits: &[PackEdit]) -> Option<NewPack> {
+        self.write(&mut output, Unreached::Write)?;
+        let Output { mut pack, translated, .. } = output;
+        // The one file is `pack.mcmeta`.
+        if pack.files.len() == 1 {
+            return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
+        }
+        for refusal in pack.refusals(&self.packs.stack) {
+            // Its line numbers are of a file that the user cannot see.
+            self.root.diagnostics().push(Fault { place: None, ..refusal.into() });
+        }
+        self.add_notes(&mut pack, &translated);
+        let set_aside = edits.iter().filter(|edit| matches!(edit.target, EditTarget::Lost(_)));
+        pack.note_on(set_aside.map(|edit| edit.key.join(".")), "left out, because the edit has lost its target");
+        let mut seen = HashSet::new();
+        pack.notes.retain(|note| seen.insert(note.clone()));
+        Some(pack)
+    }
+
+    /// Records each obstacle at its place. A message is given only once for a function.
+    fn report_obstacles(&self, obstacles: Vec<Obstacle>) {
+        let fields = self.root.entries_of("functions");
+        let mut seen = HashSet::new();
+        for Obstacle { function, span, message } in obstacles {
+            if !seen.insert((function.clone(), message.clone())) {
+                continue;
+            }
+            if let Some(field) =
+                fields.iter().find(|field| self.replaced_function(field.name).unwrap_or(field.name) == function)
+            {
+                field.fail_within::<()>(&span, message);
+            } else {
+                self.root.diagnostics().add(&function, message);
+            }
+        }
+    }
+}

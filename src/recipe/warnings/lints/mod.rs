@@ -1,0 +1,28 @@
+//! The lints, one file for each table or kind of mistake.
+
+mod bands;
+mod biomes;
+mod clipping;
+mod features;
+mod names;
+mod noises;
+mod packs;
+mod params;
+mod surface;
+
+use super::lint::Lint;
+
+pub(super) fn run_all(lint: &Lint) {
+    names::check(lint);
+    params::check(lint);
+    noises::check(lint);
+    surface::check(lint);
+    bands::check(lint);
+    biomes::check(lint);
+    features::check(lint);
+    // An override that makes the land too high has had its effect, and must not be refused for it.
+    if lint.overrides.is_none() {
+        clipping::check(lint);
+        packs::check(lint);
+    }
+}
