@@ -1,6 +1,6 @@
 // The uniforms and the G-buffer layout that every pass shares. Positions are in blocks, relative to the camera.
-// `Frame` in src/plugin/render/uniforms.rs has the same layout. The constants that start with HAS_ or IS_ come from
-// src/plugin/render/shaders.rs.
+// `Frame` in src/plugin/render/deferred/uniforms.rs has the same layout. The constants that start with HAS_ or IS_ come from
+// src/plugin/render/deferred/shaders.rs.
 
 const SHADOW_SLOTS: u32 = 7u;
 const NEAR_PLANE: f32 = 0.1;

@@ -224,7 +224,7 @@ fn shade_sample(ray: vec3f, packed: vec4u, ground_depth: f32, water_depth: f32) 
         }
         // Light fades only over the first few blocks of depth, so that the bed of a deep sea can be seen.
         let sunk = clamp(-frame.altitude, 0.0, 8.0);
-        return through_water(colour, 3.0 + 0.4 * sunk + 0.45 * length(position), 1.6 + 1.5 * direction.y);
+        return through_water(colour, 3.0 + 0.4 * sunk + 0.2 * length(position), 1.6 + 1.5 * direction.y);
     }
     if HAS_WATER && water_depth > ground_depth {
         colour = shade_water(position, colour, distance(ground, position), haze);

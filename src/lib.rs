@@ -94,3 +94,7 @@ extern crate self as farlands;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "bevy"))]
+#[doc = include_str!("../docs/plugin.md")]
+struct PluginManual;

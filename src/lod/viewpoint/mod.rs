@@ -3,6 +3,8 @@
 mod clearance;
 mod scorer;
 mod search;
+#[cfg(test)]
+mod seed_tests;
 
 pub use clearance::{Enclosure, clear_camera};
 pub use search::{another_good_view, good_view, nearest_view, view_over};

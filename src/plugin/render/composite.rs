@@ -6,10 +6,9 @@ use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use foldhash::HashMap;
 use wgpu::BindingResource::TextureView;
 
-use super::bindings::{create_bind_group, create_buffer, create_layout, create_pipeline_layout, depth_state};
-use super::renderer::Picture;
-use super::shaders::{self, Variant};
-use super::uniforms::NEAR_PLANE_BLOCKS;
+use super::deferred::bindings::{create_bind_group, create_buffer, create_layout, create_pipeline_layout, depth_state};
+use super::deferred::shaders::{self, Variant};
+use super::deferred::{NEAR_PLANE_BLOCKS, Picture};
 
 /// The camera that a picture goes to.
 pub struct Destination<'a> {

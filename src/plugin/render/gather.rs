@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResource;
 use bevy::window::RequestRedraw;
 
-use super::scene::Scene;
+use super::deferred::Scene;
 use crate::lod::{DrawnTile, TileSet};
 use crate::picture::Quality;
 use crate::plugin::tiles::TileEntities;

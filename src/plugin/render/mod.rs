@@ -2,26 +2,13 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | In the main world, gather a [`Scene`] for each camera and each terrain that it views | `gather` |
-//! | Draw the scene into textures of its own: shadow maps, G-buffer, lighting, TAA | `renderer` |
+//! | In the main world, gather a `Scene` for each camera and each terrain that it views | `gather` |
+//! | Draw the scene into textures of its own: shadow maps, G-buffer, lighting, TAA | `deferred` |
 //! | Composite the picture and its depth into the camera's targets | `composite` |
-//!
-//! The [`Renderer`] needs only a `wgpu` device, so pictures can also be drawn with no app and no window.
 
-mod bindings;
 mod composite;
-mod daylight;
-mod draw_list;
+mod deferred;
 mod gather;
-mod pipelines;
-mod renderer;
-mod scene;
-mod shaders;
-mod shadows;
-mod taa;
-mod targets;
-mod tile_buffers;
-mod uniforms;
 
 use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
 use bevy::core_pipeline::{Core3d, Core3dSystems};
@@ -34,10 +21,10 @@ use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use self::composite::{Compositor, Destination};
-pub use self::gather::Scenes;
-pub use self::renderer::{Renderer, ViewState};
 #[cfg(feature = "app")]
-pub use self::scene::Scene;
+pub use self::deferred::Scene;
+pub use self::deferred::{Renderer, ViewState};
+pub use self::gather::Scenes;
 use super::TerrainSystems;
 
 pub(super) fn plugin(app: &mut App) {

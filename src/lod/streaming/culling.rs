@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::camera::{CameraView, Frustum};
-use super::medium::Medium;
 use super::tile_set::{DrawnTile, TileSet};
+use crate::lod::camera::{CameraView, Frustum};
+use crate::lod::medium::Medium;
 use crate::mesh::{CHUNKS_IN_TILE, ChunkSet, Face, OCCLUDER_WIDTH, TileMesh};
 
 /// The horizon buffer has a slope for this many directions.

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::camera::{CameraView, Frustum};
-use super::limits::MAX_DISTANCE;
 use super::style::{TileRequest, TileStyle};
+use crate::lod::camera::{CameraView, Frustum};
+use crate::lod::limits::MAX_DISTANCE;
 use crate::mesh::filters::cut::{Cut, Remains};
 use crate::terrain::{TILE_WIDTH, TileKey, World};
 

@@ -4,9 +4,10 @@ use std::time::Duration;
 use fastrand::Rng;
 use glam::{DVec2, DVec3, UVec3};
 
-use super::camera::Frustum;
 use super::selection::TOP_LEVEL;
 use super::*;
+use crate::lod::camera::Frustum;
+use crate::lod::{CameraView, Medium, Perspective, Pose, good_view};
 use crate::mesh::filters::cut::{Axis, Cut, Remains, Side};
 use crate::mesh::filters::xray::Xray;
 use crate::mesh::{Face, Group, TileMesh};

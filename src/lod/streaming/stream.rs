@@ -13,12 +13,12 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use glam::{DVec3, Vec3Swizzles};
 
-use super::camera::Frustum;
 use super::queue::{Flaw, Queue, TileSource};
 use super::residency::{LoadedTiles, Residency};
 use super::selection::{HYSTERESIS_BLOCKS, Selection, Viewer, ViewerSelection};
 use super::style::TileStyle;
 use super::tile_set::{DrawnTile, TileSet};
+use crate::lod::camera::Frustum;
 use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 

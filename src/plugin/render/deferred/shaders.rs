@@ -6,7 +6,7 @@ use crate::picture::{DebugView, Quality};
 
 /// Joins files of the `shaders` folder into one module.
 macro_rules! wgsl {
-    ($($name:literal),*) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*) };
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../../../shaders/", $name, ".wgsl"))),*) };
 }
 
 pub const GEOMETRY: &str = wgsl!("frame", "noise", "terrain", "smooth");

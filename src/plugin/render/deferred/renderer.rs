@@ -21,10 +21,10 @@ use crate::mesh::Face;
 pub struct Picture {
     /// 8-bit sRGB. Without a sky, it has premultiplied alpha.
     pub colour: wgpu::Texture,
-    pub(super) ground_depth: wgpu::TextureView,
-    pub(super) water_depth: wgpu::TextureView,
+    pub ground_depth: wgpu::TextureView,
+    pub water_depth: wgpu::TextureView,
     /// The [`Frame`] of its last sample.
-    pub(super) uniforms: wgpu::Buffer,
+    pub uniforms: wgpu::Buffer,
 }
 
 /// What the renderer keeps from one picture of a view to the next.

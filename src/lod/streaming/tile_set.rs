@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::medium::Medium;
 use super::style::{TileRequest, TileStyle};
+use crate::lod::medium::Medium;
 use crate::mesh::{Face, Group, Quad, TileMesh};
 use crate::recipe::BlockId;
 use crate::terrain::{TileKey, World};

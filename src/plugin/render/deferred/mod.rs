@@ -1,0 +1,20 @@
+//! The deferred renderer. Start at [`Renderer`].
+//!
+//! It needs only a `wgpu` device, so it can also draw with no app and no window.
+
+pub(super) mod bindings;
+mod daylight;
+mod draw_list;
+mod pipelines;
+mod renderer;
+mod scene;
+pub(super) mod shaders;
+mod shadows;
+mod taa;
+mod targets;
+mod tile_buffers;
+mod uniforms;
+
+pub use renderer::{Picture, Renderer, ViewState};
+pub use scene::Scene;
+pub use uniforms::NEAR_PLANE_BLOCKS;
