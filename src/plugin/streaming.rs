@@ -102,7 +102,8 @@ fn apply_recipes(
     let events: Vec<_> = events.read().collect();
     for (entity, terrain, mut state) in &mut terrains {
         let asset = terrain.recipe.id();
-        let is_changed = state.asset != asset || events.iter().any(|event| event.is_modified(asset));
+        let is_changed =
+            state.asset != asset || events.iter().any(|event| event.is_modified(asset) || event.is_added(asset));
         let Some(recipe) = recipes.get(asset).filter(|_| is_changed) else { continue };
         state.asset = asset;
         state.palette = recipe.palette.clone();
