@@ -94,7 +94,9 @@ impl Translator<'_> {
     /// How often `roots` use each term, or the obstacles among the terms that they use.
     fn count_uses(&self, roots: &[TermId]) -> Result<Vec<usize>, Vec<Obstacle>> {
         let terms = &self.terms.all;
-        let (mut uses, mut depths, mut obstacles) = (vec![0; terms.len()], vec![0; terms.len()], Vec::new());
+        let mut uses = vec![0; terms.len()];
+        let mut depths = vec![0; terms.len()];
+        let mut obstacles = Vec::new();
         for root in roots {
             uses[root.0] += 1;
         }

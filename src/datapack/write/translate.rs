@@ -113,7 +113,9 @@ impl<'a> Translator<'a> {
 
     /// A noise hides a built-in function of the same name.
     fn call(&mut self, name: &str, arguments: &[(&Expr, TermId)]) -> TermId {
-        if let Some(builtin) = Builtin::named(name).filter(|_| !self.noises.contains_key(name)) {
+        if !self.noises.contains_key(name)
+            && let Some(builtin) = Builtin::named(name)
+        {
             return self.call_builtin(builtin, arguments);
         }
         let noise = self.noise(name);

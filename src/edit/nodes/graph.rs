@@ -107,7 +107,7 @@ pub struct Node {
     pub title: String,
     /// Its value, in one line.
     pub help: &'static str,
-    /// Its kind.
+    /// Decides the node's colour and which actions it has.
     pub kind: NodeKind,
     /// Its formula.
     pub text: String,

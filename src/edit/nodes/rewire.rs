@@ -54,7 +54,7 @@ impl<'a> Rewiring<'a> {
             return None;
         }
         self.displace(to, &from.text)?;
-        if let (Tree::Loose(_), []) = (&from.address.tree, &from.address.path[..]) {
+        if matches!(from.address.tree, Tree::Loose(_)) && from.address.path.is_empty() {
             self.text(&from.address.tree)?.clear();
         }
         Some(())

@@ -102,3 +102,27 @@ fn abbreviated(node: Node) -> String {
 fn short_name(node: Node) -> String {
     node.text().ok().and_then(|id| id.rsplit([':', '/']).next()).unwrap_or("…").to_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::datapack::{File, Function};
+
+    #[test]
+    fn a_slider_takes_its_label_and_range_from_the_parameter() {
+        let blended = r#"{"type": "old_blended_noise", "xz_scale": 1, "y_scale": 1, "xz_factor": 400,
+                          "y_factor": 160, "smear_scale_multiplier": 8}"#;
+        let gradient = r#"{"type": "y_clamped_gradient", "from_y": 0, "to_y": 4000, "from_value": 0, "to_value": 1}"#;
+        for (json, path, label, range) in [
+            ("3", "value", "value", -3.0..=9.0),
+            (r#"{"type": "mul", "argument1": "a", "argument2": 2}"#, "argument2", "factor", -2.0..=6.0),
+            (r#"{"type": "noise", "noise": "a", "xz_scale": 2, "y_scale": 0}"#, "xz_scale", "xz_scale", 0.0..=8.0),
+            (gradient, "to_y", "to_y", 3872.0..=4062.0),
+            (blended, "xz_factor", "xz_factor", 100.0..=1000.0),
+            (blended, "smear_scale_multiplier", "smear", 1.0..=8.0),
+        ] {
+            let function = Function::read(File::new(String::new(), json.as_bytes()).root().unwrap()).unwrap();
+            let constant = function.constants.iter().find(|constant| constant.path == path).unwrap();
+            assert_eq!((constant.label(), constant.range()), (label, range), "{json}");
+        }
+    }
+}

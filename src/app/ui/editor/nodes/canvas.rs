@@ -190,7 +190,9 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
             self.on_click(icon_button(ui, "👁", &format!("Show {title} alone as the terrain")), || {
                 Action::Solo(id.0)
             });
-            if let Some(owner) = self.owner(id).filter(|_| node.kind == NodeKind::Spline) {
+            if node.kind == NodeKind::Spline
+                && let Some(owner) = self.owner(id)
+            {
                 self.on_click(icon_button(ui, "✏", "Edit the curve"), || {
                     Action::Curve(owner.clone(), node.address.path.clone())
                 });

@@ -191,7 +191,7 @@ impl NodesTab {
     fn show_alone(&self, context: &mut EditorContext, address: &Address) {
         let workbench = &mut context.form.workbench;
         let is_on = workbench.solo().is_some_and(|solo| solo.address == *address);
-        workbench.show_alone(Solo::new(context.symbols, &self.function, address).filter(|_| !is_on));
+        workbench.show_alone(if is_on { None } else { Solo::new(context.symbols, &self.function, address) });
         if !is_on && workbench.solo().is_none() {
             context.form.notifier.info("That node cannot be shown while it has a fault");
         }

@@ -221,7 +221,7 @@ impl Plot {
         if handle.drag_started() {
             self.before_drag = numbers;
         }
-        handle.total_drag_delta().filter(|_| handle.dragged_by(egui::PointerButton::Primary))
+        if handle.dragged_by(egui::PointerButton::Primary) { handle.total_drag_delta() } else { None }
     }
 }
 
