@@ -13,7 +13,7 @@ use super::background::{JobFinished, Jobs};
 use super::comparison::{Comparison, Split};
 use super::document::Workbench;
 use super::notices::Notifier;
-use super::offscreen::{Layout, OffscreenWorld, SharedOffscreenRenderer, sheet_size};
+use super::offscreen::{Layout, OffscreenWorld, SharedOffscreenRenderer, contact_sheet_size};
 use super::schedule::ExplorerSystems;
 use super::terrains::{Side, Terrains, pixels};
 use super::view::CurrentView;
@@ -127,7 +127,7 @@ impl ScreenshotSource<'_, '_> {
                 _ => b,
             };
             let shot = Shot::new(&document, view.clone(), size)?;
-            let image = renderer.with(|renderer| renderer.photograph(world, &view, size, |_| {}))?;
+            let image = renderer.with(|renderer| renderer.render(world, &view, size, |_| {}))?;
             save_png(&folder, document.name(), &shot.to_png(&image)?).map(JobFinished::File)
         });
     }
@@ -185,7 +185,7 @@ fn start_sweeps(
         let renderer = renderer.clone();
         jobs.start("Sweep", move |control| {
             let sweep = Sweep::new(&document, &[variation])?;
-            let size = sheet_size(&sweep);
+            let size = contact_sheet_size(&sweep);
             let limit = Enclosure::chosen(&[Terrain::new(document.check()?)], &view.pose);
             let should_continue = |share| {
                 control.set_progress(share);

@@ -95,7 +95,8 @@ fn only_the_user_can_read_a_draft() {
 #[test]
 fn a_settings_folder_that_cannot_be_written_is_reported_and_caught_up_on() {
     let folder = TempDir::new().unwrap();
-    let (obstacle, copy) = (folder.path().join("state"), folder.path().join("copy.toml"));
+    let obstacle = folder.path().join("state");
+    let copy = folder.path().join("copy.toml");
     fs::write(&obstacle, "").unwrap();
     let mut app = start(&folder, "density".as_ref());
     edit(&mut app, 7);
@@ -137,7 +138,8 @@ fn corrupt_settings_are_reported_and_set_aside_and_harm_no_draft() {
 #[test]
 fn a_save_never_writes_into_the_file_so_a_kill_cannot_leave_half_of_it() {
     let (folder, file, mut app) = with_file();
-    let (before, same_file) = (fs::read(&file).unwrap(), folder.path().join("link"));
+    let before = fs::read(&file).unwrap();
+    let same_file = folder.path().join("link");
     fs::hard_link(&file, &same_file).unwrap();
     edit(&mut app, 7);
     app.save(&file);

@@ -86,7 +86,8 @@ fn a_faulty_recipe_is_not_saved_and_its_draft_is_the_last_good_one() {
 #[test]
 fn a_pinned_pack_keeps_the_digest_of_the_files_that_made_it() {
     let folder = TempDir::new().unwrap();
-    let (loose, pack) = (folder.path().join("flat.json"), concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires"));
+    let loose = folder.path().join("flat.json");
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
     fs::write(&loose, "0.5").unwrap();
     let mut document = Document::open(pack).unwrap();
     document.add_packs(&[&loose]).unwrap();

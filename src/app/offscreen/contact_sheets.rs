@@ -1,6 +1,6 @@
 //! Pictures made of several pictures: comparisons and contact sheets.
 
-use super::labels::{Corner, Pen};
+use super::labels::{CaptionWriter, Corner};
 use super::{OffscreenRenderer, OffscreenWorld};
 use crate::compare::{Sweep, differences};
 use crate::lod::{Enclosure, Pose, clear_camera};
@@ -11,7 +11,7 @@ use crate::terrain::World;
 const BACKGROUND: [u8; 3] = [16, 19, 24];
 const GAP_PIXELS: u32 = 4;
 /// Further settings that differ are only counted.
-const MOST_LISTED: usize = 6;
+const MAX_LISTED: usize = 6;
 
 /// How two worlds share a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Layout {
 }
 
 /// A size for a sheet whose pictures are large enough to judge.
-pub fn sheet_size(sweep: &Sweep) -> [u32; 2] {
+pub fn contact_sheet_size(sweep: &Sweep) -> [u32; 2] {
     let [columns, rows] = grid(sweep);
     let width = (1920 / columns).clamp(480, 960).min(MAX_PICTURE_SIDE / columns.max(rows));
     [columns * width, rows * (width * 9 / 16)]
@@ -56,11 +56,11 @@ impl OffscreenRenderer {
     ) -> anyhow::Result<Image> {
         let half = size[0] / 2;
         let edge = if layout == Layout::Wipe { (wipe * size[0] as f32) as u32 } else { half };
-        let each = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
-        let a = self.photograph(a, view, each, |share| progress(share / 2.0))?;
-        let b = self.photograph(b, view, each, |share| progress(0.5 + share / 2.0))?;
+        let picture_size = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
+        let a = self.render(a, view, picture_size, |share| progress(share / 2.0))?;
+        let b = self.render(b, view, picture_size, |share| progress(0.5 + share / 2.0))?;
         let mut image = Image::from_fn(size, |x, y| match layout {
-            Layout::Diff => marked(a.pixel(x, y), b.pixel(x, y)),
+            Layout::Diff => difference_colour(a.pixel(x, y), b.pixel(x, y)),
             _ if x + 1 == edge || x == edge => [255; 3],
             _ if x < edge => a.pixel(x, y),
             Layout::Side => b.pixel(x - half, y),
@@ -69,18 +69,24 @@ impl OffscreenRenderer {
 
         // Captions must not show where a pack is kept.
         let portable = |document: &Document| document.portable_text().map(|text| Document::new("", &text));
-        let (found, mut pen) = (differences(&portable(&document_a)?, &portable(&document_b)?), Pen::new());
-        for (side, (title, corner)) in
-            [(("A", &document_a), Corner::Left), (("B", &document_b), Corner::Right)].into_iter().enumerate()
+        let found = differences(&portable(&document_a)?, &portable(&document_b)?);
+        let mut captions = CaptionWriter::new();
+        for (side, letter, document, corner) in
+            [(0, "A", &document_a, Corner::Left), (1, "B", &document_b, Corner::Right)]
         {
-            let mut lines = vec![format!("{}: {}", title.0, title.1.name())];
-            lines.extend(found.iter().take(MOST_LISTED).map(|it| format!("{} = {}", it.name(), it.shown(side))));
+            let mut lines = vec![format!("{letter}: {}", document.name())];
+            lines.extend(
+                found
+                    .iter()
+                    .take(MAX_LISTED)
+                    .map(|difference| format!("{} = {}", difference.name(), difference.shown(side))),
+            );
             match found.len() {
                 0 => lines.push("no setting differs".into()),
-                count if count > MOST_LISTED => lines.push(format!("and {} more", count - MOST_LISTED)),
+                count if count > MAX_LISTED => lines.push(format!("and {} more", count - MAX_LISTED)),
                 _ => {}
             }
-            pen.caption(&mut image, &lines, corner, half);
+            captions.caption(&mut image, &lines, corner, half);
         }
         Ok(image)
     }
@@ -95,7 +101,8 @@ impl OffscreenRenderer {
         size: [u32; 2],
         progress: impl Fn(f32) -> bool,
     ) -> anyhow::Result<Image> {
-        let (grid, count) = (grid(&sweep), sweep.cells.len());
+        let grid = grid(&sweep);
+        let count = sweep.cells.len();
         let pitch = [0, 1].map(|axis| (size[axis] + GAP_PIXELS) / grid[axis]);
         anyhow::ensure!(
             pitch.iter().all(|&pitch| pitch >= 16),
@@ -103,15 +110,17 @@ impl OffscreenRenderer {
             size[0],
             size[1]
         );
-        let each = pitch.map(|pitch| pitch - GAP_PIXELS);
-        let (mut sheet, mut pen) = (Image::from_fn(size, |_, _| BACKGROUND), Pen::new());
+        let picture_size = pitch.map(|pitch| pitch - GAP_PIXELS);
+        let mut sheet = Image::from_fn(size, |_, _| BACKGROUND);
+        let mut captions = CaptionWriter::new();
         // A cutaway is meant to be seen from inside the ground.
         let cameras = cameras(&sweep, view.pose, if view.cutaway.is_some() { Enclosure::ANY } else { limit });
         for ((index, (labels, recipe)), pose) in (0..).zip(sweep.cells).zip(cameras) {
             let view = &View { pose, ..view.clone() };
-            let mut picture = self
-                .photograph(recipe.into(), view, each, |share| _ = progress((index as f32 + share) / count as f32))?;
-            pen.caption(&mut picture, &labels, Corner::Left, each[0]);
+            let mut picture = self.render(recipe.into(), view, picture_size, |share| {
+                progress((index as f32 + share) / count as f32);
+            })?;
+            captions.caption(&mut picture, &labels, Corner::Left, picture_size[0]);
             sheet.paste(&picture, [index % grid[0] * pitch[0], index / grid[0] * pitch[1]]);
             anyhow::ensure!(progress((index + 1) as f32 / count as f32), "the sweep was cancelled");
         }
@@ -120,7 +129,7 @@ impl OffscreenRenderer {
 }
 
 /// Dim grey where the two agree, and from red to yellow the more they differ.
-fn marked(a: [u8; 3], b: [u8; 3]) -> [u8; 3] {
+fn difference_colour(a: [u8; 3], b: [u8; 3]) -> [u8; 3] {
     let grey = f32::from(a[0]) * 0.14 + f32::from(a[1]) * 0.27 + f32::from(a[2]) * 0.05;
     let change = f32::from((0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap_or(0));
     let heat = [255.0, 50.0 + (change * 2.0).min(190.0), 40.0];

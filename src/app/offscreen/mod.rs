@@ -1,4 +1,4 @@
-//! Draws pictures with no window. It has a device of its own, so a screenshot can be taken on
+//! Off-screen rendering, with no window. The renderer has a device of its own, so a screenshot can be taken on
 //! another thread, at any size, while the explorer flies on.
 
 mod contact_sheets;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use futures_lite::future::block_on;
 
-pub use self::contact_sheets::{Layout, sheet_size};
+pub use self::contact_sheets::{Layout, contact_sheet_size};
 pub use self::shared::SharedOffscreenRenderer;
 pub use self::world::{OffscreenWorld, start_pool};
 use crate::bug::contain;
@@ -40,7 +40,7 @@ pub struct OffscreenRenderer {
     view_state: ViewState,
     /// How long the last picture spent sending new tiles to the device.
     pub upload_time: Duration,
-    /// The most that a photograph was coarsened, to fit the memory budget. Usually 1.
+    /// The most that a picture was coarsened, to fit the memory budget. Usually 1.
     pub coarsening: f32,
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -59,9 +59,13 @@ impl OffscreenRenderer {
         };
         let (device, queue) =
             block_on(adapter.request_device(&request)).context("the graphics adapter cannot be used")?;
-        let (failure, is_lost) = (Arc::<OnceLock<String>>::default(), Arc::<AtomicBool>::default());
-        let (record, flag) = (Arc::clone(&failure), Arc::clone(&is_lost));
-        device.on_uncaptured_error(Arc::new(move |error| _ = record.set(error.to_string())));
+        let failure = Arc::<OnceLock<String>>::default();
+        let is_lost = Arc::<AtomicBool>::default();
+        let record = Arc::clone(&failure);
+        let flag = Arc::clone(&is_lost);
+        device.on_uncaptured_error(Arc::new(move |error| {
+            record.get_or_init(|| error.to_string());
+        }));
         device.set_device_lost_callback(move |_, _| flag.store(true, Relaxed));
         Ok(Self {
             adapter: adapter.get_info(),
@@ -78,44 +82,44 @@ impl OffscreenRenderer {
 
     /// Draws `scene`, and waits until the device has finished. It calls `waiting` now and then meanwhile.
     pub fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
-        self.on_device(|studio| {
+        self.on_device(|offscreen| {
             let start = Instant::now();
-            studio.renderer.set_tiles([scene]);
-            studio.upload_time = start.elapsed();
-            let mut encoder = studio.device.create_command_encoder(&Default::default());
-            let picture = studio.renderer.draw(&mut encoder, &mut studio.view_state, scene).colour;
-            studio.queue.submit([encoder.finish()]);
-            studio.wait(waiting).map(|()| picture)
+            offscreen.renderer.set_tiles([scene]);
+            offscreen.upload_time = start.elapsed();
+            let mut encoder = offscreen.device.create_command_encoder(&Default::default());
+            let picture = offscreen.renderer.draw(&mut encoder, &mut offscreen.view_state, scene).colour;
+            offscreen.queue.submit([encoder.finish()]);
+            offscreen.wait(waiting).map(|()| picture)
         })
     }
 
-    /// The finished picture of `subject`. `progress` is told the share that is done.
-    pub fn photograph(
+    /// The finished picture of `world`. `progress` is told the share that is done.
+    pub fn render(
         &mut self,
-        mut subject: OffscreenWorld,
+        mut world: OffscreenWorld,
         view: &View,
         size: [u32; 2],
         progress: impl Fn(f32),
     ) -> anyhow::Result<Image> {
         // The device does not say how far it is, so making the tiles counts for most of the work.
         const STREAMING_SHARE: f32 = 0.8;
-        subject.stream_until(view, size, |stream| {
+        world.stream_until(view, size, |stream| {
             progress(STREAMING_SHARE * stream.progress());
             stream.is_settled()
         })?;
-        self.coarsening = self.coarsening.max(subject.stream.coarsening());
-        let scene = subject.scene(view, size, false).expect("a settled stream has tiles to show");
+        self.coarsening = self.coarsening.max(world.stream.coarsening());
+        let scene = world.scene(view, size, false).expect("a settled stream has tiles to show");
         let picture = self.draw(&scene, || progress(STREAMING_SHARE))?;
-        self.on_device(|studio| studio.read(&picture))
+        self.on_device(|offscreen| offscreen.read(&picture))
     }
 
     /// Frees all that the last picture held, and fails if the device cannot take another.
     fn clear(&mut self) -> anyhow::Result<()> {
-        self.on_device(|studio| {
-            studio.renderer.set_tiles([]);
-            studio.view_state = ViewState::default();
-            studio.coarsening = 1.0;
-            studio.wait(|| {})
+        self.on_device(|offscreen| {
+            offscreen.renderer.set_tiles([]);
+            offscreen.view_state = ViewState::default();
+            offscreen.coarsening = 1.0;
+            offscreen.wait(|| {})
         })
     }
 
@@ -148,7 +152,9 @@ impl OffscreenRenderer {
         );
         self.queue.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            let _ = sender.send(outcome);
+        });
         self.wait(|| {})?;
         mapped.recv()??;
         let bytes = buffer.get_mapped_range(..);
@@ -183,31 +189,35 @@ mod tests {
     use crate::terrain::World;
     use crate::terrain::tests::{preset, unsound_recipe};
 
-    fn photograph(studio: &mut OffscreenRenderer, recipe: Recipe) -> Result<Image, String> {
+    fn render(offscreen: &mut OffscreenRenderer, recipe: Recipe) -> Result<Image, String> {
         start_pool(2);
         let view = View { distance: 200.0, detail: 32.0, quality: crate::picture::Quality::Low, ..View::default() };
-        studio.photograph(recipe.into(), &view, [64, 36], |_| {}).map_err(|error| format!("{error:#}"))
+        offscreen.render(recipe.into(), &view, [64, 36], |_| {}).map_err(|error| format!("{error:#}"))
     }
 
     #[test]
     fn a_tile_that_fails_gives_an_error_and_no_picture_with_a_hole() {
-        let (studio, sound) = (&mut OffscreenRenderer::open().unwrap(), preset("density").recipe().clone());
-        let before = photograph(studio, sound.clone()).unwrap();
-        let message = photograph(studio, unsound_recipe()).err().unwrap();
+        let offscreen = &mut OffscreenRenderer::open().unwrap();
+        let sound = preset("density").recipe().clone();
+        let before = render(offscreen, sound.clone()).unwrap();
+        let message = render(offscreen, unsound_recipe()).err().unwrap();
         assert!(message.starts_with("part of the landscape could not be made: a bug"), "{message}");
-        assert!(photograph(studio, sound) == Ok(before));
+        assert!(render(offscreen, sound) == Ok(before));
     }
 
     #[test]
-    fn a_shared_studio_keeps_its_device_until_that_is_lost() {
-        let (shared, recipe) = (SharedOffscreenRenderer::default(), preset("density").recipe().clone());
-        let take = || shared.with(|studio| Ok((photograph(studio, recipe.clone()), studio.device.clone()))).unwrap();
-        let (first, second) = (take(), take());
+    fn a_shared_renderer_keeps_its_device_until_that_is_lost() {
+        let shared = SharedOffscreenRenderer::default();
+        let recipe = preset("density").recipe().clone();
+        let take =
+            || shared.with(|offscreen| Ok((render(offscreen, recipe.clone()), offscreen.device.clone()))).unwrap();
+        let first = take();
+        let second = take();
         assert!(first.0.is_ok() && first == second);
 
-        let lose_device = |studio: &mut OffscreenRenderer| {
-            studio.device.destroy();
-            Ok([(); 2].map(|()| photograph(studio, recipe.clone()).err().unwrap()))
+        let lose_device = |offscreen: &mut OffscreenRenderer| {
+            offscreen.device.destroy();
+            Ok([(); 2].map(|()| render(offscreen, recipe.clone()).err().unwrap()))
         };
         assert_eq!(shared.with(lose_device).unwrap(), [DEVICE_LOST; 2]);
         let (after_loss, device) = take();
@@ -221,13 +231,14 @@ mod tests {
         start_pool(2);
         let recipe = Document::open("highlands").unwrap().check().unwrap();
         let pose = good_view(&World::new(recipe.clone()));
-        let (mut view, size) =
-            (View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() }, [192, 108]);
-        let (mut studio, mut subject) = (OffscreenRenderer::open().unwrap(), OffscreenWorld::from(recipe));
+        let mut view = View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() };
+        let size = [192, 108];
+        let mut offscreen = OffscreenRenderer::open().unwrap();
+        let mut world = OffscreenWorld::from(recipe);
         let mut frame = |view: &View, is_in_flight| {
-            subject.stream_until(view, size, Stream::is_settled).unwrap();
-            let picture = studio.draw(&subject.scene(view, size, is_in_flight).unwrap(), || {}).unwrap();
-            studio.read(&picture).unwrap()
+            world.stream_until(view, size, Stream::is_settled).unwrap();
+            let picture = offscreen.draw(&world.scene(view, size, is_in_flight).unwrap(), || {}).unwrap();
+            offscreen.read(&picture).unwrap()
         };
         let first = frame(&view, false);
         let mut flown = first.clone();

@@ -14,11 +14,19 @@ pub struct SharedOffscreenRenderer(Arc<Mutex<Option<OffscreenRenderer>>>);
 impl SharedOffscreenRenderer {
     /// Waits for its turn. A renderer whose device has failed is replaced.
     pub fn with<T>(&self, work: impl FnOnce(&mut OffscreenRenderer) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let sound = kept.take().and_then(|mut offscreen| offscreen.clear().is_ok().then_some(offscreen));
-        let mut offscreen = sound.map_or_else(OffscreenRenderer::open, Ok)?;
-        let outcome = work(&mut offscreen);
-        *kept = offscreen.clear().is_ok().then_some(offscreen);
-        outcome
+        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut renderer = match slot.take().and_then(cleared) {
+            Some(renderer) => renderer,
+            None => OffscreenRenderer::open()?,
+        };
+        let result = work(&mut renderer);
+        *slot = cleared(renderer);
+        result
     }
+}
+
+/// `None` if its device has failed.
+fn cleared(mut renderer: OffscreenRenderer) -> Option<OffscreenRenderer> {
+    renderer.clear().ok()?;
+    Some(renderer)
 }

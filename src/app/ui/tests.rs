@@ -91,7 +91,9 @@ pub(super) fn wait_for_jobs(explorer: &mut Explorer) {
 pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
     explorer.hover_at(from);
     explorer.drag_at(from);
-    (1..=4).for_each(|step| explorer.hover_at(from.lerp(to, step as f32 / 4.0)));
+    for step in 1..=4 {
+        explorer.hover_at(from.lerp(to, step as f32 / 4.0));
+    }
     explorer.drop_at(to);
     explorer.run_steps(3);
 }
@@ -139,7 +141,8 @@ fn gestures_reach_the_camera_only_from_the_landscape() {
     let explorer = &mut start(&folder);
     let mut speed_after_wheel_at = |x| {
         explorer.hover_at(egui::pos2(x, 300.0));
-        let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+        let unit = egui::MouseWheelUnit::Line;
+        let phase = egui::TouchPhase::Move;
         explorer.event(egui::Event::MouseWheel {
             unit,
             delta: egui::vec2(0.0, 1.0),
@@ -168,7 +171,8 @@ fn with_live_off_only_regenerate_regenerates() {
 #[test]
 fn saving_takes_in_what_is_being_typed() {
     let folder = TempDir::new().unwrap();
-    let (explorer, file) = (&mut start(&folder), folder.path().join("mine.toml"));
+    let explorer = &mut start(&folder);
+    let file = folder.path().join("mine.toml");
     explorer.save(&file);
     explorer.get_by_role_and_label(Role::TextInput, "Seed").click();
     explorer.run_steps(2);
@@ -305,9 +309,9 @@ fn a_click_on_the_map_goes_there_above_the_ground() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
     click(explorer, "Map");
-    let centre = explorer.get_by_label("Map sheet").rect().center();
+    let centre = explorer.get_by_label("Map picture").rect().center();
     drag(explorer, centre, centre + egui::vec2(-50.0, 20.0));
-    click(explorer, "Map sheet");
+    click(explorer, "Map picture");
     let [x, y, z] = explorer.pose().at;
     assert!((x, z) == (800.0, -320.0) && y > 63.0, "{x} {y} {z}");
 }

@@ -18,7 +18,7 @@ impl Arguments {
         let Framed { document, recipe, view, size } = self.camera.frame(&self.world, View::default())?;
         self.output.render(self.world.options.threads(), |renderer, report| {
             let shot = Shot::new(&document, view.clone(), size)?;
-            let image = renderer.photograph(recipe.into(), &view, size, report)?;
+            let image = renderer.render(recipe.into(), &view, size, report)?;
             Ok(shot.to_png(&image)?)
         })
     }

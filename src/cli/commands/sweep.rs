@@ -1,6 +1,6 @@
 //! `farlands sweep`.
 
-use crate::app::offscreen::sheet_size;
+use crate::app::offscreen::contact_sheet_size;
 use crate::cli::messages::remark;
 use crate::cli::options::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use crate::cli::options::values::within;
@@ -55,7 +55,7 @@ impl Arguments {
             remark(format_args!("warning: {fault}"));
         }
         let limit = self.camera.enclosure_limit(&recipe, shot.as_ref(), &view);
-        let size = self.camera.size.unwrap_or_else(|| sheet_size(&sweep));
+        let size = self.camera.size.unwrap_or_else(|| contact_sheet_size(&sweep));
         self.output.render(self.world.options.threads(), |renderer, report| {
             let report_and_continue = |share| {
                 report(share);

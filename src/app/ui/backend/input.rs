@@ -38,14 +38,14 @@ fn feed_egui(
     mut window: MessageReader<RawWinitWindowEvent>,
     mut clipboard: ResMut<EguiClipboard>,
     mut input: Single<&mut EguiInput>,
-    mut queue: Local<Queue>,
+    mut queue: Local<InputQueue>,
 ) {
     let inputs = window.read().filter_map(|raw| Input::from_winit(&raw.event));
     queue.add(inputs, std::mem::take(&mut input.events));
     input.events = queue.next_frame(capture.holds_cursor, || clipboard.get_text());
 }
 
-/// An event of the window whose order matters. bevy_egui has the details of those that carry none.
+/// An event of the window whose order matters. For variants without data, bevy_egui's event has the details.
 enum Input {
     Key(KeyboardInput),
     Modifiers(ModifiersState),
@@ -76,17 +76,18 @@ impl Input {
 
 /// The input that egui has yet to see.
 #[derive(Default)]
-struct Queue {
+struct InputQueue {
     events: Vec<Event>,
-    /// As they are after the last event.
+    /// The modifiers after the last event.
     modifiers: ModifierKeysState,
+    /// Whether the cursor was held in the last frame.
     held_cursor: bool,
 }
 
-impl Queue {
+impl InputQueue {
     /// Takes in a frame's input. `gathered` is what bevy_egui has made of all but the keys.
     fn add(&mut self, inputs: impl IntoIterator<Item = Input>, mut gathered: Vec<Event>) {
-        // It sends this every frame, and any event makes egui ask for another frame.
+        // bevy_egui sends this in every frame, and any event makes egui ask for another frame.
         gathered.retain(|event| !matches!(event, ModifiersChanged(_)));
         for input in inputs {
             match input {
@@ -128,7 +129,9 @@ impl Queue {
         let pressed = input.state.is_pressed();
         let can_type = pressed && self.modifiers.text_input_is_allowed();
         let text = input.text.as_deref().filter(|text| can_type && !text.contains(char::is_control));
-        self.events.extend(text.map(|text| Event::Text(text.into())));
+        if let Some(text) = text {
+            self.events.push(Event::Text(text.into()));
+        }
 
         // On a layout with no Latin letters, shortcuts go by the key's place.
         let physical_key = bevy_to_egui_physical_key(&input.key_code);
@@ -149,12 +152,14 @@ impl Queue {
 
     /// As many events as egui can take in one frame.
     fn next_frame(&mut self, holds_cursor: bool, mut clipboard: impl FnMut() -> Option<String>) -> Vec<Event> {
-        let held_cursor = std::mem::replace(&mut self.held_cursor, holds_cursor);
         if holds_cursor {
             // A held cursor is invisible but may still be over the panel, which must not react to it.
             self.events.retain(|event| !matches!(event, PointerMoved(_) | PointerButton { .. } | MouseWheel { .. }));
-            self.events.extend((!held_cursor).then_some(PointerGone));
+            if !self.held_cursor {
+                self.events.push(PointerGone);
+            }
         }
+        self.held_cursor = holds_cursor;
         let length = self.events.iter().position(needs_own_frame).map_or(self.events.len(), |first| first.max(1));
         let fill = |event| if let Paste(_) = event { clipboard().map(Paste) } else { Some(event) };
         self.events.drain(..length).filter_map(fill).collect()
@@ -246,7 +251,8 @@ mod tests {
         }
 
         fn play(self, explorer: &mut Explorer, clipboard: &str) {
-            let (mut queue, mut clipboard) = (Queue::default(), clipboard.to_owned());
+            let mut queue = InputQueue::default();
+            let mut clipboard = clipboard.to_owned();
             queue.add(self.inputs, self.gathered);
             while !queue.events.is_empty() {
                 explorer.input_mut().events = queue.next_frame(false, || Some(clipboard.clone()));
@@ -288,7 +294,8 @@ mod tests {
     #[test]
     fn typing_comes_before_the_click_or_the_shortcuts_that_follow_it() {
         let folder = TempDir::new().unwrap();
-        let (explorer, file) = (&mut start(&folder), folder.path().join("mine.toml"));
+        let explorer = &mut start(&folder);
+        let file = folder.path().join("mine.toml");
         explorer.save(&file);
         in_seed_box(explorer).text("5").click(explorer.get_by_label("Regenerate").rect().center()).play(explorer, "");
         assert_eq!(seed(explorer), 5);
@@ -302,7 +309,8 @@ mod tests {
     fn a_click_has_the_modifiers_of_its_moment_and_none_outlast_the_focus() {
         let mut burst = Burst::default().hold(COMMAND).click(egui::Pos2::ZERO);
         burst.inputs.extend(Input::from_winit(&WindowEvent::Focused(false)));
-        let (burst, mut queue) = (burst.click(egui::Pos2::ZERO), Queue::default());
+        let burst = burst.click(egui::Pos2::ZERO);
+        let mut queue = InputQueue::default();
         queue.add(burst.inputs, burst.gathered);
         let has_command = |event: &Event| match event {
             PointerButton { modifiers, .. } => Some(modifiers.command),
@@ -356,7 +364,7 @@ mod tests {
 
     #[test]
     fn a_frame_with_no_input_has_no_events() {
-        let mut queue = Queue::default();
+        let mut queue = InputQueue::default();
         queue.add([], vec![ModifiersChanged(default())]);
         assert!(queue.next_frame(false, || None).is_empty());
     }

@@ -92,66 +92,67 @@ impl WorldCache {
 
 /// The result of a computation whose input keeps changing. One task runs at a time, and the next takes the newest
 /// input, so a drag gives a steady run of results.
-pub struct LatestResult<Question, Answer> {
-    running: Option<Running<Question, Answer>>,
-    pub answered: Option<(Question, Answer)>,
+pub struct LatestResult<Input, Output> {
+    running: Option<Running<Input, Output>>,
+    /// The newest output, with its input.
+    pub finished: Option<(Input, Output)>,
 }
 
-struct Running<Question, Answer> {
-    question: Question,
+struct Running<Input, Output> {
+    input: Input,
     is_stale: Arc<AtomicBool>,
-    task: Task<Option<Answer>>,
+    task: Task<Option<Output>>,
 }
 
-impl<Question, Answer> Drop for Running<Question, Answer> {
+impl<Input, Output> Drop for Running<Input, Output> {
     fn drop(&mut self) {
         self.is_stale.store(true, Relaxed);
     }
 }
 
-impl<Question, Answer> Default for LatestResult<Question, Answer> {
+impl<Input, Output> Default for LatestResult<Input, Output> {
     fn default() -> Self {
-        Self { running: None, answered: None }
+        Self { running: None, finished: None }
     }
 }
 
-impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> LatestResult<Question, Answer> {
-    /// Call it in every frame. Says whether the stored result is for `question`. Slow `work` should watch its flag,
+impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> LatestResult<Input, Output> {
+    /// Call it in every frame. Says whether the stored result is for `input`. Slow `work` should watch its flag,
     /// and return `None` once that is set.
-    pub fn ask(
+    pub fn request(
         &mut self,
         context: &egui::Context,
-        question: Question,
-        work: fn(Question, &AtomicBool) -> Option<Answer>,
+        input: Input,
+        work: fn(Input, &AtomicBool) -> Option<Output>,
     ) -> bool {
         if let Some(running) = &mut self.running {
-            running.is_stale.fetch_or(running.question != question, Relaxed);
+            running.is_stale.fetch_or(running.input != input, Relaxed);
             if let Some(outcome) = poll(context, &mut running.task) {
-                if let Some(answer) = outcome {
-                    self.answered = Some((running.question.clone(), answer));
+                if let Some(output) = outcome {
+                    self.finished = Some((running.input.clone(), output));
                 }
                 self.running = None;
             }
         }
         // A task that failed is kept until the input changes, so that it is not run again.
-        if self.running.as_ref().is_some_and(|running| !running.task.is_running() && running.question != question) {
+        if self.running.as_ref().is_some_and(|running| !running.task.is_running() && running.input != input) {
             self.running = None;
         }
-        let is_answered = self.answered.as_ref().is_some_and(|(answered, _)| *answered == question);
-        if !is_answered && self.running.is_none() {
+        let is_current = self.finished.as_ref().is_some_and(|(finished, _)| *finished == input);
+        if !is_current && self.running.is_none() {
             let is_stale = Arc::<AtomicBool>::default();
-            let asked = question.clone();
+            let task_input = input.clone();
             let flag = Arc::clone(&is_stale);
             self.running =
-                Some(Running { question, is_stale, task: Task::spawn(Pool::Compute, move || work(asked, &flag)) });
+                Some(Running { input, is_stale, task: Task::spawn(Pool::Compute, move || work(task_input, &flag)) });
             context.request_repaint();
         }
-        is_answered
+        is_current
     }
 
-    /// The newest answer, which may be to an earlier question.
-    pub fn answer(&self) -> Option<&Answer> {
-        self.answered.as_ref().map(|(_, answer)| answer)
+    /// The newest output, which may be for an earlier input.
+    pub fn output(&self) -> Option<&Output> {
+        self.finished.as_ref().map(|(_, output)| output)
     }
 
     /// Cancels the running task.
@@ -165,32 +166,34 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stale_work_is_told_to_stop_and_the_newest_question_is_answered() {
-        let (context, mut latest) = (egui::Context::default(), LatestResult::default());
-        let work = |question: u32, is_stale: &AtomicBool| {
-            while question < 3 && !is_stale.load(Relaxed) {
+    fn stale_work_is_told_to_stop_and_the_newest_input_gets_a_result() {
+        let context = egui::Context::default();
+        let mut latest = LatestResult::default();
+        let work = |input: u32, is_stale: &AtomicBool| {
+            while input < 3 && !is_stale.load(Relaxed) {
                 std::thread::yield_now();
             }
-            (question == 3).then_some("three")
+            (input == 3).then_some("three")
         };
-        assert!(!latest.ask(&context, 1, work) && !latest.ask(&context, 2, work));
-        while !latest.ask(&context, 3, work) {
+        assert!(!latest.request(&context, 1, work) && !latest.request(&context, 2, work));
+        while !latest.request(&context, 3, work) {
             std::thread::yield_now();
         }
-        assert_eq!(latest.answer(), Some(&"three"));
+        assert_eq!(latest.output(), Some(&"three"));
     }
 
     #[test]
-    fn work_that_fails_is_reported_once_and_the_next_question_is_answered() {
-        let (context, mut latest) = (egui::Context::default(), LatestResult::default());
+    fn work_that_fails_is_reported_once_and_the_next_input_gets_a_result() {
+        let context = egui::Context::default();
+        let mut latest = LatestResult::default();
         let work = |divisor: u32, _: &AtomicBool| Some(6 / divisor);
         while take_failure(&context).is_none() {
-            assert!(!latest.ask(&context, 0, work));
+            assert!(!latest.request(&context, 0, work));
         }
-        assert!(!latest.ask(&context, 0, work) && !latest.running.as_ref().unwrap().task.is_running());
-        while !latest.ask(&context, 2, work) {
+        assert!(!latest.request(&context, 0, work) && !latest.running.as_ref().unwrap().task.is_running());
+        while !latest.request(&context, 2, work) {
             std::thread::yield_now();
         }
-        assert!(latest.answer() == Some(&3) && take_failure(&context).is_none());
+        assert!(latest.output() == Some(&3) && take_failure(&context).is_none());
     }
 }

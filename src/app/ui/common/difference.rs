@@ -4,11 +4,11 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use crate::compare::Difference;
 
-/// What a hover shows of a long value: some lines before the first that differs, and so many in all.
+/// Hovering over a long value shows up to `MAX_LINES`, starting this many lines before the first that differs.
 const LINES_BEFORE: usize = 3;
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 
-/// A line for each, from just before the first place where they differ. Hovering shows more.
+/// Shows a line for each side, from just before the first place where they differ. Hovering shows more.
 pub fn sides(ui: &mut Ui, difference: &Difference, owners: [&str; 2]) {
     let width = owners[0].len().max(owners[1].len());
     for (side, owner) in owners.into_iter().enumerate() {
@@ -25,8 +25,14 @@ fn passage(difference: &Difference, side: usize) -> String {
     let shared = texts[0].lines().zip(texts[1].lines()).take_while(|(a, b)| a == b).count();
     let first = shared.saturating_sub(LINES_BEFORE);
     let mut lines = texts[side].lines().skip(first);
-    let mut shown: Vec<_> = (first > 0).then_some("…").into_iter().chain(lines.by_ref().take(MOST_LINES)).collect();
-    shown.extend(lines.next().map(|_| "…"));
+    let mut shown = Vec::new();
+    if first > 0 {
+        shown.push("…");
+    }
+    shown.extend(lines.by_ref().take(MAX_LINES));
+    if lines.next().is_some() {
+        shown.push("…");
+    }
     shown.join("\n")
 }
 

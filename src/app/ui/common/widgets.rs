@@ -11,27 +11,30 @@ const SLIDER_WIDTH: f32 = 92.0;
 /// `mountain_height` or `mountainHeight` as "Mountain height".
 pub fn title(name: &str) -> String {
     let mut words = String::new();
-    for (letter, before) in name.chars().zip(std::iter::once(None).chain(name.chars().map(Some))) {
-        match before {
+    let mut previous: Option<char> = None;
+    for letter in name.chars() {
+        match previous {
             None => words.extend(letter.to_uppercase()),
-            Some(before) if before.is_lowercase() && letter.is_uppercase() => {
-                words.extend([' '].into_iter().chain(letter.to_lowercase()));
+            Some(previous) if previous.is_lowercase() && letter.is_uppercase() => {
+                words.push(' ');
+                words.extend(letter.to_lowercase());
             }
             Some(_) => words.push(if letter == '_' { ' ' } else { letter }),
         }
+        previous = Some(letter);
     }
     words
 }
 
 /// The end of a long id or key, which is the part that says the most.
 pub fn tail(name: &str, bytes: usize) -> String {
-    match name.len().checked_sub(bytes) {
-        Some(1..) => format!("…{}", &name[name.ceil_char_boundary(name.len() - bytes)..]),
-        _ => name.into(),
+    if name.len() <= bytes {
+        return name.into();
     }
+    format!("…{}", &name[name.ceil_char_boundary(name.len() - bytes)..])
 }
 
-/// A name that explains itself on hover, then whatever `add` puts beside it.
+/// A label that shows `help` on hover, followed by the widgets that `add` puts beside it.
 pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Response) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
@@ -60,7 +63,7 @@ pub fn reset_button(ui: &mut Ui, is_changed: bool, name: &str, to: &str) -> bool
     button.on_hover_text(format!("Reset to {to}")).clicked()
 }
 
-/// A number with a slider. Its range binds only the slider: any value can be typed.
+/// A number with a slider. The range limits only the slider: any value can be typed.
 pub struct SliderRow<'a> {
     pub name: &'a str,
     pub help: &'a str,
@@ -76,12 +79,13 @@ impl SliderRow<'_> {
         row(ui, self.name, self.help, |ui, label| {
             ui.spacing_mut().slider_width = SLIDER_WIDTH;
             ui.spacing_mut().interact_size.x = 54.0;
-            let (low, high) = (*self.range.start(), *self.range.end());
+            let low = *self.range.start();
+            let high = *self.range.end();
             let slider = egui::Slider::new(value, self.range.clone())
                 .clamping(egui::SliderClamping::Never)
                 .logarithmic(low > 0.0 && high >= 30.0 * low)
                 .update_while_editing(false)
-                .custom_formatter(|value, _| short(value));
+                .custom_formatter(|value, _| format_number(value));
             let slider = if self.is_whole { slider.integer() } else { slider };
             let slider = ui.add(slider).labelled_by(label.id);
             let slider = if slider.dragged() { slider } else { slider.on_hover_text(self.help) };
@@ -97,14 +101,14 @@ impl SliderRow<'_> {
             {
                 *value = before;
             }
-            if reset_button(ui, before != self.default, self.name, &short(self.default)) {
+            if reset_button(ui, before != self.default, self.name, &format_number(self.default)) {
                 *value = self.default;
             }
         });
         *value != before
     }
 
-    /// The same, for a setting that must stay within its range.
+    /// Like [`Self::show`], for a setting that must stay within its range. Returns the new value.
     pub fn show_within(&self, ui: &mut Ui, value: f64) -> f64 {
         let mut value = value;
         self.show(ui, &mut value, None);
@@ -112,18 +116,22 @@ impl SliderRow<'_> {
     }
 }
 
-/// To five digits, which is what the panel has room for.
-fn short(value: f64) -> String {
-    if value.fract() == 0.0 { value } else { format!("{value:.4e}").parse().unwrap_or(value) }.to_string()
+/// Formats a number to five significant digits, which is what the panel has room for.
+fn format_number(value: f64) -> String {
+    if value.fract() == 0.0 {
+        return value.to_string();
+    }
+    let rounded: f64 = format!("{value:.4e}").parse().unwrap_or(value);
+    rounded.to_string()
 }
 
-/// A heading that folds.
+/// A collapsible section of the panel.
 pub fn section(ui: &mut Ui, name: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
     ui.add_space(2.0);
     egui::CollapsingHeader::new(egui::RichText::new(name).strong()).default_open(starts_open).show_unindented(ui, add);
 }
 
-/// A text box whose edits count when it is left. Returns the new text then.
+/// A text box that commits its edit when it loses the focus, and returns the new text then. Escape cancels.
 pub fn text_box(ui: &mut Ui, label: &Response, shown: &str, width: f32) -> Option<String> {
     let id = label.id.with("text");
     let draft = ui.data(|data| data.get_temp::<String>(id));

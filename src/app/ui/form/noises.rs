@@ -11,13 +11,13 @@ use crate::datapack::without_namespace;
 use crate::noise::{Noise, NoiseSettings, Octaves, Seed, Style, Styling};
 use crate::recipe::{NamedNoise, Recipe, Value};
 
-/// In points, beside a noise's name.
+/// The size in points of the picture beside a noise's name.
 const THUMBNAIL: [usize; 2] = [72, 22];
-/// In points, while the thumbnail is hovered.
+/// The size in points of the picture that hovering shows.
 const PICTURE: [usize; 2] = [192, 192];
 /// The room that each row keeps at its end for a reset button.
 const RESET_WIDTH: f32 = 26.0;
-/// How many of the noise's first wavelengths either shows from side to side, until that is changed.
+/// The width of both pictures, in wavelengths of the noise's default settings.
 const WAVELENGTHS_SHOWN: f64 = 5.0;
 
 /// The panel's section "Noises".
@@ -97,7 +97,8 @@ fn picture(ui: &Ui, id: Id, noise: &Arc<Noise>, points: [usize; 2], blocks_acros
 fn kind(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: &NamedNoise) {
     let help = "What the octaves are made of. gradient, hash and minecraft are fast. The fnl kinds are \
                 FastNoiseLite's and the noise-rs kinds the noise crate's, which are slower";
-    let [before, default] = [noise, default].map(|noise| noise.octaves.kind_name());
+    let before = noise.octaves.kind_name();
+    let default = default.octaves.kind_name();
     let mut kind = before;
     row(ui, "Kind", help, |ui, label| {
         let choice = egui::ComboBox::from_id_salt("kind").selected_text(kind).width(152.0).height(400.0);
@@ -121,20 +122,18 @@ fn fractal(ui: &mut Ui, form: &mut RecipeForm, name: &str, settings: &NoiseSetti
         Octaves::Fractal(settings) => *settings,
         Octaves::Normal { settings: normal, .. } => NoiseSettings::resembling(normal, settings.kind, settings.seed),
     };
-    let [values, defaults] =
-        [settings, &default].map(|it| [it.wavelength, it.octaves.into(), it.persistence, it.lacunarity]);
-    let wavelengths = default.wavelength / 10.0..=default.wavelength * 10.0;
-    let sliders = [
-        ("wavelength", "Larger gives broader features. It is their width in blocks", wavelengths),
-        ("octaves", "Larger adds finer and finer detail", 1.0..=12.0),
-        ("persistence", "Larger makes the fine detail stronger, and so the land rougher", 0.0..=1.0),
-        ("lacunarity", "Larger makes each octave finer still than the one before", 1.0..=4.0),
-    ];
-    for (index, (field, help, range)) in sliders.into_iter().enumerate() {
-        let slider =
-            SliderRow { name: &title(field), help, range, default: defaults[index], is_whole: field == "octaves" };
-        setting(ui, form, &["noises", name, field], &slider, values[index]);
-    }
+    let mut slider = |field: &str, help, range, value_of: fn(&NoiseSettings) -> f64| {
+        let row =
+            SliderRow { name: &title(field), help, range, default: value_of(&default), is_whole: field == "octaves" };
+        setting(ui, form, &["noises", name, field], &row, value_of(settings));
+    };
+    let help = "Larger gives broader features. It is their width in blocks";
+    slider("wavelength", help, default.wavelength / 10.0..=default.wavelength * 10.0, |noise| noise.wavelength);
+    slider("octaves", "Larger adds finer and finer detail", 1.0..=12.0, |noise| noise.octaves.into());
+    let help = "Larger makes the fine detail stronger, and so the land rougher";
+    slider("persistence", help, 0.0..=1.0, |noise| noise.persistence);
+    let help = "Larger makes each octave finer still than the one before";
+    slider("lacunarity", help, 1.0..=4.0, |noise| noise.lacunarity);
 }
 
 fn style(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: Style) {
@@ -148,8 +147,9 @@ fn style(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: Style)
             };
             if ui.selectable_label(noise.styling.style == style, title(name)).on_hover_text(help).clicked() {
                 let key = ["noises", &noise.name, "style"];
-                let is_unsaid = style == Style::default() && style == default;
-                form.workbench.change(|it| if is_unsaid { it.unset(&key) } else { it.set(&key, name) });
+                let can_omit_key = style == Style::default() && style == default;
+                form.workbench
+                    .change(|document| if can_omit_key { document.unset(&key) } else { document.set(&key, name) });
             }
         }
     });
@@ -157,8 +157,10 @@ fn style(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: Style)
 
 fn offset(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: &NamedNoise) {
     let help = "Added to x, y and z, in blocks. Larger slides the pattern west, down or north. Drag, or click to type";
-    let [before, usual] = [noise, default].map(|noise| noise.styling.offset);
-    let (mut offset, step) = (before, noise.noise.wavelength() / 100.0);
+    let before = noise.styling.offset;
+    let usual = default.styling.offset;
+    let mut offset = before;
+    let step = noise.noise.wavelength() / 100.0;
     row(ui, "Offset", help, |ui, _| {
         ui.spacing_mut().interact_size.x = 46.0;
         for (blocks, axis) in offset.iter_mut().zip(["x", "y", "z"]) {
@@ -172,8 +174,10 @@ fn offset(ui: &mut Ui, form: &mut RecipeForm, noise: &NamedNoise, default: &Name
     });
     if offset != before && offset.iter().all(|blocks| blocks.is_finite()) {
         let key = ["noises", &noise.name, "offset"];
-        let is_unsaid = offset == [0.0; 3] && offset == usual;
-        form.workbench.change(|it| if is_unsaid { it.unset(&key) } else { it.set(&key, Value::from_iter(offset)) });
+        let can_omit_key = offset == [0.0; 3] && offset == usual;
+        form.workbench.change(|document| {
+            if can_omit_key { document.unset(&key) } else { document.set(&key, Value::from_iter(offset)) }
+        });
     }
 }
 

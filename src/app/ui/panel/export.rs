@@ -16,14 +16,14 @@ pub struct ExportForm {
     size: [i64; 2],
     /// The lowest corner. `None` keeps the area centred on the camera.
     corner: Option<[i64; 2]>,
-    /// Whether a mesh is smooth where the view is not, or of blocks where it is.
-    is_unlike_view: bool,
+    /// Whether the tick box "Smooth mesh" is set against the view's style.
+    overrides_view: bool,
     was_view_smooth: bool,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { format: Format::Glb, size: [512; 2], corner: None, is_unlike_view: false, was_view_smooth: false }
+        Self { format: Format::Glb, size: [512; 2], corner: None, overrides_view: false, was_view_smooth: false }
     }
 }
 
@@ -98,15 +98,17 @@ impl ExportForm {
         corner
     }
 
-    /// The mesh is as the view is, unless it has been set otherwise since that last changed.
+    /// The mesh has the view's style, unless the user has chosen the other since the view's style last changed.
     fn choose_smooth(&mut self, ui: &mut Ui, is_view_smooth: bool) -> bool {
         if is_view_smooth != self.was_view_smooth {
             self.was_view_smooth = is_view_smooth;
-            self.is_unlike_view = false;
+            self.overrides_view = false;
         }
-        let mut is_smooth = is_view_smooth != self.is_unlike_view;
+        let mut is_smooth = is_view_smooth != self.overrides_view;
         let help = "Writes the surface as two triangles for each column, in place of the faces of blocks";
-        self.is_unlike_view ^= ui.checkbox(&mut is_smooth, "Smooth mesh").on_hover_text(help).changed();
+        if ui.checkbox(&mut is_smooth, "Smooth mesh").on_hover_text(help).changed() {
+            self.overrides_view = !self.overrides_view;
+        }
         is_smooth
     }
 }
@@ -127,7 +129,9 @@ mod tests {
             [(true, 0, true), (true, 1, false), (false, 0, false), (false, 1, true)]
         {
             panel.state_mut().1 = is_view_smooth;
-            (0..clicks).for_each(|_| panel.get_by_label("Smooth mesh").click());
+            for _ in 0..clicks {
+                panel.get_by_label("Smooth mesh").click();
+            }
             panel.run_steps(3);
             assert_eq!(panel.state().2, is_mesh_smooth);
         }

@@ -22,11 +22,16 @@ const COLUMNS: usize = 3;
 const THUMBNAIL_PIXELS: u32 = 420;
 const ENLARGED_PIXELS: u32 = 2048;
 
-/// A picture on its way from disk to the screen.
+struct LoadedFile {
+    image: Option<Image>,
+    shot: Result<Shot, String>,
+}
+
+/// A picture that is loaded in the background, and then kept as a texture.
 struct Preview {
-    loading: Task<(Option<Image>, Result<Shot, String>)>,
+    loading: Task<LoadedFile>,
     texture: Option<TextureHandle>,
-    /// Or why it has none.
+    /// The picture's recipe and view, or the reason why it has none.
     shot: Result<Shot, String>,
 }
 
@@ -35,13 +40,14 @@ impl Preview {
         let path = path.to_owned();
         let loading = Task::spawn(Pool::Io, move || {
             let image = File::open(&path).ok().and_then(|file| Image::from_png(BufReader::new(file)).ok());
-            (image.map(|image| image.thumbnail(longest_side)), Shot::read(&path).map_err(|error| error.to_string()))
+            let shot = Shot::read(&path).map_err(|error| error.to_string());
+            LoadedFile { image: image.map(|image| image.thumbnail(longest_side)), shot }
         });
         Self { loading, texture: None, shot: Err("It could not be read".into()) }
     }
 
     fn poll(&mut self, context: &egui::Context) {
-        let Some((image, shot)) = background::poll(context, &mut self.loading) else { return };
+        let Some(LoadedFile { image, shot }) = background::poll(context, &mut self.loading) else { return };
         let pixels = image
             .map(|image| egui::ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened()));
         self.texture = pixels.map(|pixels| context.load_texture("preview", pixels, Default::default()));
@@ -58,6 +64,7 @@ struct Entry {
 #[derive(Resource, Default)]
 pub struct Gallery {
     is_open: bool,
+    /// Whether `entries` is up to date with the folder.
     is_listed: bool,
     /// Newest first.
     entries: Vec<Entry>,

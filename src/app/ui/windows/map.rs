@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::{MessageWriter, Res, ResMut, Resource};
 use bevy_egui::egui::{self, Ui};
 
-use super::plane_view::{PlaneSource, PlaneView, legend};
+use super::plane_view::{PlaneView, SourceCache, legend};
 use crate::app::document::{CheckedWorld, Workbench};
-use crate::app::ui::common::background::{ByAddress, WorldCache};
+use crate::app::ui::common::background::WorldCache;
 use crate::app::ui::common::{PanelVisible, UiContext, theme};
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::density::Axis;
@@ -20,14 +20,14 @@ use crate::recipe::Recipe;
 const TILE_PIXELS: u32 = 192;
 
 #[derive(Clone, PartialEq)]
-enum Choice {
+enum MapLayer {
     Terrain,
     Height,
     Biomes,
     Function(String),
 }
 
-impl Choice {
+impl MapLayer {
     fn name(&self) -> &str {
         match self {
             Self::Terrain => "Terrain",
@@ -52,9 +52,9 @@ impl Choice {
 #[derive(Resource)]
 pub struct Map {
     is_open: bool,
-    choice: Choice,
+    layer: MapLayer,
     world: WorldCache,
-    source: Option<(Choice, ByAddress<PlaneSource>)>,
+    source: SourceCache<MapLayer>,
     plane_view: PlaneView,
 }
 
@@ -62,7 +62,7 @@ impl Default for Map {
     fn default() -> Self {
         let world = WorldCache::default();
         let plane_view = PlaneView::new(16.0, TILE_PIXELS);
-        Self { is_open: false, choice: Choice::Terrain, world, source: None, plane_view }
+        Self { is_open: false, layer: MapLayer::Terrain, world, source: SourceCache::default(), plane_view }
     }
 }
 
@@ -91,17 +91,19 @@ pub fn show(
 
 impl Map {
     pub fn button(&mut self, ui: &mut Ui) {
-        self.is_open ^=
-            ui.add(egui::Button::new("Map").selected(self.is_open)).on_hover_text("The world from above").clicked();
+        let button = ui.add(egui::Button::new("Map").selected(self.is_open));
+        if button.on_hover_text("The world from above").clicked() {
+            self.is_open = !self.is_open;
+        }
     }
 
     fn controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
         ui.horizontal(|ui| {
-            let layers = egui::ComboBox::from_id_salt("layer").selected_text(self.choice.name()).height(400.0);
+            let layers = egui::ComboBox::from_id_salt("layer").selected_text(self.layer.name()).height(400.0);
             let layers = layers.show_ui(ui, |ui| {
-                let functions = used_functions(recipe).into_iter().map(|(name, _)| Choice::Function(name.into()));
-                for choice in [Choice::Terrain, Choice::Height, Choice::Biomes].into_iter().chain(functions) {
-                    ui.selectable_value(&mut self.choice, choice.clone(), choice.name());
+                let functions = used_functions(recipe).into_iter().map(|(name, _)| MapLayer::Function(name.into()));
+                for layer in [MapLayer::Terrain, MapLayer::Height, MapLayer::Biomes].into_iter().chain(functions) {
+                    ui.selectable_value(&mut self.layer, layer.clone(), layer.name());
                 }
             });
             layers.response.on_hover_text("What the map shows. A function is sampled at sea level");
@@ -115,24 +117,20 @@ impl Map {
     /// Returns where the camera should go, if the map was clicked.
     fn picture(&mut self, ui: &mut Ui, world: &Arc<CheckedWorld>, pose: Pose) -> Option<Pose> {
         let world = self.world.of(world);
-        self.source.take_if(|(choice, source)| *choice != self.choice || source.world != world);
-        let (_, source) = self.source.get_or_insert_with(|| {
-            let choice = self.choice.clone();
-            (choice.clone(), PlaneSource::new(world.clone(), false, move |recipe| choice.layer(recipe)))
-        });
+        let source = &self.source.get(&self.layer, &world, false, MapLayer::layer);
         if let Some(fault) = source.fault() {
             ui.centered_and_justified(|ui| ui.colored_label(theme::ERROR, format!("Nothing to show: {fault}")));
             return None;
         }
-        let has_legend = !matches!(self.choice, Choice::Terrain | Choice::Height);
+        let has_legend = !matches!(self.layer, MapLayer::Terrain | MapLayer::Height);
         let below = 22.0 + if has_legend { legend::HEIGHT + ui.spacing().item_spacing.y } else { 0.0 };
         let size = (ui.available_size() - egui::vec2(0.0, below)).max(egui::Vec2::splat(120.0));
-        let shown = self.plane_view.show(ui, size, source, Plane { axis: Axis::Y, offset: 0.0 }, pose);
-        shown.name("Map sheet");
+        let frame = self.plane_view.show(ui, size, source, Plane { axis: Axis::Y, offset: 0.0 }, pose);
+        frame.name("Map picture");
 
-        let place = shown.pointer.map(|place| place.floor());
+        let place = frame.pointer.map(|place| place.floor());
         let across = format!("{:.0} blocks across", f64::from(size.x) * self.plane_view.blocks_per_point);
-        let line = match (place, shown.reading) {
+        let line = match (place, frame.reading) {
             (None, _) => format!("{across}. Drag, scroll, or click to go there"),
             (Some(place), reading) => format!("{}. Go to {}, {}", reading.unwrap_or(across), place.x, place.y),
         };
@@ -140,8 +138,8 @@ impl Map {
         if has_legend {
             legend::show(ui, self.plane_view.statistics());
         }
-        let place = place.filter(|_| shown.response.clicked())?;
-        self.plane_view.centre = Some(shown.centre);
+        let place = place.filter(|_| frame.response.clicked())?;
+        self.plane_view.centre = Some(frame.centre);
         Some(view_over(&world, place.into(), pose))
     }
 }

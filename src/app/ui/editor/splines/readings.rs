@@ -50,8 +50,8 @@ impl Readings {
         }
         let world = ByAddress(Arc::clone(world));
         let block = camera.map(f64::floor);
-        self.0.ask(context, Request { world, block, formulas: formulas.clone() }, read);
-        let (answered, values) = self.0.answered.as_ref()?;
+        self.0.request(context, Request { world, block, formulas: formulas.clone() }, read);
+        let (answered, values) = self.0.finished.as_ref()?;
         formulas.is_subset(&answered.formulas).then(|| values.clone())
     }
 }

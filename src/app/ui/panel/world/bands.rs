@@ -1,4 +1,4 @@
-//! Controls that colour any world by its height.
+//! The section "Colour bands", which colours any world by height.
 
 use std::ops::RangeInclusive;
 
@@ -24,7 +24,7 @@ fn controls(ui: &mut Ui, form: &mut RecipeForm, recipe: &Recipe, defaults: &Reci
     let help = "Colours the ground by its height, in place of its soil and rock";
     if ui.checkbox(&mut is_on, "Colour by height").on_hover_text(help).changed() {
         match (bands.list.is_empty(), is_on) {
-            (true, _) => form.workbench.change(|document| document.set_equal_bands(&atlas(recipe))),
+            (true, _) => form.workbench.change(|document| document.set_equal_bands(&default_bands(recipe))),
             (false, true) => form.workbench.change(|document| document.unset(&["bands", "enabled"])),
             (false, false) => form.workbench.set(&["bands", "enabled"], false),
         }
@@ -37,22 +37,28 @@ fn controls(ui: &mut Ui, form: &mut RecipeForm, recipe: &Recipe, defaults: &Reci
     if ui.checkbox(&mut keeps_soil, "Keep the soil").on_hover_text(help).changed() {
         form.workbench.set(&["bands", "keep_soil"], keeps_soil);
     }
-    layout(ui, form, bands);
+    height_mode(ui, form, bands);
     let heights = f64::from(recipe.min_y)..=recipe.ceiling().into();
     match &bands.equal {
-        Some(own) => equal(ui, form, own, &defaults.bands.equal.clone().unwrap_or_else(|| atlas(recipe)), heights),
-        None => list(ui, form, &bands.list, *heights.start()),
+        Some(own) => equal_band_controls(
+            ui,
+            form,
+            own,
+            &defaults.bands.equal.clone().unwrap_or_else(|| default_bands(recipe)),
+            heights,
+        ),
+        None => band_list(ui, form, &bands.list, *heights.start()),
     }
 }
 
 /// What a world gets when its bands are first turned on.
-fn atlas(recipe: &Recipe) -> EqualBands {
+fn default_bands(recipe: &Recipe) -> EqualBands {
     let shore = recipe.sea_level.clamp(recipe.min_y, recipe.ceiling() - 16);
     let heights = [shore - 8, shore + (recipe.ceiling() - shore) * 5 / 8].map(|y| f64::from(y).into());
     EqualBands { count: 12, heights, colours: ATLAS.into() }
 }
 
-fn layout(ui: &mut Ui, form: &mut RecipeForm, bands: &Bands) {
+fn height_mode(ui: &mut Ui, form: &mut RecipeForm, bands: &Bands) {
     row(ui, "Heights", "How the heights of the bands are chosen", |ui, _| {
         let is_equal = bands.equal.is_some();
         let help = "Bands of one thickness, coloured along a gradient";
@@ -66,17 +72,29 @@ fn layout(ui: &mut Ui, form: &mut RecipeForm, bands: &Bands) {
     });
 }
 
-fn equal(ui: &mut Ui, form: &mut RecipeForm, own: &EqualBands, default: &EqualBands, heights: RangeInclusive<f64>) {
-    let [values, defaults] = [own, default].map(|it| [it.count as f64, it.heights[0].y, it.heights[1].y]);
-    let sliders = [
-        ("count", "Bands", "Larger gives more and thinner bands", 1.0..=Bands::MAX_COUNT as f64),
-        ("from", "From", "Larger starts the bands higher. The first goes on down to the floor", heights.clone()),
-        ("to", "To", "Larger ends the bands higher. The last goes on up to the ceiling", heights),
+fn equal_band_controls(
+    ui: &mut Ui,
+    form: &mut RecipeForm,
+    own: &EqualBands,
+    default: &EqualBands,
+    heights: RangeInclusive<f64>,
+) {
+    let help = "Larger gives more and thinner bands";
+    let range = 1.0..=Bands::MAX_COUNT as f64;
+    let slider = SliderRow { name: "Bands", help, range, default: default.count as f64, is_whole: true };
+    setting(ui, form, &["bands", "count"], &slider, own.count as f64);
+    let ends = [
+        ("from", "From", "Larger starts the bands higher. The first goes on down to the floor"),
+        ("to", "To", "Larger ends the bands higher. The last goes on up to the ceiling"),
     ];
-    for (index, (key, name, help, range)) in sliders.into_iter().enumerate() {
-        let slider = SliderRow { name, help, range, default: defaults[index], is_whole: key == "count" };
-        setting(ui, form, &["bands", key], &slider, values[index]);
+    for (end, (key, name, help)) in ends.into_iter().enumerate() {
+        let slider = SliderRow { name, help, range: heights.clone(), default: default.heights[end].y, is_whole: false };
+        setting(ui, form, &["bands", key], &slider, own.heights[end].y);
     }
+    gradient(ui, form, own);
+}
+
+fn gradient(ui: &mut Ui, form: &mut RecipeForm, own: &EqualBands) {
     let mut colours = own.colours.clone();
     row(
         ui,
@@ -105,14 +123,14 @@ fn equal(ui: &mut Ui, form: &mut RecipeForm, own: &EqualBands, default: &EqualBa
 }
 
 /// A row for each band, with the highest at the top.
-fn list(ui: &mut Ui, form: &mut RecipeForm, before: &[Band], floor: f64) {
+fn band_list(ui: &mut Ui, form: &mut RecipeForm, before: &[Band], floor: f64) {
     let mut bands = before.to_vec();
     for index in (0..before.len()).rev() {
         ui.push_id(index, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                values(ui, form, before, index);
-                arrange(ui, &mut bands, index, floor);
+                band_values(ui, form, before, index);
+                band_buttons(ui, &mut bands, index, floor);
             })
         });
     }
@@ -121,8 +139,9 @@ fn list(ui: &mut Ui, form: &mut RecipeForm, before: &[Band], floor: f64) {
     }
 }
 
-fn values(ui: &mut Ui, form: &mut RecipeForm, bands: &[Band], index: usize) {
-    let (band, number) = (&bands[index], index.to_string());
+fn band_values(ui: &mut Ui, form: &mut RecipeForm, bands: &[Band], index: usize) {
+    let band = &bands[index];
+    let number = index.to_string();
     let key = |name| ["bands", "list", number.as_str(), name];
     if let Some(colour) = swatch(ui, band.colour) {
         form.workbench.set(&key("colour"), hex_colour(colour));
@@ -149,16 +168,17 @@ fn values(ui: &mut Ui, form: &mut RecipeForm, bands: &[Band], index: usize) {
 }
 
 /// The buttons that move, split and remove a band.
-fn arrange(ui: &mut Ui, bands: &mut Vec<Band>, index: usize, floor: f64) {
+fn band_buttons(ui: &mut Ui, bands: &mut Vec<Band>, index: usize, floor: f64) {
     let count = bands.len();
     ui.spacing_mut().button_padding.x = 3.0;
     let up = small_button(ui, "⏶", "Swap colour and name with the band above", index + 1 < count);
     let down = small_button(ui, "⏷", "Swap colour and name with the band below", index > 0);
     if up || down {
-        let pair = &mut bands[index - usize::from(down)..][..2];
-        let heights = [0, 1].map(|index| pair[index].below.clone());
-        pair.reverse();
-        [pair[0].below, pair[1].below] = heights;
+        let other = if down { index - 1 } else { index + 1 };
+        // The heights stay where they are.
+        let [a, b] = bands.get_disjoint_mut([index, other]).expect("a button is disabled where there is no neighbour");
+        std::mem::swap(&mut a.colour, &mut b.colour);
+        std::mem::swap(&mut a.name, &mut b.name);
     }
     if small_button(ui, "+", "Add a band, by splitting this one", count < Bands::MAX_COUNT) {
         let Band { below, colour, .. } = &bands[index];
@@ -172,10 +192,11 @@ fn arrange(ui: &mut Ui, bands: &mut Vec<Band>, index: usize, floor: f64) {
     }
 }
 
-/// Gives the colour that was picked, if one was.
+/// Returns the colour that was picked, if one was.
 fn swatch(ui: &mut Ui, mut colour: [u8; 3]) -> Option<[u8; 3]> {
     // A scope of its own would keep a row of swatches from wrapping.
-    let usual_width = std::mem::replace(&mut ui.spacing_mut().interact_size.x, 20.0);
+    let usual_width = ui.spacing().interact_size.x;
+    ui.spacing_mut().interact_size.x = 20.0;
     let picker = ui.color_edit_button_srgb(&mut colour).on_hover_text("Changing a colour regenerates nothing");
     ui.spacing_mut().interact_size.x = usual_width;
     picker.changed().then_some(colour)

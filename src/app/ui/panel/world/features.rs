@@ -21,7 +21,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, m
     let defaults = worlds.defaults();
     let mut destination = None;
     section(ui, "Features", false, |ui| {
-        let switches = Switch::all(form.workbench.good());
+        let switches = FeatureToggle::all(form.workbench.good());
         for ((feature, default), switch) in recipe.features.all.iter().zip(&defaults.features.all).zip(&switches) {
             let about = feature.kind.about();
             let own_ores = recipe.features.ores.iter().filter(|_| feature.kind == FeatureKind::Ores);
@@ -36,11 +36,11 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, m
             let folder =
                 CollapsingState::load_with_default_open(ui.ctx(), egui::Id::new(("feature", about.name)), false);
             folder.show_header(ui, |ui| header(ui, form, feature, switch, &mut destination)).body_unindented(|ui| {
-                amounts(ui, form, ["features", about.name], about.amounts, &feature.amounts, &default.amounts);
+                amount_sliders(ui, form, ["features", about.name], about.amounts, &feature.amounts, &default.amounts);
                 for ore in own_ores {
                     let default = defaults.features.ores.iter().find(|other| other.name == ore.name).unwrap_or(ore);
                     egui::CollapsingHeader::new(title(&ore.name)).show_unindented(ui, |ui| {
-                        amounts(ui, form, ["ores", &ore.name], &ORE_AMOUNTS, &ore.amounts, &default.amounts);
+                        amount_sliders(ui, form, ["ores", &ore.name], &ORE_AMOUNTS, &ore.amounts, &default.amounts);
                     });
                 }
             });
@@ -58,13 +58,13 @@ fn has_controls(settings: &[Setting]) -> bool {
 }
 
 /// What a feature's tick box stands for.
-struct Switch {
-    /// The key that it sets. `None` if a formula decides, which no one key does.
+struct FeatureToggle {
+    /// The key that a click sets. `None` if a formula decides, so that no single key would.
     key: Option<Vec<String>>,
     help: String,
 }
 
-impl Switch {
+impl FeatureToggle {
     /// One for each feature of `world`.
     fn all(world: &CheckedWorld) -> Vec<Self> {
         let tree = world.document.parsed();
@@ -100,7 +100,7 @@ fn header(
     ui: &mut Ui,
     form: &mut RecipeForm,
     feature: &Feature,
-    Switch { key, help }: &Switch,
+    FeatureToggle { key, help }: &FeatureToggle,
     destination: &mut Option<FeatureKind>,
 ) {
     let about = feature.kind.about();
@@ -122,19 +122,21 @@ fn header(
     });
 }
 
-fn amounts(
+fn amount_sliders(
     ui: &mut Ui,
     form: &mut RecipeForm,
     table: [&str; 2],
-    all: &[Amount],
-    now: &[Setting],
+    definitions: &[Amount],
+    current: &[Setting],
     defaults: &[Setting],
 ) {
-    for ((amount, now), default) in all.iter().zip(now).zip(defaults).filter(|((_, now), _)| !now.is_formula) {
+    for ((amount, current), default) in
+        definitions.iter().zip(current).zip(defaults).filter(|((_, current), _)| !current.is_formula)
+    {
         let &Amount { key, help, is_whole, .. } = amount;
         let slider =
             SliderRow { name: &title(key), help, range: amount.range.clone(), default: default.value, is_whole };
-        setting(ui, form, &[table[0], table[1], key], &slider, now.value);
+        setting(ui, form, &[table[0], table[1], key], &slider, current.value);
     }
 }
 

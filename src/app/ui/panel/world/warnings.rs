@@ -19,9 +19,9 @@ pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut lints: 
     let world = Arc::clone(workbench.good());
     // The list holds still during a drag, because a row that came or went would move the slider.
     if !ui.input(|input| input.pointer.any_down()) {
-        lints.ask(ui.ctx(), ByAddress(Arc::clone(&world)), |world, _| Some(world.document.warnings(&world.recipe)));
+        lints.request(ui.ctx(), ByAddress(Arc::clone(&world)), |world, _| Some(world.document.warnings(&world.recipe)));
     }
-    let warnings = lints.answer().map_or(&[][..], Vec::as_slice);
+    let warnings = lints.output().map_or(&[][..], Vec::as_slice);
     // A scope of its own keeps the ids of the controls below as they are, with or without a list.
     ui.push_id("warnings", |ui| {
         let notes = world.document.notes();

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::app::ui::common::background::ByAddress;
 use crate::app::ui::common::theme;
-use crate::app::ui::windows::plane_view::{PlaneSource, PlaneView, legend};
+use crate::app::ui::windows::plane_view::{PlaneView, SourceCache, legend};
 use crate::density::Axis;
 use crate::export::map::{ColourScale, Field, Layer, Markers, Plane};
 use crate::inspect::{Slice, brief, function_or_formula, used_functions};
@@ -35,7 +35,8 @@ impl Settings {
         let function = function_or_formula(&mut recipe, &self.function)?;
         let markers = if self.is_interpolated { Markers::Applied } else { Markers::Ignored };
         let mut field = Field::on(&recipe, function, self.plane, markers);
-        (field.scale, field.has_contour) = (self.scale.unwrap_or(field.scale), self.has_contour);
+        field.scale = self.scale.unwrap_or(field.scale);
+        field.has_contour = self.has_contour;
         Ok(Layer::Function(field))
     }
 }
@@ -46,9 +47,9 @@ pub struct HeatMapTab {
     follows_camera: bool,
     /// The world's height when the zoom was last fitted to it.
     fitted_height: Option<u32>,
-    /// The probed block that it was sent to.
+    /// The centre of the probed block that the plane was moved to.
     mark: Option<[f64; 3]>,
-    source: Option<(Settings, ByAddress<PlaneSource>)>,
+    source: SourceCache<Settings>,
     plane_view: PlaneView,
 }
 
@@ -63,7 +64,14 @@ impl Default for HeatMapTab {
             scale: None,
         };
         let plane_view = PlaneView::new(1.0, Slice::PIECE_SIDE);
-        Self { settings, follows_camera: true, fitted_height: None, mark: None, source: None, plane_view }
+        Self {
+            settings,
+            follows_camera: true,
+            fitted_height: None,
+            mark: None,
+            source: SourceCache::default(),
+            plane_view,
+        }
     }
 }
 
@@ -72,12 +80,16 @@ impl HeatMapTab {
         self.plane_view.cancel();
     }
 
-    /// Turns to `function` and, if there is one, to the plane through `block`.
+    /// Shows `function`, and moves the plane through `block` if one is given.
     pub fn choose(&mut self, function: String, block: Option<BlockPos>) {
-        (self.settings.function, self.settings.scale, self.settings.shows_blocks) = (function, None, false);
+        self.settings.function = function;
+        self.settings.scale = None;
+        self.settings.shows_blocks = false;
         if let Some(BlockPos { x, y, z }) = block {
-            let (corner, plane) = ([x as f64, y.into(), z as f64], &mut self.settings.plane);
-            (plane.offset, self.follows_camera) = (corner[plane.axis as usize], false);
+            let corner = [x as f64, y.into(), z as f64];
+            let plane = &mut self.settings.plane;
+            plane.offset = corner[plane.axis as usize];
+            self.follows_camera = false;
             self.mark = Some(corner.map(|blocks| blocks + 0.5));
             self.plane_view.centre = self.mark.map(|mark| plane.place(mark).into());
         }
@@ -88,26 +100,25 @@ impl HeatMapTab {
         ui.horizontal(|ui| self.plane_controls(ui, world.recipe(), pose));
         ui.add_enabled_ui(!self.settings.shows_blocks, |ui| ui.horizontal(|ui| self.colour_controls(ui)));
 
-        self.source.take_if(|(settings, source)| *settings != self.settings || source.world != world);
-        let (_, source) = self.source.get_or_insert_with(|| {
-            let (settings, has_lines) = (self.settings.clone(), !self.settings.shows_blocks);
-            (settings.clone(), PlaneSource::new(world.clone(), has_lines, move |recipe| settings.layer(recipe)))
-        });
-        let (plane, height) = (self.settings.plane, world.recipe().height);
+        let has_lines = !self.settings.shows_blocks;
+        let source = &self.source.get(&self.settings, &world, has_lines, Settings::layer);
+        let plane = self.settings.plane;
+        let height = world.recipe().height;
         let size = (ui.available_size() - egui::vec2(0.0, legend::HEIGHT + 26.0)).max(egui::Vec2::splat(120.0));
-        if plane.is_upright() && self.fitted_height.replace(height) != Some(height) {
+        if plane.is_upright() && self.fitted_height != Some(height) {
+            self.fitted_height = Some(height);
             self.plane_view.blocks_per_point = f64::from(height) / f64::from(size.y);
         }
-        let shown = self.plane_view.show(ui, size, source, plane, pose);
-        shown.name("Slice");
-        shown.draw_axes();
+        let frame = self.plane_view.show(ui, size, source, plane, pose);
+        frame.name("Slice");
+        frame.draw_axes();
         if let Some(mark) = self.mark.filter(|mark| mark[plane.axis as usize].floor() == plane.offset) {
-            let at = shown.on_screen(plane.place(mark).into());
-            shown.painter.circle_stroke(at, 7.0, (3.5, Color32::BLACK));
-            shown.painter.circle_stroke(at, 7.0, (1.5, theme::ACCENT));
+            let at = frame.on_screen(plane.place(mark).into());
+            frame.painter.circle_stroke(at, 7.0, (3.5, Color32::BLACK));
+            frame.painter.circle_stroke(at, 7.0, (1.5, theme::ACCENT));
         }
 
-        let line = match (source.fault(), shown.pointer.zip(shown.reading)) {
+        let line = match (source.fault(), frame.pointer.zip(frame.reading)) {
             (Some(fault), _) => egui::RichText::new(fault).color(theme::ERROR),
             (None, Some((place, reading))) => {
                 let [x, y, z] = plane.position(DVec2::into(place)).map(f64::floor);
@@ -120,7 +131,8 @@ impl HeatMapTab {
     }
 
     fn function_controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
-        let (settings, before) = (&mut self.settings, self.source.as_ref().map(|(before, _)| &before.function));
+        let settings = &mut self.settings;
+        let before = self.source.settings().map(|before| &before.function);
         ui.selectable_value(&mut settings.shows_blocks, true, "Cross-section")
             .on_hover_text("The blocks that the plane cuts");
         let label =
@@ -137,7 +149,8 @@ impl HeatMapTab {
         });
         list.response.on_hover_text("The named functions of this world");
         if before.is_some_and(|before| *before != settings.function) {
-            (settings.scale, settings.shows_blocks) = (None, false);
+            settings.scale = None;
+            settings.shows_blocks = false;
         }
     }
 
@@ -151,23 +164,27 @@ impl HeatMapTab {
         ] {
             if ui.selectable_value(&mut plane.axis, axis, Plane::letter(axis)).on_hover_text(help).changed() {
                 // At the camera's own height there is mostly sky.
-                (plane.offset, self.follows_camera) = (recipe.sea_level.into(), plane.is_upright());
-                (self.plane_view.centre, self.fitted_height) = (None, None);
+                plane.offset = recipe.sea_level.into();
+                self.follows_camera = plane.is_upright();
+                self.plane_view.centre = None;
+                self.fitted_height = None;
             }
         }
         if self.follows_camera {
             plane.offset = pose.at[plane.axis as usize].floor();
         }
         let offset = egui::DragValue::new(&mut plane.offset).range(-WORLD_RADIUS..=WORLD_RADIUS).fixed_decimals(0);
-        self.follows_camera &=
-            !ui.add(offset.prefix("= ")).on_hover_text("Where the plane is. Drag, or type").changed();
+        if ui.add(offset.prefix("= ")).on_hover_text("Where the plane is. Drag, or type").changed() {
+            self.follows_camera = false;
+        }
         ui.checkbox(&mut self.follows_camera, "Through the camera").on_hover_text("Move the plane as the camera moves");
         if ui
             .button("Centre")
             .on_hover_text("Keep the camera in the middle, and show the world's whole height")
             .clicked()
         {
-            (self.plane_view.centre, self.fitted_height) = (None, None);
+            self.plane_view.centre = None;
+            self.fitted_height = None;
         }
     }
 
@@ -187,7 +204,8 @@ impl HeatMapTab {
                 (is_fixed && values.count > 0).then(|| ColourScale::spanning(values.lowest, values.highest));
         }
         let mut scale = settings.scale.unwrap_or(values.scale);
-        let (before, speed) = (scale, (scale.high - scale.low) / 200.0);
+        let before = scale;
+        let speed = (scale.high - scale.low) / 200.0;
         for (end, help) in [
             (&mut scale.low, "The value at the low end of the colours"),
             (&mut scale.high, "The value at the high end"),

@@ -50,7 +50,9 @@ pub struct Inspector {
 impl Inspector {
     pub fn button(&mut self, ui: &mut Ui) {
         let button = ui.add(egui::Button::new("Inspect").selected(self.is_open));
-        self.is_open ^= button.on_hover_text("Look inside the world: a heat map, a probe, and what is slow").clicked();
+        if button.on_hover_text("Look inside the world: a heat map, a probe, and what is slow").clicked() {
+            self.is_open = !self.is_open;
+        }
     }
 
     fn cancel_hidden_tabs(&mut self, visible: Option<Tab>) {

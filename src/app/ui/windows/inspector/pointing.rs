@@ -1,4 +1,4 @@
-//! From the pointer to a ray into the landscape, and from a block back to the screen.
+//! Picking: projects the pointer into the landscape as a ray, and a block back on to the screen.
 
 use bevy::math::{DVec3, UVec2, Vec2};
 use bevy_egui::egui::{self, Color32, Pos2, Rect};
@@ -7,8 +7,8 @@ use crate::app::terrains::Pane;
 use crate::inspect::Ray;
 use crate::lod::{CameraView, Pose};
 
-/// In blocks. A corner that is nearer than this, or behind the camera, has no place on the screen.
-const NEAREST: f32 = 0.05;
+/// A corner that is nearer than this, or behind the camera, has no place on the screen.
+const NEAR_PLANE_BLOCKS: f32 = 0.05;
 
 /// A pane as the interface sees it, in points.
 pub struct PaneArea {
@@ -32,15 +32,16 @@ impl PaneArea {
     }
 
     fn on_screen(&self, position: DVec3) -> Option<Pos2> {
-        let clip = self.camera.clip_from_camera(NEAREST) * (position - self.camera.eye).as_vec3().extend(1.0);
+        let clip = self.camera.clip_from_camera(NEAR_PLANE_BLOCKS) * (position - self.camera.eye).as_vec3().extend(1.0);
         let point = egui::vec2(clip.x, -clip.y) / clip.w;
-        (clip.w > NEAREST).then(|| self.viewport.center() + point * self.viewport.size() / 2.0)
+        (clip.w > NEAR_PLANE_BLOCKS).then(|| self.viewport.center() + point * self.viewport.size() / 2.0)
     }
 
     /// Outlines the faces of a box that are towards the camera, and rings it if it is small.
     pub fn mark(&self, context: &egui::Context, [low, high]: [DVec3; 2], colour: Color32) {
         let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(self.viewport);
-        let (eye, mut extent) = (self.camera.eye, Rect::NOTHING);
+        let eye = self.camera.eye;
+        let mut extent = Rect::NOTHING;
         for axis in (0..3).filter(|&axis| !(low[axis]..=high[axis]).contains(&eye[axis])) {
             let corner = |steps: [bool; 2]| {
                 let mut corner = eye.clamp(low, high);
@@ -52,7 +53,9 @@ impl PaneArea {
             let face = [[false, false], [true, false], [true, true], [false, true]].map(corner);
             let Some(face) = face.into_iter().collect::<Option<Vec<_>>>() else { continue };
             extent |= Rect::from_points(&face);
-            (0..4).for_each(|side| _ = painter.line_segment([face[side], face[(side + 1) % 4]], (1.5, colour)));
+            for side in 0..4 {
+                painter.line_segment([face[side], face[(side + 1) % 4]], (1.5, colour));
+            }
         }
         if extent.is_finite() && extent.size().max_elem() < 16.0 {
             painter.circle_stroke(extent.center(), 13.0, (4.0, Color32::from_black_alpha(150)));

@@ -38,10 +38,10 @@ enum Target {
 }
 
 /// `None` for the sky.
-type Finding = Option<(Hit, Probe)>;
+type ProbeResult = Option<(Hit, Probe)>;
 
 impl Target {
-    fn probe(self, world: &World) -> Finding {
+    fn probe(self, world: &World) -> ProbeResult {
         let hit = GENERATOR.with_borrow_mut(|generator| match self {
             Self::Along(ray, landscape) => ray.cast(generator, &landscape),
             Self::At(hit) => Some(hit.in_world(generator, world)),
@@ -67,7 +67,7 @@ pub struct ProbeTab {
     is_pinned: bool,
     world_a: WorldCache,
     search: String,
-    found: LatestResult<(Target, ByAddress<World>), Finding>,
+    found: LatestResult<(Target, ByAddress<World>), ProbeResult>,
 }
 
 impl ProbeTab {
@@ -75,13 +75,15 @@ impl ProbeTab {
         self.found.cancel();
         // A ray would keep the tiles of its landscape in memory.
         if let Some(Target::Along(..)) = self.target {
-            (self.target, self.is_pinned, self.found.answered) = (None, false, None);
+            self.target = None;
+            self.is_pinned = false;
+            self.found.finished = None;
         }
     }
 
-    /// The block that it shows.
+    /// The block that the tab shows.
     pub fn block(&self) -> Option<BlockPos> {
-        self.found.answer()?.as_ref().map(|(hit, _)| hit.position)
+        self.found.output()?.as_ref().map(|(hit, _)| hit.position)
     }
 
     pub fn show(
@@ -95,16 +97,20 @@ impl ProbeTab {
         let world_a = landscape.comparison.pinned.as_ref();
         let areas: Vec<_> = panes.iter().map(|pane| PaneArea::new(ui.ctx(), pane, &landscape.pose)).collect();
         let is_pointing = self.follow_pointer(ui.ctx(), panes, &areas, &mut landscape.capture);
-        self.is_in_a &= world_a.is_some();
+        if world_a.is_none() {
+            self.is_in_a = false;
+        }
         let world = world_a.filter(|_| self.is_in_a).map_or(world, |a| self.world_a.of(a));
         if let Some(target) = self.target.clone()
-            && self.found.ask(ui.ctx(), (target, world), |(target, world), _| Some(target.probe(&world)))
+            && self.found.request(ui.ctx(), (target, world), |(target, world), _| Some(target.probe(&world)))
             && !is_pointing
         {
-            self.target = self.found.answer().and_then(Option::as_ref).map(|(hit, _)| Target::At(*hit));
-            self.is_pinned &= self.target.is_some();
+            self.target = self.found.output().and_then(Option::as_ref).map(|(hit, _)| Target::At(*hit));
+            if self.target.is_none() {
+                self.is_pinned = false;
+            }
         }
-        let Some(((_, world), Some((hit, probe)))) = &self.found.answered else {
+        let Some(((_, world), Some((hit, probe)))) = &self.found.finished else {
             ui.label("Point at the landscape to see what made a block. Click to pin it.");
             return;
         };
@@ -124,7 +130,7 @@ impl ProbeTab {
         functions(ui, probe, &mut self.search, chosen);
     }
 
-    /// Aims at what the pointer is on, and says whether the aim will go on following it.
+    /// Sets the target to the ray under the pointer. Says whether the target will keep following the pointer.
     fn follow_pointer(
         &mut self,
         context: &egui::Context,

@@ -34,7 +34,8 @@ pub fn cell(ui: &mut Ui, width: f32, align: egui::Align, widget: impl egui::Widg
 /// The rows of a table, of which only those in sight are laid out. `row` is given the width that it has.
 pub fn table<T>(ui: &mut Ui, rows: &[T], mut row: impl FnMut(&mut Ui, f32, &T)) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    let (width, height) = (ui.available_width(), ui.spacing().interact_size.y);
+    let width = ui.available_width();
+    let height = ui.spacing().interact_size.y;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows.len(), |ui, range| {
         for item in &rows[range] {
             ui.horizontal(|ui| row(ui, width, item));

@@ -117,7 +117,7 @@ fn the_map_names_the_biome_under_the_pointer() {
     explorer.run_steps(3);
     click(explorer, "Biomes");
     wait_for(explorer, "meadow 100%");
-    explorer.hover_at(explorer.get_by_label("Map sheet").rect().center());
+    explorer.hover_at(explorer.get_by_label("Map picture").rect().center());
     wait_for(explorer, "meadow. Go to");
     explorer.workbench().undo();
     explorer.run_frame();

@@ -1,4 +1,4 @@
-//! What the colours of a sheet mean, and how much there is of each.
+//! What the colours of a plane view mean, and how much there is of each.
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui};
 
@@ -7,7 +7,7 @@ use crate::export::map::{ColourScale, Rgb};
 use crate::inspect::{Share, Statistics, Values, brief};
 use crate::recipe::Recipe;
 
-/// It is always this high, so that the sheet above it holds still.
+/// The legend has a fixed height, so that the picture above it does not move.
 pub const HEIGHT: f32 = 74.0;
 
 pub fn show(ui: &mut Ui, statistics: Option<(&Statistics, &Recipe)>) {
@@ -23,11 +23,13 @@ fn colour([red, green, blue]: Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// The histogram stands on the colour scale.
+/// Draws the colour scale, with a histogram above it.
 fn scale(ui: &mut Ui, values: &Values) {
     let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), 48.0), Sense::hover());
-    let (frame, bars) = (response.rect, values.bars());
-    let (width, base) = (frame.width() / bars.len() as f32, frame.top() + 26.0);
+    let frame = response.rect;
+    let bars = values.bars();
+    let width = frame.width() / bars.len() as f32;
+    let base = frame.top() + 26.0;
     for (index, (fill, share)) in bars.into_iter().enumerate() {
         let left = frame.left() + index as f32 * width;
         painter.rect_filled(
@@ -40,7 +42,8 @@ fn scale(ui: &mut Ui, values: &Values) {
     for (value, anchor) in
         values.scale.marks().into_iter().zip([Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM])
     {
-        let (text, font) = (brief(value.into(), 3), FontId::proportional(10.5));
+        let text = brief(value.into(), 3);
+        let font = FontId::proportional(10.5);
         painter.text(anchor.pos_in_rect(&frame), anchor, text, font, ui.visuals().text_color());
     }
     response.on_hover_text("How much of the picture has each colour. The ends include all values beyond them");
@@ -62,7 +65,8 @@ fn scale(ui: &mut Ui, values: &Values) {
 fn kinds(ui: &mut Ui, kinds: &[Share]) {
     ui.horizontal_wrapped(|ui| {
         for kind in kinds {
-            let (font, mut text) = (FontId::proportional(12.0), egui::text::LayoutJob::default());
+            let font = FontId::proportional(12.0);
+            let mut text = egui::text::LayoutJob::default();
             let name = format!("{} {}%", without_namespace(kind.name), brief(100.0 * kind.share, 2));
             text.append("⏹", 0.0, egui::TextFormat::simple(font.clone(), colour(kind.colour)));
             text.append(&name, 3.0, egui::TextFormat::simple(font, ui.visuals().text_color()));

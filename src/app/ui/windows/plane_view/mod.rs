@@ -1,4 +1,4 @@
-//! A picture of a plane that can be dragged and zoomed: what the map and the heat map share.
+//! A tiled picture of a plane through the world, which can be panned and zoomed. The map and the heat map use it.
 
 pub mod legend;
 mod tiles;
@@ -6,8 +6,8 @@ mod tiles;
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Ui};
 
-pub use self::tiles::PlaneSource;
-use self::tiles::TileCache;
+pub use self::tiles::SourceCache;
+use self::tiles::{ImageTile, PlaneSource, TileCache};
 use crate::app::ui::common::background::ByAddress;
 use crate::app::ui::common::theme;
 use crate::export::map::{Plane, Reading, is_finite};
@@ -18,7 +18,35 @@ use crate::terrain::WORLD_RADIUS;
 
 const BLOCKS_PER_POINT: std::ops::RangeInclusive<f64> = 0.0625..=4096.0;
 
-/// Places are those of a [`Plane`].
+/// The part of a plane that lies in the world.
+struct Bounds {
+    min: DVec2,
+    max: DVec2,
+    /// The centre of a view that follows the camera.
+    home: DVec2,
+}
+
+impl Bounds {
+    fn new(recipe: &Recipe, plane: Plane, pose: Pose) -> Self {
+        let radius = WORLD_RADIUS as f64;
+        let middle_y = f64::from(recipe.min_y + recipe.ceiling()) / 2.0;
+        Self {
+            min: plane.place([-radius, recipe.ceiling().into(), -radius]).into(),
+            max: plane.place([radius, recipe.min_y.into(), radius]).into(),
+            home: plane.place([pose.at[0], middle_y, pose.at[2]]).into(),
+        }
+    }
+
+    fn clamp(&self, place: DVec2) -> DVec2 {
+        place.clamp(self.min, self.max)
+    }
+
+    fn contains(&self, place: DVec2) -> bool {
+        place.cmpge(self.min).all() && place.cmplt(self.max).all()
+    }
+}
+
+/// A *place* is a position on the [`Plane`], in blocks, with y growing down the screen.
 pub struct PlaneView {
     /// `None` follows the camera.
     pub centre: Option<DVec2>,
@@ -26,7 +54,7 @@ pub struct PlaneView {
     tiles: TileCache,
 }
 
-/// A sheet as it lies on the screen in this frame.
+/// A [`PlaneView`] as it lies on the screen in this frame.
 pub struct PlaneFrame {
     pub response: egui::Response,
     pub painter: egui::Painter,
@@ -45,17 +73,17 @@ impl PlaneView {
         Self { centre: None, blocks_per_point, tiles: TileCache::new(tile_side) }
     }
 
-    /// Stops its work, for as long as it is not shown.
+    /// Cancels the tiles that are being drawn. Call it while the view is hidden.
     pub fn cancel(&mut self) {
         self.tiles.cancel();
     }
 
-    /// Of what is in sight, with the world that they are of.
+    /// The statistics of the region in sight, and the recipe that they describe.
     pub fn statistics(&self) -> Option<(&Statistics, &Recipe)> {
         self.tiles.statistics()
     }
 
-    /// Shows `source`, which lies on `plane`, with the camera marked. An upright one ends where the world does.
+    /// Shows `source`, which lies on `plane`, with the camera marked. The picture ends where the world does.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -65,51 +93,61 @@ impl PlaneView {
         pose: Pose,
     ) -> PlaneFrame {
         let (response, painter) = ui.allocate_painter(size, egui::Sense::CLICK | egui::Sense::DRAG);
-        let (recipe, radius) = (source.world.recipe(), WORLD_RADIUS as f64);
-        let [least, most] = [[-radius, recipe.ceiling().into(), -radius], [radius, recipe.min_y.into(), radius]]
-            .map(|corner| DVec2::from(plane.place(corner)));
-        let home = DVec2::from(plane.place([pose.at[0], f64::from(recipe.min_y + recipe.ceiling()) / 2.0, pose.at[2]]));
-        let blocks = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into());
-
-        let mut centre = self.centre.unwrap_or(home) - blocks(response.drag_delta()) * self.blocks_per_point;
-        let pointer = response.hover_pos().map(|pointer| blocks(pointer - response.rect.center()));
-        if let Some(pointer) = pointer {
-            let zoom = ui
-                .input(|input| f64::from(input.zoom_delta()) * (f64::from(input.smooth_scroll_delta.y) / 160.0).exp2());
-            let scale = (self.blocks_per_point / zoom).clamp(*BLOCKS_PER_POINT.start(), *BLOCKS_PER_POINT.end());
-            // What is under the pointer stays there.
-            centre += pointer * (std::mem::replace(&mut self.blocks_per_point, scale) - scale);
-        }
-        let half = blocks(size) / 2.0 * self.blocks_per_point;
-        if plane.is_upright() {
-            // No more than need be of what is above and below the world comes into sight.
-            centre.y = centre.y.clamp(home.y.min(least.y + half.y), home.y.max(most.y - half.y));
-        }
-        let (centre, blocks_per_point) = (centre.clamp(least, most), self.blocks_per_point);
-        self.centre = (self.centre.is_some() || centre != home).then_some(centre);
+        let bounds = Bounds::new(source.world.recipe(), plane, pose);
+        let centre = self.pan_and_zoom(ui, &response, &bounds, plane);
+        let blocks_per_point = self.blocks_per_point;
 
         let level = (blocks_per_point / f64::from(ui.pixels_per_point())).log2();
         let level = if source.has_lines { (level + 0.1).floor() } else { level.round().max(0.0) } as i32;
-        let corners = [centre - half, centre + half].map(|corner| corner.clamp(least, most));
+        let half_size = to_dvec2(size) / 2.0 * blocks_per_point;
+        let corners = [bounds.clamp(centre - half_size), bounds.clamp(centre + half_size)];
         self.tiles.refresh(ui.ctx(), source, level, corners);
 
-        let tiles = self.tiles.stacked(level);
-        let pointer = pointer.map(|pointer| centre + pointer * blocks_per_point);
-        let pointer = pointer.filter(|place| place.cmpge(least).all() && place.cmplt(most).all());
+        let tiles = self.tiles.back_to_front(level);
+        let pointer = pointer_offset(&response).map(|offset| centre + offset * blocks_per_point);
+        let pointer = pointer.filter(|place| bounds.contains(*place));
         let reading = pointer.and_then(|place| {
             tiles.iter().rev().find_map(|tile| describe(tile.reading(place)?, tile.source.world.recipe()))
         });
-        let shown = PlaneFrame { response, painter, centre, pointer, reading, plane, blocks_per_point };
-        shown.painter.rect_filled(shown.response.rect, 0, ui.visuals().extreme_bg_color);
-        let on_screen = |corners: [DVec2; 2]| Rect::from_points(&corners.map(|corner| shown.on_screen(corner)));
-        let (painter, whole) =
-            (shown.painter.with_clip_rect(on_screen(corners)), Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::ONE));
-        for tile in tiles {
-            painter.image(tile.texture.id(), on_screen(tile.view.corners().map(DVec2::from)), whole, Color32::WHITE);
-        }
-        shown.draw_camera(pose);
-        shown
+        let frame = PlaneFrame { response, painter, centre, pointer, reading, plane, blocks_per_point };
+        frame.painter.rect_filled(frame.response.rect, 0, ui.visuals().extreme_bg_color);
+        frame.draw_tiles(&tiles, corners);
+        frame.draw_camera(pose);
+        frame
     }
+
+    /// Applies this frame's drag and scroll, and returns the place at the centre.
+    fn pan_and_zoom(&mut self, ui: &Ui, response: &egui::Response, bounds: &Bounds, plane: Plane) -> DVec2 {
+        let Bounds { min, max, home } = *bounds;
+        let mut centre = self.centre.unwrap_or(home) - to_dvec2(response.drag_delta()) * self.blocks_per_point;
+        if let Some(offset) = pointer_offset(response) {
+            let zoom = ui
+                .input(|input| f64::from(input.zoom_delta()) * (f64::from(input.smooth_scroll_delta.y) / 160.0).exp2());
+            let scale = (self.blocks_per_point / zoom).clamp(*BLOCKS_PER_POINT.start(), *BLOCKS_PER_POINT.end());
+            // The place under the pointer stays there.
+            centre += offset * (self.blocks_per_point - scale);
+            self.blocks_per_point = scale;
+        }
+        if plane.is_upright() {
+            // Show as little as possible of the empty space above and below the world.
+            let half_height = f64::from(response.rect.height()) / 2.0 * self.blocks_per_point;
+            centre.y = centre.y.clamp(home.y.min(min.y + half_height), home.y.max(max.y - half_height));
+        }
+        let centre = bounds.clamp(centre);
+        if self.centre.is_some() || centre != home {
+            self.centre = Some(centre);
+        }
+        centre
+    }
+}
+
+fn to_dvec2(points: egui::Vec2) -> DVec2 {
+    DVec2::new(points.x.into(), points.y.into())
+}
+
+/// From the middle of the picture to the pointer, in points.
+fn pointer_offset(response: &egui::Response) -> Option<DVec2> {
+    Some(to_dvec2(response.hover_pos()? - response.rect.center()))
 }
 
 fn describe(reading: Reading, recipe: &Recipe) -> Option<String> {
@@ -122,7 +160,7 @@ fn describe(reading: Reading, recipe: &Recipe) -> Option<String> {
 }
 
 impl PlaneFrame {
-    /// Names it for screen readers.
+    /// Names the picture for screen readers.
     pub fn name(&self, label: &str) {
         self.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, label));
     }
@@ -132,14 +170,26 @@ impl PlaneFrame {
         self.response.rect.center() + egui::vec2(points.x, points.y)
     }
 
-    /// A dot, and a wedge for where it looks. On an upright plane the dot stays in sight when the camera is
+    /// Draws the parts of `tiles` that lie between two corners.
+    fn draw_tiles(&self, tiles: &[&ByAddress<ImageTile>], corners: [DVec2; 2]) {
+        let screen_rect = |corners: [DVec2; 2]| Rect::from_points(&corners.map(|corner| self.on_screen(corner)));
+        let painter = self.painter.with_clip_rect(screen_rect(corners));
+        let whole_texture = Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::ONE);
+        for tile in tiles {
+            painter.image(tile.texture.id(), screen_rect(tile.corners()), whole_texture, Color32::WHITE);
+        }
+    }
+
+    /// A dot, and a wedge for where the camera looks. On an upright plane the dot stays in sight when the camera is
     /// above or below the picture.
     fn draw_camera(&self, pose: Pose) {
         let mut at = self.on_screen(self.plane.place(pose.at).into());
-        let (mut heading, mut reach) = ((pose.yaw + 90.0).to_radians(), 34.0);
+        let mut heading = (pose.yaw + 90.0).to_radians();
+        let mut reach = 34.0;
         if self.plane.is_upright() {
             let [right, down] = self.plane.place(pose.axes()[2].as_dvec3().into());
-            (heading, reach) = (down.atan2(right) as f32, reach * right.hypot(down) as f32);
+            heading = down.atan2(right) as f32;
+            reach = reach * right.hypot(down) as f32;
             at.y = self.response.rect.y_range().shrink(6.0).clamp(at.y);
         }
         let edge = |turn: f32| at + egui::Vec2::angled(heading + turn.to_radians()) * reach;
@@ -148,7 +198,7 @@ impl PlaneFrame {
         self.painter.circle(at, 5.0, theme::ACCENT, (1.5, Color32::BLACK));
     }
 
-    /// Coordinates along its bottom and its left edge.
+    /// Draws coordinates along the bottom and the left edge.
     pub fn draw_axes(&self) {
         let frame = self.response.rect;
         for (side, axis) in self.plane.axes().into_iter().enumerate() {
@@ -164,10 +214,10 @@ impl PlaneFrame {
                 };
                 let text = format!("{} {tick}", Plane::letter(axis));
                 let text = self.painter.layout_no_wrap(text, FontId::proportional(10.0), Color32::WHITE);
-                let plate = anchor.anchor_size(foot + inwards, text.size() + egui::vec2(6.0, 0.0));
+                let label_rect = anchor.anchor_size(foot + inwards, text.size() + egui::vec2(6.0, 0.0));
                 self.painter.line_segment([foot, foot + inwards], (2.0, Color32::from_black_alpha(170)));
-                self.painter.rect_filled(plate, 3, Color32::from_black_alpha(205));
-                self.painter.galley(plate.min + egui::vec2(3.0, 0.0), text, Color32::WHITE);
+                self.painter.rect_filled(label_rect, 3, Color32::from_black_alpha(205));
+                self.painter.galley(label_rect.min + egui::vec2(3.0, 0.0), text, Color32::WHITE);
             }
         }
     }
