@@ -21,7 +21,7 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// A stricter [`closest`], for a `name` that might be meant as it stands. The candidate must be within one edit of it,
 /// ignoring case and punctuation, and have the same digits. A very short candidate must have the same letters.
-pub fn slip_for<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn sure_misspelling_of<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const SHORTEST: usize = 4;
     if name.len() > LONGEST_COMPARED {
         return None;
@@ -64,8 +64,8 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_one_letter_and_never_a_number() {
-        let meant = |name| slip_for(name, ["stone", "ice", "oak_log", "band_1"]);
+    fn a_sure_misspelling_is_one_letter_and_never_a_number() {
+        let meant = |name| sure_misspelling_of(name, ["stone", "ice", "oak_log", "band_1"]);
         assert_eq!(["stnoe", "stones", "Ice", "Oak Logs"].map(meant), ["stone", "stone", "ice", "oak_log"].map(Some));
         assert_eq!(["stone", "stone2", "band_2", "ace", "stain"].map(meant), [None; 5]);
     }

@@ -18,11 +18,11 @@ mod warnings;
 
 pub use document::Document;
 #[cfg(feature = "cli")]
-pub(crate) use document::apply::Applied;
+pub(crate) use document::apply::AppliedOverrides;
 #[cfg(feature = "app")]
 pub(crate) use document::history::History;
 #[cfg(feature = "cli")]
-pub(crate) use document::overrides::parse_setting;
+pub(crate) use document::overrides::parse_override;
 pub use document::presets::{PRESETS, Preset};
 pub use fault::{Fault, FaultKind, Place, RecipeError};
 pub use minecraft::customized::Customized;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use clap::error::ErrorKind;
 
-use crate::recipe::parse_setting;
+use crate::recipe::parse_override;
 
 /// An error that ends the program as clap's own do, with exit status 2.
 pub fn wrong_call(message: impl Display) -> anyhow::Error {
@@ -36,7 +36,7 @@ impl Assignment {
     /// reported when they are applied.
     pub fn of_settings(name: &str, settings: &[String]) -> Vec<Self> {
         let assignment = |text: &String| {
-            let (key, _) = parse_setting(text)?;
+            let (key, _) = parse_override(text)?;
             Some(Self { option: format!("{name} {text}"), key, value: text.split_once('=')?.1.trim().into() })
         };
         settings.iter().filter_map(assignment).collect()

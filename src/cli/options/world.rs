@@ -8,7 +8,7 @@ use crate::cli::messages::{print_warnings, remark};
 use crate::formula::{Role, words};
 use crate::noise::Seed;
 use crate::picture::{Shot, open_world};
-use crate::recipe::{Applied, Document, PRESETS, Recipe};
+use crate::recipe::{AppliedOverrides, Document, PRESETS, Recipe};
 
 /// A world, with changes to it.
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ pub enum Purpose<'a> {
 
 impl Purpose<'_> {
     /// The recipe, unless it has settings with no effect that this purpose does not allow.
-    fn accept(self, applied: Applied) -> anyhow::Result<Recipe> {
+    fn accept(self, applied: AppliedOverrides) -> anyhow::Result<Recipe> {
         match self {
             Self::Generate => Ok(applied.strict()?),
             Self::Sample(formula) => {
@@ -157,7 +157,7 @@ impl WorldOptions {
         self.game.is_some() || self.needs_source() || self.seed.is_some() || !self.settings.is_empty()
     }
 
-    fn apply(&self, document: &mut Document) -> anyhow::Result<Applied> {
+    fn apply(&self, document: &mut Document) -> anyhow::Result<AppliedOverrides> {
         if let Some(game) = &self.game {
             match document.game() {
                 None => document.set_game(game),

@@ -73,8 +73,8 @@ fn likely_id(stack: &Stack, index: usize, kind: FileKind, id: &str, mentioned: &
     let lower = stack.packs[..index].iter().flat_map(|pack| pack.files(stack.format));
     let lower_ids = lower.filter(|entry| entry.kind == kind && mentioned.contains(&entry.id)).map(|entry| &entry.id);
     let candidates = game_ids.iter().chain(lower_ids).map(String::as_str);
-    if let Some(slip) = suggest::slip_for(id, candidates) {
-        return Some(slip.into());
+    if let Some(meant) = suggest::sure_misspelling_of(id, candidates) {
+        return Some(meant.into());
     }
 
     let (namespace, name) = id.split_once(':')?;

@@ -254,7 +254,7 @@ fn kind_of_folder(name: &str) -> Option<FileKind> {
 
 /// Whether `name` is `wanted`, but for case, punctuation and one letter.
 fn resembles(name: &str, wanted: &str) -> bool {
-    name == wanted || suggest::slip_for(name, [wanted]).is_some()
+    name == wanted || suggest::sure_misspelling_of(name, [wanted]).is_some()
 }
 
 /// Whether one of its extensions is `json`, or nearly.

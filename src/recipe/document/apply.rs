@@ -7,7 +7,7 @@ use crate::recipe::model::Recipe;
 use crate::recipe::warnings::warning::{Warning, WarningKind};
 
 /// The world that some overrides gave.
-pub(crate) struct Applied {
+pub(crate) struct AppliedOverrides {
     pub recipe: Recipe,
     /// The overrides that are valid, but that this world does not read. See [`WarningKind::Inactive`].
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program reports these"))]
@@ -15,7 +15,7 @@ pub(crate) struct Applied {
 }
 
 #[cfg(any(feature = "cli", test))]
-impl Applied {
+impl AppliedOverrides {
     /// The world, unless an override is inactive. Commands that go on to generate the world use this.
     pub fn strict(self) -> Result<Recipe, RecipeError> {
         if self.inactive.is_empty() { Ok(self.recipe) } else { Err(RecipeError { faults: self.inactive }) }
@@ -31,9 +31,9 @@ impl Document {
     }
 
     /// [`Self::apply`], for overrides that the user gave with the command-line option `option`.
-    pub(crate) fn apply_as(&mut self, option: &str, texts: &[String]) -> Result<Applied, RecipeError> {
+    pub(crate) fn apply_as(&mut self, option: &str, texts: &[String]) -> Result<AppliedOverrides, RecipeError> {
         if texts.is_empty() {
-            return Ok(Applied { recipe: self.check()?, inactive: Vec::new() });
+            return Ok(AppliedOverrides { recipe: self.check()?, inactive: Vec::new() });
         }
         let original = self.clone();
         let overrides = Overrides::set_in(self, option, texts)?;
@@ -51,6 +51,10 @@ impl Document {
                 faults.push(fault);
             }
         }
-        if refused.is_empty() { Ok(Applied { recipe, inactive }) } else { Err(RecipeError { faults: refused }) }
+        if refused.is_empty() {
+            Ok(AppliedOverrides { recipe, inactive })
+        } else {
+            Err(RecipeError { faults: refused })
+        }
     }
 }

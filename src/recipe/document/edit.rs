@@ -37,7 +37,8 @@ impl Document {
         })
     }
 
-    /// Runs `change` on a copy of the tree, with the key under which the value of `key` is stored, and prints the result.
+    /// Runs `change` on a copy of the tree, with the key under which the value of `key` is stored, and prints
+    /// the result.
     fn edit(
         &mut self,
         key: &[&str],

@@ -11,7 +11,8 @@ use crate::recipe::read::limits::{MAX_RECIPE_BYTES, too_long_message};
 use crate::suggest;
 
 impl Document {
-    /// The preset called `world`, or else the recipe, 1.8 preset, `server.properties`, pack or loose JSON file at that path.
+    /// The preset called `world`, or else the recipe, 1.8 preset, `server.properties`, pack or loose JSON file
+    /// at that path.
     pub fn open(world: impl AsRef<Path>) -> Result<Self, RecipeError> {
         let path = world.as_ref();
         let origin = path.display().to_string();
@@ -21,7 +22,8 @@ impl Document {
         let mut bytes = Vec::new();
         let length = files::open_input(path).and_then(|file| file.take(MAX_RECIPE_BYTES + 1).read_to_end(&mut bytes));
         let contents = Text::decode(&bytes);
-        // This comes before any error: a pack may be a folder or a large archive, and a server's file need not be UTF-8.
+        // This comes before any error: a pack may be a folder or a large archive, and a server's file need not
+        // be UTF-8.
         if let Some(document) = Self::of_minecraft_file(path, &contents.text) {
             return document;
         }

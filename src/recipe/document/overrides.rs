@@ -8,7 +8,7 @@ use crate::recipe::minecraft::read::settings_keys::short_key;
 use crate::recipe::warnings::spelling::likely_name;
 
 /// The parts of the key, and the value, of `KEY=VALUE`.
-pub(crate) fn parse_setting(text: &str) -> Option<(Vec<String>, Value)> {
+pub(crate) fn parse_override(text: &str) -> Option<(Vec<String>, Value)> {
     let (key, value) = text.split_once('=')?;
     let key = Key::parse(key.trim()).ok()?.iter().map(|part| part.get().into()).collect();
     Some((key, value.trim().parse().unwrap_or_else(|_| Value::from(value))))
@@ -24,7 +24,7 @@ struct Override {
 impl Override {
     fn parse(option: &str, text: &str) -> Result<Self, RecipeError> {
         let origin = format!("{option} {text}");
-        match parse_setting(text) {
+        match parse_override(text) {
             Some((key, value)) => Ok(Self { origin, key, value }),
             None => Err(RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.land.octaves=6")),
         }

@@ -15,6 +15,7 @@ use crate::recipe::fault::RecipeError;
 use crate::recipe::read::limits::MAX_PACKS;
 
 const PACKS: [&str; 2] = ["source", "packs"];
+
 impl Document {
     /// Lists the packs that `patch` was made to go on top of, and looks for them beside it.
     pub(super) fn add_packs_beneath(&mut self, patch: &Path) -> Result<(), RecipeError> {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::blocks::Palette;
 use super::features::{Feature, Features, Setting, TreeMix};
-use super::minecraft::GameRules;
+use super::minecraft::{GameRules, OreVeins};
 use super::recipe::Recipe;
 use crate::density::Graph;
 use crate::noise::Seed;
@@ -41,7 +41,7 @@ impl Features {
         for ore in &self.ores {
             (&ore.name, ore.block, bits(&ore.amounts), ore.is_peaked).hash(hasher);
         }
-        for TreeMix(counts) in &self.groves {
+        for TreeMix(counts) in &self.tree_mixes {
             counts.map(f64::to_bits).hash(hasher);
         }
         for block in palette.blocks() {
@@ -56,9 +56,9 @@ impl GameRules {
         if let Some(aquifers) = &self.aquifers {
             (aquifers.random, aquifers.functions().map(|node| graph.digest(node))).hash(hasher);
         }
-        if let Some((veins, blocks)) = &self.veins {
-            let functions = [veins.outline, veins.toggle, veins.gap];
-            (veins.random, blocks, functions.map(|node| graph.digest(node))).hash(hasher);
+        if let Some(OreVeins { shape, blocks }) = &self.veins {
+            let functions = [shape.outline, shape.toggle, shape.gap];
+            (shape.random, blocks, functions.map(|node| graph.digest(node))).hash(hasher);
         }
     }
 }

@@ -27,6 +27,13 @@ pub(crate) struct GameRules {
     pub sea: Fluid,
     pub sea_block: BlockId,
     pub aquifers: Option<Aquifers>,
-    /// With the ids of [`vein::BLOCKS`].
-    pub veins: Option<(Veins, Vec<BlockId>)>,
+    pub veins: Option<OreVeins>,
+}
+
+/// The game's large copper and iron veins, in one world.
+#[derive(Clone, Debug)]
+pub(crate) struct OreVeins {
+    pub shape: Veins,
+    /// The ids of [`BLOCKS`](crate::datapack::vein::BLOCKS).
+    pub blocks: Vec<BlockId>,
 }

@@ -1,5 +1,6 @@
 //! Estimates the operations for one column, so that a world that would take minutes is refused at once.
 
+use super::minecraft::OreVeins;
 use super::recipe::Recipe;
 use crate::density::{SampleCounts, WorkBudget};
 
@@ -21,8 +22,8 @@ fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {
     let mut block_functions = Vec::new();
     let mut aquifer_functions = Vec::new();
     if let Some(rules) = &recipe.rules {
-        if let Some((veins, _)) = &rules.veins {
-            block_functions.extend([veins.outline, veins.toggle, veins.gap]);
+        if let Some(OreVeins { shape, .. }) = &rules.veins {
+            block_functions.extend([shape.outline, shape.toggle, shape.gap]);
         }
         if let Some(aquifers) = &rules.aquifers {
             aquifer_functions.extend(aquifers.functions());

@@ -9,7 +9,7 @@ pub(super) fn certain_name<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a
     let others = || candidates.iter().copied().filter(|other| without_namespace(other) != without_namespace(name));
     let with_same_end = others().find(|other| last_part(other) == last_part(name));
     let with_typo_in = |part: fn(&str) -> &str| {
-        let meant = suggest::slip_for(part(name), others().map(part))?;
+        let meant = suggest::sure_misspelling_of(part(name), others().map(part))?;
         others().find(|other| part(other) == meant)
     };
     with_same_end.or_else(|| with_typo_in(without_namespace)).or_else(|| with_typo_in(last_part))

@@ -100,7 +100,7 @@ impl Forests {
         };
         Some(Self {
             seed: seed_of(recipe, FeatureKind::Trees),
-            by_biome: recipe.features.groves.iter().map(forest).collect(),
+            by_biome: recipe.features.tree_mixes.iter().map(forest).collect(),
         })
     }
 

@@ -28,12 +28,13 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
     if level > 0 {
         return None;
     }
-    let (veins, blocks) = recipe.rules.as_ref()?.veins.clone()?;
+    let ore_veins = recipe.rules.as_ref()?.veins.clone()?;
+    let veins = ore_veins.shape;
     let outputs = [veins.toggle, veins.gap].map(|node| (node, SampleContext::Block));
     let (graph, outputs) = recipe.graph.resolve_markers(&outputs, recipe.cell.width);
     let outline = DensityPrograms::new(&recipe.graph, veins.outline, recipe.cell, 1);
     let toggle_and_gap = BlockPrograms::new(&graph, &outputs, recipe.cell);
-    Some(Box::new(VeinPass { veins, blocks, outline, toggle_and_gap }))
+    Some(Box::new(VeinPass { veins, blocks: ore_veins.blocks, outline, toggle_and_gap }))
 }
 
 impl Pass for VeinPass {

@@ -75,7 +75,7 @@ fn classify_all(
             let soil = soil::choose(recipe, fields, &heights, &slopes);
             scatter(&layers, first_row, &mut map.top_layers);
             scatter(&soil.rules, first_row, &mut map.rules);
-            if !recipe.features.groves.is_empty() {
+            if !recipe.features.tree_mixes.is_empty() {
                 scatter(&Lanes::from_fn(|lane| soil.climate.vegetation(lane)), first_row, &mut map.vegetation);
             }
         });

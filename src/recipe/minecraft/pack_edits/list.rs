@@ -162,8 +162,8 @@ impl EditList<'_> {
         }
     }
 
-    /// The edits to noise settings in `table`, which is at the key `parent`. If `settings` is an error, it says why they
-    /// could not be found.
+    /// The edits to noise settings in `table`, which is at the key `parent`. If `settings` is an error, it says
+    /// why they could not be found.
     fn add_settings(
         &mut self,
         parent: &[&str],

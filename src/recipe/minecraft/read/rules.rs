@@ -5,7 +5,7 @@ use crate::datapack::Settings;
 use crate::datapack::aquifer::{Aquifers, Fluid};
 use crate::datapack::vein::{self, Veins};
 use crate::density::{BinaryOp, NodeId, Search};
-use crate::recipe::model::{BlockId, GameRules, Palette};
+use crate::recipe::model::{BlockId, GameRules, OreVeins, Palette};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::read::tables::extent::Extent;
 
@@ -56,9 +56,9 @@ fn surface_of_initial_density(extent: &Extent, functions: &mut Functions) -> Opt
     surface
 }
 
-fn veins(palette: &mut Palette, functions: &mut Functions) -> Option<(Veins, Vec<BlockId>)> {
+fn veins(palette: &mut Palette, functions: &mut Functions) -> Option<OreVeins> {
     let inputs = [functions.node("vein_toggle")?, functions.node("vein_ridged")?, functions.node("vein_gap")?];
     let blocks = vein::BLOCKS.iter().map(|name| palette.game_block(name)).collect::<Option<_>>()?;
     let random = functions.scope.seeding.factory("minecraft:ore");
-    Some((Veins::new(&mut functions.graph, random, inputs), blocks))
+    Some(OreVeins { shape: Veins::new(&mut functions.graph, random, inputs), blocks })
 }

@@ -1,6 +1,7 @@
 //! Gives each noise of a recipe an id in the game.
 //!
-//! The game seeds a noise by its id and has one noise for each id, so the id decides the pattern, and two noises may clash.
+//! The game seeds a noise by its id and has one noise for each id, so the id decides the pattern, and two
+//! noises may clash.
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -53,7 +53,7 @@ pub struct Features {
     /// Empty while ores are off.
     pub ores: Vec<Ore>,
     /// For each biome, or just one if there are none. Empty while trees are off.
-    pub(crate) groves: Vec<TreeMix>,
+    pub(crate) tree_mixes: Vec<TreeMix>,
     /// From 0 in a clearing to 1 in full forest.
     pub(crate) forest: NodeId,
 }

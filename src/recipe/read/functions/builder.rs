@@ -113,7 +113,8 @@ impl<'a> Functions<'a> {
         self.packs.and_then(|packs| packs.function_name(name)).unwrap_or(name)
     }
 
-    /// Adds `formula` to the count of terms, and returns whether that is within the limit. Passing the limit is a fault.
+    /// Adds `formula` to the count of terms, and returns whether that is within the limit. Passing the limit is
+    /// a fault.
     pub(super) fn count_terms(&mut self, formula: &Formula) -> bool {
         let had_room = self.terms <= MAX_TERMS;
         self.terms += formula.terms();

@@ -42,7 +42,8 @@ pub(crate) fn read_bands(
 }
 
 fn read_list(field: &Field, functions: &mut Functions) -> Option<Vec<Band>> {
-    // Where the band before ends, if that is a plain number. Formulas may cross as a slider moves, which only empties a band.
+    // Where the band before ends, if that is a plain number. Formulas may cross as a slider moves, which only
+    // empties a band.
     let mut previous_end = None;
     read_each(field, |item| {
         if !item.allow_only(&["below", "colour", "name"]) {

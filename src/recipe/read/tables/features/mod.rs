@@ -29,16 +29,16 @@ pub(crate) fn read_features(
 
     // The keys of what is off are still checked.
     let tree_table = feature_table(root, FeatureKind::Trees);
-    let mut groves = read_tree_mixes(tree_table.as_ref(), biomes);
+    let mut tree_mixes = read_tree_mixes(tree_table.as_ref(), biomes);
     let mut forest = tree_table.and_then(|table| functions.lower(&table.get("forest")?));
     if !is_on(FeatureKind::Trees) {
-        groves.clear();
+        tree_mixes.clear();
         forest = None;
     } else if forest.is_none() {
         forest = default_forest(functions);
     }
 
-    if let Err(message) = add_blocks(&all, &groves, palette) {
+    if let Err(message) = add_blocks(&all, &tree_mixes, palette) {
         root.diagnostics().add("features", message);
     }
     let ores = if is_on(FeatureKind::Ores) {
@@ -48,7 +48,7 @@ pub(crate) fn read_features(
         Vec::new()
     };
     let forest = forest.unwrap_or_else(|| functions.graph.constant(0.0));
-    Features { all, ores, groves, forest }
+    Features { all, ores, tree_mixes, forest }
 }
 
 fn feature_table<'a>(root: &Field<'a>, kind: FeatureKind) -> Option<Field<'a>> {
