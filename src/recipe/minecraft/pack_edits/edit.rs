@@ -11,7 +11,7 @@ pub struct PackEdit {
     pub file: String,
     /// What it changes in that file.
     pub name: String,
-    /// For [`Document::set`] and [`Document::remove`].
+    /// For [`Document::set`](crate::recipe::Document::set) and [`Document::remove`](crate::recipe::Document::remove).
     pub key: Vec<String>,
     /// As the recipe has it.
     pub value: Value,
