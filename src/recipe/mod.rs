@@ -32,9 +32,9 @@ pub(crate) use minecraft::read::settings_keys::short_key;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use model::hex_colour;
 pub use model::{
-    About, Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureKind, Features, Height,
-    MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param, ParamKind, Recipe, Setting,
-    Slider, Source, StartingView, SurfaceRule, Tree, TreeMix,
+    Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureInfo, FeatureKind, FeatureValue,
+    Features, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param, ParamKind,
+    Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
 pub use read::limits::MAX_RECIPE_BYTES;
 pub use toml::diagnostics::FormulaField;

@@ -24,9 +24,9 @@ pub struct Arguments {
 }
 
 fn feature() -> impl TypedValueParser<Value = FeatureKind> {
-    let kinds = || FeatureKind::ALL.into_iter().filter(|kind| kind.about().has_sites);
-    PossibleValuesParser::new(kinds().map(|kind| kind.about().name))
-        .try_map(move |name| kinds().find(|kind| kind.about().name == name).context("no such feature"))
+    let kinds = || FeatureKind::ALL.into_iter().filter(|kind| kind.info().has_sites);
+    PossibleValuesParser::new(kinds().map(|kind| kind.info().name))
+        .try_map(move |name| kinds().find(|kind| kind.info().name == name).context("no such feature"))
 }
 
 fn place(text: &str) -> Result<[f64; 2], String> {

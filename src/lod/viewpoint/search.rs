@@ -117,8 +117,8 @@ pub enum NotFound {
 
 /// A view of the feature of this kind that is nearest to this x and z.
 pub fn nearest_view(world: &World, kind: FeatureKind, from: [f64; 2]) -> Result<Pose, NotFound> {
-    world.recipe().features.on(kind).ok_or(NotFound::Off(kind.about().name))?;
-    let FeatureView { eye, target } = world.nearest(kind, from).ok_or(NotFound::TooFar(kind.about().name))?;
+    world.recipe().features.on(kind).ok_or(NotFound::Off(kind.info().name))?;
+    let FeatureView { eye, target } = world.nearest(kind, from).ok_or(NotFound::TooFar(kind.info().name))?;
     let ahead = (target - eye).as_vec3();
     let [yaw, pitch] = [(-ahead.x).atan2(ahead.z), (-ahead.y).atan2(ahead.xz().length())].map(f32::to_degrees);
     Ok(Pose { at: eye.into(), yaw, pitch }.confined())

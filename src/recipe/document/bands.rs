@@ -40,7 +40,7 @@ impl Document {
 
     /// Makes `equal` the world's bands.
     pub fn set_equal_bands(&mut self, equal: &EqualBands) -> Result<(), RecipeError> {
-        let EqualBands { count, heights: [from, to], colours } = equal;
+        let EqualBands { count, from, to, colours } = equal;
         self.set(&["bands", "count"], *count as i64)?;
         self.set(&["bands", "from"], from)?;
         self.set(&["bands", "to"], to)?;
@@ -65,7 +65,7 @@ mod tests {
     fn strata(document: &Document) -> Vec<(i32, String)> {
         let recipe = document.check().unwrap();
         let colour = |block: BlockId| hex_colour(recipe.palette[block].colour);
-        recipe.bands.strata.iter().map(|&(y, block)| (y, colour(block))).collect()
+        recipe.bands.strata.iter().map(|stratum| (stratum.below, colour(stratum.block))).collect()
     }
 
     #[test]

@@ -12,8 +12,17 @@ pub struct Bands {
     pub equal: Option<EqualBands>,
     /// Whether the soil of `[[surface]]` stays, so that only bare stone is banded.
     pub keeps_soil: bool,
-    /// For each band, the y that it ends below, and its block. Empty if the bands are off.
-    pub strata: Vec<(i32, BlockId)>,
+    /// One for each band. Empty if the bands are off.
+    pub strata: Vec<Stratum>,
+}
+
+/// A band as the generator paints it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stratum {
+    /// The y that it ends below.
+    pub below: i32,
+    /// What it is made of.
+    pub block: BlockId,
 }
 
 /// The ground between two heights.
@@ -41,8 +50,10 @@ pub struct Height {
 pub struct EqualBands {
     /// How many there are.
     pub count: usize,
-    /// The two ends of the range that they divide.
-    pub heights: [Height; 2],
+    /// Where the range that they divide starts.
+    pub from: Height,
+    /// Where it ends.
+    pub to: Height,
     /// Evenly spaced stops, from the first band's colour to the last's. There is at least one.
     pub colours: Vec<[u8; 3]>,
 }
@@ -65,16 +76,16 @@ impl EqualBands {
         let to = (first_top + (list.len() as f64 - 1.0) * thickness).round();
         Self {
             count: list.len(),
-            heights: [from.into(), to.into()],
+            from: from.into(),
+            to: to.into(),
             colours: list.iter().map(|band| band.colour).collect(),
         }
     }
 
     /// The bands one by one. The last reaches at least to `ceiling`.
     pub(crate) fn list(&self, ceiling: i32) -> Vec<Band> {
-        let [from, to] = &self.heights;
-        let bottom = from.y.min(to.y);
-        let top = from.y.max(to.y);
+        let bottom = self.from.y.min(self.to.y);
+        let top = self.from.y.max(self.to.y);
         let band = |index: usize| {
             let y = (bottom + (top - bottom) * (index + 1) as f64 / self.count as f64).ceil();
             let below = if index + 1 == self.count { y.max(ceiling.into()) } else { y };

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::blocks::Palette;
-use super::features::{Feature, Features, Setting, TreeMix};
+use super::features::{Feature, FeatureValue, Features, TreeMix};
 use super::minecraft::{GameRules, OreVeins};
 use super::recipe::Recipe;
 use crate::density::Graph;
@@ -33,7 +33,7 @@ impl Features {
         if !self.all.iter().any(Feature::is_on) {
             return;
         }
-        let bits = |amounts: &[Setting]| amounts.iter().map(|amount| amount.value.to_bits()).collect::<Vec<_>>();
+        let bits = |amounts: &[FeatureValue]| amounts.iter().map(|amount| amount.value.to_bits()).collect::<Vec<_>>();
         (seed, graph.digest(self.forest)).hash(hasher);
         for feature in &self.all {
             (feature.is_on(), bits(&feature.amounts), feature.biomes).hash(hasher);

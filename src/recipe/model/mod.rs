@@ -16,13 +16,15 @@ mod surface;
 mod view;
 mod work;
 
-pub use bands::{Band, Bands, EqualBands, Height};
+pub use bands::{Band, Bands, EqualBands, Height, Stratum};
 pub(crate) use biomes::{BIOME_FUNCTION, biome_value_function};
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
 pub use blocks::{Block, BlockId, Palette};
 pub(crate) use blocks::{hex_colour, parse_colour};
 pub use controls::{Param, ParamKind, Slider};
-pub use features::{About, Amount, Feature, FeatureKind, Features, ORE_AMOUNTS, Ore, Setting, Tree, TreeMix};
+pub use features::{
+    Amount, Feature, FeatureInfo, FeatureKind, FeatureValue, Features, ORE_AMOUNTS, Ore, Tree, TreeMix,
+};
 pub(crate) use formulas::FORMULA_WIDTH;
 pub use minecraft::Source;
 pub(crate) use minecraft::{GameRules, OreVeins};

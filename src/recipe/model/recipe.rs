@@ -120,7 +120,7 @@ impl Recipe {
 
     /// Whether the only water is a sea that fills all open space below its level.
     pub fn has_level_sea(&self) -> bool {
-        let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.about().has_sites);
+        let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.info().has_sites);
         let has_aquifers = self.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
         self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_aquifers && !has_sites
     }

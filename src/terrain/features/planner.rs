@@ -34,7 +34,7 @@ pub(crate) struct Scatter {
 
 /// The seed of one kind of feature.
 pub(crate) fn seed_of(recipe: &Recipe, kind: FeatureKind) -> Seed {
-    recipe.seed.derive(kind.about().name)
+    recipe.seed.derive(kind.info().name)
 }
 
 /// The random sources that place the features of one world.
@@ -88,7 +88,7 @@ pub(crate) struct Planner<'a> {
 impl Scatter {
     /// The width of its grid's cells, unless they are chunks.
     fn spacing(feature: &Feature) -> Option<i64> {
-        (feature.kind.about().amounts.first()?.key == "spacing").then(|| feature.amounts[0].value as i64)
+        (feature.kind.info().amounts.first()?.key == "spacing").then(|| feature.amounts[0].value as i64)
     }
 
     pub fn cell_width(feature: &Feature) -> i64 {

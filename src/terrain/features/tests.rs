@@ -53,11 +53,11 @@ const AT_SEA: TileKey = TileKey { level: 0, x: -16, z: 0 };
 #[test]
 fn each_switch_adds_its_feature_and_removes_it() {
     for kind in FeatureKind::ALL {
-        let name = kind.about().name;
+        let name = kind.info().name;
         let [on, off] = [true, false].map(|is_on| coast(&[&format!("features.{name}.enabled={is_on}")]));
         let from = if matches!(kind, FeatureKind::Monuments | FeatureKind::LavaOceans) { AT_SEA } else { INLAND };
         let view = on.nearest(kind, from.origin().map(|blocks| blocks as f64));
-        assert_eq!(view.is_some(), kind.about().has_sites, "{name}");
+        assert_eq!(view.is_some(), kind.info().has_sites, "{name}");
         let key = view.map_or(from, |view| TileKey::containing([view.target.x, view.target.z].map(|at| at as i64), 0));
         assert!(changed_blocks(&on, key.offset(-1, -1), 3) > 50, "{name}");
         assert_eq!(changed_blocks(&off, key.offset(-1, -1), 3), 0, "{name}");

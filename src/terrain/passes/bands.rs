@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::recipe::{Bands, Recipe};
+use crate::recipe::{Bands, Recipe, Stratum};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{Plane, Slot, Tile, bits_below, set_bits};
 
@@ -52,7 +52,7 @@ fn paint(simd: Level, bands: &Bands, target_kind: Target, tile: &mut Tile) {
             let mut banded = 0;
             // For each bit of a slot, the layers whose band has that bit.
             let mut ones = [0; Slot::BITS as usize];
-            for &(below, block) in &bands.strata {
+            for &Stratum { below, block } in &bands.strata {
                 let layers = unbanded & bits_below(below.saturating_sub(tile.min_y).max(0), plane);
                 if layers != 0 {
                     for bit in set_bits(tile.materials.intern(block).into()) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 /// Something that is added to the terrain, or cut out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "`FeatureKind::about` describes each")]
+#[expect(missing_docs, reason = "`FeatureKind::info` describes each")]
 pub enum FeatureKind {
     Trees,
     Caves,
@@ -22,7 +22,7 @@ pub enum FeatureKind {
 }
 
 /// The description of a kind of feature.
-pub struct About {
+pub struct FeatureInfo {
     /// Its table in `[features]`.
     pub name: &'static str,
     /// What it is.
@@ -98,8 +98,8 @@ impl FeatureKind {
     ];
 
     /// Its name, amounts and help.
-    pub fn about(self) -> &'static About {
-        &ABOUT[self as usize]
+    pub fn info(self) -> &'static FeatureInfo {
+        &INFO[self as usize]
     }
 }
 
@@ -109,17 +109,17 @@ const fn with_sites(
     help: &'static str,
     amounts: &'static [Amount],
     blocks: &'static [&'static str],
-) -> About {
-    About { name, help, amounts, has_sites: true, blocks }
+) -> FeatureInfo {
+    FeatureInfo { name, help, amounts, has_sites: true, blocks }
 }
 
 /// A feature that is all over the world.
-const fn everywhere(name: &'static str, help: &'static str, amounts: &'static [Amount]) -> About {
-    About { has_sites: false, ..with_sites(name, help, amounts, &[]) }
+const fn everywhere(name: &'static str, help: &'static str, amounts: &'static [Amount]) -> FeatureInfo {
+    FeatureInfo { has_sites: false, ..with_sites(name, help, amounts, &[]) }
 }
 
 /// In the order of [`FeatureKind`].
-static ABOUT: [About; FeatureKind::ALL.len()] = [
+static INFO: [FeatureInfo; FeatureKind::ALL.len()] = [
     everywhere(
         "trees",
         "Forests with clearings, of the trees that each biome has",

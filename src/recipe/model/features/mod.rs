@@ -7,12 +7,12 @@ use super::biomes::BiomeSet;
 use super::blocks::BlockId;
 use crate::density::NodeId;
 
-pub use kinds::{About, Amount, FeatureKind, ORE_AMOUNTS};
+pub use kinds::{Amount, FeatureInfo, FeatureKind, ORE_AMOUNTS};
 pub use trees::{Tree, TreeMix};
 
 /// A number or a switch of a feature.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Setting {
+pub struct FeatureValue {
     /// For a switch, 1 or 0.
     pub value: f64,
     /// Whether it is a formula over parameters. It then has no control of its own.
@@ -25,9 +25,9 @@ pub struct Feature {
     /// Which feature this is.
     pub kind: FeatureKind,
     /// Its switch.
-    pub enabled: Setting,
-    /// One for each of [`About::amounts`].
-    pub amounts: Vec<Setting>,
+    pub enabled: FeatureValue,
+    /// One for each of [`FeatureInfo::amounts`].
+    pub amounts: Vec<FeatureValue>,
     /// Where it may stand.
     pub biomes: BiomeSet,
 }
@@ -40,7 +40,7 @@ pub struct Ore {
     /// What it is made of.
     pub block: BlockId,
     /// One for each of [`ORE_AMOUNTS`].
-    pub amounts: [Setting; 4],
+    pub amounts: [FeatureValue; 4],
     /// Whether veins are commonest halfway between its levels, rather than evenly spread.
     pub is_peaked: bool,
 }

@@ -1,6 +1,6 @@
 //! `[bands]`: ground that is coloured by its height.
 
-use crate::recipe::model::{Band, Bands, EqualBands, Height, Palette, parse_colour};
+use crate::recipe::model::{Band, Bands, EqualBands, Height, Palette, Stratum, parse_colour};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::toml::field::Field;
 
@@ -35,7 +35,7 @@ pub(crate) fn read_bands(
         for (index, band) in bands.list.iter().enumerate() {
             let block = table.check(palette.define(&format!("band_{}", index + 1), band.colour))?;
             // The cast saturates, so a height beyond the world stays beyond it.
-            bands.strata.push((band.below.y.ceil() as i32, block));
+            bands.strata.push(Stratum { below: band.below.y.ceil() as i32, block });
         }
     }
     Some(bands)
@@ -69,7 +69,7 @@ fn read_equal(table: &Field, functions: &mut Functions) -> Option<EqualBands> {
     let from = table.require("from").and_then(|field| read_height(&field, functions));
     let to = table.require("to").and_then(|field| read_height(&field, functions));
     let colours = read_each(&table.require("colours")?, |item| item.parsed(parse_colour))?;
-    Some(EqualBands { count: count? as usize, heights: [from?, to?], colours })
+    Some(EqualBands { count: count? as usize, from: from?, to: to?, colours })
 }
 
 /// Reads every item of a list, even after a faulty one.

@@ -18,7 +18,7 @@ pub(super) fn check(lint: &Lint) {
 
 fn check_hidden_soil(lint: &Lint) {
     let bands = &lint.recipe.bands;
-    let reaches_ceiling = bands.strata.iter().any(|&(below, _)| below >= lint.recipe.ceiling());
+    let reaches_ceiling = bands.strata.iter().any(|stratum| stratum.below >= lint.recipe.ceiling());
     if bands.keeps_soil || !reaches_ceiling {
         return;
     }

@@ -9,7 +9,7 @@ const MONUMENT_DEPTH: i32 = 17;
 
 pub(super) fn check(lint: &Lint) {
     for feature in &lint.recipe.features.all {
-        let Some(table) = lint.root.get("features").and_then(|all| all.get(feature.kind.about().name)) else {
+        let Some(table) = lint.root.get("features").and_then(|all| all.get(feature.kind.info().name)) else {
             continue;
         };
         if feature.is_on() {
@@ -23,7 +23,7 @@ pub(super) fn check(lint: &Lint) {
 }
 
 fn off_message(kind: FeatureKind) -> String {
-    format!("`features.{}` is off", kind.about().name)
+    format!("`features.{}` is off", kind.info().name)
 }
 
 fn check_switched_off(lint: &Lint, kind: FeatureKind, table: &Field) {

@@ -54,8 +54,9 @@ fn controls(ui: &mut Ui, form: &mut RecipeForm, recipe: &Recipe, defaults: &Reci
 /// What a world gets when its bands are first turned on.
 fn default_bands(recipe: &Recipe) -> EqualBands {
     let shore = recipe.sea_level.clamp(recipe.min_y, recipe.ceiling() - 16);
-    let heights = [shore - 8, shore + (recipe.ceiling() - shore) * 5 / 8].map(|y| f64::from(y).into());
-    EqualBands { count: 12, heights, colours: ATLAS.into() }
+    let from = f64::from(shore - 8).into();
+    let to = f64::from(shore + (recipe.ceiling() - shore) * 5 / 8).into();
+    EqualBands { count: 12, from, to, colours: ATLAS.into() }
 }
 
 fn height_mode(ui: &mut Ui, form: &mut RecipeForm, bands: &Bands) {
@@ -84,12 +85,18 @@ fn equal_band_controls(
     let slider = SliderRow { name: "Bands", help, range, default: default.count as f64, is_whole: true };
     setting(ui, form, &["bands", "count"], &slider, own.count as f64);
     let ends = [
-        ("from", "From", "Larger starts the bands higher. The first goes on down to the floor"),
-        ("to", "To", "Larger ends the bands higher. The last goes on up to the ceiling"),
+        (
+            "from",
+            "From",
+            "Larger starts the bands higher. The first goes on down to the floor",
+            &own.from,
+            &default.from,
+        ),
+        ("to", "To", "Larger ends the bands higher. The last goes on up to the ceiling", &own.to, &default.to),
     ];
-    for (end, (key, name, help)) in ends.into_iter().enumerate() {
-        let slider = SliderRow { name, help, range: heights.clone(), default: default.heights[end].y, is_whole: false };
-        setting(ui, form, &["bands", key], &slider, own.heights[end].y);
+    for (key, name, help, height, default) in ends {
+        let slider = SliderRow { name, help, range: heights.clone(), default: default.y, is_whole: false };
+        setting(ui, form, &["bands", key], &slider, height.y);
     }
     gradient(ui, form, own);
 }

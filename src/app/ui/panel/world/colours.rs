@@ -19,7 +19,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm) {
 
 /// Every block but air and those of the colour bands, which have their own section.
 fn listed_blocks(recipe: &Recipe) -> Vec<&Block> {
-    let mut hidden: HashSet<_> = recipe.bands.strata.iter().map(|(_, band)| usize::from(band.0)).collect();
+    let mut hidden: HashSet<_> = recipe.bands.strata.iter().map(|stratum| usize::from(stratum.block.0)).collect();
     hidden.insert(BlockId::AIR.0.into());
     let blocks = recipe.palette.blocks().iter().enumerate();
     blocks.filter(|(index, _)| !hidden.contains(index)).map(|(_, block)| block).collect()

@@ -11,7 +11,7 @@ use crate::app::ui::form::{RecipeForm, setting};
 use crate::app::view::CameraPose;
 use crate::formula::{Role, words};
 use crate::lod::nearest_view;
-use crate::recipe::{Amount, Feature, FeatureKind, ORE_AMOUNTS, Param, ParamKind, Setting};
+use crate::recipe::{Amount, Feature, FeatureKind, FeatureValue, ORE_AMOUNTS, Param, ParamKind};
 use crate::terrain::World;
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, mut jobs: ResMut<Jobs>) {
@@ -23,7 +23,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, m
     section(ui, "Features", false, |ui| {
         let switches = FeatureToggle::all(form.workbench.good());
         for ((feature, default), switch) in recipe.features.all.iter().zip(&defaults.features.all).zip(&switches) {
-            let about = feature.kind.about();
+            let info = feature.kind.info();
             let own_ores = recipe.features.ores.iter().filter(|_| feature.kind == FeatureKind::Ores);
             let own_ores: Vec<_> = own_ores.filter(|ore| has_controls(&ore.amounts)).collect();
             if !feature.is_on() || (!has_controls(&feature.amounts) && own_ores.is_empty()) {
@@ -34,9 +34,9 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, m
                 continue;
             }
             let folder =
-                CollapsingState::load_with_default_open(ui.ctx(), egui::Id::new(("feature", about.name)), false);
+                CollapsingState::load_with_default_open(ui.ctx(), egui::Id::new(("feature", info.name)), false);
             folder.show_header(ui, |ui| header(ui, form, feature, switch, &mut destination)).body_unindented(|ui| {
-                amount_sliders(ui, form, ["features", about.name], about.amounts, &feature.amounts, &default.amounts);
+                amount_sliders(ui, form, ["features", info.name], info.amounts, &feature.amounts, &default.amounts);
                 for ore in own_ores {
                     let default = defaults.features.ores.iter().find(|other| other.name == ore.name).unwrap_or(ore);
                     egui::CollapsingHeader::new(title(&ore.name)).show_unindented(ui, |ui| {
@@ -53,7 +53,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm, pose: Res<CameraPose>, m
     }
 }
 
-fn has_controls(settings: &[Setting]) -> bool {
+fn has_controls(settings: &[FeatureValue]) -> bool {
     settings.iter().any(|setting| !setting.is_formula)
 }
 
@@ -69,12 +69,12 @@ impl FeatureToggle {
     fn all(world: &CheckedWorld) -> Vec<Self> {
         let tree = world.document.parsed();
         let switch = |feature: &Feature| {
-            let about = feature.kind.about();
-            let key = ["features", about.name, "enabled"];
+            let info = feature.kind.info();
+            let key = ["features", info.name, "enabled"];
             let written = || key.iter().try_fold(tree?.as_item(), |item, name| item.get(name))?.as_str();
             match feature.enabled.is_formula.then(written).flatten() {
-                Some(formula) => Self::of_formula(formula, about.help, &world.recipe.params),
-                None => Self { key: Some(key.map(String::from).into()), help: about.help.into() },
+                Some(formula) => Self::of_formula(formula, info.help, &world.recipe.params),
+                None => Self { key: Some(key.map(String::from).into()), help: info.help.into() },
             }
         };
         world.recipe.features.all.iter().map(switch).collect()
@@ -103,19 +103,19 @@ fn header(
     FeatureToggle { key, help }: &FeatureToggle,
     destination: &mut Option<FeatureKind>,
 ) {
-    let about = feature.kind.about();
+    let info = feature.kind.info();
     let mut is_on = feature.is_on();
-    let switch = ui.add_enabled(key.is_some(), egui::Checkbox::new(&mut is_on, title(about.name)));
+    let switch = ui.add_enabled(key.is_some(), egui::Checkbox::new(&mut is_on, title(info.name)));
     if switch.on_hover_text(help).on_disabled_hover_text(help).changed() {
         form.workbench.set(&key.iter().flatten().map(String::as_str).collect::<Vec<_>>(), is_on);
     }
-    if !(is_on && about.has_sites) {
+    if !(is_on && info.has_sites) {
         return;
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let button = ui.small_button("Go to").on_hover_text("Jump to the nearest one");
         button
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Go to {}", about.name)));
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Go to {}", info.name)));
         if button.clicked() {
             *destination = Some(feature.kind);
         }
@@ -127,8 +127,8 @@ fn amount_sliders(
     form: &mut RecipeForm,
     table: [&str; 2],
     definitions: &[Amount],
-    current: &[Setting],
-    defaults: &[Setting],
+    current: &[FeatureValue],
+    defaults: &[FeatureValue],
 ) {
     for ((amount, current), default) in
         definitions.iter().zip(current).zip(defaults).filter(|((_, current), _)| !current.is_formula)

@@ -8,7 +8,7 @@ use self::amounts::{read_amount, read_switch};
 use self::ores::read_ores;
 use self::trees::{default_forest, read_tree_mixes};
 use super::biome_names::read_biome_set;
-use crate::recipe::model::{Biome, BiomeSet, Feature, FeatureKind, Features, Palette, Setting, TreeMix};
+use crate::recipe::model::{Biome, BiomeSet, Feature, FeatureKind, FeatureValue, Features, Palette, TreeMix};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::toml::field::Field;
 
@@ -19,7 +19,7 @@ pub(crate) fn read_features(
     functions: &mut Functions,
 ) -> Features {
     if let Some(tables) = root.get("features") {
-        tables.allow_only(&FeatureKind::ALL.map(|kind| kind.about().name));
+        tables.allow_only(&FeatureKind::ALL.map(|kind| kind.info().name));
     }
     let mut all = Vec::new();
     for kind in FeatureKind::ALL {
@@ -52,7 +52,7 @@ pub(crate) fn read_features(
 }
 
 fn feature_table<'a>(root: &Field<'a>, kind: FeatureKind) -> Option<Field<'a>> {
-    root.get("features")?.get(kind.about().name)
+    root.get("features")?.get(kind.info().name)
 }
 
 fn read_feature(root: &Field, kind: FeatureKind, biomes: &[Biome], functions: &mut Functions) -> Feature {
@@ -68,12 +68,12 @@ fn read_feature(root: &Field, kind: FeatureKind, biomes: &[Biome], functions: &m
     }
     let enabled = table.and_then(|table| read_switch(&table.get("enabled")?, functions));
     let mut amounts = Vec::new();
-    for amount in kind.about().amounts {
+    for amount in kind.info().amounts {
         amounts.push(read_amount(table, amount, amount.default, functions));
     }
     Feature {
         kind,
-        enabled: enabled.unwrap_or(Setting { value: (table.is_some() || is_implied).into(), is_formula: false }),
+        enabled: enabled.unwrap_or(FeatureValue { value: (table.is_some() || is_implied).into(), is_formula: false }),
         amounts,
         biomes: table.map_or(BiomeSet::ALL, |table| read_biome_set(table, biomes)),
     }
@@ -81,9 +81,9 @@ fn read_feature(root: &Field, kind: FeatureKind, biomes: &[Biome], functions: &m
 
 /// The keys that the table of a feature may have.
 fn keys_of(kind: FeatureKind) -> Vec<&'static str> {
-    let mut keys: Vec<_> = kind.about().amounts.iter().map(|amount| amount.key).collect();
+    let mut keys: Vec<_> = kind.info().amounts.iter().map(|amount| amount.key).collect();
     keys.push("enabled");
-    if kind.about().has_sites {
+    if kind.info().has_sites {
         keys.push("biomes");
     }
     if kind == FeatureKind::Trees {
@@ -100,7 +100,7 @@ fn add_blocks(features: &[Feature], tree_mixes: &[TreeMix], palette: &mut Palett
         }
     }
     for feature in features.iter().filter(|feature| feature.is_on()) {
-        for name in feature.kind.about().blocks {
+        for name in feature.kind.info().blocks {
             palette.find_or_add(name)?;
         }
     }

@@ -26,7 +26,7 @@ pub(super) fn check_blocks(lint: &Lint) {
         let id = recipe.palette.find(entry.name);
         if id == Some(BlockId::AIR) {
             lint.no_effect(entry, "air is never drawn, so its colour has no effect");
-        } else if recipe.bands.strata.iter().any(|&(_, band)| Some(band) == id) {
+        } else if recipe.bands.strata.iter().any(|stratum| Some(stratum.block) == id) {
             lint.no_effect(entry, "a band takes its colour from [bands]; change it there");
         } else if !known.contains(&without_namespace(entry.name)) {
             report_unused(lint, entry, "block", &known);
