@@ -47,4 +47,4 @@ pub(crate) use minecraft::{OctaveStack, StackSettings};
 pub use noise_rs::LibraryKind;
 pub use octaves::Octaves;
 pub use random::Seed;
-pub(crate) use random::{CellRng, Factory};
+pub(crate) use random::{CellRng, RandomFactory};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::density::{NodeId, QUART};
 use crate::lanes::lerp;
-use crate::noise::Factory;
+use crate::noise::RandomFactory;
 
 /// The size of a cell.
 pub const CELL: [i32; 3] = [16, 12, 16];
@@ -57,7 +57,7 @@ pub struct Pressure {
 /// The functions and random numbers behind a world's aquifers.
 #[derive(Clone, Debug)]
 pub struct Aquifers {
-    pub random: Factory,
+    pub random: RandomFactory,
     /// An estimate of the ground's height.
     pub surface: NodeId,
     pub barrier: NodeId,

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::density::{BinaryOp, Graph, NodeId, UnaryOp};
 use crate::lanes::lerp;
-use crate::noise::Factory;
+use crate::noise::RandomFactory;
 
 /// The filler, the ore and the raw block of a copper vein, then those of an iron vein.
 pub const BLOCKS: [&str; 6] = [
@@ -31,7 +31,7 @@ const MAX_RICHNESS: f32 = 0.3;
 /// The functions and random numbers behind a world's veins.
 #[derive(Clone, Debug)]
 pub struct Veins {
-    pub random: Factory,
+    pub random: RandomFactory,
     /// Positive wherever a vein may be.
     pub outline: NodeId,
     pub toggle: NodeId,
@@ -39,7 +39,7 @@ pub struct Veins {
 }
 
 impl Veins {
-    pub fn new(graph: &mut Graph, random: Factory, [toggle, ridged, gap]: [NodeId; 3]) -> Self {
+    pub fn new(graph: &mut Graph, random: RandomFactory, [toggle, ridged, gap]: [NodeId; 3]) -> Self {
         // A little wide, so that a toggle of exactly the threshold is inside.
         let threshold = graph.constant(f64::from(THRESHOLD) - 1e-6);
         let zero = graph.constant(0.0);

@@ -25,7 +25,7 @@ impl OpCost {
     pub fn of(op: &Op, inputs: usize) -> Self {
         let (operations, blend_weight) = match op {
             Op::Constant(_) | Op::Coordinate(_) => (1.0, 0),
-            Op::Noise(noise) => (noise.work() * OCTAVE, noise.octaves_resolved(0.0)),
+            Op::Noise(noise) => (noise.cost() * OCTAVE, noise.octaves_resolved(0.0)),
             Op::Stack(stack) => (stack.octaves_resolved(0.0) as f64 * OCTAVE, stack.octaves_resolved(0.0)),
             Op::Spline(_) => (inputs as f64, 1),
             Op::EndIslands(_) => (END_ISLANDS, usize::MAX),

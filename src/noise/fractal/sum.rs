@@ -107,9 +107,8 @@ impl Noise {
     }
 
     /// The rough cost of one sample, in octaves of Perlin noise.
-    pub(crate) fn work(&self) -> f64 {
-        let work = |octave: &Octave| if let Source::Fast(_) | Source::Library(_) = octave.source { 8.0 } else { 1.0 };
-        self.octaves.iter().map(work).sum()
+    pub(crate) fn cost(&self) -> f64 {
+        self.octaves.iter().map(Octave::cost).sum()
     }
 
     /// The longest wavelength of any octave.
@@ -164,6 +163,15 @@ impl Octave {
         style.apply(self.amplitude * value, self.amplitude)
     }
 
+    /// The rough cost of one sample, relative to an octave of Perlin noise.
+    fn cost(&self) -> f64 {
+        match self.source {
+            Source::Perlin(_) | Source::Hash(_) => 1.0,
+            Source::Fast(_) | Source::Library(_) => 8.0,
+        }
+    }
+
+    /// An upper bound on the magnitude of its term. Pruning relies on it, so a bound that is too low loses blocks.
     fn limit(&self, style: Style) -> f64 {
         let plain = match &self.source {
             Source::Perlin(perlin) => perlin.limit(),

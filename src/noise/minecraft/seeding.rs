@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::islands::EndIslands;
 use crate::noise::fractal::{Noise, Octave};
 use crate::noise::perlin::Perlin;
-use crate::noise::random::{Factory, Random, Seed};
+use crate::noise::random::{Random, RandomFactory, Seed};
 
 /// The steps of the legacy generator that building one octave takes.
 const STEPS_IN_OCTAVE: usize = 262;
@@ -95,7 +95,7 @@ impl Seeding {
         random.fork().named(name)
     }
 
-    pub(crate) fn factory(self, name: &str) -> Factory {
+    pub(crate) fn factory(self, name: &str) -> RandomFactory {
         self.stream(name).fork()
     }
 

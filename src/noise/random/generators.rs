@@ -17,7 +17,7 @@ pub(crate) enum Random {
 
 /// Makes independent streams, by name or by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Factory {
+pub(crate) enum RandomFactory {
     Xoroshiro([u64; 2]),
     Legacy(i64),
 }
@@ -106,15 +106,15 @@ impl Random {
         }
     }
 
-    pub fn fork(&mut self) -> Factory {
+    pub fn fork(&mut self) -> RandomFactory {
         match self {
-            Self::Xoroshiro { .. } => Factory::Xoroshiro([self.bits(64), self.bits(64)]),
-            Self::Legacy(_) => Factory::Legacy(self.long()),
+            Self::Xoroshiro { .. } => RandomFactory::Xoroshiro([self.bits(64), self.bits(64)]),
+            Self::Legacy(_) => RandomFactory::Legacy(self.long()),
         }
     }
 }
 
-impl Factory {
+impl RandomFactory {
     pub fn named(self, name: &str) -> Random {
         match self {
             Self::Xoroshiro([low, high]) => {

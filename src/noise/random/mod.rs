@@ -5,6 +5,6 @@ mod generators;
 mod seed;
 
 pub(crate) use cell_rng::CellRng;
-pub(crate) use generators::Factory;
+pub(crate) use generators::RandomFactory;
 pub(super) use generators::{GOLDEN_RATIO, Random};
 pub use seed::Seed;

@@ -28,7 +28,7 @@ pub(super) fn check(lint: &Lint) {
         check_unused_offset(lint, table, noise, nodes);
         // A hash is meant to differ at every block.
         let is_hash = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind == NoiseKind::Hash);
-        if !is_hash && noise.noise.work() > 0.0 && sampled < MAX_SAMPLED {
+        if !is_hash && noise.noise.cost() > 0.0 && sampled < MAX_SAMPLED {
             sampled += 1;
             check_scale(lint, table, noise, nodes, &calls);
         }
