@@ -1,4 +1,4 @@
-//! Lines of Rust that make a noise in another program.
+//! Code generation: Rust source that gives the same noise in another program.
 
 use super::fastnoise_lite::FastKind;
 use super::fractal::{NoiseKind, NoiseSettings, Style, Styling};
@@ -14,7 +14,7 @@ impl Octaves {
         let Snippet { setup, in_2d, in_3d } = match self {
             Self::Normal { id, seeding, settings } => with_farlands(&normal(id, seeding, settings), style),
             Self::Fractal(settings) => match settings.kind {
-                NoiseKind::Gradient => with_farlands(&gradient(settings), style),
+                NoiseKind::Gradient => with_farlands(&fractal(settings), style),
                 NoiseKind::Hash => hash(settings, style),
                 NoiseKind::Fast(kind) => with_fastnoise_lite(kind, settings, style),
                 NoiseKind::Library(kind) => with_noise_rs(kind, settings, style),
@@ -129,7 +129,8 @@ fn with_farlands(plain: &str, style: Style) -> Snippet {
     Snippet { setup, in_2d: "noise.sample(x, None, z)".into(), in_3d: "noise.sample(x, Some(y), z)".into() }
 }
 
-fn gradient(settings: &NoiseSettings) -> String {
+/// An expression that builds the noise with this crate. It works for any kind.
+fn fractal(settings: &NoiseSettings) -> String {
     let NoiseSettings { kind, seed, wavelength, octaves, persistence, lacunarity } = settings;
     format!(
         "Noise::new(&NoiseSettings {{
@@ -143,6 +144,7 @@ fn gradient(settings: &NoiseSettings) -> String {
     )
 }
 
+/// An expression that builds one of the game's normal noises with this crate.
 fn normal(id: &str, seeding: &Seeding, NormalSettings { first_octave, amplitudes }: &NormalSettings) -> String {
     format!(
         "{seeding:?}

@@ -14,10 +14,12 @@
 //
 // To add a kind of noise:
 //
-// 1. Write one octave of it in a file beside `hash.rs`, which is a short example.
-// 2. Add a variant to `NoiseKind` in `fractal/settings.rs`, and its name in a recipe to `NoiseKind::ALL`.
-// 3. Add a variant to `Source` in `fractal/sum.rs`. The compiler then points to each `match` that needs an arm: the
-//    constructor, the sample and the limit there, the batch in `fractal/batch.rs`, and the exported code in `code.rs`.
+// 1. Write one octave of it in a file beside `hash.rs`, which is a short example, and declare the module below. Its
+//    values should span about ±1, and be finite at any coordinates.
+// 2. Add a variant to `NoiseKind` in `fractal/settings.rs`, and one to `Source` in `fractal/sum.rs`. The compiler then
+//    points to each `match` that needs an arm, in `fractal` and in `code.rs`. With no SIMD kernel yet, send it to
+//    `sum_by_point` in `Noise::fill`. In `code.rs`, the arm of `Gradient` works for any kind.
+// 3. Add its name in a recipe to `NoiseKind::ALL`. The compiler does not ask for this.
 // 4. Describe it in docs/noises.md.
 //
 // The recipe reader, the explorer's list of kinds and the tests in `tests.rs` all work from `NoiseKind::ALL`. Another

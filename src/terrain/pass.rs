@@ -1,7 +1,6 @@
 //! The interface of a generation pass: what it declares, and what it is given.
 //!
-//! To add a pass, write a file in `passes/` that defines a [`PassInfo`], and name that in `pipeline::PASSES`.
-//! `passes/sea.rs` is a short example.
+//! `passes/mod.rs` lists the steps to add a pass.
 
 use std::any::Any;
 

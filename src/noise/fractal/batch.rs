@@ -31,8 +31,10 @@ impl Noise {
                 }
                 _ => sum_by_point(octaves, style, start, points, output),
             },
-            _ if style == Style::Plain => sum_plain(level, octaves, start, points, output),
-            _ => sum_folded(level, octaves, style, start, points, output),
+            Some(Source::Perlin(_) | Source::Hash(_)) | None => match style {
+                Style::Plain => sum_plain(level, octaves, start, points, output),
+                Style::Ridged | Style::Billowy => sum_folded(level, octaves, style, start, points, output),
+            },
         }
     }
 }

@@ -40,7 +40,26 @@ impl NoiseKind {
 
     /// Whether another crate defines it. Those take seeds of 32 bits.
     pub fn is_from_library(self) -> bool {
-        matches!(self, Self::Fast(_) | Self::Library(_))
+        match self {
+            Self::Gradient | Self::Hash => false,
+            Self::Fast(_) | Self::Library(_) => true,
+        }
+    }
+
+    /// Whether neighbouring cells are unrelated by design, so that aliasing is no mistake.
+    pub(crate) fn is_white(self) -> bool {
+        match self {
+            Self::Hash => true,
+            Self::Gradient | Self::Fast(_) | Self::Library(_) => false,
+        }
+    }
+
+    /// Whether far tiles must add the mean of each octave that they leave out, even in the plain style.
+    pub(super) fn is_biased(self) -> bool {
+        match self {
+            Self::Fast(kind) => kind == FastKind::Cellular,
+            Self::Gradient | Self::Hash | Self::Library(_) => false,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
-use crate::noise::fastnoise_lite::{self, FastKind, FastOctave};
+use crate::noise::fastnoise_lite::{self, FastOctave};
 use crate::noise::hash::HashOctave;
 use crate::noise::noise_rs::{self, LibraryOctave};
 use crate::noise::perlin::{FINEST_SHOWN, Perlin};
@@ -70,11 +70,10 @@ impl Noise {
             octave.amplitude /= total;
         }
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-        let is_biased = kind == NoiseKind::Fast(FastKind::Cellular);
 
         let mut hasher = DefaultHasher::new();
         (kind, seed, count, [wavelength, persistence, lacunarity].map(f64::to_bits)).hash(&mut hasher);
-        Self { octaves, styling: Styling::default(), is_biased, digest: hasher.finish() }
+        Self { octaves, styling: Styling::default(), is_biased: kind.is_biased(), digest: hasher.finish() }
     }
 
     /// The plain sum of octaves made by [`Octave::of_game`].

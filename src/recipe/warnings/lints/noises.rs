@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::density::{Graph, NodeId};
-use crate::noise::{Noise, NoiseKind, Octaves};
+use crate::noise::{Noise, Octaves};
 use crate::recipe::model::NamedNoise;
 use crate::recipe::toml::field::Field;
 use crate::recipe::warnings::lint::{Lint, REFERENCE_SLOWDOWN, present_fields};
@@ -15,7 +15,7 @@ const POINTS: [[f64; 3]; 6] =
 const MAX_CALLS: usize = 4;
 /// The most noises that are sampled.
 const MAX_SAMPLED: usize = 64;
-/// A wavelength of more blocks than this makes no difference that can be seen within any horizon.
+/// A wavelength of more blocks than this makes no difference that can be seen within any view distance.
 const LONGEST_VISIBLE: f64 = 1e6;
 
 pub(super) fn check(lint: &Lint) {
@@ -26,9 +26,8 @@ pub(super) fn check(lint: &Lint) {
         check_cancelled_keys(lint, table, noise);
         let Some(nodes) = calls.by_noise.get(&*noise.noise).filter(|_| noise.pack_id.is_none()) else { continue };
         check_unused_offset(lint, table, noise, nodes);
-        // A hash is meant to differ at every block.
-        let is_hash = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind == NoiseKind::Hash);
-        if !is_hash && noise.noise.cost() > 0.0 && sampled < MAX_SAMPLED {
+        let is_white = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind.is_white());
+        if !is_white && noise.noise.cost() > 0.0 && sampled < MAX_SAMPLED {
             sampled += 1;
             check_scale(lint, table, noise, nodes, &calls);
         }
