@@ -15,7 +15,7 @@ const WATER_DEPTH_BUFFER: u32 = 2u;
 const WATER_SINK: f32 = 0.12;
 
 struct Frame {
-    // Depth is NEAR_PLANE over the distance ahead, which keeps its precision to any horizon.
+    // Depth is NEAR_PLANE over the distance ahead, which keeps its precision at any view distance.
     clip_from_camera: mat4x4f,
     // The camera's axes. Those to the right and up reach the edge of the picture one block ahead.
     right: vec3f,

@@ -1,4 +1,4 @@
-// Sun shadows. Each map holds the tiles of a few levels only, so a point is lit if it is lit in all
+// Shadow mapping for the sun. Each map holds the tiles of a few levels only, so a point is lit if it is lit in all
 // of them. Map 0 is a sharper copy of the part of map 1 that is next to the camera.
 
 @group(0) @binding(5) var shadow_maps: texture_depth_2d_array;
@@ -34,7 +34,7 @@ fn sunlight(position: vec3f, normal: vec3f, taps: i32) -> f32 {
     if !HAS_EFFECTS || non_uniform(frame.shadow_map_count) == 0u {
         return 1.0;
     }
-    // Far off, the point is lifted clear of the steps, whose own shadows would only shimmer.
+    // Far off, the point is lifted clear of the blocks, whose small shadows would only shimmer.
     let distance = length(position);
     let lifted = position + (normal * 0.6 + frame.light_direction) * (distance_fade(distance) * distance * frame.pixel * 4.0);
 

@@ -55,7 +55,7 @@ impl Workshop {
         fs::read_dir(self.0.path("")).expect("the folder").count()
     }
 
-    /// Every block but air in the chunks that touch the area or its rim.
+    /// Every block but air in the chunks that touch the area or the ring of columns round it.
     fn blocks(&self) -> BTreeMap<Position, String> {
         #[derive(serde::Deserialize)]
         struct Chunk {

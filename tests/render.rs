@@ -232,7 +232,7 @@ fn the_benchmarks_report_their_figures() {
     }
 }
 
-/// See `branching` in shaders/screen.wgsl.
+/// See `non_uniform` in shaders/screen.wgsl.
 #[test]
 fn frame_after_frame_takes_no_more_memory() {
     let scene = "--size 64x36 --distance 64 --detail 16 --speed 0";

@@ -1,3 +1,5 @@
+//! Tests of edits to names, formulas and nodes.
+
 use std::collections::HashSet;
 
 use super::solo::SoloWorld;

@@ -1,3 +1,5 @@
+//! Tests of formulas: their values, their limits and the places of their faults.
+
 use super::*;
 use crate::density::tests::lowered;
 

@@ -1,4 +1,4 @@
-//! Which functions there are to inspect.
+//! Lists the functions of a recipe that can be inspected.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! Numbers for people to read.
+//! Number formatting and axis ticks, for labels and tables.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! All that a recipe computes for one block.
+//! The probe: every value that a recipe computes for one block.
 
 use fearless_simd::Level;
 

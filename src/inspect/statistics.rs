@@ -8,7 +8,7 @@ const BINS: usize = 64;
 /// The readings of some pixels, added up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statistics {
-    /// Of a function.
+    /// The values, if the picture shows a function.
     pub values: Values,
     /// How many pixels show each block of the palette.
     blocks: Vec<u64>,
@@ -29,7 +29,7 @@ pub struct Values {
     pub lowest: f32,
     /// Negative infinity while there are none.
     pub highest: f32,
-    /// How many get the colours of each equal part of `scale`.
+    /// How many values fall in each of the equal parts of `scale`.
     pub histogram: [u64; BINS],
     /// The colours of the picture.
     pub scale: ColourScale,
@@ -43,7 +43,7 @@ pub struct Share<'a> {
     pub name: &'a str,
     /// Its colour in the picture.
     pub colour: Rgb,
-    /// Of the pixels, from 0 to 1.
+    /// The fraction of the pixels that show it, from 0 to 1.
     pub share: f64,
 }
 

@@ -1,4 +1,4 @@
-//! What a game calls: a [`Terrain`] gives heights, blocks and meshes, and looks after the tiles behind them.
+//! The interface for games: a [`Terrain`] gives heights, blocks and meshes, and caches the tiles behind them.
 
 mod cache;
 #[cfg(test)]

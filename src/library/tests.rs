@@ -1,3 +1,5 @@
+//! Tests of the heights, blocks and meshes that a `Terrain` gives.
+
 use glam::Vec3;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Tests that meshes cover exactly the visible surface of their tiles.
+
 use fastrand::Rng;
 
 use super::filters::cut::{Side, TileCut};

@@ -1,3 +1,5 @@
+//! Tests of each kind of noise: against its library or formula, and batches against single points.
+
 use ::fastnoise_lite::{FastNoiseLite, FractalType};
 use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
 use fearless_simd::Level;

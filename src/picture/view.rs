@@ -43,7 +43,7 @@ pub enum DebugView {
 pub struct View {
     /// Where the camera is.
     pub pose: Pose,
-    /// The horizon, in blocks.
+    /// The view distance, in blocks.
     pub distance: f64,
     /// The radius drawn block for block.
     pub detail: f64,

@@ -26,7 +26,7 @@ pub struct Fault {
     pub message: String,
 }
 
-/// What a [`Fault`] is a fault of.
+/// The part of the input that a [`Fault`] concerns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaultKind {

@@ -1,3 +1,5 @@
+//! Tests of reading and editing recipes: defaults, faults and digests.
+
 use super::*;
 use crate::density::Cell;
 use crate::noise::Seed;

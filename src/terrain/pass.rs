@@ -22,7 +22,7 @@ pub(crate) enum Data {
     Heights,
     /// `Tile::water`, `Tile::lava` and `Tile::opaque_sea`.
     Fluids,
-    /// The samples that the density took on its way: `Workspace::lattice_cache`, and the voxelizer's 2D noises.
+    /// Samples that the shape pass keeps for reuse: `Workspace::lattice_cache`, and the voxelizer's 2D noises.
     Samples,
     /// `Workspace::biomes`.
     Biomes,
@@ -39,7 +39,7 @@ pub(crate) enum Data {
 /// One entry of the pipeline.
 pub(crate) struct PassInfo {
     pub name: &'static str,
-    /// What it uses, if the stage has that. An earlier pass must write each.
+    /// The data that it uses. An earlier pass must write each, though a stage may skip that pass.
     pub reads: &'static [Data],
     /// What it changes. A stage that omits any of this skips the pass.
     pub writes: &'static [Data],

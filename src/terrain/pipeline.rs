@@ -6,7 +6,7 @@ use super::voxel::TileKey;
 use super::{minecraft, passes};
 use crate::recipe::Recipe;
 
-/// Every pass, in the order in which they run. A world has those that its recipe gives something to do.
+/// Every pass, in the order in which they run. A world skips those whose `compile` returns `None`.
 const PASSES: &[PassInfo] = &[
     passes::shape::PASS,
     minecraft::ties::PASS,
@@ -58,7 +58,7 @@ impl Stage {
         }
     }
 
-    /// What it does without, on the way there.
+    /// The data that it does not need. Passes that write any of it are skipped.
     fn omitted(self) -> &'static [Data] {
         match self {
             Self::Terrain => &[Data::Biomes, Data::Soil],
@@ -70,7 +70,7 @@ impl Stage {
         }
     }
 
-    /// The positions in [`PASSES`] of those that it runs.
+    /// The positions in [`PASSES`] of the passes that it runs.
     fn passes(self) -> impl Iterator<Item = usize> {
         let last = self.last_pass().and_then(|name| PASSES.iter().position(|pass| pass.name == name));
         let is_wanted = move |&index: &usize| !PASSES[index].writes.iter().any(|data| self.omitted().contains(data));

@@ -1,3 +1,5 @@
+//! Properties of generated tiles, and the small worlds that other tests share.
+
 use fastrand::Rng;
 
 use super::*;

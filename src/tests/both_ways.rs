@@ -1,4 +1,4 @@
-//! Worlds as text and as data packs, and back again.
+//! Round-trip tests: worlds from recipes to data packs, and from data packs to recipes.
 
 use std::collections::BTreeSet;
 use std::fs;

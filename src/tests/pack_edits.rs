@@ -1,4 +1,4 @@
-//! An edit to a pack belongs to the file that it changes.
+//! Tests that an edit to a pack follows the file that it changes, across dimensions and reloads.
 
 use std::fs;
 

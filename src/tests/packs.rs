@@ -1,4 +1,4 @@
-//! Data packs as people write them, right and wrong.
+//! Tests of reading data packs, both valid and faulty.
 
 use std::fs;
 use std::io::Write;

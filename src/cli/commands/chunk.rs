@@ -1,4 +1,4 @@
-//! `farlands chunk`.
+//! `farlands chunk`: prints the blocks of one chunk as JSON.
 
 use std::collections::BTreeSet;
 use std::io::Write;

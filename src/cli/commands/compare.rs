@@ -1,4 +1,4 @@
-//! `farlands compare`.
+//! `farlands compare`: renders two worlds from one camera.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `farlands completions`.
+//! `farlands completions`: prints a completion script for a shell.
 
 use std::io::Write;
 

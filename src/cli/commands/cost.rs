@@ -1,4 +1,4 @@
-//! `farlands cost`.
+//! `farlands cost`: measures each function's share of generation time.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `farlands customized`.
+//! `farlands customized`: prints a world's settings as a Customized preset of Minecraft 1.8.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `farlands export`.
+//! `farlands export`: writes an area as a heightmap, a mesh or voxels.
 
 use std::path::PathBuf;
 

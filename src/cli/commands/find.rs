@@ -1,4 +1,4 @@
-//! `farlands find`.
+//! `farlands find`: prints the camera options that show the nearest feature of a kind.
 
 use std::io::Write;
 

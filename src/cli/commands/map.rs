@@ -1,4 +1,4 @@
-//! `farlands map`.
+//! `farlands map`: draws an area from above.
 
 use std::path::PathBuf;
 

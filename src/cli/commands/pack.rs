@@ -1,4 +1,4 @@
-//! `farlands pack`.
+//! `farlands pack`: writes a world, or the changes to a pack's world, as a Minecraft data pack.
 
 use std::io::Write;
 use std::path::PathBuf;

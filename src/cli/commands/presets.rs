@@ -1,4 +1,4 @@
-//! `farlands presets`.
+//! `farlands presets`: lists the built-in worlds.
 
 use std::io::Write;
 

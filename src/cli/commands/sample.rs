@@ -1,4 +1,4 @@
-//! `farlands sample`.
+//! `farlands sample`: prints a function's value at some points.
 
 use std::ffi::OsString;
 use std::io::Write;

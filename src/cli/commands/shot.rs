@@ -1,4 +1,4 @@
-//! `farlands shot`.
+//! `farlands shot`: renders one view to a PNG, with no window.
 
 use crate::cli::options::{CameraOptions, Framed, Output, WorldArguments};
 use crate::picture::{Shot, View};

@@ -1,4 +1,4 @@
-//! `farlands show`.
+//! `farlands show`: prints a world as a recipe, or one function as a formula.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `farlands slice`.
+//! `farlands slice`: draws a function or the blocks on a plane.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `farlands sweep`.
+//! `farlands sweep`: renders a contact sheet of worlds that differ in one or two settings.
 
 use crate::app::offscreen::contact_sheet_size;
 use crate::cli::messages::remark;

@@ -1,4 +1,4 @@
-//! Wrong calls that clap cannot see: options that undo each other, or that cannot apply.
+//! Usage errors that clap cannot detect: options that undo each other, or that cannot apply.
 
 use std::fmt::{self, Display};
 

@@ -1,4 +1,4 @@
-//! Holds the pictures that the commands write to what the crate's internals give. `tests/` runs the program itself.
+//! Compares the pictures that commands write with those drawn directly. `tests/` runs the program itself.
 
 mod map;
 mod slice;

@@ -1,4 +1,4 @@
-//! Takes the roof off a world that has one, such as the Nether.
+//! Removes the ceiling of a world such as the Nether, so that a map shows the ground beneath.
 
 use std::borrow::Cow;
 

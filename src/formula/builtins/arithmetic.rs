@@ -94,7 +94,7 @@ pub(super) fn spline(call: &mut Call) -> Result<NodeId, ArgumentError> {
 
 pub(super) fn find_top_surface(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let [density, upper_bound] = call.values_from(0);
-    // The table keeps both within the range of an `i32`.
+    // The entry in `table.rs` limits both arguments to the range of an `i32`.
     let lowest = call.number(2) as i32;
     let step = call.number(3) as u32;
     let search = Search { lowest, step, otherwise: lowest };

@@ -14,7 +14,7 @@ use crate::formula::tree::ExprKind;
 pub struct Curve<'a> {
     /// The call.
     pub expr: WrittenExpr<'a>,
-    /// What varies along it.
+    /// The spline's input: its first argument.
     pub coordinate: WrittenExpr<'a>,
     /// As written, which may be out of order. Never empty.
     pub points: Vec<CurvePoint<'a>>,
@@ -115,7 +115,7 @@ impl<'a> Curve<'a> {
         self.points.iter().map(numbers).collect()
     }
 
-    /// The curve through such numbers, once they are in order.
+    /// The spline through `numbers`, sorted by location. It gives NaN if they form no valid spline.
     pub fn function(numbers: &[PointNumbers]) -> impl Fn(f64) -> f64 + use<> {
         let mut points = numbers.to_vec();
         points.sort_by(|a, b| (a.location as f32).total_cmp(&(b.location as f32)));

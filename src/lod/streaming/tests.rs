@@ -1,3 +1,5 @@
+//! Properties of tile selection and streaming, under moving viewers and edits.
+
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -11,7 +11,7 @@ const DIRECTIONS: usize = 24;
 /// How far the camera is above the ground around it.
 pub(super) const CLEARANCE_BLOCKS: f64 = 44.0;
 
-/// The heights of a wide square of land.
+/// Scores camera poses against the heights of a wide square of land.
 pub(super) struct ViewpointScorer {
     centre: DVec2,
     level: u8,
@@ -19,7 +19,7 @@ pub(super) struct ViewpointScorer {
     sea_level: f64,
 }
 
-/// What one direction offers.
+/// What a ray cast in one direction sees.
 #[derive(Clone, Copy, Default)]
 struct Ray {
     /// How far the skyline rises above the eye, as rise over run.

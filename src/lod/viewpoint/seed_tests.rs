@@ -1,4 +1,4 @@
-//! After a roll of the seed die, the picture is still a landscape.
+//! Tests that the camera still shows a landscape after the seed changes.
 //!
 //! The picture is judged by tracing its pixels through the blocks that the library gives to a game, which has nothing
 //! in common with the way that the camera's place is chosen.
@@ -15,7 +15,7 @@ const PIXELS: [u16; 2] = [8, 5];
 /// A pixel whose ray meets nothing within this many blocks shows the distance or the sky.
 const FOREGROUND_BLOCKS: u16 = 48;
 /// One that meets nothing within this many shows the sky.
-const HORIZON_BLOCKS: u16 = 1024;
+const SKY_BLOCKS: u16 = 1024;
 
 fn block_at(terrain: &Terrain, place: DVec3) -> BlockId {
     let block = place.floor().as_i64vec3();
@@ -37,7 +37,7 @@ fn flaw(recipe: &Recipe, pose: &Pose) -> Option<String> {
     if percent > 75 {
         return Some(format!("the foreground fills {percent}% of the picture"));
     }
-    let meets_something = |ray| (0..HORIZON_BLOCKS).step_by(4).any(|blocks| along(ray, blocks) != BlockId::AIR);
+    let meets_something = |ray| (0..SKY_BLOCKS).step_by(4).any(|blocks| along(ray, blocks) != BlockId::AIR);
     (!rays.iter().any(meets_something)).then(|| "there is only sky".into())
 }
 
@@ -55,8 +55,8 @@ fn pixel_rays(pose: &Pose) -> Vec<DVec3> {
     rays
 }
 
-/// Rolls the die from the preset's first view. Gives the number of rolls that would have spoilt an unmoved camera.
-fn roll_the_die(document: &Document) -> usize {
+/// Tries random seeds from the preset's first view. Returns how many of them gave a bad picture until the camera moved.
+fn try_random_seeds(document: &Document) -> usize {
     let first = [World::new(document.check().expect("a preset has no faults"))];
     let start = good_view(&first[0]);
     let limit = Enclosure::chosen(&first, &start);
@@ -76,11 +76,11 @@ fn roll_the_die(document: &Document) -> usize {
 }
 
 #[test]
-fn every_preset_shows_a_landscape_after_a_roll_of_the_die() {
+fn every_preset_shows_a_landscape_after_the_seed_changes() {
     let documents: Vec<_> = PRESETS.iter().map(Document::from).filter(|document| !document.has_source()).collect();
     let rescued: usize = std::thread::scope(|scope| {
-        let rolls: Vec<_> = documents.iter().map(|document| scope.spawn(|| roll_the_die(document))).collect();
-        rolls.into_iter().map(|roll| roll.join().unwrap()).sum()
+        let threads: Vec<_> = documents.iter().map(|document| scope.spawn(|| try_random_seeds(document))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
     });
-    assert!(rescued > 50, "only {rescued} rolls needed the camera to move, so this test shows little");
+    assert!(rescued > 50, "only {rescued} seeds needed the camera to move, so this test shows little");
 }

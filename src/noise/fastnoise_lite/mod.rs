@@ -21,15 +21,20 @@ pub(super) const LIMIT: f64 = 1.01;
 /// Coordinates are clamped to this many cells. The library counts cells in 32 bits, after a skew of up to √3.
 const FARTHEST_CELL: f64 = (1 << 30) as f64;
 
-/// A generator of FastNoiseLite.
+/// A generator of FastNoiseLite, named as in its `NoiseType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "each is named after the library's `NoiseType`")]
 pub enum FastKind {
+    /// Simplex-like gradient noise, with few artefacts along the axes.
     OpenSimplex2,
+    /// The smoother and slower variant of `OpenSimplex2`.
     OpenSimplex2S,
+    /// Worley noise: the distance to the nearest of a set of jittered points.
     Cellular,
+    /// Gradient noise on a square or cubic lattice.
     Perlin,
+    /// Random values on a lattice, with cubic interpolation.
     ValueCubic,
+    /// Random values on a lattice, blended between the corners of each cell.
     Value,
 }
 

@@ -79,7 +79,8 @@ mod tests {
     #[test]
     fn each_form_is_written_as_the_other() {
         let mut equal = document(EQUAL);
-        let (before, list) = (strata(&equal), equal.check().unwrap().bands.list);
+        let before = strata(&equal);
+        let list = equal.check().unwrap().bands.list;
         equal.set_band_list(&list).unwrap();
         assert_eq!(strata(&equal), before);
         equal.set_equal_bands(&EqualBands::resembling(&list)).unwrap();

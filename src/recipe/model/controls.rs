@@ -1,4 +1,4 @@
-//! The numbers of a world that become its controls.
+//! Parameters and sliders: the numbers of a world that the panel can change.
 
 use std::ops::RangeInclusive;
 

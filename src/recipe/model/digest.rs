@@ -1,4 +1,4 @@
-//! A hash of all that decides the blocks of a world.
+//! A hash of everything in a recipe that decides its blocks. Tiles are kept across an edit that leaves it unchanged.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 

@@ -1,4 +1,4 @@
-//! What a world made from Minecraft's data has besides a recipe's own parts.
+//! The parts of a recipe that only a world made from Minecraft's data has.
 
 use super::blocks::BlockId;
 use crate::datapack::aquifer::{Aquifers, Fluid};

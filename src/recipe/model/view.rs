@@ -1,4 +1,4 @@
-//! How a world is first seen.
+//! A recipe's default view settings.
 
 /// What a recipe asks of the first view. Whatever it leaves out is chosen as for any world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

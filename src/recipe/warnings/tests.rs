@@ -1,3 +1,5 @@
+//! Tests of the lints: which recipes get a warning, and what it says.
+
 use toml_edit::{DocumentMut, Item};
 
 use crate::recipe::*;

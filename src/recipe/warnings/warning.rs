@@ -1,4 +1,4 @@
-//! What a lint reports.
+//! The `Warning` type, which lints report.
 
 use std::fmt;
 

@@ -1,3 +1,5 @@
+//! Tests of features: their switches and amounts, and that they cross tile borders whole.
+
 use fastrand::Rng;
 use fearless_simd::Level;
 

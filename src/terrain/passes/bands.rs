@@ -6,7 +6,7 @@ use crate::recipe::{Bands, Recipe, Stratum};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{Plane, Slot, Tile, bits_below, set_bits};
 
-/// Comes before ores and features, so that it spares them.
+/// Recolours the soil. It runs before ores and features are painted, so those keep their own blocks.
 pub(crate) const SOIL_PASS: PassInfo = PassInfo {
     name: "soil bands",
     reads: &[Data::Solid, Data::Soil],
@@ -14,7 +14,7 @@ pub(crate) const SOIL_PASS: PassInfo = PassInfo {
     compile: |recipe, _| compile(recipe, Target::Soil),
 };
 
-/// Comes after them, since ores are laid only in stone.
+/// Recolours the remaining stone. It runs after the ores, since ores replace only stone.
 pub(crate) const ROCK_PASS: PassInfo = PassInfo {
     name: "rock bands",
     reads: &[Data::Solid, Data::Soil, Data::Ores, Data::Features],

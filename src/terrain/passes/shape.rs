@@ -1,4 +1,4 @@
-//! Voxelization of the world's density: a block is solid where that is above zero.
+//! Voxelization: a block is solid where the world's density is above zero.
 
 use crate::recipe::Recipe;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};

@@ -11,18 +11,21 @@ pub const WORLD_RADIUS: i64 = 2_000_000_000;
 
 /// A block. It fills the unit cube whose lowest corner this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the axes are defined by the module")]
 pub struct BlockPos {
+    /// Blocks east of the origin.
     pub x: i64,
+    /// Blocks above the origin.
     pub y: i32,
+    /// Blocks south of the origin.
     pub z: i64,
 }
 
 /// A chunk: 16×16 columns of the world's full height.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the axes are defined by the module")]
 pub struct ChunkPos {
+    /// Chunks east of the origin.
     pub x: i32,
+    /// Chunks south of the origin.
     pub z: i32,
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Materials {
     /// Masks of earlier tiles, kept for their memory.
     spare_masks: Vec<Mask>,
     layers: usize,
-    /// If not, every kind is stored as stone.
+    /// While false, every new kind is stored as stone.
     is_recording: bool,
 }
 
@@ -118,7 +118,7 @@ impl Materials {
         self.kinds[usize::from(self.slot_at(column, layer))]
     }
 
-    /// The bits of one word that are made of `block`.
+    /// The layers of one column and plane whose material is `block`. Open space may be among them: mask with `solid`.
     pub fn bits_of(&self, plane: usize, column: usize, block: BlockId) -> u32 {
         let Some(slot) = self.find(block) else { return 0 };
         let mut bits = u32::MAX;
@@ -129,7 +129,7 @@ impl Materials {
         bits
     }
 
-    /// Makes `bits` of one word of `block`.
+    /// Sets the material to `block` in the layers `bits` of one column and plane. It does not make them solid.
     pub fn set_bits(&mut self, plane: usize, column: usize, bits: u32, block: BlockId) {
         let slot = self.intern(block);
         for (bit, mask) in self.masks.iter_mut().enumerate() {

@@ -145,14 +145,14 @@ impl Tile {
         if self.opaque_sea.mask.contains(column, layer) { self.opaque_sea.block } else { BlockId::LAVA }
     }
 
-    /// Makes a solid block of `id`, unless it is something other than stone already.
+    /// Changes a block to `id`, if it is stone. Call it only for solid blocks: it would fill an open one.
     pub(crate) fn replace_stone(&mut self, column: usize, layer: usize, id: BlockId) {
         if self.material(column, layer) == BlockId::STONE {
             self.solidify(layer / 32, column, 1 << (layer % 32), id);
         }
     }
 
-    /// Makes `bits` of one word solid blocks of `id`.
+    /// Makes the layers `bits` of one column and plane solid, and of kind `id`.
     pub(crate) fn solidify(&mut self, plane: usize, column: usize, bits: u32, id: BlockId) {
         self.solid.planes_mut()[plane][column] |= bits;
         self.materials.set_bits(plane, column, bits, id);

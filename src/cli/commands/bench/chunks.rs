@@ -1,4 +1,4 @@
-//! `farlands bench chunks` and `farlands bench terrain`.
+//! `farlands bench chunks` and `farlands bench terrain`: time the generation of chunks, with and without meshing.
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

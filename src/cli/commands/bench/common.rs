@@ -1,4 +1,4 @@
-//! The options of every scenario.
+//! The options that every benchmark takes.
 
 use crate::cli::options::WorldArguments;
 

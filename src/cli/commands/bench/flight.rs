@@ -1,4 +1,4 @@
-//! `farlands bench flight`.
+//! `farlands bench flight`: times the frames of a moving camera.
 
 use std::time::Instant;
 

@@ -1,4 +1,4 @@
-//! `farlands bench retune`.
+//! `farlands bench retune`: times how soon an edit reaches the picture.
 
 use std::time::Instant;
 

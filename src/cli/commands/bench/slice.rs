@@ -1,4 +1,4 @@
-//! `farlands bench slice`.
+//! `farlands bench slice`: times the drawing of a slice.
 
 use std::time::Instant;
 

@@ -9,13 +9,15 @@ use super::spline::Spline;
 use super::table::Table;
 use crate::noise::{EndIslands, Noise, OctaveStack};
 
-/// A direction in the world: x is east, y is up and z is south.
+/// A direction in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "described above")]
 pub enum Axis {
+    /// East.
     X,
+    /// Up.
     Y,
+    /// South.
     Z,
 }
 

@@ -1,3 +1,5 @@
+//! Tests of reading and writing Customized presets.
+
 use super::*;
 
 const PLAIN: &str = r#"{"seaLevel":90,"useRavines":false,"baseSize":6.25,"fixedBiome":35,"ironCount":3}"#;

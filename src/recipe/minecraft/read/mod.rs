@@ -1,4 +1,4 @@
-//! Minecraft's share of reading a recipe. Like the other readers, these know nothing of documents.
+//! Readers for the parts of a recipe that refer to Minecraft's data. None of them depends on `Document`.
 
 pub(crate) mod constants;
 pub(crate) mod cover;

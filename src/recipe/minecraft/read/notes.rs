@@ -9,7 +9,7 @@ use crate::recipe::model::Source;
 use crate::recipe::read::functions::builder::Functions;
 
 impl LoadedPacks {
-    /// What there is to tell about the world, once all of its functions are built.
+    /// The world's dimension, settings and notes. Call it after all functions are built.
     pub fn describe(&self, functions: &Functions) -> Source {
         let Self { stack, settings } = self;
         let usage = &functions.pack_usage;

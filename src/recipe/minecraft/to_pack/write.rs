@@ -50,16 +50,16 @@ impl Export<'_> {
         Some(())
     }
 
-    /// Writes these noise settings as the last, and completes the pack.
+    /// Writes the last choice of noise settings, then validates the pack and adds its notes.
     pub(super) fn finish(&mut self, mut output: Output, edits: &[PackEdit]) -> Option<NewPack> {
         self.write(&mut output, Unreached::Write)?;
         let Output { mut pack, translated, .. } = output;
-        // The one file is `pack.mcmeta`.
+        // Every pack has a `pack.mcmeta`, so a pack of one file changes nothing.
         if pack.files.len() == 1 {
             return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
         }
         for refusal in pack.refusals(&self.packs.stack) {
-            // Its line numbers are of a file that the user cannot see.
+            // Drop the place: it points into a generated file, which the user cannot see.
             self.root.diagnostics().push(Fault { place: None, ..refusal.into() });
         }
         self.add_notes(&mut pack, &translated);

@@ -4,20 +4,32 @@ use std::ops::RangeInclusive;
 
 /// Something that is added to the terrain, or cut out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "`FeatureKind::info` describes each")]
 pub enum FeatureKind {
+    /// Forests with clearings.
     Trees,
+    /// Winding tunnels with rooms.
     Caves,
+    /// Long, deep clefts.
     Ravines,
+    /// Ponds on and under the ground.
     WaterLakes,
+    /// Pools of lava, mostly underground.
     LavaLakes,
+    /// Lava in place of the sea's water.
     LavaOceans,
+    /// Veins of ore and of other rock.
     Ores,
+    /// Rooms that open off the caves.
     Dungeons,
+    /// Houses and fields round a well.
     Villages,
+    /// Pyramids and stepped shrines.
     Temples,
+    /// Branching, timbered galleries.
     Mineshafts,
+    /// Buried halls and corridors.
     Strongholds,
+    /// Halls on the floor of deep seas.
     Monuments,
 }
 

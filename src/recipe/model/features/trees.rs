@@ -2,15 +2,22 @@
 
 /// A kind of tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "plain words")]
 pub enum Tree {
+    /// Oak logs and oak leaves.
     Oak,
+    /// Birch logs and birch leaves.
     Birch,
+    /// Spruce logs and spruce leaves.
     Spruce,
+    /// Oak logs and jungle leaves.
     Jungle,
+    /// Oak logs and acacia leaves.
     Acacia,
+    /// Spruce logs and cherry leaves.
     Cherry,
+    /// Oak logs and maple leaves.
     Maple,
+    /// Cactus blocks, with no leaves.
     Cactus,
 }
 

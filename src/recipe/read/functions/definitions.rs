@@ -11,10 +11,10 @@ use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::Slider;
 use crate::recipe::toml::field::Field;
 
-/// A function that a table other than `[functions]` stands for.
+/// A function that is defined by a table other than `[functions]`, such as `[biomes]`.
 pub(crate) struct DerivedFunction<'a> {
     pub name: String,
-    /// What is blamed for its faults.
+    /// The field at which its faults are reported.
     pub field: Field<'a>,
     /// `None` if the formula is the text of `field`.
     pub formula: Option<Formula>,
@@ -83,7 +83,7 @@ impl<'a> Functions<'a> {
     }
 
     /// The fields of the noise router and then the packs' function files, except those that the recipe replaces.
-    /// `constants` are the entries of `[constants]`. One for a function that the packs lack is set aside.
+    /// `constants` are the entries of `[constants]`. Those for functions that the packs lack are skipped.
     pub(super) fn pack_definitions(&self, constants: &[Field]) -> Vec<Definition<'a>> {
         let Some(LoadedPacks { stack, settings }) = self.packs else {
             for table in constants {

@@ -27,7 +27,9 @@ pub(crate) struct Noises {
 }
 
 impl Noises {
-    /// Adds every noise to `scope`. A faulty entry gets default settings, so that its users are not blamed too.
+    /// Adds every noise to `scope`.
+    ///
+    /// A faulty entry gets default settings, so that formulas that call it report no further faults.
     pub fn define(fields: &[Field], stack: Option<&Stack>, scope: &mut Scope) -> Self {
         let mut noises = Self::default();
         for field in fields {
