@@ -1,4 +1,4 @@
-//! Level of detail, and the cameras that it depends on: `streaming` loads tiles around a camera, and `viewpoint` places one.
+//! Level of detail and cameras: `streaming` loads tiles around a camera, and `viewpoint` places one.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the explorer uses every part"))]
 
 mod camera;

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::recipe::BlockId;
 
-/// The way that a face looks.
+/// The direction in which a face points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Face {
     /// Towards −x.
@@ -46,7 +46,7 @@ impl Face {
     }
 }
 
-/// Equal faces, merged.
+/// A rectangle of merged block faces, packed into two words.
 ///
 /// | Word | Bits, from the lowest |
 /// |---|---|
@@ -87,7 +87,7 @@ impl Quad {
         u * v
     }
 
-    /// The way that it looks.
+    /// The direction in which it points.
     pub fn face(self) -> Face {
         Face::ALL[(self.0[1] >> 28 & 7) as usize]
     }

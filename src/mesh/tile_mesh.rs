@@ -66,9 +66,9 @@ pub struct TileMesh {
     pub min_y: i32,
     /// The layers that have visible faces.
     pub layers: Range<u32>,
-    /// The smooth shape of the ground, for shading from afar.
+    /// The normal and height map of the smooth ground, for shading from afar.
     pub relief: NormalHeightMap,
-    /// The ground of a smooth tile, whose only quads are those of its water.
+    /// The height field of a smooth tile. Such a tile has quads only for its water.
     pub sheet: Option<HeightfieldMesh>,
     /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
     #[cfg(any(feature = "bevy", test))]

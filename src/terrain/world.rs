@@ -11,7 +11,7 @@ pub struct World {
 }
 
 impl World {
-    /// Does no work yet, so it is cheap enough for every move of a slider.
+    /// Compiles nothing until a tile is needed, so it is cheap enough to call for every move of a slider.
     pub fn new(recipe: Recipe) -> Self {
         Self { compiled: CompiledRecipe::new(recipe), pipelines: Default::default() }
     }

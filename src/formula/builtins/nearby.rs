@@ -4,7 +4,7 @@ use super::call::{ArgumentError, Call};
 use crate::density::{Blend, NodeId, Search};
 
 pub(super) fn nearby(call: &mut Call) -> Result<NodeId, ArgumentError> {
-    // The table allows only small whole numbers.
+    // The entry in `table.rs` allows only small whole numbers, so the casts are exact.
     let offsets = [call.number(1) as i32, call.number(2) as i32];
     unweighted(call, Blend::offset(offsets))
 }

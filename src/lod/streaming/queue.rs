@@ -16,7 +16,7 @@ use crate::terrain::{TileKey, World};
 /// Workers stop when this much is waiting to be collected, so that one slow frame cannot fill memory.
 const MAX_UNCOLLECTED_BYTES: usize = 32 << 20;
 
-/// A way in which the tiles on show are not the world as it is.
+/// A defect in the tiles that are drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
@@ -28,7 +28,7 @@ pub enum Flaw {
     TooManyBlocks,
 }
 
-/// Work for any number of threads.
+/// The requested and the finished tiles of a stream. Any number of threads may serve it.
 #[derive(Default)]
 pub struct Queue(Mutex<State>);
 
@@ -47,7 +47,7 @@ struct State {
     started: HashSet<TileKey>,
     finished: Vec<LoadedTile>,
     finished_bytes: usize,
-    /// That of the first tile that had one.
+    /// The first flaw that any tile has had.
     flaw: Option<Flaw>,
 }
 

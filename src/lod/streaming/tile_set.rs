@@ -67,7 +67,7 @@ impl TileSet {
         let block = eye.floor().as_i64vec3();
         let Some(mesh) = self.mesh_at([block.x, block.z]) else { return Medium::Air };
         let [x, z] = mesh.column([block.x, block.z]);
-        let extent = mesh.sheet.as_ref().and_then(|sheet| sheet.extent([x, z]));
+        let extent = mesh.sheet.as_ref().and_then(|heightfield| heightfield.extent([x, z]));
         if extent.is_some_and(|extent| extent.contains(&((eye.y - f64::from(mesh.min_y)) as f32))) {
             return Medium::Ground;
         }

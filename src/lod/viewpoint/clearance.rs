@@ -32,11 +32,11 @@ const CAVERN_STEPS: I64Vec3 = I64Vec3::new(4, 12, 4);
 
 /// The distances by which a view is judged, in blocks.
 struct Distances {
-    /// Anything nearer is in the camera's face.
+    /// Blocks nearer than this obstruct the view if they fill half of the picture.
     close: f64,
-    /// Anything nearer that hides half of the skyline is a wall.
+    /// Blocks nearer than this count as a wall if they hide half of the skyline.
     wall: f64,
-    /// So is anything nearer that hides nearly all of it. No ray goes farther.
+    /// Blocks nearer than this count as a wall if they hide nearly all of the skyline. No ray goes farther.
     far: f64,
     /// How far above the ground or the sea a camera ends up when it has to move.
     hover: u32,
@@ -212,8 +212,8 @@ impl<'a> Surroundings<'a> {
         }
         // The ground below is always near, so a wall must hide the skyline as well as fill the picture.
         let as_wall = |reach: f64, share: f64| share_within(&skyline, reach).min(share_within(&picture, reach)) / share;
-        let in_the_face = share_within(&picture, distances.close) / 0.5;
-        in_the_face.max(as_wall(distances.wall, 0.5)).max(as_wall(distances.far, 0.85))
+        let too_close = share_within(&picture, distances.close) / 0.5;
+        too_close.max(as_wall(distances.wall, 0.5)).max(as_wall(distances.far, 0.85))
     }
 
     fn is_in_cave(&mut self, eye: DVec3) -> bool {

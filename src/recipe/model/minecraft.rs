@@ -5,7 +5,7 @@ use crate::datapack::aquifer::{Aquifers, Fluid};
 use crate::datapack::vein::Veins;
 use crate::recipe::fault::Fault;
 
-/// What there is to tell about a world made from packs.
+/// The dimension, noise settings and notes of a world made from packs.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     /// The id of the dimension, unless noise settings were named or opened.

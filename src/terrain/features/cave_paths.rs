@@ -86,11 +86,11 @@ struct CaveSettings {
 /// The caves that start in one chunk.
 pub(super) struct CaveSystem {
     pub segments: Vec<CaveSegment>,
-    /// Holds all that they dig, and their dungeons.
+    /// The bounds of the caves and of their dungeons.
     pub footprint: Footprint,
 }
 
-/// The caves that one thread has walked lately. Some thirty tiles ask for each.
+/// One thread's cache of cave systems. About thirty tiles need each system.
 #[derive(Default)]
 pub(crate) struct CarverCache {
     settings: Option<CaveSettings>,
@@ -110,7 +110,7 @@ impl CarverCache {
         let settings =
             CaveSettings { seed, amounts: recipe.features.get(FeatureKind::Caves).values(), min_y: recipe.min_y };
         let [per_chunk, ..] = settings.amounts;
-        // A copy, since the walk draws the same number again.
+        // Draw from a copy of the generator, since `walk_caves` must draw the same count again.
         let mut preview = rng;
         if preview.count(per_chunk) == 0 {
             return None;
@@ -187,7 +187,7 @@ pub(super) struct CaveSegment {
 }
 
 impl CaveSegment {
-    /// Holds its ellipsoid, and a dungeon of any size beside it.
+    /// The bounds of its ellipsoid, with room for the largest dungeon beside it.
     fn footprint(&self) -> Footprint {
         Footprint::around(self.at.xz().as_i64vec2(), 2 * self.radii.x as i64 + 12)
     }

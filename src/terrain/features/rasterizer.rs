@@ -172,8 +172,8 @@ impl<'a> Rasterizer<'a> {
         let solid = at.read(&tile.solid);
         match op {
             BrushOp::Dig | BrushOp::Tunnel => {
-                // The world keeps its floor.
                 let banks = at.read(&self.masks.banks);
+                // The lowest layer is never dug, so the world keeps its floor.
                 let diggable = !bits_below(1, plane);
                 let dug = run(|lane| bits[lane] & solid[lane] & !banks[lane] & diggable);
                 at.remove(&mut tile.solid, dug);

@@ -56,7 +56,7 @@ fn grow(tree: Tree, variant: usize) -> Template {
             Tree::Acacia => at.y >= trunk && round(trunk, 3.0 + 0.9 * size, 1.3),
             Tree::Jungle => (at.y > trunk - 1.5 && round(trunk, 3.2 + 0.7 * size, 2.2)) || round(0.5, 2.2, 2.2),
             Tree::Spruce => {
-                // Tiers: every other layer is drawn in.
+                // Every other layer is narrower, which gives the crown its tiers.
                 let below_tip = trunk + 3.0 - at.y;
                 let radius = 1.0 + (1.7 + size) * below_tip / trunk - if below_tip % 2.0 == 1.0 { 0.8 } else { 0.0 };
                 let radius = if below_tip < 2.0 { 0.5 } else { radius.max(1.1) };

@@ -44,7 +44,7 @@ impl RowSoil {
             let columns = start..start + run.len();
             start = columns.end;
             let Some(rule) = run[0].rule(recipe) else { continue };
-            // Close up, a slope shows only its top blocks. The tall sides of wide columns must look the same.
+            // At full detail a slope shows only top blocks. To match, the tall sides of wide columns use them too.
             let under = if stride == 1 { rule.under } else { rule.top };
             let depth = if stride == 1 { rule.depth } else { (2 * stride).min(MAX_HEIGHT) };
             soil.top_slots[columns.clone()].fill(tile.materials.intern(rule.top).into());

@@ -35,8 +35,8 @@ pub fn title(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
 pub fn seed(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
     row(ui, "Seed", "A number or any text. Each seed gives a different world with the same character", |ui, label| {
         let typed = text_box(ui, label, &workbench.recipe().seed.0.to_string(), 136.0);
-        let dice = ui.button("🎲").on_hover_text("A random seed. ] and [ give the next and the previous one");
-        if dice.clicked() {
+        let random_button = ui.button("🎲").on_hover_text("A random seed. ] and [ give the next and the previous one");
+        if random_button.clicked() {
             workbench.set(&["seed"], Seed::random().0);
         } else if let Some(text) = typed {
             workbench.set(&["seed"], Seed::from_text(&text).unwrap_or_else(Seed::random).0);

@@ -1,7 +1,10 @@
 //! The panel: a header, and a scrolling list of sections.
 //!
-//! To add a section, write a system that takes `InMut<Ui>` and the state that it needs, as `view/screenshots.rs` does,
-//! and add it to [`sections`]. Those in `world` edit the recipe, and those in `view` change only the picture.
+//! To add a section, write a system that takes `InMut<Ui>` and the state that it needs, as `view/screenshots.rs` does.
+//! Declare its module, and add it to [`sections`]. Sections in `view` change only the picture. Those in `world` read
+//! and edit the recipe through a `form::RecipeForm`, as `world/constants.rs` does.
+//!
+//! The compiler does not check that a section's resources exist: add a new one with `init_resource` in [`plugin`].
 
 mod export;
 mod header;

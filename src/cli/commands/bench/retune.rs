@@ -1,4 +1,4 @@
-//! `farlands bench retune`: times how soon an edit reaches the picture.
+//! `farlands bench retune`: times streaming a settled world again after its seed changes.
 
 use std::time::Instant;
 

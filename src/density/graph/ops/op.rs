@@ -52,7 +52,7 @@ pub enum Op {
     Noise(Arc<Noise>),
     /// Its input, sampled at the corners of cells and blended between them.
     Interpolated,
-    /// Its input. `Graph::resolve_markers` gives it the meaning that it has inside a chunk.
+    /// One of the game's caches. It passes its input through, until `Graph::resolve_markers` gives it its meaning.
     Cache(Cache),
     /// The game's End islands at (x, z).
     EndIslands(Arc<EndIslands>),

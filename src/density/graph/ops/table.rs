@@ -12,7 +12,7 @@ impl Table {
         (!numbers.is_empty()).then(|| Self(numbers.iter().map(|number| number.to_bits()).collect()))
     }
 
-    /// The index rounded down and kept within the table. NaN is the last.
+    /// The index rounded down and kept within the table. NaN selects the last entry.
     #[inline(always)]
     fn position(&self, index: f64) -> usize {
         let last = self.0.len() - 1;

@@ -70,8 +70,8 @@ impl<'a> DrawList<'a> {
         let sides = Face::SIDES.into_iter().zip(tile.skirts);
         let skirts = sides.filter_map(|(side, is_needed)| (is_needed && has_skirt(side)).then_some(side));
         // The height field of a tile with no ground has nothing to draw.
-        if let Some(sheet) = tile.mesh.sheet.as_ref().filter(|_| !tile.mesh.layers.is_empty()) {
-            let underside = (wanted(Face::Down) != 0).then(|| sheet.underside());
+        if let Some(heightfield) = tile.mesh.sheet.as_ref().filter(|_| !tile.mesh.layers.is_empty()) {
+            let underside = (wanted(Face::Down) != 0).then(|| heightfield.underside());
             let ranges =
                 [HeightfieldMesh::GROUND].into_iter().chain(skirts.map(HeightfieldMesh::skirt)).chain(underside);
             self.add_ranges(&tile.mesh, ranges, true);

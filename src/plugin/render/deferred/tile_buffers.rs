@@ -24,7 +24,7 @@ const MIN_QUADS_PER_SOFTWARE_PASS: usize = 120_000;
 /// For every 16 quads by which all the tiles together fall short of this, a software pass has one more.
 const TYPICAL_TOTAL_QUADS: usize = 4_500_000;
 
-/// Tells meshes apart for as long as someone holds them.
+/// A mesh's address, as a key. It is unique only while an `Arc` keeps the mesh alive.
 fn address(mesh: &Arc<TileMesh>) -> usize {
     Arc::as_ptr(mesh).addr()
 }

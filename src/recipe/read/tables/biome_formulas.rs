@@ -14,7 +14,7 @@ use crate::recipe::toml::field::Field;
 
 const DEFAULT_BLEND: f64 = 0.1;
 
-/// The functions that `[biomes]` stands for. If the recipe has its own [`BIOME_FUNCTION`], values are looked up by it.
+/// The functions that `[biomes]` defines. If the recipe has its own [`BIOME_FUNCTION`], values are looked up by it.
 pub(crate) fn biome_functions<'a>(tables: &BiomeTables<'a>, has_own_choice: bool) -> Vec<DerivedFunction<'a>> {
     let mut derived = Vec::new();
     let Some(parent) = tables.parent.as_ref().filter(|_| !tables.entries.is_empty()) else { return derived };
@@ -96,7 +96,7 @@ fn blended(builder: &mut FormulaBuilder, biomes: &[BiomeFunctions], key: &str) -
     for biome in biomes {
         match (biome.value(key), &biome.when) {
             (Some(value), Some(when)) => layers.push((value, when, biome.blend)),
-            // It is everywhere, so it hides all later biomes.
+            // A biome with no `when` is everywhere, so it hides all later biomes.
             (Some(value), None) => {
                 base = Some(value);
                 break;

@@ -25,7 +25,7 @@ pub(crate) const PASS: PassInfo = PassInfo {
     compile,
 };
 
-/// Columns along the side of a trial bin.
+/// Columns along the side of a trial bin. These coarse bins test whether a tile needs aquifers at all.
 const TRIAL_WIDTH: isize = 8;
 /// How many of a tile's 64 trial bins must differ from the plain sea.
 const LEAST_DIFFERING: usize = 4;
@@ -33,7 +33,7 @@ const LEAST_DIFFERING: usize = 4;
 const LEAST_WIDTH: isize = 2;
 /// In blocks. Wider columns would make broad ridges of the game's thin walls, so they get floors only.
 const THICKEST_WALL: u32 = 4;
-/// How many cells a centre looks for the sea, back and forward.
+/// How many cells around a centre are searched for the sea: in the negative, then the positive direction of x and z.
 const SURFACE_REACH: [isize; 2] = [3, 1];
 
 struct FarAquiferPass(CentrePrograms);

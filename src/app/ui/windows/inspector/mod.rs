@@ -1,6 +1,7 @@
 //! The window that looks inside the world: a heat map, a probe, and each function's cost.
 //!
-//! To add a tab, add a variant to [`Tab`] and a row to [`TABS`]. The compiler points to the rest.
+//! To add a tab, add a variant to [`Tab`] and a row to [`TABS`]. The compiler points to the rest. Keep the tab's state
+//! in a field of [`Inspector`]. Run slow work off the main thread with a `LatestResult`, as `cost.rs` does.
 
 mod cost;
 mod heat_map;
