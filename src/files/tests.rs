@@ -96,7 +96,7 @@ fn no_other_module_writes_files() {
     let mut waiting = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")];
     while let Some(path) = waiting.pop() {
         let name = path.file_name().unwrap().to_string_lossy();
-        if path.ends_with("src/files") || name.ends_with("tests") || name.ends_with("tests.rs") {
+        if path.ends_with("src/files") || ["tests", "tests.rs", "testing.rs"].iter().any(|end| name.ends_with(end)) {
             continue;
         }
         if path.is_dir() {

@@ -218,7 +218,7 @@ fn count_links<S: Simd>(simd: S, links: &Window, x: usize, step: Step, mut bit: 
         // Most quads are small, and a few steps too many cost less than a branch that is guessed wrong.
         for _ in 0..4 {
             bit &= links.row(simd, x, at);
-            count = count + bit.min(1);
+            count += bit.min(1);
             at = moved(at, 1, step);
         }
         if !bit.simd_ne(0).any_true() {

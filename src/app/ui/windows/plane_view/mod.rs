@@ -189,7 +189,7 @@ impl PlaneFrame {
         if self.plane.is_upright() {
             let [right, down] = self.plane.place(pose.axes()[2].as_dvec3().into());
             heading = down.atan2(right) as f32;
-            reach = reach * right.hypot(down) as f32;
+            reach *= right.hypot(down) as f32;
             at.y = self.response.rect.y_range().shrink(6.0).clamp(at.y);
         }
         let edge = |turn: f32| at + egui::Vec2::angled(heading + turn.to_radians()) * reach;
