@@ -38,6 +38,11 @@ pub fn sure_misspelling_of<'a>(name: &str, candidates: impl IntoIterator<Item = 
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether a key of a JSON object looks like a comment, or like the key of a mod.
+pub fn is_comment(key: &str) -> bool {
+    !key.starts_with(char::is_alphabetic) || key.contains(':') || key.to_lowercase().contains("comment")
+}
+
 /// "unknown `kind` `name`", then the likely spelling or, failing that, a short list of choices.
 pub fn unknown<'a>(kind: &str, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<_> = candidates.into_iter().collect();

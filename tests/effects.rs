@@ -4,6 +4,7 @@
 mod common;
 
 use std::fs;
+use std::path::Path;
 
 use common::Sandbox;
 use farlands::Terrain;
@@ -135,4 +136,157 @@ fn a_screenshot_of_0_1_0_keeps_the_world_in_its_picture() {
         assert_eq!([&blocks[49], &blocks[sea_level - 1], &blocks[sea_level]], [top, "water", "air"], "{world}");
         assert!(sandbox.run(&format!("check {world}")).is_ok() && Terrain::open(sandbox.path(world)).is_ok());
     }
+}
+
+/// Copies the example pack, which needs no game, to the folder `name`.
+fn copy_spires(sandbox: &Sandbox, name: &str) {
+    fn copy(from: &Path, to: &Path) {
+        fs::create_dir_all(to).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            if entry.path().is_dir() {
+                copy(&entry.path(), &to.join(entry.file_name()));
+            } else {
+                fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            }
+        }
+    }
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/packs/spires"), &sandbox.path(name));
+}
+
+/// The pack `base`, and beside it `patch.zip`, which raises its sea to 100.
+fn sandbox_with_patch() -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy_spires(&sandbox, "base");
+    sandbox.run("pack base --set sea_level=100 -o patch.zip").unwrap();
+    sandbox
+}
+
+fn save_screenshot(document: &Document, path: &Path) {
+    let shot = Shot::new(document, View::default(), [2, 2]).unwrap();
+    fs::write(path, shot.to_png(&Image::from_fn([2, 2], |_, _| [0; 3])).unwrap()).unwrap();
+}
+
+/// What a command that fails with status 1 prints on standard error.
+#[track_caller]
+fn failure(sandbox: &Sandbox, arguments: &str) -> String {
+    let (status, told) = sandbox.run(arguments).expect_err(arguments);
+    assert_eq!(status, 1, "{arguments}: {told}");
+    told
+}
+
+#[test]
+fn a_pack_that_is_found_and_given_or_given_twice_is_loaded_once() {
+    let sandbox = sandbox_with_patch();
+    copy_spires(&sandbox, "elsewhere/base");
+    save_screenshot(&Document::open(sandbox.path("patch.zip")).unwrap(), &sandbox.path("shot.png"));
+    for world in [
+        "patch.zip --pack base",
+        "patch.zip --pack elsewhere/base",
+        "shot.png --pack base",
+        "shot.png --pack elsewhere/base",
+        "base --pack patch.zip --pack elsewhere/../base",
+    ] {
+        assert_eq!(sandbox.run(&format!("sample {world} --function sea_level 0,0,0")).unwrap(), "100\n", "{world}");
+    }
+    assert!(remarks(&sandbox, "check base --pack ./base").contains("has that pack already"));
+    fs::write(sandbox.path("twice.toml"), "source.packs = ['base', 'patch.zip', './base']").unwrap();
+    assert!(failure(&sandbox, "check twice.toml").contains("listed twice"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_patch_pack_finds_the_base_beside_its_target() {
+    let sandbox = sandbox_with_patch();
+    fs::create_dir(sandbox.path("links")).unwrap();
+    std::os::unix::fs::symlink("../patch.zip", sandbox.path("links/patch.zip")).unwrap();
+    assert_eq!(sandbox.run("sample links/patch.zip --function sea_level 0,0,0").unwrap(), "100\n");
+}
+
+#[test]
+fn a_setting_of_1_8_that_changes_nothing_fails() {
+    let sandbox = Sandbox::new();
+    let classic = sandbox.run("show classic").unwrap();
+    fs::write(sandbox.path("copy.toml"), classic.replace("[params]\n", "[params]\nseaLevel = 100\n")).unwrap();
+    for world in ["classic --set params.seaLevel=100", "copy.toml"] {
+        assert!(failure(&sandbox, &format!("check {world}")).contains("did you mean `sea_level`?"), "{world}");
+    }
+    assert!(failure(&sandbox, "check classic --set params.depthNoiseScaleExponent=2").contains("no formula reads"));
+    let preset = sandbox.run("customized classic --set params.depthNoiseScaleExponent=2").unwrap();
+    assert!(preset.contains("\"depthNoiseScaleExponent\":2"), "{preset}");
+
+    fs::write(sandbox.path("typo.json"), r#"{"sealevel": 40}"#).unwrap();
+    assert!(failure(&sandbox, "check typo.json").contains("warning: typo.json: `sealevel` is ignored"));
+    fs::write(sandbox.path("later.json"), r#"{"seaLevel": 40, "useMansions": true, "_comment": ""}"#).unwrap();
+    assert!(remarks(&sandbox, "check later.json").starts_with("note: "));
+}
+
+#[test]
+fn a_setting_that_only_inactive_keys_read_fails() {
+    let sandbox = sandbox_with(
+        "[params]\namount = 4\nground = 70\n[functions]\ndensity = 'ground - y'\ndoubled = '2 * amount'\n\
+         [features.dungeons]\nenabled = false\ntries = 'doubled + ground'",
+    );
+    for (settings, cause) in [
+        ("classic --set params.useDungeons=false --set params.dungeonChance=50", "`features.dungeons` is off"),
+        ("classic --set features.ores.enabled=false --set params.coalSize=3", "`features.ores` is off"),
+        ("world.toml --set params.amount=5", "`features.dungeons.tries` reads it"),
+        ("world.toml --set functions.doubled=5", "`features.dungeons.tries` reads it"),
+    ] {
+        let told = failure(&sandbox, &format!("check {settings}"));
+        assert!(told.contains(cause), "{told}");
+    }
+    for settings in [
+        "classic --set params.useDungeons=false",
+        "classic --set params.dungeonChance=50",
+        "world.toml --set params.ground=80",
+    ] {
+        assert_eq!(remarks(&sandbox, &format!("check {settings}")), "");
+    }
+}
+
+#[test]
+fn a_setting_of_an_unknown_name_is_blamed_and_gets_the_choices() {
+    let sandbox = Sandbox::new();
+    for (setting, expected) in [
+        ("noises.land.octaves=6", "unknown noise `land`; the choices are"),
+        ("params.mountains=3", "unknown parameter `mountains`; the choices are"),
+        ("params.other.max=3", "unknown parameter `other`; the choices are"),
+    ] {
+        let told = failure(&sandbox, &format!("check --set params.warp=9 --set {setting} --seed 1"));
+        assert!(told.starts_with(&format!("error: --set {setting}: ")) && told.contains(expected), "{told}");
+        assert_eq!(told.lines().count(), 1, "{told}");
+    }
+    for advice in [sandbox.run("check --help").unwrap(), failure(&sandbox, "check --set seed")] {
+        let example = advice.split_whitespace().find(|word| word.starts_with("noises.")).unwrap();
+        sandbox.run(&format!("check --set {}", example.trim_end_matches(';'))).unwrap();
+    }
+}
+
+#[test]
+fn check_fails_on_a_screenshot_that_was_taken_with_another_game() {
+    let sandbox = sandbox_with_patch();
+    let settings = sandbox.path("game/data/minecraft/worldgen/noise_settings");
+    fs::create_dir_all(&settings).unwrap();
+    fs::write(settings.join("overworld.json"), "{}").unwrap();
+    fs::write(sandbox.path("game/version.json"), r#"{"pack_version": {"data_major": 107, "data_minor": 1}}"#).unwrap();
+    let mut document = Document::open(sandbox.path("base")).unwrap();
+    document.set_game(&sandbox.path("game"));
+    save_screenshot(&document, &sandbox.path("shot.png"));
+    sandbox.run("check shot.png --game game").unwrap();
+
+    fs::write(settings.join("overworld.json"), "{ }").unwrap();
+    assert!(failure(&sandbox, "check shot.png --game game").contains("warning: shot.png: this picture was taken"));
+}
+
+#[test]
+fn a_place_is_in_the_file_on_disk_or_is_left_out() {
+    let sandbox = sandbox_with("[source]\npacks = ['base']\n[constants.final_density]\nnowhere = 0.3\n");
+    copy_spires(&sandbox, "base");
+    for options in ["", "--seed 7", "--set sea_level=70", "--settings overworld --seed 7"] {
+        let told = failure(&sandbox, &format!("check world.toml {options}"));
+        assert!(told.contains("warning: world.toml:4:1: "), "{options}: {told}");
+    }
+    fs::write(sandbox.path("inline.toml"), "params = { unused = 1, ground = 70 }\nfunctions.density = 'ground - y'")
+        .unwrap();
+    assert!(failure(&sandbox, "check inline.toml --set params.ground=100").contains("inline.toml: params.unused: "));
 }

@@ -140,7 +140,7 @@ fn the_keys_that_a_preset_ignores_are_told() {
     fs::write(sandbox.path("preset.txt"), PRESET.replace("stretchY", "strechY")).unwrap();
     let output = sandbox.command("sample preset.txt 0,0,0").output().unwrap();
     assert!(output.status.success());
-    assert_eq!(output.stderr, b"note: preset.txt: `strechY` is ignored, as in 1.8; did you mean `stretchY`?\n");
+    assert_eq!(output.stderr, b"warning: preset.txt: `strechY` is ignored, as in 1.8; did you mean `stretchY`?\n");
 }
 
 #[test]

@@ -405,3 +405,32 @@ fn published_packs_and_the_games_own_files_pass() {
         check(&pack.path(""), "vanilla-26.2").unwrap_or_else(|faults| panic!("{faults}"));
     }
 }
+
+#[test]
+fn a_key_that_the_game_ignores_fails_if_it_looks_meant() {
+    let noise = json!({"type": "noise", "noise": "test:hills", "xz_scale": 1, "y_scale": 1});
+    let with = |mut object: Value, key: &str| {
+        object[key] = json!(4);
+        object
+    };
+    let point = json!({"location": 0, "value": 1, "derivative": 0});
+    let spline = |point| json!({"type": "spline", "spline": {"coordinate": 0, "points": [point]}});
+    let settings = Pack::new(107).settings();
+    for (file, content, hint) in [
+        (SETTINGS, with(settings.clone(), "sealevel"), "did you mean `sea_level`?"),
+        (SETTINGS, with(settings.clone(), "height"), "it belongs in `noise`"),
+        (GROUND, json!({"type": "abs", "argument": with(noise.clone(), "shift_x")}), "such as `shifted_noise`"),
+        (GROUND, with(noise.clone(), "xzScale"), "did you mean `xz_scale`?"),
+        (GROUND, spline(with(point, "values")), "did you mean `value`?"),
+        (NOISE, with(serde_json::from_str(OCTAVE).unwrap(), "first_octave"), "did you mean `firstOctave`?"),
+    ] {
+        Pack::new(107).write(file, content.to_string()).assert_fault(file, hint);
+    }
+    for key in ["", "_argument", "//", "comment1", "note", "mod:argument", "input"] {
+        let pack = Pack::new(107);
+        pack.write(GROUND, with(json!({"type": "abs", "argument": noise}), key).to_string()).assert_sound();
+    }
+    let mut for_two_versions = settings;
+    for_two_versions["noise_router"]["initial_density_without_jaggedness"] = json!(0);
+    Pack::new(107).write(SETTINGS, for_two_versions.to_string()).assert_sound();
+}

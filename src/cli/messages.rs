@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::recipe::{Document, Recipe};
 
@@ -10,9 +11,11 @@ pub fn remark(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Prints the warnings of a world, and returns how many there were.
-pub fn print_warnings(document: &Document, recipe: &Recipe) -> usize {
-    let warnings = document.warnings(recipe);
+/// Prints all the warnings of the world that was opened from `path`, and returns how many there were.
+pub fn print_warnings(path: &Path, document: &Document, recipe: &Recipe) -> usize {
+    let of_file = document.mistakes.iter().cloned().chain(document.game_mismatch());
+    let mut warnings: Vec<_> = of_file.map(|message| format!("{}: {message}", path.display())).collect();
+    warnings.extend(document.warnings(recipe).iter().map(ToString::to_string));
     for warning in &warnings {
         remark(format_args!("warning: {warning}"));
     }

@@ -14,6 +14,8 @@ const MAX_NAMES: usize = 12;
 pub struct PackCheck {
     /// What keeps the game from loading the packs.
     pub refusals: Vec<PackFault>,
+    /// Keys that look meant to have an effect, but that the game does not read.
+    pub ignored_keys: Vec<PackFault>,
     /// Files that look meant for terrain, but that the game does not read.
     pub misplaced: Vec<Misplaced>,
     /// Files that the game reads, but that no other refers to.

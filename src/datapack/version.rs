@@ -29,6 +29,11 @@ const TYPES_OF_26_3: &[&str] = &[
 pub(super) const KEYS_OF_26_3: [(&str, &str); 4] =
     [("argument1", "left"), ("argument", "input"), ("argument", "noise"), ("argument", "value")];
 
+/// Whether `key` is what 26.3 calls one of the keys in `known`. A file for several versions may have both.
+pub(super) fn is_renamed_in_26_3(key: &str, known: &[&str]) -> bool {
+    KEYS_OF_26_3.iter().any(|(old, new)| *new == key && known.contains(old))
+}
+
 /// The last format that `pack_format` can declare by itself.
 pub(super) const LAST_PLAIN_FORMAT: i64 = 81;
 

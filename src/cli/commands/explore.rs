@@ -25,7 +25,8 @@ impl Arguments {
         crate::app::xwayland::prefer_x11();
         let is_software = offscreen::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
         let hardware = Hardware { is_software, threads: self.world.options.threads() };
-        let Framed { document, view, .. } = self.camera.frame(&self.world, hardware.default_view())?;
+        let Framed { mut document, view, .. } = self.camera.frame(&self.world, hardware.default_view())?;
+        document.unpin_places();
         if let Some(folder) = &self.shots {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }

@@ -25,7 +25,7 @@ pub struct WorldOptions {
     /// A 64-bit integer, or text to be hashed as Minecraft does
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
-    /// Change the recipe, such as noises.land.octaves=6; repeatable
+    /// Change the recipe, such as noises.hills.octaves=6; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
     /// Minecraft's own data: a client jar or an unpacked one [default: the launcher's newest supported jar]
@@ -103,20 +103,18 @@ impl WorldOptions {
     /// Opens any kind of world with these options, and prints its warnings.
     pub fn open(&self, purpose: Purpose, world: &Path) -> anyhow::Result<OpenedWorld> {
         let opened = self.open_without_warnings(purpose, world)?;
-        print_warnings(&opened.document, &opened.recipe);
+        print_warnings(world, &opened.document, &opened.recipe);
         Ok(opened)
     }
 
     pub fn open_without_warnings(&self, purpose: Purpose, world: &Path) -> anyhow::Result<OpenedWorld> {
         check_none_is_undone(&self.assignments())?;
         let (mut document, shot) = open_world(world)?;
-        for note in document.notes() {
+        document.pin_places_to_file();
+        for note in document.notes().iter().filter(|note| !document.mistakes.contains(note)) {
             remark(format_args!("note: {}: {note}", world.display()));
         }
         let applied = self.apply(&mut document)?;
-        if let Some(mismatch) = document.game_mismatch() {
-            remark(format_args!("warning: {}: {mismatch}", world.display()));
-        }
         let opened = OpenedWorld { document, recipe: purpose.accept(applied)?, shot };
         self.check_effects(purpose, &opened)?;
         Ok(opened)
@@ -172,8 +170,12 @@ impl WorldOptions {
             let cause = "--pack, --dimension and --settings need a world made from packs, such as `minecraft`";
             return Err(wrong_call(format!("{}: {cause}", document.name())));
         }
-        if !self.packs.is_empty() {
-            document.add_packs(&self.packs)?;
+        for pack in &self.packs {
+            let before = document.pack_paths();
+            document.add_packs(&[pack])?;
+            if document.pack_paths() == before {
+                remark(format_args!("note: --pack {} has no effect: the world has that pack already", pack.display()));
+            }
         }
         if let Some(id) = &self.dimension {
             document.set_dimension(id)?;

@@ -37,6 +37,7 @@ impl<'a> Validator<'a> {
 /// The form of overlays and filters has been checked when the pack was opened.
 fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     validator.expect(root, &SECTIONS);
+    validator.misspelt_keys(root, &["overlays", "filter"]);
     if validator.format.has_overlays()
         && let Some(overlays) = root.get("overlays")
     {
@@ -49,6 +50,7 @@ fn meta_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()
 
 fn pack_section<'a>(validator: &mut Validator<'a>, pack: Node<'a>) -> PackResult<()> {
     validator.expect(pack, &DESCRIBED);
+    validator.misspelt_keys(pack, &["pack_format", "supported_formats", "min_format", "max_format"]);
     Formats::read(pack, pack.get("supported_formats"))?;
     if let Some(field) = pack.get("pack_format") {
         let format = field.integer(0..=i32::MAX.into())?;

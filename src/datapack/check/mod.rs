@@ -6,6 +6,7 @@
 mod function;
 mod meta;
 mod schema;
+mod unknown_keys;
 mod unreferenced;
 mod validate;
 
@@ -13,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use self::validate::{Files, Validator};
+use self::validate::{Files, Findings, Validator};
 use super::findings::{MAX_FINDINGS, PackCheck, listed};
 use super::ids::FileKind;
 use super::json::{File, PackFault};
@@ -36,9 +37,11 @@ impl Stack {
         }
         check.refusals.extend(self.refusals_for_filters());
         // A loose file may lie in a pack too, and would then be reported twice.
-        let mut seen = HashSet::new();
-        check.refusals.retain(|fault| seen.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
-        check.refusals.truncate(MAX_FINDINGS);
+        for faults in [&mut check.refusals, &mut check.ignored_keys] {
+            let mut seen = HashSet::new();
+            faults.retain(|fault| seen.insert((fault.origin.clone(), fault.path.clone(), fault.message.clone())));
+            faults.truncate(MAX_FINDINGS);
+        }
         check.misplaced = self.misplaced().cloned().collect();
         check.unreferenced = unreferenced::find(self);
         check.notes.push(
@@ -62,7 +65,7 @@ impl Stack {
                 validator.file(kind, file);
             }
         }
-        validator.into_faults()
+        validator.finish().refusals
     }
 
     fn check_pack(&self, index: usize, check: &mut PackCheck) {
@@ -72,12 +75,15 @@ impl Stack {
         let declaring = self.packs[..=index].iter().rfind(|pack| !pack.is_loose());
         let format = declaring.map_or(self.format, |pack| pack.meta.formats.nearest_to(self.format));
         let version = format.version();
-        check.refusals.extend(self.refusals(index, format));
+        let findings = self.validate_pack(index, format);
+        check.refusals.extend(findings.refusals);
+        check.ignored_keys.extend(findings.ignored_keys);
         if format == self.format {
             check.notes.push(format!("{name} is checked as Minecraft {version} loads it"));
         } else {
             check.notes.push(format!("{name} is checked as Minecraft {version} loads it, which its {META} names"));
-            let of_game = if self.game.is_some() { self.refusals(index, self.format) } else { Vec::new() };
+            let of_game =
+                if self.game.is_some() { self.validate_pack(index, self.format).refusals } else { Vec::new() };
             let is_new = |fault: &PackFault| !check.refusals.iter().any(|known| known.is_at_place_of(fault));
             if let Some(fault) = of_game.into_iter().find(is_new) {
                 check.notes.push(format!(
@@ -98,14 +104,14 @@ impl Stack {
         }
     }
 
-    /// What a game of this format refuses in the pack at `index`. Files that a higher pack replaces are skipped.
-    fn refusals(&self, index: usize, format: Format) -> Vec<PackFault> {
+    /// What a game of this format refuses or ignores in the pack at `index`, but for files that a higher pack replaces.
+    fn validate_pack(&self, index: usize, format: Format) -> Findings {
         let pack = &self.packs[index];
         let files = files_of(pack, format);
         let mut validator = Validator::new(self, &files, format);
         if let Some(file) = &pack.loose {
             validator.loose_file(file);
-            return validator.into_faults();
+            return validator.finish();
         }
         validator.pack_layout(pack);
         let higher = self.packs[index + 1..].iter().flat_map(|pack| pack.files(self.format));
@@ -115,7 +121,7 @@ impl Stack {
                 validator.file_with_id(*kind, id, file);
             }
         }
-        validator.into_faults()
+        validator.finish()
     }
 }
 
@@ -129,7 +135,7 @@ pub(super) fn refusals_in_new_pack(texts: &BTreeMap<String, String>, stack: &Sta
     for ((kind, id), file) in &files {
         validator.file_with_id(*kind, id, file);
     }
-    validator.into_faults()
+    validator.finish().refusals
 }
 
 impl PackFault {

@@ -41,7 +41,7 @@ impl<'a> Validator<'a> {
 fn of_file(kind: FileKind) -> &'static Schema {
     match kind {
         FileKind::Function => &Custom(function_file),
-        FileKind::Noise => &Custom(|_, node| read_noise(node).map(drop)),
+        FileKind::Noise => &Custom(noise_file),
         FileKind::Settings => &SETTINGS,
         FileKind::WorldPreset => &WORLD_PRESET,
         FileKind::Dimension => &DIMENSION,
@@ -148,11 +148,20 @@ fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResul
     if let Value::Text(_) = root.value() {
         return Err(root.fault("the game refuses a file that is only an id: put it in an `add` with 0"));
     }
-    check_function(validator, &Function::read(root)?)
+    let function = Function::read(root)?;
+    validator.unknown_keys_of_function(root);
+    check_function(validator, &function)
+}
+
+fn noise_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+    read_noise(root)?;
+    validator.unknown_keys_of_noise(root);
+    Ok(())
 }
 
 fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     let settings = Settings::read(root, validator.format)?;
+    validator.unknown_keys_of_settings(root, &settings);
     let surface_field = validator.format.surface_field();
     let router = root.require("noise_router")?;
     if router.get(surface_field).is_none() {
@@ -233,8 +242,9 @@ fn type_of_dimension<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackR
     }
 }
 
-fn dimension_type<'a>(_: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+fn dimension_type<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     let heights = read_heights(root)?;
+    validator.misspelt_keys(root, &["min_y", "height", "logical_height"]);
     if let Some(logical_height) = root.get("logical_height") {
         logical_height.integer(0..=(heights.end - heights.start).into())?;
     }
@@ -255,8 +265,9 @@ fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackR
     }
 }
 
-fn legacy_noise<'a>(_: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+fn legacy_noise<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     let noise = read_noise(root)?;
+    validator.unknown_keys_of_noise(root);
     if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
         return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
     }

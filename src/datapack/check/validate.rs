@@ -29,7 +29,7 @@ pub(super) enum Schema {
     /// The id of a file that must exist.
     Reference(FileKind),
     List(&'static Schema),
-    /// Other keys are ignored, as in the game.
+    /// Other keys are allowed, as in the game.
     Object(&'static [Key]),
     /// An object whose `type` says which keys it has.
     Typed(&'static [(&'static str, &'static [Key])]),
@@ -63,15 +63,22 @@ pub(super) struct Validator<'a> {
     pub format: Format,
     waiting: Vec<(Node<'a>, &'static Schema)>,
     faults: Vec<PackFault>,
+    ignored_keys: Vec<PackFault>,
+}
+
+/// What a [`Validator`] has found.
+pub(super) struct Findings {
+    pub refusals: Vec<PackFault>,
+    pub ignored_keys: Vec<PackFault>,
 }
 
 impl<'a> Validator<'a> {
     pub fn new(stack: &'a Stack, files: &'a Files, format: Format) -> Self {
-        Self { stack, files, format, waiting: Vec::new(), faults: Vec::new() }
+        Self { stack, files, format, waiting: Vec::new(), faults: Vec::new(), ignored_keys: Vec::new() }
     }
 
-    pub fn into_faults(self) -> Vec<PackFault> {
-        self.faults
+    pub fn finish(self) -> Findings {
+        Findings { refusals: self.faults, ignored_keys: self.ignored_keys }
     }
 
     pub fn validate(&mut self, file: &'a Arc<File>, schema: &'static Schema) {
@@ -105,6 +112,13 @@ impl<'a> Validator<'a> {
     pub fn refuse(&mut self, fault: PackFault) {
         if !self.is_full() {
             self.faults.push(fault);
+        }
+    }
+
+    /// Records that the game passes over the key of `entry`.
+    pub fn ignore(&mut self, entry: Node, message: String) {
+        if self.ignored_keys.len() < MAX_FINDINGS {
+            self.ignored_keys.push(entry.fault(message));
         }
     }
 
@@ -149,12 +163,21 @@ impl<'a> Validator<'a> {
                 }
                 Ok(())
             }
-            Schema::Object(keys) => self.object(node, keys),
+            Schema::Object(keys) => {
+                self.misspelt_keys(node, &names_of(keys));
+                self.object(node, keys)
+            }
             Schema::Typed(types) => {
                 let field = node.require_among("type", &[])?;
                 let name = field.game_type()?;
                 match types.iter().find(|(known, _)| *known == name) {
-                    Some((_, keys)) => self.object(node, keys),
+                    Some((_, keys)) => {
+                        self.unknown_keys(node, &names_of(keys), |key| {
+                            let (owner, _) = types.iter().find(|(_, keys)| names_of(keys).contains(&key))?;
+                            Some(format!("to another type, such as `{owner}`"))
+                        });
+                        self.object(node, keys)
+                    }
                     None => Err(field.fault(suggest::unknown("type", &name, types.iter().map(|(known, _)| *known)))),
                 }
             }
@@ -166,7 +189,7 @@ impl<'a> Validator<'a> {
         if !matches!(node.value(), Value::Object(_)) {
             return Err(node.expected("an object"));
         }
-        let mut names: Vec<_> = keys.iter().map(|key| key.name).collect();
+        let mut names = names_of(keys);
         names.push("type");
         for key in keys.iter().filter(|key| key.is_required || node.get(key.name).is_some()) {
             match node.require_among(key.name, &names) {
@@ -196,6 +219,10 @@ impl<'a> Validator<'a> {
         let known = self.stack.all(kind).map(|(id, _)| id).chain(game_ids.iter().map(String::as_str));
         Err(node.fault(suggest::unknown(kind.noun(), &id, known.filter(|&known| known != id))))
     }
+}
+
+fn names_of(keys: &[Key]) -> Vec<&'static str> {
+    keys.iter().map(|key| key.name).collect()
 }
 
 pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> PackResult<f64> {

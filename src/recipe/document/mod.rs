@@ -10,6 +10,7 @@ pub(super) mod merge;
 mod noises;
 mod open;
 pub(super) mod overrides;
+mod places;
 pub(super) mod presets;
 mod upgrade;
 
@@ -33,13 +34,25 @@ pub struct Document {
     text: TomlText,
     pub(crate) pack_cache: PackCache,
     pub(crate) notes: Vec<String>,
+    /// Those of `notes` that are about a likely mistake.
+    pub(crate) mistakes: Vec<String>,
+    /// The text in which faults have their places, if that is not `text`. See [`Self::pin_places`].
+    pinned_text: Option<TomlText>,
 }
 
 impl Document {
     /// A recipe that is in no file. Messages call it `name`.
     pub fn new(name: &str, text: &str) -> Self {
         let text = TomlText::new(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-        Self { name: name.into(), path: None, text, pack_cache: PackCache::default(), notes: Vec::new() }
+        Self {
+            name: name.into(),
+            path: None,
+            text,
+            pack_cache: PackCache::default(),
+            notes: Vec::new(),
+            mistakes: Vec::new(),
+            pinned_text: None,
+        }
     }
 
     /// The same text, belonging to the file at `path`.
@@ -86,7 +99,7 @@ impl Document {
 
     /// The world that it describes, or all of its faults.
     pub fn check(&self) -> Result<Recipe, RecipeError> {
-        check_text(&self.origin(), &self.text, &self.pack_cache)
+        check_text(&self.origin(), &self.text, &self.pack_cache).map_err(|error| self.map_places(error))
     }
 
     /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.

@@ -1,11 +1,14 @@
 //! `KEY=VALUE` overrides: parsing them, setting their keys, and tracing a fault back to the one that caused it.
 
+use std::cell::LazyCell;
+
 use toml_edit::{DocumentMut, Key, Value};
 
 use super::Document;
 use crate::recipe::fault::{Fault, RecipeError};
 use crate::recipe::minecraft::read::settings_keys::short_key;
 use crate::recipe::warnings::spelling::likely_name;
+use crate::suggest;
 
 /// The parts of the key, and the value, of `KEY=VALUE`.
 pub(crate) fn parse_override(text: &str) -> Option<(Vec<String>, Value)> {
@@ -26,7 +29,7 @@ impl Override {
         let origin = format!("{option} {text}");
         match parse_override(text) {
             Some((key, value)) => Ok(Self { origin, key, value }),
-            None => Err(RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.land.octaves=6")),
+            None => Err(RecipeError::plain(&origin, "expected KEY=VALUE, such as noises.hills.octaves=6")),
         }
     }
 
@@ -38,6 +41,11 @@ impl Override {
             }
             error
         })
+    }
+
+    fn take_blame(&self, fault: &mut Fault) {
+        fault.origin.clone_from(&self.origin);
+        fault.place = None;
     }
 
     /// Whether it sets the dotted `key`, a part of that, or the table that it is in.
@@ -98,27 +106,72 @@ impl Overrides {
     /// Points a fault of the edited text at the override behind it.
     pub(super) fn blame(&self, fault: &mut Fault) {
         if let Some(item) = self.last_overlapping(&fault.key) {
-            fault.origin.clone_from(&item.origin);
-            fault.place = None;
+            item.take_blame(fault);
         }
     }
 
     /// Points each fault of the edited text at the `original` file if that has it too, or else at an override.
-    pub(super) fn explain(&self, mut error: RecipeError, original: &Document) -> RecipeError {
-        let old_faults = original.check().err().map(|error| error.faults).unwrap_or_default();
-        for fault in &mut error.faults {
-            if let Some(old) = old_faults.iter().find(|old| old.key == fault.key && old.message == fault.message) {
-                fault.clone_from(old);
+    pub(super) fn explain(&self, error: RecipeError, original: &Document) -> RecipeError {
+        let old_faults = faults_of(original);
+        let steps = LazyCell::new(|| self.faults_after_each(original));
+        let mut faults: Vec<Fault> = Vec::new();
+        for mut fault in error.faults {
+            if let Some(old) = old_faults.iter().find(|old| is_same_fault(old, &fault)) {
+                faults.push(old.clone());
                 continue;
             }
-            self.blame(fault);
-            if !fault.message.contains("did you mean")
+            let mut cause = self.last_overlapping(&fault.key);
+            // An override can also break another key. Unless the original is sound, it may only have revealed a fault.
+            if cause.is_none() && old_faults.is_empty() && !fault.key.is_empty() && fault.origin == original.origin() {
+                let step = steps.iter().position(|found| found.iter().any(|other| is_same_fault(other, &fault)));
+                cause = step.map(|step| &self.list[step]);
+            }
+            if let Some(item) = cause {
+                item.take_blame(&mut fault);
+            }
+            if let Some(unknown) = cause.and_then(|item| self.unknown_name(item, &fault)) {
+                if faults.iter().any(|earlier| earlier.message.starts_with(&unknown)) {
+                    continue;
+                }
+                fault.message = format!("{unknown} (and it cannot be added: {})", fault.message);
+            } else if !fault.message.contains("did you mean")
                 && let Some(hint) = self.spelling_hint(&fault.key)
             {
                 fault.message = format!("{}; {hint}", fault.message);
             }
+            faults.push(fault);
         }
-        error
+        RecipeError { faults }
+    }
+
+    /// The faults that `original` has after the first override, after the first two, and so on.
+    fn faults_after_each(&self, original: &Document) -> Vec<Vec<Fault>> {
+        let mut document = original.clone();
+        let mut steps = Vec::new();
+        for item in &self.list {
+            steps.push(item.set_in(&mut document).map(|()| faults_of(&document)).unwrap_or_default());
+        }
+        steps
+    }
+
+    /// Says that `item` names no parameter or noise of the recipe, if `fault` is only a consequence of that: the
+    /// entry that it started lacks a key, or has a name that is taken.
+    fn unknown_name(&self, item: &Override, fault: &Fault) -> Option<String> {
+        let [table, name, ..] = &item.key[..] else { return None };
+        let noun = match table.as_str() {
+            "params" => "parameter",
+            // Packs have noises that the recipe does not list.
+            "noises" if !self.before.contains_key("source") => "noise",
+            _ => return None,
+        };
+        let is_of_entry = fault.key.split_once('.').is_some_and(|(_, entry)| entry == name);
+        let is_consequence = ["is missing", "is already"].iter().any(|words| fault.message.contains(words));
+        if has_entry(&self.before, table, name) || !is_of_entry || !is_consequence {
+            return None;
+        }
+        let entries = self.before.get(table).and_then(|entries| entries.as_table_like());
+        let names = entries.into_iter().flat_map(|entries| entries.iter()).map(|(name, _)| name);
+        Some(suggest::unknown(noun, name, names))
     }
 
     /// A misspelt name starts a new entry, which then lacks its other keys. This names the entry that was meant.
@@ -131,6 +184,14 @@ impl Overrides {
         let meant = likely_name(name, &names)?;
         Some(format!("`{name}` is new: did you mean `{meant}`?"))
     }
+}
+
+fn faults_of(document: &Document) -> Vec<Fault> {
+    document.check().err().map(|error| error.faults).unwrap_or_default()
+}
+
+fn is_same_fault(a: &Fault, b: &Fault) -> bool {
+    a.key == b.key && a.message == b.message
 }
 
 fn has_entry(tree: &DocumentMut, table: &str, name: &str) -> bool {

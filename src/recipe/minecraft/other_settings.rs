@@ -22,17 +22,20 @@ impl Document {
             return Ok(others);
         }
         let stack = self.stack()?;
+        // Choosing other settings rewrites the text, which the user never sees.
+        let mut pinned = self.clone();
+        pinned.pin_places();
         for dimension in stack.dimension_ids() {
             let id =
                 stack.settings(Choice::Dimension(&dimension)).ok().and_then(|settings| stack.settings_id(&settings));
             if id.is_some_and(|id| ids.remove(id.as_str())) {
-                let mut other = self.clone();
+                let mut other = pinned.clone();
                 other.set_dimension(&dimension)?;
                 others.push(other);
             }
         }
         for id in ids {
-            let mut other = self.clone();
+            let mut other = pinned.clone();
             other.set_noise_settings(id)?;
             others.push(other);
         }

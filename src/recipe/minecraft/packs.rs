@@ -5,10 +5,12 @@
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
+use same_file::is_same_file;
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use super::read::pack_cache::BENEATH;
 use crate::datapack::{Pack, PackFault, PackRecord, Stack};
+use crate::files;
 use crate::noise::Seed;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
@@ -17,7 +19,8 @@ use crate::recipe::read::limits::MAX_PACKS;
 const PACKS: [&str; 2] = ["source", "packs"];
 
 impl Document {
-    /// Lists the packs that `patch` was made to go on top of, and looks for them beside it.
+    /// Lists the packs that `patch` was made to go on top of, and looks for them beside it. If it is a link,
+    /// they are looked for beside its target first.
     pub(super) fn add_packs_beneath(&mut self, patch: &Path) -> Result<(), RecipeError> {
         // Checking says why a pack cannot be opened.
         let Ok(pack) = Pack::open(patch) else { return Ok(()) };
@@ -26,7 +29,8 @@ impl Document {
             InlineTable::from_iter([("name", &record.name), ("digest", &record.digest), (BENEATH, &patch_name)]).into()
         };
         self.set_pack_entries(pack.beneath().iter().map(entry).collect())?;
-        self.find_packs_in(patch.parent().unwrap_or(patch))
+        self.find_packs_in(files::folder_of(&files::follow_links(patch)))?;
+        self.find_packs_in(files::folder_of(patch))
     }
 
     /// Whether one of its packs is only recorded, and has yet to be found.
@@ -68,21 +72,38 @@ impl Document {
         self.set(&["source", "settings"], id)
     }
 
-    /// Puts `packs` on top, lowest first. One that [`Self::portable_text`] recorded takes that place instead.
+    /// Puts `packs` on top, lowest first. One that [`Self::portable_text`] recorded takes that place instead, even
+    /// if [`Self::find_packs_in`] has filled it. One that is in the list already keeps its place.
     pub fn add_packs(&mut self, packs: &[impl AsRef<Path>]) -> Result<(), RecipeError> {
         let mut entries = self.pack_entries();
         for path in packs.iter().map(AsRef::as_ref) {
-            match entries.iter().position(|entry| is_record_of(entry, path)) {
-                Some(index) => entries[index] = entry_for(path),
-                None => {
-                    for entry in &mut entries {
-                        note_if_changed(entry, path);
-                    }
-                    entries.push(entry_for(path));
+            if let Some(entry) = entries.iter_mut().find(|entry| is_record_of(entry, path)) {
+                *entry = entry_for(path);
+            } else if entries.iter().any(|entry| self.is_path_of(entry, path)) {
+                continue;
+            } else if let Some(entry) = entries.iter_mut().find(|entry| self.was_found_for(entry, path)) {
+                *entry = entry_for(path);
+            } else {
+                for entry in &mut entries {
+                    note_if_changed(entry, path);
                 }
+                entries.push(entry_for(path));
             }
         }
         self.set_pack_entries(entries)
+    }
+
+    /// Whether `entry` is a path to the same file or folder as `path`.
+    fn is_path_of(&self, entry: &Value, path: &Path) -> bool {
+        entry.as_str().is_some_and(|own| is_same_file(self.pack_cache.folder.join(own), path).unwrap_or(false))
+    }
+
+    /// Whether `entry` was found in a folder, for a record that the pack at `path` fits too.
+    fn was_found_for(&self, entry: &Value, path: &Path) -> bool {
+        let Some(record) = entry.as_str().and_then(|own| self.pack_cache.found_records.get(own)) else { return false };
+        // All packs without terrain files have one digest.
+        let is_distinctive = recorded(record, "digest") != Some(&Pack::default().digest());
+        is_distinctive && is_record_of(record, path)
     }
 
     /// Looks in `folder` for the packs that [`Self::portable_text`] recorded. Checking names those still wanted.
@@ -94,6 +115,7 @@ impl Document {
             let Some(name) = recorded(entry, "name").and_then(|name| Path::new(name).file_name()) else { continue };
             let path = folder.join(name);
             if is_record_of(entry, &path) {
+                self.pack_cache.found_records.insert(entry_text(&path), entry.clone());
                 *entry = entry_for(&path);
             } else {
                 note_if_changed(entry, &path);
@@ -174,7 +196,11 @@ pub(super) fn absolute_path(path: &Path) -> PathBuf {
 }
 
 fn entry_for(path: &Path) -> Value {
-    absolute_path(path).to_string_lossy().as_ref().into()
+    entry_text(path).into()
+}
+
+fn entry_text(path: &Path) -> String {
+    absolute_path(path).to_string_lossy().into()
 }
 
 /// The value of `key`, if `entry` is the record of a pack and not a path.

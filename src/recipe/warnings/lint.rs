@@ -1,6 +1,7 @@
 //! The context that every lint is given, and helpers for reading tables.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use super::usage::NameUsage;
 use super::warning::{Warning, WarningKind};
@@ -25,6 +26,8 @@ pub(super) struct Lint<'a> {
     /// If present, only the keys that these set are of interest.
     pub overrides: Option<&'a Overrides>,
     pub found: RefCell<Vec<Warning>>,
+    /// Why the world does not read each of these keys, whether or not it is overridden. Empty without overrides.
+    pub inactive_keys: RefCell<HashMap<String, String>>,
 }
 
 impl Lint<'_> {
@@ -55,9 +58,18 @@ impl Lint<'_> {
 
     /// Warns of a key that the world does not read at present, but only if an override sets it.
     pub fn inactive(&self, field: &Field, message: impl Into<String>) {
-        if self.is_overridden(field) {
+        if self.overrides.is_some() {
+            let message = message.into();
+            self.inactive_keys.borrow_mut().insert(field.key().into(), message.clone());
             self.add(WarningKind::Inactive, field, message);
         }
+    }
+
+    /// The cause, if the lints so far have found that the dotted `key`, or a table that it is in, is inactive.
+    pub fn why_inactive(&self, key: &str) -> Option<String> {
+        let inactive_keys = self.inactive_keys.borrow();
+        let tables = key.match_indices('.').map(|(end, _)| &key[..end]);
+        tables.chain([key]).find_map(|key| inactive_keys.get(key).cloned())
     }
 
     /// Whether `nodes` can be sampled at this many columns and heights without a noticeable wait.

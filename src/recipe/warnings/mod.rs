@@ -45,11 +45,23 @@ impl Document {
         let packs = root.get("source").and_then(|table| LoadedPacks::read(&table, &self.pack_cache));
         let root = with_open_edits(&root, packs.as_ref());
         let usage = NameUsage::of(self, recipe, packs.as_ref());
-        let lint = Lint { document: self, recipe, root, packs, usage, overrides, found: RefCell::default() };
+        let lint = Lint {
+            document: self,
+            recipe,
+            root,
+            packs,
+            usage,
+            overrides,
+            found: RefCell::default(),
+            inactive_keys: RefCell::default(),
+        };
 
         lints::run_all(&lint);
 
         let mut warnings = lint.found.into_inner();
+        for warning in &mut warnings {
+            self.map_place(&mut warning.fault);
+        }
         if recipe.source.is_some() {
             let mut of_edits = self.set_aside_edits();
             of_edits.extend(self.faults_in_other_settings());

@@ -30,9 +30,20 @@ impl Name {
     }
 }
 
+/// What reads a name.
+#[derive(Clone)]
+enum Reader {
+    /// The world looks for the name by itself, or one of the packs' functions has it.
+    World,
+    /// One of the recipe's functions.
+    Function(Name),
+    /// The formula at this dotted key, outside `[functions]`.
+    Key(String),
+}
+
 /// The names that a recipe's formulas use.
 pub(super) struct NameUsage {
-    mentioned: HashSet<Name>,
+    readers: HashMap<Name, Vec<Reader>>,
     reachable: HashSet<Name>,
 }
 
@@ -46,34 +57,61 @@ impl NameUsage {
             let noises = named.formula.noises(&recipe.scope);
             roots.extend(noises.iter().map(|(name, _)| Name::new(Namespace::Calls, name)));
         }
+        let mut readers: HashMap<_, _> = roots.iter().map(|name| (name.clone(), vec![Reader::World])).collect();
         let mut functions = HashMap::new();
         for field in document.formula_fields() {
-            match field.key.strip_prefix("functions.") {
-                Some(name) => {
-                    functions.insert(Name::new(Namespace::Values, name), names_in(&field.text));
-                }
-                None => roots.extend(names_in(&field.text)),
+            let names = names_in(&field.text);
+            let reader = match field.key.strip_prefix("functions.") {
+                Some(name) => Reader::Function(Name::new(Namespace::Values, name)),
+                None => Reader::Key(field.key),
+            };
+            for name in HashSet::<&Name>::from_iter(&names) {
+                readers.entry(name.clone()).or_default().push(reader.clone());
+            }
+            if let Reader::Function(function) = reader {
+                functions.insert(function, names);
+            } else {
+                roots.extend(names);
             }
         }
 
-        let mentioned = roots.iter().chain(functions.values().flatten()).cloned().collect();
         let mut reachable = HashSet::new();
         let mut waiting = roots;
         while let Some(name) = waiting.pop() {
             waiting.extend(functions.remove(&name).unwrap_or_default());
             reachable.insert(name);
         }
-        Self { mentioned, reachable }
+        Self { readers, reachable }
     }
 
     /// Whether any formula has this name in it, or the world looks for it by itself.
     pub fn is_mentioned(&self, namespace: Namespace, name: &str) -> bool {
-        self.mentioned.contains(&Name::new(namespace, name))
+        self.readers.contains_key(&Name::new(namespace, name))
     }
 
     /// Whether the world depends on this name, directly or through other functions.
     pub fn is_reachable(&self, namespace: Namespace, name: &str) -> bool {
         self.reachable.contains(&Name::new(namespace, name))
+    }
+
+    /// The keys outside `[functions]` whose formulas read this name, directly or through functions. `None` if the
+    /// world also depends on it without any of them, as it does on all that `density` reads.
+    pub fn keys_that_read(&self, namespace: Namespace, name: &str) -> Option<Vec<&str>> {
+        let start = Name::new(namespace, name);
+        let mut keys = Vec::new();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![&start];
+        while let Some(name) = waiting.pop() {
+            for reader in self.readers.get(name).into_iter().flatten() {
+                match reader {
+                    Reader::World => return None,
+                    Reader::Function(function) if seen.insert(function) => waiting.push(function),
+                    Reader::Function(_) => {}
+                    Reader::Key(key) => keys.push(key.as_str()),
+                }
+            }
+        }
+        Some(keys)
     }
 }
 

@@ -60,6 +60,8 @@ pub struct Customized {
     seed: Option<Seed>,
     /// A line on each key that was passed over.
     pub notes: Vec<String>,
+    /// Those of `notes` whose keys are neither comments nor among [`OTHER_KEYS`].
+    mistakes: Vec<String>,
 }
 
 impl Customized {
@@ -78,7 +80,7 @@ impl Customized {
         let object = syntax::read(text);
         let values = DEFAULTS.iter().map(|setting| setting.value).collect();
         let seed = unescaped_property(text, "level-seed").and_then(|text| Seed::from_text(&text));
-        let mut preset = Self { values, seed, notes: Vec::new() };
+        let mut preset = Self { values, seed, notes: Vec::new(), mistakes: Vec::new() };
         let mut faults = Vec::new();
         if let Some(level_type) =
             unescaped_property(text, "level-type").filter(|name| !name.eq_ignore_ascii_case("customized"))
@@ -88,9 +90,7 @@ impl Customized {
         for Entry { key, value } in &object.entries {
             let Some(value) = value else { continue };
             let Some(index) = DEFAULTS.iter().position(|setting| setting.name == *key) else {
-                if preset.notes.len() < DEFAULTS.len() {
-                    preset.notes.push(note_on_unknown_key(key));
-                }
+                preset.pass_over(key);
                 continue;
             };
             match convert(&DEFAULTS[index], value) {
@@ -106,6 +106,17 @@ impl Customized {
         if faults.is_empty() { Ok(preset) } else { Err(RecipeError { faults }) }
     }
 
+    fn pass_over(&mut self, unknown_key: &str) {
+        if self.notes.len() >= DEFAULTS.len() {
+            return;
+        }
+        let note = note_on_unknown_key(unknown_key);
+        if !OTHER_KEYS.contains(&unknown_key) && !suggest::is_comment(unknown_key) {
+            self.mistakes.push(note.clone());
+        }
+        self.notes.push(note);
+    }
+
     /// The settings of a world, if it has all of them.
     pub fn of(recipe: &Recipe) -> Option<Self> {
         // Most worlds can be turned down without reading `classic`.
@@ -115,12 +126,13 @@ impl Customized {
             _ => recipe.params.iter().find(|param| param.name == name).map(|param| param.value),
         };
         let values = DEFAULTS.iter().map(|setting| own(&setting.name)).collect::<Option<_>>()?;
-        Some(Self { values, seed: None, notes: Vec::new() })
+        Some(Self { values, seed: None, notes: Vec::new(), mistakes: Vec::new() })
     }
 
-    /// Whether `name` is a setting of the game in a world that has them all. It is then exported, even if unused.
-    pub(crate) fn has_setting(recipe: &Recipe, name: &str) -> bool {
-        Self::of(recipe).is_some() && DEFAULTS.iter().any(|setting| setting.name == name)
+    /// Whether the parameter `name` is a setting of the game in a world that has them all. It is then exported, even
+    /// if unused.
+    pub(crate) fn has_parameter(recipe: &Recipe, name: &str) -> bool {
+        name != SEA_LEVEL && Self::of(recipe).is_some() && DEFAULTS.iter().any(|setting| setting.name == name)
     }
 
     /// The text that the game's preset box takes.
@@ -146,6 +158,7 @@ impl Customized {
         changes.push_str("description = \"A Customized preset of Minecraft 1.8\"\n");
         let mut classic = Document::new(name, &merge_text(CLASSIC, &changes).unwrap_or_default());
         classic.notes.clone_from(&self.notes);
+        classic.mistakes.clone_from(&self.mistakes);
         self.applied_to(classic)
     }
 

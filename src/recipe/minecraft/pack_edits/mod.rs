@@ -38,6 +38,10 @@ impl Document {
                 field.fail_name(format!("this edit is set aside: {why}"));
             }
         }
-        diagnostics.take_faults()
+        let mut faults = diagnostics.take_faults();
+        for fault in &mut faults {
+            self.map_place(fault);
+        }
+        faults
     }
 }

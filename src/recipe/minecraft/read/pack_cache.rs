@@ -1,7 +1,10 @@
 //! Loads the game and its packs once, for a document and all of its copies.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+
+use toml_edit::Value;
 
 use crate::datapack::{GameRecord, PackFault, Stack, find_game};
 
@@ -16,6 +19,8 @@ pub(crate) struct PackCache {
     /// What the text's paths are relative to.
     pub folder: PathBuf,
     pub recorded_game: RecordedGame,
+    /// The records of the packs that were found in a folder, by the paths that took their places in the text.
+    pub found_records: HashMap<String, Value>,
     loaded: Arc<Mutex<Option<CachedStack>>>,
 }
 

@@ -59,7 +59,8 @@ impl Document {
             }
         };
         let root = with_open_edits(&root, packs.as_ref());
-        diagnostics.finish(packs.and_then(|packs| task(&mut Export::new(&root, recipe, &packs))))
+        let result = packs.and_then(|packs| task(&mut Export::new(&root, recipe, &packs)));
+        diagnostics.finish(result).map_err(|error| self.map_places(error))
     }
 }
 

@@ -4,6 +4,7 @@ mod bands;
 mod biomes;
 mod clipping;
 mod features;
+mod inactive_readers;
 mod names;
 mod noises;
 mod packs;
@@ -20,6 +21,7 @@ pub(super) fn run_all(lint: &Lint) {
     bands::check(lint);
     biomes::check(lint);
     features::check(lint);
+    inactive_readers::check(lint);
     // An override that makes the land too high has had its effect, and must not be refused for it.
     if lint.overrides.is_none() {
         clipping::check(lint);

@@ -1,4 +1,6 @@
-//! Lints of a world's packs: what the game would refuse in them, and their files that have no effect.
+//! Lints of a world's packs: what the game would refuse in them, and their files and keys that have no effect.
+
+use same_file::is_same_file;
 
 use crate::datapack::{FileKind, PackCheck, listed};
 use crate::recipe::document::Document;
@@ -9,7 +11,8 @@ use crate::recipe::warnings::warning::{Warning, WarningKind};
 
 pub(super) fn check(lint: &Lint) {
     let Some(packs) = &lint.packs else { return };
-    let PackCheck { refusals, misplaced, unreferenced, .. } = packs.stack.check();
+    repeated_packs(lint);
+    let PackCheck { refusals, ignored_keys, misplaced, unreferenced, .. } = packs.stack.check();
     let mut found = lint.found.borrow_mut();
     // Reading the world has met the faults of the functions and noises that it does not use.
     let known: Vec<_> = lint.recipe.source.iter().flat_map(|source| &source.unused_faults).collect();
@@ -20,8 +23,19 @@ pub(super) fn check(lint: &Lint) {
         }
     }
     let unused = unreferenced.iter().filter(|file| !uses(lint.recipe, file.kind, &file.id));
-    for fault in misplaced.iter().map(|file| &file.fault).chain(unused.filter_map(|file| file.near_miss.as_ref())) {
+    let files = misplaced.iter().map(|file| &file.fault).chain(unused.filter_map(|file| file.near_miss.as_ref()));
+    for fault in files.chain(ignored_keys) {
         found.push(Warning { kind: WarningKind::NoEffect, fault: fault.clone().into(), fix: None });
+    }
+}
+
+fn repeated_packs(lint: &Lint) {
+    let Some(source) = lint.root.get("source") else { return };
+    let paths = lint.document.pack_paths();
+    for (index, (entry, path)) in source.items_of("packs").iter().zip(&paths).enumerate() {
+        if paths[..index].iter().any(|earlier| is_same_file(earlier, path).unwrap_or(false)) {
+            lint.no_effect(entry, "this pack is listed twice, and only its higher place counts; remove one");
+        }
     }
 }
 

@@ -88,7 +88,9 @@ impl<'a> ValueNames<'a> {
 fn report_param(lint: &Lint, entry: &Field, params: &[Field], names: &ValueNames) {
     if TOP_LEVEL_VALUES.contains(&entry.name) {
         lint.no_effect(entry, format!("nothing uses this parameter; {}", belongs_at_the_top(entry.name)));
-    } else if !Customized::has_setting(lint.recipe, entry.name) {
+    } else if Customized::has_parameter(lint.recipe, entry.name) {
+        lint.inactive(entry, "no formula reads this setting of 1.8; only `customized` writes it out");
+    } else {
         let has_lookalike = likely_name(entry.name, &names.all).is_some();
         let known = if has_lookalike { &names.all } else { &names_of(params) };
         report_unused(lint, entry, "parameter", known);
