@@ -25,10 +25,10 @@ fn full_screen_triangle(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
 }
 
-@fragment
-fn composite(in: Corner) -> Output {
-    opaque_zero = u32(in.uv.x < -1.0);
-    let pixel = vec2i(in.uv * frame.size);
+// The colour of a pixel, and its depth as `frame.clip_from_camera` gives it.
+fn read_picture(uv: vec2f) -> Output {
+    opaque_zero = u32(uv.x < -1.0);
+    let pixel = vec2i(uv * frame.size);
     let ray = ray_through(vec2f(pixel) + 0.5);
     let depth = max(textureLoad(ground_depths, pixel, 0), water_depth_at(pixel, ray));
     var colour = textureLoad(picture, pixel, 0);
@@ -36,5 +36,17 @@ fn composite(in: Corner) -> Output {
         // There is no sky for far land to fade into, so it fades out.
         colour *= select(1.0, edge_fade(ray * NEAR_PLANE / max(depth, 1e-9)), depth > 0.0);
     }
-    return Output(colour, select(0.0, saturate(depth * depth_mapping.scale + depth_mapping.offset), depth > 0.0));
+    return Output(colour, depth);
+}
+
+@fragment
+fn composite_with_depth(in: Corner) -> Output {
+    let pixel = read_picture(in.uv);
+    let depth = saturate(pixel.depth * depth_mapping.scale + depth_mapping.offset);
+    return Output(pixel.colour, select(0.0, depth, pixel.depth > 0.0));
+}
+
+@fragment
+fn composite_colour(in: Corner) -> @location(0) vec4f {
+    return read_picture(in.uv).colour;
 }

@@ -301,6 +301,12 @@ fn a_camera_sees_the_nearer_of_two_terrains_whichever_is_drawn_first() {
             .insert(Transform::from_xyz(0.0, y, 0.0).with_scale(Vec3::splat(0.5)));
         assert_eq!(photographer.top_and_bottom().map(strongest), [2, expected]);
     }
+
+    // With no depth test, the order of drawing decides, whichever is nearer.
+    photographer.app.world_mut().get_mut::<TerrainViewer>(photographer.camera).unwrap().shares_depth = false;
+    let while_red_is_nearer = photographer.top_and_bottom().map(strongest);
+    photographer.app.world_mut().get_mut::<Transform>(red).unwrap().translation.y = 0.0;
+    assert_eq!(photographer.top_and_bottom().map(strongest), while_red_is_nearer);
 }
 
 #[test]

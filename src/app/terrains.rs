@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::camera::{CameraOutputMode, SubCameraView, Viewport};
+use bevy::camera::{Camera3dDepthLoadOp, CameraOutputMode, SubCameraView, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -120,7 +120,8 @@ fn spawn_cameras(mut commands: Commands) {
         commands.spawn((
             side,
             side.layers(),
-            Camera3d::default(),
+            // Nothing uses the depth buffer, so it need not be cleared.
+            Camera3d { depth_load_op: Camera3dDepthLoadOp::Load, ..default() },
             camera,
             Projection::from(projection),
             TerrainViewer::default(),
@@ -183,7 +184,7 @@ fn follow_view(
     let rotation = Quat::from_mat3(&Mat3::from_cols(right, up, -ahead)).normalize();
     for (mut transform, mut viewer) in &mut cameras {
         transform.set_if_neq(Transform::from_rotation(rotation));
-        viewer.set_if_neq(TerrainViewer::of_view(view));
+        viewer.set_if_neq(TerrainViewer { shares_depth: false, ..TerrainViewer::of_view(view) });
     }
     for terrain in &mut terrains {
         terrain.map_unchanged(|terrain| &mut terrain.style).set_if_neq(view.style());

@@ -30,6 +30,9 @@ pub struct TerrainViewer {
     pub haze: f32,
     /// Whether the terrain's own sky is drawn. Without it, the camera's clear colour or `Skybox` shows.
     pub draws_sky: bool,
+    /// Whether the terrain tests and writes the camera's depth. Without that it covers the camera's opaque meshes, so
+    /// switch it off only for a camera that draws nothing else. That is quicker on a software adapter.
+    pub shares_depth: bool,
     /// Shown in place of the ordinary picture.
     pub debug: Option<DebugView>,
     /// Whether the edges of chunks are drawn on the ground.
@@ -45,7 +48,17 @@ impl Default for TerrainViewer {
 impl TerrainViewer {
     pub(crate) fn of_view(view: &View) -> Self {
         let &View { distance, detail, column_pixels, quality, haze, debug, chunk_borders, .. } = view;
-        Self { distance, detail, column_pixels, quality, haze, draws_sky: true, debug, chunk_borders }
+        Self {
+            distance,
+            detail,
+            column_pixels,
+            quality,
+            haze,
+            draws_sky: true,
+            shares_depth: true,
+            debug,
+            chunk_borders,
+        }
     }
 
     /// What a stream needs to know of it.

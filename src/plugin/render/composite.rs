@@ -9,6 +9,7 @@ use wgpu::BindingResource::TextureView;
 use super::deferred::bindings::{create_bind_group, create_buffer, create_layout, create_pipeline_layout, depth_state};
 use super::deferred::shaders::{self, Variant};
 use super::deferred::{NEAR_PLANE_BLOCKS, Picture};
+use crate::plugin::TerrainViewer;
 
 /// The camera that a picture goes to.
 pub struct Destination<'a> {
@@ -22,7 +23,8 @@ pub struct Destination<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PipelineKey {
     colour_format: wgpu::TextureFormat,
-    depth_format: wgpu::TextureFormat,
+    /// `None` if depth is neither tested nor written.
+    depth_format: Option<wgpu::TextureFormat>,
     msaa_samples: u32,
     has_sky: bool,
 }
@@ -46,12 +48,18 @@ impl Compositor {
         Self { device: device.clone(), layout, pipelines: HashMap::default() }
     }
 
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, picture: &Picture, has_sky: bool, to: &Destination) {
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        picture: &Picture,
+        settings: &TerrainViewer,
+        to: &Destination,
+    ) {
         let key = PipelineKey {
             colour_format: to.target.main_texture_format(),
-            depth_format: to.depth.texture.format(),
+            depth_format: settings.shares_depth.then(|| to.depth.texture.format()),
             msaa_samples: to.depth.texture.sample_count(),
-            has_sky,
+            has_sky: settings.draws_sky,
         };
         let pipeline = self.pipelines.entry(key).or_insert_with(|| create_pipeline(&self.device, &self.layout, key));
 
@@ -76,7 +84,7 @@ impl Compositor {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("terrain_composite"),
             color_attachments: &[Some(to.target.get_color_attachment())],
-            depth_stencil_attachment: Some(to.depth.get_attachment(wgpu::StoreOp::Store)),
+            depth_stencil_attachment: settings.shares_depth.then(|| to.depth.get_attachment(wgpu::StoreOp::Store)),
             ..Default::default()
         });
         let [x, y, width, height] = to.view.viewport.as_vec4().to_array();
@@ -102,13 +110,13 @@ fn create_pipeline(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, key: P
         },
         fragment: Some(wgpu::FragmentState {
             module: &module,
-            entry_point: Some("composite"),
+            entry_point: Some(if key.depth_format.is_some() { "composite_with_depth" } else { "composite_colour" }),
             compilation_options: Default::default(),
             targets: &[Some(wgpu::ColorTargetState { blend, ..key.colour_format.into() })],
         }),
         primitive: Default::default(),
         // The sky has depth 0, which is what the target is cleared to.
-        depth_stencil: Some(depth_state(key.depth_format, wgpu::CompareFunction::GreaterEqual)),
+        depth_stencil: key.depth_format.map(|format| depth_state(format, wgpu::CompareFunction::GreaterEqual)),
         multisample: wgpu::MultisampleState { count: key.msaa_samples, ..Default::default() },
         multiview_mask: None,
         cache: None,

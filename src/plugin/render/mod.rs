@@ -82,6 +82,6 @@ fn draw_terrain(
         let view_state = views.entry(entry.camera).or_default().entry(entry.terrain).or_default();
         let picture = renderer.draw(context.command_encoder(), view_state, &entry.scene);
         let destination = Destination { view, target, depth, units_per_block: entry.units_per_block };
-        compositor.draw(context.command_encoder(), &picture, entry.scene.settings.draws_sky, &destination);
+        compositor.draw(context.command_encoder(), &picture, &entry.scene.settings, &destination);
     }
 }
