@@ -1,7 +1,7 @@
 //! Hands freed memory back to the system while the explorer rests.
 //!
 //! glibc keeps what each thread has freed, for that thread's own use. Tiles and pictures come and go on many threads,
-//! so in a long session it would come to hold more than the explorer does.
+//! so in a long run it would come to hold more than the explorer does.
 
 use std::time::{Duration, Instant};
 
