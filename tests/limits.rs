@@ -116,8 +116,12 @@ fn packs() {
     assert_file_refused("loose.json", "[".repeat(1 << 20), "nests more than 2048 deep");
 
     let sandbox = Sandbox::new();
-    std::fs::write(sandbox.path("pack.zip"), zipped(4, FUNCTION, &" ".repeat(15 << 20))).unwrap();
-    assert_refused(&sandbox, &format!("check pack.zip{}", " --pack pack.zip".repeat(100)), "at most 128 MiB");
+    // Each is within the limit, and together they are not.
+    for (number, name) in ["a.zip", "b.zip", "c.zip"].into_iter().enumerate() {
+        let function = format!("{number}{}", " ".repeat(15 << 20));
+        std::fs::write(sandbox.path(name), zipped(4, FUNCTION, &function)).unwrap();
+    }
+    assert_refused(&sandbox, "check a.zip --pack b.zip --pack c.zip", "at most 128 MiB");
 }
 
 #[test]
