@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::{InMut, Local};
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{RichText, ScrollArea, Ui};
 
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::tracked::Tracked;
@@ -11,6 +11,9 @@ use crate::app::ui::common::background::{ByAddress, LatestResult};
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::section;
 use crate::recipe::{Fault, Warning};
+
+/// A longer list scrolls, so that it does not push the sliders out of sight.
+const MAX_HEIGHT_POINTS: f32 = 160.0;
 
 /// Finding warnings samples the world, so it is done in the background.
 type Lints = LatestResult<ByAddress<CheckedWorld>, Vec<Warning>>;
@@ -29,12 +32,14 @@ pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut lints: 
             return;
         }
         section(ui, "Warnings", true, |ui| {
-            for warning in warnings {
-                row(ui, &mut workbench, warning);
-            }
-            for note in notes {
-                ui.weak(note);
-            }
+            ScrollArea::vertical().max_height(MAX_HEIGHT_POINTS).show(ui, |ui| {
+                for warning in warnings {
+                    row(ui, &mut workbench, warning);
+                }
+                for note in notes {
+                    ui.weak(note);
+                }
+            });
         });
     });
 }
