@@ -76,6 +76,9 @@ fn options_that_conflict_or_cannot_apply_are_a_wrong_call() {
         ("slice -o a.png --blocks --raw", "cannot be used with"),
         ("export --area 0,0,4,4 -o a.glb --smooth --no-smooth", "cannot be used with"),
         ("export --area 0,0,4,4 -o a.npy --no-smooth", "must end in .glb"),
+        ("map --area 0,0,4,4 -o a.png --set view.time=3", "has no camera"),
+        ("export --area 0,0,4,4 -o a.glb --set view.time=3", "has no camera"),
+        ("export --area 0,0,4,4 -o a.npy --set view.smooth=true", "has no camera"),
     ];
     if cfg!(feature = "app") {
         calls.extend([

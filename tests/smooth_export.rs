@@ -75,6 +75,7 @@ fn a_world_that_starts_smooth_exports_so_unless_told_not_to() {
     assert!(export("view.smooth = true", SLOPE, "--no-smooth") == blocks);
 
     let sandbox = Sandbox::new();
-    sandbox.run("export density --set view.smooth=true --area 0,0,4,4 -o a.npy").unwrap();
+    std::fs::write(sandbox.path("smooth.toml"), "view.smooth = true\nfunctions.density = '70 - y'").unwrap();
+    sandbox.run("export smooth.toml --area 0,0,4,4 -o a.npy").unwrap();
     assert!(sandbox.run("export --smooth --area 0,0,4,4 -o a.vox").unwrap_err().1.contains("must end in .glb"));
 }

@@ -15,7 +15,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let OpenedWorld { document, recipe, .. } =
-            self.world.options.open_without_warnings(Purpose::Generate, self.world.path())?;
+            self.world.options.open_without_warnings(Purpose::View, self.world.path())?;
         let warnings = print_warnings(self.world.path(), &document, &recipe);
         let on_checking = document.notes_on_checking(&recipe);
         let source = recipe.source.unwrap_or_default();

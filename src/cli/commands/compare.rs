@@ -46,8 +46,8 @@ impl Arguments {
         for assignment in &assignments_of_b {
             assignment.check_is_visible()?;
         }
-        let mut a = self.options.open(Purpose::Generate, &self.a)?;
-        let mut b = self.options.open(Purpose::Generate, &self.b)?;
+        let mut a = self.options.open(Purpose::View, &self.a)?;
+        let mut b = self.options.open(Purpose::View, &self.b)?;
         // A world with no seed takes the other's. A screenshot keeps its seed, even if that is only the default.
         if a.shot.is_none() {
             a.document.inherit_seed(b.recipe.seed)?;

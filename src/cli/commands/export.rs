@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use crate::cli::options::conflicts::wrong_call;
-use crate::cli::options::{AreaOption, SmoothOption, WorldArguments};
+use crate::cli::options::{AreaOption, Purpose, SmoothOption, WorldArguments};
 use crate::cli::progress;
 use crate::export::{Format, Job, export, export_smooth};
 use crate::terrain::World;
@@ -31,7 +31,8 @@ impl Arguments {
         if self.smooth.choice().is_some() && !is_mesh {
             return Err(wrong_call("--smooth and --no-smooth choose a kind of mesh, so the name must end in .glb"));
         }
-        let world = World::new(self.world.load()?.recipe);
+        let purpose = if Format::of(&self.output) == Some(Format::Glb) { Purpose::Mesh } else { Purpose::Generate };
+        let world = World::new(self.world.load_for(purpose)?.recipe);
         let is_smooth_by_default = world.recipe().view.smooth && is_mesh;
         let write = if self.smooth.choice().unwrap_or(is_smooth_by_default) { export_smooth } else { export };
         progress::watch("Exporting", |progress| write(&world, area, &self.output, Job { progress, ..job }))

@@ -4,7 +4,7 @@ use crate::app::offscreen::contact_sheet_size;
 use crate::cli::messages::remark;
 use crate::cli::options::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use crate::cli::options::values::within;
-use crate::cli::options::{CameraOptions, OpenedWorld, Output, WorldArguments};
+use crate::cli::options::{CameraOptions, OpenedWorld, Output, Purpose, WorldArguments};
 use crate::compare::{MAX_SWEEP_CELLS, Sweep, Variation};
 use crate::picture::View;
 
@@ -48,7 +48,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         self.camera.check_conflicts(&self.world.options)?;
         let variations = self.variations()?;
-        let OpenedWorld { document, recipe, shot } = self.world.load()?;
+        let OpenedWorld { document, recipe, shot } = self.world.load_for(Purpose::View)?;
         let view = self.camera.view(&document, &recipe, shot.as_ref(), View::default())?;
         let sweep = Sweep::new(&document, &variations)?;
         if let Some(fault) = &sweep.clipping {

@@ -3,7 +3,7 @@
 use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use super::style::StyleOptions;
 use super::values::{self, Choice, numbers, one_of, within};
-use super::world::{OpenedWorld, WorldArguments, WorldOptions};
+use super::world::{OpenedWorld, Purpose, WorldArguments, WorldOptions};
 use crate::cli::messages::remark;
 use crate::lod::{Enclosure, Pose, clear_camera, good_view};
 use crate::picture::{DebugView, MAX_PICTURE_SIDE, Quality, Shot, View};
@@ -77,7 +77,7 @@ impl CameraOptions {
     /// Opens `world`, and points the camera at it.
     pub fn frame(&self, world: &WorldArguments, defaults: View) -> anyhow::Result<Framed> {
         self.check_conflicts(&world.options)?;
-        let OpenedWorld { document, recipe, shot } = world.load()?;
+        let OpenedWorld { document, recipe, shot } = world.load_for(Purpose::View)?;
         let view = self.view(&document, &recipe, shot.as_ref(), defaults)?;
         Ok(Framed { document, recipe, view, size: self.picture_size(shot.as_ref()) })
     }

@@ -42,6 +42,11 @@ impl Assignment {
         settings.iter().filter_map(assignment).collect()
     }
 
+    /// Whether it sets exactly this dotted key.
+    pub fn is_of_key(&self, key: &[&str]) -> bool {
+        self.key == key
+    }
+
     /// Whether it sets a key of `[view]`.
     pub fn is_of_view(&self) -> bool {
         self.key.first().is_some_and(|table| table == "view")

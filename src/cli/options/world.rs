@@ -50,6 +50,10 @@ pub struct WorldOptions {
 pub enum Purpose<'a> {
     /// It generates blocks, so every setting must be one that the world reads.
     Generate,
+    /// It generates blocks and has a camera, or checks the world for any use. So `[view]` counts too.
+    View,
+    /// It generates a mesh, which `view.smooth` chooses the kind of.
+    Mesh,
     /// It samples this function or formula, which may be one that the world does not use.
     Sample(&'a str),
     /// It writes the recipe out in some form, with the parts that this world does not read.
@@ -57,10 +61,19 @@ pub enum Purpose<'a> {
 }
 
 impl Purpose<'_> {
+    /// Whether the command reads the key of `[view]` that `assignment` sets.
+    fn reads_view_key(self, assignment: &Assignment) -> bool {
+        match self {
+            Self::View | Self::Convert => true,
+            Self::Mesh => assignment.is_of_key(&["view", "smooth"]),
+            Self::Generate | Self::Sample(_) => false,
+        }
+    }
+
     /// The recipe, unless it has settings with no effect that this purpose does not allow.
     fn accept(self, applied: AppliedOverrides) -> anyhow::Result<Recipe> {
         match self {
-            Self::Generate => Ok(applied.strict()?),
+            Self::Generate | Self::View | Self::Mesh => Ok(applied.strict()?),
             Self::Sample(formula) => {
                 for fault in &applied.inactive {
                     let is_sampled = fault.key.strip_prefix("functions.").is_some_and(|name| mentions(formula, name));
@@ -124,11 +137,15 @@ impl WorldOptions {
     fn check_effects(&self, purpose: Purpose, opened: &OpenedWorld) -> anyhow::Result<()> {
         let OpenedWorld { document, recipe, shot } = opened;
         let name = document.name();
-        let generates = matches!(purpose, Purpose::Generate);
-        if generates && shot.is_some() && self.assignments().iter().any(Assignment::is_of_view) {
-            return Err(wrong_call(
-                "a screenshot has a view of its own, so [view] has no effect; use --at, --look or --time",
-            ));
+        let generates = matches!(purpose, Purpose::Generate | Purpose::View | Purpose::Mesh);
+        for assignment in self.assignments().iter().filter(|assignment| assignment.is_of_view()) {
+            if !purpose.reads_view_key(assignment) {
+                return Err(wrong_call(format!("{assignment} has no effect, because this command has no camera")));
+            }
+            if matches!(purpose, Purpose::View) && shot.is_some() {
+                let cause = "a screenshot has a view of its own, so [view] has no effect; use --at, --look or --time";
+                return Err(wrong_call(cause));
+            }
         }
         if self.game.is_some() && recipe.source.is_none() && !matches!(purpose, Purpose::Convert) {
             remark(format_args!("note: --game has no effect on {name}, which is not made from packs"));
