@@ -8,10 +8,6 @@ use super::layout::Layout;
 use crate::density::{Cell, Evaluator, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program, SampleContext};
 use crate::lanes::Lanes;
 
-/// From this stride on, the whole density is sampled at intervals and interpolated, not only the parts
-/// that the recipe marks as `interpolated`.
-const FIRST_INTERPOLATED_STRIDE: u32 = 8;
-
 /// A density, compiled for one level of detail.
 pub(crate) struct DensityPrograms {
     pub(super) layout: Layout,
@@ -24,23 +20,26 @@ pub(crate) struct DensityPrograms {
 }
 
 impl DensityPrograms {
+    /// The split and the height of a cell do not depend on `stride`. Interpolating more than full detail does would move
+    /// thresholds, and lose layers that are thinner than a cell.
     pub fn new(graph: &Graph, density: NodeId, mut cell: Cell, stride: u32) -> Self {
-        let is_all_interpolated = stride >= cell.width.max(FIRST_INTERPOLATED_STRIDE);
-        let context = if is_all_interpolated { SampleContext::Quart } else { SampleContext::Block };
-        let (graph, outputs) = graph.resolve_markers(&[(density, context)], cell.width);
+        let (graph, outputs) = graph.resolve_markers(&[(density, SampleContext::Block)], cell.width);
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, stride));
-        let (lattice, blocks) = if is_all_interpolated {
-            cell.height = cell.height.max((stride / 4).min(8));
-            (compile(&outputs, Interpolation::PassThrough), None)
-        } else if let Some(argument) = graph.as_interpolated(outputs[0]) {
+        let (lattice, blocks) = if let Some(argument) = graph.as_interpolated(outputs[0]) {
             (compile(&[argument], Interpolation::PassThrough), None)
         } else {
             let blocks = compile(&outputs, Interpolation::Supplied);
-            if blocks.inputs().is_empty() {
-                // Nothing reads the lattice, so the cell only sets the size of a batch.
-                cell = Cell { width: 16, height: 16 };
+            if blocks.inputs().is_empty() && stride > 1 {
+                // Nothing is interpolated. With a node at every block, the fields can reuse the 2D noise samples.
+                cell = Cell { width: 1, height: 1 };
+                (blocks, None)
+            } else {
+                if blocks.inputs().is_empty() {
+                    // Nothing reads the lattice, so the cell only sets the size of a batch.
+                    cell = Cell { width: 16, height: 16 };
+                }
+                (compile(blocks.inputs(), Interpolation::Corners), Some(blocks))
             }
-            (compile(blocks.inputs(), Interpolation::Corners), Some(blocks))
         };
         Self { layout: Layout::new(stride, cell.width), step: cell.height as usize, lattice, blocks }
     }
