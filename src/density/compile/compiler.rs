@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::detail::{horizontal_rates, without_fine_blends};
+use super::detail::{emit_jitter, horizontal_rates, without_fine_blends};
 use super::emitter::Emitter;
 use super::precision::{Precision, choose_precisions};
 use super::program::{Instruction, Opcode, Program};
@@ -135,7 +135,16 @@ impl Compiler<'_> {
                 operands[1] = emitter.op(&Op::Constant(0), [], F32, F32);
                 emitter.op(&node.op, operands, F32, F32)
             }
-            Op::Noise(noise) => emitter.noise(&node.op, operands, noise.octaves_resolved(spacing)),
+            Op::Noise(noise) => {
+                let mut coordinates: Vec<_> = operands.collect();
+                if self.stride > 1 {
+                    for (coordinate, input) in coordinates.iter_mut().zip(&node.inputs) {
+                        let spacing = self.rates[input.0] * f64::from(self.stride);
+                        *coordinate = emit_jitter(emitter, *coordinate, spacing, noise.wavelength());
+                    }
+                }
+                emitter.noise(&node.op, coordinates, noise.octaves_resolved(spacing))
+            }
             Op::Stack(stack) => emitter.noise(&node.op, operands, stack.octaves_resolved(spacing)),
             Op::Spline(_) => emitter.op(&node.op, operands, F32, F32),
             op => emitter.op(op, operands, precision, precision),

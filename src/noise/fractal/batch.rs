@@ -1,12 +1,11 @@
 //! Samples a noise over a batch of points, with the SIMD kernel that suits its kind.
 
 use std::borrow::Cow;
-use std::slice;
 
 use fearless_simd::{Level, dispatch};
 
 use super::settings::{Style, Styling};
-use super::sum::{Noise, Octave, Source};
+use super::sum::{Noise, Octave, Source, Truncated};
 use crate::lanes::{LANES, Lanes, confine, row};
 use crate::noise::hash::HashOctave;
 use crate::noise::kernel::{Points, Row, RowKernel};
@@ -14,7 +13,7 @@ use crate::noise::perlin::{Layers, Scale};
 use crate::noise::random::GOLDEN_RATIO;
 
 impl Noise {
-    /// Fills `output` with the sum of the first `octaves` octaves and the average of the others. A
+    /// Fills `output` with the sum of the first `octaves` octaves, adjusted to the mean and the variance of them all. A
     /// value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let Styling { style, offset } = self.styling;
@@ -22,9 +21,9 @@ impl Noise {
         let y = points.y.map(|y| translated(y, offset[1]));
         let z = translated(points.z, offset[2]);
         let points = &Points { x: &x, y: y.as_deref(), z: &z, is_y_uniform: points.is_y_uniform };
-        let start = self.mean_beyond(octaves, y.is_some()) as f32;
-        let octaves = &self.octaves[..octaves.min(self.octaves.len())];
-        match octaves.first().map(|octave| &octave.source) {
+        let start = self.missing_mean(octaves, y.is_some()) as f32;
+        let octaves = self.truncated(octaves);
+        match self.octaves.first().map(|octave| &octave.source) {
             Some(Source::Fast(_) | Source::Library(_)) => match points.y {
                 Some(y) if !points.is_one_column() => {
                     sum_by_row(level, octaves, style, start, [points.x, y, points.z], output)
@@ -32,7 +31,7 @@ impl Noise {
                 _ => sum_by_point(octaves, style, start, points, output),
             },
             Some(Source::Perlin(_) | Source::Hash(_)) | None => match style {
-                Style::Plain => sum_plain(level, octaves, start, points, output),
+                Style::Plain => sum_plain(level, octaves.terms(), start, points, output),
                 Style::Ridged | Style::Billowy => sum_folded(level, octaves, style, start, points, output),
             },
         }
@@ -47,17 +46,23 @@ fn translated(rows: &[Lanes<f64>], offset: f64) -> Cow<'_, [Lanes<f64>]> {
 }
 
 /// Sums Perlin or hash octaves in the plain style, from `start`.
-fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, output: &mut [Lanes<f32>]) {
+fn sum_plain<'a>(
+    level: Level,
+    terms: impl Iterator<Item = (&'a Octave, f64)>,
+    start: f32,
+    points: &Points,
+    output: &mut [Lanes<f32>],
+) {
     dispatch!(level, simd => {
         output.fill(Lanes::splat(start));
         let mut layers = Layers::default();
-        for octave in octaves {
+        for (octave, amplitude) in terms {
             match &octave.source {
                 Source::Perlin(perlin) => {
-                    let scale = Scale { frequency: octave.frequency, amplitude: octave.amplitude as f32 };
+                    let scale = Scale { frequency: octave.frequency, amplitude: amplitude as f32 };
                     perlin.add(simd, points, scale, &mut layers, output);
                 }
-                Source::Hash(hash) => octave.add_hash(hash, points, output),
+                Source::Hash(hash) => add_hash(hash, amplitude, points, output),
                 Source::Fast(_) | Source::Library(_) => unreachable!("a library's octaves are summed elsewhere"),
             }
         }
@@ -65,15 +70,15 @@ fn sum_plain(level: Level, octaves: &[Octave], start: f32, points: &Points, outp
 }
 
 /// The same in a ridged or billowy style, which needs each octave by itself before it is added.
-fn sum_folded(level: Level, octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
+fn sum_folded(level: Level, octaves: Truncated, style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     let mut plain = vec![Lanes::default(); output.len()];
     output.fill(Lanes::splat(start));
-    for octave in octaves {
-        sum_plain(level, slice::from_ref(octave), 0.0, points, &mut plain);
+    for (octave, amplitude) in octaves.terms() {
+        sum_plain(level, [(octave, amplitude)].into_iter(), 0.0, points, &mut plain);
         dispatch!(level, _simd => {
             for (sum, plain) in output.iter_mut().zip(&plain) {
                 for lane in 0..LANES {
-                    sum[lane] += style.apply(plain[lane], octave.amplitude);
+                    sum[lane] += style.apply(plain[lane], amplitude);
                 }
             }
         });
@@ -84,12 +89,12 @@ fn sum_folded(level: Level, octaves: &[Octave], style: Style, start: f32, points
 type Axes<'a> = [&'a [Lanes<f64>]; 3];
 
 /// Sums a library's 3D octaves with its batch kernel.
-fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: Axes, output: &mut [Lanes<f32>]) {
+fn sum_by_row(level: Level, octaves: Truncated, style: Style, start: f32, axes: Axes, output: &mut [Lanes<f32>]) {
     output.fill(Lanes::splat(start));
-    for octave in octaves {
+    for (octave, amplitude) in octaves.terms() {
         match &octave.source {
-            Source::Fast(kernel) => octave.add_rows(level, kernel, style, axes, output),
-            Source::Library(kernel) => octave.add_rows(level, kernel, style, axes, output),
+            Source::Fast(kernel) => octave.add_rows(level, kernel, style, amplitude, axes, output),
+            Source::Library(kernel) => octave.add_rows(level, kernel, style, amplitude, axes, output),
             Source::Perlin(_) | Source::Hash(_) => unreachable!("the octaves of a noise are of one kind"),
         }
     }
@@ -99,7 +104,7 @@ fn sum_by_row(level: Level, octaves: &[Octave], style: Style, start: f32, axes: 
 ///
 /// A call is slow, and a batch pads its unused lanes with copies of the others. So a direct-mapped cache finds the
 /// lanes that repeat an earlier one.
-fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
+fn sum_by_point(octaves: Truncated, style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
     for (index, sums) in output.iter_mut().enumerate() {
         let x = row(points.x, index);
         let y = points.y.map(|y| row(y, index));
@@ -116,8 +121,8 @@ fn sum_by_point(octaves: &[Octave], style: Style, start: f32, points: &Points, o
                 continue;
             }
             let mut sum = start;
-            for octave in octaves {
-                sum += octave.sample(style, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
+            for (octave, amplitude) in octaves.terms() {
+                sum += octave.sample(style, amplitude, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
             }
             sums[lane] = sum;
         }
@@ -135,8 +140,16 @@ fn point_hash(coordinates: [u64; 3]) -> u8 {
 }
 
 impl Octave {
-    fn add_rows<K: RowKernel>(&self, level: Level, kernel: &K, style: Style, axes: Axes, output: &mut [Lanes<f32>]) {
-        let &Self { frequency, amplitude, .. } = self;
+    fn add_rows<K: RowKernel>(
+        &self,
+        level: Level,
+        kernel: &K,
+        style: Style,
+        amplitude: f64,
+        axes: Axes,
+        output: &mut [Lanes<f32>],
+    ) {
+        let frequency = self.frequency;
         dispatch!(level, _simd => {
             let mut cells = Row::default();
             let mut cache = K::Cache::default();
@@ -155,17 +168,17 @@ impl Octave {
             }
         });
     }
+}
 
-    #[inline(always)]
-    fn add_hash(&self, hash: &HashOctave, points: &Points, output: &mut [Lanes<f32>]) {
-        let zero_y = [Lanes::splat(0.0)];
-        for (index, sum) in output.iter_mut().enumerate() {
-            let x = row(points.x, index);
-            let y = row(points.y.unwrap_or(&zero_y), index);
-            let z = row(points.z, index);
-            for lane in 0..LANES {
-                sum[lane] += (self.amplitude * hash.sample(x[lane], y[lane], z[lane])) as f32;
-            }
+#[inline(always)]
+fn add_hash(hash: &HashOctave, amplitude: f64, points: &Points, output: &mut [Lanes<f32>]) {
+    let zero_y = [Lanes::splat(0.0)];
+    for (index, sum) in output.iter_mut().enumerate() {
+        let x = row(points.x, index);
+        let y = row(points.y.unwrap_or(&zero_y), index);
+        let z = row(points.z, index);
+        for lane in 0..LANES {
+            sum[lane] += (amplitude * hash.sample(x[lane], y[lane], z[lane])) as f32;
         }
     }
 }

@@ -23,9 +23,30 @@ pub(in crate::noise) struct Octave {
     pub source: Source,
     pub frequency: f64,
     pub amplitude: f64,
-    /// Its mean value in 2D and in 3D. Far tiles add this in place of an octave that is too fine to show. It is
-    /// estimated on first use, since that takes far longer than building the octave.
+    /// Its mean value at an amplitude of 1, in 2D and in 3D. It is estimated on first use, since that takes far longer
+    /// than building the octave.
     means: OnceLock<[f64; 2]>,
+}
+
+/// The widest octaves of a noise, adjusted to have the mean and the variance of them all. Without that, far land would
+/// lie at another height than near land, and a threshold would hold over another share of it.
+#[derive(Clone, Copy)]
+pub(super) struct Truncated<'a> {
+    octaves: &'a [Octave],
+    /// The amplitude of the finest of them, which takes on the variance of those that are left out. The wider ones
+    /// keep their own, so large shapes keep their heights.
+    last_amplitude: f64,
+}
+
+impl<'a> Truncated<'a> {
+    /// Each octave, with the amplitude to sum it at.
+    #[inline(always)]
+    pub fn terms(self) -> impl Iterator<Item = (&'a Octave, f64)> {
+        let is_last = move |index: usize| index + 1 == self.octaves.len();
+        let indexed = self.octaves.iter().enumerate();
+        indexed
+            .map(move |(index, octave)| (octave, if is_last(index) { self.last_amplitude } else { octave.amplitude }))
+    }
 }
 
 /// A weighted sum of octaves. It is finite everywhere, whatever the coordinates.
@@ -102,7 +123,7 @@ impl Noise {
         let x = x + offset[0];
         let y = y.map(|y| y + offset[1]);
         let z = z + offset[2];
-        self.octaves.iter().map(|octave| octave.sample(style, x, y, z)).sum()
+        self.octaves.iter().map(|octave| octave.sample(style, octave.amplitude, x, y, z)).sum()
     }
 
     /// The rough cost of one sample, in octaves of Perlin noise.
@@ -115,26 +136,39 @@ impl Noise {
         self.octaves.first().map_or(1.0, |octave| 1.0 / octave.frequency)
     }
 
-    /// How many octaves are wide enough to show in samples that are `spacing` blocks apart. It is at least 1, since
-    /// with none the noise would be constant, and a threshold on it would hold everywhere or nowhere.
+    /// How many octaves to sum for samples that are `spacing` blocks apart: those that are wide enough to show. The
+    /// last one stands in for the rest, so if none of those is nearly as fine as the samples, there is one more.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
-        self.octaves.partition_point(|octave| octave.frequency * spacing <= FINEST_SHOWN).max(1)
+        let up_to = |cells: f64| self.octaves.partition_point(|octave| octave.frequency * spacing <= cells);
+        up_to(FINEST_SHOWN).max(up_to(FINEST_SHOWN / 2.0) + 1).min(self.octaves.len()).max(1)
     }
 
     /// An upper bound on the magnitude of what [`Self::fill`] gives for this many octaves, with room for rounding.
     pub fn limit(&self, octaves: usize) -> f64 {
-        let shown: f64 = self.octaves.iter().take(octaves).map(|octave| octave.limit(self.styling.style)).sum();
-        (shown + self.mean_beyond(octaves, false).abs().max(self.mean_beyond(octaves, true).abs())) * 1.0001
+        let terms = self.truncated(octaves).terms();
+        let shown: f64 = terms.map(|(octave, amplitude)| amplitude.abs() * octave.limit(self.styling.style)).sum();
+        (shown + self.missing_mean(octaves, false).abs().max(self.missing_mean(octaves, true).abs())) * 1.0001
     }
 
-    /// The average of all but the first `octaves` octaves.
-    pub(in crate::noise) fn mean_beyond(&self, octaves: usize, is_3d: bool) -> f64 {
+    pub(super) fn truncated(&self, octaves: usize) -> Truncated<'_> {
+        let (kept, left_out) = self.octaves.split_at(octaves.min(self.octaves.len()));
+        let own = kept.last().map_or(0.0, |octave| octave.amplitude);
+        // The octaves are independent and of one kind, so their variances add up as the squares of their amplitudes.
+        let missing: f64 = left_out.iter().map(|octave| octave.amplitude * octave.amplitude).sum();
+        let last_amplitude = if left_out.is_empty() { own } else { (own * own + missing).sqrt().copysign(own) };
+        Truncated { octaves: kept, last_amplitude }
+    }
+
+    /// What to add to the terms of [`Self::truncated`] to get the mean of the whole noise.
+    pub(super) fn missing_mean(&self, octaves: usize, is_3d: bool) -> f64 {
         let style = self.styling.style;
-        if style == Style::Plain && !self.is_biased {
+        if (style == Style::Plain && !self.is_biased) || octaves >= self.octaves.len() {
             return 0.0;
         }
         let mean = |octave: &Octave| octave.means.get_or_init(|| octave.estimate_means(style))[usize::from(is_3d)];
-        self.octaves.iter().skip(octaves).fold(0.0, |sum, octave| sum + mean(octave))
+        let left_out: f64 = self.octaves[octaves..].iter().map(|octave| octave.amplitude * mean(octave)).sum();
+        let last = self.truncated(octaves).terms().last();
+        left_out - last.map_or(0.0, |(octave, amplitude)| (amplitude - octave.amplitude) * mean(octave))
     }
 
     fn identity(&self) -> (u64, Style, [u64; 3]) {
@@ -147,9 +181,9 @@ impl Octave {
         Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: OnceLock::new() }
     }
 
-    /// Its term of the sum, at a point in blocks.
+    /// Its value at this amplitude, at a point in blocks.
     #[inline]
-    pub(in crate::noise) fn sample(&self, style: Style, x: f64, y: Option<f64>, z: f64) -> f64 {
+    pub(in crate::noise) fn sample(&self, style: Style, amplitude: f64, x: f64, y: Option<f64>, z: f64) -> f64 {
         let u = x * self.frequency;
         let v = y.map(|y| y * self.frequency);
         let w = z * self.frequency;
@@ -159,7 +193,7 @@ impl Octave {
             Source::Fast(source) => source.sample(u, v, w),
             Source::Library(source) => source.sample(u, v, w),
         };
-        style.apply(self.amplitude * value, self.amplitude)
+        style.apply(amplitude * value, amplitude)
     }
 
     /// The rough cost of one sample, relative to an octave of Perlin noise.
@@ -170,7 +204,8 @@ impl Octave {
         }
     }
 
-    /// An upper bound on the magnitude of its term. Pruning relies on it, so a bound that is too low loses blocks.
+    /// An upper bound on the magnitude of its value at an amplitude of 1. Pruning relies on it, so a bound that is too
+    /// low loses blocks.
     fn limit(&self, style: Style) -> f64 {
         let plain = match &self.source {
             Source::Perlin(perlin) => perlin.limit(),
@@ -179,10 +214,10 @@ impl Octave {
             Source::Library(_) => noise_rs::LIMIT,
         };
         // A ridged or billowy style turns 0 into ±1. That is covered too, as no source's limit is below 1.
-        self.amplitude.abs() * style.apply(plain, 1.0).abs()
+        style.apply(plain, 1.0).abs()
     }
 
-    /// Estimates `means`. Without them, far land made of biased octaves would lie at another height than near land.
+    /// Estimates `means`.
     fn estimate_means(&self, style: Style) -> [f64; 2] {
         const SAMPLES: u32 = 256;
         // Irrational steps, in cells: a low-discrepancy sequence that covers a cell evenly.
@@ -190,7 +225,7 @@ impl Octave {
         [false, true].map(|is_3d| {
             let sample = |index: u32| {
                 let [x, y, z] = STEPS.map(|step| step * f64::from(index) / self.frequency);
-                self.sample(style, x, is_3d.then_some(y), z)
+                self.sample(style, 1.0, x, is_3d.then_some(y), z)
             };
             (0..SAMPLES).map(sample).sum::<f64>() / f64::from(SAMPLES)
         })

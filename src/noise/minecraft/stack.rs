@@ -54,6 +54,12 @@ fn size(octave: usize) -> f64 {
     (1u64 << octave) as f64
 }
 
+/// An octave's amplitude in a sum that leaves out those below `finest`. That one takes on their variance.
+fn amplitude(octave: usize, finest: usize) -> f64 {
+    // The sum of the squares of the sizes up to its own is a geometric series.
+    if octave == finest { ((4.0 * size(octave) * size(octave) - 1.0) / 3.0).sqrt() } else { size(octave) }
+}
+
 impl OctaveStack {
     /// Draws the octaves as the game does.
     pub fn new(settings: &StackSettings) -> Self {
@@ -108,7 +114,8 @@ impl OctaveStack {
         if (0..3).any(overflows) {
             return LARGEST;
         }
-        self.widest(octaves).map(|index| size(index) * self.octaves[index].limit()).sum::<f64>() * 1.0001
+        let widest = self.widest(octaves);
+        widest.clone().map(|index| amplitude(index, widest.start) * self.octaves[index].limit()).sum::<f64>() * 1.0001
     }
 
     /// Fills `output` with the sum of the widest `octaves` octaves, and of the finest where that
@@ -116,11 +123,12 @@ impl OctaveStack {
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
         let axes = [Some(points.x), points.y, Some(points.z)];
         let mut remaining = self.widest(octaves);
+        let finest = remaining.start;
         output.fill(Lanes::splat(0.0));
         if let Some(first_unsummed) = self.fill_packed(level, remaining.clone(), points, output) {
             remaining.start = first_unsummed;
         }
-        self.add(level, remaining, points, output);
+        self.add(level, remaining, finest, points, output);
         let mut overflows = false;
         dispatch!(level, _simd => {
             for (axis, rows) in axes.into_iter().enumerate() {
@@ -140,13 +148,14 @@ impl OctaveStack {
         &self,
         level: Level,
         octaves: impl Iterator<Item = usize>,
+        finest: usize,
         points: &Points,
         sums: &mut [Lanes<T>],
     ) {
         dispatch!(level, simd => {
             let mut layers = Layers::default();
             for index in octaves {
-                let scale = Scale { frequency: 1.0 / size(index), amplitude: T::of(size(index)) };
+                let scale = Scale { frequency: 1.0 / size(index), amplitude: T::of(amplitude(index, finest)) };
                 self.octaves[index].add(simd, points, scale, &mut layers, sums);
             }
         });
@@ -190,7 +199,13 @@ impl OctaveStack {
         for (output, y) in output.chunks_mut(rows_in_batch).zip(y.chunks(rows_in_batch)) {
             let y = packed(&|index, _| row(y, index)[0]);
             let mut sums = [Lanes::default()];
-            self.add(level, fine.clone(), &Points { x: &x, y: Some(&y), z: &z, is_y_uniform: false }, &mut sums);
+            self.add(
+                level,
+                fine.clone(),
+                octaves.start,
+                &Points { x: &x, y: Some(&y), z: &z, is_y_uniform: false },
+                &mut sums,
+            );
             for (output, sums) in output.iter_mut().zip(sums[0].chunks(width)) {
                 *output = Lanes::splat(sums[width - 1]);
                 output[..width].copy_from_slice(sums);
@@ -204,7 +219,8 @@ impl OctaveStack {
         let mut sums = vec![Lanes::splat(0.0); output.len()];
         let widest = self.widest(octaves);
         let zero_y = [Lanes::splat(0.0)];
-        self.add(level, (0..widest.end).filter(|&index| index == 0 || widest.contains(&index)), points, &mut sums);
+        let summed = (0..widest.end).filter(|&index| index == 0 || widest.contains(&index));
+        self.add(level, summed, widest.start, points, &mut sums);
         dispatch!(level, _simd => {
             for (index, (output, sums)) in output.iter_mut().zip(&sums).enumerate() {
                 let x = row(points.x, index);
