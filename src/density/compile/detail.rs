@@ -8,7 +8,7 @@ use super::precision::Precision::F64;
 use crate::density::graph::ops::{Axis, BinaryOp, Cache, Op, UnaryOp};
 use crate::density::graph::{Graph, Node, NodeId, OpCost};
 
-/// In cells of a noise. Samples that drift through their cells more slowly than this do not cover one in half a tile.
+/// In half wavelengths for each column. Samples that drift more slowly take over half a tile to reach every phase.
 const LEAST_DRIFT: f64 = 1.0 / 32.0;
 
 /// The same graph, where each blend that is not worth its cost at `stride` passes its value through.
@@ -37,23 +37,23 @@ fn tap_cost(graph: &Graph, fields: &[NodeId]) -> usize {
 
 /// Jittered sampling, for a coordinate of a noise whose samples are `spacing` apart. Returns the coordinate to use.
 ///
-/// Samples that are a whole number of wavelengths apart all fall at the same place in their cells, where Perlin noise
-/// may always be 0. So each is moved by up to half a wavelength, which keeps it within its column.
+/// Samples that are a whole number of half wavelengths apart fall at only one or two places in their cells, where
+/// Perlin noise may always be 0. So each is moved about within its column.
 pub(super) fn emit_jitter(emitter: &mut Emitter, coordinate: usize, spacing: f64, wavelength: f64) -> usize {
-    let cells = spacing / wavelength;
-    let is_in_step = cells > 0.5 && (cells - cells.round()).abs() < LEAST_DRIFT;
+    let halves = 2.0 * spacing / wavelength;
+    let is_in_step = halves > 0.5 && (halves - halves.round()).abs() < LEAST_DRIFT;
     if !is_in_step {
         return coordinate;
     }
-    let [rate, half, wavelength] =
-        [GOLDEN_RATIO / spacing, 0.5, wavelength].map(|value| emitter.op(&Op::Constant(value.to_bits()), [], F64, F64));
+    let [rate, half, width] = [GOLDEN_RATIO / spacing, 0.5, wavelength.min(spacing)]
+        .map(|value| emitter.op(&Op::Constant(value.to_bits()), [], F64, F64));
     let mut apply = |op: Op, operands: &[usize]| emitter.op(&op, operands.iter().copied(), F64, F64);
     // Multiples of the golden ratio have evenly spread fractions.
     let multiple = apply(Op::Binary(BinaryOp::Mul), &[coordinate, rate]);
     let whole = apply(Op::Unary(UnaryOp::Floor), &[multiple]);
     let fraction = apply(Op::Binary(BinaryOp::Sub), &[multiple, whole]);
     let centred = apply(Op::Binary(BinaryOp::Sub), &[fraction, half]);
-    let offset = apply(Op::Binary(BinaryOp::Mul), &[centred, wavelength]);
+    let offset = apply(Op::Binary(BinaryOp::Mul), &[centred, width]);
     apply(Op::Binary(BinaryOp::Add), &[coordinate, offset])
 }
 

@@ -140,7 +140,9 @@ impl Noise {
     /// last one stands in for the rest, so if none of those is nearly as fine as the samples, there is one more.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
         let up_to = |cells: f64| self.octaves.partition_point(|octave| octave.frequency * spacing <= cells);
-        up_to(FINEST_SHOWN).max(up_to(FINEST_SHOWN / 2.0) + 1).min(self.octaves.len()).max(1)
+        // The values of one folded octave are too skewed to stand in for a sum.
+        let fewest = if self.styling.style == Style::Plain { 1 } else { 2 };
+        up_to(FINEST_SHOWN).max(up_to(FINEST_SHOWN / 2.0) + 1).max(fewest).min(self.octaves.len()).max(1)
     }
 
     /// An upper bound on the magnitude of what [`Self::fill`] gives for this many octaves, with room for rounding.
