@@ -95,6 +95,7 @@ impl Emitter {
             class: RegisterClass { is_f64: precision == Precision::F64, varies_y },
             register: 0,
             varies_xz,
+            is_broadcast: false,
             octaves: 0,
             limit: 0.0,
             node: self.node,

@@ -46,6 +46,8 @@ pub(crate) struct Instruction {
     pub register: usize,
     /// Whether the result differs from one column to the next.
     pub varies_xz: bool,
+    /// For an instruction that [is scalar](Self::is_scalar): whether its result must be copied to every lane.
+    pub is_broadcast: bool,
     /// For a noise: how many octaves the stride can show.
     pub octaves: usize,
     /// For a noise: no value of those octaves is larger.
@@ -58,6 +60,16 @@ pub(crate) struct Instruction {
 }
 
 impl Instruction {
+    /// Whether it is arithmetic on y alone. That is computed in the first lane of each row only.
+    #[inline(always)]
+    pub fn is_scalar(&self) -> bool {
+        let is_arithmetic = matches!(
+            self.opcode,
+            Opcode::Convert | Opcode::Op(Op::Coordinate(_) | Op::Unary(_) | Op::Binary(_) | Op::IfBelow | Op::Table(_))
+        );
+        is_arithmetic && self.class.varies_y && !self.varies_xz
+    }
+
     #[inline(always)]
     pub fn constant(&self) -> Option<f64> {
         if let Opcode::Op(Op::Constant(bits)) = self.opcode { Some(f64::from_bits(bits)) } else { None }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::program::{Instruction, Opcode, Program, RegisterClass};
-use crate::density::graph::ops::Op;
+use crate::density::graph::ops::{BinaryOp, Op};
 
 /// In place of the index of a last reader: the register is not to be freed.
 const KEEP: usize = usize::MAX;
@@ -15,6 +15,9 @@ pub(super) fn allocate(program: &mut Program) {
     program.live_columns =
         (program.column_start..program.row_start).filter(|&index| last_reads[index] == KEEP).collect();
     program.constants_in_registers = constants_read_by_lane(program);
+    for index in scalars_read_by_lane(program) {
+        program.instructions[index].is_broadcast = true;
+    }
 
     let mut free: HashMap<RegisterClass, Vec<usize>> = HashMap::new();
     let constants = program.constants_in_registers.iter().copied();
@@ -54,6 +57,21 @@ fn last_reads(program: &Program) -> Vec<usize> {
     }
     last_reads[..program.column_start].fill(KEEP);
     last_reads
+}
+
+/// The scalar instructions of which more than the first lane is read.
+fn scalars_read_by_lane(program: &Program) -> Vec<usize> {
+    let mut read = program.outputs.clone();
+    for instruction in program.instructions.iter().filter(|instruction| !instruction.is_scalar()) {
+        match (&instruction.opcode, &*instruction.operands) {
+            // Not `min` or `max`, which pruning can turn into a copy.
+            (Opcode::Op(Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div)), _) => {}
+            (Opcode::Op(Op::Noise(noise)), &[x, _, z]) if noise.reads_uniform_y_once() => read.extend([x, z]),
+            (_, operands) => read.extend(operands),
+        }
+    }
+    read.retain(|&index| program.instructions[index].is_scalar());
+    read
 }
 
 /// The constants that need a register. Most do not: a binary operation takes one as an immediate operand.

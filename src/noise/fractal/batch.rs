@@ -13,6 +13,11 @@ use crate::noise::perlin::{Layers, Scale};
 use crate::noise::random::GOLDEN_RATIO;
 
 impl Noise {
+    /// Whether [`Self::fill`] needs only the first lane of each row of y, given [`Points::is_y_uniform`].
+    pub(crate) fn reads_uniform_y_once(&self) -> bool {
+        self.octaves.iter().all(|octave| matches!(octave.source, Source::Perlin(_)))
+    }
+
     /// Fills `output` with the sum of the first `octaves` octaves, adjusted to the mean and the variance of them all. A
     /// value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
