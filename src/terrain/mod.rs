@@ -21,6 +21,8 @@ mod features;
 mod fields;
 mod generator;
 mod lattice;
+#[cfg(test)]
+mod lod_tests;
 mod minecraft;
 mod nearest;
 mod pass;
