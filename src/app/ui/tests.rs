@@ -1,5 +1,6 @@
 //! Clicks the interface, with no window.
 
+use std::path::Path;
 use std::time::Duration;
 
 use bevy::prelude::{App, DetectChanges, IntoScheduleConfigs, PostUpdate, World};
@@ -47,7 +48,7 @@ pub(super) fn harness(builder: HarnessBuilder<App>, folder: &TempDir, document: 
         app.insert_resource(UiContext(ui.ctx().clone())).update();
     };
     let mut explorer = builder.build_ui_state(run_frame, app);
-    explorer.run_steps(3);
+    settle(&mut explorer);
     explorer
 }
 
@@ -61,7 +62,20 @@ pub(super) fn is_typing(explorer: &Explorer) -> bool {
 
 pub(super) fn click(explorer: &mut Explorer, label: &str) {
     explorer.get_by_label(label).click();
+    settle(explorer);
+}
+
+/// Runs frames until the layout is final. A result from the background, such as a warning, moves the controls beneath
+/// it, and a click that was aimed before that would miss.
+pub(super) fn settle(explorer: &mut Explorer) {
+    let is_idle = |explorer: &Explorer| {
+        !explorer.ctx.repaint_causes().iter().any(|cause| Path::new(cause.file).ends_with("common/background.rs"))
+    };
     explorer.run_steps(3);
+    if !is_idle(explorer) {
+        wait_until(explorer, "the interface's tasks to end", is_idle);
+    }
+    explorer.run_steps(2);
 }
 
 /// Runs frames until work in the background has made `is_done` true.
@@ -95,7 +109,7 @@ pub(super) fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
         explorer.hover_at(from.lerp(to, step as f32 / 4.0));
     }
     explorer.drop_at(to);
-    explorer.run_steps(3);
+    settle(explorer);
 }
 
 /// Drags a slider off the panel, far past its upper end.
@@ -116,7 +130,7 @@ pub(super) fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
     explorer.run_steps(2);
     assert!(is_typing(explorer));
     explorer.key_press(Key::Enter);
-    explorer.run_steps(3);
+    settle(explorer);
 }
 
 #[test]
@@ -400,7 +414,7 @@ fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
     }
     for kind in ["minecraft", "fnl:cellular"] {
         explorer.get_by_role_and_label(Role::ComboBox, "Kind").click();
-        explorer.run_steps(3);
+        settle(explorer);
         click(explorer, kind);
         assert!(explorer.workbench().error().is_none() && explorer.has_regenerated());
     }
