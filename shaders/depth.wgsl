@@ -5,9 +5,6 @@
 
 // The depth of the water's surface along the ray of a pixel, or 0 if there is none.
 fn water_depth_at(pixel: vec2i, ray: vec3f) -> f32 {
-    if !HAS_WATER {
-        return 0.0;
-    }
     if non_uniform(frame.water) == WATER_DEPTH_BUFFER {
         return textureLoad(water_depths, pixel, 0);
     }

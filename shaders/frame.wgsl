@@ -2,7 +2,7 @@
 // `Frame` in src/plugin/render/deferred/uniforms.rs has the same layout. The constants that start with HAS_ or IS_ come from
 // src/plugin/render/deferred/shaders.rs.
 
-const SHADOW_SLOTS: u32 = 7u;
+const SHADOW_SLOTS: u32 = 6u;
 const NEAR_PLANE: f32 = 0.1;
 
 const DEBUG_HOLES: u32 = 1u;
@@ -42,7 +42,8 @@ struct Frame {
     chunk_borders: u32,
     // What the sun adds to the horizon beneath it.
     glow: vec3f,
-    shadow_map_count: u32,
+    // How far the top of the world is above the camera.
+    ceiling: f32,
     // The ray through the middle of the picture. It is `ahead` unless the projection is off centre.
     centre_ray: vec3f,
     // This sample's weight in the blend with the TAA history.
@@ -51,12 +52,14 @@ struct Frame {
     size: vec2f,
     // Where each pixel is sampled, from its centre.
     jitter: vec2f,
-    // If set, the TAA history was drawn from another camera position, and must be reprojected.
-    has_history: u32,
     // How far the world's floor is below the sea.
     sea_to_floor: f32,
     // From 0 in the open to 1 well underground, where the camera carries a light.
     lamp: f32,
+    // The width of the square of pixels that share a reflected ray.
+    reflection_pixels: u32,
+    // 0 if every pixel is lit. 2 for those whose x and y add up to an even number, and 3 for the odd ones.
+    checkerboard: u32,
     last_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.
@@ -71,6 +74,8 @@ fn clip_from_camera(position: vec3f) -> vec4f {
 
 // A surface in the plane of a cutaway has CUT_FACE in place of its number.
 const CUT_FACE: u32 = 6u;
+// And the height field of a far tile has FAR_GROUND.
+const FAR_GROUND: u32 = 7u;
 
 // Faces are numbered −x, +x, −y, +y, −z, +z.
 fn face_normal(face: u32) -> vec3f {

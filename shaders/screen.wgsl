@@ -9,6 +9,15 @@ fn non_uniform(setting: u32) -> u32 {
     return setting | opaque_zero;
 }
 
+// A compute shader calls this first, and gets its thread's place in the grid.
+//
+// A software adapter gives each core one run of workgroups, and the sky is far cheaper than the water below it. So the
+// rows of workgroups are interleaved along z, which gives each core some of both.
+fn start_thread(id: vec3u) -> vec2u {
+    opaque_zero = id.z >> 8u;
+    return vec2u(id.x, (id.y & ~7u) * 8u + id.z * 8u + (id.y & 7u));
+}
+
 // The ray that was sampled for a place in the picture. It reaches one block along the camera's axis.
 fn ray_through(pixel: vec2f) -> vec3f {
     let across = (pixel + frame.jitter) / frame.size * 2.0 - 1.0;

@@ -5,8 +5,8 @@
 @group(0) @binding(6) var shadow_sampler: sampler_comparison;
 
 // The place in a map, from 0 to 1 on each axis.
-fn shadow_place(map: u32, position: vec3f, normal: vec3f) -> vec3f {
-    let clip = frame.shadow_from_camera[map] * vec4f(position + normal * frame.shadow_slots[map].x, 1.0);
+fn shadow_place(map: u32, position: vec3f) -> vec3f {
+    let clip = frame.shadow_from_camera[map] * vec4f(position, 1.0);
     return vec3f(clip.xy * vec2f(0.5, -0.5) + 0.5, min(clip.z, 1.0));
 }
 
@@ -15,35 +15,31 @@ fn margin(place: vec3f) -> f32 {
     return 0.5 - max(abs(place.x - 0.5), abs(place.y - 0.5));
 }
 
-fn light_in_map(map: u32, place: vec3f, taps: i32) -> f32 {
-    if margin(place) < 0.0 || place.z < 0.0 {
-        return 1.0;
-    }
-    let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
-    var sum = 0.0;
-    var offset = vec2f(0.8, 0.35) * texel * f32(taps > 1);
-    for (var tap = 0; tap < taps; tap++) {
-        sum += textureSampleCompareLevel(shadow_maps, shadow_sampler, place.xy + offset, i32(frame.shadow_slots[map].y), place.z);
-        offset = vec2f(-offset.y, offset.x);
-    }
-    return sum / f32(taps);
+// One tap, which moves with the TAA jitter. So the samples of a picture together soften the edges of shadows.
+fn light_at(place: vec3f, layer: f32) -> f32 {
+    let offset = frame.jitter * 2.2 / f32(textureDimensions(shadow_maps).x);
+    let light = textureSampleCompareLevel(shadow_maps, shadow_sampler, place.xy + offset, i32(layer), place.z);
+    return select(light, 1.0, (margin(place) < 0.0) | (place.z < 0.0));
+}
+
+fn light_in_map(map: u32, position: vec3f) -> f32 {
+    return light_at(shadow_place(map, position), frame.shadow_slots[map].y);
 }
 
 // From 0 in shadow to 1 in full sun.
-fn sunlight(position: vec3f, normal: vec3f, taps: i32) -> f32 {
-    if !HAS_EFFECTS || non_uniform(frame.shadow_map_count) == 0u {
+fn sunlight(position: vec3f, normal: vec3f) -> f32 {
+    if !HAS_EFFECTS {
         return 1.0;
     }
     // Far off, the point is lifted clear of the blocks, whose small shadows would only shimmer.
     let distance = length(position);
     let lifted = position + (normal * 0.6 + frame.light_direction) * (distance_fade(distance) * distance * frame.pixel * 4.0);
 
-    let near_place = shadow_place(0u, lifted, normal);
-    let sharp = saturate(margin(near_place) * 12.0);
-    var light = 1.0;
-    for (var map = u32(sharp == 0.0); map < frame.shadow_map_count && (light > 0.0 || map == 1u); map++) {
-        let here = light_in_map(map, shadow_place(map, lifted, normal * f32(map < 2u)), taps);
-        light = select(light * here, mix(here, light, sharp), map == 1u);
-    }
-    return light;
+    // There is no loop over the maps, because a software adapter is slow to index uniforms by a variable.
+    let sharp = shadow_place(0u, lifted + normal * frame.shadow_slots[0].x);
+    let near = shadow_place(1u, lifted + normal * frame.shadow_slots[1].x);
+    // Towards its edge, map 0 gives way to map 1 at a distance that varies from sample to sample.
+    let is_sharp = margin(sharp) * 12.0 > 0.5 + frame.jitter.x;
+    let near_light = light_at(select(near, sharp, is_sharp), select(frame.shadow_slots[1].y, frame.shadow_slots[0].y, is_sharp));
+    return near_light * light_in_map(2u, lifted) * light_in_map(3u, lifted) * light_in_map(4u, lifted);
 }

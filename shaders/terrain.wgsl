@@ -1,18 +1,35 @@
-// Vertex pulling: draws the quads of a tile's buffer into the G-buffer. It only records what is where, so that
+// Vertex pulling: draws the quads of a page's buffer into the G-buffer. It only records what is where, so that
 // lighting.wgsl shades each pixel once, however many tiny quads were drawn over it.
 
-// The layouts of a quad and of the normal map are in src/mesh.
+// The layouts of a quad and of the normal map are in src/mesh, and that of the atlas in tile_arena.rs.
 @group(1) @binding(0) var<storage, read> quads: array<vec2u>;
-@group(1) @binding(1) var normal_map: texture_2d<f32>;
-@group(1) @binding(2) var<storage, read> tile_palette: array<u32>;
-@group(0) @binding(1) var normal_map_sampler: sampler;
+@group(1) @binding(1) var atlas: texture_2d<f32>;
+@group(0) @binding(1) var atlas_sampler: sampler;
 
-// The world's id for the 8 bits that a quad or a node has for its block.
-fn block_id(palette_index: u32) -> u32 {
+const ATLAS_TEXELS: f32 = 2048.0;
+
+// The world's id for the 8 bits that a quad or a texel has for its block.
+fn block_id(slot: vec2u, palette_index: u32) -> u32 {
     if HAS_TILE_PALETTES {
-        return tile_palette[palette_index];
+        let texel = slot + vec2u(palette_index & 63u, 66u + (palette_index >> 6u));
+        return pack4x8unorm(textureLoad(atlas, texel, 0));
     }
     return palette_index;
+}
+
+// Bilinear filtering within a slot. Rounding the place first makes the result the same in whichever slot a tile is.
+fn sample_slot(slot: vec2u, place: vec2f) -> vec4f {
+    return textureSampleLevel(atlas, atlas_sampler, (vec2f(slot) + round(place * 256.0) / 256.0) / ATLAS_TEXELS, 0.0);
+}
+
+fn unpack_slot(bits: u32) -> vec2u {
+    return vec2u(bits & 0xFFFFu, bits >> 16u);
+}
+
+// The normal in a texel of the atlas.
+fn ground_normal(texel: vec4f) -> vec3f {
+    let lean = texel.xy * 2.0 - 1.0;
+    return vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
 }
 
 struct Tile {
@@ -20,6 +37,8 @@ struct Tile {
     @location(0) origin_and_stride: vec4f,
     // The first layer of the normal map, the number of its layers, and the shadow slot being drawn.
     @location(1) layers_and_slot: vec3f,
+    // The first texel of its slot in the atlas, with x in the low half.
+    @location(2) atlas_slot: u32,
 }
 
 struct Corner {
@@ -67,8 +86,8 @@ struct Fragment {
     @location(0) map_place_and_uv: vec4f,
     // The height is above the normal map's first layer.
     @location(1) height_and_fade: vec2f,
-    // The quad's second word, the stride, and the number of the normal map's layers.
-    @location(2) @interpolate(flat, either) constants: vec3u,
+    // The quad's second word, the stride, the number of the normal map's layers (0 if it has none), and its slot.
+    @location(2) @interpolate(flat, either) constants: vec4u,
 }
 
 @vertex
@@ -78,9 +97,9 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
     let stride = tile.origin_and_stride.w;
     return Fragment(
         grown(corner),
-        vec4f(column.zx / 64.0, corner.uv),
+        vec4f(column.zx, corner.uv),
         vec2f(column.y - tile.layers_and_slot.x, distance_fade(length(corner.position))),
-        vec3u(corner.attributes, bitcast<vec2u>(vec2f(stride, tile.layers_and_slot.y))),
+        vec4u(corner.attributes, bitcast<vec2u>(vec2f(stride, tile.layers_and_slot.y)), tile.atlas_slot),
     );
 }
 
@@ -91,13 +110,14 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let uv = saturate(in.map_place_and_uv.zw);
     let fade = saturate(in.height_and_fade.y);
     let stride = bitcast<f32>(in.constants.y);
-    let ground = textureSampleLevel(normal_map, normal_map_sampler, in.map_place_and_uv.xy, 0.0);
+    let slot = unpack_slot(in.constants.w);
+    let ground = sample_slot(slot, clamp(in.map_place_and_uv.xy, vec2f(0.5), vec2f(63.5)));
 
-    let lean = ground.xy * 2.0 - 1.0;
-    let smooth_normal = vec3f(lean.x, sqrt(saturate(1.0 - dot(lean, lean))), lean.y);
+    let has_map = in.constants.z != 0u;
+    let smooth_normal = ground_normal(ground);
     // The normal map describes the outside of the ground, not what lies under an overhang or in a cave.
     let depth = (ground.z * bitcast<f32>(in.constants.z) - in.height_and_fade.x) * max(smooth_normal.y, 0.2);
-    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32(face != 2u && !IS_XRAY);
+    let on_top = saturate(2.0 - depth / (1.5 * stride + 3.0)) * f32((face != 2u) & has_map & !IS_XRAY);
     // Nor does it describe the trees and buildings that stand on it, whose own faces give them their form.
     let stands_out = saturate(-depth / (0.5 * stride + 1.0) - 1.0);
     let normal = mix(face_normal(face), smooth_normal, on_top * mix(0.25, 0.86 - 0.5 * stands_out, fade));
@@ -107,9 +127,9 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let edges = mix(corners.xz, corners.yw, uv.x);
     let near_shade = 0.23 * mix(edges.x, edges.y, uv.y);
     let far_shade = 0.14 + 0.5 * (0.5 - ground.w) * on_top;
-    let ambient_occlusion = (1.0 - mix(near_shade, far_shade, max(fade, f32(stride > 1.0)))) * mix(0.72, 1.0, on_top);
+    let ambient_occlusion = (1.0 - mix(near_shade, far_shade, max(fade, f32(stride > 1.0)))) * select(1.0, mix(0.72, 1.0, on_top), has_map);
 
-    var surface = Surface(block_id((attributes >> 20u) & 255u), face, normal, max(ambient_occlusion, 0.1));
+    var surface = Surface(block_id(slot, (attributes >> 20u) & 255u), face, normal, max(ambient_occlusion, 0.1));
     if IS_CUT && (attributes >> 31u) == 1u {
         surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
     } else if IS_CUT && !IS_XRAY {

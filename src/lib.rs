@@ -52,6 +52,8 @@
 //! ```
 
 // docs/architecture.md says what each module does, and in which order they may import from each other.
+#[cfg(feature = "bevy")]
+mod address;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(any(feature = "bevy", feature = "cli", test))]

@@ -223,10 +223,24 @@ fn comparisons_and_sheets_are_made_of_the_single_shots() {
 fn the_benchmarks_report_their_figures() {
     for (scenario, keys) in [
         ("retune", &["first_picture_ms", "settled_ms", "quads", "mesh_bytes"][..]),
-        ("flight --seconds 0.2", &["frame_ms_p50", "frame_ms_p99", "fill_ms", "peak_rss_mb"]),
+        (
+            "flight --seconds 0.2",
+            &["frame_ms_p50", "frame_ms_p99", "fill_ms", "peak_rss_mb", "widest_column_px_p50", "quads_p50"],
+        ),
+        (
+            "drag --seconds 0.2",
+            &[
+                "pictures_per_second",
+                "edit_to_pixels_ms_p50",
+                "edit_to_pixels_ms_p99",
+                "widest_column_px_p50",
+                "settled_ms",
+            ],
+        ),
     ] {
-        let output =
-            Sandbox::new().run(&format!("bench {scenario} --json --size 160x90 --quality low --distance 500")).unwrap();
+        let output = Sandbox::new()
+            .run(&format!("bench {scenario} --json --size 160x90 --quality low --distance 500 --detail 16"))
+            .unwrap();
         let figures: serde_json::Value = serde_json::from_str(&output).unwrap();
         assert!(keys.iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{output}");
     }
@@ -274,6 +288,7 @@ fn what_is_missing_is_named_and_nothing_is_written() {
         ("shot -o shot.jpg", 1, "must end in .png"),
         ("shot -o missing/shot.png --size 8192x8192", 1, "cannot write missing/shot.png"),
         ("compare density density --set-b height=5 -o shot.png", 1, "--set-b height=5"),
+        ("bench drag --slider lnd", 1, "no parameter of that name"),
         ("sweep --vary params.lnd=1,2 -o shot.png", 1, "did you mean `land`?"),
     ] {
         let failure = sandbox.run(arguments).unwrap_err();

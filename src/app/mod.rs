@@ -22,6 +22,7 @@ mod tracked;
 mod ui;
 mod view;
 mod watch;
+mod windowless;
 #[cfg(target_os = "linux")]
 pub(crate) mod xwayland;
 
@@ -29,7 +30,7 @@ use std::panic;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -41,6 +42,7 @@ use self::capture::CaptureSettings;
 pub(crate) use self::document::{PersistentState, Workbench};
 pub(crate) use self::view::Hardware;
 use self::view::{CameraPose, ViewSettings};
+pub(crate) use self::windowless::WindowlessExplorer;
 use crate::bug::contain;
 use crate::picture::View;
 use crate::plugin::TerrainPlugin;
@@ -75,21 +77,26 @@ fn add_state(app: &mut App, launch: Launch) {
         ));
 }
 
-/// Opens the window, and returns when it is closed. `size` is in pixels.
-pub(crate) fn explore(launch: Launch, size: Option<[u32; 2]>) -> anyhow::Result<()> {
-    let mut app = open_window(size)?;
-    add_state(&mut app, launch);
+/// Adds the explorer, but for the watching of files, to an app that has [`bevy_plugins`].
+fn add_explorer(app: &mut App, launch: Launch) {
+    add_state(app, launch);
     app.add_plugins((
         TerrainPlugin,
         terrains::plugin,
         status::plugin,
         capture::plugin,
-        watch::plugin,
         ui::plugin,
         ui::backend::plugin,
     ));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(heap::plugin);
+}
+
+/// Opens the window, and returns when it is closed. `size` is in pixels.
+pub(crate) fn explore(launch: Launch, size: Option<[u32; 2]>) -> anyhow::Result<()> {
+    let mut app = open_window(size)?;
+    add_explorer(&mut app, launch);
+    app.add_plugins(watch::plugin);
     if let Some([width, height]) = size {
         // At its creation a window's size is multiplied by the screen's scale factor.
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {
@@ -99,10 +106,10 @@ pub(crate) fn explore(launch: Launch, size: Option<[u32; 2]>) -> anyhow::Result<
     failure::run(app)
 }
 
-fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
+fn bevy_plugins(size: Option<[u32; 2]>) -> PluginGroupBuilder {
     let resolution = size.map_or_else(default, WindowResolution::from);
     let wgpu_settings = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
-    let plugins = DefaultPlugins
+    DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(Window { title: "Farlands".into(), resolution, ..default() }),
             ..default()
@@ -119,14 +126,16 @@ fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
         // It would show each frame one late, and the last one of a still scene never.
         .disable::<PipelinedRenderingPlugin>()
         // It acts only in the next frame, and a still scene has none.
-        .disable::<TerminalCtrlCHandlerPlugin>();
+        .disable::<TerminalCtrlCHandlerPlugin>()
+}
 
+fn open_window(size: Option<[u32; 2]>) -> anyhow::Result<App> {
     // Bevy panics when there is no display to connect to.
     let mut app = App::new();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let outcome = contain(|| {
-        app.add_plugins(plugins);
+        app.add_plugins(bevy_plugins(size));
     });
     panic::set_hook(usual_hook);
     #[cfg(target_os = "linux")]

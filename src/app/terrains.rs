@@ -12,7 +12,7 @@ use bevy::window::PrimaryWindow;
 use super::comparison::{Comparison, Split};
 use super::document::{CheckedWorld, Regenerate, Workbench};
 use super::schedule::ExplorerSystems;
-use super::view::CurrentView;
+use super::view::{CurrentView, Hardware};
 use crate::lod::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
 use crate::plugin::render::Scenes;
 use crate::plugin::{Sun, TerrainOrigin, TerrainStream, TerrainViewer, VoxelTerrain};
@@ -138,6 +138,7 @@ fn follow_worlds(
     mut commands: Commands,
     workbench: Res<Workbench>,
     comparison: Res<Comparison>,
+    hardware: Res<Hardware>,
     mut regenerations: MessageReader<Regenerate>,
     mut recipes: ResMut<Assets<Recipe>>,
     mut terrains: Query<TerrainData>,
@@ -149,6 +150,7 @@ fn follow_worlds(
             (None, None) => {}
             (None, Some(world)) => {
                 let terrain = VoxelTerrain::new(recipes.add(world.recipe.clone()));
+                let terrain = VoxelTerrain { edit_wait: hardware.edit_wait(), ..terrain };
                 commands.spawn((side, side.layers(), terrain, ShownWorld(Arc::clone(world))));
             }
             (Some((entity, ..)), None) => commands.entity(entity).despawn(),

@@ -1,8 +1,11 @@
 //! What the user is looking at: the camera's pose and the view settings. A [`View`] is the two together.
 
+use std::time::Duration;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::offscreen::find_adapter;
 use crate::lod::Pose;
 use crate::picture::View;
 
@@ -64,6 +67,16 @@ pub struct Hardware {
 }
 
 impl Hardware {
+    /// Asks for the adapter that Bevy will choose.
+    pub fn detect(threads: usize) -> anyhow::Result<Self> {
+        Ok(Self { is_software: find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu, threads })
+    }
+
+    /// How long a frame waits for the tiles of its edit: no longer than another frame would take.
+    pub fn edit_wait(self) -> Duration {
+        Duration::from_millis(if self.is_software { 80 } else { 12 })
+    }
+
     /// The view settings that the explorer starts with, and that the panel resets to.
     pub fn default_view(self) -> View {
         if self.is_software { View::for_software() } else { View::default() }

@@ -61,6 +61,7 @@ const EXAMPLES: &[Example] = &[
     example("bench slice", "The density on a level plane", "bench slice --function density --plane y=40"),
     example("bench retune", "From an edit to a new horizon", "bench retune --distance 8192"),
     example("bench flight", "Five seconds at 100 blocks a second", "bench flight --seconds 5 --speed 100"),
+    example("bench drag", "From a slider to the pixels", "bench drag --slider mountain_height --size 1280x720"),
     example("completions", "Bash", "completions bash > ~/.local/share/bash-completion/completions/farlands"),
     example("completions", "Zsh, in a folder that is on $fpath", "completions zsh > ~/.zfunc/_farlands"),
     example("completions", "Fish", "completions fish > ~/.config/fish/completions/farlands.fish"),

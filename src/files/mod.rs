@@ -146,3 +146,9 @@ fn is_read_only(path: &Path, metadata: &Metadata) -> bool {
     metadata.permissions().readonly()
         || File::options().write(true).open(path).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
 }
+
+/// A new folder that is deleted, with all that is in it, when the value is dropped.
+#[cfg(feature = "app")]
+pub fn scratch_folder() -> std::io::Result<tempfile::TempDir> {
+    tempfile::tempdir()
+}

@@ -82,9 +82,9 @@ fn a_meshs_palette_is_right_or_names_what_it_lacks() {
         let smooth = TileMesh::smooth(&tile);
         assert_eq!(smooth.palette_overflow().len(), used.saturating_sub(247));
         for [x, z] in columns() {
-            let node = smooth.sheet.as_ref().unwrap().nodes()[column_index(x as isize, z as isize)];
+            let (_, block) = smooth.sheet.as_ref().unwrap().surface_at(glam::UVec2::new(x, z).as_vec2());
             let expected = expected_top(world.recipe(), used, [x, z]);
-            assert_eq!(smooth.palette()[node[1] as usize & 0xff], shown(&smooth, expected));
+            assert_eq!(block, shown(&smooth, expected));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3Swizzles};
 
-use crate::mesh::{Group, Rectangle, TileMesh};
+use crate::mesh::{ChunkSet, Face, Group, Rectangle, TileMesh};
 use crate::recipe::Palette;
 
 /// The surface of one tile. y is up, and one unit is a block.
@@ -57,12 +57,31 @@ impl Mesh {
             triangles
         };
         let water = mesh.range(Group::Water);
-        Self {
+        let mut plain = Self {
             origin: mesh.key.origin(),
             width: mesh.key.width(),
             solid: triangles(0..water.start),
             skirts: triangles(water.end..mesh.quads().len()),
             water: triangles(water),
+        };
+        if let Some(heightfield) = &mesh.sheet {
+            let add = |triangles: &mut Triangles, range: Range<usize>| {
+                for &vertex in heightfield.triangles()[range].as_flattened() {
+                    let position = heightfield.vertices()[usize::from(vertex)].position();
+                    let (normal, block) = heightfield.surface_at(position.xz());
+                    triangles.indices.push(triangles.positions.len() as u32);
+                    triangles.positions.push((corner.as_vec3() + position * Vec3::new(stride, 1.0, stride)).into());
+                    triangles.normals.push(normal.into());
+                    triangles.colours.push(palette.linear_rgba(block));
+                }
+            };
+            for range in heightfield.top(ChunkSet::MAX).chain([heightfield.underside()]) {
+                add(&mut plain.solid, range);
+            }
+            for side in Face::SIDES {
+                add(&mut plain.skirts, heightfield.skirt(side));
+            }
         }
+        plain
     }
 }

@@ -1,5 +1,7 @@
 //! Perspective projection and view frustum of a camera with any orientation and field of view.
 
+use std::ops::Range;
+
 use glam::{DVec3, Mat4, Vec2, Vec3};
 
 use super::pose::Pose;
@@ -35,6 +37,13 @@ impl Perspective {
             focal_length: scale * half_of(size),
             centre: Vec2::new(clip_from_view.z_axis.x, clip_from_view.z_axis.y) / scale,
         })
+    }
+
+    /// The part of the picture that has these columns of pixels.
+    pub fn strip(self, columns: Range<u32>) -> Self {
+        let offset_pixels = (columns.start + columns.end) as f32 / 2.0 - half_of(self.size).x;
+        let centre = self.centre + Vec2::X * offset_pixels / self.focal_length.x;
+        Self { size: [columns.end - columns.start, self.size[1]], centre, ..self }
     }
 
     /// The height in pixels of something that is one block high and one block away.
@@ -94,7 +103,7 @@ impl CameraView {
 }
 
 /// The four side planes of what a camera sees.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frustum {
     eye: DVec3,
     inward_normals: [DVec3; 4],

@@ -10,7 +10,7 @@ mod streaming;
 #[cfg(any(feature = "cli", test))]
 mod viewpoint;
 
-pub use camera::{CameraView, FIELD_OF_VIEW_DEGREES, Perspective};
+pub use camera::{CameraView, FIELD_OF_VIEW_DEGREES, Frustum, Perspective};
 pub use limits::{MAX_DISTANCE, MIN_DISTANCE};
 pub use medium::Medium;
 pub use pose::Pose;

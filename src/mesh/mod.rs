@@ -15,8 +15,8 @@ mod tests;
 mod tile_mesh;
 
 pub use greedy::Mesher;
-pub use heightfield::HeightfieldMesh;
 pub(crate) use heightfield::{Heightfield, HeightfieldNode};
+pub use heightfield::{HeightfieldMesh, HeightfieldVertex};
 pub use normal_map::NormalHeightMap;
 #[cfg(any(feature = "bevy", test))]
 pub(crate) use occluders::OCCLUDER_WIDTH;

@@ -24,6 +24,28 @@ impl OccluderGrid {
         grid
     }
 
+    /// For a tile that is drawn as a height field, which has these heights at its nodes and is solid beneath them.
+    pub fn of_heightfield(tile: &Tile, heights: &[[f32; TILE_WIDTH + 1]; TILE_WIDTH + 1]) -> Self {
+        // A node is in the middle of its column, so a cell's ground also depends on the node before it.
+        let nodes = |cell: usize| (cell * OCCLUDER_WIDTH).saturating_sub(1)..(cell + 1) * OCCLUDER_WIDTH + 1;
+        let mut grid = Self::new(tile);
+        for (x, cells) in grid.0.iter_mut().enumerate() {
+            let mut lowest = [f32::MAX; TILE_WIDTH + 1];
+            let mut highest = [0.0f32; TILE_WIDTH + 1];
+            for row in &heights[nodes(x)] {
+                for z in 0..row.len() {
+                    lowest[z] = lowest[z].min(row[z]);
+                    highest[z] = highest[z].max(row[z]);
+                }
+            }
+            for (z, cell) in cells.iter_mut().enumerate() {
+                cell.start = lowest[nodes(z)].iter().copied().fold(f32::MAX, f32::min) as u16;
+                cell.end = cell.end.max(highest[nodes(z)].iter().copied().fold(0.0, f32::max) as u16 + 1);
+            }
+        }
+        grid
+    }
+
     /// Extends the row of cells at `x` upwards by one plane.
     #[inline(always)]
     fn add_plane(cells: &mut [Range<u16>; CELLS_ACROSS_TILE], tile: &Tile, x: usize, plane: usize) {

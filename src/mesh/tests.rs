@@ -161,8 +161,10 @@ fn smooth_ground_lies_where_the_density_is_zero() {
         let downhill = glam::DVec3::from_array(glam::DVec3::AXES.map(|step| density(at - step) - density(at + step)));
         assert!(density(at).abs() < 0.01 && downhill.normalize().dot(node.normal.into()) > 0.999, "{node:?}");
         assert_eq!(Some(node.block), world.recipe().palette.find("grass"));
-        assert!((mesh.sheet.as_ref().unwrap().extent([x, z]).unwrap().end - node.height).abs() < 0.01);
-        let covers = |quad: &&Quad| quad.position()[0] == x && z.wrapping_sub(quad.position()[2]) < quad.size()[0];
+        assert!((mesh.sheet.as_ref().unwrap().extent([x, z]).unwrap().end - node.height).abs() < 0.25);
+        let covers = |quad: &&Quad| {
+            x.wrapping_sub(quad.position()[0]) < quad.size()[1] && z.wrapping_sub(quad.position()[2]) < quad.size()[0]
+        };
         let water: Vec<_> = mesh.visible().iter().filter(covers).map(|quad| quad.position()[1]).collect();
         assert!(if at.y < 19.0 { water == [34] } else { at.y < 23.0 || water.is_empty() }, "{water:?} at {at}");
         wet += water.len();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::filters::cut::{Side, TileCut};
-use super::heightfield::{Heightfield, HeightfieldMesh, NODES};
+use super::heightfield::HeightfieldMesh;
 use super::normal_map::NormalHeightMap;
 #[cfg(any(feature = "bevy", test))]
 use super::occluders::OccluderGrid;
@@ -68,7 +68,7 @@ pub struct TileMesh {
     pub layers: Range<u32>,
     /// The normal and height map of the smooth ground, for shading from afar.
     pub relief: NormalHeightMap,
-    /// The height field of a smooth tile. Such a tile has quads only for its water.
+    /// The ground of a smooth or a far tile. Such a tile has quads only for its water, and for what hangs above the ground.
     pub sheet: Option<HeightfieldMesh>,
     /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
     #[cfg(any(feature = "bevy", test))]
@@ -78,7 +78,7 @@ pub struct TileMesh {
     /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
     pub(super) exact_blocks: Vec<BlockId>,
     pub(super) group_starts: [usize; Group::COUNT + 1],
-    /// `None` if its quads are not in the order of its chunks.
+    /// `None` for an empty tile.
     pub(super) chunks: Option<Box<[ChunkPart; CHUNKS_IN_TILE]>>,
 }
 
@@ -101,23 +101,36 @@ impl TileMesh {
         }
     }
 
-    /// The height field of a tile, and its open water.
-    pub fn smooth(tile: &Tile) -> Self {
-        let ground = Heightfield::new(tile);
-        let nodes: Vec<_> = (0..NODES * NODES).map(|index| ground.node([index / NODES, index % NODES])).collect();
-        let palette = MeshPalette::new(tile.world_kinds, nodes.iter().flatten().map(|node| (node.block, 1)));
-        let heightfield = HeightfieldMesh::new(&nodes, &palette);
-        let quads = ground.water();
-        let used = heightfield.layers().chain(quads.iter().map(|quad| quad.position()[1]));
-        let layers = used.map(|layer| layer..layer + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        Self {
-            layers: layers.unwrap_or_default(),
-            sheet: Some(heightfield),
-            group_starts: std::array::from_fn(|index| if index > Group::Water.index() { quads.len() } else { 0 }),
-            quads,
-            palette,
-            ..Self::empty(tile.key, tile.min_y)
+    /// Adds ground beneath a mesh that has no water and no skirts, and the surface of the water over that ground.
+    pub(super) fn with_heightfield(mut self, heightfield: HeightfieldMesh, water: Vec<Quad>) -> Self {
+        let underside = heightfield.layers(heightfield.underside());
+        let mut chunks = self.chunks.take().unwrap_or_default();
+        for (part, top) in chunks.iter_mut().zip(heightfield.top(ChunkSet::MAX)) {
+            let top = heightfield.layers(top);
+            part.is_grounded = underside.is_none() && heightfield.is_whole();
+            part.layers = top.into_iter().chain(underside.clone()).fold(part.layers.clone(), union);
         }
+        for quad in &water {
+            let [x, layer, z] = quad.position().map(|index| index as usize);
+            let [along_z, along_x] = quad.size().map(|columns| columns as usize);
+            for row in chunks.chunks_mut(CHUNKS_ACROSS).take((x + along_x).div_ceil(CHUNK_WIDTH)).skip(x / CHUNK_WIDTH)
+            {
+                for part in &mut row[z / CHUNK_WIDTH..(z + along_z).div_ceil(CHUNK_WIDTH)] {
+                    part.layers = union(part.layers.clone(), layer as u32..layer as u32 + 1);
+                }
+            }
+        }
+        self.layers = chunks.iter().map(|part| part.layers.clone()).fold(0..0, union);
+        self.chunks = Some(chunks);
+        for start in &mut self.group_starts[Group::Water.index() + 1..] {
+            *start += water.len();
+        }
+        if !self.exact_blocks.is_empty() {
+            self.exact_blocks.extend(water.iter().map(|_| BlockId::WATER));
+        }
+        self.quads.extend(water);
+        self.sheet = Some(heightfield);
+        self
     }
 
     /// Adds the [`OccluderGrid`] of the tile that it was made from.
@@ -145,7 +158,10 @@ impl TileMesh {
 
     /// Roughly the y at which the blocks of a column meet the sky.
     pub fn skyline_y(&self, column: [u32; 2]) -> f64 {
-        let layer = self.layers.start as f32 + self.relief.height(column) * self.layers.len() as f32;
+        let layer = match &self.sheet {
+            Some(heightfield) => heightfield.extent(column).map_or(0.0, |extent| extent.end),
+            None => self.relief.height(column),
+        };
         f64::from(self.min_y) + f64::from(layer)
     }
 
@@ -154,8 +170,7 @@ impl TileMesh {
         &self.quads
     }
 
-    /// The block that each [`Quad::palette_index`] stands for, as does the index in a node of a smooth tile. It has at
-    /// most 256 entries.
+    /// The block that each [`Quad::palette_index`] stands for. It has at most 256 entries.
     ///
     /// In a world of at most 256 kinds of block, each index is the block's id. In a larger world that holds only for
     /// the built-in blocks, which include all of [`BlockId`]'s constants.
@@ -169,7 +184,10 @@ impl TileMesh {
     /// These are the kinds that cover the least. They have the palette index of stone, so a renderer that draws by
     /// index should say so. [`Self::block`] still gives their true kind.
     pub fn palette_overflow(&self) -> &[BlockId] {
-        self.palette.overflow()
+        match (self.palette.overflow(), &self.sheet) {
+            ([], Some(heightfield)) => heightfield.palette.overflow(),
+            (overflow, _) => overflow,
+        }
     }
 
     /// What the quad at this index of [`Self::quads`] is made of.
@@ -189,17 +207,19 @@ impl TileMesh {
         self.group_starts[group.index()]..self.group_starts[group.index() + 1]
     }
 
-    /// The parts of [`Self::range`] that belong to some of its chunks. A skirt, or a group of a smooth tile, is whole.
+    /// The parts of [`Self::range`] that belong to some of its chunks. A skirt, or the water over a height field,
+    /// is whole.
     pub fn ranges(&self, group: Group, chunks: ChunkSet) -> impl Iterator<Item = Range<usize>> {
         let whole = self.range(group);
         let index = group.index();
-        let parts = self.chunks.as_deref().filter(|_| index < Group::WHOLE_CHUNKS);
+        let is_whole = index >= Group::WHOLE_CHUNKS || (group == Group::Water && self.sheet.is_some());
+        let parts = self.chunks.as_deref().filter(|_| !is_whole);
         let first = whole.start;
         let end = move |parts: &[ChunkPart]| first + parts.last().map_or(0, |part| part.ends[index] as usize);
         let wanted = parts.into_iter().flat_map(move |parts| {
             set_bits(chunks.into()).map(move |chunk| end(&parts[..chunk])..end(&parts[..=chunk]))
         });
-        wanted.chain(parts.is_none().then_some(whole))
+        wanted.chain((parts.is_none() && chunks != 0).then_some(whole))
     }
 
     /// The corners of the box that holds its true faces, in blocks.
@@ -240,6 +260,15 @@ impl TileMesh {
             + size_of_val(self.palette())
             + size_of_val(&self.exact_blocks[..])
             + self.relief.texels().len()
-            + self.sheet.as_ref().map_or(0, |heightfield| size_of_val(heightfield.nodes()))
+            + self.sheet.as_ref().map_or(0, HeightfieldMesh::bytes)
+    }
+}
+
+/// The shortest range that holds both. An empty one adds nothing.
+fn union(a: Range<u32>, b: Range<u32>) -> Range<u32> {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b,
+        (_, true) => a,
+        _ => a.start.min(b.start)..a.end.max(b.end),
     }
 }

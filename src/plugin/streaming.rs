@@ -1,6 +1,7 @@
 //! The terrain entity, and the systems that stream its tiles.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
@@ -33,12 +34,15 @@ pub struct VoxelTerrain {
     pub recipe: Handle<Recipe>,
     /// Whether it is shown as blocks, cut open, or as a smooth surface.
     pub style: TileStyle,
+    /// How long the frame in which it changes may wait for a first picture of the new world. An editor that waits shows
+    /// each edit a frame sooner. By default it never waits, and the old world stays on show meanwhile.
+    pub edit_wait: Duration,
 }
 
 impl VoxelTerrain {
     /// The world of `recipe`, shown as blocks.
     pub fn new(recipe: Handle<Recipe>) -> Self {
-        Self { recipe, style: TileStyle::PLAIN }
+        Self { recipe, style: TileStyle::PLAIN, edit_wait: Duration::ZERO }
     }
 }
 
@@ -145,8 +149,17 @@ fn stream_tiles(
         let state = state.into_inner();
         state.viewers = viewers.of_terrain(transform, layers);
         let viewers: Vec<_> = state.viewers.iter().map(|viewer| viewer.settings.with_camera(viewer.camera)).collect();
-        state.stream.update(&viewers, &terrain.style);
-        state.workers.serve(state.stream.queue());
+        let start = Instant::now();
+        let is_edited = state.stream.starts_afresh(&terrain.style);
+        loop {
+            state.stream.update(&viewers, &terrain.style);
+            state.workers.serve(state.stream.queue());
+            let time_left = terrain.edit_wait.saturating_sub(start.elapsed());
+            if !is_edited || state.stream.is_current() || time_left.is_zero() {
+                break;
+            }
+            state.stream.queue().wait_until_idle(time_left);
+        }
 
         // An app that draws only on input would otherwise stop with the tiles half made.
         if !state.is_settled() {

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use foldhash::HashMap;
 
 use super::{TerrainOrigin, TerrainStream, TerrainSystems};
+use crate::address::ByAddress;
 use crate::library::{Mesh as PlainMesh, Triangles};
 use crate::lod::TileSet;
 use crate::mesh::TileMesh;
@@ -50,7 +51,7 @@ impl TerrainTile {
 
     /// Its faces as triangles, in the space of the tile's entity. They are built anew for each call.
     ///
-    /// Each part converts into a Bevy `Mesh`. A tile in the style `Smooth` has triangles only for its water.
+    /// Each part converts into a Bevy `Mesh`.
     pub fn triangles(&self) -> PlainMesh {
         PlainMesh::new(&self.mesh, &self.world.recipe().palette)
     }
@@ -98,13 +99,12 @@ pub struct TileDespawned {
 pub(super) struct TileEntities {
     /// The tiles that have been spawned.
     spawned: Option<Arc<TileSet>>,
-    /// By the address of their mesh, which `spawned` keeps from being reused.
-    by_mesh: HashMap<usize, Entity>,
+    by_mesh: HashMap<ByAddress<TileMesh>, Entity>,
 }
 
 impl TileEntities {
     pub fn of(&self, mesh: &Arc<TileMesh>) -> Option<Entity> {
-        self.by_mesh.get(&Arc::as_ptr(mesh).addr()).copied()
+        self.by_mesh.get(&ByAddress(Arc::clone(mesh))).copied()
     }
 }
 
@@ -121,7 +121,7 @@ fn spawn_and_despawn_tiles(
         }
         let mut stale = std::mem::take(&mut entities.by_mesh);
         for drawn in &shown.tiles {
-            let address = Arc::as_ptr(&drawn.mesh).addr();
+            let address = ByAddress(Arc::clone(&drawn.mesh));
             let entity = stale.remove(&address).unwrap_or_else(|| {
                 let tile = TerrainTile { terrain, mesh: Arc::clone(&drawn.mesh), world: Arc::clone(&shown.world) };
                 let transform = tile.transform(&origin);

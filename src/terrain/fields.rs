@@ -9,7 +9,7 @@ use fearless_simd::Level;
 
 use super::lattice::DensityPrograms;
 use super::voxel::Plane;
-use crate::density::{Evaluator, Interpolation, Program, SampleContext};
+use crate::density::{Evaluator, Interpolation, NoiseMemo, Program, SampleContext};
 use crate::lanes::Lanes;
 use crate::recipe::{Recipe, SurfaceRule};
 
@@ -91,6 +91,10 @@ impl FieldEvaluator {
         let at_top = programs.limits.iter().filter(|limit| matches!(limit, Limit::AtTop(_)));
         self.at_top_outputs.resize(at_top.count(), Lanes::default());
         self.limits.clone_from(&programs.limits);
+    }
+
+    pub fn noise_memo(&mut self) -> &mut Option<NoiseMemo> {
+        &mut self.flat.memo
     }
 
     /// Supplies the shared noises for the next batch. `gather` picks that batch's columns out of a tile's samples.

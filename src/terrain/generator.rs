@@ -6,6 +6,8 @@ use super::pass::Workspace;
 use super::pipeline::Stage;
 use super::voxel::{Tile, TileKey};
 use super::world::World;
+#[cfg(any(feature = "bevy", test))]
+use crate::density::NoiseMemo;
 
 /// The buffers that one thread needs to generate tiles, of any world.
 pub struct Generator {
@@ -21,6 +23,18 @@ impl Default for Generator {
 impl Generator {
     pub(crate) fn with_simd(simd: Level) -> Self {
         Self { workspace: Workspace::new(simd) }
+    }
+
+    /// Runs `work`, in which tiles take what 2D noise samples they can from `memo`, and leave theirs there.
+    #[cfg(any(feature = "bevy", test))]
+    pub(crate) fn with_memo<T>(&mut self, memo: &mut Option<NoiseMemo>, work: impl FnOnce(&mut Self) -> T) -> T {
+        if let Some(memo) = memo {
+            memo.rewind();
+        }
+        self.workspace.noise_memo = memo.take();
+        let result = work(self);
+        *memo = self.workspace.noise_memo.take();
+        result
     }
 
     /// The blocks of one tile. They last until the next call.

@@ -11,6 +11,7 @@ use super::features::{PlacementList, Rasterizer, RasterizerMasks, SiteSampler};
 use super::lattice::{LatticeCache, Voxelizer};
 use super::soil::BiomeMap;
 use super::voxel::Tile;
+use crate::density::NoiseMemo;
 use crate::recipe::Recipe;
 
 /// Something that passes produce for a tile.
@@ -82,6 +83,8 @@ pub(crate) struct Workspace {
     pub simd: Level,
     pub tile: Tile,
     pub voxelizer: Voxelizer,
+    /// A pass lends it to the evaluator that samples 2D noises.
+    pub noise_memo: Option<NoiseMemo>,
     pub lattice_cache: LatticeCache,
     pub biomes: Box<BiomeMap>,
     pub placements: PlacementList,
@@ -96,6 +99,7 @@ impl Workspace {
             simd,
             tile: Tile::empty(),
             voxelizer: Voxelizer::new(simd),
+            noise_memo: None,
             lattice_cache: LatticeCache::default(),
             biomes: Box::default(),
             placements: PlacementList::default(),

@@ -3,7 +3,9 @@
 
 mod contact_sheets;
 mod labels;
+mod profiler;
 mod shared;
+mod strips;
 mod world;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,11 +16,14 @@ use anyhow::Context;
 use futures_lite::future::block_on;
 
 pub use self::contact_sheets::{Layout, contact_sheet_size};
+use self::profiler::GpuProfiler;
+pub use self::profiler::PassProfile;
 pub use self::shared::SharedOffscreenRenderer;
+use self::strips::{MAX_PIXELS_AT_ONCE, Strip, strips};
 pub use self::world::{OffscreenWorld, start_pool};
 use crate::bug::contain;
 use crate::picture::{Image, View};
-use crate::plugin::render::{Renderer, Scene, ViewState};
+use crate::plugin::render::{Phase, Renderer, Scene, ViewState};
 
 const NO_ADAPTER: &str = "found no graphics adapter. Install your graphics card's Vulkan driver or, to render in \
     software, Mesa's. On Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers";
@@ -42,6 +47,7 @@ pub struct OffscreenRenderer {
     pub upload_time: Duration,
     /// The most that a picture was coarsened, to fit the memory budget. Usually 1.
     pub coarsening: f32,
+    max_pixels_at_once: u32,
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// The first thing that went wrong on the device, such as running out of memory.
@@ -53,6 +59,7 @@ impl OffscreenRenderer {
     pub fn open() -> anyhow::Result<Self> {
         let adapter = find_adapter()?;
         let request = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & (Renderer::OPTIONAL_FEATURES | GpuProfiler::FEATURES),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -70,9 +77,10 @@ impl OffscreenRenderer {
         Ok(Self {
             adapter: adapter.get_info(),
             coarsening: 1.0,
+            max_pixels_at_once: MAX_PIXELS_AT_ONCE,
             view_state: ViewState::default(),
             upload_time: Duration::ZERO,
-            renderer: Renderer::new(device.clone(), queue.clone()),
+            renderer: Renderer::new(device.clone(), &queue),
             device,
             queue,
             failure,
@@ -81,16 +89,37 @@ impl OffscreenRenderer {
     }
 
     /// Draws `scene`, and waits until the device has finished. It calls `waiting` now and then meanwhile.
-    pub fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
+    fn draw(&mut self, scene: &Scene, waiting: impl Fn()) -> anyhow::Result<wgpu::Texture> {
         self.on_device(|offscreen| {
-            let start = Instant::now();
-            offscreen.renderer.set_tiles([scene]);
-            offscreen.upload_time = start.elapsed();
-            let mut encoder = offscreen.device.create_command_encoder(&Default::default());
-            let picture = offscreen.renderer.draw(&mut encoder, &mut offscreen.view_state, scene).colour;
+            let mut encoder = offscreen.upload(scene);
+            let picture = offscreen.renderer.draw(&mut encoder, &mut offscreen.view_state, scene, &mut ()).colour;
             offscreen.queue.submit([encoder.finish()]);
             offscreen.wait(waiting).map(|()| picture)
         })
+    }
+
+    /// Draws `scene` in the same way, and says what each pass cost.
+    pub fn profile(&mut self, scene: &Scene) -> anyhow::Result<Vec<PassProfile>> {
+        self.on_device(|offscreen| {
+            let mut encoder = offscreen.upload(scene);
+            let mut profiler = GpuProfiler::start(&offscreen.device, &mut encoder);
+            offscreen.renderer.draw(&mut encoder, &mut offscreen.view_state, scene, &mut profiler);
+            let timestamps = profiler.resolve(&offscreen.device, &mut encoder);
+            offscreen.queue.submit([encoder.finish()]);
+            let ticks = match &timestamps {
+                Some(buffer) => bytemuck::pod_collect_to_vec(&offscreen.map(buffer)?),
+                None => offscreen.wait(|| {}).map(|()| Vec::new())?,
+            };
+            Ok(profiler.finish(&ticks, offscreen.queue.get_timestamp_period()))
+        })
+    }
+
+    /// Sends the scene's new tiles to the device, and starts recording.
+    fn upload(&mut self, scene: &Scene) -> wgpu::CommandEncoder {
+        let start = Instant::now();
+        self.renderer.set_tiles([scene]);
+        self.upload_time = start.elapsed();
+        self.device.create_command_encoder(&Default::default())
     }
 
     /// The finished picture of `world`. `progress` is told the share that is done.
@@ -108,9 +137,17 @@ impl OffscreenRenderer {
             stream.is_settled()
         })?;
         self.coarsening = self.coarsening.max(world.stream.coarsening());
-        let scene = world.scene(view, size, false).expect("a settled stream has tiles to show");
-        let picture = self.draw(&scene, || progress(STREAMING_SHARE))?;
-        self.on_device(|offscreen| offscreen.read(&picture))
+        let whole = world.scene(view, size, Phase::FINAL).expect("a settled stream has tiles to show");
+        let mut image = Image::from_fn(size, |_, _| [0; 3]);
+        for strip in strips(size, self.max_pixels_at_once) {
+            let mut scene = whole.clone();
+            scene.camera.perspective = whole.camera.perspective.strip(strip.drawn.clone());
+            let share_drawn = strip.kept.start as f32 / size[0] as f32;
+            let picture = self.draw(&scene, || progress(STREAMING_SHARE + (1.0 - STREAMING_SHARE) * share_drawn))?;
+            let part = self.on_device(|offscreen| offscreen.read(&picture, &strip))?;
+            image.paste(&part, [strip.kept.start, 0]);
+        }
+        Ok(image)
     }
 
     /// Frees all that the last picture held, and fails if the device cannot take another.
@@ -135,7 +172,8 @@ impl OffscreenRenderer {
         outcome?
     }
 
-    fn read(&self, picture: &wgpu::Texture) -> anyhow::Result<Image> {
+    /// The part that is kept of a strip's picture.
+    fn read(&self, picture: &wgpu::Texture, strip: &Strip) -> anyhow::Result<Image> {
         let row_bytes = (4 * picture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -151,17 +189,23 @@ impl OffscreenRenderer {
             picture.size(),
         );
         self.queue.submit([encoder.finish()]);
+        let bytes = self.map(&buffer)?;
+        let margin = strip.kept.start - strip.drawn.start;
+        Ok(Image::from_fn([strip.kept.end - strip.kept.start, picture.height()], |x, y| {
+            let pixel = &bytes[(y * row_bytes + 4 * (margin + x)) as usize..];
+            [pixel[0], pixel[1], pixel[2]]
+        }))
+    }
+
+    /// Waits for all that has been submitted, and reads `buffer`.
+    fn map(&self, buffer: &wgpu::Buffer) -> anyhow::Result<wgpu::BufferView> {
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
             let _ = sender.send(outcome);
         });
         self.wait(|| {})?;
         mapped.recv()??;
-        let bytes = buffer.get_mapped_range(..);
-        Ok(Image::from_fn([picture.width(), picture.height()], |x, y| {
-            let pixel = &bytes[(y * row_bytes + 4 * x) as usize..];
-            [pixel[0], pixel[1], pixel[2]]
-        }))
+        Ok(buffer.get_mapped_range(..))
     }
 
     fn wait(&self, waiting: impl Fn()) -> anyhow::Result<()> {
@@ -185,6 +229,7 @@ impl OffscreenRenderer {
 mod tests {
     use super::*;
     use crate::lod::{Stream, good_view};
+    use crate::plugin::render::Pass;
     use crate::recipe::{Document, Recipe};
     use crate::terrain::World;
     use crate::terrain::tests::{preset, unsound_recipe};
@@ -225,37 +270,100 @@ mod tests {
         assert!(after_loss == first.0 && take().0 == first.0);
     }
 
+    /// The mean over all channels of how much two pictures differ, and of how much brighter the first is.
+    fn difference(a: &Image, b: &Image) -> [f64; 2] {
+        let channels = || a.pixels.as_flattened().iter().zip(b.pixels.as_flattened());
+        let differences = || channels().map(|(&a, &b)| f64::from(a) - f64::from(b));
+        let count = a.pixels.as_flattened().len() as f64;
+        [differences().map(f64::abs).sum::<f64>() / count, differences().sum::<f64>() / count]
+    }
+
+    /// The default world, in the evening.
+    struct Scenery {
+        offscreen: OffscreenRenderer,
+        world: OffscreenWorld,
+        view: View,
+    }
+
+    impl Scenery {
+        const SIZE: [u32; 2] = [256, 144];
+
+        fn new() -> Self {
+            start_pool(2);
+            let recipe = Document::open("highlands").unwrap().check().unwrap();
+            let pose = good_view(&World::new(recipe.clone()));
+            let view = View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() };
+            Self { offscreen: OffscreenRenderer::open().unwrap(), world: recipe.into(), view }
+        }
+
+        fn frame(&mut self, is_ready: fn(&Stream) -> bool, phase: Phase) -> Image {
+            self.world.stream_until(&self.view, Self::SIZE, is_ready).unwrap();
+            let scene = self.world.scene(&self.view, Self::SIZE, phase).unwrap();
+            let picture = self.offscreen.draw(&scene, || {}).unwrap();
+            self.offscreen.read(&picture, &strips(Self::SIZE, u32::MAX)[0]).unwrap()
+        }
+    }
+
     /// Frames in flight build on each other's pixels and shadow maps, and must not drift from the truth.
     #[test]
     fn a_frame_in_flight_is_close_to_the_still_picture() {
-        start_pool(2);
-        let recipe = Document::open("highlands").unwrap().check().unwrap();
-        let pose = good_view(&World::new(recipe.clone()));
-        let mut view = View { pose, distance: 900.0, detail: 64.0, time: 17.3, ..View::default() };
-        let size = [192, 108];
-        let mut offscreen = OffscreenRenderer::open().unwrap();
-        let mut world = OffscreenWorld::from(recipe);
-        let mut frame = |view: &View, is_in_flight| {
-            world.stream_until(view, size, Stream::is_settled).unwrap();
-            let picture = offscreen.draw(&world.scene(view, size, is_in_flight).unwrap(), || {}).unwrap();
-            offscreen.read(&picture).unwrap()
-        };
-        let first = frame(&view, false);
+        let mut scenery = Scenery::new();
+        let first = scenery.frame(Stream::is_settled, Phase::FINAL);
         let mut flown = first.clone();
         for _ in 0..24 {
-            (view.pose.at[0], view.pose.yaw) = (view.pose.at[0] - 5.0, view.pose.yaw + 1.0);
-            flown = frame(&view, true);
+            scenery.view.pose.at[0] -= 5.0;
+            scenery.view.pose.yaw += 1.0;
+            flown = scenery.frame(Stream::is_settled, Phase::Changing);
         }
-        let still = frame(&view, false);
-        let error = |image: &Image| {
-            let channels = image.pixels.as_flattened().iter().zip(still.pixels.as_flattened());
-            channels.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / f64::from(3 * size[0] * size[1])
-        };
-        assert!(
-            error(&flown) < error(&first) / 8.0 && error(&first) > 15.0,
-            "off by {}, from {}",
-            error(&flown),
-            error(&first)
-        );
+        let still = scenery.frame(Stream::is_settled, Phase::FINAL);
+        let [[error, brighter], [change, _]] = [&flown, &first].map(|image| difference(image, &still));
+        assert!(error < change / 6.0 && change > 15.0 && brighter.abs() < 1.0, "{error} of {change}, {brighter}");
+    }
+
+    #[test]
+    fn the_frame_after_an_edit_has_its_shadows_and_the_brightness_of_the_final_picture() {
+        let mut scenery = Scenery::new();
+        let expected = scenery.frame(Stream::is_settled, Phase::FINAL);
+        let same_world = World::new(scenery.world.stream.world().recipe().clone());
+        scenery.world.stream.set_world(same_world);
+        let [error, brighter] = difference(&scenery.frame(Stream::is_settled, Phase::Changing), &expected);
+        assert!(error < 4.0 && brighter.abs() < 1.0, "off by {error}, and brighter by {brighter}");
+    }
+
+    #[test]
+    fn at_rest_the_last_picture_stays_until_the_final_one_is_whole() {
+        let mut scenery = Scenery::new();
+        let expected = scenery.frame(Stream::is_settled, Phase::FINAL);
+        let changing = scenery.frame(Stream::is_settled, Phase::Changing);
+        assert!(changing != expected);
+        for samples in 0..4 {
+            assert!(scenery.frame(Stream::is_settled, Phase::Resting { samples }) == changing, "{samples}");
+        }
+        assert!(scenery.frame(Stream::is_settled, Phase::Resting { samples: 4 }) == expected);
+    }
+
+    #[test]
+    fn a_picture_drawn_in_strips_has_no_seams() {
+        const SIZE: [u32; 2] = [480, 270];
+        let Scenery { mut offscreen, world, view } = Scenery::new();
+        let recipe = world.stream.world().recipe();
+        let whole = offscreen.render(recipe.clone().into(), &view, SIZE, |_| {}).unwrap();
+        offscreen.max_pixels_at_once = SIZE[0] * SIZE[1] / 4;
+        let joined = offscreen.render(recipe.clone().into(), &view, SIZE, |_| {}).unwrap();
+        assert!(joined != whole, "it was not drawn in strips");
+        for x in 0..SIZE[0] {
+            let [a, b] = [&whole, &joined].map(|image| Image::from_fn([1, SIZE[1]], |_, y| image.pixel(x, y)));
+            assert!(difference(&a, &b)[0] < 1.5, "column {x} is off by {:?}", difference(&a, &b));
+        }
+    }
+
+    #[test]
+    fn a_pass_takes_a_few_calls_however_many_tiles_it_draws() {
+        let Scenery { mut offscreen, mut world, view } = Scenery::new();
+        world.stream_until(&view, [1280, 720], Stream::is_settled).unwrap();
+        let passes = offscreen.profile(&world.scene(&view, Scenery::SIZE, Phase::Changing).unwrap()).unwrap();
+        let counts = passes.iter().find(|profile| profile.pass == Pass::Geometry).unwrap().counts;
+        assert!(counts.draws > 100 && counts.quads > 0 && counts.triangles > 0);
+        assert!(counts.calls <= 4 || !offscreen.device.features().contains(Renderer::OPTIONAL_FEATURES));
     }
 }

@@ -7,7 +7,7 @@ use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder};
 
 use crate::lod::{CameraView, Flaw, Stream};
 use crate::picture::View;
-use crate::plugin::render::Scene;
+use crate::plugin::render::{Phase, Scene};
 use crate::plugin::workers::Workers;
 use crate::plugin::{Sun, TerrainViewer};
 use crate::recipe::{Palette, Recipe};
@@ -63,19 +63,19 @@ impl OffscreenWorld {
             if is_ready(&self.stream) {
                 return Ok(());
             }
-            std::thread::sleep(POLL_INTERVAL);
+            self.stream.queue().wait_until_idle(POLL_INTERVAL);
         }
     }
 
     /// What there is to show so far, if anything.
-    pub fn scene(&self, view: &View, size: [u32; 2], is_moving: bool) -> Option<Scene> {
+    pub fn scene(&self, view: &View, size: [u32; 2], phase: Phase) -> Option<Scene> {
         Some(Scene {
             tiles: Arc::clone(self.stream.shown()?),
             palette: Arc::clone(&self.palette),
             camera: CameraView::new(&view.pose, size),
             settings: TerrainViewer::of_view(view),
             sun_direction: *Sun::at_hour(view.time).direction,
-            is_moving,
+            phase,
         })
     }
 }

@@ -23,8 +23,7 @@ impl Arguments {
     pub fn run(&self) -> anyhow::Result<()> {
         #[cfg(target_os = "linux")]
         crate::app::xwayland::prefer_x11();
-        let is_software = offscreen::find_adapter()?.get_info().device_type == wgpu::DeviceType::Cpu;
-        let hardware = Hardware { is_software, threads: self.world.options.threads() };
+        let hardware = Hardware::detect(self.world.options.threads())?;
         let Framed { mut document, view, .. } = self.camera.frame(&self.world, hardware.default_view())?;
         document.unpin_places();
         if let Some(folder) = &self.shots {

@@ -12,6 +12,7 @@ use fearless_simd::{Level, dispatch};
 use super::arithmetic::{Sources, compute};
 use super::blend::{self, Fields};
 use super::bounds::{Action, Bounds};
+use super::memo::NoiseMemo;
 use super::registers::{MAX_ROWS, Registers, set_rows};
 use crate::density::compile::{Instruction, Opcode, Program, SharedNoise};
 use crate::density::graph::ops::{Interval, Op, Search};
@@ -28,6 +29,8 @@ pub struct Evaluator {
     inner: Option<Box<Self>>,
     /// The noise samples of the current columns that are shared with another program: see [`Program::share_noises`].
     pub(crate) shared_noises: Vec<Lanes<f32>>,
+    /// While it has one, it looks there before it samples a noise that does not vary with height.
+    pub(crate) memo: Option<NoiseMemo>,
 }
 
 impl Evaluator {
@@ -40,6 +43,7 @@ impl Evaluator {
             bounds: Bounds::default(),
             inner: None,
             shared_noises: Vec::new(),
+            memo: None,
         }
     }
 
@@ -199,7 +203,11 @@ impl Evaluator {
     }
 
     fn execute_untimed(&mut self, section: Range<usize>, sources: Sources) {
-        let Self { level, program, registers, bounds, inner, shared_noises } = self;
+        let Self { level, program, registers, bounds, inner, shared_noises, memo } = self;
+        let columns_digest = match sources {
+            Sources::Columns { x, z } if memo.is_some() => Some(NoiseMemo::digest_of_columns(x, z)),
+            _ => None,
+        };
         dispatch!(*level, _simd => {
             for (instruction, &action) in program.instructions[section.clone()].iter().zip(&bounds.actions[section]) {
                 match (action, &instruction.opcode) {
@@ -210,11 +218,17 @@ impl Evaluator {
                         | Opcode::Search(..)
                         | Opcode::Blend(..),
                     ) => {
-                        match instruction.shared_noise {
-                            Some(SharedNoise::Load(slot)) => {
-                                registers.f32[instruction.register][0] = shared_noises[slot];
+                        let is_noise = matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)));
+                        let key = columns_digest.filter(|_| is_noise).map(|columns| NoiseMemo::key(columns, instruction));
+                        if let Some(SharedNoise::Load(slot)) = instruction.shared_noise {
+                            registers.f32[instruction.register][0] = shared_noises[slot];
+                        } else if let Some(samples) = memo.as_mut().zip(key).and_then(|(memo, key)| memo.load(key)) {
+                            registers.f32[instruction.register][0] = *samples;
+                        } else {
+                            sample_field(*level, program, instruction, sources.rows(), registers, inner, memo);
+                            if let Some((memo, key)) = memo.as_mut().zip(key) {
+                                memo.store(key, &registers.f32[instruction.register][0]);
                             }
-                            _ => sample_field(*level, program, instruction, sources.rows(), registers, inner),
                         }
                         if let Some(SharedNoise::Store(slot)) = instruction.shared_noise {
                             shared_noises[slot] = registers.f32[instruction.register][0];
@@ -237,6 +251,7 @@ fn sample_field(
     rows: usize,
     registers: &mut Registers,
     inner: &mut Option<Box<Evaluator>>,
+    memo: &mut Option<NoiseMemo>,
 ) {
     let mut result = mem::take(&mut registers.f32[instruction.register]);
     let operand = |position: usize| &program.instructions[instruction.operands[position]];
@@ -263,7 +278,9 @@ fn sample_field(
             let inner = inner.get_or_insert_with(|| Box::new(Evaluator::new(level)));
             inner.load(fields);
             let at = [&axis(0)[0], &axis(1)[0]];
+            inner.memo = memo.take();
             blend::fill(blend, level, at, |x, z, fields| inner.append_fields(x, z, fields), &mut result[0]);
+            *memo = inner.memo.take();
         }
         Opcode::Op(Op::Noise(noise)) => noise.fill(level, instruction.octaves, &points(), &mut result[..rows]),
         Opcode::Op(Op::Stack(stack)) => stack.fill(level, instruction.octaves, &points(), &mut result[..rows]),

@@ -4,7 +4,9 @@ mod arithmetic;
 mod blend;
 mod bounds;
 mod evaluator;
+mod memo;
 mod registers;
 
 pub use evaluator::Evaluator;
+pub(crate) use memo::NoiseMemo;
 pub use registers::MAX_ROWS;

@@ -12,6 +12,7 @@ use super::tile_set::{DrawnTile, TileSet};
 use crate::lod::camera::{CameraView, Frustum};
 use crate::lod::medium::Medium;
 use crate::mesh::{CHUNKS_IN_TILE, ChunkSet, Face, OCCLUDER_WIDTH, TileMesh};
+use crate::terrain::set_bits;
 
 /// The horizon buffer has a slope for this many directions.
 const BEARINGS: usize = 2048;
@@ -93,7 +94,8 @@ impl TileSet {
             let mut visible = VisibleTile { tile, chunks: 0, front_facing: [0; _] };
             for chunk in 0..CHUNKS_IN_TILE {
                 let bounds = tile.mesh.chunk_bounds(chunk);
-                if !frustum.intersects(bounds) {
+                // A chunk with no faces has no height.
+                if bounds[0].y == bounds[1].y || !frustum.intersects(bounds) {
                     continue;
                 }
                 let [low, high] = bounds.map(|corner| (corner - eye).as_vec3());
@@ -115,6 +117,21 @@ impl TileSet {
             remove_hidden_chunks(&candidates, &mut tiles, eye, detail);
         }
         CullingResult { medium, tiles }
+    }
+
+    /// How coarse the picture is: the width in pixels of the widest column that `camera` may see, among those that stand
+    /// for more than one block. It is 0 if all is at full detail.
+    pub fn widest_column_pixels(&self, camera: &CameraView) -> f64 {
+        let mut widest = 0.0f64;
+        for VisibleTile { tile, chunks, .. } in self.cull(camera, CullingDetail::Coarse).tiles {
+            let stride = f64::from(tile.mesh.key.stride());
+            for chunk in set_bits(chunks.into()).filter(|_| tile.mesh.key.level > 0) {
+                let [low, high] = tile.mesh.chunk_bounds(chunk);
+                let distance = camera.eye.clamp(low, high).distance(camera.eye).max(stride);
+                widest = widest.max(stride / distance * f64::from(camera.perspective.focal_pixels()));
+            }
+        }
+        widest
     }
 }
 

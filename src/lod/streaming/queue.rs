@@ -3,18 +3,25 @@
 //! A tile takes far less time than a frame. So a worker does not wait for the next frame to hand it another: it takes
 //! one from here, and stops when there are none.
 
-use std::collections::HashSet;
 use std::mem;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use foldhash::{HashMap, HashSet};
 
 use super::residency::LoadedTile;
 use super::style::{TileRequest, TileStyle};
 use crate::bug::Bug;
+use crate::density::NoiseMemo;
 use crate::mesh::TileMesh;
 use crate::terrain::{TileKey, World};
 
 /// Workers stop when this much is waiting to be collected, so that one slow frame cannot fill memory.
 const MAX_UNCOLLECTED_BYTES: usize = 32 << 20;
+
+/// At most this many tiles keep their noise samples, at up to a megabyte each.
+const MAX_MEMOS: usize = 128;
 
 /// A defect in the tiles that are drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,7 +37,10 @@ pub enum Flaw {
 
 /// The requested and the finished tiles of a stream. Any number of threads may serve it.
 #[derive(Default)]
-pub struct Queue(Mutex<State>);
+pub struct Queue {
+    state: Mutex<State>,
+    became_idle: Condvar,
+}
 
 /// What all the tiles are made from, until the next restart.
 pub(super) struct TileSource {
@@ -49,14 +59,28 @@ struct State {
     finished_bytes: usize,
     /// The first flaw that any tile has had.
     flaw: Option<Flaw>,
+    /// When the first tile was begun, and when the last was finished.
+    busy: Option<Range<Instant>>,
+    /// Whether tiles keep their noise samples for the next world.
+    keeps_memos: bool,
+    memos: HashMap<TileKey, NoiseMemo>,
+    /// Those of the last world's tiles.
+    old_memos: HashMap<TileKey, NoiseMemo>,
+}
+
+impl State {
+    fn is_idle(&self) -> bool {
+        let can_start = !self.requests.is_empty() && self.finished_bytes < MAX_UNCOLLECTED_BYTES;
+        !can_start && self.started.len() == self.finished.len()
+    }
 }
 
 impl Queue {
     /// Makes the tile with the highest priority, and says whether there was one to make.
     pub fn make_next_tile(&self) -> bool {
-        let Some((source, request)) = self.start_next() else { return false };
+        let Some((source, request, mut memo)) = self.start_next() else { return false };
         // An empty tile stands in for one that fails, so that nothing waits for it or tries it again.
-        let (mesh, flaw) = match request.make(&source.world, &source.style) {
+        let (mesh, flaw) = match request.make(&source.world, &source.style, &mut memo) {
             Ok(mesh) if mesh.palette_overflow().is_empty() => (mesh, None),
             Ok(mesh) => (mesh, Some(Flaw::TooManyBlocks)),
             Err(bug) => (TileMesh::empty(request.key, source.world.recipe().min_y), Some(Flaw::Hole(bug))),
@@ -67,8 +91,29 @@ impl Queue {
             state.finished_bytes += mesh.bytes();
             state.finished.push(LoadedTile { request, mesh: Arc::new(mesh) });
             state.flaw = state.flaw.take().or(flaw);
+            if let Some(busy) = &mut state.busy {
+                busy.end = Instant::now();
+            }
+            state.memos.extend(memo.map(|memo| (request.key, memo)));
+        }
+        if state.is_idle() {
+            self.became_idle.notify_all();
         }
         true
+    }
+
+    /// Blocks until the workers have nothing more to do before the next update, or for `limit` at most.
+    pub fn wait_until_idle(&self, limit: Duration) {
+        drop(self.became_idle.wait_timeout_while(self.state(), limit, |state| !state.is_idle()));
+    }
+
+    /// How long the tiles since the last restart took, whenever they were collected.
+    pub(super) fn busy_time(&self) -> Duration {
+        self.state().busy.as_ref().map_or(Duration::ZERO, |busy| busy.end - busy.start)
+    }
+
+    pub(super) fn drop_memos(&self) {
+        self.state().memos.clear();
     }
 
     /// How many tiles no worker has begun.
@@ -80,7 +125,7 @@ impl Queue {
         self.state().flaw.clone()
     }
 
-    fn start_next(&self) -> Option<(Arc<TileSource>, TileRequest)> {
+    fn start_next(&self) -> Option<(Arc<TileSource>, TileRequest, Option<NoiseMemo>)> {
         let mut state = self.state();
         if state.finished_bytes >= MAX_UNCOLLECTED_BYTES {
             return None;
@@ -88,12 +133,26 @@ impl Queue {
         let source = state.source.clone()?;
         let request = state.requests.pop()?;
         state.started.insert(request.key);
-        Some((source, request))
+        state.busy.get_or_insert_with(|| Instant::now()..Instant::now());
+        let has_room = state.keeps_memos && state.memos.len() < MAX_MEMOS;
+        let memo = has_room.then(|| state.old_memos.remove(&request.key).unwrap_or_default());
+        Some((source, request, memo))
     }
 
     /// Drops all work, finished or not. Later tiles are made from `source`.
     pub(super) fn restart(&self, source: Option<TileSource>) {
-        *self.state() = State { source: source.map(Arc::new), ..State::default() };
+        let mut state = self.state();
+        let old_memos = mem::take(&mut state.memos);
+        *state = State { source: source.map(Arc::new), old_memos, ..State::default() };
+    }
+
+    /// Sets whether the tiles that are begun from now on keep their noise samples until the next restart.
+    pub(super) fn keep_memos(&self, keeps_memos: bool) {
+        let mut state = self.state();
+        state.keeps_memos = keeps_memos;
+        if !keeps_memos {
+            state.old_memos.clear();
+        }
     }
 
     /// Replaces the requests that have not been begun. The highest priority is last.
@@ -116,6 +175,6 @@ impl Queue {
 
     fn state(&self) -> MutexGuard<'_, State> {
         // No code that holds the lock leaves the state half changed.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -19,6 +19,14 @@ pub(super) struct LoadedTile {
     pub mesh: Arc<TileMesh>,
 }
 
+impl LoadedTile {
+    /// Whether the edges of two neighbours match, so that they need no skirts. Those of height fields never do.
+    pub fn joins(&self, other: &Self) -> bool {
+        let kind = |tile: &Self| (tile.request.has_interior, tile.request.remains, tile.mesh.sheet.is_some());
+        kind(self) == kind(other) && self.mesh.sheet.is_none()
+    }
+}
+
 pub(super) type LoadedTiles = HashMap<TileKey, LoadedTile>;
 
 #[derive(Default)]

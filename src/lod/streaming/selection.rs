@@ -35,8 +35,14 @@ const CUT_DETAIL_BLOCKS: f64 = 256.0;
 const MIN_XRAY_BLOCKS: f64 = 128.0;
 const MAX_XRAY_BLOCKS: f64 = 1024.0;
 
-/// Ambient occlusion has faded out where a pixel is this many blocks wide: see `distance_fade` in `shaders/frame.wgsl`.
-const OCCLUSION_BLOCKS_PER_PIXEL: f64 = 0.42;
+/// The faces of blocks have faded out where a pixel is this many blocks wide: see `distance_fade` in `shaders/frame.wgsl`.
+const FADED_BLOCKS_PER_PIXEL: f64 = 0.42;
+
+/// Beyond the radius of full detail, ground is drawn as a height field once a block is narrower than this on screen.
+const LEAST_BLOCK_PIXELS: f64 = 3.0;
+
+/// In a preview, columns that are out of view are this many times wider again. They only cast shadows.
+const PREVIEW_OUT_OF_VIEW: f64 = 3.0;
 
 /// How much of a world a camera wants, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,10 +91,29 @@ pub(super) struct ViewerSelection {
     interior_radius: f64,
     /// Full-detail tiles nearer than this have ambient occlusion.
     occlusion_radius: f64,
+    /// Tiles of the two finest levels are drawn as blocks if they are nearer than this.
+    block_radius: f64,
     cut: Option<Cut>,
     cut_detail_radius: f64,
     /// The level of the coarse tiles that are made first. They give at least 128 columns across the view.
     root_level: u8,
+    preview: Option<Preview>,
+}
+
+/// The first picture of a world is made of fewer, coarser tiles, and most of those are in view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Preview {
+    pub frustum: Frustum,
+    /// How many times wider than usual the columns in view are.
+    pub widening: f64,
+    /// Whether still coarser tiles are made first, because it is taking long.
+    pub has_placeholders: bool,
+}
+
+impl Preview {
+    fn widening_of(&self, bounds: [DVec3; 2]) -> f64 {
+        if self.frustum.intersects(bounds) { self.widening } else { self.widening * PREVIEW_OUT_OF_VIEW }
+    }
 }
 
 impl ViewerSelection {
@@ -100,6 +125,7 @@ impl ViewerSelection {
         world: &World,
         style: &TileStyle,
         coarsening: u8,
+        preview: Option<Preview>,
     ) -> Self {
         let reach = viewer.lod.reach(world, style, eye.y);
         let focal_pixels = viewer.camera.perspective.focal_pixels();
@@ -111,20 +137,25 @@ impl ViewerSelection {
             TileStyle::Smooth => 0.0,
             TileStyle::Blocks { xray: Some(_), .. } => f64::INFINITY,
             TileStyle::Blocks { .. } if is_underground => INTERIOR_BLOCKS_UNDERGROUND,
+            TileStyle::Blocks { .. } if preview.is_some() => 0.0,
             TileStyle::Blocks { .. } => INTERIOR_BLOCKS_ABOVE_GROUND,
         };
+        let detail_radius = if style.xray().is_some() { f64::INFINITY } else { viewer.lod.detail * scale };
+        let widening = preview.map_or(1.0, |preview| preview.widening);
         Self {
             eye,
             reach,
             floor_y: world.recipe().min_y.into(),
             ceiling_y: world.recipe().ceiling().into(),
-            detail_radius: if style.xray().is_some() { f64::INFINITY } else { viewer.lod.detail * scale },
+            detail_radius,
             interior_radius,
-            occlusion_radius: OCCLUSION_BLOCKS_PER_PIXEL * f64::from(focal_pixels) + HYSTERESIS_BLOCKS,
+            block_radius: detail_radius.max(f64::from(focal_pixels) / LEAST_BLOCK_PIXELS) / widening,
+            occlusion_radius: FADED_BLOCKS_PER_PIXEL * f64::from(focal_pixels) + HYSTERESIS_BLOCKS,
             cut: style.cut(),
             cut_detail_radius: CUT_DETAIL_BLOCKS * scale,
             columns_away: f64::from(focal_pixels / viewer.lod.column_pixels) * scale,
             finest_level,
+            preview,
             root_level: root_level.clamp(finest_level, TOP_LEVEL),
         }
     }
@@ -143,10 +174,11 @@ impl ViewerSelection {
 
     fn splits(&self, key: TileKey) -> bool {
         let offset = self.offset_to(key);
-        let distance = offset.length();
+        let widening = self.preview.map_or(1.0, |preview| preview.widening_of(self.bounds(key)));
+        let distance = offset.length() * widening;
         // Land seen nearly edge on is only a thin band in the picture, where wider columns do not show.
         let thickness = (self.ceiling_y - self.floor_y).max(256.0) + offset.y.abs();
-        let allowance = (distance / (EDGE_ON_RATIO * thickness)).clamp(1.0, 4.0).sqrt();
+        let allowance = (offset.length() / (EDGE_ON_RATIO * thickness)).clamp(1.0, 4.0).sqrt();
         let is_too_wide = key.level > 1 && distance * allowance < f64::from(key.stride()) * self.columns_away;
         let is_near_cut = distance < self.cut_detail_radius && self.blocks_from_cut(key) <= 0.0;
         let is_near = distance < self.detail_radius || is_near_cut;
@@ -160,7 +192,9 @@ impl ViewerSelection {
         let is_within = |radius| key.level == 0 && self.offset_to(key).length() < radius;
         // Only near tiles can be flown into before they are replaced.
         let has_interior = (is_within(self.interior_radius) || is_opened) && remains != Remains::Nothing;
-        TileRequest { key, has_interior, has_occlusion: is_within(self.occlusion_radius), remains }
+        let shows_blocks = key.level <= 1 && self.offset_to(key).length() < self.block_radius;
+        let is_far = !shows_blocks && !has_interior && remains == Remains::Whole;
+        TileRequest { key, has_interior, has_occlusion: is_within(self.occlusion_radius) && !is_far, is_far, remains }
     }
 
     /// From the tile to the plane of the cut. It is 0 or less where the plane goes through the tile.
@@ -221,7 +255,9 @@ impl Selection {
 
     /// Whether the tile is fine enough to be shown while its children are being made.
     pub fn is_usable_placeholder(&self, key: TileKey) -> bool {
-        self.reaching(key).any(|viewer| key.level <= viewer.root_level)
+        self.reaching(key).any(|viewer| {
+            key.level <= viewer.root_level && viewer.preview.is_none_or(|preview| preview.has_placeholders)
+        })
     }
 
     /// How a tile should be made. `None` if there is no viewer.
@@ -229,6 +265,7 @@ impl Selection {
         self.0.iter().map(|viewer| viewer.request(key)).reduce(|first, second| TileRequest {
             has_interior: first.has_interior || second.has_interior,
             has_occlusion: first.has_occlusion || second.has_occlusion,
+            is_far: first.is_far && second.is_far,
             ..first
         })
     }

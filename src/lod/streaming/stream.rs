@@ -1,8 +1,9 @@
 //! Tile streaming: keeps the loaded tiles of a world in step with its viewers and with edits.
 //!
-//! After an edit the old tiles stay on show while the new world is covered with coarse ones. Then all tiles change at
-//! once, so that two worlds are never mixed, and refining begins. An edit that comes before that change waits for it,
-//! so a continuous drag gives a continuous series of pictures.
+//! After an edit the old tiles stay on show while a *preview* of the new world is made: a few dozen coarse tiles, most of
+//! them in view. Then all tiles change at once, so that two worlds are never mixed. An edit that comes before that change
+//! waits for it, so a continuous drag gives a continuous series of pictures. Refining begins with the first update that
+//! brings no edit, so a drag spends nothing on tiles that would never be shown.
 //!
 //! A change of style counts as an edit. A cut that only moves does not: its tiles are replaced one by one, the nearest
 //! first, so the cut face stays at full detail.
@@ -15,16 +16,21 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::queue::{Flaw, Queue, TileSource};
 use super::residency::{LoadedTiles, Residency};
-use super::selection::{HYSTERESIS_BLOCKS, Selection, Viewer, ViewerSelection};
+use super::selection::{HYSTERESIS_BLOCKS, Preview, Selection, Viewer, ViewerSelection};
 use super::style::TileStyle;
 use super::tile_set::{DrawnTile, TileSet};
 use crate::lod::camera::Frustum;
 use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 
-/// A new world's root tiles are ready in a few milliseconds. They are refined for about a frame before
-/// they are shown, which makes each picture of a drag much finer.
-const FIRST_PICTURE_DELAY: Duration = Duration::from_millis(14);
+/// If a preview takes longer than this, what it lacks is filled with coarser tiles.
+pub(super) const PREVIEW_DEADLINE: Duration = Duration::from_millis(70);
+/// How many times wider than usual a preview's columns are, unless the machine is very quick or the world very slow.
+const USUAL_PREVIEW_WIDENING: f64 = 3.8;
+const MAX_PREVIEW_WIDENING: f64 = 30.0;
+const PREVIEW_WIDENING_STEP: f64 = 1.3;
+/// A preview may be finer than usual for as long as it takes no more than this.
+const QUICK_PREVIEW_TIME: Duration = Duration::from_millis(8);
 
 /// Past this much geometry, columns are made wider.
 const MEMORY_BUDGET_BYTES: usize = 256 << 20;
@@ -39,6 +45,9 @@ pub struct Stream {
     loaded: LoadedTiles,
     /// When work on `world` began. `None` once it is on show.
     hidden_since: Option<Instant>,
+    /// Whether the tiles that are being made are those of a preview.
+    is_preview: bool,
+    preview_widening: f64,
     /// The newest edit, which waits until `world` is on show.
     next_world: Option<Arc<World>>,
     shown: Option<Arc<TileSet>>,
@@ -62,6 +71,8 @@ impl Stream {
             style: TileStyle::PLAIN,
             loaded: LoadedTiles::default(),
             hidden_since: Some(Instant::now()),
+            is_preview: false,
+            preview_widening: USUAL_PREVIEW_WIDENING,
             next_world: None,
             shown: None,
             anchors: None,
@@ -93,15 +104,26 @@ impl Stream {
         self.next_world = Some(Arc::new(world));
     }
 
+    /// Whether the next update, in this style, drops the tiles on show and starts on new ones.
+    pub fn starts_afresh(&self, style: &TileStyle) -> bool {
+        self.is_edited(style) && self.hidden_since.is_none()
+    }
+
+    fn is_edited(&self, style: &TileStyle) -> bool {
+        self.next_world.is_some() || !self.style.is_compatible(style)
+    }
+
     /// Collects finished tiles, drops those that are no longer needed, and requests the missing ones.
     pub fn update(&mut self, viewers: &[Viewer], style: &TileStyle) {
         let is_first = self.anchors.is_none();
-        if !is_first {
+        // Tiles that an edit is about to replace are not worth refining.
+        if !is_first && !self.starts_afresh(style) {
             self.update_residency(viewers, style);
         }
-        let is_edited = self.next_world.is_some() || !self.style.is_compatible(style);
-        if is_first || (is_edited && self.hidden_since.is_none()) {
-            if is_edited {
+        if is_first || self.starts_afresh(style) {
+            // An edit that comes before the last has settled is likely to be followed by more.
+            let is_drag = !is_first && self.settled.is_none();
+            if self.is_edited(style) {
                 self.loaded = LoadedTiles::default();
             }
             if let Some(world) = self.next_world.take() {
@@ -109,9 +131,11 @@ impl Stream {
             }
             self.style = style.clone();
             self.hidden_since = Some(Instant::now());
+            self.is_preview = self.loaded.is_empty();
             self.anchors = None;
             self.settled = None;
             self.queue.restart(Some(TileSource { world: Arc::clone(&self.world), style: self.style.clone() }));
+            self.queue.keep_memos(is_drag);
             self.update_residency(viewers, style);
         }
     }
@@ -128,11 +152,15 @@ impl Stream {
 
     /// The loaded tile around a viewer tells whether it is underground, so the selection can change as tiles arrive.
     fn select(&self, viewers: &[Viewer], anchors: &[DVec3]) -> Selection {
+        let has_placeholders = self.hidden_since.is_some_and(|since| since.elapsed() >= PREVIEW_DEADLINE);
         let selections = viewers.iter().zip(anchors).map(|(viewer, &eye)| {
             let place = eye.xz().floor().as_i64vec2().into();
             let tile = self.loaded.get(&TileKey::containing(place, 0));
             let is_underground = tile.is_some_and(|tile| eye.y < tile.mesh.skyline_y(tile.mesh.column(place)));
-            ViewerSelection::new(eye, is_underground, viewer, &self.world, &self.style, self.coarsening)
+            let preview =
+                Preview { frustum: Frustum::new(&viewer.camera), widening: self.preview_widening, has_placeholders };
+            let preview = self.is_preview.then_some(preview);
+            ViewerSelection::new(eye, is_underground, viewer, &self.world, &self.style, self.coarsening, preview)
         });
         Selection(selections.collect())
     }
@@ -152,7 +180,10 @@ impl Stream {
         let selection = self.select(viewers, &anchors);
         let mut residency = Residency::new(&selection, &self.loaded);
         self.missing_count = residency.missing.len();
-        self.settled = residency.missing.is_empty().then(|| selection.clone());
+        self.settled = (residency.missing.is_empty() && !self.is_preview).then(|| selection.clone());
+        if self.settled.is_some() {
+            self.queue.drop_memos();
+        }
         self.fit_memory_budget(residency.selected_bytes);
 
         let frusta: Vec<_> = viewers.iter().map(|viewer| Frustum::new(&viewer.camera)).collect();
@@ -160,14 +191,35 @@ impl Stream {
         residency.missing.sort_by_cached_key(|&key| selection.priority(key, &frusta).to_bits());
         self.queue.set_requests(residency.missing.iter().filter_map(|&key| selection.request(key)).collect());
 
-        let has_waited = self.hidden_since.is_some_and(|since| since.elapsed() >= FIRST_PICTURE_DELAY);
-        if residency.is_complete && (self.missing_count == 0 || has_waited) {
+        if self.hidden_since.is_some() && residency.is_complete {
             self.hidden_since = None;
+            if std::mem::take(&mut self.is_preview) {
+                // The first world of a stream waits for more than its tiles, such as the start of an app.
+                if self.shown.is_some() {
+                    self.fit_preview(self.queue.busy_time());
+                }
+                self.queue.keep_memos(false);
+            }
         }
         if self.hidden_since.is_none() {
             self.show(&residency, &selection);
         }
         self.loaded = residency.kept;
+    }
+
+    /// Makes the next preview finer or coarser, by how long the last one took.
+    fn fit_preview(&mut self, last_time: Duration) {
+        // The range of widenings that a preview of this speed belongs in. Between the limits, it stays as it is.
+        let (least, most) = match last_time {
+            time if time < QUICK_PREVIEW_TIME / 2 => (1.0, 1.0),
+            time if time < QUICK_PREVIEW_TIME => (1.0, USUAL_PREVIEW_WIDENING),
+            time if time < PREVIEW_DEADLINE * 2 / 3 => (USUAL_PREVIEW_WIDENING, USUAL_PREVIEW_WIDENING),
+            time if time < PREVIEW_DEADLINE => (USUAL_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
+            _ => (MAX_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
+        };
+        let last = self.preview_widening;
+        self.preview_widening =
+            last.clamp(least, most).clamp(last / PREVIEW_WIDENING_STEP, last * PREVIEW_WIDENING_STEP);
     }
 
     fn fit_memory_budget(&mut self, selected_bytes: usize) {
@@ -186,7 +238,7 @@ impl Stream {
             let tile = drawn[key];
             let skirts = Face::SIDES.map(|side| {
                 let neighbour = key.offset(side.normal()[0], side.normal()[2]);
-                let is_seamless = drawn.get(&neighbour).is_some_and(|other| other.request.joins(tile.request));
+                let is_seamless = drawn.get(&neighbour).is_some_and(|other| other.joins(tile));
                 !is_seamless && selection.reaches(neighbour)
             });
             DrawnTile { mesh: Arc::clone(&tile.mesh), request: tile.request, skirts }

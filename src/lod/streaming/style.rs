@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use crate::bug::{Bug, contain};
+use crate::density::NoiseMemo;
 use crate::mesh::filters::cut::{Cut, Remains};
 use crate::mesh::filters::xray::Xray;
 use crate::mesh::{Mesher, TileMesh};
@@ -58,6 +59,8 @@ pub struct TileRequest {
     pub has_interior: bool,
     /// Whether it is near enough for ambient occlusion to show.
     pub has_occlusion: bool,
+    /// Whether it is so far that a height field can stand for its blocks.
+    pub is_far: bool,
     /// What the cut leaves of it.
     pub remains: Remains,
 }
@@ -68,11 +71,6 @@ thread_local! {
 }
 
 impl TileRequest {
-    /// Whether two neighbours are made in the same way, so that their edges match and they need no skirts.
-    pub(super) fn joins(self, other: Self) -> bool {
-        (self.has_interior, self.remains) == (other.has_interior, other.remains)
-    }
-
     /// The blocks that `style` shows of the tile, unless the cut leaves none.
     pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &TileStyle) -> Option<Cow<'a, Tile>> {
         let stage = match style {
@@ -92,23 +90,32 @@ impl TileRequest {
     }
 
     /// After a panic, this drops the thread's generator and mesher, because their buffers may be inconsistent.
-    pub(super) fn make(self, world: &World, style: &TileStyle) -> Result<TileMesh, Bug> {
-        contain(|| self.generate_and_mesh(world, style)).inspect_err(|_| drop(BUFFERS.take()))
+    pub(super) fn make(self, world: &World, style: &TileStyle, memo: &mut Option<NoiseMemo>) -> Result<TileMesh, Bug> {
+        let make = |(generator, mesher): &mut (Generator, Mesher)| {
+            generator.with_memo(memo, |generator| self.generate_and_mesh(generator, mesher, world, style))
+        };
+        contain(|| BUFFERS.with_borrow_mut(make)).inspect_err(|_| drop(BUFFERS.take()))
     }
 
-    fn generate_and_mesh(self, world: &World, style: &TileStyle) -> TileMesh {
-        BUFFERS.with_borrow_mut(|(generator, mesher)| {
-            let Some(tile) = self.blocks(generator, world, style) else {
-                return TileMesh::empty(self.key, world.recipe().min_y);
-            };
-            let mut mesh = match style {
-                TileStyle::Smooth => TileMesh::smooth(&tile),
-                TileStyle::Blocks { .. } => mesher.mesh_with(&tile, self.has_occlusion).with_occluders(&tile),
-            };
-            if let Remains::Part(cut) = self.remains {
-                mesh.mark_cut_face(cut);
-            }
-            mesh
-        })
+    fn generate_and_mesh(
+        self,
+        generator: &mut Generator,
+        mesher: &mut Mesher,
+        world: &World,
+        style: &TileStyle,
+    ) -> TileMesh {
+        let Some(tile) = self.blocks(generator, world, style) else {
+            return TileMesh::empty(self.key, world.recipe().min_y);
+        };
+        if *style == TileStyle::Smooth {
+            return TileMesh::smooth(&tile);
+        }
+        // Under a roof, all that shows is caves.
+        let far = (self.is_far && !world.is_roofed()).then(|| mesher.mesh_far(&tile)).flatten();
+        let mut mesh = far.unwrap_or_else(|| mesher.mesh_with(&tile, self.has_occlusion).with_occluders(&tile));
+        if let Remains::Part(cut) = self.remains {
+            mesh.mark_cut_face(cut);
+        }
+        mesh
     }
 }

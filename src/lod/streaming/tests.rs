@@ -165,13 +165,67 @@ fn a_continuous_drag_keeps_giving_whole_pictures() {
     let mut seeds = Vec::new();
     for seed in 1..=60 {
         stream.set_world(hills(seed));
-        std::thread::sleep(Duration::from_millis(4));
-        step(&mut stream, &pose, 4);
+        step(&mut stream, &pose, 40);
         cover_of(&stream, &pose, 2900.0, &mut Rng::with_seed(11));
         seeds.push(stream.shown().unwrap().world.recipe().seed.0);
     }
     seeds.dedup();
     assert!(seeds.len() >= 10 && seeds.is_sorted(), "{seeds:?}");
+}
+
+/// Edits the world, and makes tiles until it is on show.
+fn edit(stream: &mut Stream, world: World, pose: &Pose, demand: &Demand) {
+    stream.set_world(world);
+    update(stream, pose, demand);
+    while !stream.is_current() {
+        while stream.queue().make_next_tile() {}
+        update(stream, pose, demand);
+    }
+}
+
+#[test]
+fn a_preview_that_is_late_is_filled_with_coarser_tiles() {
+    let pose = at(0.0, 50.0, 0.0);
+    let mut stream = settled(hills(0), &pose, &DEMAND);
+    stream.set_world(hills(1));
+    update(&mut stream, &pose, &DEMAND);
+    let preview_tiles = stream.pending_tiles();
+    std::thread::sleep(super::stream::PREVIEW_DEADLINE);
+    update(&mut stream, &pose, &DEMAND);
+    step(&mut stream, &pose, preview_tiles / 3);
+    assert!(stream.is_current());
+    cover_of(&stream, &pose, 2900.0, &mut Rng::with_seed(11));
+}
+
+#[test]
+fn a_drag_makes_few_tiles_and_stays_within_four_times_the_settled_columns() {
+    let pose = Pose { pitch: 10.0, ..at(9.0, 70.0, 30.0) };
+    let demand = Demand { detail: 320.0, ..DEMAND };
+    let camera = demand.viewer(&pose).camera;
+    let mut stream = settled(hills(0), &pose, &demand);
+    let settled = Arc::clone(stream.shown().unwrap());
+    edit(&mut stream, hills(1), &pose, &demand);
+    let preview = stream.shown().unwrap();
+    let widest = preview.widest_column_pixels(&camera);
+    assert!(stream.queue().waiting() == 0 && !stream.is_settled());
+    assert!(widest > settled.widest_column_pixels(&camera) && widest <= 4.0 * 6.0, "{widest}");
+    assert!(2 * preview.tiles.len() < settled.tiles.len(), "{} of {}", preview.tiles.len(), settled.tiles.len());
+}
+
+#[test]
+fn noise_samples_that_outlive_an_edit_change_no_tile() {
+    let pose = at(300.0, 90.0, 650.0);
+    let mut document = crate::recipe::Document::open("highlands").unwrap();
+    let mut stream = Stream::new(Arc::new(preset("highlands")));
+    let edits = ["land=0.1", "land=0.2", "land=0.3", "warp=50", "biome_size=2", "hill_height=0", "hill_height=9"];
+    let edits = edits.map(|edit| format!("params.{edit}"));
+    for setting in edits.into_iter().chain(["seed=3", "noises.hills.octaves=2", "cell=[4,8]"].map(String::from)) {
+        edit(&mut stream, World::new(document.apply(std::slice::from_ref(&setting)).unwrap()), &pose, &DEMAND);
+        let shown = stream.shown().unwrap();
+        for tile in shown.tiles.iter().step_by(5) {
+            assert!(*tile.mesh == tile.request.make(&shown.world, &shown.style, &mut None).unwrap(), "{setting}");
+        }
+    }
 }
 
 #[test]
@@ -227,7 +281,8 @@ fn only_near_tiles_have_an_interior_and_skirts_close_it_off() {
             let away = eye.clamp(low, low + request.key.width() as f64).distance(eye);
             assert_eq!(request.has_interior, away < radius, "{request:?}");
             if let Some(east) = tiles.iter().find(|tile| tile.request.key == request.key.offset(1, 0)) {
-                assert_eq!([skirts[1], east.skirts[0]], [request.has_interior != east.request.has_interior; 2]);
+                let differ = request.has_interior != east.request.has_interior || request.is_far || east.request.is_far;
+                assert_eq!([skirts[1], east.skirts[0]], [differ; 2]);
             }
         }
     }

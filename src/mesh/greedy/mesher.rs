@@ -46,7 +46,7 @@ impl Slots {
 
 /// The buffers that one thread needs to mesh tiles.
 pub struct Mesher {
-    simd: Level,
+    pub(in crate::mesh) simd: Level,
     greedy: Greedy,
     with_occlusion: bool,
     /// Which byte of their slots the quads get.

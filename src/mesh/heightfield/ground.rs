@@ -11,9 +11,10 @@
 
 use glam::Vec3;
 
-use crate::mesh::quad::{Face, Quad};
+use super::water;
+use crate::mesh::quad::Quad;
 use crate::recipe::BlockId;
-use crate::terrain::{Mask, SPAN, TILE_WIDTH, Tile};
+use crate::terrain::{Mask, Plane, SPAN, TILE_WIDTH, Tile};
 
 /// Nodes along the side of a tile. Node n + 1 is in column n.
 pub const NODES: usize = SPAN;
@@ -142,28 +143,14 @@ impl<'a> Heightfield<'a> {
         tile.material(column, layer.saturating_sub(usize::from(!tile.solid.contains(column, layer))))
     }
 
-    /// The surface of the open water. It goes one column into its banks, which slope where blocks would step.
+    /// The surface of the open water.
     pub fn water(&self) -> Vec<Quad> {
-        let levels: Vec<_> = (0..SPAN * SPAN).map(|column| fluid_level(self.tile, &self.tile.water, column)).collect();
-        let widened = |column: usize| {
-            let around = [column - SPAN, column, column + SPAN].into_iter().flat_map(|row| &levels[row - 1..=row + 1]);
-            let is_held = |level: &u32| self.tile.tops[column] >= *level as f32;
-            levels[column].or_else(|| around.flatten().copied().filter(is_held).max())
-        };
-        let mut quads = Vec::new();
-        for x in 0..TILE_WIDTH {
-            let row: [_; TILE_WIDTH] = std::array::from_fn(|z| widened((x + 1) * SPAN + z + 1));
-            let mut z = 0;
-            for run in row.chunk_by(PartialEq::eq) {
-                let length = run.len() as u32;
-                if let Some(level @ 1..) = run[0] {
-                    // A built-in block has its id as its index in every mesh.
-                    quads.push(Quad::new(Face::Up, [x as u32, level - 1, z], [length, 1], 0, BlockId::WATER.0 as u8));
-                }
-                z += length;
-            }
-        }
-        quads
+        water::quads(&self.water_levels(), &self.tile.tops)
+    }
+
+    /// For each column, the height of its open water, or 0.
+    pub(super) fn water_levels(&self) -> Plane<i32> {
+        std::array::from_fn(|column| fluid_level(self.tile, &self.tile.water, column).map_or(0, u32::cast_signed))
     }
 }
 

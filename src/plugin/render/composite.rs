@@ -96,8 +96,7 @@ impl Compositor {
 }
 
 fn create_pipeline(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, key: PipelineKey) -> wgpu::RenderPipeline {
-    let module =
-        Variant { has_water: true, has_sky: key.has_sky, ..Variant::default() }.compile(device, shaders::COMPOSITE);
+    let module = Variant { has_sky: key.has_sky, ..Variant::default() }.compile(device, shaders::COMPOSITE);
     let blend = (!key.has_sky).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("terrain_composite"),

@@ -7,13 +7,12 @@ use bevy::prelude::*;
 use bevy::render::extract_resource::ExtractResource;
 use bevy::window::RequestRedraw;
 
-use super::deferred::Scene;
+use super::deferred::{Phase, Scene};
 use crate::lod::{DrawnTile, TileSet};
-use crate::picture::Quality;
 use crate::plugin::tiles::TileEntities;
 use crate::plugin::{Sun, TerrainStream, TerrainTile};
 
-/// A camera that rests for longer than this gets a picture with all of its TAA samples.
+/// A scene that rests for longer than this gets its final picture, one TAA sample a frame so that an edit never waits.
 const REST_TIME: Duration = Duration::from_millis(120);
 
 /// All that is drawn in this frame.
@@ -28,7 +27,7 @@ pub struct SceneEntry {
     pub scene: Scene,
     /// The scale of the terrain's entity.
     pub(super) units_per_block: f32,
-    last_moved: Option<Instant>,
+    last_changed: Instant,
 }
 
 pub(super) fn gather_scenes(
@@ -49,29 +48,28 @@ pub(super) fn gather_scenes(
 
         for viewer in state.viewers.iter().filter(|viewer| viewer.is_drawable) {
             let before = last_frame.iter().find(|entry| entry.camera == viewer.entity && entry.terrain == terrain);
-            let last_moved = match before {
-                Some(before) if before.scene.camera != viewer.camera => Some(Instant::now()),
-                Some(before) => before.last_moved,
-                None => None,
-            };
-            // Low quality has no TAA, so its last moving frame is already final.
-            let is_moving =
-                viewer.settings.quality != Quality::Low && last_moved.is_some_and(|time| time.elapsed() < REST_TIME);
-            if is_moving {
-                redraw.write(RequestRedraw);
-            }
             let palette = state.palette_of(shown);
             let same_palette = before.map(|before| &before.scene.palette).filter(|before| ***before == *palette);
-            let scene = Scene {
+            let mut scene = Scene {
                 tiles: Arc::clone(&tiles),
                 palette: same_palette.cloned().unwrap_or_else(|| Arc::new(palette.clone())),
                 camera: viewer.camera,
                 settings: viewer.settings,
                 sun_direction: transform.rotation().inverse() * *sun.direction,
-                is_moving,
+                phase: Phase::Changing,
             };
+            let mut last_changed = Instant::now();
+            if let Some(before) = before.filter(|before| before.scene.gives_same_picture(&scene)) {
+                last_changed = before.last_changed;
+                let has_rested = state.is_settled() && last_changed.elapsed() >= REST_TIME;
+                let samples = before.scene.samples_so_far() + usize::from(has_rested);
+                scene.phase = Phase::Resting { samples: samples.min(scene.samples_at_rest()) };
+            }
+            if !scene.is_final() {
+                redraw.write(RequestRedraw);
+            }
             let units_per_block = transform.scale().x;
-            scenes.0.push(SceneEntry { camera: viewer.entity, terrain, scene, units_per_block, last_moved });
+            scenes.0.push(SceneEntry { camera: viewer.entity, terrain, scene, units_per_block, last_changed });
         }
     }
 }

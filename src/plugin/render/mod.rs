@@ -22,7 +22,7 @@ use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 
 use self::composite::{Compositor, Destination};
 #[cfg(feature = "app")]
-pub use self::deferred::Scene;
+pub use self::deferred::{DrawCounts, Pass, Phase, Profiler, Scene};
 pub use self::deferred::{Renderer, ViewState};
 pub use self::gather::Scenes;
 use super::TerrainSystems;
@@ -55,7 +55,7 @@ struct TerrainRenderer {
 fn create_renderer(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
     let device = device.wgpu_device();
     commands.insert_resource(TerrainRenderer {
-        renderer: Renderer::new(device.clone(), wgpu::Queue::clone(&queue)),
+        renderer: Renderer::new(device.clone(), &queue),
         compositor: Compositor::new(device),
         views: default(),
     });
@@ -80,7 +80,7 @@ fn draw_terrain(
     let TerrainRenderer { renderer, compositor, views } = state.into_inner();
     for entry in scenes.0.iter().filter(|entry| entry.camera == camera.id()) {
         let view_state = views.entry(entry.camera).or_default().entry(entry.terrain).or_default();
-        let picture = renderer.draw(context.command_encoder(), view_state, &entry.scene);
+        let picture = renderer.draw(context.command_encoder(), view_state, &entry.scene, &mut ());
         let destination = Destination { view, target, depth, units_per_block: entry.units_per_block };
         compositor.draw(context.command_encoder(), &picture, &entry.scene.settings, &destination);
     }

@@ -13,7 +13,7 @@ use super::cache::LatticeCache;
 use super::density::{DensityEvaluator, DensityPrograms};
 use super::interpolate::fill_span;
 use super::layout::{PATCH_NODES, Strip};
-use crate::density::{Evaluator, Interval, MAX_ROWS};
+use crate::density::{Evaluator, Interval, MAX_ROWS, NoiseMemo};
 use crate::lanes::Lanes;
 use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below};
 
@@ -77,6 +77,10 @@ impl Voxelizer {
             last_pruned: None,
             noise_samples: Vec::new(),
         }
+    }
+
+    pub fn noise_memo(&mut self) -> &mut Option<NoiseMemo> {
+        &mut self.density.lattice.memo
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `cache`.

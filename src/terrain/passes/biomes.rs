@@ -26,7 +26,7 @@ fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
 
 impl Pass for Biomes {
     fn run(&self, context: Context, work: &mut Workspace) {
-        let Workspace { simd, tile, biomes, voxelizer, scratch, .. } = work;
+        let Workspace { simd, tile, biomes, voxelizer, noise_memo, scratch, .. } = work;
         let recipe = context.world.recipe();
         let needs_soil = context.wants(Data::Soil) && !recipe.surface.is_empty();
         let forests = self.forests.as_ref().filter(|_| context.wants(Data::Features));
@@ -35,6 +35,7 @@ impl Pass for Biomes {
         }
         let fields = scratch.get(|| FieldEvaluator::new(*simd));
         fields.load(&context.world.programs(tile.key.level).fields);
+        *fields.noise_memo() = noise_memo.take();
         match forests {
             // With no soil to paint, only the columns where a tree may stand matter.
             Some(forests) if !needs_soil && tile.key.level == 0 => {
@@ -42,6 +43,7 @@ impl Pass for Biomes {
             }
             _ => classify_all(*simd, recipe, fields, &voxelizer.noise_samples, tile, biomes),
         }
+        *noise_memo = fields.noise_memo().take();
     }
 }
 

@@ -20,8 +20,6 @@ const MARGIN: i32 = 16;
 /// Ground counts as nearby within this many blocks, or [`NEARBY_COLUMNS`] if that is farther.
 const NEARBY_BLOCKS: usize = 32;
 const NEARBY_COLUMNS: usize = 3;
-/// Where less of a layer's covered part is rock than this, it is open air beneath an island, not caves.
-const LEAST_ROCK: f32 = 0.3;
 
 struct CaveFill;
 
@@ -36,7 +34,7 @@ impl Pass for CaveFill {
 
 #[inline(always)]
 fn fill_caves(tile: &mut Tile) {
-    let open_layer = first_open_layer(tile);
+    let open_layer = tile.first_open_layer();
     let reach = (NEARBY_BLOCKS >> tile.key.level).max(NEARBY_COLUMNS);
     let mut floors: Plane<i32> = [0; _];
     for (floor, &top) in floors.iter_mut().zip(tile.tops.iter()) {
@@ -53,19 +51,6 @@ fn fill_caves(tile: &mut Tile) {
             }
         }
     }
-}
-
-/// The lowest layer, of every fourth, that is mostly open where it has ground above it.
-#[inline(always)]
-fn first_open_layer(tile: &Tile) -> i32 {
-    for layer in (0..tile.height).step_by(4) {
-        let rock: u32 = tile.solid.plane(layer / 32).iter().map(|word| word >> (layer % 32) & 1).sum();
-        let covered: u32 = tile.tops.iter().map(|&top| u32::from(top > layer as f32)).sum();
-        if rock as f32 <= LEAST_ROCK * covered as f32 {
-            return layer as i32;
-        }
-    }
-    tile.height as i32
 }
 
 /// The lowest value within `reach` along x, with x and z swapped: twice gives the lowest in a square.

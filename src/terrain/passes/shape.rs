@@ -19,6 +19,8 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
 impl Pass for Shape {
     fn run(&self, context: Context, work: &mut Workspace) {
         let density = &context.world.programs(work.tile.key.level).density;
+        *work.voxelizer.noise_memo() = work.noise_memo.take();
         work.voxelizer.voxelize(density, &mut work.tile, self.keeps_lattice.then_some(&mut work.lattice_cache));
+        work.noise_memo = work.voxelizer.noise_memo().take();
     }
 }

@@ -64,6 +64,35 @@ impl Mask {
         self.plane(layer / 32)[column] >> (layer % 32) & 1 == 1
     }
 
+    /// For each column, one more than its highest layer, or 0 if it has none.
+    #[inline(always)]
+    pub fn heights(&self) -> Plane<i32> {
+        let mut heights = [0; _];
+        for (top, plane) in (32..).step_by(32).zip(&self.planes) {
+            for (height, &word) in heights.iter_mut().zip(plane) {
+                *height = if word == 0 { *height } else { top - word.leading_zeros() as i32 };
+            }
+        }
+        heights
+    }
+
+    /// For each column, how many layers it has.
+    #[inline(always)]
+    pub fn counts(&self) -> Plane<u32> {
+        let mut counts = [0; _];
+        for plane in &self.planes {
+            for (count, word) in counts.iter_mut().zip(plane) {
+                *count += word.count_ones();
+            }
+        }
+        counts
+    }
+
+    /// The lowest layer of a column.
+    pub fn lowest(&self, column: usize) -> Option<usize> {
+        self.planes.iter().enumerate().find_map(|(index, plane)| Some(32 * index + set_bits(plane[column]).next()?))
+    }
+
     /// The 32 layers of a column from `layer` up.
     #[inline(always)]
     pub fn bits_from(&self, column: usize, layer: usize) -> u32 {

@@ -133,6 +133,29 @@ impl Tile {
         Some(self.min_y as f32 + self.tops[self.column(place)?])
     }
 
+    /// The lowest layer, of every fourth, that is mostly open where it has ground above it. From there up, open space is
+    /// the air beneath floating land, not caves.
+    #[inline(always)]
+    pub(crate) fn first_open_layer(&self) -> i32 {
+        const LEAST_ROCK: f32 = 0.3;
+        for layer in (0..self.height).step_by(4) {
+            let rock: u32 = self.solid.plane(layer / 32).iter().map(|word| word >> (layer % 32) & 1).sum();
+            let covered: u32 = self.tops.iter().map(|&top| u32::from(top > layer as f32)).sum();
+            if rock as f32 <= LEAST_ROCK * covered as f32 {
+                return layer as i32;
+            }
+        }
+        self.height as i32
+    }
+
+    /// A copy with some of its solid blocks, and no fluids.
+    #[cfg(any(feature = "bevy", test))]
+    pub(crate) fn with_only(&self, solid: Mask) -> Self {
+        let Self { key, min_y, height, world_kinds, .. } = *self;
+        let materials = self.materials.clone();
+        Self { key, min_y, height, solid, materials, world_kinds, tops: self.tops.clone(), ..Self::empty() }
+    }
+
     fn column(&self, [x, z]: [i64; 2]) -> Option<usize> {
         let origin = self.key.origin();
         let [x, z] = [x.saturating_sub(origin[0]), z.saturating_sub(origin[1])].map(|blocks| blocks >> self.key.level);

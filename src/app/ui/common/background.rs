@@ -1,6 +1,5 @@
 //! Background tasks for the interface's tools: polling from an egui pass, and latest-wins requests.
 
-use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,6 +7,7 @@ use bevy::prelude::Res;
 use bevy_egui::egui;
 
 use super::context::UiContext;
+use crate::address::ByAddress;
 use crate::app::background::{Pool, Task};
 use crate::app::document::CheckedWorld;
 use crate::app::notices::Notifier;
@@ -41,35 +41,6 @@ fn take_failure(context: &egui::Context) -> Option<Bug> {
 pub fn report_failure(context: Res<UiContext>, mut notifier: Notifier) {
     if let Some(bug) = take_failure(&context) {
         notifier.error(anyhow::Error::new(bug).context("a tool could not finish"));
-    }
-}
-
-/// An `Arc` that is compared by its address, so that large values can be cache keys.
-pub struct ByAddress<T>(pub Arc<T>);
-
-impl<T> ByAddress<T> {
-    pub fn new(value: T) -> Self {
-        Self(Arc::new(value))
-    }
-}
-
-impl<T> Clone for ByAddress<T> {
-    fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-}
-
-impl<T> PartialEq for ByAddress<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for ByAddress<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
     }
 }
 

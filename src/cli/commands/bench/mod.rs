@@ -3,6 +3,8 @@
 mod chunks;
 mod common;
 #[cfg(feature = "app")]
+mod drag;
+#[cfg(feature = "app")]
 mod flight;
 #[cfg(feature = "app")]
 mod retune;
@@ -26,6 +28,9 @@ pub enum Scenario {
     /// Fill the view, then fly and draw off screen
     #[cfg(feature = "app")]
     Flight(flight::Arguments),
+    /// Move a slider in every frame of the explorer, and draw off screen
+    #[cfg(feature = "app")]
+    Drag(drag::Arguments),
 }
 
 impl Scenario {
@@ -38,17 +43,19 @@ impl Scenario {
             Self::Retune(arguments) => (&arguments.common, arguments.measure()?),
             #[cfg(feature = "app")]
             Self::Flight(arguments) => (&arguments.common, arguments.measure()?),
+            #[cfg(feature = "app")]
+            Self::Drag(arguments) => (&arguments.common, arguments.measure()?),
         };
         if common.json {
             return Ok(writeln!(output, "{figures}")?);
         }
         for (name, figure) in figures.as_object().into_iter().flatten() {
             match figure {
-                Value::String(text) => writeln!(output, "{name:20}{text}")?,
+                Value::String(text) => writeln!(output, "{name:26}{text}")?,
                 Value::Number(number) if number.is_f64() => {
-                    writeln!(output, "{name:20}{:.2}", number.as_f64().unwrap_or(0.0))?
+                    writeln!(output, "{name:26}{:.2}", number.as_f64().unwrap_or(0.0))?
                 }
-                other => writeln!(output, "{name:20}{other}")?,
+                other => writeln!(output, "{name:26}{other}")?,
             }
         }
         Ok(())

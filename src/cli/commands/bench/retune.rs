@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::common::Common;
+use super::common::{Common, milliseconds};
 use crate::app::offscreen::{OffscreenWorld, start_pool};
 use crate::cli::options::conflicts::wrong_call;
 use crate::cli::options::{CameraOptions, Framed};
@@ -39,8 +39,7 @@ impl Arguments {
         world.stream.set_world(World::new(document.check()?));
         let mut reach = |stage: fn(&Stream) -> bool| {
             world.stream_until(&view, size, stage)?;
-            let elapsed_ms = start.elapsed().as_secs_f64() * 1e3;
-            anyhow::Ok((elapsed_ms, world.stream.shown().map(|shown| shown.tiles.clone()).unwrap_or_default()))
+            anyhow::Ok((milliseconds(start), world.stream.shown().map(|shown| shown.tiles.clone()).unwrap_or_default()))
         };
         let (first_picture_ms, first_tiles) = reach(Stream::is_current)?;
         let (settled_ms, tiles) = reach(Stream::is_settled)?;
@@ -50,6 +49,7 @@ impl Arguments {
             "settled_ms": settled_ms,
             "tiles": tiles.len(),
             "quads": tiles.iter().map(|tile| tile.mesh.visible().len()).sum::<usize>(),
+            "triangles": tiles.iter().flat_map(|tile| &tile.mesh.sheet).map(|ground| ground.triangles().len()).sum::<usize>(),
             "mesh_bytes": tiles.iter().map(|tile| tile.mesh.bytes()).sum::<usize>(),
             "coarsening": world.stream.coarsening(),
         }))

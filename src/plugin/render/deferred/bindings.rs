@@ -9,7 +9,7 @@ pub struct Layouts {
     /// Group 0 of the geometry passes.
     pub frame: wgpu::BindGroupLayout,
     /// Group 1 of the geometry passes.
-    pub tile: wgpu::BindGroupLayout,
+    pub page: wgpu::BindGroupLayout,
     pub linear_sampler: wgpu::Sampler,
     pub shadow_sampler: wgpu::Sampler,
 }
@@ -17,10 +17,9 @@ pub struct Layouts {
 impl Layouts {
     pub fn new(device: &wgpu::Device) -> Self {
         let frame = (slot::uniform_buffer_sized(false, None), slot::sampler(SamplerBindingType::Filtering));
-        let tile = (
+        let page = (
             slot::storage_buffer_read_only_sized(false, None),
             slot::texture_2d(TextureSampleType::Float { filterable: true }),
-            slot::storage_buffer_read_only_sized(false, None),
         );
         let sampler = |compare| {
             device.create_sampler(&wgpu::SamplerDescriptor {
@@ -32,7 +31,7 @@ impl Layouts {
         };
         Self {
             frame: create_layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, frame)),
-            tile: create_layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, tile)),
+            page: create_layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, page)),
             linear_sampler: sampler(None),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),
         }

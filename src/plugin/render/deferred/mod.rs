@@ -5,6 +5,7 @@
 pub(super) mod bindings;
 mod daylight;
 mod draw_list;
+mod multi_draw;
 mod pipelines;
 mod renderer;
 mod scene;
@@ -12,9 +13,13 @@ pub(super) mod shaders;
 mod shadows;
 mod taa;
 mod targets;
-mod tile_buffers;
+mod tile_arena;
 mod uniforms;
 
+#[cfg(feature = "app")]
+pub use draw_list::DrawCounts;
+#[cfg(feature = "app")]
+pub use renderer::{Pass, Profiler};
 pub use renderer::{Picture, Renderer, ViewState};
-pub use scene::Scene;
+pub use scene::{Phase, Scene};
 pub use uniforms::NEAR_PLANE_BLOCKS;

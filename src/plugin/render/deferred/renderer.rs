@@ -1,17 +1,18 @@
-//! The deferred renderer: shadow maps, then a G-buffer pass and a lighting pass for each TAA sample.
+//! The deferred renderer: shadow maps, then a G-buffer pass and the shading passes for each TAA sample.
 
 use foldhash::HashMap;
 use glam::{DVec3, IVec3};
 
 use super::bindings::{Layouts, create_buffer};
-use super::draw_list::DrawList;
+use super::draw_list::{DrawCounts, DrawList};
+use super::multi_draw::MultiDraw;
 use super::pipelines::{Pipelines, ShadingInputs};
-use super::scene::{Environment, Scene, WaterSource};
+use super::scene::{Environment, Phase, Scene, WaterSource};
 use super::shaders::Variant;
 use super::shadows::ShadowMaps;
-use super::taa;
+use super::taa::{self, TaaSample};
 use super::targets::{TargetFormat, Targets};
-use super::tile_buffers::TileBuffers;
+use super::tile_arena::TileArena;
 use super::uniforms::{Frame, palette_colours};
 use crate::lod::{CullingDetail, CullingResult, VisibleTile};
 use crate::mesh::Face;
@@ -27,55 +28,118 @@ pub struct Picture {
     pub uniforms: wgpu::Buffer,
 }
 
+/// The steps of drawing, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    Shadows,
+    Geometry,
+    Reflections,
+    Lighting,
+    Taa,
+}
+
+/// Follows the recording of a picture, to measure it.
+pub trait Profiler {
+    /// The commands of `pass` have just been recorded.
+    fn end_pass(&mut self, encoder: &mut wgpu::CommandEncoder, pass: Pass, counts: DrawCounts);
+}
+
+impl Profiler for () {
+    fn end_pass(&mut self, _: &mut wgpu::CommandEncoder, _: Pass, _: DrawCounts) {}
+}
+
 /// What the renderer keeps from one picture of a view to the next.
 #[derive(Default)]
 pub struct ViewState {
     targets: Option<Targets>,
     shadows: Option<ShadowMaps>,
     last: Option<(Scene, Picture)>,
-    /// TAA samples drawn so far. It picks the next jitter offset, and which history texture is read.
+    /// How many of the last scene's samples at rest have been drawn.
+    samples_at_rest: usize,
+    /// TAA samples drawn so far. It picks the next jitter offset.
     sample_count: usize,
 }
 
 /// What all views share: the pipelines, and the tiles on the device.
 pub struct Renderer {
     device: wgpu::Device,
-    queue: wgpu::Queue,
+    is_software: bool,
     layouts: Layouts,
     pipelines: HashMap<Variant, Pipelines>,
-    tiles: TileBuffers,
+    arena: TileArena,
+    multi_draw: MultiDraw,
 }
 
 impl Renderer {
-    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    /// What it uses if the device has it.
+    #[cfg(feature = "app")]
+    pub const OPTIONAL_FEATURES: wgpu::Features = MultiDraw::FEATURE;
+
+    pub fn new(device: wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let layouts = Layouts::new(&device);
-        let tiles = TileBuffers::new(&device);
-        Self { device, queue, layouts, tiles, pipelines: HashMap::default() }
+        let arena = TileArena::new(&device, queue, &layouts.page);
+        let multi_draw = MultiDraw::new(&device, is_software);
+        Self { device, is_software, layouts, arena, multi_draw, pipelines: HashMap::default() }
     }
 
     /// Uploads the tiles of `scenes` that are new, and frees all others. Only these scenes can then be drawn.
     pub fn set_tiles<'a>(&mut self, scenes: impl IntoIterator<Item = &'a Scene>) {
-        self.tiles.retain_only(&self.device, &self.queue, &self.layouts.tile, scenes);
+        self.arena.retain_only(scenes);
     }
 
-    /// Records the passes that draw `scene`. If nothing has changed since the view's last picture, that is used again.
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, view: &mut ViewState, scene: &Scene) -> Picture {
-        if let Some((last_scene, picture)) = &view.last
-            && last_scene.gives_same_picture(scene)
-        {
-            return picture.clone();
+    /// Records the passes that draw `scene`. A scene at rest gets only the samples that the view's last picture lacks.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &mut ViewState,
+        scene: &Scene,
+        profiler: &mut impl Profiler,
+    ) -> Picture {
+        let last = view.last.take();
+        let is_unchanged = last.as_ref().is_some_and(|(last_scene, _)| last_scene.gives_same_picture(scene));
+        let samples_done = if is_unchanged { view.samples_at_rest } else { 0 };
+        let mut last_camera = None;
+        let mut samples = TaaSample::at_rest(scene);
+        match scene.phase {
+            Phase::Changing => {
+                last_camera = last.as_ref().and_then(|(last_scene, _)| taa::reprojectable_camera(last_scene, scene));
+                samples = vec![TaaSample::changing(scene, last_camera.is_some(), view.sample_count)];
+                view.samples_at_rest = 0;
+            }
+            Phase::Resting { samples: wanted } => {
+                // With no picture to keep on show meanwhile, it needs them all now.
+                samples.truncate(if is_unchanged { wanted.max(samples_done) } else { usize::MAX });
+                view.samples_at_rest = samples.len();
+                samples.drain(..samples_done);
+            }
         }
-        let last_camera = view.last.take().and_then(|(last_scene, _)| taa::reprojectable_camera(&last_scene, scene));
+        let picture = match last {
+            Some((_, picture)) if samples.is_empty() => picture,
+            _ => self.draw_samples(encoder, view, scene, &samples, last_camera, profiler),
+        };
+        view.last = Some((scene.clone(), picture.clone()));
+        picture
+    }
 
-        let eye = scene.camera.eye;
-        let detail = if self.tiles.is_software { CullingDetail::Fine } else { CullingDetail::Coarse };
+    /// `last_camera` is that of the TAA history, if the samples are to be blended with it.
+    fn draw_samples(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &mut ViewState,
+        scene: &Scene,
+        samples: &[TaaSample],
+        last_camera: Option<crate::lod::CameraView>,
+        profiler: &mut impl Profiler,
+    ) -> Picture {
+        let Self { device, layouts, arena, multi_draw, .. } = self;
+        let detail = if self.is_software { CullingDetail::Fine } else { CullingDetail::Coarse };
         let CullingResult { medium, tiles: visible } = scene.tiles.cull(&scene.camera, detail);
-        let (ground, water) = draw_lists(eye, visible);
+        let (ground, water) = draw_lists(arena, scene.camera.eye, visible);
         let environment = Environment::new(scene, medium, !water.is_empty());
 
-        let device = &self.device;
-        let variant = Variant::new(scene, &environment);
-        let pipelines = self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, &self.layouts, variant));
+        let variant = Variant::new(scene);
+        let pipelines = self.pipelines.entry(variant).or_insert_with(|| Pipelines::new(device, layouts, variant));
 
         let format = TargetFormat::new(scene.camera.perspective.size, variant);
         view.targets.take_if(|targets| targets.format != format);
@@ -84,56 +148,64 @@ impl Renderer {
         let shadow_size = ShadowMaps::size_for(scene.settings.quality);
         view.shadows.take_if(|shadows| shadows.size() != shadow_size);
         let shadows = view.shadows.get_or_insert_with(|| ShadowMaps::new(device, shadow_size));
-        let mut shadow_passes = shadows.update(&scene.tiles, eye, &environment.daylight, last_camera.is_some());
+        let mut shadow_passes = shadows.update(arena, scene, &environment.daylight);
 
         let frame = Frame::new(scene, &environment, shadows, last_camera.as_ref());
         let palette = create_buffer(device, &palette_colours(&scene.palette), wgpu::BufferUsages::STORAGE);
-        let samples = taa::samples(scene.settings.quality, variant.has_taa, last_camera.is_some(), view.sample_count);
         let mut last_uniforms = None;
-        for sample in samples {
+        for &sample in samples {
             let uniforms = create_buffer(device, &[frame.with_sample(sample)], wgpu::BufferUsages::UNIFORM);
-            let frame_bindings = self.layouts.bind_frame(device, &uniforms);
-            let prepare = |pipeline, mut pass: wgpu::RenderPass<'static>| {
-                pass.set_pipeline(pipeline);
+            let frame_bindings = layouts.bind_frame(device, &uniforms);
+            let with_frame = |mut pass: wgpu::RenderPass<'static>| {
                 pass.set_bind_group(0, &frame_bindings, &[]);
                 pass
             };
+
             // The shadow maps are drawn once, with the first sample.
+            let mut counts = DrawCounts::default();
             for pass in shadow_passes.drain(..) {
-                self.tiles.draw(device, &pass.casters, |is_first| {
-                    prepare(&pipelines.shadow, shadows.begin_pass(encoder, &pass, is_first))
-                });
+                let begin = |is_first| with_frame(shadows.begin_pass(encoder, &pass, is_first));
+                counts += multi_draw.record(&pass.casters, arena, &pipelines.shadow, begin);
             }
-            self.tiles.draw(device, &ground, |is_first| {
-                prepare(&pipelines.ground, targets.begin_ground_pass(encoder, is_first))
-            });
+            profiler.end_pass(encoder, Pass::Shadows, counts);
+
+            let begin = |is_first| with_frame(targets.begin_ground_pass(encoder, is_first));
+            let mut counts = multi_draw.record(&ground, arena, &pipelines.ground, begin);
             if environment.water == WaterSource::DepthBuffer {
-                self.tiles.draw(device, &water, |is_first| {
-                    prepare(&pipelines.water, targets.begin_water_pass(encoder, is_first))
-                });
+                let begin = |is_first| with_frame(targets.begin_water_pass(encoder, is_first));
+                counts += multi_draw.record(&water, arena, &pipelines.water, begin);
             }
-            let inputs =
-                ShadingInputs { layouts: &self.layouts, uniforms: &uniforms, palette: &palette, targets, shadows };
-            pipelines.shade(device, encoder, &inputs, view.sample_count);
+            profiler.end_pass(encoder, Pass::Geometry, counts);
+
+            let inputs = ShadingInputs {
+                layouts,
+                uniforms: &uniforms,
+                palette: &palette,
+                targets,
+                shadows,
+                reflection_pixels: scene.reflection_pixels(),
+                is_checkered: sample.checkerboard.is_some(),
+                has_history: last_camera.is_some(),
+            };
+            pipelines.shade(device, encoder, &inputs, profiler);
+            targets.advance_history(sample.is_shown);
             view.sample_count += 1;
             last_uniforms = Some(uniforms);
         }
 
-        let picture = Picture {
-            colour: targets.picture.clone(),
+        Picture {
+            colour: targets.picture().clone(),
             ground_depth: targets.ground_depth.clone(),
             water_depth: targets.water_depth.clone(),
             uniforms: last_uniforms.expect("a picture has at least one sample"),
-        };
-        view.last = Some((scene.clone(), picture.clone()));
-        picture
+        }
     }
 }
 
-/// The quads of the ground and those of the water, nearest first.
-fn draw_lists<'a>(eye: DVec3, visible: Vec<VisibleTile<'a>>) -> (DrawList<'a>, DrawList<'a>) {
-    let mut ground = DrawList::new(eye, 0);
-    let mut water = DrawList::new(eye, 0);
+/// The geometry of the ground and that of the water, nearest first.
+fn draw_lists<'a>(arena: &'a TileArena, eye: DVec3, visible: Vec<VisibleTile>) -> (DrawList<'a>, DrawList<'a>) {
+    let mut ground = DrawList::new(arena, eye, 0);
+    let mut water = DrawList::new(arena, eye, 0);
     for VisibleTile { tile, chunks, front_facing } in visible {
         let [low, high] = tile.mesh.bounds();
         let skirt_faces_eye = |side: Face| {
@@ -141,7 +213,7 @@ fn draw_lists<'a>(eye: DVec3, visible: Vec<VisibleTile<'a>>) -> (DrawList<'a>, D
             (eye - low).dot(normal).min((eye - high).dot(normal)) > 0.0
         };
         ground.add_ground(tile, |face| front_facing[face as usize], skirt_faces_eye);
-        water.add_water(&tile.mesh, chunks);
+        water.add_water(tile, chunks);
     }
     (ground, water)
 }

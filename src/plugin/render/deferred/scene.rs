@@ -5,10 +5,14 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::daylight::Daylight;
+use super::taa::TaaSample;
 use crate::lod::{CameraView, Medium, TileSet};
 use crate::mesh::MESH_PALETTE_CAPACITY;
+use crate::picture::{DebugView, Quality};
 use crate::plugin::TerrainViewer;
 use crate::recipe::Palette;
+
+const CHANGING_REFLECTION_PIXELS: u32 = 3;
 
 /// Everything that decides one picture of one terrain.
 #[derive(Clone)]
@@ -19,8 +23,23 @@ pub struct Scene {
     pub settings: TerrainViewer,
     /// A unit vector towards the sun.
     pub sun_direction: Vec3,
-    /// Whether more frames follow at once, so that TAA may spread its samples over them.
-    pub is_moving: bool,
+    pub phase: Phase,
+}
+
+/// How much work a scene deserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The next frame will differ. So this one takes a single TAA sample, with coarser reflections, and it only catches
+    /// up on its shadow maps.
+    Changing,
+    /// It gets the final picture, once it has all of its TAA samples. It should have this many by now.
+    Resting { samples: usize },
+}
+
+impl Phase {
+    /// The final picture, at once.
+    #[cfg(feature = "app")]
+    pub const FINAL: Self = Self::Resting { samples: usize::MAX };
 }
 
 impl Scene {
@@ -39,11 +58,34 @@ impl Scene {
         self.palette.blocks().len() > MESH_PALETTE_CAPACITY
     }
 
-    pub(super) fn gives_same_picture(&self, other: &Self) -> bool {
-        self.has_same_look(other)
-            && self.tiles.has_same_tiles(&other.tiles)
-            && self.camera == other.camera
-            && self.is_moving == other.is_moving
+    /// Blending would turn a pinhole from magenta to a faint tint.
+    pub(super) fn has_taa(&self) -> bool {
+        self.settings.quality != Quality::Low && self.settings.debug != Some(DebugView::Holes)
+    }
+
+    /// The width of the square of pixels that share a reflected ray.
+    pub(super) fn reflection_pixels(&self) -> u32 {
+        if self.phase == Phase::Changing { CHANGING_REFLECTION_PIXELS } else { 1 }
+    }
+
+    /// How many of its samples at rest it should have by now.
+    pub fn samples_so_far(&self) -> usize {
+        if let Phase::Resting { samples } = self.phase { samples } else { 0 }
+    }
+
+    /// How many samples the final picture has. It is 0 if that is no better than a changing one.
+    pub fn samples_at_rest(&self) -> usize {
+        if self.settings.quality == Quality::Low { 0 } else { TaaSample::at_rest(self).len() }
+    }
+
+    /// Whether it gets the final picture.
+    pub fn is_final(&self) -> bool {
+        self.samples_so_far() >= self.samples_at_rest()
+    }
+
+    /// Whether the two differ at most in their phase.
+    pub fn gives_same_picture(&self, other: &Self) -> bool {
+        self.has_same_look(other) && self.tiles.has_same_tiles(&other.tiles) && self.camera == other.camera
     }
 }
 

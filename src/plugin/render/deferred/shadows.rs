@@ -12,13 +12,15 @@ use glam::{DMat3, DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use super::daylight::Daylight;
 use super::draw_list::DrawList;
+use super::scene::{Phase, Scene};
 use super::targets::{begin_pass, describe_texture};
-use crate::lod::{DrawnTile, TileRequest, TileSet};
+use super::tile_arena::TileArena;
+use crate::lod::{DrawnTile, Frustum, TileRequest, TileSet};
 use crate::mesh::{ChunkSet, Face};
 use crate::picture::Quality;
 use crate::terrain::World;
 
-const MAPS: usize = 6;
+const MAPS: usize = 5;
 /// `SHADOW_SLOTS` in `shaders/frame.wgsl`.
 pub const SLOTS: usize = MAPS + 1;
 pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -26,8 +28,8 @@ pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm
 /// Map 0 reaches this far from the camera, and follows it in steps.
 const NEAR_RADIUS_BLOCKS: f64 = 94.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
-/// While the camera moves, about this many quads a frame go into the maps.
-const QUAD_BUDGET: usize = 40_000;
+/// While the scene changes, about this many triangles a frame go into maps that are only out of date.
+const TRIANGLE_BUDGET: usize = 80_000;
 
 /// What a map shows.
 #[derive(Default)]
@@ -76,9 +78,18 @@ pub struct ShadowMaps {
     rebuilding: Option<usize>,
 }
 
-/// The map that holds the tiles of `level`.
-fn map_of(level: u8) -> usize {
-    (1 + usize::from(level).div_ceil(2)).min(MAPS - 1)
+/// The map that holds the tiles of `level`, where the finest tiles are of level `finest`. Tiles that are too coarse for
+/// the last map cast no shadows: from the ground that is beyond some 20,000 blocks, where they would not show.
+fn map_of(level: u8, finest: u8) -> usize {
+    1 + usize::from(level - finest / 2 * 2).div_ceil(2)
+}
+
+/// A box around a tile and its shadow, which runs along `away` down to the world's floor.
+fn shadow_bounds(tile: &DrawnTile, away: DVec3) -> [DVec3; 2] {
+    let [low, high] = tile.mesh.bounds();
+    let floor_y = f64::from(tile.mesh.min_y);
+    let run = away * (high.y - floor_y) / (-away.y).max(0.01);
+    [low.min(low + run).with_y(floor_y), high.max(high + run)]
 }
 
 impl ShadowMaps {
@@ -108,22 +119,15 @@ impl ShadowMaps {
         self.texture.width()
     }
 
-    /// How many maps the shader need look at.
-    pub fn count(&self) -> usize {
-        self.slots[..MAPS].iter().rposition(|map| !map.tiles.is_empty()).map_or(0, |last| last + 1)
-    }
-
     /// Fits the maps to the tiles, and returns what to draw into those that have changed.
     ///
-    /// While the camera moves, no frame redraws a whole map. New tiles are first added to each map, so that no shadow is
+    /// While the scene changes, no frame redraws a whole map. New tiles are first added to each map, so that no shadow is
     /// missing. What is left of the budget goes to rebuilding one map at a time in the spare slot, without its old tiles.
-    pub fn update<'a>(
-        &mut self,
-        tile_set: &'a TileSet,
-        eye: DVec3,
-        daylight: &Daylight,
-        is_moving: bool,
-    ) -> Vec<ShadowPass<'a>> {
+    /// After an edit, or when the sun has moved, the maps start with only the tiles whose shadows may be in view.
+    pub fn update<'a>(&mut self, arena: &'a TileArena, scene: &Scene, daylight: &Daylight) -> Vec<ShadowPass<'a>> {
+        let tile_set = &*scene.tiles;
+        let eye = scene.camera.eye;
+        let is_moving = scene.phase == Phase::Changing;
         if self.size() == 1 || !daylight.is_outdoors {
             self.forget_contents();
             return Vec::new();
@@ -140,18 +144,23 @@ impl ShadowMaps {
 
         let wanted: [_; MAPS] = std::array::from_fn(|map| self.choose(tile_set, map, eye));
         let mut passes = Vec::new();
-        let mut quads_left = QUAD_BUDGET;
+        let mut budget = TRIANGLE_BUDGET;
+        let frustum = Frustum::new(&scene.camera);
+        let shades_view = |tile: &&DrawnTile| frustum.intersects(shadow_bounds(tile, away));
         for (map, (bounds, tiles)) in wanted.iter().enumerate() {
             let held = &mut self.slots[map];
             let is_current =
                 held.bounds == *bounds && held.tiles.len() == tiles.len() && tiles.iter().all(|tile| held.holds(tile));
             held.frames_behind = if is_current { 0 } else { held.frames_behind + 1 };
-            let starts_afresh = !is_current && (!is_moving || held.tiles.is_empty());
+            let starts_afresh = !is_current && (!is_moving || held.bounds == <[DVec3; 2]>::default());
             if starts_afresh {
                 *held = Contents { bounds: *bounds, ..Contents::default() };
             }
-            let pass = self.add(map, tiles, if starts_afresh { usize::MAX } else { quads_left }, eye);
-            quads_left = quads_left.saturating_sub(pass.as_ref().map_or(0, |pass| pass.casters.quads()));
+            let needed = tiles.iter().copied().filter(|tile| !is_moving || shades_view(tile));
+            let others = tiles.iter().copied().filter(|tile| !starts_afresh && !shades_view(tile));
+            let pass = self.add(arena, map, needed.chain(others), if starts_afresh { usize::MAX } else { budget }, eye);
+            let spent = pass.as_ref().map_or(0, |pass| pass.casters.triangle_count());
+            budget = if starts_afresh { 0 } else { budget.saturating_sub(spent) };
             passes.extend(pass);
         }
 
@@ -164,8 +173,8 @@ impl ShadowMaps {
                 .max_by_key(|&map| self.slots[map].frames_behind);
             self.slots[MAPS] = Contents { bounds: wanted[self.rebuilding.unwrap_or(0)].0, ..Contents::default() };
         }
-        if let Some(map) = self.rebuilding.filter(|_| quads_left > 0) {
-            passes.extend(self.add(MAPS, &wanted[map].1, quads_left, eye));
+        if let Some(map) = self.rebuilding.filter(|_| budget > 0) {
+            passes.extend(self.add(arena, MAPS, wanted[map].1.iter().copied(), budget, eye));
             // The passes refer to slots, so the two change places only once nothing more is drawn.
             if passes.iter().all(|pass| pass.layer != self.layers[MAPS] && pass.layer != self.layers[map]) {
                 self.slots.swap(map, MAPS);
@@ -181,21 +190,22 @@ impl ShadowMaps {
         self.rebuilding = None;
     }
 
-    /// Draws those of `tiles` that a slot lacks, until about `most_quads` are spent.
-    fn add<'a>(
+    /// Draws those of `tiles` that a slot lacks, until about `most_triangles` are spent.
+    fn add<'a, 't>(
         &mut self,
+        arena: &'a TileArena,
         slot: usize,
-        tiles: &[&'a DrawnTile],
-        most_quads: usize,
+        tiles: impl Iterator<Item = &'t DrawnTile>,
+        most_triangles: usize,
         eye: DVec3,
     ) -> Option<ShadowPass<'a>> {
         let away = self.sun_from_world.row(2);
         let is_in_shade = |face: Face| glam::IVec3::from(face.normal()).as_dvec3().dot(away) > 0.0;
         let held = &mut self.slots[slot];
-        let mut casters = DrawList::new(eye, slot);
+        let mut casters = DrawList::new(arena, eye, slot);
         let count_before = held.tiles.len();
         for tile in tiles {
-            if casters.quads() < most_quads && held.tiles.insert(caster_key(tile)) {
+            if casters.triangle_count() < most_triangles && held.tiles.insert(caster_key(tile)) {
                 casters.add_ground(tile, |face| if is_in_shade(face) { ChunkSet::MAX } else { 0 }, is_in_shade);
             }
         }
@@ -218,7 +228,9 @@ impl ShadowMaps {
             };
             window.is_none_or(|window| overlaps(window, self.extent(tile)))
         };
-        let tiles = tile_set.tiles.iter().filter(|tile| map_of(tile.mesh.key.level) == map.max(1)).filter(is_in_window);
+        let finest = tile_set.tiles.iter().map(|tile| tile.mesh.key.level).min().unwrap_or(0);
+        let tiles =
+            tile_set.tiles.iter().filter(|tile| map_of(tile.mesh.key.level, finest) == map.max(1)).filter(is_in_window);
         let tiles: Vec<_> = tiles.collect();
         (self.fit(&tiles, window), tiles)
     }

@@ -4,7 +4,7 @@ use super::shaders::Variant;
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub const HISTORY_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub const REFLECTIONS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// The first channel holds the block's id, which needs more than 8 bits only in a world with tile palettes.
 pub fn g_buffer_format(variant: Variant) -> wgpu::TextureFormat {
@@ -14,14 +14,15 @@ pub fn g_buffer_format(variant: Variant) -> wgpu::TextureFormat {
 /// What decides the sizes and formats of the targets.
 #[derive(Clone, Copy, PartialEq)]
 pub struct TargetFormat {
-    size: [u32; 2],
+    pub size: [u32; 2],
     g_buffer: wgpu::TextureFormat,
+    has_effects: bool,
     has_taa: bool,
 }
 
 impl TargetFormat {
     pub fn new(size: [u32; 2], variant: Variant) -> Self {
-        Self { size, g_buffer: g_buffer_format(variant), has_taa: variant.has_taa }
+        Self { size, g_buffer: g_buffer_format(variant), has_effects: variant.has_effects, has_taa: variant.has_taa }
     }
 }
 
@@ -30,15 +31,14 @@ pub struct Targets {
     pub g_buffer: wgpu::TextureView,
     pub ground_depth: wgpu::TextureView,
     pub water_depth: wgpu::TextureView,
-    pub taa: Option<TaaTargets>,
-    pub picture: wgpu::Texture,
-}
-
-pub struct TaaTargets {
-    /// The newest sample, lit.
-    pub sample: wgpu::TextureView,
-    /// They take turns: one is read while the other is written.
-    pub histories: [wgpu::TextureView; 2],
+    /// What the water mirrors, and the sun on it. It has a single texel if there are no effects.
+    pub reflections: wgpu::TextureView,
+    /// The newest sample, lit. Without TAA it is the picture.
+    pub lit: wgpu::Texture,
+    /// With TAA there are three: the picture on show, and two that take turns while a mean is built up.
+    histories: Vec<wgpu::Texture>,
+    newest: usize,
+    shown: usize,
 }
 
 /// A plain 2D texture with one level.
@@ -93,27 +93,50 @@ pub fn begin_pass(
 
 impl Targets {
     pub fn new(device: &wgpu::Device, format: TargetFormat) -> Self {
-        let create = |texture_format, usage| {
-            device
-                .create_texture(&describe_texture(format.size, texture_format, usage))
-                .create_view(&Default::default())
+        let create = |size, texture_format, usage| {
+            device.create_texture(&describe_texture(size, texture_format, usage)).create_view(&Default::default())
         };
-        let attachment = |texture_format| create(texture_format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        let taa_texture = || create(HISTORY_FORMAT, wgpu::TextureUsages::STORAGE_BINDING);
-        let picture_usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        let attachment = |texture_format| create(format.size, texture_format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let picture = || {
+            let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+            device.create_texture(&wgpu::TextureDescriptor {
+                view_formats: &[PICTURE_FORMAT.add_srgb_suffix()],
+                ..describe_texture(format.size, PICTURE_FORMAT, usage)
+            })
+        };
+        let reflections_size = if format.has_effects { format.size } else { [1; 2] };
         Self {
             format,
             g_buffer: attachment(format.g_buffer),
             ground_depth: attachment(DEPTH_FORMAT),
             water_depth: attachment(DEPTH_FORMAT),
-            taa: format
-                .has_taa
-                .then(|| TaaTargets { sample: taa_texture(), histories: [taa_texture(), taa_texture()] }),
-            picture: device.create_texture(&wgpu::TextureDescriptor {
-                view_formats: &[PICTURE_FORMAT.add_srgb_suffix()],
-                ..describe_texture(format.size, PICTURE_FORMAT, picture_usage)
-            }),
+            reflections: create(reflections_size, REFLECTIONS_FORMAT, wgpu::TextureUsages::STORAGE_BINDING),
+            lit: picture(),
+            histories: std::iter::repeat_with(picture).take(if format.has_taa { 3 } else { 0 }).collect(),
+            newest: 0,
+            shown: 0,
         }
+    }
+
+    /// Makes the history that was just written the one to read next. If it `is_shown`, it also becomes the picture.
+    pub fn advance_history(&mut self, is_shown: bool) {
+        self.newest = self.next_history();
+        if is_shown {
+            self.shown = self.newest;
+        }
+    }
+
+    /// The history to read, and the one to write. `None` without TAA.
+    pub fn history_pair(&self) -> Option<[&wgpu::Texture; 2]> {
+        Some([self.histories.get(self.newest)?, self.histories.get(self.next_history())?])
+    }
+
+    fn next_history(&self) -> usize {
+        (0..3).find(|&index| index != self.newest && index != self.shown).expect("at most two are in use")
+    }
+
+    pub fn picture(&self) -> &wgpu::Texture {
+        self.histories.get(self.shown).unwrap_or(&self.lit)
     }
 
     pub fn begin_ground_pass(&self, encoder: &mut wgpu::CommandEncoder, clears: bool) -> wgpu::RenderPass<'static> {

@@ -7,8 +7,9 @@ use std::sync::atomic::AtomicBool;
 
 use bevy_egui::egui;
 
+use crate::address::ByAddress;
 use crate::app::document::CheckedWorld;
-use crate::app::ui::common::background::{ByAddress, LatestResult};
+use crate::app::ui::common::background::LatestResult;
 use crate::formula::Curve;
 
 #[derive(Clone, PartialEq)]

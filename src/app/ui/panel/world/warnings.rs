@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::{InMut, Local};
 use bevy_egui::egui::{RichText, ScrollArea, Ui};
 
+use crate::address::ByAddress;
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::tracked::Tracked;
-use crate::app::ui::common::background::{ByAddress, LatestResult};
+use crate::app::ui::common::background::LatestResult;
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::section;
 use crate::recipe::{Fault, Warning};

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{self, Align, Color32, Rect, Ui};
 
 use super::table::{cell, function_link, table};
-use crate::app::ui::common::background::{ByAddress, LatestResult};
+use crate::address::ByAddress;
+use crate::app::ui::common::background::LatestResult;
 use crate::app::ui::common::theme;
 use crate::export::Job;
 use crate::inspect::{Cost, brief};

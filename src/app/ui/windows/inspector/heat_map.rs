@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Color32, Ui};
 
-use crate::app::ui::common::background::ByAddress;
+use crate::address::ByAddress;
 use crate::app::ui::common::theme;
 use crate::app::ui::windows::plane_view::{PlaneView, SourceCache, legend};
 use crate::density::Axis;

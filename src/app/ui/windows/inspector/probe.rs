@@ -10,10 +10,11 @@ use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
 
 use super::pointing::PaneArea;
 use super::table::{cell, function_link, table};
+use crate::address::ByAddress;
 use crate::app::camera::InputCapture;
 use crate::app::comparison::Comparison;
 use crate::app::terrains::{Pane, Panes};
-use crate::app::ui::common::background::{ByAddress, LatestResult, WorldCache};
+use crate::app::ui::common::background::{LatestResult, WorldCache};
 use crate::app::ui::common::theme;
 use crate::app::view::CameraPose;
 use crate::export::map::is_finite;

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Ui};
 
 pub use self::tiles::SourceCache;
 use self::tiles::{ImageTile, PlaneSource, TileCache};
-use crate::app::ui::common::background::ByAddress;
+use crate::address::ByAddress;
 use crate::app::ui::common::theme;
 use crate::export::map::{Plane, Reading, is_finite};
 use crate::inspect::{Statistics, brief, ticks};

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use bevy::math::{DVec2, I64Vec2};
 use bevy_egui::egui::{self, TextureFilter, TextureHandle, TextureOptions};
 
+use crate::address::ByAddress;
 use crate::app::background::{Pool, Task};
-use crate::app::ui::common::background::{self, ByAddress, LatestResult};
+use crate::app::ui::common::background::{self, LatestResult};
 use crate::export::map::{Layer, Mapper, Reading, View};
 use crate::inspect::Statistics;
 use crate::recipe::Recipe;
