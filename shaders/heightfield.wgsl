@@ -64,7 +64,7 @@ fn prevailing_block(slot: vec2u, texel: vec2f, place: vec2f, level: u32) -> u32 
 fn dithered_block(slot: vec2u, texel: vec2f) -> u32 {
     let cell = vec3i(vec2i(texel * 4.0), 0);
     let random = 0.2 + 0.6 * fract(hash(cell) * vec2f(1.0, 256.0));
-    return u32(textureLoad(atlas, slot + vec2u(texel + random), 0).z * 255.0 + 0.5);
+    return u32(textureLoad(atlas, slot + vec2u(clamp(texel + random, vec2f(0.0), vec2f(65.0))), 0).z * 255.0 + 0.5);
 }
 
 @fragment
@@ -76,7 +76,7 @@ fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front
     let texel = place + min(place, vec2f(0.5)) + max(place - 63.5, vec2f(0.0));
     let ground = sample_slot(slot, texel + 0.5);
 
-    var surface = Surface(0u, FAR_GROUND, ground_normal(ground), 0.86 + 0.5 * (ground.w - 0.5));
+    var surface = Surface(0u, FAR_GROUND, ground_normal(ground), 0.86 + select(0.3, 0.9, ground.w < 0.5) * (ground.w - 0.5));
     if IS_SMOOTH {
         // A little noise keeps the few bits of the normal and the ambient occlusion from showing as contours.
         let dither = hash(vec3i(vec2i(in.clip.xy), i32(frame.jitter.x * 16.0))) - 0.5;
@@ -88,7 +88,8 @@ fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front
             surface = Surface(0u, 2u, select(-surface.normal, facet, is_front), 0.9);
         }
     } else {
-        surface.block = block_id(slot, dithered_block(slot, texel));
+        // A steep slope, such as the side of a tree, belongs to the column at its top.
+        surface.block = block_id(slot, dithered_block(slot, texel - 0.5 * surface.normal.zx * (1.0 - surface.normal.y)));
     }
     if HAS_DEBUG_OVERLAY {
         // The wireframe shows the columns. Its lines get thinner than a pixel in small ones, which would be all black.

@@ -74,7 +74,7 @@ impl Hardware {
 
     /// How long a frame waits for the tiles of its edit: no longer than another frame would take.
     pub fn edit_wait(self) -> Duration {
-        Duration::from_millis(if self.is_software { 80 } else { 12 })
+        Duration::from_millis(if self.is_software { 160 } else { 12 })
     }
 
     /// The view settings that the explorer starts with, and that the panel resets to.

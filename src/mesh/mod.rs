@@ -23,4 +23,6 @@ pub(crate) use occluders::OCCLUDER_WIDTH;
 pub use palette::MESH_PALETTE_CAPACITY;
 pub use quad::{Face, Quad};
 pub(crate) use rectangle::Rectangle;
+#[cfg(feature = "bevy")]
+pub(crate) use tile_mesh::chunks_along;
 pub use tile_mesh::{CHUNKS_IN_TILE, ChunkSet, Group, TileMesh};

@@ -20,6 +20,18 @@ pub const CHUNKS_IN_TILE: usize = CHUNKS_ACROSS * CHUNKS_ACROSS;
 /// A bit for each chunk of a tile.
 pub type ChunkSet = u16;
 
+/// The chunks along one side of a tile.
+#[cfg(feature = "bevy")]
+pub(crate) fn chunks_along(side: Face) -> ChunkSet {
+    match side {
+        Face::West => 0x000f,
+        Face::East => 0xf000,
+        Face::North => 0x1111,
+        Face::South => 0x8888,
+        Face::Down | Face::Up => ChunkSet::MAX,
+    }
+}
+
 /// One chunk's part of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct ChunkPart {

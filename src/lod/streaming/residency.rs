@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::selection::{Selection, TOP_LEVEL};
 use super::style::TileRequest;
-use crate::mesh::TileMesh;
+use crate::mesh::{Group, TileMesh};
 use crate::terrain::TileKey;
 
 /// A finished tile, and the request that it answers.
@@ -20,10 +20,12 @@ pub(super) struct LoadedTile {
 }
 
 impl LoadedTile {
-    /// Whether the edges of two neighbours match, so that they need no skirts. Those of height fields never do.
+    /// Whether the edges of two neighbours match, so that they need no skirts. Height fields match only roughly, and not
+    /// even that if one has overhangs.
     pub fn joins(&self, other: &Self) -> bool {
         let kind = |tile: &Self| (tile.request.has_interior, tile.request.remains, tile.mesh.sheet.is_some());
-        kind(self) == kind(other) && self.mesh.sheet.is_none()
+        let has_overhangs = |tile: &Self| tile.mesh.sheet.is_some() && tile.mesh.range(Group::Water).start > 0;
+        kind(self) == kind(other) && !has_overhangs(self) && !has_overhangs(other)
     }
 }
 

@@ -24,7 +24,7 @@ use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 
 /// If a preview takes longer than this, what it lacks is filled with coarser tiles.
-pub(super) const PREVIEW_DEADLINE: Duration = Duration::from_millis(70);
+pub(super) const PREVIEW_DEADLINE: Duration = Duration::from_millis(100);
 /// How many times wider than usual a preview's columns are, unless the machine is very quick or the world very slow.
 const USUAL_PREVIEW_WIDENING: f64 = 3.8;
 const MAX_PREVIEW_WIDENING: f64 = 30.0;
@@ -213,7 +213,7 @@ impl Stream {
         let (least, most) = match last_time {
             time if time < QUICK_PREVIEW_TIME / 2 => (1.0, 1.0),
             time if time < QUICK_PREVIEW_TIME => (1.0, USUAL_PREVIEW_WIDENING),
-            time if time < PREVIEW_DEADLINE * 2 / 3 => (USUAL_PREVIEW_WIDENING, USUAL_PREVIEW_WIDENING),
+            time if time < PREVIEW_DEADLINE * 3 / 4 => (USUAL_PREVIEW_WIDENING, USUAL_PREVIEW_WIDENING),
             time if time < PREVIEW_DEADLINE => (USUAL_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
             _ => (MAX_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
         };

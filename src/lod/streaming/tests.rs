@@ -281,7 +281,7 @@ fn only_near_tiles_have_an_interior_and_skirts_close_it_off() {
             let away = eye.clamp(low, low + request.key.width() as f64).distance(eye);
             assert_eq!(request.has_interior, away < radius, "{request:?}");
             if let Some(east) = tiles.iter().find(|tile| tile.request.key == request.key.offset(1, 0)) {
-                let differ = request.has_interior != east.request.has_interior || request.is_far || east.request.is_far;
+                let differ = (request.has_interior, request.is_far) != (east.request.has_interior, east.request.is_far);
                 assert_eq!([skirts[1], east.skirts[0]], [differ; 2]);
             }
         }

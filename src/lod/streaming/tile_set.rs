@@ -17,7 +17,7 @@ pub struct DrawnTile {
     pub mesh: Arc<TileMesh>,
     /// How it was made.
     pub request: TileRequest,
-    /// For each of [`Face::SIDES`], whether its edge may differ from the next tile's.
+    /// For each of [`Face::SIDES`], whether it borders a tile of another level there, or one made in another way.
     pub skirts: [bool; 4],
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::packed::{HeightfieldMesh, Surface};
 use super::rtin::GRID;
-use super::{overhangs, water};
+use super::{cliffs, overhangs, water};
 use crate::mesh::greedy::Mesher;
 use crate::mesh::normal_map::{NormalAndCrest, NormalHeightMap};
 use crate::mesh::occluders::OccluderGrid;
@@ -34,7 +34,7 @@ struct Parts {
 }
 
 impl Mesher {
-    /// `None` if some column has no ground, as beside an island in the void. Such a tile is best meshed as blocks.
+    /// `None` for a tile that only blocks can show: one with strata in its cliffs, or with a column over the void.
     pub(crate) fn mesh_far(&mut self, tile: &Tile) -> Option<TileMesh> {
         let Parts { mut surface, water, overhangs } = dispatch!(self.simd, _simd => split(tile))?;
         let heightfield = HeightfieldMesh::new(&mut surface, tile.world_kinds);
@@ -52,6 +52,9 @@ impl Mesher {
 
 #[inline(always)]
 fn split(tile: &Tile) -> Option<Parts> {
+    if cliffs::show_strata(tile) {
+        return None;
+    }
     let mut heights = tile.solid.heights();
     let overhangs = overhangs::separate(tile, &mut heights);
     extend_into_apron(tile, &mut heights);
@@ -139,7 +142,8 @@ fn extend_into_apron(tile: &Tile, heights: &mut Plane<i32>) {
     let bare = |column: usize| tile.tops[column].ceil() as i32;
     for (outer, inner) in apron() {
         let rise = heights[inner] - bare(inner);
-        heights[outer] = if rise >= 0 { bare(outer) + rise } else { bare(outer).min(heights[inner]) };
+        let overhangs = (heights[inner]..bare(outer)).any(|layer| !tile.solid.contains(outer, layer as usize));
+        heights[outer] = if rise < 0 || overhangs { bare(outer).min(heights[inner]) } else { bare(outer) + rise };
     }
 }
 

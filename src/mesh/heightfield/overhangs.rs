@@ -3,8 +3,12 @@
 use crate::lanes::whole;
 use crate::terrain::{Mask, Plane, SPAN, TILE_WIDTH, Tile, bits_below, column_index};
 
-/// Open space counts as an overhang if it is within this many columns of the open sky. The rest is caves.
+/// Open space counts as an overhang if it is within this many blocks of the open sky, or [`REACH_COLUMNS`] if that is
+/// farther. The rest is caves.
+const REACH_BLOCKS: usize = 32;
 const REACH_COLUMNS: usize = 4;
+/// What stands no higher than this on the bare ground is a tree or a building, and the space beneath it does not count.
+const TALLEST_FEATURE_LAYERS: i32 = 24;
 /// The least open space that shows, in layers. It is also at least as high as a column is wide.
 const LEAST_GAP_LAYERS: u32 = 4;
 /// Open space that is this high is kept at every level.
@@ -15,11 +19,15 @@ const MOST_GAP_LAYERS: u32 = 32;
 #[inline(always)]
 pub(super) fn separate(tile: &Tile, heights: &mut Plane<i32>) -> Option<Mask> {
     let least_gap = LEAST_GAP_LAYERS.max(tile.key.stride().min(MOST_GAP_LAYERS));
+    let mut ceilings: Plane<i32> = [0; _];
+    for ((ceiling, &height), &top) in ceilings.iter_mut().zip(heights.iter()).zip(tile.tops.iter()) {
+        let bare = whole(top.ceil());
+        *ceiling = if height > bare + TALLEST_FEATURE_LAYERS { height } else { height.min(bare) };
+    }
     let mut gaps = tile.solid.clone();
     for (index, plane) in gaps.planes_mut().iter_mut().enumerate() {
-        // The space under a tree or a roof is above the bare ground, and does not count.
-        for ((word, &height), &top) in plane.iter_mut().zip(heights.iter()).zip(tile.tops.iter()) {
-            *word = !*word & bits_below(height.min(whole(top.ceil())), index);
+        for (word, &ceiling) in plane.iter_mut().zip(&ceilings) {
+            *word = !*word & bits_below(ceiling, index);
         }
     }
     if gaps.counts().iter().all(|&count| count < least_gap) {
@@ -67,7 +75,7 @@ fn remove_caves(gaps: &mut Mask, tile: &Tile, heights: &Plane<i32>) {
         for column in 0..open.len() {
             open[column] = !bits_below(heights[column], index) | gaps[column] & !bits_below(open_layer, index);
         }
-        for _ in 0..REACH_COLUMNS {
+        for _ in 0..REACH_COLUMNS.max(REACH_BLOCKS >> tile.key.level) {
             let before = open;
             for column in rows.clone() {
                 let beside = before[column - SPAN] | before[column - 1] | before[column + 1] | before[column + SPAN];

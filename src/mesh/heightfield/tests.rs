@@ -107,12 +107,39 @@ fn far_land_keeps_what_floats_or_hangs_and_leaves_out_closed_caves() {
 }
 
 #[test]
+fn no_far_ground_reaches_up_to_a_floating_island_or_to_its_trees() {
+    let world = preset("sky-islands");
+    let mut random = Rng::with_seed(4);
+    let mut islands = 0;
+    for level in [0, 1, 2, 3].repeat(6) {
+        let tile = tile_of(&world, TileKey { level, ..random_key(&mut random) });
+        let Some(mesh) = Mesher::default().mesh_far(&tile) else { continue };
+        let lowest = mesh.quads()[mesh.range(Group::Solid(Face::Down))].iter().map(|quad| quad.position()[1]).min();
+        let ground = mesh.sheet.as_ref().unwrap();
+        let highest = ground.vertices().iter().map(|vertex| vertex.position().y as u32).max().unwrap();
+        assert!(lowest.is_none_or(|lowest| highest < lowest), "{highest} under {lowest:?} in {:?}", tile.key);
+        islands += usize::from(lowest.is_some());
+    }
+    assert!(islands > 5, "{islands}");
+}
+
+#[test]
+fn cliffs_with_strata_stay_blocks() {
+    let bands = "bands = { count = 12, from = 0, to = 60, colours = ['#123456', '#654321'] }";
+    for (settings, rise, is_heightfield) in [(bands, 40, false), (bands, 1, true), ("", 40, true)] {
+        let world = small_world(settings, &format!("10.5 + {rise} * clamp(x - 100, 0, 1) - y"), "");
+        let tile = tile_of(&world, TileKey { level: 2, x: 0, z: 0 });
+        assert_eq!(Mesher::default().mesh_far(&tile).is_some(), is_heightfield, "{settings} {rise}");
+    }
+}
+
+#[test]
 fn a_far_tiles_bounds_and_occluders_hold_its_triangles() {
     let mut random = Rng::with_seed(3);
     let world = preset("highlands");
     let mut has_water = false;
     for _ in 0..12 {
-        let mesh = Mesher::default().mesh_far(&tile_of(&world, random_key(&mut random))).unwrap();
+        let Some(mesh) = Mesher::default().mesh_far(&tile_of(&world, random_key(&mut random))) else { continue };
         let ground = mesh.sheet.as_ref().unwrap();
         has_water |= mesh.quads().iter().any(|quad| quad.block() == BlockId::WATER);
         for (chunk, triangles) in ground.top(ChunkSet::MAX).enumerate() {

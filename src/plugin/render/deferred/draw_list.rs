@@ -88,18 +88,12 @@ impl<'a> DrawList<'a> {
         self.triangle_count
     }
 
-    /// Adds the faces of each direction in the chunks that `wanted` gives for it, and the skirts that `has_skirt`
-    /// accepts. The top of a height field has no single direction, so it is added wherever any is wanted.
-    pub fn add_ground(
-        &mut self,
-        tile: &DrawnTile,
-        wanted: impl Fn(Face) -> ChunkSet,
-        has_skirt: impl Fn(Face) -> bool,
-    ) {
+    /// Adds the faces of each direction in the chunks that `wanted` gives for it, and those of [`Face::SIDES`] that have
+    /// `skirts`. The top of a height field has no single direction, so it is added wherever any is wanted.
+    pub fn add_ground(&mut self, tile: &DrawnTile, wanted: impl Fn(Face) -> ChunkSet, skirts: [bool; 4]) {
         let mesh = &*tile.mesh;
         let stored = self.arena.tile(&tile.mesh);
-        let sides = Face::SIDES.into_iter().zip(tile.skirts);
-        let skirts = sides.filter_map(|(side, is_needed)| (is_needed && has_skirt(side)).then_some(side));
+        let skirts = Face::SIDES.into_iter().zip(skirts).filter_map(|(side, has_skirt)| has_skirt.then_some(side));
 
         let faces = Face::ALL.into_iter().flat_map(|face| mesh.ranges(Group::Solid(face), wanted(face)));
         self.add_quads(tile, faces.chain(skirts.clone().map(|side| mesh.range(Group::Skirt(side)))));

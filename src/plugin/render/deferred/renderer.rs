@@ -14,8 +14,8 @@ use super::taa::{self, TaaSample};
 use super::targets::{TargetFormat, Targets};
 use super::tile_arena::TileArena;
 use super::uniforms::{Frame, palette_colours};
-use crate::lod::{CullingDetail, CullingResult, VisibleTile};
-use crate::mesh::Face;
+use crate::lod::{CameraView, CullingDetail, CullingResult, VisibleTile};
+use crate::mesh::{Face, chunks_along};
 
 /// A finished picture, and what is needed to work out its depth.
 #[derive(Clone)]
@@ -129,7 +129,7 @@ impl Renderer {
         view: &mut ViewState,
         scene: &Scene,
         samples: &[TaaSample],
-        last_camera: Option<crate::lod::CameraView>,
+        last_camera: Option<CameraView>,
         profiler: &mut impl Profiler,
     ) -> Picture {
         let Self { device, layouts, arena, multi_draw, .. } = self;
@@ -208,11 +208,15 @@ fn draw_lists<'a>(arena: &'a TileArena, eye: DVec3, visible: Vec<VisibleTile>) -
     let mut water = DrawList::new(arena, eye, 0);
     for VisibleTile { tile, chunks, front_facing } in visible {
         let [low, high] = tile.mesh.bounds();
-        let skirt_faces_eye = |side: Face| {
+        let skirts = std::array::from_fn(|index| {
+            let side = Face::SIDES[index];
             let normal = IVec3::from(side.normal()).as_dvec3();
-            (eye - low).dot(normal).min((eye - high).dot(normal)) > 0.0
-        };
-        ground.add_ground(tile, |face| front_facing[face as usize], skirt_faces_eye);
+            let faces_eye = (eye - low).dot(normal).min((eye - high).dot(normal)) > 0.0;
+            // Height fields are simplified one by one, which leaves thin cracks between any two.
+            let shows_crack = tile.mesh.sheet.is_some() && chunks & chunks_along(side) != 0;
+            faces_eye && (tile.skirts[index] || shows_crack)
+        });
+        ground.add_ground(tile, |face| front_facing[face as usize], skirts);
         water.add_water(tile, chunks);
     }
     (ground, water)

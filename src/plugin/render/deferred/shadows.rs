@@ -28,8 +28,10 @@ pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm
 /// Map 0 reaches this far from the camera, and follows it in steps.
 const NEAR_RADIUS_BLOCKS: f64 = 94.0;
 const NEAR_STEP_BLOCKS: f64 = 16.0;
-/// While the scene changes, about this many triangles a frame go into maps that are only out of date.
+/// While the scene changes, about this many triangles a frame are added to the maps.
 const TRIANGLE_BUDGET: usize = 80_000;
+/// And at most about this many of those go to rebuilding a map, which is less urgent.
+const REBUILDING_BUDGET: usize = 25_000;
 
 /// What a map shows.
 #[derive(Default)]
@@ -121,13 +123,13 @@ impl ShadowMaps {
 
     /// Fits the maps to the tiles, and returns what to draw into those that have changed.
     ///
-    /// While the scene changes, no frame redraws a whole map. New tiles are first added to each map, so that no shadow is
-    /// missing. What is left of the budget goes to rebuilding one map at a time in the spare slot, without its old tiles.
-    /// After an edit, or when the sun has moved, the maps start with only the tiles whose shadows may be in view.
+    /// While the scene changes, only the tiles whose shadows may be in view are drawn, and only an edit or a move of the
+    /// sun redraws a whole map. New tiles are first added to each map, so that no shadow is missing. What is left of the
+    /// budget goes to rebuilding one map at a time in the spare slot, without its old tiles.
     pub fn update<'a>(&mut self, arena: &'a TileArena, scene: &Scene, daylight: &Daylight) -> Vec<ShadowPass<'a>> {
         let tile_set = &*scene.tiles;
         let eye = scene.camera.eye;
-        let is_moving = scene.phase == Phase::Changing;
+        let is_changing = scene.phase == Phase::Changing;
         if self.size() == 1 || !daylight.is_outdoors {
             self.forget_contents();
             return Vec::new();
@@ -146,25 +148,25 @@ impl ShadowMaps {
         let mut passes = Vec::new();
         let mut budget = TRIANGLE_BUDGET;
         let frustum = Frustum::new(&scene.camera);
-        let shades_view = |tile: &&DrawnTile| frustum.intersects(shadow_bounds(tile, away));
+        let is_needed = |tile: &&DrawnTile| !is_changing || frustum.intersects(shadow_bounds(tile, away));
+        let needed = |map: usize| wanted[map].1.iter().copied().filter(is_needed);
         for (map, (bounds, tiles)) in wanted.iter().enumerate() {
             let held = &mut self.slots[map];
-            let is_current =
-                held.bounds == *bounds && held.tiles.len() == tiles.len() && tiles.iter().all(|tile| held.holds(tile));
+            let has_old_tiles = tiles.iter().filter(|tile| held.holds(tile)).count() < held.tiles.len();
+            let is_complete = is_changing || held.tiles.len() == tiles.len();
+            let is_current = held.bounds == *bounds && !has_old_tiles && is_complete;
             held.frames_behind = if is_current { 0 } else { held.frames_behind + 1 };
-            let starts_afresh = !is_current && (!is_moving || held.bounds == <[DVec3; 2]>::default());
+            let starts_afresh = !is_current && (!is_changing || held.bounds == <[DVec3; 2]>::default());
             if starts_afresh {
                 *held = Contents { bounds: *bounds, ..Contents::default() };
             }
-            let needed = tiles.iter().copied().filter(|tile| !is_moving || shades_view(tile));
-            let others = tiles.iter().copied().filter(|tile| !starts_afresh && !shades_view(tile));
-            let pass = self.add(arena, map, needed.chain(others), if starts_afresh { usize::MAX } else { budget }, eye);
+            let pass = self.add(arena, map, needed(map), if starts_afresh { usize::MAX } else { budget }, eye);
             let spent = pass.as_ref().map_or(0, |pass| pass.casters.triangle_count());
             budget = if starts_afresh { 0 } else { budget.saturating_sub(spent) };
             passes.extend(pass);
         }
 
-        if !is_moving {
+        if !is_changing {
             self.rebuilding = None;
         }
         if self.rebuilding.is_none() {
@@ -174,7 +176,7 @@ impl ShadowMaps {
             self.slots[MAPS] = Contents { bounds: wanted[self.rebuilding.unwrap_or(0)].0, ..Contents::default() };
         }
         if let Some(map) = self.rebuilding.filter(|_| budget > 0) {
-            passes.extend(self.add(arena, MAPS, wanted[map].1.iter().copied(), budget, eye));
+            passes.extend(self.add(arena, MAPS, needed(map), budget.min(REBUILDING_BUDGET), eye));
             // The passes refer to slots, so the two change places only once nothing more is drawn.
             if passes.iter().all(|pass| pass.layer != self.layers[MAPS] && pass.layer != self.layers[map]) {
                 self.slots.swap(map, MAPS);
@@ -206,7 +208,8 @@ impl ShadowMaps {
         let count_before = held.tiles.len();
         for tile in tiles {
             if casters.triangle_count() < most_triangles && held.tiles.insert(caster_key(tile)) {
-                casters.add_ground(tile, |face| if is_in_shade(face) { ChunkSet::MAX } else { 0 }, is_in_shade);
+                let skirts = std::array::from_fn(|side| tile.skirts[side] && is_in_shade(Face::SIDES[side]));
+                casters.add_ground(tile, |face| if is_in_shade(face) { ChunkSet::MAX } else { 0 }, skirts);
             }
         }
         (held.tiles.len() > count_before).then_some(ShadowPass {
