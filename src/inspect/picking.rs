@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::ray::{Hit, Ray, medium, tile_bounds};
+use super::ray::{Hit, Ray, medium};
 use crate::lod::{CameraView, DrawnTile, Medium, TileSet};
 use crate::recipe::BlockId;
 use crate::terrain::{Generator, Stage, TileKey, World};
@@ -28,7 +28,7 @@ impl Ray {
         for DrawnTile { mesh, request, .. } in tiles.iter() {
             // Most tiles lie beneath the ray, and need not be generated.
             let sky = world.recipe().sea_level.max(mesh.min_y + mesh.layers.end.cast_signed()) + 1;
-            if let Some(inside) = self.within(tile_bounds(mesh.key, mesh.min_y, sky)) {
+            if let Some(inside) = self.within(mesh.key.bounds(mesh.min_y.into(), sky.into())) {
                 crossed.push((*request, inside));
             }
         }

@@ -73,7 +73,7 @@ impl Ray {
                 let corner = [x, z].map(|tiles| tiles.saturating_mul(TILE_WIDTH as i64));
                 if let Some(key) = tile_at(corner, 0)
                     && let Some(Range { start: entry, end: exit }) =
-                        self.within(tile_bounds(key, recipe.min_y, recipe.ceiling()))
+                        self.within(key.bounds(recipe.min_y.into(), recipe.ceiling().into()))
                     && entry <= length
                 {
                     crossings.push(Crossing { key, entry, exit: exit.min(length.next_up()) });
@@ -143,12 +143,6 @@ impl Ray {
             Some(Hit { position, block: tile.block(position)?, stride })
         })
     }
-}
-
-pub(super) fn tile_bounds(key: TileKey, floor_y: i32, ceiling_y: i32) -> [DVec3; 2] {
-    let [x, z] = key.origin().map(|blocks| blocks as f64);
-    let width = key.width() as f64;
-    [DVec3::new(x, floor_y.into(), z), DVec3::new(x + width, ceiling_y.into(), z + width)]
 }
 
 /// Whether a block of `tile` is drawn as air, water or ground. An x-ray of caves draws air as solid.

@@ -1,5 +1,5 @@
 //! From blocks to quads. A [`Mesher`] turns a tile into a [`TileMesh`] by greedy meshing; it knows no graphics API.
-//! [`TileMesh::smooth`] makes a height field of it instead.
+//! [`TileMesh::smooth`] makes a height field of it instead, and far tiles are mostly height fields too.
 
 pub mod filters;
 mod greedy;

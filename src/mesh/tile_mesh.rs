@@ -12,7 +12,7 @@ use super::occluders::OccluderGrid;
 use super::palette::MeshPalette;
 use super::quad::{Face, Quad};
 use crate::recipe::BlockId;
-use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileKey, set_bits};
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, TileKey, set_bits};
 
 pub(super) const CHUNKS_ACROSS: usize = TILE_WIDTH / CHUNK_WIDTH;
 /// How many chunks a tile has. They are numbered along z, and then along x.
@@ -147,7 +147,7 @@ impl TileMesh {
 
     /// Adds the [`OccluderGrid`] of the tile that it was made from.
     #[cfg(any(feature = "bevy", test))]
-    pub(crate) fn with_occluders(self, tile: &Tile) -> Self {
+    pub(crate) fn with_occluders(self, tile: &crate::terrain::Tile) -> Self {
         Self { occluders: Some(OccluderGrid::new(tile)), ..self }
     }
 

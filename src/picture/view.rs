@@ -31,7 +31,7 @@ pub enum Quality {
 pub enum DebugView {
     /// Paint the background magenta, and turn the haze off.
     Holes = 1,
-    /// Outline every quad.
+    /// Outline every quad, and each column of a height field.
     Wireframe,
     /// Colour each level of detail.
     Lod,

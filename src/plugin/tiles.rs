@@ -39,12 +39,12 @@ pub struct TerrainTile {
 }
 
 impl TerrainTile {
-    /// Where it is, and its level of detail. Level 0 is block for block.
+    /// Where it is, and its level of detail. Within the `detail` of a viewer it is block for block.
     pub fn key(&self) -> TileKey {
         self.mesh.key
     }
 
-    /// Its faces as 8-byte quads.
+    /// Its faces as 8-byte quads, and its height field if it is far or smooth.
     pub fn quads(&self) -> &TileMesh {
         &self.mesh
     }

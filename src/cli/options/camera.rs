@@ -21,7 +21,7 @@ const QUALITIES: &[Choice<Quality>] = &[
 
 const DEBUG_VIEWS: &[Choice<DebugView>] = &[
     Choice { name: "holes", value: DebugView::Holes, help: "Paint the background magenta, and turn the haze off" },
-    Choice { name: "wireframe", value: DebugView::Wireframe, help: "Outline every quad" },
+    Choice { name: "wireframe", value: DebugView::Wireframe, help: "Outline every quad, and each column of far land" },
     Choice { name: "lod", value: DebugView::Lod, help: "Colour each level of detail" },
 ];
 

@@ -217,9 +217,7 @@ impl ViewerSelection {
     }
 
     fn bounds(&self, key: TileKey) -> [DVec3; 2] {
-        let [x, z] = key.origin().map(|blocks| blocks as f64);
-        let width = key.width() as f64;
-        [DVec3::new(x, self.floor_y, z), DVec3::new(x + width, self.ceiling_y, z + width)]
+        key.bounds(self.floor_y, self.ceiling_y)
     }
 
     /// From the eye to the nearest point of the tile.

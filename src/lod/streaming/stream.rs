@@ -8,6 +8,7 @@
 //! A change of style counts as an edit. A cut that only moves does not: its tiles are replaced one by one, the nearest
 //! first, so the cut face stays at full detail.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -24,13 +25,12 @@ use crate::mesh::Face;
 use crate::terrain::{TileKey, World};
 
 /// If a preview takes longer than this, what it lacks is filled with coarser tiles.
-pub(super) const PREVIEW_DEADLINE: Duration = Duration::from_millis(100);
-/// How many times wider than usual a preview's columns are, unless the machine is very quick or the world very slow.
-const USUAL_PREVIEW_WIDENING: f64 = 3.8;
-const MAX_PREVIEW_WIDENING: f64 = 30.0;
+pub(super) const PREVIEW_DEADLINE: Duration = Duration::from_millis(250);
+/// How many times wider than usual the columns of a preview are at most.
+const MAX_PREVIEW_WIDENING: f64 = 3.8;
 const PREVIEW_WIDENING_STEP: f64 = 1.3;
-/// A preview may be finer than usual for as long as it takes no more than this.
-const QUICK_PREVIEW_TIME: Duration = Duration::from_millis(8);
+/// After a preview that is quicker than this the next is finer, and after a slower one it is coarser.
+const PREVIEW_TIMES: Range<Duration> = Duration::from_millis(4)..Duration::from_millis(8);
 
 /// Past this much geometry, columns are made wider.
 const MEMORY_BUDGET_BYTES: usize = 256 << 20;
@@ -72,7 +72,7 @@ impl Stream {
             loaded: LoadedTiles::default(),
             hidden_since: Some(Instant::now()),
             is_preview: false,
-            preview_widening: USUAL_PREVIEW_WIDENING,
+            preview_widening: MAX_PREVIEW_WIDENING,
             next_world: None,
             shown: None,
             anchors: None,
@@ -151,12 +151,15 @@ impl Stream {
     }
 
     /// The loaded tile around a viewer tells whether it is underground, so the selection can change as tiles arrive.
+    /// Until that tile is loaded, the one on show stands in for it.
     fn select(&self, viewers: &[Viewer], anchors: &[DVec3]) -> Selection {
         let has_placeholders = self.hidden_since.is_some_and(|since| since.elapsed() >= PREVIEW_DEADLINE);
         let selections = viewers.iter().zip(anchors).map(|(viewer, &eye)| {
             let place = eye.xz().floor().as_i64vec2().into();
-            let tile = self.loaded.get(&TileKey::containing(place, 0));
-            let is_underground = tile.is_some_and(|tile| eye.y < tile.mesh.skyline_y(tile.mesh.column(place)));
+            let key = TileKey::containing(place, 0);
+            let shown = || self.shown.as_ref()?.tiles.iter().map(|tile| &tile.mesh).find(|mesh| mesh.key == key);
+            let mesh = self.loaded.get(&key).map(|tile| &tile.mesh).or_else(shown);
+            let is_underground = mesh.is_some_and(|mesh| eye.y < mesh.skyline_y(mesh.column(place)));
             let preview =
                 Preview { frustum: Frustum::new(&viewer.camera), widening: self.preview_widening, has_placeholders };
             let preview = self.is_preview.then_some(preview);
@@ -194,10 +197,7 @@ impl Stream {
         if self.hidden_since.is_some() && residency.is_complete {
             self.hidden_since = None;
             if std::mem::take(&mut self.is_preview) {
-                // The first world of a stream waits for more than its tiles, such as the start of an app.
-                if self.shown.is_some() {
-                    self.fit_preview(self.queue.busy_time());
-                }
+                self.fit_preview(self.queue.busy_time());
                 self.queue.keep_memos(false);
             }
         }
@@ -207,19 +207,13 @@ impl Stream {
         self.loaded = residency.kept;
     }
 
-    /// Makes the next preview finer or coarser, by how long the last one took.
+    /// A quick machine can afford a finer preview.
     fn fit_preview(&mut self, last_time: Duration) {
-        // The range of widenings that a preview of this speed belongs in. Between the limits, it stays as it is.
-        let (least, most) = match last_time {
-            time if time < QUICK_PREVIEW_TIME / 2 => (1.0, 1.0),
-            time if time < QUICK_PREVIEW_TIME => (1.0, USUAL_PREVIEW_WIDENING),
-            time if time < PREVIEW_DEADLINE * 3 / 4 => (USUAL_PREVIEW_WIDENING, USUAL_PREVIEW_WIDENING),
-            time if time < PREVIEW_DEADLINE => (USUAL_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
-            _ => (MAX_PREVIEW_WIDENING, MAX_PREVIEW_WIDENING),
-        };
-        let last = self.preview_widening;
-        self.preview_widening =
-            last.clamp(least, most).clamp(last / PREVIEW_WIDENING_STEP, last * PREVIEW_WIDENING_STEP);
+        if last_time < PREVIEW_TIMES.start {
+            self.preview_widening = (self.preview_widening / PREVIEW_WIDENING_STEP).max(1.0);
+        } else if last_time > PREVIEW_TIMES.end {
+            self.preview_widening = (self.preview_widening * PREVIEW_WIDENING_STEP).min(MAX_PREVIEW_WIDENING);
+        }
     }
 
     fn fit_memory_budget(&mut self, selected_bytes: usize) {

@@ -1,7 +1,6 @@
 //! Properties of tile selection and streaming, under moving viewers and edits.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use fastrand::Rng;
 use glam::{DVec2, DVec3, UVec3};
@@ -210,6 +209,17 @@ fn a_drag_makes_few_tiles_and_stays_within_four_times_the_settled_columns() {
     assert!(stream.queue().waiting() == 0 && !stream.is_settled());
     assert!(widest > settled.widest_column_pixels(&camera) && widest <= 4.0 * 6.0, "{widest}");
     assert!(2 * preview.tiles.len() < settled.tiles.len(), "{} of {}", preview.tiles.len(), settled.tiles.len());
+}
+
+#[test]
+fn a_drag_underground_keeps_the_caves_around_the_camera() {
+    let pose = at(9.0, -5.0, 30.0);
+    let mut stream = settled(hills(0), &pose, &DEMAND);
+    for seed in 1..4 {
+        edit(&mut stream, hills(seed), &pose, &DEMAND);
+        let around = stream.shown().unwrap().tiles.iter().find(|tile| tile.mesh.key == TileKey::containing([9, 30], 0));
+        assert!(around.unwrap().request.has_interior, "seed {seed}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! | Step | Where |
 //! |---|---|
 //! | In the main world, gather a `Scene` for each camera and each terrain that it views | `gather` |
-//! | Draw the scene into textures of its own: shadow maps, G-buffer, lighting, TAA | `deferred` |
+//! | Draw the scene into textures of its own: shadow maps, G-buffer, reflections, lighting, TAA | `deferred` |
 //! | Composite the picture and its depth into the camera's targets | `composite` |
 
 mod composite;

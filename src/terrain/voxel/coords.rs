@@ -1,5 +1,7 @@
 //! Positions of blocks, chunks and tiles. x is east, y is up and z is south, as in Minecraft.
 
+use glam::DVec3;
+
 /// Blocks along the side of a chunk.
 pub const CHUNK_WIDTH: usize = 16;
 /// Columns along the side of a tile: 4×4 chunks at full detail.
@@ -73,6 +75,13 @@ impl TileKey {
     /// The x and z of its lowest corner, in blocks.
     pub fn origin(self) -> [i64; 2] {
         [self.x, self.z].map(|tiles| i64::from(tiles) * self.width())
+    }
+
+    /// The corners of its box between two heights, in blocks.
+    pub(crate) fn bounds(self, floor_y: f64, ceiling_y: f64) -> [DVec3; 2] {
+        let [x, z] = self.origin().map(|blocks| blocks as f64);
+        let width = self.width() as f64;
+        [DVec3::new(x, floor_y, z), DVec3::new(x + width, ceiling_y, z + width)]
     }
 
     /// The tile of the next coarser level that holds this one.

@@ -65,6 +65,7 @@ impl Mask {
     }
 
     /// For each column, one more than its highest layer, or 0 if it has none.
+    #[cfg(any(feature = "bevy", test))]
     #[inline(always)]
     pub fn heights(&self) -> Plane<i32> {
         let mut heights = [0; _];
@@ -77,6 +78,7 @@ impl Mask {
     }
 
     /// For each column, how many layers it has.
+    #[cfg(any(feature = "bevy", test))]
     #[inline(always)]
     pub fn counts(&self) -> Plane<u32> {
         let mut counts = [0; _];
@@ -89,6 +91,7 @@ impl Mask {
     }
 
     /// The lowest layer of a column.
+    #[cfg(any(feature = "bevy", test))]
     pub fn lowest(&self, column: usize) -> Option<usize> {
         self.planes.iter().enumerate().find_map(|(index, plane)| Some(32 * index + set_bits(plane[column]).next()?))
     }
