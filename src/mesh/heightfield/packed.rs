@@ -88,26 +88,27 @@ impl HeightfieldMesh {
         let mut mesh =
             Self { vertices: Vec::new(), triangles: Vec::new(), group_starts: [0; _], texels, is_whole, palette };
 
-        let top = Rtin::new(&surface.tops, &surface.regions, surface.tolerance);
-        let top_vertices = mesh.add_vertices(&top, &surface.tops);
+        // The top and the underside keep the same nodes, so that the skirts meet both.
+        let surfaces = Vec::from_iter([&*surface.tops].into_iter().chain(surface.undersides.as_deref()));
+        let rtin = Rtin::new(&surfaces, &surface.regions, surface.tolerance);
+        let top_vertices = mesh.add_vertices(&rtin, &surface.tops);
         for chunk in 0..CHUNKS_IN_TILE {
-            mesh.add_triangles(&top, chunk, &top_vertices, &surface.regions);
+            mesh.add_triangles(&rtin, chunk, &top_vertices, &surface.regions);
             mesh.end_group(chunk);
         }
         for face in Face::ALL {
-            mesh.add_skirt(face, &top, &top_vertices, surface);
+            mesh.add_skirt(face, &rtin, &top_vertices, surface);
             mesh.end_group(FIRST_SKIRT + face as usize);
         }
         if let Some(undersides) = &surface.undersides {
-            let underside = Rtin::new(undersides, &surface.regions, surface.tolerance);
             let first_vertex = mesh.vertices.len();
-            let vertices = mesh.add_vertices(&underside, undersides);
+            let vertices = mesh.add_vertices(&rtin, undersides);
             for vertex in &mut mesh.vertices[first_vertex..] {
                 vertex.0 |= ON_UNDERSIDE;
             }
             let first = mesh.triangles.len();
             for chunk in 0..CHUNKS_IN_TILE {
-                mesh.add_triangles(&underside, chunk, &vertices, &surface.regions);
+                mesh.add_triangles(&rtin, chunk, &vertices, &surface.regions);
             }
             for triangle in &mut mesh.triangles[first..] {
                 triangle.reverse();
@@ -116,7 +117,7 @@ impl HeightfieldMesh {
         mesh.end_group(UNDERSIDE);
         mesh.vertices.shrink_to_fit();
         mesh.triangles.shrink_to_fit();
-        top.project(&mut surface.tops);
+        rtin.project(&mut surface.tops);
         mesh
     }
 
@@ -147,7 +148,7 @@ impl HeightfieldMesh {
     }
 
     /// A wall from one edge of the top down to the underside. The faces that look up or down have none.
-    fn add_skirt(&mut self, face: Face, top: &Rtin, top_vertices: &Grid<u16>, surface: &Surface) {
+    fn add_skirt(&mut self, face: Face, rtin: &Rtin, top_vertices: &Grid<u16>, surface: &Surface) {
         // From left to right, seen from outside.
         let node = match face {
             Face::West => |along| [0, along],
@@ -157,7 +158,7 @@ impl HeightfieldMesh {
             Face::Down | Face::Up => return,
         };
         let mut left = None;
-        for [x, z] in (0..GRID).map(node).filter(|&node| top.keeps(node)) {
+        for [x, z] in (0..GRID).map(node).filter(|&node| rtin.keeps(node)) {
             let high = top_vertices[x][z];
             let low = self.add_vertex([x, z], surface.undersides.as_ref().map_or(0.0, |heights| heights[x][z]));
             let is_void = surface.regions[x][z] == VOID;

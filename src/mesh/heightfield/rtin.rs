@@ -22,13 +22,15 @@ pub(super) struct Rtin {
 }
 
 impl Rtin {
-    /// Keeps each node that is more than `tolerance` from the hypotenuse through it. No triangle larger than half a grid
-    /// square has nodes of different `regions`, so a shore stays exactly where it is.
-    pub fn new(heights: &Grid<f32>, regions: &Grid<u8>, tolerance: f32) -> Self {
+    /// Keeps each node that is more than `tolerance` from the hypotenuse through it, in any of `surfaces`. No triangle
+    /// larger than half a grid square has nodes of different `regions`, so a shore stays exactly where it is.
+    pub fn new(surfaces: &[&Grid<f32>], regions: &Grid<u8>, tolerance: f32) -> Self {
         let mut is_kept = Box::new([[false; GRID]; GRID]);
         let is_needed = |[x, z]: Node, [[ax, az], [bx, bz]]: [Node; 2]| {
-            let error = heights[x][z] - (heights[ax][az] + heights[bx][bz]) / 2.0;
-            (error.abs() > tolerance) | (regions[x][z] != regions[ax][az]) | (regions[x][z] != regions[bx][bz])
+            let error = |heights: &&Grid<f32>| (heights[x][z] - (heights[ax][az] + heights[bx][bz]) / 2.0).abs();
+            surfaces.iter().any(|heights| error(heights) > tolerance)
+                | (regions[x][z] != regions[ax][az])
+                | (regions[x][z] != regions[bx][bz])
         };
         for half in HALF_SIDES {
             for_each_side(half, |[x, z], ends| {

@@ -31,7 +31,10 @@ fn surface(ground: &Heightfield, stride: u32) -> Surface {
     for x in 0..GRID {
         for z in 0..GRID {
             let column = column_index(in_tile(x), in_tile(z));
-            let Some(node) = nodes[column] else { continue };
+            // The fringe of an island may lie in the column that is left out. A node beside that then stands in for it.
+            let [near_x, near_z] = [x, z].map(|index| if index <= 1 { 0 } else { in_tile(index) });
+            let places = [[in_tile(x), in_tile(z)], [near_x, in_tile(z)], [in_tile(x), near_z], [near_x, near_z]];
+            let Some(node) = places.into_iter().find_map(|[x, z]| nodes[column_index(x, z)]) else { continue };
             tops[x][z] = node.height;
             undersides[x][z] = node.underside as f32;
             regions[x][z] = if node.is_fringe { VOID } else { u8::from(water_levels[column] > 0) };

@@ -33,7 +33,7 @@ fn the_triangles_cover_the_grid_once_with_no_t_junction() {
         for _ in 0..spikes {
             heights[random.usize(..GRID)][random.usize(..GRID)] = 9.0;
         }
-        let rtin = Rtin::new(&heights, &[[0; GRID]; GRID], 1.0);
+        let rtin = Rtin::new(&[&heights], &[[0; GRID]; GRID], 1.0);
         let mut edges = HashMap::default();
         let mut area = 0.0;
         for chunk in 0..16 {
@@ -121,6 +121,21 @@ fn no_far_ground_reaches_up_to_a_floating_island_or_to_its_trees() {
         islands += usize::from(lowest.is_some());
     }
     assert!(islands > 5, "{islands}");
+}
+
+#[test]
+fn a_smooth_island_has_no_spike_down_to_the_floor() {
+    let world = small_world("", "min(80 * land(x, z), 9) - abs(y - 30)", "");
+    let mut random = Rng::with_seed(5);
+    for _ in 0..40 {
+        let tile = Generator::default().generate(&world, random_key(&mut random), Stage::Soil).clone();
+        let lowest = (0..66 * 66).filter_map(|column| tile.solid.lowest(column)).min().unwrap_or(0) as f32;
+        let ground = TileMesh::smooth(&tile).sheet.unwrap();
+        for &vertex in ground.triangles().as_flattened() {
+            let position = ground.vertices()[usize::from(vertex)].position();
+            assert!(position.y >= lowest - 1.0, "{position} in {:?}", tile.key);
+        }
+    }
 }
 
 #[test]
