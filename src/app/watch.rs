@@ -1,4 +1,4 @@
-//! Reloads a recipe or a pack when another program saves it.
+//! Reloads a recipe, a pack, an image or a model when another program saves it.
 
 use std::path::{self, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -35,8 +35,8 @@ fn follow_world(
     event_loop: Res<EventLoopProxyWrapper>,
     mut notifier: Notifier,
 ) {
-    let files: Vec<_> =
-        workbench.source_files().iter().filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
+    let paths = workbench.source_files().into_iter().chain(workbench.document().linked_paths());
+    let files: Vec<_> = paths.filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
     if files == watch.files {
         return;
     }
@@ -60,7 +60,7 @@ fn watch_files(files: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) -> no
             on_change();
         }
     })?;
-    for folder in files.iter().filter_map(|file| file.parent()) {
+    for folder in files.iter().filter_map(|file| file.parent()).filter(|folder| folder.is_dir()) {
         watcher.watch(folder, RecursiveMode::NonRecursive)?;
     }
     for pack in files.iter().filter(|file| file.is_dir()) {

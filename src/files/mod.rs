@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 pub use self::inputs::{InputKind, add_input, open_input};
 #[cfg(feature = "app")]
 pub use self::lock::LockFile;
-pub use self::paths::{folder_of, follow_links};
+pub use self::paths::{absolute_path, folder_of, follow_links};
 use self::refusal::Refusal;
 #[cfg(feature = "cli")]
 pub use self::signals::clean_up_on_interrupt;

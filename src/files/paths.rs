@@ -21,3 +21,9 @@ pub fn follow_links(path: &Path) -> PathBuf {
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// `path` from the root, without `.` parts. Links are not followed.
+pub fn absolute_path(path: &Path) -> PathBuf {
+    // Joining makes an empty path the current folder.
+    std::path::absolute(Path::new(".").join(path)).map_or_else(|_| path.into(), |path| path.components().collect())
+}

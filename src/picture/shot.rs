@@ -34,7 +34,7 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The record of a picture of `document`. Its packs and the game are recorded by name and digest.
+    /// The record of a picture of `document`. Its packs, images and models and the game are recorded by name and digest.
     pub fn new(document: &Document, view: View, size: [u32; 2]) -> Result<Self, RecipeError> {
         Ok(Self {
             version: VERSION,
@@ -82,7 +82,7 @@ impl Shot {
         &self.name
     }
 
-    /// Its recipe. The packs that the recipe needs are looked for in `folders`.
+    /// Its recipe. The files that the recipe needs are looked for in `folders`.
     pub fn document<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<Document, RecipeError> {
         let mut document = Document::new(&self.name, &self.recipe);
         if self.recipe_revision == 0 {

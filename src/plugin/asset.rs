@@ -40,7 +40,7 @@ pub enum LoadRecipeError {
 
 #[derive(TypePath)]
 struct RecipeLoader {
-    /// Packs are read straight from the disk, so a recipe needs to know where it is.
+    /// Packs, images and models are read straight from the disk, so a recipe needs to know where it is.
     asset_folder: PathBuf,
 }
 
@@ -58,6 +58,13 @@ impl AssetLoader for RecipeLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let document = Document::of_recipe_file(&self.asset_folder.join(context.path().path()), &Text::decode(&bytes))?;
+        for path in document.linked_paths() {
+            if let Ok(path) = path.strip_prefix(&self.asset_folder) {
+                // Reading a file through Bevy makes it reload the recipe when that file changes. Checking reports a
+                // missing one, with its key.
+                let _ = context.read_asset_bytes(path.to_owned()).await;
+            }
+        }
         let recipe = document.check()?;
         for warning in document.warnings(&recipe) {
             warn!("{warning}");

@@ -61,7 +61,7 @@ pub struct PackSources {
     incomplete_world: Option<IncompleteWorld>,
 }
 
-/// A screenshot or a patch pack that cannot open until the user supplies a pack or the game.
+/// A screenshot or a patch pack that cannot open until the user supplies a file, a pack or the game.
 struct IncompleteWorld {
     document: Document,
     /// What the camera does once it opens.
@@ -88,7 +88,6 @@ pub fn remember_first_world(mut loader: Loader) {
 pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: Loader) {
     for request in requests.read() {
         let result = match request {
-            DocumentRequest::Open(path) if Shot::is_named(path) => loader.open_shot(path),
             DocumentRequest::Open(path) => loader.open(path),
             DocumentRequest::OpenWorldOf(file) => loader.open_world_of(file),
             DocumentRequest::Compare { a, b } => loader.compare(a, b),
@@ -106,6 +105,12 @@ pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: 
 
 impl Loader<'_> {
     fn open(&mut self, path: &Path) -> anyhow::Result<()> {
+        if let Some(waiting) = self.world_that_links(path) {
+            return self.open_completed(waiting);
+        }
+        if Shot::is_named(path) {
+            return self.open_shot(path);
+        }
         let mut document = Document::open(path)?;
         if let Some(game) = document.game() {
             self.sources.game = Some(game.to_owned());
@@ -137,13 +142,13 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// The screenshot's packs are looked for beside it, and beside the recent worlds.
+    /// The screenshot's packs, images and models are looked for beside it, and beside the recent worlds.
     fn open_world_of(&mut self, file: &ShotFile) -> anyhow::Result<()> {
         let real_path = files::follow_links(&file.path);
         let neighbours = std::iter::once(&real_path).chain(self.state.recent());
         let document = file.shot.document(neighbours.filter_map(|path| path.parent()))?;
         let result = self.switch_to(document.clone());
-        if result.is_err() && document.has_source() {
+        if result.is_err() && (document.has_source() || document.lacks_linked_files()) {
             self.ask_for_missing(IncompleteWorld { document, camera: MoveCamera::Restore(file.shot.view.clone()) });
         }
         Ok(result?)
@@ -176,6 +181,15 @@ impl Loader<'_> {
         }
         let has_found_pack = world.document.pack_paths().len() != packs_before;
         (has_found_pack || opened.game().is_some()).then_some(world)
+    }
+
+    /// Returns the incomplete world, if the file at `path` is an image or a model that it was waiting for.
+    fn world_that_links(&mut self, path: &Path) -> Option<IncompleteWorld> {
+        let world = self.sources.incomplete_world.as_ref()?;
+        let mut document = world.document.clone();
+        document.find_linked_files_in(files::folder_of(path));
+        let is_wanted = document.linked_paths().contains(&files::absolute_path(path));
+        is_wanted.then(|| IncompleteWorld { document, camera: world.camera.clone() })
     }
 
     /// If the world still lacks something, it goes on waiting.

@@ -10,6 +10,7 @@ use bevy::prelude::Resource;
 use crate::app::tracked::Snapshot;
 use crate::compare::{Difference, carry_edits, lost_edits};
 use crate::edit::Solo;
+use crate::files;
 use crate::recipe::{Document, History, PackEdit, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
@@ -230,7 +231,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// Reads the recipe's file and its packs again. Settings that were changed here, and not in the
+    /// Reads the recipe's file and those that it names again. Settings that were changed here, and not in the
     /// file, are kept. A faulty file shows its error, and changes nothing. Says whether there are new conflicts.
     pub fn reload(&mut self) -> bool {
         let earlier = Arc::clone(&self.good);
@@ -278,6 +279,8 @@ impl Workbench {
             file.set_game(game);
         }
         let original = CheckedWorld::new(file.clone())?;
+        // After Save as, the file's paths are relative to another folder than the document's.
+        self.document = self.document.relocated(&files::follow_links(path));
         let conflicts = self.take_conflicts();
         *self.origin() = Origin { conflicts, ..Origin::new(original, Some(file.clone())) };
         Ok(self.rebase_edits(&base, &file))

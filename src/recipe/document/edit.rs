@@ -17,6 +17,20 @@ impl Document {
         self.edit(key, |root, key| assign_value(root, key, value.into()))
     }
 
+    /// The value that is written at `key`. A number in `key` picks from a list.
+    #[cfg(feature = "app")]
+    pub(crate) fn value(&self, key: &[&str]) -> Option<&Value> {
+        self.item(key)?.as_value()
+    }
+
+    /// Like [`Self::value`], for a table or a list of tables too.
+    #[cfg(feature = "app")]
+    pub(crate) fn item(&self, key: &[&str]) -> Option<&Item> {
+        key.iter().try_fold(self.parsed()?.as_item(), |item, name| {
+            if item.is_table_like() { item.get(name) } else { item.get(name.parse::<usize>().ok()?) }
+        })
+    }
+
     /// Removes the value at `key`, if there is one.
     pub fn unset(&mut self, key: &[&str]) -> Result<(), RecipeError> {
         self.edit(key, |root, key| {

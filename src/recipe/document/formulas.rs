@@ -10,7 +10,7 @@ impl Document {
         let diagnostics = Diagnostics::new("", self.text());
         if let Some(tree) = self.parsed() {
             let root = diagnostics.root(tree.as_table());
-            read_recipe(&root, &self.pack_cache);
+            read_recipe(&root, &self.pack_cache, self.linked_files());
             // Reading skips a function that another key overrules, as `fixed_biome` does `biome`.
             for field in root.entries_of("functions") {
                 field.as_formula();

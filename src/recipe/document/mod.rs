@@ -6,6 +6,7 @@ mod edit;
 mod formulas;
 #[cfg(feature = "app")]
 pub(super) mod history;
+mod links;
 pub(super) mod merge;
 mod noises;
 mod open;
@@ -23,6 +24,7 @@ use crate::files;
 use crate::recipe::fault::RecipeError;
 use crate::recipe::minecraft::read::pack_cache::PackCache;
 use crate::recipe::model::Recipe;
+use crate::recipe::read::linked_files::FileCache;
 use crate::recipe::read::recipe::check_text;
 use crate::recipe::toml::text::{Parsed, TomlText};
 
@@ -33,6 +35,7 @@ pub struct Document {
     path: Option<PathBuf>,
     text: TomlText,
     pub(crate) pack_cache: PackCache,
+    pub(crate) file_cache: FileCache,
     pub(crate) notes: Vec<String>,
     /// Those of `notes` that are about a likely mistake.
     pub(crate) mistakes: Vec<String>,
@@ -49,6 +52,7 @@ impl Document {
             path: None,
             text,
             pack_cache: PackCache::default(),
+            file_cache: FileCache::default(),
             notes: Vec::new(),
             mistakes: Vec::new(),
             pinned_text: None,
@@ -99,10 +103,11 @@ impl Document {
 
     /// The world that it describes, or all of its faults.
     pub fn check(&self) -> Result<Recipe, RecipeError> {
-        check_text(&self.origin(), &self.text, &self.pack_cache).map_err(|error| self.map_places(error))
+        check_text(&self.origin(), &self.text, &self.pack_cache, self.linked_files())
+            .map_err(|error| self.map_places(error))
     }
 
-    /// Writes the text to `path` in one step. In another folder, the paths of its packs are made absolute.
+    /// Writes the text to `path` in one step. In another folder, its paths are rewritten to stay right.
     ///
     /// An existing file keeps its encoding, line ends and permissions. It is refused if it is read-only, or if the
     /// process has opened it as anything but a recipe.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::packs::absolute_path;
 use crate::datapack::Pack;
+use crate::files::absolute_path;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
 

@@ -2,7 +2,7 @@
 //!
 //! A pack is given by its path. In text that goes to other people, it is recorded by its name and a digest.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use same_file::is_same_file;
@@ -10,7 +10,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use super::read::pack_cache::BENEATH;
 use crate::datapack::{Pack, PackFault, PackRecord, Stack};
-use crate::files;
+use crate::files::{self, absolute_path};
 use crate::noise::Seed;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
@@ -106,8 +106,10 @@ impl Document {
         is_distinctive && is_record_of(record, path)
     }
 
-    /// Looks in `folder` for the packs that [`Self::portable_text`] recorded. Checking names those still wanted.
+    /// Looks in `folder` for the packs, images and models that [`Self::portable_text`] recorded. Checking names those
+    /// still wanted.
     pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
+        self.find_linked_files_in(folder);
         let mut entries = self.pack_entries();
         // One too many is enough for checking to refuse them.
         entries.truncate(MAX_PACKS + 1);
@@ -124,19 +126,19 @@ impl Document {
         self.set_pack_entries(entries)
     }
 
-    /// The text, with each pack given by its name and a digest in place of its path.
+    /// The text, with each pack, image and model given by its name and a digest in place of its path.
     pub fn portable_text(&self) -> Result<String, RecipeError> {
-        let mut entries = self.pack_entries();
-        if !entries.iter().any(Value::is_str) {
-            return Ok(self.text().into());
-        }
-        let stack = self.stack()?;
-        let paths = entries.iter_mut().filter(|entry| entry.is_str());
-        for (entry, pack) in paths.zip(&stack.packs) {
-            *entry = InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
-        }
         let mut copy = self.clone();
-        copy.set_pack_entries(entries)?;
+        copy.record_links()?;
+        let mut entries = self.pack_entries();
+        if entries.iter().any(Value::is_str) {
+            let stack = self.stack()?;
+            let paths = entries.iter_mut().filter(|entry| entry.is_str());
+            for (entry, pack) in paths.zip(&stack.packs) {
+                *entry = InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
+            }
+            copy.set_pack_entries(entries)?;
+        }
         Ok(copy.text().into())
     }
 
@@ -145,15 +147,21 @@ impl Document {
         self.pack_entries().iter().filter_map(Value::as_str).map(|pack| self.pack_cache.folder.join(pack)).collect()
     }
 
-    /// Makes the next check, of this document or a copy of it, read the packs again.
+    /// Makes the next check, of this document or a copy of it, read the packs, images and models again.
     pub fn reread_packs(&self) {
+        self.file_cache.mark_stale();
         self.pack_cache.clear();
     }
 
     /// The same document, with paths that are still right in a file at `path`.
     pub(crate) fn relocated(&self, path: &Path) -> Self {
-        let is_same_folder = absolute_path(path).parent() == Some(&absolute_path(&self.pack_cache.folder));
-        if is_same_folder { self.clone() } else { self.with_absolute_paths() }
+        let folder = files::folder_of(path);
+        if absolute_path(folder) == absolute_path(&self.pack_cache.folder) {
+            return self.clone();
+        }
+        let mut copy = self.with_absolute_paths();
+        copy.rebase_links(Some(folder));
+        copy
     }
 
     pub(super) fn with_absolute_paths(&self) -> Self {
@@ -166,6 +174,7 @@ impl Document {
         let mut copy = self.clone();
         // This cannot fail: text that has entries is valid TOML with a table to put them in.
         let _ = copy.set_pack_entries(entries);
+        copy.rebase_links(None);
         copy
     }
 
@@ -187,12 +196,6 @@ impl Document {
     fn set_pack_entries(&mut self, entries: Vec<Value>) -> Result<(), RecipeError> {
         if entries.is_empty() { Ok(()) } else { self.set(&PACKS, Array::from_iter(entries)) }
     }
-}
-
-/// `path` from the root, without `.` parts. Links are not followed.
-pub(super) fn absolute_path(path: &Path) -> PathBuf {
-    // Joining makes an empty path the current folder.
-    path::absolute(Path::new(".").join(path)).map_or_else(|_| path.into(), |path| path.components().collect())
 }
 
 fn entry_for(path: &Path) -> Value {

@@ -4,5 +4,6 @@ pub(super) mod functions;
 pub(super) mod hints;
 pub(super) mod keys;
 pub(super) mod limits;
+pub(super) mod linked_files;
 pub(super) mod recipe;
 pub(super) mod tables;

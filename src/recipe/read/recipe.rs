@@ -6,6 +6,7 @@ use super::functions::builder::Functions;
 use super::hints::{add_hints_on_placement, syntax_message};
 use super::keys::TOP_LEVEL_KEYS;
 use super::limits::{MAX_RECIPE_BYTES, check_counts, too_long_message};
+use super::linked_files::LinkedFiles;
 use super::tables::bands::read_bands;
 use super::tables::biome_formulas::biome_functions;
 use super::tables::biomes::BiomeTables;
@@ -35,7 +36,12 @@ use crate::suggest;
 const VERSION: i64 = 1;
 
 /// The world that `toml` describes, or all of its faults. Messages call the text `origin`.
-pub(crate) fn check_text(origin: &str, toml: &TomlText, pack_cache: &PackCache) -> Result<Recipe, RecipeError> {
+pub(crate) fn check_text(
+    origin: &str,
+    toml: &TomlText,
+    pack_cache: &PackCache,
+    files: LinkedFiles,
+) -> Result<Recipe, RecipeError> {
     let text = toml.as_str();
     if text.len() as u64 > MAX_RECIPE_BYTES {
         return Err(RecipeError::plain(origin, too_long_message()));
@@ -48,25 +54,25 @@ pub(crate) fn check_text(origin: &str, toml: &TomlText, pack_cache: &PackCache) 
             return diagnostics.finish(None);
         }
     };
-    let recipe = read_recipe(&diagnostics.root(tree.as_table()), pack_cache);
+    let recipe = read_recipe(&diagnostics.root(tree.as_table()), pack_cache, files);
     let recipe = diagnostics.finish(recipe).map_err(add_hints_on_placement)?;
     check_work(&recipe).map_err(|message| RecipeError::plain(origin, message))?;
     Ok(recipe)
 }
 
 /// Faults go to the diagnostics of `root`. A recipe may be returned in spite of them.
-pub(crate) fn read_recipe(root: &Field, pack_cache: &PackCache) -> Option<Recipe> {
+pub(crate) fn read_recipe(root: &Field, pack_cache: &PackCache, files: LinkedFiles) -> Option<Recipe> {
     check_version(root)?;
     root.allow_only(TOP_LEVEL_KEYS);
     check_counts(root)?;
     let seed = root.get("seed").and_then(|field| field.seed()).unwrap_or_default();
     let Some(source) = root.get("source") else {
         check_settings_tables(root, None);
-        return read_world(root, seed, None);
+        return read_world(root, seed, None, files);
     };
     let packs = LoadedPacks::read(&source, pack_cache)?;
     check_settings_tables(root, Some(&packs));
-    read_world(&with_open_edits(root, Some(&packs)), seed, Some(&packs))
+    read_world(&with_open_edits(root, Some(&packs)), seed, Some(&packs), files)
 }
 
 fn check_version(root: &Field) -> Option<()> {
@@ -78,7 +84,7 @@ fn check_version(root: &Field) -> Option<()> {
     Some(())
 }
 
-fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>) -> Option<Recipe> {
+fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: LinkedFiles) -> Option<Recipe> {
     let extent = Extent::read(root, packs.map(|packs| &packs.settings));
     let function_fields = root.entries_of("functions");
     let biome_tables = BiomeTables::new(root);
@@ -87,7 +93,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>) -> Option<R
         Some(packs) => packs.seeding(seed),
         None => Seeding { seed, legacy: false, before_26_1: false },
     };
-    let mut functions = Functions::new(extent.sea_level.into(), seeding, root.diagnostics(), packs);
+    let mut functions = Functions::new(extent.sea_level.into(), seeding, root.diagnostics(), packs, files);
     let derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
     let function_fields = biome_tables.without_overruled(function_fields);
     let params = read_params(root, &mut functions);

@@ -6,6 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{self, Ui};
 
+use super::linked_file::ChooseFile;
 use crate::app::capture::SweepRequest;
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::notices::Notifier;
@@ -17,12 +18,13 @@ use crate::recipe::{Recipe, Slider, Value};
 /// The number of pictures in the sweep that a slider's menu offers.
 const SWEEP_STEPS: usize = 6;
 
-/// What a control of the recipe can do: edit the document, ask for a sweep of its setting, and show a notice.
+/// What a control of the recipe can do: edit the document, ask for a file or for a sweep of its setting, and show a notice.
 #[derive(SystemParam)]
 pub struct RecipeForm<'w, 's> {
     pub workbench: Tracked<'w, 's, Workbench>,
     pub notifier: Notifier<'w>,
     sweeps: MessageWriter<'w, SweepRequest>,
+    pub(super) file_choices: MessageWriter<'w, ChooseFile>,
 }
 
 /// The values that controls show, and those that they reset to. It borrows nothing, so controls can edit meanwhile.

@@ -11,6 +11,7 @@ use crate::app::camera::InputCapture;
 use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::export::{ExportKind, ExportRequest};
 use crate::app::ui::common::UiContext;
+use crate::app::ui::form::linked_file::{ChooseFile, FileKind};
 use crate::recipe::{Document, Recipe};
 
 /// A save dialog asks for the focus once, in its first frame, when egui still only measures it and a
@@ -36,6 +37,7 @@ enum Purpose {
     Open,
     Save,
     Export(ExportKind),
+    Link(ChooseFile),
 }
 
 struct OpenDialog {
@@ -58,10 +60,9 @@ impl FileDialogs {
         self.dialog.is_some() || self.pack_preview.is_some()
     }
 
-    fn ask_to_open(&mut self, document: &Document) {
-        let mut dialog = dialog_beside(document).title("Open a world (for a pack in a folder, its pack.mcmeta)");
+    fn ask_to_open(&mut self, mut dialog: FileDialog, purpose: Purpose) {
         dialog.pick_file();
-        self.dialog = Some(OpenDialog { dialog, purpose: Purpose::Open, name_box: None, focus_frames: 0 });
+        self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
     }
 
     /// `name` is the name to suggest.
@@ -121,7 +122,10 @@ pub fn serve_commands(
     let document = workbench.document();
     for command in commands.read() {
         match (*command, document.path()) {
-            (FileCommand::Open, _) => dialogs.ask_to_open(document),
+            (FileCommand::Open, _) => {
+                let title = "Open a world (for a pack in a folder, its pack.mcmeta)";
+                dialogs.ask_to_open(dialog_beside(document).title(title), Purpose::Open)
+            }
             (FileCommand::Save, Some(path)) => {
                 requests.write(DocumentRequest::Save(path.to_owned()));
             }
@@ -136,6 +140,22 @@ pub fn serve_commands(
         if dialogs.is_open() {
             capture.holds_cursor = false;
         }
+    }
+}
+
+pub fn serve_file_choices(
+    mut choices: MessageReader<ChooseFile>,
+    mut dialogs: NonSendMut<FileDialogs>,
+    workbench: Res<Workbench>,
+) {
+    for choice in choices.read() {
+        let FileKind { noun, extensions } = choice.kind;
+        let filter = format!("{noun} (.{})", extensions.join(", ."));
+        let dialog = dialog_beside(workbench.document())
+            .title(&filter)
+            .add_file_filter_extensions(&filter, extensions.to_vec())
+            .default_file_filter(&filter);
+        dialogs.ask_to_open(dialog, Purpose::Link(choice.clone()));
     }
 }
 
@@ -155,6 +175,7 @@ pub fn show_dialog(
     mut dialogs: NonSendMut<FileDialogs>,
     mut requests: MessageWriter<DocumentRequest>,
     mut exports: MessageWriter<ExportRequest>,
+    mut workbench: ResMut<Workbench>,
 ) {
     let Some(mut open) = dialogs.dialog.take() else { return };
     let Some(path) = open.show(&context) else {
@@ -167,6 +188,7 @@ pub fn show_dialog(
         Purpose::Open => {
             requests.write(DocumentRequest::Open(path));
         }
+        Purpose::Link(choice) => workbench.change(|document| (choice.edit)(document, &document.link_to(&path))),
         Purpose::Save => {
             requests.write(DocumentRequest::Save(path));
         }

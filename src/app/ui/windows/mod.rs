@@ -15,6 +15,7 @@ pub use self::gallery::Gallery;
 pub use self::inspector::Inspector;
 pub use self::map::Map;
 use super::common::{InterfaceSystems, is_panel_visible};
+use super::form::linked_file::ChooseFile;
 
 pub fn plugin(app: &mut App) {
     let systems = (
@@ -23,10 +24,12 @@ pub fn plugin(app: &mut App) {
         inspector::open_requested_heat_maps,
         inspector::show,
         files::serve_commands,
+        files::serve_file_choices,
         files::show_pack_preview,
         files::show_dialog,
     );
     app.add_message::<FileCommand>()
+        .add_message::<ChooseFile>()
         .init_resource::<Gallery>()
         .init_resource::<Map>()
         .init_resource::<Inspector>()

@@ -11,6 +11,7 @@ use crate::recipe::fault::Fault;
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::{NamedFormula, Slider};
 use crate::recipe::read::limits::MAX_TERMS;
+use crate::recipe::read::linked_files::LinkedFiles;
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
@@ -27,6 +28,7 @@ pub(crate) struct Functions<'a> {
     pub formulas: Vec<NamedFormula>,
     pub pack_usage: PackUsage,
     pub diagnostics: &'a Diagnostics<'a>,
+    pub files: LinkedFiles<'a>,
     pub(super) packs: Option<&'a LoadedPacks>,
     /// The names that may not be defined again. `sea_level` is not among them.
     pub(super) declared: HashSet<String>,
@@ -56,6 +58,7 @@ impl<'a> Functions<'a> {
         seeding: Seeding,
         diagnostics: &'a Diagnostics<'a>,
         packs: Option<&'a LoadedPacks>,
+        files: LinkedFiles<'a>,
     ) -> Self {
         let mut graph = Graph::default();
         let mut scope = Scope { seeding, ..Scope::default() };
@@ -70,6 +73,7 @@ impl<'a> Functions<'a> {
             formulas: Vec::new(),
             pack_usage: PackUsage::default(),
             diagnostics,
+            files,
             packs,
             declared,
             terms: 0,
