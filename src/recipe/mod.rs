@@ -33,8 +33,8 @@ pub(crate) use minecraft::read::settings_keys::short_key;
 pub(crate) use model::hex_colour;
 pub use model::{
     Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureInfo, FeatureKind, FeatureValue,
-    Features, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param, ParamKind,
-    Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
+    Features, FluidBody, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param,
+    ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
 pub use read::limits::MAX_RECIPE_BYTES;
 pub use toml::diagnostics::FormulaField;

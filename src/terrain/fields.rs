@@ -1,5 +1,5 @@
-//! Batched evaluation of the fields that have one value for each column: the biome, the forest and the limits of the
-//! surface rules.
+//! Batched evaluation of the fields that have one value for each column: the biome, the forest, the waterline and
+//! the limits of the surface rules.
 //!
 //! The biome and the forest are read at y = 0. In a limit, y is that of the column's top block.
 
@@ -16,6 +16,7 @@ use crate::recipe::{Recipe, SurfaceRule};
 /// The outputs of [`FieldPrograms::flat`] that come before the limits.
 const BIOME: usize = 0;
 const FOREST: usize = 1;
+const WATERLINE: usize = 2;
 
 /// Which output of which program a limit is.
 #[derive(Clone, Copy)]
@@ -36,12 +37,12 @@ pub(crate) struct FieldPrograms {
 impl FieldPrograms {
     pub fn new(recipe: &Recipe, stride: u32) -> Self {
         let limits = recipe.surface.iter().flat_map(SurfaceRule::limits);
-        let fields = [recipe.biome, recipe.features.forest].into_iter().chain(limits);
+        let fields = [recipe.biome, recipe.features.forest, recipe.waterline].into_iter().chain(limits);
         let fields: Vec<_> = fields.map(|node| (node, SampleContext::Quart)).collect();
         let (graph, mut flat) = recipe.graph.resolve_markers(&fields, recipe.cell.width);
         let mut at_top = Vec::new();
         let mut limits = Vec::new();
-        for node in flat.split_off(FOREST + 1) {
+        for node in flat.split_off(WATERLINE + 1) {
             if graph.varies_y(node) {
                 limits.push(Limit::AtTop(at_top.len()));
                 at_top.push(node);
@@ -104,7 +105,7 @@ impl FieldEvaluator {
         }
     }
 
-    /// Computes the biome, the forest, and the limits that do not read y.
+    /// Computes the biome, the forest, the waterline, and the limits that do not read y.
     pub fn run_flat(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
         self.flat.run_flat(x, z);
     }
@@ -129,6 +130,11 @@ impl FieldEvaluator {
     #[inline(always)]
     pub fn forest(&self) -> &Lanes<f32> {
         self.flat.output(FOREST, 0)
+    }
+
+    #[inline(always)]
+    pub fn waterline(&self) -> &Lanes<f32> {
+        self.flat.output(WATERLINE, 0)
     }
 
     /// The limits of the rule with this index, in the order of [`SurfaceRule::limits`].

@@ -16,6 +16,7 @@ const PASSES: &[PassInfo] = &[
     minecraft::aquifers::near::PASS,
     minecraft::aquifers::far::PASS,
     minecraft::sea::OPAQUE_SEA_PASS,
+    passes::fluids::PASS,
     passes::biomes::PASS,
     passes::surface::PASS,
     passes::bands::SOIL_PASS,
@@ -145,7 +146,7 @@ mod tests {
     fn a_stage_stops_at_its_last_pass_and_skips_what_it_omits() {
         let after_fluids = |stage: Stage| {
             let names = stage.passes().map(|index| PASSES[index].name);
-            Vec::from_iter(names.skip_while(|&name| name != "opaque sea").skip(1)).join(", ")
+            Vec::from_iter(names.skip_while(|&name| name != "fluids").skip(1)).join(", ")
         };
         assert_eq!(after_fluids(Stage::Terrain), "veins");
         assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, rock bands");
@@ -156,7 +157,8 @@ mod tests {
     #[test]
     fn each_pass_changes_only_what_it_declares() {
         let crowded = "surface = [{ top = 'grass' }]\nbands = { count = 3, from = 0, to = 60, colours = ['#123456'] }\n\
-                       features = { caves.per_chunk = 1, water_lakes.per_chunk = 1, ores = {}, trees.forest = 1 }";
+                       features = { caves.per_chunk = 1, water_lakes.per_chunk = 1, ores = {}, trees.forest = 1 }\n\
+                       fluids.pond = { level = 50, when = 'x - 100' }";
         let worlds = [
             preset("highlands"),
             small_world(crowded, "40.5 - y", ""),

@@ -75,7 +75,7 @@ impl Climate {
 /// The soil of a batch of columns.
 pub(crate) struct Soil {
     pub rules: Lanes<RuleNumber>,
-    /// It has no forest where the soil is barren or under the sea.
+    /// It has no forest where the soil is barren or under water or lava.
     pub climate: Climate,
 }
 
@@ -129,9 +129,9 @@ pub(crate) fn choose(recipe: &Recipe, fields: &FieldEvaluator, heights: &Lanes<f
             chosen[lane] = if fits { number } else { so_far };
         }
     }
-    let lowest_dry = recipe.sea_level.max(recipe.min_y) as f32;
+    let waterline = fields.waterline();
     for lane in 0..LANES {
-        let trees_grow = (chosen[lane] & FERTILE != 0) & (heights[lane] >= lowest_dry);
+        let trees_grow = (chosen[lane] & FERTILE != 0) & (heights[lane] >= waterline[lane]);
         climate.forest[lane] = if trees_grow { climate.forest[lane] } else { 0.0 };
     }
     // The cast drops `FERTILE`. A recipe has at most 1,024 rules, and one more for each biome.

@@ -14,6 +14,9 @@ impl Recipe {
     pub fn terrain_digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.sea_level, self.cell, self.min_y, self.height, self.graph.digest(self.density)).hash(&mut hasher);
+        for fluid in &self.fluids {
+            (fluid.block, self.graph.digest(fluid.level)).hash(&mut hasher);
+        }
         for rule in &self.surface {
             let limits = rule.limits().map(|node| self.graph.digest(node));
             (rule.top, rule.under, rule.depth, limits, rule.biomes, rule.is_fertile).hash(&mut hasher);

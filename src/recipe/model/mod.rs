@@ -6,6 +6,7 @@ mod blocks;
 mod controls;
 mod digest;
 mod features;
+mod fluids;
 mod formulas;
 mod minecraft;
 mod noises;
@@ -25,6 +26,7 @@ pub use controls::{Param, ParamKind, Slider};
 pub use features::{
     Amount, Feature, FeatureInfo, FeatureKind, FeatureValue, Features, ORE_AMOUNTS, Ore, Tree, TreeMix,
 };
+pub use fluids::FluidBody;
 pub(crate) use formulas::FORMULA_WIDTH;
 pub use minecraft::Source;
 pub(crate) use minecraft::{GameRules, OreVeins};

@@ -5,6 +5,7 @@ use super::biomes::Biome;
 use super::blocks::Palette;
 use super::controls::{Param, Slider};
 use super::features::{FeatureKind, Features};
+use super::fluids::FluidBody;
 use super::minecraft::{GameRules, Source};
 use super::noises::NamedNoise;
 use super::surface::SurfaceRule;
@@ -50,6 +51,11 @@ pub struct Recipe {
     pub graph: Graph,
     /// Solid where above 0.
     pub density: NodeId,
+    /// Water and lava apart from the sea. Where two overlap, the first wins.
+    pub fluids: Vec<FluidBody>,
+    /// A function of x and z: the highest of the world's floor, the sea's level and the fluids' levels. Ground counts as
+    /// dry if its top block is at this y or above.
+    pub(crate) waterline: NodeId,
     /// What covers the ground. The first rule that fits a column wins.
     pub surface: Vec<SurfaceRule>,
     /// In the order of the file.
@@ -99,9 +105,14 @@ impl Recipe {
         self.biomes.get(usize::from(self.biome_index(value)))
     }
 
-    /// The functions that are sampled once for each column: the limits of the surface rules, the biome and the forest.
+    /// The functions that are sampled once for each column: the limits of the surface rules, the biome, the forest and
+    /// the waterline.
     pub(crate) fn column_functions(&self) -> Vec<NodeId> {
-        self.surface.iter().flat_map(SurfaceRule::limits).chain([self.biome, self.features.forest]).collect()
+        self.surface
+            .iter()
+            .flat_map(SurfaceRule::limits)
+            .chain([self.biome, self.features.forest, self.waterline])
+            .collect()
     }
 
     /// The index in [`Self::biomes`] for a value of [`Self::biome`], which is clamped to those that exist.
@@ -122,6 +133,7 @@ impl Recipe {
     pub fn has_level_sea(&self) -> bool {
         let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.info().has_sites);
         let has_aquifers = self.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
-        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_aquifers && !has_sites
+        let has_other_fluids = has_aquifers || has_sites || !self.fluids.is_empty();
+        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_other_fluids
     }
 }

@@ -14,6 +14,7 @@ pub(crate) const TOP_LEVEL_KEYS: &[&str] = &[
     "functions",
     "blocks",
     "surface",
+    "fluids",
     "bands",
     "source",
     "constants",

@@ -17,13 +17,14 @@ struct CountLimit {
     noun: &'static str,
 }
 
-const COUNT_LIMITS: [CountLimit; 8] = [
+const COUNT_LIMITS: [CountLimit; 9] = [
     CountLimit { key: &["params"], most: 4096, noun: "parameters" },
     CountLimit { key: &["noises"], most: 1024, noun: "noises" },
     CountLimit { key: &["functions"], most: 50_000, noun: "functions" },
     CountLimit { key: &["constants"], most: 4096, noun: "functions with changed constants" },
     CountLimit { key: &["settings"], most: 64, noun: "changed noise settings" },
     CountLimit { key: &["surface"], most: 1024, noun: "surface rules" },
+    CountLimit { key: &["fluids"], most: 64, noun: "fluids" },
     CountLimit { key: &["ores"], most: 64, noun: "ores" },
     CountLimit { key: &["source", "packs"], most: MAX_PACKS, noun: "packs" },
 ];

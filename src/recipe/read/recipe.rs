@@ -13,6 +13,7 @@ use super::tables::biomes::BiomeTables;
 use super::tables::blocks::read_blocks;
 use super::tables::extent::Extent;
 use super::tables::features::read_features;
+use super::tables::fluids::{read_fluids, waterline};
 use super::tables::noises::Noises;
 use super::tables::params::read_params;
 use super::tables::surface::read_surface;
@@ -108,6 +109,9 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         _ => functions.graph.constant(0.0),
     };
 
+    let fluids = read_fluids(root, &mut functions);
+    let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), &fluids);
+
     if packs.is_none() {
         require_density(root, &function_fields)?;
     }
@@ -135,6 +139,8 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,
+        fluids,
+        waterline,
         surface,
         biomes,
         biome,

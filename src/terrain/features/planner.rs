@@ -157,8 +157,7 @@ impl Planner<'_> {
 
     /// The site at `column`, if it is land that the feature may stand on, with room above.
     pub fn dry_site(&mut self, feature: &Feature, column: I64Vec2) -> Option<Site> {
-        let recipe = self.world.recipe();
-        let heights = i64::from(recipe.sea_level.max(recipe.min_y))..i64::from(recipe.ceiling()) - 20;
+        let heights = self.sites.waterline(self.world, [column])..i64::from(self.world.recipe().ceiling()) - 20;
         self.site(column).filter(|site| heights.contains(&site.y) && feature.biomes.contains(site.vegetation.biome))
     }
 

@@ -76,6 +76,20 @@ impl SiteSampler {
         climates
     }
 
+    /// The highest waterline of some columns. Ground whose top block is at this y or above is dry in all of them.
+    pub fn waterline(&mut self, world: &CompiledRecipe, columns: impl IntoIterator<Item = I64Vec2>) -> i64 {
+        let recipe = world.recipe();
+        if let Some(everywhere) = recipe.graph.as_constant(recipe.waterline) {
+            return everywhere.ceil() as i64;
+        }
+        let mut highest = f32::MIN;
+        for batch in Vec::from_iter(columns).chunks(LANES) {
+            self.evaluate_fields(world, batch);
+            highest = self.fields.waterline()[..batch.len()].iter().copied().fold(highest, f32::max);
+        }
+        highest.ceil() as i64
+    }
+
     /// The ground at each column, as the biomes pass would classify it but for the stencil of the slope.
     pub fn sample(&mut self, world: &CompiledRecipe, columns: &[I64Vec2]) -> Vec<Site> {
         let recipe = world.recipe();

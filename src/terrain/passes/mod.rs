@@ -23,6 +23,7 @@ pub(super) mod bands;
 pub(super) mod biomes;
 pub(super) mod cave_fill;
 pub(super) mod features;
+pub(super) mod fluids;
 pub(super) mod ores;
 pub(super) mod sea;
 pub(super) mod shape;

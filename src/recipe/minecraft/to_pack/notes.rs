@@ -37,7 +37,10 @@ impl Export<'_> {
         pack.note_on(own.filter(is_left_out), "left out, because the shape of the terrain does not need it");
         let keys = self.root.entries().into_iter().map(|field| field.name);
         let lost = keys.filter(|key| *key != "seed" && !CARRIED_KEYS.contains(key));
-        pack.note_on(lost, "left out, because a pack cannot carry Farlands' surface rules, colours or features");
+        pack.note_on(
+            lost,
+            "left out, because a pack cannot carry Farlands' surface rules, colours, fluids or features",
+        );
         pack.notes.push(format!(
             "a pack cannot carry a seed: for this very terrain, create the world with the seed {}",
             recipe.seed.0

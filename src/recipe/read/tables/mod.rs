@@ -7,6 +7,7 @@ pub(crate) mod biomes;
 pub(crate) mod blocks;
 pub(crate) mod extent;
 pub(crate) mod features;
+pub(crate) mod fluids;
 pub(crate) mod noises;
 pub(crate) mod params;
 pub(crate) mod surface;

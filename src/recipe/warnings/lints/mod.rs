@@ -4,6 +4,7 @@ mod bands;
 mod biomes;
 mod clipping;
 mod features;
+mod fluids;
 mod inactive_readers;
 mod names;
 mod noises;
@@ -18,6 +19,7 @@ pub(super) fn run_all(lint: &Lint) {
     params::check(lint);
     noises::check(lint);
     surface::check(lint);
+    fluids::check(lint);
     bands::check(lint);
     biomes::check(lint);
     features::check(lint);

@@ -30,7 +30,8 @@ pub(crate) fn lakes(planner: &mut Planner, feature: &Feature, corner: I64Vec2, m
     let lowest = *banks.iter().min()?;
     let highest = *banks.iter().max()?;
     let (level, bed) = if is_open {
-        if highest - lowest > GREATEST_RISE || lowest <= recipe.sea_level.max(recipe.min_y + 4).into() {
+        let waterline = planner.sites.waterline(planner.world, plot.corners());
+        if highest - lowest > GREATEST_RISE || lowest <= waterline.max(i64::from(recipe.min_y) + 4) {
             return None;
         }
         let soil = planner.site(corner)?.top;

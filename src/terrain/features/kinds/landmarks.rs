@@ -18,8 +18,8 @@ pub(crate) fn temples(planner: &mut Planner, feature: &Feature, centre: I64Vec2,
     }
     let site = planner.dry_site(feature, centre)?;
     let corners = planner.sites.heights(planner.world, Footprint::around(centre, 11).corners());
-    let sea_level = planner.world.recipe().sea_level.into();
-    if corners.iter().any(|&y| (y - site.y).abs() > 3 || y < sea_level) {
+    let waterline = planner.sites.waterline(planner.world, Footprint::around(centre, 11).corners());
+    if corners.iter().any(|&y| (y - site.y).abs() > 3 || y < waterline) {
         return None;
     }
 

@@ -40,19 +40,19 @@ struct Style {
 
 pub(crate) fn villages(planner: &mut Planner, feature: &Feature, well: I64Vec2, mut rng: CellRng) -> Option<()> {
     let [_, houses] = feature.values();
-    let sea_level = i64::from(planner.world.recipe().sea_level);
     let site = planner.dry_site(feature, well)?;
     let mut lots = lots(well, &mut rng);
     lots.truncate(2 * houses as usize);
     let corners = lots.iter().flat_map(|lot| Footprint::around(lot.centre, 4).corners());
     let heights = planner.sites.heights(planner.world, corners);
-    let floor = |corners: &[i64]| {
+    let mut floor = |lot: &Lot, corners: &[i64]| {
+        let waterline = planner.sites.waterline(planner.world, Footprint::around(lot.centre, 4).corners());
         let lowest = *corners.iter().min()?;
         let highest = *corners.iter().max()?;
-        let fits = lowest >= sea_level && highest - lowest <= GREATEST_RISE && (lowest - site.y).abs() < 14;
+        let fits = lowest >= waterline && highest - lowest <= GREATEST_RISE && (lowest - site.y).abs() < 14;
         fits.then_some((lowest + highest + 1).div_euclid(2))
     };
-    let built = lots.iter().zip(heights.chunks(4)).filter_map(|(lot, corners)| Some((lot, floor(corners)?)));
+    let built = lots.iter().zip(heights.chunks(4)).filter_map(|(lot, corners)| Some((lot, floor(lot, corners)?)));
     let built: Vec<_> = built.take(houses as usize).collect();
     if built.len() < FEWEST_HOUSES.min(houses as usize).max(houses as usize * 2 / 3) {
         return None;

@@ -1,0 +1,16 @@
+//! Water and lava at any height.
+
+use super::blocks::BlockId;
+use crate::density::NodeId;
+
+/// One entry of `[fluids]`.
+#[derive(Clone, Debug)]
+pub struct FluidBody {
+    /// Its name in the recipe.
+    pub name: String,
+    /// Water or lava.
+    pub block: BlockId,
+    /// A function of x and z. The fluid fills the open space below this y, down to the first solid block. Where its
+    /// `when` does not hold, this is far below any world.
+    pub level: NodeId,
+}
