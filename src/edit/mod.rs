@@ -4,6 +4,7 @@
 //! time, so comments and layout survive. A [`NodeGraph`] shows a function as nodes, and a [`Rewiring`]
 //! turns a change to those back into text.
 
+mod entries;
 mod function_text;
 mod names;
 mod nodes;
@@ -16,6 +17,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
+pub use entries::EntryEdit;
 pub use nodes::{
     Address, Content, Fold, Input, MAX_NODES, NODE_WIDTH, Node, NodeGraph, NodeKind, PREVIEW_HEIGHT, ROW_HEIGHT,
     Rewiring, Tree,

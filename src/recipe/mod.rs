@@ -23,6 +23,8 @@ pub(crate) use document::apply::AppliedOverrides;
 pub(crate) use document::history::History;
 #[cfg(feature = "cli")]
 pub(crate) use document::overrides::parse_override;
+#[cfg(feature = "app")]
+pub(crate) use document::presets::STARTERS;
 pub use document::presets::{PRESETS, Preset};
 pub use fault::{Fault, FaultKind, Place, RecipeError};
 pub use minecraft::customized::Customized;
@@ -31,12 +33,16 @@ pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 pub(crate) use minecraft::read::settings_keys::short_key;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use model::hex_colour;
+#[cfg(feature = "app")]
+pub(crate) use model::parse_colour;
 pub use model::{
     Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureInfo, FeatureKind, FeatureValue,
     Features, FluidBody, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param,
     ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
 pub use read::limits::MAX_RECIPE_BYTES;
+#[cfg(feature = "app")]
+pub(crate) use read::linked_files::built_in_models;
 pub use toml::diagnostics::FormulaField;
 pub use toml_edit::Value;
 pub use warnings::warning::{Fix, Warning, WarningKind};

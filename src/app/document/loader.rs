@@ -14,13 +14,15 @@ use crate::app::view::{CameraPose, MoveCamera};
 use crate::compare::carry_edits;
 use crate::files;
 use crate::picture::Shot;
-use crate::recipe::{Customized, Document, RecipeError};
+use crate::recipe::{Customized, Document, Preset, RecipeError};
 
 /// If a request fails, a notice says why and the last good world stays.
 #[derive(Message, Clone)]
 pub enum DocumentRequest {
     /// Opens a preset, a recipe, a screenshot or a pack.
     Open(PathBuf),
+    /// Opens a copy of a starting point, which belongs to no file yet.
+    New(&'static Preset),
     /// Opens the world of a screenshot, and leaves the camera where it is.
     OpenWorldOf(Box<ShotFile>),
     /// Opens the worlds of two screenshots as A and B, seen from the camera of A.
@@ -89,6 +91,7 @@ pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: 
     for request in requests.read() {
         let result = match request {
             DocumentRequest::Open(path) => loader.open(path),
+            DocumentRequest::New(starter) => loader.start_from(starter),
             DocumentRequest::OpenWorldOf(file) => loader.open_world_of(file),
             DocumentRequest::Compare { a, b } => loader.compare(a, b),
             DocumentRequest::PastePreset(text) => loader.paste_preset(text),
@@ -131,6 +134,12 @@ impl Loader<'_> {
             }
             return Err(error.into());
         }
+        self.camera.write(MoveCamera::FrameWorld);
+        Ok(())
+    }
+
+    fn start_from(&mut self, starter: &Preset) -> anyhow::Result<()> {
+        self.switch_to(Document::new("untitled", Document::from(starter).text()))?;
         self.camera.write(MoveCamera::FrameWorld);
         Ok(())
     }

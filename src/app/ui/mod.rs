@@ -18,6 +18,8 @@ mod overlays;
 mod panel;
 mod shortcuts;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod windows;
 

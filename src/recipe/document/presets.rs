@@ -71,5 +71,14 @@ pub const PRESETS: &[Preset] = presets![
     "minecraft",
 ];
 
+/// Short, commented recipes to start a world of one's own from.
+#[cfg(feature = "app")]
+pub(crate) const STARTERS: &[Preset] = &[
+    Preset { name: "flat", text: include_str!("../../../assets/starters/flat.toml"), base: None },
+    Preset { name: "hills", text: include_str!("../../../assets/starters/hills.toml"), base: None },
+    Preset { name: "one island", text: include_str!("../../../assets/starters/one-island.toml"), base: None },
+    Preset { name: "overhangs", text: include_str!("../../../assets/starters/overhangs.toml"), base: None },
+];
+
 /// The text of Minecraft 1.8's world.
 pub(crate) const CLASSIC: &str = text!("classic");

@@ -162,6 +162,12 @@ impl LinkedFiles<'_> {
     }
 }
 
+/// The built-in models, as a recipe names them.
+#[cfg(feature = "app")]
+pub(crate) fn built_in_models() -> impl Iterator<Item = String> {
+    BUILT_IN_FILES.iter().map(|(name, _)| format!("{BUILT_IN_PREFIX}{name}"))
+}
+
 fn built_in_file(name: &str) -> Result<&'static [u8], String> {
     let file = BUILT_IN_FILES.iter().find(|(known, _)| *known == name);
     file.map(|&(_, bytes)| bytes)

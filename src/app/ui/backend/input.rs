@@ -192,7 +192,7 @@ mod tests {
     use super::*;
     use crate::app::testing::Driver;
     use crate::app::testing::Sent;
-    use crate::app::ui::tests::{Explorer, start};
+    use crate::app::ui::testing::{Explorer, start};
 
     const COMMAND: ModifiersState =
         if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };

@@ -63,6 +63,23 @@ pub fn reset_button(ui: &mut Ui, is_changed: bool, name: &str, to: &str) -> bool
     button.on_hover_text(format!("Reset to {to}")).clicked()
 }
 
+/// A small button with a symbol, and a name for hovering and for screen readers.
+pub fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> egui::Response {
+    let button = ui.add(egui::Button::new(symbol).small().frame(false));
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
+    button.on_hover_text(name)
+}
+
+/// Returns the colour that was picked, if one was.
+pub fn swatch(ui: &mut Ui, mut colour: [u8; 3]) -> Option<[u8; 3]> {
+    // A scope of its own would keep a row of swatches from wrapping.
+    let usual_width = ui.spacing().interact_size.x;
+    ui.spacing_mut().interact_size.x = 20.0;
+    let picker = ui.color_edit_button_srgb(&mut colour).on_hover_text("Changing a colour regenerates nothing");
+    ui.spacing_mut().interact_size.x = usual_width;
+    picker.changed().then_some(colour)
+}
+
 /// A number with a slider. The range limits only the slider: any value can be typed.
 pub struct SliderRow<'a> {
     pub name: &'a str,
@@ -133,10 +150,29 @@ pub fn section(ui: &mut Ui, name: &str, starts_open: bool, add: impl FnOnce(&mut
 
 /// A text box that commits its edit when it loses the focus, and returns the new text then. Escape cancels.
 pub fn text_box(ui: &mut Ui, label: &Response, shown: &str, width: f32) -> Option<String> {
+    committing_box(ui, label, shown, |text| egui::TextEdit::singleline(text).desired_width(width))
+}
+
+/// Like [`text_box`], for a formula, which wraps on to more lines.
+pub fn formula_box(ui: &mut Ui, label: &Response, shown: &str, width: f32) -> Option<String> {
+    committing_box(ui, label, shown, |text| {
+        egui::TextEdit::multiline(text).desired_width(width).desired_rows(1).return_key(None)
+    })
+}
+
+fn committing_box(
+    ui: &mut Ui,
+    label: &Response,
+    shown: &str,
+    build: impl FnOnce(&mut String) -> egui::TextEdit,
+) -> Option<String> {
     let id = label.id.with("text");
     let draft = ui.data(|data| data.get_temp::<String>(id));
     let mut text = draft.unwrap_or_else(|| shown.into());
-    let response = ui.add(egui::TextEdit::singleline(&mut text).id(id).desired_width(width)).labelled_by(label.id);
+    let response = ui.add(build(&mut text).id(id)).labelled_by(label.id);
+    if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+        response.surrender_focus();
+    }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));
         return None;

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::app::comparison::Comparison;
 use crate::app::testing::Driver;
-use crate::app::ui::tests::{harness, is_typing, wait_for, wait_until};
+use crate::app::ui::testing::{harness, is_typing, wait_for, wait_until};
 use crate::picture::View;
 use crate::recipe::Document;
 

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::app::ui::common::theme;
+pub use crate::app::ui::common::widgets::icon_button;
 use crate::datapack::without_namespace;
 use crate::edit::drag_step;
 use crate::formula::{self, FormulaError};
@@ -31,13 +32,6 @@ pub fn footer(ui: &mut Ui, faults: &[FormulaError], hint: &str, add: impl FnOnce
 pub fn show_syntax_error(ui: &mut Ui, fault: &FormulaError) {
     ui.colored_label(theme::ERROR, format!("The formula cannot be read: {fault}."));
     ui.label("Its text is kept. Finish it in the Formula tab, or undo.");
-}
-
-/// A small button with a symbol, and a name for hovering and for screen readers.
-pub fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> egui::Response {
-    let button = ui.add(egui::Button::new(symbol).small().frame(false));
-    button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), name));
-    button.on_hover_text(name)
 }
 
 /// A box whose number can be dragged or typed. It shows up to nine digits, and takes only finite numbers.

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::RecipeForm;
 use crate::app::ui::common::widgets::row;
-use crate::recipe::{Document, RecipeError};
+use crate::recipe::{Document, RecipeError, Value};
 
 /// What a file dialog asks for.
 #[derive(Clone, Copy)]
@@ -39,6 +39,19 @@ impl RecipeForm<'_, '_> {
     ) {
         self.file_choices.write(ChooseFile { kind, edit: Arc::new(edit) });
     }
+
+    /// [`Self::choose_file`], to set `key` to what `value` makes of the path.
+    pub fn choose_file_for(
+        &mut self,
+        kind: FileKind,
+        key: &[&str],
+        value: impl Fn(&str) -> Value + Send + Sync + 'static,
+    ) {
+        let key: Vec<String> = key.iter().map(|&part| part.into()).collect();
+        self.choose_file(kind, move |document, link| {
+            document.set(&Vec::from_iter(key.iter().map(String::as_str)), value(link))
+        });
+    }
 }
 
 /// A row with the name of the file at `key`. A click on it chooses another.
@@ -48,9 +61,6 @@ pub fn file_row(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], kind: FileKind
     let help = "Click to choose another file. It is read again whenever it is saved";
     let button = row(ui, kind.noun, help, |ui, label| ui.add(egui::Button::new(name).truncate()).labelled_by(label.id));
     if button.on_hover_text(&link).clicked() {
-        let key: Vec<String> = key.iter().map(|&part| part.into()).collect();
-        form.choose_file(kind, move |document, link| {
-            document.set(&Vec::from_iter(key.iter().map(String::as_str)), link)
-        });
+        form.choose_file_for(kind, key, |link| link.into());
     }
 }

@@ -1,5 +1,6 @@
 //! Controls that edit the recipe, for both the panel and the editor.
 
+pub mod entries;
 pub mod linked_file;
 pub mod noises;
 mod sliders;

@@ -5,18 +5,19 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use crate::app::capture::ScreenshotRequest;
 use crate::app::comparison::Comparison;
-use crate::app::document::Workbench;
+use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::tracked::Tracked;
 use crate::app::ui::common::keys::command_key;
 use crate::app::ui::common::theme;
-use crate::app::ui::common::widgets::{row, text_box};
+use crate::app::ui::common::widgets::{self, row, text_box};
 use crate::app::ui::editor::Editor;
 use crate::app::ui::windows::{Gallery, Inspector, Map};
 use crate::app::view::{CurrentView, Hardware};
 use crate::noise::Seed;
+use crate::recipe::STARTERS;
 
-/// The program's name, with Undo and Redo.
-pub fn title(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
+/// The program's name, with New, Undo and Redo.
+pub fn title(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>, mut requests: MessageWriter<DocumentRequest>) {
     ui.horizontal(|ui| {
         ui.label(RichText::new("Farlands").size(17.0).color(theme::ACCENT));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -28,6 +29,14 @@ pub fn title(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
             if undo.on_hover_text(concat!(command_key!(), "+Z")).clicked() {
                 workbench.undo();
             }
+            let new = ui.menu_button("New", |ui| {
+                for starter in STARTERS {
+                    if ui.button(widgets::title(starter.name)).on_hover_text(starter.description()).clicked() {
+                        requests.write(DocumentRequest::New(starter));
+                    }
+                }
+            });
+            new.response.on_hover_text("Start a world of your own from a short recipe");
         });
     });
 }

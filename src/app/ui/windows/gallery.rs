@@ -230,7 +230,7 @@ impl Gallery {
 mod tests {
     use super::*;
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::{click, start, wait_for, wait_until};
+    use crate::app::ui::testing::{click, start, wait_for, wait_until};
 
     #[test]
     fn a_bug_while_a_picture_is_read_is_reported_and_the_other_pictures_arrive() {

@@ -160,6 +160,18 @@ impl Palette {
         Err(suggest::unknown("block", name, in_palette.chain(KNOWN.iter().map(|&(name, _)| name))))
     }
 
+    /// Its solid blocks and the well-known ones, by name.
+    #[cfg(feature = "app")]
+    pub(crate) fn solid_choices(&self) -> Vec<Block> {
+        let known = KNOWN.iter().filter(|(name, _)| self.find(name).is_none());
+        let known = known.filter_map(|&(name, _)| Some(Block::plain(name, colour_in(KNOWN, name)?)));
+        let is_solid =
+            |block: &&Block| !matches!(self.find(&block.name), Some(BlockId::AIR | BlockId::WATER | BlockId::LAVA));
+        let mut blocks: Vec<_> = self.blocks.iter().filter(is_solid).cloned().chain(known).collect();
+        blocks.sort_by(|a, b| a.name.cmp(&b.name));
+        blocks
+    }
+
     /// Recolours the block called `name`, or adds it.
     pub(crate) fn define(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
         let Some(id) = self.find(name) else { return self.add(Block::plain(name, colour)) };

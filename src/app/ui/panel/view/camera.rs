@@ -11,7 +11,7 @@ use crate::app::tracked::Tracked;
 use crate::app::ui::common::widgets::{SliderRow, row, section, text_box};
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::lod::{Pose, another_good_view};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Value};
 use crate::terrain::{WORLD_RADIUS, World};
 
 /// "Find a good view" repeats none of this many views.
@@ -20,7 +20,7 @@ const VIEWS_REMEMBERED: usize = 16;
 pub fn show(
     InMut(ui): InMut<Ui>,
     pose: Res<CameraPose>,
-    workbench: Res<Workbench>,
+    mut workbench: Tracked<Workbench>,
     mut speed: Tracked<FlySpeed>,
     mut state: ResMut<PersistentState>,
     mut camera: MessageWriter<MoveCamera>,
@@ -48,6 +48,15 @@ pub fn show(
             if ui.button("Bookmark").on_hover_text("Remembers this camera, also for later runs").clicked() {
                 let name = format!("{} at {position}", workbench.document().name());
                 state.add_bookmark(Bookmark { name, pose: pose.0 });
+            }
+            if ui.button("Start here").on_hover_text("Makes this the view with which the recipe opens").clicked() {
+                workbench.change(|document| {
+                    document.set(&["view", "at"], Value::from_iter(pose.at.map(|blocks| blocks.round() as i64)))?;
+                    document.set(
+                        &["view", "look"],
+                        Value::from_iter([pose.yaw, pose.pitch].map(|angle| angle.round() as i64)),
+                    )
+                });
             }
         });
         for bookmark in state.bookmarks().to_vec() {

@@ -144,7 +144,7 @@ mod tests {
     use egui_kittest::kittest::Queryable;
 
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::{click, start};
+    use crate::app::ui::testing::{click, start};
     use crate::edit::SymbolTable;
 
     #[test]

@@ -198,7 +198,7 @@ mod tests {
 
     use super::*;
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::{Explorer, harness};
+    use crate::app::ui::testing::{Explorer, harness};
     use crate::lod::TileStyle;
     use crate::mesh::filters::cut::Cut;
     use crate::recipe::Document;

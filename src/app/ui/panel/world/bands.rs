@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::InMut;
 use bevy_egui::egui::{self, Ui};
 
-use crate::app::ui::common::widgets::{SliderRow, row, section, text_box};
+use crate::app::ui::common::widgets::{SliderRow, row, section, swatch, text_box};
 use crate::app::ui::form::{RecipeForm, setting};
 use crate::recipe::{Band, Bands, EqualBands, Height, Recipe, Value, hex_colour};
 
@@ -197,16 +197,6 @@ fn band_buttons(ui: &mut Ui, bands: &mut Vec<Band>, index: usize, floor: f64) {
     if small_button(ui, "×", "Remove this band", count > 1) {
         bands.remove(index);
     }
-}
-
-/// Returns the colour that was picked, if one was.
-fn swatch(ui: &mut Ui, mut colour: [u8; 3]) -> Option<[u8; 3]> {
-    // A scope of its own would keep a row of swatches from wrapping.
-    let usual_width = ui.spacing().interact_size.x;
-    ui.spacing_mut().interact_size.x = 20.0;
-    let picker = ui.color_edit_button_srgb(&mut colour).on_hover_text("Changing a colour regenerates nothing");
-    ui.spacing_mut().interact_size.x = usual_width;
-    picker.changed().then_some(colour)
 }
 
 fn small_button(ui: &mut Ui, symbol: &str, help: &str, is_enabled: bool) -> bool {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bevy::prelude::InMut;
 use bevy_egui::egui::Ui;
 
-use crate::app::ui::common::widgets::{reset_button, row, section, title, visible_rows};
+use crate::app::ui::common::widgets::{reset_button, row, section, text_box, title, visible_rows};
 use crate::app::ui::form::RecipeForm;
 use crate::recipe::{Block, BlockId, Recipe, hex_colour};
 
@@ -13,6 +13,14 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm) {
     let worlds = form.worlds();
     section(ui, "Colours", false, |ui| {
         let blocks = listed_blocks(worlds.recipe());
+        let help = "Type a name for a block of your own. Surface rules and biomes can then use it";
+        let name = row(ui, "New block", help, |ui, label| text_box(ui, label, "", 152.0));
+        if let Some(name) = name.map(|name| name.trim().replace(' ', "_"))
+            && !name.is_empty()
+            && worlds.recipe().palette.find(&name).is_none()
+        {
+            form.workbench.set(&["blocks", &name], "#808080");
+        }
         visible_rows(ui, blocks.len(), |ui, index| colour_row(ui, &mut form, blocks[index], worlds.defaults()));
     });
 }

@@ -45,7 +45,7 @@ mod tests {
     use super::*;
     use crate::app::document::DocumentRequest;
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::start;
+    use crate::app::ui::testing::start;
 
     #[test]
     fn a_pasted_preset_opens_classic_and_can_be_copied_back_and_undone() {

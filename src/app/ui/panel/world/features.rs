@@ -146,7 +146,7 @@ mod tests {
     use tempfile::TempDir;
 
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::{click, start, wait_for, wait_for_jobs};
+    use crate::app::ui::testing::{click, start, wait_for, wait_for_jobs};
     use crate::recipe::{Document, FeatureKind};
 
     #[test]

@@ -1,4 +1,4 @@
-//! The sections of a recipe's parameters, with its sea level, cell size and biome.
+//! The sections of a recipe's parameters, with its sea level, extent, cell size and biome.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Ui};
 use crate::app::ui::common::widgets::{SliderRow, reset_button, row, section, title};
 use crate::app::ui::form::{RecipeForm, setting};
 use crate::density::Cell;
-use crate::recipe::{Param, ParamKind, Recipe, Value};
+use crate::recipe::{MAX_HEIGHT, Param, ParamKind, Recipe, Value};
 
 /// The section of the parameters that name no group.
 const FIRST_SECTION: &str = "Terrain";
@@ -33,6 +33,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: RecipeForm) {
         if !is_defined || value.map(f64::ceil) != Some(recipe.sea_level.into()) {
             setting(ui, form, &["sea_level"], &slider, recipe.sea_level.into());
         }
+        extent(ui, form, recipe, defaults);
         cell(ui, form, recipe.cell, defaults.cell);
         // A recipe that has a choice of its own needs no second one.
         if !recipe.biomes.is_empty() && !recipe.formulas.iter().any(|formula| formula.name == "biome") {
@@ -97,6 +98,23 @@ fn choice(ui: &mut Ui, label: &egui::Response, param: &Param, names: &[String]) 
 /// A slider's range for a parameter that gives none.
 fn range_around(value: f64) -> RangeInclusive<f64> {
     if value == 0.0 { -1.0..=1.0 } else { (2.0 * value).min(0.0)..=(2.0 * value).max(0.0) }
+}
+
+/// The world's number of layers and its lowest y, in steps of 16.
+fn extent(ui: &mut Ui, form: &mut RecipeForm, recipe: &Recipe, defaults: &Recipe) {
+    let layers = |recipe: &Recipe| f64::from(recipe.height);
+    let floor = |recipe: &Recipe| f64::from(recipe.min_y);
+    let rows: [(_, _, _, _, fn(&Recipe) -> f64); 2] = [
+        ("height", "World height", "Larger makes room for higher mountains", 16.0..=MAX_HEIGHT.into(), layers),
+        ("min_y", "World floor", "The y of the lowest layer", -512.0..=512.0, floor),
+    ];
+    for (key, name, help, range, value_in) in rows {
+        let mut value = value_in(recipe);
+        let slider = SliderRow { name, help, range, default: value_in(defaults), is_whole: true };
+        if slider.show(ui, &mut value, None) {
+            form.workbench.set(&[key], (value / 16.0).round() as i64 * 16);
+        }
+    }
 }
 
 fn cell(ui: &mut Ui, form: &mut RecipeForm, before: Cell, default: Cell) {

@@ -62,7 +62,7 @@ mod tests {
     use egui_kittest::kittest::Queryable;
 
     use crate::app::testing::Driver;
-    use crate::app::ui::tests::{Explorer, click, start, wait_for, wait_until};
+    use crate::app::ui::testing::{Explorer, click, start, wait_for, wait_until};
     use crate::recipe::Document;
 
     fn shows(explorer: &Explorer, text: &str) -> bool {

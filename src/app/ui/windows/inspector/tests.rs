@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::app::camera::InputCapture;
 use crate::app::terrains::{Pane, Panes};
 use crate::app::testing::Driver;
-use crate::app::ui::tests::{Explorer, click, drag, start, type_into, wait_for};
+use crate::app::ui::testing::{Explorer, click, drag, start, type_into, wait_for};
 use crate::app::view::MoveCamera;
 use crate::lod::{Pose, Stream};
 use crate::picture::View;

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::app::document::PersistentState;
 use crate::app::testing::Driver;
-use crate::app::ui::tests::{Explorer, click, drag, start, wait_for, wait_for_jobs};
+use crate::app::ui::testing::{Explorer, click, drag, start, wait_for, wait_for_jobs};
 use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
