@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 
+use super::features::{ObjectLog, PlacedObject};
 use super::pass::Workspace;
 use super::pipeline::Stage;
 use super::voxel::{Tile, TileKey};
@@ -45,5 +46,17 @@ impl Generator {
     pub fn generate(&mut self, world: &World, key: TileKey, stage: Stage) -> &Tile {
         world.pipeline(key.level).run(world.compiled(), key, stage, &mut self.workspace);
         &self.workspace.tile
+    }
+
+    /// The buildings, trees and scattered models that are centred on a column of one tile, in a fixed order.
+    ///
+    /// # Panics
+    ///
+    /// If the key's level is not 0.
+    pub fn objects(&mut self, world: &World, key: TileKey) -> Vec<PlacedObject> {
+        assert_eq!(key.level, 0, "only a tile at full detail has all of its objects");
+        self.workspace.objects = ObjectLog::of_tile(key);
+        self.generate(world, key, Stage::Outline);
+        std::mem::take(&mut self.workspace.objects).into_objects()
     }
 }

@@ -35,7 +35,7 @@ pub(crate) mod tests;
 mod voxel;
 mod world;
 
-pub use features::FeatureView;
+pub use features::{FeatureView, PlacedObject};
 pub use generator::Generator;
 pub use pipeline::Stage;
 pub use voxel::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS};

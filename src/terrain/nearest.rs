@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 
 use super::features::{
-    CarverCache, FeatureSeeds, FeatureView, Footprint, PlacementList, Planner, SCATTERS, Scatter, SiteSampler,
+    CarverCache, FEATURE_GRIDS, FeatureGrid, FeatureSeeds, FeatureView, Footprint, PlacementList, Planner, SiteSampler,
 };
 use super::generator::Generator;
 use super::pipeline::Stage;
@@ -37,7 +37,7 @@ impl World {
         let mut search = Search {
             world: self,
             seeds: FeatureSeeds::new(self.recipe()),
-            scatter: SCATTERS.iter().find(|scatter| scatter.kind == kind)?,
+            grid: FEATURE_GRIDS.iter().find(|grid| grid.kind == kind)?,
             feature: self.recipe().features.on(kind)?,
             sites: SiteSampler::new(Level::new()),
             generator: Generator::default(),
@@ -50,7 +50,7 @@ impl World {
 struct Search<'a> {
     world: &'a World,
     seeds: FeatureSeeds,
-    scatter: &'static Scatter,
+    grid: &'static FeatureGrid,
     feature: &'a Feature,
     sites: SiteSampler,
     generator: Generator,
@@ -62,7 +62,7 @@ impl Search<'_> {
         let distance = |view: &FeatureView| view.target.xz().distance(centre);
         let mut searched = 0.0;
         for doublings in 1..=cells.ilog2() {
-            let radius = Scatter::cell_width(self.feature) << doublings;
+            let radius = FeatureGrid::cell_width(self.feature) << doublings;
             let ring = searched..radius as f64;
             searched = ring.end;
 
@@ -82,7 +82,7 @@ impl Search<'_> {
 
     /// A feature near one of the nearest suitable places beyond [`NEARBY_CELLS`].
     fn far_from(&mut self, from: DVec2) -> Option<FeatureView> {
-        let cell_width = Scatter::cell_width(self.feature);
+        let cell_width = FeatureGrid::cell_width(self.feature);
         let mut tried: Vec<DVec2> = Vec::new();
         let mut inner_radius = NEARBY_CELLS * cell_width;
         while inner_radius < SCAN_RADIUS {
@@ -130,14 +130,14 @@ impl Search<'_> {
         let mut planner = Planner {
             world: self.world.compiled(),
             seeds: &self.seeds,
-            scatters: &SCATTERS,
+            grids: &FEATURE_GRIDS,
             sites: &mut self.sites,
             carver_cache: &mut CarverCache::default(),
             placements: PlacementList::new(area),
             is_exterior: false,
             views: Vec::new(),
         };
-        planner.place_all(self.scatter, self.feature);
+        planner.place_all(self.grid, self.feature);
         planner.views
     }
 

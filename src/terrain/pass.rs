@@ -7,7 +7,7 @@ use std::any::Any;
 use fearless_simd::Level;
 
 use super::compiled::CompiledRecipe;
-use super::features::{PlacementList, Rasterizer, RasterizerMasks, SiteSampler};
+use super::features::{ObjectLog, PlacementList, Rasterizer, RasterizerMasks, SiteSampler};
 use super::lattice::{LatticeCache, Voxelizer};
 use super::soil::BiomeMap;
 use super::voxel::Tile;
@@ -88,6 +88,7 @@ pub(crate) struct Workspace {
     pub lattice_cache: LatticeCache,
     pub biomes: Box<BiomeMap>,
     pub placements: PlacementList,
+    pub objects: ObjectLog,
     pub rasterizer_masks: RasterizerMasks,
     pub sites: SiteSampler,
     pub scratch: Scratch,
@@ -103,6 +104,7 @@ impl Workspace {
             lattice_cache: LatticeCache::default(),
             biomes: Box::default(),
             placements: PlacementList::default(),
+            objects: ObjectLog::default(),
             rasterizer_masks: RasterizerMasks::default(),
             sites: SiteSampler::new(simd),
             scratch: Scratch::default(),

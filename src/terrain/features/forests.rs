@@ -6,6 +6,7 @@
 
 use glam::{I64Vec2, Vec3Swizzles};
 
+use super::objects::ObjectLog;
 use super::placement::{BrushOp, Footprint, PlacementList};
 use super::planner::seed_of;
 use super::rasterizer::{Rasterizer, Run, run};
@@ -52,6 +53,7 @@ pub(crate) struct Surroundings<'a> {
     pub world: &'a CompiledRecipe,
     pub sites: &'a mut SiteSampler,
     pub placements: &'a PlacementList,
+    pub objects: &'a mut ObjectLog,
 }
 
 /// A candidate that grows.
@@ -159,6 +161,8 @@ impl Forests {
         trees.sort_by_key(|tree| tree.candidate.column.to_array());
         for PlacedTree { candidate: TreeCandidate { column, mut rng, .. }, biome, ground } in trees {
             if let Some(species) = self.by_biome[usize::from(biome)].pick(&mut rng) {
+                let y = i64::from(rasterizer.tile.min_y + ground);
+                surroundings.objects.record(Tree::NAMES[species.tree as usize], column.extend(y).xzy(), 0);
                 draw(rasterizer, tree_shapes::template(species.tree, rng.uniform()), species, column - origin, ground);
             }
         }

@@ -7,6 +7,7 @@
 mod cave_paths;
 mod forests;
 mod kinds;
+mod objects;
 mod placement;
 mod planner;
 mod rasterizer;
@@ -17,10 +18,12 @@ mod tree_shapes;
 
 pub(crate) use cave_paths::CarverCache;
 pub(crate) use forests::{Forests, Surroundings};
-pub(crate) use kinds::SCATTERS;
+pub(crate) use kinds::FEATURE_GRIDS;
+pub(crate) use objects::ObjectLog;
+pub use objects::PlacedObject;
 pub(crate) use placement::{Brush, BrushOp, Footprint, PlacementList};
 pub use planner::FeatureView;
-pub(crate) use planner::{FeatureSeeds, Planner, Scatter, seed_of};
+pub(crate) use planner::{FeatureGrid, FeatureSeeds, Planner, seed_of};
 pub(crate) use rasterizer::{Rasterizer, RasterizerMasks};
 pub(crate) use site_sampler::SiteSampler;
 pub(crate) use tree_shapes::REACH as TREE_REACH;

@@ -150,6 +150,14 @@ impl Brush {
     }
 }
 
+/// What a group of brushes makes, for the list of objects.
+pub(crate) struct Building {
+    pub kind: &'static str,
+    /// The block at the centre of its floor.
+    pub floor: I64Vec3,
+    pub quarters: i64,
+}
+
 /// The brushes that touch an area, in the order in which they are painted.
 #[derive(Default)]
 pub(crate) struct PlacementList {
@@ -159,6 +167,7 @@ pub(crate) struct PlacementList {
     carver_count: usize,
     /// Where no tree may stand.
     pub clearings: Vec<Footprint>,
+    pub buildings: Vec<Building>,
 }
 
 impl PlacementList {
@@ -214,6 +223,11 @@ impl Builder<'_> {
     /// The world position of a local one.
     pub fn to_world(&self, [x, y, z]: [i64; 3]) -> I64Vec3 {
         self.origin + turned(I64Vec2::new(x, z), self.quarters).extend(y).xzy()
+    }
+
+    /// Lists the design as a building of this kind.
+    pub fn name(&mut self, kind: &'static str) {
+        self.placements.buildings.push(Building { kind, floor: self.origin, quarters: self.quarters });
     }
 
     /// Paints from one corner to the other, inclusive.

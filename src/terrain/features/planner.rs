@@ -21,7 +21,7 @@ const CANDIDATE_POINTS: usize = 8;
 pub(super) type PlanFeature = fn(&mut Planner, &Feature, I64Vec2, CellRng) -> Option<()>;
 
 /// How one kind is spread over the world.
-pub(crate) struct Scatter {
+pub(crate) struct FeatureGrid {
     pub kind: FeatureKind,
     pub(super) plan: PlanFeature,
     /// How far a feature reaches from its place.
@@ -76,7 +76,7 @@ pub(crate) struct Planner<'a> {
     pub world: &'a CompiledRecipe,
     pub seeds: &'a FeatureSeeds,
     /// Every kind, for features that keep away from others.
-    pub scatters: &'a [Scatter],
+    pub grids: &'a [FeatureGrid],
     pub sites: &'a mut SiteSampler,
     pub carver_cache: &'a mut CarverCache,
     pub placements: PlacementList,
@@ -85,7 +85,7 @@ pub(crate) struct Planner<'a> {
     pub views: Vec<FeatureView>,
 }
 
-impl Scatter {
+impl FeatureGrid {
     /// The width of its grid's cells, unless they are chunks.
     fn spacing(feature: &Feature) -> Option<i64> {
         (feature.kind.info().amounts.first()?.key == "spacing").then(|| feature.amounts[0].value as i64)
@@ -98,22 +98,22 @@ impl Scatter {
 
 impl Planner<'_> {
     /// Adds every feature of one kind that touches the area.
-    pub fn place_all(&mut self, scatter: &Scatter, feature: &Feature) {
-        for cell in self.placements.area.grown(scatter.reach).cells(Scatter::cell_width(feature)) {
-            let (place, rng) = self.place(scatter, feature, cell);
-            if self.placements.overlaps_square(place, scatter.reach) {
-                (scatter.plan)(self, feature, place, rng);
+    pub fn place_all(&mut self, grid: &FeatureGrid, feature: &Feature) {
+        for cell in self.placements.area.grown(grid.reach).cells(FeatureGrid::cell_width(feature)) {
+            let (place, rng) = self.place(grid, feature, cell);
+            if self.placements.overlaps_square(place, grid.reach) {
+                (grid.plan)(self, feature, place, rng);
             }
         }
     }
 
     /// Where a cell's feature would be: at a chunk's corner, or at the highest of some points on a slow noise.
-    fn place(&self, scatter: &Scatter, feature: &Feature, cell: I64Vec2) -> (I64Vec2, CellRng) {
+    fn place(&self, grid: &FeatureGrid, feature: &Feature, cell: I64Vec2) -> (I64Vec2, CellRng) {
         // Dungeons follow the caves.
         let owner = if feature.kind == FeatureKind::Dungeons { FeatureKind::Caves } else { feature.kind };
         let mut rng = CellRng::at(self.seeds.of(owner), cell.into());
-        let Some(width) = Scatter::spacing(feature) else { return (cell * CHUNK_WIDTH as i64, rng) };
-        let mut within = || scatter.reach + rng.below(width - 2 * scatter.reach);
+        let Some(width) = FeatureGrid::spacing(feature) else { return (cell * CHUNK_WIDTH as i64, rng) };
+        let mut within = || grid.reach + rng.below(width - 2 * grid.reach);
         let points = [(); CANDIDATE_POINTS].map(|()| {
             let point = cell * width + I64Vec2::new(within(), within());
             let [x, z] = (point.as_dvec2() / width as f64).to_array();
@@ -131,10 +131,10 @@ impl Planner<'_> {
 
     /// Whether a feature of this kind may stand within `radius` of `column`, whether or not the land lets it.
     pub fn is_near(&self, kind: FeatureKind, column: I64Vec2, radius: i64) -> bool {
-        let Some(scatter) = self.scatters.iter().find(|scatter| scatter.kind == kind) else { return false };
+        let Some(grid) = self.grids.iter().find(|grid| grid.kind == kind) else { return false };
         let Some(feature) = self.world.recipe().features.on(kind) else { return false };
-        let mut cells = Footprint::around(column, radius).cells(Scatter::cell_width(feature));
-        cells.any(|cell| (self.place(scatter, feature, cell).0 - column).abs().max_element() <= radius + scatter.reach)
+        let mut cells = Footprint::around(column, radius).cells(FeatureGrid::cell_width(feature));
+        cells.any(|cell| (self.place(grid, feature, cell).0 - column).abs().max_element() <= radius + grid.reach)
     }
 
     /// Whether a village or a temple may stand within `radius` of `column`.

@@ -257,6 +257,28 @@ fn trees_stand_on_soil_and_show_from_afar() {
 }
 
 #[test]
+fn the_list_of_objects_has_each_trunk_and_building_once() {
+    let world =
+        coast(&["features.trees.kinds={birch=6}", "features.trees.forest='1'", "features.villages.spacing=192"]);
+    let log = world.recipe().palette.find("birch_log");
+    let well = world.nearest(FeatureKind::Villages, [600.0, 0.0]).unwrap().target.as_i64vec3();
+    let mut kinds = std::collections::BTreeMap::new();
+    for tile in tiles(&world, TileKey::containing([well.x, well.z], 0).offset(-1, -1), 3) {
+        let objects = Generator::default().objects(&world, tile.key);
+        let [west, north] = tile.key.origin();
+        let above_ground = columns().map(|(x, z)| BlockPos { x: west + x as i64, y: 81, z: north + z as i64 });
+        let birches = objects.iter().filter(|object| object.kind == "birch");
+        let birches = birches.map(|object| BlockPos { x: object.x, y: object.y, z: object.z });
+        assert_eq!(Vec::from_iter(birches), Vec::from_iter(above_ground.filter(|&at| tile.block(at) == log)));
+        for object in objects {
+            assert!(object.kind != "well" || (object.x, object.y, object.z) == (well.x, 81, well.z));
+            *kinds.entry(object.kind).or_insert(0) += 1;
+        }
+    }
+    assert_eq!((kinds["well"], kinds["tower"], kinds["house"] + kinds["field"]), (1, 1, 13), "{kinds:?}");
+}
+
+#[test]
 fn highlands_has_every_biome_without_cliffs_between_them_and_rivers_at_sea_level() {
     let world = preset("highlands");
     let recipe = world.recipe();

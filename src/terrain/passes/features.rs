@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::recipe::{Feature, Recipe};
 use crate::terrain::features::{
-    Brush, CarverCache, FeatureSeeds, PlacementList, Planner, Rasterizer, SCATTERS, TREE_REACH,
+    Brush, CarverCache, FEATURE_GRIDS, FeatureSeeds, PlacementList, Planner, Rasterizer, TREE_REACH,
 };
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 
@@ -44,7 +44,7 @@ impl Pass for Placement {
         let mut planner = Planner {
             world: context.world,
             seeds: &self.0,
-            scatters: &SCATTERS,
+            grids: &FEATURE_GRIDS,
             sites,
             carver_cache: scratch.get(CarverCache::default),
             // A tree that leans in from outside must know what is at its roots.
@@ -52,16 +52,19 @@ impl Pass for Placement {
             is_exterior,
             views: Vec::new(),
         };
-        for scatter in &SCATTERS {
-            let is_seen = !is_exterior || scatter.seen_to_level.is_some_and(|level| tile.key.level <= level);
-            if is_seen && let Some(feature) = context.world.recipe().features.on(scatter.kind) {
-                planner.place_all(scatter, feature);
+        for grid in &FEATURE_GRIDS {
+            let is_seen = !is_exterior || grid.seen_to_level.is_some_and(|level| tile.key.level <= level);
+            if is_seen && let Some(feature) = context.world.recipe().features.on(grid.kind) {
+                planner.place_all(grid, feature);
             }
-            if scatter.is_carver {
+            if grid.is_carver {
                 planner.placements.end_carvers();
             }
         }
         work.placements = planner.placements;
+        for building in &work.placements.buildings {
+            work.objects.record(building.kind, building.floor, building.quarters);
+        }
         if work.placements.brushes.iter().any(Brush::digs) {
             let mut rasterizer = context.rasterizer(tile, rasterizer_masks);
             dispatch!(*simd, _simd => rasterizer.find_banks());

@@ -19,8 +19,12 @@ fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
 
 impl Pass for Forests {
     fn run(&self, context: Context, work: &mut Workspace) {
-        let mut surroundings =
-            Surroundings { world: context.world, sites: &mut work.sites, placements: &work.placements };
+        let mut surroundings = Surroundings {
+            world: context.world,
+            sites: &mut work.sites,
+            placements: &work.placements,
+            objects: &mut work.objects,
+        };
         let mut rasterizer = context.rasterizer(&mut work.tile, &mut work.rasterizer_masks);
         dispatch!(work.simd, _simd => self.plant(&mut surroundings, &work.biomes.vegetation, &mut rasterizer));
     }

@@ -26,6 +26,7 @@ pub(crate) fn temples(planner: &mut Planner, feature: &Feature, centre: I64Vec2,
     let [sandstone, terracotta, gold, bricks, moss, chest] =
         planner.blocks(["sandstone", "terracotta", "gold_block", "stone_bricks", "mossy_cobblestone", "chest"])?;
     let mut plot = planner.placements.builder(centre.extend(site.y).xzy(), rng.below(4));
+    plot.name("temple");
     match site.top {
         BlockId::SAND => pyramid(&mut plot, [sandstone, terracotta, gold]),
         _ => shrine(&mut plot, [bricks, moss, gold], &mut rng),
@@ -92,6 +93,7 @@ pub(crate) fn monuments(planner: &mut Planner, feature: &Feature, centre: I64Vec
     let [stone, dark, lantern, gold] = blocks.map(BrushOp::Fill);
     let water = BrushOp::Flood(BlockId::WATER);
     let mut plot = planner.placements.builder(centre.extend(floor).xzy(), rng.below(4));
+    plot.name("monument");
     plot.paint_centred([20, 20], [lowest - floor - 4, 0], BrushOp::FillOpen(blocks[1]));
     plot.paint_centred([20, 20], [0, 0], stone);
     // Two wings flank a court, which leads through arches to the stepped hall.

@@ -1,4 +1,4 @@
-//! The shape of each kind of feature, and the table that says how each is scattered.
+//! The shape of each kind of feature, and the table that says how each is spread over the world.
 
 mod carvers;
 mod lakes;
@@ -8,14 +8,14 @@ mod villages;
 
 use super::cave_paths;
 use crate::recipe::FeatureKind;
-use crate::terrain::features::planner::{PlanFeature, Scatter};
+use crate::terrain::features::planner::{FeatureGrid, PlanFeature};
 use crate::terrain::voxel::CHUNK_WIDTH;
 
 /// How far a cave reaches from the corner of the chunk where it starts.
 const CAVE_REACH: i64 = cave_paths::REACH + CHUNK_WIDTH as i64;
 
 /// In the order in which they are applied: the carvers first, and whatever holds a fluid after all that digs.
-pub(crate) static SCATTERS: [Scatter; 10] = [
+pub(crate) static FEATURE_GRIDS: [FeatureGrid; 10] = [
     carver(FeatureKind::Caves, carvers::caves, Some(0)),
     carver(FeatureKind::Ravines, carvers::ravines, Some(1)),
     structure(FeatureKind::Mineshafts, mines::mineshafts, mines::RADIUS, None),
@@ -28,10 +28,10 @@ pub(crate) static SCATTERS: [Scatter; 10] = [
     structure(FeatureKind::Monuments, landmarks::monuments, landmarks::MONUMENT_RADIUS, Some(2)),
 ];
 
-const fn carver(kind: FeatureKind, plan: PlanFeature, seen_to_level: Option<u8>) -> Scatter {
-    Scatter { kind, plan, reach: CAVE_REACH, seen_to_level, is_carver: true }
+const fn carver(kind: FeatureKind, plan: PlanFeature, seen_to_level: Option<u8>) -> FeatureGrid {
+    FeatureGrid { kind, plan, reach: CAVE_REACH, seen_to_level, is_carver: true }
 }
 
-const fn structure(kind: FeatureKind, plan: PlanFeature, reach: i64, seen_to_level: Option<u8>) -> Scatter {
-    Scatter { kind, plan, reach, seen_to_level, is_carver: false }
+const fn structure(kind: FeatureKind, plan: PlanFeature, reach: i64, seen_to_level: Option<u8>) -> FeatureGrid {
+    FeatureGrid { kind, plan, reach, seen_to_level, is_carver: false }
 }

@@ -117,6 +117,7 @@ fn lots(well: I64Vec2, rng: &mut CellRng) -> Vec<Lot> {
 }
 
 fn build_well(plot: &mut Builder, style: &Style) {
+    plot.name("well");
     plot.flatten([1, 1], style.footing);
     plot.paint_centred([1, 1], [-3, 1], BrushOp::Fill(style.footing));
     plot.paint_centred([0, 0], [-2, 1], BrushOp::Flood(BlockId::WATER));
@@ -144,6 +145,7 @@ fn walls(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
 }
 
 fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
+    plot.name("house");
     walls(plot, style, [x, z], height);
     let Some(roof) = style.roof else {
         plot.paint_centred([x, z], [height + 1, height + 1], BrushOp::Fill(style.wall));
@@ -163,6 +165,7 @@ fn house(plot: &mut Builder, style: &Style, [x, z]: [i64; 2], height: i64) {
 }
 
 fn tower(plot: &mut Builder, style: &Style) {
+    plot.name("tower");
     walls(plot, &Style { wall: style.footing, frame: style.footing, ..*style }, [2, 2], 12);
     plot.paint_centred([2, 0], [10, 11], BrushOp::ClearDetail);
     plot.paint_centred([0, 2], [10, 11], BrushOp::ClearDetail);
@@ -172,6 +175,7 @@ fn tower(plot: &mut Builder, style: &Style) {
 }
 
 fn field(plot: &mut Builder, style: &Style) {
+    plot.name("field");
     plot.flatten([5, 4], BlockId::DIRT);
     plot.paint_centred([5, 4], [-1, 0], BrushOp::Fill(style.frame));
     plot.paint_centred([4, 3], [0, 0], BrushOp::Fill(BlockId::DIRT));
