@@ -39,6 +39,12 @@ const EXAMPLES: &[Example] = &[
     example("cost", "Which functions take the time", "cost highlands"),
     example("export", "A mesh", "export --area -128,-128,256,256 -o hills.glb"),
     example("export", "A 16-bit heightmap", "export canyons --area 0,0,1025,1025 -o canyons.r16"),
+    example(
+        "export",
+        "The bare ground, every 4 blocks",
+        "export --area 0,0,512,512 --layer ground --scale 4 -o ground.npy",
+    ),
+    example("export", "A folder for Unity", "export --area 0,0,256,256 --for unity -o terrain"),
     example("pack", "The edits in a recipe that was made from a pack", "pack my-world.toml -o my-edits.zip"),
     example("pack", "A pack that raises another's sea", "pack my-pack.zip --set sea_level=80 -o higher-sea.zip"),
     example("show", "Start a recipe of your own from a preset", "show fjords > my-world.toml"),

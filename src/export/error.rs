@@ -2,8 +2,11 @@
 
 use std::io;
 
+use super::engine::Engine;
 use super::format::Format;
-use super::limits::{MAX_MAP_SCALE, MAX_MAP_SIDE, MAX_MODEL_BYTES};
+use super::limits::{
+    MAX_MAP_SCALE, MAX_MAP_SIDE, MAX_MEASURED_SAMPLES, MAX_MESH_SCALE, MAX_MODEL_BYTES, MAX_SAMPLED_TILES,
+};
 use crate::picture::MAX_PICTURE_SIDE;
 use crate::terrain::WORLD_RADIUS;
 
@@ -33,6 +36,56 @@ pub enum ExportError {
         /// The format that was asked for.
         format: Format,
     },
+    /// A side has more samples than [`Format::max_side`].
+    #[error("that is {}×{} samples, and the limit for .{} is {} a side", size[0], size[1], format.extension(), format.max_side())]
+    TooManySamples {
+        /// The samples along x and along z.
+        size: [u32; 2],
+        /// The format that was asked for.
+        format: Format,
+    },
+    /// The samples are spread over too much land.
+    #[error(
+        "the samples lie in {tiles} tiles of 64×64 columns, and the limit is {MAX_SAMPLED_TILES}: choose a smaller area or fewer samples"
+    )]
+    TooManyTiles {
+        /// How many tiles would be generated.
+        tiles: usize,
+    },
+    /// An option was given that the output has no use for.
+    #[error("{option} is only for {uses}")]
+    UnusedOption {
+        /// Its name on the command line.
+        option: &'static str,
+        /// What takes it.
+        uses: &'static str,
+    },
+    /// The world has no such layer. The text says why.
+    #[error("{0}")]
+    MissingLayer(String),
+    /// A side has fewer than two samples.
+    #[error("a size needs at least 2 samples a side, one for each corner")]
+    BadSize,
+    /// The engine takes no heightmap of this size.
+    #[error("that is {}×{} samples, and {engine} takes {} samples a side", size[0], size[1], engine.describe_sizes())]
+    BadEngineSize {
+        /// The engine that was asked for.
+        engine: Engine,
+        /// The samples along x and along z.
+        size: [u32; 2],
+    },
+    /// A mesh's columns would be narrower than a block, or too wide.
+    #[error("a mesh's columns must be from 1 to {MAX_MESH_SCALE} blocks wide, not {scale}")]
+    BadMeshScale {
+        /// The width that was asked for, in blocks.
+        scale: f64,
+    },
+    /// The ends of a range are not finite, or not in order.
+    #[error("a range needs two finite numbers, with the lower first")]
+    BadRange,
+    /// An image is too large for its range to be measured.
+    #[error("a range is measured for at most {MAX_MEASURED_SAMPLES} samples: give one, or choose .npy")]
+    RangeNeeded,
     /// A map would have too many pixels.
     #[error("the map would be over the limit of {MAX_MAP_SIDE} pixels a side: choose a smaller area or a larger scale")]
     MapTooLarge,

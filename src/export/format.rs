@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::{ExportError, Resolution};
+
 /// A kind of file that [`export`](super::export()) writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// A NumPy array of `int16`: the y of each column's highest solid block.
+    /// A [`Layer`](super::Layer) as a NumPy array: `int16` for heights of blocks and for biomes, otherwise `float32`.
     Npy,
-    /// The same heights in 16-bit grey, from 0 for the lowest layer to 65535 for the highest.
+    /// A layer in 16-bit grey, over a [`ValueRange`](super::ValueRange).
     Png,
     /// The values of [`Self::Png`], little-endian, with no header.
     R16,
@@ -38,12 +40,21 @@ impl Format {
         }
     }
 
-    /// The greatest width or depth of an area, in blocks.
+    /// The greatest width or depth of an area, in blocks. With a [`Resolution`] it counts samples, or a mesh's columns.
     pub fn max_side(self) -> u32 {
         match self {
             Self::Npy | Self::Png | Self::R16 => 32_768,
             Self::Glb => 2048,
             Self::Vox => 1024,
+        }
+    }
+
+    /// Fails if a side of `size` is over [`Self::max_side`].
+    pub(super) fn check_size(self, size: [u32; 2], resolution: Option<Resolution>) -> Result<(), ExportError> {
+        match resolution {
+            _ if size.iter().all(|&side| side <= self.max_side()) => Ok(()),
+            None => Err(ExportError::AreaTooLarge { size, format: self }),
+            Some(_) => Err(ExportError::TooManySamples { size, format: self }),
         }
     }
 }

@@ -27,6 +27,10 @@ impl Job<'_> {
         Self { threads, progress: &|_| {}, cancel: &NEVER }
     }
 
+    pub(super) fn check_cancelled(self) -> Result<(), ExportError> {
+        if self.cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) }
+    }
+
     /// Calls `make` for each task, with the buffers of its thread, and `take` for each result in the order of `tasks`.
     pub(crate) fn run<Task: Sync, Buffers: Default, Output: Send>(
         self,
@@ -37,7 +41,7 @@ impl Job<'_> {
         let mut finish = |index: usize, output| {
             take(&tasks[index], output)?;
             (self.progress)((index + 1) as f32 / tasks.len() as f32);
-            if self.cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) }
+            self.check_cancelled()
         };
         let workers = self.threads.min(tasks.len());
         if workers <= 1 {

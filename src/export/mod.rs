@@ -1,63 +1,89 @@
-//! Maps, heightmaps and models of an area.
+//! Maps, layers, models and lists of objects of an area, and folders for game engines.
 //!
-//! [`export`] writes the blocks in a form that other programs read, and [`map`] draws them from above. Both spread the
+//! [`export_with`] writes the land in a form that other programs read, and [`map`] draws them from above. Both spread the
 //! work over threads, report progress and can be cancelled: see [`Job`].
 //!
 //! ```
-//! use farlands::export::{Area, Job, export};
+//! use farlands::export::{Area, ExportOptions, Job, Layer, Resolution, export, export_with};
 //! use farlands::{recipe::Document, terrain::World};
 //!
 //! let world = World::new(Document::open("highlands")?.check()?);
 //! let folder = tempfile::tempdir()?;
 //! export(&world, Area::new([-50, -50], [100, 100])?, &folder.path().join("hills.glb"), Job::new(2))?;
+//!
+//! let ground = ExportOptions { layer: Some(Layer::Ground), resolution: Some(Resolution::Scale(4.0)), ..Default::default() };
+//! export_with(&world, Area::new([0, 0], [256, 256])?, &ground, &folder.path().join("ground.npy"), Job::new(2))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod area;
+mod engine;
 mod error;
 mod format;
 mod job;
+mod layer;
 mod limits;
 pub mod map;
 mod model;
+mod options;
+mod range;
 mod raster;
+mod report;
 
 use std::path::Path;
 
 pub use self::area::Area;
+pub use self::engine::Engine;
 pub use self::error::ExportError;
 pub use self::format::Format;
 pub use self::job::Job;
+pub use self::layer::Layer;
+use self::model::region::MeshRegion;
 use self::model::{blocks, smooth, vox};
-use self::raster::heightmap;
+pub use self::options::{ExportOptions, Resolution, Target};
+pub use self::range::ValueRange;
+use self::raster::file::LayerFile;
+pub use self::report::Report;
 use crate::files;
 use crate::terrain::World;
 
-/// Writes `area` to `path`, in the [`Format`] that its extension names. The file is the same for any
-/// number of threads.
+/// Writes `area` to `path`, in the [`Format`] that its extension names, or as a folder for an [`Engine`]. The result is
+/// the same for any number of threads.
+pub fn export_with(
+    world: &World,
+    area: Area,
+    options: &ExportOptions,
+    path: &Path,
+    job: Job,
+) -> Result<Report, ExportError> {
+    match options.target(path)? {
+        Target::Folder(engine) => engine::write(world, area, engine, options, path, job),
+        Target::File(format @ (Format::Npy | Format::Png | Format::R16)) => {
+            let file = LayerFile::new(world, area, options, format)?;
+            let mut report = Report::default();
+            files::replace_with(path, |output| file.write(job, output).map(|written| report = written))?;
+            Ok(report)
+        }
+        Target::File(Format::Glb) => {
+            let region = MeshRegion::new(area, options.resolution)?;
+            let write = if options.is_smooth { smooth::write } else { blocks::write };
+            files::replace_with(path, |output| write(world, region, job, output))?;
+            Ok(region.report())
+        }
+        Target::File(format @ Format::Vox) => {
+            format.check_size(area.size(), None)?;
+            files::replace_with(path, |output| vox::write(world, area, job, output))?;
+            Ok(Report::default())
+        }
+    }
+}
+
+/// [`export_with`] the default options.
 pub fn export(world: &World, area: Area, path: &Path, job: Job) -> Result<(), ExportError> {
-    let write = match format_for(area, path)? {
-        Format::Npy => heightmap::write_npy,
-        Format::Png => heightmap::write_png,
-        Format::R16 => heightmap::write_r16,
-        Format::Glb => blocks::write,
-        Format::Vox => vox::write,
-    };
-    files::replace_with(path, |output| write(world, area, job, output))
+    export_with(world, area, &ExportOptions::default(), path, job).map(drop)
 }
 
 /// Writes the smooth ground of `area` and its water to `path`, which must be a `.glb`.
 pub fn export_smooth(world: &World, area: Area, path: &Path, job: Job) -> Result<(), ExportError> {
-    match format_for(area, path)? {
-        Format::Glb => files::replace_with(path, |output| smooth::write(world, area, job, output)),
-        _ => Err(ExportError::NotGlb),
-    }
-}
-
-fn format_for(area: Area, path: &Path) -> Result<Format, ExportError> {
-    let format = Format::of(path).ok_or(ExportError::UnknownFormat)?;
-    if area.size().iter().any(|&side| side > format.max_side()) {
-        return Err(ExportError::AreaTooLarge { size: area.size(), format });
-    }
-    Ok(format)
+    export_with(world, area, &ExportOptions { is_smooth: true, ..Default::default() }, path, job).map(drop)
 }

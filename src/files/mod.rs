@@ -45,6 +45,16 @@ pub fn replace_with<E: From<io::Error>>(
     replace_on(&Native, path, Access::Default, write)
 }
 
+/// [`replace`]s some files in `folder`, which is created if need be. An error names the file.
+pub fn replace_in_folder<'a>(folder: &Path, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for (name, contents) in files {
+        replace(&folder.join(name), contents)
+            .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
+    }
+    Ok(())
+}
+
 /// [`replace`], where only `inputs` count as inputs. A long-running program uses it to let the user replace a file that
 /// it read earlier, and no longer needs.
 pub fn replace_protecting(path: &Path, contents: &[u8], inputs: &[PathBuf]) -> io::Result<()> {

@@ -17,6 +17,7 @@ mod tile_mesh;
 pub use greedy::Mesher;
 pub(crate) use heightfield::{Heightfield, HeightfieldNode};
 pub use heightfield::{HeightfieldMesh, HeightfieldVertex};
+pub(crate) use heightfield::{fluid_level, top_block};
 pub use normal_map::NormalHeightMap;
 #[cfg(any(feature = "bevy", test))]
 pub(crate) use occluders::OCCLUDER_WIDTH;

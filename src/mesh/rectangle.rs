@@ -25,6 +25,13 @@ impl Rectangle {
         Self { face, low, high: low + u * along_u + v * along_v + 1 }
     }
 
+    /// The same, in blocks, for a tile whose columns are `stride` blocks wide.
+    pub fn with_stride(quad: Quad, corner: IVec3, stride: u32) -> Self {
+        let Self { face, low, high } = Self::new(quad, IVec3::ZERO);
+        let scale = UVec3::new(stride, 1, stride).as_ivec3();
+        Self { face, low: corner + low * scale, high: corner + high * scale }
+    }
+
     /// The part that belongs to this many columns along x and z, from 0.
     pub fn within(self, [width, depth]: [u32; 2]) -> Option<Self> {
         let low = self.low.max(IVec3::new(0, i32::MIN, 0));

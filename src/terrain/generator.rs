@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 
 use super::features::{ObjectLog, PlacedObject};
+use super::lattice::{HeightSampler, Top};
 use super::pass::Workspace;
 use super::pipeline::Stage;
 use super::voxel::{Tile, TileKey};
@@ -36,6 +37,16 @@ impl Generator {
         let result = work(self);
         *memo = self.workspace.noise_memo.take();
         result
+    }
+
+    /// What the shape pass would put in `Tile::tops` for scattered columns, to within rounding, with no tile.
+    pub(crate) fn tops(&mut self, world: &World, columns: &[[i64; 2]]) -> Vec<f32> {
+        let recipe = world.recipe();
+        let Workspace { simd, scratch, .. } = &mut self.workspace;
+        let sampler = scratch.get(|| HeightSampler::new(*simd));
+        let in_layers =
+            |Top { y, fraction }| (y - recipe.min_y) as f32 + if y == recipe.ceiling() - 1 { 0.5 } else { fraction };
+        sampler.tops(recipe, &world.compiled().programs(0).density, columns).into_iter().map(in_layers).collect()
     }
 
     /// The blocks of one tile. They last until the next call.

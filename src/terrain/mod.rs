@@ -40,6 +40,7 @@ pub use generator::Generator;
 pub use pipeline::Stage;
 pub use voxel::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS};
 pub(crate) use voxel::{
-    Mask, OpaqueSea, Plane, SPAN, STONE_SLOT, Slot, bits_below, column_index, highest_layers, sample_offset, set_bits,
+    Mask, OpaqueSea, Plane, SPAN, STONE_SLOT, Slot, bits_below, column_index, ground_y, highest_layers, sample_offset,
+    set_bits,
 };
 pub use world::World;

@@ -47,12 +47,15 @@ pub enum Stage {
     Outline,
     /// What shows from outside: no ores, and no caves well below the open ground nearby.
     Exterior,
+    /// Bare rock and fluids: the least that settles the height of the ground.
+    Fluids,
 }
 
 impl Stage {
     /// The pass after which the list stops, unless it runs to the end.
     fn last_pass(self) -> Option<&'static str> {
         match self {
+            Self::Fluids => Some(passes::fluids::PASS.name),
             Self::Terrain => Some(minecraft::veins::PASS.name),
             Self::Outline => Some(passes::trees::PASS.name),
             Self::Soil | Self::Full | Self::Solids | Self::Exterior => None,
@@ -62,7 +65,7 @@ impl Stage {
     /// The data that it does not need. Passes that write any of it are skipped.
     fn omitted(self) -> &'static [Data] {
         match self {
-            Self::Terrain => &[Data::Biomes, Data::Soil],
+            Self::Fluids | Self::Terrain => &[Data::Biomes, Data::Soil],
             Self::Soil => &[Data::Ores, Data::Features],
             Self::Full => &[],
             Self::Solids => &[Data::Ores],
@@ -148,6 +151,7 @@ mod tests {
             let names = stage.passes().map(|index| PASSES[index].name);
             Vec::from_iter(names.skip_while(|&name| name != "fluids").skip(1)).join(", ")
         };
+        assert_eq!(after_fluids(Stage::Fluids), "");
         assert_eq!(after_fluids(Stage::Terrain), "veins");
         assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, rock bands");
         assert_eq!(after_fluids(Stage::Outline), "biomes, placement, carvers, structures, trees");

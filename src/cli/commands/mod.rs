@@ -46,7 +46,7 @@ pub enum Command {
     Slice(slice::Arguments),
     /// Measure each function's share of generation time
     Cost(cost::Arguments),
-    /// Write an area as a heightmap, a mesh or voxels
+    /// Write an area as numbers, a mesh, voxels or a list of objects, or for a game engine
     Export(export::Arguments),
     /// Write a world, or the changes to a pack's world, as a new Minecraft data pack
     Pack(pack::Arguments),

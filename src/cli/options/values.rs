@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::export::ValueRange;
 use crate::export::map::ColourScale;
 
 /// One value of an enum, as the command line names and describes it.
@@ -59,4 +60,10 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 pub fn colour_scale(text: &str) -> Result<ColourScale, String> {
     let [low, high] = numbers(text, "two numbers, LOW,HIGH", 1e30)?;
     if low < high { Ok(ColourScale { low, high }) } else { Err("LOW must be below HIGH".into()) }
+}
+
+/// Reads `LOW,HIGH`, for the greys of an image.
+pub fn value_range(text: &str) -> Result<ValueRange, String> {
+    let ColourScale { low, high } = colour_scale(text)?;
+    ValueRange::new(low, high).map_err(|error| error.to_string())
 }

@@ -73,6 +73,12 @@ impl GridFunction {
         }
         evaluate(evaluator, &self.program, 1, grid, &inputs).remove(0)
     }
+
+    /// [`Self::sample`], with infinities in place of the values that the evaluator has clamped.
+    pub(crate) fn sample_unclamped(&self, evaluator: &mut Evaluator, grid: &Grid) -> Vec<f32> {
+        let unclamped = |value: f32| if super::is_finite(value) { value } else { value * f32::INFINITY };
+        self.sample(evaluator, grid).into_iter().map(unclamped).collect()
+    }
 }
 
 /// The first `outputs` outputs of `program` over `grid`, given its inputs over the same.

@@ -8,12 +8,13 @@ use super::biomes::Biomes;
 use super::colour::Rgb;
 use super::drawing::Drawing;
 use super::field::Field;
+use super::heights::heights;
 use super::plane::Plane;
 use super::view::View;
 use super::{roof, section, shading};
 use crate::density::Evaluator;
-use crate::export::raster::{heightmap, stream};
-use crate::export::{Area, ExportError, Format, Job};
+use crate::export::raster::stream;
+use crate::export::{Area, ExportError, Format, Job, ValueRange};
 use crate::files;
 use crate::terrain::{Generator, Tile, World, highest_layers};
 
@@ -57,9 +58,10 @@ impl Mapper {
         let pixels = match layer {
             Layer::Terrain => view.resample(|columns| shading::colours(generator, world, columns, level)),
             Layer::Height => view.resample(|columns| {
-                let grey = |layer| [heightmap::grey(world, layer).to_be_bytes()[0]; 3];
+                let range = ValueRange::of_heights(world.recipe());
+                let grey = |layer| [range.grey(range.low() + f32::from(layer)).to_be_bytes()[0]; 3];
                 let highest = |tile: &Tile| highest_layers(&roof::uncovered(world, tile).solid);
-                heightmap::heights(generator, world, columns, level, highest).into_iter().map(grey).collect()
+                heights(generator, world, columns, level, highest).into_iter().map(grey).collect()
             }),
             Layer::Biome(biomes) => return biomes.draw(&mut self.evaluator, world.recipe(), view),
             Layer::Function(field) => return field.draw(&mut self.evaluator, view),
@@ -80,7 +82,7 @@ pub fn save(world: &World, layer: &Layer, view: View, path: &Path, job: Job) -> 
     files::replace_with(path, |output| {
         stream::encode_png(view.size(), png::ColorType::Rgb, png::BitDepth::Eight, output, |rows| {
             let draw = |mapper: &mut Mapper, &piece: &Area| mapper.draw(world, layer, view.crop(piece));
-            stream::write_pixels(image, [side; 2], job, rows, draw)
+            stream::write_pixels(image, &image.pieces([side; 2]), job, rows, draw)
         })
     })
 }

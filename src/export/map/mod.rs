@@ -18,6 +18,7 @@ mod colour;
 mod drawing;
 mod field;
 mod grid;
+mod heights;
 mod mapper;
 mod plane;
 mod roof;

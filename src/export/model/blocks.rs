@@ -5,29 +5,29 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use glam::IVec3;
-
 use super::gltf::{self, Geometry, Vertex};
+use super::region::MeshRegion;
 use crate::export::limits::MAX_MODEL_BYTES;
-use crate::export::{Area, ExportError, Job};
-use crate::mesh::{Mesher, Quad, Rectangle};
+use crate::export::{ExportError, Job};
+use crate::mesh::{Mesher, Rectangle};
 use crate::recipe::BlockId;
-use crate::terrain::{Generator, Stage, TileKey, World};
+use crate::terrain::{Generator, Stage, World};
 
 const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&Rectangle::TRIANGLES);
 
-pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
+pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
     let mut surfaces: BTreeMap<BlockId, Vec<Rectangle>> = BTreeMap::new();
     let mut bytes = 0;
+    let stage = if region.level == 0 { Stage::Full } else { Stage::Exterior };
     job.run(
-        &area.tiles(0),
+        &region.columns().tiles(region.level),
         |(generator, mesher): &mut (Generator, Mesher), &(key, _)| {
             // The file holds no ambient occlusion, which would only keep faces from merging.
-            mesher.mesh_with(generator.generate(world, key, Stage::Full), false)
+            mesher.mesh_with(generator.generate(world, key, stage), false)
         },
         |_, mesh| {
             for (index, &quad) in mesh.visible().iter().enumerate() {
-                if let Some(rectangle) = clipped(quad, mesh.key, mesh.min_y, area) {
+                if let Some(rectangle) = region.clip(quad, mesh.key, mesh.min_y) {
                     surfaces.entry(mesh.block(index)).or_default().push(rectangle);
                     bytes += RECTANGLE_BYTES;
                 }
@@ -36,13 +36,6 @@ pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Res
         },
     )?;
     gltf::write_model(&surfaces, &world.recipe().palette, output)
-}
-
-/// The part of `quad`, of the tile `key`, that lies within `area`.
-pub(super) fn clipped(quad: Quad, key: TileKey, min_y: i32, area: Area) -> Option<Rectangle> {
-    // The tile overlaps the area, whose size is limited, so the offset fits an `i32`.
-    let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - area.origin()[axis]) as i32);
-    Rectangle::new(quad, IVec3::new(x, min_y, z)).within(area.size())
 }
 
 impl Geometry for Vec<Rectangle> {

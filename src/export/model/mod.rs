@@ -2,5 +2,6 @@
 
 pub mod blocks;
 mod gltf;
+pub mod region;
 pub mod smooth;
 pub mod vox;

@@ -1,18 +1,20 @@
-//! The ground as a height field in binary glTF: a vertex at each whole x and z, and two triangles a square.
+//! The ground as a height field in binary glTF: a vertex for each column, and two triangles a square.
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use glam::Vec3;
 
-use super::blocks::clipped;
 use super::gltf::{self, Geometry, Vertex};
+use super::region::MeshRegion;
 use crate::export::area::within_tile;
 use crate::export::{Area, ExportError, Job};
+use crate::lanes::lerp;
 use crate::mesh::{Face, Heightfield, HeightfieldNode};
 use crate::recipe::BlockId;
-use crate::terrain::{Generator, Stage, World};
+use crate::terrain::{Generator, Stage, World, sample_offset};
 
 /// The triangles of one kind of block.
 #[derive(Default)]
@@ -41,14 +43,61 @@ impl Geometry for Patch {
     }
 }
 
-pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
-    // The far corners of the last squares are in the next column.
-    let corners = Area::spanning(area.ranges().map(|range| range.start..range.end + 1));
+/// The columns whose nodes span an area. Where columns are wider than a block, the outermost nodes may lie beyond it.
+struct NodeGrid {
+    region: MeshRegion,
+    columns: Area,
+}
+
+impl NodeGrid {
+    fn new(region: MeshRegion) -> Self {
+        let column_at_or_before = |blocks: i64| (blocks - sample_offset(0, region.stride())) >> region.level;
+        let spanning = |blocks: Range<i64>| column_at_or_before(blocks.start)..column_at_or_before(blocks.end - 1) + 2;
+        Self { region, columns: Area::spanning(region.area.ranges().map(spanning)) }
+    }
+
+    /// Where a node was sampled, in blocks from the area's corner.
+    fn sampled_position(&self, axis: usize, index: usize) -> f32 {
+        let column = self.columns.origin()[axis] as isize + index as isize;
+        (sample_offset(column, self.region.stride()) - self.region.area.origin()[axis]) as f32
+    }
+
+    /// The same, moved on to the area's border if it is outside.
+    fn position(&self, axis: usize, index: usize) -> f32 {
+        self.sampled_position(axis, index).clamp(0.0, self.region.area.size()[axis] as f32)
+    }
+
+    /// Gives the nodes that [`Self::position`] moves the height of the ground at their new place.
+    fn trim(&self, nodes: &mut [Option<HeightfieldNode>]) {
+        let counts = self.columns.size().map(|count| count as usize);
+        let steps = [1, counts[0]];
+        for axis in 0..2 {
+            let last = counts[axis] - 1;
+            for (outer, inner) in [(0, 1), (last, last - 1)] {
+                // With only two nodes, the first has been moved by the time that the last is.
+                let inner_position = if inner == 0 { 0.0 } else { self.sampled_position(axis, inner) };
+                let sampled = self.sampled_position(axis, outer);
+                let share = (self.position(axis, outer) - sampled) / (inner_position - sampled);
+                for first in (0..counts[1 - axis]).map(|line| line * steps[1 - axis]) {
+                    if let Some(towards) = nodes[first + inner * steps[axis]]
+                        && let Some(node) = &mut nodes[first + outer * steps[axis]]
+                    {
+                        node.height = lerp(share, node.height, towards.height);
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
+    let grid = NodeGrid::new(region);
+    let corners = grid.columns;
     let mut nodes = vec![None; corners.count()];
     let mut water = Vec::new();
     let min_y = world.recipe().min_y;
     job.run(
-        &corners.tiles(0),
+        &corners.tiles(region.level),
         |generator: &mut Generator, &(key, part)| {
             let ground = Heightfield::new(generator.generate(world, key, Stage::Soil));
             let nodes = part.columns().map(|column| ground.node(column.map(|blocks| within_tile(blocks) + 1)));
@@ -58,16 +107,16 @@ pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Res
             for (column, node) in part.columns().zip(found) {
                 nodes[corners.index(column)] = node;
             }
-            water.extend(quads.into_iter().filter_map(|quad| clipped(quad, key, min_y, area)));
+            water.extend(quads.into_iter().filter_map(|quad| region.clip(quad, key, min_y)));
             Ok(())
         },
     )?;
 
     let mut patches = BTreeMap::new();
-    let width = corners.width();
-    triangulate(&nodes, width, min_y, Face::Up, &mut patches);
+    grid.trim(&mut nodes);
+    triangulate(&nodes, &grid, min_y, Face::Up, &mut patches);
     if nodes.iter().flatten().any(|node| node.underside > 0) {
-        triangulate(&undersides(&nodes, width), width, min_y, Face::Down, &mut patches);
+        triangulate(&undersides(&nodes, corners.width(), region.stride()), &grid, min_y, Face::Down, &mut patches);
     }
     if !water.is_empty() {
         let patch: &mut Patch = patches.entry(BlockId::WATER).or_default();
@@ -79,14 +128,15 @@ pub fn write(world: &World, area: Area, job: Job, output: &mut dyn Write) -> Res
 }
 
 /// The nodes of the height field beneath floating ground, which is bare rock.
-fn undersides(nodes: &[Option<HeightfieldNode>], width: usize) -> Vec<Option<HeightfieldNode>> {
+fn undersides(nodes: &[Option<HeightfieldNode>], width: usize, stride: u32) -> Vec<Option<HeightfieldNode>> {
     let beneath = |index: usize| {
         let node = nodes[index]?;
         let at = |other: usize| nodes.get(other).copied().flatten().unwrap_or(node).underside as f32;
         let x = index % width;
         let row = index - x;
         let rise_x = at(row + (x + 1).min(width - 1)) - at(row + x.saturating_sub(1));
-        let normal = Vec3::new(rise_x, -2.0, at(index + width) - at(index.wrapping_sub(width))).normalize();
+        let normal =
+            Vec3::new(rise_x, -2.0 * stride as f32, at(index + width) - at(index.wrapping_sub(width))).normalize();
         Some(HeightfieldNode { height: node.underside as f32, normal, block: BlockId::STONE, ..node })
     };
     (0..nodes.len()).map(beneath).collect()
@@ -95,11 +145,12 @@ fn undersides(nodes: &[Option<HeightfieldNode>], width: usize) -> Vec<Option<Hei
 /// Adds the triangles that face up or down. Each goes to the patch of the block that most of its corners have.
 fn triangulate(
     nodes: &[Option<HeightfieldNode>],
-    width: usize,
+    grid: &NodeGrid,
     min_y: i32,
     face: Face,
     patches: &mut BTreeMap<BlockId, Patch>,
 ) {
+    let width = grid.columns.width();
     for first in (0..nodes.len() - width).filter(|index| index % width != width - 1) {
         let square = [first, first + width, first + 1, first + width + 1].map(|index| Some((index, nodes[index]?)));
         let [Some(a), Some(b), Some(c), Some(d)] = square else { continue };
@@ -114,7 +165,8 @@ fn triangulate(
                 let next_vertex = patch.vertices.len() as u32;
                 let vertex = *patch.vertex_of_node.entry((index, face)).or_insert(next_vertex);
                 if vertex == next_vertex {
-                    let position = [(index % width) as f32, min_y as f32 + node.height, (index / width) as f32];
+                    let position =
+                        [grid.position(0, index % width), min_y as f32 + node.height, grid.position(1, index / width)];
                     patch.vertices.push(Vertex { position, normal: node.normal.into() });
                 }
                 patch.indices.push(vertex);

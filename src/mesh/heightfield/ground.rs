@@ -85,7 +85,7 @@ impl<'a> Heightfield<'a> {
         let normal = Vec3::new((west - east) / run_x, 1.0, (north - south) / run_z).normalize();
         let crest = (4.0 * extent.top - west - east - north - south) * normal.y / (2.0 * stride);
         let [x, z] = indices.map(|index| index.clamp(1, TILE_WIDTH));
-        let block = self.block(x * SPAN + z);
+        let block = top_block(self.tile, x * SPAN + z);
         Some(HeightfieldNode {
             height: extent.top,
             underside: extent.underside as u32,
@@ -133,16 +133,6 @@ impl<'a> Heightfield<'a> {
         Some(HeightfieldNode { height: underside as f32, underside, normal, crest: 0.0, block, is_fringe: true })
     }
 
-    fn block(&self, column: usize) -> BlockId {
-        let tile = self.tile;
-        if let Some(level) = fluid_level(tile, &tile.lava, column) {
-            return tile.opaque_fluid(column, level as usize);
-        }
-        // Rounding can put a top just past the layer that it belongs to.
-        let layer = (tile.tops[column].ceil() as usize).saturating_sub(1);
-        tile.material(column, layer.saturating_sub(usize::from(!tile.solid.contains(column, layer))))
-    }
-
     /// The surface of the open water.
     pub fn water(&self) -> Vec<Quad> {
         water::quads(&self.water_levels(), &self.tile.tops)
@@ -154,8 +144,18 @@ impl<'a> Heightfield<'a> {
     }
 }
 
+/// The top block of a column's bare ground, or the lava over that.
+pub(crate) fn top_block(tile: &Tile, column: usize) -> BlockId {
+    if let Some(level) = fluid_level(tile, &tile.lava, column) {
+        return tile.opaque_fluid(column, level as usize);
+    }
+    // Rounding can put a top just past the layer that it belongs to.
+    let layer = (tile.tops[column].ceil() as usize).saturating_sub(1);
+    tile.material(column, layer.saturating_sub(usize::from(!tile.solid.contains(column, layer))))
+}
+
 /// The layer of a column's highest block of `fluid`, unless the ground covers that.
-fn fluid_level(tile: &Tile, fluid: &Mask, column: usize) -> Option<u32> {
+pub(crate) fn fluid_level(tile: &Tile, fluid: &Mask, column: usize) -> Option<u32> {
     let mut planes = fluid.planes().iter().enumerate().rev();
     let level = planes.find_map(|(index, plane)| Some(32 * index as u32 + plane[column].checked_ilog2()?))?;
     (level as f32 >= tile.tops[column]).then_some(level)

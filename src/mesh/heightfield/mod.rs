@@ -23,4 +23,5 @@ mod tests;
 mod water;
 
 pub use ground::{Heightfield, HeightfieldNode};
+pub(crate) use ground::{fluid_level, top_block};
 pub use packed::{HeightfieldMesh, HeightfieldVertex};

@@ -12,4 +12,4 @@ pub(crate) use heightmap::{highest_in_row, highest_layers};
 pub(crate) use mask::{Mask, Plane, RUN_LENGTH, SPAN, bits_below, column_index, set_bits};
 pub(crate) use materials::{STONE_SLOT, Slot};
 pub use tile::Tile;
-pub(crate) use tile::{OpaqueSea, TileBlock};
+pub(crate) use tile::{OpaqueSea, TileBlock, ground_y};

@@ -188,6 +188,12 @@ impl Tile {
     }
 }
 
+/// The y of the ground in a column with this entry in `Tile::tops`. `None` if it has no ground.
+#[inline(always)]
+pub(crate) fn ground_y(min_y: i32, top: f32) -> Option<f32> {
+    (top > 0.0).then_some(min_y as f32 + top)
+}
+
 /// A block of a tile or its apron.
 #[derive(Clone, Copy)]
 pub(crate) struct TileBlock {
