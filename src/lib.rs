@@ -74,6 +74,7 @@ mod lanes;
 mod library;
 mod lod;
 pub mod mesh;
+mod models;
 pub mod noise;
 pub mod picture;
 #[cfg(feature = "bevy")]

@@ -40,6 +40,7 @@ pub use model::{
     Features, FluidBody, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param,
     ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
+pub(crate) use model::{Scatter, ScatterModel};
 pub use read::limits::MAX_RECIPE_BYTES;
 #[cfg(feature = "app")]
 pub(crate) use read::linked_files::built_in_models;

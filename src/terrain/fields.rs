@@ -1,5 +1,5 @@
 //! Batched evaluation of the fields that have one value for each column: the biome, the forest, the waterline and
-//! the limits of the surface rules.
+//! the limits of the surface rules and of `[scatter]`.
 //!
 //! The biome and the forest are read at y = 0. In a limit, y is that of the column's top block.
 
@@ -30,13 +30,13 @@ pub(crate) struct FieldPrograms {
     flat: Arc<Program>,
     /// Computes the limits that read y. Most worlds have none.
     at_top: Option<Arc<Program>>,
-    /// [`SurfaceRule::LIMITS`] for each rule.
+    /// [`SurfaceRule::LIMITS`] for each surface rule, and then for each entry of `[scatter]`.
     limits: Vec<Limit>,
 }
 
 impl FieldPrograms {
     pub fn new(recipe: &Recipe, stride: u32) -> Self {
-        let limits = recipe.surface.iter().flat_map(SurfaceRule::limits);
+        let limits = recipe.limit_functions();
         let fields = [recipe.biome, recipe.features.forest, recipe.waterline].into_iter().chain(limits);
         let fields: Vec<_> = fields.map(|node| (node, SampleContext::Quart)).collect();
         let (graph, mut flat) = recipe.graph.resolve_markers(&fields, recipe.cell.width);
@@ -135,6 +135,15 @@ impl FieldEvaluator {
     #[inline(always)]
     pub fn waterline(&self) -> &Lanes<f32> {
         self.flat.output(WATERLINE, 0)
+    }
+
+    /// The `when` of the rule with this index, unless it reads y.
+    #[inline(always)]
+    pub fn flat_when(&self, rule: usize) -> Option<&Lanes<f32>> {
+        match self.limits[SurfaceRule::LIMITS * (rule + 1) - 1] {
+            Limit::Flat(output) => Some(self.flat.output(output, 0)),
+            Limit::AtTop(_) => None,
+        }
     }
 
     /// The limits of the rule with this index, in the order of [`SurfaceRule::limits`].

@@ -7,7 +7,7 @@ use std::any::Any;
 use fearless_simd::Level;
 
 use super::compiled::CompiledRecipe;
-use super::features::{ObjectLog, PlacementList, Rasterizer, RasterizerMasks, SiteSampler};
+use super::features::{ObjectLog, PlacementList, Rasterizer, RasterizerMasks, SiteSampler, Surroundings};
 use super::lattice::{LatticeCache, Voxelizer};
 use super::soil::BiomeMap;
 use super::voxel::Tile;
@@ -75,6 +75,17 @@ impl Context<'_> {
     pub fn rasterizer<'a>(self, tile: &'a mut Tile, masks: &'a mut RasterizerMasks) -> Rasterizer<'a> {
         let is_exterior = self.is_exterior(tile);
         Rasterizer::new(self.world.recipe(), tile, masks, is_exterior)
+    }
+
+    /// What the passes that draw trees and models work with.
+    pub fn for_objects<'a>(self, work: &'a mut Workspace) -> (Surroundings<'a>, Rasterizer<'a>)
+    where
+        Self: 'a,
+    {
+        let Workspace { tile, biomes, placements, objects, rasterizer_masks, sites, .. } = work;
+        let surroundings =
+            Surroundings { world: self.world, vegetation: &biomes.vegetation, sites, placements, objects };
+        (surroundings, self.rasterizer(tile, rasterizer_masks))
     }
 }
 

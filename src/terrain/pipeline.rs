@@ -26,6 +26,7 @@ const PASSES: &[PassInfo] = &[
     passes::features::STRUCTURES_PASS,
     passes::ores::PASS,
     passes::trees::PASS,
+    passes::scatter::PASS,
     passes::bands::ROCK_PASS,
 ];
 
@@ -57,7 +58,7 @@ impl Stage {
         match self {
             Self::Fluids => Some(passes::fluids::PASS.name),
             Self::Terrain => Some(minecraft::veins::PASS.name),
-            Self::Outline => Some(passes::trees::PASS.name),
+            Self::Outline => Some(passes::scatter::PASS.name),
             Self::Soil | Self::Full | Self::Solids | Self::Exterior => None,
         }
     }
@@ -154,7 +155,7 @@ mod tests {
         assert_eq!(after_fluids(Stage::Fluids), "");
         assert_eq!(after_fluids(Stage::Terrain), "veins");
         assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, rock bands");
-        assert_eq!(after_fluids(Stage::Outline), "biomes, placement, carvers, structures, trees");
+        assert_eq!(after_fluids(Stage::Outline), "biomes, placement, carvers, structures, trees, scatter");
         assert_eq!(Stage::Full.passes().count(), PASSES.len());
     }
 
@@ -162,6 +163,7 @@ mod tests {
     fn each_pass_changes_only_what_it_declares() {
         let crowded = "surface = [{ top = 'grass' }]\nbands = { count = 3, from = 0, to = 60, colours = ['#123456'] }\n\
                        features = { caves.per_chunk = 1, water_lakes.per_chunk = 1, ores = {}, trees.forest = 1 }\n\
+                       scatter.rocks = { model = 'builtin:boulder.vox', per_chunk = 1 }\n\
                        fluids.pond = { level = 50, when = 'x - 100' }";
         let worlds = [
             preset("highlands"),

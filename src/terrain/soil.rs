@@ -20,6 +20,16 @@ pub(crate) struct Vegetation {
     pub biome: u8,
     /// From 0 where no tree can stand to 1 in full forest.
     pub forest: f32,
+    /// A bit for each entry of `[scatter]` whose objects may stand here.
+    scatters: u64,
+}
+
+impl Vegetation {
+    /// Whether the objects of the entry of `[scatter]` with this index may stand here.
+    #[inline(always)]
+    pub fn suits_scatter(self, entry: usize) -> bool {
+        self.scatters >> entry & 1 == 1
+    }
 }
 
 /// A surface rule's position in its recipe, counted from 1. The default, 0, is bare rock.
@@ -38,7 +48,7 @@ pub(crate) struct BiomeMap {
     /// The highest solid layer, or −1.
     pub top_layers: Plane<i32>,
     pub rules: Plane<RuleNumber>,
-    /// Set only if the world has trees.
+    /// Set only if the world has trees or scattered models.
     pub vegetation: Plane<Vegetation>,
 }
 
@@ -52,23 +62,30 @@ impl Default for BiomeMap {
 pub(crate) struct Climate {
     biomes: Lanes<u8>,
     forest: Lanes<f32>,
+    scatters: Lanes<u64>,
 }
 
 impl Climate {
-    /// `fields` has just been run on the columns. The forest does not depend on the soil yet.
+    /// `fields` has just been run on the columns. Nothing depends on the soil or on the ground yet.
     #[inline(always)]
     pub fn read(recipe: &Recipe, fields: &FieldEvaluator) -> Self {
-        let biomes = fields.biome();
-        let forest = fields.forest();
-        Self {
-            biomes: Lanes::from_fn(|lane| recipe.biome_index(biomes[lane])),
-            forest: Lanes::from_fn(|lane| forest[lane].clamp(0.0, 1.0)),
+        let values = fields.biome();
+        let biomes = Lanes::from_fn(|lane| recipe.biome_index(values[lane]));
+        let mut scatters = Lanes::splat(0);
+        for (entry, scatter) in recipe.scatters.iter().enumerate() {
+            let when = fields.flat_when(recipe.surface.len() + entry);
+            for lane in 0..LANES {
+                let fits = scatter.biomes.contains(biomes[lane]) & when.is_none_or(|when| when[lane] > 0.0);
+                scatters[lane] |= u64::from(fits) << entry;
+            }
         }
+        let forest = fields.forest();
+        Self { biomes, forest: Lanes::from_fn(|lane| forest[lane].clamp(0.0, 1.0)), scatters }
     }
 
     #[inline(always)]
     pub fn vegetation(&self, lane: usize) -> Vegetation {
-        Vegetation { biome: self.biomes[lane], forest: self.forest[lane] }
+        Vegetation { biome: self.biomes[lane], forest: self.forest[lane], scatters: self.scatters[lane] }
     }
 }
 
@@ -96,6 +113,25 @@ pub(crate) fn slopes(neighbours: usize, stride: u32, rises: impl Fn(usize) -> La
     Lanes::from_fn(|lane| (squares[lane] * weight).sqrt() / run)
 }
 
+/// Whether one column of a batch is within the limits of a surface rule or of an entry of `[scatter]`.
+#[inline(always)]
+fn is_within(
+    limits: [&Lanes<f32>; SurfaceRule::LIMITS],
+    lane: usize,
+    heights: &Lanes<f32>,
+    slopes: &Lanes<f32>,
+) -> bool {
+    let [above, below, steeper_than, flatter_than, when] = limits;
+    let y = heights[lane];
+    let slope = slopes[lane];
+    // `&` rather than `&&`, so that the caller's loop has no branches and vectorises.
+    (above[lane] < y)
+        & (y < below[lane])
+        & (steeper_than[lane] < slope)
+        & (slope < flatter_than[lane])
+        & (when[lane] > 0.0)
+}
+
 /// Finds the first rule that fits each column, given the y of its top block and its slope. `fields` has just been run on
 /// the columns, at their tops too.
 #[inline(always)]
@@ -113,19 +149,11 @@ pub(crate) fn choose(recipe: &Recipe, fields: &FieldEvaluator, heights: &Lanes<f
         if rule.biomes.0 & present_biomes == 0 {
             continue;
         }
-        let [above, below, steeper_than, flatter_than, when] = fields.limits(index);
+        let limits = fields.limits(index);
         let number = (index as u32 + 1) | if rule.is_fertile { FERTILE } else { 0 };
         for lane in 0..LANES {
-            let y = heights[lane];
-            let slope = slopes[lane];
             let so_far = chosen[lane];
-            // `&` rather than `&&`, so that the loop has no branches and vectorises.
-            let fits = (above[lane] < y)
-                & (y < below[lane])
-                & (steeper_than[lane] < slope)
-                & (slope < flatter_than[lane])
-                & (when[lane] > 0.0)
-                & (biome_bits[lane] & rule.biomes.0 != 0);
+            let fits = is_within(limits, lane, heights, slopes) & (biome_bits[lane] & rule.biomes.0 != 0);
             chosen[lane] = if fits { number } else { so_far };
         }
     }
@@ -133,6 +161,14 @@ pub(crate) fn choose(recipe: &Recipe, fields: &FieldEvaluator, heights: &Lanes<f
     for lane in 0..LANES {
         let trees_grow = (chosen[lane] & FERTILE != 0) & (heights[lane] >= waterline[lane]);
         climate.forest[lane] = if trees_grow { climate.forest[lane] } else { 0.0 };
+    }
+    for (entry, scatter) in recipe.scatters.iter().enumerate() {
+        let limits = fields.limits(recipe.surface.len() + entry);
+        for lane in 0..LANES {
+            let has_ground = heights[lane] >= recipe.min_y as f32;
+            let can_stand = (heights[lane] >= waterline[lane]) | (scatter.is_underwater_allowed & has_ground);
+            climate.scatters[lane] &= !(u64::from(!(can_stand & is_within(limits, lane, heights, slopes))) << entry);
+        }
     }
     // The cast drops `FERTILE`. A recipe has at most 1,024 rules, and one more for each biome.
     Soil { rules: Lanes::from_fn(|lane| RuleNumber(chosen[lane] as u16)), climate }

@@ -9,13 +9,16 @@ const REACH_BLOCKS: usize = 32;
 const REACH_COLUMNS: usize = 4;
 /// What stands no higher than this on the bare ground is a tree or a building, and the space beneath it does not count.
 const TALLEST_FEATURE_LAYERS: i32 = 24;
+/// Columns that rise higher than that are towers, which keep their walls and colours as blocks. More of them than this
+/// are a forest of tall models.
+const MOST_TOWER_COLUMNS: usize = 512;
 /// The least open space that shows, in layers. It is also at least as high as a column is wide.
 const LEAST_GAP_LAYERS: u32 = 4;
 /// Open space that is this high is kept at every level.
 const MOST_GAP_LAYERS: u32 = 32;
 
-/// Lowers `heights`, which are those of the tile's solid blocks, to the ground beneath each overhang and floating island.
-/// Returns the blocks that are left above that, if there are any.
+/// Lowers `heights`, which are those of the tile's solid blocks, to the ground beneath each overhang, floating island
+/// and tower. Returns the blocks that are left above that, if there are any.
 #[inline(always)]
 pub(super) fn separate(tile: &Tile, heights: &mut Plane<i32>) -> Option<Mask> {
     let least_gap = LEAST_GAP_LAYERS.max(tile.key.stride().min(MOST_GAP_LAYERS));
@@ -30,7 +33,8 @@ pub(super) fn separate(tile: &Tile, heights: &mut Plane<i32>) -> Option<Mask> {
             *word = !*word & bits_below(ceiling, index);
         }
     }
-    if gaps.counts().iter().all(|&count| count < least_gap) {
+    let towers = towers(tile, heights);
+    if towers.is_empty() && gaps.counts().iter().all(|&count| count < least_gap) {
         return None;
     }
     remove_caves(&mut gaps, tile, heights);
@@ -46,6 +50,10 @@ pub(super) fn separate(tile: &Tile, heights: &mut Plane<i32>) -> Option<Mask> {
         heights[column] = layer as i32;
         lowered.push(column);
     }
+    for column in towers.into_iter().filter(|&column| counts[column] < least_gap) {
+        heights[column] = whole(tile.tops[column].ceil());
+        lowered.push(column);
+    }
     overhangs.clear(tile.height);
     for (index, (plane, solid)) in overhangs.planes_mut().iter_mut().zip(tile.solid.planes()).enumerate() {
         for &column in &lowered {
@@ -59,6 +67,17 @@ pub(super) fn separate(tile: &Tile, heights: &mut Plane<i32>) -> Option<Mask> {
         clear_apron(plane);
     }
     (!lowered.is_empty()).then_some(overhangs)
+}
+
+/// The columns that rise far above the bare ground, unless there are many.
+#[inline(always)]
+fn towers(tile: &Tile, heights: &Plane<i32>) -> Vec<usize> {
+    let is_tower = |column: usize| heights[column] > whole(tile.tops[column].ceil()) + TALLEST_FEATURE_LAYERS;
+    // Counting is vectorised, and most tiles have none.
+    match (0..SPAN * SPAN).map(|column| usize::from(is_tower(column))).sum() {
+        1..=MOST_TOWER_COLUMNS => interior().filter(|&column| is_tower(column)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// A flood fill: keeps the gaps that the open air reaches sideways, and those beneath floating land.

@@ -6,6 +6,7 @@ use super::blocks::Palette;
 use super::features::{Feature, FeatureValue, Features, TreeMix};
 use super::minecraft::{GameRules, OreVeins};
 use super::recipe::Recipe;
+use super::scatter::Scatter;
 use crate::density::Graph;
 use crate::noise::Seed;
 
@@ -23,6 +24,9 @@ impl Recipe {
         }
         (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
         self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
+        for scatter in &self.scatters {
+            scatter.digest(&self.graph, &mut hasher);
+        }
         (&self.bands.strata, self.bands.keeps_soil).hash(&mut hasher);
         if let Some(rules) = &self.rules {
             rules.digest(&self.graph, &mut hasher);
@@ -49,6 +53,16 @@ impl Features {
         }
         for block in palette.blocks() {
             block.name.hash(hasher);
+        }
+    }
+}
+
+impl Scatter {
+    fn digest(&self, graph: &Graph, hasher: &mut impl Hasher) {
+        (self.seed, self.per_chunk.to_bits(), &self.places, self.quarter_turns, self.sink_layers).hash(hasher);
+        (self.limits.map(|node| graph.digest(node)), self.biomes, self.is_underwater_allowed).hash(hasher);
+        for model in &self.models {
+            (model.digest, &model.blocks).hash(hasher);
         }
     }
 }

@@ -13,6 +13,7 @@ mod noises;
 mod recipe;
 #[cfg(feature = "app")]
 mod replace_density;
+mod scatter;
 mod surface;
 mod view;
 mod work;
@@ -33,6 +34,7 @@ pub(crate) use minecraft::{GameRules, OreVeins};
 pub use noises::NamedNoise;
 pub(crate) use recipe::FARTHEST_Y;
 pub use recipe::{MAX_HEIGHT, NamedFormula, Recipe};
+pub(crate) use scatter::{MAX_SCATTERS, Scatter, ScatterModel};
 pub use surface::SurfaceRule;
 pub use view::StartingView;
 pub(crate) use work::check_work;

@@ -8,6 +8,7 @@ use super::features::{FeatureKind, Features};
 use super::fluids::FluidBody;
 use super::minecraft::{GameRules, Source};
 use super::noises::NamedNoise;
+use super::scatter::Scatter;
 use super::surface::SurfaceRule;
 use super::view::StartingView;
 use crate::datapack::aquifer::Fluid;
@@ -66,6 +67,8 @@ pub struct Recipe {
     pub fixed_biome: Option<usize>,
     /// Trees, caves, buildings and the like.
     pub features: Features,
+    /// The entries of `[scatter]`, in the order of the file.
+    pub(crate) scatters: Vec<Scatter>,
     /// How the world is first seen.
     pub view: StartingView,
     /// What colours the ground by its height.
@@ -105,14 +108,20 @@ impl Recipe {
         self.biomes.get(usize::from(self.biome_index(value)))
     }
 
-    /// The functions that are sampled once for each column: the limits of the surface rules, the biome, the forest and
-    /// the waterline.
+    /// The limits of each surface rule, and then of each entry of `[scatter]`.
+    pub(crate) fn limit_functions(&self) -> impl Iterator<Item = NodeId> {
+        let of_rules = self.surface.iter().flat_map(SurfaceRule::limits);
+        of_rules.chain(self.scatters.iter().flat_map(|scatter| scatter.limits))
+    }
+
+    /// The functions that are sampled once for each column: the limits, the biome, the forest and the waterline.
     pub(crate) fn column_functions(&self) -> Vec<NodeId> {
-        self.surface
-            .iter()
-            .flat_map(SurfaceRule::limits)
-            .chain([self.biome, self.features.forest, self.waterline])
-            .collect()
+        self.limit_functions().chain([self.biome, self.features.forest, self.waterline]).collect()
+    }
+
+    /// Whether any entry of `[scatter]` spreads its objects by rule.
+    pub(crate) fn is_scattered(&self) -> bool {
+        self.scatters.iter().any(|scatter| scatter.per_chunk > 0.0)
     }
 
     /// The index in [`Self::biomes`] for a value of [`Self::biome`], which is clamped to those that exist.

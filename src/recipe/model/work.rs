@@ -2,13 +2,26 @@
 
 use super::minecraft::OreVeins;
 use super::recipe::Recipe;
+use super::scatter::Scatter;
 use crate::density::{SampleCounts, WorkBudget};
 
 /// The most operations for one column of a world, as [`WorkBudget`] counts them.
 const MAX_WORK: u32 = 10_000_000;
 
+/// The most blocks that the objects of `[scatter]` may draw in one column, overlaps included.
+const MAX_OBJECT_BLOCKS: f64 = 50_000.0;
+
 /// Refuses a world that would take too long to generate.
 pub(crate) fn check_work(recipe: &Recipe) -> Result<(), String> {
+    let heaviest = recipe.scatters.iter().max_by(|a, b| object_blocks(a).total_cmp(&object_blocks(b)));
+    if let Some(Scatter { name, .. }) = heaviest
+        && recipe.scatters.iter().map(object_blocks).sum::<f64>() > MAX_OBJECT_BLOCKS
+    {
+        return Err(format!(
+            "this world is too slow to generate: objects may take at most {MAX_OBJECT_BLOCKS} blocks of a column, \
+             overlaps included. Give `scatter.{name}` fewer objects, or smaller models"
+        ));
+    }
     if takes_at_most(recipe, MAX_WORK) {
         return Ok(());
     }
@@ -16,6 +29,13 @@ pub(crate) fn check_work(recipe: &Recipe) -> Result<(), String> {
         "this world is too slow to generate: a column may take at most {MAX_WORK} operations. \
          Wrap the density in `interpolated`, or use fewer octaves, searches and blends"
     ))
+}
+
+/// A scattered object counts as the box that it can turn in. Placed ones count as if all stood on 64×64 columns.
+fn object_blocks(scatter: &Scatter) -> f64 {
+    let box_volume = scatter.mean(|model| ((2 * model.reach + 1).pow(2) * i64::from(model.height)) as f64);
+    let voxels = scatter.mean(|model| model.voxel_count() as f64);
+    scatter.per_chunk * box_volume / (16.0 * 16.0) + scatter.places.len() as f64 * voxels / (64.0 * 64.0)
 }
 
 fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {

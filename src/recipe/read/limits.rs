@@ -1,5 +1,6 @@
 //! The limits that keep a recipe from taking minutes or gigabytes. `docs/limits.md` states them.
 
+use crate::recipe::model::MAX_SCATTERS;
 use crate::recipe::toml::field::Field;
 
 /// The most packs in a world.
@@ -8,6 +9,9 @@ pub(crate) const MAX_PACKS: usize = 256;
 pub(super) const MAX_TERMS: usize = 1_000_000;
 /// The most entries in one biome's `values`.
 const MAX_VALUES: usize = 64;
+/// The most models, and the most places, of one entry of `[scatter]`.
+const MAX_MODELS: usize = 64;
+const MAX_PLACES: usize = 4096;
 
 /// The most entries that a table or a list may have.
 struct CountLimit {
@@ -17,7 +21,7 @@ struct CountLimit {
     noun: &'static str,
 }
 
-const COUNT_LIMITS: [CountLimit; 9] = [
+const COUNT_LIMITS: [CountLimit; 10] = [
     CountLimit { key: &["params"], most: 4096, noun: "parameters" },
     CountLimit { key: &["noises"], most: 1024, noun: "noises" },
     CountLimit { key: &["functions"], most: 50_000, noun: "functions" },
@@ -25,6 +29,7 @@ const COUNT_LIMITS: [CountLimit; 9] = [
     CountLimit { key: &["settings"], most: 64, noun: "changed noise settings" },
     CountLimit { key: &["surface"], most: 1024, noun: "surface rules" },
     CountLimit { key: &["fluids"], most: 64, noun: "fluids" },
+    CountLimit { key: &["scatter"], most: MAX_SCATTERS, noun: "kinds of object" },
     CountLimit { key: &["ores"], most: 64, noun: "ores" },
     CountLimit { key: &["source", "packs"], most: MAX_PACKS, noun: "packs" },
 ];
@@ -37,6 +42,12 @@ pub(super) fn check_counts(root: &Field) -> Option<()> {
     if let Some(biomes) = root.get("biomes").filter(Field::is_table) {
         for biome in biomes.entries() {
             check_count(biome.get("values"), MAX_VALUES, "values in a biome")?;
+        }
+    }
+    if let Some(scatters) = root.get("scatter").filter(Field::is_table) {
+        for scatter in scatters.entries() {
+            check_count(scatter.get("model"), MAX_MODELS, "models in a list")?;
+            check_count(scatter.get("at"), MAX_PLACES, "places in a list")?;
         }
     }
     Some(())

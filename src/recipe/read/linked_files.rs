@@ -23,7 +23,15 @@ pub(crate) const LINK_KEYS: [[&str; 2]; 2] = [["noises", "file"], ["scatter", "m
 pub(crate) const BUILT_IN_PREFIX: &str = "builtin:";
 
 /// By their names after [`BUILT_IN_PREFIX`]. Stored recipes name them, so a released one never changes.
-pub(crate) const BUILT_IN_FILES: &[(&str, &[u8])] = &[];
+pub(crate) const BUILT_IN_FILES: &[(&str, &[u8])] = &[
+    ("boulder.vox", include_bytes!("../../../assets/models/boulder.vox")),
+    ("boulder-small.vox", include_bytes!("../../../assets/models/boulder-small.vox")),
+    ("bush.vox", include_bytes!("../../../assets/models/bush.vox")),
+    ("lighthouse.vox", include_bytes!("../../../assets/models/lighthouse.vox")),
+    ("palm.vox", include_bytes!("../../../assets/models/palm.vox")),
+    ("palm-bent.vox", include_bytes!("../../../assets/models/palm-bent.vox")),
+    ("palm-tall.vox", include_bytes!("../../../assets/models/palm-tall.vox")),
+];
 
 /// The largest linked file that is read.
 const MAX_FILE_BYTES: u64 = 256 << 20;

@@ -16,6 +16,7 @@ use super::tables::features::read_features;
 use super::tables::fluids::{read_fluids, waterline};
 use super::tables::noises::Noises;
 use super::tables::params::read_params;
+use super::tables::scatter::read_scatters;
 use super::tables::surface::read_surface;
 use super::tables::view::read_view;
 use crate::noise::{Seed, Seeding};
@@ -102,7 +103,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     functions.define_all(&function_fields, &derived, &root.entries_of("constants"));
     let sea_level = sea_level_of_formulas(root, &functions).unwrap_or(extent.sea_level);
 
-    let Materials { palette, rules, biomes, surface, features, bands } =
+    let Materials { mut palette, rules, biomes, surface, features, bands } =
         Materials::read(root, packs, &extent, &biome_tables, &mut functions);
     let biome = match functions.node(BIOME_FUNCTION) {
         Some(node) if !biomes.is_empty() => node,
@@ -111,6 +112,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
 
     let fluids = read_fluids(root, &mut functions);
     let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), &fluids);
+    let scatters = read_scatters(root, seed, &biomes, &mut palette, &mut functions);
 
     if packs.is_none() {
         require_density(root, &function_fields)?;
@@ -146,6 +148,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         biome,
         fixed_biome: biome_tables.fixed,
         features,
+        scatters,
         view: root.get("view").map(|table| read_view(&table)).unwrap_or_default(),
         bands,
         palette,

@@ -124,6 +124,10 @@ impl<'a> Field<'a> {
         matches!(self.content, Content::Table(_))
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.content, Content::Tables(_) | Content::Value(Value::Array(_)))
+    }
+
     /// The number of entries in a table or of items in a list, and 0 for any other value.
     pub fn count(&self) -> usize {
         match self.content {

@@ -15,7 +15,7 @@ pub struct PlacedObject {
     pub y: i32,
     /// Of the column that it is centred on.
     pub z: i64,
-    /// In degrees, clockwise as seen from above. At 0 its front faces north, towards −z.
+    /// In degrees, clockwise as seen from above. At 0 a building's front faces north, towards −z, and a model is as in its file.
     pub turn: f32,
 }
 

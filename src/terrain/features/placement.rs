@@ -165,7 +165,7 @@ pub(crate) struct PlacementList {
     pub brushes: Vec<Brush>,
     /// How many of those belong to carvers, which come first.
     carver_count: usize,
-    /// Where no tree may stand.
+    /// Where no tree or scattered object may stand.
     pub clearings: Vec<Footprint>,
     pub buildings: Vec<Building>,
 }
@@ -192,6 +192,12 @@ impl PlacementList {
     #[inline]
     pub fn overlaps_square(&self, centre: I64Vec2, radius: i64) -> bool {
         self.area.overlaps(Footprint::around(centre, radius))
+    }
+
+    /// Whether any of `spot` is in a clearing.
+    #[inline(always)]
+    pub fn is_clearing(&self, spot: Footprint) -> bool {
+        self.clearings.iter().any(|clearing| clearing.overlaps(spot))
     }
 
     #[inline]

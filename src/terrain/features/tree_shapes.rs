@@ -4,20 +4,22 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 
+use super::canopy::FIRST_CANOPY_LEVEL;
+use crate::models::{Stamp, Voxel};
 use crate::noise::{CellRng, Seed};
 use crate::recipe::Tree;
 
 /// No part of a tree is farther than this from its trunk, along x or z.
 pub(crate) const REACH: i64 = 3;
 const VARIANTS: usize = 8;
-const WIDTH: usize = 2 * REACH as usize + 1;
+/// The colours of a tree's stamps.
+pub(super) const LEAVES: u8 = 0;
+const LOG: u8 = 1;
 
 /// One tree. Heights count from the block that it stands on.
 pub(crate) struct Template {
-    /// The height of its trunk's top block.
-    pub trunk: i32,
-    /// For each x and z, a bit for each height that has leaves.
-    pub leaves: [[u32; WIDTH]; WIDTH],
+    /// For each level that shows single trees.
+    pub stamps: [Stamp; FIRST_CANOPY_LEVEL as usize],
     /// The height of its highest block.
     pub top: i32,
     /// How many columns it covers.
@@ -70,12 +72,23 @@ fn grow(tree: Tree, variant: usize) -> Template {
             }
         }
     };
-    let column = |x: usize, z: usize| {
-        let place = |y: u32| DVec3::new(x as f64 - REACH as f64, y.into(), z as f64 - REACH as f64);
-        (1..u32::BITS).filter(|&y| is_leaf(place(y))).fold(0u32, |bits, y| bits | 1 << y)
-    };
-    let leaves: [[_; WIDTH]; WIDTH] = std::array::from_fn(|x| std::array::from_fn(|z| column(x, z)));
-    let crown = || leaves.as_flattened().iter().filter(|&&bits| bits != 0);
-    let top = crown().map(|bits| bits.ilog2() as i32).fold(trunk as i32, i32::max);
-    Template { trunk: trunk as i32, leaves, top, crown_area: crown().count() as f64 }
+    let reach = REACH as i16;
+    let mut voxels = Vec::new();
+    let mut crown_area = 0.0;
+    for (x, z) in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |z| (x, z))) {
+        let before = voxels.len();
+        let leaves = (1..32u8).filter(|&y| is_leaf(DVec3::new(x.into(), y.into(), z.into())));
+        voxels.extend(leaves.map(|y| Voxel { x, z, y, colour: LEAVES }));
+        crown_area += f64::from(voxels.len() > before);
+    }
+    voxels.extend((1..=trunk as u8).map(|y| Voxel { x: 0, z: 0, y, colour: LOG }));
+    let top = voxels.iter().map(|voxel| voxel.y).fold(0, u8::max).into();
+    Template { stamps: std::array::from_fn(|level| stamp(&voxels, level)), top, crown_area }
+}
+
+/// Wide columns take every other row of the tree.
+fn stamp(voxels: &[Voxel], level: usize) -> Stamp {
+    let stride = 1 << level;
+    let kept = voxels.iter().filter(|voxel| voxel.x % stride == 0 && voxel.z % stride == 0);
+    Stamp::new(&Vec::from_iter(kept.map(|&voxel| Voxel { x: voxel.x / stride, z: voxel.z / stride, ..voxel })), 0)
 }

@@ -30,15 +30,16 @@ impl Pass for Biomes {
         let recipe = context.world.recipe();
         let needs_soil = context.wants(Data::Soil) && !recipe.surface.is_empty();
         let forests = self.forests.as_ref().filter(|_| context.wants(Data::Features));
-        if !needs_soil && forests.is_none() {
+        let needs_all = needs_soil || (context.wants(Data::Features) && recipe.is_scattered());
+        if !needs_all && forests.is_none() {
             return;
         }
         let fields = scratch.get(|| FieldEvaluator::new(*simd));
         fields.load(&context.world.programs(tile.key.level).fields);
         *fields.noise_memo() = noise_memo.take();
         match forests {
-            // With no soil to paint, only the columns where a tree may stand matter.
-            Some(forests) if !needs_soil && tile.key.level == 0 => {
+            // With no soil to paint and no models to scatter, only the columns where a tree may stand matter.
+            Some(forests) if !needs_all && tile.key.level == 0 => {
                 classify_some(*simd, recipe, fields, tile, &forests.possible_roots(tile), biomes);
             }
             _ => classify_all(*simd, recipe, fields, &voxelizer.noise_samples, tile, biomes),
@@ -75,10 +76,10 @@ fn classify_all(
                 Lanes::from_fn(|lane| there[lane] - here[lane])
             });
             let soil = soil::choose(recipe, fields, &heights, &slopes);
-            scatter(&layers, first_row, &mut map.top_layers);
-            scatter(&soil.rules, first_row, &mut map.rules);
-            if !recipe.features.tree_mixes.is_empty() {
-                scatter(&Lanes::from_fn(|lane| soil.climate.vegetation(lane)), first_row, &mut map.vegetation);
+            store(&layers, first_row, &mut map.top_layers);
+            store(&soil.rules, first_row, &mut map.rules);
+            if !recipe.features.tree_mixes.is_empty() || recipe.is_scattered() {
+                store(&Lanes::from_fn(|lane| soil.climate.vegetation(lane)), first_row, &mut map.vegetation);
             }
         });
     }
@@ -127,7 +128,7 @@ fn gather<T: Copy + Default>(plane: &Plane<T>, first_row: isize, z: isize) -> La
 
 /// Sets a batch's entries of a plane.
 #[inline(always)]
-fn scatter<T: Copy>(lanes: &Lanes<T>, first_row: isize, plane: &mut Plane<T>) {
+fn store<T: Copy>(lanes: &Lanes<T>, first_row: isize, plane: &mut Plane<T>) {
     for (row, lanes) in lanes.chunks_exact(TILE_WIDTH).enumerate() {
         plane[column_index(first_row + row as isize, 0)..][..TILE_WIDTH].copy_from_slice(lanes);
     }

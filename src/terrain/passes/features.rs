@@ -2,9 +2,10 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::recipe::{Feature, Recipe};
+use crate::recipe::{Feature, Recipe, Scatter};
 use crate::terrain::features::{
     Brush, CarverCache, FEATURE_GRIDS, FeatureSeeds, PlacementList, Planner, Rasterizer, TREE_REACH,
+    clearings_of_places,
 };
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 
@@ -32,7 +33,11 @@ pub(crate) const STRUCTURES_PASS: PassInfo = PassInfo {
 };
 
 fn if_any_feature<P: Pass + 'static>(recipe: &Recipe, pass: impl FnOnce() -> P) -> Option<Box<dyn Pass>> {
-    if recipe.features.all.iter().any(Feature::is_on) { Some(Box::new(pass())) } else { None }
+    if recipe.features.all.iter().any(Feature::is_on) || !recipe.scatters.is_empty() {
+        Some(Box::new(pass()))
+    } else {
+        None
+    }
 }
 
 struct Placement(FeatureSeeds);
@@ -41,20 +46,24 @@ impl Pass for Placement {
     fn run(&self, context: Context, work: &mut Workspace) {
         let Workspace { simd, tile, sites, scratch, rasterizer_masks, .. } = work;
         let is_exterior = context.is_exterior(tile);
+        let recipe = context.world.recipe();
+        // An object that leans in from outside must know what is at its roots, and all round them.
+        let reach = recipe.scatters.iter().map(Scatter::reach).fold(TREE_REACH, i64::max);
+        let mut placements = PlacementList::new(Rasterizer::area(tile).grown(2 * reach));
+        placements.clearings.extend(clearings_of_places(recipe, placements.area, tile.key.level));
         let mut planner = Planner {
             world: context.world,
             seeds: &self.0,
             grids: &FEATURE_GRIDS,
             sites,
             carver_cache: scratch.get(CarverCache::default),
-            // A tree that leans in from outside must know what is at its roots.
-            placements: PlacementList::new(Rasterizer::area(tile).grown(2 * TREE_REACH)),
+            placements,
             is_exterior,
             views: Vec::new(),
         };
         for grid in &FEATURE_GRIDS {
             let is_seen = !is_exterior || grid.seen_to_level.is_some_and(|level| tile.key.level <= level);
-            if is_seen && let Some(feature) = context.world.recipe().features.on(grid.kind) {
+            if is_seen && let Some(feature) = recipe.features.on(grid.kind) {
                 planner.place_all(grid, feature);
             }
             if grid.is_carver {

@@ -25,6 +25,7 @@ pub(super) mod cave_fill;
 pub(super) mod features;
 pub(super) mod fluids;
 pub(super) mod ores;
+pub(super) mod scatter;
 pub(super) mod sea;
 pub(super) mod shape;
 pub(super) mod surface;

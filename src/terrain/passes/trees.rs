@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use crate::recipe::Recipe;
-use crate::terrain::features::{Forests, Surroundings};
+use crate::terrain::features::Forests;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 
 pub(crate) const PASS: PassInfo = PassInfo {
@@ -19,13 +19,8 @@ fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
 
 impl Pass for Forests {
     fn run(&self, context: Context, work: &mut Workspace) {
-        let mut surroundings = Surroundings {
-            world: context.world,
-            sites: &mut work.sites,
-            placements: &work.placements,
-            objects: &mut work.objects,
-        };
-        let mut rasterizer = context.rasterizer(&mut work.tile, &mut work.rasterizer_masks);
-        dispatch!(work.simd, _simd => self.plant(&mut surroundings, &work.biomes.vegetation, &mut rasterizer));
+        let simd = work.simd;
+        let (mut surroundings, mut rasterizer) = context.for_objects(work);
+        dispatch!(simd, _simd => self.plant(&mut surroundings, &mut rasterizer));
     }
 }

@@ -10,5 +10,6 @@ pub(crate) mod features;
 pub(crate) mod fluids;
 pub(crate) mod noises;
 pub(crate) mod params;
+pub(crate) mod scatter;
 pub(crate) mod surface;
 pub(crate) mod view;

@@ -44,10 +44,7 @@ pub(super) fn read_soil(table: &Field, palette: &mut Palette, functions: &mut Fu
     let top = table.require("top").and_then(|field| solid_block(&field, palette));
     let under = table.get("under").and_then(|field| solid_block(&field, palette));
     let depth = table.get("depth").and_then(|field| field.integer(0..=MAX_HEIGHT.into())).unwrap_or(3) as u32;
-    let above = read_limit(table, "above", f64::MIN, functions);
-    let below = read_limit(table, "below", f64::MAX, functions);
-    let steeper_than = read_limit(table, "steeper_than", f64::MIN, functions);
-    let flatter_than = read_limit(table, "flatter_than", f64::MAX, functions);
+    let [above, below, steeper_than, flatter_than] = read_ground_limits(table, functions);
     let top = top?;
     let under = under.unwrap_or(top);
     Some(SurfaceRule {
@@ -64,7 +61,13 @@ pub(super) fn read_soil(table: &Field, palette: &mut Palette, functions: &mut Fu
     })
 }
 
-fn read_limit(table: &Field, key: &str, default: f64, functions: &mut Functions) -> NodeId {
+/// `above`, `below`, `steeper_than` and `flatter_than`. One that is missing lets everything through.
+pub(super) fn read_ground_limits(table: &Field, functions: &mut Functions) -> [NodeId; 4] {
+    let defaults = [("above", f64::MIN), ("below", f64::MAX), ("steeper_than", f64::MIN), ("flatter_than", f64::MAX)];
+    defaults.map(|(key, default)| read_limit(table, key, default, functions))
+}
+
+pub(super) fn read_limit(table: &Field, key: &str, default: f64, functions: &mut Functions) -> NodeId {
     let own = table.get(key).and_then(|field| functions.lower(&field));
     own.unwrap_or_else(|| functions.graph.constant(default))
 }

@@ -10,6 +10,7 @@ mod names;
 mod noises;
 mod packs;
 mod params;
+mod scatter;
 mod surface;
 
 use super::lint::Lint;
@@ -20,6 +21,7 @@ pub(super) fn run_all(lint: &Lint) {
     noises::check(lint);
     surface::check(lint);
     fluids::check(lint);
+    scatter::check(lint);
     bands::check(lint);
     biomes::check(lint);
     features::check(lint);

@@ -99,11 +99,19 @@ impl<'a> Rule<'a> {
 
 /// The keys that rules and biomes share.
 fn check_soil(lint: &Lint, table: &Field) {
+    check_limits(lint, table, "this soil is never used");
+    if let Some(field) = table.get("under").filter(|_| plain_number(table, "depth") == Some(0.0)) {
+        lint.no_effect(&field, "with a `depth` of 0 there are no blocks under the top one");
+    }
+}
+
+/// Limits of height and slope that no ground is within. Each message starts with `outcome`.
+pub(super) fn check_limits(lint: &Lint, table: &Field, outcome: &str) {
     let floor = f64::from(lint.recipe.min_y);
     let ceiling = f64::from(lint.recipe.ceiling());
     let never = |key: &str, why: String| {
         if let Some(field) = table.get(key) {
-            lint.no_effect(&field, format!("this soil is never used: {why}"));
+            lint.no_effect(&field, format!("{outcome}: {why}"));
         }
     };
     for [lower, upper] in [["above", "below"], ["steeper_than", "flatter_than"]] {
@@ -111,7 +119,7 @@ fn check_soil(lint: &Lint, table: &Field) {
             plain_number(table, lower).zip(plain_number(table, upper)).filter(|(from, to)| from >= to)
         {
             let why = format!("nothing is both `{lower} = {from}` and `{upper} = {to}`. Are the two swapped?");
-            lint.no_effect(table, format!("this soil is never used: {why}"));
+            lint.no_effect(table, format!("{outcome}: {why}"));
         }
     }
     if plain_number(table, "above").is_some_and(|y| y >= ceiling - 1.0) {
@@ -128,8 +136,5 @@ fn check_soil(lint: &Lint, table: &Field) {
             let slope = degrees.min(89.0).to_radians().tan();
             lint.no_effect(&field, format!("a slope is rise over run, not an angle; for {degrees}°, write {slope:.2}"));
         }
-    }
-    if let Some(field) = table.get("under").filter(|_| plain_number(table, "depth") == Some(0.0)) {
-        lint.no_effect(&field, "with a `depth` of 0 there are no blocks under the top one");
     }
 }

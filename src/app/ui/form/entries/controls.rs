@@ -52,6 +52,7 @@ impl SettingForm<'_, '_, '_> {
             Control::Trees => self.trees(ui, item),
             Control::Values => self.values(ui, item),
             Control::Models => self.models(ui, item),
+            Control::QuarterTurn => self.quarter_turn(ui, item),
             Control::Places => self.places(ui, item),
         }
     }
@@ -76,6 +77,19 @@ impl SettingForm<'_, '_, '_> {
         let name = &title(key[key.len() - 1]);
         if let Some(text) = row(ui, name, self.setting.help, |ui, label| formula_box(ui, label, &text, LIST_WIDTH)) {
             self.form.workbench.set(key, text);
+        }
+    }
+
+    fn quarter_turn(&mut self, ui: &mut Ui, item: &Item) {
+        let chosen = item.as_value().and_then(as_number).map(|degrees| degrees.rem_euclid(360.0) as i64);
+        let mut picked = chosen;
+        self.row(ui, |ui, _| {
+            for degrees in [0, 90, 180, 270] {
+                ui.selectable_value(&mut picked, Some(degrees), format!("{degrees}°"));
+            }
+        });
+        if let Some(degrees) = picked.filter(|_| picked != chosen) {
+            self.form.workbench.set(self.key, degrees);
         }
     }
 

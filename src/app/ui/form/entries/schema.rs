@@ -54,6 +54,8 @@ pub enum Control {
     Values,
     /// One model, or a list.
     Models,
+    /// A number of degrees that is a multiple of 90.
+    QuarterTurn,
     /// A list of `[x, z]`.
     Places,
 }
@@ -158,6 +160,9 @@ pub const SCATTER: TableSchema = TableSchema {
         .with(Required),
         Setting::new("per_chunk", Amount(0.0..=20.0), "0.5", "How many stand on 16×16 blocks").with(Usual),
         Setting::new("at", Control::Places, "[[$x, $z]]", "One stands at each of these places"),
+        Setting::new("turn", Control::QuarterTurn, "0", "Clockwise from above. Without it, each turns at random"),
+        Setting::new("sink", Whole(0.0..=8.0), "1", "How many of the model's layers are below the surface"),
+        Setting::new("underwater", Control::Switch, "true", "Whether they are also scattered under water and lava"),
         ABOVE,
         BELOW,
         STEEPER_THAN,

@@ -24,7 +24,11 @@ pub(super) fn read_amount(
 }
 
 /// A number outside `limits` is a fault. A formula's value is clamped to them, since a slider may take it anywhere.
-fn read_limited(field: &Field, limits: &RangeInclusive<f64>, functions: &mut Functions) -> Option<FeatureValue> {
+pub(crate) fn read_limited(
+    field: &Field,
+    limits: &RangeInclusive<f64>,
+    functions: &mut Functions,
+) -> Option<FeatureValue> {
     let is_formula = field.as_str().is_some();
     let value = if is_formula {
         read_constant(field, functions)?.max(*limits.start()).min(*limits.end())

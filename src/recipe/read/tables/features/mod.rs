@@ -1,6 +1,6 @@
 //! `[features]`: what is added to the terrain, and what is cut out of it.
 
-mod amounts;
+pub(super) mod amounts;
 mod ores;
 pub(super) mod trees;
 
