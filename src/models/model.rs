@@ -102,7 +102,8 @@ impl TopView {
 
 /// Merges columns into those of a coarser level, one of which is centred on the root. Layers stay one block thick.
 ///
-/// A wide column stays if the model covers half of it, so that the area is kept. The root's always stays.
+/// A wide column stays if it is at least half as full as the fullest. So a solid shape keeps its area, and a thin one
+/// does not vanish. The root's always stays, as it may hold up the rest.
 fn downsample(voxels: &[Voxel], level: u8) -> Vec<Voxel> {
     let stride = 1 << level;
     let mut wide_columns: BTreeMap<_, Vec<Voxel>> = BTreeMap::new();
@@ -110,11 +111,12 @@ fn downsample(voxels: &[Voxel], level: u8) -> Vec<Voxel> {
         let column = [voxel.x, voxel.z].map(|blocks| (blocks + stride / 2) >> level);
         wide_columns.entry(column).or_default().push(voxel);
     }
+    // The voxels of each narrow column are still together.
+    let covered = |voxels: &[Voxel]| voxels.chunk_by(|a, b| (a.x, a.z) == (b.x, b.z)).count();
+    let fullest = wide_columns.values().map(|voxels| covered(voxels)).max().unwrap_or(0);
     let mut merged = Vec::new();
     for ([x, z], mut voxels) in wide_columns {
-        // The voxels of each narrow column are still together.
-        let covered = voxels.chunk_by(|a, b| (a.x, a.z) == (b.x, b.z)).count();
-        if [x, z] != [0, 0] && 2 * covered < 1 << (2 * level) {
+        if [x, z] != [0, 0] && 2 * covered(&voxels) < fullest {
             continue;
         }
         voxels.sort_by_key(|voxel| voxel.y);

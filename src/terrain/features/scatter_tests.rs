@@ -141,7 +141,7 @@ fn a_placed_object_makes_a_clearing_and_others_keep_off_holes() {
     let objects = objects(&crowded);
     let near = objects.iter().filter(|object| (object.x - 1).abs().max((object.z + 2).abs()) <= 8);
     assert_eq!(Vec::from_iter(near.map(|object| &object.kind)), ["light"]);
-    assert!(objects.len() > 600, "{}", objects.len());
+    assert!(objects.len() > 400, "{}", objects.len());
     let mut generator = Generator::default();
     for key in keys() {
         let tile = generator.generate(&bare, key, Stage::Full);
@@ -213,7 +213,7 @@ fn faults_and_warnings_name_their_key_and_cause() {
 
     let warnings = |keys: &str| {
         let document = document(FLAT, &format!("[scatter.a]\nmodel = 'builtin:bush.vox'\n{keys}"));
-        Vec::from_iter(document.warnings().iter().map(ToString::to_string)).concat()
+        Vec::from_iter(document.warnings(&document.check().unwrap()).iter().map(ToString::to_string)).concat()
     };
     assert_eq!(warnings("per_chunk = 1\nat = [[0, 0]]\nabove = 35\n[blocks]\nvox_e2607a = '#ffffff'"), "");
     let lints = [
