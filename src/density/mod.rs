@@ -16,9 +16,10 @@ pub(crate) mod tests;
 
 pub(crate) use compile::{Interpolation, Program};
 pub use eval::Evaluator;
-pub(crate) use eval::MAX_ROWS;
-pub(crate) use eval::NoiseMemo;
+pub(crate) use eval::{MAX_ROWS, NoiseMemo, SavedColumns};
 pub use graph::ops::Axis;
-pub(crate) use graph::ops::{BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, UnaryOp};
+pub(crate) use graph::ops::{
+    BinaryOp, Blend, Cache, Interval, Knot, KnotFault, Op, Search, Spline, Table, Transcendental, UnaryOp,
+};
 pub use graph::{Cell, Graph, NodeId};
 pub(crate) use graph::{QUART, SampleContext, SampleCounts, WorkBudget};

@@ -13,7 +13,7 @@ use crate::noise::{LibraryKind, Noise, NoiseKind, NoiseSettings, Seed};
 pub(crate) fn lowered(text: &str) -> Result<(Graph, NodeId), FormulaError> {
     let mut graph = Graph::default();
     let mut scope = Scope::default();
-    for (name, axis) in [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)] {
+    for (name, axis) in Axis::NAMED {
         scope.values.insert(name.into(), graph.coordinate(axis));
     }
     for (name, kind, wavelength, octaves) in [
@@ -49,6 +49,7 @@ pub(crate) const TAME: &[&str] = &[
     "land(x + 20 * @, z)",
     "land(x, y + 20 * @, z - 9 * @)",
     "interpolated(@)",
+    "(@ + interpolated(land(x, y, z) + interpolated(fine(x, z), 3, 1), 12, 5))",
     "cache_once(@)",
     "shifted_noise(land, 0.5, 2, 9 * @, 0, shift_b(fine))",
     "(@ + old_blended_noise(0.25, 0.125, 80, 160, 8))",
@@ -56,6 +57,15 @@ pub(crate) const TAME: &[&str] = &[
     "(@ + flat_octave_stack(0, 3, x + 9 * @, z, 0) / 8)",
     "(@ + smoothed(fine(x, z), 2) - nearby(land(x, z), 3, -70))",
     "(@ + biome_blend(land(x, z), 2 + fine(x, z), x - 8 * floor(x / 8)))",
+    "(sin(3 * @) + cos(@ + y / 9))",
+    "(exp(squeeze(@)) + log(1 + abs(@)) + tan(squeeze(@)))",
+    "(pow(1 + abs(@), squeeze(@)) + atan2(@, 1 + abs(@)))",
+    "smooth_min(@, smooth_max(@, @, 0.3), 0.5)",
+    "(length(@, @, 1) + min(@, @, 0.2))",
+    "remap(terrace(@, 0.25, 0.5), -1, 1, 0, 1)",
+    "if(y >= 20, @, @ * (y % 8 < 3))",
+    "at(@, z + 3, y / 2 + 4 * fine(x, z), x - y)",
+    "(@ + slope(9 * land(x, z)))",
 ];
 
 /// Jumps, overflows and NaN.
@@ -73,6 +83,10 @@ pub(crate) const WILD: &[&str] = &[
     "table(4 * @ + 1, [0.5, -2, 0, 7])",
     "(@ + octave_stack(0, 3, x, y + @, z, 8, 7020) / 64)",
     "(@ + octave_stack(0, 2, x, y * 4e7, z, 32e7, 0) / 64)",
+    "(tan(9 * @) + log(@) + exp(50 * @))",
+    "(pow(@, @) + pow(@, 5) + atan2(@, @))",
+    "(sin(x * @) + sign(@) + ceil(@) + round(@) + fract(@) + mod(@, @))",
+    "((@ < @) + (@ >= @) + terrace(@, @, @))",
 ];
 
 const LEAVES: &[&str] =
@@ -121,7 +135,7 @@ impl Batch {
         let mut y = Interval::new(self.heights[0], self.heights[self.heights.len() - 1]);
         if !prune {
             y = Interval::UNKNOWN;
-            evaluator.assume_columns(y, y);
+            evaluator.assume_columns(&[]);
         }
         let bound = evaluator.bound(y, &[]).next().unwrap();
         evaluator.run(&self.heights, &[]);

@@ -81,6 +81,15 @@ fn take_entries(parent: &mut Item) -> Vec<Entry> {
     keys.into_iter().filter_map(|key| Some((key.clone(), table.remove(key.get())?))).collect()
 }
 
+/// Renames the key `old` of the table `parent` in its place among the others, with its comments.
+pub(super) fn rename_key(parent: &mut Item, old: &str, new: &str) {
+    let mut entries = take_entries(parent);
+    for (key, _) in entries.iter_mut().filter(|(key, _)| key.get() == old) {
+        *key = Key::new(new).with_leaf_decor(key.leaf_decor().clone());
+    }
+    put_entries(parent, entries);
+}
+
 /// Undoes [`take_entries`], so that they are printed in this order.
 fn put_entries(parent: &mut Item, entries: Vec<Entry>) {
     for (key, item) in entries {

@@ -9,7 +9,6 @@ mod function_text;
 mod names;
 mod nodes;
 mod numbers;
-mod operators;
 mod preview;
 mod solo;
 mod symbol_table;

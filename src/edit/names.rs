@@ -1,21 +1,30 @@
 //! Adding, renaming and removing functions, parameters and noises. Each edit returns the new
 //! document, or why it is refused.
 
-use toml_edit::{InlineTable, Item, Key, TableLike, Value};
+use toml_edit::{InlineTable, Item, TableLike, Value};
 
+use super::entries::rename_key;
 use super::function_text::FunctionText;
 use super::symbol_table::{RESERVED, SymbolTable, Table};
-use crate::formula::{Builtin, Span, by_name_or_id, quoted, spliced, words};
-use crate::recipe::{Document, RecipeError};
+use crate::formula::{Builtin, Signature, Span, by_name_or_id, quoted, spliced, words};
+use crate::recipe::{Document, FormulaField, RecipeError};
 
 /// Keeps a renamed noise's pattern.
 const SEED_NAME: &str = "seed_name";
 
 type Edited = Result<Document, String>;
 
+impl Table {
+    /// The name of the entry that has this key: for a function with arguments, without those.
+    pub fn name_of(self, key: &str) -> String {
+        Signature::parse(key).filter(|_| self == Self::Functions).map_or(key.into(), |signature| signature.name)
+    }
+}
+
 impl SymbolTable {
     /// Why a new entry cannot be called `name`, if it cannot.
-    pub fn check_name(&self, table: Table, name: &str) -> Result<(), String> {
+    pub fn check_name(&self, table: Table, key: &str) -> Result<(), String> {
+        let name = &*table.name_of(key);
         let is_noise = |name: &str| self.all_noises.iter().find(|noise| *noise == name);
         if name.is_empty() {
             return Err("a name is needed".into());
@@ -24,7 +33,8 @@ impl SymbolTable {
             return Err("a name cannot have a backtick or a line break".into());
         }
         let owner = match table {
-            Table::Noises if by_name_or_id(name, is_noise).is_some() => "a noise",
+            _ if (table == Table::Noises || name != key) && by_name_or_id(name, is_noise).is_some() => "a noise",
+            Table::Noises if self.parameters_of(name).is_some() => "a function",
             Table::Noises if Builtin::named(name).is_some() => "a built-in function",
             Table::Noises => return Ok(()),
             _ if RESERVED.contains(&name) => "part of every recipe",
@@ -77,17 +87,17 @@ impl SymbolTable {
         document
     }
 
-    /// Renames an entry and every use of it. The world stays the same.
+    /// Renames an entry and every use of it. The world stays the same, unless `new` gives a function other arguments.
     pub fn rename(&self, table: Table, old: &str, new: &str) -> Edited {
-        if old == new {
-            return Ok(self.document.clone());
+        let keeps_name = table.name_of(new) == old;
+        if !keeps_name {
+            self.check_name(table, new)?;
         }
-        self.check_name(table, new)?;
         let renamed =
             self.renamed(table, old, new).ok_or_else(|| format!("the recipe has no {} `{old}`", table.noun()))?;
         let digest = |document: &Document| document.check().map(|recipe| recipe.terrain_digest()).ok();
         let before = digest(&self.document);
-        if before.is_some() && before != digest(&renamed) {
+        if !keeps_name && before.is_some() && before != digest(&renamed) {
             return Err(format!("the world needs `{old}` by that name"));
         }
         Ok(renamed)
@@ -99,8 +109,13 @@ impl SymbolTable {
     }
 
     pub(super) fn renamed(&self, table: Table, old: &str, new: &str) -> Option<Document> {
-        let in_text = |text: &String| self.renamed_in(text, table, old, new);
-        let changes = self.fields().iter().filter_map(|field| {
+        let new_name = table.name_of(new);
+        let in_text = |text: &String| self.renamed_in(text, table, old, &new_name);
+        let is_hidden = |field: &&FormulaField| {
+            let owner = self.function_key(&field.key).and_then(|key| self.function(&Table::Functions.name_of(key)));
+            table != Table::Noises && owner.is_some_and(|function| function.hides(old))
+        };
+        let changes = self.fields().iter().filter(|field| !is_hidden(field)).filter_map(|field| {
             let before = FunctionText::split(&field.text);
             let after =
                 FunctionText { formula: in_text(&before.formula), loose: before.loose.iter().map(in_text).collect() };
@@ -108,14 +123,17 @@ impl SymbolTable {
         });
         let changed = self.document.with_text(&spliced(self.document.text(), changes));
         let mut tree = changed.tree()?;
+        let callable = self.function(old).filter(|function| table == Table::Functions && function.parameters.is_some());
+        let old = callable.and_then(|function| function.key.as_deref()).unwrap_or(old);
         if tree.get(table.key()).and_then(|entries| entries.get(old)).is_none() {
             // It may be an edit to the open noise settings, which it no longer is under another name.
             tree = changed.with_short_keys().tree()?;
         }
-        let entries = tree.get_mut(table.key())?.as_table_like_mut()?;
+        let entries = tree.get_mut(table.key())?;
         rename_key(entries, old, new);
-        let entry = entries.get_mut(new)?;
+        let entry = entries.as_table_like_mut()?.get_mut(new)?;
         if table == Table::Noises
+            && old != new
             && let Some(noise) = entry.as_table_like_mut()
         {
             keep_seed(noise, old, new);
@@ -128,17 +146,6 @@ fn add_noise(document: &mut Document, name: &str) -> Result<(), RecipeError> {
     document.set(&["noises", name, "kind"], "gradient")?;
     document.set(&["noises", name, "wavelength"], 256)?;
     document.set(&["noises", name, "octaves"], 3)
-}
-
-/// Renames the key `old` in its place among the others, with its comments.
-fn rename_key(entries: &mut dyn TableLike, old: &str, new: &str) {
-    // Entries keep their order only if all are put in afresh.
-    let keys: Vec<Key> = entries.iter().filter_map(|(name, _)| entries.key(name).cloned()).collect();
-    for key in keys {
-        let Some(item) = entries.remove(key.get()) else { continue };
-        let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
-        entries.entry_format(&key).or_insert(item);
-    }
 }
 
 /// Keeps the pattern of a noise that has been renamed: it is still seeded by its first name.

@@ -5,9 +5,9 @@ use super::numbers::rounded;
 use super::preview::Preview;
 use super::symbol_table::{SymbolTable, Table};
 use crate::datapack::Settings;
-use crate::density::BinaryOp;
 use crate::export::map::Field;
 use crate::formula::Formula;
+use crate::formula::Operator;
 use crate::formula::builtins::table::INTERPOLATED;
 use crate::recipe::{Document, Recipe};
 
@@ -64,12 +64,12 @@ impl Solo {
         if Preview::new(&alone, value, [0.0; 2]).is_flat {
             if let Some(HeightMapping { base, scale }) = height_mapping(&Field::new(&alone, value, 0.0), recipe) {
                 let scale = builder.number(scale);
-                let scaled = builder.binary(BinaryOp::Mul, scale, density);
+                let scaled = builder.binary(Operator::Mul, scale, density);
                 let base = builder.number(base);
-                density = builder.binary(BinaryOp::Add, base, scaled);
+                density = builder.binary(Operator::Add, base, scaled);
             }
             let y = builder.name("y");
-            density = builder.binary(BinaryOp::Sub, density, y);
+            density = builder.binary(Operator::Sub, density, y);
         }
         let root = builder.call(&INTERPOLATED, &[density]);
         let density = builder.finish(root);

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use toml_edit::Item;
 
 use crate::datapack::without_namespace;
-use crate::formula::{Formula, FormulaError, Role, by_name_or_id, words};
+use crate::formula::{Formula, FormulaError, Role, Signature, by_name_or_id, words};
 use crate::recipe::{Document, FormulaField, NamedFormula, Recipe, RecipeError, short_key};
 
 /// The longest line in the text of a pack's function.
@@ -66,6 +66,8 @@ pub struct SymbolTable {
 pub struct Function {
     /// Its full name.
     pub name: String,
+    /// Present if it takes arguments.
+    pub parameters: Option<Vec<String>>,
     /// Its key in `[functions]`, if it is there.
     pub key: Option<String>,
     /// Whether a pack defines it, with or without an entry in `[functions]` that overrides it.
@@ -87,8 +89,11 @@ impl Function {
             // A number, without the spaces and comments around it.
             None => item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default(),
         };
+        let signature = Signature::parse(key).filter(|_| recipe.function(key).is_err());
+        let (name, parameters) = signature.map(|Signature { name, parameters }| (name, parameters)).unzip();
         Self {
-            name: overridden.map_or(key, |named| &named.name).into(),
+            name: name.unwrap_or_else(|| overridden.map_or(key, |named| &named.name).into()),
+            parameters,
             key: Some(key.into()),
             is_in_pack: overridden.is_some(),
             is_used: true,
@@ -100,12 +105,23 @@ impl Function {
     fn of_pack(named: &NamedFormula) -> Self {
         Self {
             name: named.name.clone(),
+            parameters: None,
             key: None,
             is_in_pack: true,
             is_used: named.is_used,
             formula: Some(named.formula.clone()),
             text: OnceLock::new(),
         }
+    }
+
+    /// Its name, with those of its parameters if it has any.
+    pub fn signature(&self) -> String {
+        self.parameters.as_ref().map_or(self.name.clone(), |names| format!("{}({})", self.name, names.join(", ")))
+    }
+
+    /// Whether one of its parameters hides the value called `name`.
+    pub(super) fn hides(&self, name: &str) -> bool {
+        self.parameters.iter().flatten().any(|parameter| parameter == name)
     }
 
     /// As it was typed, or for a pack's function as it is printed.
@@ -148,6 +164,20 @@ impl SymbolTable {
         found.or_else(|| find("final_density").filter(|_| name == "density"))
     }
 
+    /// The parameters of the function with arguments that is called `name`, if there is one.
+    pub fn parameters_of(&self, name: &str) -> Option<&[String]> {
+        self.function(name)?.parameters.as_deref()
+    }
+
+    /// The function that a word of a formula reads or calls.
+    pub fn function_of(&self, word: Role) -> Option<&Function> {
+        match word {
+            Role::Value(name) => self.function(name).filter(|function| function.parameters.is_none()),
+            Role::Call(name) => self.function(name).filter(|function| function.parameters.is_some()),
+            _ => None,
+        }
+    }
+
     /// `document` with new text for a function. A pack's function is overridden. Its `[constants]` are removed,
     /// because their values are in the text that was edited.
     pub fn write(&self, document: &mut Document, name: &str, text: &str) -> Result<(), RecipeError> {
@@ -163,17 +193,17 @@ impl SymbolTable {
     /// The functions that `function` reads, each once.
     pub fn uses(&self, function: &Function) -> Vec<&str> {
         let mut seen = BTreeSet::new();
-        let names = words(function.text()).into_iter().filter_map(|word| match word.role {
-            Role::Value(name) => self.function(name),
-            _ => None,
-        });
-        names.map(|used| used.name.as_str()).filter(|name| seen.insert(*name)).collect()
+        let names = words(function.text()).into_iter().filter_map(|word| self.function_of(word.role));
+        names.map(|used| used.name.as_str()).filter(|name| !function.hides(name) && seen.insert(*name)).collect()
     }
 
     /// What uses an entry: functions by their names, and other formulas by their keys.
     pub fn users(&self, table: Table, name: &str) -> Vec<String> {
         let mentions = |text: &str| words(text).iter().any(|word| self.refers(word.role, table, name));
-        let functions = self.functions.iter().filter(|function| function.is_used && mentions(function.text()));
+        let functions = self
+            .functions
+            .iter()
+            .filter(|function| function.is_used && !function.hides(name) && mentions(function.text()));
         let others =
             self.fields().iter().filter(|field| self.function_key(&field.key).is_none() && mentions(&field.text));
         functions.map(|function| function.name.clone()).chain(others.map(|field| field.key.clone())).collect()
@@ -182,7 +212,7 @@ impl SymbolTable {
     /// Whether a word stands for an entry.
     pub(super) fn refers(&self, word: Role, table: Table, name: &str) -> bool {
         match (table, word) {
-            (Table::Functions, Role::Value(word)) => self.function(word).is_some_and(|function| function.name == name),
+            (Table::Functions, _) => self.function_of(word).is_some_and(|function| function.name == name),
             (Table::Params, Role::Value(word)) | (Table::Noises, Role::Call(word)) => word == name,
             (Table::Noises, Role::NoiseField(word)) => by_name_or_id(word, |id| (id == name).then_some(())).is_some(),
             _ => false,
@@ -205,11 +235,10 @@ impl SymbolTable {
             return faults;
         }
         for word in words(function.text()) {
-            if let Role::Value(name) = word.role
-                && let Some(used) = self.function(name)
+            if let Some(used) = self.function_of(word.role).filter(|used| !function.hides(&used.name))
                 && self.depends_on(used, function)
             {
-                let message = format!("`{name}` depends on this function, which makes a cycle");
+                let message = format!("`{}` depends on this function, which makes a cycle", used.name);
                 return vec![FormulaError { span: word.span, message }];
             }
         }
@@ -233,7 +262,7 @@ impl SymbolTable {
     }
 
     /// The key in `[functions]` of the function that has this dotted key.
-    fn function_key<'a>(&self, dotted: &'a str) -> Option<&'a str> {
+    pub(super) fn function_key<'a>(&self, dotted: &'a str) -> Option<&'a str> {
         short_key(dotted, self.settings_id.as_deref()).strip_prefix("functions.")
     }
 

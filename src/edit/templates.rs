@@ -1,8 +1,7 @@
 //! Formulas to start from: each operator, built-in function and noise, with arguments that work.
 
-use super::operators::{OPERATORS, Operator};
 use super::symbol_table::SymbolTable;
-use crate::formula::{BUILTINS, Formula, Written, quoted};
+use crate::formula::{BUILTINS, Formula, Operator, Written, quoted};
 
 /// Something that can be put into a formula.
 pub struct Template {
@@ -20,8 +19,11 @@ impl Template {
     /// Operators, the recipe's noises, built-in functions, and then the names that formulas can use.
     pub fn all(symbols: &SymbolTable) -> Vec<Self> {
         let mut templates = Vec::new();
-        for &Operator { label, example, help, .. } in &OPERATORS {
-            templates.push(Self { label: label.into(), help, text: example.into(), subject: Some(0) });
+        for operator in Operator::ALL {
+            // Where it can, the example leaves what it is wrapped around unchanged.
+            let operand = u8::from(matches!(operator, Operator::Mul | Operator::Div | Operator::Mod));
+            let text = format!("{operand} {} {operand}", operator.text());
+            templates.push(Self { label: operator.label(), help: operator.function().help, text, subject: Some(0) });
         }
         for name in &symbols.noises {
             // An entry that changes a pack's noise may leave the namespace out, which a call may not.
@@ -48,7 +50,16 @@ impl Template {
             templates.push(Self::plain(quoted(name).into(), "A parameter"));
         }
         for function in symbols.functions.iter().filter(|function| function.is_used) {
-            templates.push(Self::plain(quoted(&function.name).into(), "A named function"));
+            let name = quoted(&function.name);
+            templates.push(match &function.parameters {
+                Some(parameters) => Self {
+                    label: function.signature(),
+                    help: "A function with arguments",
+                    text: format!("{name}({})", vec!["1"; parameters.len()].join(", ")),
+                    subject: (!parameters.is_empty()).then_some(0),
+                },
+                None => Self::plain(name.into(), "A named function"),
+            });
         }
         templates
     }

@@ -80,6 +80,20 @@ fn a_renaming_reaches_every_formula_and_nothing_else() {
 }
 
 #[test]
+fn a_function_with_arguments_is_renamed_and_its_parameters_hide_other_names() {
+    let text = "[params]\nr = 9\n[functions]\n\"cone(cx, r)\" = \"r - abs(x - cx)\"\ndensity = \"cone(4, r) - y\"\n";
+    let before = symbols(&Document::new("test", text));
+    let renamed = |table, old, new| before.rename(table, old, new).unwrap().text().to_owned();
+    assert_eq!(renamed(Table::Functions, "cone", "peak(cx, r)"), text.replace("cone", "peak"));
+    assert_eq!(renamed(Table::Params, "r", "size"), text.replace("r = 9", "size = 9").replace("4, r", "4, size"));
+    assert_eq!(renamed(Table::Functions, "cone", "cone(cx, r, h)"), text.replace("cx, r", "cx, r, h"));
+    assert_eq!(before.users(Table::Functions, "cone"), ["density"]);
+    assert_eq!(before.users(Table::Params, "r"), ["density"]);
+    assert!(before.add(Table::Functions, "cone(a)").is_err());
+    assert_eq!(Vec::from_iter(node(&graph(&before), "cone").inputs.into_iter().map(|input| input.label)), ["cx", "r"]);
+}
+
+#[test]
 fn a_renamed_noise_keeps_its_pattern_for_every_seed() {
     let game_kind =
         RECIPE.replace("\"gradient\"\nwavelength = 100", "\"minecraft\"\nfirst_octave = -6\namplitudes = [1]");

@@ -2,8 +2,8 @@
 
 use super::builtins::Builtin;
 use super::error::Span;
+use super::operator::Operator;
 use super::tree::{Expr, ExprKind, Formula};
-use crate::density::BinaryOp;
 
 /// Each method adds one expression and returns its index, which a later expression takes as an operand.
 #[derive(Default)]
@@ -32,13 +32,12 @@ impl FormulaBuilder {
         self.push(ExprKind::List(items.into()))
     }
 
-    /// `op` is one of `+ - * /`.
-    pub fn binary(&mut self, op: BinaryOp, a: usize, b: usize) -> usize {
+    pub fn binary(&mut self, op: Operator, a: usize, b: usize) -> usize {
         self.push(ExprKind::Binary(op, a, b))
     }
 
     pub fn call(&mut self, builtin: &'static Builtin, arguments: &[usize]) -> usize {
-        assert_eq!(arguments.len(), builtin.parameters.len(), "the arguments of `{}`", builtin.name);
+        assert!(builtin.takes(arguments.len()), "the arguments of `{}`", builtin.name);
         self.push(ExprKind::Builtin { builtin, arguments: arguments.into() })
     }
 

@@ -6,22 +6,30 @@ use std::sync::{Arc, LazyLock};
 
 use super::builtins::{Argument, ArgumentError, BUILTINS, Builtin, Call, Definition, ParameterType};
 use super::error::{FormulaError, Span};
+use super::inline::count_copies;
+use super::operator::Operator;
 use super::scope::{Scope, by_name_or_id};
 use super::tree::{ExprKind, Formula};
-use crate::density::{BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
+use crate::density::{Axis, BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
 use crate::noise::Noise;
 use crate::suggest;
 
 /// The syntax tree of each built-in function that is defined by a formula, by the formula's text.
 static DEFINITIONS: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
     let mut trees = HashMap::new();
-    for builtin in BUILTINS {
+    for builtin in BUILTINS.iter().copied().chain(Operator::ALL.map(Operator::function)) {
         if let Definition::Formula(text) = builtin.definition {
             trees.insert(text, Formula::parse(text).expect("the table's formulas parse"));
         }
     }
     trees
 });
+
+/// What a call names, once the recipe's own functions have been inlined.
+pub(super) enum Callee<'a> {
+    Noise(&'a Arc<Noise>),
+    Builtin(&'static Builtin),
+}
 
 /// The state of lowering one formula.
 struct Lowering<'a> {
@@ -40,6 +48,12 @@ impl Formula {
 
     /// Adds the formula to `graph`, and returns the node that has its value.
     pub(crate) fn lower(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
+        let inlined = self.inlined(scope)?;
+        count_copies(graph, self, &inlined)?;
+        inlined.lower_inlined(graph, scope)
+    }
+
+    fn lower_inlined(&self, graph: &mut Graph, scope: &Scope) -> Result<NodeId, FormulaError> {
         let mut lowering = Lowering { graph, scope, formula: self, nodes: Vec::new() };
         let noises = self.noise_fields(scope);
         for (index, expr) in self.exprs.iter().enumerate() {
@@ -53,13 +67,51 @@ impl Formula {
                     let value = lowering.node(*value)?;
                     Some(lowering.graph.binary(BinaryOp::Sub, zero, value))
                 }
-                ExprKind::Binary(op, a, b) => Some(lowering.apply(Op::Binary(*op), &[*a, *b])?),
-                ExprKind::Call { name, name_span, arguments } => Some(lowering.call(name, name_span, arguments)?),
+                ExprKind::Binary(operator, a, b) => Some(lowering.call_builtin(operator.function(), &[*a, *b])?),
+                ExprKind::Call { name, name_span, arguments } => {
+                    Some(match self.callee(scope, name, name_span, arguments)? {
+                        Callee::Noise(noise) => lowering.apply(Op::Noise(Arc::clone(noise)), arguments)?,
+                        Callee::Builtin(builtin) => lowering.call_builtin(builtin, arguments)?,
+                    })
+                }
                 ExprKind::Builtin { builtin, arguments } => Some(lowering.call_builtin(builtin, arguments)?),
             };
             lowering.nodes.push(node);
         }
         lowering.node(self.exprs.len() - 1)
+    }
+
+    /// Looks up the name of a call, and checks the number of its arguments.
+    pub(super) fn callee<'s>(
+        &self,
+        scope: &'s Scope,
+        name: &str,
+        span: &Span,
+        arguments: &[usize],
+    ) -> Result<Callee<'s>, FormulaError> {
+        if let Some(noise) = scope.noises.get(name) {
+            return match arguments.len() {
+                2 | 3 => Ok(Callee::Noise(noise)),
+                _ => Err(self.wrong_count(name, span, arguments, "2 arguments (x, z) or 3 (x, y, z)")),
+            };
+        }
+        match Builtin::named(name) {
+            Some(builtin) if builtin.takes(arguments.len()) => Ok(Callee::Builtin(builtin)),
+            Some(builtin) => Err(self.wrong_count(name, span, arguments, &builtin.describe_arguments())),
+            None if scope.values.contains_key(name) => {
+                Err(FormulaError::new(span, format!("`{name}` takes no arguments; write it without brackets")))
+            }
+            None => {
+                let own = scope.noises.keys().chain(scope.callables.keys()).map(String::as_str);
+                let names = own.chain(BUILTINS.iter().map(|builtin| builtin.name));
+                Err(FormulaError::new(span, suggest::unknown("noise or function", name, names)))
+            }
+        }
+    }
+
+    pub(super) fn wrong_count(&self, name: &str, span: &Span, arguments: &[usize], takes: &str) -> FormulaError {
+        let hint = if self.splits_a_number(arguments) { "; a decimal is written with a point, as in 0.5" } else { "" };
+        FormulaError::new(span, format!("`{name}` takes {takes}, but was given {}{hint}", arguments.len()))
     }
 
     /// Whether a comma between two of `arguments` has a number right against it on each side, as in `0,5`.
@@ -71,39 +123,10 @@ impl Formula {
 }
 
 impl<'a> Lowering<'a> {
-    fn call(&mut self, name: &str, span: &Span, arguments: &[usize]) -> Result<NodeId, FormulaError> {
-        let scope = self.scope;
-        let formula = self.formula;
-        let wrong_count = |takes: String| {
-            let hint =
-                if formula.splits_a_number(arguments) { "; a decimal is written with a point, as in 0.5" } else { "" };
-            Err(FormulaError::new(span, format!("`{name}` takes {takes}, but was given {}{hint}", arguments.len())))
-        };
-        if let Some(noise) = scope.noises.get(name) {
-            return match arguments.len() {
-                2 | 3 => self.apply(Op::Noise(Arc::clone(noise)), arguments),
-                _ => wrong_count("2 arguments (x, z) or 3 (x, y, z)".into()),
-            };
-        }
-        match Builtin::named(name) {
-            Some(builtin) if builtin.parameters.len() == arguments.len() => self.call_builtin(builtin, arguments),
-            Some(builtin) => {
-                wrong_count(format!("{} ({})", builtin.parameters.len(), builtin.parameter_names().join(", ")))
-            }
-            None if scope.values.contains_key(name) => {
-                Err(FormulaError::new(span, format!("`{name}` takes no arguments; write it without brackets")))
-            }
-            None => {
-                let names = scope.noises.keys().map(String::as_str).chain(BUILTINS.iter().map(|builtin| builtin.name));
-                Err(FormulaError::new(span, suggest::unknown("noise or function", name, names)))
-            }
-        }
-    }
-
-    /// There is one of `exprs` for each parameter.
+    /// `builtin` takes as many arguments as there are `exprs`.
     fn call_builtin(&mut self, builtin: &Builtin, exprs: &[usize]) -> Result<NodeId, FormulaError> {
         let mut arguments = Vec::with_capacity(exprs.len());
-        for (parameter, &expr) in builtin.parameters.iter().zip(exprs) {
+        for (parameter, &expr) in builtin.parameters_in_turn().zip(exprs) {
             arguments.push(self.argument(&parameter.kind, expr)?);
         }
         let mut call = Call { graph: self.graph, seeding: self.scope.seeding, arguments: &arguments };
@@ -235,11 +258,15 @@ fn lower_call(call: &mut Call, builtin: &Builtin) -> Result<NodeId, ArgumentErro
     match builtin.definition {
         Definition::Identity => Ok(call.value(0)),
         Definition::Unary(op) => Ok(call.add_node(Op::Unary(op))),
-        Definition::Binary(op) => Ok(call.add_node(Op::Binary(op))),
+        Definition::Binary(op) => Ok(call.fold(op)),
+        Definition::Transcendental(function) => Ok(call.add_node(Op::Transcendental(function))),
         Definition::Cache(cache) => Ok(call.add_node(Op::Cache(cache))),
         Definition::Custom(lower) => lower(call),
         Definition::Formula(text) => {
             let mut scope = Scope { seeding: call.seeding, ..Scope::default() };
+            for (name, axis) in Axis::NAMED {
+                scope.values.insert(name.into(), call.graph.coordinate(axis));
+            }
             for (index, parameter) in builtin.parameters.iter().enumerate() {
                 scope.values.insert(parameter.name.into(), call.value(index));
             }

@@ -2,11 +2,12 @@
 //! density graph.
 //!
 //! ```text
+//! formula = sum [("<" | "<=" | ">" | ">=") sum]
 //! sum     = product {("+" | "-") product}
-//! product = signed {("*" | "/") signed}
+//! product = signed {("*" | "/" | "%") signed}
 //! signed  = {"+" | "-"} atom
-//! atom    = number | name ["(" items ")"] | string | "[" items "]" | "(" sum ")"
-//! items   = [sum {"," sum} [","]]
+//! atom    = number | name ["(" items ")"] | string | "[" items "]" | "(" formula ")"
+//! items   = [formula {"," formula} [","]]
 //! ```
 //!
 //! A name is a word or any text in backticks. `#` starts a comment.
@@ -14,7 +15,9 @@
 mod builder;
 pub(crate) mod builtins;
 mod error;
+mod inline;
 mod lower;
+mod operator;
 mod references;
 mod scope;
 #[cfg(test)]
@@ -25,6 +28,8 @@ mod tree;
 pub(crate) use builder::FormulaBuilder;
 pub use builtins::{BUILTINS, Builtin, Parameter, ParameterType};
 pub use error::{FormulaError, Span};
+pub(crate) use inline::{Callable, Signature};
+pub(crate) use operator::Operator;
 pub use scope::{Scope, by_name_or_id};
 #[cfg(feature = "app")]
 pub use text::{Curve, CurveInput, PointNumbers, Word, Written, WrittenExpr, number, quoted};

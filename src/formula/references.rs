@@ -8,11 +8,15 @@ use super::scope::Scope;
 use super::tree::{Expr, ExprKind, Formula};
 
 impl Formula {
-    /// The names that the formula reads as values, each with its place.
+    /// The names that the formula reads as values, and the functions with arguments that it calls, each with its place.
     pub(crate) fn references(&self, scope: &Scope) -> Vec<(&str, &Span)> {
         let noises = self.noise_fields(scope);
-        let values = self.exprs.iter().enumerate().filter(|(index, _)| !noises.contains(index));
-        values.filter(|(_, expr)| matches!(expr.kind, ExprKind::Name(_))).filter_map(|(_, expr)| expr.word()).collect()
+        let references = self.exprs.iter().enumerate().filter_map(|(index, expr)| match &expr.kind {
+            ExprKind::Name(_) if !noises.contains(&index) => expr.word(),
+            ExprKind::Call { name, name_span, .. } if scope.callables.contains_key(name) => Some((&**name, name_span)),
+            _ => None,
+        });
+        references.collect()
     }
 
     /// The noises that the formula gives to built-in functions or calls by an id, each with its place.
@@ -42,11 +46,13 @@ impl Formula {
 }
 
 impl Expr {
-    /// The built-in function that this calls, with the arguments. `None` if a noise of `scope` hides the function.
+    /// The built-in function that this calls, with the arguments. `None` if a name in `scope` hides the function.
     fn builtin_call(&self, scope: &Scope) -> Option<(&'static Builtin, &[usize])> {
         match &self.kind {
             ExprKind::Builtin { builtin, arguments } => Some((builtin, arguments)),
-            ExprKind::Call { name, arguments, .. } if !scope.noises.contains_key(name) => {
+            ExprKind::Call { name, arguments, .. }
+                if !scope.noises.contains_key(name) && !scope.callables.contains_key(name) =>
+            {
                 Some((Builtin::named(name)?, arguments))
             }
             _ => None,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::error::{FormulaError, Span};
+use super::inline::Callable;
 use super::text::quoted;
 use crate::density::NodeId;
 use crate::noise::{Noise, Seeding};
@@ -16,6 +17,8 @@ pub struct Scope {
     pub(crate) values: BTreeMap<String, NodeId>,
     /// A noise hides a built-in function of the same name, so new built-ins break no recipe.
     pub(crate) noises: BTreeMap<String, Arc<Noise>>,
+    /// The functions with arguments. They hide built-in functions too.
+    pub(crate) callables: BTreeMap<String, Callable>,
     /// For the built-in functions that have noises of their own.
     pub(crate) seeding: Seeding,
 }
@@ -28,6 +31,8 @@ impl Scope {
         }
         let message = if self.noises.contains_key(name) {
             format!("`{name}` is a noise; sample it as {0}(x, y, z) or {0}(x, z)", quoted(name))
+        } else if let Some(callable) = self.callables.get(name) {
+            format!("`{name}` takes arguments; call it as {}({})", quoted(name), callable.parameters.join(", "))
         } else {
             suggest::unknown("name", name, self.values.keys().map(String::as_str))
         };

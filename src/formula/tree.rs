@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builtins::Builtin;
 use super::error::Span;
-use crate::density::BinaryOp;
+use super::operator::Operator;
 
 /// A parsed formula. Each expression remembers its place in the text.
 #[derive(Clone, Debug)]
@@ -28,9 +28,8 @@ pub(crate) enum ExprKind {
     Text(String),
     List(Vec<usize>),
     Negate(usize),
-    /// One of `+ - * /`.
-    Binary(BinaryOp, usize, usize),
-    /// A call in a formula's text: of a noise if one has this name, and otherwise of a built-in function.
+    Binary(Operator, usize, usize),
+    /// A call in a formula's text: of the recipe's noise or function if one has this name, and otherwise of a built-in function.
     Call {
         name: String,
         name_span: Span,
@@ -44,6 +43,23 @@ pub(crate) enum ExprKind {
 }
 
 impl ExprKind {
+    /// The same expression, where each child's index is looked up in `new_indices`.
+    pub(super) fn renumbered(&self, new_indices: &[usize]) -> Self {
+        let mut kind = self.clone();
+        let children = match &mut kind {
+            Self::Number(_) | Self::Name(_) | Self::Text(_) => Vec::new(),
+            Self::Negate(a) => vec![a],
+            Self::Binary(_, a, b) => vec![a, b],
+            Self::List(items) | Self::Call { arguments: items, .. } | Self::Builtin { arguments: items, .. } => {
+                items.iter_mut().collect()
+            }
+        };
+        for child in children {
+            *child = new_indices[*child];
+        }
+        kind
+    }
+
     /// The name and the arguments, if it is a call of either kind.
     pub fn as_call(&self) -> Option<(&str, &[usize])> {
         match self {

@@ -33,7 +33,11 @@ pub(crate) fn preset(name: &str) -> World {
 
 fn random_world(random: &mut Rng, templates: &[&str]) -> (String, World) {
     let formula = format!("{} + (30 - y) / 40", random_formula(random, templates, 3));
-    let density = if random.bool() { format!("interpolated({formula})") } else { formula };
+    let density = match random.u8(0..5) {
+        0 | 1 => format!("interpolated({formula})"),
+        2 => format!("interpolated({formula}, {}, {}) + fine(x, z) / 9", random.u32(1..5) * 4, random.u32(1..9)),
+        _ => formula,
+    };
     let cell = format!("cell = {:?}", [(); 2].map(|()| random.choice(Cell::SIZES).unwrap()));
     (format!("{cell} {density}"), small_world(&cell, &density, ""))
 }

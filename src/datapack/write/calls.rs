@@ -1,6 +1,6 @@
 //! Calls of built-in functions as the game's types. A call that the game cannot take is rewritten in other types.
 
-use super::terms::{TermId, TermKind, Terms};
+use super::terms::{Term, TermId, TermKind, Terms};
 use crate::density::{Axis, BinaryOp, Graph};
 use crate::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
 use crate::formula::builtins::{Definition, FieldType, GAME_HEIGHTS, Rarity, Rewrite};
@@ -21,8 +21,20 @@ impl Terms {
         }
         match builtin.definition {
             Definition::Identity => arguments[0],
-            Definition::Binary(op) => self.binary(op, arguments[0], arguments[1]),
-            Definition::Formula(text) => self.expand(builtin, Formula::of_definition(text), arguments),
+            Definition::Binary(op) => {
+                arguments[1..].iter().fold(arguments[0], |so_far, &next| self.binary(op, so_far, next))
+            }
+            Definition::Formula(text) => {
+                let first = self.all.len();
+                let term = self.expand(builtin, Formula::of_definition(text), arguments);
+                // A message should name what the user wrote, and not what that is made of.
+                let lacks =
+                    |term: &Term| matches!(&term.kind, TermKind::Lacking(why) if why.starts_with("the game has no"));
+                match self.format.why_it_lacks(builtin).filter(|_| self.all[first..].iter().any(lacks)) {
+                    Some(why) => self.lacking(why, arguments),
+                    None => term,
+                }
+            }
             _ => match builtin.rewrite {
                 Some(rewrite) => self.rewritten(builtin, rewrite, arguments),
                 None => self.without_rewrite(builtin, arguments),
@@ -51,6 +63,7 @@ impl Terms {
         let mut terms: Vec<TermId> = Vec::new();
         for expr in formula.exprs() {
             let term = match &expr.kind {
+                ExprKind::Name(name) if let Some(axis) = Axis::from_letter(name) => self.coordinate(axis),
                 ExprKind::Name(name) => {
                     let index = builtin.parameters.iter().position(|parameter| parameter.name == name);
                     arguments[index.expect("a definition names only its parameters")]
@@ -77,7 +90,7 @@ impl Terms {
                 self.push(TermKind::List, &items)
             }
             ExprKind::Negate(a) => self.negate(earlier[*a]),
-            ExprKind::Binary(op, a, b) => self.binary(*op, earlier[*a], earlier[*b]),
+            ExprKind::Binary(op, a, b) => self.call(op.function(), &[earlier[*a], earlier[*b]]),
             ExprKind::Name(_) | ExprKind::Call { .. } | ExprKind::Builtin { .. } => {
                 unreachable!("{kind:?} needs a scope")
             }
@@ -88,6 +101,15 @@ impl Terms {
         let fits = self.obstacle(builtin, arguments).is_none();
         match (rewrite, arguments) {
             (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
+            (Rewrite::Power, &[base, exponent])
+                if let Some(factors) =
+                    self.value(exponent).filter(|n| n.fract() == 0.0 && (0.0..=16.0).contains(n)) =>
+            {
+                let one = self.number(1.0);
+                let first = if factors == 0.0 { one } else { base };
+                let product = (1..factors as u32).fold(first, |product, _| self.binary(BinaryOp::Mul, product, base));
+                self.rounded(product, factors > 3.0)
+            }
             (Rewrite::Spline, &[coordinate, points]) => self.spline(coordinate, points),
             (Rewrite::IntervalSelect, &[input, thresholds, functions]) => {
                 let thresholds = self[thresholds].children.clone();
@@ -129,6 +151,9 @@ impl Terms {
     fn obstacle(&self, builtin: &Builtin, arguments: &[TermId]) -> Option<String> {
         if let Some(why) = self.format.why_it_lacks(builtin) {
             return Some(why);
+        }
+        if arguments.len() > builtin.parameters.len() {
+            return Some(format!("in the game, `{}` takes only {} argument", builtin.name, builtin.parameters.len()));
         }
         for (parameter, &argument) in builtin.parameters.iter().zip(arguments) {
             let value = self.value(argument);

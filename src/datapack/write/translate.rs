@@ -125,7 +125,7 @@ impl<'a> Translator<'a> {
 
     fn call_builtin(&mut self, builtin: &'static Builtin, arguments: &[(&Expr, TermId)]) -> TermId {
         let mut terms = Vec::new();
-        for (parameter, &(expr, term)) in builtin.parameters.iter().zip(arguments) {
+        for (parameter, &(expr, term)) in builtin.parameters_in_turn().zip(arguments) {
             terms.push(match (&parameter.kind, &expr.kind) {
                 (ParameterType::Noise, ExprKind::Name(word) | ExprKind::Text(word)) => self.noise(word),
                 (ParameterType::Word(_), ExprKind::Name(word)) => self.terms.push(TermKind::Text(word.clone()), &[]),

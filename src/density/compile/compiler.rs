@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::detail::{emit_jitter, horizontal_rates, without_fine_blends};
 use super::emitter::Emitter;
 use super::precision::{Precision, choose_precisions};
-use super::program::{Instruction, Opcode, Program};
+use super::program::{Instruction, Opcode, Program, Trilinear};
 use super::registers;
 use crate::density::graph::ops::{BinaryOp, Op, UnaryOp};
 use crate::density::graph::{Graph, NodeId};
@@ -23,9 +23,15 @@ pub enum Interpolation {
     Corners,
     /// Like `Supplied`, for points that each have a height of their own: see `Evaluator::set_points`.
     Scattered,
+    /// Like `Corners`, for such points.
+    ScatteredCorners,
 }
 
 impl Interpolation {
+    fn is_scattered(self) -> bool {
+        matches!(self, Self::Scattered | Self::ScatteredCorners)
+    }
+
     /// Whether the caller gives the value of a node with this operation.
     fn supplies(self, op: &Op) -> bool {
         matches!(self, Self::Supplied | Self::Scattered) && *op == Op::Interpolated
@@ -38,7 +44,7 @@ impl Program {
     /// Caches pass their argument through.
     pub fn compile(graph: &Graph, outputs: &[NodeId], interpolation: Interpolation, stride: u32) -> Self {
         let graph = &*without_fine_blends(graph, outputs, stride);
-        let is_scattered = interpolation == Interpolation::Scattered;
+        let is_scattered = interpolation.is_scattered();
         let is_supplied = |op: &Op| interpolation.supplies(op);
         let order = graph.reachable(outputs, is_supplied);
         let mut compiler = Compiler {
@@ -115,7 +121,7 @@ impl Compiler<'_> {
         emitter.start_node(id, self.graph.digest(id));
         let precision = self.precisions[id.0];
         let operands = node.operands().iter().map(|input| self.results[input.0]);
-        let rate = node.inputs.iter().map(|input| self.rates[input.0]).fold(0.0, f64::max);
+        let rate = node.operands().iter().map(|input| self.rates[input.0]).fold(0.0, f64::max);
         let spacing = if self.stride > 1 { rate * f64::from(self.stride) } else { 0.0 };
         let subprogram =
             || Arc::new(Program::compile(self.graph, node.subfunctions(), Interpolation::PassThrough, self.stride));
@@ -127,6 +133,18 @@ impl Compiler<'_> {
             Op::Interpolated | Op::Cache(_) => self.results[node.inputs[0].0],
             Op::TopSurface(search) => emitter.emit(Opcode::Search(*search, subprogram()), operands, F64, F32),
             Op::Blend(blend) => emitter.emit(Opcode::Blend(Arc::clone(blend), subprogram()), operands, F64, F32),
+            &Op::Trilinear(cell) => {
+                let operands: Vec<_> = operands.collect();
+                let is_warped = operands.len() == 3 && emitter.instructions[operands[1]].varies_xz;
+                let corners = if is_warped { Interpolation::ScatteredCorners } else { Interpolation::Corners };
+                let trilinear = Trilinear {
+                    cell,
+                    is_far: spacing >= cell.width.into(),
+                    corners: Arc::new(Program::compile(self.graph, node.subfunctions(), corners, self.stride)),
+                    key: (self.graph.digest(node.inputs[0]), cell, self.stride),
+                };
+                emitter.emit(Opcode::Trilinear(Arc::new(trilinear)), operands, F64, F32)
+            }
             Op::EndIslands(_) => emitter.op(&node.op, operands, F64, F32),
             Op::IfBelow if self.precisions[node.inputs[0].0] == F64 && precision == F32 => {
                 // Rounding to `f32` could make the two sides equal, but it keeps the sign of their difference.
@@ -153,8 +171,12 @@ impl Compiler<'_> {
 
     /// Emits the clamp that keeps an output finite.
     fn emit_output(&mut self, id: NodeId) -> usize {
-        let clamp = if self.interpolation == Interpolation::Corners { UnaryOp::Limited } else { UnaryOp::Finite };
-        let precision = if self.interpolation == Interpolation::Scattered { Precision::F64 } else { Precision::F32 };
+        let clamp = if matches!(self.interpolation, Interpolation::Corners | Interpolation::ScatteredCorners) {
+            UnaryOp::Limited
+        } else {
+            UnaryOp::Finite
+        };
+        let precision = if self.interpolation.is_scattered() { Precision::F64 } else { Precision::F32 };
         match self.graph.as_constant(id) {
             Some(value) => self.emitter.op(&Op::Constant(clamp.apply(value).to_bits()), [], precision, precision),
             None => self.emitter.op(&Op::Unary(clamp), [self.results[id.0]], precision, precision),

@@ -13,4 +13,4 @@ mod shared_noise;
 
 pub use compiler::Interpolation;
 pub use program::Program;
-pub(super) use program::{Instruction, Opcode, SharedNoise};
+pub(super) use program::{Instruction, Opcode, SharedNoise, Trilinear};

@@ -23,8 +23,12 @@ pub(super) fn choose_precisions(
     exact_outputs: &[NodeId],
     is_supplied: impl Fn(&Op) -> bool,
 ) -> Vec<Precision> {
-    let takes_coordinates =
-        |op: &Op| matches!(op, Op::Noise(_) | Op::Stack(_) | Op::EndIslands(_) | Op::TopSurface(_) | Op::Blend(_));
+    let takes_coordinates = |op: &Op| {
+        matches!(
+            op,
+            Op::Noise(_) | Op::Stack(_) | Op::EndIslands(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_)
+        )
+    };
     let is_arithmetic = |op: &Op| !takes_coordinates(op) && !matches!(op, Op::Spline(_)) && !is_supplied(op);
     let is_sum = |op: &Op| matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Sub));
     let is_large_constant = |&id: &NodeId| graph.as_constant(id).is_some_and(|value| value.abs() >= LARGE);
@@ -72,7 +76,7 @@ fn may_have_plateau(graph: &Graph, id: NodeId, plateaus: &[bool]) -> bool {
     let node = graph.node(id);
     let has_plateau = |input: &NodeId| plateaus[input.0];
     match node.op {
-        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) => false,
+        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) | Op::Trilinear(_) => false,
         Op::Table(_) => true,
         Op::Unary(UnaryOp::Floor | UnaryOp::Squeeze) | Op::Spline(_) | Op::EndIslands(_) | Op::TopSurface(_) => true,
         Op::Binary(BinaryOp::Min | BinaryOp::Max) => node.inputs.iter().any(has_plateau),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::density::graph::ops::{Blend, Op, Search};
+use crate::density::graph::ops::{Blend, Cell, Op, Search};
 use crate::density::graph::{NodeId, Profiler};
 
 /// Instructions that compute several outputs together, sharing what they have in common.
@@ -33,6 +33,16 @@ impl Program {
     /// The arguments of the `interpolated` nodes, in the order in which the caller supplies them.
     pub fn inputs(&self) -> &[NodeId] {
         &self.inputs
+    }
+
+    /// Whether its row instructions or its outputs read any column instruction.
+    pub(crate) fn reads_columns(&self) -> bool {
+        !self.live_columns.is_empty()
+    }
+
+    /// Whether it has any row instructions.
+    pub(crate) fn reads_y(&self) -> bool {
+        self.row_start < self.instructions.len()
     }
 }
 
@@ -65,7 +75,15 @@ impl Instruction {
     pub fn is_scalar(&self) -> bool {
         let is_arithmetic = matches!(
             self.opcode,
-            Opcode::Convert | Opcode::Op(Op::Coordinate(_) | Op::Unary(_) | Op::Binary(_) | Op::IfBelow | Op::Table(_))
+            Opcode::Convert
+                | Opcode::Op(
+                    Op::Coordinate(_)
+                        | Op::Unary(_)
+                        | Op::Binary(_)
+                        | Op::Transcendental(_)
+                        | Op::IfBelow
+                        | Op::Table(_)
+                )
         );
         is_arithmetic && self.class.varies_y && !self.varies_xz
     }
@@ -88,6 +106,19 @@ pub(crate) enum Opcode {
     Search(Search, Arc<Program>),
     /// A blend, with the program of its fields.
     Blend(Arc<Blend>, Arc<Program>),
+    Trilinear(Arc<Trilinear>),
+}
+
+/// An interpolation with a cell size of its own.
+#[derive(Debug)]
+pub(crate) struct Trilinear {
+    pub cell: Cell,
+    /// Whether the columns are a cell apart or more. Each is then sampled where it is, and only y is interpolated.
+    pub is_far: bool,
+    /// Computes the function at the corners. It is for scattered points if y differs from lane to lane.
+    pub corners: Arc<Program>,
+    /// Equal for those that have the same values at the same corners.
+    pub key: (u64, Cell, u32),
 }
 
 /// The kind of register that holds an instruction's result.

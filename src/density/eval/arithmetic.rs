@@ -149,6 +149,11 @@ fn compute_lanes<T: Stored, const WIDTH: usize>(
         (_, Opcode::Op(Op::Unary(op)), _) => {
             with_op!(*op, UnaryOp, op => each_lane!(outputs, |a = operand(0)| op.apply(a)))
         }
+        (_, Opcode::Op(Op::Transcendental(function)), _) => {
+            let last = instruction.operands.len() - 1;
+            let second = operand(last);
+            each_lane!(outputs, |a = operand(0), b = second| T::of(function.apply(a.into(), b.into())));
+        }
         (_, Opcode::Op(Op::IfBelow), _) => {
             each_lane!(outputs, |value = operand(0), limit = operand(1), below = operand(2), otherwise = operand(3)| {
                 if value < limit { below } else { otherwise }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::density::compile::{Instruction, Opcode, Program};
+use crate::density::compile::{Instruction, Opcode, Program, Trilinear};
 use crate::density::graph::ops::{BinaryOp, Interval, Op};
 use crate::lanes::Real;
 
@@ -41,11 +41,16 @@ impl Bounds {
     #[inline(always)]
     fn bound<T: Real>(&self, instruction: &Instruction, region: [Interval; 3], inputs: &[Interval]) -> Interval {
         let operand = |position: usize| self.ranges[instruction.operands[position]];
+        let last = instruction.operands.len().saturating_sub(1);
         let op = match &instruction.opcode {
             Opcode::Input(index) => return inputs[*index],
             Opcode::Convert => return operand(0).rounded::<T>(),
             Opcode::Search(search, _) => return search.bound().rounded::<T>(),
             Opcode::Blend(..) => return Interval::UNKNOWN,
+            Opcode::Trilinear(trilinear) => {
+                let y = if last == 2 { operand(1) } else { Interval::UNKNOWN };
+                return bound_corners(trilinear, [operand(0), y, operand(last)]);
+            }
             Opcode::Op(op) => op,
         };
         match op {
@@ -53,6 +58,7 @@ impl Bounds {
             Op::Coordinate(axis) => region[*axis as usize].rounded::<T>(),
             Op::Unary(op) => operand(0).unary::<T>(*op),
             Op::Binary(op) => operand(0).binary::<T>(*op, operand(1)),
+            Op::Transcendental(function) => function.bound(operand(0), operand(last)).rounded::<T>(),
             Op::IfBelow => match operand(0).is_below(operand(1)) {
                 Some(below) => operand(if below { 2 } else { 3 }),
                 None => operand(2).union(operand(3)),
@@ -60,14 +66,13 @@ impl Bounds {
             Op::Spline(spline) => spline.bound(operand(0), |knot| operand(knot + 1)),
             Op::Noise(_) => Interval::new(-instruction.limit, instruction.limit).rounded::<T>(),
             Op::Stack(stack) => {
-                let last = instruction.operands.len() - 1;
                 let y = if last == 2 { operand(1).ends() } else { Some((0.0, 0.0)) };
                 let limit = stack.limit(instruction.octaves, [operand(0).ends(), y, operand(last).ends()]);
                 Interval::new(-limit, limit).rounded::<T>()
             }
             Op::Table(table) => table.bound(operand(0)).rounded::<T>(),
             Op::EndIslands(_) => Interval::UNKNOWN,
-            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) => {
+            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_) => {
                 unreachable!("the compiler resolves {op:?}")
             }
         }
@@ -109,4 +114,21 @@ impl Bounds {
         let below = self.ranges[instruction.operands[0]].is_below(self.ranges[instruction.operands[1]])?;
         Some(if below { if_below } else { otherwise })
     }
+}
+
+/// Bounds an interpolation by its function's bounds over all the cells that `region` touches.
+#[inline(never)]
+fn bound_corners(Trilinear { cell, corners, .. }: &Trilinear, region: [Interval; 3]) -> Interval {
+    let sizes = [cell.width, cell.height, cell.width].map(f64::from);
+    let cells = std::array::from_fn(|axis| {
+        let corner = |blocks: f64| (blocks / sizes[axis]).floor() * sizes[axis];
+        region[axis]
+            .ends()
+            .map_or(Interval::UNKNOWN, |(low, high)| Interval::new(corner(low), corner(high) + sizes[axis]))
+    });
+    let count = corners.instructions.len();
+    let mut bounds = Bounds { ranges: vec![Interval::UNKNOWN; count], actions: Vec::new() };
+    bounds.update(corners, 0..count, cells, &[]);
+    let is_placed = region[0].ends().and(region[2].ends()).is_some();
+    if is_placed { bounds.ranges[corners.outputs[0]].padded().rounded::<f32>() } else { Interval::UNKNOWN }
 }

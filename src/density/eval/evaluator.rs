@@ -14,6 +14,7 @@ use super::blend::{self, Fields};
 use super::bounds::{Action, Bounds};
 use super::memo::NoiseMemo;
 use super::registers::{MAX_ROWS, Registers, set_rows};
+use super::trilinear::CornerCache;
 use crate::density::compile::{Instruction, Opcode, Program, SharedNoise};
 use crate::density::graph::ops::{Interval, Op, Search};
 use crate::lanes::{LANES, Lanes, row};
@@ -22,11 +23,12 @@ use crate::noise::Points;
 /// Registers and bounds for one thread. It can be reused for any number of programs.
 pub struct Evaluator {
     level: Level,
-    program: Arc<Program>,
-    registers: Registers,
-    bounds: Bounds,
-    /// Runs the programs of searches and blends.
+    pub(super) program: Arc<Program>,
+    pub(super) registers: Registers,
+    pub(super) bounds: Bounds,
+    /// Runs the programs of searches, blends and interpolations.
     inner: Option<Box<Self>>,
+    pub(super) corner_cache: CornerCache,
     /// The noise samples of the current columns that are shared with another program: see [`Program::share_noises`].
     pub(crate) shared_noises: Vec<Lanes<f32>>,
     /// While it has one, it looks there before it samples a noise that does not vary with height.
@@ -42,6 +44,7 @@ impl Evaluator {
             registers: Registers::default(),
             bounds: Bounds::default(),
             inner: None,
+            corner_cache: CornerCache::default(),
             shared_noises: Vec::new(),
             memo: None,
         }
@@ -97,24 +100,22 @@ impl Evaluator {
 
     /// Computes the first row of each output for some columns, at y = 0.
     pub(crate) fn run_flat(&mut self, x: &Lanes<f64>, z: &Lanes<f64>) {
-        if self.program.row_start == self.program.instructions.len() {
+        if !self.program.reads_y() {
             return self.execute_all(self.program.row_start, Sources::Columns { x, z });
         }
         self.set_columns(x, z);
-        // A run needs fresh bounds to prune with.
-        let _ = self.bound(Interval::new(0.0, 0.0), &[]);
-        self.run(&[0.0], &[]);
+        self.run_heights(&[0.0]);
+    }
+
+    /// [`Self::bound`] and [`Self::run`], for ascending `heights` and a program with no inputs.
+    pub(crate) fn run_heights(&mut self, heights: &[f64]) {
+        let _ = self.bound(Interval::new(heights[0], heights[heights.len() - 1]), &[]);
+        self.run(heights, &[]);
     }
 
     /// Runs a program compiled for scattered points. [`Self::at_points`] gives its outputs.
     pub(crate) fn set_points(&mut self, at: &[Lanes<f64>; 3], inputs: &[Lanes<f32>]) {
         self.execute_all(self.program.instructions.len(), Sources::Points { at, inputs });
-    }
-
-    /// Prepares [`Self::bound`], but not [`Self::run`], for any columns within `x` and `z`.
-    pub(crate) fn assume_columns(&mut self, x: Interval, z: Interval) {
-        let columns = self.program.column_start..self.program.row_start;
-        self.bounds.update(&self.program, columns, [x, Interval::UNKNOWN, z], &[]);
     }
 
     /// Bounds each output over the current columns, for heights within `y` and inputs within `inputs`.
@@ -203,7 +204,7 @@ impl Evaluator {
     }
 
     fn execute_untimed(&mut self, section: Range<usize>, sources: Sources) {
-        let Self { level, program, registers, bounds, inner, shared_noises, memo } = self;
+        let Self { level, program, registers, bounds, inner, shared_noises, memo, .. } = self;
         let columns_digest = match sources {
             Sources::Columns { x, z } if memo.is_some() => Some(NoiseMemo::digest_of_columns(x, z)),
             _ => None,
@@ -216,7 +217,8 @@ impl Evaluator {
                         Action::Compute,
                         Opcode::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
                         | Opcode::Search(..)
-                        | Opcode::Blend(..),
+                        | Opcode::Blend(..)
+                        | Opcode::Trilinear(_),
                     ) => {
                         let is_noise = matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)));
                         let key = columns_digest.filter(|_| is_noise).map(|columns| NoiseMemo::key(columns, instruction));
@@ -242,7 +244,7 @@ impl Evaluator {
     }
 }
 
-/// Runs a noise, a spline, a search or a blend, whose result is `f32` whatever reads it.
+/// Runs a noise, a spline, a search, a blend or an interpolation, whose result is `f32` whatever reads it.
 #[inline(never)]
 fn sample_field(
     level: Level,
@@ -277,10 +279,20 @@ fn sample_field(
         Opcode::Blend(blend, fields) => {
             let inner = inner.get_or_insert_with(|| Box::new(Evaluator::new(level)));
             inner.load(fields);
-            let at = [&axis(0)[0], &axis(1)[0]];
             inner.memo = memo.take();
-            blend::fill(blend, level, at, |x, z, fields| inner.append_fields(x, z, fields), &mut result[0]);
+            for (index, output) in result[..rows].iter_mut().enumerate() {
+                let at = [row(axis(0), index), row(axis(1), index)];
+                blend::fill(blend, level, at, |x, z, fields| inner.append_fields(x, z, fields), output);
+            }
             *memo = inner.memo.take();
+        }
+        Opcode::Trilinear(trilinear) => {
+            let inner = inner.get_or_insert_with(|| Box::new(Evaluator::new(level)));
+            let Points { x, y, z, is_y_uniform } = points();
+            for (index, output) in result[..rows].iter_mut().enumerate() {
+                *output =
+                    inner.trilinear(trilinear, [row(x, index), row(z, index)], y.map(|y| row(y, index)), is_y_uniform);
+            }
         }
         Opcode::Op(Op::Noise(noise)) => noise.fill(level, instruction.octaves, &points(), &mut result[..rows]),
         Opcode::Op(Op::Stack(stack)) => stack.fill(level, instruction.octaves, &points(), &mut result[..rows]),

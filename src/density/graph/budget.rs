@@ -3,8 +3,7 @@
 use super::cost::OpCost;
 use super::dag::Graph;
 use super::node::{Node, NodeId};
-use super::ops::{Blend, Op};
-use super::reference::Cell;
+use super::ops::{Blend, Cell, Op};
 
 /// The least that is counted for starting on a function, and for the rows that hold a value which varies with y.
 const SET_UP: f64 = 128.0;
@@ -53,6 +52,11 @@ impl<'a> WorkBudget<'a> {
                 Op::TopSurface(search) => {
                     let tries = search.most_tries(graph.as_constant(inputs[3]));
                     self.add_with_restarts(&inputs[..1], within(1.0, tries), tries)?;
+                }
+                Op::Trilinear(cell) => {
+                    // A cell that is finer than the samples takes all its corners for each of them.
+                    let corners = (4.0 / (columns * f64::from(cell.width).powi(2))).min(4.0);
+                    self.add(&inputs[..1], within(corners, 2.0 * heights))?;
                 }
                 _ => {}
             }

@@ -31,6 +31,8 @@ impl OpCost {
             Op::EndIslands(_) => (END_ISLANDS, usize::MAX),
             Op::Blend(blend) => (blend.tap_count() as f64, usize::MAX),
             Op::TopSurface(_) => (1.0, usize::MAX),
+            Op::Trilinear(_) => (OCTAVE, usize::MAX),
+            Op::Transcendental(_) => (8.0 * OCTAVE, 1),
             _ => (1.0, 1),
         };
         Self { operations, blend_weight }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::node::{Node, NodeId};
-use super::ops::{Axis, BinaryOp, Blend, Op, Search, UnaryOp};
+use super::ops::{Axis, BinaryOp, Blend, Cell, Op, Search, UnaryOp};
 use super::profiler::Profiler;
 
 /// Functions of a block's position. Any node can serve as an output.
@@ -21,13 +21,21 @@ pub struct Graph {
     varies_y: Vec<bool>,
     /// The nodes by digest. A collision takes the next free key, as in linear probing.
     ids: HashMap<u64, NodeId>,
+    /// How many terms have been copied so far: see [`Self::count_copies`].
+    copies: usize,
     pub(crate) profiler: Option<Profiler>,
 }
 
 impl Graph {
+    /// The most terms that calls may copy in one world. Each level of calls can multiply them.
+    pub(crate) const MAX_COPIES: usize = 1_000_000;
+    /// How many cell sizes, searches and blends may lie within a [`Op::Trilinear`], counting itself.
+    pub(crate) const MAX_INTERPOLATION_NESTING: u8 = 4;
+
     /// The node that applies `op` to `inputs`, which must be as many as `op` takes.
     pub(crate) fn add(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
         if !inputs.is_empty()
+            && op.subfunction_count() == 0
             && let Some(values) = inputs.iter().map(|&input| self.as_constant(input)).collect::<Option<Vec<_>>>()
         {
             return self.constant(op.apply([0.0; 3], &values));
@@ -88,6 +96,30 @@ impl Graph {
     /// `value`, sampled at the corners of cells and blended between them.
     pub(crate) fn interpolated(&mut self, value: NodeId) -> NodeId {
         self.add(Op::Interpolated, &[value])
+    }
+
+    /// `value`, blended across cells of its own size, unless those would nest too deep.
+    pub(crate) fn trilinear(&mut self, value: NodeId, cell: Cell) -> Option<NodeId> {
+        if self.as_constant(value).is_some() {
+            return Some(value);
+        }
+        if self.nesting[value.0] >= Self::MAX_INTERPOLATION_NESTING {
+            return None;
+        }
+        let inputs = self.at_own_position(value);
+        Some(self.add(Op::Trilinear(cell), &inputs))
+    }
+
+    /// The inputs of an [`Op::Trilinear`] that reads `value` where the block is.
+    pub(super) fn at_own_position(&mut self, value: NodeId) -> Vec<NodeId> {
+        let [x, y, z] = [Axis::X, Axis::Y, Axis::Z].map(|axis| self.coordinate(axis));
+        if self.varies_y(value) { vec![value, x, y, z] } else { vec![value, x, z] }
+    }
+
+    /// Counts `terms` that a call copies. `None` once there have been more than [`Self::MAX_COPIES`].
+    pub(crate) fn count_copies(&mut self, terms: usize) -> Option<()> {
+        self.copies += terms;
+        (self.copies <= Self::MAX_COPIES).then_some(())
     }
 
     /// The highest y up to `upper_bound` at which `density` is solid, unless searches would nest too deep.

@@ -43,7 +43,7 @@ impl SampleContext {
             (Op::Cache(Cache::Flat), Self::Quart) => Self::FlatQuart,
             (Op::TopSurface(_), Self::Block | Self::Point | Self::FlatPoint) if position == 0 => Self::Point,
             (Op::TopSurface(_), _) if position == 0 => Self::Quart,
-            (Op::Blend(_), _) if position < op.subfunction_count() => Self::Point,
+            (Op::Blend(_) | Op::Trilinear(_), _) if position < op.subfunction_count() => Self::Point,
             _ => self,
         }
     }

@@ -9,6 +9,7 @@ pub(super) mod ops;
 mod profiler;
 mod query;
 mod reference;
+mod rewrite;
 
 pub(crate) use budget::{SampleCounts, WorkBudget};
 pub(super) use cost::OpCost;
@@ -16,6 +17,5 @@ pub use dag::Graph;
 pub use markers::SampleContext;
 pub(super) use node::Node;
 pub use node::NodeId;
-pub use ops::QUART;
+pub use ops::{Cell, QUART};
 pub(super) use profiler::Profiler;
-pub use reference::Cell;

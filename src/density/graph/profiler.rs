@@ -50,6 +50,15 @@ impl Profiler {
         }
     }
 
+    /// Charges the nodes that have been added, up to `copy`, as `original` is charged.
+    pub(super) fn add_copy(&mut self, original: NodeId, copy: NodeId) {
+        if copy.0 >= self.originals.len() {
+            let mut originals = self.originals.to_vec();
+            originals.resize(copy.0 + 1, self.originals[original.0]);
+            self.originals = originals.into();
+        }
+    }
+
     /// The profiler for a new graph of `node_count` nodes, to which the `copies` of each node were added in order.
     pub(super) fn for_copies<const N: usize>(&self, node_count: usize, copies: &[[NodeId; N]]) -> Self {
         let mut originals = Vec::new();

@@ -2,28 +2,7 @@
 
 use super::dag::Graph;
 use super::node::NodeId;
-use super::ops::{Op, UnaryOp};
-use crate::lanes::lerp;
-
-/// The size, in blocks, of the cells that `interpolated` blends across.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cell {
-    /// Along x and z.
-    pub width: u32,
-    /// Along y.
-    pub height: u32,
-}
-
-impl Cell {
-    /// What a width or a height may be.
-    pub const SIZES: [u32; 5] = [1, 2, 4, 8, 16];
-}
-
-impl Default for Cell {
-    fn default() -> Self {
-        Self { width: 8, height: 4 }
-    }
-}
+use super::ops::{Cell, Op, UnaryOp};
 
 impl Graph {
     /// The value at one point, where `interpolated` passes its argument through.
@@ -59,7 +38,12 @@ impl Graph {
     fn value(&self, id: NodeId, position: [f64; 3], cell: Option<Cell>, inputs: &[f64]) -> f64 {
         let node = self.node(id);
         match (cell, &node.op) {
-            (Some(cell), Op::Interpolated) => self.blend_corners(node.inputs[0], position, cell),
+            (Some(cell), Op::Interpolated) => cell.interpolate(position, |corner| self.sample(node.inputs[0], corner)),
+            (_, Op::Trilinear(cell)) => {
+                let mut function = self.sampler([node.inputs[0]], None);
+                let y = if let [_, y, _] = inputs { *y } else { 0.0 };
+                cell.interpolate([inputs[0], y, inputs[inputs.len() - 1]], |corner| function(corner)[0])
+            }
             (_, Op::TopSurface(search)) => {
                 let mut density = self.sampler([node.inputs[0]], None);
                 search.sample(inputs[2], |y| density([inputs[0], y, inputs[1]])[0])
@@ -72,18 +56,5 @@ impl Graph {
             }
             (_, op) => op.apply(position, inputs),
         }
-    }
-
-    /// Trilinear interpolation of `argument` between the corners of the cell that holds `position`.
-    fn blend_corners(&self, argument: NodeId, position: [f64; 3], cell: Cell) -> f64 {
-        let size = [cell.width, cell.height, cell.width].map(f64::from);
-        let first = [0, 1, 2].map(|axis| (position[axis] / size[axis]).floor());
-        let [a, b, c] = [0, 1, 2].map(|axis| position[axis] / size[axis] - first[axis]);
-        let corner = |step: [f64; 3]| {
-            UnaryOp::Limited.apply(self.sample(argument, [0, 1, 2].map(|axis| (first[axis] + step[axis]) * size[axis])))
-        };
-        let edge = |j, k| lerp(a, corner([0.0, j, k]), corner([1.0, j, k]));
-        let face = |k| lerp(b, edge(0.0, k), edge(1.0, k));
-        lerp(c, face(0.0), face(1.0))
     }
 }

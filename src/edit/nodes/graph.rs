@@ -6,7 +6,6 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::edit::function_text::FunctionText;
-use crate::edit::operators::OPERATORS;
 use crate::edit::symbol_table::SymbolTable;
 use crate::formula::{Builtin, Curve, ExprKind, FormulaError, Span, Written, WrittenExpr};
 
@@ -131,12 +130,12 @@ pub struct NodeGraph {
 }
 
 /// How the node for an operator or a call is labelled.
-struct Signature<'a> {
-    title: &'a str,
+struct Labels {
+    title: String,
     help: &'static str,
     kind: NodeKind,
     /// The name of each input.
-    labels: Vec<&'static str>,
+    labels: Vec<String>,
     /// Which input names a noise, if one does.
     noise_input: Option<usize>,
 }
@@ -231,10 +230,10 @@ impl Builder<'_> {
         {
             return self.reference(expr, address, name);
         }
-        let Signature { title, help, kind, labels, noise_input } = self.signature(expr);
-        let node = self.push(expr, address, title, help, kind);
+        let Labels { title, help, kind, labels, noise_input } = self.labels(expr);
+        let node = self.push(expr, address, &title, help, kind);
         for (step, child) in expr.children().into_iter().enumerate() {
-            let label = labels.get(step).copied().unwrap_or("extra");
+            let label = labels.get(step).map_or("extra", String::as_str);
             match child.kind() {
                 ExprKind::Name(name) | ExprKind::Text(name) if noise_input == Some(step) => {
                     let content = Content::Noise(name.clone());
@@ -256,24 +255,30 @@ impl Builder<'_> {
         node
     }
 
-    fn signature<'e>(&self, expr: WrittenExpr<'e>) -> Signature<'e> {
-        let plain = |title, help, kind, labels: &[&'static str]| Signature {
-            title,
+    fn labels(&self, expr: WrittenExpr) -> Labels {
+        let plain = |title: &str, help, kind, labels: &[&str]| Labels {
+            title: title.into(),
             help,
             kind,
-            labels: labels.into(),
+            labels: labels.iter().map(|&label| label.into()).collect(),
             noise_input: None,
         };
         match expr.kind() {
-            ExprKind::Binary(op, ..) if let Some(operator) = OPERATORS.iter().find(|operator| operator.op == *op) => {
-                plain(operator.label, operator.help, NodeKind::Arithmetic, &["a", "b"])
+            ExprKind::Binary(operator, ..) => {
+                plain(&operator.label(), operator.function().help, NodeKind::Arithmetic, &["a", "b"])
             }
             ExprKind::Negate(_) => plain("-a", "The opposite", NodeKind::Arithmetic, &["a"]),
+            ExprKind::Call { name, .. } if let Some(parameters) = self.symbols.parameters_of(name) => Labels {
+                labels: parameters.into(),
+                ..plain(name, "A function with arguments", NodeKind::Arithmetic, &[])
+            },
             ExprKind::Call { name, arguments, .. } => match Builtin::named(name) {
                 Some(builtin) if !self.symbols.noises.contains(name) => {
                     let noise_input = builtin.noise_parameter();
                     let kind = if noise_input.is_some() { NodeKind::Noise } else { NodeKind::Arithmetic };
-                    Signature { title: name, help: builtin.help, kind, labels: builtin.parameter_names(), noise_input }
+                    let parameters = builtin.parameters_in_turn().take(arguments.len());
+                    let labels: Vec<_> = parameters.map(|parameter| parameter.name).collect();
+                    Labels { noise_input, ..plain(name, builtin.help, kind, &labels) }
                 }
                 _ if arguments.len() == 2 => plain(name, "A flat noise", NodeKind::Noise, &["x", "z"]),
                 _ => plain(name, "A noise in three dimensions", NodeKind::Noise, &["x", "y", "z"]),

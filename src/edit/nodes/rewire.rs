@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::graph::{Address, Content, Node, Tree};
-use crate::density::BinaryOp;
 use crate::edit::function_text::FunctionText;
 use crate::edit::symbol_table::SymbolTable;
 use crate::edit::templates::Template;
+use crate::formula::Operator;
 use crate::formula::builtins::Definition;
 use crate::formula::{Builtin, ExprKind, Written, WrittenExpr};
 use crate::recipe::{Document, RecipeError};
@@ -65,7 +65,7 @@ impl<'a> Rewiring<'a> {
         let written = self.read(at)?;
         let user = at.path.split_last().and_then(|(_, path)| written.at(path));
         let is_factor =
-            user.is_some_and(|user| matches!(user.kind(), ExprKind::Binary(BinaryOp::Mul | BinaryOp::Div, ..)));
+            user.is_some_and(|user| matches!(user.kind(), ExprKind::Binary(Operator::Mul | Operator::Div, ..)));
         self.write(at, if is_factor { "1" } else { "0" })?;
         self.add(written.at(&at.path)?.text())
     }
@@ -112,7 +112,7 @@ impl<'a> Rewiring<'a> {
         };
         let user = written.at(path)?;
         let can_go = match user.kind() {
-            ExprKind::Binary(op, ..) => side == 1 || matches!(op, BinaryOp::Add | BinaryOp::Mul),
+            ExprKind::Binary(op, ..) => side == 1 || matches!(op, Operator::Add | Operator::Mul),
             ExprKind::Call { name, .. } => {
                 Builtin::named(name).is_some_and(|builtin| matches!(builtin.definition, Definition::Binary(_)))
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::call::{ArgumentError, Call};
-use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table};
+use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table, Transcendental, UnaryOp};
 
 pub(super) fn clamp(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let [input, min, max] = call.values_from(0);
@@ -28,6 +28,24 @@ pub(super) fn lerp(graph: &mut Graph, t: NodeId, a: NodeId, b: NodeId) -> NodeId
     let difference = graph.binary(BinaryOp::Sub, b, a);
     let step = graph.binary(BinaryOp::Mul, t, difference);
     graph.binary(BinaryOp::Add, a, step)
+}
+
+pub(super) fn pow(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [base, exponent] = call.values_from(0);
+    Ok(match call.graph.as_constant(exponent) {
+        Some(2.0) => call.graph.unary(UnaryOp::Square, base),
+        Some(3.0) => call.graph.unary(UnaryOp::Cube, base),
+        _ => call.add_node(Op::Transcendental(Transcendental::Pow)),
+    })
+}
+
+pub(super) fn length(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let mut sum = call.graph.unary(UnaryOp::Square, call.value(0));
+    for index in 1..call.arguments.len() {
+        let square = call.graph.unary(UnaryOp::Square, call.value(index));
+        sum = call.graph.binary(BinaryOp::Add, sum, square);
+    }
+    Ok(call.graph.unary(UnaryOp::Sqrt, sum))
 }
 
 pub(super) fn y_clamped_gradient(call: &mut Call) -> Result<NodeId, ArgumentError> {

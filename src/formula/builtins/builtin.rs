@@ -5,7 +5,7 @@ use std::fmt;
 use super::call::{ArgumentError, Call};
 use super::game::{GameType, Rewrite};
 use super::parameter::{Parameter, ParameterType};
-use crate::density::{BinaryOp, Cache, NodeId, UnaryOp};
+use crate::density::{BinaryOp, Cache, NodeId, Transcendental, UnaryOp};
 
 /// A function that every formula can call. Those that Minecraft has keep its names and its order of fields.
 pub struct Builtin {
@@ -16,6 +16,7 @@ pub struct Builtin {
     pub help: &'static str,
     /// What it takes.
     pub parameters: &'static [Parameter],
+    pub(crate) arity: Arity,
     pub(crate) definition: Definition,
     /// Present if the game has a type of density function with this name.
     pub(crate) game_type: Option<GameType>,
@@ -27,15 +28,28 @@ pub struct Builtin {
     pub(crate) terms: usize,
 }
 
+/// How many arguments a built-in function takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Arity {
+    /// One for each parameter.
+    Fixed,
+    /// Those, and any number more like the last.
+    Repeating,
+    /// Either just those, or these as well.
+    Optional(&'static [Parameter]),
+}
+
 /// The value of a built-in function.
 #[derive(Clone, Copy)]
 pub(crate) enum Definition {
     /// Its one argument.
     Identity,
     Unary(UnaryOp),
+    /// More than two arguments are joined from the left.
     Binary(BinaryOp),
+    Transcendental(Transcendental),
     Cache(Cache),
-    /// The text of a formula over its parameters, which must all be plain values.
+    /// The text of a formula over the position and its parameters, which must all be plain values.
     /// Packs are given that formula too.
     Formula(&'static str),
     /// Whatever nodes this adds to the graph.
@@ -43,20 +57,49 @@ pub(crate) enum Definition {
 }
 
 impl Builtin {
+    pub(crate) fn takes(&self, arguments: usize) -> bool {
+        let required = self.parameters.len();
+        match self.arity {
+            Arity::Fixed => arguments == required,
+            Arity::Repeating => arguments >= required,
+            Arity::Optional(more) => arguments == required || arguments == required + more.len(),
+        }
+    }
+
+    /// The parameter of each argument in turn. It may be endless.
+    pub(crate) fn parameters_in_turn(&self) -> impl Iterator<Item = &'static Parameter> {
+        let (optional, repeated) = match self.arity {
+            Arity::Fixed => (&[][..], None),
+            Arity::Repeating => (&[][..], self.parameters.last()),
+            Arity::Optional(more) => (more, None),
+        };
+        self.parameters.iter().chain(optional).chain(repeated.into_iter().cycle())
+    }
+
+    /// What it takes, for a message.
+    pub(crate) fn describe_arguments(&self) -> String {
+        let list = |count| {
+            let names: Vec<_> = self.parameters_in_turn().take(count).map(|parameter| parameter.name).collect();
+            format!("{count} ({})", names.join(", "))
+        };
+        let required = self.parameters.len();
+        match self.arity {
+            Arity::Fixed => list(required),
+            Arity::Repeating => format!("{required} or more"),
+            Arity::Optional(more) => format!("{} or {}", list(required), list(required + more.len())),
+        }
+    }
+
     /// Which of its arguments names a noise, if one does.
     pub fn noise_parameter(&self) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.kind == ParameterType::Noise)
     }
 
-    /// The names of its parameters, in order.
-    pub fn parameter_names(&self) -> Vec<&'static str> {
-        self.parameters.iter().map(|parameter| parameter.name).collect()
-    }
-
     /// Its name with those of its parameters, as in `clamp(input, min, max)`.
     #[cfg(feature = "app")]
     pub fn signature(&self) -> String {
-        format!("{}({})", self.name, self.parameter_names().join(", "))
+        let names: Vec<_> = self.parameters.iter().map(|parameter| parameter.name).collect();
+        format!("{}({})", self.name, names.join(", "))
     }
 
     /// A call that works. If it takes a noise, it is given the text `noise`.

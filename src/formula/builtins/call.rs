@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::density::{Graph, NodeId, Op, Spline};
+use crate::density::{BinaryOp, Graph, NodeId, Op, Spline};
 use crate::noise::{Noise, Seeding};
 
 /// An argument in the form that its [`ParameterType`](super::ParameterType) asks for.
@@ -28,7 +28,7 @@ pub(crate) struct ArgumentError {
 pub(crate) struct Call<'a> {
     pub graph: &'a mut Graph,
     pub seeding: Seeding,
-    /// One for each parameter.
+    /// One for each parameter, or as many as the function's arity allows.
     pub arguments: &'a [Argument],
 }
 
@@ -37,6 +37,11 @@ impl<'a> Call<'a> {
     pub fn add_node(&mut self, op: Op) -> NodeId {
         let inputs: Vec<_> = (0..self.arguments.len()).map(|index| self.value(index)).collect();
         self.graph.add(op, &inputs)
+    }
+
+    /// Joins all the arguments with `op`, from the left.
+    pub fn fold(&mut self, op: BinaryOp) -> NodeId {
+        (1..self.arguments.len()).fold(self.value(0), |so_far, index| self.graph.binary(op, so_far, self.value(index)))
     }
 
     pub fn value(&self, index: usize) -> NodeId {

@@ -61,4 +61,6 @@ pub(crate) enum Rewrite {
     Spline,
     /// As a choice among scaled noises.
     ScaledSampler,
+    /// As a product, if the exponent is a small whole number.
+    Power,
 }

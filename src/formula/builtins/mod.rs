@@ -10,6 +10,7 @@ mod game;
 mod nearby;
 mod noises;
 mod parameter;
+mod position;
 mod slider;
 pub(crate) mod table;
 

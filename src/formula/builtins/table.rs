@@ -5,16 +5,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::builtin::Definition::{Binary, Custom, Formula, Identity, Unary};
-use super::builtin::{Builtin, Definition};
+use super::builtin::Definition::{Binary, Custom, Formula, Identity, Transcendental, Unary};
+use super::builtin::{Arity, Builtin, Definition};
 use super::game::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
 use super::game::GameVersion::{V1_21_9, V26_2};
 use super::game::{GameType, GameVersion, Rewrite};
 use super::noises::Rarity;
 use super::parameter::{Parameter, constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
 use super::slider::SliderRange::{self, Centred, Fixed, Ratio, Scale};
-use super::{arithmetic, nearby, noises};
-use crate::density::{Axis, BinaryOp, Cache, Op, UnaryOp};
+use super::{arithmetic, nearby, noises, position};
+use crate::density::Transcendental::{Atan2, Cos, Exp, Log, Sin, Tan};
+use crate::density::{Axis, BinaryOp, Cache, UnaryOp};
 use crate::noise::StackSettings;
 
 /// Defines a static for each entry, by which other code refers to it, and the list of them all.
@@ -31,6 +32,9 @@ const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
 const NOISE_ARGUMENT: &[Parameter] = &[noise().key("argument")];
 const FIRST_OPERAND: Parameter = value("a").key("argument1").subject();
 const SECOND_OPERAND: Parameter = value("b").key("argument2");
+const OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND];
+const SMOOTH_OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND, value("k")];
+const CELL_SIZE: &[Parameter] = &[whole_in("width", 1.0..=1024.0), whole_in("height", 1.0..=1024.0)];
 const XZ_SCALE: Parameter = value("xz_scale").field(Number).slider(NARROWS, Scale);
 const Y_SCALE: Parameter = value("y_scale").field(Number).slider(FLATTENS, Scale);
 const BLENDED_SCALES: RangeInclusive<f64> = 0.001..=1000.0;
@@ -46,6 +50,18 @@ const RAISES_RANGE: &str = "Larger moves this end of the range up";
 const NARROWS: &str = "Larger makes the noise's features narrower";
 const FLATTENS: &str = "Larger makes the noise's features flatter";
 const SLOWS_SWITCHING: &str = "Larger switches more slowly between the two blended noises";
+
+// The operators that have no name to be called by.
+pub(crate) static SUBTRACT: Builtin = builtin("-", OPERANDS, Binary(BinaryOp::Sub)).help("The difference");
+pub(crate) static DIVIDE: Builtin = builtin("/", OPERANDS, Binary(BinaryOp::Div)).help("The quotient");
+pub(crate) static LESS: Builtin =
+    builtin("<", OPERANDS, Formula("interval_select(a - b, [0], [1, 0])")).help("1 where a is less than b, or else 0");
+pub(crate) static AT_MOST: Builtin =
+    builtin("<=", OPERANDS, Formula("interval_select(b - a, [0], [0, 1])")).help("1 where a is at most b, or else 0");
+pub(crate) static GREATER: Builtin =
+    builtin(">", OPERANDS, Formula("b < a")).help("1 where a is more than b, or else 0");
+pub(crate) static AT_LEAST: Builtin =
+    builtin(">=", OPERANDS, Formula("b <= a")).help("1 where a is at least b, or else 0");
 
 builtins! {
     ADD = builtin("add", &[FIRST_OPERAND.label("offset"), SECOND_OPERAND.label("offset")], Binary(BinaryOp::Add))
@@ -69,7 +85,8 @@ builtins! {
             ],
             Binary(BinaryOp::Min),
         )
-        .help("The smaller: where both are solid")
+        .help("The smallest: where all are solid")
+        .arity(Arity::Repeating)
         .in_game();
     MAX = builtin(
             "max",
@@ -79,8 +96,26 @@ builtins! {
             ],
             Binary(BinaryOp::Max),
         )
-        .help("The larger: where either is solid")
+        .help("The largest: where any is solid")
+        .arity(Arity::Repeating)
         .in_game();
+    SMOOTH_MIN = builtin(
+            "smooth_min",
+            SMOOTH_OPERANDS,
+            Formula("min(a, b) - square(max(k - abs(a - b), 0)) * (0.25 / max(k, 1e-6))"),
+        )
+        .help("The smaller, rounded off where a and b are within k");
+    SMOOTH_MAX = builtin("smooth_max", SMOOTH_OPERANDS, Formula("-smooth_min(-a, -b, k)"))
+        .help("The larger, rounded off where a and b are within k");
+    IF = builtin(
+            "if",
+            &[value("condition").example("y > 64"), value("a").subject(), value("b").example("0")],
+            Formula("interval_select(-condition, [0], [a, b])"),
+        )
+        .help("a where the condition is above 0, and b elsewhere");
+    LENGTH = builtin("length", &[value("a").example("x").subject(), value("b").example("z")], Custom(arithmetic::length))
+        .help("The distance of (a, b, …) from the origin")
+        .arity(Arity::Repeating);
     ABS = builtin("abs", ONE_ARGUMENT, Unary(UnaryOp::Abs))
         .help("The distance from 0, which folds a noise into ridges")
         .in_game();
@@ -88,6 +123,23 @@ builtins! {
     CUBE = builtin("cube", ONE_ARGUMENT, Unary(UnaryOp::Cube)).help("a × a × a").in_game();
     SQRT = builtin("sqrt", ONE_ARGUMENT, Unary(UnaryOp::Sqrt)).help("The square root");
     FLOOR = builtin("floor", ONE_ARGUMENT, Unary(UnaryOp::Floor)).help("The next whole number down, which makes steps");
+    CEIL = builtin("ceil", ONE_ARGUMENT, Formula("-floor(-a)")).help("The next whole number up");
+    ROUND = builtin("round", ONE_ARGUMENT, Formula("floor(a + 0.5)")).help("The nearest whole number; a half goes up");
+    // The clamps of these two change no value. They are for the interval bounds.
+    FRACT = builtin("fract", ONE_ARGUMENT, Formula("clamp(a - floor(a), 0, 1)")).help("a − floor(a)");
+    MOD = builtin("mod", OPERANDS, Formula("clamp(a - b * floor(a / b), min(b, 0), max(b, 0))"))
+        .help("The remainder, which repeats every b");
+    SIGN = builtin("sign", ONE_ARGUMENT, Formula("(a > 0) - (a < 0)")).help("−1, 0 or 1");
+    POW = builtin("pow", &[FIRST_OPERAND, value("b").example("2")], Custom(arithmetic::pow))
+        .help("a to the power b")
+        .rewrite(Rewrite::Power);
+    EXP = builtin("exp", ONE_ARGUMENT, Transcendental(Exp)).help("e to the power a");
+    LOG = builtin("log", ONE_ARGUMENT, Transcendental(Log)).help("The natural logarithm");
+    SIN = builtin("sin", ONE_ARGUMENT, Transcendental(Sin)).help("The sine, in radians");
+    COS = builtin("cos", ONE_ARGUMENT, Transcendental(Cos)).help("The cosine, in radians");
+    TAN = builtin("tan", ONE_ARGUMENT, Transcendental(Tan)).help("The tangent, in radians");
+    ATAN2 = builtin("atan2", &[value("a").example("z").subject(), value("b").example("x")], Transcendental(Atan2))
+        .help("The angle of the point (b, a), from −π to π");
     HALF_NEGATIVE = builtin("half_negative", ONE_ARGUMENT, Unary(UnaryOp::HalfNegative))
         .help("a, with negative values halved")
         .in_game();
@@ -95,8 +147,9 @@ builtins! {
         .help("a, with negative values quartered")
         .in_game();
     SQUEEZE = builtin("squeeze", ONE_ARGUMENT, Unary(UnaryOp::Squeeze)).help("Eases a into ±0.46").in_game();
-    INTERPOLATED = builtin("interpolated", ONE_ARGUMENT, Custom(|call| Ok(call.add_node(Op::Interpolated))))
-        .help("a, sampled at the corners of cells and blended between")
+    INTERPOLATED = builtin("interpolated", ONE_ARGUMENT, Custom(position::interpolated))
+        .help("a, sampled at the corners of cells and blended between. A cell's width and height may follow")
+        .arity(Arity::Optional(CELL_SIZE))
         .in_game();
     INVERT = builtin("invert", ONE_ARGUMENT, Formula("1 / a")).help("1 / a").in_game_from(V1_21_9);
     CLAMP = builtin(
@@ -122,6 +175,41 @@ builtins! {
             ),
         )
         .help("Eases from 0 to 1 as the input goes from one limit to the other");
+    REMAP = builtin(
+            "remap",
+            &[
+                value("input").subject(),
+                value("from_low").example("-1"),
+                value("from_high"),
+                value("to_low").example("0"),
+                value("to_high"),
+            ],
+            Formula("lerp((input - from_low) / (from_high - from_low), to_low, to_high)"),
+        )
+        .help("The input, with one range mapped onto another");
+    TERRACE = builtin(
+            "terrace",
+            &[value("input").subject(), value("step").example("8"), value("sharpness").example("0.7")],
+            Formula(
+                "if(abs(step),
+                    step * (floor(input / step)
+                            + clamp((fract(input / step) - max(sharpness, 0)) / clamp(1 - sharpness, 1e-9, 1), 0, 1)),
+                    input)",
+            ),
+        )
+        .help("The input in steps: none at a sharpness of 0, and sheer at 1");
+    AT = builtin(
+            "at",
+            &[value("a").subject(), value("x").example("x"), value("y").example("y"), value("z").example("z")],
+            Custom(position::at),
+        )
+        .help("a at another position");
+    SLOPE = builtin(
+            "slope",
+            ONE_ARGUMENT,
+            Formula("length(at(a, x + 1, y, z) - at(a, x - 1, y, z), at(a, x, y, z + 1) - at(a, x, y, z - 1)) / 2"),
+        )
+        .help("How steep a is: its rise over run in x and z");
     Y_CLAMPED_GRADIENT = builtin(
             "y_clamped_gradient",
             &[
@@ -325,6 +413,7 @@ const fn builtin(name: &'static str, parameters: &'static [Parameter], definitio
         name,
         help: "",
         parameters,
+        arity: Arity::Fixed,
         definition,
         game_type: None,
         rewrite: None,
@@ -341,6 +430,10 @@ impl Builtin {
 
     const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
+    }
+
+    const fn arity(self, arity: Arity) -> Self {
+        Self { arity, ..self }
     }
 
     const fn in_game(self) -> Self {

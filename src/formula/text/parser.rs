@@ -1,8 +1,8 @@
 //! A recursive descent parser for the grammar in [`crate::formula`].
 
 use super::tokens::{Token, tokenise};
-use crate::density::BinaryOp;
 use crate::formula::error::{FormulaError, Span};
+use crate::formula::operator::Operator;
 use crate::formula::tree::{Expr, ExprKind, Formula};
 
 /// How deep brackets may nest in one formula.
@@ -22,7 +22,7 @@ impl Formula {
     /// Reads a formula. Its names are not looked up yet.
     pub fn parse(text: &str) -> Result<Self, FormulaError> {
         let mut parser = Parser { tokens: tokenise(text)?, next: 0, depth: 0, exprs: Vec::new() };
-        parser.sum()?;
+        parser.comparison()?;
         match parser.peek() {
             Token::End => Ok(Self { exprs: parser.exprs.into() }),
             _ => Err(parser.expected("an operator")),
@@ -31,19 +31,37 @@ impl Formula {
 }
 
 impl<'a> Parser<'a> {
+    fn comparison(&mut self) -> Parsed {
+        const OPERATORS: &[(char, Operator)] =
+            &[('<', Operator::Less), ('≤', Operator::AtMost), ('>', Operator::Greater), ('≥', Operator::AtLeast)];
+        let start = self.span().start;
+        let left = self.sum()?;
+        let Some(op) = self.take_operator(OPERATORS) else { return Ok(left) };
+        let right = self.sum()?;
+        let next = self.span();
+        if self.take_operator(OPERATORS).is_some() {
+            return Err(FormulaError::new(&next, "comparisons do not chain; write min(a < b, b < c)"));
+        }
+        Ok(self.push(start, ExprKind::Binary(op, left, right)))
+    }
+
     fn sum(&mut self) -> Parsed {
-        self.chain([('+', BinaryOp::Add), ('-', BinaryOp::Sub)], Self::product)
+        self.chain(&[('+', Operator::Add), ('-', Operator::Sub)], Self::product)
     }
 
     fn product(&mut self) -> Parsed {
-        self.chain([('*', BinaryOp::Mul), ('/', BinaryOp::Div)], Self::signed)
+        self.chain(&[('*', Operator::Mul), ('/', Operator::Div), ('%', Operator::Mod)], Self::signed)
+    }
+
+    fn take_operator(&mut self, operators: &[(char, Operator)]) -> Option<Operator> {
+        operators.iter().find(|&&(symbol, _)| self.take(symbol)).map(|&(_, op)| op)
     }
 
     /// Operands that are joined by these operators, grouped to the left.
-    fn chain(&mut self, operators: [(char, BinaryOp); 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
+    fn chain(&mut self, operators: &[(char, Operator)], operand: fn(&mut Self) -> Parsed) -> Parsed {
         let start = self.span().start;
         let mut left = operand(self)?;
-        while let Some((_, op)) = operators.into_iter().find(|&(symbol, _)| self.take(symbol)) {
+        while let Some(op) = self.take_operator(operators) {
             let right = operand(self)?;
             left = self.push(start, ExprKind::Binary(op, left, right));
         }
@@ -76,7 +94,7 @@ impl<'a> Parser<'a> {
             Token::Name(name) => ExprKind::Name(name.into()),
             Token::Symbol('[') => ExprKind::List(self.items(']')?),
             _ => {
-                let inner = self.nested_sum()?;
+                let inner = self.nested()?;
                 return if self.take(')') { Ok(inner) } else { Err(self.expected("an operator or `)`")) };
             }
         };
@@ -86,7 +104,7 @@ impl<'a> Parser<'a> {
     fn items(&mut self, close: char) -> Result<Vec<usize>, FormulaError> {
         let mut items = Vec::new();
         while !self.take(close) {
-            items.push(self.nested_sum()?);
+            items.push(self.nested()?);
             if !self.take(',') && self.peek() != Token::Symbol(close) {
                 return Err(self.expected(&format!("an operator, `,` or `{close}`")));
             }
@@ -94,12 +112,12 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn nested_sum(&mut self) -> Parsed {
+    fn nested(&mut self) -> Parsed {
         if self.depth == MAX_NESTING {
             return Err(FormulaError::new(&self.span(), format!("brackets nest more than {MAX_NESTING} deep")));
         }
         self.depth += 1;
-        let inner = self.sum();
+        let inner = self.comparison();
         self.depth -= 1;
         inner
     }

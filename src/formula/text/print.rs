@@ -5,30 +5,11 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::tokens::{Token, tokenise};
-use crate::density::BinaryOp;
 use crate::formula::builtins::table::SPLINE;
+use crate::formula::operator::{Operator, Precedence};
 use crate::formula::tree::{ExprKind, Formula};
 
 const INDENT: usize = 2;
-
-/// How tightly an expression binds, as in the grammar.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Precedence {
-    Sum,
-    Product,
-    Signed,
-    Atom,
-}
-
-impl Precedence {
-    fn tighter(self) -> Self {
-        match self {
-            Self::Sum => Self::Product,
-            Self::Product => Self::Signed,
-            Self::Signed | Self::Atom => Self::Atom,
-        }
-    }
-}
 
 /// A piece of an expression's text.
 enum Piece<'a> {
@@ -67,7 +48,7 @@ impl Formula {
                 ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Text(_) => 0,
                 ExprKind::Negate(value) => of_operand(*value, Precedence::Atom),
                 ExprKind::Binary(_, left, right) => {
-                    of_operand(*left, precedence).max(of_operand(*right, precedence.tighter()))
+                    of_operand(*left, precedence.of_left_operand()).max(of_operand(*right, precedence.tighter()))
                 }
                 ExprKind::List(items)
                 | ExprKind::Call { arguments: items, .. }
@@ -160,15 +141,11 @@ impl Formula {
         [Piece::Text(open.into())].into_iter().chain(inside).chain([Piece::Text(close.into())]).collect()
     }
 
-    fn operation_pieces(&self, op: BinaryOp, left: usize, right: usize) -> Vec<Piece<'_>> {
-        let (symbol, precedence) = match op {
-            BinaryOp::Add => ("+ ", Precedence::Sum),
-            BinaryOp::Sub => ("- ", Precedence::Sum),
-            BinaryOp::Mul => ("* ", Precedence::Product),
-            _ => ("/ ", Precedence::Product),
-        };
+    fn operation_pieces(&self, op: Operator, left: usize, right: usize) -> Vec<Piece<'_>> {
+        let precedence = op.precedence();
+        let is_chain = self.precedence(left) == precedence && precedence == precedence.of_left_operand();
         let mut pieces =
-            if self.precedence(left) == precedence { vec![Piece::Chain(left)] } else { self.operand(left, precedence) };
+            if is_chain { vec![Piece::Chain(left)] } else { self.operand(left, precedence.of_left_operand()) };
         let is_factor = precedence == Precedence::Product
             && matches!(self.exprs[left].kind, ExprKind::Number(_) | ExprKind::Name(_));
         let gap = if is_factor {
@@ -178,7 +155,7 @@ impl Formula {
         } else {
             Piece::Break(INDENT, " ")
         };
-        pieces.extend([gap, Piece::Text(symbol.into())]);
+        pieces.extend([gap, Piece::Text(op.text().into()), Piece::Text(" ".into())]);
         let deeper = if precedence == Precedence::Product && !is_factor { INDENT } else { 0 };
         pieces.extend(self.operand(right, precedence.tighter()).into_iter().map(|piece| match piece {
             Piece::Expr(expr, indent) => Piece::Expr(expr, indent + deeper),
@@ -198,8 +175,7 @@ impl Formula {
 
     pub(super) fn precedence(&self, expr: usize) -> Precedence {
         match self.exprs[expr].kind {
-            ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => Precedence::Sum,
-            ExprKind::Binary(..) => Precedence::Product,
+            ExprKind::Binary(op, ..) => op.precedence(),
             ExprKind::Negate(_) => Precedence::Signed,
             ExprKind::Number(value) if value < 0.0 => Precedence::Signed,
             _ => Precedence::Atom,
@@ -262,6 +238,7 @@ mod tests {
             ("((a+b))+(c*d)", "a + b + c * d"),
             ("a+(b+c)-(d-e)", "a + (b + c) - (d - e)"),
             ("(a*b)/(c*d)*(-e)", "a * b / (c * d) * -e"),
+            ("((a<b)>=(c+d%(e*f)))*2", "((a < b) >= c + d % (e * f)) * 2"),
             ("-(-a) - -(b*c)", "-(-a) - -(b * c)"),
             ("`x` + `a:b/c` + `2d`(1.50, 1e-7, 1e300,)", "x + `a:b/c` + `2d`(1.5, 1e-7, 1e300)"),
             ("add(f(), ['a', '\"'])", "add(f(), [\"a\", '\"'])"),

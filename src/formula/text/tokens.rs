@@ -7,6 +7,7 @@ pub(super) enum Token<'a> {
     Number(f64),
     Name(&'a str),
     Text(&'a str),
+    /// `<=` and `>=` are `≤` and `≥`.
     Symbol(char),
     End,
 }
@@ -42,7 +43,13 @@ pub(super) fn scan(text: &str) -> impl Iterator<Item = (Lexeme<'_>, Span)> {
 fn first_lexeme(first: char, rest: &str) -> (Lexeme<'_>, usize) {
     match first {
         '#' => (Ok(None), rest.find('\n').unwrap_or(rest.len())),
-        '+' | '-' | '*' | '/' | '(' | ')' | '[' | ']' | ',' => (Ok(Some(Token::Symbol(first))), 1),
+        '<' if rest.starts_with("<=") => (Ok(Some(Token::Symbol('≤'))), 2),
+        '>' if rest.starts_with(">=") => (Ok(Some(Token::Symbol('≥'))), 2),
+        '+' | '-' | '*' | '/' | '%' | '<' | '>' | '≤' | '≥' | '(' | ')' | '[' | ']' | ',' => {
+            (Ok(Some(Token::Symbol(first))), first.len_utf8())
+        }
+        '=' | '!' => (Err("the comparisons are <, <=, > and >=; for nearly equal, write abs(a - b) < 0.5".into()), 1),
+        '&' | '|' => (Err("for both of two conditions write min(a, b), and for either max(a, b)".into()), 1),
         '`' | '"' | '\'' => match rest[1..].split_once(first) {
             Some((inner, _)) if first == '`' => (Ok(Some(Token::Name(inner))), inner.len() + 2),
             Some((inner, _)) => (Ok(Some(Token::Text(inner))), inner.len() + 2),
@@ -59,7 +66,7 @@ fn first_lexeme(first: char, rest: &str) -> (Lexeme<'_>, usize) {
             let word = rest.split(|c| !is_in_word(c)).next().unwrap_or(rest);
             (Ok(Some(Token::Name(word))), word.len())
         }
-        '^' => (Err("there is no `^`; use square(a), cube(a) or sqrt(a)".into()), 1),
+        '^' => (Err("there is no `^`; use pow(a, b), square(a) or sqrt(a)".into()), 1),
         '–' | '—' | '−' => (Err(format!("`{first}` is a typographic dash; write a plain `-`")), first.len_utf8()),
         _ => (Err(format!("unexpected character `{}`", first.escape_debug())), first.len_utf8()),
     }

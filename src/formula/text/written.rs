@@ -1,8 +1,8 @@
 //! A formula together with its text, so that one expression can be rewritten and the rest left as it was typed.
 
-use super::print::Precedence;
 use super::words::spliced;
 use crate::formula::error::{FormulaError, Span};
+use crate::formula::operator::Precedence;
 use crate::formula::tree::{ExprKind, Formula};
 
 /// A formula and the text that it was read from.
@@ -82,9 +82,11 @@ impl<'a> WrittenExpr<'a> {
         let formula = &self.written.formula;
         let needs_no_brackets = |parent: usize| {
             let precedence =
-                Written::parse(new).map_or(Precedence::Sum, |new| new.formula.precedence(new.root().index));
+                Written::parse(new).map_or(Precedence::Comparison, |new| new.formula.precedence(new.root().index));
             match formula.exprs[parent].kind {
-                ExprKind::Binary(_, left, _) if left == self.index => precedence >= formula.precedence(parent),
+                ExprKind::Binary(_, left, _) if left == self.index => {
+                    precedence >= formula.precedence(parent).of_left_operand()
+                }
                 _ => precedence > formula.precedence(parent),
             }
         };

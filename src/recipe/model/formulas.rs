@@ -2,7 +2,7 @@
 
 use super::recipe::Recipe;
 use crate::density::NodeId;
-use crate::formula::{Formula, FormulaError, Scope, by_name_or_id};
+use crate::formula::{Callable, Formula, FormulaError, Scope, by_name_or_id};
 use crate::suggest;
 
 /// The longest line of a formula.
@@ -11,6 +11,9 @@ pub(crate) const FORMULA_WIDTH: usize = 100;
 impl Recipe {
     /// The node of a named function or parameter. The error suggests a spelling.
     pub fn function(&self, name: &str) -> Result<NodeId, String> {
+        if let Some(Callable { parameters, .. }) = self.scope.callables.get(name) {
+            return Err(format!("`{name}` has no value until it is given its arguments ({})", parameters.join(", ")));
+        }
         let names = || self.scope.values.keys().map(String::as_str);
         by_name_or_id(name, |name| self.scope.values.get(name).copied())
             .ok_or_else(|| suggest::unknown("function", name, names()))
@@ -53,6 +56,9 @@ impl Recipe {
 
     /// The formula or the constant value with exactly this name.
     fn text_of(&self, name: &str) -> Option<String> {
+        if let Some(callable) = self.scope.callables.get(name) {
+            return Some(callable.formula.pretty(FORMULA_WIDTH));
+        }
         match self.formulas.iter().find(|named| named.name == name) {
             Some(named) => Some(named.formula.pretty(FORMULA_WIDTH)),
             None => Some(self.graph.as_constant(*self.scope.values.get(name)?)?.to_string()),

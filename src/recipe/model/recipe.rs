@@ -88,6 +88,8 @@ pub struct NamedFormula {
     pub name: String,
     /// For a pack's function, with the numbers of `[constants]` in place.
     pub formula: Formula,
+    /// The same, with copies of the functions with arguments in place of its calls of them.
+    pub(crate) inlined: Formula,
     /// Whether the recipe defines it, rather than a pack.
     pub is_own: bool,
     /// Whether a pack defines it. If the recipe does too, the recipe's is the one that counts.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::datapack::without_namespace;
-use crate::formula::{Role, words};
+use crate::formula::{Role, Signature, words};
 use crate::recipe::document::Document;
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::{BIOME_FUNCTION, Recipe};
@@ -13,7 +13,7 @@ use crate::recipe::model::{BIOME_FUNCTION, Recipe};
 pub(super) enum Namespace {
     /// Parameters and functions.
     Values,
-    /// Noises and built-in functions.
+    /// Noises, built-in functions and functions with arguments.
     Calls,
 }
 
@@ -26,7 +26,10 @@ struct Name {
 
 impl Name {
     fn new(namespace: Namespace, text: &str) -> Self {
-        Self { namespace, text: without_namespace(text).into() }
+        match Signature::parse(text) {
+            Some(signature) => Self { namespace: Namespace::Calls, text: signature.name },
+            None => Self { namespace, text: without_namespace(text).into() },
+        }
     }
 }
 

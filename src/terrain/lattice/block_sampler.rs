@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::cache::LatticeCache;
 use super::interpolate::{CellPosition, along_y};
 use super::layout::{Layout, PATCH_NODES};
-use crate::density::{Cell, Evaluator, Graph, Interpolation, Interval, MAX_ROWS, NodeId, Program};
+use crate::density::{Cell, Evaluator, Graph, Interpolation, MAX_ROWS, NodeId, Program};
 use crate::lanes::{LANES, Lanes};
 use crate::terrain::voxel::{SPAN, Tile, TileBlock};
 
@@ -143,8 +143,7 @@ impl BlockSampler {
         let rows = first..self.cache.rows_in_patch().min(first + MAX_ROWS);
         let heights: Vec<_> = rows.map(|row| f64::from(tile.min_y) + (row * programs.step) as f64).collect();
         self.lattice.set_columns(&x, &z);
-        let _ = self.lattice.bound(Interval::new(heights[0], heights[heights.len() - 1]), &[]);
-        self.lattice.run(&heights, &[]);
+        self.lattice.run_heights(&heights);
         self.cache.keep(patch, first, heights.len(), &self.lattice);
     }
 }

@@ -11,6 +11,8 @@ use crate::lanes::Lanes;
 /// A density, compiled for one level of detail.
 pub(crate) struct DensityPrograms {
     pub(super) layout: Layout,
+    /// Blocks between one lattice column and the next, at full detail.
+    pub(super) cell_width: u32,
     /// Layers between one lattice sample and the next.
     pub step: usize,
     /// Computes what is interpolated, on the lattice.
@@ -22,13 +24,14 @@ pub(crate) struct DensityPrograms {
 impl DensityPrograms {
     /// The split and the height of a cell do not depend on `stride`. Interpolating more than full detail does would move
     /// thresholds, and lose layers that are thinner than a cell.
-    pub fn new(graph: &Graph, density: NodeId, mut cell: Cell, stride: u32) -> Self {
-        let (graph, outputs) = graph.resolve_markers(&[(density, SampleContext::Block)], cell.width);
+    pub fn new(graph: &Graph, density: NodeId, cell: Cell, stride: u32) -> Self {
+        let (mut graph, outputs) = graph.resolve_markers(&[(density, SampleContext::Block)], cell.width);
+        let (density, mut cell) = graph.on_one_lattice(outputs[0], cell);
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, stride));
-        let (lattice, blocks) = if let Some(argument) = graph.as_interpolated(outputs[0]) {
+        let (lattice, blocks) = if let Some(argument) = graph.as_interpolated(density) {
             (compile(&[argument], Interpolation::PassThrough), None)
         } else {
-            let blocks = compile(&outputs, Interpolation::Supplied);
+            let blocks = compile(&[density], Interpolation::Supplied);
             if blocks.inputs().is_empty() && stride > 1 {
                 // Nothing is interpolated. With a node at every block, the fields can reuse the 2D noise samples.
                 cell = Cell { width: 1, height: 1 };
@@ -41,7 +44,13 @@ impl DensityPrograms {
                 (compile(blocks.inputs(), Interpolation::Corners), Some(blocks))
             }
         };
-        Self { layout: Layout::new(stride, cell.width), step: cell.height as usize, lattice, blocks }
+        Self {
+            layout: Layout::new(stride, cell.width),
+            cell_width: cell.width,
+            step: cell.height as usize,
+            lattice,
+            blocks,
+        }
     }
 
     /// How many values are interpolated.

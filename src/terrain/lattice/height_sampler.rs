@@ -42,7 +42,7 @@ impl HeightSampler {
         self.density.load(programs);
         let mut tops = Vec::with_capacity(columns.len());
         while !columns.is_empty() {
-            let count = self.take_batch(recipe.cell.width.into(), columns);
+            let count = self.take_batch(programs.cell_width.into(), columns);
             let batch = &columns[..count];
             columns = &columns[count..];
             let [x, z] = [0, 1].map(|axis| Lanes::from_batch(batch, |column| column[axis] as f64));

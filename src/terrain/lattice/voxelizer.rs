@@ -13,7 +13,7 @@ use super::cache::LatticeCache;
 use super::density::{DensityEvaluator, DensityPrograms};
 use super::interpolate::fill_span;
 use super::layout::{PATCH_NODES, Strip};
-use crate::density::{Evaluator, Interval, MAX_ROWS, NoiseMemo};
+use crate::density::{Interval, MAX_ROWS, NoiseMemo, SavedColumns};
 use crate::lanes::Lanes;
 use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below};
 
@@ -26,6 +26,8 @@ pub(crate) struct Voxelizer {
     density: DensityEvaluator,
     /// For each interpolated value, its range at the top of the span at hand.
     top_ranges: Vec<Interval>,
+    /// For each batch of the patch, what the program of the blocks has computed for its columns.
+    columns: Vec<SavedColumns>,
     /// For each plane, the bits that the whole patch has.
     patch_bits: Vec<u32>,
     /// What was pruned of the last patch of this tile, which is a good guess for the next.
@@ -57,6 +59,12 @@ impl Patch<'_> {
         span * self.programs.step..(span + 1) * self.programs.step
     }
 
+    #[inline(always)]
+    fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        let on_lattice = self.programs.layout.on_lattice;
+        self.x.rows.iter().flat_map(move |x| self.z.runs.iter().map(move |z| Batch::new(x, z, on_lattice)))
+    }
+
     fn y(&self, layer: usize) -> f64 {
         self.min_y + layer as f64
     }
@@ -73,6 +81,7 @@ impl Voxelizer {
             simd,
             density: DensityEvaluator::new(simd),
             top_ranges: Vec::new(),
+            columns: Vec::new(),
             patch_bits: Vec::new(),
             last_pruned: None,
             noise_samples: Vec::new(),
@@ -112,12 +121,8 @@ impl Voxelizer {
         self.patch_bits.clear();
         self.patch_bits.resize(tile.solid.planes().len(), 0);
 
-        let assume = |blocks: &mut Evaluator| {
-            if patch.programs.blocks.is_some() {
-                blocks.assume_columns(Interval::around(&x), Interval::around(&z));
-            }
-        };
-        assume(&mut self.density.blocks);
+        let batches = self.compute_columns(patch);
+        self.density.blocks.assume_columns(&self.columns[..batches]);
         let all = tile.height / patch.programs.step;
         let guess = self.last_pruned;
         let bottom = self.prune_most(patch, all, guess.map(|pruned| pruned.bottom), |count| 0..count);
@@ -125,7 +130,7 @@ impl Voxelizer {
         self.last_pruned = Some(PrunedSpans { bottom, top: all - top });
         for first in (bottom..top).step_by(MAX_ROWS - 1) {
             let slab = first..top.min(first + MAX_ROWS - 1);
-            assume(&mut self.density.blocks);
+            self.density.blocks.assume_columns(&self.columns[..batches]);
             if !self.prune(patch, slab.clone()) {
                 self.voxelize_slab(patch, tile, slab.clone());
                 if let Some(cache) = &mut cache {
@@ -142,6 +147,22 @@ impl Voxelizer {
                 }
             }
         });
+    }
+
+    /// Computes what the blocks read of their own columns, once for all slabs. Its exact ranges let the slabs be pruned.
+    /// Returns the number of batches that were saved.
+    fn compute_columns(&mut self, patch: &Patch) -> usize {
+        if !patch.programs.blocks.as_ref().is_some_and(|blocks| blocks.reads_columns()) {
+            return 0;
+        }
+        let count = patch.x.rows.len() * patch.z.runs.len();
+        self.columns.resize_with(count.max(self.columns.len()), SavedColumns::default);
+        for (batch, saved) in patch.batches().zip(&mut self.columns) {
+            let [x, z] = batch.positions(patch.origin);
+            self.density.blocks.set_columns(&x, &z);
+            self.density.blocks.save_columns(saved);
+        }
+        count
     }
 
     /// Decides as many spans as it can from bounds alone, up to `most`, from one end of the patch. Returns how many.
@@ -242,22 +263,20 @@ impl Voxelizer {
     #[inline(always)]
     fn compute_density<S: Simd>(&mut self, simd: S, patch: &Patch, tile: &mut Tile, slab: Range<usize>) {
         let step = patch.programs.step;
-        for x in &patch.x.rows {
-            for z in &patch.z.runs {
-                let mut batch = Batch::new(x, z, patch.programs.layout.on_lattice);
-                let [lane_x, lane_z] = batch.positions(patch.origin);
-                self.density.blocks.set_columns(&lane_x, &lane_z);
-                self.load_span(simd, &batch, 0, step);
-                for (row, span) in slab.clone().enumerate() {
-                    self.load_span(simd, &batch, row + 1, step);
-                    match self.density.is_solid(patch.programs, patch.y_range(&(span..span + 1))) {
-                        Some(true) => batch.fill(tile, patch.layers(span)),
-                        Some(false) => {}
-                        None => self.compute_span(patch, tile, &mut batch, patch.layers(span)),
-                    }
-                }
-                batch.finish(tile);
+        for (index, mut batch) in patch.batches().enumerate() {
+            if let Some(saved) = self.columns.get(index) {
+                self.density.blocks.restore_columns(saved);
             }
+            self.load_span(simd, &batch, 0, step);
+            for (row, span) in slab.clone().enumerate() {
+                self.load_span(simd, &batch, row + 1, step);
+                match self.density.is_solid(patch.programs, patch.y_range(&(span..span + 1))) {
+                    Some(true) => batch.fill(tile, patch.layers(span)),
+                    Some(false) => {}
+                    None => self.compute_span(patch, tile, &mut batch, patch.layers(span)),
+                }
+            }
+            batch.finish(tile);
         }
     }
 

@@ -15,6 +15,12 @@ impl Entry {
         Self { table: Table::Functions, name: name.into() }
     }
 
+    /// Its name, with those of its parameters if it has any.
+    pub fn signature(&self, symbols: &SymbolTable) -> String {
+        let function = symbols.function(&self.name).filter(|_| self.table == Table::Functions);
+        function.map_or(self.name.clone(), |function| function.signature())
+    }
+
     pub fn is_in(&self, symbols: &SymbolTable) -> bool {
         match self.table {
             Table::Functions => symbols.functions.iter().any(|function| function.name == self.name),
@@ -67,8 +73,8 @@ impl Prompt {
         Self::name(Purpose::Add(table), symbols.free_name(table, &format!("new_{}", table.noun())))
     }
 
-    pub fn rename(entry: &Entry) -> Self {
-        Self::name(Purpose::Rename(entry.clone()), entry.name.clone())
+    pub fn rename(symbols: &SymbolTable, entry: &Entry) -> Self {
+        Self::name(Purpose::Rename(entry.clone()), entry.signature(symbols))
     }
 
     pub fn slider(symbols: &SymbolTable, function: &str, span: Span, value: f64) -> Self {

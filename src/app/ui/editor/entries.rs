@@ -35,7 +35,7 @@ pub fn actions(ui: &mut Ui, context: &mut EditorContext, entry: &Entry) {
             }
         }
         if ui.button("Rename").on_hover_text("Here and in every formula. The world stays the same").clicked() {
-            context.command = Some(EditorCommand::Ask(Prompt::rename(entry)));
+            context.command = Some(EditorCommand::Ask(Prompt::rename(symbols, entry)));
         }
     }
     ui.menu_button("Used by", |ui| users(ui, context, entry)).response.on_hover_text("The formulas that read it");

@@ -121,8 +121,8 @@ impl FormulaTab {
             Some((Word { role: Role::Number(value), span }, rect)) if !is_pressed => {
                 self.held = Some(NumberHandle { text: text.into(), span, value, rect });
             }
-            Some((Word { role: Role::Value(name), .. }, rect))
-                if let Some(used) = context.symbols.function(name)
+            Some((Word { role, .. }, rect))
+                if let Some(used) = context.symbols.function_of(role)
                     && ui.input(|input| input.modifiers.command) =>
             {
                 ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FUNCTION));
@@ -211,7 +211,7 @@ fn highlighted(text: &str, symbols: &SymbolTable, faults: &[FormulaError]) -> La
     for Word { role, span } in words(text) {
         let mut look = format(match role {
             Role::Number(_) => NUMBER,
-            Role::Value(name) if symbols.function(name).is_some() => FUNCTION,
+            _ if symbols.function_of(role).is_some() => FUNCTION,
             Role::Value(_) => PLAIN,
             Role::Call(name) if Builtin::named(name).is_some() => BUILTIN,
             Role::Call(_) | Role::NoiseField(_) | Role::Text => NOISE,

@@ -74,7 +74,8 @@ pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }:
 
 /// A function's text in the list, and a note for its tooltip.
 fn function_label(function: &Function, is_faulty: bool) -> (RichText, &'static str) {
-    let (_, name) = split_folder(&function.name);
+    let signature = function.signature();
+    let (_, name) = split_folder(&signature);
     let text = RichText::new(name);
     if is_faulty {
         (text.color(theme::ERROR), "\nIt has a fault")

@@ -238,7 +238,10 @@ impl Editor {
                 entries::actions(ui, context, entry);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(
-                        egui::Label::new(egui::RichText::new(short_name(&entry.name)).color(theme::ACCENT)).truncate(),
+                        egui::Label::new(
+                            egui::RichText::new(short_name(&entry.signature(context.symbols))).color(theme::ACCENT),
+                        )
+                        .truncate(),
                     );
                 });
             });

@@ -7,6 +7,7 @@ use super::command::{EditorCommand, Entry, Prompt, Purpose};
 use super::context::EditorContext;
 use super::widgets::short_name;
 use crate::app::ui::common::theme;
+use crate::edit::Table;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
@@ -58,7 +59,7 @@ impl Purpose {
         };
         context.form.workbench.replace(&document);
         let command = if matches!(self, Self::Rename(_)) { EditorCommand::Go } else { EditorCommand::Write };
-        context.command = table.map(|table| command(Entry { table, name: name.into() }));
+        context.command = table.map(|table| command(Entry { table, name: table.name_of(name) }));
         Ok(())
     }
 }
@@ -71,6 +72,9 @@ fn ask_name(ui: &mut Ui, purpose: &Purpose, name: &mut String, takes_focus: bool
     });
     let mut output = egui::TextEdit::singleline(name).id("new name".into()).desired_width(130.0).show(ui);
     let field = output.response.response.labelled_by(label.id);
+    if matches!(purpose, Purpose::Add(Table::Functions) | Purpose::Rename(Entry { table: Table::Functions, .. })) {
+        field.clone().on_hover_text("A function can take arguments: name it like cone(cx, cz, r)");
+    }
     if takes_focus {
         field.request_focus();
         output.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), output.galley.end())));

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::function_type::{operator, type_of};
 use crate::datapack::json::{Node, Value};
-use crate::density::BinaryOp;
 use crate::formula::builtins::table::{CONSTANT, SPLINE};
 use crate::formula::{Builtin, Parameter, Span};
 
@@ -77,8 +76,7 @@ fn arguments<'a>(node: Node<'a>, builtin: &Builtin) -> impl Iterator<Item = Node
 fn call_text(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
     let arguments: Vec<_> = arguments.collect();
     match operator(builtin) {
-        Some(BinaryOp::Add) => arguments.join(" + "),
-        Some(_) => arguments.join(" * "),
+        Some(operator) => arguments.join(&format!(" {} ", operator.text())),
         None => format!("{}({})", builtin.name, arguments.join(", ")),
     }
 }

@@ -3,6 +3,7 @@
 use crate::datapack::json::{Node, PackResult};
 use crate::datapack::version::{FOR_1_18_2, FOR_26_3, KEYS_OF_26_3, format_of_unread_type};
 use crate::density::BinaryOp;
+use crate::formula::Operator;
 use crate::formula::builtins::Definition;
 use crate::formula::builtins::table::OLD_BLENDED_NOISE;
 use crate::formula::{BUILTINS, Builtin};
@@ -24,9 +25,10 @@ pub(super) fn type_of(node: Node) -> PackResult<&'static Builtin> {
 }
 
 /// The operator that a formula has for this type, if it has one.
-pub(super) fn operator(builtin: &Builtin) -> Option<BinaryOp> {
+pub(super) fn operator(builtin: &Builtin) -> Option<Operator> {
     match builtin.definition {
-        Definition::Binary(op @ (BinaryOp::Add | BinaryOp::Mul)) => Some(op),
+        Definition::Binary(BinaryOp::Add) => Some(Operator::Add),
+        Definition::Binary(BinaryOp::Mul) => Some(Operator::Mul),
         _ => None,
     }
 }

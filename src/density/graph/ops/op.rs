@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::arithmetic::{BinaryOp, UnaryOp};
 use super::blend::Blend;
+use super::cell::Cell;
 use super::search::Search;
 use super::spline::Spline;
 use super::table::Table;
+use super::transcendental::Transcendental;
 use crate::noise::{EndIslands, Noise, OctaveStack};
 
 /// A direction in the world.
@@ -22,6 +24,9 @@ pub enum Axis {
 }
 
 impl Axis {
+    /// Each with its name in a formula.
+    pub(crate) const NAMED: [(&str, Self); 3] = [("x", Self::X), ("y", Self::Y), ("z", Self::Z)];
+
     /// Reads `x`, `y` or `z`, in either case.
     pub(crate) fn from_letter(letter: &str) -> Option<Self> {
         match letter {
@@ -44,14 +49,20 @@ pub enum Op {
     Unary(UnaryOp),
     /// A function of two inputs.
     Binary(BinaryOp),
+    /// A function of one or two inputs.
+    Transcendental(Transcendental),
     /// The third input where the first is less than the second, otherwise the fourth.
     IfBelow,
     /// A curve over the first input. The others are the values at its knots.
     Spline(Arc<Spline>),
     /// A noise at (x, y, z), or at (x, z).
     Noise(Arc<Noise>),
-    /// Its input, sampled at the corners of cells and blended between them.
+    /// Its input, sampled at the corners of the world's cells and blended between them. It is a marker: it does that
+    /// only at a block, and elsewhere passes its input through.
     Interpolated,
+    /// The first input, sampled at the corners of these cells and blended between them wherever it is read. The others
+    /// are (x, y, z), or (x, z) if the first does not read y.
+    Trilinear(Cell),
     /// One of the game's caches. It passes its input through, until `Graph::resolve_markers` gives it its meaning.
     Cache(Cache),
     /// The game's End islands at (x, z).
@@ -83,7 +94,7 @@ impl Op {
     /// How many of the first inputs are subfunctions: those that it evaluates at other positions than its own.
     pub(crate) fn subfunction_count(&self) -> usize {
         match self {
-            Self::TopSurface(_) => 1,
+            Self::TopSurface(_) | Self::Trilinear(_) => 1,
             Self::Blend(_) => Blend::FIELDS,
             _ => 0,
         }
@@ -96,6 +107,8 @@ impl Op {
             (Self::Coordinate(axis), []) => position[*axis as usize],
             (Self::Unary(op), &[a]) => op.apply(a),
             (Self::Binary(op), &[a, b]) => op.apply(a, b),
+            (Self::Transcendental(function), &[a]) => function.apply(a, a),
+            (Self::Transcendental(function), &[a, b]) => function.apply(a, b),
             (Self::IfBelow, &[value, limit, below, _]) if value < limit => below,
             (Self::IfBelow, &[_, _, _, otherwise]) => otherwise,
             (Self::Spline(spline), [at, values @ ..]) => spline.sample(*at as f32, |knot| values[knot] as f32).into(),

@@ -40,7 +40,7 @@ pub(super) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(super) fn new(root: &'a Field<'a>, recipe: &'a Recipe, packs: &'a LoadedPacks) -> Self {
-        let formulas = recipe.formulas.iter().map(|named| (named.name.as_str(), &named.formula)).collect();
+        let formulas = recipe.formulas.iter().map(|named| (named.name.as_str(), &named.inlined)).collect();
         Self { root, recipe, packs, translator: Translator::new(&packs.stack), formulas, bodies: HashMap::new() }
     }
 

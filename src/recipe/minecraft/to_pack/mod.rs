@@ -72,7 +72,7 @@ fn has_function_that_reads_settings(recipe: &Recipe, edits: &[PackEdit]) -> bool
     };
     let shared = recipe.formulas.iter().filter(|named| named.is_own && (is_id(&named.name) || !named.is_in_pack));
     let names: HashSet<_> =
-        shared.flat_map(|named| named.formula.references(&recipe.scope)).map(|(name, _)| name).collect();
+        shared.flat_map(|named| named.inlined.references(&recipe.scope)).map(|(name, _)| name).collect();
     edits.iter().any(|edit| edit.key[0] == "functions")
         && names.into_iter().filter(|name| !is_id(name)).any(is_of_settings)
 }

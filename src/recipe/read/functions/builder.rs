@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use crate::datapack::File;
 use crate::density::{Axis, Graph, NodeId};
-use crate::formula::{Formula, Scope};
+use crate::formula::{Callable, Formula, Scope, Signature};
 use crate::noise::Seeding;
 use crate::recipe::fault::Fault;
 use crate::recipe::minecraft::read::source::LoadedPacks;
-use crate::recipe::model::{NamedFormula, Slider};
+use crate::recipe::model::{BIOME_FUNCTION, NamedFormula, Slider};
 use crate::recipe::read::limits::MAX_TERMS;
 use crate::recipe::read::linked_files::LinkedFiles;
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
-const COORDINATES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
 /// The value of a name until its function is built, and for good if that is faulty. With it, the formulas that use a
 /// faulty function are not blamed too.
 pub(super) const PLACEHOLDER: f64 = 1.0;
@@ -62,7 +61,7 @@ impl<'a> Functions<'a> {
     ) -> Self {
         let mut graph = Graph::default();
         let mut scope = Scope { seeding, ..Scope::default() };
-        for (name, axis) in COORDINATES {
+        for (name, axis) in Axis::NAMED {
             scope.values.insert(name.into(), graph.coordinate(axis));
         }
         let declared = scope.values.keys().cloned().collect();
@@ -103,10 +102,28 @@ impl<'a> Functions<'a> {
 
     /// Makes `name` stand for a number. It is a fault of `field` if the name is taken.
     pub(super) fn declare(&mut self, field: &Field, name: &str, value: f64) {
+        self.claim(field, name);
+        self.scope.values.insert(name.into(), self.graph.constant(value));
+    }
+
+    /// [`Self::declare`], for a function with arguments.
+    pub(super) fn declare_callable(&mut self, field: &Field, signature: &Signature) {
+        let Signature { name, parameters } = signature;
+        self.claim(field, name);
+        if self.scope.noises.contains_key(name) {
+            field.fail_name(format!("`{name}` is already a noise"));
+        } else if ["density", "sea_level", BIOME_FUNCTION].contains(&name.as_str()) {
+            field.fail_name(format!("the world reads `{name}` itself, so it takes no arguments; write `{name} = …`"));
+        } else if let Some(repeated) = signature.repeated_parameter() {
+            field.fail_name(format!("two of its arguments are called `{repeated}`"));
+        }
+        self.scope.callables.insert(name.clone(), Callable::placeholder(parameters.clone(), PLACEHOLDER));
+    }
+
+    fn claim(&mut self, field: &Field, name: &str) {
         if !self.declared.insert(name.into()) {
             field.fail_name(format!("`{name}` is already a coordinate, a parameter or a function"));
         }
-        self.scope.values.insert(name.into(), self.graph.constant(value));
     }
 
     /// The name that an entry of the recipe defines: its own, or the id of the pack function that it replaces.

@@ -1,11 +1,12 @@
 //! Lists the named functions of a recipe and of its packs, before any is built.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::builder::{Functions, PLACEHOLDER, parse_formula};
 use crate::datapack::{Function, PackFault};
-use crate::formula::Formula;
+use crate::formula::{Formula, Role, Signature, words};
 use crate::recipe::minecraft::read::constants::apply_constants;
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::Slider;
@@ -23,6 +24,8 @@ pub(crate) struct DerivedFunction<'a> {
 /// A named function that has yet to be built.
 pub(super) struct Definition<'a> {
     pub name: &'a str,
+    /// Present if it takes arguments. `name` is then its whole key.
+    pub signature: Option<Signature>,
     pub origin: Origin<'a>,
     /// `None` if it could not be parsed.
     pub formula: Option<Cow<'a, Formula>>,
@@ -41,20 +44,41 @@ pub(super) enum Origin<'a> {
 }
 
 impl<'a> Definition<'a> {
+    /// What formulas call it.
+    pub fn called(&self) -> &str {
+        self.signature.as_ref().map_or(self.name, |signature| &signature.name)
+    }
+
     fn of_recipe(name: &'a str, field: &'a Field<'a>, formula: Option<Formula>, is_derived: bool) -> Self {
         let formula = formula.map(Cow::Owned);
-        Self { name, origin: Origin::Recipe(field), formula, sliders: Vec::new(), is_root: true, is_derived }
+        Self {
+            name,
+            signature: None,
+            origin: Origin::Recipe(field),
+            formula,
+            sliders: Vec::new(),
+            is_root: true,
+            is_derived,
+        }
     }
 
     /// `constants` is the function's table in `[constants]`.
     fn of_pack(name: &'a str, function: &'a Function, constants: Option<&Field>, is_root: bool) -> Self {
         let (formula, sliders) = apply_constants(name, function, constants);
-        Self { name, origin: Origin::Pack(function), formula: Some(formula), sliders, is_root, is_derived: false }
+        Self {
+            name,
+            signature: None,
+            origin: Origin::Pack(function),
+            formula: Some(formula),
+            sliders,
+            is_root,
+            is_derived: false,
+        }
     }
 
     fn of_faulty_file(name: &'a str, fault: &'a PackFault) -> Self {
         let origin = Origin::FaultyFile(fault);
-        Self { name, origin, formula: None, sliders: Vec::new(), is_root: false, is_derived: false }
+        Self { name, signature: None, origin, formula: None, sliders: Vec::new(), is_root: false, is_derived: false }
     }
 }
 
@@ -68,11 +92,22 @@ impl<'a> Functions<'a> {
     where
         'a: 'd,
     {
+        let names_read = OnceCell::new();
+        let read_names = || -> HashSet<&str> {
+            let words = fields.iter().filter_map(Field::as_str).flat_map(words);
+            words.filter_map(|word| if let Role::Value(name) = word.role { Some(name) } else { None }).collect()
+        };
         let mut definitions = Vec::new();
         for field in fields {
             let name = self.full_name(field.name);
-            self.declare(field, name, PLACEHOLDER);
-            definitions.push(Definition::of_recipe(name, field, parse_formula(field), false));
+            // Any text is an ordinary name to a formula that reads it in backticks.
+            let signature = Signature::parse(name).filter(|_| !names_read.get_or_init(read_names).contains(name));
+            match &signature {
+                Some(signature) => self.declare_callable(field, signature),
+                None => self.declare(field, name, PLACEHOLDER),
+            }
+            definitions
+                .push(Definition { signature, ..Definition::of_recipe(name, field, parse_formula(field), false) });
         }
         for DerivedFunction { name, field, formula } in derived {
             self.declare(field, name, PLACEHOLDER);

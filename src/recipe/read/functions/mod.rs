@@ -4,3 +4,5 @@ pub(crate) mod builder;
 pub(crate) mod definitions;
 mod pack_functions;
 mod resolve;
+#[cfg(test)]
+mod tests;

@@ -7,8 +7,7 @@ use std::collections::HashMap;
 use super::builder::Functions;
 use super::definitions::{Definition, DerivedFunction, Origin};
 use crate::datapack::{FileKind, MAX_DEPTH};
-use crate::density::NodeId;
-use crate::formula::{Formula, Span, by_name_or_id};
+use crate::formula::{Callable, Formula, FormulaError, Span, by_name_or_id};
 use crate::recipe::model::NamedFormula;
 use crate::recipe::toml::field::Field;
 
@@ -29,7 +28,7 @@ impl Functions<'_> {
 
         let is_used = Resolver::new(self, &definitions).build_all();
         for (definition, is_used) in definitions.into_iter().zip(is_used) {
-            if !definition.is_derived {
+            if !definition.is_derived && definition.signature.is_none() {
                 self.add_named_formula(definition, is_used);
             }
         }
@@ -43,6 +42,7 @@ impl Functions<'_> {
         if let Some(formula) = definition.formula {
             self.formulas.push(NamedFormula {
                 name: definition.name.into(),
+                inlined: formula.inlined(&self.scope).unwrap_or_else(|_| Formula::clone(&formula)),
                 formula: formula.into_owned(),
                 is_own: matches!(definition.origin, Origin::Recipe(_)),
                 is_in_pack: self.packs.is_some_and(|packs| packs.function_name(definition.name).is_some()),
@@ -89,7 +89,7 @@ struct Resolver<'d, 'a> {
 impl<'d, 'a> Resolver<'d, 'a> {
     fn new(functions: &'d mut Functions<'a>, definitions: &'d [Definition<'d>]) -> Self {
         let mut indices: HashMap<_, _> =
-            definitions.iter().enumerate().map(|(index, definition)| (definition.name, index)).collect();
+            definitions.iter().enumerate().map(|(index, definition)| (definition.called(), index)).collect();
         if functions.density_is_alias()
             && let Some(&index) = indices.get("final_density")
         {
@@ -151,6 +151,10 @@ impl<'d, 'a> Resolver<'d, 'a> {
             Some(formula) => formula.references(&self.functions.scope),
             None => Vec::new(),
         };
+        if let Some(signature) = &self.definitions[index].signature {
+            let is_parameter = |name: &str| signature.parameters.iter().any(|own| own == name);
+            references.retain(|(name, _)| !is_parameter(name) || self.functions.scope.callables.contains_key(*name));
+        }
         references.reverse();
         Visit { index, references, depth: 0, can_be_built: true }
     }
@@ -180,7 +184,7 @@ impl<'d, 'a> Resolver<'d, 'a> {
             (State::InProgress, _) => {
                 let steps = path.iter().map(|step| step.index).chain([visit.index]);
                 let cycle = steps.skip_while(|&step| step != target).take(LONGEST_CYCLE_SHOWN);
-                let names: Vec<_> = cycle.map(|step| self.definitions[step].name).chain([name]).collect();
+                let names: Vec<_> = cycle.map(|step| self.definitions[step].called()).chain([name]).collect();
                 return Err(format!("`{name}` depends on itself: {}", names.join(" → ")));
             }
             (State::Faulty, _) => {
@@ -199,25 +203,30 @@ impl<'d, 'a> Resolver<'d, 'a> {
     }
 
     /// Adds a function whose references have all been built to the graph, and gives its name that value.
-    fn build(&mut self, index: usize) -> Option<NodeId> {
+    fn build(&mut self, index: usize) -> Option<()> {
         let definition = &self.definitions[index];
         if let Origin::FaultyFile(fault) = definition.origin {
             self.functions.add_pack_fault(fault, self.is_used);
         }
         let formula = definition.formula.as_ref()?;
         self.check_pack_noises(index, formula)?;
-        let node = match formula.lower(&mut self.functions.graph, &self.functions.scope) {
-            Ok(node) => node,
-            Err(error) => {
-                self.fail(index, &error.span, error.message);
-                return None;
-            }
-        };
-        self.functions.scope.values.insert(definition.name.into(), node);
-        if self.functions.density_is_alias() && definition.name == "final_density" {
-            self.functions.scope.values.insert("density".into(), node);
+        self.define(definition, formula).map_err(|error| self.fail(index, &error.span, error.message)).ok()
+    }
+
+    fn define(&mut self, definition: &Definition, formula: &Formula) -> Result<(), FormulaError> {
+        let is_density = self.functions.density_is_alias() && definition.name == "final_density";
+        let Functions { graph, scope, .. } = self.functions;
+        if let Some(signature) = &definition.signature {
+            let callable = Callable::new(&signature.parameters, formula, graph, scope)?;
+            scope.callables.insert(signature.name.clone(), callable);
+            return Ok(());
         }
-        Some(node)
+        let node = formula.lower(graph, scope)?;
+        scope.values.insert(definition.name.into(), node);
+        if is_density {
+            scope.values.insert("density".into(), node);
+        }
+        Ok(())
     }
 
     /// `None` if `formula` calls a noise by its id, and the packs lack that noise or its file is faulty.

@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::biomes::BiomeTables;
-use crate::density::BinaryOp;
+use crate::formula::Operator;
 use crate::formula::builtins::table::{INTERVAL_SELECT, LERP, SMOOTHSTEP, TABLE};
 use crate::formula::{Formula, FormulaBuilder};
 use crate::recipe::model::{BIOME_FUNCTION, biome_value_function};
@@ -121,7 +121,7 @@ fn blended(builder: &mut FormulaBuilder, biomes: &[BiomeFunctions], key: &str) -
 fn looked_up(builder: &mut FormulaBuilder, biomes: &[BiomeFunctions], key: &str) -> usize {
     let choice = builder.name(BIOME_FUNCTION);
     let half = builder.number(0.5);
-    let index = builder.binary(BinaryOp::Add, choice, half);
+    let index = builder.binary(Operator::Add, choice, half);
     let mut values = Vec::new();
     for biome in biomes {
         values.push(match biome.value(key) {

@@ -104,13 +104,18 @@ fn range_around(value: f64) -> RangeInclusive<f64> {
 fn extent(ui: &mut Ui, form: &mut RecipeForm, recipe: &Recipe, defaults: &Recipe) {
     let layers = |recipe: &Recipe| f64::from(recipe.height);
     let floor = |recipe: &Recipe| f64::from(recipe.min_y);
-    let rows: [(_, _, _, _, fn(&Recipe) -> f64); 2] = [
-        ("height", "World height", "Larger makes room for higher mountains", 16.0..=MAX_HEIGHT.into(), layers),
-        ("min_y", "World floor", "The y of the lowest layer", -512.0..=512.0, floor),
+    let rows = [
+        (
+            "height",
+            "World height",
+            "Larger makes room for higher mountains",
+            16.0..=MAX_HEIGHT.into(),
+            [recipe, defaults].map(layers),
+        ),
+        ("min_y", "World floor", "The y of the lowest layer", -512.0..=512.0, [recipe, defaults].map(floor)),
     ];
-    for (key, name, help, range, value_in) in rows {
-        let mut value = value_in(recipe);
-        let slider = SliderRow { name, help, range, default: value_in(defaults), is_whole: true };
+    for (key, name, help, range, [mut value, default]) in rows {
+        let slider = SliderRow { name, help, range, default, is_whole: true };
         if slider.show(ui, &mut value, None) {
             form.workbench.set(&[key], (value / 16.0).round() as i64 * 16);
         }

@@ -1,0 +1,83 @@
+//! Substitution: copies of a function in which some nodes are replaced.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::dag::Graph;
+use super::node::NodeId;
+use super::ops::{Cell, Op};
+
+impl Graph {
+    /// `function` with `position` in place of x, y and z, unless that makes too many copies.
+    pub(crate) fn at(&mut self, function: NodeId, position: [NodeId; 3]) -> Option<NodeId> {
+        let mut waiting = BTreeSet::from([function]);
+        let mut parts = Vec::new();
+        while let Some(id) = waiting.pop_last() {
+            waiting.extend(self.node(id).operands());
+            parts.push(id);
+            self.count_copies(1)?;
+        }
+        parts.reverse();
+        Some(self.substitute(&parts, |graph, id| match graph.node(id).op {
+            Op::Coordinate(axis) => Some(position[axis as usize]),
+            _ => None,
+        }))
+    }
+
+    /// Moves the interpolations that `density` reads at each block onto one lattice, which tiles sample quickest.
+    /// Returns the new density and that lattice's cell. `default` is the cell of [`Op::Interpolated`].
+    ///
+    /// The lattice's cell divides all of theirs, so what is trilinear across those is trilinear across it too.
+    pub(crate) fn on_one_lattice(&mut self, density: NodeId, default: Cell) -> (NodeId, Cell) {
+        let parts = self.reachable(&[density], |op| *op == Op::Interpolated);
+        let mut cells = HashMap::default();
+        for &id in &parts {
+            let node = self.node(id).clone();
+            match node.op {
+                Op::Interpolated => cells.insert(id, default),
+                Op::Trilinear(cell) if *node.inputs == self.at_own_position(node.inputs[0]) => cells.insert(id, cell),
+                _ => None,
+            };
+        }
+        let divisor = |side: fn(&Cell) -> u32| {
+            Cell::SIZES
+                .into_iter()
+                .rfind(|&size| cells.values().all(|cell| side(cell).is_multiple_of(size)))
+                .unwrap_or(1)
+        };
+        if cells.keys().all(|&id| self.as_interpolated(id).is_some()) {
+            return (density, default);
+        }
+        let lattice = Cell { width: divisor(|cell| cell.width), height: divisor(|cell| cell.height) };
+        let density = self.substitute(&parts, |graph, id| {
+            let cell = *cells.get(&id)?;
+            let mut value = graph.node(id).inputs[0];
+            if cell != lattice {
+                let inputs = graph.at_own_position(value);
+                value = graph.add(Op::Trilinear(cell), &inputs);
+            }
+            Some(graph.interpolated(value))
+        });
+        (density, lattice)
+    }
+
+    /// Copies `parts`, which are listed inputs first, and returns the copy of the last. `replacement` gives a node to
+    /// stand for a part, if it has one. Subfunctions are not copied.
+    fn substitute(&mut self, parts: &[NodeId], replacement: impl Fn(&mut Self, NodeId) -> Option<NodeId>) -> NodeId {
+        let mut copies: HashMap<NodeId, NodeId> = HashMap::default();
+        for &id in parts {
+            let copy = replacement(self, id).unwrap_or_else(|| {
+                let node = self.node(id);
+                let operands = node.operands().iter().map(|operand| copies[operand]);
+                let inputs: Vec<_> = node.subfunctions().iter().copied().chain(operands).collect();
+                self.add(node.op.clone(), &inputs)
+            });
+            if let Some(profiler) = &mut self.profiler {
+                profiler.add_copy(id, copy);
+            }
+            copies.insert(id, copy);
+        }
+        copies[&parts[parts.len() - 1]]
+    }
+}
