@@ -74,7 +74,13 @@ const GAME_FORMS: [&str; 17] = [
     "spline(@, [[-1, #, #], [0.1, spline(@, [[0, #, 0], [0.7, #, #]]), #]])",
 ];
 /// These have to be rewritten.
-const OTHER_FORMS: [&str; 20] = [
+const OTHER_FORMS: [&str; 26] = [
+    "min(@, @, #)",
+    "smooth_max(@, @, 0.4)",
+    "if(@ > 0.123, @, sign(@))",
+    "remap(@, -1, 3, @, #)",
+    "pow(squeeze(@), 4)",
+    "scaled(@, y <= 70)",
     "(@ - @)",
     "-(@)",
     "(@ / 4)",
@@ -96,7 +102,8 @@ const OTHER_FORMS: [&str; 20] = [
     "weird_scaled_sampler(@, warp, 'type_2')",
     "(@ * 3e9 / 4e9)",
 ];
-const HELPERS: &str = "params.lift = 0.01\nfunctions.hills = 'land(x, z)'\nfunctions.moved = 'x + 9 * warp(x, z)'\n";
+const HELPERS: &str = "functions.'scaled(a, y)' = 'a * (y + lift)'\n\
+                       params.lift = 0.01\nfunctions.hills = 'land(x, z)'\nfunctions.moved = 'x + 9 * warp(x, z)'\n";
 
 fn formula(rng: &mut Rng, forms: &[&str], depth: u32) -> String {
     let leaves = ["noise(land, #, #)", "noise('warp', 1, 0)", "shift_a(warp)", "y_clamped_gradient(-9, 99, #, 4.5)"];

@@ -76,5 +76,5 @@ fn a_function_with_arguments_counts_as_used_once_it_is_called() {
         document.warnings(&document.check().unwrap()).len()
     };
     assert_eq!(warnings("f(0)"), 0);
-    assert!(warnings("r") > 0);
+    assert!(warnings("100") > 0);
 }
