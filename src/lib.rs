@@ -33,7 +33,7 @@
 //! |---|---|
 //! | [`recipe`] | Changing a recipe's seed or parameters before use, and the names and colours of blocks |
 //! | [`noise`] | One noise on its own, as the explorer's "Copy as code" writes it |
-//! | [`export`] | Maps, heightmaps and models of an area |
+//! | [`export`] | Maps, layers and models of an area, and folders for game engines |
 //! | [`inspect`] | Slices, the values at one block, ray casts and the cost of functions |
 //! | [`picture`] | Reading the recipe and the camera in a screenshot |
 //! | [`terrain`], [`mesh`] | Tiles with no cache, and 8-byte quads with occlusion for a shader of your own |
@@ -87,7 +87,7 @@ mod tests;
 
 #[cfg(feature = "bevy")]
 pub use bug::Bug;
-pub use library::{Mesh, Terrain, Triangles};
+pub use library::{FunctionError, Mesh, Terrain, Triangles};
 
 // Fixtures that are shared with `tests/` name the crate as a user does.
 #[cfg(test)]

@@ -16,6 +16,7 @@ use bevy::render::RenderPlugin;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::render::render_resource::{TextureFormat, TextureUsages};
 use farlands::Terrain;
+use farlands::export::Area;
 use farlands::plugin::{
     MAX_RAY_BLOCKS, Quality, QueryError, TerrainOrigin, TerrainPlugin, TerrainQuery, TerrainStream, TerrainTile,
     TerrainViewer, TileDespawned, TileSpawned, VoxelTerrain,
@@ -198,7 +199,16 @@ fn queries_agree_with_the_library_anywhere() {
     for [x, z] in [[0, 0], [-70, 300], [1_500_000_000, -9], [i64::MAX, 0]] {
         assert_eq!(answer(&mut app, |query| query.ground(x, z)), library.ground(x, z));
         assert_eq!(answer(&mut app, |query| query.block(x, 30, z)), library.block(x, 30, z));
+        assert_eq!(
+            answer(&mut app, |query| query.smooth_mesh(x, z, 1)).as_deref(),
+            library.smooth_mesh(x, z, 1).as_ref()
+        );
+        let biome = answer(&mut app, |query| Ok(query.biome(x, z).map(|biome| biome.name.clone())));
+        assert_eq!(biome.as_ref(), library.biome(x, z).map(|biome| &biome.name));
     }
+    let area = Area::new([-100, -100], [300, 300]).unwrap();
+    let objects = answer(&mut app, |query| query.objects(area));
+    assert!(!objects.is_empty() && objects == library.objects(area));
     let is_obstacle = |position: DVec3| {
         let block = position.floor().as_i64vec3();
         ![BlockId::AIR, BlockId::WATER].contains(&library.block(block.x, block.y as i32, block.z))
@@ -216,6 +226,11 @@ fn queries_agree_with_the_library_anywhere() {
     let world = app.world_mut();
     let query = world.query::<&TerrainQuery>().single(world).unwrap();
     assert_eq!(query.cast_ray(DVec3::ZERO, Dir3::X, MAX_RAY_BLOCKS + 1.0), Err(QueryError::InvalidRay));
+    assert_eq!(query.objects(Area::new([0, 0], [1, 5000]).unwrap()), Err(QueryError::AreaTooLarge));
+    assert_eq!(query.function("density", DVec3::splat(70.0)), library.function("density", [70.0; 3]));
+    let grid = [vec![1.0, 9.0], vec![70.0], vec![-4.0]];
+    let values = bevy::tasks::block_on(query.function_on_grid("density", grid.clone()));
+    assert_eq!(values.unwrap(), library.function_on_grid("density", &grid).unwrap());
     assert_eq!(query.cast_ray(DVec3::NAN, Dir3::X, 1.0), Err(QueryError::InvalidRay));
 }
 

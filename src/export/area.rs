@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ExportError;
-use crate::terrain::{TILE_WIDTH, TileKey, WORLD_RADIUS};
+use crate::terrain::{PlacedObject, TILE_WIDTH, TileKey, WORLD_RADIUS};
 
 /// A rectangle of columns, never empty. Each pair is x, then z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,12 @@ impl Area {
         [0, 1].map(|axis| self.origin[axis]..self.origin[axis] + i64::from(self.size[axis]))
     }
 
+    /// Whether `object` is centred on one of its columns.
+    pub(crate) fn holds(self, object: &PlacedObject) -> bool {
+        let [xs, zs] = self.ranges();
+        xs.contains(&object.x) && zs.contains(&object.z)
+    }
+
     /// The index of a column in row-major order, with rows along x.
     #[inline(always)]
     pub(super) fn index(self, [x, z]: [i64; 2]) -> usize {
@@ -79,7 +85,7 @@ impl Area {
     }
 
     /// Each tile that it touches, with its part of the area, where the area counts columns of `level`.
-    pub(super) fn tiles(self, level: u8) -> Vec<(TileKey, Self)> {
+    pub(crate) fn tiles(self, level: u8) -> Vec<(TileKey, Self)> {
         let key = |part: Self| TileKey::containing(part.origin.map(|columns| columns << level), level);
         self.pieces([TILE_WIDTH; 2]).into_iter().map(|part| (key(part), part)).collect()
     }

@@ -10,7 +10,7 @@ use super::limits::{
 use crate::picture::MAX_PICTURE_SIDE;
 use crate::terrain::WORLD_RADIUS;
 
-/// Why a map or an export was not made. No file has been created or changed.
+/// Why a map or an export was not made. No file has been created or changed, unless writing a folder failed midway.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     /// An area has no width or no depth.
@@ -72,6 +72,12 @@ pub enum ExportError {
         /// The engine that was asked for.
         engine: Engine,
         /// The samples along x and along z.
+        size: [u32; 2],
+    },
+    /// An area for an engine is larger than its list of objects may be.
+    #[error("the area is {}×{} blocks, and the limit for an engine is {} a side", size[0], size[1], Format::Csv.max_side())]
+    EngineAreaTooLarge {
+        /// Its width and depth, in blocks.
         size: [u32; 2],
     },
     /// A mesh's columns would be narrower than a block, or too wide.

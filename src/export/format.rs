@@ -17,11 +17,13 @@ pub enum Format {
     Glb,
     /// The blocks, as a MagicaVoxel scene.
     Vox,
+    /// The trees, scattered models and buildings, as comma-separated values.
+    Csv,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 5] = [Self::Npy, Self::Png, Self::R16, Self::Glb, Self::Vox];
+    pub const ALL: [Self; 6] = [Self::Npy, Self::Png, Self::R16, Self::Glb, Self::Vox, Self::Csv];
 
     /// The format that the extension of `path` names, in either case.
     pub fn of(path: &Path) -> Option<Self> {
@@ -37,13 +39,14 @@ impl Format {
             Self::R16 => "r16",
             Self::Glb => "glb",
             Self::Vox => "vox",
+            Self::Csv => "csv",
         }
     }
 
     /// The greatest width or depth of an area, in blocks. With a [`Resolution`] it counts samples, or a mesh's columns.
     pub fn max_side(self) -> u32 {
         match self {
-            Self::Npy | Self::Png | Self::R16 => 32_768,
+            Self::Npy | Self::Png | Self::R16 | Self::Csv => 32_768,
             Self::Glb => 2048,
             Self::Vox => 1024,
         }

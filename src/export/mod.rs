@@ -25,7 +25,9 @@ mod layer;
 mod limits;
 pub mod map;
 mod model;
+mod objects;
 mod options;
+mod plan;
 mod range;
 mod raster;
 mod report;
@@ -38,13 +40,10 @@ pub use self::error::ExportError;
 pub use self::format::Format;
 pub use self::job::Job;
 pub use self::layer::Layer;
-use self::model::region::MeshRegion;
-use self::model::{blocks, smooth, vox};
 pub use self::options::{ExportOptions, Resolution, Target};
+pub(crate) use self::plan::Plan;
 pub use self::range::ValueRange;
-use self::raster::file::LayerFile;
 pub use self::report::Report;
-use crate::files;
 use crate::terrain::World;
 
 /// Writes `area` to `path`, in the [`Format`] that its extension names, or as a folder for an [`Engine`]. The result is
@@ -56,26 +55,7 @@ pub fn export_with(
     path: &Path,
     job: Job,
 ) -> Result<Report, ExportError> {
-    match options.target(path)? {
-        Target::Folder(engine) => engine::write(world, area, engine, options, path, job),
-        Target::File(format @ (Format::Npy | Format::Png | Format::R16)) => {
-            let file = LayerFile::new(world, area, options, format)?;
-            let mut report = Report::default();
-            files::replace_with(path, |output| file.write(job, output).map(|written| report = written))?;
-            Ok(report)
-        }
-        Target::File(Format::Glb) => {
-            let region = MeshRegion::new(area, options.resolution)?;
-            let write = if options.is_smooth { smooth::write } else { blocks::write };
-            files::replace_with(path, |output| write(world, region, job, output))?;
-            Ok(region.report())
-        }
-        Target::File(format @ Format::Vox) => {
-            format.check_size(area.size(), None)?;
-            files::replace_with(path, |output| vox::write(world, area, job, output))?;
-            Ok(Report::default())
-        }
-    }
+    Plan::new(world, area, options, options.target(path)?)?.write(path, job)
 }
 
 /// [`export_with`] the default options.

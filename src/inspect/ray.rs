@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, I64Vec3, IVec3, Vec3Swizzles};
 
-use crate::library::tile_at;
+use crate::library::answers::tile_at;
 use crate::lod::Medium;
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::{BlockPos, TILE_WIDTH, Tile, TileKey, column_index};

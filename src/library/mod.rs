@@ -1,5 +1,6 @@
-//! The interface for games: a [`Terrain`] gives heights, blocks and meshes, and caches the tiles behind them.
+//! The interface for games: a [`Terrain`] gives heights, blocks, biomes, objects and meshes, and caches the tiles behind them.
 
+pub(crate) mod answers;
 mod cache;
 #[cfg(test)]
 mod palette_tests;
@@ -11,14 +12,17 @@ use std::array::from_fn;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use self::answers::FunctionError;
+use self::answers::{tile_at, within_tile};
 use self::cache::Cache;
 pub use self::triangles::{Mesh, Triangles};
+use crate::export::Area;
+use crate::export::map::Grid;
 use crate::mesh::Mesher;
 use crate::picture::open_world;
-use crate::recipe::{BlockId, Recipe, RecipeError};
+use crate::recipe::{Biome, BlockId, Recipe, RecipeError};
 use crate::terrain::{
-    BlockPos, CHUNK_WIDTH, ChunkPos, Generator, MAX_LEVEL, Stage, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS, World,
-    column_index, highest_layers,
+    BlockPos, CHUNK_WIDTH, ChunkPos, Generator, PlacedObject, Stage, TILE_WIDTH, Tile, TileKey, World, highest_layers,
 };
 
 /// A tile's memory grows with its height, so by default a cache holds this many layers in all.
@@ -32,7 +36,7 @@ const SURFACES_PER_TILE: usize = 16;
 /// tile of 64×64 columns generates it on the calling thread, while other threads go on with theirs. The tiles used
 /// last are kept: see [`Self::with_cache`].
 ///
-/// Any coordinate is allowed. Beyond [`WORLD_RADIUS`], and above and below the world, there is only air.
+/// Any coordinate is allowed. Beyond [`WORLD_RADIUS`](crate::terrain::WORLD_RADIUS), and above and below the world, there is only air.
 pub struct Terrain {
     world: World,
     /// At full detail.
@@ -58,12 +62,13 @@ type Columns<T> = [[T; TILE_WIDTH]; TILE_WIDTH];
 struct Surface {
     /// −1 where there is no solid block.
     highest_layers: Columns<i16>,
+    /// NaN where there is no ground.
     ground_ys: Columns<f32>,
 }
 
 impl Surface {
     fn of(tile: &Tile) -> Self {
-        let ground_y = |x: usize, z: usize| tile.min_y as f32 + tile.tops[column_index(x as isize, z as isize)];
+        let ground_y = |x, z| answers::ground(tile, [x, z]).unwrap_or(f32::NAN);
         Self { highest_layers: highest_layers(&tile.solid), ground_ys: from_fn(|x| from_fn(|z| ground_y(x, z))) }
     }
 }
@@ -105,14 +110,38 @@ impl Terrain {
 
     /// The y, with its fraction, of the smooth ground before any tree, building or tunnel. `None` if there is none.
     pub fn ground(&self, x: i64, z: i64) -> Option<f32> {
-        let y = self.read_column([x, z], |surface| &surface.ground_ys)?;
-        (y > self.recipe().min_y as f32).then_some(y)
+        self.read_column([x, z], |surface| &surface.ground_ys).filter(|y| !y.is_nan())
     }
 
     /// One block. `terrain.recipe().palette[block]` has its name and colour.
     pub fn block(&self, x: i64, y: i32, z: i64) -> BlockId {
-        let block = tile_at([x, z], 0).and_then(|key| self.read(key, |tile| tile.block(BlockPos { x, y, z })));
-        block.unwrap_or(BlockId::AIR)
+        let Some(key) = tile_at([x, z], 0) else { return BlockId::AIR };
+        self.read(key, |tile| answers::block(tile, BlockPos { x, y, z }))
+    }
+
+    /// The biome of a column. `None` beyond the world, and in a world with no biomes. It needs no tile.
+    pub fn biome(&self, x: i64, z: i64) -> Option<&Biome> {
+        answers::biome(self.recipe(), [x, z])
+    }
+
+    /// The value of the recipe's function or parameter `name` at an x, y and z, with no interpolation. It needs no tile.
+    pub fn function(&self, name: &str, position: [f64; 3]) -> Result<f64, FunctionError> {
+        answers::function(self.recipe(), name, position)
+    }
+
+    /// [`Self::function`] at every combination of some xs, ys and zs, in `f32` and many times faster for each value.
+    /// In the result x changes fastest, then z, then y.
+    pub fn function_on_grid(&self, name: &str, grid: &Grid) -> Result<Vec<f32>, FunctionError> {
+        answers::function_on_grid(self.recipe(), name, grid)
+    }
+
+    /// The trees, scattered models and buildings that are centred within `area`, in the order of a `.csv` export. It
+    /// generates every tile of the area, and keeps none.
+    pub fn objects(&self, area: Area) -> Vec<PlacedObject> {
+        self.with_buffers(|generator, _| {
+            let objects = area.tiles(0).into_iter().flat_map(|(key, _)| generator.objects(&self.world, key));
+            objects.filter(|object| area.holds(object)).collect()
+        })
     }
 
     /// All the blocks of the 16×16 columns that start at 16·`x` and 16·`z`, indexed `(x·height + y − min_y)·16 + z`.
@@ -124,7 +153,7 @@ impl Terrain {
         }
     }
 
-    /// The mesh of the tile that holds this column. `None` beyond the world or above [`MAX_LEVEL`].
+    /// The mesh of the tile that holds this column. `None` beyond the world or above [`MAX_LEVEL`](crate::terrain::MAX_LEVEL).
     ///
     /// Level 0 is block for block, and 64 blocks wide. Each level above it is twice as wide for about the same work,
     /// and shows only the outside of the ground. Meshes are not kept.
@@ -139,6 +168,12 @@ impl Terrain {
         Some(Mesh::new(&quads, &self.recipe().palette))
     }
 
+    /// [`Self::mesh`], for the bare ground as the smooth view draws it: a simplified height field, and its open water.
+    pub fn smooth_mesh(&self, x: i64, z: i64, level: u8) -> Option<Mesh> {
+        let key = tile_at([x, z], level)?;
+        Some(self.with_buffers(|generator, _| answers::smooth_mesh(generator, &self.world, key)))
+    }
+
     fn read<T>(&self, key: TileKey, read: impl FnOnce(&Tile) -> T) -> T {
         let generate = || self.with_buffers(|generator, _| generator.generate(&self.world, key, Stage::Full).clone());
         read(self.tiles.slot(key).get_or_init(generate))
@@ -147,10 +182,10 @@ impl Terrain {
     /// One column's entry in a part of its tile's surface. `None` beyond the world.
     fn read_column<T: Copy>(&self, [x, z]: [i64; 2], part: impl FnOnce(&Surface) -> &Columns<T>) -> Option<T> {
         let key = tile_at([x, z], 0)?;
-        let [west, north] = key.origin();
+        let [x, z] = within_tile(key, [x, z]);
         let slot = self.surfaces.slot(key);
         let surface = slot.get_or_init(|| self.read(key, Surface::of));
-        Some(part(surface)[(x - west) as usize][(z - north) as usize])
+        Some(part(surface)[x][z])
     }
 
     fn with_buffers<T>(&self, work: impl FnOnce(&mut Generator, &mut Mesher) -> T) -> T {
@@ -165,10 +200,4 @@ impl Terrain {
     fn lock_idle_buffers(&self) -> MutexGuard<'_, IdleBuffers> {
         self.idle_buffers.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// The tile that holds a column. `None` beyond the world or above [`MAX_LEVEL`].
-pub(crate) fn tile_at(column: [i64; 2], level: u8) -> Option<TileKey> {
-    let is_in_world = column.iter().all(|blocks| (-WORLD_RADIUS..WORLD_RADIUS).contains(blocks));
-    (is_in_world && level <= MAX_LEVEL).then(|| TileKey::containing(column, level))
 }

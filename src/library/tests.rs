@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::recipe::Document;
+use crate::terrain::{MAX_LEVEL, WORLD_RADIUS};
 
 fn terrain(text: &str) -> Terrain {
     Terrain::new(Document::new("world", text).check().unwrap())
@@ -138,4 +139,37 @@ fn threads_that_crowd_a_small_cache_get_the_same_answers() {
             });
         }
     });
+}
+
+#[test]
+fn functions_and_biomes_are_read_by_name_and_place() {
+    let terrain = terrain("functions = { density = 'tilt - y', tilt = 'x + 10 * z + 100 * y', pole = '1 / x' }");
+    assert_eq!(terrain.function("tilt", [1.5, 3.0, 2.0]), Ok(321.5));
+    let grid = [vec![1.0, 2.0], vec![5.0, 6.0], vec![3.0, 4.0]];
+    assert_eq!(
+        terrain.function_on_grid("tilt", &grid).unwrap(),
+        [531.0, 532.0, 541.0, 542.0, 631.0, 632.0, 641.0, 642.0]
+    );
+    assert_eq!(terrain.function_on_grid("pole", &[0.0; 3].map(|at| vec![at])).unwrap(), [f32::INFINITY]);
+    assert_eq!(terrain.function_on_grid("tilt", &Default::default()), Ok(Vec::new()));
+    assert!(terrain.function("tilde", [0.0; 3]).unwrap_err().to_string().contains("`tilt`"));
+    assert_eq!(terrain.function("tilt", [f64::NAN; 3]), Err(FunctionError::OutsideWorld));
+    assert!(terrain.biome(0, 0).is_none());
+
+    let highlands = Terrain::open("highlands").unwrap();
+    assert!(highlands.biome(0, 0).is_some() && highlands.biome(i64::MAX, 0).is_none());
+}
+
+#[test]
+fn the_smooth_mesh_lies_on_the_ground_at_every_level() {
+    let terrain = terrain("sea_level = 0\nfunctions.density = '100 + x / 8 - z / 16 - y'");
+    for level in [0, 2] {
+        let mesh = terrain.smooth_mesh(-1, 1, level).unwrap();
+        assert_eq!((mesh.origin, mesh.width), ([-64 << level, 0], 64 << level));
+        assert!(!mesh.solid.indices.is_empty() && mesh.water.indices.is_empty());
+        for [x, y, z] in mesh.solid.positions {
+            assert!((100.0 + (mesh.origin[0] as f32 + x) / 8.0 - z / 16.0 - y).abs() < 0.25, "{x} {y} {z}");
+        }
+    }
+    assert_eq!(terrain.smooth_mesh(0, 0, MAX_LEVEL + 1), None);
 }

@@ -42,7 +42,7 @@ use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
 pub use self::asset::LoadRecipeError;
-pub use self::query::{MAX_RAY_BLOCKS, QueryError, TerrainQuery};
+pub use self::query::{MAX_QUERY_SIDE, MAX_RAY_BLOCKS, QueryError, TerrainQuery};
 pub use self::streaming::{TerrainStream, VoxelTerrain};
 pub use self::sun::Sun;
 pub use self::tiles::{TerrainTile, TileDespawned, TileSpawned};

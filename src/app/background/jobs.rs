@@ -19,6 +19,11 @@ pub fn plugin(app: &mut App) {
 #[derive(Message)]
 pub enum JobFinished {
     File(PathBuf),
+    /// A file or a folder, and what its reader needs to know.
+    Export {
+        path: PathBuf,
+        notes: Vec<String>,
+    },
     /// The picture of a sweep, which is shown at once.
     ContactSheet(PathBuf),
     /// Where the camera should go.
@@ -95,8 +100,13 @@ fn collect_finished_jobs(mut jobs: ResMut<Jobs>, mut finished: MessageWriter<Job
         let Some(result) = job.task.poll() else { continue };
         let result = result.with_context(|| format!("{} failed", job.title)).flatten();
         let Some(outcome) = notifier.report(result) else { continue };
-        if let JobFinished::File(path) | JobFinished::ContactSheet(path) = &outcome {
+        if let JobFinished::File(path) | JobFinished::ContactSheet(path) | JobFinished::Export { path, .. } = &outcome {
             notifier.info(format!("Saved {}", path.display()));
+        }
+        if let JobFinished::Export { notes, .. } = &outcome
+            && !notes.is_empty()
+        {
+            notifier.info(notes.join("; "));
         }
         finished.write(outcome);
     }

@@ -238,6 +238,31 @@ fn the_panel_exports_through_the_file_dialog() {
 }
 
 #[test]
+fn the_export_area_is_dragged_on_the_map_and_goes_to_an_engines_folder() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    explorer.save(&folder.path().join("mine.toml"));
+    for label in ["View", "Export", "Map"] {
+        click(explorer, label);
+    }
+    // The map starts at 16 blocks to a point, and the area at 512 blocks a side.
+    for (handle, points) in [("Move the export area", [-30.0, 10.0]), ("Resize the export area", [-16.0, -24.0])] {
+        let centre = explorer.get_by_label(handle).rect().center();
+        drag(explorer, centre, centre + egui::Vec2::from(points));
+    }
+    explorer.get_by_role_and_label(Role::ComboBox, "Format").click();
+    settle(explorer);
+    for label in ["A folder for Godot", "Export…", "🗀  Open"] {
+        click(explorer, label);
+    }
+    wait_for_jobs(explorer);
+    let [x, _, z] = explorer.pose().at.map(|blocks| blocks as i64);
+    let text = std::fs::read_to_string(folder.path().join("mine-godot/import.txt")).unwrap();
+    let expected = format!("256 by 128 m, and its north-west corner is at x = {}, z = {}.", x - 736, z - 96);
+    assert!(text.contains(&expected), "{text}");
+}
+
+#[test]
 fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
     let folder = TempDir::new().unwrap();
     for seed in [11, 22] {

@@ -16,9 +16,10 @@ use self::instructions::Instructions;
 pub use self::kind::Engine;
 use self::masks::Masks;
 use self::surface::SurfaceSample;
+use super::raster::columns::{Anchor, ColumnGrid};
 use super::raster::grid::SampleGrid;
 use super::raster::stream;
-use super::{Area, ExportError, ExportOptions, Job, Report, ValueRange};
+use super::{Area, ExportError, ExportOptions, Format, Job, Report, ValueRange, objects};
 use crate::files;
 use crate::terrain::World;
 
@@ -39,41 +40,63 @@ impl File {
     }
 }
 
-/// Makes every file before it writes any, and leaves the other files in `folder` alone.
-pub fn write(
-    world: &World,
-    area: Area,
+/// An export for an engine that has been checked against the limits.
+pub struct EngineFolder {
     engine: Engine,
-    options: &ExportOptions,
-    folder: &Path,
-    job: Job,
-) -> Result<Report, ExportError> {
-    let recipe = world.recipe();
-    let grid = SampleGrid::new(area, Some(options.resolution.unwrap_or(engine.default_resolution(area))))?;
-    if !engine.takes_size(grid.size) {
-        return Err(ExportError::BadEngineSize { engine, size: grid.size });
-    }
-    let samples = surface::sample(world, grid, job)?;
-    let range = options.range.unwrap_or_else(|| ValueRange::around(samples.iter().map(|sample| sample.ground_y)));
-    let masks = Masks::new(&recipe.palette, &samples);
-    let water = Vec::from_iter(samples.iter().map(|sample| if sample.is_under_water { u8::MAX } else { 0 }));
-    let colours = Vec::from_iter(samples.iter().map(|sample| recipe.palette[sample.block].colour));
-    let instructions = Instructions { engine, recipe, grid, range, masks: &masks };
+    area: Area,
+    grid: SampleGrid,
+    columns: ColumnGrid,
+    pieces: Vec<Area>,
+    /// `None` if it is to be measured.
+    range: Option<ValueRange>,
+}
 
-    let mut contents = vec![
-        heightmap(engine, grid.size, &samples, range)?,
-        File::png("water.png".into(), grid.size, ColorType::Grayscale, &water)?,
-        File::png("colour.png".into(), grid.size, ColorType::Rgb, colours.as_flattened())?,
-        File { name: INSTRUCTIONS_FILE.into(), bytes: instructions.to_string().into() },
-    ];
-    contents.extend(match engine {
-        Engine::Unity => masks.splat_maps(grid.size, &samples)?,
-        Engine::Unreal | Engine::Godot => masks.pictures(grid.size, &samples)?,
-    });
-    job.check_cancelled()?;
-    files::replace_in_folder(folder, contents.iter().map(|file| (file.name.as_str(), file.bytes.as_slice())))?;
-    let note = format!("{} has the numbers to type into {engine}", folder.join(INSTRUCTIONS_FILE).display());
-    Ok(Report { range: Some(range), notes: vec![note] })
+impl EngineFolder {
+    pub fn new(area: Area, engine: Engine, options: &ExportOptions) -> Result<Self, ExportError> {
+        // The objects need every tile of the area.
+        Format::Csv.check_size(area.size(), None).map_err(|_| ExportError::EngineAreaTooLarge { size: area.size() })?;
+        let grid = SampleGrid::new(area, Some(options.resolution.unwrap_or(engine.default_resolution(area))))?;
+        if !engine.takes_size(grid.size) {
+            return Err(ExportError::BadEngineSize { engine, size: grid.size });
+        }
+        let columns = ColumnGrid::new(grid, Anchor::Nearest);
+        Ok(Self { engine, area, grid, pieces: columns.pieces()?, columns, range: options.range })
+    }
+
+    /// Makes every file before it writes any, and leaves the other files in `folder` alone.
+    pub fn write(&self, world: &World, folder: &Path, job: Job) -> Result<Report, ExportError> {
+        let Self { engine, grid, .. } = *self;
+        let recipe = world.recipe();
+        let first_half = Job { progress: &|share| (job.progress)(share / 2.0), ..job };
+        let samples = stream::collect_pixels(grid.samples(), &self.pieces, first_half, |generator, &piece| {
+            surface::sample(generator, world, &self.columns, piece)
+        })?;
+        let mut objects = Vec::new();
+        let second_half = Job { progress: &|share| (job.progress)(0.5 + share / 2.0), ..job };
+        objects::write(world, self.area, second_half, &mut objects)?;
+
+        let range = self.range.unwrap_or_else(|| ValueRange::around(samples.iter().map(|sample| sample.ground_y)));
+        let masks = Masks::new(&recipe.palette, &samples);
+        let water = Vec::from_iter(samples.iter().map(|sample| if sample.is_under_water { u8::MAX } else { 0 }));
+        let colours = Vec::from_iter(samples.iter().map(|sample| recipe.palette[sample.block].colour));
+        let instructions = Instructions { engine, recipe, grid, range, masks: &masks };
+
+        let mut contents = vec![
+            heightmap(engine, grid.size, &samples, range)?,
+            File::png("water.png".into(), grid.size, ColorType::Grayscale, &water)?,
+            File::png("colour.png".into(), grid.size, ColorType::Rgb, colours.as_flattened())?,
+            File { name: "objects.csv".into(), bytes: objects },
+            File { name: INSTRUCTIONS_FILE.into(), bytes: instructions.to_string().into() },
+        ];
+        contents.extend(match engine {
+            Engine::Unity => masks.splat_maps(grid.size, &samples)?,
+            Engine::Unreal | Engine::Godot => masks.pictures(grid.size, &samples)?,
+        });
+        job.check_cancelled()?;
+        files::replace_in_folder(folder, contents.iter().map(|file| (file.name.as_str(), file.bytes.as_slice())))?;
+        let note = format!("{} has the numbers to type into {engine}", folder.join(INSTRUCTIONS_FILE).display());
+        Ok(Report { range: Some(range), notes: vec![note] })
+    }
 }
 
 fn heightmap(

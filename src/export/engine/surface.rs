@@ -1,10 +1,8 @@
 //! Samples all that an engine needs of the bare ground, from one pass over its tiles.
 
-use crate::export::raster::columns::{Anchor, ColumnGrid};
-use crate::export::raster::grid::SampleGrid;
+use crate::export::Area;
+use crate::export::raster::columns::ColumnGrid;
 use crate::export::raster::ground::Measure;
-use crate::export::raster::stream;
-use crate::export::{ExportError, Job};
 use crate::mesh::{fluid_level, top_block};
 use crate::recipe::BlockId;
 use crate::terrain::{Generator, Stage, World, column_index};
@@ -24,21 +22,18 @@ impl Default for SurfaceSample {
     }
 }
 
-/// The samples of `grid`, row by row.
-pub fn sample(world: &World, grid: SampleGrid, job: Job) -> Result<Vec<SurfaceSample>, ExportError> {
-    let columns = ColumnGrid::new(grid, Anchor::Nearest);
-    stream::collect_pixels(grid.samples(), &columns.pieces()?, job, |generator: &mut Generator, &piece| {
-        columns.sample_tiles(piece, |samples| {
-            let tile = generator.generate(world, samples.key, Stage::Soil);
-            samples.fill(|[x, z], offset| {
-                let column = column_index(x as isize, z as isize);
-                let ground_y = Measure::Y.in_tile(tile, column, offset);
-                SurfaceSample {
-                    ground_y,
-                    block: if ground_y.is_nan() { BlockId::AIR } else { top_block(tile, column) },
-                    is_under_water: fluid_level(tile, &tile.water, column).is_some(),
-                }
-            });
-        })
+/// The samples of `piece`, row by row. `columns` are the nearest to them.
+pub fn sample(generator: &mut Generator, world: &World, columns: &ColumnGrid, piece: Area) -> Vec<SurfaceSample> {
+    columns.sample_tiles(piece, |samples| {
+        let tile = generator.generate(world, samples.key, Stage::Soil);
+        samples.fill(|[x, z], offset| {
+            let column = column_index(x as isize, z as isize);
+            let ground_y = Measure::Y.in_tile(tile, column, offset);
+            SurfaceSample {
+                ground_y,
+                block: if ground_y.is_nan() { BlockId::AIR } else { top_block(tile, column) },
+                is_under_water: fluid_level(tile, &tile.water, column).is_some(),
+            }
+        });
     })
 }

@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use crate::export::limits::MAX_MESH_SCALE;
 use crate::export::raster::grid::SampleGrid;
-use crate::export::{Area, ExportError, Format, Report, Resolution};
+use crate::export::{Area, ExportError, Format, Resolution};
 use crate::mesh::{Quad, Rectangle};
 use crate::terrain::TileKey;
 
@@ -49,9 +49,10 @@ impl MeshRegion {
         Rectangle::with_stride(quad, IVec3::new(x, min_y, z), self.stride()).within(self.area.size())
     }
 
-    pub fn report(self) -> Report {
+    /// Says so if the scale is not the one that was asked for.
+    pub fn note(self) -> Option<String> {
         let stride = self.stride();
         let note = format!("note: a mesh's scale is a power of two, so {} is rounded down to {stride}", self.scale);
-        Report { range: None, notes: Vec::from_iter((self.scale != f64::from(stride)).then_some(note)) }
+        (self.scale != f64::from(stride)).then_some(note)
     }
 }

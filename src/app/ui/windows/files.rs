@@ -12,13 +12,14 @@ use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::export::{ExportKind, ExportRequest};
 use crate::app::ui::common::UiContext;
 use crate::app::ui::form::linked_file::{ChooseFile, FileKind};
+use crate::export::{Area, ExportOptions, Target};
 use crate::recipe::{Document, Recipe};
 
 /// A save dialog asks for the focus once, in its first frame, when egui still only measures it and a
 /// modal that has just closed still blocks it. So the request is repeated in the frames after that.
 const FOCUS_FRAMES: u8 = 3;
 
-#[derive(Message, Clone, Copy)]
+#[derive(Message, Clone)]
 pub enum FileCommand {
     Open,
     /// Saves to the document's file, or asks for a file if it has none.
@@ -27,8 +28,9 @@ pub enum FileCommand {
     /// Shows what a pack would hold, and then asks for a file.
     SaveAsPack,
     Export {
-        kind: ExportKind,
-        extension: &'static str,
+        area: Area,
+        options: ExportOptions,
+        target: Target,
     },
 }
 
@@ -37,6 +39,11 @@ enum Purpose {
     Open,
     Save,
     Export(ExportKind),
+    /// An export to the folder with this name, within the chosen one.
+    ExportWithin {
+        name: String,
+        kind: ExportKind,
+    },
     Link(ChooseFile),
 }
 
@@ -62,6 +69,14 @@ impl FileDialogs {
 
     fn ask_to_open(&mut self, mut dialog: FileDialog, purpose: Purpose) {
         dialog.pick_file();
+        self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
+    }
+
+    /// Asks where the folder `name` is to go.
+    fn ask_for_parent(&mut self, document: &Document, name: String, kind: ExportKind) {
+        let mut dialog = dialog_beside(document).title(&format!("Choose where the folder {name} goes"));
+        dialog.pick_directory();
+        let purpose = Purpose::ExportWithin { name, kind };
         self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
     }
 
@@ -121,7 +136,7 @@ pub fn serve_commands(
 ) {
     let document = workbench.document();
     for command in commands.read() {
-        match (*command, document.path()) {
+        match (command.clone(), document.path()) {
             (FileCommand::Open, _) => {
                 let title = "Open a world (for a pack in a folder, its pack.mcmeta)";
                 dialogs.ask_to_open(dialog_beside(document).title(title), Purpose::Open)
@@ -133,8 +148,17 @@ pub fn serve_commands(
                 dialogs.ask_to_save(document, document.name(), "toml", Purpose::Save)
             }
             (FileCommand::SaveAsPack, _) => dialogs.pack_preview = Some(PackPreview::of(document)),
-            (FileCommand::Export { kind, extension }, _) => {
-                dialogs.ask_to_save(document, document.name(), extension, Purpose::Export(kind))
+            (FileCommand::Export { area, options, target }, _) => {
+                let kind = ExportKind::Terrain { area, options };
+                match target {
+                    Target::File(format) => {
+                        dialogs.ask_to_save(document, document.name(), format.extension(), Purpose::Export(kind));
+                    }
+                    Target::Folder(engine) => {
+                        let name = format!("{}-{}", document.name(), engine.to_string().to_lowercase());
+                        dialogs.ask_for_parent(document, name, kind);
+                    }
+                }
             }
         }
         if dialogs.is_open() {
@@ -194,6 +218,9 @@ pub fn show_dialog(
         }
         Purpose::Export(kind) => {
             exports.write(ExportRequest { kind, path });
+        }
+        Purpose::ExportWithin { name, kind } => {
+            exports.write(ExportRequest { kind, path: path.join(name) });
         }
     }
 }

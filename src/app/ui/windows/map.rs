@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{MessageWriter, Res, ResMut, Resource};
+use bevy::prelude::{DetectChangesMut, MessageWriter, Res, ResMut, Resource};
 use bevy_egui::egui::{self, Ui};
 
+use super::export_outline;
 use super::plane_view::{PlaneView, SourceCache, legend};
 use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::export::ExportArea;
 use crate::app::ui::common::background::WorldCache;
 use crate::app::ui::common::{PanelVisible, UiContext, theme};
 use crate::app::view::{CameraPose, MoveCamera};
@@ -72,6 +74,7 @@ pub fn show(
     panel: Res<PanelVisible>,
     workbench: Res<Workbench>,
     pose: Res<CameraPose>,
+    mut export_area: ResMut<ExportArea>,
     mut camera: MessageWriter<MoveCamera>,
 ) {
     if !(map.is_open && panel.0) {
@@ -79,14 +82,16 @@ pub fn show(
         return;
     }
     let mut is_open = true;
+    let mut area = *export_area;
     let window = egui::Window::new("World map").open(&mut is_open).collapsible(false).default_size([440.0, 440.0]);
     window.default_pos([context.content_rect().right() - 470.0, 50.0]).show(&context, |ui| {
         map.controls(ui, &workbench.shown().recipe);
-        if let Some(destination) = map.picture(ui, workbench.shown(), pose.0) {
+        if let Some(destination) = map.picture(ui, workbench.shown(), pose.0, &mut area) {
             camera.write(MoveCamera::To(destination));
         }
     });
     map.is_open = is_open;
+    export_area.set_if_neq(area);
 }
 
 impl Map {
@@ -115,7 +120,13 @@ impl Map {
     }
 
     /// Returns where the camera should go, if the map was clicked.
-    fn picture(&mut self, ui: &mut Ui, world: &Arc<CheckedWorld>, pose: Pose) -> Option<Pose> {
+    fn picture(
+        &mut self,
+        ui: &mut Ui,
+        world: &Arc<CheckedWorld>,
+        pose: Pose,
+        export_area: &mut ExportArea,
+    ) -> Option<Pose> {
         let world = self.world.of(world);
         let source = &self.source.get(&self.layer, &world, false, MapLayer::layer);
         if let Some(fault) = source.fault() {
@@ -127,6 +138,9 @@ impl Map {
         let size = (ui.available_size() - egui::vec2(0.0, below)).max(egui::Vec2::splat(120.0));
         let frame = self.plane_view.show(ui, size, source, Plane { axis: Axis::Y, offset: 0.0 }, pose);
         frame.name("Map picture");
+        if export_area.is_shown {
+            *export_area = export_outline::show(ui, &frame, *export_area, pose.at);
+        }
 
         let place = frame.pointer.map(|place| place.floor());
         let across = format!("{:.0} blocks across", f64::from(size.x) * self.plane_view.blocks_per_point);

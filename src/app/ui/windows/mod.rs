@@ -1,5 +1,6 @@
 //! The floating windows and dialogs. Each keeps its state in a resource, and a button in the panel's header opens it.
 
+mod export_outline;
 pub mod files;
 mod gallery;
 mod inspector;

@@ -170,6 +170,11 @@ impl PlaneFrame {
         self.response.rect.center() + egui::vec2(points.x, points.y)
     }
 
+    /// The inverse of [`Self::on_screen`].
+    pub fn place_at(&self, point: egui::Pos2) -> DVec2 {
+        self.centre + to_dvec2(point - self.response.rect.center()) * self.blocks_per_point
+    }
+
     /// Draws the parts of `tiles` that lie between two corners.
     fn draw_tiles(&self, tiles: &[&ByAddress<ImageTile>], corners: [DVec2; 2]) {
         let screen_rect = |corners: [DVec2; 2]| Rect::from_points(&corners.map(|corner| self.on_screen(corner)));
