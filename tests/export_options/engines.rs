@@ -62,15 +62,17 @@ fn godot_gets_masks_water_colours_and_objects_and_other_files_stay() {
     let greys = words(&workshop.read("out/height.r16"), u16::from_le_bytes);
     check_heights(&workshop, &greys, 151, |i, j, grey| [i - 70.0, j - 33.0, low + (high - low) * grey / 65535.0]);
 
-    let [grass, sand, water, colours] =
-        ["mask-grass", "mask-sand", "water", "colour"].map(|name| workshop.png(&format!("out/{name}.png")).1);
+    let blocks = ["grass", "dirt", "sand"];
+    let masks = blocks.map(|block| workshop.png(&format!("out/mask-{block}.png")).1);
+    let [water, colours] = ["out/water.png", "out/colour.png"].map(|name| workshop.png(name).1);
     let palette = &workshop.terrain.recipe().palette;
     for index in 0..151 * 111 {
         let [x, z] = [index as i64 % 151 - 70, index as i64 / 151 - 33];
         let top_y = workshop.terrain.ground(x, z).unwrap().ceil() as i32 - 1;
-        let (top, weights) = if top_y <= 44 { ("sand", [0, 255]) } else { ("grass", [255, 0]) };
-        assert_eq!([grass[index], sand[index]], weights, "{x}, {top_y}, {z}");
-        assert_eq!(colours[3 * index..][..3], palette[palette.find(top).unwrap()].colour);
+        let top = &palette[workshop.terrain.block(x, top_y, z)];
+        let weights = blocks.map(|block| if block == top.name { 255 } else { 0 });
+        assert_eq!(masks.each_ref().map(|mask| mask[index]), weights, "{x}, {top_y}, {z}");
+        assert_eq!(colours[3 * index..][..3], top.colour);
         assert_eq!(water[index] == 255, top_y < if x > 30 { 69 } else { 39 }, "{x}, {top_y}, {z}");
     }
     workshop.export("--area -70,-33,150,110 -o a.csv");

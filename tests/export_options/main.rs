@@ -22,7 +22,7 @@ height = 160
 sea_level = 40
 noises.land = { kind = "gradient", wavelength = 90, octaves = 2 }
 fluids.lake = { level = 70, when = "x - 30" }
-surface = [{ top = "sand", max_y = 44 }, { top = "grass", under = "dirt" }]
+surface = [{ top = "sand", below = 45 }, { top = "grass", under = "dirt" }]
 features.trees.kinds.oak = 3
 biomes = { south = { when = "z - 9.5" }, north = {} }
 
