@@ -229,7 +229,7 @@ fn the_panel_exports_through_the_file_dialog() {
     let explorer = &mut start(&folder);
     // The dialog starts in the folder of the world's file.
     explorer.save(&folder.path().join("mine.toml"));
-    for label in ["View", "Export", "Export…"] {
+    for label in ["Terrain", "View", "Export", "Export…"] {
         click(explorer, label);
     }
     click(explorer, "📥  Save");
@@ -242,7 +242,7 @@ fn the_export_area_is_dragged_on_the_map_and_goes_to_an_engines_folder() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
     explorer.save(&folder.path().join("mine.toml"));
-    for label in ["View", "Export", "Map"] {
+    for label in ["Terrain", "View", "Export", "Map"] {
         click(explorer, label);
     }
     // The map starts at 16 blocks to a point, and the area at 512 blocks a side.
