@@ -7,7 +7,10 @@ use fastrand::Rng;
 use super::*;
 use crate::formula::{Formula, FormulaError, Scope};
 use crate::lanes::{LANES, Lanes, supported_levels};
-use crate::noise::{LibraryKind, Noise, NoiseKind, NoiseSettings, Seed};
+use crate::noise::{
+    DomainWarp, FastKind, FastOptions, ImageFilter, ImageSettings, LibraryKind, MipChain, Noise, NoiseKind,
+    NoiseOptions, NoiseSettings, Raster, Seed,
+};
 
 /// A formula over the coordinates and the noises `land`, `fine` and `value`.
 pub(crate) fn lowered(text: &str) -> Result<(Graph, NodeId), FormulaError> {
@@ -24,8 +27,25 @@ pub(crate) fn lowered(text: &str) -> Result<(Graph, NodeId), FormulaError> {
         let settings = NoiseSettings { kind, seed: Seed(5), wavelength, octaves, persistence: 0.5, lacunarity: 2.0 };
         scope.noises.insert(name.into(), Arc::new(Noise::new(&settings)));
     }
+    scope.noises.extend(noises_with_options().map(|(name, noise)| (name.into(), Arc::new(noise))));
     let node = Formula::parse(text)?.lower(&mut graph, &scope)?;
     Ok((graph, node))
+}
+
+/// A stretched noise that repeats, one that FastNoiseLite computes whole, and an image.
+fn noises_with_options() -> [(&'static str, Noise); 3] {
+    let settings =
+        |kind| NoiseSettings { kind, seed: Seed(5), wavelength: 60.0, octaves: 2, persistence: 0.5, lacunarity: 2.0 };
+    let tiled = NoiseOptions { wavelengths: Some([60.0, 40.0, 90.0]), period: Some([200.0; 2]), ..Default::default() };
+    let fast = FastOptions { warp: Some(DomainWarp::new(10.0, 80.0)), ..Default::default() };
+    let warped = NoiseOptions { fast, ..Default::default() };
+    let image = ImageSettings { area: [-150.0, -100.0, 300.0, 200.0], filter: ImageFilter::Cubic, size: [3, 2] };
+    let raster = Raster::new(image.size, vec![0, 65535, 9000, 40000, 200, 30000]);
+    [
+        ("tiled", Noise::with_options(&settings(NoiseKind::Gradient), &tiled)),
+        ("warped", Noise::with_options(&settings(NoiseKind::Fast(FastKind::Perlin)), &warped)),
+        ("mask", Noise::of_image(Arc::new(MipChain::new(raster)), 0, &image)),
+    ]
 }
 
 /// Continuous and of modest size, so that rounding stays small.
@@ -47,6 +67,7 @@ pub(crate) const TAME: &[&str] = &[
     "range_choice(y, 20.5, 40.5, @, @)",
     "spline(@, [[-0.5, @, 0.5], [0.1, 0.3, -1], [0.7, @, 0]])",
     "land(x + 20 * @, z)",
+    "(tiled(x, y, z + 9 * @) + warped(x, y, z) * mask(x, y, z))",
     "land(x, y + 20 * @, z - 9 * @)",
     "interpolated(@)",
     "(@ + interpolated(land(x, y, z) + interpolated(fine(x, z), 3, 1), 12, 5))",

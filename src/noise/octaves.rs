@@ -1,8 +1,9 @@
 //! The two ways to describe a noise's octaves, and the nearest match for each in the other.
 
-use super::fractal::{Noise, NoiseKind, NoiseSettings};
+use super::fractal::{NoiseKind, NoiseSettings};
 use super::minecraft::{NormalSettings, Seeding};
 use super::random::Seed;
+use super::sampler::Noise;
 
 /// The octaves of a noise of any kind.
 #[derive(Clone, Debug, PartialEq)]

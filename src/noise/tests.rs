@@ -4,33 +4,58 @@ use ::fastnoise_lite::{FastNoiseLite, FractalType};
 use ::noise::{Billow, Fbm, MultiFractal, NoiseFn, Seedable};
 use fearless_simd::Level;
 
+use super::image::tests::placed;
 use super::kernel::{FARTHEST_CELL, Row, RowKernel};
 use super::noise_rs::LibraryOctave;
 use super::*;
 use crate::lanes::{LANES, Lanes, confine, supported_levels};
 
-fn settings(kind: NoiseKind, octaves: u32) -> NoiseSettings {
+pub(super) fn settings(kind: NoiseKind, octaves: u32) -> NoiseSettings {
     NoiseSettings { kind, seed: Seed(7), wavelength: 50.0, octaves, persistence: 0.6, lacunarity: 2.1 }
 }
 
-fn in_style(noise: Noise, style: Style) -> Noise {
+pub(super) fn in_style(noise: Noise, style: Style) -> Noise {
     noise.styled(Styling { style, ..Styling::default() })
 }
 
-/// Every kind and the game's, in every style, with an offset.
+/// Noises that are stretched, that repeat, or that have FastNoiseLite's options.
+fn with_options(octaves: u32) -> Vec<(&'static str, Noise)> {
+    let stretched = NoiseOptions { wavelengths: Some([50.0, 9.0, 130.0]), ..NoiseOptions::default() };
+    let periodic = NoiseOptions { period: Some([170.0, 1000.5]), ..stretched };
+    let cellular = Cellular { return_type: CellularReturnType::Distance2Sub, ..Cellular::default() };
+    let warp = Some(DomainWarp { fractal: WarpFractal::Progressive, ..DomainWarp::new(30.0, 70.0) });
+    let warped = FastOptions { cellular, warp, weighted_strength: 0.5, ..FastOptions::default() };
+    let ping_pong = FastOptions { ping_pong_strength: Some(2.0), ..FastOptions::default() };
+    let cases = [
+        ("stretched", NoiseKind::Library(LibraryKind::Value), stretched),
+        ("periodic", NoiseKind::Gradient, periodic),
+        ("periodic hash", NoiseKind::Hash, periodic),
+        ("warped", NoiseKind::Fast(FastKind::Cellular), NoiseOptions { fast: warped, ..stretched }),
+        ("ping-pong", NoiseKind::Fast(FastKind::OpenSimplex2S), NoiseOptions { fast: ping_pong, ..periodic }),
+    ];
+    cases.map(|(name, kind, options)| (name, Noise::with_options(&settings(kind, octaves), &options))).into()
+}
+
+/// Every kind and the game's, and some with options, in every style and with an offset. Then an image with each filter.
 fn every_noise(octaves: u32) -> Vec<(String, Noise)> {
     let normal = NormalSettings { first_octave: -6, amplitudes: vec![1.0, -0.5, 2.0] };
     let mut all = Vec::new();
     for (style_name, style) in Style::ALL {
         let kinds = NoiseKind::ALL.map(|(name, kind)| (name, Noise::new(&settings(kind, octaves))));
-        for (name, noise) in kinds.into_iter().chain([("minecraft", Seeding::default().normal("a:b", &normal))]) {
+        let game = ("minecraft", Seeding::default().normal("a:b", &normal));
+        for (name, noise) in kinds.into_iter().chain([game]).chain(with_options(octaves)) {
             all.push((format!("{style_name} {name}"), noise.styled(Styling { style, offset: [100.5, -7.0, 3e4] })));
         }
+    }
+    let mut random = fastrand::Rng::with_seed(6);
+    for (name, filter) in ImageFilter::ALL {
+        let pixels = (0..37 * 20).map(|_| random.u16(..)).collect();
+        all.push((format!("{name} image"), placed([37, 20], pixels, [-9e3, -8e3, 17e3, 16e3], filter)));
     }
     all
 }
 
-fn scattered(count: usize, reach: f64) -> impl Iterator<Item = [f64; 3]> {
+pub(super) fn scattered(count: usize, reach: f64) -> impl Iterator<Item = [f64; 3]> {
     let mut random = fastrand::Rng::with_seed(1);
     (0..count).map(move |_| [(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach))
 }

@@ -50,3 +50,5 @@ pub use warnings::warning::{Fix, Warning, WarningKind};
 
 pub use crate::datapack::NewPack;
 pub use crate::formula::{Formula, FormulaError, Scope};
+#[cfg(feature = "app")]
+pub(crate) use read::tables::noises::is_raw_image;

@@ -39,7 +39,9 @@ fn missing_keys_take_their_defaults() {
     let (_, recipe) = applied(&[]).unwrap();
     assert_eq!((recipe.seed, recipe.sea_level, recipe.min_y, recipe.height), (Seed(99_162_322), 63, 0, 256));
     assert_eq!(recipe.cell, Cell { width: 8, height: 4 });
-    let crate::noise::Octaves::Fractal(noise) = recipe.noises[0].octaves else { panic!("not a fractal") };
+    let crate::noise::NoiseSource::Fractal { settings: noise, .. } = recipe.noises[0].source else {
+        panic!("not a fractal")
+    };
     assert_eq!((noise.octaves, noise.persistence, noise.lacunarity), (1, 0.5, 2.0));
     assert_eq!(recipe.graph.sample(recipe.function("depth").unwrap(), [0.0, 196.0, 0.0]), 1.0);
 }

@@ -10,11 +10,15 @@ use crate::recipe::{BlockId, Document};
 
 /// A world 80 blocks high over the noises that random formulas use. `head` and `tail` are more TOML.
 pub(crate) fn small_world(head: &str, density: &str, tail: &str) -> World {
+    let mask = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/images/mask.png");
     let text = format!(
         "min_y = -16\nheight = 80\nsea_level = 20\n{head}\n[noises]
         land = {{ kind = 'gradient', wavelength = 90, octaves = 3 }}
         fine = {{ kind = 'gradient', wavelength = 11 }}
         value = {{ kind = 'noise-rs:value', wavelength = 40 }}
+        tiled = {{ kind = 'gradient', wavelength = [60, 40, 90], octaves = 2, period = 200 }}
+        warped = {{ kind = 'fnl:perlin', wavelength = 60, warp.amplitude = 10 }}
+        mask = {{ kind = 'image', file = '{mask}', area = [-150, -100, 300, 200] }}
         [functions]\ndensity = '{density}'\n{tail}"
     );
     World::new(Document::new("small", &text).check().unwrap())
@@ -51,7 +55,7 @@ fn blocks_follow_the_reference_density() {
     let mut random = Rng::with_seed(3);
     let mut generator = Generator::default();
     let mut seen = [0; 3];
-    for _ in 0..200 {
+    for _ in 0..250 {
         let (text, world) = random_world(&mut random, TAME);
         let key = random_key(&mut random, 0);
         let recipe = world.recipe();

@@ -7,12 +7,14 @@
 mod cellular;
 mod cubes;
 mod nodes;
+mod options;
 mod simplex;
 
 use fastnoise_lite::{FastNoiseLite, NoiseType};
 use fearless_simd::{Level, dispatch};
 
 use self::cellular::Sites;
+pub use self::options::{Cellular, DomainWarp, FastOptions, WarpFractal};
 use crate::lanes::{Lanes, confine};
 use crate::noise::kernel::{Row, RowKernel};
 

@@ -1,32 +1,24 @@
-//! Samples a noise over a batch of points, with the SIMD kernel that suits its kind.
-
-use std::borrow::Cow;
+//! Samples a sum of octaves over a batch of points, with the SIMD kernel that suits its kind.
 
 use fearless_simd::{Level, dispatch};
 
-use super::settings::{Style, Styling};
-use super::sum::{Noise, Octave, Source, Truncated};
+use super::settings::Style;
+use super::sum::{Octave, OctaveSum, Source, Truncated};
 use crate::lanes::{LANES, Lanes, confine, row};
 use crate::noise::hash::HashOctave;
 use crate::noise::kernel::{Points, Row, RowKernel};
 use crate::noise::perlin::{Layers, Scale};
-use crate::noise::random::GOLDEN_RATIO;
 
-impl Noise {
+impl OctaveSum {
     /// Whether [`Self::fill`] needs only the first lane of each row of y, given [`Points::is_y_uniform`].
-    pub(crate) fn reads_uniform_y_once(&self) -> bool {
+    pub fn reads_uniform_y_once(&self) -> bool {
         self.octaves.iter().all(|octave| matches!(octave.source, Source::Perlin(_)))
     }
 
-    /// Fills `output` with the sum of the first `octaves` octaves, adjusted to the mean and the variance of them all. A
-    /// value depends on its own coordinates only, not on the rest of the batch.
+    /// Fills `output` with the sum of the first `octaves` octaves, adjusted to the mean and the variance of them all.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {
-        let Styling { style, offset } = self.styling;
-        let x = translated(points.x, offset[0]);
-        let y = points.y.map(|y| translated(y, offset[1]));
-        let z = translated(points.z, offset[2]);
-        let points = &Points { x: &x, y: y.as_deref(), z: &z, is_y_uniform: points.is_y_uniform };
-        let start = self.missing_mean(octaves, y.is_some()) as f32;
+        let style = self.style;
+        let start = self.missing_mean(octaves, points.y.is_some()) as f32;
         let octaves = self.truncated(octaves);
         match self.octaves.first().map(|octave| &octave.source) {
             Some(Source::Fast(_) | Source::Library(_)) => match points.y {
@@ -41,13 +33,6 @@ impl Noise {
             },
         }
     }
-}
-
-fn translated(rows: &[Lanes<f64>], offset: f64) -> Cow<'_, [Lanes<f64>]> {
-    if offset == 0.0 {
-        return rows.into();
-    }
-    rows.iter().map(|row| Lanes::from_fn(|lane| row[lane] + offset)).collect()
 }
 
 /// Sums Perlin or hash octaves in the plain style, from `start`.
@@ -106,42 +91,14 @@ fn sum_by_row(level: Level, octaves: Truncated, style: Style, start: f32, axes: 
 }
 
 /// Sums a library's octaves by calling it for each point: in 2D, or where all lanes are one column.
-///
-/// A call is slow, and a batch pads its unused lanes with copies of the others. So a direct-mapped cache finds the
-/// lanes that repeat an earlier one.
 fn sum_by_point(octaves: Truncated, style: Style, start: f32, points: &Points, output: &mut [Lanes<f32>]) {
-    for (index, sums) in output.iter_mut().enumerate() {
-        let x = row(points.x, index);
-        let y = points.y.map(|y| row(y, index));
-        let z = row(points.z, index);
-        let point_bits = |lane: usize| [x[lane], y.map_or(0.0, |y| y[lane]), z[lane]].map(f64::to_bits);
-        let mut last_lane_by_hash = [0_u8; 256];
-        for lane in 0..LANES {
-            let slot = &mut last_lane_by_hash[usize::from(point_hash(point_bits(lane)))];
-            let earlier = usize::from(*slot);
-            // There are 128 lanes, so the index fits.
-            *slot = lane as u8;
-            if earlier < lane && point_bits(earlier) == point_bits(lane) {
-                sums[lane] = sums[earlier];
-                continue;
-            }
-            let mut sum = start;
-            for (octave, amplitude) in octaves.terms() {
-                sum += octave.sample(style, amplitude, x[lane], y.map(|y| y[lane]), z[lane]) as f32;
-            }
-            sums[lane] = sum;
+    points.fill_by_point(output, |x, y, z| {
+        let mut sum = start;
+        for (octave, amplitude) in octaves.terms() {
+            sum += octave.sample(style, amplitude, x, y, z) as f32;
         }
-    }
-}
-
-/// A multiplicative hash of the bits of a point's coordinates.
-#[inline]
-fn point_hash(coordinates: [u64; 3]) -> u8 {
-    let mut hash = 0_u64;
-    for bits in coordinates {
-        hash = (hash ^ bits).rotate_left(26).wrapping_mul(GOLDEN_RATIO);
-    }
-    (hash >> 56) as u8
+        sum
+    });
 }
 
 impl Octave {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::lanes::Real;
-use crate::noise::fastnoise_lite::FastKind;
+use crate::noise::fastnoise_lite::{FastKind, FastOptions};
 use crate::noise::noise_rs::LibraryKind;
 use crate::noise::random::Seed;
 
@@ -87,6 +87,27 @@ impl NoiseSettings {
     pub const MAX_OCTAVES: u32 = 64;
 }
 
+/// What can be added to [`NoiseSettings`]. The default adds nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NoiseOptions {
+    /// The wavelengths along x, y and z to which the whole noise is stretched.
+    pub wavelengths: Option<[f64; 3]>,
+    /// After how many blocks it repeats, along x and z.
+    pub period: Option<[f64; 2]>,
+    /// Only for [`NoiseKind::Fast`].
+    pub fast: FastOptions,
+}
+
+impl NoiseOptions {
+    /// What each part of `period` may be.
+    pub const PERIODS: RangeInclusive<f64> = 1e-6..=1e12;
+
+    /// What x, y and z are multiplied by, to stretch a noise with these settings.
+    pub(in crate::noise) fn scale(&self, settings: &NoiseSettings) -> [f64; 3] {
+        self.wavelengths.map_or([1.0; 3], |wavelengths| wavelengths.map(|own| settings.wavelength / own))
+    }
+}
+
 /// What becomes of each octave's value n before the octaves are summed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Style {
@@ -120,7 +141,7 @@ impl Style {
 pub struct Styling {
     /// How each octave is folded.
     pub style: Style,
-    /// Added to x, y and z before anything else. A 2D sample has no y to add to.
+    /// Added to x, y and z, after any period has wrapped them. A 2D sample has no y to add to.
     pub offset: [f64; 3],
 }
 

@@ -1,15 +1,17 @@
 //! Fractal Brownian motion: a noise as a weighted sum of octaves.
 
-use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::settings::{NoiseKind, NoiseSettings, Style, Styling};
+use super::settings::{NoiseKind, NoiseSettings, Style};
 use crate::noise::fastnoise_lite::{self, FastOctave};
 use crate::noise::hash::HashOctave;
 use crate::noise::noise_rs::{self, LibraryOctave};
 use crate::noise::perlin::{FINEST_SHOWN, Perlin};
 use crate::noise::random::Random;
+
+/// The rough cost of a library's octave, relative to one of Perlin noise.
+pub(super) const LIBRARY_OCTAVE_COST: f64 = 8.0;
 
 /// The generator of one octave.
 pub(in crate::noise) enum Source {
@@ -49,17 +51,18 @@ impl<'a> Truncated<'a> {
     }
 }
 
-/// A weighted sum of octaves. It is finite everywhere, whatever the coordinates.
-pub struct Noise {
+/// A weighted sum of octaves. Its methods are those of [`Noise`](crate::noise::Noise), which describes them.
+pub(in crate::noise) struct OctaveSum {
     /// From the longest wavelength to the shortest.
-    pub(in crate::noise) octaves: Vec<Octave>,
-    pub(in crate::noise) styling: Styling,
+    pub(super) octaves: Vec<Octave>,
+    pub(super) style: Style,
     /// Whether its octaves average something other than 0 even in the plain style.
     is_biased: bool,
-    digest: u64,
+    /// Of its octaves, whatever their style.
+    pub digest: u64,
 }
 
-impl Noise {
+impl OctaveSum {
     /// Sums the octaves and divides by the sum of their amplitudes.
     pub fn new(settings: &NoiseSettings) -> Self {
         let &NoiseSettings { kind, seed, wavelength, octaves: count, persistence, lacunarity } = settings;
@@ -94,11 +97,11 @@ impl Noise {
 
         let mut hasher = DefaultHasher::new();
         (kind, seed, count, [wavelength, persistence, lacunarity].map(f64::to_bits)).hash(&mut hasher);
-        Self { octaves, styling: Styling::default(), is_biased: kind.is_biased(), digest: hasher.finish() }
+        Self { octaves, style: Style::Plain, is_biased: kind.is_biased(), digest: hasher.finish() }
     }
 
     /// The plain sum of octaves made by [`Octave::of_game`].
-    pub(in crate::noise) fn of_perlin(mut octaves: Vec<Octave>) -> Self {
+    pub fn of_perlin(mut octaves: Vec<Octave>) -> Self {
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let mut hasher = DefaultHasher::new();
         for Octave { source, frequency, amplitude, .. } in &octaves {
@@ -106,50 +109,41 @@ impl Noise {
                 (perlin, frequency.to_bits(), amplitude.to_bits()).hash(&mut hasher);
             }
         }
-        Self { octaves, styling: Styling::default(), is_biased: false, digest: hasher.finish() }
+        Self { octaves, style: Style::Plain, is_biased: false, digest: hasher.finish() }
     }
 
-    /// The same octaves, in this style and at this offset.
-    pub fn styled(mut self, styling: Styling) -> Self {
+    pub fn set_style(&mut self, style: Style) {
+        self.style = style;
         for octave in &mut self.octaves {
             octave.means = OnceLock::new();
         }
-        Self { styling, ..self }
     }
 
-    /// The value at one point. Without `y`, a library kind uses its 2D function and the others take y = 0.
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
-        let Styling { style, offset } = self.styling;
-        let x = x + offset[0];
-        let y = y.map(|y| y + offset[1]);
-        let z = z + offset[2];
-        self.octaves.iter().map(|octave| octave.sample(style, octave.amplitude, x, y, z)).sum()
+        self.octaves.iter().map(|octave| octave.sample(self.style, octave.amplitude, x, y, z)).sum()
     }
 
-    /// The rough cost of one sample, in octaves of Perlin noise.
-    pub(crate) fn cost(&self) -> f64 {
+    pub fn cost(&self) -> f64 {
         self.octaves.iter().map(Octave::cost).sum()
     }
 
-    /// The longest wavelength of any octave.
     pub fn wavelength(&self) -> f64 {
         self.octaves.first().map_or(1.0, |octave| 1.0 / octave.frequency)
     }
 
-    /// How many octaves to sum for samples that are `spacing` blocks apart: those that are wide enough to show. The
-    /// last one stands in for the rest, so if none of those is nearly as fine as the samples, there is one more.
+    /// The last octave stands in for the rest, so if none of those that show is nearly as fine as the samples, there is
+    /// one more.
     pub fn octaves_resolved(&self, spacing: f64) -> usize {
         let up_to = |cells: f64| self.octaves.partition_point(|octave| octave.frequency * spacing <= cells);
         // The values of one folded octave are too skewed to stand in for a sum.
-        let fewest = if self.styling.style == Style::Plain { 1 } else { 2 };
+        let fewest = if self.style == Style::Plain { 1 } else { 2 };
         up_to(FINEST_SHOWN).max(up_to(FINEST_SHOWN / 2.0) + 1).max(fewest).min(self.octaves.len()).max(1)
     }
 
-    /// An upper bound on the magnitude of what [`Self::fill`] gives for this many octaves, with room for rounding.
     pub fn limit(&self, octaves: usize) -> f64 {
         let terms = self.truncated(octaves).terms();
-        let shown: f64 = terms.map(|(octave, amplitude)| amplitude.abs() * octave.limit(self.styling.style)).sum();
-        (shown + self.missing_mean(octaves, false).abs().max(self.missing_mean(octaves, true).abs())) * 1.0001
+        let shown: f64 = terms.map(|(octave, amplitude)| amplitude.abs() * octave.limit(self.style)).sum();
+        shown + self.missing_mean(octaves, false).abs().max(self.missing_mean(octaves, true).abs())
     }
 
     pub(super) fn truncated(&self, octaves: usize) -> Truncated<'_> {
@@ -163,7 +157,7 @@ impl Noise {
 
     /// What to add to the terms of [`Self::truncated`] to get the mean of the whole noise.
     pub(super) fn missing_mean(&self, octaves: usize, is_3d: bool) -> f64 {
-        let style = self.styling.style;
+        let style = self.style;
         if (style == Style::Plain && !self.is_biased) || octaves >= self.octaves.len() {
             return 0.0;
         }
@@ -171,10 +165,6 @@ impl Noise {
         let left_out: f64 = self.octaves[octaves..].iter().map(|octave| octave.amplitude * mean(octave)).sum();
         let last = self.truncated(octaves).terms().last();
         left_out - last.map_or(0.0, |(octave, amplitude)| (amplitude - octave.amplitude) * mean(octave))
-    }
-
-    fn identity(&self) -> (u64, Style, [u64; 3]) {
-        (self.digest, self.styling.style, self.styling.offset.map(f64::to_bits))
     }
 }
 
@@ -202,7 +192,7 @@ impl Octave {
     fn cost(&self) -> f64 {
         match self.source {
             Source::Perlin(_) | Source::Hash(_) => 1.0,
-            Source::Fast(_) | Source::Library(_) => 8.0,
+            Source::Fast(_) | Source::Library(_) => LIBRARY_OCTAVE_COST,
         }
     }
 
@@ -221,35 +211,20 @@ impl Octave {
 
     /// Estimates `means`.
     fn estimate_means(&self, style: Style) -> [f64; 2] {
-        const SAMPLES: u32 = 256;
-        // Irrational steps, in cells: a low-discrepancy sequence that covers a cell evenly.
-        const STEPS: [f64; 3] = [1.819_172_513, 1.671_043_607, 1.549_700_478];
-        [false, true].map(|is_3d| {
-            let sample = |index: u32| {
-                let [x, y, z] = STEPS.map(|step| step * f64::from(index) / self.frequency);
-                self.sample(style, 1.0, x, is_3d.then_some(y), z)
-            };
-            (0..SAMPLES).map(sample).sum::<f64>() / f64::from(SAMPLES)
-        })
+        estimate_means(self.frequency, |x, y, z| self.sample(style, 1.0, x, y, z))
     }
 }
 
-impl PartialEq for Noise {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Noise {}
-
-impl Hash for Noise {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
-    }
-}
-
-impl fmt::Debug for Noise {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Noise({} octaves)", self.octaves.len())
-    }
+/// The mean of a noise whose widest cells have this frequency, in 2D and in 3D.
+pub(in crate::noise) fn estimate_means(frequency: f64, noise: impl Fn(f64, Option<f64>, f64) -> f64) -> [f64; 2] {
+    const SAMPLES: u32 = 256;
+    // Irrational steps, in cells: a low-discrepancy sequence that covers a cell evenly.
+    const STEPS: [f64; 3] = [1.819_172_513, 1.671_043_607, 1.549_700_478];
+    [false, true].map(|is_3d| {
+        let sample = |index: u32| {
+            let [x, y, z] = STEPS.map(|step| step * f64::from(index) / frequency);
+            noise(x, is_3d.then_some(y), z)
+        };
+        (0..SAMPLES).map(sample).sum::<f64>() / f64::from(SAMPLES)
+    })
 }

@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::islands::EndIslands;
-use crate::noise::fractal::{Noise, Octave};
+use crate::noise::fractal::Octave;
 use crate::noise::perlin::Perlin;
 use crate::noise::random::{Random, RandomFactory, Seed};
+use crate::noise::sampler::Noise;
 
 /// The steps of the legacy generator that building one octave takes.
 const STEPS_IN_OCTAVE: usize = 262;

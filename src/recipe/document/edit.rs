@@ -18,13 +18,11 @@ impl Document {
     }
 
     /// The value that is written at `key`. A number in `key` picks from a list.
-    #[cfg(feature = "app")]
     pub(crate) fn value(&self, key: &[&str]) -> Option<&Value> {
         self.item(key)?.as_value()
     }
 
     /// Like [`Self::value`], for a table or a list of tables too.
-    #[cfg(feature = "app")]
     pub(crate) fn item(&self, key: &[&str]) -> Option<&Item> {
         key.iter().try_fold(self.parsed()?.as_item(), |item, name| {
             if item.is_table_like() { item.get(name) } else { item.get(name.parse::<usize>().ok()?) }

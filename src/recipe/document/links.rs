@@ -120,3 +120,121 @@ fn link_text(path: &Path, folder: Option<&Path>) -> String {
         None => path.to_string_lossy().into(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::noise::grey_png;
+    use crate::picture::{Shot, View};
+
+    const RECIPE: &str = "[functions]\ndensity = '60 * land(x, z) - y'\n\
+                          [noises.land]\nkind = 'image'\nfile = 'maps/land.png' # painted\narea = [0, 0, 9, 9]\n";
+
+    /// A recipe's file, and the path of its image, which is white.
+    fn world() -> (TempDir, Document, PathBuf) {
+        let folder = TempDir::new().unwrap();
+        let image = folder.path().join("maps/land.png");
+        fs::create_dir(folder.path().join("maps")).unwrap();
+        paint(&image, u16::MAX);
+        fs::write(folder.path().join("world.toml"), RECIPE).unwrap();
+        let document = Document::open(folder.path().join("world.toml")).unwrap();
+        (folder, document, image)
+    }
+
+    fn paint(image: &Path, grey: u16) {
+        fs::write(image, grey_png([2, 2], &[grey; 4])).unwrap();
+    }
+
+    fn grey(document: &Document) -> f64 {
+        document.check().unwrap_or_else(|error| panic!("{error}")).noises[0].noise.sample(0.0, None, 0.0)
+    }
+
+    #[test]
+    fn a_bad_file_is_a_fault_with_the_key_and_the_file() {
+        let (_folder, document, image) = world();
+        let assert_fault = |cause: &str| {
+            document.reread_packs();
+            let error = document.check().unwrap_err();
+            let [fault] = &error.faults[..] else { panic!("{error}") };
+            assert_eq!(fault.key, "noises.land.file");
+            assert!(fault.message.contains("land.png") && fault.message.contains(cause), "{error}");
+        };
+        let whole = fs::read(&image).unwrap();
+        for (bytes, cause) in
+            [(&whole[..0], "empty"), (&whole[..20], "cut short"), (&whole[..45], "cut short"), (b"GIF89a", "not a PNG")]
+        {
+            fs::write(&image, bytes).unwrap();
+            assert_fault(cause);
+        }
+        fs::File::create(&image).unwrap().set_len(257 << 20).unwrap();
+        assert_fault("at most 256 MiB");
+        fs::remove_file(&image).unwrap();
+        assert_fault("cannot be read");
+        fs::create_dir(&image).unwrap();
+        assert_fault("not a file");
+    }
+
+    #[test]
+    fn a_file_is_read_once_until_the_document_is_reloaded() {
+        let (_folder, document, image) = world();
+        let digest = |document: &Document| document.check().unwrap().terrain_digest();
+        let before = digest(&document);
+        paint(&image, 0);
+        let mut edited = document.clone();
+        edited.set(&["sea_level"], 3).unwrap();
+        assert_eq!(grey(&edited), 1.0);
+
+        document.reread_packs();
+        assert_eq!(grey(&edited), 0.0);
+        assert_ne!(digest(&document), before);
+        paint(&image, u16::MAX);
+        document.reread_packs();
+        assert_eq!(digest(&document), before);
+    }
+
+    #[test]
+    fn a_screenshot_records_the_file_as_it_was_drawn_and_finds_only_that() {
+        let (folder, document, image) = world();
+        assert_eq!(grey(&document), 1.0);
+        let elsewhere = TempDir::new().unwrap();
+        fs::copy(&image, elsewhere.path().join("land.png")).unwrap();
+        paint(&image, 0);
+
+        let text = document.portable_text().unwrap();
+        assert!(text.contains("{ name = \"maps/land.png\", digest = \"") && text.contains("# painted"), "{text}");
+        let shot = Shot::new(&document, View::default(), [8, 8]).unwrap();
+        let waiting = shot.document([folder.path()]).unwrap();
+        assert!(waiting.lacks_linked_files());
+        let message = waiting.check().unwrap_err().to_string();
+        assert!(message.contains("noises.land.file: this world needs the file `maps/land.png`"), "{message}");
+
+        assert_eq!(grey(&shot.document([folder.path(), elsewhere.path()]).unwrap()), 1.0);
+        paint(&image, u16::MAX);
+        assert_eq!(grey(&shot.document([folder.path()]).unwrap()), 1.0);
+    }
+
+    #[test]
+    fn a_record_names_no_folder_outside_the_recipes() {
+        let (folder, mut document, image) = world();
+        document.set(&["noises", "land", "file"], image.to_str().unwrap()).unwrap();
+        let text = document.portable_text().unwrap();
+        assert!(text.contains("name = \"land.png\"") && !text.contains(folder.path().to_str().unwrap()), "{text}");
+    }
+
+    #[test]
+    fn saving_in_another_folder_keeps_the_link_right() {
+        let (folder, document, _) = world();
+        let elsewhere = TempDir::new().unwrap();
+        for (target, is_relative) in [(folder.path().join("maps"), true), (elsewhere.path().to_owned(), false)] {
+            let path = target.join("copy.toml");
+            document.save(&path).unwrap();
+            let copy = Document::open(&path).unwrap();
+            assert_eq!(grey(&copy), 1.0);
+            assert_eq!(copy.text().contains("file = \"land.png\" # painted"), is_relative, "{}", copy.text());
+        }
+    }
+}

@@ -3,51 +3,78 @@
 use toml_edit::Value;
 
 use super::Document;
-use crate::noise::{NoiseKind, NoiseSettings, NormalSettings, Octaves};
+use crate::noise::{FastOptions, NoiseKind, NoiseSettings, NoiseSource, NormalSettings, Octaves};
 use crate::recipe::fault::RecipeError;
 use crate::recipe::model::NamedNoise;
-use crate::recipe::read::tables::noises::{FRACTAL_KEYS, LIBRARY_SEEDS, NORMAL_KEYS, find_named};
+use crate::recipe::read::tables::noises::{LIBRARY_SEEDS, find_named, foreign_keys, is_fast_kind};
+
+/// A new image is stretched until its longer side is at least this many blocks.
+const LEAST_IMAGE_SIDE: u32 = 1024;
 
 impl Document {
-    /// Gives `noise` the kind called `kind`, and settings of that kind that keep its scale. A pack's
-    /// noise that returns to the game's kind gets the pack's settings back.
+    /// Gives `noise` the kind called `kind`, and settings of that kind that keep its scale. Keys that the kind cannot have
+    /// are removed. A pack's noise that returns to the game's kind gets the pack's settings back.
+    ///
+    /// An image also needs a file: see [`Self::set_noise_image`].
     pub fn set_noise_kind(&mut self, noise: &NamedNoise, kind: &str) -> Result<(), RecipeError> {
         let key = |name| ["noises", noise.name.as_str(), name];
-        let seed = noise.octaves.seed();
-        // `None` for the game's kind.
-        let fractal_kind = find_named(&NoiseKind::ALL, kind);
         self.set(&key("kind"), kind)?;
-        if noise.has_own_seed
-            && fractal_kind.is_some_and(NoiseKind::is_from_library)
-            && !LIBRARY_SEEDS.contains(&seed.0)
+        for name in foreign_keys(kind) {
+            if self.item(&key(name)).is_some() {
+                self.unset(&key(name))?;
+            }
+        }
+        if !is_fast_kind(kind) && self.value(&key("style")).and_then(Value::as_str) == Some(FastOptions::PING_PONG) {
+            self.unset(&key("style"))?;
+        }
+        if find_named(&NoiseKind::ALL, kind).is_some_and(NoiseKind::is_from_library)
+            && let Some(seed) =
+                noise.source.seed().filter(|seed| noise.has_own_seed && !LIBRARY_SEEDS.contains(&seed.0))
         {
             self.set(&key("seed"), i64::from(seed.0 as i32))?;
         }
-        match (&noise.octaves, fractal_kind) {
-            (Octaves::Normal { settings, .. }, Some(kind)) => {
-                for name in NORMAL_KEYS {
-                    self.unset(&key(name))?;
-                }
-                let NoiseSettings { wavelength, octaves, persistence, .. } =
-                    NoiseSettings::resembling(settings, kind, seed);
+
+        let fractal = noise.source.nearest_fractal();
+        let lacks = |name| self.item(&key(name)).is_none();
+        match kind {
+            NoiseSource::IMAGE_KIND if lacks("area") => self.set(&key("area"), centred_area([1, 1])),
+            Octaves::GAME_KIND if noise.pack_id.is_some() => self.unset(&key("kind")),
+            Octaves::GAME_KIND if lacks("first_octave") => {
+                let NormalSettings { first_octave, amplitudes } = NormalSettings::resembling(&fractal);
+                self.set(&key("first_octave"), i64::from(first_octave))?;
+                self.set(&key("amplitudes"), Value::from_iter(amplitudes))
+            }
+            NoiseSource::IMAGE_KIND | Octaves::GAME_KIND => Ok(()),
+            _ if lacks("wavelength") => {
+                let NoiseSettings { wavelength, octaves, persistence, .. } = fractal;
                 self.set(&key("wavelength"), wavelength)?;
                 self.set(&key("octaves"), i64::from(octaves))?;
                 self.set(&key("persistence"), persistence)
             }
-            (Octaves::Fractal(settings), None) => {
-                for name in FRACTAL_KEYS {
-                    self.unset(&key(name))?;
-                }
-                if noise.pack_id.is_some() {
-                    return self.unset(&key("kind"));
-                }
-                let NormalSettings { first_octave, amplitudes } = NormalSettings::resembling(settings);
-                self.set(&key("first_octave"), i64::from(first_octave))?;
-                self.set(&key("amplitudes"), Value::from_iter(amplitudes))
-            }
             _ => Ok(()),
         }
     }
+
+    /// Makes `noise` the image at the path `file`, centred on the origin and in its own proportions. The result is not
+    /// checked.
+    pub fn set_noise_image(&mut self, noise: &NamedNoise, file: &str) -> Result<(), RecipeError> {
+        let key = |name| ["noises", noise.name.as_str(), name];
+        self.set_noise_kind(noise, NoiseSource::IMAGE_KIND)?;
+        self.set(&key("file"), file)?;
+        let loaded =
+            self.check().ok().and_then(|recipe| recipe.noises.into_iter().find(|other| other.name == noise.name));
+        match loaded.map(|noise| noise.source) {
+            Some(NoiseSource::Image(image)) => self.set(&key("area"), centred_area(image.size)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// An `area` round the origin for an image of this size, with a whole number of blocks to a pixel.
+fn centred_area(size: [u32; 2]) -> Value {
+    let blocks_per_pixel = LEAST_IMAGE_SIDE.div_ceil(size[0].max(size[1]));
+    let [width, depth] = size.map(|pixels| i64::from(pixels * blocks_per_pixel));
+    Value::from_iter([-width / 2, -depth / 2, width, depth])
 }
 
 #[cfg(test)]
@@ -80,7 +107,7 @@ mod tests {
                 let mut document = document(&format!("{start}\nstyle = 'billowy'\noffset = [1, 2, 3]"));
                 for kind in [first, "minecraft", first, "fnl:value"] {
                     let noise = switch(&mut document, "land", kind);
-                    assert_eq!(noise.octaves.kind_name(), kind);
+                    assert_eq!(noise.source.kind_name(), kind);
                     assert_eq!(noise.styling, Styling { style: Style::Billowy, offset: [1.0, 2.0, 3.0] });
                 }
             }
@@ -88,10 +115,40 @@ mod tests {
     }
 
     #[test]
+    fn a_switch_drops_only_the_keys_that_the_new_kind_cannot_have() {
+        let start = "kind = 'fnl:cellular'\nwavelength = [64, 8, 32]\nperiod = 256\nstyle = 'ping-pong'\njitter = 0.5\n\
+                     ping_pong_strength = 3\n[noises.land.warp]\namplitude = 9";
+        for (kind, expected) in [
+            ("fnl:value", "kind wavelength period style ping_pong_strength warp"),
+            ("gradient", "kind wavelength period"),
+            ("minecraft", "kind first_octave amplitudes"),
+        ] {
+            let mut document = document(start);
+            switch(&mut document, "land", kind);
+            let table = document.item(&["noises", "land"]).unwrap().as_table().unwrap();
+            assert_eq!(Vec::from_iter(table.iter().map(|(key, _)| key)).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn a_new_image_is_centred_in_its_own_proportions_and_switches_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("mask.png");
+        std::fs::write(&file, crate::noise::grey_png([4, 2], &[9; 8])).unwrap();
+        for kind in Octaves::kind_names() {
+            let start = "kind = 'gradient'\nwavelength = 9\nseed = 3\nstyle = 'ridged'";
+            let mut document = document(start);
+            document.set_noise_image(&document.check().unwrap().noises[0], file.to_str().unwrap()).unwrap();
+            assert!(document.text().contains("area = [-512, -256, 1024, 512]"), "{}", document.text());
+            assert_eq!(switch(&mut document, "land", kind).source.nearest_fractal().wavelength, 256.0);
+        }
+    }
+
+    #[test]
     fn a_trip_through_the_games_kind_keeps_the_scale() {
         let mut document = document("kind = 'gradient'\nwavelength = 256\noctaves = 4\npersistence = 0.6");
         let before = document.check().unwrap().terrain_digest();
-        let Octaves::Normal { settings, .. } = switch(&mut document, "land", "minecraft").octaves else { panic!() };
+        let NoiseSource::Normal { settings, .. } = switch(&mut document, "land", "minecraft").source else { panic!() };
         assert_eq!(settings, NormalSettings { first_octave: -8, amplitudes: vec![1.0, 1.2, 1.44, 1.728] });
         switch(&mut document, "land", "gradient");
         assert_eq!(document.check().unwrap().terrain_digest(), before);

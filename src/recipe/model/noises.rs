@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::noise::{Noise, Octaves, Styling};
+use crate::noise::{Noise, NoiseSource, Styling};
 
 /// A noise of the recipe or of its packs.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct NamedNoise {
     /// What it shapes.
     pub help: String,
     /// Its settings, with the seed resolved.
-    pub octaves: Octaves,
+    pub source: NoiseSource,
     /// Its style and offset.
     pub styling: Styling,
     /// Whether the recipe fixes its seed, rather than deriving it from the world's.

@@ -13,8 +13,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use md5::{Digest, Md5};
 
+use crate::files;
 use crate::recipe::toml::field::Field;
-use crate::{files, suggest};
+use crate::suggest;
 
 /// The tables whose entries may name files, each with the key that does. Its value is one file or a list.
 pub(crate) const LINK_KEYS: [[&str; 2]; 2] = [["noises", "file"], ["scatter", "model"]];

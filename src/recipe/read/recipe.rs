@@ -99,7 +99,12 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     let derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
     let function_fields = biome_tables.without_overruled(function_fields);
     let params = read_params(root, &mut functions);
-    let noises = Noises::define(&root.entries_of("noises"), packs.map(|packs| &*packs.stack), &mut functions.scope);
+    let noises = Noises::define(
+        &root.entries_of("noises"),
+        packs.map(|packs| &*packs.stack),
+        functions.files,
+        &mut functions.scope,
+    );
     functions.define_all(&function_fields, &derived, &root.entries_of("constants"));
     let sea_level = sea_level_of_formulas(root, &functions).unwrap_or(extent.sea_level);
 

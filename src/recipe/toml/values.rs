@@ -8,6 +8,7 @@ use toml_edit::Value;
 
 use super::field::{Content, Field};
 use crate::noise::Seed;
+use crate::suggest;
 
 impl<'a> Field<'a> {
     pub fn text(&self) -> Option<&'a str> {
@@ -22,6 +23,25 @@ impl<'a> Field<'a> {
     /// The text, converted by `parse`.
     pub fn parsed<T>(&self, parse: impl FnOnce(&'a str) -> Result<T, String>) -> Option<T> {
         self.check(parse(self.text()?))
+    }
+
+    /// The value in `named` whose name the text is. A message calls such a value a `noun`.
+    pub fn one_of<T: Copy>(&self, noun: &str, named: &[(&str, T)]) -> Option<T> {
+        self.parsed(|name| {
+            let found = named.iter().find(|(known, _)| *known == name).map(|&(_, value)| value);
+            found.ok_or_else(|| suggest::unknown(noun, name, named.iter().map(|&(known, _)| known)))
+        })
+    }
+
+    /// The items of a list of `N`. `form` describes that list.
+    pub fn exactly<const N: usize>(&self, form: &str) -> Option<[Self; N]> {
+        self.items()?.try_into().ok().or_else(|| self.fail(format!("expected {form}")))
+    }
+
+    /// A list of `N` numbers. `form` describes it.
+    pub fn numbers_in<const N: usize>(&self, range: RangeInclusive<f64>, form: &str) -> Option<[f64; N]> {
+        let numbers = self.exactly::<N>(form)?.map(|item| item.number_in(range.clone()));
+        numbers.iter().all(Option::is_some).then(|| numbers.map(Option::unwrap_or_default))
     }
 
     pub fn seed(&self) -> Option<Seed> {

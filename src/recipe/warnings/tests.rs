@@ -109,6 +109,18 @@ fn keys_that_others_cancel_are_told() {
 }
 
 #[test]
+fn options_of_a_noise_that_do_nothing_are_told() {
+    let base = &format!("{NOISY}[noises.n]\nkind = 'fnl:perlin'\n");
+    assert_warned(&[
+        (base, "wavelength = 90\nweighted_strength = 1", "noises.n.weighted_strength", "one octave"),
+        (base, "wavelength = 90\nping_pong_strength = 1", "noises.n.ping_pong_strength", "without `style"),
+        (base, "wavelength = 90\nrotation = 'improve-xz-planes'", "noises.n.rotation", "only 3D"),
+        (base, "wavelength = 90\nwarp = { amplitude = 9, octaves = 2 }", "noises.n.warp.octaves", "`fractal`"),
+        (base, "wavelength = [90, 9, 90]", "noises.n.wavelength", "no y to stretch"),
+    ]);
+}
+
+#[test]
 fn a_noise_that_the_grid_cannot_resolve_is_told() {
     assert_warned(&[
         (NOISY, "noises.n = { kind = 'noise-rs:perlin', wavelength = 1 }", "noises.n.wavelength", "at every block"),
@@ -226,6 +238,8 @@ fn what_is_deliberate_has_no_warning() {
         (FLAT, "surface = [{ top = 'snow', when = 'y - 60' }, { top = 'grass' }]"),
         (FLAT, "biomes = { alps.when = 'x + y * 0', plains = {} }"),
         (NOISY, "noises.n = { kind = 'hash', wavelength = 1 }"),
+        (NOISY, "noises.n = { kind = 'fnl:cellular', wavelength = 90, return_type = 'cell-value', period = 512 }"),
+        ("", "functions.density = '80 + n(x, z / 90) - y'\nnoises.n = { kind = 'gradient', wavelength = [90, 1, 1] }"),
         (NOISY, "noises.n = { kind = 'gradient', wavelength = 90, octaves = 1, persistence = 0.7 }"),
         ("", "functions.density = '80 + n(x / 90, z / 90) - y'\nnoises.n = { kind = 'fnl:perlin', wavelength = 1 }"),
         (PACK, "blocks = { stone = '#102030', 'minecraft:water' = '#102030' }"),

@@ -65,9 +65,14 @@ pub fn setting(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], slider: &Slider
     // An id of its own keeps a drag on this slider when rows come and go above it.
     let scope = egui::UiBuilder::new().id(ui.layer_id().id.with(key));
     if ui.scope_builder(scope, |ui| slider.show(ui, &mut value, Some(&mut menu))).inner {
-        let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
-        form.workbench.set(key, if is_whole { Value::from(value as i64) } else { value.into() });
+        form.workbench.set(key, number_value(value));
     }
+}
+
+/// `number` as a recipe should write it: with no point if it is whole.
+pub(super) fn number_value(number: f64) -> Value {
+    let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+    if is_whole { Value::from(number as i64) } else { number.into() }
 }
 
 /// The slider of a number in a pack's files.

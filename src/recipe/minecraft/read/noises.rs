@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::noise::{NormalSettings, Octaves, Seeding, Styling};
+use crate::noise::{NoiseSource, NormalSettings, Seeding, Styling};
 use crate::recipe::model::{NamedNoise, Slider};
 use crate::recipe::toml::field::Field;
 
@@ -41,12 +41,11 @@ pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalSettings>
 
 /// A noise of the packs that the recipe does not change.
 pub(crate) fn pack_noise(id: &str, settings: &NormalSettings, seeding: Seeding) -> NamedNoise {
-    let octaves = Octaves::Normal { id: id.into(), seeding, settings: settings.clone() };
     NamedNoise {
         name: id.into(),
         help: String::new(),
-        noise: Arc::new(octaves.build()),
-        octaves,
+        noise: Arc::new(seeding.normal(id, settings)),
+        source: NoiseSource::Normal { id: id.into(), seeding, settings: settings.clone() },
         styling: Styling::default(),
         has_own_seed: false,
         pack_id: Some(id.into()),
@@ -55,7 +54,7 @@ pub(crate) fn pack_noise(id: &str, settings: &NormalSettings, seeding: Seeding) 
 
 /// The sliders of a noise. Only one of the game's kind has any.
 pub(crate) fn normal_noise_sliders(noise: &NamedNoise) -> Vec<Slider> {
-    let Octaves::Normal { settings, .. } = &noise.octaves else { return Vec::new() };
+    let NoiseSource::Normal { settings, .. } = &noise.source else { return Vec::new() };
     let name = noise.name.as_str();
     let mut sliders = vec![Slider {
         group: name.into(),

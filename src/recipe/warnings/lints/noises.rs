@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::density::{Graph, NodeId};
-use crate::noise::{Noise, Octaves};
+use crate::noise::{FastOptions, Noise, NoiseSource, RotationType3D, WarpFractal};
 use crate::recipe::model::NamedNoise;
 use crate::recipe::toml::field::Field;
 use crate::recipe::warnings::lint::{Lint, REFERENCE_SLOWDOWN, present_fields};
@@ -25,8 +25,8 @@ pub(super) fn check(lint: &Lint) {
         let Some(noise) = lint.recipe.noises.iter().find(|noise| noise.name == table.name) else { continue };
         check_cancelled_keys(lint, table, noise);
         let Some(nodes) = calls.by_noise.get(&*noise.noise).filter(|_| noise.pack_id.is_none()) else { continue };
-        check_unused_offset(lint, table, noise, nodes);
-        let is_white = matches!(&noise.octaves, Octaves::Fractal(settings) if settings.kind.is_white());
+        check_keys_of_y(lint, table, noise, nodes);
+        let is_white = matches!(&noise.source, NoiseSource::Fractal { settings, .. } if settings.kind.is_white());
         if !is_white && noise.noise.cost() > 0.0 && sampled < MAX_SAMPLED {
             sampled += 1;
             check_scale(lint, table, noise, nodes, &calls);
@@ -59,9 +59,10 @@ impl<'a> Calls<'a> {
 }
 
 fn check_cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
-    let settings = match &noise.octaves {
-        Octaves::Fractal(settings) => settings,
-        Octaves::Normal { settings, .. } => {
+    let (settings, options) = match &noise.source {
+        NoiseSource::Fractal { settings, options } => (settings, options),
+        NoiseSource::Image(_) => return,
+        NoiseSource::Normal { settings, .. } => {
             // A pack's noise may be switched off in this way.
             let is_silent = noise.pack_id.is_none() && settings.amplitudes.iter().all(|&amplitude| amplitude == 0.0);
             if let Some(field) = table.get("amplitudes").filter(|_| is_silent) {
@@ -71,28 +72,71 @@ fn check_cancelled_keys(lint: &Lint, table: &Field, noise: &NamedNoise) {
         }
     };
     if settings.octaves == 1 {
-        for field in present_fields(table, &["persistence", "lacunarity"]) {
-            let message = format!("`{}` has no effect on a noise of one octave; raise `octaves`", field.name);
-            match table.get("octaves") {
-                Some(_) => lint.inactive(&field, message),
-                None => lint.no_effect(&field, message),
-            }
-        }
+        let keys = ["persistence", "lacunarity", "weighted_strength"];
+        report_cancelled(lint, table, &keys, "octaves", "on a noise of one octave; raise `octaves`");
     } else if settings.persistence == 0.0 {
-        for field in present_fields(table, &["octaves", "lacunarity"]) {
+        for field in present_fields(table, &["octaves", "lacunarity", "weighted_strength"]) {
             lint.inactive(&field, "with a `persistence` of 0, only the first octave counts");
         }
     }
     if let Some(field) = table.get("seed_name").filter(|_| noise.has_own_seed) {
         lint.no_effect(&field, "`seed` is used as it is, so no seed is derived from this name");
     }
+    check_fast_options(lint, table, &options.fast);
 }
 
-fn check_unused_offset(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId]) {
+fn check_fast_options(lint: &Lint, table: &Field, options: &FastOptions) {
+    if options.ping_pong_strength.is_none() {
+        report_cancelled(lint, table, &["ping_pong_strength"], "style", "without `style = \"ping-pong\"`");
+    }
+    let Some((warp, table)) = options.warp.zip(table.get("warp")) else { return };
+    if warp.amplitude == 0.0 {
+        for field in table.entries().iter().filter(|field| field.name != "amplitude") {
+            lint.inactive(field, "with an `amplitude` of 0, the warp moves nothing");
+        }
+    } else if warp.fractal == WarpFractal::None {
+        let keys = ["octaves", "persistence", "lacunarity"];
+        report_cancelled(lint, &table, &keys, "fractal", "without a `fractal`, such as \"progressive\"");
+    } else if warp.octaves == 1 {
+        report_cancelled(lint, &table, &["persistence", "lacunarity"], "octaves", "on a warp of one octave");
+    }
+}
+
+/// Warns that `keys` have no effect, for the reason `why`. If the recipe writes the `switch` that cancels them, they are
+/// only inactive.
+fn report_cancelled(lint: &Lint, table: &Field, keys: &[&str], switch: &str, why: &str) {
+    for field in present_fields(table, keys) {
+        let message = format!("`{}` has no effect {why}", field.name);
+        match table.get(switch) {
+            Some(_) => lint.inactive(&field, message),
+            None => lint.no_effect(&field, message),
+        }
+    }
+}
+
+/// Warns of keys that act only on 3D samples, in a noise that has none.
+fn check_keys_of_y(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId]) {
     let is_2d = |node: &NodeId| lint.recipe.graph.as_noise(*node).is_some_and(|(_, arguments)| arguments.len() == 2);
+    if !nodes.iter().all(is_2d) {
+        return;
+    }
+    let name = &noise.name;
     let [x, y, z] = noise.styling.offset;
-    if let Some(field) = table.get("offset").filter(|_| y != 0.0 && x == 0.0 && z == 0.0 && nodes.iter().all(is_2d)) {
-        lint.no_effect(&field, format!("`{}(x, z)` has no y to move; an offset is [x, y, z]", noise.name));
+    if let Some(field) = table.get("offset").filter(|_| y != 0.0 && x == 0.0 && z == 0.0) {
+        lint.no_effect(&field, format!("`{name}(x, z)` has no y to move; an offset is [x, y, z]"));
+    }
+    let NoiseSource::Fractal { options, .. } = &noise.source else { return };
+    if let Some(field) = table.get("wavelength").filter(|_| options.wavelengths.is_some_and(|[x, _, z]| x == z)) {
+        lint.no_effect(&field, format!("`{name}(x, z)` has no y to stretch; wavelengths are [x, y, z]"));
+    }
+    let rotations = [
+        (table.get("rotation"), Some(options.fast.rotation)),
+        (table.get_path(&["warp", "rotation"]), options.fast.warp.map(|warp| warp.rotation)),
+    ];
+    for (field, rotation) in rotations {
+        if let Some(field) = field.filter(|_| rotation != Some(RotationType3D::None)) {
+            lint.no_effect(&field, format!("`rotation` turns only 3D samples, and `{name}(x, z)` is 2D"));
+        }
     }
 }
 
@@ -106,13 +150,20 @@ fn check_scale(lint: &Lint, table: &Field, noise: &NamedNoise, nodes: &[NodeId],
     if nodes.len() > MAX_CALLS || !lint.can_afford(nodes, REFERENCE_SLOWDOWN * POINTS.len(), 1) {
         return;
     }
-    let wavelength = noise.noise.wavelength();
+    // The calls are judged by how they move along x.
+    let stretch = match &noise.source {
+        NoiseSource::Fractal { settings, options } => {
+            options.wavelengths.map_or(1.0, |[x, ..]| x / settings.wavelength)
+        }
+        NoiseSource::Normal { .. } | NoiseSource::Image(_) => 1.0,
+    };
+    let wavelength = stretch * noise.noise.wavelength();
     let is_in_cells = nodes.iter().all(|node| !calls.at_blocks.contains(node));
     let steps = if is_in_cells { [cell.width, cell.height, cell.width].map(f64::from) } else { [1.0; 3] };
     let points = POINTS.map(|point| [0, 1, 2].map(|axis| point[axis] * steps[axis]));
 
-    let advice = match noise.octaves {
-        Octaves::Normal { .. } => "`first_octave` is usually negative: -8 gives a wavelength of 256".into(),
+    let advice = match noise.source {
+        NoiseSource::Normal { .. } => "`first_octave` is usually negative: -8 gives a wavelength of 256".into(),
         _ if wavelength < 1.0 => format!("If this is a frequency, write `wavelength = {}`", (1.0 / wavelength).round()),
         _ if wavelength <= cell.width.into() => "A wavelength is in blocks: try 64".into(),
         _ => "Its wavelength sets its scale, so give it x and z unscaled".into(),
