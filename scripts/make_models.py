@@ -53,7 +53,7 @@ def lumps(ellipsoids):
 
 
 def boulder(ellipsoids, light_from):
-    dark, light = 0x6F6D6A, 0x8D8A84
+    dark, light = 0x868179, 0xA39E94
     return {(x, y, z): light if z + 0.3 * (x - y) >= light_from else dark for x, y, z in lumps(ellipsoids)}
 
 

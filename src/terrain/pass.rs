@@ -83,8 +83,7 @@ impl Context<'_> {
         Self: 'a,
     {
         let Workspace { tile, biomes, placements, objects, rasterizer_masks, sites, .. } = work;
-        let surroundings =
-            Surroundings { world: self.world, vegetation: &biomes.vegetation, sites, placements, objects };
+        let surroundings = Surroundings { world: self.world, biomes, sites, placements, objects };
         (surroundings, self.rasterizer(tile, rasterizer_masks))
     }
 }

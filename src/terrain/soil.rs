@@ -48,21 +48,30 @@ pub(crate) struct BiomeMap {
     /// The highest solid layer, or −1.
     pub top_layers: Plane<i32>,
     pub rules: Plane<RuleNumber>,
-    /// Set only if the world has trees or scattered models.
-    pub vegetation: Plane<Vegetation>,
+    /// These three are the fields of [`Vegetation`]. They are set only if the world has trees or scattered models.
+    pub biomes: Plane<u8>,
+    pub forest: Plane<f32>,
+    pub scatters: Plane<u64>,
 }
 
 impl Default for BiomeMap {
     fn default() -> Self {
-        Self { top_layers: [0; _], rules: [RuleNumber(0); _], vegetation: [Vegetation::default(); _] }
+        Self { top_layers: [0; _], rules: [RuleNumber(0); _], biomes: [0; _], forest: [0.0; _], scatters: [0; _] }
     }
 }
 
-/// The biomes and the forests of a batch of columns.
+impl BiomeMap {
+    #[inline(always)]
+    pub fn vegetation(&self, column: usize) -> Vegetation {
+        Vegetation { biome: self.biomes[column], forest: self.forest[column], scatters: self.scatters[column] }
+    }
+}
+
+/// The [`Vegetation`] of a batch of columns.
 pub(crate) struct Climate {
-    biomes: Lanes<u8>,
-    forest: Lanes<f32>,
-    scatters: Lanes<u64>,
+    pub biomes: Lanes<u8>,
+    pub forest: Lanes<f32>,
+    pub scatters: Lanes<u64>,
 }
 
 impl Climate {
@@ -73,10 +82,11 @@ impl Climate {
         let biomes = Lanes::from_fn(|lane| recipe.biome_index(values[lane]));
         let mut scatters = Lanes::splat(0);
         for (entry, scatter) in recipe.scatters.iter().enumerate() {
-            let when = fields.flat_when(recipe.surface.len() + entry);
+            let always = Lanes::splat(1.0);
+            let when = fields.flat_when(recipe.surface.len() + entry).unwrap_or(&always);
             for lane in 0..LANES {
-                let fits = scatter.biomes.contains(biomes[lane]) & when.is_none_or(|when| when[lane] > 0.0);
-                scatters[lane] |= u64::from(fits) << entry;
+                let is_in_biome = scatter.biomes.0.wrapping_shr(biomes[lane].into()) & 1;
+                scatters[lane] |= (is_in_biome & u64::from(when[lane] > 0.0)) << entry;
             }
         }
         let forest = fields.forest();

@@ -139,6 +139,16 @@ fn a_smooth_island_has_no_spike_down_to_the_floor() {
 }
 
 #[test]
+fn a_far_tower_keeps_its_height_as_blocks() {
+    let world = small_world("scatter.light = { model = 'builtin:lighthouse.vox', at = [[70, 70]] }", "21.5 - y", "");
+    for level in 1..=5 {
+        let mesh = Mesher::default().mesh_far(&tile_of(&world, TileKey { level, x: 0, z: 0 })).unwrap();
+        // The ground and the lighthouse each have 38 layers.
+        assert_eq!(faces_over(&mesh, Face::Up, [70 >> level; 2]), [75], "level {level}");
+    }
+}
+
+#[test]
 fn cliffs_with_strata_stay_blocks() {
     let bands = "bands = { count = 12, from = 0, to = 60, colours = ['#123456', '#654321'] }";
     for (settings, rise, is_heightfield) in [(bands, 40, false), (bands, 1, true), ("", 40, true)] {

@@ -107,13 +107,15 @@ impl Forests {
             return rasterizer.raise_canopy(
                 surroundings.placements,
                 #[inline(always)]
-                |column, place| self.canopy(place, level, surroundings.vegetation[column]),
+                |column, place| self.canopy(place, level, surroundings.biomes.vegetation(column)),
             );
         }
         let grows = |sapling: &Sapling, vegetation: Vegetation| {
             sapling.threshold < self.by_biome[usize::from(vegetation.biome)].density * f64::from(vegetation.forest)
         };
-        let trees = surroundings.take_root(rasterizer, self.candidates(rasterizer.tile), grows);
+        let mut trees = surroundings.take_root(rasterizer, self.candidates(rasterizer.tile), grows);
+        // Where crowns meet, the same one must win in every tile.
+        trees.sort_by_key(|tree| [tree.ground.x, tree.ground.z]);
         for Rooted { object: Sapling { mut rng, .. }, ground, biome } in trees {
             let Some(Species { tree, log, leaves, .. }) = self.by_biome[usize::from(biome)].pick(&mut rng) else {
                 continue;

@@ -27,18 +27,27 @@ impl ProgressiveGrid {
         Some(Self { seed, doublings, share: (per_cell(doublings) - 0.25) / 0.75 })
     }
 
-    /// The points of the cells that `area` touches.
-    pub fn points(&self, area: Footprint) -> impl Iterator<Item = I64Vec2> {
-        let has_point = |&cell: &I64Vec2| {
-            let (_, threshold) = self.draw(cell, self.doublings);
-            threshold < self.share || self.draw(cell >> 1, self.doublings + 1).0 == cell
-        };
-        let descend = |cell| (1..=self.doublings).rev().fold(cell, |cell, doublings| self.draw(cell, doublings).0);
-        area.cells(1 << self.doublings).filter(has_point).map(descend)
+    /// The points in `area`, and some near it, in an order that is the same for any area.
+    #[inline(always)]
+    pub fn points(&self, area: Footprint) -> Vec<I64Vec2> {
+        let mut points = Vec::new();
+        for parent in area.cells(2 << self.doublings) {
+            let (heir, _) = self.draw(parent, self.doublings + 1);
+            for corner in [I64Vec2::ZERO, I64Vec2::X, I64Vec2::Y, I64Vec2::ONE] {
+                let mut cell = 2 * parent + corner;
+                if cell == heir || self.draw(cell, self.doublings).1 < self.share {
+                    for doublings in (1..=self.doublings).rev() {
+                        (cell, _) = self.draw(cell, doublings);
+                    }
+                    points.push(cell);
+                }
+            }
+        }
+        points
     }
 
     /// The child that inherits a cell's point, and the share above which the cell has a point of its own.
-    #[inline]
+    #[inline(always)]
     fn draw(&self, cell: I64Vec2, doublings: u32) -> (I64Vec2, f64) {
         // The seed differs in bits that neighbouring cells share, so the sizes are independent.
         let seed = Seed(self.seed.0 ^ i64::from(doublings + 1) << 58);
@@ -60,7 +69,7 @@ mod tests {
         let mut sparser = BTreeSet::new();
         for density in [0.002, 0.0039, 0.004, 0.02, 0.0625, 0.08, 0.3, 1.0] {
             let grid = ProgressiveGrid::new(Seed(7), density).unwrap();
-            let points = BTreeSet::from_iter(grid.points(area).map(<[i64; 2]>::from));
+            let points = BTreeSet::from_iter(grid.points(area).into_iter().map(<[i64; 2]>::from));
             let share = points.len() as f64 / (512.0 * 512.0);
             assert!((share / density - 1.0).abs() < 0.06, "{share} for {density}");
             assert!(points.is_superset(&sparser), "{density}");

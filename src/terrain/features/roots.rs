@@ -11,8 +11,8 @@ use super::rasterizer::Rasterizer;
 use super::site_sampler::SiteSampler;
 use super::tree_shapes::REACH as TREE_REACH;
 use crate::terrain::compiled::CompiledRecipe;
-use crate::terrain::soil::Vegetation;
-use crate::terrain::voxel::{Plane, TILE_WIDTH, Tile, column_index};
+use crate::terrain::soil::{BiomeMap, Vegetation};
+use crate::terrain::voxel::{TILE_WIDTH, Tile, column_index};
 
 const LAST_COLUMN: i64 = TILE_WIDTH as i64 - 1;
 /// In a far tile, the two parts of an object that reaches fewer columns than this may stand at different heights.
@@ -21,7 +21,7 @@ const LEAST_SHARED_REACH_COLUMNS: i64 = 4;
 /// What objects need to know besides their own tile's blocks.
 pub(crate) struct Surroundings<'a> {
     pub world: &'a CompiledRecipe,
-    pub vegetation: &'a Plane<Vegetation>,
+    pub biomes: &'a BiomeMap,
     pub sites: &'a mut SiteSampler,
     pub placements: &'a PlacementList,
     pub objects: &'a mut ObjectLog,
@@ -57,7 +57,7 @@ impl<T> Candidate<T> {
         let local = (column - I64Vec2::from(tile.key.origin())) >> level;
         let columns = reach >> level;
         let crosses_border = local.min_element() <= columns || local.max_element() >= LAST_COLUMN - columns;
-        let is_shared = crosses_border && (level == 0 || columns >= LEAST_SHARED_REACH_COLUMNS);
+        let is_shared = crosses_border && may_be_shared(reach, level);
         let in_tile = (!is_shared).then(|| local.to_array().map(|index| index.clamp(0, LAST_COLUMN) as isize));
         Some(Self { column, reach, in_tile, object })
     }
@@ -67,52 +67,46 @@ impl<T> Candidate<T> {
     }
 }
 
+/// Whether an object with this reach takes its ground from the site sampler if it crosses a border.
+#[inline(always)]
+pub(super) fn may_be_shared(reach: i64, level: u8) -> bool {
+    level == 0 || reach >> level >= LEAST_SHARED_REACH_COLUMNS
+}
+
 impl Surroundings<'_> {
-    /// The candidates that stand: outside clearings, on ground that is not dug away, and where `grows` lets them. They
-    /// are ordered by x and z, so that where objects meet, the same one wins in every tile.
+    /// The candidates that stand, in the same order: those outside clearings, on ground that is not dug away, and where
+    /// `grows` lets them.
     #[inline(always)]
     pub(super) fn take_root<T>(
         &mut self,
         rasterizer: &Rasterizer,
-        candidates: Vec<Candidate<T>>,
-        grows: impl Fn(&T, Vegetation) -> bool,
-    ) -> Vec<Rooted<T>> {
-        let mut rooted = Vec::new();
-        let mut shared = Vec::new();
-        for candidate in candidates {
-            // A clearing already leaves room for the crown of a tree.
-            if self.placements.is_clearing(Footprint::around(candidate.column, (candidate.reach - TREE_REACH).max(0))) {
-                continue;
-            }
-            let Some(index) = candidate.in_tile.map(|[x, z]| column_index(x, z)) else {
-                shared.push(candidate);
-                continue;
-            };
-            let layer = rasterizer.ground(index);
-            let vegetation = self.vegetation[index];
-            if grows(&candidate.object, vegetation) && rasterizer.tile.solid.contains(index, layer as usize) {
-                rooted.push(candidate.rooted((rasterizer.tile.min_y + layer).into(), vegetation.biome));
-            }
-        }
-        rooted.extend(self.take_root_at_border(shared, grows));
-        rooted.sort_by_key(|rooted| [rooted.ground.x, rooted.ground.z]);
-        rooted
-    }
-
-    /// The climate is tested first, since that is cheap.
-    fn take_root_at_border<T>(
-        &mut self,
         mut candidates: Vec<Candidate<T>>,
         grows: impl Fn(&T, Vegetation) -> bool,
     ) -> Vec<Rooted<T>> {
-        let columns = |candidates: &[Candidate<T>]| Vec::from_iter(candidates.iter().map(|candidate| candidate.column));
-        let mut climates = self.sites.climates(self.world, &columns(&candidates)).into_iter();
-        candidates.retain(|candidate| climates.next().is_some_and(|climate| grows(&candidate.object, climate)));
-        let sites = self.sites.sample(self.world, &columns(&candidates));
+        // A clearing already leaves room for the crown of a tree.
+        let plot =
+            |candidate: &Candidate<T>| Footprint::around(candidate.column, (candidate.reach - TREE_REACH).max(0));
+        candidates.retain(|candidate| !self.placements.is_clearing(plot(candidate)));
+        // The climate is far cheaper to sample than the ground, so it is tested first.
+        let mut climates = self.sites.climates(self.world, &shared_columns(&candidates)).into_iter();
+        candidates.retain(|candidate| {
+            let vegetation = candidate.in_tile.map(|[x, z]| self.biomes.vegetation(column_index(x, z)));
+            vegetation.or_else(|| climates.next()).is_some_and(|vegetation| grows(&candidate.object, vegetation))
+        });
+
+        let mut sites = self.sites.sample(self.world, &shared_columns(&candidates)).into_iter();
         let is_undermined = |ground| self.placements.brushes.iter().any(|brush| brush.removes(ground));
-        let mut rooted = Vec::new();
-        for (candidate, site) in candidates.into_iter().zip(sites) {
-            if grows(&candidate.object, site.vegetation) && !is_undermined(candidate.column.extend(site.y).xzy()) {
+        let mut rooted = Vec::with_capacity(candidates.len());
+        for candidate in candidates {
+            if let Some(column) = candidate.in_tile.map(|[x, z]| column_index(x, z)) {
+                let layer = rasterizer.ground(column);
+                if rasterizer.tile.solid.contains(column, layer as usize) {
+                    rooted.push(candidate.rooted((rasterizer.tile.min_y + layer).into(), self.biomes.biomes[column]));
+                }
+            } else if let Some(site) = sites.next()
+                && grows(&candidate.object, site.vegetation)
+                && !is_undermined(candidate.column.extend(site.y).xzy())
+            {
                 rooted.push(candidate.rooted(site.y, site.vegetation.biome));
             }
         }
@@ -121,8 +115,7 @@ impl Surroundings<'_> {
 
     /// The block of the bare ground beneath each candidate, whatever is there.
     pub(super) fn grounds<T>(&mut self, rasterizer: &Rasterizer, candidates: &[Candidate<T>]) -> Vec<I64Vec3> {
-        let shared = candidates.iter().filter(|candidate| candidate.in_tile.is_none());
-        let mut sampled = self.sites.heights(self.world, shared.map(|candidate| candidate.column)).into_iter();
+        let mut sampled = self.sites.heights(self.world, shared_columns(candidates)).into_iter();
         let grounds = candidates.iter().filter_map(|candidate| {
             let y = match candidate.in_tile {
                 Some([x, z]) => (rasterizer.tile.min_y + rasterizer.ground(column_index(x, z))).into(),
@@ -132,4 +125,9 @@ impl Surroundings<'_> {
         });
         grounds.collect()
     }
+}
+
+/// The columns that the site sampler must decide.
+fn shared_columns<T>(candidates: &[Candidate<T>]) -> Vec<I64Vec2> {
+    candidates.iter().filter(|candidate| candidate.in_tile.is_none()).map(|candidate| candidate.column).collect()
 }

@@ -8,7 +8,7 @@ use super::canopy::{Canopy, raised_share};
 use super::placement::{BrushOp, Footprint};
 use super::progressive_grid::ProgressiveGrid;
 use super::rasterizer::Rasterizer;
-use super::roots::{Candidate, Surroundings};
+use super::roots::{Candidate, Surroundings, may_be_shared};
 use super::tree_shapes::REACH as TREE_REACH;
 use crate::noise::CellRng;
 use crate::recipe::{Recipe, Scatter, ScatterModel};
@@ -79,30 +79,38 @@ pub(crate) fn clearings_of_places(recipe: &Recipe, area: Footprint, level: u8) -
 #[inline(always)]
 pub(crate) fn draw_scatters(surroundings: &mut Surroundings, rasterizer: &mut Rasterizer) {
     let scatters = &surroundings.world.recipe().scatters;
+    let tile = &*rasterizer.tile;
+    let level = tile.key.level;
+    // Much of a world is sea, or has other biomes.
+    let in_tile = surroundings.biomes.scatters.iter().fold(0, |any, bits| any | bits);
+    let is_in_tile = |entry: usize| in_tile >> entry & 1 == 1;
     let mut placed = Vec::new();
     let mut scattered = Vec::new();
     for (entry, scatter) in scatters.iter().enumerate() {
-        let tile = &*rasterizer.tile;
-        let candidate = |column| Instance::candidate(entry, scatter, column, tile);
-        placed.extend(scatter.places.iter().filter_map(|&place| candidate(place.into())));
-        let Some(grid) = ProgressiveGrid::new(scatter.seed, density(scatter)) else { continue };
-        if is_drawn_singly(scatter, tile.key.level) {
-            scattered.extend(grid.points(Rasterizer::area(tile).grown(scatter.reach())).filter_map(candidate));
+        for &place in &scatter.places {
+            placed.extend(Instance::candidate(entry, scatter, place.into(), tile));
+        }
+        if is_drawn_singly(scatter, level)
+            && (is_in_tile(entry) || may_be_shared(scatter.reach(), level))
+            && let Some(grid) = ProgressiveGrid::new(scatter.seed, density(scatter))
+        {
+            for column in grid.points(Rasterizer::area(tile).grown(scatter.reach())) {
+                scattered.extend(Instance::candidate(entry, scatter, column, tile));
+            }
         }
     }
 
     // All the ground is found first, since an object may fill a hole that another must not stand in.
     let grounds = surroundings.grounds(rasterizer, &placed);
     let grows = |instance: &Instance, vegetation: Vegetation| vegetation.suits_scatter(instance.entry);
-    let mut rooted = surroundings.take_root(rasterizer, scattered, grows);
-    rooted.sort_by_key(|rooted| rooted.object.entry);
+    let rooted = surroundings.take_root(rasterizer, scattered, grows);
     let placed = placed.iter().map(|candidate| candidate.object).zip(grounds);
     for (instance, ground) in placed.chain(rooted.iter().map(|rooted| (rooted.object, rooted.ground))) {
         instance.draw(ground, surroundings, rasterizer);
     }
 
     for (entry, scatter) in scatters.iter().enumerate() {
-        if !is_drawn_singly(scatter, rasterizer.tile.key.level) {
+        if is_in_tile(entry) && !is_drawn_singly(scatter, level) {
             raise_canopy(entry, scatter, surroundings, rasterizer);
         }
     }
@@ -119,7 +127,7 @@ fn raise_canopy(entry: usize, scatter: &Scatter, surroundings: &Surroundings, ra
         surroundings.placements,
         #[inline(always)]
         |column, place| {
-            if !surroundings.vegetation[column].suits_scatter(entry) {
+            if !surroundings.biomes.vegetation(column).suits_scatter(entry) {
                 return None;
             }
             let mut rng = CellRng::at(scatter.seed, place.into());

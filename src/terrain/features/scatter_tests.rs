@@ -93,7 +93,8 @@ fn scattered_objects_keep_to_their_count_and_limits() {
     let ramp = "30.5 + max(x, 0) - 10 * clamp((-40 - z) / 4, 0, 1)";
     let everywhere = bushes(ramp, "underwater = true");
     assert_eq!(everywhere.len(), all.len());
-    let cases: [(&str, fn(&PlacedObject) -> bool); 6] = [
+    type Fits = fn(&PlacedObject) -> bool;
+    let cases: [(&str, Fits); 6] = [
         ("", |bush| bush.y > 30),
         ("above = 40\nbelow = 50", |bush| (42..=50).contains(&bush.y)),
         ("when = 'z'", |bush| bush.z > 0),
@@ -104,7 +105,7 @@ fn scattered_objects_keep_to_their_count_and_limits() {
     for (keys, fits) in cases {
         // At the foot of the ramp, the slope depends on the stencil.
         let off_the_fold = |bush: &PlacedObject| bush.x != 0;
-        let expected = Vec::from_iter(everywhere.iter().cloned().filter(fits).filter(off_the_fold));
+        let expected = Vec::from_iter(everywhere.iter().filter(|bush| fits(bush) && off_the_fold(bush)).cloned());
         assert!(expected.len() > 30, "{keys}");
         assert_eq!(Vec::from_iter(bushes(ramp, keys).into_iter().filter(off_the_fold)), expected, "{keys}");
     }
@@ -159,10 +160,9 @@ fn objects_show_from_afar_singly_and_then_as_a_canopy() {
         Vec::from_iter(highest_layers(&tile.solid).into_iter().flatten().filter(|&layer| layer > 40))
     };
     let lighthouse = "scatter.light = { model = 'builtin:lighthouse.vox', at = [[30, 30]] }";
-    assert_eq!([0, 1, 2, 3, 4, 5, 6].map(|level| raised(lighthouse, level).into_iter().max()), {
-        let top = Some(78);
-        [top, top, top, top, top, top, None]
-    });
+    for level in 0..=6 {
+        assert_eq!(raised(lighthouse, level).into_iter().max(), (level < 6).then_some(40 + 38), "level {level}");
+    }
     let palms = |per_chunk| format!("scatter.palms = {{ model = 'builtin:palm.vox', per_chunk = {per_chunk} }}");
     for level in 0..12 {
         assert!(raised(&palms(20.0), level).len() > 3000, "level {level}");

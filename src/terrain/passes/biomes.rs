@@ -79,13 +79,15 @@ fn classify_all(
             store(&layers, first_row, &mut map.top_layers);
             store(&soil.rules, first_row, &mut map.rules);
             if !recipe.features.tree_mixes.is_empty() || recipe.is_scattered() {
-                store(&Lanes::from_fn(|lane| soil.climate.vegetation(lane)), first_row, &mut map.vegetation);
+                store(&soil.climate.biomes, first_row, &mut map.biomes);
+                store(&soil.climate.forest, first_row, &mut map.forest);
+                store(&soil.climate.scatters, first_row, &mut map.scatters);
             }
         });
     }
 }
 
-/// Fills in only the vegetation, and only for some `columns` of a tile at full detail.
+/// Fills in only the biome and the forest, and only for some `columns` of a tile at full detail.
 fn classify_some(
     simd: Level,
     recipe: &Recipe,
@@ -111,7 +113,8 @@ fn classify_some(
         });
         let soil = dispatch!(simd, _simd => soil::choose(recipe, fields, &heights, &slopes));
         for (lane, &[x, z]) in batch.iter().enumerate() {
-            map.vegetation[column_index(x, z)] = soil.climate.vegetation(lane);
+            map.biomes[column_index(x, z)] = soil.climate.biomes[lane];
+            map.forest[column_index(x, z)] = soil.climate.forest[lane];
         }
     }
 }
