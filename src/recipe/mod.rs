@@ -31,7 +31,6 @@ pub use minecraft::customized::Customized;
 pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 #[cfg(feature = "app")]
 pub(crate) use minecraft::read::settings_keys::short_key;
-#[cfg(any(feature = "cli", test))]
 pub(crate) use model::hex_colour;
 #[cfg(feature = "app")]
 pub(crate) use model::parse_colour;
