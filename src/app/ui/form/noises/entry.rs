@@ -103,8 +103,8 @@ pub(super) fn list_row<'a>(
 
 /// A row with a tick box. Returns its new state, if it was clicked.
 pub(super) fn switch_row(ui: &mut Ui, name: &str, help: &str, mut is_on: bool) -> Option<bool> {
-    let tick_box =
-        row(ui, name, help, |ui, label| ui.add(egui::Checkbox::without_text(&mut is_on)).labelled_by(label.id));
+    let tick_box = row(ui, name, help, |ui, _| ui.add(egui::Checkbox::without_text(&mut is_on)));
+    tick_box.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, true, is_on, name));
     tick_box.on_hover_text(help).changed().then_some(is_on)
 }
 
