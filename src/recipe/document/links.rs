@@ -16,6 +16,7 @@ impl Document {
     }
 
     /// Whether one of its images or models is only recorded, and has yet to be found.
+    #[cfg(any(test, feature = "app"))]
     pub(crate) fn lacks_linked_files(&self) -> bool {
         self.links().iter().any(Value::is_inline_table)
     }
