@@ -169,6 +169,18 @@ pub fn low_bits(whole: f64) -> u32 {
     (whole + (3u64 << 51) as f64).to_bits() as u32
 }
 
+/// The smaller, or `b` if either is NaN. Unlike `f32::min`, it is one instruction.
+#[inline(always)]
+pub fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The larger, likewise.
+#[inline(always)]
+pub fn greatest(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// Limits `value` to ±`limit`. NaN becomes −`limit`.
 #[inline(always)]
 pub fn confine<T: Real>(value: T, limit: T) -> T {

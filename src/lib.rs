@@ -58,6 +58,7 @@ mod address;
 mod app;
 #[cfg(any(feature = "bevy", feature = "cli", test))]
 mod bug;
+mod cache;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "app")]

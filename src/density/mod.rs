@@ -5,12 +5,14 @@
 //! | `graph` | The [`Graph`], its operations, and [`Graph::sample`], the slow reference evaluator |
 //! | `compile` | Turns a graph into a `Program`: a flat list of instructions over registers |
 //! | `eval` | The [`Evaluator`], which runs a program on a batch of columns and prunes it with interval arithmetic |
+//! | `landforms` | The kernels of the erosion filter and of the river network |
 //!
 //! The module `formula` builds graphs from text. The tests hold the fast evaluator to the reference.
 
 mod compile;
 mod eval;
 mod graph;
+mod landforms;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -23,3 +25,4 @@ pub(crate) use graph::ops::{
 };
 pub use graph::{Cell, Graph, NodeId};
 pub(crate) use graph::{QUART, SampleContext, SampleCounts, WorkBudget};
+pub(crate) use landforms::{ChannelOutput, DRY, Erosion, Landform, RiverSettings, Rivers};

@@ -105,6 +105,7 @@ pub(crate) const WILD: &[&str] = &[
     "(@ + octave_stack(0, 3, x, y + @, z, 8, 7020) / 64)",
     "(@ + octave_stack(0, 2, x, y * 4e7, z, 32e7, 0) / 64)",
     "(tan(9 * @) + log(@) + exp(50 * @))",
+    "(@ + at(eroded(30 * land(x, z), 40, 1, 3) / 30, x + @, y, z) * erosion_ridges(30 * land(x, z), 40, 3))",
     "(pow(@, @) + pow(@, 5) + atan2(@, @))",
     "(sin(x * @) + sign(@) + ceil(@) + round(@) + fract(@) + mod(@, @))",
     "((@ < @) + (@ >= @) + terrace(@, @, @))",

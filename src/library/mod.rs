@@ -1,7 +1,6 @@
 //! The interface for games: a [`Terrain`] gives heights, blocks, biomes, objects and meshes, and caches the tiles behind them.
 
 pub(crate) mod answers;
-mod cache;
 #[cfg(test)]
 mod palette_tests;
 #[cfg(test)]
@@ -14,7 +13,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::answers::FunctionError;
 use self::answers::{tile_at, within_tile};
-use self::cache::Cache;
+use crate::cache::Cache;
 pub use self::triangles::{Mesh, Triangles};
 use crate::export::Area;
 use crate::export::map::Grid;

@@ -9,6 +9,7 @@ use super::precision::{Precision, choose_precisions};
 use super::program::{Instruction, Opcode, Program, Trilinear};
 use super::registers;
 use crate::density::graph::ops::{BinaryOp, Op, UnaryOp};
+use crate::density::landforms::Landform;
 use crate::density::graph::{Graph, NodeId};
 
 /// What a program does on meeting `interpolated`.
@@ -56,6 +57,7 @@ impl Program {
             emitter: Emitter::new(is_scattered),
             results: vec![usize::MAX; graph.len()],
             inputs: Vec::new(),
+            landforms: HashMap::new(),
         };
         for &id in &order {
             compiler.results[id.0] = compiler.emit_node(id);
@@ -109,6 +111,8 @@ struct Compiler<'a> {
     results: Vec<usize>,
     /// The arguments of the supplied nodes so far.
     inputs: Vec<NodeId>,
+    /// The instruction of the first output of each landform so far, by its inputs.
+    landforms: HashMap<(&'a Landform, &'a [NodeId]), usize>,
 }
 
 impl Compiler<'_> {
@@ -144,6 +148,20 @@ impl Compiler<'_> {
                     key: (self.graph.digest(node.inputs[0]), cell, self.stride),
                 };
                 emitter.emit(Opcode::Trilinear(Arc::new(trilinear)), operands, F64, F32)
+            }
+            Op::Landform(landform, output) => {
+                let rate = self.rates[node.inputs[0].0].max(self.rates[node.inputs[1].0]);
+                let spacing = if self.stride > 1 { rate * f64::from(self.stride) } else { 0.0 };
+                // Every output is emitted, since another program may want to share one that this does not read.
+                let first = self.landforms.entry((landform, &node.inputs)).or_insert_with(|| {
+                    let all = emitter.emit(Opcode::Landform(landform.clone(), spacing), operands, F64, F32);
+                    for output in 0..landform.output_count() {
+                        emitter.start_node(id, self.graph.digest_of(&Op::Landform(landform.clone(), output), &node.inputs));
+                        emitter.emit(Opcode::Output(output), [all], F32, F32);
+                    }
+                    all + 1
+                });
+                *first + output
             }
             Op::EndIslands(_) => emitter.op(&node.op, operands, F64, F32),
             Op::IfBelow if self.precisions[node.inputs[0].0] == F64 && precision == F32 => {

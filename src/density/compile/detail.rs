@@ -11,14 +11,22 @@ use crate::density::graph::{Graph, Node, NodeId, OpCost};
 /// In half wavelengths for each column. Samples that drift more slowly take over half a tile to reach every phase.
 const LEAST_DRIFT: f64 = 1.0 / 32.0;
 
-/// The same graph, where each blend that is not worth its cost at `stride` passes its value through.
+/// The same graph, where each blend that is not worth its cost at `stride` passes its value through. So does each 2D
+/// interpolation whose cells are no wider than that.
 pub(super) fn without_fine_blends<'a>(original: &'a Graph, outputs: &[NodeId], stride: u32) -> Cow<'a, Graph> {
     let mut graph = Cow::Borrowed(original);
     for id in original.reachable(outputs, |_| false) {
         let node = original.node(id);
-        if let Op::Blend(blend) = &node.op
-            && blend.is_skipped_at(stride, || tap_cost(original, node.subfunctions()))
-        {
+        let is_in_place = || {
+            let axes = node.operands().iter().map(|&operand| &original.node(operand).op);
+            axes.eq(&[Op::Coordinate(Axis::X), Op::Coordinate(Axis::Z)])
+        };
+        let is_skipped = match &node.op {
+            Op::Blend(blend) => blend.is_skipped_at(stride, || tap_cost(original, node.subfunctions())) && is_in_place(),
+            Op::Trilinear(cell) => stride > 1 && stride >= cell.width && is_in_place(),
+            _ => false,
+        };
+        if is_skipped {
             graph.to_mut().overwrite(id, Node { op: Op::Cache(Cache::Once), inputs: [node.inputs[0]].into() });
         }
     }

@@ -89,10 +89,11 @@ impl Emitter {
             Opcode::Op(Op::Coordinate(axis)) => self.is_scattered || axis != Axis::Y,
             _ => any(|operand| operand.varies_xz),
         };
+        let outputs = if let Opcode::Landform(landform, _) = &opcode { landform.output_count() } else { 1 };
         self.instructions.push(Instruction {
             opcode,
             operands,
-            class: RegisterClass { is_f64: precision == Precision::F64, varies_y },
+            class: RegisterClass { is_f64: precision == Precision::F64, varies_y, outputs },
             register: 0,
             varies_xz,
             is_broadcast: false,
@@ -101,6 +102,7 @@ impl Emitter {
             node: self.node,
             digest: self.digest,
             shared_noise: None,
+            is_dead: false,
         });
         self.instructions.len() - 1
     }

@@ -23,13 +23,7 @@ pub(super) fn choose_precisions(
     exact_outputs: &[NodeId],
     is_supplied: impl Fn(&Op) -> bool,
 ) -> Vec<Precision> {
-    let takes_coordinates = |op: &Op| {
-        matches!(
-            op,
-            Op::Noise(_) | Op::Stack(_) | Op::EndIslands(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_)
-        )
-    };
-    let is_arithmetic = |op: &Op| !takes_coordinates(op) && !matches!(op, Op::Spline(_)) && !is_supplied(op);
+    let is_arithmetic = |op: &Op| coordinate_count(op) == 0 && !matches!(op, Op::Spline(_)) && !is_supplied(op);
     let is_sum = |op: &Op| matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Sub));
     let is_large_constant = |&id: &NodeId| graph.as_constant(id).is_some_and(|value| value.abs() >= LARGE);
 
@@ -52,10 +46,9 @@ pub(super) fn choose_precisions(
     }
     for &id in order.iter().rev() {
         let node = graph.node(id);
-        if takes_coordinates(&node.op) || (feeds_coordinate[id.0] && is_arithmetic(&node.op)) {
-            for input in node.operands() {
-                feeds_coordinate[input.0] = true;
-            }
+        let passes_on = feeds_coordinate[id.0] && is_arithmetic(&node.op);
+        for input in node.operands().iter().take(if passes_on { usize::MAX } else { coordinate_count(&node.op) }) {
+            feeds_coordinate[input.0] = true;
         }
         must_be_exact[id.0] = has_plateau[id.0] && (must_be_exact[id.0] || is_sum(&node.op));
         if must_be_exact[id.0] && is_arithmetic(&node.op) {
@@ -71,12 +64,21 @@ pub(super) fn choose_precisions(
     (0..graph.len()).map(|index| if needs_f64(index) { Precision::F64 } else { Precision::F32 }).collect()
 }
 
+/// At most how many of an operation's first operands are coordinates.
+fn coordinate_count(op: &Op) -> usize {
+    match op {
+        Op::Noise(_) | Op::Stack(_) | Op::EndIslands(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_) => 3,
+        Op::Landform(..) => 2,
+        _ => 0,
+    }
+}
+
 /// `plateaus` holds the answer for the node's inputs.
 fn may_have_plateau(graph: &Graph, id: NodeId, plateaus: &[bool]) -> bool {
     let node = graph.node(id);
     let has_plateau = |input: &NodeId| plateaus[input.0];
     match node.op {
-        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) | Op::Trilinear(_) => false,
+        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) | Op::Trilinear(_) | Op::Landform(..) => false,
         Op::Table(_) => true,
         Op::Unary(UnaryOp::Floor | UnaryOp::Squeeze) | Op::Spline(_) | Op::EndIslands(_) | Op::TopSurface(_) => true,
         Op::Binary(BinaryOp::Min | BinaryOp::Max) => node.inputs.iter().any(has_plateau),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::density::graph::ops::{Blend, Cell, Op, Search};
+use crate::density::landforms::Landform;
 use crate::density::graph::{NodeId, Profiler};
 
 /// Instructions that compute several outputs together, sharing what they have in common.
@@ -67,6 +68,8 @@ pub(crate) struct Instruction {
     /// That node's digest in its graph.
     pub digest: u64,
     pub shared_noise: Option<SharedNoise>,
+    /// Whether nothing reads its result any more, since a shared sample is loaded in its place.
+    pub is_dead: bool,
 }
 
 impl Instruction {
@@ -107,6 +110,10 @@ pub(crate) enum Opcode {
     /// A blend, with the program of its fields.
     Blend(Arc<Blend>, Arc<Program>),
     Trilinear(Arc<Trilinear>),
+    /// Every output of a landform, for samples that are this many blocks apart. Each row of its register has them all.
+    Landform(Landform, f64),
+    /// The one with this index of its operand's outputs.
+    Output(usize),
 }
 
 /// An interpolation with a cell size of its own.
@@ -128,6 +135,8 @@ pub(crate) struct RegisterClass {
     pub is_f64: bool,
     /// If so it has a row for each height, and otherwise one row for them all.
     pub varies_y: bool,
+    /// How many values each row has.
+    pub outputs: usize,
 }
 
 /// What an instruction does with one of its evaluator's shared noise samples, which is given by index.

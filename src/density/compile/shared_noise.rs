@@ -1,23 +1,37 @@
-//! Common subexpressions across programs: one reuses the 2D noise samples that another took at the same columns.
+//! Common subexpressions across programs: one reuses the 2D noise and landform samples that another took at the same columns.
 
 use super::program::{Instruction, Opcode, Program, SharedNoise};
 use crate::density::graph::ops::Op;
 
 impl Program {
-    /// For each 2D noise that both programs sample, makes `producer` store its samples and this program load them.
+    /// For each 2D noise or landform that both programs sample, makes `producer` store its samples and this program
+    /// load them. What only computed their inputs is no longer run.
     ///
     /// The caller must copy `Evaluator::shared_noises` from the producer's evaluator to this program's. Both programs
     /// must be compiled for the same stride.
     pub fn share_noises(&mut self, producer: &mut Self) {
-        let is_noise =
-            |instruction: &&mut Instruction| matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)));
-        let sampled = producer.instructions[..producer.row_start].iter_mut().filter(is_noise);
-        let mut by_digest: foldhash::HashMap<_, _> = sampled.map(|noise| (noise.digest, noise)).collect();
-        for wanted in self.instructions[..self.row_start].iter_mut().filter(is_noise) {
-            if let Some(source) = by_digest.remove(&wanted.digest) {
+        let is_sample = |instruction: &Instruction| {
+            matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)) | Opcode::Output(_))
+        };
+        let sampled = producer.instructions[..producer.row_start].iter_mut().filter(|sample| is_sample(sample));
+        let mut by_digest: foldhash::HashMap<_, _> = sampled.map(|sample| (sample.digest, sample)).collect();
+        let mut is_live = vec![false; self.instructions.len()];
+        for &output in &self.outputs {
+            is_live[output] = true;
+        }
+        for (index, wanted) in self.instructions.iter_mut().enumerate().rev() {
+            if !is_live[index] {
+                wanted.is_dead = true;
+            } else if is_sample(wanted)
+                && let Some(source) = by_digest.remove(&wanted.digest)
+            {
                 source.shared_noise = Some(SharedNoise::Store(self.shared_noises));
                 wanted.shared_noise = Some(SharedNoise::Load(self.shared_noises));
                 self.shared_noises += 1;
+            } else {
+                for &operand in &wanted.operands {
+                    is_live[operand] = true;
+                }
             }
         }
         producer.shared_noises = self.shared_noises;

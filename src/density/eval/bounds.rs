@@ -46,7 +46,7 @@ impl Bounds {
             Opcode::Input(index) => return inputs[*index],
             Opcode::Convert => return operand(0).rounded::<T>(),
             Opcode::Search(search, _) => return search.bound().rounded::<T>(),
-            Opcode::Blend(..) => return Interval::UNKNOWN,
+            Opcode::Blend(..) | Opcode::Landform(..) | Opcode::Output(_) => return Interval::UNKNOWN,
             Opcode::Trilinear(trilinear) => {
                 let y = if last == 2 { operand(1) } else { Interval::UNKNOWN };
                 return bound_corners(trilinear, [operand(0), y, operand(last)]);
@@ -72,7 +72,7 @@ impl Bounds {
             }
             Op::Table(table) => table.bound(operand(0)).rounded::<T>(),
             Op::EndIslands(_) => Interval::UNKNOWN,
-            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_) => {
+            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_) | Op::Landform(..) => {
                 unreachable!("the compiler resolves {op:?}")
             }
         }

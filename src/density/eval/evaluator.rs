@@ -50,6 +50,10 @@ impl Evaluator {
         }
     }
 
+    pub(crate) fn level(&self) -> Level {
+        self.level
+    }
+
     /// Switches to `program`.
     pub(crate) fn load(&mut self, program: &Arc<Program>) {
         if Arc::ptr_eq(&self.program, program) {
@@ -60,7 +64,7 @@ impl Evaluator {
         self.registers.f64.resize_with(program.f64_registers, Vec::new);
         let constants = program.constants_in_registers.iter().map(|&index| &program.instructions[index]);
         for instruction in constants.clone().chain(&program.instructions[program.column_start..]) {
-            let rows = if instruction.class.varies_y { MAX_ROWS } else { 1 };
+            let rows = instruction.class.outputs * if instruction.class.varies_y { MAX_ROWS } else { 1 };
             if instruction.class.is_f64 {
                 set_rows(&mut self.registers.f64[instruction.register], rows);
             } else {
@@ -188,7 +192,9 @@ impl Evaluator {
 
     /// Runs every instruction before `end`. The constants have been in their registers since [`Self::load`].
     fn execute_all(&mut self, end: usize, sources: Sources) {
-        self.bounds.actions[self.program.column_start..end].fill(Action::Compute);
+        for (action, instruction) in self.bounds.actions[..end].iter_mut().zip(&self.program.instructions) {
+            *action = if instruction.is_dead { Action::Skip } else { Action::Compute };
+        }
         self.execute(self.program.column_start..end, sources);
     }
 
@@ -218,7 +224,9 @@ impl Evaluator {
                         Opcode::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
                         | Opcode::Search(..)
                         | Opcode::Blend(..)
-                        | Opcode::Trilinear(_),
+                        | Opcode::Trilinear(_)
+                        | Opcode::Landform(..)
+                        | Opcode::Output(_),
                     ) => {
                         let is_noise = matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)));
                         let key = columns_digest.filter(|_| is_noise).map(|columns| NoiseMemo::key(columns, instruction));
@@ -244,7 +252,7 @@ impl Evaluator {
     }
 }
 
-/// Runs a noise, a spline, a search, a blend or an interpolation, whose result is `f32` whatever reads it.
+/// Runs a noise, a spline, a search, a blend, an interpolation or a landform, whose result is `f32` whatever reads it.
 #[inline(never)]
 fn sample_field(
     level: Level,
@@ -292,6 +300,18 @@ fn sample_field(
             for (index, output) in result[..rows].iter_mut().enumerate() {
                 *output =
                     inner.trilinear(trilinear, [row(x, index), row(z, index)], y.map(|y| row(y, index)), is_y_uniform);
+            }
+        }
+        Opcode::Landform(landform, spacing) => {
+            for (index, outputs) in result.chunks_mut(instruction.class.outputs).take(rows).enumerate() {
+                let inputs: Vec<_> = (0..instruction.operands.len()).map(|position| row(axis(position), index)).collect();
+                landform.fill(level, *spacing, &inputs, outputs);
+            }
+        }
+        Opcode::Output(output) => {
+            let all = registers.f32[operand(0).register].chunks(operand(0).class.outputs);
+            for (result, outputs) in result[..rows].iter_mut().zip(all) {
+                *result = outputs[*output];
             }
         }
         Opcode::Op(Op::Noise(noise)) => noise.fill(level, instruction.octaves, &points(), &mut result[..rows]),

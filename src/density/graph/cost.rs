@@ -31,6 +31,7 @@ impl OpCost {
             Op::EndIslands(_) => (END_ISLANDS, usize::MAX),
             Op::Blend(blend) => (blend.tap_count() as f64, usize::MAX),
             Op::TopSurface(_) => (1.0, usize::MAX),
+            Op::Landform(landform, _) => (landform.cost() * OCTAVE, usize::MAX),
             Op::Trilinear(_) => (OCTAVE, usize::MAX),
             Op::Transcendental(_) => (8.0 * OCTAVE, 1),
             _ => (1.0, 1),

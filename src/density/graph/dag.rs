@@ -45,12 +45,7 @@ impl Graph {
         {
             return if value < limit { below } else { otherwise };
         }
-        let mut hasher = DefaultHasher::new();
-        op.hash(&mut hasher);
-        for input in inputs {
-            self.digests[input.0].hash(&mut hasher);
-        }
-        let digest = hasher.finish();
+        let digest = self.digest_of(&op, inputs);
         let mut key = digest;
         while let Some(&id) = self.ids.get(&key) {
             if self.node(id).op == op && *self.node(id).inputs == *inputs {
@@ -177,6 +172,16 @@ impl Graph {
     /// A hash of all that the node computes, comparable between graphs within one run.
     pub fn digest(&self, id: NodeId) -> u64 {
         self.digests[id.0]
+    }
+
+    /// The [`Self::digest`] of a node, whether or not the graph has it.
+    pub(crate) fn digest_of(&self, op: &Op, inputs: &[NodeId]) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        op.hash(&mut hasher);
+        for input in inputs {
+            self.digests[input.0].hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     pub(crate) fn node(&self, id: NodeId) -> &Node {

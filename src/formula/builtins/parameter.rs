@@ -13,7 +13,6 @@ pub struct Parameter {
     /// What a formula may give for it.
     pub kind: ParameterType,
     /// An argument that works.
-    #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the editor reads it"))]
     pub example: &'static str,
     /// Whether it takes the existing formula when the editor wraps one in a call.
     #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the editor reads it"))]

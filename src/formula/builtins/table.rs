@@ -13,7 +13,7 @@ use super::game::{GameType, GameVersion, Rewrite};
 use super::noises::Rarity;
 use super::parameter::{Parameter, constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
 use super::slider::SliderRange::{self, Centred, Fixed, Ratio, Scale};
-use super::{arithmetic, nearby, noises, position};
+use super::{arithmetic, landforms, nearby, noises, position};
 use crate::density::Transcendental::{Atan2, Cos, Exp, Log, Sin, Tan};
 use crate::density::{Axis, BinaryOp, Cache, UnaryOp};
 use crate::noise::StackSettings;
@@ -35,6 +35,8 @@ const SECOND_OPERAND: Parameter = value("b").key("argument2");
 const OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND];
 const SMOOTH_OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND, value("k")];
 const CELL_SIZE: &[Parameter] = &[whole_in("width", 1.0..=1024.0), whole_in("height", 1.0..=1024.0)];
+const GULLY_WAVELENGTH: Parameter = constant_in("wavelength", 1.0..=1e6).example("160");
+const GULLY_OCTAVES: Parameter = whole_in("octaves", 1.0..=12.0).example("5");
 const XZ_SCALE: Parameter = value("xz_scale").field(Number).slider(NARROWS, Scale);
 const Y_SCALE: Parameter = value("y_scale").field(Number).slider(FLATTENS, Scale);
 const BLENDED_SCALES: RangeInclusive<f64> = 0.001..=1000.0;
@@ -62,6 +64,24 @@ pub(crate) static GREATER: Builtin =
     builtin(">", OPERANDS, Formula("b < a")).help("1 where a is more than b, or else 0");
 pub(crate) static AT_LEAST: Builtin =
     builtin(">=", OPERANDS, Formula("b <= a")).help("1 where a is at least b, or else 0");
+
+/// One of [`RIVER_FUNCTIONS`](landforms::RIVER_FUNCTIONS). Only the reader of `[rivers]` calls it, with a key of that
+/// table for each parameter from `amount` on. The examples are their defaults.
+pub(crate) static RIVERS: Builtin = builtin(
+    "rivers",
+    &[
+        constant("function"),
+        flat_value("height"),
+        constant("sea_level"),
+        constant_in("amount", 0.0..=1.0).example("0.8").slider("Larger gives more streams. 0 gives none", Centred),
+        constant_in("width", 0.0..=8.0).slider("Larger gives wider rivers", Centred),
+        constant_in("depth", 0.0..=1.0).example("0.3").slider("Larger cuts deeper valleys", Centred),
+        constant_in("valleys", 0.0..=4.0).slider("Larger gives wider valleys", Centred),
+        constant_in("lakes", 0.0..=1.0).example("0.6").slider("Larger fills more of the hollows with lakes", Centred),
+        constant_in("spacing", 32.0..=1024.0).example("128").slider("Larger scales up the whole network", Centred),
+    ],
+    Custom(landforms::rivers),
+);
 
 builtins! {
     ADD = builtin("add", &[FIRST_OPERAND.label("offset"), SECOND_OPERAND.label("offset")], Binary(BinaryOp::Add))
@@ -210,6 +230,18 @@ builtins! {
             Formula("length(at(a, x + 1, y, z) - at(a, x - 1, y, z), at(a, x, y, z + 1) - at(a, x, y, z - 1)) / 2"),
         )
         .help("How steep a is: its rise over run in x and z");
+    ERODED = builtin(
+            "eroded",
+            &[flat_value("height").subject(), GULLY_WAVELENGTH, value("depth").example("20"), GULLY_OCTAVES],
+            Custom(landforms::eroded),
+        )
+        .help("A height with branching gullies down its slopes");
+    EROSION_RIDGES = builtin(
+            "erosion_ridges",
+            &[flat_value("height").subject(), GULLY_WAVELENGTH, GULLY_OCTAVES],
+            Custom(landforms::erosion_ridges),
+        )
+        .help("From −1 in the creases that `eroded` gives a height to 1 on its ridges");
     Y_CLAMPED_GRADIENT = builtin(
             "y_clamped_gradient",
             &[

@@ -28,6 +28,7 @@ pub use features::{
     Amount, Feature, FeatureInfo, FeatureKind, FeatureValue, Features, ORE_AMOUNTS, Ore, Tree, TreeMix,
 };
 pub use fluids::FluidBody;
+pub(crate) use fluids::RiverBanks;
 pub(crate) use formulas::FORMULA_WIDTH;
 pub use minecraft::Source;
 pub(crate) use minecraft::{GameRules, OreVeins};

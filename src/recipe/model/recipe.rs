@@ -5,7 +5,7 @@ use super::biomes::Biome;
 use super::blocks::Palette;
 use super::controls::{Param, Slider};
 use super::features::{FeatureKind, Features};
-use super::fluids::FluidBody;
+use super::fluids::{FluidBody, RiverBanks};
 use super::minecraft::{GameRules, Source};
 use super::noises::NamedNoise;
 use super::scatter::Scatter;
@@ -57,6 +57,8 @@ pub struct Recipe {
     /// A function of x and z: the highest of the world's floor, the sea's level and the fluids' levels. Ground counts as
     /// dry if its top block is at this y or above.
     pub(crate) waterline: NodeId,
+    /// Present if it has `[rivers]`. Their water is the last of `fluids`.
+    pub(crate) river_banks: Option<RiverBanks>,
     /// What covers the ground. The first rule that fits a column wins.
     pub surface: Vec<SurfaceRule>,
     /// In the order of the file.

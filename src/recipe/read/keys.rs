@@ -15,6 +15,7 @@ pub(crate) const TOP_LEVEL_KEYS: &[&str] = &[
     "blocks",
     "surface",
     "fluids",
+    "rivers",
     "scatter",
     "bands",
     "source",

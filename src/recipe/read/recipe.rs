@@ -17,6 +17,7 @@ use super::tables::fluids::{read_fluids, waterline};
 use super::tables::noises::Noises;
 use super::tables::params::read_params;
 use super::tables::scatter::read_scatters;
+use super::tables::rivers::{read_rivers, river_functions};
 use super::tables::surface::read_surface;
 use super::tables::view::read_view;
 use crate::noise::{Seed, Seeding};
@@ -96,7 +97,8 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         None => Seeding { seed, legacy: false, before_26_1: false },
     };
     let mut functions = Functions::new(extent.sea_level.into(), seeding, root.diagnostics(), packs, files);
-    let derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
+    let mut derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
+    derived.extend(river_functions(root).unwrap_or_default());
     let function_fields = biome_tables.without_overruled(function_fields);
     let params = read_params(root, &mut functions);
     let noises = Noises::define(
@@ -115,7 +117,9 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         _ => functions.graph.constant(0.0),
     };
 
-    let fluids = read_fluids(root, &mut functions);
+    let mut fluids = read_fluids(root, &mut functions);
+    let (river_water, river_banks) = read_rivers(root, &functions).unzip();
+    fluids.extend(river_water);
     let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), &fluids);
     let scatters = read_scatters(root, seed, &biomes, &mut palette, &mut functions);
 
@@ -148,6 +152,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         scope: functions.scope,
         fluids,
         waterline,
+        river_banks,
         surface,
         biomes,
         biome,

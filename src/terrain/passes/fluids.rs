@@ -1,34 +1,40 @@
 //! Lakes at any height: each of a recipe's `[fluids]` fills its columns from its level down to the first solid block.
+//! Rivers are one more fluid, whose beds are dug and whose banks are raised first.
 
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
 
 use crate::density::{Evaluator, Interpolation, Program, SampleContext};
-use crate::lanes::{LANES, Lanes};
+use crate::lanes::{LANES, Lanes, whole};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below, sample_offset};
 
 pub(crate) const PASS: PassInfo =
-    PassInfo { name: "fluids", reads: &[Data::Solid, Data::Fluids], writes: &[Data::Fluids], compile };
+    PassInfo { name: "fluids", reads: &[Data::Solid, Data::Heights, Data::Fluids], writes: &[Data::Fluids, Data::Solid, Data::Heights], compile };
+
+/// A bank is solid for at least this many layers down from the surface of its river.
+const CLOSED_BANK_LAYERS: i32 = 4;
 
 struct Fluids {
-    /// Has an output for the level of each fluid.
+    /// Has an output for the level of each fluid, and then for the rivers' banks and beds.
     levels: Arc<Program>,
 }
 
 struct Buffers {
     evaluator: Evaluator,
-    /// For each fluid, the layer above its highest in each column.
-    tops: Vec<Plane<i32>>,
+    /// Each output over the tile, in layers.
+    outputs: Vec<Plane<f32>>,
 }
 
 fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
     if recipe.fluids.is_empty() {
         return None;
     }
-    let levels: Vec<_> = recipe.fluids.iter().map(|fluid| (fluid.level, SampleContext::Quart)).collect();
+    let banks = recipe.river_banks.iter().flat_map(|banks| [banks.bank, banks.bed]);
+    let levels = recipe.fluids.iter().map(|fluid| fluid.level).chain(banks);
+    let levels: Vec<_> = levels.map(|node| (node, SampleContext::Quart)).collect();
     let (graph, levels) = recipe.graph.resolve_markers(&levels, recipe.cell.width);
     let levels = Arc::new(Program::compile(&graph, &levels, Interpolation::PassThrough, 1 << level));
     Some(Box::new(Fluids { levels }))
@@ -37,15 +43,23 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
 impl Pass for Fluids {
     fn run(&self, context: Context, work: &mut Workspace) {
         let Workspace { simd, tile, scratch, .. } = work;
-        let fluids = &context.world.recipe().fluids;
-        let buffers = scratch.get(|| Buffers { evaluator: Evaluator::new(*simd), tops: Vec::new() });
+        let recipe = context.world.recipe();
+        let fluids = &recipe.fluids;
+        let buffers = scratch.get(|| Buffers { evaluator: Evaluator::new(*simd), outputs: Vec::new() });
         buffers.evaluator.load(&self.levels);
-        buffers.tops.resize(fluids.len(), [0; _]);
+        buffers.outputs.resize(fluids.len() + 2 * usize::from(recipe.river_banks.is_some()), [0.0; _]);
         dispatch!(*simd, _simd => {
-            buffers.sample_tops(tile);
+            buffers.sample(tile);
+            if let [banks, beds] = &buffers.outputs[fluids.len()..] {
+                shape_channels(tile, banks, beds, recipe.sea_level - recipe.min_y);
+            }
             // Backwards, so that where two overlap, the first is written last.
-            for (fluid, tops) in fluids.iter().zip(&buffers.tops).rev() {
-                fill(tile, fluid.block, tops);
+            for (fluid, levels) in fluids.iter().zip(&buffers.outputs).rev() {
+                let mut tops = [0; _];
+                for (top, &level) in tops.iter_mut().zip(levels) {
+                    *top = whole(level.ceil().clamp(0.0, tile.height as f32));
+                }
+                fill(tile, fluid.block, &tops);
             }
         });
     }
@@ -53,7 +67,7 @@ impl Pass for Fluids {
 
 impl Buffers {
     #[inline(always)]
-    fn sample_tops(&mut self, tile: &Tile) {
+    fn sample(&mut self, tile: &Tile) {
         let [xs, zs] = tile.key.origin().map(|origin| -> [f64; SPAN] {
             std::array::from_fn(|index| (origin + sample_offset(index as isize - 1, tile.key.stride())) as f64)
         });
@@ -62,9 +76,39 @@ impl Buffers {
             let x = Lanes::from_fn(|lane| xs[column(lane) / SPAN]);
             let z = Lanes::from_fn(|lane| zs[column(lane) % SPAN]);
             self.evaluator.run_flat(&x, &z);
-            for (output, tops) in self.tops.iter_mut().enumerate() {
-                for (top, level) in tops[first..SPAN * SPAN].iter_mut().zip(self.evaluator.output(output, 0).iter()) {
-                    *top = (level.ceil() - tile.min_y as f32).clamp(0.0, tile.height as f32) as i32;
+            for (output, layers) in self.outputs.iter_mut().enumerate() {
+                for (layer, y) in layers[first..SPAN * SPAN].iter_mut().zip(self.evaluator.output(output, 0).iter()) {
+                    *layer = y - tile.min_y as f32;
+                }
+            }
+        }
+    }
+}
+
+/// Brings the ground of each column within its limits. The sea fills what is dug below `sea_layer`.
+#[inline(always)]
+fn shape_channels(tile: &mut Tile, banks: &Plane<f32>, beds: &Plane<f32>, sea_layer: i32) {
+    let highest = tile.height as f32 - 0.5;
+    for column in 0..SPAN * SPAN {
+        let top = tile.tops[column];
+        if banks[column] < 0.0 && beds[column] >= top {
+            continue;
+        }
+        // The lowest layer is never dug, so the world keeps its floor.
+        let bed = beds[column].max(0.5);
+        let bank = banks[column].min(highest);
+        tile.tops[column] = top.min(bed).max(bank);
+        let [bed, bank] = [bed.min(highest), bank].map(|layers| whole(layers.ceil()));
+        // Where the ground overhangs the water, the bank closes the hollow beneath it.
+        let bank_foot = whole(top.ceil()).min(bank - CLOSED_BANK_LAYERS);
+        for plane in 0..tile.solid.planes().len() {
+            let solid = &mut tile.solid.planes_mut()[plane][column];
+            let dug = *solid & !bits_below(bed, plane);
+            let raised = bits_below(bank, plane) & !bits_below(bank_foot, plane);
+            *solid = *solid & !dug | raised;
+            for (fluid, added) in [(&mut tile.water, dug & bits_below(sea_layer, plane)), (&mut tile.lava, 0)] {
+                if let Some(words) = fluid.planes_mut().get_mut(plane) {
+                    words[column] = words[column] & !raised | added;
                 }
             }
         }

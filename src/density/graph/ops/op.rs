@@ -9,6 +9,7 @@ use super::search::Search;
 use super::spline::Spline;
 use super::table::Table;
 use super::transcendental::Transcendental;
+use crate::density::landforms::Landform;
 use crate::noise::{EndIslands, Noise, OctaveStack};
 
 /// A direction in the world.
@@ -75,6 +76,8 @@ pub enum Op {
     Blend(Arc<Blend>),
     /// The entry at the index that its input gives.
     Table(Arc<Table>),
+    /// The output with this index of a landform at (x, z), which may take more inputs.
+    Landform(Landform, usize),
 }
 
 /// The game's caches.
@@ -117,6 +120,7 @@ impl Op {
             (Self::EndIslands(islands), &[x, z]) => islands.sample(x, z),
             (Self::Stack(stack), &[x, z]) => stack.sample([x, 0.0, z]),
             (Self::Stack(stack), &[x, y, z]) => stack.sample([x, y, z]),
+            (Self::Landform(landform, output), _) => landform.sample(*output, inputs),
             (Self::Table(table), &[index]) => table.entry(index),
             (Self::Interpolated | Self::Cache(_), &[value]) => value,
             _ => unreachable!("{self:?} was given {} inputs", inputs.len()),

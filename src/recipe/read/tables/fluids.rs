@@ -1,15 +1,12 @@
 //! `[fluids]`: water and lava at any height.
 
-use crate::density::{BinaryOp, Graph, NodeId, Op};
+use crate::density::{BinaryOp, DRY, Graph, NodeId, Op};
 use crate::recipe::model::{BlockId, FluidBody};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::toml::field::Field;
 use crate::suggest;
 
 pub(crate) const FLUID_BLOCKS: [(&str, BlockId); 2] = [("water", BlockId::WATER), ("lava", BlockId::LAVA)];
-
-/// A level that fills nothing.
-const DRY: f64 = -1e6;
 
 /// The fluids that have no faults, in the order of the file.
 pub(crate) fn read_fluids(root: &Field, functions: &mut Functions) -> Vec<FluidBody> {
@@ -26,7 +23,7 @@ fn read_fluid(table: &Field, functions: &mut Functions) -> Option<FluidBody> {
     let level = level?;
 
     let graph = &mut functions.graph;
-    let [zero, dry] = [0.0, DRY].map(|value| graph.constant(value));
+    let [zero, dry] = [0.0, DRY.into()].map(|value| graph.constant(value));
     // A level that is not a number fills nothing.
     let mut level = graph.add(Op::IfBelow, &[dry, level, level, dry]);
     if let Some(when) = when {

@@ -10,6 +10,7 @@ pub(crate) mod features;
 pub(crate) mod fluids;
 pub(crate) mod noises;
 pub(crate) mod params;
+pub(crate) mod rivers;
 pub(crate) mod scatter;
 pub(crate) mod surface;
 pub(crate) mod view;

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 /// The place of one value. It is filled outside the cache's lock, so only threads that want the same value wait.
 type Slot<V> = Arc<OnceLock<V>>;
 
-pub(super) struct Cache<K, V> {
+pub(crate) struct Cache<K, V> {
     capacity: usize,
     contents: Mutex<Contents<K, V>>,
 }
