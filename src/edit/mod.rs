@@ -10,6 +10,7 @@ mod names;
 mod nodes;
 mod numbers;
 mod preview;
+mod rivers;
 mod solo;
 mod symbol_table;
 mod templates;

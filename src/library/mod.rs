@@ -13,8 +13,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::answers::FunctionError;
 use self::answers::{tile_at, within_tile};
-use crate::cache::Cache;
 pub use self::triangles::{Mesh, Triangles};
+use crate::cache::Cache;
 use crate::export::Area;
 use crate::export::map::Grid;
 use crate::mesh::Mesher;

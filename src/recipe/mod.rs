@@ -41,11 +41,11 @@ pub use model::{
 };
 pub(crate) use model::{Scatter, ScatterModel};
 pub use read::limits::MAX_RECIPE_BYTES;
-#[cfg(feature = "app")]
-pub(crate) use read::linked_files::built_in_models;
 pub use toml::diagnostics::FormulaField;
 pub use toml_edit::Value;
 pub use warnings::warning::{Fix, Warning, WarningKind};
+#[cfg(feature = "app")]
+pub(crate) use {read::linked_files::built_in_models, read::tables::rivers::river_settings, toml::tree::as_number};
 
 pub use crate::datapack::NewPack;
 pub use crate::formula::{Formula, FormulaError, Scope};

@@ -1,10 +1,12 @@
 //! Lazy compilation of the programs that several passes share, for each level of detail.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::fields::FieldPrograms;
+use super::fluid_levels::fluid_program;
 use super::lattice::DensityPrograms;
 use super::voxel::MAX_LEVEL;
+use crate::density::Program;
 use crate::recipe::Recipe;
 
 /// One value for each level of detail, made when that level is first needed.
@@ -21,6 +23,7 @@ pub(crate) struct CompiledRecipe {
 pub(crate) struct LevelPrograms {
     pub density: DensityPrograms,
     pub fields: FieldPrograms,
+    pub fluids: Option<Arc<Program>>,
 }
 
 impl CompiledRecipe {
@@ -46,10 +49,14 @@ impl LevelPrograms {
         let stride = 1 << level;
         let mut density = DensityPrograms::new(&recipe.graph, recipe.density, recipe.cell, stride);
         let mut fields = FieldPrograms::new(recipe, stride);
+        let mut fluids = fluid_program(recipe, stride);
         // At full detail the fields are also evaluated at scattered columns, where no density has been sampled.
         if level > 0 {
             fields.share_noises_of(&mut density);
+            if let Some(fluids) = &mut fluids {
+                density.share_noises(Arc::make_mut(fluids));
+            }
         }
-        Self { density, fields }
+        Self { density, fields, fluids }
     }
 }

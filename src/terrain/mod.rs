@@ -8,6 +8,7 @@
 // voxel                coordinates, bit masks and the tile
 // lattice              sampling a density and interpolating it
 // fields, soil         the fields of a column; the choice of its biome and surface rule
+// fluid_levels         the levels of lakes and rivers
 // roof, compiled       what is worked out once for a world
 // features             where caves, buildings and trees go, and their shapes
 // pass                 what a pass is
@@ -19,6 +20,7 @@
 mod compiled;
 mod features;
 mod fields;
+mod fluid_levels;
 mod generator;
 mod lattice;
 #[cfg(test)]
@@ -28,6 +30,8 @@ mod nearest;
 mod pass;
 mod passes;
 mod pipeline;
+#[cfg(test)]
+mod river_tests;
 mod roof;
 mod soil;
 #[cfg(test)]

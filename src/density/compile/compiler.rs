@@ -9,8 +9,8 @@ use super::precision::{Precision, choose_precisions};
 use super::program::{Instruction, Opcode, Program, Trilinear};
 use super::registers;
 use crate::density::graph::ops::{BinaryOp, Op, UnaryOp};
-use crate::density::landforms::Landform;
 use crate::density::graph::{Graph, NodeId};
+use crate::density::landforms::Landform;
 
 /// What a program does on meeting `interpolated`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,7 +156,10 @@ impl Compiler<'_> {
                 let first = self.landforms.entry((landform, &node.inputs)).or_insert_with(|| {
                     let all = emitter.emit(Opcode::Landform(landform.clone(), spacing), operands, F64, F32);
                     for output in 0..landform.output_count() {
-                        emitter.start_node(id, self.graph.digest_of(&Op::Landform(landform.clone(), output), &node.inputs));
+                        emitter.start_node(
+                            id,
+                            self.graph.digest_of(&Op::Landform(landform.clone(), output), &node.inputs),
+                        );
                         emitter.emit(Opcode::Output(output), [all], F32, F32);
                     }
                     all + 1

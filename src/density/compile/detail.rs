@@ -22,7 +22,9 @@ pub(super) fn without_fine_blends<'a>(original: &'a Graph, outputs: &[NodeId], s
             axes.eq(&[Op::Coordinate(Axis::X), Op::Coordinate(Axis::Z)])
         };
         let is_skipped = match &node.op {
-            Op::Blend(blend) => blend.is_skipped_at(stride, || tap_cost(original, node.subfunctions())) && is_in_place(),
+            Op::Blend(blend) => {
+                blend.is_skipped_at(stride, || tap_cost(original, node.subfunctions())) && is_in_place()
+            }
             Op::Trilinear(cell) => stride > 1 && stride >= cell.width && is_in_place(),
             _ => false,
         };

@@ -78,7 +78,12 @@ fn may_have_plateau(graph: &Graph, id: NodeId, plateaus: &[bool]) -> bool {
     let node = graph.node(id);
     let has_plateau = |input: &NodeId| plateaus[input.0];
     match node.op {
-        Op::Coordinate(Axis::X | Axis::Z) | Op::Noise(_) | Op::Stack(_) | Op::Blend(_) | Op::Trilinear(_) | Op::Landform(..) => false,
+        Op::Coordinate(Axis::X | Axis::Z)
+        | Op::Noise(_)
+        | Op::Stack(_)
+        | Op::Blend(_)
+        | Op::Trilinear(_)
+        | Op::Landform(..) => false,
         Op::Table(_) => true,
         Op::Unary(UnaryOp::Floor | UnaryOp::Squeeze) | Op::Spline(_) | Op::EndIslands(_) | Op::TopSurface(_) => true,
         Op::Binary(BinaryOp::Min | BinaryOp::Max) => node.inputs.iter().any(has_plateau),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::density::graph::ops::{Blend, Cell, Op, Search};
-use crate::density::landforms::Landform;
 use crate::density::graph::{NodeId, Profiler};
+use crate::density::landforms::Landform;
 
 /// Instructions that compute several outputs together, sharing what they have in common.
 #[derive(Clone, Debug, Default)]

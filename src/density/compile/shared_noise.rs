@@ -8,7 +8,7 @@ impl Program {
     /// load them. What only computed their inputs is no longer run.
     ///
     /// The caller must copy `Evaluator::shared_noises` from the producer's evaluator to this program's. Both programs
-    /// must be compiled for the same stride.
+    /// must be compiled for the same stride. A producer may serve several programs.
     pub fn share_noises(&mut self, producer: &mut Self) {
         let is_sample = |instruction: &Instruction| {
             matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)) | Opcode::Output(_))
@@ -25,16 +25,19 @@ impl Program {
             } else if is_sample(wanted)
                 && let Some(source) = by_digest.remove(&wanted.digest)
             {
-                source.shared_noise = Some(SharedNoise::Store(self.shared_noises));
-                wanted.shared_noise = Some(SharedNoise::Load(self.shared_noises));
-                self.shared_noises += 1;
+                let (SharedNoise::Store(slot) | SharedNoise::Load(slot)) =
+                    *source.shared_noise.get_or_insert_with(|| {
+                        producer.shared_noises += 1;
+                        SharedNoise::Store(producer.shared_noises - 1)
+                    });
+                wanted.shared_noise = Some(SharedNoise::Load(slot));
             } else {
                 for &operand in &wanted.operands {
                     is_live[operand] = true;
                 }
             }
         }
-        producer.shared_noises = self.shared_noises;
+        self.shared_noises = producer.shared_noises;
     }
 }
 

@@ -72,7 +72,12 @@ impl Bounds {
             }
             Op::Table(table) => table.bound(operand(0)).rounded::<T>(),
             Op::EndIslands(_) => Interval::UNKNOWN,
-            Op::Interpolated | Op::Cache(_) | Op::TopSurface(_) | Op::Blend(_) | Op::Trilinear(_) | Op::Landform(..) => {
+            Op::Interpolated
+            | Op::Cache(_)
+            | Op::TopSurface(_)
+            | Op::Blend(_)
+            | Op::Trilinear(_)
+            | Op::Landform(..) => {
                 unreachable!("the compiler resolves {op:?}")
             }
         }

@@ -304,7 +304,8 @@ fn sample_field(
         }
         Opcode::Landform(landform, spacing) => {
             for (index, outputs) in result.chunks_mut(instruction.class.outputs).take(rows).enumerate() {
-                let inputs: Vec<_> = (0..instruction.operands.len()).map(|position| row(axis(position), index)).collect();
+                let inputs: Vec<_> =
+                    (0..instruction.operands.len()).map(|position| row(axis(position), index)).collect();
                 landform.fill(level, *spacing, &inputs, outputs);
             }
         }

@@ -14,13 +14,15 @@ const STRIPES_PER_CELL: f32 = 0.9;
 /// The cosine and the sine of the angle by which each octave's grid is turned from the last, which hides the grids.
 const GRID_TURN: [f64; 2] = [0.8, 0.6];
 /// Gullies have their full depth on slopes steeper than this, and fade out on flatter ground.
-const FULL_SLOPE: f32 = 0.3;
+const FULL_SLOPE: f32 = 0.45;
+/// How high a summit stands, relative to a ridge between gullies. At 1, a sharp crest would become a thin wall.
+const FLAT_RIDGE: f32 = 0.5;
 /// Blended waves are lengthened to 1, but by no more than the inverse of this.
 const LEAST_WAVE_LENGTH: f32 = 0.45;
 /// How far a gully's flank turns the next octave, as the tangent of the angle.
 const BRANCHING: f32 = 0.85;
 /// The inverse of the share of a gully's flank, beside its ridge and its crease, that later octaves spare.
-const MASK_SHARPNESS: f32 = 1.6;
+const MASK_SHARPNESS: f32 = 1.05;
 /// Each octave's amplitude, relative to the one before.
 const PERSISTENCE: f32 = 0.5;
 /// An octave shows if its wavelength is at least this many samples.
@@ -102,7 +104,7 @@ impl State {
             state.slope[0][lane] = x / (steepness + 1e-12);
             state.slope[1][lane] = z / (steepness + 1e-12);
             state.mask[lane] = ease_out(steepness / FULL_SLOPE);
-            state.ridges[lane] = confine(convexity[lane], 1.0);
+            state.ridges[lane] = FLAT_RIDGE * confine(convexity[lane], 1.0);
         }
         state
     }
@@ -181,4 +183,36 @@ fn cos_of_turns(turns: f32) -> f32 {
 fn ease_out(t: f32) -> f32 {
     let rest = if t < 1.0 { 1.0 - t } else { 0.0 };
     1.0 - rest * rest
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::density::tests::lowered;
+
+    /// The values along a line of 400 blocks.
+    fn along(text: &str, [x, z]: [f64; 2], [step_x, step_z]: [f64; 2]) -> Vec<f64> {
+        let (graph, node) = lowered(text).unwrap();
+        (0..400).map(f64::from).map(|at| graph.sample(node, [x + at * step_x, 0.0, z + at * step_z])).collect()
+    }
+
+    fn total_change(values: &[f64]) -> f64 {
+        values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum()
+    }
+
+    #[test]
+    fn gullies_run_downhill_and_keep_within_their_depth_anywhere() {
+        for start in [[0.0; 2], [1.9e9, -1.9e9]] {
+            let offset = format!("eroded(x - {0}, 50, 10, 1) - (x - {0})", start[0]);
+            let [down, across] = [[1.0, 0.0], [0.0, 1.0]].map(|step| along(&offset, start, step));
+            assert!(total_change(&across) > 1.5 * total_change(&down), "{start:?}");
+            assert!(across.iter().all(|offset| offset.abs() <= 10.0) && across.iter().any(|offset| offset.abs() > 4.0));
+        }
+    }
+
+    #[test]
+    fn level_ground_stays_level_and_ridges_stand_above_creases() {
+        assert_eq!(total_change(&along("eroded(64, 50, 10, 5)", [0.0; 2], [1.0, 0.3])), 0.0);
+        let agreement = along("(eroded(x, 50, 10, 4) - x) * erosion_ridges(x, 50, 4) > 0", [0.0; 2], [0.0, 1.0]);
+        assert!(agreement.iter().sum::<f64>() > 360.0);
+    }
 }

@@ -7,7 +7,7 @@ use super::position::moved;
 use crate::density::{Axis, BinaryOp, ChannelOutput, Erosion, Landform, NodeId, Op, RiverSettings, Rivers};
 
 /// The height is sampled this share of a wavelength from the point, to find its slope.
-const SLOPE_STEP: f64 = 1.0 / 8.0;
+const SLOPE_STEP: f64 = 1.0 / 6.0;
 /// Ground is fully a summit or a valley floor once its slope changes by the inverse of this over a wavelength.
 const CONVEXITY_SCALE: f64 = 1.5;
 
@@ -71,7 +71,7 @@ pub(super) fn rivers(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let function = call.number(0) as usize;
     let graph = &mut *call.graph;
     let rivers = Rivers::shared(graph, height, settings);
-    let [x, z] = [Axis::X, Axis::Z].map(|axis| graph.coordinate(axis));
+    let [x, z] = rivers.warped_position(graph);
     let ground = graph.add(Op::Landform(Landform::Valleys(Arc::clone(&rivers)), 0), &[x, z, height]);
     let [level, flow, lake_flow, distance, bank, bed] = ChannelOutput::ALL
         .map(|output| graph.add(Op::Landform(Landform::Channels(Arc::clone(&rivers)), output as usize), &[x, z]));

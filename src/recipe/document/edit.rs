@@ -22,6 +22,12 @@ impl Document {
         self.item(key)?.as_value()
     }
 
+    /// [`Self::value`], if that is a number.
+    #[cfg(feature = "app")]
+    pub(crate) fn number(&self, key: &[&str]) -> Option<f64> {
+        crate::recipe::as_number(self.value(key)?)
+    }
+
     /// Like [`Self::value`], for a table or a list of tables too.
     pub(crate) fn item(&self, key: &[&str]) -> Option<&Item> {
         key.iter().try_fold(self.parsed()?.as_item(), |item, name| {

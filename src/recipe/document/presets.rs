@@ -49,6 +49,7 @@ macro_rules! presets {
 /// Every preset. The first is the default world.
 pub const PRESETS: &[Preset] = presets![
     "highlands",
+    "island",
     "density",
     "heightmap",
     "hash",

@@ -16,8 +16,8 @@ use super::tables::features::read_features;
 use super::tables::fluids::{read_fluids, waterline};
 use super::tables::noises::Noises;
 use super::tables::params::read_params;
-use super::tables::scatter::read_scatters;
 use super::tables::rivers::{read_rivers, river_functions};
+use super::tables::scatter::read_scatters;
 use super::tables::surface::read_surface;
 use super::tables::view::read_view;
 use crate::noise::{Seed, Seeding};
@@ -118,9 +118,10 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     };
 
     let mut fluids = read_fluids(root, &mut functions);
-    let (river_water, river_banks) = read_rivers(root, &functions).unzip();
-    fluids.extend(river_water);
-    let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), &fluids);
+    let rivers = read_rivers(root, &mut functions);
+    fluids.extend(rivers.as_ref().map(|rivers| rivers.water.clone()));
+    let levels = fluids.iter().map(|fluid| fluid.level).chain(rivers.as_ref().map(|rivers| rivers.waterline));
+    let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), levels);
     let scatters = read_scatters(root, seed, &biomes, &mut palette, &mut functions);
 
     if packs.is_none() {
@@ -152,7 +153,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         scope: functions.scope,
         fluids,
         waterline,
-        river_banks,
+        river_banks: rivers.map(|rivers| rivers.banks),
         surface,
         biomes,
         biome,

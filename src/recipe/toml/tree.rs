@@ -64,3 +64,8 @@ pub(crate) fn implicit_table() -> Table {
     table.set_implicit(true);
     table
 }
+
+/// The value of a whole number or a decimal.
+pub(crate) fn as_number(value: &toml_edit::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use toml_edit::Value;
 
 use super::field::{Content, Field};
+use super::tree::as_number;
 use crate::noise::Seed;
 use crate::suggest;
 
@@ -64,8 +65,9 @@ impl<'a> Field<'a> {
 
     pub fn number(&self) -> Option<f64> {
         match self.content {
-            Content::Value(Value::Integer(value)) => Some(*value.value() as f64),
-            Content::Value(Value::Float(value)) if value.value().is_finite() => Some(*value.value()),
+            Content::Value(value) if let Some(number) = as_number(value).filter(|number| number.is_finite()) => {
+                Some(number)
+            }
             _ => self.expected("a finite number"),
         }
     }

@@ -6,11 +6,12 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 use glam::I64Vec2;
 
-use crate::density::Program;
+use crate::density::{Evaluator, Program};
 use crate::lanes::{LANES, Lanes};
 use crate::recipe::BlockId;
 use crate::terrain::compiled::CompiledRecipe;
 use crate::terrain::fields::FieldEvaluator;
+use crate::terrain::fluid_levels::GroundLimits;
 use crate::terrain::lattice::{HeightSampler, Top};
 use crate::terrain::soil::{self, Climate, SITE_STENCIL, Vegetation};
 
@@ -31,6 +32,7 @@ pub(crate) struct Site {
 pub(crate) struct SiteSampler {
     ground: HeightSampler,
     fields: FieldEvaluator,
+    fluids: Evaluator,
     /// The tops found lately, since each tile that a feature touches asks for the same ones.
     known: HashMap<[i64; 2], Top>,
     /// Identifies the world that they are in.
@@ -42,6 +44,7 @@ impl SiteSampler {
         Self {
             ground: HeightSampler::new(simd),
             fields: FieldEvaluator::new(simd),
+            fluids: Evaluator::new(simd),
             known: HashMap::default(),
             known_lattice: Arc::default(),
         }
@@ -55,9 +58,31 @@ impl SiteSampler {
             self.known_lattice = Arc::clone(&shape.lattice);
         }
         let unknown: Vec<_> = columns.iter().copied().filter(|column| !self.known.contains_key(column)).collect();
-        let tops = self.ground.tops(world.recipe(), shape, &unknown);
+        let mut tops = self.ground.tops(world.recipe(), shape, &unknown);
+        self.shape_channels(world, &unknown, &mut tops);
         self.known.extend(unknown.into_iter().zip(tops));
         columns.iter().map(|column| self.known[column]).collect()
+    }
+
+    /// Does to the `tops` of some columns what the fluids pass does to a tile's.
+    fn shape_channels(&mut self, world: &CompiledRecipe, columns: &[[i64; 2]], tops: &mut [Top]) {
+        let recipe = world.recipe();
+        let Some(program) = world.programs(0).fluids.as_ref().filter(|_| recipe.river_banks.is_some()) else { return };
+        self.fluids.load(program);
+        for (batch, tops) in columns.chunks(LANES).zip(tops.chunks_mut(LANES)) {
+            let [x, z] = [0, 1].map(|axis| Lanes::from_batch(batch, |column| column[axis] as f64));
+            self.fluids.run_flat(&x, &z);
+            for (lane, top) in tops.iter_mut().enumerate() {
+                let [bank, bed] =
+                    [0, 1].map(|which| self.fluids.output(recipe.fluids.len() + which, 0)[lane] - recipe.min_y as f32);
+                let layers = (top.y - recipe.min_y) as f32 + top.fraction;
+                let limited = GroundLimits::new(bank, bed, recipe.height as usize).apply(layers);
+                if limited != layers {
+                    let layer = limited.ceil() - 1.0;
+                    *top = Top { y: recipe.min_y + layer as i32, fraction: limited - layer };
+                }
+            }
+        }
     }
 
     /// The y of the highest solid block of each column.

@@ -1,26 +1,26 @@
 //! Lakes at any height: each of a recipe's `[fluids]` fills its columns from its level down to the first solid block.
 //! Rivers are one more fluid, whose beds are dug and whose banks are raised first.
 
-use std::sync::Arc;
-
 use fearless_simd::dispatch;
 
-use crate::density::{Evaluator, Interpolation, Program, SampleContext};
+use crate::density::Evaluator;
 use crate::lanes::{LANES, Lanes, whole};
 use crate::recipe::{BlockId, Recipe};
+use crate::terrain::fluid_levels::GroundLimits;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below, sample_offset};
 
-pub(crate) const PASS: PassInfo =
-    PassInfo { name: "fluids", reads: &[Data::Solid, Data::Heights, Data::Fluids], writes: &[Data::Fluids, Data::Solid, Data::Heights], compile };
+pub(crate) const PASS: PassInfo = PassInfo {
+    name: "fluids",
+    reads: &[Data::Solid, Data::Heights, Data::Fluids, Data::Samples],
+    writes: &[Data::Fluids, Data::Solid, Data::Heights],
+    compile,
+};
 
 /// A bank is solid for at least this many layers down from the surface of its river.
 const CLOSED_BANK_LAYERS: i32 = 4;
 
-struct Fluids {
-    /// Has an output for the level of each fluid, and then for the rivers' banks and beds.
-    levels: Arc<Program>,
-}
+struct Fluids;
 
 struct Buffers {
     evaluator: Evaluator,
@@ -28,28 +28,22 @@ struct Buffers {
     outputs: Vec<Plane<f32>>,
 }
 
-fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
-    if recipe.fluids.is_empty() {
-        return None;
-    }
-    let banks = recipe.river_banks.iter().flat_map(|banks| [banks.bank, banks.bed]);
-    let levels = recipe.fluids.iter().map(|fluid| fluid.level).chain(banks);
-    let levels: Vec<_> = levels.map(|node| (node, SampleContext::Quart)).collect();
-    let (graph, levels) = recipe.graph.resolve_markers(&levels, recipe.cell.width);
-    let levels = Arc::new(Program::compile(&graph, &levels, Interpolation::PassThrough, 1 << level));
-    Some(Box::new(Fluids { levels }))
+fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
+    if recipe.fluids.is_empty() { None } else { Some(Box::new(Fluids)) }
 }
 
 impl Pass for Fluids {
     fn run(&self, context: Context, work: &mut Workspace) {
-        let Workspace { simd, tile, scratch, .. } = work;
+        let Workspace { simd, tile, scratch, voxelizer, noise_memo, .. } = work;
+        let Some(program) = &context.world.programs(tile.key.level).fluids else { return };
         let recipe = context.world.recipe();
         let fluids = &recipe.fluids;
         let buffers = scratch.get(|| Buffers { evaluator: Evaluator::new(*simd), outputs: Vec::new() });
-        buffers.evaluator.load(&self.levels);
+        buffers.evaluator.load(program);
+        buffers.evaluator.memo = noise_memo.take();
         buffers.outputs.resize(fluids.len() + 2 * usize::from(recipe.river_banks.is_some()), [0.0; _]);
         dispatch!(*simd, _simd => {
-            buffers.sample(tile);
+            buffers.sample(tile, &voxelizer.noise_samples);
             if let [banks, beds] = &buffers.outputs[fluids.len()..] {
                 shape_channels(tile, banks, beds, recipe.sea_level - recipe.min_y);
             }
@@ -62,19 +56,25 @@ impl Pass for Fluids {
                 fill(tile, fluid.block, &tops);
             }
         });
+        *noise_memo = buffers.evaluator.memo.take();
     }
 }
 
 impl Buffers {
+    /// Reuses `noise_samples`, the 2D samples of the shape pass.
     #[inline(always)]
-    fn sample(&mut self, tile: &Tile) {
+    fn sample(&mut self, tile: &Tile, noise_samples: &[Plane<f32>]) {
         let [xs, zs] = tile.key.origin().map(|origin| -> [f64; SPAN] {
             std::array::from_fn(|index| (origin + sample_offset(index as isize - 1, tile.key.stride())) as f64)
         });
         for first in (0..SPAN * SPAN).step_by(LANES) {
-            let column = |lane: usize| (first + lane).min(SPAN * SPAN - 1);
-            let x = Lanes::from_fn(|lane| xs[column(lane) / SPAN]);
-            let z = Lanes::from_fn(|lane| zs[column(lane) % SPAN]);
+            // The last batch overlaps the one before it.
+            let first = first.min(SPAN * SPAN - LANES);
+            let x = Lanes::from_fn(|lane| xs[(first + lane) / SPAN]);
+            let z = Lanes::from_fn(|lane| zs[(first + lane) % SPAN]);
+            for (shared, plane) in self.evaluator.shared_noises.iter_mut().zip(noise_samples) {
+                shared.copy_from_slice(&plane[first..][..LANES]);
+            }
             self.evaluator.run_flat(&x, &z);
             for (output, layers) in self.outputs.iter_mut().enumerate() {
                 for (layer, y) in layers[first..SPAN * SPAN].iter_mut().zip(self.evaluator.output(output, 0).iter()) {
@@ -88,17 +88,14 @@ impl Buffers {
 /// Brings the ground of each column within its limits. The sea fills what is dug below `sea_layer`.
 #[inline(always)]
 fn shape_channels(tile: &mut Tile, banks: &Plane<f32>, beds: &Plane<f32>, sea_layer: i32) {
-    let highest = tile.height as f32 - 0.5;
     for column in 0..SPAN * SPAN {
         let top = tile.tops[column];
         if banks[column] < 0.0 && beds[column] >= top {
             continue;
         }
-        // The lowest layer is never dug, so the world keeps its floor.
-        let bed = beds[column].max(0.5);
-        let bank = banks[column].min(highest);
-        tile.tops[column] = top.min(bed).max(bank);
-        let [bed, bank] = [bed.min(highest), bank].map(|layers| whole(layers.ceil()));
+        let limits = GroundLimits::new(banks[column], beds[column], tile.height);
+        tile.tops[column] = limits.apply(top);
+        let [bed, bank] = [limits.bed, limits.bank].map(|layers| whole(layers.max(0.0).ceil()));
         // Where the ground overhangs the water, the bank closes the hollow beneath it.
         let bank_foot = whole(top.ceil()).min(bank - CLOSED_BANK_LAYERS);
         for plane in 0..tile.solid.planes().len() {

@@ -44,6 +44,7 @@ fn sections(ecs: &mut World, ui: &mut Ui) {
     draw(ecs, ui, world::minecraft::show);
     draw(ecs, ui, world::customized::show);
     draw(ecs, ui, world::terrain::show);
+    draw(ecs, ui, world::rivers::show);
     draw(ecs, ui, form::entries::show);
     draw(ecs, ui, world::features::show);
     draw(ecs, ui, form::noises::show);

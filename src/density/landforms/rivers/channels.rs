@@ -6,11 +6,15 @@ use glam::DVec2;
 use super::nodes::Confluence;
 use super::reaches::{LakeDisc, Reach};
 use super::search::{GROUP, Group, Groups, Kernel, all};
-use super::{DRY, Rivers};
+use super::{DRY, Rivers, confined};
 use crate::lanes::{Lanes, greatest, least};
 
 /// A column is a bank if it is within this many columns of water. The meanders' warp stretches distances.
 const BANK_COLUMNS: f32 = 2.2;
+/// Within this many blocks of a channel, the ground slopes down to the water.
+const SHORE_BLOCKS: f32 = 7.0;
+/// Columns that are this far apart are meshed as slopes, and need neither banks nor shores.
+const FAR_SPACING: f32 = 4.0;
 /// The greatest depth of a channel, in blocks.
 const DEEPEST_CHANNEL: f32 = 7.0;
 
@@ -27,7 +31,7 @@ pub(crate) enum ChannelOutput {
     Distance,
     /// The ground must be at least this high, to hold the water beside it.
     Bank,
-    /// The ground must be at most this high, to leave room for the water.
+    /// The ground must be at most this high, to leave room for the water and its shore.
     Bed,
 }
 
@@ -57,7 +61,7 @@ impl Rivers {
     /// Fills one of `outputs` for each [`ChannelOutput`].
     pub(crate) fn channels(&self, level: Level, spacing: f64, at: [&Lanes<f64>; 2], outputs: &mut [Lanes<f32>]) {
         let mut nearest = Nearest::new(self.settings.spacing as f32, spacing as f32);
-        let at = self.warped(level, at, 1.0);
+        let at = dispatch!(level, _simd => confined(at));
         for tier in 0..self.tiers_shown(spacing) {
             self.search(level, tier, &at, &mut nearest);
         }
@@ -122,6 +126,7 @@ impl Nearest {
         // Water is whole blocks, and the sea needs neither filling nor holding back.
         let surface = |level: f32| (level + 0.5).floor();
         let above_sea = |level: f32| if surface(level) > sea_level { surface(level) } else { DRY };
+        let shore_width = if self.spacing < FAR_SPACING { SHORE_BLOCKS } else { 0.0 };
         let if_wet = |lane: usize, wet: f32, dry: f32| if distances[lane] < 0.0 { wet } else { dry };
         let water = Lanes::from_fn(|lane| above_sea(greatest(if_wet(lane, levels[lane], DRY), lake_levels[lane])));
         outputs[ChannelOutput::Level as usize] = water;
@@ -135,7 +140,9 @@ impl Nearest {
         outputs[ChannelOutput::Bed as usize].assign(|lane| {
             let inset = least(-distances[lane] / half_widths[lane], 1.0);
             let depth = least(0.6 + 0.35 * half_widths[lane], DEEPEST_CHANNEL) * inset * (2.0 - inset);
-            if_wet(lane, surface(levels[lane]) - 1.2 - depth, -DRY)
+            let ashore = distances[lane];
+            let shore = surface(levels[lane]) - 0.5 + ashore * (0.2 + 0.1 * ashore * ashore);
+            if_wet(lane, surface(levels[lane]) - 1.2 - depth, if ashore < shore_width { shore } else { -DRY })
         });
     }
 }
@@ -154,8 +161,7 @@ impl Kernel for Nearest {
     #[inline(always)]
     fn add_reach(&mut self, reach: &Reach, group: usize, x: &Group, z: &Group) {
         let half_width = self.shown_half_width(reach);
-        // Far columns are meshed as slopes, and need no walls.
-        let bank_width = if half_width > 0.0 && self.spacing < 4.0 { BANK_COLUMNS * self.spacing } else { 0.0 };
+        let bank_width = if half_width > 0.0 && self.spacing < FAR_SPACING { BANK_COLUMNS * self.spacing } else { 0.0 };
         let bank_share = bank_width / (reach.step.length() + 1e-3);
         let mut distances = self.distances[group];
         let mut levels = self.levels[group];

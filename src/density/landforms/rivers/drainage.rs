@@ -103,7 +103,8 @@ impl Rivers {
 
     fn window(&self, tier: usize, first_patch: I64Vec2, patches: i64) -> Window {
         let side = patches * PATCH_NODES;
-        let mut window = Window { first: first_patch * PATCH_NODES, side, nodes: vec![Node::default(); (side * side) as usize] };
+        let mut window =
+            Window { first: first_patch * PATCH_NODES, side, nodes: vec![Node::default(); (side * side) as usize] };
         for patch in square(first_patch, patches) {
             let slot = self.tiers[tier].nodes.slot(patch);
             let nodes = slot.get_or_init(|| self.make_nodes(tier, patch));
@@ -139,7 +140,9 @@ impl Rivers {
         let mut order = Vec::new();
         for cost in 0..buckets.len() {
             for receiver in std::mem::take(&mut buckets[cost]) {
-                let Some(donors) = window.neighbours(receiver).filter(|_| routes[receiver].cost == cost) else { continue };
+                let Some(donors) = window.neighbours(receiver).filter(|_| routes[receiver].cost == cost) else {
+                    continue;
+                };
                 order.push(receiver);
                 for (direction, donor) in donors.into_iter().enumerate() {
                     if routes[donor].cost < cost + STEP {
@@ -166,7 +169,8 @@ impl Rivers {
         for &index in order {
             let node = &window.nodes[index];
             let route = routes[index];
-            let surface = if route.is_hollow(node) { route.around[0].min(node.ground + DEEPEST_HOLLOW) } else { node.ground };
+            let surface =
+                if route.is_hollow(node) { route.around[0].min(node.ground + DEEPEST_HOLLOW) } else { node.ground };
             let (mouth_level, mouth_flow) = match window.receiver(index, &route) {
                 Some(receiver) if window.nodes[receiver].is_outlet() => window.mouth(index, receiver).1,
                 Some(receiver) => (routes[receiver].mouth_level, routes[receiver].mouth_flow),

@@ -29,12 +29,12 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use fearless_simd::Level;
 use glam::{DVec2, I64Vec2};
 
-use self::drainage::Drainage;
 pub(crate) use self::channels::ChannelOutput;
+use self::drainage::Drainage;
 use self::nodes::Node;
 use self::reaches::Patch;
 use crate::cache::Cache;
-use crate::density::{Evaluator, Graph, Interpolation, NodeId, Program};
+use crate::density::{Axis, BinaryOp, Evaluator, Graph, Interpolation, NodeId, Op, Program};
 use crate::lanes::{LANES, Lanes, confine};
 use crate::noise::{Noise, NoiseKind, NoiseSettings, Points, Seed};
 
@@ -49,6 +49,8 @@ const PATCH_NODES: i64 = 11;
 const CACHED_SQUARES: usize = 768;
 /// A tier shows if its grid's spacing is at least this many samples.
 const LEAST_SAMPLES: f64 = 4.0;
+/// Scales the noises that make rivers meander, in cells of the finest grid.
+const WARP_CELLS: f64 = 0.75;
 /// Positions are clamped to this, so that cells fit an integer.
 const FARTHEST_BLOCKS: f64 = 1e10;
 
@@ -78,7 +80,7 @@ pub struct Rivers {
     /// The least flow of a stream, in km² drained.
     least_flow: f32,
     /// Displace x and z, so that straight reaches meander. The network lies in the displaced plane.
-    warps: [Noise; 2],
+    warps: [Arc<Noise>; 2],
     tiers: [Tier; TIER_SCALES.len()],
 }
 
@@ -137,12 +139,13 @@ impl Rivers {
                 lacunarity: 2.1,
             })
         };
-        let least_cells = if settings.amount > 0.0 { libm::exp2(10.0 * (1.0 - settings.amount)) } else { f64::INFINITY };
+        let least_cells =
+            if settings.amount > 0.0 { libm::exp2(10.0 * (1.0 - settings.amount)) } else { f64::INFINITY };
         Self {
             settings,
             digest,
             least_flow: least_cells as f32 * square_kilometres(settings.spacing),
-            warps: ["meanders x", "meanders z"].map(warp),
+            warps: ["meanders x", "meanders z"].map(warp).map(Arc::new),
             tiers: TIER_SCALES.map(tier),
         }
     }
@@ -153,14 +156,25 @@ impl Rivers {
         self.tiers.iter().take_while(shows).count()
     }
 
-    /// Takes positions from the world to the network's plane, or with a `sign` of −1 nearly back.
-    fn warped(&self, level: Level, [x, z]: [&Lanes<f64>; 2], sign: f64) -> [Lanes<f64>; 2] {
+    /// The x and z in the network's plane of the block's column. They are the first inputs of its landforms.
+    pub fn warped_position(&self, graph: &mut Graph) -> [NodeId; 2] {
+        let at = [Axis::X, Axis::Z].map(|axis| graph.coordinate(axis));
+        let reach = graph.constant(WARP_CELLS * self.settings.spacing);
+        [0, 1].map(|axis| {
+            let noise = graph.add(Op::Noise(Arc::clone(&self.warps[axis])), &at);
+            let offset = graph.binary(BinaryOp::Mul, noise, reach);
+            graph.binary(BinaryOp::Add, at[axis], offset)
+        })
+    }
+
+    /// Nearly undoes [`Self::warped_position`].
+    fn unwarped(&self, level: Level, [x, z]: &[Lanes<f64>; 2]) -> [Lanes<f64>; 2] {
         let points = Points { x: std::slice::from_ref(x), y: None, z: std::slice::from_ref(z), is_y_uniform: true };
-        let reach = sign * 0.75 * self.settings.spacing;
+        let reach = WARP_CELLS * self.settings.spacing;
         [(x, &self.warps[0]), (z, &self.warps[1])].map(|(blocks, warp)| {
             let mut values = [Lanes::default()];
             warp.fill(level, usize::MAX, &points, &mut values);
-            Lanes::from_fn(|lane| confine(blocks[lane] + reach * f64::from(values[0][lane]), FARTHEST_BLOCKS))
+            Lanes::from_fn(|lane| blocks[lane] - reach * f64::from(values[0][lane]))
         })
     }
 
@@ -170,13 +184,21 @@ impl Rivers {
         evaluator.load(&self.tiers[tier].height);
         for batch in points.chunks(LANES) {
             let at = [0, 1].map(|axis| Lanes::from_batch(batch, |point| point[axis]));
-            let [x, z] = self.warped(evaluator.level(), at.each_ref(), -1.0);
+            let [x, z] = self.unwarped(evaluator.level(), &at);
             evaluator.run_flat(&x, &z);
             let heights = Lanes::from_fn(|lane| confine(evaluator.output(0, 0)[lane], 1e5));
             ground.extend_from_slice(&self.carve(evaluator.level(), tier, &at, heights)[..batch.len()]);
         }
         ground
     }
+}
+
+#[inline(always)]
+fn confined(at: [&Lanes<f64>; 2]) -> [Lanes<f64>; 2] {
+    [
+        Lanes::from_fn(|lane| confine(at[0][lane], FARTHEST_BLOCKS)),
+        Lanes::from_fn(|lane| confine(at[1][lane], FARTHEST_BLOCKS)),
+    ]
 }
 
 /// The area of a square with this side in blocks.

@@ -77,7 +77,8 @@ impl Rivers {
             let (confluence, lake_level) = nearest.at(lane, node.position);
             node.standing_water = self.settings.sea_level.max(lake_level);
             node.confluence = confluence;
-            node.is_on_river = confluence.is_some_and(|river| river.position.distance(node.position) < ON_RIVER * spacing);
+            node.is_on_river =
+                confluence.is_some_and(|river| river.position.distance(node.position) < ON_RIVER * spacing);
         }
         nodes
     }

@@ -101,7 +101,8 @@ impl Rivers {
     fn courses(&self, evaluator: &mut Evaluator, tier: usize, edges: &[Edge]) -> Vec<Vec<Vertex>> {
         let ends = |edge: &Edge| edge.ends.map(|position| Vertex { position, ground: f32::MAX }).to_vec();
         let mut courses: Vec<_> = edges.iter().map(ends).collect();
-        let mut rngs: Vec<_> = edges.iter().map(|edge| CellRng::at(Seed(edge.random.to_bits().into()), [0; 2])).collect();
+        let mut rngs: Vec<_> =
+            edges.iter().map(|edge| CellRng::at(Seed(edge.random.to_bits().into()), [0; 2])).collect();
         for _ in 0..per_edge(TIER_SCALES[tier]).ilog2() {
             let mut places = Vec::new();
             for (course, rng) in courses.iter().zip(&mut rngs) {
@@ -129,7 +130,8 @@ impl Rivers {
         let radii = LAKE_RADII.map(|cells| cells * self.tiers[tier].spacing);
         let mut probes = Vec::new();
         for edge in edges.iter().filter(|edge| edge.lake.is_some()) {
-            for offset in radii.iter().flat_map(|&radius| LAKE_PROBES.map(|direction| radius * DVec2::from(direction))) {
+            for offset in radii.iter().flat_map(|&radius| LAKE_PROBES.map(|direction| radius * DVec2::from(direction)))
+            {
                 probes.extend([edge.ends[0] + offset, edge.ends[0] - offset]);
             }
         }
@@ -158,7 +160,8 @@ impl Rivers {
             let share = (index + 1) as f32 / (course.len() - 1) as f32;
             let even = lerp(share, edge.levels[0], edge.levels[1]);
             let is_level = is_within(&pair[1], 1.0) && index + 2 < course.len();
-            let next_level = if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(edge.levels[1]) };
+            let next_level =
+                if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(edge.levels[1]) };
             let mut step = local(pair[1].position) - local(pair[0].position);
             if edge.lake == Some(Lake::Closed) {
                 step = step.clamp_length_max(0.4 * radius as f32);
@@ -173,7 +176,10 @@ impl Rivers {
             patch.reaches.push(reach);
             level = next_level;
         }
-        let bounds = patch.reaches[first..].iter().map(|reach| reach.line_bounds().grown(reach.valley_width())).reduce(Bounds::union);
+        let bounds = patch.reaches[first..]
+            .iter()
+            .map(|reach| reach.line_bounds().grown(reach.valley_width()))
+            .reduce(Bounds::union);
         patch.edges.extend(bounds.map(|bounds| (bounds, first..patch.reaches.len())));
         if let Some(radius) = lake_radius {
             let centre = local(edge.ends[0]);
@@ -267,6 +273,9 @@ impl Bounds {
 
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
-        (self.low.x <= other.high.x) & (other.low.x <= self.high.x) & (self.low.y <= other.high.y) & (other.low.y <= self.high.y)
+        (self.low.x <= other.high.x)
+            & (other.low.x <= self.high.x)
+            & (self.low.y <= other.high.y)
+            & (other.low.y <= self.high.y)
     }
 }

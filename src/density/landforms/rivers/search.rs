@@ -53,7 +53,8 @@ impl Rivers {
                 waiting.extend([lanes.start..middle, middle..lanes.end]);
                 continue;
             }
-            let [first, last] = [low - overhang, high + overhang].map(|corner| (corner / patch_width).floor().as_i64vec2());
+            let [first, last] =
+                [low - overhang, high + overhang].map(|corner| (corner / patch_width).floor().as_i64vec2());
             for key in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |z| I64Vec2::new(x, z))) {
                 let slot = self.tiers[tier].patches.slot(key);
                 let patch = slot.get_or_init(|| self.make_patch(tier, key));

@@ -4,11 +4,11 @@ use fearless_simd::{Level, dispatch};
 
 use super::reaches::{LakeDisc, Reach};
 use super::search::{GROUP, Group, Groups, Kernel, all};
-use super::{DRY, Rivers};
+use super::{DRY, Rivers, confined};
 use crate::lanes::{Lanes, greatest, least};
 
 /// How far a valley's floor lies above its river, in blocks.
-const FREEBOARD: f32 = 0.7;
+const FREEBOARD: f32 = 0.3;
 /// The slope at which raised ground starts to fall away from the water that it holds.
 const FILL_SLOPE: f32 = 0.12;
 
@@ -28,7 +28,7 @@ struct Valleys {
 impl Rivers {
     /// `heights` with the valleys that show in samples `spacing` blocks apart.
     pub(crate) fn valleys(&self, level: Level, spacing: f64, at: [&Lanes<f64>; 2], heights: Lanes<f32>) -> Lanes<f32> {
-        self.carve(level, self.tiers_shown(spacing), &self.warped(level, at, 1.0), heights)
+        self.carve(level, self.tiers_shown(spacing), &dispatch!(level, _simd => confined(at)), heights)
     }
 
     /// `heights` with the valleys of the first `tiers` tiers, at points of the network's plane.
@@ -50,7 +50,8 @@ impl Rivers {
             });
         }
         let [heights, rivers, lakes, insets] =
-            [&valleys.heights, &valleys.river_fills, &valleys.lake_fills, &valleys.lake_insets].map(|all| all.as_flattened());
+            [&valleys.heights, &valleys.river_fills, &valleys.lake_fills, &valleys.lake_insets]
+                .map(|all| all.as_flattened());
         // A river builds no banks within a lake.
         dispatch!(level, _simd => {
             Lanes::from_fn(|lane| greatest(greatest(rivers[lane] - 0.3 * insets[lane], lakes[lane]), heights[lane]))

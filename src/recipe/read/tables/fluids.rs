@@ -46,7 +46,7 @@ fn flat_function(field: &Field, functions: &mut Functions) -> Option<NodeId> {
 }
 
 /// The function that [`Recipe::waterline`](crate::recipe::Recipe) describes.
-pub(crate) fn waterline(graph: &mut Graph, lowest: i32, fluids: &[FluidBody]) -> NodeId {
+pub(crate) fn waterline(graph: &mut Graph, lowest: i32, levels: impl Iterator<Item = NodeId>) -> NodeId {
     let lowest = graph.constant(lowest.into());
-    fluids.iter().fold(lowest, |highest, fluid| graph.binary(BinaryOp::Max, highest, fluid.level))
+    levels.fold(lowest, |highest, level| graph.binary(BinaryOp::Max, highest, level))
 }

@@ -10,7 +10,7 @@ use super::schema::{Control, Setting};
 use crate::app::document::Workbench;
 use crate::app::ui::common::widgets::{SliderRow, formula_box, row, swatch, title};
 use crate::app::ui::form::{RecipeForm, setting};
-use crate::recipe::{Fault, Value, hex_colour, parse_colour};
+use crate::recipe::{Fault, Value, as_number, hex_colour, parse_colour};
 
 pub const LIST_WIDTH: f32 = 152.0;
 
@@ -64,7 +64,7 @@ impl SettingForm<'_, '_, '_> {
     /// A slider for a number, and a text box for a formula.
     pub fn amount(&mut self, ui: &mut Ui, key: &[&str], item: &Item, range: RangeInclusive<f64>, is_whole: bool) {
         let Some(value) = item.as_value().and_then(as_number) else { return self.formula(ui, key, item) };
-        let default = self.form.workbench.defaults().document.value(key).and_then(as_number);
+        let default = self.form.workbench.defaults().document.number(key);
         // The entries of a list change their keys as they move, so they have nothing to reset to.
         let default = default.filter(|_| key[1].parse::<usize>().is_err()).unwrap_or(value);
         let name = &title(key[key.len() - 1]);
@@ -129,10 +129,6 @@ impl SettingForm<'_, '_, '_> {
             self.form.workbench.set(self.key, name);
         }
     }
-}
-
-pub fn as_number(value: &Value) -> Option<f64> {
-    value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 
 /// A value without its quotes, its brackets or its comment.

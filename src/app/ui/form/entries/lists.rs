@@ -5,10 +5,10 @@ use std::path::Path;
 use bevy_egui::egui::{self, Ui};
 use toml_edit::{Array, Item};
 
-use super::controls::{LIST_WIDTH, SettingForm, as_number, as_text};
+use super::controls::{LIST_WIDTH, SettingForm, as_text};
 use crate::app::ui::common::widgets::{icon_button, row, text_box, title};
 use crate::app::ui::form::linked_file::FileKind;
-use crate::recipe::{Tree, TreeMix, Value, built_in_models};
+use crate::recipe::{Tree, TreeMix, Value, as_number, built_in_models};
 
 impl SettingForm<'_, '_, '_> {
     pub fn biomes(&mut self, ui: &mut Ui, item: &Item) {

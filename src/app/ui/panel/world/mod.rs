@@ -7,5 +7,6 @@ pub mod customized;
 pub mod features;
 pub mod minecraft;
 pub mod pack_edits;
+pub mod rivers;
 pub mod terrain;
 pub mod warnings;
