@@ -15,6 +15,8 @@ const STRIPES_PER_CELL: f32 = 0.9;
 const GRID_TURN: [f64; 2] = [0.8, 0.6];
 /// Gullies have their full depth on slopes steeper than this, and fade out on flatter ground.
 const FULL_SLOPE: f32 = 0.45;
+/// Gullies have half their depth at this convexity. On a sharp crest the slope turns too fast for them to follow.
+const SHARP_CONVEXITY: f32 = 3.5;
 /// How high a summit stands, relative to a ridge between gullies. At 1, a sharp crest would become a thin wall.
 const FLAT_RIDGE: f32 = 0.5;
 /// Blended waves are lengthened to 1, but by no more than the inverse of this.
@@ -103,7 +105,8 @@ impl State {
             let steepness = (x * x + z * z).sqrt();
             state.slope[0][lane] = x / (steepness + 1e-12);
             state.slope[1][lane] = z / (steepness + 1e-12);
-            state.mask[lane] = ease_out(steepness / FULL_SLOPE);
+            let sharpness = confine(convexity[lane], 1e9) / SHARP_CONVEXITY;
+            state.mask[lane] = ease_out(steepness / FULL_SLOPE) / (1.0 + sharpness * sharpness);
             state.ridges[lane] = FLAT_RIDGE * confine(convexity[lane], 1.0);
         }
         state

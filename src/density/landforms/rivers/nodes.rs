@@ -8,6 +8,8 @@ use crate::density::Evaluator;
 use crate::lanes::Lanes;
 use crate::noise::CellRng;
 
+/// For each tier, a node takes the lowest of this many places. A wide cell needs more to find its valley.
+const CANDIDATES: [usize; 3] = [8, 4, 2];
 /// How far a node may be from the middle of its cell, in cells. More would let edges cross.
 const JITTER: f64 = 0.32;
 /// A node within this many cells of an earlier tier's river is on that river. So no edge crosses one.
@@ -53,22 +55,23 @@ impl Rivers {
     pub(super) fn make_nodes(&self, tier: usize, patch: I64Vec2) -> Vec<Node> {
         let spacing = self.tiers[tier].spacing;
         let mut nodes = Vec::new();
-        // Each node takes the lower of two opposite places.
-        let mut places = [Vec::new(), Vec::new()];
+        let mut places = Vec::new();
         for cell in square(patch * PATCH_NODES, PATCH_NODES) {
             let mut rng = CellRng::at(self.tiers[tier].seed, cell.into());
             let middle = cell.as_dvec2() + DVec2::new(0.25 + 0.5 * (cell.y & 1) as f64, 0.5);
-            let offset = DVec2::new(rng.between(-JITTER, JITTER), rng.between(-JITTER, JITTER));
-            places[0].push((middle + offset) * spacing);
-            places[1].push((middle - offset) * spacing);
-            nodes.push(Node { random: rng.uniform() as f32, ..Node::default() });
+            for _ in 0..CANDIDATES[tier] / 2 {
+                let offset = DVec2::new(rng.between(-JITTER, JITTER), rng.between(-JITTER, JITTER));
+                places.extend([middle + offset, middle - offset].map(|cells| cells * spacing));
+            }
+            nodes.push(Node { ground: f32::MAX, random: rng.uniform() as f32, ..Node::default() });
         }
         let mut evaluator = Evaluator::new(Level::new());
-        let grounds = places.each_ref().map(|places| self.ground(&mut evaluator, tier, places));
-        for (index, node) in nodes.iter_mut().enumerate() {
-            let lower = usize::from(grounds[1][index] < grounds[0][index]);
-            node.position = places[lower][index];
-            node.ground = grounds[lower][index];
+        for (index, ground) in self.ground(&mut evaluator, tier, &places).into_iter().enumerate() {
+            let node = &mut nodes[index / CANDIDATES[tier]];
+            if ground < node.ground {
+                node.position = places[index];
+                node.ground = ground;
+            }
         }
 
         let at = [0, 1].map(|axis| Lanes::from_batch(&nodes, |node| node.position[axis]));

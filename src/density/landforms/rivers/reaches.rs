@@ -22,8 +22,10 @@ const FALL_SLOPE: f32 = 0.3;
 const FALL_BLOCKS: f32 = 3.0;
 /// The radii that a lake may have, in cells. It takes the largest at which the ground all round holds it.
 const LAKE_RADII: [f64; 4] = [0.14, 0.26, 0.42, 0.65];
+/// No lake is wider than it would be on a grid of this scale, since its rim would pass valleys between the probes.
+const LARGEST_LAKE_SCALE: f64 = 6.0;
 /// The directions in which that ground is sampled, with their opposites.
-const LAKE_PROBES: [[f64; 2]; 4] = [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7]];
+const LAKE_PROBES: [[f64; 2]; 6] = [[1.0, 0.0], [0.87, 0.5], [0.5, 0.87], [0.0, 1.0], [-0.5, 0.87], [-0.87, 0.5]];
 
 /// How many reaches an edge has, in the tier of this scale.
 pub(super) fn per_edge(scale: f64) -> u32 {
@@ -127,7 +129,7 @@ impl Rivers {
 
     /// For each edge, the radius of its lake in blocks, if it has one.
     fn lake_radii(&self, evaluator: &mut Evaluator, tier: usize, edges: &[Edge]) -> Vec<Option<f64>> {
-        let radii = LAKE_RADII.map(|cells| cells * self.tiers[tier].spacing);
+        let radii = LAKE_RADII.map(|cells| cells * TIER_SCALES[tier].min(LARGEST_LAKE_SCALE) * self.settings.spacing);
         let mut probes = Vec::new();
         for edge in edges.iter().filter(|edge| edge.lake.is_some()) {
             for offset in radii.iter().flat_map(|&radius| LAKE_PROBES.map(|direction| radius * DVec2::from(direction)))
@@ -151,6 +153,11 @@ impl Rivers {
         let local = |position: DVec2| (position - patch.origin).as_vec2();
         let radius = lake_radius.unwrap_or(0.0);
         let is_within = |vertex: &Vertex, share: f64| vertex.position.distance(edge.ends[0]) < share * radius;
+        // A course that meets the sea between its nodes ends there, unless the rest of its river is as low as the sea.
+        let sea_level = self.settings.sea_level;
+        let mouth = course.iter().position(|vertex| vertex.ground < sea_level - 1.0).filter(|_| edge.lake.is_none() && edge.levels[1] >= sea_level + 0.5);
+        let end_level = if mouth.is_some() { sea_level } else { edge.levels[1] };
+        let course = &course[..mouth.map_or(course.len(), |index| index + 1)];
         let mut level = edge.levels[0];
         for (index, pair) in course.windows(2).enumerate() {
             let is_lake_bed = is_within(&pair[0], 0.4);
@@ -158,10 +165,10 @@ impl Rivers {
                 break;
             }
             let share = (index + 1) as f32 / (course.len() - 1) as f32;
-            let even = lerp(share, edge.levels[0], edge.levels[1]);
+            let even = lerp(share, edge.levels[0], end_level);
             let is_level = is_within(&pair[1], 1.0) && index + 2 < course.len();
             let next_level =
-                if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(edge.levels[1]) };
+                if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(end_level) };
             let mut step = local(pair[1].position) - local(pair[0].position);
             if edge.lake == Some(Lake::Closed) {
                 step = step.clamp_length_max(0.4 * radius as f32);
