@@ -66,7 +66,7 @@ fn a_setting_that_nothing_reads_fails_unless_it_is_sampled_or_written_out() {
 fn options_that_conflict_or_cannot_apply_are_a_wrong_call() {
     let mut calls = vec![
         ("check --seed 7 --set seed=8", "both set `seed`"),
-        ("check --set params.warp=1 --set params.warp=2", "both set `params.warp`"),
+        ("check --set params.erosion=1 --set params.erosion=2", "both set `params.erosion`"),
         ("check --set cell.0=2 --set cell=[4,4]", "both set `cell`"),
         ("check --dimension the_end --set source.dimension=the_nether", "both set `source.dimension`"),
         ("check density --dimension the_end", "need a world made from packs"),
@@ -255,7 +255,7 @@ fn a_setting_of_an_unknown_name_is_blamed_and_gets_the_choices() {
         ("params.mountains=3", "unknown parameter `mountains`; the choices are"),
         ("params.other.max=3", "unknown parameter `other`; the choices are"),
     ] {
-        let told = failure(&sandbox, &format!("check --set params.warp=9 --set {setting} --seed 1"));
+        let told = failure(&sandbox, &format!("check --set params.erosion=9 --set {setting} --seed 1"));
         assert!(told.starts_with(&format!("error: --set {setting}: ")) && told.contains(expected), "{told}");
         assert_eq!(told.lines().count(), 1, "{told}");
     }

@@ -154,7 +154,7 @@ fn no_setting_takes_nan_or_infinity() {
         for call in [
             "sample @,0,0",
             "chunk --chunk @,0",
-            "check --set params.warp=@",
+            "check --set params.erosion=@",
             "find --feature caves --near @,0",
             "export -o a.npy --area @,0,9,9",
             "map -o a.png --area 0,0,9,9 --scale @",
