@@ -20,7 +20,7 @@ fn island(folder: &TempDir) -> Explorer {
 #[test]
 fn every_starter_is_a_world_with_no_warnings() {
     for document in STARTERS.iter().map(Document::from) {
-        assert_eq!(document.warnings(&document.check().unwrap()), [], "{}", document.name());
+        assert!(document.warnings(&document.check().unwrap()).is_empty(), "{}", document.name());
     }
 }
 
