@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::HashMap;
 
 /// The place of one value. It is filled outside the cache's lock, so only threads that want the same value wait.
-type Slot<V> = Arc<OnceLock<V>>;
+pub(crate) type Slot<V> = Arc<OnceLock<V>>;
 
 pub(crate) struct Cache<K, V> {
     capacity: usize,

@@ -110,8 +110,8 @@ fn is_setting(key: &[String], name: &str) -> bool {
 /// Whether the table at `key` changes the world just by being there.
 fn counts_when_empty(key: &[String]) -> bool {
     match key {
-        [table] => table == "bands" || table == "ores",
-        [table, _] => ["features", "biomes", "ores"].contains(&table.as_str()),
+        [table] => ["bands", "ores", "rivers"].contains(&table.as_str()),
+        [table, _] => ["features", "biomes", "ores", "fluids", "scatter"].contains(&table.as_str()),
         _ => false,
     }
 }
@@ -229,7 +229,7 @@ mod tests {
 
     #[test]
     fn taking_every_value_of_a_gives_as_world() {
-        for [a, mut b] in [["highlands", "density"], ["density", "highlands"]]
+        for [a, mut b] in [["highlands", "density"], ["density", "highlands"], ["density", "island"]]
             .map(|pair| pair.map(|name| Document::open(name).unwrap()))
         {
             for difference in differences(&a, &b) {

@@ -189,7 +189,7 @@ fn bounds_hold_every_sample_and_neither_pruning_nor_simd_changes_one() {
     let mut random = Rng::with_seed(2);
     let mut evaluators: Vec<_> = supported_levels().into_iter().map(Evaluator::new).collect();
     let mut decided = 0;
-    for _ in 0..1700 {
+    for _ in 0..1900 {
         let text = random_formula(&mut random, &[TAME, WILD].concat(), 4);
         let batch = Batch::random(&mut random);
         let (graph, node) = lowered(&text).unwrap();

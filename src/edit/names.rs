@@ -93,6 +93,10 @@ impl SymbolTable {
         if !keeps_name {
             self.check_name(table, new)?;
         }
+        // A new name that is typed by itself keeps the function's arguments.
+        let key = self.function(old).filter(|_| table == Table::Functions).and_then(|it| it.key.as_deref());
+        let arguments = key.and_then(|key| key.strip_prefix(old)).filter(|_| !keeps_name && table.name_of(new) == new);
+        let new = &arguments.filter(|it| !it.is_empty()).map_or(new.into(), |it| format!("{}{it}", quoted(new)));
         let renamed =
             self.renamed(table, old, new).ok_or_else(|| format!("the recipe has no {} `{old}`", table.noun()))?;
         let digest = |document: &Document| document.check().map(|recipe| recipe.terrain_digest()).ok();

@@ -169,7 +169,7 @@ fn a_wrong_setting_is_blamed_and_never_ignored() {
 
 #[test]
 fn a_misspelt_setting_never_becomes_a_new_entry() {
-    let with = |setting: &str| Document::open("highlands").unwrap().apply(&[setting.into()]);
+    let with = |setting: &str| crate::terrain::tests::first_highlands().apply(&[setting.into()]);
     for (setting, meant) in [
         ("biomes.dessert.top=snow", "desert"),
         ("biomes.ocean.values.hils=2", "hills"),

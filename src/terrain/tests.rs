@@ -35,6 +35,11 @@ pub(crate) fn preset(name: &str) -> World {
     World::new(Document::open(name).unwrap().check().unwrap())
 }
 
+/// The default world of 0.1, whose biomes have values of their own and whose rivers are at sea level.
+pub(crate) fn first_highlands() -> Document {
+    Document::new("highlands-0.1", include_str!("../../assets/recipes/highlands-0.1.toml"))
+}
+
 fn random_world(random: &mut Rng, templates: &[&str]) -> (String, World) {
     let formula = format!("{} + (30 - y) / 40", random_formula(random, templates, 3));
     let density = match random.u8(0..5) {

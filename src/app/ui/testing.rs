@@ -48,7 +48,7 @@ pub fn harness(builder: HarnessBuilder<App>, folder: &TempDir, document: Documen
 }
 
 pub fn start(folder: &TempDir) -> Explorer {
-    harness(Harness::builder().with_size([1280.0, 900.0]), folder, Document::open("density").unwrap(), View::default())
+    harness(Harness::builder().with_size([1280.0, 1080.0]), folder, Document::open("density").unwrap(), View::default())
 }
 
 pub fn is_typing(explorer: &Explorer) -> bool {
@@ -108,10 +108,15 @@ pub fn drag(explorer: &mut Explorer, from: egui::Pos2, to: egui::Pos2) {
 }
 
 pub fn type_into(explorer: &mut Explorer, name: &str, text: &str) {
-    explorer.get_by_role_and_label(Role::TextInput, name).click();
+    let text_box = || {
+        egui_kittest::kittest::By::new()
+            .label(name)
+            .predicate(|node| matches!(node.role(), Role::TextInput | Role::MultilineTextInput))
+    };
+    explorer.get(text_box()).click();
     explorer.run_steps(2);
     explorer.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    explorer.get_by_role_and_label(Role::TextInput, name).type_text(text);
+    explorer.get(text_box()).type_text(text);
     explorer.run_steps(2);
     assert!(is_typing(explorer));
     explorer.key_press(Key::Enter);

@@ -22,8 +22,8 @@ fn a_function_is_drawn_in_the_colours_of_its_values() {
     let recipe = world.recipe();
     let function = world.recipe().function("density").unwrap();
     let mut field = Field::new(recipe, function, 55.0);
-    field.scale = ColourScale { low: -20.0, high: 90.0 };
-    let pixels = map("--area -100,30,300,2 --layer density --y 55 --range -20,90");
+    field.scale = ColourScale { low: -20.0, high: 200.0 };
+    let pixels = map("--area -100,30,300,2 --layer density --y 55 --range -20,200");
     assert_ne!(pixels[0], pixels[299]);
     for (index, pixel) in (0..).zip(pixels) {
         let value = recipe.graph.sample(function, [index % 300 - 100, 55, 30 + index / 300].map(f64::from));

@@ -227,7 +227,7 @@ fn noise_samples_that_outlive_an_edit_change_no_tile() {
     let pose = at(300.0, 90.0, 650.0);
     let mut document = crate::recipe::Document::open("highlands").unwrap();
     let mut stream = Stream::new(Arc::new(preset("highlands")));
-    let edits = ["land=0.1", "land=0.2", "land=0.3", "warp=50", "biome_size=2", "hill_height=0", "hill_height=9"];
+    let edits = ["land=0.1", "land=0.2", "land=0.3", "erosion=50", "biome_size=2", "hill_height=0", "hill_height=9"];
     let edits = edits.map(|edit| format!("params.{edit}"));
     for setting in edits.into_iter().chain(["seed=3", "noises.hills.octaves=2", "cell=[4,8]"].map(String::from)) {
         edit(&mut stream, World::new(document.apply(std::slice::from_ref(&setting)).unwrap()), &pose, &DEMAND);

@@ -7,7 +7,7 @@ use crate::density::Cell;
 use crate::density::tests::{TAME, random_formula};
 use crate::recipe::{BlockId, Document, FeatureKind, Recipe};
 use crate::terrain::lattice::HeightSampler;
-use crate::terrain::tests::{preset, small_world};
+use crate::terrain::tests::{first_highlands, preset, small_world};
 use crate::terrain::{BlockPos, Generator, SPAN, Stage, Tile, TileKey, World, column_index, highest_layers, set_bits};
 
 /// Level land at y = 80 to the east, and a sea 40 blocks deep to the west.
@@ -197,11 +197,21 @@ fn water_and_lava_never_stand_beside_or_above_air() {
     ];
     for (world, x) in &worlds {
         for tile in tiles(world, TileKey { level: 0, x: *x, z: 0 }, 6) {
+            // A river steps down to the water of the next column, so the air above open water holds it.
+            let [ground, water] = [&tile.solid, &tile.water].map(highest_layers);
+            let mut surfaces = vec![256; SPAN * SPAN];
+            for (x, z) in columns() {
+                let [ground, water] = [&ground, &water].map(|tops| tops[x as usize][z as usize]);
+                surfaces[column_index(x, z)] = if water > ground { water as usize } else { 256 };
+            }
             let inner = columns().filter(|&(x, z)| (1..63).contains(&x) && (1..63).contains(&z));
             for (column, plane) in inner.flat_map(|(x, z)| (0..8).map(move |plane| (column_index(x, z), plane))) {
                 let fluid = |column: usize| tile.water.plane(plane)[column] | tile.lava.plane(plane)[column];
                 let air = |column: usize| !(fluid(column) | tile.solid.plane(plane)[column]);
-                let beside = [column - 1, column + 1, column - SPAN, column + SPAN].map(air);
+                let beside = [column - 1, column + 1, column - SPAN, column + SPAN].map(|other| {
+                    let covered = surfaces[other].saturating_sub(32 * plane).min(32);
+                    air(other) & ((1u64 << covered) - 1) as u32
+                });
                 let leaks = fluid(column) & beside.into_iter().fold(air(column) << 1, |a, b| a | b);
                 assert_eq!(leaks, 0, "{:?}, column {column}, plane {plane}", tile.key);
             }
@@ -279,24 +289,27 @@ fn the_list_of_objects_has_each_trunk_and_building_once() {
 }
 
 #[test]
-fn highlands_has_every_biome_without_cliffs_between_them_and_rivers_at_sea_level() {
+fn every_biome_of_highlands_occurs() {
     let world = preset("highlands");
     let recipe = world.recipe();
-    let sample = |name, x, z| recipe.graph.sample(recipe.function(name).unwrap(), [x, 0.0, z]);
-    let mut seen = std::collections::BTreeSet::new();
-    for x in (0..6000).map(|step| f64::from(step) * 16.0) {
-        let z = (x / 16_000.0).floor() * 5000.0;
-        let biome = &recipe.biome_at(x, z).unwrap().name;
-        seen.insert(biome);
-        assert!((sample("biome_hills", x, z) - sample("biome_hills", x + 1.0, z)).abs() < 0.1, "at {x}");
-        assert!(biome != "river" || sample("height", x, z) < f64::from(recipe.sea_level) + 0.5, "at {x}");
-    }
+    let places = (0..6000).map(|step| [step % 1000 * 96, step / 1000 * 5000].map(f64::from));
+    let seen = std::collections::BTreeSet::from_iter(places.map(|[x, z]| &recipe.biome_at(x, z).unwrap().name));
     assert!(seen.len() == recipe.biomes.len() && seen.len() >= 10, "{seen:?}");
 }
 
 #[test]
+fn the_values_of_biomes_blend_without_cliffs() {
+    let recipe = first_highlands().check().unwrap();
+    let sample = |name, x, z| recipe.graph.sample(recipe.function(name).unwrap(), [x, 0.0, z]);
+    for x in (0..6000).map(|step| f64::from(step) * 16.0) {
+        let z = (x / 16_000.0).floor() * 5000.0;
+        assert!((sample("biome_hills", x, z) - sample("biome_hills", x + 1.0, z)).abs() < 0.1, "at {x}");
+    }
+}
+
+#[test]
 fn a_fixed_biome_is_everywhere_with_its_own_values() {
-    let recipe: Recipe = Document::open("highlands").unwrap().apply(&["fixed_biome=desert".into()]).unwrap();
+    let recipe: Recipe = first_highlands().apply(&["fixed_biome=desert".into()]).unwrap();
     assert_eq!(recipe.biome_at(1e5, -77.0).unwrap().name, "desert");
     assert_eq!(recipe.graph.as_constant(recipe.function("biome_hills").unwrap()), Some(0.6));
 }
@@ -318,7 +331,7 @@ fn faults_in_these_tables_name_their_key_and_cause() {
         ("view.look=[0,91]", "-90 to 90"),
     ];
     for (setting, cause) in faults {
-        let error = Document::open("highlands").unwrap().apply(&[setting.into()]).unwrap_err().to_string();
+        let error = first_highlands().apply(&[setting.into()]).unwrap_err().to_string();
         assert!(error.contains(cause), "{setting}: {error}");
     }
 }

@@ -155,7 +155,10 @@ impl Rivers {
         let is_within = |vertex: &Vertex, share: f64| vertex.position.distance(edge.ends[0]) < share * radius;
         // A course that meets the sea between its nodes ends there, unless the rest of its river is as low as the sea.
         let sea_level = self.settings.sea_level;
-        let mouth = course.iter().position(|vertex| vertex.ground < sea_level - 1.0).filter(|_| edge.lake.is_none() && edge.levels[1] >= sea_level + 0.5);
+        let mouth = course
+            .iter()
+            .position(|vertex| vertex.ground < sea_level - 1.0)
+            .filter(|_| edge.lake.is_none() && edge.levels[1] >= sea_level + 0.5);
         let end_level = if mouth.is_some() { sea_level } else { edge.levels[1] };
         let course = &course[..mouth.map_or(course.len(), |index| index + 1)];
         let mut level = edge.levels[0];
@@ -167,8 +170,7 @@ impl Rivers {
             let share = (index + 1) as f32 / (course.len() - 1) as f32;
             let even = lerp(share, edge.levels[0], end_level);
             let is_level = is_within(&pair[1], 1.0) && index + 2 < course.len();
-            let next_level =
-                if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(end_level) };
+            let next_level = if is_level { level } else { level.min(even).min(pair[1].ground - 1.0).max(end_level) };
             let mut step = local(pair[1].position) - local(pair[0].position);
             if edge.lake == Some(Lake::Closed) {
                 step = step.clamp_length_max(0.4 * radius as f32);

@@ -3,14 +3,17 @@
 //! A kernel may be given the same reach twice, in any order, and with lanes that are out of its range. So it must take
 //! only minima and maxima, and then a lane's result does not depend on the rest of its batch.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, I64Vec2, Vec2};
 
 use super::nodes::LONGEST_EDGE;
 use super::reaches::{Bounds, LakeDisc, Patch, Reach, WIDEST_VALLEY};
-use super::{PATCH_NODES, Rivers};
+use super::{PATCH_NODES, Rivers, TIER_SCALES};
+use crate::cache::Slot;
 use crate::lanes::{LANES, Lanes, Real};
 
 /// Lanes that are culled together.
@@ -37,6 +40,19 @@ pub(super) trait Kernel {
     fn add_lake(&mut self, lake: &LakeDisc, group: usize, x: &Group, z: &Group);
 }
 
+struct RecentPatch {
+    /// Of the rivers that it belongs to.
+    digest: u64,
+    key: I64Vec2,
+    slot: Rc<Slot<Patch>>,
+}
+
+thread_local! {
+    /// A direct-mapped cache of 4×4 patches for each tier. Without it, threads contend for the shared cache's lock.
+    static RECENT_PATCHES: RefCell<[Option<RecentPatch>; 16 * TIER_SCALES.len()]> =
+        const { RefCell::new([const { None }; 16 * TIER_SCALES.len()]) };
+}
+
 impl Rivers {
     pub(super) fn search(&self, level: Level, tier: usize, at: &[Lanes<f64>; 2], kernel: &mut impl Kernel) {
         let spacing = self.tiers[tier].spacing;
@@ -56,12 +72,21 @@ impl Rivers {
             let [first, last] =
                 [low - overhang, high + overhang].map(|corner| (corner / patch_width).floor().as_i64vec2());
             for key in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |z| I64Vec2::new(x, z))) {
-                let slot = self.tiers[tier].patches.slot(key);
+                let slot = self.patch_slot(tier, key);
                 let patch = slot.get_or_init(|| self.make_patch(tier, key));
                 let [low, high] = [low, high].map(|corner| (corner - patch.origin).as_vec2());
                 dispatch!(level, _simd => patch.search(at, lanes.clone(), Bounds { low, high }, kernel));
             }
         }
+    }
+
+    fn patch_slot(&self, tier: usize, key: I64Vec2) -> Rc<Slot<Patch>> {
+        let index = 16 * tier + 4 * key.x.rem_euclid(4) as usize + key.y.rem_euclid(4) as usize;
+        RECENT_PATCHES.with_borrow_mut(|recent| {
+            recent[index].take_if(|recent| (recent.digest, recent.key) != (self.digest, key));
+            let slot = || Rc::new(self.tiers[tier].patches.slot(key));
+            Rc::clone(&recent[index].get_or_insert_with(|| RecentPatch { digest: self.digest, key, slot: slot() }).slot)
+        })
     }
 }
 

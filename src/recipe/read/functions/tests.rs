@@ -71,10 +71,10 @@ fn calls_that_double_at_each_level_are_refused() {
 
 #[test]
 fn a_function_with_arguments_counts_as_used_once_it_is_called() {
-    let warnings = |density| {
-        let document = document(&format!("'f(a)' = 'a + r'\ndensity = '{density} - y'"));
-        document.warnings(&document.check().unwrap()).len()
+    let with_r_set = |density| {
+        let mut document = document(&format!("'f(a)' = 'a + r'\ndensity = '{density} - y'"));
+        document.apply_as("--set", &["params.r=5".into()]).unwrap().strict().err().map(|error| error.to_string())
     };
-    assert_eq!(warnings("f(0)"), 0);
-    assert!(warnings("100") > 0);
+    assert_eq!(with_r_set("f(0)"), None);
+    assert!(with_r_set("100").unwrap().contains("only functions that the world does not use"));
 }

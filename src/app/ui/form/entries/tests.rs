@@ -31,7 +31,8 @@ fn every_key_starts_with_a_valid_value() {
         let mut document = Document::new("", "functions.density = '60 - y'\nbiomes.other = {}\nsurface = [{}]");
         document.set(&["surface", "0", "top"], "sand").unwrap();
         for setting in schema.settings {
-            let value = if setting.key == "biomes" { ["other"].into_iter().collect() } else { setting.initial_value(&target) };
+            let value =
+                if setting.key == "biomes" { ["other"].into_iter().collect() } else { setting.initial_value(&target) };
             document.set(&[schema.table, schema.new_name.unwrap_or("0"), setting.key], value).unwrap();
         }
         document.check().unwrap_or_else(|error| panic!("{error}"));

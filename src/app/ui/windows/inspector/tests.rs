@@ -115,7 +115,8 @@ fn the_map_names_the_biome_under_the_pointer() {
     click(explorer, "Map");
     explorer.get_by_value("Terrain").click();
     explorer.run_steps(3);
-    click(explorer, "Biomes");
+    // The panel has a section of that name too, and the menu is drawn after it.
+    explorer.get_all_by_label("Biomes").last().unwrap().click();
     wait_for(explorer, "meadow 100%");
     explorer.hover_at(explorer.get_by_label("Map picture").rect().center());
     wait_for(explorer, "meadow. Go to");
