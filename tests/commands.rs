@@ -63,7 +63,7 @@ fn presets_lists_worlds_that_pass_check() {
     let sandbox = Sandbox::new();
     let listing = sandbox.run("presets").unwrap();
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names[..2], ["highlands", "density"]);
+    assert_eq!(names[..2], ["highlands", "island"]);
     names[..2].iter().for_each(|name| assert!(sandbox.run(&format!("check {name}")).unwrap().contains("no faults")));
 }
 

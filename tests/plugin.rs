@@ -206,7 +206,7 @@ fn queries_agree_with_the_library_anywhere() {
         let biome = answer(&mut app, |query| Ok(query.biome(x, z).map(|biome| biome.name.clone())));
         assert_eq!(biome.as_ref(), library.biome(x, z).map(|biome| &biome.name));
     }
-    let area = Area::new([-100, -100], [300, 300]).unwrap();
+    let area = Area::new([-100, -100], [700, 700]).unwrap();
     let objects = answer(&mut app, |query| query.objects(area));
     assert!(!objects.is_empty() && objects == library.objects(area));
     let is_obstacle = |position: DVec3| {

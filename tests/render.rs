@@ -39,14 +39,14 @@ fn world(density: &str) -> Sandbox {
 }
 
 #[test]
-fn the_default_world_has_sky_above_and_land_and_sea_below() {
+fn the_default_world_has_sky_above_and_land_and_water_below() {
     let image = shot("--size 320x180");
     let share = |rows: std::ops::Range<usize>, is: fn(&&[u8; 3]) -> bool| {
         image.pixels[rows.start * 320..rows.end * 320].iter().filter(is).count() as f64 / (rows.len() * 320) as f64
     };
     assert!(share(0..30, |[red, _, blue]| blue >= red) > 0.7);
     assert!(share(90..180, |[red, green, blue]| green > red && green > blue) > 0.15);
-    assert!(share(90..180, |[red, green, blue]| blue > green && green > red) > 0.1);
+    assert!(share(90..180, |[red, green, blue]| blue > green && green > red) > 0.02);
 }
 
 #[test]

@@ -23,6 +23,8 @@ struct Valleys {
     lake_fills: Groups,
     /// How far within a lake's rim each point is, or 0.
     lake_insets: Groups,
+    /// The level of the highest lake whose rim is round each point.
+    lake_levels: Groups,
 }
 
 impl Rivers {
@@ -40,6 +42,7 @@ impl Rivers {
             river_fills: all(DRY),
             lake_fills: all(DRY),
             lake_insets: all(0.0),
+            lake_levels: all(DRY),
         };
         for tier in 0..tiers {
             self.search(level, tier, at, &mut valleys);
@@ -49,13 +52,19 @@ impl Rivers {
                 }
             });
         }
-        let [heights, rivers, lakes, insets] =
-            [&valleys.heights, &valleys.river_fills, &valleys.lake_fills, &valleys.lake_insets]
-                .map(|all| all.as_flattened());
-        // A river builds no banks within a lake.
-        dispatch!(level, _simd => {
-            Lanes::from_fn(|lane| greatest(greatest(rivers[lane] - 0.3 * insets[lane], lakes[lane]), heights[lane]))
-        })
+        dispatch!(level, _simd => Lanes::from_fn(|lane| valleys.filled_height(lane)))
+    }
+}
+
+impl Valleys {
+    #[inline(always)]
+    fn filled_height(&self, lane: usize) -> f32 {
+        let read = |groups: &Groups| groups.as_flattened()[lane];
+        // A river builds no banks in a lake's water, but one on the slopes above it does.
+        let river_fill = read(&self.river_fills);
+        let submerged = least(greatest(1.5 + 0.5 * (read(&self.lake_levels) - river_fill), 0.0), 1.0);
+        let river_fill = river_fill - 0.3 * submerged * read(&self.lake_insets);
+        greatest(greatest(river_fill, read(&self.lake_fills)), read(&self.heights))
     }
 }
 
@@ -108,6 +117,8 @@ impl Kernel for Valleys {
             let fill = top - fill_drop(greatest(inset.abs() - 4.0, 0.0), FILL_SLOPE, lake.rim_width() - 4.0);
             self.lake_fills[group][lane] = greatest(fill, self.lake_fills[group][lane]);
             self.lake_insets[group][lane] = greatest(inset, self.lake_insets[group][lane]);
+            let level = if inset > 0.0 { lake.level } else { DRY };
+            self.lake_levels[group][lane] = greatest(level, self.lake_levels[group][lane]);
         }
     }
 }

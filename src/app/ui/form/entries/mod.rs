@@ -178,6 +178,8 @@ impl TableForm<'_, '_, '_> {
     /// From the right.
     fn entry_buttons(&self, ui: &mut Ui, names: &[String], index: usize) -> Option<EntryEdit> {
         let called = format!("{} {}", self.schema.noun, names[index]);
+        // Room for the scroll bar, which floats over the panel.
+        ui.add_space(ui.spacing().scroll.bar_width);
         let mut edit = icon_button(ui, "×", &format!("Remove {called}")).clicked().then_some(EntryEdit::Remove(index));
         if self.schema.order.is_some() {
             let next = Some(index + 1).filter(|&next| next < names.len());
