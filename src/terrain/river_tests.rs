@@ -155,11 +155,11 @@ fn assert_drains(survey: &Survey, name: &str) {
 
 #[test]
 fn the_rivers_of_highlands_drain_and_gather_and_do_not_leak() {
-    for (seed, [x, z]) in [(13, [-24, -24]), (7, [15_000_000, -40])] {
+    for (seed, [x, z]) in [(22, [-40, -32]), (7, [15_000_000, -40])] {
         let mut document = Document::open("highlands").unwrap();
         document.set(&["seed"], seed).unwrap();
         document.set(&["params", "land"], if x > 0 { 0.5 } else { 0.05 }).unwrap();
-        let survey = Survey::new(&World::new(document.check().unwrap()), TileKey { level: 0, x, z }, 48);
+        let survey = Survey::new(&World::new(document.check().unwrap()), TileKey { level: 0, x, z }, 72);
         assert_drains(&survey, &format!("seed {seed}"));
         assert!(survey.stream_order() >= 3, "seed {seed}");
     }

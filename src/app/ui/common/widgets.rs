@@ -170,7 +170,9 @@ fn committing_box(
     let draft = ui.data(|data| data.get_temp::<String>(id));
     let mut text = draft.unwrap_or_else(|| shown.into());
     let response = ui.add(build(&mut text).id(id)).labelled_by(label.id);
-    if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+    // A press elsewhere counts, since the click that follows may close the section that the box is in.
+    let is_pressed_elsewhere = !response.contains_pointer() && ui.input(|input| input.pointer.any_pressed());
+    if response.has_focus() && (is_pressed_elsewhere || ui.input(|input| input.key_pressed(egui::Key::Enter))) {
         response.surrender_focus();
     }
     if response.has_focus() {
