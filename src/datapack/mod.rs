@@ -29,8 +29,9 @@ pub use json::MAX_DEPTH;
 pub(crate) use json::{File, PackFault};
 #[cfg(test)]
 pub(crate) use read::MAX_FILE_BYTES;
+pub(crate) use read::SourceLine;
 pub use read::find_game;
 pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack};
 pub(crate) use rules::{aquifer, vein};
-pub use write::NewPack;
-pub(crate) use write::{Changes, Obstacle, SettingsWriter, TermId, Translator};
+pub(crate) use write::{Changes, FunctionEdits, Obstacle, OwnPack, SettingsWriter, TermId, Translator};
+pub use write::{FileUpdate, NewPack, PackUpdate};

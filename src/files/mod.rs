@@ -15,6 +15,7 @@ mod temporary;
 #[cfg(test)]
 mod tests;
 mod text;
+mod together;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
@@ -30,6 +31,7 @@ use self::refusal::Refusal;
 pub use self::signals::clean_up_on_interrupt;
 use self::temporary::{Access, FileSystem, Native, TemporaryFile, TemporaryFolder, write_buffered};
 pub use self::text::{Encoding, Text};
+pub use self::together::{TextChange, change_together};
 
 /// Replaces the file at `path`, keeping its permissions, or creates it.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {

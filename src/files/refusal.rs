@@ -8,6 +8,10 @@ use std::path::PathBuf;
 pub(super) enum Refusal {
     #[error("it is read-only")]
     ReadOnly,
+    #[error("it has changed since it was read, so nothing was written")]
+    Changed,
+    #[error("a line that must change has bytes that are not UTF-8. Save the file as UTF-8 first")]
+    Malformed,
     #[error("that would replace the input {}. Choose another name", .0.display())]
     Input(PathBuf),
     #[error("that would replace a file of the input {}. Choose another name", .0.display())]

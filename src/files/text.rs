@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const REPLACEMENT: char = char::REPLACEMENT_CHARACTER;
 
 /// How a text file is encoded. UTF-16 is known only by its byte order mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,22 @@ impl Text {
             Encoding::Utf8
         };
         Self { text: text.into_owned(), encoding, is_malformed }
+    }
+
+    /// `new`, which is an edited copy of this text, in its encoding. `bytes` are what it was decoded from. A line with
+    /// invalid bytes gets them back, and if such a line has changed, the result is `None`.
+    pub(super) fn encode_edited(&self, bytes: &[u8], new: &str) -> Option<Vec<u8>> {
+        if !self.is_malformed {
+            return Some(self.encoding.encode(new));
+        }
+        let old_lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let mut invalid_lines = old_lines.filter(|line| String::from_utf8_lossy(line).contains(REPLACEMENT));
+        let mut result = Vec::new();
+        for line in new.split_inclusive('\n') {
+            let is_same = |old: &&[u8]| String::from_utf8_lossy(old) == line;
+            result.extend(if line.contains(REPLACEMENT) { invalid_lines.find(is_same)? } else { line.as_bytes() });
+        }
+        (self.encoding == Encoding::Utf8).then_some(result)
     }
 
     /// `new` in this text's encoding. A line that is in both keeps its line end, and any other gets the commoner one.

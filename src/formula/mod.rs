@@ -18,6 +18,7 @@ mod error;
 mod inline;
 mod lower;
 mod operator;
+mod parts;
 mod references;
 mod scope;
 #[cfg(test)]

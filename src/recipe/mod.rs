@@ -31,6 +31,8 @@ pub use minecraft::customized::Customized;
 pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 #[cfg(feature = "app")]
 pub(crate) use minecraft::read::settings_keys::short_key;
+#[cfg(feature = "app")]
+pub(crate) use minecraft::sources::Definition;
 pub(crate) use model::hex_colour;
 #[cfg(feature = "app")]
 pub(crate) use model::parse_colour;
@@ -43,11 +45,13 @@ pub(crate) use model::{Scatter, ScatterModel};
 pub use read::limits::MAX_RECIPE_BYTES;
 pub use toml::diagnostics::FormulaField;
 pub use toml_edit::Value;
+#[cfg(feature = "app")]
+pub(crate) use warnings::OldLimit;
 pub use warnings::warning::{Fix, Warning, WarningKind};
 #[cfg(feature = "app")]
 pub(crate) use {read::linked_files::built_in_models, read::tables::rivers::river_settings, toml::tree::as_number};
 
-pub use crate::datapack::NewPack;
+pub use crate::datapack::{FileUpdate, NewPack, PackUpdate};
 pub use crate::formula::{Formula, FormulaError, Scope};
 #[cfg(feature = "app")]
 pub(crate) use read::tables::noises::is_raw_image;

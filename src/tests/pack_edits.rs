@@ -147,7 +147,7 @@ fn a_function_that_reads_the_settings_is_saved_for_the_dimension_that_uses_it() 
     write(&sandbox, "base", &settings_file("end"), &settings(7, json!("test:sky")));
     let single = recipe_file(&sandbox, "functions.'test:sky' = 'sea_level / 8'");
     let files = single.to_pack("edits").unwrap().files;
-    assert_eq!(files["data/test/worldgen/density_function/sky.json"], "0.875\n");
+    assert_eq!(files["data/test/worldgen/density_function/sky.json"], "0.875");
 }
 
 #[test]

@@ -5,11 +5,13 @@
 
 mod dimensions;
 mod misplaced;
+mod origins;
 mod packs;
 mod stack;
 mod worldgen;
 
 pub(crate) use dimensions::Choice;
+pub(crate) use origins::SourceLine;
 #[cfg(test)]
 pub(crate) use packs::MAX_FILE_BYTES;
 pub use packs::find_game;

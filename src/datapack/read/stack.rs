@@ -26,6 +26,8 @@ pub struct Stack {
     /// Where the game's own data was read from, if there is any.
     pub game: Option<PathBuf>,
     pub game_record: GameRecord,
+    /// The game's own files, including those that packs override.
+    pub(super) game_pack: Option<Pack>,
     /// Lowest first.
     pub packs: Vec<Pack>,
     pub functions: BTreeMap<String, PackResult<Function>>,
@@ -57,7 +59,8 @@ impl Stack {
         let mut stack = Self {
             files: files_in_effect(game.iter().chain(&packs), format),
             game_record: game.as_ref().map(record).unwrap_or_default(),
-            game: game.map(|game| game.path),
+            game: game.as_ref().map(|game| game.path.clone()),
+            game_pack: game,
             packs,
             format,
             functions: BTreeMap::new(),

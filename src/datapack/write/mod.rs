@@ -4,16 +4,22 @@
 //! terms. Only what the pack's functions reach is then written out, or named as an [`Obstacle`].
 
 mod calls;
+mod edit_files;
 mod emit;
+mod function_diff;
 mod new_pack;
+mod own_pack;
 mod settings;
 mod standard_json;
 mod terms;
 mod to_json;
 mod translate;
 
+pub(crate) use edit_files::FunctionEdits;
 pub(crate) use emit::Obstacle;
 pub use new_pack::NewPack;
+pub(crate) use own_pack::OwnPack;
+pub use own_pack::{FileUpdate, PackUpdate};
 pub(crate) use settings::{Changes, SettingsWriter};
 pub(crate) use terms::TermId;
 pub(crate) use translate::Translator;

@@ -54,7 +54,14 @@ impl NewPack {
 
     /// `text` may be a copy of a pack's file, with its comments.
     pub(super) fn add(&mut self, kind: FileKind, id: &str, text: String) {
-        self.files.insert(kind.path_in_pack(id), standard_json(&text));
+        self.files.insert(kind.path_in_pack(id), text);
+    }
+
+    /// Takes the comments and the other liberties of lenient JSON out of the files that are copies.
+    pub(crate) fn make_standard(&mut self) {
+        for text in self.files.values_mut() {
+            *text = standard_json(text);
+        }
     }
 
     pub(super) fn add_json(&mut self, kind: FileKind, id: &str, value: &Value) {

@@ -69,6 +69,11 @@ impl<'a> Translator<'a> {
 
     /// The formula of the function called `name`. It must be free of faults, and its names defined.
     pub fn translate(&mut self, name: &str, formula: &Formula) -> TermId {
+        self.translate_each(name, formula)[formula.exprs().len() - 1]
+    }
+
+    /// [`Self::translate`], giving the term of every expression.
+    pub(super) fn translate_each(&mut self, name: &str, formula: &Formula) -> Vec<TermId> {
         self.terms.place.function = self.functions.len();
         self.functions.push(name.into());
         let exprs = formula.exprs();
@@ -90,7 +95,7 @@ impl<'a> Translator<'a> {
         }
         let root = terms[exprs.len() - 1];
         self.terms[root].is_whole = true;
-        root
+        terms
     }
 
     fn value(&mut self, name: &str) -> TermId {

@@ -11,5 +11,6 @@ mod packs;
 pub(super) mod read;
 mod server_properties;
 mod settings_edits;
+pub(super) mod sources;
 mod spelled_out;
 mod to_pack;

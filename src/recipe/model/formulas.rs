@@ -1,6 +1,6 @@
 //! Looking up a recipe's functions by name, and adding formulas to its graph.
 
-use super::recipe::Recipe;
+use super::recipe::{NamedFormula, Recipe};
 use crate::density::NodeId;
 use crate::formula::{Callable, Formula, FormulaError, Scope, by_name_or_id};
 use crate::suggest;
@@ -52,6 +52,14 @@ impl Recipe {
         }
         self.function(name)?;
         Err(format!("`{name}` has no formula: it is a coordinate, or comes from another table of the recipe"))
+    }
+
+    /// The function without arguments that `name` means in a formula. The error suggests a spelling.
+    pub(crate) fn named_formula(&self, name: &str) -> Result<&NamedFormula, String> {
+        self.function(name)?;
+        let find = |name: &str| self.formulas.iter().find(|named| named.name == name);
+        let found = by_name_or_id(name, find).or_else(|| find("final_density").filter(|_| name == "density"));
+        found.ok_or_else(|| format!("`{name}` is not a function"))
     }
 
     /// The formula or the constant value with exactly this name.

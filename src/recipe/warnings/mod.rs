@@ -13,6 +13,8 @@ pub(super) mod warning;
 use std::cell::RefCell;
 
 use self::lint::Lint;
+#[cfg(feature = "app")]
+pub(crate) use self::lints::old_heights::OldLimit;
 use self::usage::NameUsage;
 use self::warning::{Warning, WarningKind};
 use crate::recipe::document::Document;

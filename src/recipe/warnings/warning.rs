@@ -32,6 +32,8 @@ pub enum WarningKind {
     Clipped,
     /// Something in a pack that Farlands reads, but that the game refuses.
     RefusedByGame,
+    /// A gradient or a limit of a pack that ends at the old top or floor, in a world that has been made taller.
+    OldHeight,
 }
 
 /// An edit that removes a [`Warning`].

@@ -28,6 +28,8 @@ pub struct Function {
     /// The numbers that can be edited: all but the points of splines. The numbers of one call are adjacent.
     pub constants: Vec<Constant>,
     pub file: Arc<File>,
+    /// Its index among the JSON values of that file.
+    pub(crate) root: usize,
 }
 
 /// What a JSON value is expected to be.
@@ -80,7 +82,7 @@ impl Function {
             shapes.push(shape);
         }
         constants.sort_by_key(|constant| constant.holder);
-        Ok(Self { formula: queue.build(shapes), constants, file: Arc::clone(root.file) })
+        Ok(Self { formula: queue.build(shapes), constants, file: Arc::clone(root.file), root: root.index })
     }
 
     /// A fault in the expression at `span`.

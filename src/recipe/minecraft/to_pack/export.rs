@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::datapack::{NewPack, SettingsWriter, TermId, Translator, full_id};
+use crate::datapack::{FunctionEdits, NewPack, SettingsWriter, TermId, Translator, full_id};
 use crate::formula::{Formula, by_name_or_id};
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::Recipe;
@@ -12,10 +12,31 @@ use crate::recipe::toml::field::Field;
 pub(crate) struct Output {
     pub pack: NewPack,
     pub settings: SettingsWriter,
+    pub functions: FunctionEdits,
     /// A digest of the JSON of each edited function that has been translated, by id.
     pub digests: HashMap<String, u64>,
     /// The names of the parameters and functions that the pack has needed.
     pub translated: HashSet<String>,
+}
+
+impl Output {
+    pub fn new(pack: NewPack) -> Self {
+        Self {
+            pack,
+            settings: SettingsWriter::default(),
+            functions: FunctionEdits::default(),
+            digests: HashMap::new(),
+            translated: HashSet::new(),
+        }
+    }
+}
+
+/// Where the files go.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Destination {
+    NewPack,
+    /// One of the packs that the world is made from.
+    OwnPack,
 }
 
 /// What to do with an edited function that the open noise settings do not lead to.

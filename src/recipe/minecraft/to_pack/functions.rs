@@ -28,13 +28,13 @@ impl<'a> Export<'a> {
     }
 
     /// The name of the function or parameter that `name` means in a formula.
-    fn resolve(&self, name: &'a str) -> &'a str {
+    pub(super) fn resolve(&self, name: &'a str) -> &'a str {
         let is_alias = name == "density" && !self.formulas.contains_key(name) && !self.bodies.contains_key(name);
         if is_alias { "final_density" } else { name }
     }
 
     /// Translates a function after those that it needs. It keeps a stack of its own, as a chain may be of any length.
-    fn translate(&mut self, first: &'a str) -> Option<TermId> {
+    pub(super) fn translate(&mut self, first: &'a str) -> Option<TermId> {
         let mut waiting = vec![first];
         while let Some(&name) = waiting.last() {
             let Some(&formula) = self.formulas.get(name).filter(|_| !self.bodies.contains_key(name)) else {

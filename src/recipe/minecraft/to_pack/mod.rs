@@ -3,19 +3,21 @@
 //! Formulas are translated once for each of the noise settings that they are to be written for, since
 //! `sea_level` and the fields of the noise router mean something else in each.
 
+mod edits;
 mod export;
 mod functions;
+mod into_pack;
 mod noises;
 mod notes;
 mod write;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use self::export::{Export, Output, Unreached, is_id};
+use self::export::{Destination, Export, Output, Unreached, is_id};
 use super::pack_edits::edit::PackEdit;
 use super::read::settings_keys::with_open_edits;
 use super::read::source::LoadedPacks;
-use crate::datapack::{NewPack, SettingsWriter};
+use crate::datapack::NewPack;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
 use crate::recipe::model::Recipe;
@@ -25,15 +27,14 @@ impl Document {
     /// The data pack called `name` that gives this terrain in the game. For a world made from packs it holds
     /// only the changed files, of every dimension, and goes on top of them. The error lists all that the game lacks.
     pub fn to_pack(&self, name: &str) -> Result<NewPack, RecipeError> {
+        self.changed_files(name, Destination::NewPack)
+    }
+
+    fn changed_files(&self, name: &str, destination: Destination) -> Result<NewPack, RecipeError> {
         let recipe = self.check()?;
         let stack = self.stack()?;
         let edits = self.pack_edits();
-        let mut output = Output {
-            pack: NewPack::new(name, &stack),
-            settings: SettingsWriter::default(),
-            digests: HashMap::new(),
-            translated: HashSet::new(),
-        };
+        let mut output = Output::new(NewPack::new(name, &stack));
         for other in self.with_other_edited_settings(&edits)? {
             other.export(&other.check()?, |export| export.write(&mut output, Unreached::Skip))?;
         }
@@ -42,7 +43,7 @@ impl Document {
                 other.export(&other_recipe, |export| export.write(&mut output, Unreached::Skip))?;
             }
         }
-        self.export(&recipe, |export| export.finish(output, &edits))
+        self.export(&recipe, |export| export.finish(output, &edits, destination))
     }
 
     /// Runs `task` on the export of this document, whose world is `recipe`.

@@ -96,6 +96,10 @@ impl Export<'_> {
                 self.packs.stack.noises.contains_key(id) || self.root.get_path(&["noises", id]).is_some();
             if is_called(id) || (self.has_source() && is_named_by_id) {
                 pack.add_noise(id, noise);
+                if let Some((file, original)) = self.packs.stack.file(FileKind::Noise, id).zip(self.noise_in_packs(id))
+                {
+                    pack.restate_as_edit(&FileKind::Noise.path_in_pack(id), file, |pack| pack.add_noise(id, original));
+                }
                 added.push(id);
             }
         }

@@ -15,8 +15,8 @@ const CARRIED_KEYS: [&str; 13] = [
 ];
 
 impl Export<'_> {
-    /// `translated` has the names of the functions that the pack has needed.
-    pub(super) fn add_notes(&self, pack: &mut NewPack, translated: &HashSet<String>) {
+    /// How to use a pack that is new.
+    pub(super) fn add_notes_on_use(&self, pack: &mut NewPack) {
         let LoadedPacks { stack, settings } = self.packs;
         let recipe = self.recipe;
         let version = stack.format.version();
@@ -32,6 +32,11 @@ impl Export<'_> {
         if !self.has_source() && recipe.min_y < LAVA_LEVEL.min(recipe.sea_level) {
             pack.notes.push(format!("the game fills the sea and the caves below y = {LAVA_LEVEL} with lava"));
         }
+    }
+
+    /// What is left out. `translated` has the names of the functions that the pack has needed.
+    pub(super) fn add_notes(&self, pack: &mut NewPack, translated: &HashSet<String>) {
+        let recipe = self.recipe;
         let is_left_out = |name: &&str| !is_id(name) && !translated.contains(*name);
         let own = recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
         pack.note_on(own.filter(is_left_out), "left out, because the shape of the terrain does not need it");

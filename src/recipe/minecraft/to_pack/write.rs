@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::export::{Export, Output, Unreached};
-use crate::datapack::{Changes, NewPack, Obstacle};
+use super::export::{Destination, Export, Output, Unreached};
+use crate::datapack::{Changes, NewPack, Obstacle, PackFault};
 use crate::recipe::fault::Fault;
 use crate::recipe::minecraft::pack_edits::edit::{EditTarget, PackEdit};
 use crate::recipe::minecraft::read::source::{LoadedPacks, report_fault};
@@ -16,20 +16,24 @@ impl Export<'_> {
         let noises = self.define_noises();
         self.define_values();
         let files = self.changed_files(&mut output.digests, unreached);
-        let (fields, terms): (Vec<_>, Vec<_>) = self.changed_fields().into_iter().unzip();
+        let fields = self.changed_fields();
+        let files = self.edit_existing_files(output, files)?;
+        let (fields, mut terms): (Vec<_>, Vec<_>) = self.edit_fields(output, fields)?.into_iter().unzip();
+        terms.extend(output.functions.terms());
         let pack = &mut output.pack;
 
         let heights = recipe.min_y..recipe.ceiling();
         for (key, why) in Changes::obstacles(recipe.cell, &heights) {
             self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
         }
-        let emitted = match self.translator.emit(pack, &files, &terms) {
+        let mut emitted = match self.translator.emit(pack, &files, &terms) {
             Ok(emitted) => emitted,
             Err(obstacles) => {
                 self.report_obstacles(obstacles);
                 return None;
             }
         };
+        output.functions.accept(emitted.values.split_off(fields.len()));
         let added_noises = self.add_noises(pack, &noises, |id| emitted.ids.contains(id));
         if self.root.diagnostics().fault_count() > 0 {
             return None;
@@ -37,10 +41,7 @@ impl Export<'_> {
 
         let router = fields.into_iter().zip(emitted.values).collect();
         let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
-        if let Err(fault) = output.settings.write(pack, stack, settings, changes) {
-            report_fault(self.root, fault);
-            return None;
-        }
+        self.reported(output.settings.write(pack, stack, settings, changes))?;
         if !self.has_source() {
             pack.add_plains();
         }
@@ -51,16 +52,26 @@ impl Export<'_> {
     }
 
     /// Writes the last choice of noise settings, then validates the pack and adds its notes.
-    pub(super) fn finish(&mut self, mut output: Output, edits: &[PackEdit]) -> Option<NewPack> {
+    pub(super) fn finish(
+        &mut self,
+        mut output: Output,
+        edits: &[PackEdit],
+        destination: Destination,
+    ) -> Option<NewPack> {
         self.write(&mut output, Unreached::Write)?;
-        let Output { mut pack, translated, .. } = output;
+        let Output { mut pack, functions, translated, .. } = output;
+        self.reported(functions.finish(&mut pack))?;
         // Every pack has a `pack.mcmeta`, so a pack of one file changes nothing.
         if pack.files.len() == 1 {
             return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");
         }
-        for refusal in pack.refusals(&self.packs.stack) {
-            // Drop the place: it points into a generated file, which the user cannot see.
-            self.root.diagnostics().push(Fault { place: None, ..refusal.into() });
+        if destination == Destination::NewPack {
+            pack.make_standard();
+            for refusal in pack.refusals(&self.packs.stack) {
+                // Drop the place: it points into a generated file, which the user cannot see.
+                self.root.diagnostics().push(Fault { place: None, ..refusal.into() });
+            }
+            self.add_notes_on_use(&mut pack);
         }
         self.add_notes(&mut pack, &translated);
         let set_aside = edits.iter().filter(|edit| matches!(edit.target, EditTarget::Lost(_)));
@@ -70,8 +81,13 @@ impl Export<'_> {
         Some(pack)
     }
 
+    /// The value of `result`, or `None` once its fault is recorded.
+    pub(super) fn reported<T>(&self, result: Result<T, PackFault>) -> Option<T> {
+        result.map_err(|fault| report_fault(self.root, fault)).ok()
+    }
+
     /// Records each obstacle at its place. A message is given only once for a function.
-    fn report_obstacles(&self, obstacles: Vec<Obstacle>) {
+    pub(super) fn report_obstacles(&self, obstacles: Vec<Obstacle>) {
         let fields = self.root.entries_of("functions");
         let mut seen = HashSet::new();
         for Obstacle { function, span, message } in obstacles {

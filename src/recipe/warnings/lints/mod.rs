@@ -8,6 +8,7 @@ mod fluids;
 mod inactive_readers;
 mod names;
 mod noises;
+pub(super) mod old_heights;
 mod packs;
 mod params;
 mod scatter;
@@ -29,6 +30,7 @@ pub(super) fn run_all(lint: &Lint) {
     // An override that makes the land too high has had its effect, and must not be refused for it.
     if lint.overrides.is_none() {
         clipping::check(lint);
+        old_heights::check(lint);
         packs::check(lint);
     }
 }

@@ -51,6 +51,7 @@ impl Document {
             .map(|file| file.kind.path_in_pack(&file.id))
             .collect();
         let mut notes = check.notes.clone();
+        notes.extend(self.note_on_old_limits(recipe));
         if !unused.is_empty() {
             notes.push(format!("no other terrain file refers to {}", listed(&unused)));
         }
