@@ -163,6 +163,8 @@ fn overlays_are_those_that_the_game_would_choose() {
     for (game, limits, is_active) in [
         ("61", r#""formats": 61"#, true),
         ("61", r#""formats": [41, 60]"#, false),
+        ("15", r#""formats": [10, 60]"#, false),
+        ("18", r#""formats": [10, 60]"#, true),
         (r#"{"data": 61}"#, r#""formats": {"min_inclusive": 61, "max_inclusive": 99}"#, true),
         ("61", r#""formats": 61, "min_format": 88, "max_format": 99"#, true),
         (r#"{"data_major": 94, "data_minor": 1}"#, r#""formats": 94, "min_format": 88, "max_format": [94, 0]"#, false),
@@ -193,6 +195,21 @@ fn the_highest_pack_wins_and_filters_hide_lower_files() {
     let filter = r#"{"filter": {"block": [{"namespace": "te.t", "path": "worldgen/.*"}]}}"#;
     document.add_packs(&[workspace.write("filter", &only(&[("pack.mcmeta", filter)]))]).unwrap();
     assert!(document.check().unwrap_err().to_string().contains("unknown density function `test:ground`"));
+}
+
+#[test]
+fn one_entry_of_a_filter_may_match_the_namespace_and_another_the_path() {
+    let by_namespace = json!({"namespace": "test", "path": "recipe/.*"});
+    let by_path = json!({"namespace": "other", "path": "worldgen/density_function/.*"});
+    for (entries, hides) in
+        [(json!([by_namespace]), false), (json!([by_path]), false), (json!([by_namespace, by_path]), true)]
+    {
+        let workspace = Workspace::new();
+        let mut document = workspace.open("low", &pack(&[]));
+        let meta = json!({"filter": {"block": entries}}).to_string();
+        document.add_packs(&[workspace.write("filter", &only(&[("pack.mcmeta", &meta)]))]).unwrap();
+        assert_eq!(document.check().is_err(), hides, "{meta}");
+    }
 }
 
 #[test]

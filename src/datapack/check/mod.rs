@@ -95,7 +95,7 @@ impl Stack {
             }
         }
 
-        let inactive = pack.meta.overlays.iter().filter(|overlay| !overlay.formats.admit(format));
+        let inactive = pack.meta.overlays.iter().filter(|overlay| !overlay.is_active(format));
         let mut passed_over: Vec<_> =
             inactive.map(|overlay| format!("{}/ (for other versions)", overlay.folder)).collect();
         passed_over.extend_from_slice(&self.scans()[index].passed_over);

@@ -187,7 +187,7 @@ fn files_in_effect<'a>(
 ) -> BTreeMap<(FileKind, String), Arc<File>> {
     let mut files = BTreeMap::<(FileKind, String), _>::new();
     for pack in packs {
-        files.retain(|(kind, id), _| !pack.meta.filters.iter().any(|filter| filter.hides(*kind, id)));
+        files.retain(|(kind, id), _| !pack.meta.hides(*kind, id));
         for TerrainFile { kind, id, file } in pack.files(format) {
             files.insert((*kind, id.clone()), Arc::clone(file));
         }

@@ -91,19 +91,21 @@ impl Formats {
     }
 }
 
-/// Hides files of lower packs.
+/// An entry of a pack's filter, which hides files of lower packs.
 #[derive(Debug)]
 pub(crate) struct Filter {
     namespace: Option<Regex>,
     path: Option<Regex>,
 }
 
-impl Filter {
+impl Meta {
+    /// Whether the filters hide a file. As in the game, one of them may match its namespace and another its path.
     pub fn hides(&self, kind: FileKind, id: &str) -> bool {
         let (namespace, name) = id.split_once(':').unwrap_or_default();
         let path = kind.path(name);
         let fits = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
-        fits(&self.namespace, namespace) && fits(&self.path, &path)
+        self.filters.iter().any(|filter| fits(&filter.namespace, namespace))
+            && self.filters.iter().any(|filter| fits(&filter.path, &path))
     }
 }
 
@@ -112,6 +114,13 @@ impl Filter {
 pub(crate) struct Overlay {
     pub folder: String,
     pub formats: Formats,
+}
+
+impl Overlay {
+    /// Whether a game of this format reads it.
+    pub fn is_active(&self, game: Format) -> bool {
+        game.has_overlays() && self.formats.admit(game)
+    }
 }
 
 /// A `pack.mcmeta`.

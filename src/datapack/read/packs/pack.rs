@@ -135,8 +135,7 @@ impl Pack {
 
     /// The files that a game of this format reads. A later file replaces an earlier one of the same id.
     pub(crate) fn files(&self, game: Format) -> impl Iterator<Item = &TerrainFile> {
-        let is_active =
-            [true].into_iter().chain(self.meta.overlays.iter().map(move |overlay| overlay.formats.admit(game)));
+        let is_active = [true].into_iter().chain(self.meta.overlays.iter().map(move |overlay| overlay.is_active(game)));
         self.layers.iter().zip(is_active).filter(|&(_, is_active)| is_active).flat_map(|(files, _)| files)
     }
 }
