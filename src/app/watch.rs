@@ -36,6 +36,7 @@ fn follow_world(
     mut notifier: Notifier,
 ) {
     let paths = workbench.source_files().into_iter().chain(workbench.document().linked_paths());
+    let paths = paths.chain(workbench.document().paths_behind_packs());
     let files: Vec<_> = paths.filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
     if files == watch.files {
         return;

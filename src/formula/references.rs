@@ -8,6 +8,11 @@ use super::scope::Scope;
 use super::tree::{Expr, ExprKind, Formula};
 
 impl Formula {
+    /// Every name that it has outside calls, whether of a value or of a noise.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.exprs.iter().filter_map(|expr| if let ExprKind::Name(name) = &expr.kind { Some(&**name) } else { None })
+    }
+
     /// The names that the formula reads as values, and the functions with arguments that it calls, each with its place.
     pub(crate) fn references(&self, scope: &Scope) -> Vec<(&str, &Span)> {
         let noises = self.noise_fields(scope);

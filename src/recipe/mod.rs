@@ -32,6 +32,8 @@ pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 #[cfg(feature = "app")]
 pub(crate) use minecraft::read::settings_keys::short_key;
 #[cfg(feature = "app")]
+pub(crate) use minecraft::remedies::Remedy;
+#[cfg(feature = "app")]
 pub(crate) use minecraft::sources::Definition;
 pub(crate) use model::hex_colour;
 #[cfg(feature = "app")]

@@ -8,6 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::persistent::{Draft, PersistentState};
+use super::remedies::Remedies;
 use super::workbench::{CheckedWorld, Workbench};
 use crate::app::notices::Notifier;
 use crate::app::view::{CameraPose, MoveCamera};
@@ -21,6 +22,8 @@ use crate::recipe::{Customized, Document, Preset, RecipeError};
 pub enum DocumentRequest {
     /// Opens a preset, a recipe, a screenshot or a pack.
     Open(PathBuf),
+    /// Opens a document that was offered in place of one that failed to open.
+    OpenOffered(Box<Document>),
     /// Opens a copy of a starting point, which belongs to no file yet.
     New(&'static Preset),
     /// Opens the world of a screenshot, and leaves the camera where it is.
@@ -75,6 +78,7 @@ pub struct Loader<'w> {
     workbench: ResMut<'w, Workbench>,
     state: ResMut<'w, PersistentState>,
     sources: ResMut<'w, PackSources>,
+    remedies: ResMut<'w, Remedies>,
     pose: Res<'w, CameraPose>,
     notifier: Notifier<'w>,
     camera: MessageWriter<'w, MoveCamera>,
@@ -91,6 +95,7 @@ pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: 
     for request in requests.read() {
         let result = match request {
             DocumentRequest::Open(path) => loader.open(path),
+            DocumentRequest::OpenOffered(document) => loader.open_offered(document),
             DocumentRequest::New(starter) => loader.start_from(starter),
             DocumentRequest::OpenWorldOf(file) => loader.open_world_of(file),
             DocumentRequest::Compare { a, b } => loader.compare(a, b),
@@ -134,6 +139,12 @@ impl Loader<'_> {
             }
             return Err(error.into());
         }
+        self.camera.write(MoveCamera::FrameWorld);
+        Ok(())
+    }
+
+    fn open_offered(&mut self, document: &Document) -> anyhow::Result<()> {
+        self.switch_to(document.clone())?;
         self.camera.write(MoveCamera::FrameWorld);
         Ok(())
     }
@@ -217,7 +228,9 @@ impl Loader<'_> {
             document.set_game(game);
         }
         self.state.keep_draft(&self.workbench, self.pose.0);
-        self.workbench.open(document)?;
+        let result = self.workbench.open(document.clone());
+        self.remedies.after_opening(&document, result.as_ref().err());
+        result?;
         self.state.set_draft_aside();
         self.add_to_recent();
         self.opened.write(WorldOpened);

@@ -6,6 +6,7 @@
 mod fault_tests;
 mod loader;
 mod persistent;
+mod remedies;
 #[cfg(test)]
 mod tests;
 mod workbench;
@@ -16,18 +17,21 @@ use bevy::prelude::*;
 pub use self::loader::{ComparisonOpened, DocumentRequest, ShotFile, WorldOpened};
 use self::loader::{PackSources, remember_first_world, serve_requests};
 pub use self::persistent::{Bookmark, PersistentState};
+pub use self::remedies::Remedies;
 pub use self::workbench::{CheckedWorld, Workbench};
 use super::notices::Notifier;
 use super::schedule::{ExplorerSystems, request_redraw};
 use super::view::CameraPose;
 
 pub fn plugin(app: &mut App) {
-    let after_a_change = (show_edits, keep_draft, request_redraw).run_if(resource_changed::<Workbench>);
+    let after_a_change =
+        (show_edits, keep_draft, remedies::follow_document, request_redraw).run_if(resource_changed::<Workbench>);
     app.add_message::<DocumentRequest>()
         .add_message::<WorldOpened>()
         .add_message::<ComparisonOpened>()
         .add_message::<Regenerate>()
         .init_resource::<PackSources>()
+        .init_resource::<Remedies>()
         .add_systems(Startup, remember_first_world)
         .add_systems(PreUpdate, report_storage_failures)
         .add_systems(PostUpdate, (serve_requests, after_a_change).chain().in_set(ExplorerSystems::Document));

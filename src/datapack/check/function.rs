@@ -4,6 +4,7 @@ use super::validate::{Validator, number_in, word_among};
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{Node, PackResult, Value};
 use crate::datapack::read::Function;
+use crate::datapack::read::mods::Wrapping;
 use crate::formula::builtins::{FieldType, GAME_HEIGHTS};
 use crate::formula::{ExprKind, Parameter, ParameterType};
 
@@ -17,6 +18,8 @@ pub(super) fn check_function(validator: &mut Validator, function: &Function) -> 
         }
         let node = root.at(expr.span.start);
         let result = match &expr.kind {
+            // Only a string is the id of a file. A mod's type may be read as a name too.
+            ExprKind::Name(name) if node.text().is_err() || Wrapping::is_within_wrapper(name) => Ok(()),
             ExprKind::Name(_) => validator.reference(node, FileKind::Function),
             ExprKind::Builtin { builtin, .. } => match validator.format.why_it_lacks(builtin) {
                 Some(message) => Err(node.fault(message)),

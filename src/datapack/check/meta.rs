@@ -18,12 +18,16 @@ impl<'a> Validator<'a> {
         let refusal = |why: String| {
             PackFault::plain(pack.path.display(), format!("the game would not load this pack, because {why}"))
         };
-        if !pack.root.is_empty() {
+        // A mod needs no `pack.mcmeta`, and its loader decides what one must hold.
+        if pack.of_mod.is_some() {
+            return;
+        }
+        if pack.is_wrapped_in_folder() {
             self.refuse(refusal(format!("its content is in the folder `{}`, not at the top", pack.root)));
         }
         match &pack.meta_file {
             Some(file) => self.meta_file(file),
-            // A mod needs none.
+            // A jar without metadata may be a mod of another loader.
             None if has_extension(&pack.path, &["jar"]) => {}
             None => self.refuse(refusal(format!("it has no {META}"))),
         }

@@ -5,6 +5,7 @@
 
 mod function;
 mod meta;
+mod modifier;
 mod schema;
 mod unknown_keys;
 mod unreferenced;
@@ -73,7 +74,7 @@ impl Stack {
         let name = pack.name();
         // A loose file is taken to be for the same version as the pack beneath it.
         let declaring = self.packs[..=index].iter().rfind(|pack| !pack.is_loose());
-        let format = declaring.map_or(self.format, |pack| pack.meta.formats.nearest_to(self.format));
+        let format = declaring.map_or(self.format, |pack| pack.main_part().meta.formats.nearest_to(self.format));
         let version = format.version();
         let findings = self.validate_pack(index, format);
         check.refusals.extend(findings.refusals);
@@ -95,9 +96,11 @@ impl Stack {
             }
         }
 
-        let inactive = pack.meta.overlays.iter().filter(|overlay| !overlay.is_active(format));
-        let mut passed_over: Vec<_> =
-            inactive.map(|overlay| format!("{}/ (for other versions)", overlay.folder)).collect();
+        let mut passed_over = Vec::new();
+        for overlay in pack.main_part().meta.overlays.iter().filter(|overlay| !overlay.is_active(format)) {
+            let reason = if overlay.is_for(format) { "for other mods or settings" } else { "for other versions" };
+            passed_over.push(format!("{}/ ({reason})", overlay.folder));
+        }
         passed_over.extend_from_slice(&self.scans()[index].passed_over);
         if !passed_over.is_empty() {
             check.notes.push(format!("not checked in {name}: {}", listed(&passed_over)));

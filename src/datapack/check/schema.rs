@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::function::check_function;
+use super::modifier::modifier_file;
 use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
 use super::validate::{Key, Schema, Validator, number_in, optional, required};
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
@@ -46,6 +47,7 @@ fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::WorldPreset => &WORLD_PRESET,
         FileKind::Dimension => &DIMENSION,
         FileKind::DimensionType => &Custom(dimension_type),
+        FileKind::Modifier => &Custom(modifier_file),
     }
 }
 

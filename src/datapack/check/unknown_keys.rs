@@ -79,6 +79,9 @@ impl Validator<'_> {
                 waiting.extend(items.iter().rev().map(|&index| node.at(index)));
                 continue;
             }
+            if node.get("type").is_some_and(|field| field.game_type().is_err()) {
+                continue;
+            }
             let known = keys_of_object(node);
             self.unknown_keys(node, &known, |key| {
                 // Of the types that have this key, the one that shares the most keys with this one.

@@ -20,7 +20,11 @@ pub(super) fn find(stack: &Stack) -> Vec<Unreferenced> {
             let is_in_effect = stack.file(*kind, id).is_some_and(|top| Arc::ptr_eq(top, file));
             // These two need no reference: each adds a dimension or a choice to the game.
             let stands_alone = matches!(kind, FileKind::Dimension | FileKind::WorldPreset);
-            if !is_in_effect || kind.is_game_id(id) || (!stands_alone && mentioned.contains(id)) {
+            if !is_in_effect
+                || *kind == FileKind::Modifier
+                || kind.is_game_id(id)
+                || (!stands_alone && mentioned.contains(id))
+            {
                 continue;
             }
             let meant = if found.len() < MAX_COMPARED { likely_id(stack, index, *kind, id, &mentioned) } else { None };
@@ -46,7 +50,7 @@ fn mentioned_ids(stack: &Stack) -> HashSet<String> {
         files.extend(stack.all(kind).map(|(_, file)| file));
     }
     for pack in &stack.packs {
-        files.extend(pack.layers.iter().flatten().map(|entry| &entry.file).chain(&pack.loose));
+        files.extend(pack.all_files().map(|entry| &entry.file).chain(&pack.loose));
     }
     let mut ids = HashSet::new();
     let mut waiting: Vec<_> = files.into_iter().filter_map(|file| file.root().ok()).collect();

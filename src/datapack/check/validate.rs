@@ -122,6 +122,11 @@ impl<'a> Validator<'a> {
         }
     }
 
+    /// Whether `modifier` is one of those that change the stack.
+    pub fn applies(&self, modifier: &Arc<File>) -> bool {
+        self.stack.mods.modifiers.iter().any(|known| Arc::ptr_eq(&known.file, modifier))
+    }
+
     /// Whether no more faults would be kept. Describing one takes time.
     pub fn is_full(&self) -> bool {
         self.faults.len() >= MAX_FINDINGS

@@ -12,17 +12,20 @@ pub enum FileKind {
     WorldPreset,
     Dimension,
     DimensionType,
+    /// A change that the mod Lithostitched makes to other files, once the packs are stacked.
+    Modifier,
 }
 
 impl FileKind {
     /// Every kind in order, with its folder in a namespace.
-    pub const FOLDERS: [(Self, &str); 6] = [
+    pub const FOLDERS: [(Self, &str); 7] = [
         (Self::Function, "worldgen/density_function/"),
         (Self::Noise, "worldgen/noise/"),
         (Self::Settings, "worldgen/noise_settings/"),
         (Self::WorldPreset, "worldgen/world_preset/"),
         (Self::Dimension, "dimension/"),
         (Self::DimensionType, "dimension_type/"),
+        (Self::Modifier, "lithostitched/worldgen_modifier/"),
     ];
 
     /// The folder of this kind within a namespace, with its `/`.
@@ -49,6 +52,7 @@ impl FileKind {
             Self::WorldPreset => "world preset",
             Self::Dimension => "dimension",
             Self::DimensionType => "dimension type",
+            Self::Modifier => "modifier",
         }
     }
 
@@ -72,6 +76,7 @@ impl FileKind {
             Self::WorldPreset => game_ids::WORLD_PRESETS,
             Self::Dimension => game_ids::DIMENSIONS,
             Self::DimensionType => game_ids::DIMENSION_TYPES,
+            Self::Modifier => &[],
         }
     }
 

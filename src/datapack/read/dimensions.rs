@@ -130,6 +130,11 @@ impl Stack {
             }
             settings.router[0].1 = Function::read(root)?;
         }
+        // Settings that are chosen by their id are wrapped as they are in the dimension that has them.
+        self.mods.wrapping.wrap_router(&mut settings, |settings, id| match &settings.dimension {
+            Some(own) => own == id,
+            None => self.dimension(id).is_ok_and(|theirs| Arc::ptr_eq(&theirs.files[0], &settings.files[0])),
+        })?;
         Ok(settings)
     }
 

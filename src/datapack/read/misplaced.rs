@@ -57,8 +57,21 @@ struct Scanner<'a> {
 
 pub(super) fn scan_paths(pack: &Pack) -> PathScan {
     let mut scan = PathScan::default();
-    let Ok(archive) = Archive::open(&pack.path) else { return scan };
-    let (paths, is_complete) = archive.all_files(&pack.root);
+    let built_in = pack.of_mod.as_ref().and_then(|contents| contents.built_in.as_deref());
+    scan_part(pack, built_in, &mut scan);
+    if let Some(built_in) = built_in {
+        scan_part(built_in, None, &mut scan);
+    }
+    scan
+}
+
+/// Looks at the files of `pack`, but for those of the pack `within` it.
+fn scan_part(pack: &Pack, within: Option<&Pack>, scan: &mut PathScan) {
+    let Ok(archive) = Archive::open(&pack.path) else { return };
+    let (mut paths, is_complete) = archive.all_files(&pack.root);
+    if let Some(folder) = within.and_then(|inner| inner.root.strip_prefix(&pack.root)) {
+        paths.retain(|path| !path.starts_with(folder));
+    }
     let mut scanner = Scanner { pack, archive, sniffed: 0 };
     let foreign_roots = scanner.foreign_roots(&paths);
     let mut counts = BTreeMap::<String, usize>::new();
@@ -83,7 +96,6 @@ pub(super) fn scan_paths(pack: &Pack) -> PathScan {
     if !is_complete {
         scan.passed_over.insert(0, format!("the names of all but {} of its files", paths.len()));
     }
-    scan
 }
 
 impl Scanner<'_> {

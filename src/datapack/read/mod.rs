@@ -5,6 +5,7 @@
 
 mod dimensions;
 mod misplaced;
+pub(super) mod mods;
 mod origins;
 mod packs;
 mod stack;
@@ -15,8 +16,10 @@ pub(crate) use origins::SourceLine;
 #[cfg(test)]
 pub(crate) use packs::MAX_FILE_BYTES;
 pub use packs::find_game;
+pub(crate) use packs::path_on_disk;
 pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
 pub(crate) use packs::{GameRecord, Pack, PackRecord};
 pub(crate) use stack::Stack;
+pub(crate) use worldgen::is_known_type;
 pub(super) use worldgen::{DimensionType, SPLINE_KEY, kind_of_content, read_heights, read_noise};
 pub(crate) use worldgen::{Function, Settings};

@@ -1,13 +1,12 @@
 //! The game's own data with packs on top, where the highest pack that has a file wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::misplaced::{PathScan, scan_paths};
-use super::packs::{
-    GameRecord, Pack, PackRecord, ReadTotals, TerrainFile, game_format, newest_jar, where_to_find_game,
-};
+use super::mods::{Mods, tectonic};
+use super::packs::{GameRecord, Pack, ReadTotals, TerrainFile, game_format, newest_jar, where_to_find_game};
 use super::worldgen::{Function, read_noise};
 use crate::datapack::findings::{MAX_FINDINGS, Misplaced, PackCheck};
 use crate::datapack::ids::FileKind;
@@ -34,6 +33,7 @@ pub struct Stack {
     pub noises: BTreeMap<String, PackResult<NormalSettings>>,
     /// The format of the game, or the newest that is read if there is no game.
     pub format: Format,
+    pub(crate) mods: Mods,
     files: BTreeMap<(FileKind, String), Arc<File>>,
     /// For each pack, the files that are not read. Listing them is slow, so it waits until a message needs it.
     scans: OnceLock<Vec<PathScan>>,
@@ -43,7 +43,8 @@ pub struct Stack {
 
 impl Stack {
     /// `game` is a client jar, an unpacked one, or a launcher's folder.
-    pub fn load(game: Option<&Path>, packs: &[PathBuf]) -> PackResult<Self> {
+    /// `changes` are to the settings of the mod Tectonic.
+    pub fn load(game: Option<&Path>, packs: &[PathBuf], changes: &tectonic::Values) -> PackResult<Self> {
         let (format, game) = match game {
             Some(path) => {
                 let (format, game) = open_game(&newest_jar(path).unwrap_or(path.into()))?;
@@ -51,7 +52,8 @@ impl Stack {
             }
             None => (Format::NEWEST, None),
         };
-        let packs = open_packs(packs)?;
+        let mut packs = open_packs(packs)?;
+        let mods = Mods::select(&mut packs, changes)?;
         for path in game.iter().chain(&packs).flat_map(Pack::own_paths) {
             add_input(&path, InputKind::Data);
         }
@@ -63,12 +65,15 @@ impl Stack {
             game_pack: game,
             packs,
             format,
+            mods,
             functions: BTreeMap::new(),
             noises: BTreeMap::new(),
             scans: OnceLock::new(),
             checked: OnceLock::new(),
         };
+        stack.mods.modify_files(&mut stack.files)?;
         stack.functions = stack.parse_all(FileKind::Function, Function::read);
+        stack.mods.modify_functions(&mut stack.functions)?;
         stack.noises = stack.parse_all(FileKind::Noise, read_noise);
         let amplitudes: usize = stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum();
         if amplitudes > MAX_AMPLITUDES_IN_ALL {
@@ -135,14 +140,13 @@ impl Stack {
         if self.packs.iter().all(|pack| pack.beneath().is_empty()) {
             return notes;
         }
-        let present: Vec<_> = self.packs.iter().map(PackRecord::of).collect();
         for (index, patch) in self.packs.iter().enumerate() {
-            let lower = &present[..index];
+            let lower = &self.packs[..index];
             for wanted in patch.beneath() {
-                if lower.iter().any(|pack| pack.digest == wanted.digest) {
+                if lower.iter().any(|pack| pack.has_digest(&wanted.digest)) {
                     continue;
                 }
-                let has_name = lower.iter().any(|pack| pack.name == wanted.name);
+                let has_name = lower.iter().any(|pack| pack.name() == wanted.name);
                 let state = if has_name { "has changed since" } else { "is not beneath it" };
                 notes.push(format!("{} was made to go on top of `{}`, which {state}", patch.name(), wanted.name));
             }
@@ -152,16 +156,17 @@ impl Stack {
 
     /// What the user should know about the packs, for a world that is made of the files `used`.
     pub fn notes(&self, used: &[Arc<File>]) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = self.mods.notes();
+        let used: HashSet<_> = used.iter().map(|file| &file.origin).collect();
         for pack in &self.packs {
-            notes.extend_from_slice(&pack.notes);
+            notes.extend(pack.parts().into_iter().flat_map(|part| part.notes.clone()));
             let mut files = pack.files(self.format).map(|entry| &entry.file).chain(&pack.loose).peekable();
             if files.peek().is_none() && pack.meta.filters.is_empty() {
                 notes.push(format!(
                     "{} changes no terrain: it has no density functions, noises or dimensions",
                     pack.name()
                 ));
-            } else if !files.any(|file| used.iter().any(|used| Arc::ptr_eq(used, file))) {
+            } else if !files.any(|file| used.contains(&file.origin)) {
                 notes.push(format!("{} changes no terrain in this dimension", pack.name()));
             }
         }
@@ -186,9 +191,9 @@ fn files_in_effect<'a>(
     format: Format,
 ) -> BTreeMap<(FileKind, String), Arc<File>> {
     let mut files = BTreeMap::<(FileKind, String), _>::new();
-    for pack in packs {
+    for pack in packs.flat_map(Pack::parts) {
         files.retain(|(kind, id), _| !pack.meta.hides(*kind, id));
-        for TerrainFile { kind, id, file } in pack.files(format) {
+        for TerrainFile { kind, id, file } in pack.own_files(format) {
             files.insert((*kind, id.clone()), Arc::clone(file));
         }
     }

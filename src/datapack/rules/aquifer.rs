@@ -24,7 +24,7 @@ pub const CANDIDATES: [[i32; 3]; 12] = [
 pub const SURVEY: [[i32; 2]; 13] = [
     [0, 0], [-2, -1], [-1, -1], [0, -1], [1, -1], [-3, 0], [-2, 0], [-1, 0], [1, 0], [-2, 1], [-1, 1], [0, 1], [1, 1],
 ];
-/// Lava fills open space below this, in every dimension.
+/// Lava fills open space below this in every dimension, unless a mod moves it.
 pub const LAVA_LEVEL: i32 = -54;
 /// The level of a status that holds no fluid.
 const DRY: i32 = -32512;
@@ -45,6 +45,14 @@ pub enum Fluid {
 pub struct Status {
     pub level: i32,
     pub fluid: Fluid,
+}
+
+/// What fills open space wherever no aquifer says otherwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Sea {
+    pub status: Status,
+    /// The level of the lava beneath it, which is usually [`LAVA_LEVEL`].
+    pub floor: i32,
 }
 
 /// How hard two statuses push a block towards being solid.
@@ -80,37 +88,31 @@ pub struct Readings {
     pub lava: f64,
 }
 
-impl Status {
-    #[inline]
-    pub fn at(self, y: i32) -> Fluid {
-        if y < self.level { self.fluid } else { Fluid::Air }
-    }
-
-    /// Whether the status holds no fluid at any height.
-    pub fn is_dry(self) -> bool {
-        self.level == DRY
-    }
-
-    /// For a sea: the height below which all open space is lava, whatever the aquifers say.
+impl Sea {
+    /// The height below which all open space is lava, whatever the aquifers say.
     pub fn lava_level(self) -> i32 {
-        if self.fluid == Fluid::Lava { self.level } else { self.level.min(LAVA_LEVEL) }
+        if self.status.fluid == Fluid::Lava { self.status.level } else { self.status.level.min(self.floor) }
     }
 
-    /// For a sea: the status at `y` without aquifers.
-    fn global(self, y: i32) -> Self {
-        if y < self.level.min(LAVA_LEVEL) { Self { level: LAVA_LEVEL, fluid: Fluid::Lava } } else { self }
+    /// The status at `y` without aquifers.
+    fn global(self, y: i32) -> Status {
+        if y < self.status.level.min(self.floor) {
+            Status { level: self.floor, fluid: Fluid::Lava }
+        } else {
+            self.status
+        }
     }
 
-    /// For a sea: whether it covers ground of this estimated height.
+    /// Whether it covers ground of this estimated height.
     fn covers(self, surface: i32) -> bool {
         let top = surface.wrapping_add(8);
         self.global(top).at(top) != Fluid::Air
     }
 
-    /// For a sea: the status of a centre at height `y`. `surface` gives the ground's height at each
+    /// The status of a centre at height `y`. `surface` gives the ground's height at each
     /// offset of [`SURVEY`].
     #[inline]
-    pub fn of_centre(self, y: i32, surface: impl Fn([i32; 2]) -> i32, readings: impl FnOnce() -> Readings) -> Self {
+    pub fn of_centre(self, y: i32, surface: impl Fn([i32; 2]) -> i32, readings: impl FnOnce() -> Readings) -> Status {
         let global = self.global(y);
         let own_surface = surface(SURVEY[0]);
         if is_above_ground(y, own_surface) {
@@ -141,7 +143,19 @@ impl Status {
             DRY
         };
         let is_lava = level <= -10 && level != DRY && lava.abs() > 0.3;
-        Self { level, fluid: if is_lava { Fluid::Lava } else { global.fluid } }
+        Status { level, fluid: if is_lava { Fluid::Lava } else { global.fluid } }
+    }
+}
+
+impl Status {
+    #[inline]
+    pub fn at(self, y: i32) -> Fluid {
+        if y < self.level { self.fluid } else { Fluid::Air }
+    }
+
+    /// Whether the status holds no fluid at any height.
+    pub fn is_dry(self) -> bool {
+        self.level == DRY
     }
 
     /// The pressure between two statuses at height `y`, unless it could never make a wall.

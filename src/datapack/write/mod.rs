@@ -14,6 +14,7 @@ mod standard_json;
 mod terms;
 mod to_json;
 mod translate;
+mod wrapped;
 
 pub(crate) use edit_files::FunctionEdits;
 pub(crate) use emit::Obstacle;

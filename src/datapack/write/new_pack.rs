@@ -48,7 +48,12 @@ impl NewPack {
             files: BTreeMap::from([(META.into(), format!("{meta:#}\n"))]),
             notes: Vec::new(),
             namespace: slug(name).replace('/', "_"),
-            beneath: stack.game.iter().chain(stack.packs.iter().map(|pack| &pack.path)).cloned().collect(),
+            beneath: stack
+                .game
+                .iter()
+                .cloned()
+                .chain(stack.packs.iter().map(|pack| pack.path_on_disk().into()))
+                .collect(),
         }
     }
 

@@ -129,8 +129,7 @@ impl<'a> OwnPack<'a> {
     fn file_update(&self, kind: FileKind, id: &str, text: String, seen: &Stack) -> Result<FileUpdate, String> {
         let format = self.stack.format;
         let replaces = |pack: &&Pack| {
-            pack.files(format).any(|entry| entry.kind == kind && entry.id == id)
-                || pack.meta.filters.iter().any(|filter| filter.hides(kind, id))
+            pack.files(format).any(|entry| entry.kind == kind && entry.id == id) || pack.meta.hides(kind, id)
         };
         if let Some(higher) = self.higher.iter().rfind(replaces) {
             let name = higher.name();
@@ -146,7 +145,7 @@ impl<'a> OwnPack<'a> {
         let (name, before, after, overrides) = match original.zip(home) {
             Some((file, home)) if home.root == self.pack.path => (home.path, Some(file.text.clone()), text, None),
             other => {
-                let name = format!("{}{}", self.pack.root, kind.path_in_pack(id));
+                let name = format!("{}{}", self.pack.main_part().root, kind.path_in_pack(id));
                 (name, None, standard_json(&text), other.map(|(_, home)| home.name))
             }
         };
@@ -166,7 +165,7 @@ impl<'a> OwnPack<'a> {
 
     /// Says so if the pack has this file for other versions of the game too, or if a new one will serve them as well.
     fn note_on_versions(&self, kind: FileKind, id: &str, file: &FileUpdate) -> Option<String> {
-        let copies = self.pack.layers.iter().flatten().filter(|entry| entry.kind == kind && entry.id == id);
+        let copies = self.pack.all_files().filter(|entry| entry.kind == kind && entry.id == id);
         let others: Vec<_> =
             copies.map(|entry| self.stack.home_of(&entry.file).path).filter(|path| *path != file.name).collect();
         let version = self.stack.format.version();

@@ -4,11 +4,14 @@
 
 pub(super) mod customized;
 mod game_record;
+mod mods;
 mod open;
 mod other_settings;
 pub(super) mod pack_edits;
 mod packs;
 pub(super) mod read;
+#[cfg(feature = "app")]
+pub(super) mod remedies;
 mod server_properties;
 mod settings_edits;
 pub(super) mod sources;

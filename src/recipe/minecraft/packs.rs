@@ -5,11 +5,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use same_file::is_same_file;
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use super::read::pack_cache::BENEATH;
-use crate::datapack::{Pack, PackFault, PackRecord, Stack};
+use crate::datapack::{Pack, PackFault, PackRecord, Stack, path_on_disk};
 use crate::files::{self, absolute_path};
 use crate::noise::Seed;
 use crate::recipe::document::Document;
@@ -93,9 +92,18 @@ impl Document {
         self.set_pack_entries(entries)
     }
 
+    /// The same document, with the pack at `new` in place of the one at `old`.
+    #[cfg(feature = "app")]
+    pub(super) fn with_pack_replaced(&self, old: &Path, new: &Path) -> Result<Self, RecipeError> {
+        let replace = |entry: Value| if self.is_path_of(&entry, old) { entry_for(new) } else { entry };
+        let mut copy = self.clone();
+        copy.set_pack_entries(self.pack_entries().into_iter().map(replace).collect())?;
+        Ok(copy)
+    }
+
     /// Whether `entry` is a path to the same file or folder as `path`.
     fn is_path_of(&self, entry: &Value, path: &Path) -> bool {
-        entry.as_str().is_some_and(|own| is_same_file(self.pack_cache.folder.join(own), path).unwrap_or(false))
+        entry.as_str().is_some_and(|own| Pack::is_same_path(&self.pack_cache.folder.join(own), path))
     }
 
     /// Whether `entry` was found in a folder, for a record that the pack at `path` fits too.
@@ -114,8 +122,8 @@ impl Document {
         // One too many is enough for checking to refuse them.
         entries.truncate(MAX_PACKS + 1);
         for entry in &mut entries {
-            let Some(name) = recorded(entry, "name").and_then(|name| Path::new(name).file_name()) else { continue };
-            let path = folder.join(name);
+            let Some(name) = recorded(entry, "name") else { continue };
+            let path = Pack::path_in(folder, name);
             if is_record_of(entry, &path) {
                 self.pack_cache.found_records.insert(entry_text(&path), entry.clone());
                 *entry = entry_for(&path);
@@ -130,6 +138,7 @@ impl Document {
     pub fn portable_text(&self) -> Result<String, RecipeError> {
         let mut copy = self.clone();
         copy.record_links()?;
+        self.record_mod_settings(&mut copy)?;
         let mut entries = self.pack_entries();
         if entries.iter().any(Value::is_str) {
             let stack = self.stack()?;
@@ -180,7 +189,10 @@ impl Document {
 
     /// The game with those of its packs that have been found.
     pub(crate) fn stack(&self) -> Result<Arc<Stack>, PackFault> {
-        self.pack_cache.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)))
+        let diagnostics = crate::recipe::toml::diagnostics::Diagnostics::new("", "");
+        let source = self.parsed().and_then(|tree| diagnostics.root(tree.as_table()).get("source"));
+        let mods = source.as_ref().map(super::read::mods::ModChoices::read).unwrap_or_default();
+        self.pack_cache.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)), &mods.tectonic)
     }
 
     /// The entries of `source.packs`. Each is a path, or an inline table that records a pack which has yet to be found.
@@ -213,7 +225,7 @@ fn recorded<'a>(entry: &'a Value, key: &str) -> Option<&'a str> {
 
 /// For a pack that is not the recorded one: remembers it if it has the same name, so that checking can say so.
 fn note_if_changed(entry: &mut Value, path: &Path) {
-    if recorded(entry, "name").is_some_and(|name| path.ends_with(name) && path.exists())
+    if recorded(entry, "name").is_some_and(|name| path.ends_with(name) && path_on_disk(path).exists())
         && let Some(record) = entry.as_inline_table_mut()
     {
         record.insert("changed", entry_for(path));
@@ -227,5 +239,5 @@ fn is_record_of(entry: &Value, path: &Path) -> bool {
     // As in the game, a patch pack goes on a later version of its base too. It may have its base's name itself.
     let is_the_patch = pack.beneath().iter().any(|record| record.digest == digest);
     let is_base = recorded(entry, BENEATH).is_some() && recorded(entry, "name") == Some(&pack.name()) && !is_the_patch;
-    is_base || pack.digest() == digest
+    is_base || pack.has_digest(digest)
 }

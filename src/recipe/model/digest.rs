@@ -69,7 +69,7 @@ impl Scatter {
 
 impl GameRules {
     fn digest(&self, graph: &Graph, hasher: &mut impl Hasher) {
-        (self.sea_block, self.aquifers.is_some(), self.veins.is_some()).hash(hasher);
+        (self.sea_block, self.lava_level, self.aquifers.is_some(), self.veins.is_some()).hash(hasher);
         if let Some(aquifers) = &self.aquifers {
             (aquifers.random, aquifers.functions().map(|node| graph.digest(node))).hash(hasher);
         }

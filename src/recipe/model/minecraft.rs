@@ -26,6 +26,8 @@ pub(crate) struct GameRules {
     /// Which of the fluids that aquifers tell apart the sea is.
     pub sea: Fluid,
     pub sea_block: BlockId,
+    /// Lava fills the open space below this y.
+    pub lava_level: i32,
     pub aquifers: Option<Aquifers>,
     pub veins: Option<OreVeins>,
 }

@@ -135,6 +135,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     let noises = noises.into_used(&functions.pack_usage.noises);
     let mut sliders: Vec<_> = noises.iter().flat_map(normal_noise_sliders).collect();
     sliders.append(&mut functions.pack_usage.sliders);
+    sliders.extend(packs.iter().flat_map(|packs| packs.mod_sliders(&functions.pack_usage.mod_names)));
     Some(Recipe {
         description,
         seed,

@@ -54,6 +54,16 @@ impl<'a> Diagnostics<'a> {
         }
     }
 
+    /// Records `faults`, which all differ, however many they are.
+    pub fn push_all(&self, faults: Vec<Fault>) {
+        self.faults.borrow_mut().extend(faults);
+    }
+
+    /// A fault of the text as a whole, which is not recorded.
+    pub fn plain_fault(&self, message: String) -> Fault {
+        Fault { origin: self.origin.into(), place: None, key: String::new(), message }
+    }
+
     pub fn fault_count(&self) -> usize {
         self.faults.borrow().len()
     }

@@ -1,6 +1,6 @@
 //! Flooding by height in a Minecraft world: a floor of lava, and above it a sea of any block.
 
-use crate::datapack::aquifer::{Fluid, Status};
+use crate::datapack::aquifer::{self, Fluid, LAVA_LEVEL, Status};
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::passes::sea::Sea;
@@ -14,15 +14,15 @@ pub(crate) const PASS: PassInfo =
 pub(crate) const OPAQUE_SEA_PASS: PassInfo =
     PassInfo { name: "opaque sea", reads: &[Data::Fluids], writes: &[Data::Fluids], compile: compile_opaque_sea };
 
-/// The fluid level wherever no aquifer says otherwise.
-pub(super) fn global_status(recipe: &Recipe) -> Status {
-    Status { level: recipe.sea_level, fluid: recipe.sea_fluid() }
+pub(super) fn sea_of(recipe: &Recipe) -> aquifer::Sea {
+    let status = Status { level: recipe.sea_level, fluid: recipe.sea_fluid() };
+    aquifer::Sea { status, floor: recipe.rules.as_ref().map_or(LAVA_LEVEL, |rules| rules.lava_level) }
 }
 
 fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
     recipe.rules.as_ref()?;
-    let sea = global_status(recipe);
-    let water_level = if matches!(sea.fluid, Fluid::Water | Fluid::Other) { sea.level } else { Sea::DRY };
+    let sea = sea_of(recipe);
+    let water_level = if matches!(sea.status.fluid, Fluid::Water | Fluid::Other) { sea.status.level } else { Sea::DRY };
     Some(Box::new(Sea { lava_level: sea.lava_level(), water_level }))
 }
 

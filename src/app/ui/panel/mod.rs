@@ -42,6 +42,7 @@ fn sections(ecs: &mut World, ui: &mut Ui) {
     draw(ecs, ui, world::warnings::show);
     draw(ecs, ui, view::comparison::show);
     draw(ecs, ui, world::minecraft::show);
+    draw(ecs, ui, world::mods::show);
     draw(ecs, ui, world::customized::show);
     draw(ecs, ui, world::terrain::show);
     draw(ecs, ui, world::rivers::show);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
-use std::io::{self, BufReader, Read as _};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use zip::ZipArchive;
 
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{File, PackFault, PackResult};
+use crate::datapack::read::mods::may_change_terrain;
 use crate::files;
 
 /// The largest file that is read from a pack, once unpacked.
@@ -22,6 +23,12 @@ const MAX_FILES: usize = 50_000;
 const MAX_VALUES: usize = 2_000_000;
 /// The most files whose names are listed, to find those that are misplaced.
 const MAX_LISTED: usize = 200_000;
+/// The most archives within archives in the packs of a world. Each is unpacked into memory.
+const MAX_INNER_ARCHIVES: usize = 1024;
+/// The most bytes in them.
+const MAX_INNER_BYTES: u64 = 256 << 20;
+/// How many archives may lie round another.
+const MAX_NESTING: usize = 4;
 
 /// How much has been read, to hold a world to the limits above.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,13 +36,15 @@ pub(crate) struct ReadTotals {
     bytes: u64,
     files: usize,
     values: usize,
+    inner_archives: usize,
+    inner_bytes: u64,
 }
 
 impl ReadTotals {
     pub fn of(file: &File) -> Self {
         // Every value but the first follows one of these.
         let values = file.text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
-        Self { bytes: file.text.len() as u64, files: 1, values }
+        Self { bytes: file.text.len() as u64, files: 1, values, ..Self::default() }
     }
 
     /// Adds `more`. If that passes a limit, the fault names the pack at `path`.
@@ -43,12 +52,18 @@ impl ReadTotals {
         self.bytes += more.bytes;
         self.files += more.files;
         self.values += more.values;
+        self.inner_archives += more.inner_archives;
+        self.inner_bytes = self.inner_bytes.saturating_add(more.inner_bytes);
         let limit = if self.bytes > MAX_PACK_BYTES {
             format!("{} MiB of terrain files", MAX_PACK_BYTES >> 20)
         } else if self.files > MAX_FILES {
             format!("{MAX_FILES} terrain files")
         } else if self.values > MAX_VALUES {
             format!("{MAX_VALUES} JSON values")
+        } else if self.inner_archives > MAX_INNER_ARCHIVES {
+            format!("{MAX_INNER_ARCHIVES} archives within archives")
+        } else if self.inner_bytes > MAX_INNER_BYTES {
+            format!("{} MiB of archives within archives", MAX_INNER_BYTES >> 20)
         } else {
             return Ok(());
         };
@@ -64,21 +79,32 @@ pub(crate) struct TerrainFile {
     pub file: Arc<File>,
 }
 
-/// A folder, a zip or a jar. Paths within it have `/` between their parts, and those of folders end in one.
+/// A folder, a zip or a jar, which may itself lie in an archive. Paths within it have `/` between their parts, and
+/// those of folders end in one.
 pub(crate) struct Archive {
-    path: PathBuf,
+    pub path: PathBuf,
     zip: Option<Zip>,
+    /// How many archives lie round it.
+    nesting: usize,
     pub totals: ReadTotals,
 }
 
+trait ZipSource: Read + Seek {}
+
+impl<T: Read + Seek> ZipSource for T {}
+
 struct Zip {
-    archive: ZipArchive<BufReader<fs::File>>,
+    archive: ZipArchive<Box<dyn ZipSource>>,
     indices: BTreeMap<String, usize>,
 }
 
 impl Zip {
-    fn open(path: &Path) -> zip::result::ZipResult<Self> {
-        let archive = ZipArchive::new(BufReader::new(files::open_input(path)?))?;
+    /// Reads the list of the entries in `source`, which is the file at `path`.
+    fn new(path: &Path, source: io::Result<impl ZipSource + 'static>) -> PackResult<Self> {
+        let archive =
+            source.map_err(Into::into).and_then(|source| ZipArchive::<Box<dyn ZipSource>>::new(Box::new(source)));
+        let archive = archive
+            .map_err(|error| PackFault::plain(path.display(), format!("cannot be read as a zip or a jar: {error}")))?;
         // Some Windows tools write backslashes.
         let names =
             archive.file_names().zip(0..).filter_map(|(name, index)| Some((name.ok()?.replace('\\', "/"), index)));
@@ -92,12 +118,66 @@ impl Zip {
 }
 
 impl Archive {
+    /// `path` may lead into an archive, as `repository.zip/packs/hills` does.
     pub fn open(path: &Path) -> PackResult<Self> {
-        let fault = |message| PackFault::plain(path.display(), message);
-        let metadata = fs::metadata(path).map_err(|error| fault(format!("cannot be read: {error}")))?;
-        let zip = metadata.is_file().then(|| Zip::open(path)).transpose();
-        let zip = zip.map_err(|error| fault(format!("cannot be read as a zip or a jar: {error}")))?;
-        Ok(Self { path: path.into(), zip, totals: ReadTotals::default() })
+        let outer = path_on_disk(path);
+        let metadata = fs::metadata(outer).map_err(|error| unreadable(path, &error))?;
+        let zip = metadata.is_file().then(|| Zip::new(outer, files::open_input(outer).map(BufReader::new)));
+        let mut archive = Self { path: outer.into(), zip: zip.transpose()?, nesting: 0, totals: ReadTotals::default() };
+        for step in path.strip_prefix(outer).into_iter().flatten() {
+            archive = archive.enter(&step.to_string_lossy())?;
+        }
+        Ok(archive)
+    }
+
+    /// The folder or the archive called `name` at the top of this zip.
+    fn enter(mut self, name: &str) -> PackResult<Self> {
+        let folder = format!("{name}/");
+        let Some(zip) = self.zip.as_mut().filter(|zip| zip.under(&folder).next().is_some()) else {
+            return self.open_inner(name);
+        };
+        let within = |(path, &index): (&String, &usize)| Some((path.strip_prefix(&folder)?.to_owned(), index));
+        zip.indices = zip.indices.iter().filter_map(within).collect();
+        self.path.push(name);
+        Ok(self)
+    }
+
+    /// The archive at `name`. Its totals start from those of this one, which include it.
+    pub fn open_inner(&mut self, name: &str) -> PackResult<Self> {
+        let path = self.path.join(name);
+        let nesting = self.nesting + 1;
+        if nesting > MAX_NESTING {
+            return Err(PackFault::plain(path.display(), format!("archives may nest at most {MAX_NESTING} deep")));
+        }
+        self.totals.add(ReadTotals { inner_archives: 1, ..ReadTotals::default() }, &self.path)?;
+        let Some(Zip { archive, indices }) = &mut self.zip else {
+            return Ok(Self { nesting, totals: self.totals, ..Self::open(&path)? });
+        };
+        let missing = || PackFault::plain(path.display(), "cannot be read: the archive has no such folder or file");
+        let index = *indices.get(name).ok_or_else(missing)?;
+        let entry = archive.by_index(index).map_err(|error| unreadable(&path, &error.into()))?;
+        // No more is unpacked than the entry declares, so one that is too large is refused at once.
+        let size = entry.size();
+        self.totals.add(ReadTotals { inner_bytes: size, ..ReadTotals::default() }, &self.path)?;
+        let mut bytes = Vec::new();
+        let source = entry.take(size).read_to_end(&mut bytes).map(|_| Cursor::new(bytes));
+        Ok(Self { zip: Some(Zip::new(&path, source)?), path, nesting, totals: self.totals })
+    }
+
+    /// Whether there is a file at `name`.
+    pub fn has(&self, name: &str) -> bool {
+        self.zip.as_ref().map_or_else(|| self.path.join(name).is_file(), |zip| zip.indices.contains_key(name))
+    }
+
+    /// Whether the `data` folder of `root` has a terrain file. None is read.
+    pub fn has_terrain(&self, root: &str) -> bool {
+        self.list(&format!("{root}data/")).iter().any(|namespace| {
+            FileKind::FOLDERS.iter().any(|(_, folder)| {
+                // A zip has entries for its folders too, and they may come first.
+                let paths = self.walk(&format!("{root}data/{namespace}{folder}"), 64);
+                paths.iter().any(|path| path.ends_with(".json"))
+            })
+        })
     }
 
     /// The names of the files and folders directly in `folder`.
@@ -174,6 +254,7 @@ impl Archive {
                     let path = format!("data/{namespace}/{folder}{name}");
                     if let Some((kind, id)) = FileKind::of_path(&path)
                         && let Some(file) = self.read(&format!("{root}{path}"))?
+                        && (kind != FileKind::Modifier || may_change_terrain(&file))
                     {
                         files.push(TerrainFile { kind, id, file });
                     }
@@ -199,17 +280,26 @@ impl Archive {
     }
 }
 
+/// The archive that `path` leads into, or else `path` itself.
+pub(crate) fn path_on_disk(path: &Path) -> &Path {
+    path.ancestors().find(|outer| outer.exists()).filter(|outer| outer.is_file()).unwrap_or(path)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> PackFault {
+    PackFault::plain(path.display(), format!("cannot be read: {error}"))
+}
+
 /// A file that is in no archive.
-pub(super) fn read_loose(path: &Path) -> PackResult<Arc<File>> {
+pub(crate) fn read_loose(path: &Path) -> PackResult<Arc<File>> {
     read_limited(path, files::open_input(path))
 }
 
-fn read_limited(path: &Path, source: io::Result<impl io::Read>) -> PackResult<Arc<File>> {
+fn read_limited(path: &Path, source: io::Result<impl Read>) -> PackResult<Arc<File>> {
     let mut bytes = Vec::new();
     let message = match source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(File::new(path.display().to_string(), &bytes)),
         Ok(_) => format!("too large: a file of a pack may be at most {} MiB", MAX_FILE_BYTES >> 20),
-        Err(error) => format!("cannot be read: {error}"),
+        Err(error) => return Err(unreadable(path, &error)),
     };
     Err(PackFault::plain(path.display(), message))
 }

@@ -91,35 +91,41 @@ impl Formats {
     }
 }
 
-/// An entry of a pack's filter, which hides files of lower packs.
+/// One entry of the filter that hides files of lower packs.
 #[derive(Debug)]
 pub(crate) struct Filter {
     namespace: Option<Regex>,
     path: Option<Regex>,
 }
 
-impl Meta {
-    /// Whether the filters hide a file. As in the game, one of them may match its namespace and another its path.
-    pub fn hides(&self, kind: FileKind, id: &str) -> bool {
-        let (namespace, name) = id.split_once(':').unwrap_or_default();
-        let path = kind.path(name);
-        let fits = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
-        self.filters.iter().any(|filter| fits(&filter.namespace, namespace))
-            && self.filters.iter().any(|filter| fits(&filter.path, &path))
-    }
-}
-
-/// A folder whose files replace the pack's own in some versions of the game.
+/// A folder whose files replace the pack's own in some versions of the game, or with some mods.
 #[derive(Debug)]
 pub(crate) struct Overlay {
     pub folder: String,
-    pub formats: Formats,
+    /// `None` if it is for every version.
+    pub formats: Option<Formats>,
+    /// Present if a mod loader reads it, and not the game.
+    pub condition: Option<OverlayCondition>,
+}
+
+/// The condition of a mod loader's overlay.
+#[derive(Debug)]
+pub(crate) struct OverlayCondition {
+    /// The overlay's entry, as an index among the JSON values of the `pack.mcmeta`.
+    pub entry: usize,
+    /// False until the pack is in a stack.
+    pub holds: bool,
 }
 
 impl Overlay {
+    /// Whether it is for a game of this format, whatever its condition.
+    pub fn is_for(&self, game: Format) -> bool {
+        game.has_overlays() && self.formats.as_ref().is_none_or(|formats| formats.admit(game))
+    }
+
     /// Whether a game of this format reads it.
     pub fn is_active(&self, game: Format) -> bool {
-        game.has_overlays() && self.formats.admit(game)
+        self.is_for(game) && self.condition.as_ref().is_none_or(|condition| condition.holds)
     }
 }
 
@@ -137,6 +143,14 @@ pub(crate) struct Meta {
 }
 
 impl Meta {
+    /// Whether its filter hides this file of a lower pack. The namespace and the path may match different entries.
+    pub fn hides(&self, kind: FileKind, id: &str) -> bool {
+        let (namespace, name) = id.split_once(':').unwrap_or_default();
+        let fits = |pattern: &Option<Regex>, text: &str| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
+        self.filters.iter().any(|filter| fits(&filter.namespace, namespace))
+            && self.filters.iter().any(|filter| fits(&filter.path, &kind.path(name)))
+    }
+
     pub fn read(root: Node) -> PackResult<Self> {
         let list = |table, key| root.get(table).map_or(Ok(Vec::new()), |table| entries(table.require(key)?));
         // The pack's own formats only ever cause a warning, so a fault in them is ignored.
@@ -144,7 +158,8 @@ impl Meta {
             .get("pack")
             .and_then(|pack| Formats::read(pack, pack.get("supported_formats").or(pack.get("pack_format"))).ok());
         let filter_entries = list("filter", "block")?;
-        let overlays = list("overlays", "entries")?.into_iter().map(overlay).collect::<PackResult<_>>()?;
+        let mut overlays = list("overlays", "entries")?.into_iter().map(overlay).collect::<PackResult<Vec<_>>>()?;
+        overlays.extend(loader_overlays(root)?);
         let mut filters = Vec::new();
         let mut unread = Vec::new();
         for entry in filter_entries {
@@ -178,7 +193,24 @@ fn overlay(entry: Node) -> PackResult<Overlay> {
     if name.trim_matches('.').is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
         return Err(directory.expected("the name of a folder in the pack, of letters, digits, `_`, `-` and `.`"));
     }
-    Ok(Overlay { folder: name.into(), formats: Formats::read(entry, entry.get("formats"))? })
+    Ok(Overlay { folder: name.into(), formats: Some(Formats::read(entry, entry.get("formats"))?), condition: None })
+}
+
+/// The overlays for Fabric, or else those for NeoForge. The game loads a pack whatever these sections hold, so a faulty
+/// entry is left out.
+fn loader_overlays(root: Node) -> PackResult<Vec<Overlay>> {
+    let fabric = root.get("fabric:overlays");
+    let list = fabric.or(root.get("neoforge:overlays")).and_then(|section| section.get("entries"));
+    let Some(list) = list.filter(|list| matches!(list.value(), Value::List(_))) else { return Ok(Vec::new()) };
+    let mut overlays = Vec::new();
+    for entry in entries(list)? {
+        let is_whole = fabric.is_none() || entry.get("condition").is_some();
+        if is_whole && let Ok(Overlay { folder, formats, .. }) = overlay(entry) {
+            let condition = Some(OverlayCondition { entry: entry.index, holds: false });
+            overlays.push(Overlay { folder, formats: formats.filter(|_| fabric.is_none()), condition });
+        }
+    }
+    Ok(overlays)
 }
 
 /// `None` if it has an expression that cannot be read, which is added to `unread`.

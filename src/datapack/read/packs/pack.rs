@@ -1,13 +1,17 @@
-//! One pack, the game's own data, or a loose file, read into memory.
+//! One pack, a mod, the game's own data, or a loose file, read into memory.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use md5::{Digest, Md5};
 
-use super::archive::{Archive, ReadTotals, TerrainFile, read_loose};
-use super::meta::{Meta, read_game_format};
+use super::archive::{Archive, ReadTotals, TerrainFile, path_on_disk, read_loose};
+use super::locate::{Location, locate};
+use super::meta::{Meta, Overlay, read_game_format};
+use super::mod_jar::ModContents;
 use super::records::PackRecord;
+use crate::datapack::ids::FileKind;
 use crate::datapack::json::{File, PackFault, PackResult};
 use crate::datapack::version::Format;
 
@@ -25,14 +29,20 @@ pub struct Pack {
     pub(crate) layers: Vec<Vec<TerrainFile>>,
     /// The file, if it is one density function, noise settings or dimension by itself.
     pub(crate) loose: Option<Arc<File>>,
+    /// Present if it is a mod.
+    pub(crate) of_mod: Option<ModContents>,
+    /// The origins of its files whose load conditions do not hold.
+    pub(crate) unloaded: HashSet<String>,
     /// What the user should know about it.
     pub(crate) notes: Vec<String>,
     pub(crate) totals: ReadTotals,
 }
 
 impl Pack {
-    /// Whether `path` is a folder, or a file that is named or starts like a pack or a loose file.
+    /// Whether `path` is a folder, or a file that is named or starts like a pack or a loose file. A path
+    /// that leads into such a file counts too.
     pub fn is_at(path: &Path) -> bool {
+        let path = path_on_disk(path);
         let starts_like_zip = || {
             let mut start = [0; 4];
             std::fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start)).is_ok()
@@ -53,24 +63,49 @@ impl Pack {
         path.ancestors().filter(holds).find(|folder| folder.join(META).is_file())
     }
 
+    /// Where a pack with this [name](Self::name) would be in `folder`. A name cannot lead out of it.
+    pub fn path_in(folder: &Path, name: &str) -> PathBuf {
+        let steps = Path::new(name).components().rev().take_while(|step| matches!(step, Component::Normal(_)));
+        let mut path = folder.to_owned();
+        path.extend(Vec::from_iter(steps).into_iter().rev());
+        path
+    }
+
+    /// Whether two paths lead to the same folder or file, which may be within an archive.
+    pub fn is_same_path(a: &Path, b: &Path) -> bool {
+        let [outer_a, outer_b] = [a, b].map(path_on_disk);
+        a.strip_prefix(outer_a) == b.strip_prefix(outer_b) && same_file::is_same_file(outer_a, outer_b).unwrap_or(false)
+    }
+
     pub fn open(path: &Path) -> PackResult<Self> {
-        let mut pack = Self { path: path.into(), ..Self::default() };
         if has_extension(path, &["json"]) && path.is_file() {
             let file = read_loose(path)?;
-            return Ok(Self { totals: ReadTotals::of(&file), loose: Some(file), ..pack });
+            return Ok(Self { totals: ReadTotals::of(&file), loose: Some(file), path: path.into(), ..Self::default() });
         }
         let mut archive = Archive::open(path)?;
-        pack.root = top_folder(&archive).unwrap_or_default();
-        pack.meta_file = archive.read(&format!("{}{META}", pack.root))?;
-        if pack.meta_file.is_none() && !has_extension(path, &["jar"]) && !is_root(&archive, &pack.root) {
-            let message = format!("not a data pack: it has no {META} and no `data` folder");
-            return Err(PackFault::plain(path.display(), message));
+        match locate(&mut archive)? {
+            Location::Folder(root) => {
+                let mut pack = Self::read(&mut archive, root)?;
+                if !pack.root.is_empty() && !pack.is_wrapped_in_folder() {
+                    let (name, root) = (pack.name(), &pack.root);
+                    pack.notes.push(format!("{name}: the pack is its folder `{root}`, and the game needs just that"));
+                }
+                Ok(pack)
+            }
+            Location::Archive(name) => Self::open(&path.join(name)),
         }
+    }
+
+    /// The pack or the mod in the folder `root` of `archive`.
+    pub(super) fn read(archive: &mut Archive, root: String) -> PackResult<Self> {
+        let mut pack = Self { path: archive.path.clone(), root, ..Self::default() };
+        pack.meta_file = archive.read(&format!("{}{META}", pack.root))?;
         pack.read_meta()?;
         pack.layers.push(archive.terrain_files(&pack.root)?);
         for overlay in &pack.meta.overlays {
             pack.layers.push(archive.terrain_files(&format!("{}{}/", pack.root, overlay.folder))?);
         }
+        pack.read_mod(archive)?;
         pack.totals = archive.totals;
         Ok(pack)
     }
@@ -98,11 +133,35 @@ impl Pack {
     /// The files and folders that the pack is made of. A pack's folder may hold other things too, such as exports.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         if !self.path.is_dir() {
-            return vec![self.path.clone()];
+            return vec![self.path_on_disk().into()];
         }
         let root = self.path.join(&self.root);
         let overlays = self.meta.overlays.iter().map(|overlay| overlay.folder.as_str());
-        [META, "pack.png", "data"].into_iter().chain(overlays).map(|name| root.join(name)).collect()
+        let of_mod = self.of_mod.iter().flat_map(|_| ModContents::PATHS);
+        [META, "pack.png", "data"].into_iter().chain(overlays).chain(of_mod).map(|name| root.join(name)).collect()
+    }
+
+    /// Whether its folder was zipped or copied in place of its content, which the game cannot load. A repository is
+    /// not meant for the game: its pack lies deeper, or in a folder beside other files.
+    pub(crate) fn is_wrapped_in_folder(&self) -> bool {
+        let is_alone = || std::fs::read_dir(&self.path).map_or(true, |entries| entries.count() == 1);
+        self.root.matches('/').count() == 1 && is_alone()
+    }
+
+    /// The archive that its path leads into, or else that path.
+    pub fn path_on_disk(&self) -> &Path {
+        path_on_disk(&self.path)
+    }
+
+    /// The packs that it consists of, lowest first. Only a mod has more than itself.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        let Some(contents) = &self.of_mod else { return vec![self] };
+        contents.nested.iter().flat_map(Self::parts).chain([self]).chain(contents.built_in.as_deref()).collect()
+    }
+
+    /// The part that says which versions of the game it is for.
+    pub(crate) fn main_part(&self) -> &Self {
+        self.of_mod.as_ref().and_then(|contents| contents.built_in.as_deref()).unwrap_or(self)
     }
 
     /// The packs that this one was made to go on top of, lowest first.
@@ -110,9 +169,11 @@ impl Pack {
         &self.meta.beneath
     }
 
-    /// The file's or folder's own name.
+    /// The file's or folder's own name. For a path that leads into an archive, it starts with the archive's.
     pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+        let outside = self.path_on_disk().parent().unwrap_or(Path::new(""));
+        let steps = self.path.strip_prefix(outside).unwrap_or(&self.path).iter();
+        steps.map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
     /// Whether it is one JSON file, which the game cannot load.
@@ -122,8 +183,18 @@ impl Pack {
 
     /// Identifies its terrain files, whether they are in a folder or a zip.
     pub fn digest(&self) -> String {
+        self.digest_of(self.all_files())
+    }
+
+    /// Whether `digest` identifies it. One that release 0.1.0 stored leaves out what only mods read.
+    pub fn has_digest(&self, digest: &str) -> bool {
+        let layers = self.layers_where(|overlay| overlay.condition.is_none());
+        self.digest() == digest || self.digest_of(layers.filter(|entry| entry.kind != FileKind::Modifier)) == digest
+    }
+
+    fn digest_of<'a>(&self, files: impl Iterator<Item = &'a TerrainFile>) -> String {
         let mut hasher = Md5::new();
-        for TerrainFile { kind, id, file } in self.layers.iter().flatten() {
+        for TerrainFile { kind, id, file } in files {
             hasher.update(format!("{} {id} {}\n", kind.noun(), file.text.len()));
             hasher.update(&file.text);
         }
@@ -135,7 +206,23 @@ impl Pack {
 
     /// The files that a game of this format reads. A later file replaces an earlier one of the same id.
     pub(crate) fn files(&self, game: Format) -> impl Iterator<Item = &TerrainFile> {
-        let is_active = [true].into_iter().chain(self.meta.overlays.iter().map(move |overlay| overlay.is_active(game)));
+        self.parts().into_iter().flat_map(move |part| part.own_files(game))
+    }
+
+    /// [`Self::files`], without those of its other parts.
+    pub(crate) fn own_files(&self, game: Format) -> impl Iterator<Item = &TerrainFile> {
+        let files = self.layers_where(move |overlay| overlay.is_active(game));
+        files.filter(|entry| !self.unloaded.contains(&entry.file.origin))
+    }
+
+    /// Its files for any version of the game, and for any mods.
+    pub(crate) fn all_files(&self) -> impl Iterator<Item = &TerrainFile> {
+        self.parts().into_iter().flat_map(|part| part.layers.iter().flatten())
+    }
+
+    /// The pack's own files, and those of the overlays that `applies` picks.
+    fn layers_where(&self, applies: impl Fn(&Overlay) -> bool) -> impl Iterator<Item = &TerrainFile> {
+        let is_active = [true].into_iter().chain(self.meta.overlays.iter().map(applies));
         self.layers.iter().zip(is_active).filter(|&(_, is_active)| is_active).flat_map(|(files, _)| files)
     }
 }
@@ -155,18 +242,4 @@ pub(crate) fn game_format(path: &Path) -> PackResult<Format> {
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
-fn is_root(archive: &Archive, folder: &str) -> bool {
-    archive.list(folder).iter().any(|name| name == META || name == "data/")
-}
-
-/// The one folder that holds the pack, where someone zipped the folder instead of its content.
-fn top_folder(archive: &Archive) -> Option<String> {
-    if is_root(archive, "") {
-        return None;
-    }
-    let mut roots = archive.list("");
-    roots.retain(|name| name.ends_with('/') && name != "__MACOSX/" && archive.list(name).contains(META));
-    if roots.len() == 1 { roots.pop_first() } else { None }
 }

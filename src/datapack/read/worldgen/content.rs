@@ -18,6 +18,7 @@ pub(crate) fn kind_of_content(root: Node) -> Option<FileKind> {
     } else if root.get("dimensions").is_some_and(|dimensions| dimensions.get(OVERWORLD).is_some()) {
         Some(FileKind::WorldPreset)
     } else {
-        (has("type") && Function::read(root).is_ok()).then_some(FileKind::Function)
+        (has("type") && Function::read(root).is_ok_and(|function| function.unknown_types().is_empty()))
+            .then_some(FileKind::Function)
     }
 }

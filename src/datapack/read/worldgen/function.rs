@@ -6,9 +6,10 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::constant::Constant;
-use super::function_type::{operator, other_version, type_of};
+use super::function_type::{is_known_type, operator, other_version, type_of};
 use crate::datapack::json::{File, Node, PackFault, PackResult, Value};
 use crate::datapack::limits::LARGEST;
+use crate::datapack::read::mods::name_of_unknown_type;
 use crate::formula::builtins::table::SPLINE;
 use crate::formula::builtins::{Definition, FieldType};
 use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Span};
@@ -146,6 +147,11 @@ impl<'a> Queue<'a> {
 
     /// An object with a `type`.
     fn typed(&mut self, node: Node<'a>) -> PackResult<Shape> {
+        if let Some(id) = node.get("type").and_then(|field| field.id().ok()).filter(|id| !id.starts_with("minecraft:"))
+        {
+            let name = if is_known_type(&id) { id } else { name_of_unknown_type(&id) };
+            return Ok(Shape::Leaf(ExprKind::Name(name)));
+        }
         let builtin = type_of(node)?;
         if builtin == &SPLINE {
             return Ok(Shape::Wrapper(self.push_fields(node, &[(SPLINE_KEY, Expected::Spline)])?));

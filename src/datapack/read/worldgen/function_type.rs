@@ -1,6 +1,7 @@
 //! Resolves the `type` of a density function in the table of built-in functions.
 
 use crate::datapack::json::{Node, PackResult};
+use crate::datapack::read::mods::{ORIGINAL_MARKER, WRAPPED_MARKER};
 use crate::datapack::version::{FOR_1_18_2, FOR_26_3, KEYS_OF_26_3, format_of_unread_type};
 use crate::density::BinaryOp;
 use crate::formula::Operator;
@@ -22,6 +23,11 @@ pub(super) fn type_of(node: Node) -> PackResult<&'static Builtin> {
         None => suggest::unknown("type", &name, types.map(|builtin| builtin.name)),
     };
     Err(field.fault(message))
+}
+
+/// Whether the type of this id, which is a mod's, can be read.
+pub(crate) fn is_known_type(id: &str) -> bool {
+    [WRAPPED_MARKER, ORIGINAL_MARKER].contains(&id)
 }
 
 /// The operator that a formula has for this type, if it has one.

@@ -17,9 +17,9 @@ const LINE_WIDTH: usize = 60;
 
 /// The edits of the recipe `root`, whose edits to noise settings are under their full keys. They are sorted by file.
 pub(super) fn list_edits(root: &Table, packs: &LoadedPacks) -> Vec<PackEdit> {
-    let LoadedPacks { stack, settings } = packs;
+    let LoadedPacks { stack, settings, .. } = packs;
     let mut list = EditList { stack, edits: Vec::new(), suggestions: 0 };
-    let names = settings_names(settings);
+    let names = settings_names(packs);
     list.add_functions(root, &names);
     list.add_noises(root);
     // What is left at the top level is for settings that have no id.

@@ -2,6 +2,7 @@
 
 pub(crate) mod constants;
 pub(crate) mod cover;
+pub(crate) mod mods;
 pub(crate) mod noises;
 mod notes;
 pub(crate) mod pack_cache;

@@ -39,13 +39,13 @@ pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalSettings>
     Some(settings)
 }
 
-/// A noise of the packs that the recipe does not change.
-pub(crate) fn pack_noise(id: &str, settings: &NormalSettings, seeding: Seeding) -> NamedNoise {
+/// A noise of the packs that the recipe does not change. It is seeded as `seed_id`.
+pub(crate) fn pack_noise(id: &str, seed_id: &str, settings: &NormalSettings, seeding: Seeding) -> NamedNoise {
     NamedNoise {
         name: id.into(),
         help: String::new(),
-        noise: Arc::new(seeding.normal(id, settings)),
-        source: NoiseSource::Normal { id: id.into(), seeding, settings: settings.clone() },
+        noise: Arc::new(seeding.normal(seed_id, settings)),
+        source: NoiseSource::Normal { id: seed_id.into(), seeding, settings: settings.clone() },
         styling: Styling::default(),
         has_own_seed: false,
         pack_id: Some(id.into()),

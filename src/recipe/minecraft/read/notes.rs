@@ -11,11 +11,12 @@ use crate::recipe::read::functions::builder::Functions;
 impl LoadedPacks {
     /// The world's dimension, settings and notes. Call it after all functions are built.
     pub fn describe(&self, functions: &Functions) -> Source {
-        let Self { stack, settings } = self;
+        let Self { stack, settings, .. } = self;
         let usage = &functions.pack_usage;
         let mut notes = stack.notes(&[&settings.files[..], &usage.files].concat());
         notes.extend(stack.notes_on_patches());
         notes.extend_from_slice(&settings.notes);
+        notes.extend(self.stand_in_note(&usage.mod_names));
         notes.extend(cache_notes(settings, functions));
         if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
             notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));

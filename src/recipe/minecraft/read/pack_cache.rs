@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use toml_edit::Value;
 
+use crate::datapack::tectonic;
 use crate::datapack::{GameRecord, PackFault, Stack, find_game};
 
 /// In the record of a pack that has yet to be found, the key for the name of the patch pack that needs it.
@@ -45,13 +46,16 @@ impl PackCache {
     }
 
     /// The game with `packs` on top. The files are read only if the paths differ from those of the last call.
-    pub fn stack(&self, packs: &[&str]) -> Result<Arc<Stack>, PackFault> {
+    pub fn stack(&self, packs: &[&str], changes: &tectonic::Values) -> Result<Arc<Stack>, PackFault> {
         let packs: Vec<_> = packs.iter().map(|pack| self.folder.join(pack)).collect();
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.game == self.game && loaded.packs == packs) {
+        if let Some(loaded) = loaded
+            .as_ref()
+            .filter(|loaded| loaded.game == self.game && loaded.packs == packs && loaded.stack.mods.fit(changes))
+        {
             return Ok(Arc::clone(&loaded.stack));
         }
-        let stack = Arc::new(Stack::load(self.game.clone().or_else(find_game).as_deref(), &packs)?);
+        let stack = Arc::new(Stack::load(self.game.clone().or_else(find_game).as_deref(), &packs, changes)?);
         *loaded = Some(CachedStack { game: self.game.clone(), packs, stack: Arc::clone(&stack) });
         Ok(stack)
     }

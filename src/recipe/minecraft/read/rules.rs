@@ -24,7 +24,7 @@ impl LoadedPacks {
         };
         let aquifers = if self.settings.has_aquifers { Some(aquifers(extent, functions)?) } else { None };
         let veins = if self.settings.has_veins { Some(veins(palette, functions)?) } else { None };
-        Some(GameRules { sea, sea_block, aquifers, veins })
+        Some(GameRules { sea, sea_block, lava_level: self.lava_level(), aquifers, veins })
     }
 }
 

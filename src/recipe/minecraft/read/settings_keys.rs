@@ -22,10 +22,11 @@ pub(crate) const EXTENT_KEYS: [&str; 4] = ["sea_level", "cell", "min_y", "height
 pub(crate) const NAME_TABLES: [&str; 3] = ["params", "functions", "constants"];
 
 /// The names in formulas whose meaning depends on which noise settings are open.
-pub(crate) fn settings_names(settings: &Settings) -> Vec<&'static str> {
+pub(crate) fn settings_names(packs: &LoadedPacks) -> Vec<&'static str> {
     let mut names = vec!["density", "sea_level", Settings::SURFACE_LEVEL, Settings::INITIAL_DENSITY];
-    for (field, _) in &settings.router {
-        if !names.contains(field) {
+    let fields = packs.settings.router.iter().map(|(field, _)| *field);
+    for field in fields.chain(packs.stack.mods.wrapping.original_fields()) {
+        if !names.contains(&field) {
             names.push(field);
         }
     }
@@ -45,7 +46,7 @@ impl OpenSettings {
     }
 
     fn of_packs(packs: &LoadedPacks) -> Option<Self> {
-        Some(Self { id: packs.stack.settings_id(&packs.settings)?, names: settings_names(&packs.settings) })
+        Some(Self { id: packs.stack.settings_id(&packs.settings)?, names: settings_names(packs) })
     }
 
     /// Every short key that an edit to them can have.
@@ -125,7 +126,7 @@ pub(crate) fn check_settings_tables(root: &Field, packs: Option<&LoadedPacks>) {
     let Some(packs) = packs else {
         return all.fail_name("only a world with a `[source]` has noise settings to change");
     };
-    let names = settings_names(&packs.settings);
+    let names = settings_names(packs);
     for table in all.entries() {
         if let Some(id) = full_id(table.name).filter(|id| id != table.name) {
             table.fail_name(format!("write the whole id, in quotes: \"{id}\""));

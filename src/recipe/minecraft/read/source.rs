@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use toml_edit::Table;
 
+use super::mods::{ModChoices, STAND_INS};
 use super::pack_cache::{BENEATH, PackCache};
-use crate::datapack::{Choice, PackFault, Settings, Stack, full_id};
+use crate::datapack::{Choice, PackFault, Settings, Stack, full_id, tectonic};
 use crate::formula::by_name_or_id;
 use crate::noise::{Seed, Seeding};
 use crate::recipe::toml::diagnostics::Diagnostics;
@@ -15,12 +16,13 @@ use crate::recipe::toml::field::Field;
 pub(crate) struct LoadedPacks {
     pub stack: Arc<Stack>,
     pub settings: Settings,
+    pub mods: ModChoices,
 }
 
 impl LoadedPacks {
     /// Loads what `table`, which is `[source]`, names.
     pub fn read(table: &Field, pack_cache: &PackCache) -> Option<Self> {
-        if !table.allow_only(&["packs", "dimension", "settings"]) {
+        if !table.allow_only(&["packs", "dimension", "settings", tectonic::ID, STAND_INS]) {
             return None;
         }
         let paths = read_pack_paths(table)?;
@@ -37,7 +39,7 @@ impl LoadedPacks {
             }
             (None, None) => Choice::Default,
         };
-        match Self::load(pack_cache, &paths, choice) {
+        match Self::load(pack_cache, &paths, choice, ModChoices::read(table)) {
             Ok(packs) => Some(packs),
             Err(fault) => {
                 report_fault(table, fault);
@@ -52,9 +54,9 @@ impl LoadedPacks {
         Self::read(&diagnostics.root(root).get("source")?, pack_cache)
     }
 
-    fn load(pack_cache: &PackCache, paths: &[&str], choice: Choice) -> Result<Self, PackFault> {
-        let stack = pack_cache.stack(paths)?;
-        Ok(Self { settings: stack.settings(choice)?, stack })
+    fn load(pack_cache: &PackCache, paths: &[&str], choice: Choice, mods: ModChoices) -> Result<Self, PackFault> {
+        let stack = pack_cache.stack(paths, &mods.tectonic)?;
+        Ok(Self { settings: stack.settings(choice)?, stack, mods })
     }
 
     /// How the game seeds the noises of this world.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::export::{Export, Output};
-use crate::datapack::{FileKind, Function, NewPack, TermId};
+use crate::datapack::{Function, NewPack, TermId};
 use crate::formula::Formula;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
@@ -51,18 +51,17 @@ impl<'a> Export<'a> {
         self.reported(outcome)
     }
 
-    /// The packs' function with this id, if it is the whole of its file.
+    /// The packs' function with this id. It is the whole of its file, or of a modifier's wrapper.
     fn function_with_file(&self, id: &str) -> Option<&'a Function> {
-        let stack = &self.packs.stack;
-        let function = stack.functions.get(id).filter(|_| self.has_source())?.as_ref().ok()?;
-        Arc::ptr_eq(&function.file, stack.file(FileKind::Function, id)?).then_some(function)
+        self.packs.stack.functions.get(id).filter(|_| self.has_source())?.as_ref().ok()
     }
 
-    /// The function in this field of the noise router, if it is written in the file of the noise settings.
+    /// The function in this field of the noise router, if it is written in the noise settings or in a modifier.
     fn function_in_settings(&self, field: &str) -> Option<&'a Function> {
         let settings = &self.packs.settings;
         let (_, function) = settings.router.iter().find(|(name, _)| *name == field).filter(|_| self.has_source())?;
-        Arc::ptr_eq(&function.file, &settings.files[0]).then_some(function)
+        let is_wrapper = self.packs.stack.mods.wrapping.wrapper_of_field(field, settings).is_some();
+        (is_wrapper || Arc::ptr_eq(&function.file, &settings.files[0])).then_some(function)
     }
 
     /// The formula of a function, or the value of a parameter that replaces one.

@@ -18,6 +18,12 @@ impl<'a> Export<'a> {
                 self.translator.define_file(id);
             }
         }
+        for field in self.packs.stack.mods.wrapping.original_fields() {
+            self.translator.define_file(field);
+        }
+        for (name, value) in self.packs.tectonic_values() {
+            self.translator.define_number(&name, value);
+        }
         for &id in self.formulas.keys().filter(|name| is_id(name)) {
             self.translator.define_file(id);
         }
@@ -125,7 +131,8 @@ impl<'a> Export<'a> {
         for (field, function) in settings.router.iter().take(count) {
             let name = if *field == "final_density" { self.resolve("density") } else { field };
             // A loose function is not in the settings' file, so it always counts as changed.
-            let is_in_settings_file = Arc::ptr_eq(&function.file, &settings.files[0]);
+            let is_in_settings_file = Arc::ptr_eq(&function.file, &settings.files[0])
+                || self.packs.stack.mods.wrapping.wrapper_of_field(field, settings).is_some();
             if let Some(body) = self.changed_body(name, is_in_settings_file.then_some(&function.formula)) {
                 changed.push((*field, body));
             }

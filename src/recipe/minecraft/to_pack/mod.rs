@@ -55,8 +55,8 @@ impl Document {
         let packs = match root.get("source") {
             Some(table) => LoadedPacks::read(&table, &self.pack_cache),
             None => {
-                let stack = self.pack_cache.stack(&[])?;
-                Some(LoadedPacks { settings: stack.blank_settings()?, stack })
+                let stack = self.pack_cache.stack(&[], &Default::default())?;
+                Some(LoadedPacks { settings: stack.blank_settings()?, stack, mods: Default::default() })
             }
         };
         let root = with_open_edits(&root, packs.as_ref());

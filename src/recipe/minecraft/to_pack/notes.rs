@@ -17,7 +17,7 @@ const CARRIED_KEYS: [&str; 13] = [
 impl Export<'_> {
     /// How to use a pack that is new.
     pub(super) fn add_notes_on_use(&self, pack: &mut NewPack) {
-        let LoadedPacks { stack, settings } = self.packs;
+        let LoadedPacks { stack, settings, .. } = self.packs;
         let recipe = self.recipe;
         let version = stack.format.version();
         pack.notes.push(match stack.game {
@@ -37,6 +37,7 @@ impl Export<'_> {
     /// What is left out. `translated` has the names of the functions that the pack has needed.
     pub(super) fn add_notes(&self, pack: &mut NewPack, translated: &HashSet<String>) {
         let recipe = self.recipe;
+        pack.note_on(self.packs.mods.tectonic.keys(), "a pack cannot carry Tectonic's settings: set these in the mod");
         let is_left_out = |name: &&str| !is_id(name) && !translated.contains(*name);
         let own = recipe.formulas.iter().filter(|named| named.is_own).map(|named| named.name.as_str());
         pack.note_on(own.filter(is_left_out), "left out, because the shape of the terrain does not need it");

@@ -11,7 +11,7 @@ use crate::recipe::minecraft::read::source::{LoadedPacks, report_fault};
 impl Export<'_> {
     /// Adds the changes to these noise settings, and to the functions and noises that they need.
     pub(super) fn write(&mut self, output: &mut Output, unreached: Unreached) -> Option<()> {
-        let LoadedPacks { stack, settings } = self.packs;
+        let LoadedPacks { stack, settings, .. } = self.packs;
         let recipe = self.recipe;
         let noises = self.define_noises();
         self.define_values();
@@ -39,7 +39,7 @@ impl Export<'_> {
             return None;
         }
 
-        let router = fields.into_iter().zip(emitted.values).collect();
+        let router = pack.take_wrappers(stack, settings, fields.into_iter().zip(emitted.values).collect());
         let changes = Changes { sea_level: recipe.sea_level, cell: recipe.cell, heights, router };
         self.reported(output.settings.write(pack, stack, settings, changes))?;
         if !self.has_source() {
@@ -61,6 +61,7 @@ impl Export<'_> {
         self.write(&mut output, Unreached::Write)?;
         let Output { mut pack, functions, translated, .. } = output;
         self.reported(functions.finish(&mut pack))?;
+        self.reported(pack.restore_wrapping(&self.packs.stack))?;
         // Every pack has a `pack.mcmeta`, so a pack of one file changes nothing.
         if pack.files.len() == 1 {
             return self.root.fail("there is nothing to save: this world's terrain is just as its packs have it");

@@ -1,6 +1,6 @@
 //! The graph and the symbol table of a recipe while it is being read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use crate::datapack::File;
@@ -44,6 +44,8 @@ pub(crate) struct PackUsage {
     pub noises: HashSet<String>,
     /// The files of those functions and noises.
     pub files: Vec<Arc<File>>,
+    /// The settings of Tectonic and the stand-ins that any function reads, by their names in formulas.
+    pub mod_names: BTreeSet<String>,
     /// The faults of the other functions and noises.
     pub unused_faults: Vec<Fault>,
     /// Whether a fault has asked for the game's data, which is worth saying only once.

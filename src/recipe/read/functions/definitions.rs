@@ -120,7 +120,7 @@ impl<'a> Functions<'a> {
     /// The fields of the noise router and then the packs' function files, except those that the recipe replaces.
     /// `constants` are the entries of `[constants]`. Those for functions that the packs lack are skipped.
     pub(super) fn pack_definitions(&self, constants: &[Field]) -> Vec<Definition<'a>> {
-        let Some(LoadedPacks { stack, settings }) = self.packs else {
+        let Some(LoadedPacks { stack, settings, .. }) = self.packs else {
             for table in constants {
                 table.fail_name("only a world with a `[source]` has pack functions to change");
             }

@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod definitions;
+mod mod_values;
 mod pack_functions;
 mod resolve;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::builder::Functions;
 use super::definitions::{Definition, Origin};
-use crate::datapack::{FileKind, PackFault};
+use crate::datapack::{FileKind, PackFault, Wrapping, unknown_type_of};
 use crate::formula::by_name_or_id;
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::toml::diagnostics::MAX_FAULTS;
@@ -42,6 +42,13 @@ impl Functions<'_> {
     /// What to say about a reference to a file that the packs lack, unless it would add nothing.
     pub(super) fn missing_file_message(&mut self, kind: FileKind, id: &str, is_used: bool) -> Option<String> {
         let stack = &self.packs?.stack;
+        // The uses of unknown types are reported together.
+        if unknown_type_of(id).is_some() {
+            return None;
+        }
+        if Wrapping::is_within_wrapper(id) {
+            return is_used.then(|| format!("`{id}` has a value only within the wrapper of a modifier"));
+        }
         if stack.needs_game_for(id) {
             if !is_used || self.pack_usage.has_asked_for_game {
                 return None;

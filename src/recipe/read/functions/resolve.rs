@@ -26,7 +26,9 @@ impl Functions<'_> {
             }
         }
 
+        self.define_mod_values(&definitions);
         let is_used = Resolver::new(self, &definitions).build_all();
+        self.report_unknown_types(&definitions, &is_used);
         for (definition, is_used) in definitions.into_iter().zip(is_used) {
             if !definition.is_derived && definition.signature.is_none() {
                 self.add_named_formula(definition, is_used);

@@ -6,6 +6,7 @@ mod clipping;
 mod features;
 mod fluids;
 mod inactive_readers;
+mod mods;
 mod names;
 mod noises;
 pub(super) mod old_heights;
@@ -26,6 +27,7 @@ pub(super) fn run_all(lint: &Lint) {
     bands::check(lint);
     biomes::check(lint);
     features::check(lint);
+    mods::check(lint);
     inactive_readers::check(lint);
     // An override that makes the land too high has had its effect, and must not be refused for it.
     if lint.overrides.is_none() {

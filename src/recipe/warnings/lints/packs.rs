@@ -1,8 +1,6 @@
 //! Lints of a world's packs: what the game would refuse in them, and their files and keys that have no effect.
 
-use same_file::is_same_file;
-
-use crate::datapack::{FileKind, PackCheck, listed};
+use crate::datapack::{FileKind, Pack, PackCheck, listed};
 use crate::recipe::document::Document;
 use crate::recipe::fault::Fault;
 use crate::recipe::model::Recipe;
@@ -33,7 +31,7 @@ fn repeated_packs(lint: &Lint) {
     let Some(source) = lint.root.get("source") else { return };
     let paths = lint.document.pack_paths();
     for (index, (entry, path)) in source.items_of("packs").iter().zip(&paths).enumerate() {
-        if paths[..index].iter().any(|earlier| is_same_file(earlier, path).unwrap_or(false)) {
+        if paths[..index].iter().any(|earlier| Pack::is_same_path(earlier, path)) {
             lint.no_effect(entry, "this pack is listed twice, and only its higher place counts; remove one");
         }
     }
@@ -66,6 +64,6 @@ fn uses(recipe: &Recipe, kind: FileKind, id: &str) -> bool {
         FileKind::Function => recipe.formulas.iter().any(|named| named.is_used && named.name == id),
         FileKind::Noise => recipe.noises.iter().any(|noise| noise.pack_id.as_deref() == Some(id)),
         FileKind::Settings => source.settings.as_deref() == Some(id),
-        FileKind::Dimension | FileKind::DimensionType | FileKind::WorldPreset => false,
+        FileKind::Dimension | FileKind::DimensionType | FileKind::WorldPreset | FileKind::Modifier => false,
     }
 }

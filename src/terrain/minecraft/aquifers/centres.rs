@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::sampler::{ByFunction, CentrePrograms, PointSampler};
-use crate::datapack::aquifer::{self, CELL, Readings, SHIFT, Status};
+use crate::datapack::aquifer::{self, CELL, Readings, SHIFT, Sea, Status};
 use crate::density::QUART;
 use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile};
 
@@ -110,7 +110,7 @@ impl Centres {
 
     /// The position of a cell's centre, and its status while the game generates `chunk`.
     #[inline]
-    pub fn get(&mut self, sea: Status, chunk: [i32; 2], cell: [i32; 3]) -> ([i32; 3], Status) {
+    pub fn get(&mut self, sea: Sea, chunk: [i32; 2], cell: [i32; 3]) -> ([i32; 3], Status) {
         let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] - self.first[axis]);
         let index = ((x * SIDE + z) * self.layers + y) as usize;
         let Centre { position, reading, status } = self.centres[index];

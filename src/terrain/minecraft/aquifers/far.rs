@@ -11,10 +11,10 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::sampler::{ByFunction, CentrePrograms, PointSampler};
-use crate::datapack::aquifer::{self, CELL, Fluid, Readings, Status};
+use crate::datapack::aquifer::{self, CELL, Fluid, Readings, Sea, Status};
 use crate::density::QUART;
 use crate::recipe::Recipe;
-use crate::terrain::minecraft::sea::global_status;
+use crate::terrain::minecraft::sea::sea_of;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{SPAN, TILE_WIDTH, Tile, bits_below, column_index};
 
@@ -48,7 +48,7 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
 impl Pass for FarAquiferPass {
     fn run(&self, context: Context, work: &mut Workspace) {
         let filler = work.scratch.get(|| FarAquiferFiller::new(work.simd));
-        filler.fill(&self.0, global_status(context.world.recipe()), context.world.is_roofed(), &mut work.tile);
+        filler.fill(&self.0, sea_of(context.world.recipe()), context.world.is_roofed(), &mut work.tile);
     }
 }
 
@@ -97,7 +97,7 @@ impl FarAquiferFiller {
     }
 
     /// Corrects a tile whose open space has been filled with `sea`. Under a roof, all open space counts as sky.
-    fn fill(&mut self, programs: &CentrePrograms, sea: Status, is_roofed: bool, tile: &mut Tile) {
+    fn fill(&mut self, programs: &CentrePrograms, sea: Sea, is_roofed: bool, tile: &mut Tile) {
         let bottom = sea.lava_level().max(tile.min_y);
         if !self.shows_from_outside(programs, sea, is_roofed, bottom, tile) {
             return;
@@ -109,7 +109,7 @@ impl FarAquiferFiller {
         });
         tile.water.grow(tile.height);
         tile.lava.grow(tile.height);
-        for piece in self.pieces.iter().filter(|piece| piece.status != sea) {
+        for piece in self.pieces.iter().filter(|piece| piece.status != sea.status) {
             piece.fill(width, tile);
         }
         enclose_fluids(tile, bottom - tile.min_y);
@@ -119,7 +119,7 @@ impl FarAquiferFiller {
     fn shows_from_outside(
         &mut self,
         programs: &CentrePrograms,
-        sea: Status,
+        sea: Sea,
         is_roofed: bool,
         bottom: i32,
         tile: &Tile,
@@ -133,7 +133,8 @@ impl FarAquiferFiller {
         self.find_pieces(programs, sea, tile, &trial, sky);
         let differs = |piece: &Piece| {
             let is_open = |y: i32| !tile.solid.contains(column(piece.bin), (y - tile.min_y) as usize);
-            piece.status != sea && piece.heights.clone().any(|y| piece.status.at(y) != sea.at(y) && is_open(y))
+            piece.status != sea.status
+                && piece.heights.clone().any(|y| piece.status.at(y) != sea.status.at(y) && is_open(y))
         };
         let by_bin = self.pieces.chunk_by(|a, b| a.bin == b.bin);
         by_bin.filter(|pieces| pieces.iter().any(differs)).count() >= LEAST_DIFFERING
@@ -143,7 +144,7 @@ impl FarAquiferFiller {
     fn find_pieces(
         &mut self,
         programs: &CentrePrograms,
-        sea: Status,
+        sea: Sea,
         tile: &Tile,
         bins: &Bins,
         bottom: impl Fn([isize; 2]) -> i32,
@@ -173,7 +174,12 @@ impl FarAquiferFiller {
             let [x, z] = bins.cell(tile, bin);
             let top = (tile.min_y + tile.height as i32).min(aquifer::ceiling(ground(bin, [0, 0])) + 1);
             for (layer, heights) in aquifer::layers(bottom(bin)..top) {
-                pieces.push(Piece { bin, heights, centre: programs.aquifers.centre([x, layer, z]), status: sea });
+                pieces.push(Piece {
+                    bin,
+                    heights,
+                    centre: programs.aquifers.centre([x, layer, z]),
+                    status: sea.status,
+                });
             }
         }
         // Most centres need no readings, and most others are dry by their floodedness alone.

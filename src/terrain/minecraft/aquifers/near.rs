@@ -10,12 +10,12 @@ use fearless_simd::{Level, dispatch};
 
 use super::centres::Centres;
 use super::sampler::CentrePrograms;
-use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Status, similarity};
+use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Sea, Status, similarity};
 use crate::density::SampleContext;
 use crate::lanes::LANES;
 use crate::recipe::Recipe;
 use crate::terrain::lattice::{BlockPrograms, BlockSampler};
-use crate::terrain::minecraft::sea::global_status;
+use crate::terrain::minecraft::sea::sea_of;
 use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
 use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileBlock, column_index, set_bits};
 
@@ -57,7 +57,7 @@ impl Pass for AquiferPass {
         filler.density.reuse(&mut work.lattice_cache);
         tile.water.grow(tile.height);
         tile.lava.grow(tile.height);
-        filler.fill(self, global_status(context.world.recipe()), tile);
+        filler.fill(self, sea_of(context.world.recipe()), tile);
     }
 }
 
@@ -117,7 +117,7 @@ impl AquiferFiller {
     }
 
     /// Corrects a tile whose open space has been filled with `sea`, and whose fluid masks have its full height.
-    fn fill(&mut self, pass: &AquiferPass, sea: Status, tile: &mut Tile) {
+    fn fill(&mut self, pass: &AquiferPass, sea: Sea, tile: &mut Tile) {
         self.centres.sample_surface(&pass.centres, tile);
         let [xs, zs] = tile.key.origin().map(stretches);
         let top = tile.min_y + tile.height as i32;
@@ -149,7 +149,7 @@ impl AquiferFiller {
 
     /// `None` if it has no open block, or is all sea.
     #[inline(always)]
-    fn region(&mut self, sea: Status, tile: &Tile, x: &Stretch, z: &Stretch, heights: Range<i32>) -> Option<Region> {
+    fn region(&mut self, sea: Sea, tile: &Tile, x: &Stretch, z: &Stretch, heights: Range<i32>) -> Option<Region> {
         let mut solid = u32::MAX;
         for row in x.columns.clone() {
             for column in column_index(row, z.columns.start)..column_index(row, z.columns.end) {
@@ -169,7 +169,7 @@ impl AquiferFiller {
             region.centres[index] = [0, 1, 2].map(|axis| centre[axis] - origin[axis]);
             region.statuses[index] = status;
         }
-        region.statuses.iter().any(|&status| status != sea).then_some(region)
+        region.statuses.iter().any(|&status| status != sea.status).then_some(region)
     }
 
     fn build_walls(&mut self, pass: &AquiferPass, tile: &mut Tile) {
@@ -224,7 +224,7 @@ impl Filling {
 
 impl Region {
     #[inline(always)]
-    fn fill(&self, sea: Status, tile: &mut Tile, borders: &mut Vec<Border>) {
+    fn fill(&self, sea: Sea, tile: &mut Tile, borders: &mut Vec<Border>) {
         let (agreed, contested) = self.consensus();
         let floor = (self.heights.start - tile.min_y) as usize;
         let all = (1 << self.heights.len()) - 1;
@@ -296,7 +296,7 @@ impl Region {
 
     /// A block's fluid, and the pressures on it if it may be a wall.
     #[inline(always)]
-    fn decide(&self, sea: Status, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<Pressures>) {
+    fn decide(&self, sea: Sea, layer: usize, ranks: [i32; 3]) -> (Fluid, Option<Pressures>) {
         let y = self.heights.start + layer as i32;
         let status = |which: usize| self.statuses[15 - (ranks[which] & 15) as usize];
         let closeness = |a: usize, b: usize| similarity(ranks[a] >> 4, ranks[b] >> 4);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::datapack::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Status, similarity};
+use crate::datapack::aquifer::{self, Aquifers, CANDIDATES, CELL, Fluid, Readings, SHIFT, Sea, Status, similarity};
 use crate::density::{Graph, NodeId, SampleContext};
 use crate::recipe::{BlockId, Document, Recipe};
 use crate::terrain::tests::spires;
@@ -15,7 +15,7 @@ use crate::terrain::*;
 struct Reference<'a> {
     recipe: &'a Recipe,
     aquifers: &'a Aquifers,
-    sea: Status,
+    sea: Sea,
     /// Each function, rewritten for blocks, for points of the chunk and for points outside it.
     rewritten: HashMap<NodeId, (Graph, Vec<NodeId>)>,
     statuses: HashMap<([i32; 2], [i32; 3]), Status>,
@@ -34,7 +34,7 @@ impl<'a> Reference<'a> {
         Self {
             recipe,
             aquifers,
-            sea: Status { level: recipe.sea_level, fluid: rules.sea },
+            sea: crate::terrain::minecraft::sea::sea_of(recipe),
             rewritten,
             statuses: HashMap::new(),
         }

@@ -6,6 +6,7 @@ pub mod constants;
 pub mod customized;
 pub mod features;
 pub mod minecraft;
+pub mod mods;
 pub mod pack_edits;
 pub mod rivers;
 pub mod terrain;

@@ -48,11 +48,12 @@ impl Noises {
             scope.noises.insert(name.clone(), Arc::clone(&noise.noise));
             noises.own.push(noise);
         }
-        for (id, file) in stack.iter().flat_map(|stack| &stack.noises) {
+        let Some(stack) = stack else { return noises };
+        for (id, file) in &stack.noises {
             if let Ok(settings) = file
                 && !scope.noises.contains_key(id)
             {
-                let noise = pack_noise(id, settings, scope.seeding);
+                let noise = pack_noise(id, &stack.mods.tectonic.seed_id(id), settings, scope.seeding);
                 scope.noises.insert(id.clone(), Arc::clone(&noise.noise));
                 noises.inherited.push(noise);
             }
@@ -99,6 +100,7 @@ fn read_noise(field: &Field, stack: Option<&Stack>, files: LinkedFiles, seeding:
         Some(Octaves::GAME_KIND) => {
             let name = seed_name.unwrap_or(in_pack.map_or(field.name, |(id, _)| id));
             let id = if name.contains(':') { name.into() } else { format!("minecraft:{name}") };
+            let id = stack.map_or(id.clone(), |stack| stack.mods.tectonic.seed_id(&id));
             let settings = read_normal_noise(field, in_pack.and_then(|(_, noise)| noise.as_ref().ok()));
             let settings = settings.unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });
             let seed = field.get("seed").and_then(|field| field.seed()).unwrap_or(seeding.seed);
