@@ -196,6 +196,16 @@ fn sliders_change_their_numbers_in_every_kind_of_file() {
     assert!(sandbox.run("pack mine.toml --into base --game game").unwrap_err().1.contains("nothing to save"));
 }
 
+#[test]
+fn saving_a_recipe_again_does_not_repeat_its_own_functions() {
+    let sandbox = sandbox();
+    for factor in [2, 3] {
+        save(&sandbox, &format!("[functions]\nslope = 'abs(y - 40)'\n'test:ground' = '{factor} * slope'"));
+    }
+    assert_eq!(read(&sandbox, "base", GROUND), r#"{"type":"mul","argument1":3,"argument2":"test:slope"}"#);
+    assert_eq!(contents(&sandbox.path("base/data/test/worldgen/density_function")).len(), 2);
+}
+
 /// Adds the pack `top`, whose ground is in an overlay.
 fn add_top(sandbox: &Sandbox) {
     let overlay = |name: &str, format: u32| json!({"directory": name, "min_format": format, "max_format": format});

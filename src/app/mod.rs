@@ -8,6 +8,7 @@ mod capture;
 mod comparison;
 mod document;
 mod export;
+mod external_editor;
 mod failure;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
@@ -96,7 +97,7 @@ fn add_explorer(app: &mut App, launch: Launch) {
 pub(crate) fn explore(launch: Launch, size: Option<[u32; 2]>) -> anyhow::Result<()> {
     let mut app = open_window(size)?;
     add_explorer(&mut app, launch);
-    app.add_plugins(watch::plugin);
+    app.add_plugins((watch::plugin, external_editor::plugin));
     if let Some([width, height]) = size {
         // At its creation a window's size is multiplied by the screen's scale factor.
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {

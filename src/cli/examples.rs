@@ -46,6 +46,7 @@ const EXAMPLES: &[Example] = &[
     ),
     example("export", "A folder for Unity", "export --area 0,0,256,256 --for unity -o terrain"),
     example("pack", "The edits in a recipe that was made from a pack", "pack my-world.toml -o my-edits.zip"),
+    example("pack", "The same edits, written into your own pack", "pack my-world.toml --into my-pack"),
     example("pack", "A pack that raises another's sea", "pack my-pack.zip --set sea_level=80 -o higher-sea.zip"),
     example("show", "Start a recipe of your own from a preset", "show fjords > my-world.toml"),
     example("show", "One function as a formula", "show highlands --function density"),

@@ -15,7 +15,7 @@ use crate::app::view::{CameraPose, MoveCamera};
 use crate::compare::carry_edits;
 use crate::files;
 use crate::picture::Shot;
-use crate::recipe::{Customized, Document, Preset, RecipeError};
+use crate::recipe::{Customized, Document, PackUpdate, Preset, RecipeError};
 
 /// If a request fails, a notice says why and the last good world stays.
 #[derive(Message, Clone)]
@@ -39,6 +39,11 @@ pub enum DocumentRequest {
     /// Reads the recipe's file and its packs again.
     Reload,
     Save(PathBuf),
+    /// Writes the edits into the pack at `folder`, and takes them out of the recipe.
+    SaveIntoPack {
+        update: Arc<PackUpdate>,
+        folder: PathBuf,
+    },
 }
 
 /// A screenshot's metadata, and the file that it was read from.
@@ -102,6 +107,7 @@ pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: 
             DocumentRequest::PastePreset(text) => loader.paste_preset(text),
             DocumentRequest::RestoreDraft(draft) => loader.restore_draft(draft),
             DocumentRequest::Save(path) => loader.save(path),
+            DocumentRequest::SaveIntoPack { update, folder } => loader.save_into_pack(update, folder),
             DocumentRequest::Reload => {
                 loader.reload();
                 Ok(())
@@ -261,6 +267,12 @@ impl Loader<'_> {
         self.workbench.save(path).with_context(|| format!("cannot save {}", path.display()))?;
         self.notifier.info(format!("Saved {}", path.display()));
         self.add_to_recent();
+        Ok(())
+    }
+
+    fn save_into_pack(&mut self, update: &PackUpdate, folder: &Path) -> anyhow::Result<()> {
+        self.workbench.save_into_pack(update).with_context(|| format!("cannot save into {}", folder.display()))?;
+        self.notifier.info(format!("Saved the edits into {}", folder.display()));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use crate::app::tracked::Snapshot;
 use crate::compare::{Difference, carry_edits, lost_edits};
 use crate::edit::Solo;
 use crate::files;
-use crate::recipe::{Document, History, PackEdit, Recipe, RecipeError, Value};
+use crate::recipe::{Document, History, PackEdit, PackUpdate, Recipe, RecipeError, Value};
 
 /// A document that has no faults, and its world.
 pub struct CheckedWorld {
@@ -228,6 +228,23 @@ impl Workbench {
         let on_disk = read_file(&saved.document);
         *self.origin() = Origin::new(saved, on_disk);
         self.check();
+        Ok(())
+    }
+
+    /// Writes `update`, which was made from the document. Its edits are then the pack's, so they leave the recipe.
+    pub fn save_into_pack(&mut self, update: &PackUpdate) -> anyhow::Result<()> {
+        let remaining = self.document.without_pack_edits()?;
+        let mut original = self.origin().original.document.clone();
+        // Settings from the command line have been saved too. A recipe's file keeps its edits until it is saved.
+        if original.path().is_none() {
+            original = original.without_pack_edits()?;
+        }
+        update.save()?;
+        self.document.reread_packs();
+        if let Ok(original) = CheckedWorld::new(original) {
+            self.origin().original = original;
+        }
+        self.replace(&remaining);
         Ok(())
     }
 

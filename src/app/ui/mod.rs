@@ -32,6 +32,7 @@ use self::editor::Editor;
 use self::windows::files::FileDialogs;
 use super::camera::InputCapture;
 use super::document::Workbench;
+use super::external_editor::OpenExternally;
 use super::tracked::Tracked;
 
 pub(super) fn plugin(app: &mut App) {
@@ -49,6 +50,8 @@ pub(super) fn plugin(app: &mut App) {
         .configure_sets(EguiPrimaryContextPass, Panel.run_if(is_panel_visible))
         .add_message::<shortcuts::PasteRequest>()
         .add_message::<editor::HeatMapRequest>()
+        .add_message::<editor::ShowInEditor>()
+        .add_message::<OpenExternally>()
         .add_plugins((overlays::plugin, panel::plugin, windows::plugin))
         .add_systems(EguiPrimaryContextPass, prepare.chain().in_set(Prepare))
         .add_systems(EguiPrimaryContextPass, editor::show.run_if(is_panel_visible).after(Panel).before(Windows))

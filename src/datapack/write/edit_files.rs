@@ -218,6 +218,16 @@ impl<'a> Planner<'a, '_> {
     }
 }
 
+impl Translator<'_> {
+    /// A term for the file `id`, which has `formula`, if that means the same as `body`.
+    pub fn file_meaning(&mut self, id: &str, formula: &Formula, body: TermId) -> Option<TermId> {
+        let content = self.translate(id, formula);
+        // A noise takes its scale from the formula of a coordinate, which an id would hide.
+        let can_stand_in = self.are_same(content, body) && self.terms.affine(body).is_none();
+        can_stand_in.then(|| self.terms.push(TermKind::Text(id.into()), &[]))
+    }
+}
+
 impl NewPack {
     /// Turns a file of this pack into a copy of `original` with the same meaning. `write_original` must write that
     /// file as the writer would spell `original`.

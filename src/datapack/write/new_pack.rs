@@ -25,7 +25,7 @@ pub struct NewPack {
     /// What the user should know, such as what the pack cannot carry.
     pub notes: Vec<String>,
     /// The namespace of the ids that are made up for its functions.
-    pub(super) namespace: String,
+    pub(crate) namespace: String,
     /// The game and the packs that it goes on top of.
     beneath: Vec<PathBuf>,
 }

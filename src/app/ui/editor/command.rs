@@ -2,6 +2,7 @@
 
 use crate::edit::{SymbolTable, Table};
 use crate::formula::Span;
+use crate::recipe::Definition;
 
 /// A function, a parameter or a noise.
 #[derive(Clone, PartialEq)]
@@ -36,6 +37,11 @@ pub enum EditorCommand {
     Go(Entry),
     /// Show this entry, and let what is typed next replace its formula.
     Write(Entry),
+    /// Show this function's text, with these bytes selected.
+    Select(String, Span),
+    /// Put this function's JSON on the clipboard.
+    CopyJson(String),
+    OpenExternally(Definition),
     /// Show this formula as a heat map.
     Inspect(String),
     Back,

@@ -23,7 +23,8 @@ pub fn actions(ui: &mut Ui, context: &mut EditorContext, entry: &Entry) {
     if is_in_pack {
         let revert =
             ui.add_enabled(function.is_none_or(|function| function.key.is_some()), egui::Button::new("Revert"));
-        let revert = revert.on_disabled_hover_text("This is the pack's own. Edits go into the recipe, never the pack");
+        let revert = revert
+            .on_disabled_hover_text("This is the pack's own. Edits stay in the recipe until you save them into a pack");
         if revert.on_hover_text("Go back to the pack's own").clicked() {
             context.form.workbench.replace(&symbols.remove(entry.table, &entry.name));
         }

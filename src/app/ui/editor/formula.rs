@@ -30,6 +30,8 @@ pub struct FormulaTab {
     selection: Option<(Id, [usize; 2])>,
     /// Whether the box should take the focus, with all its text selected.
     pub takes_focus: bool,
+    /// The bytes that the box should select, and scroll to.
+    pub span_to_select: Option<Span>,
 }
 
 /// The number that is under the pointer, being dragged, or showing its menu.
@@ -55,6 +57,12 @@ impl FormulaTab {
         if std::mem::take(&mut self.takes_focus) {
             select(ui, id, [0, text.chars().count()]);
         }
+        let characters =
+            |span: Span| Some([text.get(..span.start)?.chars().count(), text.get(..span.end)?.chars().count()]);
+        let selected = self.span_to_select.take_if(|_| !ui.is_sizing_pass()).and_then(characters);
+        if let Some(ends) = selected {
+            select(ui, id, ends);
+        }
         footer(ui, &faults, HINT, |ui| links(ui, context, function));
         egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
@@ -65,6 +73,10 @@ impl FormulaTab {
             let editor = egui::TextEdit::multiline(&mut text).id(id).code_editor().layouter(&mut layouter);
             let output = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
             ui.ctx().accesskit_node_builder(id, |node| node.set_label("Formula text"));
+            if let Some([start, _]) = selected {
+                let place = output.galley.pos_from_cursor(CCursor::new(start)).translate(output.galley_pos.to_vec2());
+                ui.scroll_to_rect_animation(place, Some(egui::Align::Center), egui::style::ScrollAnimation::none());
+            }
             if let Some(range) = output.cursor_range {
                 self.selection = Some((id, range.sorted_cursors().map(|cursor| cursor.index.0)));
             }

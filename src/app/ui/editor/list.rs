@@ -4,23 +4,28 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 
 use super::command::{EditorCommand, Entry, Prompt};
 use super::context::EditorContext;
+use super::search::{FormulaMatches, excerpt};
 use super::widgets::{icon_button, matches_search, short_name};
 use crate::app::ui::common::theme;
 use crate::edit::{Function, Table};
+use crate::formula::Span;
 
 #[derive(Default)]
 pub struct List {
     search: String,
+    matches: FormulaMatches,
     /// The entry that was last scrolled into sight.
     revealed: Option<Entry>,
 }
 
-pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }: &mut List, selected: Option<&Entry>) {
+pub fn show(ui: &mut Ui, context: &mut EditorContext, list: &mut List, selected: Option<&Entry>) {
+    let List { search, matches, revealed } = list;
     let must_reveal = revealed.as_ref() != selected;
     *revealed = selected.cloned();
     let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
     field.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::TextEdit, true, "Search the list"));
     let symbols = context.symbols;
+    matches.update(search, symbols);
     let error = context.form.workbench.document_error().cloned();
     let row = |ui: &mut Ui, context: &mut EditorContext, entry: Entry, text: RichText, note: &str| {
         let is_selected = selected == Some(&entry);
@@ -41,7 +46,8 @@ pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }:
             heading(ui, context, "Functions", Table::Functions);
             // What this world does not use is listed only when it is looked for.
             let is_listed = |function: &&Function| {
-                matches_search(&function.name, search) && (function.is_used || !search.is_empty())
+                let is_found = matches_search(&function.name, search) || matches.in_function(&function.name).is_some();
+                is_found && (function.is_used || !search.is_empty())
             };
             let mut functions: Vec<_> = symbols.functions.iter().filter(is_listed).collect();
             functions.sort_by_key(|function| {
@@ -58,6 +64,9 @@ pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }:
                     let is_faulty = error.as_ref().is_some_and(|error| symbols.is_faulty(function, error));
                     let (text, note) = function_label(function, is_faulty);
                     row(ui, context, Entry::function(&function.name), text, note);
+                    if let Some(span) = matches.in_function(&function.name) {
+                        matching_line(ui, context, function, span);
+                    }
                 }
             }
             for (title, table, names) in
@@ -70,6 +79,14 @@ pub fn show(ui: &mut Ui, context: &mut EditorContext, List { search, revealed }:
             }
         });
     });
+}
+
+/// The line of a formula that the search has found. A click selects the match.
+fn matching_line(ui: &mut Ui, context: &mut EditorContext, function: &Function, span: Span) {
+    let text = RichText::new(excerpt(function.text(), &span)).monospace().weak().size(10.0);
+    if ui.add(egui::Button::selectable(false, text).truncate()).clicked() {
+        context.command = Some(EditorCommand::Select(function.name.clone(), span));
+    }
 }
 
 /// A function's text in the list, and a note for its tooltip.

@@ -11,6 +11,8 @@ mod list;
 mod nodes;
 mod palette;
 mod prompt;
+mod search;
+mod source;
 mod splines;
 #[cfg(test)]
 mod tests;
@@ -19,7 +21,8 @@ mod widgets;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use bevy::prelude::{Message, MessageWriter, NonSendMut, Res};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Message, MessageReader, MessageWriter, NonSendMut, Res};
 use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::command::{EditorCommand, Entry, Prompt};
@@ -29,8 +32,10 @@ use self::widgets::{icon_button, short_name};
 use super::common::{UiContext, theme};
 use super::form::RecipeForm;
 use crate::app::document::{CheckedWorld, Workbench};
+use crate::app::external_editor::OpenExternally;
 use crate::app::view::CameraPose;
 use crate::edit::{SymbolTable, Table};
+use crate::formula::{Span, Written};
 
 const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
 
@@ -56,6 +61,7 @@ pub struct Editor {
     /// The symbol table of the document, with the last good world at the time that the table was built.
     symbols: Option<(Arc<CheckedWorld>, Rc<SymbolTable>)>,
     prompt: Option<Prompt>,
+    source: source::SourceLines,
     formula: formula::FormulaTab,
     nodes: nodes::NodesTab,
     splines: splines::SplinesTab,
@@ -67,15 +73,46 @@ pub struct HeatMapRequest {
     pub formula: String,
 }
 
+/// Opens the editor on a function.
+#[derive(Message)]
+pub struct ShowInEditor {
+    pub function: String,
+    /// The path in its formula of an expression to select.
+    pub path: Option<Vec<usize>>,
+}
+
+/// How the editor hears from the rest of the explorer, and speaks to it.
+#[derive(SystemParam)]
+pub struct Messages<'w, 's> {
+    requests: MessageReader<'w, 's, ShowInEditor>,
+    heat_maps: MessageWriter<'w, HeatMapRequest>,
+    files: MessageWriter<'w, OpenExternally>,
+}
+
 pub fn show(
     context: Res<UiContext>,
     mut editor: NonSendMut<Editor>,
     mut form: RecipeForm,
     pose: Res<CameraPose>,
-    mut heat_maps: MessageWriter<HeatMapRequest>,
+    mut messages: Messages,
 ) {
-    if let Some(formula) = editor.show_window(&context, &mut form, pose.at) {
-        heat_maps.write(HeatMapRequest { formula });
+    for request in messages.requests.read() {
+        editor.open_on(request, &form.workbench);
+    }
+    match editor.show_window(&context, &mut form, pose.at) {
+        Some(EditorCommand::Inspect(formula)) => {
+            messages.heat_maps.write(HeatMapRequest { formula });
+        }
+        Some(EditorCommand::OpenExternally(definition)) => {
+            messages.files.write(OpenExternally(definition));
+        }
+        Some(EditorCommand::CopyJson(name)) => {
+            if let Some(json) = form.notifier.report(form.workbench.document().function_json(&name)) {
+                context.copy_text(json);
+                form.notifier.info(format!("Copied {name} as JSON"));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -91,8 +128,28 @@ impl Editor {
         self.is_open
     }
 
-    /// Returns a formula whose heat map is wanted.
-    fn show_window(&mut self, egui_context: &egui::Context, form: &mut RecipeForm, camera: [f64; 3]) -> Option<String> {
+    fn open_on(&mut self, ShowInEditor { function, path }: &ShowInEditor, workbench: &Workbench) {
+        let symbols = self.symbols(workbench);
+        let Some(function) = symbols.function(function) else { return };
+        let span = |path: &Vec<usize>| Some(Written::parse(function.text()).ok()?.at(path)?.span());
+        self.is_open = true;
+        self.select(&function.name, path.as_ref().and_then(span));
+    }
+
+    /// Shows a function's text, with `span` selected.
+    fn select(&mut self, function: &str, span: Option<Span>) {
+        self.go(Entry::function(function));
+        self.tab = Tab::Formula;
+        self.formula.span_to_select = span;
+    }
+
+    /// Returns a command that is not for the editor itself.
+    fn show_window(
+        &mut self,
+        egui_context: &egui::Context,
+        form: &mut RecipeForm,
+        camera: [f64; 3],
+    ) -> Option<EditorCommand> {
         if !self.is_open {
             return None;
         }
@@ -112,7 +169,7 @@ impl Editor {
                 self.formula.takes_focus = entry.table == Table::Functions && self.tab == Tab::Formula;
                 self.go(entry);
             }
-            Some(EditorCommand::Inspect(formula)) => return Some(formula),
+            Some(EditorCommand::Select(function, span)) => self.select(&function, Some(span)),
             Some(EditorCommand::Back) => {
                 self.history.pop();
             }
@@ -122,7 +179,7 @@ impl Editor {
                 self.tab = Tab::Splines;
             }
             Some(EditorCommand::Ask(prompt)) => self.prompt = Some(prompt),
-            None => {}
+            other => return other,
         }
         None
     }
@@ -182,6 +239,9 @@ impl Editor {
         let function = entry.as_ref().filter(is_function).and_then(|entry| symbols.function(&entry.name));
         if let Some(entry) = &entry {
             self.header(ui, context, entry);
+        }
+        if let Some(function) = function.filter(|_| symbols.document().has_source()) {
+            self.source.show(ui, context, function);
         }
         let mut tools = ui.horizontal(|ui| self.tabs(ui, function.is_some())).inner;
         if let Some(prompt) = &mut self.prompt {

@@ -16,7 +16,11 @@ const BUTTONS: [(&str, &str, FileCommand); 3] = [
         the window",
         FileCommand::Open,
     ),
-    ("Save", concat!("Write the recipe, comments and all (", command_key!(), "+S)"), FileCommand::Save),
+    (
+        "Save",
+        concat!("Write the recipe, or save your edits into the pack that you opened (", command_key!(), "+S)"),
+        FileCommand::Save,
+    ),
     ("Save as", "Write the recipe to a new file", FileCommand::SaveAs),
 ];
 

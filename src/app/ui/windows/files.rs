@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
+use super::save_into_pack::{UpdatePreview, can_save_into_pack};
 use super::save_pack::{Answer, PackPreview};
 use crate::app::camera::InputCapture;
 use crate::app::document::{DocumentRequest, Workbench};
@@ -22,11 +23,13 @@ const FOCUS_FRAMES: u8 = 3;
 #[derive(Message, Clone)]
 pub enum FileCommand {
     Open,
-    /// Saves to the document's file, or asks for a file if it has none.
+    /// Saves to the document's file. If it has none, its edits go into its own pack, or else a file is asked for.
     Save,
     SaveAs,
     /// Shows what a pack would hold, and then asks for a file.
     SaveAsPack,
+    /// Shows what would change in the user's own pack, and then writes it.
+    SaveIntoPack,
     Export {
         area: Area,
         options: ExportOptions,
@@ -60,11 +63,12 @@ struct OpenDialog {
 pub struct FileDialogs {
     dialog: Option<OpenDialog>,
     pack_preview: Option<PackPreview>,
+    pub(super) update_preview: Option<UpdatePreview>,
 }
 
 impl FileDialogs {
     pub fn is_open(&self) -> bool {
-        self.dialog.is_some() || self.pack_preview.is_some()
+        self.dialog.is_some() || self.pack_preview.is_some() || self.update_preview.is_some()
     }
 
     fn ask_to_open(&mut self, mut dialog: FileDialog, purpose: Purpose) {
@@ -144,6 +148,10 @@ pub fn serve_commands(
             (FileCommand::Save, Some(path)) => {
                 requests.write(DocumentRequest::Save(path.to_owned()));
             }
+            (FileCommand::Save, None) if can_save_into_pack(workbench.good()) => {
+                dialogs.update_preview = UpdatePreview::of(document)
+            }
+            (FileCommand::SaveIntoPack, _) => dialogs.update_preview = UpdatePreview::of(document),
             (FileCommand::Save | FileCommand::SaveAs, _) => {
                 dialogs.ask_to_save(document, document.name(), "toml", Purpose::Save)
             }

@@ -6,6 +6,7 @@ mod gallery;
 mod inspector;
 mod map;
 mod plane_view;
+pub mod save_into_pack;
 mod save_pack;
 
 use bevy::prelude::*;
@@ -27,6 +28,7 @@ pub fn plugin(app: &mut App) {
         files::serve_commands,
         files::serve_file_choices,
         files::show_pack_preview,
+        save_into_pack::show,
         files::show_dialog,
     );
     app.add_message::<FileCommand>()

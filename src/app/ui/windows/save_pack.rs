@@ -39,37 +39,46 @@ impl PackPreview {
             // It has failed, and a notice says so.
             return Some(Answer::Close);
         }
-        let modal = egui::Modal::new("save as pack".into())
-            .frame(theme::card(14.0.into()).fill(context.global_style().visuals.window_fill.to_opaque()))
-            .show(context, |ui| {
-                ui.set_width(WIDTH);
-                let heading = if let Some(Err(_)) = self.pack { "No pack can be made yet" } else { "The new pack" };
-                ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
-                let height = 0.6 * context.content_rect().height();
-                // It must be free to grow, since the modal was first laid out round one line.
-                let list = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
-                list.auto_shrink([false, true]).show(ui, |ui| match &self.pack {
-                    None => {
-                        ui.weak("Working out its files…");
-                    }
-                    Some(Ok(pack)) => contents(ui, pack),
-                    Some(Err(error)) => {
-                        for fault in &error.faults {
-                            show_fault(ui, fault);
-                        }
-                    }
-                });
-                ui.separator();
-                let buttons = ui.horizontal(|ui| {
-                    let help = "Choose a name for the zip. The packs that it is made from are never replaced";
-                    let saves = matches!(self.pack, Some(Ok(_))) && ui.button("Save…").on_hover_text(help).clicked();
-                    let closes = ui.button("Close").on_hover_text("Write nothing (Esc)").clicked();
-                    if saves { Some(Answer::Save) } else { closes.then_some(Answer::Close) }
-                });
-                buttons.inner
-            });
+        let heading = if let Some(Err(_)) = self.pack { "No pack can be made yet" } else { "The new pack" };
+        let list = |ui: &mut Ui| match &self.pack {
+            None => {
+                ui.weak("Working out its files…");
+            }
+            Some(Ok(pack)) => contents(ui, pack),
+            Some(Err(error)) => {
+                for fault in &error.faults {
+                    show_fault(ui, fault);
+                }
+            }
+        };
+        let modal = dialog(context, heading, list, |ui| {
+            let help = "Choose a name for the zip. The packs that it is made from are never replaced";
+            let saves = matches!(self.pack, Some(Ok(_))) && ui.button("Save…").on_hover_text(help).clicked();
+            let closes = ui.button("Close").on_hover_text("Write nothing (Esc)").clicked();
+            if saves { Some(Answer::Save) } else { closes.then_some(Answer::Close) }
+        });
         modal.inner.or(modal.should_close().then_some(Answer::Close))
     }
+}
+
+/// A modal dialog with a list that scrolls, above a row of buttons.
+pub fn dialog<T>(
+    context: &egui::Context,
+    heading: &str,
+    list: impl FnOnce(&mut Ui),
+    buttons: impl FnOnce(&mut Ui) -> T,
+) -> egui::ModalResponse<T> {
+    let frame = theme::card(14.0.into()).fill(context.global_style().visuals.window_fill.to_opaque());
+    egui::Modal::new("save as pack".into()).frame(frame).show(context, |ui| {
+        ui.set_width(WIDTH);
+        ui.label(RichText::new(heading).size(17.0).color(theme::ACCENT));
+        let height = 0.6 * context.content_rect().height();
+        // It must be free to grow, since the modal was first laid out round one line.
+        let area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        area.auto_shrink([false, true]).show(ui, list);
+        ui.separator();
+        ui.horizontal(buttons).inner
+    })
 }
 
 fn contents(ui: &mut Ui, pack: &NewPack) {
@@ -82,7 +91,7 @@ fn contents(ui: &mut Ui, pack: &NewPack) {
     }
 }
 
-fn show_fault(ui: &mut Ui, fault: &Fault) {
+pub fn show_fault(ui: &mut Ui, fault: &Fault) {
     ui.add_space(4.0);
     if !fault.key.is_empty() {
         ui.strong(&fault.key);
@@ -91,7 +100,7 @@ fn show_fault(ui: &mut Ui, fault: &Fault) {
 }
 
 /// A message of the command line, with a capital and a full stop.
-fn sentence(message: &str) -> String {
+pub fn sentence(message: &str) -> String {
     let mut letters = message.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

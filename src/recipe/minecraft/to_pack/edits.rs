@@ -44,6 +44,15 @@ impl<'a> Export<'a> {
         Some(fields)
     }
 
+    /// A term for the file that an earlier save made of the function `name`, if that still means `body`.
+    pub(super) fn saved_copy(&mut self, name: &str, body: TermId) -> Option<TermId> {
+        let id = format!("{}:{name}", self.namespace.as_ref()?);
+        let saved = &self.function_with_file(&id)?.formula;
+        // The recipe may edit that file too.
+        let is_unedited = self.formulas.get(id.as_str())?.to_string() == saved.to_string();
+        self.translator.file_meaning(&id, saved, body).filter(|_| is_unedited)
+    }
+
     /// A term for the JSON of `original`, changed to mean what the recipe calls `name`.
     fn edited(&mut self, output: &mut Output, name: &str, original: &Function) -> Option<TermId> {
         let formula = self.formula_of(name)?;

@@ -57,12 +57,22 @@ pub(super) struct Export<'a> {
     pub formulas: HashMap<&'a str, &'a Formula>,
     /// What each parameter and function has been translated to.
     pub bodies: HashMap<&'a str, TermId>,
+    /// The namespace that functions with plain names are written to, once it is known.
+    pub namespace: Option<String>,
 }
 
 impl<'a> Export<'a> {
     pub(super) fn new(root: &'a Field<'a>, recipe: &'a Recipe, packs: &'a LoadedPacks) -> Self {
         let formulas = recipe.formulas.iter().map(|named| (named.name.as_str(), &named.inlined)).collect();
-        Self { root, recipe, packs, translator: Translator::new(&packs.stack), formulas, bodies: HashMap::new() }
+        Self {
+            root,
+            recipe,
+            packs,
+            translator: Translator::new(&packs.stack),
+            formulas,
+            bodies: HashMap::new(),
+            namespace: None,
+        }
     }
 
     pub(super) fn has_source(&self) -> bool {

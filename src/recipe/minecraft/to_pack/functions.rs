@@ -55,7 +55,8 @@ impl<'a> Export<'a> {
                 self.bodies.insert(name, body);
                 if !is_id(name) {
                     let alias = (name != "density" && name == self.resolve("density")).then_some("density");
-                    self.translator.define_function([name].into_iter().chain(alias), body);
+                    let saved = self.saved_copy(name, body);
+                    self.translator.define_function([name].into_iter().chain(alias), saved.unwrap_or(body));
                 }
             }
         }

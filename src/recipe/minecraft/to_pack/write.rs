@@ -13,6 +13,7 @@ impl Export<'_> {
     pub(super) fn write(&mut self, output: &mut Output, unreached: Unreached) -> Option<()> {
         let LoadedPacks { stack, settings, .. } = self.packs;
         let recipe = self.recipe;
+        self.namespace = self.has_source().then(|| output.pack.namespace.clone());
         let noises = self.define_noises();
         self.define_values();
         let files = self.changed_files(&mut output.digests, unreached);

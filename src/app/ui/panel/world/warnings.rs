@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{InMut, Local};
+use bevy::prelude::{InMut, Local, MessageWriter};
 use bevy_egui::egui::{RichText, ScrollArea, Ui};
 
 use crate::address::ByAddress;
@@ -11,21 +11,29 @@ use crate::app::tracked::Tracked;
 use crate::app::ui::common::background::LatestResult;
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::section;
-use crate::recipe::{Fault, Warning};
+use crate::app::ui::editor::{ShowInEditor, last_segment};
+use crate::recipe::{Fault, OldLimit, Warning};
 
 /// A longer list scrolls, so that it does not push the sliders out of sight.
 const MAX_HEIGHT_POINTS: f32 = 160.0;
 
 /// Finding warnings samples the world, so it is done in the background.
-type Lints = LatestResult<ByAddress<CheckedWorld>, Vec<Warning>>;
+type Lints = LatestResult<ByAddress<CheckedWorld>, (Vec<Warning>, Vec<OldLimit>)>;
 
-pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut lints: Local<Lints>) {
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut workbench: Tracked<Workbench>,
+    mut lints: Local<Lints>,
+    mut editor: MessageWriter<ShowInEditor>,
+) {
     let world = Arc::clone(workbench.good());
     // The list holds still during a drag, because a row that came or went would move the slider.
     if !ui.input(|input| input.pointer.any_down()) {
-        lints.request(ui.ctx(), ByAddress(Arc::clone(&world)), |world, _| Some(world.document.warnings(&world.recipe)));
+        lints.request(ui.ctx(), ByAddress(Arc::clone(&world)), |world, _| {
+            Some((world.document.warnings(&world.recipe), world.document.old_limits(&world.recipe)))
+        });
     }
-    let warnings = lints.output().map_or(&[][..], Vec::as_slice);
+    let (warnings, limits) = lints.output().map_or((&[][..], &[][..]), |(warnings, limits)| (warnings, limits));
     // A scope of its own keeps the ids of the controls below as they are, with or without a list.
     ui.push_id("warnings", |ui| {
         let notes = world.document.notes();
@@ -35,7 +43,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut lints: 
         section(ui, "Warnings", true, |ui| {
             ScrollArea::vertical().max_height(MAX_HEIGHT_POINTS).show(ui, |ui| {
                 for warning in warnings {
-                    row(ui, &mut workbench, warning);
+                    match limits.iter().find(|limit| limit.fault == warning.fault) {
+                        Some(limit) => limit_row(ui, limit, &mut editor),
+                        None => row(ui, &mut workbench, warning),
+                    }
                 }
                 for note in notes {
                     ui.weak(note);
@@ -53,6 +64,17 @@ fn row(ui: &mut Ui, workbench: &mut Workbench, warning: &Warning) {
         && ui.button(format!("Set {} to {}", fix.key, fix.value)).clicked()
     {
         workbench.set(&[fix.key], fix.value.clone());
+    }
+}
+
+/// A gradient or a limit at the world's old height, with a link to its number.
+fn limit_row(ui: &mut Ui, OldLimit { function, path, fault }: &OldLimit, editor: &mut MessageWriter<ShowInEditor>) {
+    ui.label(RichText::new(&fault.message).color(theme::ACCENT));
+    let file = fault.origin.rsplit(['/', '\\']).next().unwrap_or_default();
+    let line = fault.place.as_ref().map_or(1, |place| place.line);
+    let link = ui.link(format!("Go to {} ({file}:{line})", last_segment(function)));
+    if link.on_hover_text(RichText::new(fault.to_string()).monospace()).clicked() {
+        editor.write(ShowInEditor { function: function.clone(), path: Some(path.clone()) });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align, Color32, Rect, Ui};
 
-use super::table::{cell, function_link, table};
+use super::table::{Chosen, cell, function_link, table};
 use crate::address::ByAddress;
 use crate::app::ui::common::background::LatestResult;
 use crate::app::ui::common::theme;
@@ -34,7 +34,7 @@ impl CostTab {
         self.cost.cancel();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, world: ByAddress<World>, chosen: &mut Option<String>) {
+    pub fn show(&mut self, ui: &mut Ui, world: ByAddress<World>, chosen: &mut Option<Chosen>) {
         let is_current = self.cost.request(ui.ctx(), (world, self.repeats), |(world, _), cancel| {
             Cost::measure(world.recipe(), Cost::TILES, Job { cancel, ..Job::new(1) }).ok()
         });
@@ -63,7 +63,7 @@ impl CostTab {
 }
 
 /// A measurement that is not current is dimmed.
-fn cost_table(ui: &mut Ui, cost: &Cost, sort_order: &mut SortOrder, is_current: bool, chosen: &mut Option<String>) {
+fn cost_table(ui: &mut Ui, cost: &Cost, sort_order: &mut SortOrder, is_current: bool, chosen: &mut Option<Chosen>) {
     let name_width = |width: f32| width - BAR_WIDTH - 2.0 * SHARE_WIDTH - 30.0;
     let first_width = name_width(ui.available_width()) + BAR_WIDTH + ui.spacing().item_spacing.x;
     ui.horizontal(|ui| {

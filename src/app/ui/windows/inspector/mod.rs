@@ -11,16 +11,17 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use bevy::prelude::{MessageReader, NonSend, Res, ResMut, Resource};
+use bevy::prelude::{MessageReader, MessageWriter, NonSend, Res, ResMut, Resource};
 use bevy_egui::egui::{self, Ui};
 
 use self::cost::CostTab;
 use self::heat_map::HeatMapTab;
 use self::probe::{Landscape, ProbeTab};
+use self::table::Chosen;
 use crate::app::document::Workbench;
 use crate::app::ui::common::background::WorldCache;
 use crate::app::ui::common::{PanelVisible, UiContext};
-use crate::app::ui::editor::{Editor, HeatMapRequest};
+use crate::app::ui::editor::{Editor, HeatMapRequest, ShowInEditor};
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);
 
@@ -67,7 +68,13 @@ impl Inspector {
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, workbench: &Workbench, landscape: &mut Landscape) {
+    fn contents(
+        &mut self,
+        ui: &mut Ui,
+        workbench: &Workbench,
+        landscape: &mut Landscape,
+        to_editor: &mut MessageWriter<ShowInEditor>,
+    ) {
         let tab = self.tab;
         ui.horizontal(|ui| {
             for (tab, name, help) in TABS {
@@ -83,9 +90,16 @@ impl Inspector {
             Tab::Cost => self.cost.show(ui, world, &mut clicked_function),
         }
         ui.take_available_space();
-        if let Some(function) = clicked_function {
-            self.heat_map.choose(function, self.probe.block().filter(|_| tab == Tab::Probe));
-            self.tab = Tab::HeatMap;
+        match clicked_function {
+            Some(Chosen::HeatMap(function)) => {
+                self.heat_map.choose(function, self.probe.block().filter(|_| tab == Tab::Probe));
+                self.tab = Tab::HeatMap;
+            }
+            Some(Chosen::Source(function)) => {
+                to_editor.write(ShowInEditor { function, path: None });
+                ui.ctx().request_repaint();
+            }
+            None => {}
         }
     }
 }
@@ -105,6 +119,7 @@ pub fn show(
     editor: NonSend<Editor>,
     workbench: Res<Workbench>,
     mut landscape: Landscape,
+    mut to_editor: MessageWriter<ShowInEditor>,
 ) {
     let visible_tab = (inspector.is_open && panel.0).then_some(inspector.tab);
     inspector.cancel_hidden_tabs(visible_tab);
@@ -119,6 +134,6 @@ pub fn show(
     window
         .min_size([360.0, 380.0])
         .default_pos(position)
-        .show(&context, |ui| inspector.contents(ui, &workbench, &mut landscape));
+        .show(&context, |ui| inspector.contents(ui, &workbench, &mut landscape, &mut to_editor));
     inspector.is_open = is_open;
 }

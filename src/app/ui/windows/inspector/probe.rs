@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Align, Color32, RichText, Ui};
 use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
 
 use super::pointing::PaneArea;
-use super::table::{cell, function_link, table};
+use super::table::{Chosen, cell, function_link, table};
 use crate::address::ByAddress;
 use crate::app::camera::InputCapture;
 use crate::app::comparison::Comparison;
@@ -92,7 +92,7 @@ impl ProbeTab {
         ui: &mut Ui,
         world: ByAddress<World>,
         landscape: &mut Landscape,
-        chosen: &mut Option<String>,
+        chosen: &mut Option<Chosen>,
     ) {
         let panes = &landscape.panes.0;
         let world_a = landscape.comparison.pinned.as_ref();
@@ -194,7 +194,7 @@ fn plot(ui: &mut Ui, recipe: &Recipe, y: i32, probe: &Probe) {
     });
 }
 
-fn functions(ui: &mut Ui, probe: &Probe, search: &mut String, chosen: &mut Option<String>) {
+fn functions(ui: &mut Ui, probe: &Probe, search: &mut String, chosen: &mut Option<Chosen>) {
     let name_width = |width: f32| width - 2.0 * VALUE_WIDTH - 24.0;
     let width = name_width(ui.available_width());
     ui.horizontal(|ui| {

@@ -4,16 +4,22 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::datapack::without_namespace;
 
-/// A function's name, `width` points wide. A click puts it in `chosen`, to be shown as a heat map.
-pub fn function_link(ui: &mut Ui, width: f32, name: &str, help: &str, chosen: &mut Option<String>) {
+/// What the user wants to see of a function in a table.
+pub enum Chosen {
+    HeatMap(String),
+    Source(String),
+}
+
+/// A function's name, `width` points wide. A click with either button puts it in `chosen`.
+pub fn function_link(ui: &mut Ui, width: f32, name: &str, help: &str, chosen: &mut Option<Chosen>) {
     let label = egui::Label::new(without_namespace(name)).truncate().show_tooltip_when_elided(false);
-    let link = cell(ui, width, egui::Align::Min, label.sense(egui::Sense::CLICK));
-    if link
+    let link = cell(ui, width, egui::Align::Min, label.sense(egui::Sense::CLICK))
         .on_hover_cursor(egui::CursorIcon::PointingHand)
-        .on_hover_text(format!("{help}\nClick for its heat map"))
-        .clicked()
-    {
-        *chosen = Some(name.into());
+        .on_hover_text(format!("{help}\nClick for its heat map, or right-click for its formula and its file"));
+    if link.clicked() {
+        *chosen = Some(Chosen::HeatMap(name.into()));
+    } else if link.secondary_clicked() {
+        *chosen = Some(Chosen::Source(name.into()));
     }
 }
 

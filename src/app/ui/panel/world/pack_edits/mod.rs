@@ -1,26 +1,36 @@
 //! The list of a world's edits to its packs, by file, with a button that resets each.
 
 #[cfg(test)]
+mod source_tests;
+#[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use bevy::prelude::InMut;
+use bevy::prelude::{InMut, MessageWriter};
 use bevy_egui::egui::{self, RichText, Ui};
 
 use crate::app::document::Workbench;
 use crate::app::tracked::Tracked;
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::{reset_button, section, tail};
+use crate::app::ui::windows::files::FileCommand;
+use crate::app::ui::windows::save_into_pack::can_save_into_pack;
 use crate::compare::Difference;
 use crate::recipe::{EditTarget, PackEdit};
 
 /// The most of an edit's name that is shown. Hovering shows all of it.
 const NAME_BYTES: usize = 72;
 
-pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>) {
+pub fn show(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>, mut files: MessageWriter<FileCommand>) {
     if workbench.recipe().source.is_some() {
-        section(ui, "Edits", true, |ui| list(ui, &mut workbench));
+        section(ui, "Edits", true, |ui| {
+            list(ui, &mut workbench);
+            let help = "See which lines of your pack's files these edits change, and then write them";
+            if can_save_into_pack(workbench.good()) && ui.button("Save into pack").on_hover_text(help).clicked() {
+                files.write(FileCommand::SaveIntoPack);
+            }
+        });
     }
 }
 

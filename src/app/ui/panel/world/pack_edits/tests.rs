@@ -15,18 +15,18 @@ use crate::picture::{Image, Shot, View};
 use crate::recipe::Document;
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
-const OVERWORLD: &str = "data/minecraft/worldgen/noise_settings/overworld.json";
+pub(super) const OVERWORLD: &str = "data/minecraft/worldgen/noise_settings/overworld.json";
 const NETHER: &str = "data/minecraft/worldgen/noise_settings/nether.json";
-const GROUND: &str = "data/stored/worldgen/density_function/ground.json";
-const HILLS: &str = "data/stored/worldgen/noise/hills.json";
+pub(super) const GROUND: &str = "data/stored/worldgen/density_function/ground.json";
+pub(super) const HILLS: &str = "data/stored/worldgen/noise/hills.json";
 
-fn write(path: &Path, contents: impl AsRef<[u8]>) {
+pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, contents).unwrap();
 }
 
 /// A pack called `base` in `folder`. Its overworld has the sea at 38, and its Nether at 12.
-fn base_pack(folder: &Path) -> PathBuf {
+pub(super) fn base_pack(folder: &Path) -> PathBuf {
     let files = ["pack.mcmeta", OVERWORLD, GROUND, HILLS].map(|file| ("pack", file));
     for (pack, file) in files.into_iter().chain([("nether-pack", NETHER)]) {
         write(&folder.join("base").join(file), fs::read(Path::new(STORED).join(pack).join(file)).unwrap());
@@ -34,7 +34,7 @@ fn base_pack(folder: &Path) -> PathBuf {
     folder.join("base")
 }
 
-fn start_on_pack(folder: &TempDir) -> (Explorer, PathBuf) {
+pub(super) fn start_on_pack(folder: &TempDir) -> (Explorer, PathBuf) {
     let mut explorer = start(folder);
     let pack = base_pack(folder.path());
     explorer.open(&pack);
@@ -48,7 +48,7 @@ fn choose_dimension(explorer: &mut Explorer, name: &str) {
     click(explorer, name);
 }
 
-fn set(explorer: &mut Explorer, key: &[&str], value: impl Into<crate::recipe::Value>) {
+pub(super) fn set(explorer: &mut Explorer, key: &[&str], value: impl Into<crate::recipe::Value>) {
     let workbench = explorer.workbench();
     workbench.set(key, value);
     workbench.finish_step();
@@ -56,7 +56,7 @@ fn set(explorer: &mut Explorer, key: &[&str], value: impl Into<crate::recipe::Va
 }
 
 /// Changes a pack's file as another program would.
-fn change_file(explorer: &mut Explorer, file: &Path, from: &str, to: &str) {
+pub(super) fn change_file(explorer: &mut Explorer, file: &Path, from: &str, to: &str) {
     let text = fs::read_to_string(file).unwrap();
     assert!(text.contains(from), "{text}");
     fs::write(file, text.replace(from, to)).unwrap();
