@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use farlands::recipe::{Document, Recipe};
+use farlands::recipe::{Document, PackFormat, Recipe};
 use farlands::terrain::{BlockPos, ChunkPos, Generator, Stage, TileKey, World};
 use serde::Deserialize;
+use serde_json::Value;
 
 fn fixture(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("FARLANDS_FIXTURES").expect("FARLANDS_FIXTURES names a folder")).join(name)
@@ -121,4 +122,76 @@ fn published_packs_load_cleanly_and_change_their_dimension() {
 fn only_the_nether_is_roofed() {
     let is_roofed = |id| World::new(recipe("vanilla-26.2", &[], &format!("dimension={id}"), 0)).is_roofed();
     assert_eq!(["overworld", "the_nether", "the_end"].map(is_roofed), [false, true, false]);
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn values_recorded_from_26_3_match_bit_for_bit() {
+    let recorded: Value =
+        serde_json::from_slice(&fs::read(fixture("recorded-26.3/overworld-values.json")).unwrap()).unwrap();
+    let world = |item: &Value| {
+        recipe("vanilla-26.3", &[], "settings=overworld", item["seed"].as_str().unwrap().parse().unwrap())
+    };
+    let items = |list: &str| recorded[list].as_array().filter(|items| !items.is_empty()).unwrap();
+    for item in items("points").iter().chain(items("blocks")) {
+        let recipe = world(item);
+        let at = [0, 1, 2].map(|axis| item["at"][axis].as_f64().unwrap());
+        let value = match item["function"].as_str() {
+            Some(name) => recipe.graph.sample(recipe.function(name).unwrap(), at),
+            None => recipe.graph.sample_block(recipe.density, at, recipe.cell),
+        };
+        let bits = u32::from_str_radix(item["bits"].as_str().unwrap(), 16).unwrap();
+        assert_eq!(value, f64::from(f32::from_bits(bits)), "{item}");
+    }
+    for item in items("columns") {
+        let world = World::new(world(item));
+        let [x, z] = [0, 1].map(|axis| item["column"][axis].as_i64().unwrap() as i32);
+        let chunk = blocks(&world, [x >> 4, z >> 4]);
+        let ranges: Vec<[i32; 2]> = serde_json::from_value(item["solid"].clone()).unwrap();
+        for y in -64..320 {
+            let block = chunk[(((x & 15) * 384 + y + 64) * 16 + (z & 15)) as usize];
+            let is_solid = !["air", "water", "lava"].contains(&block.trim_start_matches("minecraft:"));
+            assert_eq!(is_solid, ranges.iter().any(|&[low, high]| (low..=high).contains(&y)), "y = {y} of {item}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn the_terrain_of_26_3_is_that_recorded_from_26_2() {
+    for entry in fs::read_dir(fixture("recorded")).unwrap() {
+        let theirs: Recording = serde_json::from_slice(&fs::read(entry.unwrap().path()).unwrap()).unwrap();
+        if theirs.game == "vanilla-26.2" {
+            let world =
+                World::new(recipe("vanilla-26.3", &[], &format!("dimension={}", theirs.dimension), theirs.seed));
+            let expected = Vec::from_iter(theirs.blocks.iter().map(|&index| theirs.palette[index].as_str()));
+            assert!(blocks(&world, theirs.chunk) == expected, "{} {:?}", theirs.dimension, theirs.chunk);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn published_packs_keep_their_blocks_when_converted() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, pack, dimension) in [
+        ("vanilla-26.2", "packs/floating-islands", "overworld"),
+        ("vanilla-1.21.4", "packs/overworldify", "the_nether"),
+        ("vanilla-1.21.4", "packs/overworldify", "the_end"),
+        ("vanilla-26.2", "overworld-without-caves.json", "overworld"),
+    ] {
+        let mut document = Document::open("minecraft").unwrap();
+        document.set_game(&fixture(game));
+        document.add_packs(&[fixture(pack)]).unwrap();
+        let path = folder.path().join(format!("{dimension}-{}", pack.replace('/', "-")));
+        document.to_pack_for("new", PackFormat::V26_3).unwrap_or_else(|error| panic!("{error}")).save(&path).unwrap();
+        let choice = format!("dimension={dimension}");
+        let [old, new] = [(game, pack), ("vanilla-26.3", path.to_str().unwrap())]
+            .map(|(game, pack)| World::new(recipe(game, &[pack], &choice, 7)));
+        for chunk in [[3, -2], [-700, 911]] {
+            let [before, after] = [&old, &new].map(|world| blocks(world, chunk));
+            let wrong = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+            assert!(wrong <= before.len() / 10_000, "{wrong} blocks of {pack} in {dimension}");
+        }
+    }
 }

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | `ids`, `json` | Resource ids and kinds of file; lenient JSON whose faults have a place |
 //! | `version`, `limits` | What differs between versions of the game, and what does not |
+//! | `types` | The table of the types of density function, by version and by mod |
 //! | `read` | Packs into formulas, noises and noise settings |
 //! | `check`, `findings` | What the game would refuse in a pack |
 //! | `write` | Formulas into a new pack |
@@ -20,6 +21,7 @@ mod json;
 mod limits;
 mod read;
 mod rules;
+mod types;
 mod version;
 mod write;
 
@@ -31,10 +33,10 @@ pub(crate) use json::{File, PackFault};
 pub(crate) use read::MAX_FILE_BYTES;
 pub(crate) use read::SourceLine;
 pub use read::find_game;
-pub(crate) use read::is_known_type;
 pub(crate) use read::mods::{UnknownUse, Wrapping, tectonic, unknown_type_of};
 pub(crate) use read::path_on_disk;
-pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack};
+pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack, WORLD_BOTTOM, WORLD_TOP};
 pub(crate) use rules::{aquifer, vein};
+pub(crate) use version::Format;
 pub(crate) use write::{Changes, FunctionEdits, Obstacle, OwnPack, SettingsWriter, TermId, Translator};
 pub use write::{FileUpdate, NewPack, PackUpdate};

@@ -17,7 +17,7 @@ use crate::suggest;
 /// The syntax tree of each built-in function that is defined by a formula, by the formula's text.
 static DEFINITIONS: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
     let mut trees = HashMap::new();
-    for builtin in BUILTINS.iter().copied().chain(Operator::ALL.map(Operator::function)) {
+    for builtin in Builtin::all().chain(Operator::ALL.map(Operator::function)) {
         if let Definition::Formula(text) = builtin.definition {
             trees.insert(text, Formula::parse(text).expect("the table's formulas parse"));
         }
@@ -255,6 +255,9 @@ impl<'a> Lowering<'a> {
 
 /// Adds the value of `builtin` to the graph of `call`.
 fn lower_call(call: &mut Call, builtin: &Builtin) -> Result<NodeId, ArgumentError> {
+    if let Some(lower) = builtin.in_single_precision.filter(|_| call.graph.is_single_precision()) {
+        return lower(call);
+    }
     match builtin.definition {
         Definition::Identity => Ok(call.value(0)),
         Definition::Unary(op) => Ok(call.add_node(Op::Unary(op))),

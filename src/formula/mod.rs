@@ -27,7 +27,9 @@ mod text;
 mod tree;
 
 pub(crate) use builder::FormulaBuilder;
-pub use builtins::{BUILTINS, Builtin, Parameter, ParameterType};
+#[cfg(feature = "app")]
+pub use builtins::BUILTINS;
+pub use builtins::{Builtin, Parameter, ParameterType};
 pub use error::{FormulaError, Span};
 pub(crate) use inline::{Callable, Signature};
 pub(crate) use operator::Operator;

@@ -66,6 +66,11 @@ impl Operator {
         }
     }
 
+    /// The operator that a formula has for `builtin`, if it has one.
+    pub fn of(builtin: &Builtin) -> Option<Self> {
+        Self::ALL.into_iter().find(|operator| operator.function() == builtin)
+    }
+
     pub(super) fn precedence(self) -> Precedence {
         match self {
             Self::Add | Self::Sub => Precedence::Sum,

@@ -72,7 +72,7 @@ fn formulas_have_their_documented_values() {
 
 #[test]
 fn every_built_in_function_has_help_and_an_example_that_works() {
-    for &builtin in BUILTINS {
+    for builtin in Builtin::all() {
         let example = builtin.example("land");
         assert!(lowered(&example).is_ok(), "{example}");
         assert!(!builtin.help.is_empty(), "{example}");

@@ -44,7 +44,7 @@ pub(crate) enum ExprKind {
 
 impl ExprKind {
     /// The same expression, where each child's index is looked up in `new_indices`.
-    pub(super) fn renumbered(&self, new_indices: &[usize]) -> Self {
+    pub fn renumbered(&self, new_indices: &[usize]) -> Self {
         let mut kind = self.clone();
         let children = match &mut kind {
             Self::Number(_) | Self::Name(_) | Self::Text(_) => Vec::new(),

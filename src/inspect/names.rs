@@ -6,12 +6,14 @@ use crate::density::NodeId;
 use crate::recipe::Recipe;
 
 /// The named functions that vary from place to place, less those of packs that this world does not need.
-/// `density` is first, and those that stand for the entries of a table, such as `biomes.desert.when`, are last.
+/// First come those that a pack has for the game's debug screen, and then `density`. Those that stand for the entries of a table, such as `biomes.desert.when`, are last.
 pub fn used_functions(recipe: &Recipe) -> Vec<(&str, NodeId)> {
     let unused: HashSet<_> = recipe.formulas.iter().filter(|named| !named.is_used).map(|named| &*named.name).collect();
     let used = recipe.function_names().filter(|name| !unused.contains(name));
     let mut functions: Vec<_> = used.filter_map(|name| Some((name, recipe.function(name).ok()?))).collect();
-    functions.sort_by_key(|&(name, _)| (name != "density", name.contains('.')));
+    let debug = recipe.source.as_ref().map_or(&[][..], |source| &source.debug_functions);
+    let place_in_debug = |name: &str| debug.iter().position(|other| other == name).unwrap_or(usize::MAX);
+    functions.sort_by_key(|&(name, _)| (place_in_debug(name), name != "density", name.contains('.')));
     functions
 }
 

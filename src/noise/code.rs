@@ -25,7 +25,7 @@ impl NoiseSource {
     pub fn code(&self, styling: Styling) -> Option<String> {
         match self {
             Self::Fractal { settings, options } => Some(fractal_code(settings, options, styling)),
-            Self::Normal { id, seeding, settings } => Some(normal_code(id, seeding, settings, styling)),
+            Self::Normal { id, seeding, settings } => Some(normal_code(id, seeding, &settings.to_settings(), styling)),
             Self::Image(_) => None,
         }
     }

@@ -59,7 +59,7 @@ pub(crate) use image::tests::grey_png;
 pub use image::{ImageFilter, ImageSettings};
 pub(crate) use image::{MipChain, Raster};
 pub use kernel::Points;
-pub use minecraft::{EndIslands, NormalSettings, Seeding};
+pub use minecraft::{EndIslands, NormalNoise, NormalSettings, Normalize, Seeding};
 pub(crate) use minecraft::{OctaveStack, StackSettings};
 pub use noise_rs::LibraryKind;
 pub use octaves::Octaves;

@@ -199,15 +199,20 @@ impl Perlin {
 
     /// The noise at one point, in cells.
     pub fn sample(&self, point: [f64; 3]) -> f64 {
+        self.sample_in(point)
+    }
+
+    /// [`Self::sample`], where all that follows from the position within the cell is computed in `T`.
+    pub fn sample_in<T: Real>(&self, point: [f64; 3]) -> T {
         let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| self.place::<f64>(axis, point[axis]));
-        let rise = self.rise(point[1], v);
+        let [u, rise, v, w] = [u, self.rise(point[1], v), v, w].map(T::of);
         let hash = |so_far: u8, cell: u8, step: u8| {
             self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
         };
         let corner = |i: u8, j: u8, k: u8| {
             let hash = hash(hash(hash(0, x, i), y, j), z, k);
-            let [gx, gy, gz] = GRADIENTS[usize::from(hash % 16)].map(f64::from);
-            gx * (u - f64::from(i)) + gy * (rise - f64::from(j)) + gz * (w - f64::from(k))
+            let [gx, gy, gz] = GRADIENTS[usize::from(hash % 16)].map(|part| T::of(part.into()));
+            gx * (u - T::of(i.into())) + gy * (rise - T::of(j.into())) + gz * (w - T::of(k.into()))
         };
         blend_cube(lerp, [u, v, w].map(fade), corner)
     }

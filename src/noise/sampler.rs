@@ -100,6 +100,16 @@ impl Noise {
         }
     }
 
+    /// [`Self::sample`], rounded as Minecraft 26.3 rounds it.
+    pub(crate) fn sample_f32(&self, x: f64, y: Option<f64>, z: f64) -> f32 {
+        let is_in_place = self.styling.offset == [0.0; 3] && self.scale == [1.0; 3] && self.period.is_none();
+        let of_game = match &self.pattern {
+            Pattern::Sum(sum) if is_in_place => sum.sample_f32([x, y.unwrap_or(0.0), z]),
+            _ => None,
+        };
+        of_game.unwrap_or_else(|| self.sample(x, y, z) as f32)
+    }
+
     /// Fills `output` with the sum of the first `octaves` octaves, adjusted to the mean and the variance of them all. A
     /// value depends on its own coordinates only, not on the rest of the batch.
     pub fn fill(&self, level: Level, octaves: usize, points: &Points, output: &mut [Lanes<f32>]) {

@@ -2,7 +2,7 @@
 
 use super::fractal::{NoiseKind, NoiseOptions, NoiseSettings};
 use super::image::ImageSettings;
-use super::minecraft::{NormalSettings, Seeding};
+use super::minecraft::{NormalNoise, Seeding};
 use super::octaves::Octaves;
 use super::random::Seed;
 
@@ -23,7 +23,7 @@ pub enum NoiseSource {
         /// Where its random numbers come from.
         seeding: Seeding,
         /// Its frequencies and amplitudes.
-        settings: NormalSettings,
+        settings: NormalNoise,
     },
     /// A greyscale image.
     Image(ImageSettings),
@@ -62,7 +62,7 @@ impl NoiseSource {
         let seed = self.seed().unwrap_or_default();
         match self {
             Self::Fractal { settings, .. } => *settings,
-            Self::Normal { settings, .. } => NoiseSettings::resembling(settings, kind, seed),
+            Self::Normal { settings, .. } => NoiseSettings::resembling(&settings.to_settings(), kind, seed),
             Self::Image(image) => {
                 let wavelength = (image.longer_side() / 4.0).ceil();
                 NoiseSettings { kind, seed, wavelength, octaves: 3, persistence: 0.5, lacunarity: 2.0 }

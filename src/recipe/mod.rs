@@ -55,5 +55,6 @@ pub(crate) use {read::linked_files::built_in_models, read::tables::rivers::river
 
 pub use crate::datapack::{FileUpdate, NewPack, PackUpdate};
 pub use crate::formula::{Formula, FormulaError, Scope};
+pub use minecraft::PackFormat;
 #[cfg(feature = "app")]
 pub(crate) use read::tables::noises::is_raw_image;

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use crate::cli::messages::remark;
 use crate::cli::options::{Purpose, WorldArguments};
-use crate::recipe::Document;
+use crate::recipe::{Document, PackFormat};
 
 /// The unchanged lines on each side of a change in a diff.
 const CONTEXT_LINES: usize = 3;
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// With --into: print the changes as a diff, and write nothing
     #[arg(long, conflicts_with = "output")]
     dry_run: bool,
+    /// Write for this version of the game. A pack for 26.2 or earlier is converted whole, with your edits
+    #[arg(long, value_name = "26.3|26.4", conflicts_with = "into", value_parser = pack_format)]
+    format: Option<PackFormat>,
     #[command(flatten)]
     world: WorldArguments,
 }
@@ -40,7 +43,11 @@ impl Arguments {
     }
 
     fn save_new_pack(&self, document: &Document, path: &Path, output: &mut impl Write) -> anyhow::Result<()> {
-        let pack = document.to_pack(&path.file_stem().unwrap_or_default().to_string_lossy())?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let pack = match self.format {
+            Some(format) => document.to_pack_for(&name, format)?,
+            None => document.to_pack(&name)?,
+        };
         pack.save(path).with_context(|| format!("cannot write {}", path.display()))?;
         print_notes(&pack.notes);
         for name in pack.files.keys() {
@@ -69,6 +76,11 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn pack_format(text: &str) -> Result<PackFormat, &'static str> {
+    let found = PackFormat::NAMED.into_iter().find(|(name, _)| *name == text);
+    found.map(|(_, format)| format).ok_or("expected 26.3 or 26.4. For an older version, give its jar with --game")
 }
 
 fn print_notes(notes: &[String]) {

@@ -128,12 +128,12 @@ impl Stack {
     }
 }
 
-/// What the game of `stack` would refuse in a new pack on top of that stack, given its texts by path.
-pub(super) fn refusals_in_new_pack(texts: &BTreeMap<String, String>, stack: &Stack) -> Vec<PackFault> {
+/// What a game of this format would refuse in a new pack on top of `stack`, given its texts by path.
+pub(super) fn refusals_in_new_pack(texts: &BTreeMap<String, String>, stack: &Stack, format: Format) -> Vec<PackFault> {
     let read = |path: &str| File::new(format!("the new pack's {path}"), texts[path].as_bytes());
     let files: Files = texts.keys().filter_map(|path| Some((FileKind::of_path(path)?, read(path)))).collect();
     let meta = read(META);
-    let mut validator = Validator::new(stack, &files, stack.format);
+    let mut validator = Validator::new(stack, &files, format);
     validator.meta_file(&meta);
     for ((kind, id), file) in &files {
         validator.file_with_id(*kind, id, file);

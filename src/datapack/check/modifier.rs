@@ -25,7 +25,6 @@ pub(super) fn modifier_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -
         ModifierKind::WrapRouter { .. } => {}
     }
     let wrapper = modifier.wrapper()?;
-    let function = Function::read(wrapper)?;
-    validator.unknown_keys_of_function(wrapper);
+    let function = Function::read(wrapper, validator.format)?;
     check_function(validator, &function)
 }

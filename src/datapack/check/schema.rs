@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::function::check_function;
 use super::modifier::modifier_file;
 use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
-use super::validate::{Key, Schema, Validator, number_in, optional, required};
+use super::validate::{Key, Schema, Validator, optional, required};
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
 use crate::datapack::json::{File, Node, PackResult, Value};
 use crate::datapack::limits::FARTHEST_Y;
-use crate::datapack::read::{Function, Settings, kind_of_content, read_heights, read_noise};
+use crate::datapack::read::{Function, Settings, VeinRule, kind_of_content, read_heights, read_noise};
 use crate::datapack::version::FOR_1_18_2;
 
 /// The noises that the game builds in its legacy way from 26.1.
@@ -48,6 +48,8 @@ fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::Dimension => &DIMENSION,
         FileKind::DimensionType => &Custom(dimension_type),
         FileKind::Modifier => &Custom(modifier_file),
+        FileKind::MaterialRule => &SURFACE_RULE,
+        FileKind::MaterialCondition => &SURFACE_CONDITION,
     }
 }
 
@@ -62,15 +64,26 @@ static SETTINGS_KEYS: &[Key] = &[
     required("spawn_target", &List(&CLIMATE)),
     required("disable_mob_generation", &Flag),
 ];
-static BLOCK_STATE: Schema = Object(&[required("Name", &Id), optional("Properties", &Custom(block_properties))]);
+static SETTINGS_KEYS_FROM_26_3: &[Key] = &[
+    optional("default_block", &BLOCK_STATE),
+    optional("default_fluid", &BLOCK_STATE),
+    required("material_rule", &SURFACE_RULE),
+    required("spawn_target", &List(&Custom(spawn_target))),
+    required("disable_mob_generation", &Flag),
+];
+static BLOCK_STATE: Schema = Custom(block_state);
+static OLD_BLOCK_STATE: Schema = Object(&[required("Name", &Id), optional("Properties", &Custom(block_properties))]);
+static NEW_BLOCK_STATE: Schema = Object(&[required("id", &Id), optional("properties", &Custom(block_properties))]);
 
-static SURFACE_RULE: Schema = Typed(&[
+static SURFACE_RULE: Schema = Custom(surface_rule);
+static SURFACE_CONDITION: Schema = Custom(surface_condition);
+static RULE_IN_PLACE: Schema = Typed(&[
     ("block", &[required("result_state", &BLOCK_STATE)]),
     ("sequence", &[required("sequence", &List(&SURFACE_RULE))]),
     ("condition", &[required("if_true", &SURFACE_CONDITION), required("then_run", &SURFACE_RULE)]),
     ("bandlands", &[]),
 ]);
-static SURFACE_CONDITION: Schema = Typed(&[
+static CONDITION_IN_PLACE: Schema = Typed(&[
     ("not", &[required("invert", &SURFACE_CONDITION)]),
     ("biome", &[required("biome_is", &Custom(biome_condition))]),
     (
@@ -150,13 +163,12 @@ fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResul
     if let Value::Text(_) = root.value() {
         return Err(root.fault("the game refuses a file that is only an id: put it in an `add` with 0"));
     }
-    let function = Function::read(root)?;
-    validator.unknown_keys_of_function(root);
+    let function = Function::read(root, validator.format)?;
     check_function(validator, &function)
 }
 
 fn noise_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
-    read_noise(root)?;
+    read_noise(root, validator.format)?;
     validator.unknown_keys_of_noise(root);
     Ok(())
 }
@@ -166,14 +178,64 @@ fn settings<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()>
     validator.unknown_keys_of_settings(root, &settings);
     let surface_field = validator.format.surface_field();
     let router = root.require("noise_router")?;
-    if router.get(surface_field).is_none() {
+    let is_from_26_3 = validator.format.is_from_26_3();
+    if router.get(surface_field).is_none() && !is_from_26_3 {
         let version = validator.format.version();
         validator.refuse(router.fault(format!("`{surface_field}` is missing, which Minecraft {version} needs")));
     }
-    for (_, function) in &settings.router {
-        check_function(validator, function)?;
+    let debug_functions = settings.debug_functions.iter().map(|(_, function)| function);
+    for function in settings.router.iter().map(|(_, function)| function).chain(debug_functions) {
+        if let Err(fault) = check_function(validator, function) {
+            validator.refuse(fault);
+        }
     }
-    validator.object(root, SETTINGS_KEYS)
+    validator.object(root, if is_from_26_3 { SETTINGS_KEYS_FROM_26_3 } else { SETTINGS_KEYS })
+}
+
+fn surface_rule<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    if validator.format.is_from_26_3() {
+        if let Value::Text(_) = node.value() {
+            return validator.reference(node, FileKind::MaterialRule);
+        }
+        if node.require_among("type", &[])?.id()? == "minecraft:ore_vein" {
+            let vein = VeinRule::read(node, 0, validator.format)?;
+            return vein.functions.iter().try_for_each(|(_, function)| check_function(validator, function));
+        }
+    }
+    validator.expect(node, &RULE_IN_PLACE);
+    Ok(())
+}
+
+fn surface_condition<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    match node.value() {
+        Value::Text(_) if validator.format.is_from_26_3() => {
+            return validator.reference(node, FileKind::MaterialCondition);
+        }
+        _ => validator.expect(node, &CONDITION_IN_PLACE),
+    }
+    Ok(())
+}
+
+fn block_state<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    match node.value() {
+        _ if !validator.format.is_from_26_3() => validator.expect(node, &OLD_BLOCK_STATE),
+        Value::Text(_) => validator.expect(node, &Id),
+        _ if node.get("Name").is_some() => {
+            return Err(node.fault("from 26.3 a block is an id, or has `id` and `properties`"));
+        }
+        _ => validator.expect(node, &NEW_BLOCK_STATE),
+    }
+    Ok(())
+}
+
+/// From 26.3: a range for each of some functions, by id.
+fn spawn_target<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    for range in node.entries() {
+        let id = full_id(range.key()).ok_or_else(|| range.fault("the key must be the id of a density function"))?;
+        validator.reference_to(range, FileKind::Function, id)?;
+        validator.expect(range, &Custom(climate_range));
+    }
+    validator.object(node, &[])
 }
 
 fn settings_or_id<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
@@ -191,8 +253,9 @@ fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackRe
 }
 
 /// A height in a surface rule.
-fn anchor<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
-    let given: Vec<_> = ["absolute", "above_bottom", "below_top"].iter().filter_map(|key| node.get(key)).collect();
+fn anchor<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
+    let mut given: Vec<_> = ["absolute", "above_bottom", "below_top"].iter().filter_map(|key| node.get(key)).collect();
+    given.extend(node.get("relative_to_sea_level").filter(|_| validator.format.is_from_26_3()));
     match given[..] {
         [height] => height.integer(-FARTHEST_Y..=FARTHEST_Y - 1).map(drop),
         _ => Err(node.fault("expected an object with exactly one of `absolute`, `above_bottom` and `below_top`")),
@@ -206,8 +269,8 @@ fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
         Value::List(_) => node.items()?.try_into().map_err(|_| node.fault("expected [min, max]"))?,
         _ => [node; 2],
     };
-    let lowest = number_in(min, &(-2.0..=2.0))?;
-    number_in(max, &(lowest..=2.0)).map(drop)
+    let lowest = min.number_in(&(-2.0..=2.0))?;
+    max.number_in(&(lowest..=2.0)).map(drop)
 }
 
 /// An id, a list of ids, or `#` and the id of a tag.
@@ -268,10 +331,10 @@ fn preset_dimensions<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackR
 }
 
 fn legacy_noise<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
-    let noise = read_noise(root)?;
+    let noise = read_noise(root, validator.format)?;
     validator.unknown_keys_of_noise(root);
     if i64::from(noise.first_octave) + noise.amplitudes.len() as i64 > 1 {
-        return Err(root.fault("the game cannot build this noise with an octave above 0: lower `firstOctave`"));
+        return Err(root.fault("the game cannot build this noise with an octave above 0: lower its first octave"));
     }
     Ok(())
 }

@@ -159,7 +159,7 @@ impl<'a> Validator<'a> {
             Schema::Text => node.text().map(drop),
             Schema::Id => node.id().map(drop),
             Schema::Integer(range) => node.integer(range.clone()).map(drop),
-            Schema::Number(range) => number_in(node, range).map(drop),
+            Schema::Number(range) => node.number_in(range).map(drop),
             Schema::Word(choices) => word_among(node, choices),
             Schema::Reference(kind) => self.reference(node, *kind),
             Schema::List(schema) => {
@@ -210,7 +210,11 @@ impl<'a> Validator<'a> {
 
     /// Checks that `node` is the id of a file of this kind.
     pub fn reference(&self, node: Node, kind: FileKind) -> PackResult<()> {
-        let id = node.id()?;
+        self.reference_to(node, kind, node.id()?)
+    }
+
+    /// [`Self::reference`], for an id that is not the value of `node`.
+    pub fn reference_to(&self, node: Node, kind: FileKind, id: String) -> PackResult<()> {
         // The game's data is of no help if there is none, or if it is of another version.
         let trusts_game_ids =
             self.stack.game.is_none() || self.stack.format != self.format || kind == FileKind::DimensionType;
@@ -228,15 +232,6 @@ impl<'a> Validator<'a> {
 
 fn names_of(keys: &[Key]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
-}
-
-pub(super) fn number_in(node: Node, range: &RangeInclusive<f64>) -> PackResult<f64> {
-    let value = node.number()?;
-    if range.contains(&value) {
-        Ok(value)
-    } else {
-        Err(node.expected(&format!("a number from {} to {}", range.start(), range.end())))
-    }
 }
 
 pub(super) fn word_among(node: Node, choices: &[&str]) -> PackResult<()> {

@@ -14,11 +14,13 @@ pub enum FileKind {
     DimensionType,
     /// A change that the mod Lithostitched makes to other files, once the packs are stacked.
     Modifier,
+    MaterialRule,
+    MaterialCondition,
 }
 
 impl FileKind {
     /// Every kind in order, with its folder in a namespace.
-    pub const FOLDERS: [(Self, &str); 7] = [
+    pub const FOLDERS: [(Self, &str); 9] = [
         (Self::Function, "worldgen/density_function/"),
         (Self::Noise, "worldgen/noise/"),
         (Self::Settings, "worldgen/noise_settings/"),
@@ -26,6 +28,8 @@ impl FileKind {
         (Self::Dimension, "dimension/"),
         (Self::DimensionType, "dimension_type/"),
         (Self::Modifier, "lithostitched/worldgen_modifier/"),
+        (Self::MaterialRule, "worldgen/material_rule/"),
+        (Self::MaterialCondition, "worldgen/material_condition/"),
     ];
 
     /// The folder of this kind within a namespace, with its `/`.
@@ -53,6 +57,8 @@ impl FileKind {
             Self::Dimension => "dimension",
             Self::DimensionType => "dimension type",
             Self::Modifier => "modifier",
+            Self::MaterialRule => "material rule",
+            Self::MaterialCondition => "material condition",
         }
     }
 
@@ -77,6 +83,8 @@ impl FileKind {
             Self::Dimension => game_ids::DIMENSIONS,
             Self::DimensionType => game_ids::DIMENSION_TYPES,
             Self::Modifier => &[],
+            Self::MaterialRule => game_ids::MATERIAL_RULES,
+            Self::MaterialCondition => game_ids::MATERIAL_CONDITIONS,
         }
     }
 

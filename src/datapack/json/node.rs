@@ -149,6 +149,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn number_in(self, range: &RangeInclusive<f64>) -> PackResult<f64> {
+        let value = self.number()?;
+        if range.contains(&value) {
+            Ok(value)
+        } else {
+            Err(self.expected(&format!("a number from {} to {}", range.start(), range.end())))
+        }
+    }
+
     /// A whole number, which may be written like `64.0`.
     pub fn integer(self, range: RangeInclusive<i64>) -> PackResult<i64> {
         let whole = self.number().ok().filter(|value| value.fract() == 0.0).map(|value| value as i64);

@@ -9,6 +9,7 @@ use super::worldgen::{DimensionType, Function, Settings, read_heights};
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
 use crate::datapack::json::{File, Node, PackFault, PackResult, Value};
 use crate::datapack::version::FOR_1_18_2;
+use crate::datapack::write::blank_settings_text;
 use crate::suggest;
 
 /// The dimensions of a world with no preset, and their settings. Each has the type of its own id.
@@ -21,9 +22,6 @@ const USUAL_TYPES: [(&str, Range<i32>); 4] = [
     ("minecraft:the_nether", 0..256),
     ("minecraft:the_end", 0..256),
 ];
-
-/// Whole noise settings with no terrain, for a density function that has no others to go in.
-const BLANK: &str = include_str!("../../../assets/blank-settings.json");
 
 /// Noise settings that are written inside a dimension have this, then the dimension's id, as their id.
 const IN_DIMENSION: &str = "dimension/";
@@ -119,16 +117,17 @@ impl Stack {
                 self.dimension(other.map_or(OVERWORLD, String::as_str))?
             }
         };
+        self.read_material_rule(&mut settings)?;
         if let Choice::Dimension(id) | Choice::Settings(id) = choice
             && !worlds.is_empty()
         {
             settings.notes.push(format!("choosing `{id}` has no effect, because the loose file is a whole world"));
         }
         if let Some(&root) = functions.last() {
-            if root.get("amplitudes").is_some() {
+            if root.get("amplitudes").or(root.get("base_octave")).is_some() {
                 return Err(root.fault("this is a noise; open the pack, or a density function that uses it"));
             }
-            settings.router[0].1 = Function::read(root)?;
+            settings.router[0].1 = Function::read(root, self.format)?;
         }
         // Settings that are chosen by their id are wrapped as they are in the dimension that has them.
         self.mods.wrapping.wrap_router(&mut settings, |settings, id| match &settings.dimension {
@@ -140,7 +139,7 @@ impl Stack {
 
     /// Settings for the overworld that have no terrain yet. They are in no pack, so their file has no origin.
     pub fn blank_settings(&self) -> PackResult<Settings> {
-        let text = BLANK.replace(Settings::SURFACE_LEVEL, self.format.surface_field());
+        let text = blank_settings_text(self.format)?;
         let settings = Settings::read(File::new(String::new(), text.as_bytes()).root()?, self.format)?;
         self.with_type(settings, OVERWORLD, |message| PackFault::plain("", message))
     }

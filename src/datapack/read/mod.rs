@@ -4,6 +4,7 @@
 //! [`Stack::settings`] gives the noise [`Settings`] of a dimension, whose router holds a [`Function`] in each field.
 
 mod dimensions;
+mod material_rule;
 mod misplaced;
 pub(super) mod mods;
 mod origins;
@@ -20,6 +21,5 @@ pub(crate) use packs::path_on_disk;
 pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
 pub(crate) use packs::{GameRecord, Pack, PackRecord};
 pub(crate) use stack::Stack;
-pub(crate) use worldgen::is_known_type;
 pub(super) use worldgen::{DimensionType, SPLINE_KEY, kind_of_content, read_heights, read_noise};
-pub(crate) use worldgen::{Function, Settings};
+pub(crate) use worldgen::{Function, Settings, VeinRule, WORLD_BOTTOM, WORLD_TOP};

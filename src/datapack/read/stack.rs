@@ -7,13 +7,13 @@ use std::sync::{Arc, OnceLock};
 use super::misplaced::{PathScan, scan_paths};
 use super::mods::{Mods, tectonic};
 use super::packs::{GameRecord, Pack, ReadTotals, TerrainFile, game_format, newest_jar, where_to_find_game};
-use super::worldgen::{Function, read_noise};
+use super::worldgen::{Function, format_of_content, read_noise};
 use crate::datapack::findings::{MAX_FINDINGS, Misplaced, PackCheck};
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{File, Node, PackFault, PackResult};
 use crate::datapack::version::Format;
 use crate::files::{InputKind, add_input};
-use crate::noise::NormalSettings;
+use crate::noise::NormalNoise;
 use crate::suggest;
 
 /// Bounds the memory of the noises: each amplitude becomes two octaves, with tables of their own.
@@ -30,8 +30,8 @@ pub struct Stack {
     /// Lowest first.
     pub packs: Vec<Pack>,
     pub functions: BTreeMap<String, PackResult<Function>>,
-    pub noises: BTreeMap<String, PackResult<NormalSettings>>,
-    /// The format of the game, or the newest that is read if there is no game.
+    pub noises: BTreeMap<String, PackResult<NormalNoise>>,
+    /// The format of the game, or if there is none, one that the packs are for.
     pub format: Format,
     pub(crate) mods: Mods,
     files: BTreeMap<(FileKind, String), Arc<File>>,
@@ -45,14 +45,14 @@ impl Stack {
     /// `game` is a client jar, an unpacked one, or a launcher's folder.
     /// `changes` are to the settings of the mod Tectonic.
     pub fn load(game: Option<&Path>, packs: &[PathBuf], changes: &tectonic::Values) -> PackResult<Self> {
+        let mut packs = open_packs(packs)?;
         let (format, game) = match game {
             Some(path) => {
                 let (format, game) = open_game(&newest_jar(path).unwrap_or(path.into()))?;
                 (format, Some(game))
             }
-            None => (Format::NEWEST, None),
+            None => (format_without_game(&packs), None),
         };
-        let mut packs = open_packs(packs)?;
         let mods = Mods::select(&mut packs, changes)?;
         for path in game.iter().chain(&packs).flat_map(Pack::own_paths) {
             add_input(&path, InputKind::Data);
@@ -73,7 +73,7 @@ impl Stack {
         };
         stack.mods.modify_files(&mut stack.files)?;
         stack.functions = stack.parse_all(FileKind::Function, Function::read);
-        stack.mods.modify_functions(&mut stack.functions)?;
+        stack.mods.modify_functions(&mut stack.functions, format)?;
         stack.noises = stack.parse_all(FileKind::Noise, read_noise);
         let amplitudes: usize = stack.noises.values().flatten().map(|noise| noise.amplitudes.len()).sum();
         if amplitudes > MAX_AMPLITUDES_IN_ALL {
@@ -84,8 +84,13 @@ impl Stack {
         Ok(stack)
     }
 
-    fn parse_all<T>(&self, kind: FileKind, read: fn(Node) -> PackResult<T>) -> BTreeMap<String, PackResult<T>> {
-        self.all(kind).map(|(id, file)| (id.into(), file.root().and_then(read))).collect()
+    /// A stack with no game and no packs, for writing a pack in this format.
+    pub fn empty(format: Format) -> PackResult<Self> {
+        Ok(Self { format, ..Self::load(None, &[], &tectonic::Values::default())? })
+    }
+
+    fn parse_all<T>(&self, kind: FileKind, read: fn(Node, Format) -> PackResult<T>) -> BTreeMap<String, PackResult<T>> {
+        self.all(kind).map(|(id, file)| (id.into(), file.root().and_then(|root| read(root, self.format)))).collect()
     }
 
     /// Whether the game seeds the Nether's climate the old way.
@@ -172,6 +177,15 @@ impl Stack {
         }
         notes
     }
+}
+
+/// The oldest format from [`Format::WITHOUT_GAME`] on that every pack can be for.
+fn format_without_game(packs: &[Pack]) -> Format {
+    let needed = |pack: &Pack| match &pack.loose {
+        Some(file) => file.root().map_or(Format::WITHOUT_GAME, format_of_content),
+        None => pack.meta.formats.nearest_to(Format::WITHOUT_GAME),
+    };
+    packs.iter().map(needed).fold(Format::WITHOUT_GAME, Format::max)
 }
 
 fn open_packs(paths: &[PathBuf]) -> PackResult<Vec<Pack>> {

@@ -26,6 +26,10 @@ pub const SURVEY: [[i32; 2]; 13] = [
 ];
 /// Lava fills open space below this in every dimension, unless a mod moves it.
 pub const LAVA_LEVEL: i32 = -54;
+/// Up to 26.2, formulas for [`Aquifers::exclusion`]: the deep dark is dry. Their numbers are those of `f32`.
+pub const FIXED_EXCLUSION: [&str; 2] = ["-0.22499999403953552 - erosion", "depth - 0.8999999761581421"];
+/// Before 1.21.9, the ground is estimated to be where the initial density is above this.
+pub const INITIAL_DENSITY_OF_GROUND: f64 = 0.390625;
 /// The level of a status that holds no fluid.
 const DRY: i32 = -32512;
 
@@ -69,8 +73,8 @@ pub struct Aquifers {
     /// An estimate of the ground's height.
     pub surface: NodeId,
     pub barrier: NodeId,
-    pub erosion: NodeId,
-    pub depth: NodeId,
+    /// An aquifer is dry where both of these are positive. The second is read only if the first is.
+    pub exclusion: [NodeId; 2],
     pub floodedness: NodeId,
     pub spread: NodeId,
     pub lava: NodeId,
@@ -79,8 +83,8 @@ pub struct Aquifers {
 /// The values that decide the status of a centre under the ground.
 #[derive(Clone, Copy, Default)]
 pub struct Readings {
-    pub erosion: f64,
-    pub depth: f64,
+    /// Whether both of [`Aquifers::exclusion`] are positive.
+    pub is_excluded: bool,
     pub floodedness: f64,
     /// Read at [`spread_position`].
     pub spread: f64,
@@ -125,14 +129,14 @@ impl Sea {
             }
             lowest = lowest.min(surface);
         }
-        let Readings { erosion, depth, floodedness, spread, lava } = readings();
+        let Readings { is_excluded, floodedness, spread, lava } = readings();
         let cover = if self.covers(own_surface) {
             ((f64::from(lowest) + f64::from(8 - y)) / 64.0).clamp(0.0, 1.0)
         } else {
             1.0
         };
         let floodedness = floodedness.clamp(-1.0, 1.0);
-        let level = if may_be_deep_dark(erosion) && depth > f64::from(0.9f32) {
+        let level = if is_excluded {
             DRY
         } else if floodedness > lerp(cover, -0.3, 0.8) {
             global.level
@@ -192,7 +196,7 @@ impl Pressure {
 impl Aquifers {
     /// Every function that the aquifers depend on, besides the density.
     pub fn functions(&self) -> [NodeId; 7] {
-        [self.surface, self.barrier, self.erosion, self.depth, self.floodedness, self.spread, self.lava]
+        [self.surface, self.barrier, self.exclusion[0], self.exclusion[1], self.floodedness, self.spread, self.lava]
     }
 
     pub fn centre(&self, cell: [i32; 3]) -> [i32; 3] {
@@ -219,12 +223,6 @@ pub fn layers(heights: Range<i32>) -> impl Iterator<Item = (i32, Range<i32>)> {
     ((heights.start - SHIFT[1]).div_euclid(CELL[1])..)
         .map(move |cell| (cell, start_of(cell).max(heights.start)..start_of(cell + 1).min(heights.end)))
         .take_while(|(_, part)| !part.is_empty())
-}
-
-/// Whether a centre's `depth` matters.
-#[inline]
-pub fn may_be_deep_dark(erosion: f64) -> bool {
-    erosion < f64::from(-0.225f32)
 }
 
 pub fn spread_position([x, y, z]: [i32; 3]) -> [i32; 3] {

@@ -1,32 +1,55 @@
-//! The game's large veins of copper and iron.
+//! The game's large veins: its fixed ones of copper and iron, and from 26.3 those of a material rule.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use crate::density::{BinaryOp, Graph, NodeId, UnaryOp};
-use crate::lanes::lerp;
+use crate::density::NodeId;
 use crate::noise::RandomFactory;
 
-/// The filler, the ore and the raw block of a copper vein, then those of an iron vein.
-pub const BLOCKS: [&str; 6] = [
-    "minecraft:granite",
-    "minecraft:copper_ore",
-    "minecraft:raw_copper_block",
-    "minecraft:tuff",
-    "minecraft:deepslate_iron_ore",
-    "minecraft:raw_iron_block",
-];
-/// Multiples of 16 between which all veins lie.
-pub const HEIGHTS: Range<i32> = -64..64;
+/// A vein that the game has built in, up to 26.2.
+pub struct FixedVein {
+    /// The filler, the ore and the raw block.
+    pub blocks: [&'static str; 3],
+    heights: RangeInclusive<i32>,
+    /// A formula for whether `vein_toggle` chooses this vein.
+    side: &'static str,
+}
 
-const COPPER: RangeInclusive<i32> = 0..=50;
-const IRON: RangeInclusive<i32> = -60..=-8;
-/// How far from 0 `vein_toggle` must be for a vein.
-const THRESHOLD: f32 = 0.4;
-/// How far from 0 `vein_toggle` is where a vein is richest.
-const RICHEST_AT: f32 = 0.6;
-/// The share of ore at the threshold.
-const MIN_RICHNESS: f32 = 0.1;
-const MAX_RICHNESS: f32 = 0.3;
+pub const FIXED_VEINS: [FixedVein; 2] = [
+    FixedVein {
+        blocks: ["minecraft:granite", "minecraft:copper_ore", "minecraft:raw_copper_block"],
+        heights: 0..=50,
+        side: "vein_toggle",
+    },
+    FixedVein {
+        blocks: ["minecraft:tuff", "minecraft:deepslate_iron_ore", "minecraft:raw_iron_block"],
+        heights: -60..=-8,
+        side: "-vein_toggle",
+    },
+];
+
+/// Positive wherever a fixed vein may be. It is a little wide, so that a toggle of exactly the threshold is inside.
+pub const FIXED_OUTLINE: &str = "min(abs(vein_toggle) - 0.399999, -vein_ridged)";
+
+impl FixedVein {
+    pub const RAW_CHANCE: f64 = 0.02;
+
+    /// Formulas for the `density`, `richness` and `filler_gap` of an `ore_vein` that gives the same blocks. `ridged` is a
+    /// formula for `vein_ridged`.
+    pub fn formulas(&self, ridged: &str) -> [String; 3] {
+        let (lowest, highest, side) = (self.heights.start(), self.heights.end(), self.side);
+        let [threshold, richest_at, chance, poorest, richest, gap] = [0.4, 0.6, 0.7, 0.1, 0.3, -0.3f32].map(f64::from);
+        let taper = format!("clamp(min({highest} - y, y - {lowest}), 0, 20) * 0.01 - 0.2");
+        let on_ridge = format!("interval_select({ridged}, [0], [{chance}, -1])");
+        let where_strong = format!("interval_select({side} + ({taper}), [{threshold}], [-1, {on_ridge}])");
+        [
+            format!("range_choice(y, {lowest}, {highest} + 1, {where_strong}, -1)"),
+            format!(
+                "remap(clamp(abs(vein_toggle), {threshold}, {richest_at}), {threshold}, {richest_at}, {poorest}, {richest})"
+            ),
+            format!("{gap} - vein_gap"),
+        ]
+    }
+}
 
 /// The functions and random numbers behind a world's veins.
 #[derive(Clone, Debug)]
@@ -34,41 +57,42 @@ pub struct Veins {
     pub random: RandomFactory,
     /// Positive wherever a vein may be.
     pub outline: NodeId,
-    pub toggle: NodeId,
-    pub gap: NodeId,
+    /// In the order in which they are tried.
+    pub veins: Vec<Vein>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Vein {
+    /// The share of the blocks that it takes, the share of those that may be ore, and what forbids ore where it is
+    /// not negative.
+    pub functions: [NodeId; 3],
+    pub raw_chance: f32,
 }
 
 impl Veins {
-    pub fn new(graph: &mut Graph, random: RandomFactory, [toggle, ridged, gap]: [NodeId; 3]) -> Self {
-        // A little wide, so that a toggle of exactly the threshold is inside.
-        let threshold = graph.constant(f64::from(THRESHOLD) - 1e-6);
-        let zero = graph.constant(0.0);
-        let strength = graph.unary(UnaryOp::Abs, toggle);
-        let strong = graph.binary(BinaryOp::Sub, strength, threshold);
-        let on_ridge = graph.binary(BinaryOp::Sub, zero, ridged);
-        Self { random, outline: graph.binary(BinaryOp::Min, strong, on_ridge), toggle, gap }
+    /// The functions of each vein in turn.
+    pub fn functions(&self) -> impl Iterator<Item = NodeId> {
+        self.veins.iter().flat_map(|vein| vein.functions)
     }
 
-    /// The index in [`BLOCKS`] of a solid block within the outline, if it is part of a vein.
-    pub fn block(&self, position: [i32; 3], toggle: f64, gap: f64) -> Option<usize> {
-        let (heights, filler) = if toggle > 0.0 { (COPPER, 0) } else { (IRON, 3) };
-        let inset = (heights.end() - position[1]).min(position[1] - heights.start());
-        let strength = toggle.abs();
-        let threshold = f64::from(THRESHOLD);
-        let mut random = self.random.at(position);
-        if inset < 0
-            || strength + lerp((f64::from(inset) / 20.0).min(1.0), -0.2, 0.0) < threshold
-            || random.float() > 0.7
-        {
-            return None;
-        }
-        let share = ((strength - threshold) / (f64::from(RICHEST_AT) - threshold)).clamp(0.0, 1.0);
-        let richness = lerp(share, f64::from(MIN_RICHNESS), f64::from(MAX_RICHNESS));
-        let is_ore = f64::from(random.float()) < richness && gap > f64::from(-0.3f32);
-        if !is_ore {
-            return Some(filler);
-        }
-        let is_raw_block = random.float() < 0.02;
-        Some(if is_raw_block { filler + 2 } else { filler + 1 })
+    /// For a solid block within the outline that is part of a vein: the index of its block, where each vein has a
+    /// filler, an ore and a raw block in turn. `value` gives one of [`Self::functions`] there, by index.
+    #[inline]
+    pub fn block(&self, position: [i32; 3], value: impl Fn(usize) -> f64) -> Option<usize> {
+        self.veins.iter().zip((0..).step_by(3)).find_map(|(vein, first)| {
+            let density = value(first);
+            if density <= 0.0 {
+                return None;
+            }
+            let mut random = self.random.at(position);
+            if f64::from(random.float()) > density {
+                return None;
+            }
+            let is_ore = f64::from(random.float()) < value(first + 1) && value(first + 2) < 0.0;
+            if !is_ore {
+                return Some(first);
+            }
+            Some(if random.float() < vein.raw_chance { first + 2 } else { first + 1 })
+        })
     }
 }

@@ -2,7 +2,9 @@
 
 use super::terms::{Term, TermId, TermKind, Terms};
 use crate::density::{Axis, BinaryOp, Graph};
-use crate::formula::builtins::table::{ABS, CLAMP, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE};
+use crate::formula::builtins::table::{
+    ABS, CLAMP, GRADIENT, INTERVAL_SELECT, LERP, NOISE, SHIFTED_NOISE, Y_CLAMPED_GRADIENT,
+};
 use crate::formula::builtins::{Definition, FieldType, GAME_HEIGHTS, Rarity, Rewrite};
 use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Scope};
 
@@ -24,15 +26,16 @@ impl Terms {
             Definition::Binary(op) => {
                 arguments[1..].iter().fold(arguments[0], |so_far, &next| self.binary(op, so_far, next))
             }
-            Definition::Formula(text) => {
+            Definition::Formula(text) if self.obstacle(builtin, arguments).is_some() => {
                 let first = self.all.len();
                 let term = self.expand(builtin, Formula::of_definition(text), arguments);
                 // A message should name what the user wrote, and not what that is made of.
                 let lacks =
-                    |term: &Term| matches!(&term.kind, TermKind::Lacking(why) if why.starts_with("the game has no"));
-                match self.format.why_it_lacks(builtin).filter(|_| self.all[first..].iter().any(lacks)) {
-                    Some(why) => self.lacking(why, arguments),
-                    None => term,
+                    |term: &Term| matches!(&term.kind, TermKind::Lacking(why) if why.contains("the game has no"));
+                if self.all[first..].iter().any(lacks) {
+                    self.lacking(self.why_lacking(builtin), arguments)
+                } else {
+                    term
                 }
             }
             _ => match builtin.rewrite {
@@ -84,7 +87,7 @@ impl Terms {
     pub(super) fn operation(&mut self, kind: &ExprKind, earlier: &[TermId]) -> TermId {
         match kind {
             ExprKind::Number(value) => self.number(*value),
-            ExprKind::Text(text) => self.push(TermKind::Text(text.clone()), &[]),
+            ExprKind::Text(text) => self.word(text),
             ExprKind::List(items) => {
                 let items: Vec<_> = items.iter().map(|&item| earlier[item]).collect();
                 self.push(TermKind::List, &items)
@@ -102,8 +105,9 @@ impl Terms {
         match (rewrite, arguments) {
             (Rewrite::Clamp, &[input, min, max]) => self.clamp(input, min, max),
             (Rewrite::Power, &[base, exponent])
-                if let Some(factors) =
-                    self.value(exponent).filter(|n| n.fract() == 0.0 && (0.0..=16.0).contains(n)) =>
+                if !fits
+                    && let Some(factors) =
+                        self.value(exponent).filter(|n| n.fract() == 0.0 && (0.0..=16.0).contains(n)) =>
             {
                 let one = self.number(1.0);
                 let first = if factors == 0.0 { one } else { base };
@@ -116,7 +120,22 @@ impl Terms {
                 let functions = self[functions].children.clone();
                 self.select(input, &thresholds, &functions)
             }
-            (Rewrite::Gradient, &[from_y, to_y, from_value, to_value]) if !fits => {
+            (Rewrite::Argument, &[argument]) if !fits => argument,
+            (Rewrite::At, &[input, x, y, z]) => self.at(input, [x, y, z]),
+            (Rewrite::Interpolated, [input, size @ ..]) if self.format.is_from_26_3() => {
+                self.interpolated(*input, size)
+            }
+            (Rewrite::EndIslands, []) if !fits => self.word("minecraft:end/islands"),
+            (Rewrite::Gradient, &[axis, from, to, from_value, to_value])
+                if !fits && matches!(&self[axis].kind, TermKind::Text(name) if name == "y") =>
+            {
+                self.call(&Y_CLAMPED_GRADIENT, &[from, to, from_value, to_value])
+            }
+            (Rewrite::YGradient, &[from_y, to_y, from_value, to_value]) if !fits => {
+                let along_y = [self.word("y"), from_y, to_y, from_value, to_value];
+                if self.obstacle(&GRADIENT, &along_y).is_none() && self.value(from_y) != self.value(to_y) {
+                    return self.typed(&GRADIENT, &along_y);
+                }
                 let y = self.coordinate(Axis::Y);
                 let risen = self.binary(BinaryOp::Sub, y, from_y);
                 let length = self.binary(BinaryOp::Sub, to_y, from_y);
@@ -148,26 +167,27 @@ impl Terms {
     }
 
     /// Why the game cannot take this call as it stands, if it cannot.
-    fn obstacle(&self, builtin: &Builtin, arguments: &[TermId]) -> Option<String> {
-        if let Some(why) = self.format.why_it_lacks(builtin) {
-            return Some(why);
-        }
-        if arguments.len() > builtin.parameters.len() {
-            return Some(format!("in the game, `{}` takes only {} argument", builtin.name, builtin.parameters.len()));
-        }
-        for (parameter, &argument) in builtin.parameters.iter().zip(arguments) {
+    fn obstacle(&self, builtin: &'static Builtin, arguments: &[TermId]) -> Option<String> {
+        let Some(row) = self.type_for(builtin, arguments.len()) else {
+            let fewer = builtin.parameters.len();
+            return Some(match self.type_for(builtin, fewer) {
+                Some(_) => format!("in the game, `{}` takes only {fewer} argument", builtin.name),
+                None => self.why_lacking(builtin),
+            });
+        };
+        for (field, &argument) in row.fields(self.format).into_iter().zip(arguments) {
             let value = self.value(argument);
             let whole = value.filter(|value| value.fract() == 0.0);
-            let wanted = match parameter.field {
+            let wanted = match field.parameter.field {
                 FieldType::Number if !value.is_some_and(f64::is_finite) => "a number",
                 FieldType::Bounded if self.limited(argument).is_none() => "a number within ±1000000",
-                FieldType::Step if whole.is_none() => "a whole number",
+                FieldType::Step | FieldType::Coordinate if whole.is_none() => "a whole number",
                 FieldType::Height if !whole.is_some_and(|y| GAME_HEIGHTS.contains(&y)) => {
                     "a whole number from -4064 to 4062"
                 }
                 _ => continue,
             };
-            return Some(format!("the game takes only {wanted} as the `{}` of `{}`", parameter.key, builtin.name));
+            return Some(format!("the game takes only {wanted} as the `{}` of `{}`", field.key, row.short_id()));
         }
         None
     }
@@ -201,7 +221,7 @@ impl Terms {
 
     fn clamp(&mut self, input: TermId, min: TermId, max: TermId) -> TermId {
         let is_id = matches!(self[input].kind, TermKind::Text(_) | TermKind::Named);
-        let is_refused = is_id && self.format.refuses_id_in(CLAMP.parameters[0].field);
+        let is_refused = is_id && !self.format.takes_id_in_clamp();
         match self.limited(min).zip(self.limited(max)) {
             // Reversed limits make a step in the game, which `min` of `max` would not reproduce.
             Some((lowest, highest)) if lowest > highest || !is_refused => self.typed(&CLAMP, &[input, min, max]),
@@ -215,7 +235,7 @@ impl Terms {
     fn select(&mut self, input: TermId, thresholds: &[TermId], branches: &[TermId]) -> TermId {
         let values: Option<Vec<_>> = thresholds.iter().map(|&threshold| self.limited(threshold)).collect();
         let are_ascending = values.is_some_and(|all| !all.is_empty() && all.is_sorted_by(|a, b| a < b));
-        if are_ascending && self.format.has_type(&INTERVAL_SELECT) {
+        if are_ascending && self.game_has(&INTERVAL_SELECT) {
             let arguments = [input, self.push(TermKind::List, thresholds), self.push(TermKind::List, branches)];
             return self.typed(&INTERVAL_SELECT, &arguments);
         }

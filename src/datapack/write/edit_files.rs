@@ -106,11 +106,11 @@ impl FunctionEdits {
     }
 
     /// Takes the JSON of each of [`Self::terms`].
-    pub fn accept(&mut self, values: Vec<Value>) {
+    pub fn accept(&mut self, values: Vec<Value>, pack: &NewPack) {
         for (Pending { excerpt, change, .. }, value) in self.pending.drain(..).zip(values) {
             let change = &mut self.excerpts[excerpt].changes[change];
             let is_placeholder = value.as_str().is_some_and(|text| text.starts_with(MARK));
-            change.after = if change.node == 0 && !is_placeholder { not_an_id(value) } else { value };
+            change.after = if change.node == 0 && !is_placeholder { not_an_id(value, pack.format) } else { value };
         }
     }
 

@@ -56,6 +56,7 @@ impl Translator<'_> {
         inline: &[TermId],
     ) -> Result<Emitted, Vec<Obstacle>> {
         let roots: Vec<_> = files.iter().map(|&(_, id)| id).chain(inline.iter().copied()).collect();
+        let format = self.terms.format;
         let uses = self.count_uses(&roots)?;
         let mut taken: HashSet<_> = files.iter().map(|&(id, _)| id.to_owned()).collect();
         let mut fragments = vec![Fragment::default(); uses.len()];
@@ -64,7 +65,7 @@ impl Translator<'_> {
         for (index, term) in self.terms.all.iter().enumerate().filter(|&(index, _)| uses[index] > 0) {
             let depth = term.children.iter().map(|child| fragments[child.0].depth).max().unwrap_or(0) + levels(term);
             let children = term.children.iter().map(|child| fragments[child.0].take()).collect();
-            let json = to_json(term, children, self.terms.format);
+            let json = to_json(term, children, format);
             let needs_file = matches!(term.kind, TermKind::Named) || uses[index] > 1 || depth > FILE_DEPTH;
             fragments[index] = if json.is_object() && needs_file {
                 let id = self.new_id(pack, term, &mut taken);
@@ -81,13 +82,13 @@ impl Translator<'_> {
             }
         }
         for (id, root) in files {
-            pack.add_json(FileKind::Function, id, &not_an_id(as_function(fragments[root.0].take())));
+            pack.add_json(FileKind::Function, id, &not_an_id(as_function(fragments[root.0].take(), format), format));
         }
         pack.note_on(
             rounded_functions,
             "the game must multiply where the formula divides, or work in another order, so the last digit can differ",
         );
-        let values = inline.iter().map(|root| as_function(fragments[root.0].take())).collect();
+        let values = inline.iter().map(|root| as_function(fragments[root.0].take(), format)).collect();
         Ok(Emitted { values, ids })
     }
 

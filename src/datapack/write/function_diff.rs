@@ -178,7 +178,7 @@ impl<'a> FunctionDiff<'a> {
             if !has_same_type && field != Some(FieldType::Function) {
                 return Vec::new();
             }
-            let takes_function = matches!(field, Some(FieldType::Function | FieldType::InlineFunctionBefore(_)));
+            let takes_function = matches!(field, Some(FieldType::Function | FieldType::InlineFunction));
             children.push(Candidate { pair, parent: Some(parent), takes_function, differs_itself: false });
         }
         children

@@ -4,11 +4,13 @@
 //! terms. Only what the pack's functions reach is then written out, or named as an [`Obstacle`].
 
 mod calls;
+mod convert;
 mod edit_files;
 mod emit;
 mod function_diff;
 mod new_pack;
 mod own_pack;
+mod position;
 mod settings;
 mod standard_json;
 mod terms;
@@ -16,6 +18,7 @@ mod to_json;
 mod translate;
 mod wrapped;
 
+pub(crate) use convert::blank_settings_text;
 pub(crate) use edit_files::FunctionEdits;
 pub(crate) use emit::Obstacle;
 pub use new_pack::NewPack;

@@ -14,8 +14,9 @@ use crate::datapack::check::refusals_in_new_pack;
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::PackFault;
 use crate::datapack::read::{META, META_SECTION, PackRecord, Stack, has_extension};
+use crate::datapack::version::Format;
 use crate::files;
-use crate::noise::NormalSettings;
+use crate::noise::{NormalNoise, Normalize};
 
 /// A data pack that is yet to be saved.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct NewPack {
     pub notes: Vec<String>,
     /// The namespace of the ids that are made up for its functions.
     pub(crate) namespace: String,
+    /// The version of the game that it is for.
+    pub(super) format: Format,
     /// The game and the packs that it goes on top of.
     beneath: Vec<PathBuf>,
 }
@@ -33,20 +36,30 @@ pub struct NewPack {
 impl NewPack {
     /// An empty pack for the version of the game that `stack` is for.
     pub(crate) fn new(name: &str, stack: &Stack) -> Self {
+        let beneath = stack.packs.iter().filter(|pack| !pack.is_loose()).map(PackRecord::of).collect();
+        Self::above(name, stack, stack.format, beneath)
+    }
+
+    /// An empty pack for a game of this format, which takes the place of the packs of `stack`.
+    pub(super) fn standing_alone(name: &str, stack: &Stack, format: Format) -> Self {
+        Self::above(name, stack, format, Vec::new())
+    }
+
+    fn above(name: &str, stack: &Stack, format: Format, records: Vec<PackRecord>) -> Self {
         let description = format!("{name}: terrain made with Farlands");
-        let major = stack.format.major;
-        let mut meta = if stack.format.has_min_and_max_format() {
+        let major = format.major;
+        let mut meta = if format.has_min_and_max_format() {
             json!({"pack": {"description": description, "min_format": major, "max_format": major}})
         } else {
             json!({"pack": {"description": description, "pack_format": major}})
         };
-        let records: Vec<_> = stack.packs.iter().filter(|pack| !pack.is_loose()).map(PackRecord::of).collect();
         if !records.is_empty() {
             meta[META_SECTION] = json!({"beneath": records});
         }
         Self {
             files: BTreeMap::from([(META.into(), format!("{meta:#}\n"))]),
             notes: Vec::new(),
+            format,
             namespace: slug(name).replace('/', "_"),
             beneath: stack
                 .game
@@ -73,9 +86,30 @@ impl NewPack {
         self.files.insert(kind.path_in_pack(id), format!("{value:#}\n"));
     }
 
-    pub(crate) fn add_noise(&mut self, id: &str, settings: &NormalSettings) {
-        let amplitudes = Value::from_iter(settings.amplitudes.iter().copied().map(number));
-        self.add_json(FileKind::Noise, id, &json!({"firstOctave": settings.first_octave, "amplitudes": amplitudes}));
+    pub(crate) fn add_noise(&mut self, id: &str, noise: &NormalNoise) {
+        let list = |amplitudes: &[f64]| Value::from_iter(amplitudes.iter().copied().map(number));
+        if !self.format.is_from_26_3() {
+            let json = json!({"firstOctave": noise.first_octave, "amplitudes": list(&noise.to_settings().amplitudes)});
+            return self.add_json(FileKind::Noise, id, &json);
+        }
+        let amplitudes = if noise.amplitudes.is_empty() { &[0.0] } else { &noise.amplitudes[..] };
+        let mut json = json!({"base_octave": noise.first_octave});
+        // Only what differs from its default.
+        for (is_given, key, value) in [
+            (amplitudes.len() > 1, "octave_count", amplitudes.len().into()),
+            (noise.base_amplitude != 1.0, "base_amplitude", number(noise.base_amplitude)),
+            (amplitudes.iter().any(|&amplitude| amplitude != 1.0), "amplitude_modifiers", list(amplitudes)),
+            (
+                noise.normalize != Normalize::Yes,
+                "normalize",
+                noise.normalize.flag().map_or(Normalize::LEGACY_NAME.into(), Value::from),
+            ),
+        ] {
+            if is_given {
+                json[key] = value;
+            }
+        }
+        self.add_json(FileKind::Noise, id, &json);
     }
 
     /// Notes one thing about all of `names`, if there are any.
@@ -88,7 +122,7 @@ impl NewPack {
 
     /// What the game of `stack` would refuse in this pack, on top of that stack.
     pub(crate) fn refusals(&self, stack: &Stack) -> Vec<PackFault> {
-        refusals_in_new_pack(&self.files, stack)
+        refusals_in_new_pack(&self.files, stack, self.format)
     }
 
     /// Writes it in one step, as a zip if `path` ends in `.zip` and otherwise as a folder. It

@@ -11,6 +11,7 @@ use crate::datapack::ids::{FileKind, OVERWORLD};
 use crate::datapack::json::{File, Node, PackFault, PackResult};
 use crate::datapack::limits::FARTHEST_Y;
 use crate::datapack::read::{DimensionType, Settings, Stack};
+use crate::datapack::version::Format;
 use crate::density::{Cell, QUART};
 use crate::formula::spliced;
 
@@ -25,10 +26,10 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     /// The recipe's keys whose values the game cannot take, each with the reason.
-    pub fn obstacles(cell: Cell, heights: &Range<i32>) -> Vec<(&'static str, String)> {
+    pub fn obstacles(cell: Cell, heights: &Range<i32>, format: Format) -> Vec<(&'static str, String)> {
         let beyond = format!("the game's worlds lie between y = -{FARTHEST_Y} and {FARTHEST_Y}");
         let mut obstacles = Vec::new();
-        if cell.width.min(cell.height) < QUART as u32 {
+        if cell.width.min(cell.height) < QUART as u32 && !format.is_from_26_3() {
             obstacles.push(("cell", "the game's cells have sides of 4, 8 or 16".into()));
         }
         if i64::from(heights.start) < -FARTHEST_Y {
@@ -81,7 +82,7 @@ impl SettingsWriter {
         let file = &settings.files[0];
         self.make_room(pack, stack, settings, &changes.heights)?;
         let all = self.replacements.entry(file.origin.clone()).or_default();
-        all.extend(replacements(settings, changes)?);
+        all.extend(replacements(settings, changes, stack.format)?);
         match stack.id_of(file) {
             Some(_) if all.is_empty() => {}
             Some((kind, id)) => pack.add(kind, id, edited(file, all.clone())),
@@ -144,7 +145,7 @@ impl NewPack {
 }
 
 /// The replacements in the file of `settings` that make `changes`.
-fn replacements(settings: &Settings, changes: Changes) -> PackResult<Vec<Replacement>> {
+fn replacements(settings: &Settings, changes: Changes, format: Format) -> PackResult<Vec<Replacement>> {
     let root = settings.files[0].root()?.at(settings.index);
     let noise = root.require("noise")?;
     let router = root.require("noise_router")?;
@@ -152,17 +153,19 @@ fn replacements(settings: &Settings, changes: Changes) -> PackResult<Vec<Replace
     if changes.sea_level != settings.sea_level {
         all.push(Replacement::new(root, "sea_level", changes.sea_level)?);
     }
-    if changes.cell.width != settings.cell.width {
+    // From 26.3 each `interpolated` has its own cell.
+    if changes.cell.width != settings.cell.width && !format.is_from_26_3() {
         all.push(Replacement::new(noise, "size_horizontal", changes.cell.width / QUART as u32)?);
     }
-    if changes.cell.height != settings.cell.height {
+    if changes.cell.height != settings.cell.height && !format.is_from_26_3() {
         all.push(Replacement::new(noise, "size_vertical", changes.cell.height / QUART as u32)?);
     }
     if changes.heights != settings.heights {
         all.extend(Replacement::of_heights(noise, &changes.heights)?);
     }
     for (key, value) in changes.router {
-        all.push(Replacement::new(router, key, value)?);
+        let holder = root.get("aquifers").filter(|aquifers| format.is_from_26_3() && aquifers.get(key).is_some());
+        all.push(Replacement::new(holder.unwrap_or(router), key, value)?);
     }
     Ok(all)
 }

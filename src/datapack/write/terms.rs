@@ -1,17 +1,15 @@
 //! The writer's intermediate form: an arena of terms in the game's own types, with constant folding.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
 use crate::datapack::limits::LARGEST;
+use crate::datapack::types::{FunctionType, Meaning};
 use crate::datapack::version::Format;
-use crate::density::{Axis, BinaryOp};
-use crate::formula::builtins::table::{ADD, INVERT, MAX, MIN, MUL, RANGE_CHOICE, Y_CLAMPED_GRADIENT};
+use crate::density::{Axis, BinaryOp, Cell};
+use crate::formula::builtins::table::{ADD, DIVIDE, INVERT, MAX, MIN, MUL, RANGE_CHOICE, SUBTRACT};
 use crate::formula::{Builtin, Span};
-
-/// A gradient over this height, up and down, is y exactly: its length is a power of two, and no
-/// world of the game reaches so far.
-const HEIGHT_OF_Y: f64 = 2048.0;
 
 /// The index of a term in [`Terms`]. A term's children always come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +23,7 @@ pub(super) enum TermKind {
     Text(String),
     List,
     /// An object of this type, with a term for each field.
-    Typed(&'static Builtin),
+    Typed(&'static FunctionType),
     /// The coordinate, then the location, value and derivative of each point.
     Spline,
     /// A named function: its only child gets a file of its own.
@@ -68,6 +66,10 @@ pub(super) struct Affine {
 pub(super) struct Terms {
     pub all: Vec<Term>,
     pub format: Format,
+    /// The mods whose types the packs use already, and which may therefore be written.
+    pub mods: BTreeSet<&'static str>,
+    /// The cell of an `interpolated` that gives none, from 26.3.
+    pub cell: Cell,
     /// Where the terms that are added come from.
     pub place: Place,
 }
@@ -107,8 +109,32 @@ impl Terms {
         self.push(TermKind::Number((value + 0.0).to_bits()), &[])
     }
 
+    pub fn word(&mut self, word: &str) -> TermId {
+        self.push(TermKind::Text(word.into()), &[])
+    }
+
+    /// The type that stands for a call of `builtin` with this many arguments, if one is at hand.
+    pub fn type_for(&self, builtin: &'static Builtin, arguments: usize) -> Option<&'static FunctionType> {
+        FunctionType::for_meaning(Meaning::Call(builtin), arguments, self.format, &self.mods)
+    }
+
+    /// Whether the game itself has a type for `builtin`.
+    pub fn game_has(&self, builtin: &'static Builtin) -> bool {
+        self.type_for(builtin, builtin.parameters.len()).is_some_and(FunctionType::is_of_game)
+    }
+
+    /// Says that there is no type for `builtin`, and in which versions there is.
+    pub fn why_lacking(&self, builtin: &'static Builtin) -> String {
+        let mut rows = FunctionType::all().filter(|row| row.is_of_game() && row.builtin() == Some(builtin));
+        rows.find_map(|row| row.why_absent(self.format))
+            .unwrap_or_else(|| format!("the game has no `{}`", builtin.name))
+    }
+
     pub fn typed(&mut self, builtin: &'static Builtin, fields: &[TermId]) -> TermId {
-        self.push(TermKind::Typed(builtin), fields)
+        match self.type_for(builtin, fields.len()) {
+            Some(row) => self.push(TermKind::Typed(row), fields),
+            None => self.lacking(self.why_lacking(builtin), fields),
+        }
     }
 
     pub fn lacking(&mut self, why: impl Into<String>, children: &[TermId]) -> TermId {
@@ -134,20 +160,6 @@ impl Terms {
         term
     }
 
-    pub fn coordinate(&mut self, axis: Axis) -> TermId {
-        let unknown = |name| format!("the game knows `{name}` only as a noise's own coordinate, scaled and moved");
-        let term = match axis {
-            Axis::X => self.lacking(unknown("x"), &[]),
-            Axis::Z => self.lacking(unknown("z"), &[]),
-            Axis::Y => {
-                let [low, high] = [-HEIGHT_OF_Y, HEIGHT_OF_Y].map(|y| self.number(y));
-                self.typed(&Y_CLAMPED_GRADIENT, &[low, high, low, high])
-            }
-        };
-        self[term].affine = Some(Affine { axis, scale: 1.0, shift: None, is_rounded: false });
-        term
-    }
-
     pub fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
         if let Some((a, b)) = self.value(a).zip(self.value(b)) {
             return self.number(op.apply(a, b));
@@ -156,13 +168,24 @@ impl Terms {
             BinaryOp::Add => self.add(a, b),
             BinaryOp::Sub => {
                 let negative = self.negate(b);
-                self.add(a, negative)
+                let sum = self.add(a, negative);
+                self.shortened(sum, &SUBTRACT, [a, b])
             }
             BinaryOp::Mul => self.multiply(a, b),
             BinaryOp::Div => self.divide(a, b),
             BinaryOp::Min => self.typed(&MIN, &[a, b]),
             BinaryOp::Max => self.typed(&MAX, &[a, b]),
         }
+    }
+
+    /// `builtin` of `operands` if the game has a type for that, and otherwise `longer`, which has the same value.
+    fn shortened(&mut self, longer: TermId, builtin: &'static Builtin, operands: [TermId; 2]) -> TermId {
+        if !self.game_has(builtin) {
+            return longer;
+        }
+        let term = self.typed(builtin, &operands);
+        self[term].affine = self.affine(longer);
+        term
     }
 
     pub fn negate(&mut self, a: TermId) -> TermId {
@@ -215,7 +238,7 @@ impl Terms {
     fn divide(&mut self, a: TermId, b: TermId) -> TermId {
         let inverse = match self.value(b) {
             Some(divisor) => self.number(1.0 / divisor),
-            None if self.format.has_type(&INVERT) => self.typed(&INVERT, &[b]),
+            None if self.game_has(&INVERT) => self.typed(&INVERT, &[b]),
             None => self.lacking("before 1.21.9 the game cannot divide by anything but a number", &[b]),
         };
         if self.value(a) == Some(1.0) {
@@ -226,7 +249,8 @@ impl Terms {
         if let Some(affine) = &mut self[quotient].affine {
             affine.is_rounded |= is_rounded;
         }
-        self.rounded(quotient, is_rounded)
+        let quotient = self.rounded(quotient, is_rounded);
+        self.shortened(quotient, &DIVIDE, [a, b])
     }
 
     /// `below` where `input` is less than `limit`, and elsewhere `otherwise`.

@@ -5,20 +5,21 @@ use serde_json::{Value, json};
 use super::terms::{Term, TermKind};
 use crate::datapack::limits::LARGEST;
 use crate::datapack::read::SPLINE_KEY;
+use crate::datapack::types::{FunctionType, Meaning};
 use crate::datapack::version::Format;
 use crate::formula::Builtin;
 use crate::formula::builtins::FieldType;
-use crate::formula::builtins::table::{ADD, MUL, SPLINE};
+use crate::formula::builtins::table::{ADD, MUL, SPLINE_HOLDER};
 
 pub(super) fn to_json(term: &Term, mut children: Vec<Value>, format: Format) -> Value {
     match &term.kind {
         TermKind::Number(bits) => number(f64::from_bits(*bits)),
         TermKind::Text(text) => text.as_str().into(),
-        TermKind::List => children.into_iter().map(as_function).collect(),
+        TermKind::List => children.into_iter().map(|item| as_function(item, format)).collect(),
         TermKind::Named | TermKind::Lacking(_) => children.pop().unwrap_or_default(),
         TermKind::Spline => {
             let mut children = children.into_iter();
-            let coordinate = as_function(children.next().unwrap_or_default());
+            let coordinate = as_function(children.next().unwrap_or_default(), format);
             let mut points = Vec::new();
             while let (Some(location), Some(value), Some(derivative)) =
                 (children.next(), children.next(), children.next())
@@ -27,19 +28,9 @@ pub(super) fn to_json(term: &Term, mut children: Vec<Value>, format: Format) -> 
                 points.push(object([("location", location), ("value", value), ("derivative", derivative)]));
             }
             let spline = object([("coordinate", coordinate), ("points", points.into())]);
-            object([type_field(&SPLINE), (SPLINE_KEY, spline)])
+            of_game(&SPLINE_HOLDER, [spline], format)
         }
-        TermKind::Typed(builtin) => {
-            let mut fields = Vec::new();
-            for (parameter, value) in builtin.parameters.iter().zip(children) {
-                fields.push(match parameter.field {
-                    field if format.refuses_id_in(field) => not_an_id(as_function(value)),
-                    FieldType::Function | FieldType::InlineFunctionBefore(_) => as_function(value),
-                    _ => value,
-                });
-            }
-            typed(builtin, fields)
-        }
+        TermKind::Typed(row) => typed(row, children, format),
     }
 }
 
@@ -57,14 +48,46 @@ fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::from_iter(fields)
 }
 
-fn type_field(builtin: &Builtin) -> (&'static str, Value) {
-    ("type", format!("minecraft:{}", builtin.name).into())
+/// An object of this type, with one of `values` for each field. Those that have their defaults are left out.
+fn typed(row: &FunctionType, values: impl IntoIterator<Item = Value>, format: Format) -> Value {
+    let mut json = object([("type", row.id.into())]);
+    for (field, value) in row.fields(format).into_iter().zip(values) {
+        if field.default.is_some() && field.default == value.as_f64() {
+            continue;
+        }
+        let value = match field.parameter.field {
+            FieldType::InlineFunction if !format.takes_id_in_clamp() => not_an_id(as_function(value, format), format),
+            FieldType::Function | FieldType::InlineFunction => as_function(value, format),
+            FieldType::Selections => selections(value),
+            _ => value,
+        };
+        match field.key.split_once('.') {
+            None => json[field.key] = value,
+            Some((outer, inner)) if inner.parse::<usize>().is_err() => json[outer][inner] = value,
+            Some((outer, _)) => match json[outer].as_array_mut() {
+                Some(items) => items.push(value),
+                None => json[outer] = vec![value].into(),
+            },
+        }
+    }
+    json
 }
 
-/// An object of this type, with one of `values` for each parameter.
-fn typed(builtin: &Builtin, values: impl IntoIterator<Item = Value>) -> Value {
-    let keys = builtin.parameters.iter().map(|parameter| parameter.key);
-    object([type_field(builtin)].into_iter().chain(keys.zip(values)))
+/// [`typed`], for a built-in function that every version of the game has a type for.
+fn of_game<const N: usize>(builtin: &'static Builtin, values: [Value; N], format: Format) -> Value {
+    let row = FunctionType::for_meaning(Meaning::Call(builtin), N, format, &Default::default());
+    typed(row.expect("every version has this type"), values, format)
+}
+
+/// Lithostitched's selections, from a list of the lowest value, the highest and the function of each in turn.
+fn selections(mut list: Value) -> Value {
+    let items = list.as_array_mut().map_or(&mut [][..], Vec::as_mut_slice);
+    let selection = |[lowest, highest, function]: &mut [Value; 3]| {
+        // An end that is too large to have stayed a number is left open.
+        let ends = [("min_inclusive", lowest.take()), ("max_inclusive", highest.take())];
+        object([("range", object(ends.into_iter().filter(|(_, end)| end.is_number()))), ("function", function.take())])
+    };
+    items.as_chunks_mut().0.iter_mut().map(selection).collect()
 }
 
 /// Whole numbers have no point, as the fields that take only those expect.
@@ -73,17 +96,17 @@ pub(super) fn number(value: f64) -> Value {
 }
 
 /// `value` for a field that takes a function. A number that is too large becomes an exact product.
-pub(super) fn as_function(value: Value) -> Value {
+pub(super) fn as_function(value: Value, format: Format) -> Value {
     const FACTOR: f64 = 524_288.0;
     match value.as_f64() {
-        Some(large) if large.abs() > LARGEST => typed(&MUL, [as_function(number(large / FACTOR)), number(FACTOR)]),
+        Some(large) if large.abs() > LARGEST => of_game(&MUL, [number(large / FACTOR), number(FACTOR)], format),
         _ => value,
     }
 }
 
 /// `value` for a place where the game takes no id, such as a whole file.
-pub(super) fn not_an_id(value: Value) -> Value {
-    if value.is_string() { typed(&ADD, [value, 0.into()]) } else { value }
+pub(super) fn not_an_id(value: Value, format: Format) -> Value {
+    if value.is_string() { of_game(&ADD, [value, 0.into()], format) } else { value }
 }
 
 /// A point holds only a number or a spline, so any other function becomes the coordinate of a straight line.

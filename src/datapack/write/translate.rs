@@ -1,13 +1,16 @@
 //! Restates formulas as terms, and keeps what their names stand for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::terms::{Place, TermId, TermKind, Terms};
+use crate::datapack::ids::FileKind;
 use crate::datapack::read::Stack;
-use crate::density::Axis;
+use crate::datapack::types::FunctionType;
+use crate::datapack::version::Format;
+use crate::density::{Axis, Cell};
 use crate::formula::{Builtin, Expr, ExprKind, Formula, ParameterType, by_name_or_id};
 
-/// Turns formulas into the JSON of the version of the game that a stack is for.
+/// Turns formulas into the JSON of one version of the game.
 pub struct Translator<'a> {
     pub(super) stack: &'a Stack,
     pub(super) terms: Terms,
@@ -19,9 +22,16 @@ pub struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
-    /// A translator that knows the stack's noises by their ids.
-    pub fn new(stack: &'a Stack) -> Self {
-        let terms = Terms { all: Vec::new(), format: stack.format, place: Place::default() };
+    /// A translator that knows the stack's noises by their ids. `cell` is that of an `interpolated` that gives none.
+    pub fn new(stack: &'a Stack, format: Format, cell: Cell) -> Self {
+        let texts = || FileKind::FOLDERS.into_iter().flat_map(|(kind, _)| stack.all(kind)).map(|(_, file)| &file.text);
+        let mut mods: BTreeSet<_> =
+            FunctionType::all().filter(|row| !row.is_of_game()).map(FunctionType::namespace).collect();
+        mods.retain(|namespace| {
+            let start_of_id = format!("\"{namespace}:");
+            texts().any(|text| text.contains(&start_of_id))
+        });
+        let terms = Terms { all: Vec::new(), format, mods, cell, place: Place::default() };
         let noises = stack.noises.keys().map(|id| (id.clone(), Ok(id.clone()))).collect();
         Self { stack, terms, functions: vec![String::new()], values: HashMap::new(), noises }
     }
@@ -40,7 +50,7 @@ impl<'a> Translator<'a> {
 
     /// Makes `id` stand for the file of that id.
     pub fn define_file(&mut self, id: &str) {
-        self.values.insert(id.into(), self.terms.push(TermKind::Text(id.into()), &[]));
+        self.values.insert(id.into(), self.terms.word(id));
     }
 
     /// Makes `names` stand for `body`, which was just translated. If it is used, it gets a file with a new id.

@@ -23,6 +23,10 @@ pub(super) fn choose_precisions(
     exact_outputs: &[NodeId],
     is_supplied: impl Fn(&Op) -> bool,
 ) -> Vec<Precision> {
+    if graph.is_single_precision() {
+        let precision = |index| if graph.rounds(NodeId(index)) { Precision::F32 } else { Precision::F64 };
+        return (0..graph.len()).map(precision).collect();
+    }
     let is_arithmetic = |op: &Op| coordinate_count(op) == 0 && !matches!(op, Op::Spline(_)) && !is_supplied(op);
     let is_sum = |op: &Op| matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Sub));
     let is_large_constant = |&id: &NodeId| graph.as_constant(id).is_some_and(|value| value.abs() >= LARGE);

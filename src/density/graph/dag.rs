@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::node::{Node, NodeId};
 use super::ops::{Axis, BinaryOp, Blend, Cell, Op, Search, UnaryOp};
 use super::profiler::Profiler;
+use super::single::Traits;
 
 /// Functions of a block's position. Any node can serve as an output.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,10 @@ pub struct Graph {
     nesting: Vec<u8>,
     /// For each node, whether it reads y.
     varies_y: Vec<bool>,
+    /// For each node.
+    pub(super) traits: Vec<Traits>,
+    /// Whether its arithmetic is `f32`, as in Minecraft from 26.3: see [`super::single`].
+    pub(super) is_single_precision: bool,
     /// The nodes by digest. A collision takes the next free key, as in linear probing.
     ids: HashMap<u64, NodeId>,
     /// How many terms have been copied so far: see [`Self::count_copies`].
@@ -32,18 +37,29 @@ impl Graph {
     /// How many cell sizes, searches and blends may lie within a [`Op::Trilinear`], counting itself.
     pub(crate) const MAX_INTERPOLATION_NESTING: u8 = 4;
 
+    /// An empty graph, whose arithmetic is either `f32` or as exact as the terrain needs.
+    pub(crate) fn with_precision(is_single_precision: bool) -> Self {
+        Self { is_single_precision, ..Self::default() }
+    }
+
+    pub(crate) fn is_single_precision(&self) -> bool {
+        self.is_single_precision
+    }
+
     /// The node that applies `op` to `inputs`, which must be as many as `op` takes.
     pub(crate) fn add(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
         if !inputs.is_empty()
             && op.subfunction_count() == 0
             && let Some(values) = inputs.iter().map(|&input| self.as_constant(input)).collect::<Option<Vec<_>>>()
         {
-            return self.constant(op.apply([0.0; 3], &values));
+            let apply = if self.is_single_precision { Op::apply_rounded } else { Op::apply };
+            return self.constant(apply(&op, [0.0; 3], &values));
         }
         if let (Op::IfBelow, &[value, limit, below, otherwise]) = (&op, inputs)
             && let Some((value, limit)) = self.as_constant(value).zip(self.as_constant(limit))
         {
-            return if value < limit { below } else { otherwise };
+            let is_below = if self.is_single_precision { (value as f32) < limit as f32 } else { value < limit };
+            return if is_below { below } else { otherwise };
         }
         let digest = self.digest_of(&op, inputs);
         let mut key = digest;
@@ -59,6 +75,7 @@ impl Graph {
         let in_operands = node.operands().iter().map(|input| self.nesting[input.0]);
         let nesting = in_subfunctions.chain(in_operands).max().unwrap_or(0);
         let varies_y = node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|&input| self.varies_y(input));
+        self.traits.push(self.traits_of(&node));
         self.nesting.push(nesting);
         self.varies_y.push(varies_y);
         self.digests.push(digest);
@@ -177,7 +194,7 @@ impl Graph {
     /// The [`Self::digest`] of a node, whether or not the graph has it.
     pub(crate) fn digest_of(&self, op: &Op, inputs: &[NodeId]) -> u64 {
         let mut hasher = DefaultHasher::new();
-        op.hash(&mut hasher);
+        (op, self.is_single_precision).hash(&mut hasher);
         for input in inputs {
             self.digests[input.0].hash(&mut hasher);
         }

@@ -68,7 +68,7 @@ impl Graph {
             }
         }
 
-        let mut graph = Self::default();
+        let mut graph = Self::with_precision(self.is_single_precision);
         let mut copies = vec![[NodeId(usize::MAX); CONTEXTS.len()]; self.len()];
         for id in (0..self.len()).map(NodeId) {
             let node = self.node(id);

@@ -4,12 +4,14 @@ mod budget;
 mod cost;
 mod dag;
 mod markers;
+mod moved;
 mod node;
 pub(super) mod ops;
 mod profiler;
 mod query;
 mod reference;
 mod rewrite;
+mod single;
 
 pub(crate) use budget::{SampleCounts, WorkBudget};
 pub(super) use cost::OpCost;

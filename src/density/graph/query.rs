@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::dag::Graph;
 use super::node::{Node, NodeId};
-use super::ops::Op;
+use super::ops::{BinaryOp, Op};
 use crate::noise::Noise;
 
 impl Graph {
@@ -16,6 +16,14 @@ impl Graph {
         match &node.op {
             Op::Noise(noise) => Some((noise, &node.inputs)),
             _ => None,
+        }
+    }
+
+    /// Two nodes that are both positive just where `id` is. If it is a minimum, each is cheaper than the whole.
+    pub(crate) fn conjuncts(&self, id: NodeId) -> [NodeId; 2] {
+        match (&self.node(id).op, &*self.node(id).inputs) {
+            (Op::Binary(BinaryOp::Min), &[a, b]) => [a, b],
+            _ => [id; 2],
         }
     }
 

@@ -1,4 +1,4 @@
-//! The slow, obvious `f64` evaluator. It answers questions about single points.
+//! The slow, obvious evaluator. It answers questions about single points, in `f64` unless the graph is in single precision.
 
 use super::dag::Graph;
 use super::node::NodeId;
@@ -16,7 +16,8 @@ impl Graph {
     }
 
     fn evaluate(&self, output: NodeId, position: [f64; 3], cell: Option<Cell>) -> f64 {
-        self.sampler([output], cell)(position)[0]
+        let value = self.sampler([output], cell)(position)[0];
+        if self.rounds(output) { (value as f32).into() } else { value }
     }
 
     /// Gives `outputs` at any position. What they need is worked out once, and what they share once for each position.
@@ -39,10 +40,16 @@ impl Graph {
         let node = self.node(id);
         match (cell, &node.op) {
             (Some(cell), Op::Interpolated) => cell.interpolate(position, |corner| self.sample(node.inputs[0], corner)),
-            (_, Op::Trilinear(cell)) => {
+            (_, Op::Trilinear(own_cell)) => {
                 let mut function = self.sampler([node.inputs[0]], None);
                 let y = if let [_, y, _] = inputs { *y } else { 0.0 };
-                cell.interpolate([inputs[0], y, inputs[inputs.len() - 1]], |corner| function(corner)[0])
+                let at = [inputs[0], y, inputs[inputs.len() - 1]];
+                let corner = |corner| function(corner)[0];
+                match (self.is_single_precision, cell) {
+                    (true, Some(_)) => own_cell.interpolate_in_bulk(at, corner).into(),
+                    (true, None) => own_cell.interpolate::<f32>(at, corner).into(),
+                    (false, _) => own_cell.interpolate(at, corner),
+                }
             }
             (_, Op::TopSurface(search)) => {
                 let mut density = self.sampler([node.inputs[0]], None);
@@ -54,6 +61,7 @@ impl Graph {
                     fields([x, 0.0, z]).map(|field| UnaryOp::Finite.apply(field))
                 })
             }
+            (_, op) if self.rounds(id) => op.apply_rounded(position, inputs),
             (_, op) => op.apply(position, inputs),
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::call::{ArgumentError, Call};
+use super::position::held;
 use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table, Transcendental, UnaryOp};
 
 pub(super) fn clamp(call: &mut Call) -> Result<NodeId, ArgumentError> {
@@ -28,6 +29,19 @@ pub(super) fn lerp(graph: &mut Graph, t: NodeId, a: NodeId, b: NodeId) -> NodeId
     let difference = graph.binary(BinaryOp::Sub, b, a);
     let step = graph.binary(BinaryOp::Mul, t, difference);
     graph.binary(BinaryOp::Add, a, step)
+}
+
+/// `lerp` as the game has it from 26.3: at each end it is that end, whatever the rounding and the other end.
+pub(super) fn lerp_with_exact_ends(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [t, a, b] = call.values_from(0);
+    Ok(exact_lerp(call.graph, t, a, b))
+}
+
+pub(super) fn exact_lerp(graph: &mut Graph, t: NodeId, a: NodeId, b: NodeId) -> NodeId {
+    let one = graph.constant(1.0);
+    let beyond_end = graph.binary(BinaryOp::Sub, t, one);
+    let blend = lerp(graph, t, a, b);
+    graph.if_zero(beyond_end, b, blend)
 }
 
 pub(super) fn pow(call: &mut Call) -> Result<NodeId, ArgumentError> {
@@ -111,7 +125,10 @@ pub(super) fn spline(call: &mut Call) -> Result<NodeId, ArgumentError> {
 }
 
 pub(super) fn find_top_surface(call: &mut Call) -> Result<NodeId, ArgumentError> {
-    let [density, upper_bound] = call.values_from(0);
+    let [density, mut upper_bound] = call.values_from(0);
+    if call.graph.is_single_precision() {
+        upper_bound = held(call.graph, upper_bound, Axis::Y, 0.0)?;
+    }
     // The entry in `table.rs` limits both arguments to the range of an `i32`.
     let lowest = call.number(2) as i32;
     let step = call.number(3) as u32;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::call::{ArgumentError, Call};
-use super::game::{GameType, Rewrite};
+use super::game::Rewrite;
 use super::parameter::{Parameter, ParameterType};
 use crate::density::{BinaryOp, Cache, NodeId, Transcendental, UnaryOp};
 
@@ -18,8 +18,8 @@ pub struct Builtin {
     pub parameters: &'static [Parameter],
     pub(crate) arity: Arity,
     pub(crate) definition: Definition,
-    /// Present if the game has a type of density function with this name.
-    pub(crate) game_type: Option<GameType>,
+    /// Takes the place of `definition` in a graph of single precision, where the game defines it otherwise.
+    pub(crate) in_single_precision: Option<Lower>,
     /// How a pack can hold a call that the game's type cannot.
     pub(crate) rewrite: Option<Rewrite>,
     /// Whether its value depends on the seed or on nearby structures, even if every argument is a number.
@@ -53,8 +53,11 @@ pub(crate) enum Definition {
     /// Packs are given that formula too.
     Formula(&'static str),
     /// Whatever nodes this adds to the graph.
-    Custom(fn(&mut Call) -> Result<NodeId, ArgumentError>),
+    Custom(Lower),
 }
+
+/// Adds the value of a call to its graph.
+pub(crate) type Lower = fn(&mut Call) -> Result<NodeId, ArgumentError>;
 
 impl Builtin {
     pub(crate) fn takes(&self, arguments: usize) -> bool {

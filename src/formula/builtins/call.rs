@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::density::{BinaryOp, Graph, NodeId, Op, Spline};
+use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Spline};
 use crate::noise::{Noise, Seeding};
 
 /// An argument in the form that its [`ParameterType`](super::ParameterType) asks for.
@@ -41,7 +41,8 @@ impl<'a> Call<'a> {
 
     /// Joins all the arguments with `op`, from the left.
     pub fn fold(&mut self, op: BinaryOp) -> NodeId {
-        (1..self.arguments.len()).fold(self.value(0), |so_far, index| self.graph.binary(op, so_far, self.value(index)))
+        (1..self.arguments.len())
+            .fold(self.value(0), |so_far, index| self.graph.operator(op, so_far, self.value(index)))
     }
 
     pub fn value(&self, index: usize) -> NodeId {
@@ -75,6 +76,10 @@ impl<'a> Call<'a> {
             Argument::Word(word) => word,
             _ => self.mismatch(index),
         }
+    }
+
+    pub(super) fn axis(&self, index: usize) -> Axis {
+        Axis::from_letter(self.word(index)).unwrap_or_else(|| self.mismatch(index))
     }
 
     pub(super) fn list(&self, index: usize) -> &'a [NodeId] {

@@ -1,31 +1,17 @@
-//! How a built-in function appears in Minecraft's JSON: its versions, its fields, and its fallback.
+//! How a built-in function appears in Minecraft's JSON: its fields, and its fallback.
 
 use std::ops::RangeInclusive;
 
 /// The values that the game accepts in a [`FieldType::Height`].
 pub(crate) const GAME_HEIGHTS: RangeInclusive<f64> = -4064.0..=4062.0;
 
-/// The versions of the game that have a type of density function.
-#[derive(Clone, Copy)]
-pub(crate) struct GameType {
-    pub added_in: Option<GameVersion>,
-    pub removed_in: Option<GameVersion>,
-}
-
-/// A version of the game that changed the types of density function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GameVersion {
-    V1_21_9,
-    V26_2,
-}
-
 /// What the game takes in a field of a density function.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FieldType {
     /// A number, an id or an object.
     Function,
-    /// A function that may not be an id before this version.
-    InlineFunctionBefore(GameVersion),
+    /// A function that may not be an id before 26.2.
+    InlineFunction,
     /// A list of functions.
     Functions,
     /// Any finite number.
@@ -36,14 +22,20 @@ pub(crate) enum FieldType {
     Thresholds,
     /// A whole number that is a y.
     Height,
+    /// A whole number along any axis. From 26.4, one along y may be relative to the world's ends or to its sea.
+    Coordinate,
     /// A whole number from 1.
     Step,
     /// The id of a noise.
     Noise,
     /// A string.
     Word,
+    /// A number, or an object with a coordinate and points.
+    Spline,
     /// The points of a spline.
     Points,
+    /// A list of objects with a `range` and a `function`. Each gives three values: both ends, and the function.
+    Selections,
 }
 
 /// A way to make a call out of other types of the game. The pack writer has the code for each.
@@ -51,8 +43,18 @@ pub(crate) enum FieldType {
 pub(crate) enum Rewrite {
     /// As `min` of `max`.
     Clamp,
-    /// As a blend by a clamped y.
+    /// As a `gradient` along y, or else as a blend by a clamped y.
+    YGradient,
+    /// As a `y_clamped_gradient`, if that is what it is.
     Gradient,
+    /// With the world's cell size, or as an `upscale`.
+    Interpolated,
+    /// As the game's own function of that name.
+    EndIslands,
+    /// As a `slice` for each coordinate that is a number.
+    At,
+    /// As its one argument.
+    Argument,
     /// As two comparisons.
     RangeChoice,
     /// As a chain of comparisons.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::arithmetic::{clamped, lerp, select};
+use super::arithmetic::{clamped, exact_lerp, lerp, select};
 use super::call::{ArgumentError, Call};
 use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, UnaryOp};
 use crate::noise::{OctaveStack, StackSettings};
@@ -30,7 +30,7 @@ impl Rarity {
     }
 }
 
-fn position(graph: &mut Graph) -> [NodeId; 3] {
+pub(super) fn position(graph: &mut Graph) -> [NodeId; 3] {
     [Axis::X, Axis::Y, Axis::Z].map(|axis| graph.coordinate(axis))
 }
 
@@ -112,6 +112,7 @@ pub(super) fn old_blended_noise(call: &mut Call) -> Result<NodeId, ArgumentError
     let selector = graph.add(Op::Noise(Arc::new(selector)), &selector_at);
     let share = graph.binary(BinaryOp::Add, selector, half);
     let share = clamped(call.graph, share, zero, one);
+    let lerp = if call.graph.is_single_precision() { exact_lerp } else { lerp };
     let blend = lerp(call.graph, share, low, high);
     // The blend lies between its ends, but interval bounds see that only if it is spelled out.
     let least = call.graph.binary(BinaryOp::Min, low, high);
@@ -147,5 +148,11 @@ fn stack(call: &Call, held_step: Option<f64>, overflow: f64) -> Op {
 pub(super) fn end_islands(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let [x, _, z] = position(call.graph);
     let islands = Arc::new(call.seeding.end_islands());
+    Ok(call.graph.add(Op::EndIslands(islands), &[x, z]))
+}
+
+pub(super) fn end_outer_islands(call: &mut Call) -> Result<NodeId, ArgumentError> {
+    let [x, _, z] = position(call.graph);
+    let islands = Arc::new(call.seeding.end_islands().outer());
     Ok(call.graph.add(Op::EndIslands(islands), &[x, z]))
 }

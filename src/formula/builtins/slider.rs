@@ -26,6 +26,8 @@ pub(crate) enum SliderRange {
     Centred,
     /// 128 blocks up and down, within the heights that the game accepts.
     Height,
+    /// 128 blocks or half the value to either side.
+    Coordinate,
     /// From 0, or from a negative value, to four times the value's magnitude.
     Scale,
     /// From a quarter of the value to four times the value, within these limits.
@@ -48,6 +50,7 @@ impl SliderRange {
         match self {
             Self::Centred => value - reach..=value + reach,
             Self::Height => (value - 128.0).max(*GAME_HEIGHTS.start())..=(value + 128.0).min(*GAME_HEIGHTS.end()),
+            Self::Coordinate => value - (reach / 4.0).max(128.0)..=value + (reach / 4.0).max(128.0),
             Self::Scale => value.min(0.0)..=2.0 * reach,
             Self::Ratio { min, max } => (value / 4.0).max(min)..=(value * 4.0).min(max),
             Self::Step => 1.0..=reach,

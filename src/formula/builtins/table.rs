@@ -1,40 +1,47 @@
 //! The table of built-in functions. To add one, add an entry.
 //!
 //! The simplest definition is a formula over the parameters, as `lerp` has: packs can then hold the function too,
-//! though the game has no type for it.
+//! even for a version of the game that has no type for it. `datapack/types` says which types there are.
 
 use std::ops::RangeInclusive;
 
 use super::builtin::Definition::{Binary, Custom, Formula, Identity, Transcendental, Unary};
-use super::builtin::{Arity, Builtin, Definition};
-use super::game::FieldType::{Bounded, Height, InlineFunctionBefore, Number, Step, Thresholds};
-use super::game::GameVersion::{V1_21_9, V26_2};
-use super::game::{GameType, GameVersion, Rewrite};
+use super::builtin::{Arity, Builtin, Definition, Lower};
+use super::game::FieldType::{self, Bounded, Coordinate, Height, InlineFunction, Number, Step, Thresholds};
+use super::game::Rewrite;
+use super::mods::MOD_BUILTINS;
 use super::noises::Rarity;
-use super::parameter::{Parameter, constant, constant_in, flat_value, noise, points, value, values, whole_in, word};
+use super::parameter::{
+    Parameter, ParameterType, constant, constant_in, flat_value, noise, points, value, values, whole_in, word,
+};
 use super::slider::SliderRange::{self, Centred, Fixed, Ratio, Scale};
-use super::{arithmetic, landforms, nearby, noises, position};
+use super::{arithmetic, gradient, landforms, nearby, noises, position, upscale};
 use crate::density::Transcendental::{Atan2, Cos, Exp, Log, Sin, Tan};
 use crate::density::{Axis, BinaryOp, Cache, UnaryOp};
 use crate::noise::StackSettings;
 
 /// Defines a static for each entry, by which other code refers to it, and the list of them all.
 macro_rules! builtins {
-    ($($id:ident = $builtin:expr;)*) => {
+    ($(#[$doc:meta])* $visibility:vis $list:ident: $($id:ident = $builtin:expr;)*) => {
         $(pub(crate) static $id: Builtin = $builtin;)*
 
-        /// Every built-in function, in the order in which the editor lists them.
-        pub static BUILTINS: &[&Builtin] = &[$(&$id),*];
+        $(#[$doc])*
+        $visibility static $list: &[&Builtin] = &[$(&$id),*];
     };
 }
+pub(super) use builtins;
 
-const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
+pub(super) const ONE_ARGUMENT: &[Parameter] = &[value("a").key("argument").subject()];
 const NOISE_ARGUMENT: &[Parameter] = &[noise().key("argument")];
 const FIRST_OPERAND: Parameter = value("a").key("argument1").subject();
 const SECOND_OPERAND: Parameter = value("b").key("argument2");
-const OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND];
+pub(super) const OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND];
 const SMOOTH_OPERANDS: &[Parameter] = &[FIRST_OPERAND, SECOND_OPERAND, value("k")];
-const CELL_SIZE: &[Parameter] = &[whole_in("width", 1.0..=1024.0), whole_in("height", 1.0..=1024.0)];
+const CELL_SIZE: &[Parameter] = &[cell_size("width").key("cell_size_xz"), cell_size("height").key("cell_size_y")];
+const TO_MULTIPLE: &[Parameter] = &[value("a").key("input").subject(), value("multiple").example("4")];
+const TILING: &[Parameter] = &[word("tiling", &gradient::TILINGS)];
+pub(super) const AXIS: Parameter = word("axis", &["x", "y", "z"]).example("\"y\"");
+const COORDINATES: RangeInclusive<f64> = i32::MIN as f64..=i32::MAX as f64;
 const GULLY_WAVELENGTH: Parameter = constant_in("wavelength", 1.0..=1e6).example("160");
 const GULLY_OCTAVES: Parameter = whole_in("octaves", 1.0..=12.0).example("5");
 const XZ_SCALE: Parameter = value("xz_scale").field(Number).slider(NARROWS, Scale);
@@ -65,6 +72,9 @@ pub(crate) static GREATER: Builtin =
 pub(crate) static AT_LEAST: Builtin =
     builtin(">=", OPERANDS, Formula("b <= a")).help("1 where a is at least b, or else 0");
 
+/// The game's object of the type `spline`, whose one field holds the coordinate and the points.
+pub(crate) static SPLINE_HOLDER: Builtin = builtin("spline", &[value("spline").field(FieldType::Spline)], Identity);
+
 /// One of [`RIVER_FUNCTIONS`](landforms::RIVER_FUNCTIONS). Only the reader of `[rivers]` calls it, with a key of that
 /// table for each parameter from `amount` on. The examples are their defaults.
 pub(crate) static RIVERS: Builtin = builtin(
@@ -84,9 +94,10 @@ pub(crate) static RIVERS: Builtin = builtin(
 );
 
 builtins! {
+    /// Every built-in function that the editor lists, in its order.
+    pub BUILTINS:
     ADD = builtin("add", &[FIRST_OPERAND.label("offset"), SECOND_OPERAND.label("offset")], Binary(BinaryOp::Add))
-        .help("a + b")
-        .in_game();
+        .help("a + b");
     MUL = builtin(
             "mul",
             &[
@@ -95,8 +106,7 @@ builtins! {
             ],
             Binary(BinaryOp::Mul),
         )
-        .help("a × b, and 0 where a is 0")
-        .in_game();
+        .help("a × b, and 0 where a is 0");
     MIN = builtin(
             "min",
             &[
@@ -106,8 +116,7 @@ builtins! {
             Binary(BinaryOp::Min),
         )
         .help("The smallest: where all are solid")
-        .arity(Arity::Repeating)
-        .in_game();
+        .arity(Arity::Repeating);
     MAX = builtin(
             "max",
             &[
@@ -117,8 +126,7 @@ builtins! {
             Binary(BinaryOp::Max),
         )
         .help("The largest: where any is solid")
-        .arity(Arity::Repeating)
-        .in_game();
+        .arity(Arity::Repeating);
     SMOOTH_MIN = builtin(
             "smooth_min",
             SMOOTH_OPERANDS,
@@ -137,14 +145,23 @@ builtins! {
         .help("The distance of (a, b, …) from the origin")
         .arity(Arity::Repeating);
     ABS = builtin("abs", ONE_ARGUMENT, Unary(UnaryOp::Abs))
-        .help("The distance from 0, which folds a noise into ridges")
-        .in_game();
-    SQUARE = builtin("square", ONE_ARGUMENT, Unary(UnaryOp::Square)).help("a × a").in_game();
-    CUBE = builtin("cube", ONE_ARGUMENT, Unary(UnaryOp::Cube)).help("a × a × a").in_game();
+        .help("The distance from 0, which folds a noise into ridges");
+    SQUARE = builtin("square", ONE_ARGUMENT, Unary(UnaryOp::Square)).help("a × a");
+    CUBE = builtin("cube", ONE_ARGUMENT, Unary(UnaryOp::Cube)).help("a × a × a");
     SQRT = builtin("sqrt", ONE_ARGUMENT, Unary(UnaryOp::Sqrt)).help("The square root");
     FLOOR = builtin("floor", ONE_ARGUMENT, Unary(UnaryOp::Floor)).help("The next whole number down, which makes steps");
     CEIL = builtin("ceil", ONE_ARGUMENT, Formula("-floor(-a)")).help("The next whole number up");
     ROUND = builtin("round", ONE_ARGUMENT, Formula("floor(a + 0.5)")).help("The nearest whole number; a half goes up");
+    TRUNCATE = builtin("truncate", ONE_ARGUMENT, Formula("if(a, floor(a), ceil(a))")).help("The next whole number towards 0");
+    FLOOR_TO = builtin("floor_to", TO_MULTIPLE, Formula("if(abs(multiple), floor(a / multiple) * multiple, a)"))
+        .help("The next multiple down");
+    CEIL_TO = builtin("ceil_to", TO_MULTIPLE, Formula("if(abs(multiple), ceil(a / multiple) * multiple, a)"))
+        .help("The next multiple up");
+    ROUND_TO = builtin("round_to", TO_MULTIPLE, Formula("if(abs(multiple), round(a / multiple) * multiple, a)"))
+        .help("The nearest multiple");
+    TRUNCATE_TO = builtin("truncate_to", TO_MULTIPLE, Formula("if(abs(multiple), truncate(a / multiple) * multiple, a)"))
+        .help("The next multiple towards 0");
+    NEGATE = builtin("negate", ONE_ARGUMENT, Formula("-a")).help("−a");
     // The clamps of these two change no value. They are for the interval bounds.
     FRACT = builtin("fract", ONE_ARGUMENT, Formula("clamp(a - floor(a), 0, 1)")).help("a − floor(a)");
     MOD = builtin("mod", OPERANDS, Formula("clamp(a - b * floor(a / b), min(b, 0), max(b, 0))"))
@@ -161,31 +178,43 @@ builtins! {
     ATAN2 = builtin("atan2", &[value("a").example("z").subject(), value("b").example("x")], Transcendental(Atan2))
         .help("The angle of the point (b, a), from −π to π");
     HALF_NEGATIVE = builtin("half_negative", ONE_ARGUMENT, Unary(UnaryOp::HalfNegative))
-        .help("a, with negative values halved")
-        .in_game();
+        .help("a, with negative values halved");
     QUARTER_NEGATIVE = builtin("quarter_negative", ONE_ARGUMENT, Unary(UnaryOp::QuarterNegative))
-        .help("a, with negative values quartered")
-        .in_game();
-    SQUEEZE = builtin("squeeze", ONE_ARGUMENT, Unary(UnaryOp::Squeeze)).help("Eases a into ±0.46").in_game();
+        .help("a, with negative values quartered");
+    SQUEEZE = builtin("squeeze", ONE_ARGUMENT, Unary(UnaryOp::Squeeze)).help("Eases a into ±0.46");
     INTERPOLATED = builtin("interpolated", ONE_ARGUMENT, Custom(position::interpolated))
         .help("a, sampled at the corners of cells and blended between. A cell's width and height may follow")
         .arity(Arity::Optional(CELL_SIZE))
-        .in_game();
-    INVERT = builtin("invert", ONE_ARGUMENT, Formula("1 / a")).help("1 / a").in_game_from(V1_21_9);
+        .rewrite(Rewrite::Interpolated);
+    UPSCALE = builtin(
+            "upscale",
+            &[
+                value("input").subject(),
+                upscale_mode("x_mode").key("x.mode"),
+                upscale_size("x_size").key("x.cell_size"),
+                upscale_mode("y_mode").key("y.mode"),
+                upscale_size("y_size").key("y.cell_size"),
+                upscale_mode("z_mode").key("z.mode"),
+                upscale_size("z_size").key("z.cell_size"),
+            ],
+            Custom(upscale::upscale),
+        )
+        .help("The input, sampled at the corners of cells, with a filter and a cell size for each axis");
+    INVERT = builtin("invert", ONE_ARGUMENT, Formula("1 / a")).help("1 / a");
     CLAMP = builtin(
             "clamp",
             &[
-                value("input").subject().field(InlineFunctionBefore(V26_2)).slider(RAISES_LIMIT, Centred),
+                value("input").subject().field(InlineFunction).slider(RAISES_LIMIT, Centred),
                 value("min").example("-1").field(Bounded).slider(RAISES_LIMIT, Centred),
                 value("max").field(Bounded).slider(RAISES_LIMIT, Centred),
             ],
             Custom(arithmetic::clamp),
         )
         .help("The input, kept between min and max")
-        .in_game()
         .rewrite(Rewrite::Clamp);
     LERP = builtin("lerp", &[value("t").example("0.5"), value("a").subject(), value("b")], Formula("a + t * (b - a)"))
-        .help("Blends from a at t = 0 to b at t = 1");
+        .help("Blends from a at t = 0 to b at t = 1")
+        .in_single_precision(arithmetic::lerp_with_exact_ends);
     SMOOTHSTEP = builtin(
             "smoothstep",
             &[value("from").example("0"), value("to"), value("input").subject()],
@@ -223,7 +252,27 @@ builtins! {
             &[value("a").subject(), value("x").example("x"), value("y").example("y"), value("z").example("z")],
             Custom(position::at),
         )
-        .help("a at another position");
+        .help("a at another position")
+        .rewrite(Rewrite::At);
+    SLICE = builtin("slice", &[AXIS, coordinate("coordinate"), value("input").subject()], Custom(position::slice))
+        .help("The input, with one coordinate held at a number");
+    DOMAIN_WARP = builtin(
+            "domain_warp",
+            &[value("input").subject(), value("offset_x"), value("offset_y").example("0"), value("offset_z")],
+            Custom(position::domain_warp),
+        )
+        .help("The input at a position that is moved by whole blocks");
+    DISTANCE_TO_POINT = builtin(
+            "distance_to_point",
+            &[
+                coordinate("x").key("point.0"),
+                coordinate("y").key("point.1"),
+                coordinate("z").key("point.2"),
+                word("metric", &gradient::METRICS).example("\"euclidean\""),
+            ],
+            Custom(gradient::distance_to_point),
+        )
+        .help("How far the block is from a point");
     SLOPE = builtin(
             "slope",
             ONE_ARGUMENT,
@@ -253,7 +302,20 @@ builtins! {
             Custom(arithmetic::y_clamped_gradient),
         )
         .help("A straight ramp in y, level beyond its ends")
-        .in_game()
+        .rewrite(Rewrite::YGradient);
+    GRADIENT = builtin(
+            "gradient",
+            &[
+                AXIS,
+                coordinate("from_coordinate").slider(RAISES_END, SliderRange::Coordinate),
+                coordinate("to_coordinate").example("128").slider(RAISES_END, SliderRange::Coordinate),
+                value("from_value").field(Bounded),
+                value("to_value").example("-1").field(Bounded),
+            ],
+            Custom(gradient::gradient),
+        )
+        .help("A straight ramp along an axis, level beyond its ends. \"repeat\" or \"mirrored_repeat\" may follow")
+        .arity(Arity::Optional(TILING))
         .rewrite(Rewrite::Gradient);
     RANGE_CHOICE = builtin(
             "range_choice",
@@ -267,7 +329,6 @@ builtins! {
             Custom(arithmetic::range_choice),
         )
         .help("One of two functions, by whether the input is in a range")
-        .in_game()
         .rewrite(Rewrite::RangeChoice);
     INTERVAL_SELECT = builtin(
             "interval_select",
@@ -275,11 +336,9 @@ builtins! {
             Custom(arithmetic::interval_select),
         )
         .help("The function before the first threshold that the input is below")
-        .in_game_from(V26_2)
         .rewrite(Rewrite::IntervalSelect);
     SPLINE = builtin("spline", &[value("coordinate").subject(), points()], Custom(arithmetic::spline))
         .help("A curve through points [location, value, derivative]")
-        .in_game()
         .rewrite(Rewrite::Spline);
     TABLE = builtin("table", &[value("index").subject(), values("values")], Custom(arithmetic::table))
         .help("The value at an index, counted from 0, or else the nearest end");
@@ -330,43 +389,36 @@ builtins! {
         .depends_on_world()
         .costly();
     FLAT_CACHE = builtin("flat_cache", ONE_ARGUMENT, Definition::Cache(Cache::Flat))
-        .help("a at y = 0, once for every 4×4 columns")
-        .in_game();
+        .help("a at y = 0, once for every 4×4 columns");
+    CACHE = builtin("cache", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
+        .help("a; the game computes it once for all its uses")
+        .rewrite(Rewrite::Argument);
     CACHE_2D = builtin("cache_2d", ONE_ARGUMENT, Definition::Cache(Cache::Column))
-        .help("a; the game keeps it for a column")
-        .in_game();
+        .help("a; the game keeps it for a column");
     CACHE_ONCE = builtin("cache_once", ONE_ARGUMENT, Definition::Cache(Cache::Once))
-        .help("a; the game keeps it for a block")
-        .in_game();
+        .help("a; the game keeps it for a block");
     CACHE_ALL_IN_CELL = builtin("cache_all_in_cell", ONE_ARGUMENT, Definition::Cache(Cache::Cell))
-        .help("a; the game keeps it for a cell")
-        .in_game();
+        .help("a; the game keeps it for a cell");
     CONSTANT = builtin("constant", &[value("a").key("argument").subject().field(Bounded).label("value")], Identity)
-        .help("a")
-        .in_game();
+        .help("a");
     BLEND_DENSITY = builtin("blend_density", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
         .help("a; the game blends it with old chunks")
-        .in_game()
         .depends_on_world();
     BLEND_ALPHA = builtin("blend_alpha", &[], Custom(|call| Ok(call.graph.constant(1.0))))
         .help("1; the game lowers it beside old chunks")
-        .in_game()
         .depends_on_world();
     BLEND_OFFSET = builtin("blend_offset", &[], Custom(|call| Ok(call.graph.constant(0.0))))
         .help("0; the game changes it beside old chunks")
-        .in_game()
         .depends_on_world();
     BEARDIFIER = builtin("beardifier", &[], Custom(|call| Ok(call.graph.constant(0.0))))
         .help("0; the game changes it beside structures")
-        .in_game()
         .depends_on_world();
     NOISE = builtin(
             "noise",
             &[noise(), XZ_SCALE, Y_SCALE],
             Custom(noises::noise),
         )
-        .help("A noise at the block's position, scaled")
-        .in_game();
+        .help("A noise at the block's position, scaled");
     SHIFTED_NOISE = builtin(
             "shifted_noise",
             &[
@@ -379,24 +431,19 @@ builtins! {
             ],
             Custom(noises::shifted_noise),
         )
-        .help("A noise at the block's position, scaled and then moved")
-        .in_game();
+        .help("A noise at the block's position, scaled and then moved");
     SHIFT = builtin("shift", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::X), Some(Axis::Y), Some(Axis::Z)])))
-        .help("A noise for moving others, at (x, y, z) / 4")
-        .in_game();
+        .help("A noise for moving others, at (x, y, z) / 4");
     SHIFT_A = builtin("shift_a", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::X), None, Some(Axis::Z)])))
-        .help("A noise for moving others, at (x, 0, z) / 4")
-        .in_game();
+        .help("A noise for moving others, at (x, 0, z) / 4");
     SHIFT_B = builtin("shift_b", NOISE_ARGUMENT, Custom(|call| noises::shift(call, [Some(Axis::Z), Some(Axis::X), None])))
-        .help("A noise for moving others, at (z, x, 0) / 4")
-        .in_game();
+        .help("A noise for moving others, at (z, x, 0) / 4");
     WEIRD_SCALED_SAMPLER = builtin(
             "weird_scaled_sampler",
             &[value("input").subject(), noise(), word("rarity_value_mapper", &Rarity::NAMES).example("\"type_1\"")],
             Custom(noises::weird_scaled_sampler),
         )
         .help("The size of a noise, at a scale that the input picks")
-        .in_game_before(V26_2)
         .rewrite(Rewrite::ScaledSampler);
     OLD_BLENDED_NOISE = builtin(
             "old_blended_noise",
@@ -412,12 +459,15 @@ builtins! {
             Custom(noises::old_blended_noise),
         )
         .help("The 3D noise of the game's early versions")
-        .in_game()
         .depends_on_world()
         .costly();
     END_ISLANDS = builtin("end_islands", &[], Custom(noises::end_islands))
         .help("The islands of the End")
-        .in_game()
+        .rewrite(Rewrite::EndIslands)
+        .depends_on_world()
+        .costly();
+    END_OUTER_ISLANDS = builtin("end_outer_islands", &[], Custom(noises::end_outer_islands))
+        .help("The islands of the End, without the main one")
         .depends_on_world()
         .costly();
     FIND_TOP_SURFACE = builtin(
@@ -436,18 +486,36 @@ builtins! {
             ],
             Custom(arithmetic::find_top_surface),
         )
-        .help("The highest y at which a density is solid")
-        .in_game_from(V1_21_9);
+        .help("The highest y at which a density is solid");
 }
 
-const fn builtin(name: &'static str, parameters: &'static [Parameter], definition: Definition) -> Builtin {
+const fn cell_size(name: &'static str) -> Parameter {
+    whole_in(name, 1.0..=1_048_576.0).field(Step).slider("Larger gives coarser cells", SliderRange::Step)
+}
+
+const fn upscale_mode(name: &'static str) -> Parameter {
+    word(name, &upscale::MODES).example("\"interpolate_linear\"")
+}
+
+const fn upscale_size(name: &'static str) -> Parameter {
+    Parameter { kind: ParameterType::Whole(1.0..=64.0), ..cell_size(name) }.example("4")
+}
+
+const fn coordinate(name: &'static str) -> Parameter {
+    constant_in(name, COORDINATES)
+        .example("0")
+        .field(Coordinate)
+        .slider("Larger moves it along its axis", SliderRange::Coordinate)
+}
+
+pub(super) const fn builtin(name: &'static str, parameters: &'static [Parameter], definition: Definition) -> Builtin {
     Builtin {
         name,
         help: "",
         parameters,
         arity: Arity::Fixed,
         definition,
-        game_type: None,
+        in_single_precision: None,
         rewrite: None,
         depends_on_world: false,
         terms: 1,
@@ -455,12 +523,17 @@ const fn builtin(name: &'static str, parameters: &'static [Parameter], definitio
 }
 
 impl Builtin {
-    /// The built-in function that formulas call `name`.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        BUILTINS.iter().copied().find(|builtin| builtin.name == name)
+    /// Those that the editor lists, and then those that only stand for the types of mods.
+    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
+        BUILTINS.iter().chain(MOD_BUILTINS).copied()
     }
 
-    const fn help(self, help: &'static str) -> Self {
+    /// The built-in function that formulas call `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|builtin| builtin.name == name)
+    }
+
+    pub(super) const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
     }
 
@@ -468,16 +541,8 @@ impl Builtin {
         Self { arity, ..self }
     }
 
-    const fn in_game(self) -> Self {
-        Self { game_type: Some(GameType { added_in: None, removed_in: None }), ..self }
-    }
-
-    const fn in_game_from(self, version: GameVersion) -> Self {
-        Self { game_type: Some(GameType { added_in: Some(version), removed_in: None }), ..self }
-    }
-
-    const fn in_game_before(self, version: GameVersion) -> Self {
-        Self { game_type: Some(GameType { added_in: None, removed_in: Some(version) }), ..self }
+    const fn in_single_precision(self, lower: Lower) -> Self {
+        Self { in_single_precision: Some(lower), ..self }
     }
 
     const fn rewrite(self, rewrite: Rewrite) -> Self {

@@ -25,6 +25,8 @@ pub(in crate::noise) struct Octave {
     pub source: Source,
     pub frequency: f64,
     pub amplitude: f64,
+    /// For one of the game's: its place in the game's sum, which decides the rounding of an `f32`.
+    rank: usize,
     /// Its mean value at an amplitude of 1, in 2D and in 3D. It is estimated on first use, since that takes far longer
     /// than building the octave.
     means: OnceLock<[f64; 2]>,
@@ -84,7 +86,7 @@ impl OctaveSum {
                 NoiseKind::Fast(kind) => Source::Fast(FastOctave::new(kind, octave_seed as i32)),
                 NoiseKind::Library(kind) => Source::Library(LibraryOctave::new(kind, octave_seed as u32)),
             };
-            octaves.push(Octave { source, frequency, amplitude, means: OnceLock::new() });
+            octaves.push(Octave { source, frequency, amplitude, rank: 0, means: OnceLock::new() });
             frequency *= as_stored(lacunarity);
             cell_width /= lacunarity;
             amplitude *= persistence;
@@ -100,8 +102,11 @@ impl OctaveSum {
         Self { octaves, style: Style::Plain, is_biased: kind.is_biased(), digest: hasher.finish() }
     }
 
-    /// The plain sum of octaves made by [`Octave::of_game`].
+    /// The plain sum of octaves made by [`Octave::of_game`], given in the order in which the game adds them.
     pub fn of_perlin(mut octaves: Vec<Octave>) -> Self {
+        for (rank, octave) in octaves.iter_mut().enumerate() {
+            octave.rank = rank;
+        }
         octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let mut hasher = DefaultHasher::new();
         for Octave { source, frequency, amplitude, .. } in &octaves {
@@ -121,6 +126,18 @@ impl OctaveSum {
 
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
         self.octaves.iter().map(|octave| octave.sample(self.style, octave.amplitude, x, y, z)).sum()
+    }
+
+    /// [`Self::sample`] with the rounding of Minecraft 26.3. `None` unless it is a plain sum of Perlin octaves.
+    pub fn sample_f32(&self, point: [f64; 3]) -> Option<f32> {
+        let mut octaves: Vec<_> = self.octaves.iter().collect();
+        octaves.sort_by_key(|octave| octave.rank);
+        octaves.into_iter().try_fold(0.0, |sum, octave| match (&octave.source, self.style) {
+            (Source::Perlin(perlin), Style::Plain) => Some(
+                sum + octave.amplitude as f32 * perlin.sample_in::<f32>(point.map(|along| along * octave.frequency)),
+            ),
+            _ => None,
+        })
     }
 
     pub fn cost(&self) -> f64 {
@@ -170,7 +187,13 @@ impl OctaveSum {
 
 impl Octave {
     pub(in crate::noise) fn of_game(perlin: Perlin, frequency: f64, amplitude: f64) -> Self {
-        Self { source: Source::Perlin(Box::new(perlin.wrapping())), frequency, amplitude, means: OnceLock::new() }
+        Self {
+            source: Source::Perlin(Box::new(perlin.wrapping())),
+            frequency,
+            amplitude,
+            rank: 0,
+            means: OnceLock::new(),
+        }
     }
 
     /// Its value at this amplitude, at a point in blocks.

@@ -18,7 +18,11 @@ const SITES_OF_A_SAMPLE: u64 = 128;
 
 /// The game's `end_islands`, a field over x and z.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct EndIslands(Perlin);
+pub struct EndIslands {
+    table: Perlin,
+    /// Whether it is `end_outer_islands`, which lacks the island at the origin.
+    is_outer: bool,
+}
 
 struct Island {
     site: [i32; 2],
@@ -27,13 +31,18 @@ struct Island {
 
 impl EndIslands {
     pub(in crate::noise) fn new(table: Perlin) -> Self {
-        Self(table)
+        Self { table, is_outer: false }
+    }
+
+    /// The same field without the main island, and so without the rings of NaN.
+    pub(crate) fn outer(self) -> Self {
+        Self { is_outer: true, ..self }
     }
 
     /// The value at one place. As in the game, it is NaN in rings that start 370,000 blocks out.
     pub fn sample(&self, x: f64, z: f64) -> f64 {
         let place = [x, z].map(eighths);
-        let mut height = central_height(place);
+        let mut height = self.central_height(place);
         // Testing a site is slow, so they are taken from the nearest out, and only if an island there would be higher.
         for distance in 0..=REACH {
             if height.is_nan() || cone((2 * distance - 1).max(0).pow(2) as f32, GENTLEST) <= height {
@@ -67,7 +76,7 @@ impl EndIslands {
             return;
         }
         let islands = self.islands(area);
-        output.assign(|lane| density_among([a[lane], b[lane]], &islands) as f32);
+        output.assign(|lane| self.density_among([a[lane], b[lane]], &islands) as f32);
     }
 
     fn islands(&self, [xs, zs]: [RangeInclusive<i32>; 2]) -> Vec<Island> {
@@ -76,7 +85,25 @@ impl EndIslands {
     }
 
     fn has_island(&self, [p, q]: [i32; 2]) -> bool {
-        i64::from(p).pow(2) + i64::from(q).pow(2) > 4096 && self.0.simplex(p.into(), q.into()) < f64::from(-0.9f32)
+        let dips = |noise: f64| if self.is_outer { (noise as f32) < -0.9 } else { noise < f64::from(-0.9f32) };
+        i64::from(p).pow(2) + i64::from(q).pow(2) > 4096 && dips(self.table.simplex(p.into(), q.into()))
+    }
+
+    /// NaN where the game's distance overflows.
+    fn central_height(&self, [a, b]: [i32; 2]) -> f32 {
+        match a.wrapping_mul(a).wrapping_add(b.wrapping_mul(b)) {
+            _ if self.is_outer => -100.0,
+            ..0 => f32::NAN,
+            distance_squared => cone(distance_squared as f32, 8.0),
+        }
+    }
+
+    /// The density at `place`, given every island that can shape it.
+    fn density_among(&self, place @ [a, b]: [i32; 2], islands: &[Island]) -> f64 {
+        let is_near = |Island { site: [p, q], .. }: &&Island| (p - a / 2).abs() <= REACH && (q - b / 2).abs() <= REACH;
+        let heights = islands.iter().filter(is_near).map(|island| island.height(place));
+        let higher = |highest: f32, height: f32| if height > highest { height } else { highest };
+        density(heights.fold(self.central_height(place), higher))
     }
 }
 
@@ -109,21 +136,8 @@ fn cone(distance_squared: f32, steepness: f32) -> f32 {
     confine(100.0 - distance_squared.sqrt() * steepness, 100.0).min(80.0)
 }
 
-/// NaN where the game's distance overflows.
-fn central_height([a, b]: [i32; 2]) -> f32 {
-    let distance_squared = a.wrapping_mul(a).wrapping_add(b.wrapping_mul(b));
-    if distance_squared < 0 { f32::NAN } else { cone(distance_squared as f32, 8.0) }
-}
-
 fn density(height: f32) -> f64 {
     (f64::from(height) - 8.0) / 128.0
-}
-
-/// The density at `place`, given every island that can shape it.
-fn density_among(place @ [a, b]: [i32; 2], islands: &[Island]) -> f64 {
-    let is_near = |Island { site: [p, q], .. }: &&Island| (p - a / 2).abs() <= REACH && (q - b / 2).abs() <= REACH;
-    let heights = islands.iter().filter(is_near).map(|island| island.height(place));
-    density(heights.fold(central_height(place), |highest, height| if height > highest { height } else { highest }))
 }
 
 #[cfg(test)]
@@ -138,7 +152,7 @@ mod tests {
         for radius in [2_000, 50_000, 2_000_000_000].into_iter().cycle().take(6000) {
             let blocks = [(); 2].map(|()| f64::from(random.i32(-radius..radius)));
             let place = blocks.map(eighths);
-            let expected = density_among(place, &field.islands(place.map(|at| within_reach(at, at))));
+            let expected = field.density_among(place, &field.islands(place.map(|at| within_reach(at, at))));
             assert!(field.sample(blocks[0], blocks[1]).total_cmp(&expected).is_eq(), "{blocks:?}");
         }
     }

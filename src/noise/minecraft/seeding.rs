@@ -28,13 +28,23 @@ impl NormalSettings {
     /// The most amplitudes.
     pub const MAX_AMPLITUDES: usize = 256;
 
-    /// A normal noise is the sum of two sets of octaves at slightly different frequencies. Each call of `build` gives
-    /// one set: an octave for each amplitude, or `None` where that is 0.
-    fn assemble(&self, mut build: impl FnMut() -> Vec<Option<Perlin>>) -> Noise {
+    /// What the sum of the octaves is multiplied by.
+    pub(super) fn scale(&self) -> f64 {
         let used: Vec<_> = (0..self.amplitudes.len()).filter(|&slot| self.amplitudes[slot] != 0.0).collect();
         let spread = used.last().map_or(0, |last| last - used[0]);
-        let scale = (1.0 / 6.0) / (0.1 * (1.0 + 1.0 / (spread + 1) as f64));
-        let first_weight = 0.5 / (1.0 - 0.5f64.powi(self.amplitudes.len() as i32));
+        (1.0 / 6.0) / (0.1 * (1.0 + 1.0 / (spread + 1) as f64))
+    }
+
+    /// The weight of the first octave. Each has half that of the one before, and they add up to 1.
+    pub(super) fn first_weight(&self) -> f64 {
+        0.5 / (1.0 - 0.5f64.powi(self.amplitudes.len() as i32))
+    }
+
+    /// A normal noise is the sum of two sets of octaves at slightly different frequencies. Each call of `build` gives
+    /// one set: an octave for each amplitude, or `None` where that is 0.
+    fn assemble(&self, mut build: impl FnMut() -> Vec<Option<Perlin>>) -> Vec<Octave> {
+        let scale = self.scale();
+        let first_weight = self.first_weight();
         let mut octaves = Vec::new();
         for detuning in [1.0, DETUNING] {
             for (slot, (perlin, amplitude)) in (0..).zip(build().into_iter().zip(&self.amplitudes)) {
@@ -44,23 +54,25 @@ impl NormalSettings {
                 octaves.push(Octave::of_game(perlin, frequency, weight));
             }
         }
-        Noise::of_perlin(octaves)
+        octaves
     }
 
     fn build(&self, mut random: Random) -> Noise {
-        self.assemble(|| {
+        let mut octaves = self.assemble(|| {
             let streams = random.fork();
             let source = |(number, &amplitude): (i32, &f64)| {
                 (amplitude != 0.0).then(|| Perlin::new(&mut streams.named(&format!("octave_{number}"))))
             };
             (self.first_octave..).zip(&self.amplitudes).map(source).collect()
-        })
+        });
+        octaves.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
+        Noise::of_perlin(octaves)
     }
 
     /// Builds from octave 0 downwards out of one stream, as the game did before 1.18.
     fn build_legacy(&self, seed: i64) -> Noise {
         let mut random = Random::legacy(seed);
-        self.assemble(|| {
+        Noise::of_perlin(self.assemble(|| {
             let mut sources = Vec::new();
             for number in (self.first_octave..=0).rev() {
                 let is_used = self.amplitudes.get((number - self.first_octave) as usize).is_some_and(|&a| a != 0.0);
@@ -75,7 +87,7 @@ impl NormalSettings {
             }
             sources.reverse();
             sources
-        })
+        }))
     }
 }
 

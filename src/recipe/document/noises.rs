@@ -149,7 +149,10 @@ mod tests {
         let mut document = document("kind = 'gradient'\nwavelength = 256\noctaves = 4\npersistence = 0.6");
         let before = document.check().unwrap().terrain_digest();
         let NoiseSource::Normal { settings, .. } = switch(&mut document, "land", "minecraft").source else { panic!() };
-        assert_eq!(settings, NormalSettings { first_octave: -8, amplitudes: vec![1.0, 1.2, 1.44, 1.728] });
+        assert_eq!(
+            settings.to_settings(),
+            NormalSettings { first_octave: -8, amplitudes: vec![1.0, 1.2, 1.44, 1.728] }
+        );
         switch(&mut document, "land", "gradient");
         assert_eq!(document.check().unwrap().terrain_digest(), before);
     }

@@ -17,3 +17,5 @@ mod settings_edits;
 pub(super) mod sources;
 mod spelled_out;
 mod to_pack;
+
+pub use to_pack::PackFormat;

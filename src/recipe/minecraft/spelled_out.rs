@@ -6,6 +6,7 @@ use toml_edit::{Array, Decor, DocumentMut, Key, Table, value};
 
 use crate::datapack::Stack;
 use crate::formula::{MAX_NESTING, by_name_or_id};
+use crate::noise::Normalize;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
 use crate::recipe::model::{FORMULA_WIDTH, NamedFormula, Recipe};
@@ -44,7 +45,12 @@ fn add_pack_noises(noises: &mut Table, recipe: &Recipe, stack: &Stack) {
         if let Some(Ok(noise)) = stack.noises.get(id) {
             let amplitudes = Array::from_iter(noise.amplitudes.iter().copied());
             let keys = [("first_octave", value(i64::from(noise.first_octave))), ("amplitudes", value(amplitudes))];
-            noises.entry(id).or_insert(Table::from_iter(keys).into());
+            let mut table = Table::from_iter(keys);
+            if stack.format.is_from_26_3() {
+                table["base_amplitude"] = value(noise.base_amplitude);
+                table["normalize"] = noise.normalize.flag().map_or(value(Normalize::LEGACY_NAME), value);
+            }
+            noises.entry(id).or_insert(table.into());
         }
     }
 }

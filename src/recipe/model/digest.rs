@@ -74,8 +74,10 @@ impl GameRules {
             (aquifers.random, aquifers.functions().map(|node| graph.digest(node))).hash(hasher);
         }
         if let Some(OreVeins { shape, blocks }) = &self.veins {
-            let functions = [shape.outline, shape.toggle, shape.gap];
-            (shape.random, blocks, functions.map(|node| graph.digest(node))).hash(hasher);
+            (shape.random, blocks, graph.digest(shape.outline)).hash(hasher);
+            for vein in &shape.veins {
+                (vein.raw_chance.to_bits(), vein.functions.map(|node| graph.digest(node))).hash(hasher);
+            }
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct Source {
     pub settings: Option<String>,
     /// The ids that [`Document::set_dimension`](crate::recipe::Document::set_dimension) takes.
     pub dimensions: Vec<String>,
+    /// The names of the functions that the game's debug screen shows, in order.
+    pub debug_functions: Vec<String>,
     /// What the user should know, such as where the game would differ.
     pub notes: Vec<String>,
     /// Faults in files that this world does not use. The game would refuse the pack for them.
@@ -32,10 +34,10 @@ pub(crate) struct GameRules {
     pub veins: Option<OreVeins>,
 }
 
-/// The game's large copper and iron veins, in one world.
+/// The game's large veins, in one world.
 #[derive(Clone, Debug)]
 pub(crate) struct OreVeins {
     pub shape: Veins,
-    /// The ids of [`BLOCKS`](crate::datapack::vein::BLOCKS).
+    /// The filler, the ore and the raw block of each vein in turn.
     pub blocks: Vec<BlockId>,
 }

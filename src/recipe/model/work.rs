@@ -43,7 +43,7 @@ fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {
     let mut aquifer_functions = Vec::new();
     if let Some(rules) = &recipe.rules {
         if let Some(OreVeins { shape, .. }) = &rules.veins {
-            block_functions.extend([shape.outline, shape.toggle, shape.gap]);
+            block_functions.extend(shape.functions().chain([shape.outline]));
         }
         if let Some(aquifers) = &rules.aquifers {
             aquifer_functions.extend(aquifers.functions());

@@ -96,7 +96,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         Some(packs) => packs.seeding(seed),
         None => Seeding { seed, legacy: false, before_26_1: false },
     };
-    let mut functions = Functions::new(extent.sea_level.into(), seeding, root.diagnostics(), packs, files);
+    let mut functions = Functions::new(&extent, seeding, root.diagnostics(), packs, files);
     let mut derived = biome_functions(&biome_tables, function_fields.iter().any(|field| field.name == BIOME_FUNCTION));
     derived.extend(river_functions(root).unwrap_or_default());
     let function_fields = biome_tables.without_overruled(function_fields);

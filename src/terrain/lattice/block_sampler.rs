@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::cache::LatticeCache;
 use super::interpolate::{CellPosition, along_y};
 use super::layout::{Layout, PATCH_NODES};
-use crate::density::{Cell, Evaluator, Graph, Interpolation, MAX_ROWS, NodeId, Program};
+use crate::density::{Cell, Evaluator, Graph, Interpolation, MAX_ROWS, NodeId, Program, SampleContext};
 use crate::lanes::{LANES, Lanes};
 use crate::terrain::voxel::{SPAN, Tile, TileBlock};
 
@@ -32,9 +32,11 @@ pub(crate) struct BlockPrograms {
 }
 
 impl BlockPrograms {
-    /// `graph` must be free of caches.
     pub fn new(graph: &Graph, outputs: &[NodeId], cell: Cell) -> Self {
-        let points = Program::compile(graph, outputs, Interpolation::Scattered, 1);
+        let at_blocks: Vec<_> = outputs.iter().map(|&node| (node, SampleContext::Block)).collect();
+        let (mut graph, outputs) = graph.resolve_markers(&at_blocks, cell.width);
+        let (outputs, cell) = graph.on_one_lattice(&outputs, cell);
+        let points = Program::compile(&graph, &outputs, Interpolation::Scattered, 1);
         let layout = Layout::new(1, cell.width);
         let mut places = Vec::new();
         for (index, strip) in layout.strips.iter().enumerate() {
@@ -46,7 +48,7 @@ impl BlockPrograms {
                 }));
             }
         }
-        let lattice = Arc::new(Program::compile(graph, points.inputs(), Interpolation::Corners, 1));
+        let lattice = Arc::new(Program::compile(&graph, points.inputs(), Interpolation::Corners, 1));
         Self { layout, step: cell.height as usize, places, lattice, points: Arc::new(points) }
     }
 }
@@ -84,13 +86,8 @@ impl BlockSampler {
         }
     }
 
-    /// The first `N` outputs at up to [`LANES`] blocks of `tile`, and at least one.
-    pub fn sample<const N: usize>(
-        &mut self,
-        programs: &BlockPrograms,
-        tile: &Tile,
-        blocks: impl Iterator<Item = TileBlock>,
-    ) -> [&Lanes<f64>; N] {
+    /// Computes the outputs at up to [`LANES`] blocks of `tile`, and at least one.
+    pub fn sample(&mut self, programs: &BlockPrograms, tile: &Tile, blocks: impl Iterator<Item = TileBlock>) {
         let mut at = [Lanes::default(); 3];
         let mut count = 0;
         for (lane, block) in blocks.enumerate() {
@@ -107,7 +104,12 @@ impl BlockSampler {
             axis[count..LANES].fill(last);
         }
         self.points.set_points(&at, &self.interpolated);
-        std::array::from_fn(|output| self.points.at_points(output))
+    }
+
+    /// One of the outputs, with a lane for each of the blocks that were sampled last.
+    #[inline]
+    pub fn output(&self, index: usize) -> &Lanes<f64> {
+        self.points.at_points(index)
     }
 
     #[inline]

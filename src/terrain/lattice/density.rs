@@ -26,7 +26,8 @@ impl DensityPrograms {
     /// thresholds, and lose layers that are thinner than a cell.
     pub fn new(graph: &Graph, density: NodeId, cell: Cell, stride: u32) -> Self {
         let (mut graph, outputs) = graph.resolve_markers(&[(density, SampleContext::Block)], cell.width);
-        let (density, mut cell) = graph.on_one_lattice(outputs[0], cell);
+        let (outputs, mut cell) = graph.on_one_lattice(&outputs, cell);
+        let density = outputs[0];
         let compile = |outputs: &[_], interpolation| Arc::new(Program::compile(&graph, outputs, interpolation, stride));
         let (lattice, blocks) = if let Some(argument) = graph.as_interpolated(density) {
             (compile(&[argument], Interpolation::PassThrough), None)

@@ -3,10 +3,12 @@
 //! Their outline is voxelized like any density. That leaves under one block in a hundred to test against the game's
 //! random numbers.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 
-use crate::datapack::vein::{HEIGHTS, Veins};
-use crate::density::SampleContext;
+use crate::datapack::vein::Veins;
+use crate::density::{Axis, SampleContext};
 use crate::lanes::LANES;
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::lattice::{BlockPrograms, BlockSampler, DensityPrograms, Voxelizer};
@@ -21,7 +23,9 @@ struct VeinPass {
     veins: Veins,
     blocks: Vec<BlockId>,
     outline: DensityPrograms,
-    toggle_and_gap: BlockPrograms,
+    /// Multiples of 16 between which all veins lie.
+    heights: Range<i32>,
+    functions: BlockPrograms,
 }
 
 fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
@@ -30,11 +34,27 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
     }
     let ore_veins = recipe.rules.as_ref()?.veins.clone()?;
     let veins = ore_veins.shape;
-    let outputs = [veins.toggle, veins.gap].map(|node| (node, SampleContext::Block));
-    let (graph, outputs) = recipe.graph.resolve_markers(&outputs, recipe.cell.width);
+    let heights = heights_of(&veins, recipe)?;
     let outline = DensityPrograms::new(&recipe.graph, veins.outline, recipe.cell, 1);
-    let toggle_and_gap = BlockPrograms::new(&graph, &outputs, recipe.cell);
-    Some(Box::new(VeinPass { veins, blocks: ore_veins.blocks, outline, toggle_and_gap }))
+    let functions = BlockPrograms::new(&recipe.graph, &Vec::from_iter(veins.functions()), recipe.cell);
+    Some(Box::new(VeinPass { veins, blocks: ore_veins.blocks, outline, heights, functions }))
+}
+
+/// Leaves out the layers at the bottom and at the top in which every vein's density folds to a number that is not positive.
+fn heights_of(veins: &Veins, recipe: &Recipe) -> Option<Range<i32>> {
+    let densities: Vec<_> = veins.veins.iter().map(|vein| (vein.functions[0], SampleContext::Block)).collect();
+    let (mut graph, densities) = recipe.graph.resolve_markers(&densities, recipe.cell.width);
+    let [x, z] = [Axis::X, Axis::Z].map(|axis| graph.coordinate(axis));
+    let mut may_hold_vein = |&y: &i32| {
+        let y = graph.constant(y.into());
+        densities.iter().any(|&density| {
+            let in_layer = graph.at(density, [x, y, z]).and_then(|node| graph.as_constant(node));
+            in_layer.is_none_or(|density| density > 0.0)
+        })
+    };
+    let lowest = (recipe.min_y..recipe.ceiling()).find(&mut may_hold_vein)?;
+    let highest = (lowest..recipe.ceiling()).rfind(may_hold_vein).unwrap_or(lowest);
+    Some(lowest & !15..(highest | 15) + 1)
 }
 
 impl Pass for VeinPass {
@@ -61,10 +81,7 @@ impl VeinPlacer {
     }
 
     fn lay(&mut self, pass: &VeinPass, tile: &mut Tile) {
-        let heights = HEIGHTS.start.max(tile.min_y)..HEIGHTS.end.min(tile.min_y + tile.height as i32);
-        if heights.is_empty() {
-            return;
-        }
+        let heights = &pass.heights;
         let Self { voxelizer, sampler, outline, candidates } = self;
         outline.reset(tile.key, heights.start, heights.len());
         voxelizer.voxelize(&pass.outline, outline, None);
@@ -78,11 +95,12 @@ impl VeinPlacer {
                 }
             }
         }
-        sampler.start(&pass.toggle_and_gap, outline.height);
+        sampler.start(&pass.functions, outline.height);
         for candidates in candidates.chunks(LANES) {
-            let [toggle, gap] = sampler.sample(&pass.toggle_and_gap, outline, candidates.iter().copied());
+            sampler.sample(&pass.functions, outline, candidates.iter().copied());
             for (lane, candidate) in candidates.iter().enumerate() {
-                if let Some(block) = pass.veins.block(candidate.position(outline), toggle[lane], gap[lane]) {
+                if let Some(block) = pass.veins.block(candidate.position(outline), |index| sampler.output(index)[lane])
+                {
                     tile.replace_stone(candidate.column, floor + candidate.layer, pass.blocks[block]);
                 }
             }

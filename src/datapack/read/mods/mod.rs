@@ -30,6 +30,7 @@ use super::worldgen::Function;
 use crate::datapack::findings::listed;
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{File, PackResult};
+use crate::datapack::version::Format;
 
 type Files = BTreeMap<(FileKind, String), Arc<File>>;
 
@@ -80,8 +81,9 @@ impl Mods {
     pub(super) fn modify_functions(
         &mut self,
         functions: &mut BTreeMap<String, PackResult<Function>>,
+        format: Format,
     ) -> PackResult<()> {
-        self.wrapping = wrap_functions(functions, &self.modifiers)?;
+        self.wrapping = wrap_functions(functions, &self.modifiers, format)?;
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 
 use crate::datapack::json::{Node, PackFault, Value};
 use crate::datapack::read::worldgen::Function;
+use crate::datapack::types::FunctionType;
 use crate::formula::ExprKind;
 
 /// What the id of such a type follows in its name. No function's id has this form, as it has no second `:`.
@@ -44,7 +45,7 @@ impl Function {
 
 impl UnknownUse<'_> {
     /// A fault for this use, and one for each use of an unknown type in its fields.
-    pub fn faults(&self, is_known: fn(&str) -> bool) -> impl Iterator<Item = PackFault> {
+    pub fn faults(&self) -> impl Iterator<Item = PackFault> {
         let mut waiting = vec![self.object];
         let objects = std::iter::from_fn(move || {
             let node = waiting.pop()?;
@@ -55,7 +56,7 @@ impl UnknownUse<'_> {
         });
         objects.filter_map(move |object| {
             let field = object.get("type")?;
-            let id = field.id().ok().filter(|id| !id.starts_with("minecraft:") && !is_known(id))?;
+            let id = FunctionType::unknown_of_mod(object)?;
             Some(field.fault(format!("the type `{id}` belongs to a mod, and is not known")))
         })
     }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::modifiers::{Modifier, ModifierKind};
 use crate::datapack::json::{PackFault, PackResult};
 use crate::datapack::read::worldgen::{Function, Settings};
+use crate::datapack::version::Format;
 use crate::formula::{ExprKind, FormulaBuilder};
 use crate::suggest;
 
@@ -80,9 +81,13 @@ struct Step<'a> {
 }
 
 /// Replaces the targets of `modifiers` in `functions`, and prepares the wrappers of noise routers.
-pub(super) fn wrap_functions(functions: &mut Functions, modifiers: &[Modifier]) -> PackResult<Wrapping> {
+pub(super) fn wrap_functions(
+    functions: &mut Functions,
+    modifiers: &[Modifier],
+    format: Format,
+) -> PackResult<Wrapping> {
     let mut wrapping = Wrapping::default();
-    let mut steps = plan(functions, modifiers);
+    let mut steps = plan(functions, modifiers, format);
     if steps.is_empty() {
         return Ok(wrapping);
     }
@@ -108,7 +113,7 @@ pub(super) fn wrap_functions(functions: &mut Functions, modifiers: &[Modifier]) 
 }
 
 /// Names the wrappers. A modifier whose target has no file is left out, and `check` reports it.
-fn plan<'a>(functions: &Functions, modifiers: &'a [Modifier]) -> Vec<Step<'a>> {
+fn plan<'a>(functions: &Functions, modifiers: &'a [Modifier], format: Format) -> Vec<Step<'a>> {
     let mut by_target = BTreeMap::<_, Vec<_>>::new();
     for modifier in modifiers {
         let (target, original) = match &modifier.kind {
@@ -137,7 +142,7 @@ fn plan<'a>(functions: &Functions, modifiers: &'a [Modifier]) -> Vec<Step<'a>> {
                 is_outermost,
                 markers,
                 written_names: Arc::default(),
-                wrapper: modifier.wrapper().and_then(Function::read),
+                wrapper: modifier.wrapper().and_then(|wrapper| Function::read(wrapper, format)),
             });
         }
     }

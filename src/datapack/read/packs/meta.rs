@@ -73,7 +73,13 @@ impl Formats {
         let declared = self.versions.as_ref().or(self.range.as_ref());
         match declared {
             Some(formats) if !self.admit(game) && !self.is_reversed() && self.refusal().is_none() => {
-                game.clamp(*formats.start(), *formats.end())
+                let nearest = game.clamp(*formats.start(), *formats.end());
+                // A range may start or end among the snapshots of 26.3.
+                match nearest.refusal() {
+                    None => nearest,
+                    Some(_) if nearest > game => Format::V26_3,
+                    Some(_) => Format::WITHOUT_GAME,
+                }
             }
             _ => game,
         }

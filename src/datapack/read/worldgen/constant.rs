@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::function_type::{operator, type_of};
+use super::function::Argument;
 use crate::datapack::json::{Node, Value};
-use crate::formula::builtins::table::{CONSTANT, SPLINE};
-use crate::formula::{Builtin, Parameter, Span};
+use crate::datapack::types::FunctionType;
+use crate::datapack::version::Format;
+use crate::formula::builtins::table::{CONSTANT, SPLINE_HOLDER};
+use crate::formula::{Operator, Parameter, Span};
 
 /// A number in a function's JSON.
 #[derive(Clone, Debug)]
@@ -24,32 +26,23 @@ pub struct Constant {
 }
 
 impl Constant {
-    /// The number at `node`, in the function at `root`.
-    pub(super) fn new(node: Node, root: Node, value: f64, is_whole: bool) -> Self {
-        let mut constant = Self {
-            path: "value".into(),
-            parameter: &CONSTANT.parameters[0],
-            context: String::new(),
-            value,
-            is_whole,
-            span: node.index..node.index,
-            holder: 0,
+    /// The number at `node`, in the function at `root`. It has no `argument` if it is the whole function.
+    pub(super) fn new(
+        node: Node,
+        root: Node,
+        value: f64,
+        is_whole: bool,
+        argument: Option<Argument>,
+        format: Format,
+    ) -> Self {
+        let span = node.index..node.index;
+        let Some(Argument { object, row, field }) = argument else {
+            let parameter = &CONSTANT.parameters[0];
+            return Self { path: "value".into(), parameter, context: String::new(), value, is_whole, span, holder: 0 };
         };
-        if node.index == root.index {
-            return constant;
-        }
-        let is_in_list = matches!(node.parent().value(), Value::List(_));
-        let field = if is_in_list { node.parent() } else { node };
-        let holder = field.parent();
-        constant.path = node.path_from(root.index);
-        constant.holder = holder.index;
-        // A number that is the coordinate of a spline is in an object with no type.
-        let builtin = type_of(holder).unwrap_or(&SPLINE);
-        if let Some(parameter) = builtin.parameters.iter().find(|parameter| parameter.key == field.key()) {
-            constant.parameter = parameter;
-        }
-        constant.context = call_text(builtin, arguments(holder, builtin).map(abbreviated));
-        constant
+        let context = call_text(row, arguments(object, row, format).map(|node| abbreviated(node, format)));
+        let path = node.path_from(root.index);
+        Self { path, parameter: field.parameter, context, value, is_whole, span, holder: object.index }
     }
 
     /// What the number is to its call, such as `factor`.
@@ -69,29 +62,33 @@ impl Constant {
 }
 
 /// The fields of an object, in the order of the call.
-fn arguments<'a>(node: Node<'a>, builtin: &Builtin) -> impl Iterator<Item = Node<'a>> {
-    builtin.parameters.iter().filter_map(move |parameter| node.get(parameter.key))
+fn arguments<'a>(object: Node<'a>, row: &FunctionType, format: Format) -> impl Iterator<Item = Node<'a>> {
+    row.fields(format).into_iter().filter_map(move |field| field.find(object, &[]).ok().flatten())
 }
 
-fn call_text(builtin: &Builtin, arguments: impl Iterator<Item = String>) -> String {
+fn operator(row: &FunctionType) -> Option<Operator> {
+    row.builtin().and_then(Operator::of)
+}
+
+fn call_text(row: &FunctionType, arguments: impl Iterator<Item = String>) -> String {
     let arguments: Vec<_> = arguments.collect();
-    match operator(builtin) {
+    match operator(row) {
         Some(operator) => arguments.join(&format!(" {} ", operator.text())),
-        None => format!("{}({})", builtin.name, arguments.join(", ")),
+        None => format!("{}({})", row.short_id(), arguments.join(", ")),
     }
 }
 
 /// An argument for the context of a slider: numbers and ids are kept, and anything deeper becomes an ellipsis.
-fn abbreviated(node: Node) -> String {
+fn abbreviated(node: Node, format: Format) -> String {
     if let Value::Number(value) = node.value() {
         return value.to_string();
     }
-    match node.get("type").and_then(|_| type_of(node).ok()) {
-        Some(builtin) if builtin == &SPLINE => format!("{}(…)", builtin.name),
-        Some(builtin) if operator(builtin).is_some() => {
-            format!("({})", call_text(builtin, arguments(node, builtin).map(short_name)))
+    match node.get("type").and_then(|_| FunctionType::of_object(node, format).ok()) {
+        Some(row) if row.builtin() == Some(&SPLINE_HOLDER) => format!("{}(…)", row.short_id()),
+        Some(row) if operator(row).is_some() => {
+            format!("({})", call_text(row, arguments(node, row, format).map(short_name)))
         }
-        Some(builtin) => call_text(builtin, arguments(node, builtin).take(1).map(short_name)),
+        Some(row) => call_text(row, arguments(node, row, format).take(1).map(short_name)),
         None => short_name(node),
     }
 }
@@ -103,7 +100,7 @@ fn short_name(node: Node) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::datapack::{File, Function};
+    use crate::datapack::{File, Format, Function};
 
     #[test]
     fn a_slider_takes_its_label_and_range_from_the_parameter() {
@@ -118,7 +115,8 @@ mod tests {
             (blended, "xz_factor", "xz_factor", 100.0..=1000.0),
             (blended, "smear_scale_multiplier", "smear", 1.0..=8.0),
         ] {
-            let function = Function::read(File::new(String::new(), json.as_bytes()).root().unwrap()).unwrap();
+            let file = File::new(String::new(), json.as_bytes());
+            let function = Function::read(file.root().unwrap(), Format::WITHOUT_GAME).unwrap();
             let constant = function.constants.iter().find(|constant| constant.path == path).unwrap();
             assert_eq!((constant.label(), constant.range()), (label, range), "{json}");
         }

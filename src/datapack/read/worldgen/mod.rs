@@ -3,12 +3,10 @@
 mod constant;
 mod content;
 mod function;
-mod function_type;
 mod noise;
 mod settings;
 
-pub(crate) use content::kind_of_content;
-pub(crate) use function::{Function, SPLINE_KEY};
-pub(crate) use function_type::is_known_type;
+pub(crate) use content::{format_of_content, kind_of_content};
+pub(crate) use function::{Function, SPLINE_KEY, WORLD_BOTTOM, WORLD_TOP};
 pub(crate) use noise::read_noise;
-pub(crate) use settings::{DimensionType, Settings, read_heights};
+pub(crate) use settings::{DimensionType, Settings, VeinRule, block_of_state, read_heights};

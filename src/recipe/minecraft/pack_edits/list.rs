@@ -5,7 +5,7 @@ use toml_edit::{Item, Table, TableLike, Value};
 use super::edit::{EditTarget, PackEdit, values_are_equal};
 use crate::datapack::{Choice, FileKind, Function, Settings, Stack, full_id};
 use crate::formula::by_name_or_id;
-use crate::noise::NormalSettings;
+use crate::noise::{NormalNoise, Normalize};
 use crate::recipe::minecraft::read::settings_keys::{EXTENT_KEYS, NAME_TABLES, SETTINGS, settings_names};
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::read::tables::noises::needs_pack_noise;
@@ -118,7 +118,7 @@ impl EditList<'_> {
             match in_pack.map(|(_, noise)| noise) {
                 // With another kind its keys make sense only together.
                 Some(Ok(noise)) if has_key("kind") => {
-                    let NormalSettings { first_octave, amplitudes } = noise;
+                    let NormalNoise { first_octave, amplitudes, .. } = noise;
                     let original = format!("first octave {first_octave}, amplitudes {amplitudes:?}");
                     self.push(&file, "noise", &key, item, EditTarget::Replaces(original.into()));
                 }
@@ -134,7 +134,7 @@ impl EditList<'_> {
         }
     }
 
-    fn add_noise_keys(&mut self, file: &str, name: &str, table: &Item, noise: &NormalSettings) {
+    fn add_noise_keys(&mut self, file: &str, name: &str, table: &Item, noise: &NormalNoise) {
         for (field, item) in entries_in(table) {
             let target = match field {
                 "help" => continue,
@@ -144,6 +144,10 @@ impl EditList<'_> {
                 }
                 "amplitudes" => EditTarget::Replaces(Value::from_iter(noise.amplitudes.iter().copied())),
                 "first_octave" => EditTarget::Replaces(i64::from(noise.first_octave).into()),
+                "base_amplitude" => EditTarget::Replaces(noise.base_amplitude.into()),
+                "normalize" => {
+                    EditTarget::Replaces(noise.normalize.flag().map_or(Normalize::LEGACY_NAME.into(), Value::from))
+                }
                 _ => EditTarget::Adds,
             };
             self.push(file, field, &["noises", name, field], item, target);
@@ -151,7 +155,7 @@ impl EditList<'_> {
     }
 
     /// Single amplitudes of the noise called `name`, by their index.
-    fn add_amplitudes(&mut self, file: &str, name: &str, table: &Item, noise: &NormalSettings) {
+    fn add_amplitudes(&mut self, file: &str, name: &str, table: &Item, noise: &NormalNoise) {
         for (index, amplitude) in entries_in(table) {
             let target = match index.parse().ok().and_then(|index: usize| noise.amplitudes.get(index)) {
                 Some(&original) => EditTarget::Replaces(original.into()),

@@ -2,18 +2,27 @@
 
 use std::sync::Arc;
 
-use crate::noise::{NoiseSource, NormalSettings, Seeding, Styling};
+use crate::noise::{NoiseSource, NormalNoise, NormalSettings, Normalize, Seeding, Styling};
 use crate::recipe::model::{NamedNoise, Slider};
 use crate::recipe::toml::field::Field;
 
 /// Reads a noise of the game's kind. What `field` leaves out is taken from `original`.
-pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalSettings>) -> Option<NormalSettings> {
+pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalNoise>) -> Option<NormalNoise> {
     let entry = |name| if original.is_some() { field.get(name) } else { field.require(name) };
     let first_octave = entry("first_octave");
     let amplitudes = entry("amplitudes");
-    let mut settings = original.cloned().unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });
+    let mut settings = original.cloned().unwrap_or_default();
     if let Some(field) = first_octave {
         settings.first_octave = field.integer(NormalSettings::FIRST_OCTAVES)? as i32;
+    }
+    if let Some(field) = field.get("base_amplitude") {
+        settings.base_amplitude = field.number_in(NormalNoise::BASE_AMPLITUDES)?;
+    }
+    if let Some(field) = field.get("normalize") {
+        settings.normalize = match field.as_str() {
+            Some(_) => field.one_of("way to normalize", &[(Normalize::LEGACY_NAME, Normalize::Legacy)])?,
+            None => Normalize::of_flag(field.boolean()?),
+        };
     }
     match amplitudes {
         // Single amplitudes by their index, which is how a slider writes them.
@@ -40,11 +49,11 @@ pub(crate) fn read_normal_noise(field: &Field, original: Option<&NormalSettings>
 }
 
 /// A noise of the packs that the recipe does not change. It is seeded as `seed_id`.
-pub(crate) fn pack_noise(id: &str, seed_id: &str, settings: &NormalSettings, seeding: Seeding) -> NamedNoise {
+pub(crate) fn pack_noise(id: &str, seed_id: &str, settings: &NormalNoise, seeding: Seeding) -> NamedNoise {
     NamedNoise {
         name: id.into(),
         help: String::new(),
-        noise: Arc::new(seeding.normal(seed_id, settings)),
+        noise: Arc::new(seeding.normal(seed_id, &settings.to_settings())),
         source: NoiseSource::Normal { id: seed_id.into(), seeding, settings: settings.clone() },
         styling: Styling::default(),
         has_own_seed: false,
@@ -66,6 +75,17 @@ pub(crate) fn normal_noise_sliders(noise: &NamedNoise) -> Vec<Slider> {
         range: -16.0..=2.0,
         is_whole: true,
     }];
+    if settings.normalize != Normalize::Legacy || settings.base_amplitude != 1.0 {
+        sliders.push(Slider {
+            label: "base amplitude".into(),
+            help: "Larger strengthens the whole noise".into(),
+            key: ["noises", name, "base_amplitude"].map(String::from).into(),
+            value: settings.base_amplitude,
+            range: 0.01..=4.0,
+            is_whole: false,
+            ..sliders[0].clone()
+        });
+    }
     for (index, &amplitude) in settings.amplitudes.iter().enumerate() {
         let wavelength = 0.5f64.powi(settings.first_octave + index as i32);
         sliders.push(Slider {

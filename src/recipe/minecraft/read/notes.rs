@@ -25,6 +25,7 @@ impl LoadedPacks {
             dimension: settings.dimension.clone(),
             settings: stack.settings_id(settings),
             dimensions: stack.dimension_ids(),
+            debug_functions: settings.debug_functions.iter().map(|(name, _)| name.clone()).collect(),
             notes,
             unused_faults: usage.unused_faults.clone(),
         }

@@ -2,15 +2,13 @@
 
 use super::source::LoadedPacks;
 use crate::datapack::Settings;
-use crate::datapack::aquifer::{Aquifers, Fluid};
-use crate::datapack::vein::{self, Veins};
+use crate::datapack::aquifer::{Aquifers, FIXED_EXCLUSION, Fluid, INITIAL_DENSITY_OF_GROUND};
+use crate::datapack::vein::{FIXED_OUTLINE, FIXED_VEINS, FixedVein, Vein, Veins};
 use crate::density::{BinaryOp, NodeId, Search};
+use crate::formula::{Formula, Scope};
 use crate::recipe::model::{BlockId, GameRules, OreVeins, Palette};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::read::tables::extent::Extent;
-
-/// Before 1.21.9, the ground is estimated to be where the initial density is above this.
-const INITIAL_DENSITY_OF_GROUND: f64 = 0.390625;
 
 impl LoadedPacks {
     /// `None` if a function that the rules need is faulty.
@@ -22,24 +20,42 @@ impl LoadedPacks {
             BlockId::LAVA => Fluid::Lava,
             _ => Fluid::Other,
         };
-        let aquifers = if self.settings.has_aquifers { Some(aquifers(extent, functions)?) } else { None };
-        let veins = if self.settings.has_veins { Some(veins(palette, functions)?) } else { None };
+        let settings = &self.settings;
+        let aquifers = if settings.has_aquifers { Some(self.aquifers(extent, functions)?) } else { None };
+        let has_veins = settings.has_veins || !settings.veins.is_empty();
+        let veins = if has_veins { Some(veins(settings, palette, functions)?) } else { None };
         Some(GameRules { sea, sea_block, lava_level: self.lava_level(), aquifers, veins })
+    }
+
+    fn aquifers(&self, extent: &Extent, functions: &mut Functions) -> Option<Aquifers> {
+        let (surface, exclusion) = if self.stack.format.is_from_26_3() {
+            (
+                functions.node(Settings::AQUIFER_SURFACE)?,
+                functions.graph.conjuncts(functions.node(Settings::EXCLUSION)?),
+            )
+        } else {
+            let surface =
+                functions.node(Settings::SURFACE_LEVEL).or_else(|| surface_of_initial_density(extent, functions));
+            (surface?, [lower(FIXED_EXCLUSION[0], functions)?, lower(FIXED_EXCLUSION[1], functions)?])
+        };
+        Some(Aquifers {
+            random: functions.scope.seeding.factory("minecraft:aquifer"),
+            surface,
+            barrier: functions.node("barrier")?,
+            exclusion,
+            floodedness: functions.node("fluid_level_floodedness")?,
+            spread: functions.node("fluid_level_spread")?,
+            lava: functions.node("lava")?,
+        })
     }
 }
 
-fn aquifers(extent: &Extent, functions: &mut Functions) -> Option<Aquifers> {
-    let surface = functions.node(Settings::SURFACE_LEVEL).or_else(|| surface_of_initial_density(extent, functions))?;
-    Some(Aquifers {
-        random: functions.scope.seeding.factory("minecraft:aquifer"),
-        surface,
-        barrier: functions.node("barrier")?,
-        erosion: functions.node("erosion")?,
-        depth: functions.node("depth")?,
-        floodedness: functions.node("fluid_level_floodedness")?,
-        spread: functions.node("fluid_level_spread")?,
-        lava: functions.node("lava")?,
-    })
+/// One of the game's own formulas over the noise router. `None` if a field that it reads is faulty.
+fn lower(text: &str, functions: &mut Functions) -> Option<NodeId> {
+    let values = functions.scope.values.iter().filter(|(name, _)| text.contains(*name));
+    // The recipe's own noises and functions must not hide the built-in ones.
+    let scope = Scope { values: values.map(|(name, &node)| (name.clone(), node)).collect(), ..Scope::default() };
+    Formula::parse(text).and_then(|formula| formula.lower(&mut functions.graph, &scope)).ok()
 }
 
 /// The height of the ground as the game estimates it before 1.21.9, by searching down from the ceiling.
@@ -56,9 +72,26 @@ fn surface_of_initial_density(extent: &Extent, functions: &mut Functions) -> Opt
     surface
 }
 
-fn veins(palette: &mut Palette, functions: &mut Functions) -> Option<OreVeins> {
-    let inputs = [functions.node("vein_toggle")?, functions.node("vein_ridged")?, functions.node("vein_gap")?];
-    let blocks = vein::BLOCKS.iter().map(|name| palette.game_block(name)).collect::<Option<_>>()?;
+fn veins(settings: &Settings, palette: &mut Palette, functions: &mut Functions) -> Option<OreVeins> {
+    let mut veins = Vec::new();
+    let mut blocks = Vec::new();
+    let outline = if settings.has_veins {
+        for vein in &FIXED_VEINS {
+            // The outline has tested `vein_ridged` already.
+            let [density, richness, gap] = vein.formulas("-1").map(|text| lower(&text, functions));
+            veins.push(Vein { functions: [density?, richness?, gap?], raw_chance: FixedVein::RAW_CHANCE as f32 });
+            blocks.extend(vein.blocks);
+        }
+        lower(FIXED_OUTLINE, functions)?
+    } else {
+        for rule in &settings.veins {
+            let [density, richness, gap] = rule.functions.each_ref().map(|(name, _)| functions.node(name));
+            veins.push(Vein { functions: [density?, richness?, gap?], raw_chance: rule.raw_chance });
+            blocks.extend(rule.blocks.iter().map(String::as_str));
+        }
+        veins.iter().map(|vein| vein.functions[0]).reduce(|a, b| functions.graph.binary(BinaryOp::Max, a, b))?
+    };
+    let blocks = blocks.into_iter().map(|name| palette.game_block(name)).collect::<Option<_>>()?;
     let random = functions.scope.seeding.factory("minecraft:ore");
-    Some(OreVeins { shape: Veins::new(&mut functions.graph, random, inputs), blocks })
+    Some(OreVeins { shape: Veins { random, outline, veins }, blocks })
 }

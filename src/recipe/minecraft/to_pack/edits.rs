@@ -96,7 +96,7 @@ impl<'a> Export<'a> {
         let terms: Vec<_> = [term].into_iter().chain(functions.terms()).collect();
         let emitted = self.translator.emit(&mut pack, &[], &terms);
         let mut values = emitted.map_err(|obstacles| self.report_obstacles(obstacles)).ok()?.values;
-        functions.accept(values.split_off(1));
+        functions.accept(values.split_off(1), &pack);
         pack.files.insert(String::new(), format!("{:#}\n", values[0]));
         self.reported(functions.finish(&mut pack))?;
         let section =
@@ -112,7 +112,7 @@ impl Document {
         let recipe = self.check()?;
         let named = recipe.named_formula(name).map_err(|message| RecipeError::plain(&self.origin(), message))?;
         let output = Output::new(NewPack::new(self.name(), &*self.stack()?));
-        self.export(&recipe, |export| {
+        self.export(&recipe, &self.stack()?, |export| {
             let (&name, _) = export.formulas.get_key_value(named.name.as_str())?;
             export.json_of(name, output)
         })

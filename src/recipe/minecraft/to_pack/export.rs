@@ -64,15 +64,8 @@ pub(super) struct Export<'a> {
 impl<'a> Export<'a> {
     pub(super) fn new(root: &'a Field<'a>, recipe: &'a Recipe, packs: &'a LoadedPacks) -> Self {
         let formulas = recipe.formulas.iter().map(|named| (named.name.as_str(), &named.inlined)).collect();
-        Self {
-            root,
-            recipe,
-            packs,
-            translator: Translator::new(&packs.stack),
-            formulas,
-            bodies: HashMap::new(),
-            namespace: None,
-        }
+        let translator = Translator::new(&packs.stack, packs.stack.format, recipe.cell);
+        Self { root, recipe, packs, translator, formulas, bodies: HashMap::new(), namespace: None }
     }
 
     pub(super) fn has_source(&self) -> bool {

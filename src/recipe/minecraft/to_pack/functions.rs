@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::export::{Export, Unreached, is_id};
-use crate::datapack::TermId;
+use crate::datapack::{TermId, WORLD_BOTTOM, WORLD_TOP};
 use crate::formula::{Formula, by_name_or_id};
 
 impl<'a> Export<'a> {
@@ -12,6 +12,10 @@ impl<'a> Export<'a> {
     pub(super) fn define_values(&mut self) {
         if !self.formulas.contains_key("sea_level") {
             self.translator.define_number("sea_level", self.recipe.sea_level.into());
+        }
+        if self.packs.stack.format.has_anchors_in_gradients() {
+            self.translator.define_number(WORLD_BOTTOM, self.recipe.min_y.into());
+            self.translator.define_number(WORLD_TOP, (self.recipe.ceiling() - 1).into());
         }
         if self.has_source() {
             for id in self.packs.stack.functions.keys() {
@@ -75,6 +79,9 @@ impl<'a> Export<'a> {
     fn reached(&self) -> HashSet<&'a str> {
         let mut waiting: Vec<_> = self.packs.settings.router.iter().map(|(field, _)| *field).collect();
         waiting.push("density");
+        let others = self.packs.settings.other_functions();
+        waiting
+            .extend(others.flat_map(|(_, other)| other.formula.references(&self.recipe.scope)).map(|(name, _)| name));
         let mut reached = HashSet::new();
         while let Some(name) = waiting.pop() {
             if let Some((&name, &formula)) = by_name_or_id(name, |name| self.formulas.get_key_value(name))

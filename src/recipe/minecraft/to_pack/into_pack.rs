@@ -32,7 +32,7 @@ impl Document {
         let stack = document.stack()?;
         let own = OwnPack::find(&stack, folder)?;
         let own = own.ok_or_else(|| RecipeError::plain(&folder.display().to_string(), "not a data pack"))?;
-        let patch = document.changed_files(&own.namespace(), Destination::OwnPack)?;
+        let patch = document.changed_files(&own.namespace(), self.stack()?, Destination::OwnPack)?;
         let as_error = |faults: Vec<_>| RecipeError { faults: faults.into_iter().map(Fault::from).collect() };
         let mut update = own.update(patch, &seen).map_err(as_error)?;
         if is_added {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::export::{Export, is_id};
 use crate::datapack::{FileKind, NewPack, full_id, without_namespace};
 use crate::formula::by_name_or_id;
-use crate::noise::{NormalSettings, Octaves};
+use crate::noise::{NormalNoise, Octaves};
 use crate::recipe::minecraft::read::noises::read_normal_noise;
 use crate::recipe::read::tables::noises::is_noise_set_aside;
 use crate::recipe::toml::field::Field;
@@ -17,14 +17,14 @@ use crate::recipe::toml::field::Field;
 #[derive(Default)]
 struct NoiseIds {
     /// The settings of the first noise to take each id. `None` if they are faulty.
-    claims: HashMap<String, Option<NormalSettings>>,
+    claims: HashMap<String, Option<NormalNoise>>,
     /// The noises that differ from the packs'.
-    changed: BTreeMap<String, NormalSettings>,
+    changed: BTreeMap<String, NormalNoise>,
 }
 
 impl Export<'_> {
     /// Tells the translator of the recipe's noises, and returns those that differ from the packs', by id.
-    pub(super) fn define_noises(&mut self) -> BTreeMap<String, NormalSettings> {
+    pub(super) fn define_noises(&mut self) -> BTreeMap<String, NormalNoise> {
         let stack = &self.packs.stack;
         let mut fields = self.root.entries_of("noises");
         if self.has_source() {
@@ -86,7 +86,7 @@ impl Export<'_> {
     pub(super) fn add_noises<'n>(
         &self,
         pack: &mut NewPack,
-        changed: &'n BTreeMap<String, NormalSettings>,
+        changed: &'n BTreeMap<String, NormalNoise>,
         is_called: impl Fn(&str) -> bool,
     ) -> Vec<&'n String> {
         let mut added = Vec::new();
@@ -112,7 +112,7 @@ impl Export<'_> {
     }
 
     /// The noise with this id in the world's source, if it has one.
-    fn noise_in_packs(&self, id: &str) -> Option<&NormalSettings> {
+    fn noise_in_packs(&self, id: &str) -> Option<&NormalNoise> {
         if !self.has_source() {
             return None;
         }
@@ -134,7 +134,9 @@ fn names_namespace(field: &Field) -> bool {
 fn noise_id(field: &Field, name: &str, must_keep_id: bool) -> Result<String, String> {
     let seed_name = field.get("seed_name").and_then(|field| field.as_str()).unwrap_or(name);
     let mut keys = field.entries().into_iter().map(|entry| entry.name);
-    let foreign = keys.find(|key| !["kind", "first_octave", "amplitudes", "seed_name", "help"].contains(key));
+    let foreign = keys.find(|key| {
+        !["kind", "first_octave", "amplitudes", "base_amplitude", "normalize", "seed_name", "help"].contains(key)
+    });
     let refuse = |why: &str| Err(format!("the noise `{name}` {why}"));
     if let Some(kind) = field.get("kind").and_then(|kind| kind.as_str())
         && kind != Octaves::GAME_KIND

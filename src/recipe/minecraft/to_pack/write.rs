@@ -24,7 +24,7 @@ impl Export<'_> {
         let pack = &mut output.pack;
 
         let heights = recipe.min_y..recipe.ceiling();
-        for (key, why) in Changes::obstacles(recipe.cell, &heights) {
+        for (key, why) in Changes::obstacles(recipe.cell, &heights, stack.format) {
             self.root.get(key).unwrap_or(self.root.clone()).fail::<()>(why);
         }
         let mut emitted = match self.translator.emit(pack, &files, &terms) {
@@ -34,7 +34,7 @@ impl Export<'_> {
                 return None;
             }
         };
-        output.functions.accept(emitted.values.split_off(fields.len()));
+        output.functions.accept(emitted.values.split_off(fields.len()), pack);
         let added_noises = self.add_noises(pack, &noises, |id| emitted.ids.contains(id));
         if self.root.diagnostics().fault_count() > 0 {
             return None;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use crate::datapack::File;
+use crate::datapack::{File, WORLD_BOTTOM, WORLD_TOP};
 use crate::density::{Axis, Graph, NodeId};
 use crate::formula::{Callable, Formula, Scope, Signature};
 use crate::noise::Seeding;
@@ -12,6 +12,7 @@ use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::{BIOME_FUNCTION, NamedFormula, Slider};
 use crate::recipe::read::limits::MAX_TERMS;
 use crate::recipe::read::linked_files::LinkedFiles;
+use crate::recipe::read::tables::extent::Extent;
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
@@ -55,19 +56,24 @@ pub(crate) struct PackUsage {
 impl<'a> Functions<'a> {
     /// Starts with the coordinates and `sea_level`.
     pub fn new(
-        sea_level: f64,
+        extent: &Extent,
         seeding: Seeding,
         diagnostics: &'a Diagnostics<'a>,
         packs: Option<&'a LoadedPacks>,
         files: LinkedFiles<'a>,
     ) -> Self {
-        let mut graph = Graph::default();
+        let mut graph = Graph::with_precision(packs.is_some_and(|packs| packs.stack.format.is_from_26_3()));
         let mut scope = Scope { seeding, ..Scope::default() };
         for (name, axis) in Axis::NAMED {
             scope.values.insert(name.into(), graph.coordinate(axis));
         }
         let declared = scope.values.keys().cloned().collect();
-        scope.values.insert("sea_level".into(), graph.constant(sea_level));
+        scope.values.insert("sea_level".into(), graph.constant(extent.sea_level.into()));
+        if packs.is_some_and(|packs| packs.stack.format.has_anchors_in_gradients()) {
+            for (name, y) in [(WORLD_BOTTOM, extent.min_y), (WORLD_TOP, extent.ceiling() - 1)] {
+                scope.values.insert(name.into(), graph.constant(y.into()));
+            }
+        }
         Self {
             graph,
             scope,

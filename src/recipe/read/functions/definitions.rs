@@ -131,6 +131,10 @@ impl<'a> Functions<'a> {
         for (name, function) in &settings.router {
             definitions.push(Definition::of_pack(name, function, constants.remove(name), true));
         }
+        for (name, function) in settings.other_functions() {
+            let definition = Definition::of_pack(name, function, None, true);
+            definitions.push(Definition { sliders: Vec::new(), is_derived: true, ..definition });
+        }
         for (id, file) in &stack.functions {
             definitions.push(match file {
                 Ok(function) => Definition::of_pack(id, function, constants.remove(id.as_str()), false),

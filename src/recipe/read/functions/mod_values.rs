@@ -6,7 +6,7 @@ use toml_edit::Key;
 
 use super::builder::Functions;
 use super::definitions::{Definition, Origin};
-use crate::datapack::{UnknownUse, is_known_type};
+use crate::datapack::UnknownUse;
 use crate::recipe::fault::Fault;
 use crate::recipe::minecraft::read::mods::{STAND_IN_ADVICE, stand_in_key};
 
@@ -46,8 +46,7 @@ impl Functions<'_> {
             return;
         }
         let ids: BTreeSet<_> = uses.iter().map(|found| found.id).collect();
-        let mut faults: Vec<_> =
-            uses.iter().flat_map(|found| found.faults(is_known_type)).take(MAX_USES).map(Fault::from).collect();
+        let mut faults: Vec<_> = uses.iter().flat_map(|found| found.faults()).take(MAX_USES).map(Fault::from).collect();
         // Several wrappers may have copies of one file.
         let mut seen = BTreeSet::new();
         faults.retain(|fault| seen.insert((fault.origin.clone(), fault.key.clone())));

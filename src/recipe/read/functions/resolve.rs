@@ -29,9 +29,11 @@ impl Functions<'_> {
         self.define_mod_values(&definitions);
         let is_used = Resolver::new(self, &definitions).build_all();
         self.report_unknown_types(&definitions, &is_used);
-        for (definition, is_used) in definitions.into_iter().zip(is_used) {
+        for (mut definition, is_used) in definitions.into_iter().zip(is_used) {
             if !definition.is_derived && definition.signature.is_none() {
                 self.add_named_formula(definition, is_used);
+            } else if let Origin::Pack(_) = definition.origin {
+                self.record_pack_usage(&mut definition);
             }
         }
         self.add_faults_of_unused_noises();

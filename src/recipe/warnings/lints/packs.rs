@@ -64,6 +64,6 @@ fn uses(recipe: &Recipe, kind: FileKind, id: &str) -> bool {
         FileKind::Function => recipe.formulas.iter().any(|named| named.is_used && named.name == id),
         FileKind::Noise => recipe.noises.iter().any(|noise| noise.pack_id.as_deref() == Some(id)),
         FileKind::Settings => source.settings.as_deref() == Some(id),
-        FileKind::Dimension | FileKind::DimensionType | FileKind::WorldPreset | FileKind::Modifier => false,
+        _ => false,
     }
 }

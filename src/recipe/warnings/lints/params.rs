@@ -51,7 +51,7 @@ fn check_sea_level(lint: &Lint) {
 
 fn check_cell(lint: &Lint) {
     if let Some(field) = lint.root.get("cell")
-        && lint.packs.is_none()
+        && lint.packs.as_ref().is_none_or(|packs| packs.stack.format.is_from_26_3())
         && !lint.usage.is_reachable(Namespace::Calls, "interpolated")
     {
         lint.no_effect(&field, "only `interpolated` uses the cell; wrap the density in `interpolated(…)`");

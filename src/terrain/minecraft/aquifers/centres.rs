@@ -94,14 +94,11 @@ impl Centres {
                 buried.push(position);
             }
         }
-        let ByFunction { erosion, depth, floodedness, spread, lava, .. } = &mut self.samplers;
+        let ByFunction { exclusion: [first, second], floodedness, spread, lava, .. } = &mut self.samplers;
         let buried = buried.iter().copied();
-        erosion.read(&programs.functions.erosion, buried.clone());
-        let needs_depth = erosion.values.iter().any(|sample| sample.any(aquifer::may_be_deep_dark));
-        if needs_depth {
-            depth.read(&programs.functions.depth, buried.clone());
-        } else {
-            depth.values.clear();
+        first.read(&programs.functions.exclusion[0], buried.clone());
+        if first.values.iter().any(|sample| sample.any(|value| value > 0.0)) {
+            second.read(&programs.functions.exclusion[1], buried.clone());
         }
         floodedness.read(&programs.functions.floodedness, buried.clone());
         spread.read(&programs.functions.spread, buried.clone().map(aquifer::spread_position));
@@ -127,8 +124,7 @@ impl Centres {
             let samplers = &self.samplers;
             let read = |sampler: &PointSampler| sampler.seen_from(chunk, reading);
             Readings {
-                erosion: read(&samplers.erosion),
-                depth: if samplers.depth.values.is_empty() { 0.0 } else { read(&samplers.depth) },
+                is_excluded: samplers.exclusion.iter().all(|part| read(part) > 0.0),
                 floodedness: read(&samplers.floodedness),
                 spread: read(&samplers.spread),
                 lava: read(&samplers.lava),

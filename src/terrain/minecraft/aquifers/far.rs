@@ -149,7 +149,7 @@ impl FarAquiferFiller {
         bins: &Bins,
         bottom: impl Fn([isize; 2]) -> i32,
     ) {
-        let Self { samplers: ByFunction { surface, erosion, depth, floodedness, spread, lava }, pieces } = self;
+        let Self { samplers: ByFunction { surface, exclusion, floodedness, spread, lava }, pieces } = self;
         let cells_in_bin = ((bins.width << tile.key.level) / CELL[0] as isize).max(1);
         // The search always reaches the next bin, or shallows would never find the sea beside them.
         let in_bins = |cells: isize| cells.signum() * (cells.abs() / cells_in_bin).max(1);
@@ -202,14 +202,15 @@ impl FarAquiferFiller {
             }
         }
         let centres = wet.iter().map(|(piece, _)| piece.centre);
-        erosion.read(&programs.functions.erosion, centres.clone());
-        depth.read(&programs.functions.depth, centres.clone());
+        for (sampler, program) in exclusion.iter_mut().zip(&programs.functions.exclusion) {
+            sampler.read(program, centres.clone());
+        }
         spread.read(&programs.functions.spread, centres.clone().map(aquifer::spread_position));
         lava.read(&programs.functions.lava, centres.map(aquifer::lava_position));
         for (index, (piece, floodedness)) in wet.into_iter().enumerate() {
-            let [erosion, depth, spread, lava] =
-                [&erosion, &depth, &spread, &lava].map(|sampler| sampler.values[index].outside);
-            piece.status = status(piece, &mut || Readings { erosion, depth, floodedness, spread, lava });
+            let is_excluded = exclusion.iter().all(|part| part.values[index].outside > 0.0);
+            let [spread, lava] = [&spread, &lava].map(|sampler| sampler.values[index].outside);
+            piece.status = status(piece, &mut || Readings { is_excluded, floodedness, spread, lava });
         }
     }
 }

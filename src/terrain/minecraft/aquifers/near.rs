@@ -11,7 +11,6 @@ use fearless_simd::{Level, dispatch};
 use super::centres::Centres;
 use super::sampler::CentrePrograms;
 use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Sea, Status, similarity};
-use crate::density::SampleContext;
 use crate::lanes::LANES;
 use crate::recipe::Recipe;
 use crate::terrain::lattice::{BlockPrograms, BlockSampler};
@@ -41,10 +40,8 @@ fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
         return None;
     }
     let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
-    let [density, barrier] = [recipe.density, aquifers.barrier].map(|node| {
-        let (graph, outputs) = recipe.graph.resolve_markers(&[(node, SampleContext::Block)], recipe.cell.width);
-        BlockPrograms::new(&graph, &outputs, recipe.cell)
-    });
+    let [density, barrier] =
+        [recipe.density, aquifers.barrier].map(|node| BlockPrograms::new(&recipe.graph, &[node], recipe.cell));
     Some(Box::new(AquiferPass { centres: CentrePrograms::new(recipe, 1)?, density, barrier }))
 }
 
@@ -175,8 +172,9 @@ impl AquiferFiller {
     fn build_walls(&mut self, pass: &AquiferPass, tile: &mut Tile) {
         for borders in self.borders.chunks(LANES) {
             let blocks = || borders.iter().map(|border| border.block);
-            let [density] = self.density.sample(&pass.density, tile, blocks());
-            let [barrier] = self.barrier.sample(&pass.barrier, tile, blocks());
+            self.density.sample(&pass.density, tile, blocks());
+            self.barrier.sample(&pass.barrier, tile, blocks());
+            let [density, barrier] = [self.density.output(0), self.barrier.output(0)];
             for (lane, &Border { block: TileBlock { column, layer }, pressures }) in borders.iter().enumerate() {
                 let holds = |&WeightedPressure { weight, pressure }: &WeightedPressure| {
                     density[lane] + weight * pressure.with(barrier[lane]) > 0.0

@@ -12,16 +12,15 @@ use crate::recipe::Recipe;
 /// Something for each of the functions behind the statuses.
 pub(crate) struct ByFunction<T> {
     pub surface: T,
-    pub erosion: T,
-    pub depth: T,
+    pub exclusion: [T; 2],
     pub floodedness: T,
     pub spread: T,
     pub lava: T,
 }
 
 impl<T> From<[T; 6]> for ByFunction<T> {
-    fn from([surface, erosion, depth, floodedness, spread, lava]: [T; 6]) -> Self {
-        Self { surface, erosion, depth, floodedness, spread, lava }
+    fn from([surface, first, second, floodedness, spread, lava]: [T; 6]) -> Self {
+        Self { surface, exclusion: [first, second], floodedness, spread, lava }
     }
 }
 
@@ -48,8 +47,8 @@ impl CentrePrograms {
                 recipe.graph.resolve_markers(&[(node, SampleContext::Outside), (node, inside)], recipe.cell.width);
             Arc::new(Program::compile(&graph, &outputs, Interpolation::Scattered, if is_surface { stride } else { 1 }))
         };
-        let &Aquifers { surface, erosion, depth, floodedness, spread, lava, .. } = aquifers;
-        let functions = [surface, erosion, depth, floodedness, spread, lava].map(compile).into();
+        let &Aquifers { surface, exclusion: [first, second], floodedness, spread, lava, .. } = aquifers;
+        let functions = [surface, first, second, floodedness, spread, lava].map(compile).into();
         Some(Self { aquifers: aquifers.clone(), functions })
     }
 }

@@ -54,8 +54,7 @@ impl<'a> Reference<'a> {
             probe(self.aquifers.surface, [(x + 16 * dx) & !3, 0, (z + 16 * dz) & !3]).floor() as i32
         };
         let readings = || Readings {
-            erosion: probe(self.aquifers.erosion, centre),
-            depth: probe(self.aquifers.depth, centre),
+            is_excluded: self.aquifers.exclusion.iter().all(|&part| probe(part, centre) > 0.0),
             floodedness: probe(self.aquifers.floodedness, centre),
             spread: probe(self.aquifers.spread, aquifer::spread_position(centre)),
             lava: probe(self.aquifers.lava, aquifer::lava_position(centre)),

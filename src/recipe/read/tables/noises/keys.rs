@@ -38,7 +38,7 @@ const GROUPS: [KeyGroup; 7] = [
         is_owner: |kind| find_named(&NoiseKind::ALL, kind) == Some(NoiseKind::Fast(FastKind::Cellular)),
     },
     KeyGroup {
-        keys: &["first_octave", "amplitudes"],
+        keys: &["first_octave", "amplitudes", "base_amplitude", "normalize"],
         owners: "`minecraft`",
         is_owner: |kind| kind == Octaves::GAME_KIND,
     },

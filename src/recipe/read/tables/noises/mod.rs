@@ -18,7 +18,7 @@ use self::keys::{FRACTAL_KEYS, check_keys};
 pub(crate) use self::keys::{foreign_keys, is_fast_kind};
 use crate::datapack::Stack;
 use crate::formula::{Scope, by_name_or_id};
-use crate::noise::{FastOptions, Noise, NoiseKind, NoiseSource, NormalSettings, Octaves, Seeding, Style, Styling};
+use crate::noise::{FastOptions, Noise, NoiseKind, NoiseSource, Octaves, Seeding, Style, Styling};
 use crate::recipe::minecraft::read::noises::{pack_noise, read_normal_noise};
 use crate::recipe::model::NamedNoise;
 use crate::recipe::read::linked_files::LinkedFiles;
@@ -102,10 +102,10 @@ fn read_noise(field: &Field, stack: Option<&Stack>, files: LinkedFiles, seeding:
             let id = if name.contains(':') { name.into() } else { format!("minecraft:{name}") };
             let id = stack.map_or(id.clone(), |stack| stack.mods.tectonic.seed_id(&id));
             let settings = read_normal_noise(field, in_pack.and_then(|(_, noise)| noise.as_ref().ok()));
-            let settings = settings.unwrap_or(NormalSettings { first_octave: 0, amplitudes: Vec::new() });
+            let settings = settings.unwrap_or_default();
             let seed = field.get("seed").and_then(|field| field.seed()).unwrap_or(seeding.seed);
             let seeding = Seeding { seed, ..seeding };
-            let noise = seeding.normal(&id, &settings);
+            let noise = seeding.normal(&id, &settings.to_settings());
             (NoiseSource::Normal { id, seeding, settings }, noise)
         }
         _ => {
