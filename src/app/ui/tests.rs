@@ -324,6 +324,38 @@ fn a_packs_numbers_are_sliders_and_its_screenshot_waits_for_it() {
 }
 
 #[test]
+fn a_choice_of_packs_and_a_stand_in_are_offered_and_a_mods_switch_is_a_control() {
+    let folder = TempDir::new().unwrap();
+    let settings = "data/minecraft/worldgen/noise_settings/overworld.json";
+    let blank = include_str!("../../../assets/blank-settings.json");
+    let mut json: serde_json::Value = serde_json::from_str(blank).unwrap();
+    let switch = serde_json::json!({"type": "tectonic:config", "option": "desert_dunes"});
+    json["noise_router"]["final_density"] =
+        serde_json::json!({"type": "add", "argument1": {"type": "wet:river"}, "argument2": switch});
+    for name in ["first", "second"] {
+        let path = folder.path().join("repository").join(name).join(settings);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, json.to_string()).unwrap();
+    }
+    let explorer = &mut start(&folder);
+    explorer.open(&folder.path().join("repository"));
+    settle(explorer);
+    let density = |explorer: &Explorer| {
+        let recipe = explorer.workbench().recipe();
+        recipe.graph.as_constant(recipe.density)
+    };
+    click(explorer, "Open second");
+    click(explorer, "Stand 0 in for wet:river");
+    assert!(explorer.workbench().document().pack_paths()[0].ends_with("second"));
+    assert!(explorer.query_by_label("Not now").is_none());
+    explorer.get_by_label_contains("a constant stands in");
+    assert_eq!(density(explorer), Some(1.0));
+    explorer.get_by_role_and_label(Role::CheckBox, "Desert dunes").click();
+    settle(explorer);
+    assert_eq!(density(explorer), Some(0.0));
+}
+
+#[test]
 fn a_noise_changes_its_kind_and_style_and_is_copied_as_code() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use toml_edit::Value;
 
-use crate::datapack::tectonic::{self, Kind};
+use crate::datapack::tectonic::{self, Kind, Setting};
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
 
@@ -16,7 +16,12 @@ impl Document {
         let Some(packs) = self.loaded_packs().filter(|packs| packs.stack.mods.tectonic.version.is_some()) else {
             return Ok(());
         };
-        let names = packs.functions().flat_map(|function| function.formula.names()).map(String::from).collect();
+        let names = packs
+            .functions()
+            .flat_map(|function| function.formula.names())
+            .filter(|name| Setting::called(name).is_some())
+            .map(String::from)
+            .collect();
         let mut settings = packs.tectonic_settings(&names);
         for (&name, &value) in &packs.mods.tectonic {
             settings

@@ -23,7 +23,7 @@ pub(crate) use unknown_types::{UnknownUse, name_of_unknown_type, unknown_type_of
 pub(crate) use wrapping::{Home, ORIGINAL_MARKER, Part, WRAPPED_MARKER, Wrapping};
 
 use self::modifiers::{apply_height_limits, read_modifiers};
-use self::tectonic::{Selection, Tectonic, Values};
+use self::tectonic::{Selection, Tectonic, Values, Version};
 use self::wrapping::wrap_functions;
 use super::packs::Pack;
 use super::worldgen::Function;
@@ -57,6 +57,10 @@ impl Mods {
         let tectonic = Tectonic::of(packs)?;
         let loaded = packs.iter().flat_map(Pack::mod_names).map(|name| name.id.clone()).collect();
         let mut mods = Self { selection: tectonic.selection(changes), tectonic, loaded, ..Self::default() };
+        if mods.tectonic.version == Some(Version::V3) {
+            // The level of the lava follows it.
+            mods.settings_read.insert("min_y");
+        }
         for pack in packs {
             mods.switch_files(pack);
         }
@@ -72,7 +76,7 @@ impl Mods {
     pub(super) fn modify_files(&mut self, files: &mut Files) -> PackResult<()> {
         self.modifiers = read_modifiers(files, self)?;
         if apply_height_limits(files, &self.modifiers, &self.selection.heights)? {
-            self.settings_read.extend(["min_y", "max_y"]);
+            self.settings_read.insert("max_y");
         }
         Ok(())
     }

@@ -12,6 +12,8 @@ use crate::recipe::minecraft::read::mods::{STAND_IN_ADVICE, stand_in_key};
 
 /// The most uses of unknown types that are listed.
 const MAX_USES: usize = 1000;
+/// Finding a use's line takes time in proportion to its file, so the list also ends at this many bytes of files.
+const MAX_BYTES_SEARCHED: usize = 256 << 20;
 
 impl Functions<'_> {
     /// Gives a value to each such name that `definitions` read, unless the recipe defines it.
@@ -46,7 +48,17 @@ impl Functions<'_> {
             return;
         }
         let ids: BTreeSet<_> = uses.iter().map(|found| found.id).collect();
-        let mut faults: Vec<_> = uses.iter().flat_map(|found| found.faults()).take(MAX_USES).map(Fault::from).collect();
+        let mut faults = Vec::new();
+        let mut searched = 0;
+        for fault in uses.iter().flat_map(|found| found.faults()) {
+            searched += fault.place.as_ref().map_or(0, |(_, span)| span.start);
+            if faults.len() == MAX_USES || searched > MAX_BYTES_SEARCHED {
+                let message = format!("unknown types have more uses than the {} that are listed", faults.len());
+                faults.push(self.diagnostics.plain_fault(message));
+                break;
+            }
+            faults.push(Fault::from(fault));
+        }
         // Several wrappers may have copies of one file.
         let mut seen = BTreeSet::new();
         faults.retain(|fault| seen.insert((fault.origin.clone(), fault.key.clone())));
