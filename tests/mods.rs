@@ -430,7 +430,6 @@ fn every_use_of_an_unknown_type_is_named_and_a_constant_can_stand_in() {
 }
 
 #[test]
-#[ignore = "needs the types of Tectonic"]
 fn tectonics_constants_have_the_defaults_of_their_version_and_follow_the_recipe() {
     let v3 = |key: &str| json!({"type": "tectonic:config_constant", "key": key});
     let v2 = |option: &str| json!({"type": "tectonic:config", "option": option});
@@ -442,7 +441,7 @@ fn tectonics_constants_have_the_defaults_of_their_version_and_follow_the_recipe(
         (v2("final_multiplier"), 1.125, "vertical_multiplier=2", 2.0),
         (v3("alternate_erosion_scale"), 1.0, "erosion_scale=0.5", 2.0),
         (binary("add", v3("no_such_key"), v3("max_y")), 320.0, "max_y=640", 640.0),
-        (json!({"type": "tectonic:invert", "argument": v3("erosion_scale")}), 4.0, "erosion_scale=0.5", 2.0),
+        (json!({"type": "tectonic:invert", "argument": v3("depth_cutoff_size")}), 10.0, "depth_cutoff_size=0.5", 2.0),
         (
             json!({"type": "tectonic:config_clamp", "input": 400, "min": v3("min_y"), "max": v3("max_y")}),
             320.0,
@@ -461,7 +460,6 @@ fn tectonics_constants_have_the_defaults_of_their_version_and_follow_the_recipe(
 }
 
 #[test]
-#[ignore = "needs the types of Tectonic"]
 fn tectonics_noises_are_seeded_as_the_games() {
     let sandbox = Sandbox::new();
     let octaves = json!({"firstOctave": -4, "amplitudes": [1, 1]});

@@ -41,6 +41,22 @@ impl FormulaBuilder {
         self.push(ExprKind::Builtin { builtin, arguments: arguments.into() })
     }
 
+    /// Adds `template`, whose calls must be of built-in functions. `argument` gives the expression that takes the place
+    /// of a name, if one does.
+    pub fn expand(&mut self, template: &Formula, argument: impl Fn(&str) -> Option<usize>) -> usize {
+        let mut indices = Vec::new();
+        for expr in template.exprs() {
+            indices.push(match expr.kind.renumbered(&indices) {
+                ExprKind::Name(name) if let Some(index) = argument(&name) => index,
+                ExprKind::Call { name, arguments, .. } if let Some(builtin) = Builtin::named(&name) => {
+                    self.call(builtin, &arguments)
+                }
+                kind => self.push(kind),
+            });
+        }
+        indices[indices.len() - 1]
+    }
+
     /// The formula whose root is `root`, which must be the expression that was added last.
     pub fn finish(self, root: usize) -> Formula {
         assert_eq!(root + 1, self.exprs.len(), "the root of a formula is its last expression");

@@ -1,6 +1,6 @@
 //! The fields of a type of density function, and where each is in an object.
 
-use super::FunctionType;
+use super::{FunctionType, Meaning};
 use crate::datapack::json::{Node, PackResult, Value};
 use crate::datapack::version::Format;
 use crate::formula::Parameter;
@@ -28,8 +28,6 @@ pub(crate) fn renamed_in_26_3(key: &str) -> &str {
 impl FunctionType {
     /// One for each argument of its call.
     pub fn fields(&self, format: Format) -> Vec<Field> {
-        let Some(builtin) = self.builtin() else { return Vec::new() };
-        let count = self.keys.map_or(builtin.parameters.len(), <[_]>::len);
         let field = |(index, parameter): (usize, &'static Parameter)| {
             let old = self.keys.map_or(parameter.key, |keys| keys[index]);
             let new = renamed_in_26_3(old);
@@ -37,7 +35,14 @@ impl FunctionType {
             let default = self.defaults.iter().find(|(key, _)| *key == old).map(|&(_, value)| value);
             Field { key, other_key: (!self.is_of_game()).then_some(other), parameter, default }
         };
-        builtin.parameters_in_turn().take(count).enumerate().map(field).collect()
+        match self.meaning {
+            Meaning::Call(builtin) => {
+                let count = self.keys.map_or(builtin.parameters.len(), <[_]>::len);
+                builtin.parameters_in_turn().take(count).enumerate().map(field).collect()
+            }
+            Meaning::Name(_) => Vec::new(),
+            Meaning::Template(template) => template.parameters.iter().enumerate().map(field).collect(),
+        }
     }
 }
 

@@ -7,13 +7,14 @@ mod field;
 mod game;
 mod lookup;
 mod mods;
+mod tectonic;
 
 use std::hash::{Hash, Hasher};
 
 pub(crate) use self::field::{Field, renamed_in_26_3};
 pub(crate) use self::game::SPLINE_BODY;
 use super::version::Format;
-use crate::formula::Builtin;
+use crate::formula::{Builtin, Parameter};
 
 /// One form of a type. A type has several if its optional fields choose between built-in functions.
 #[derive(Debug)]
@@ -37,6 +38,23 @@ pub(crate) enum Meaning {
     Call(&'static Builtin),
     /// The value of this name. The type has no fields.
     Name(&'static str),
+    /// A formula, which may depend on a word in the object. It is read, and never written.
+    Template(&'static Template),
+}
+
+/// The formula of a type, over the names of its parameters.
+#[derive(Debug)]
+pub(crate) struct Template {
+    /// If the first takes a word, that chooses the formula. Each of the others occurs in the formula once.
+    pub parameters: &'static [Parameter],
+    /// The text for that word, or what is wrong with the word.
+    pub formula: fn(&str) -> Result<String, String>,
+}
+
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// A row for the type `id`, which stands for a call of `builtin`.
@@ -47,6 +65,11 @@ const fn call(id: &'static str, builtin: &'static Builtin) -> FunctionType {
 /// A row for the type `id`, which stands for the value called `name`.
 const fn name(id: &'static str, name: &'static str) -> FunctionType {
     FunctionType { id, meaning: Meaning::Name(name), since: None, until: None, keys: None, defaults: &[] }
+}
+
+/// A row for the type `id`, which stands for a formula.
+const fn template(id: &'static str, template: &'static Template) -> FunctionType {
+    FunctionType { id, meaning: Meaning::Template(template), since: None, until: None, keys: None, defaults: &[] }
 }
 
 impl FunctionType {

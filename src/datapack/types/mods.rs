@@ -1,10 +1,10 @@
 //! The types of density function that mods add.
 
-use super::{FunctionType, call, name};
+use super::{FunctionType, call, name, tectonic, template};
 use crate::datapack::read::mods::{ORIGINAL_MARKER, WRAPPED_MARKER};
 use crate::formula::builtins::mods::*;
 use crate::formula::builtins::table::{
-    ATAN2, CACHE, CEIL, CLAMP, COS, DOMAIN_WARP, FLOOR, NEGATE, ROUND, SIGN, SIN, SUBTRACT, TAN,
+    ATAN2, CACHE, CEIL, CLAMP, COS, DOMAIN_WARP, FLOOR, INVERT, NEGATE, ROUND, SIGN, SIN, SUBTRACT, TAN,
 };
 
 /// The optional fields of More Density Functions: the limits of a result, and the value where there is none.
@@ -34,6 +34,13 @@ pub(super) static TYPES: &[FunctionType] = &[
     call("lithostitched:mix", &LITHOSTITCHED_MIX),
     call("lithostitched:select", &LITHOSTITCHED_SELECT),
     call("lithostitched:shift", &LITHOSTITCHED_SHIFT),
+    // Tectonic 3, and then 2.4.
+    template("tectonic:config_constant", &tectonic::CONSTANT),
+    template("tectonic:config_noise", &tectonic::NOISE),
+    template("tectonic:config_clamp", &tectonic::CLAMP),
+    call("tectonic:invert", &INVERT),
+    template("tectonic:config", &tectonic::CONSTANT_OF_2).keys(&["option"]),
+    template("tectonic:config_noise", &tectonic::NOISE_OF_2).keys(&["option", "noise", "shift_x", "shift_z"]),
     // More Density Functions.
     name("moredfs:x", "x"),
     name("moredfs:y", "y"),

@@ -4,8 +4,8 @@ use super::arithmetic::select;
 use super::builtin::Builtin;
 use super::builtin::Definition::{Custom, Formula};
 use super::call::{ArgumentError, Call};
-use super::game::FieldType::{Bounded, Coordinate, Number, Selections, Step};
-use super::parameter::{Parameter, value, values};
+use super::game::FieldType::{Bounded, Coordinate, Number, Selections, Step, Word};
+use super::parameter::{Parameter, noise, value, values};
 use super::position;
 use super::table::{AXIS, ONE_ARGUMENT, OPERANDS, builtin, builtins};
 use crate::density::{NodeId, Op};
@@ -27,6 +27,12 @@ const CLAMPED_GRADIENT: &[Parameter] = &[
     value("from_value").field(Bounded),
     value("to_value").field(Bounded),
 ];
+
+// Tectonic's types stand for formulas that their keys choose, so they have parameters and no function.
+const KEY: Parameter = value("key").field(Word);
+pub(crate) const TECTONIC_CONSTANT: &[Parameter] = &[KEY];
+pub(crate) const TECTONIC_NOISE: &[Parameter] = &[KEY, noise(), value("shift_x"), value("shift_z")];
+pub(crate) const TECTONIC_CLAMP: &[Parameter] = &[value("input"), value("min"), value("max")];
 
 builtins! {
     pub(super) MOD_BUILTINS:

@@ -78,7 +78,7 @@ impl Setting {
 
     /// What formulas call it. No id has this form.
     pub fn name_in_formulas(&self) -> String {
-        format!("{}{}", self.version.prefix(), self.name)
+        self.version.name_in_formulas(self.name)
     }
 
     /// The setting that formulas call `name`.
@@ -104,6 +104,11 @@ impl Version {
             V2 => "tectonic_2.",
             V3 => "tectonic.",
         }
+    }
+
+    /// What formulas call its setting `name`.
+    pub fn name_in_formulas(self, name: &str) -> String {
+        format!("{}{name}", self.prefix())
     }
 
     pub fn setting(self, name: &str) -> Option<&'static Setting> {
@@ -262,7 +267,7 @@ impl Tectonic {
 fn version_of(packs: &[Pack], jar: Option<&Pack>) -> Option<Version> {
     let of_packs = packs.iter().flat_map(|pack| pack.all_files().map(|entry| &entry.file).chain(&pack.loose));
     let metas = packs.iter().flat_map(Pack::parts).flat_map(|part| &part.meta_file);
-    let signs = ["\"tectonic:config", "\"tectonic:set_height_limits\""];
+    let signs = ["\"tectonic:config", "\"tectonic:invert\"", "\"tectonic:set_height_limits\""];
     let users: Vec<_> =
         of_packs.chain(metas).filter(|file| signs.iter().any(|sign| file.text.contains(sign))).collect();
     let mut names = jar.into_iter().flat_map(Pack::mod_names);

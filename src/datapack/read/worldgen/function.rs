@@ -13,7 +13,7 @@ use crate::datapack::types::{Field, FunctionType, Meaning, SPLINE_BODY, renamed_
 use crate::datapack::version::{FOR_1_18_2, Format};
 use crate::formula::builtins::table::OLD_BLENDED_NOISE;
 use crate::formula::builtins::{Definition, FieldType};
-use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Operator, Span};
+use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder, Operator, Parameter, Span};
 
 /// The heights that are read, which are a few more than the game accepts.
 const READ_HEIGHTS: RangeInclusive<i64> = -4064..=4064;
@@ -68,6 +68,8 @@ enum Shape {
     List(Range<usize>),
     Call(&'static Builtin, Range<usize>),
     Operation(Operator, Range<usize>),
+    /// A formula over the names of these parameters.
+    Template(Formula, &'static [Parameter], Range<usize>),
     /// Just the one value within it.
     Wrapper(Range<usize>),
 }
@@ -195,17 +197,28 @@ impl<'a> Queue<'a> {
         let fields = row.fields(self.format);
         let keys: Vec<_> = fields.iter().map(Field::outer_key).collect();
         let start = self.values.len();
+        let mut word = None;
         for field in fields {
             let found = field.find(object, &keys).map_err(|fault| self.other_version(object, row).unwrap_or(fault))?;
             let (node, expected) = match found {
                 Some(node) => (node, Expected::Field(field.parameter.field)),
                 None => (object, Expected::Default(field.default.unwrap_or_default())),
             };
-            self.values.push(Queued { node, expected, argument: Some(Argument { object, row, field }) });
+            if matches!(row.meaning, Meaning::Template(_)) && field.parameter.field == FieldType::Word {
+                word = Some(node);
+            } else {
+                self.values.push(Queued { node, expected, argument: Some(Argument { object, row, field }) });
+            }
         }
         let arguments = start..self.values.len();
         Ok(match row.meaning {
             Meaning::Name(name) => Shape::Leaf(ExprKind::Name(name.into())),
+            Meaning::Template(template) => {
+                let text = (template.formula)(word.map_or(Ok(""), Node::text)?);
+                let formula = text.and_then(|text| Formula::parse(&text).map_err(|error| error.message));
+                let formula = formula.map_err(|message| word.unwrap_or(object).fault(message))?;
+                Shape::Template(formula, &template.parameters[usize::from(word.is_some())..], arguments)
+            }
             Meaning::Call(builtin) if matches!(builtin.definition, Definition::Identity) => Shape::Wrapper(arguments),
             Meaning::Call(builtin) => match Operator::of(builtin) {
                 Some(operator) => Shape::Operation(operator, arguments),
@@ -274,6 +287,9 @@ impl<'a> Queue<'a> {
                 Shape::Number(value) => builder.number(value),
                 Shape::Leaf(kind) => builder.push(kind),
                 Shape::List(items) => builder.list(&exprs[items]),
+                Shape::Template(formula, parameters, arguments) => builder.expand(&formula, |name| {
+                    Some(exprs[arguments.start + parameters.iter().position(|parameter| parameter.name == name)?])
+                }),
                 Shape::Wrapper(inner) => exprs[inner.start],
                 Shape::Operation(op, operands) => builder.binary(op, exprs[operands.start], exprs[operands.start + 1]),
                 Shape::Call(builtin, arguments) => builder.call(builtin, &exprs[arguments]),
