@@ -9,7 +9,7 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use common::sandbox::Sandbox;
-use farlands::recipe::{Document, Recipe};
+use farlands::recipe::{Document, PackFormat, Recipe};
 use farlands::terrain::{BlockPos, Generator, Stage, TileKey, World};
 use serde_json::{Value, json};
 
@@ -389,6 +389,18 @@ fn edits_to_wrapped_functions_are_saved_in_the_files_that_they_came_from() {
 }
 
 #[test]
+fn modifiers_are_converted_with_their_pack() {
+    let sandbox = Sandbox::new();
+    let converted = document(&sandbox, &wrapped_twice()).to_pack_for("new", PackFormat::V26_3).unwrap();
+    assert!(converted.files["data/test/lithostitched/worldgen_modifier/b.json"].contains("\"left\""));
+    converted.save(&sandbox.path("new")).unwrap();
+    let version = file("version.json", json!({"pack_version": {"data_major": 121, "data_minor": 0}}));
+    let mut document = Document::open(sandbox.path("new")).unwrap();
+    document.set_game(&write(&sandbox, "newer", &[version, file(SETTINGS, json!({}))]));
+    assert_eq!(density(&document), 6.0);
+}
+
+#[test]
 fn faulty_modifiers_are_named() {
     for (files, message) in [
         (wrap("a", "test:value", 0, json!("test:value")), "depends on itself"),
@@ -543,6 +555,26 @@ fn tectonics_settings_choose_overlays_heights_and_the_level_of_lava() {
     ] {
         let error = document.clone().apply(&[format!("source.tectonic.{setting}")]).map(drop).unwrap_err();
         assert!(error.to_string().contains(message), "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn published_mods_open_and_pass() {
+    let fixtures = PathBuf::from(std::env::var_os("FARLANDS_FIXTURES").expect("FARLANDS_FIXTURES names a folder"));
+    let [tectonic, oceanus] = ["tectonic-mod", "oceanus-2"].map(|name| {
+        let mut document = Document::open(fixtures.join("packs").join(name)).unwrap();
+        document.set_game(&fixtures.join("vanilla-1.21.4"));
+        assert_sound(&document);
+        document
+    });
+    let settings = check(&tectonic).sliders.into_iter().filter(|slider| slider.key[0] == "source");
+    assert_eq!(settings.count(), 8);
+    assert!(check(&with(&tectonic, &["source.tectonic.increased_height=true"])).height > check(&tectonic).height);
+    let recipe = check(&oceanus);
+    let continents = recipe.function("continents").unwrap();
+    for [x, z] in [[9000.0, 0.0], [-7000.0, 7000.0], [400.0, -20_000.0]] {
+        assert!(recipe.graph.sample(continents, [x, 0.0, z]) < -0.19, "there is land at {x}, {z}");
     }
 }
 

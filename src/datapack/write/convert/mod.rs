@@ -3,9 +3,11 @@
 //! | Module | Job |
 //! |---|---|
 //! | `markers` | Restates `interpolated` and `flat_cache`, whose meaning depended on where they were used |
+//! | `mods` | Keeps the modifiers that wrap functions, and refuses what else depends on mods |
 //! | `settings` | The new form of noise settings, block states and surface rules |
 
 mod markers;
+mod mods;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -45,7 +47,8 @@ impl Stack {
         let in_packs = self.packs.iter().flat_map(|pack| pack.files(self.format));
         let in_effect =
             in_packs.filter(|entry| self.file(entry.kind, &entry.id).is_some_and(|top| Arc::ptr_eq(top, &entry.file)));
-        let files: OwnFiles = in_effect.map(|entry| ((entry.kind, entry.id.as_str()), &entry.file)).collect();
+        let mut files: OwnFiles = in_effect.map(|entry| ((entry.kind, entry.id.as_str()), &entry.file)).collect();
+        mods::list_layers(self, &mut files)?;
         if files.is_empty() {
             return Err(PackFault::plain("", "there is nothing to convert: this world has no pack with terrain files"));
         }
@@ -165,6 +168,7 @@ impl<'a> Converter<'a> {
 
     fn finish(self) -> PackResult<NewPack> {
         let Self { stack, markers, mut pack } = self;
+        pack.restore_wrapping(stack)?;
         let version = pack.format.version();
         if let Some(refusal) = pack.refusals(stack).into_iter().next() {
             return Err(PackFault {
