@@ -340,7 +340,7 @@ fn a_choice_of_packs_and_a_stand_in_are_offered_and_a_mods_switch_is_a_control()
     let explorer = &mut start(&folder);
     explorer.open(&folder.path().join("repository"));
     settle(explorer);
-    let density = |explorer: &Explorer| {
+    let density = |explorer: &mut Explorer| {
         let recipe = explorer.workbench().recipe();
         recipe.graph.as_constant(recipe.density)
     };
