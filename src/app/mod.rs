@@ -40,7 +40,8 @@ use bevy::render::settings::WgpuSettings;
 use bevy::window::WindowResolution;
 
 use self::capture::CaptureSettings;
-pub(crate) use self::document::{PersistentState, Workbench};
+use self::document::PersistentState;
+pub(crate) use self::document::Workbench;
 pub(crate) use self::view::Hardware;
 use self::view::{CameraPose, ViewSettings};
 pub(crate) use self::windowless::WindowlessExplorer;

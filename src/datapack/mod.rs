@@ -32,10 +32,12 @@ pub(crate) use json::{File, PackFault};
 #[cfg(test)]
 pub(crate) use read::MAX_FILE_BYTES;
 pub(crate) use read::SourceLine;
-pub use read::find_game;
 pub(crate) use read::mods::{UnknownUse, Wrapping, tectonic, unknown_type_of};
 pub(crate) use read::path_on_disk;
 pub(crate) use read::{Choice, Function, GameRecord, Pack, PackRecord, Settings, Stack, WORLD_BOTTOM, WORLD_TOP};
+#[cfg(feature = "app")]
+pub(crate) use read::{Game, Launcher};
+pub(crate) use read::{GameRequest, ListedPack, NORMAL_PRESET, SavedWorld, Subject};
 pub(crate) use rules::{aquifer, vein};
 pub(crate) use version::Format;
 pub(crate) use write::{Changes, FunctionEdits, Obstacle, OwnPack, SettingsWriter, TermId, Translator};

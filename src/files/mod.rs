@@ -11,6 +11,8 @@ mod paths;
 mod refusal;
 #[cfg(feature = "cli")]
 mod signals;
+#[cfg(feature = "cli")]
+mod state;
 mod temporary;
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,10 @@ pub use self::paths::{absolute_path, folder_of, follow_links};
 use self::refusal::Refusal;
 #[cfg(feature = "cli")]
 pub use self::signals::clean_up_on_interrupt;
+#[cfg(feature = "app")]
+pub use self::state::remember_game;
+#[cfg(feature = "cli")]
+pub use self::state::{remembered_game, state_folder};
 use self::temporary::{Access, FileSystem, Native, TemporaryFile, TemporaryFolder, write_buffered};
 pub use self::text::{Encoding, Text};
 pub use self::together::{TextChange, change_together};

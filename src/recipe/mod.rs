@@ -35,6 +35,8 @@ pub(crate) use minecraft::read::settings_keys::short_key;
 pub(crate) use minecraft::remedies::Remedy;
 #[cfg(feature = "app")]
 pub(crate) use minecraft::sources::Definition;
+#[cfg(feature = "app")]
+pub(crate) use minecraft::stack_edits::{GamePaths, SourceKey};
 pub(crate) use model::hex_colour;
 #[cfg(feature = "app")]
 pub(crate) use model::parse_colour;

@@ -13,9 +13,10 @@ use super::workbench::{CheckedWorld, Workbench};
 use crate::app::notices::Notifier;
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::compare::carry_edits;
+use crate::datapack::SavedWorld;
 use crate::files;
 use crate::picture::Shot;
-use crate::recipe::{Customized, Document, PackUpdate, Preset, RecipeError};
+use crate::recipe::{Customized, Document, GamePaths, PackUpdate, Preset, RecipeError};
 
 /// If a request fails, a notice says why and the last good world stays.
 #[derive(Message, Clone)]
@@ -36,6 +37,10 @@ pub enum DocumentRequest {
     /// Applies the text of a Minecraft 1.8 preset.
     PastePreset(String),
     RestoreDraft(Draft),
+    /// Puts a pack on top of the open world's.
+    AddPack(PathBuf),
+    /// Makes the open world with this game, which is remembered for later worlds. `None` forgets the choice.
+    UseGame(Option<PathBuf>),
     /// Reads the recipe's file and its packs again.
     Reload,
     Save(PathBuf),
@@ -106,6 +111,8 @@ pub fn serve_requests(mut requests: MessageReader<DocumentRequest>, mut loader: 
             DocumentRequest::Compare { a, b } => loader.compare(a, b),
             DocumentRequest::PastePreset(text) => loader.paste_preset(text),
             DocumentRequest::RestoreDraft(draft) => loader.restore_draft(draft),
+            DocumentRequest::AddPack(path) => loader.add_pack(path),
+            DocumentRequest::UseGame(path) => loader.use_game(path.as_deref()),
             DocumentRequest::Save(path) => loader.save(path),
             DocumentRequest::SaveIntoPack { update, folder } => loader.save_into_pack(update, folder),
             DocumentRequest::Reload => {
@@ -128,6 +135,9 @@ impl Loader<'_> {
         let mut document = Document::open(path)?;
         if let Some(game) = document.game() {
             self.sources.game = Some(game.to_owned());
+            if document.stack().is_ok() {
+                self.notifier.report(self.state.remember_game(Some(game)));
+            }
         }
         if let Some(waiting) = self.world_completed_by(&document) {
             return self.open_completed(waiting);
@@ -145,6 +155,9 @@ impl Loader<'_> {
             }
             return Err(error.into());
         }
+        if let Some(level) = SavedWorld::level_file(path) {
+            self.state.add_recent(files::folder_of(&level));
+        }
         self.camera.write(MoveCamera::FrameWorld);
         Ok(())
     }
@@ -153,6 +166,28 @@ impl Loader<'_> {
         self.switch_to(document.clone())?;
         self.camera.write(MoveCamera::FrameWorld);
         Ok(())
+    }
+
+    fn add_pack(&mut self, path: &Path) -> anyhow::Result<()> {
+        let mut document = self.workbench.document().clone();
+        document.put_pack_on_top(&folder_if_named(path, "pack.mcmeta"))?;
+        document.stack().map_err(RecipeError::from)?;
+        self.workbench.replace(&document);
+        self.workbench.regenerate();
+        self.add_to_recent();
+        Ok(())
+    }
+
+    fn use_game(&mut self, path: Option<&Path>) -> anyhow::Result<()> {
+        let game = path.map(|path| folder_if_named(path, "version.json"));
+        self.workbench.use_game(GamePaths { given: game.clone(), preferred: game.clone() })?;
+        // Later worlds take it only if it suits them.
+        self.sources.game = None;
+        self.state.remember_game(game.as_deref())
+    }
+
+    fn game_paths(&self) -> GamePaths {
+        GamePaths { given: self.sources.game.clone(), preferred: self.state.game() }
     }
 
     fn start_from(&mut self, starter: &Preset) -> anyhow::Result<()> {
@@ -230,9 +265,7 @@ impl Loader<'_> {
 
     /// Unsaved edits to the world that is left become a recoverable draft.
     fn switch_to(&mut self, mut document: Document) -> Result<(), RecipeError> {
-        if let Some(game) = &self.sources.game {
-            document.set_game(game);
-        }
+        document.set_game_paths(self.game_paths());
         self.state.keep_draft(&self.workbench, self.pose.0);
         let result = self.workbench.open(document.clone());
         self.remedies.after_opening(&document, result.as_ref().err());
@@ -288,9 +321,7 @@ impl Loader<'_> {
 
     fn restore_draft(&mut self, draft: &Draft) -> anyhow::Result<()> {
         let mut current = draft.current_document();
-        if let Some(game) = &self.sources.game {
-            current.set_game(game);
-        }
+        current.set_game_paths(self.game_paths());
         // Edits that cannot be merged into the file as it is now are applied to the text that they were made to.
         // Save then asks for another name.
         let base = current.with_text(&draft.base);
@@ -319,4 +350,9 @@ impl Loader<'_> {
             self.state.add_recent(&path);
         }
     }
+}
+
+/// The folder that the file at `path` stands for, if it has this name. Any other path is returned as it is.
+fn folder_if_named(path: &Path, name: &str) -> PathBuf {
+    if path.ends_with(name) { files::folder_of(path) } else { path }.into()
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::workbench::Workbench;
 use super::writer::{BackgroundWriter, store};
-use crate::files::{LockFile, Text};
+use crate::files::{self, LockFile, Text};
 use crate::lod::Pose;
 use crate::recipe::Document;
 
@@ -80,11 +80,6 @@ pub struct PersistentState {
 }
 
 impl PersistentState {
-    /// The platform's folder for application state.
-    pub fn usual_folder() -> PathBuf {
-        dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("farlands")
-    }
-
     pub fn open(folder: PathBuf) -> Self {
         let mut read_failures = Vec::new();
         let lists = read_json(&folder.join(LISTS_FILE), &mut read_failures).unwrap_or_default();
@@ -123,6 +118,15 @@ impl PersistentState {
             }
             lists.recent.truncate(MOST_RECENT);
         });
+    }
+
+    /// The game that the user chose last, here or in another window.
+    pub fn game(&self) -> Option<PathBuf> {
+        files::remembered_game(&self.folder)
+    }
+
+    pub fn remember_game(&self, game: Option<&Path>) -> anyhow::Result<()> {
+        files::remember_game(&self.folder, game).map_err(|error| anyhow!("the game cannot be remembered: {error}"))
     }
 
     pub fn bookmarks(&self) -> &[Bookmark] {

@@ -7,11 +7,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Context;
 use bevy::prelude::Resource;
 
+use crate::address::ByAddress;
 use crate::app::tracked::Snapshot;
 use crate::compare::{Difference, carry_edits, lost_edits};
+use crate::datapack::Stack;
 use crate::edit::Solo;
 use crate::files;
-use crate::recipe::{Document, History, PackEdit, PackUpdate, Recipe, RecipeError, Value};
+use crate::recipe::{Document, GamePaths, History, PackEdit, PackUpdate, Recipe, RecipeError, SourceKey, Value};
 
 /// A document that has no faults, and its world.
 pub struct CheckedWorld {
@@ -23,6 +25,8 @@ pub struct CheckedWorld {
     pub edits: Vec<PackEdit>,
     /// See [`Document::game_mismatch`].
     pub game_mismatch: Option<String>,
+    /// The game and the packs, if it is made from them.
+    pub stack: Option<Arc<Stack>>,
 }
 
 impl CheckedWorld {
@@ -36,7 +40,8 @@ impl CheckedWorld {
         let portable = document.portable()?;
         let edits = if recipe.source.is_some() { document.pack_edits() } else { Vec::new() };
         let game_mismatch = document.game_mismatch();
-        Ok(Arc::new(Self { document, recipe, portable, edits, game_mismatch }))
+        let stack = recipe.source.as_ref().and_then(|_| document.stack().ok());
+        Ok(Arc::new(Self { document, recipe, portable, edits, game_mismatch, stack }))
     }
 }
 
@@ -63,12 +68,18 @@ impl Origin {
 #[derive(Clone)]
 struct UndoState {
     text: String,
+    game: GamePaths,
     origin: Arc<Mutex<Origin>>,
 }
 
 impl UndoState {
     fn new(original: Arc<CheckedWorld>, on_disk: Option<Document>) -> Self {
-        Self { text: original.document.text().into(), origin: Arc::new(Mutex::new(Origin::new(original, on_disk))) }
+        let text = original.document.text().into();
+        Self {
+            text,
+            game: original.document.game_paths(),
+            origin: Arc::new(Mutex::new(Origin::new(original, on_disk))),
+        }
     }
 }
 
@@ -79,6 +90,8 @@ pub struct Workbench {
     good: Arc<CheckedWorld>,
     shown: Arc<CheckedWorld>,
     defaults: Arc<CheckedWorld>,
+    /// The original world and the source that `defaults` was made from. Making it may mean reading packs again.
+    defaults_key: Option<(ByAddress<CheckedWorld>, SourceKey)>,
     /// A node that is shown in place of `good`, with the world that it makes.
     solo: Option<(Solo, Arc<CheckedWorld>)>,
     error: Option<RecipeError>,
@@ -113,6 +126,7 @@ impl Workbench {
             good,
             shown,
             defaults,
+            defaults_key: None,
             solo: None,
             error: None,
             is_live: true,
@@ -180,10 +194,7 @@ impl Workbench {
             }
             Ok(()) if document.text() == self.document.text() => {}
             Ok(()) => {
-                self.history.change(UndoState {
-                    text: document.text().into(),
-                    origin: Arc::clone(&self.history.present().origin),
-                });
+                self.history.change(UndoState { text: document.text().into(), ..self.history.present().clone() });
                 self.check();
             }
         }
@@ -197,6 +208,19 @@ impl Workbench {
             Ok(())
         });
         self.finish_step();
+    }
+
+    /// Makes the world with another game, in a step that can be undone. One that cannot be read changes nothing.
+    pub fn use_game(&mut self, game: GamePaths) -> Result<(), RecipeError> {
+        let mut document = self.document.clone();
+        document.set_game_paths(game.clone());
+        document.stack()?;
+        self.finish_step();
+        self.history.change(UndoState { game, ..self.history.present().clone() });
+        self.finish_step();
+        self.check();
+        self.regenerate();
+        Ok(())
     }
 
     pub fn finish_step(&mut self) {
@@ -292,9 +316,7 @@ impl Workbench {
         if file.text() == base.text() {
             return Ok(false);
         }
-        if let Some(game) = self.document.game() {
-            file.set_game(game);
-        }
+        file.set_game_paths(self.document.game_paths());
         let original = CheckedWorld::new(file.clone())?;
         // After Save as, the file's paths are relative to another folder than the document's.
         self.document = self.document.relocated(&files::follow_links(path));
@@ -412,6 +434,7 @@ impl Workbench {
         self.revision += 1;
         let original = Arc::clone(&self.origin().original);
         self.document = original.document.with_text(&self.history.present().text);
+        self.document.set_game_paths(self.history.present().game.clone());
         match CheckedWorld::new(self.document.clone()) {
             Ok(world) => {
                 self.origin().last_good = world;
@@ -422,14 +445,19 @@ impl Workbench {
         let good = Arc::clone(&self.origin().last_good);
         self.good = good;
         self.follow_solo(self.solo().cloned());
+        self.update_defaults(original);
+    }
 
-        // Each dimension has a sea level and numbers of its own to reset to.
-        let dimension = |world: &CheckedWorld| world.recipe.source.as_ref().and_then(|source| source.dimension.clone());
-        let in_dimension = |id: String| {
-            let mut document = original.document.clone();
-            document.set_dimension(&id).and_then(|()| CheckedWorld::new(document)).ok()
-        };
-        let other = dimension(&self.good).filter(|id| dimension(&original).is_some_and(|own| own != *id));
-        self.defaults = other.and_then(in_dimension).unwrap_or(original);
+    /// Each dimension, and each stack of packs, has a sea level and numbers of its own to reset to.
+    fn update_defaults(&mut self, original: Arc<CheckedWorld>) {
+        let source_key = self.good.document.source_key();
+        let key = (ByAddress(Arc::clone(&original)), source_key.clone());
+        if self.defaults_key.as_ref() == Some(&key) {
+            return;
+        }
+        self.defaults_key = Some(key);
+        let in_other_source = || CheckedWorld::new(original.document.with_source_of(&self.good.document)?).ok();
+        let other = (original.document.source_key() != source_key).then(in_other_source).flatten();
+        self.defaults = other.unwrap_or(original);
     }
 }

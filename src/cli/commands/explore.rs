@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::app::{Hardware, Launch, PersistentState, Workbench, explore, offscreen};
+use crate::app::{Hardware, Launch, Workbench, explore, offscreen};
 use crate::cli::options::{CameraOptions, Framed, WorldArguments};
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ impl Arguments {
             view,
             hardware,
             shots_folder: self.shots.clone().unwrap_or_else(usual_folder),
-            state_folder: PersistentState::usual_folder(),
+            state_folder: crate::files::state_folder(),
         };
         offscreen::start_pool(hardware.threads);
         // The size of a screenshot may be far more than the screen's.

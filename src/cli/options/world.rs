@@ -5,15 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::conflicts::{Assignment, check_none_is_undone, wrong_call};
 use crate::cli::messages::{print_warnings, remark};
+use crate::files;
 use crate::formula::{Role, words};
 use crate::noise::Seed;
 use crate::picture::{Shot, open_world};
 use crate::recipe::{AppliedOverrides, Document, PRESETS, Recipe};
 
+/// The keys of `[source]` that choose a terrain.
+const CHOICE_KEYS: [&str; 3] = ["world_preset", "dimension", "settings"];
+
 /// A world, with changes to it.
 #[derive(clap::Args)]
 pub struct WorldArguments {
-    /// A preset's name, a recipe, a screenshot, a 1.8 preset, a data pack (folder, zip or jar) or a loose JSON file [default: highlands]
+    /// A preset's name, a recipe, a screenshot, a 1.8 preset, a data pack (folder, zip or jar), a saved world, a server.properties or a loose JSON file [default: highlands]
     world: Option<PathBuf>,
     #[command(flatten)]
     pub options: WorldOptions,
@@ -28,17 +32,20 @@ pub struct WorldOptions {
     /// Change the recipe, such as noises.hills.octaves=6; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
-    /// Minecraft's own data: a client jar or an unpacked one [default: the launcher's newest supported jar]
+    /// Minecraft's own data: a client jar, an unpacked one or a launcher's folder [default: the installed game that suits the world]
     #[arg(long, value_name = "PATH")]
     game: Option<PathBuf>,
     /// A data pack to put on top; repeatable, lowest first
     #[arg(long = "pack", value_name = "PATH")]
     packs: Vec<PathBuf>,
-    /// The dimension of a pack's world [default: minecraft:overworld]
+    /// The dimension of a pack's world [default: the one that the pack is about]
     #[arg(long, value_name = "ID")]
     dimension: Option<String>,
+    /// A world preset of the game or of a pack, such as amplified
+    #[arg(long, value_name = "ID")]
+    world_preset: Option<String>,
     /// Noise settings to use in place of a dimension's
-    #[arg(long = "settings", value_name = "ID", conflicts_with = "dimension")]
+    #[arg(long = "settings", value_name = "ID", conflicts_with_all = ["dimension", "world_preset"])]
     noise_settings: Option<String>,
     /// Worker threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -123,12 +130,25 @@ impl WorldOptions {
     pub fn open_without_warnings(&self, purpose: Purpose, world: &Path) -> anyhow::Result<OpenedWorld> {
         check_none_is_undone(&self.assignments())?;
         let (mut document, shot) = open_world(world)?;
+        document.prefer_game(files::remembered_game(&files::state_folder()));
+        for assignment in self.assignments() {
+            if let Some(key) = CHOICE_KEYS.into_iter().find(|key| assignment.is_of_key(&["source", key])) {
+                document.yield_opening_choice_to(key)?;
+            }
+        }
         document.pin_places_to_file();
         for note in document.notes().iter().filter(|note| !document.mistakes.contains(note)) {
             remark(format_args!("note: {}: {note}", world.display()));
         }
         let applied = self.apply(&mut document)?;
         let opened = OpenedWorld { document, recipe: purpose.accept(applied)?, shot };
+        if let Some(source) = &opened.recipe.source
+            && let Ok(stack) = opened.document.stack()
+        {
+            for note in stack.notes_on_choices(source.dimension.as_deref()) {
+                remark(format_args!("note: {note}"));
+            }
+        }
         self.check_effects(purpose, &opened)?;
         Ok(opened)
     }
@@ -160,6 +180,8 @@ impl WorldOptions {
     pub fn assignments(&self) -> Vec<Assignment> {
         let mut all = Vec::new();
         all.extend(self.packs.first().map(|path| Assignment::of_option("--pack", "source.packs", path.display())));
+        let world_preset = |id| Assignment::of_option("--world-preset", "source.world_preset", id);
+        all.extend(self.world_preset.iter().map(world_preset));
         all.extend(self.dimension.iter().map(|id| Assignment::of_option("--dimension", "source.dimension", id)));
         all.extend(self.noise_settings.iter().map(|id| Assignment::of_option("--settings", "source.settings", id)));
         all.extend(Assignment::of_settings("--set", &self.settings));
@@ -184,7 +206,8 @@ impl WorldOptions {
         }
         if self.needs_source() && !document.has_source() {
             document.check()?;
-            let cause = "--pack, --dimension and --settings need a world made from packs, such as `minecraft`";
+            let cause =
+                "--pack, --world-preset, --dimension and --settings need a world made from packs, such as `minecraft`";
             return Err(wrong_call(format!("{}: {cause}", document.name())));
         }
         for pack in &self.packs {
@@ -193,6 +216,9 @@ impl WorldOptions {
             if document.pack_paths() == before {
                 remark(format_args!("note: --pack {} has no effect: the world has that pack already", pack.display()));
             }
+        }
+        if let Some(id) = &self.world_preset {
+            document.set_world_preset(id)?;
         }
         if let Some(id) = &self.dimension {
             document.set_dimension(id)?;
@@ -214,7 +240,8 @@ impl WorldOptions {
     }
 
     fn needs_source(&self) -> bool {
-        !self.packs.is_empty() || self.dimension.is_some() || self.noise_settings.is_some()
+        !self.packs.is_empty()
+            || [&self.world_preset, &self.dimension, &self.noise_settings].iter().any(|id| id.is_some())
     }
 
     pub fn threads(&self) -> usize {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::packs::Pack;
 use super::stack::Stack;
 use super::worldgen::{DimensionType, Function, Settings, read_heights};
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
@@ -13,8 +14,17 @@ use crate::datapack::write::blank_settings_text;
 use crate::suggest;
 
 /// The dimensions of a world with no preset, and their settings. Each has the type of its own id.
-const USUAL_DIMENSIONS: [(&str, &str); 3] =
+pub(super) const USUAL_DIMENSIONS: [(&str, &str); 3] =
     [(OVERWORLD, OVERWORLD), ("minecraft:the_nether", "minecraft:nether"), ("minecraft:the_end", "minecraft:end")];
+/// The world preset of a world that names none.
+pub(crate) const NORMAL_PRESET: &str = "minecraft:normal";
+/// The game's world presets with their overworld's settings, so that a pack can use them without the game.
+const USUAL_PRESETS: [(&str, &str); 4] = [
+    (NORMAL_PRESET, OVERWORLD),
+    ("minecraft:single_biome_surface", OVERWORLD),
+    ("minecraft:amplified", "minecraft:amplified"),
+    ("minecraft:large_biomes", "minecraft:large_biomes"),
+];
 /// The heights of the game's dimension types, so that a pack can use them without the game.
 const USUAL_TYPES: [(&str, Range<i32>); 4] = [
     (OVERWORLD, -64..320),
@@ -49,7 +59,61 @@ enum Dimension<'a> {
     Usual(&'static str),
 }
 
+/// The `settings` of the dimension at `root`, if its terrain comes from density functions.
+pub(super) fn noise_settings_of(root: Node) -> Option<Node> {
+    // The settings of a flat world have layers.
+    root.get("generator")?.get("settings").filter(|settings| settings.get("layers").is_none())
+}
+
 impl Stack {
+    /// Decides where the dimensions come from that no pack has a file for: from a world preset that is named or is a
+    /// loose file, then from the JSON of a saved world's dimensions, then from the usual preset.
+    pub(crate) fn choose_dimensions(&mut self, world_preset: Option<&str>, saved: &[(String, String)]) {
+        self.world_preset = world_preset.map(String::from);
+        if let Some(file) = self.packs.iter().rev().find_map(Pack::loose_preset) {
+            self.files.insert((FileKind::WorldPreset, NORMAL_PRESET.into()), Arc::clone(file));
+            self.world_preset.get_or_insert(NORMAL_PRESET.into());
+        }
+        let of_preset: Vec<_> = self.world_preset.iter().flat_map(|_| self.dimensions().into_keys()).collect();
+        for (id, json) in saved.iter().filter(|(id, _)| !of_preset.contains(id)) {
+            let file = File::new(format!("the saved dimension `{id}`"), json.as_bytes());
+            self.files.entry((FileKind::Dimension, id.clone())).or_insert(file);
+        }
+    }
+
+    /// The ids of the world presets whose overworld comes from density functions.
+    #[cfg(feature = "app")]
+    pub(crate) fn world_preset_ids(&self) -> Vec<String> {
+        let mut ids = Vec::new();
+        for (id, file) in self.all(FileKind::WorldPreset) {
+            let table = file.root().ok().and_then(|root| root.get("dimensions"));
+            let mut entries = table.into_iter().flat_map(Node::entries);
+            let overworld = entries.find(|entry| full_id(entry.key()).as_deref() == Some(OVERWORLD));
+            ids.extend(overworld.and_then(noise_settings_of).map(|_| id.to_owned()));
+        }
+        ids
+    }
+
+    /// Whether there is a world preset with this id.
+    pub(crate) fn has_world_preset(&self, id: &str) -> bool {
+        self.file(FileKind::WorldPreset, id).is_some() || USUAL_PRESETS.iter().any(|(usual, _)| *usual == id)
+    }
+
+    /// What the user should know about the choice of game, and whether a world preset that was chosen decides the
+    /// terrain of `dimension`. That is `None` for a loose file that is a whole world.
+    #[cfg(feature = "cli")]
+    pub(crate) fn notes_on_choices(&self, dimension: Option<&str>) -> Vec<String> {
+        let mut notes = self.game_choice.notes.clone();
+        let winner = match dimension {
+            Some(id) => self.file(FileKind::Dimension, id).map(|file| file.origin.as_str()),
+            None => Some("the loose file"),
+        };
+        if let Some((preset, winner)) = self.world_preset.as_ref().zip(winner) {
+            notes.push(format!("the world preset `{preset}` has no effect here, because {winner} takes precedence"));
+        }
+        notes
+    }
+
     /// The ids of the dimensions whose terrain comes from density functions.
     pub fn dimension_ids(&self) -> Vec<String> {
         self.dimensions()
@@ -61,11 +125,7 @@ impl Stack {
 
     fn has_noise_settings(&self, dimension: &Dimension) -> bool {
         match dimension {
-            Dimension::Written(Ok(node)) => {
-                let settings = node.get("generator").and_then(|generator| generator.get("settings"));
-                // The settings of a flat world have layers.
-                settings.is_some_and(|settings| settings.get("layers").is_none())
-            }
+            Dimension::Written(Ok(node)) => noise_settings_of(*node).is_some(),
             // A faulty dimension is listed, so that choosing it shows the fault.
             Dimension::Written(Err(_)) => true,
             Dimension::Usual(settings) => self.file(FileKind::Settings, settings).is_some(),
@@ -76,7 +136,11 @@ impl Stack {
     fn dimensions(&self) -> BTreeMap<String, Dimension<'_>> {
         let mut dimensions =
             BTreeMap::from(USUAL_DIMENSIONS.map(|(id, settings)| (id.into(), Dimension::Usual(settings))));
-        if let Some(preset) = self.file(FileKind::WorldPreset, "minecraft:normal") {
+        let preset_id = self.world_preset.as_deref().unwrap_or(NORMAL_PRESET);
+        if let Some(&(_, settings)) = USUAL_PRESETS.iter().find(|(usual, _)| *usual == preset_id) {
+            dimensions.insert(OVERWORLD.into(), Dimension::Usual(settings));
+        }
+        if let Some(preset) = self.file(FileKind::WorldPreset, preset_id) {
             match preset.root().and_then(|root| root.require("dimensions")) {
                 Ok(table) => {
                     for entry in table.entries() {
@@ -100,8 +164,12 @@ impl Stack {
 
     /// The settings for `choice`, with the loose files applied. A fault in the choice itself has no origin.
     pub fn settings(&self, choice: Choice) -> PackResult<Settings> {
+        if let Some(id) = self.world_preset.as_deref().filter(|id| !self.has_world_preset(id)) {
+            return Err(PackFault::plain("", self.missing(FileKind::WorldPreset, id)));
+        }
         let loose =
-            self.packs.iter().filter_map(|pack| pack.loose.as_ref()).map(File::root).collect::<PackResult<Vec<_>>>()?;
+            self.packs.iter().filter(|pack| pack.loose_preset().is_none()).filter_map(|pack| pack.loose.as_ref());
+        let loose = loose.map(File::root).collect::<PackResult<Vec<_>>>()?;
         // A loose dimension or noise settings replaces the world, and a loose function only its density.
         let (worlds, functions): (Vec<_>, Vec<_>) =
             loose.into_iter().partition(|root| ["generator", "noise_router"].iter().any(|key| root.get(key).is_some()));

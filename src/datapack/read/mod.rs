@@ -7,19 +7,26 @@ mod dimensions;
 mod material_rule;
 mod misplaced;
 pub(super) mod mods;
+mod nbt;
 mod origins;
 mod packs;
+mod saved_world;
 mod stack;
+mod subject;
 mod worldgen;
 
-pub(crate) use dimensions::Choice;
+pub(crate) use dimensions::{Choice, NORMAL_PRESET};
 pub(crate) use origins::SourceLine;
+pub(crate) use packs::GameRequest;
 #[cfg(test)]
 pub(crate) use packs::MAX_FILE_BYTES;
-pub use packs::find_game;
 pub(crate) use packs::path_on_disk;
 pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
+#[cfg(feature = "app")]
+pub(crate) use packs::{Game, Launcher};
 pub(crate) use packs::{GameRecord, Pack, PackRecord};
+pub(crate) use saved_world::{ListedPack, SavedWorld};
 pub(crate) use stack::Stack;
+pub(crate) use subject::Subject;
 pub(super) use worldgen::{DimensionType, SPLINE_KEY, kind_of_content, read_heights, read_noise};
 pub(crate) use worldgen::{Function, Settings, VeinRule, WORLD_BOTTOM, WORLD_TOP};

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::misplaced::{PathScan, scan_paths};
 use super::mods::{Mods, tectonic};
-use super::packs::{GameRecord, Pack, ReadTotals, TerrainFile, game_format, newest_jar, where_to_find_game};
+use super::packs::{GameChoice, GameRecord, Pack, TerrainFile, game_format, where_to_find_game};
 use super::worldgen::{Function, format_of_content, read_noise};
 use crate::datapack::findings::{MAX_FINDINGS, Misplaced, PackCheck};
 use crate::datapack::ids::FileKind;
@@ -27,6 +27,10 @@ pub struct Stack {
     pub game_record: GameRecord,
     /// The game's own files, including those that packs override.
     pub(super) game_pack: Option<Pack>,
+    /// How that game was chosen.
+    pub(crate) game_choice: GameChoice,
+    /// The world preset that was chosen, if one was. See [`Self::choose_dimensions`].
+    pub(super) world_preset: Option<String>,
     /// Lowest first.
     pub packs: Vec<Pack>,
     pub functions: BTreeMap<String, PackResult<Function>>,
@@ -34,7 +38,7 @@ pub struct Stack {
     /// The format of the game, or if there is none, one that the packs are for.
     pub format: Format,
     pub(crate) mods: Mods,
-    files: BTreeMap<(FileKind, String), Arc<File>>,
+    pub(super) files: BTreeMap<(FileKind, String), Arc<File>>,
     /// For each pack, the files that are not read. Listing them is slow, so it waits until a message needs it.
     scans: OnceLock<Vec<PathScan>>,
     /// The result of [`Self::check`].
@@ -42,13 +46,13 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// `game` is a client jar, an unpacked one, or a launcher's folder.
+    /// `game` is a client jar, or an unpacked one.
     /// `changes` are to the settings of the mod Tectonic.
     pub fn load(game: Option<&Path>, packs: &[PathBuf], changes: &tectonic::Values) -> PackResult<Self> {
-        let mut packs = open_packs(packs)?;
+        let mut packs = Pack::open_all(packs)?;
         let (format, game) = match game {
             Some(path) => {
-                let (format, game) = open_game(&newest_jar(path).unwrap_or(path.into()))?;
+                let (format, game) = open_game(path)?;
                 (format, Some(game))
             }
             None => (format_without_game(&packs), None),
@@ -63,6 +67,8 @@ impl Stack {
             game_record: game.as_ref().map(record).unwrap_or_default(),
             game: game.as_ref().map(|game| game.path.clone()),
             game_pack: game,
+            game_choice: GameChoice::default(),
+            world_preset: None,
             packs,
             format,
             mods,
@@ -186,17 +192,6 @@ fn format_without_game(packs: &[Pack]) -> Format {
         None => pack.meta.formats.nearest_to(Format::WITHOUT_GAME),
     };
     packs.iter().map(needed).fold(Format::WITHOUT_GAME, Format::max)
-}
-
-fn open_packs(paths: &[PathBuf]) -> PackResult<Vec<Pack>> {
-    let mut totals = ReadTotals::default();
-    let mut packs = Vec::new();
-    for path in paths {
-        let pack = Pack::open(path)?;
-        totals.add(pack.totals, path)?;
-        packs.push(pack);
-    }
-    Ok(packs)
 }
 
 /// The files that are left once each pack, lowest first, has hidden and replaced those beneath it.

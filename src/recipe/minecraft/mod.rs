@@ -12,10 +12,14 @@ mod packs;
 pub(super) mod read;
 #[cfg(feature = "app")]
 pub(super) mod remedies;
+mod saved_world;
 mod server_properties;
 mod settings_edits;
 pub(super) mod sources;
 mod spelled_out;
+#[cfg(feature = "app")]
+pub(super) mod stack_edits;
+mod terrain_choice;
 mod to_pack;
 
 pub use to_pack::PackFormat;

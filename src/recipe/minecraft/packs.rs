@@ -1,19 +1,22 @@
 //! A document's list of packs.
 //!
-//! A pack is given by its path. In text that goes to other people, it is recorded by its name and a digest.
+//! A pack is given by its path, which is in a table if the pack is switched off. In text that goes to other people, it is recorded by its name and a digest.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
+use super::read::mods::ModChoices;
 use super::read::pack_cache::BENEATH;
-use crate::datapack::{Pack, PackFault, PackRecord, Stack, path_on_disk};
+use super::read::stack_request::{ENABLED, PATH, StackRequest};
+use crate::datapack::{ListedPack, Pack, PackFault, PackRecord, SavedWorld, Stack, path_on_disk};
 use crate::files::{self, absolute_path};
 use crate::noise::Seed;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
 use crate::recipe::read::limits::MAX_PACKS;
+use crate::recipe::toml::diagnostics::Diagnostics;
 
 const PACKS: [&str; 2] = ["source", "packs"];
 
@@ -34,7 +37,7 @@ impl Document {
 
     /// Whether one of its packs is only recorded, and has yet to be found.
     pub fn lacks_packs(&self) -> bool {
-        self.pack_entries().iter().any(Value::is_inline_table)
+        self.pack_entries().iter().any(|entry| recorded(entry, "name").is_some())
     }
 
     /// Gives it `seed` if it is only packs or the game's data, which have none. A recipe's file stays as it is.
@@ -48,7 +51,7 @@ impl Document {
         self.parsed().is_some_and(|tree| tree.contains_key("source"))
     }
 
-    /// The game's data, if it was given. Otherwise the launcher's newest jar is used.
+    /// The game's data, if it was given. Otherwise the installed game that suits the world best is used.
     pub fn game(&self) -> Option<&Path> {
         self.pack_cache.game.as_deref()
     }
@@ -59,27 +62,24 @@ impl Document {
         self.pack_cache.game = Some(path.into());
     }
 
-    /// Chooses a dimension, in place of any noise settings that were named.
-    pub fn set_dimension(&mut self, id: &str) -> Result<(), RecipeError> {
-        self.unset(&["source", "settings"])?;
-        self.set(&["source", "dimension"], id)
-    }
-
-    /// Chooses noise settings, in place of any dimension that was named.
-    pub fn set_noise_settings(&mut self, id: &str) -> Result<(), RecipeError> {
-        self.unset(&["source", "dimension"])?;
-        self.set(&["source", "settings"], id)
+    /// Makes the game at `path` the one to use if none is given, unless another suits the world better.
+    #[cfg(feature = "cli")]
+    pub(crate) fn prefer_game(&mut self, path: Option<PathBuf>) {
+        self.pack_cache.preferred_game = path;
     }
 
     /// Puts `packs` on top, lowest first. One that [`Self::portable_text`] recorded takes that place instead, even
-    /// if [`Self::find_packs_in`] has filled it. One that is in the list already keeps its place.
+    /// if [`Self::find_packs_in`] has filled it. One that is in the list already keeps its place, and is
+    /// switched on.
     pub fn add_packs(&mut self, packs: &[impl AsRef<Path>]) -> Result<(), RecipeError> {
         let mut entries = self.pack_entries();
         for path in packs.iter().map(AsRef::as_ref) {
             if let Some(entry) = entries.iter_mut().find(|entry| is_record_of(entry, path)) {
                 *entry = entry_for(path);
-            } else if entries.iter().any(|entry| self.is_path_of(entry, path)) {
-                continue;
+            } else if let Some(entry) = entries.iter_mut().find(|entry| self.is_path_of(entry, path)) {
+                if let Some((own, false)) = listed_path(entry) {
+                    *entry = own.into();
+                }
             } else if let Some(entry) = entries.iter_mut().find(|entry| self.was_found_for(entry, path)) {
                 *entry = entry_for(path);
             } else {
@@ -98,12 +98,15 @@ impl Document {
         let replace = |entry: Value| if self.is_path_of(&entry, old) { entry_for(new) } else { entry };
         let mut copy = self.clone();
         copy.set_pack_entries(self.pack_entries().into_iter().map(replace).collect())?;
+        if self.path().is_none() && self.pack_paths() == [old] {
+            copy.choose_subject_of(new, None)?;
+        }
         Ok(copy)
     }
 
     /// Whether `entry` is a path to the same file or folder as `path`.
     fn is_path_of(&self, entry: &Value, path: &Path) -> bool {
-        entry.as_str().is_some_and(|own| Pack::is_same_path(&self.pack_cache.folder.join(own), path))
+        listed_path(entry).is_some_and(|(own, _)| Pack::is_same_path(&self.pack_cache.folder.join(own), path))
     }
 
     /// Whether `entry` was found in a folder, for a record that the pack at `path` fits too.
@@ -115,9 +118,17 @@ impl Document {
     }
 
     /// Looks in `folder` for the packs, images and models that [`Self::portable_text`] recorded. Checking names those
-    /// still wanted.
+    /// still wanted. If `folder` is a saved world, or holds one of this world's name, its packs count too.
     pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
         self.find_linked_files_in(folder);
+        self.find_recorded_packs_in(folder)?;
+        for saved_world in [folder.into(), folder.join(self.name())] {
+            self.find_recorded_packs_in(&saved_world.join(SavedWorld::PACKS_FOLDER))?;
+        }
+        Ok(())
+    }
+
+    fn find_recorded_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
         let mut entries = self.pack_entries();
         // One too many is enough for checking to refuse them.
         entries.truncate(MAX_PACKS + 1);
@@ -134,26 +145,45 @@ impl Document {
         self.set_pack_entries(entries)
     }
 
-    /// The text, with each pack, image and model given by its name and a digest in place of its path.
+    /// The text, with each pack, image and model given by its name and a digest in place of its path. Packs that
+    /// are switched off are left out.
     pub fn portable_text(&self) -> Result<String, RecipeError> {
         let mut copy = self.clone();
         copy.record_links()?;
         self.record_mod_settings(&mut copy)?;
         let mut entries = self.pack_entries();
-        if entries.iter().any(Value::is_str) {
+        if entries.iter().any(|entry| listed_path(entry).is_some()) {
             let stack = self.stack()?;
-            let paths = entries.iter_mut().filter(|entry| entry.is_str());
+            entries.retain(|entry| listed_path(entry).is_none_or(|(_, is_enabled)| is_enabled));
+            let paths = entries.iter_mut().filter(|entry| listed_path(entry).is_some());
             for (entry, pack) in paths.zip(&stack.packs) {
                 *entry = InlineTable::from_iter([("name", pack.name()), ("digest", pack.digest())]).into();
             }
-            copy.set_pack_entries(entries)?;
+            copy.set(&PACKS, Array::from_iter(entries))?;
         }
         Ok(copy.text().into())
     }
 
     /// The files and folders that its packs are read from, whether or not they are there.
     pub fn pack_paths(&self) -> Vec<PathBuf> {
-        self.pack_entries().iter().filter_map(Value::as_str).map(|pack| self.pack_cache.folder.join(pack)).collect()
+        self.pack_list().into_iter().filter(|pack| pack.is_enabled).map(|pack| pack.path).collect()
+    }
+
+    /// The packs that it names by a path, lowest first, with those that are switched off.
+    pub(crate) fn pack_list(&self) -> Vec<ListedPack> {
+        let listed = |(path, is_enabled)| ListedPack { path: self.pack_cache.folder.join(path), is_enabled };
+        self.pack_entries().iter().filter_map(listed_path).map(listed).collect()
+    }
+
+    /// Replaces its list of packs. A path that it has already keeps its spelling.
+    pub(crate) fn set_pack_list(&mut self, packs: &[ListedPack]) -> Result<(), RecipeError> {
+        let entries = self.pack_entries();
+        let spellings: Vec<_> = entries.iter().filter_map(listed_path).map(|(path, _)| path).collect();
+        let entry = |pack: &ListedPack| {
+            let own = spellings.iter().find(|own| self.pack_cache.folder.join(own) == pack.path);
+            listed_entry(own.map_or_else(|| entry_text(&pack.path), |&own| own.into()), pack.is_enabled)
+        };
+        self.set(&PACKS, Array::from_iter(packs.iter().map(entry)))
     }
 
     /// Makes the next check, of this document or a copy of it, read the packs, images and models again.
@@ -176,8 +206,8 @@ impl Document {
     pub(super) fn with_absolute_paths(&self) -> Self {
         let mut entries = self.pack_entries();
         for entry in &mut entries {
-            if let Some(path) = entry.as_str() {
-                *entry = entry_for(&self.pack_cache.folder.join(path));
+            if let Some((path, is_enabled)) = listed_path(entry) {
+                *entry = listed_entry(entry_text(&self.pack_cache.folder.join(path)), is_enabled);
             }
         }
         let mut copy = self.clone();
@@ -189,13 +219,13 @@ impl Document {
 
     /// The game with those of its packs that have been found.
     pub(crate) fn stack(&self) -> Result<Arc<Stack>, PackFault> {
-        let diagnostics = crate::recipe::toml::diagnostics::Diagnostics::new("", "");
+        let diagnostics = Diagnostics::new("", "");
         let source = self.parsed().and_then(|tree| diagnostics.root(tree.as_table()).get("source"));
-        let mods = source.as_ref().map(super::read::mods::ModChoices::read).unwrap_or_default();
-        self.pack_cache.stack(&Vec::from_iter(self.pack_entries().iter().filter_map(Value::as_str)), &mods.tectonic)
+        let mods = source.as_ref().map(ModChoices::read).unwrap_or_default();
+        self.pack_cache.stack(&source.as_ref().map(StackRequest::read).unwrap_or_default(), &mods.tectonic)
     }
 
-    /// The entries of `source.packs`. Each is a path, or an inline table that records a pack which has yet to be found.
+    /// The entries of `source.packs`. Each has a path, or records a pack which has yet to be found.
     fn pack_entries(&self) -> Vec<Value> {
         if !self.has_source() {
             return Vec::new();
@@ -212,6 +242,16 @@ impl Document {
 
 fn entry_for(path: &Path) -> Value {
     entry_text(path).into()
+}
+
+fn listed_entry(path: String, is_enabled: bool) -> Value {
+    if is_enabled { path.into() } else { Value::from_iter([(PATH, Value::from(path)), (ENABLED, false.into())]) }
+}
+
+/// The path in `entry` and whether that pack is switched on, unless `entry` only records a pack.
+fn listed_path(entry: &Value) -> Option<(&str, bool)> {
+    let Some(table) = entry.as_inline_table() else { return Some((entry.as_str()?, true)) };
+    Some((table.get(PATH)?.as_str()?, table.get(ENABLED).and_then(Value::as_bool).unwrap_or(true)))
 }
 
 fn entry_text(path: &Path) -> String {

@@ -2,25 +2,18 @@
 //!
 //! The file of a 1.8 server holds a Customized preset instead: see [`super::customized`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::datapack::without_namespace;
+use super::open::BARE_SOURCE;
+use crate::datapack::{ListedPack, NORMAL_PRESET, SavedWorld, full_id};
+use crate::files;
 use crate::noise::Seed;
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
-use crate::suggest;
 
-/// The game's world presets whose terrain comes from density functions, each with the noise settings that
-/// its overworld has in place of the usual ones. The spellings of older versions are still accepted by the game.
-const WORLD_PRESETS: [(&str, Option<&str>); 6] = [
-    ("normal", None),
-    ("default", None),
-    ("single_biome_surface", None),
-    ("amplified", Some("minecraft:amplified")),
-    ("large_biomes", Some("minecraft:large_biomes")),
-    ("largebiomes", Some("minecraft:large_biomes")),
-];
-const FLAT_PRESETS: [&str; 3] = ["flat", "flat_all_dimensions", "debug_all_block_states"];
+/// The names that older versions had for world presets, which the game still accepts.
+const OLD_NAMES: [(&str, &str); 2] = [("default", NORMAL_PRESET), ("largebiomes", "minecraft:large_biomes")];
+const FLAT_PRESETS: [&str; 3] = ["minecraft:flat", "minecraft:flat_all_dimensions", "minecraft:debug_all_block_states"];
 
 /// The value on the line of `text` that sets `name`, as it is written.
 pub(super) fn raw_property<'a>(text: &'a str, name: &str) -> Option<&'a str> {
@@ -63,33 +56,57 @@ impl Document {
 }
 
 fn read(path: &Path, text: &str) -> Result<Document, RecipeError> {
-    let level_type = unescaped_property(text, "level-type").filter(|name| !name.is_empty()).unwrap_or("normal".into());
-    let name = level_type.to_lowercase();
-    let name = without_namespace(&name);
-    let Some(&(_, settings)) = WORLD_PRESETS.iter().find(|(preset, _)| *preset == name) else {
-        let cause = if FLAT_PRESETS.contains(&name) {
-            format!("the world preset `{level_type}` uses no density functions, so there is no terrain to show")
-        } else if name.contains(':') {
-            format!("`{level_type}` is a world preset of a data pack or a mod; open that, with this file's seed")
-        } else {
-            suggest::unknown("world preset", name, WORLD_PRESETS.map(|(preset, _)| preset))
-        };
-        return Err(RecipeError::plain(&path.display().to_string(), format!("level-type: {cause}")));
-    };
+    let property = |name| unescaped_property(text, name).filter(|value| !value.is_empty());
+    let world_preset = read_world_preset(&property("level-type").unwrap_or(NORMAL_PRESET.into()))
+        .map_err(|cause| RecipeError::plain(&path.display().to_string(), format!("level-type: {cause}")))?;
+    let mut document = Document::new(&path.file_stem().unwrap_or_default().to_string_lossy(), BARE_SOURCE);
 
-    let seed = unescaped_property(text, "level-seed").and_then(|text| Seed::from_text(&text));
-    let recipe = format!("version = 1\nseed = {}\n\n[source]\npacks = []\n", seed.unwrap_or_default().0);
-    let mut document = Document::new(&path.file_stem().unwrap_or_default().to_string_lossy(), &recipe);
-    if let Some(id) = settings {
-        document.set_noise_settings(id)?;
+    let level_name = property("level-name").unwrap_or("world".into());
+    let folder = files::absolute_path(&files::folder_of(path).join(&level_name));
+    let saved = SavedWorld::level_file(&folder).map(|level| SavedWorld::read(&level)).transpose()?;
+    if let Some(world) = &saved {
+        document.use_packs_of(world)?;
+    } else {
+        let disabled = property("initial-disabled-packs").unwrap_or_default();
+        let listed = |path: PathBuf| {
+            let is_named = |name: &str| name.trim().strip_prefix("file/").is_some_and(|name| path.ends_with(name));
+            ListedPack { is_enabled: !disabled.split(',').any(is_named), path }
+        };
+        document.set_pack_list(&Vec::from_iter(SavedWorld::packs_of_new_world(&folder).into_iter().map(listed)))?;
     }
-    if seed.is_none() {
-        document.notes.push("`level-seed` is blank, so the server drew a seed at random. This is seed 0".into());
+
+    let seed = property("level-seed").and_then(|text| Seed::from_text(&text)).map(|seed| seed.0);
+    let saved_seed = saved.map(|world| world.seed);
+    document.set(&["seed"], seed.or(saved_seed).unwrap_or(0))?;
+    match (seed, saved_seed) {
+        (None, None) => {
+            document.notes.push("`level-seed` is blank, so the server drew a seed at random. This is seed 0".into());
+        }
+        (Some(seed), Some(saved)) if seed != saved => document.notes.push(format!(
+            "`{level_name}` was made with the seed {saved}, and keeps it. To see that world, open its folder"
+        )),
+        _ => {}
+    }
+    if world_preset != NORMAL_PRESET {
+        document.set_world_preset(&world_preset)?;
     }
     if unescaped_property(text, "generator-settings").is_some_and(|settings| !["", "{}"].contains(&settings.as_str())) {
         document.notes.push("`generator-settings` is ignored, as the game does for this `level-type`".into());
     }
     Ok(document)
+}
+
+/// The id of the world preset that a `level-type` names. Checking the world says whether there is one.
+fn read_world_preset(level_type: &str) -> Result<String, String> {
+    let name = level_type.to_lowercase();
+    let name = OLD_NAMES.iter().find(|(old, _)| *old == name).map_or(&*name, |(_, id)| id);
+    let id = full_id(name).ok_or_else(|| format!("`{level_type}` is not the id of a world preset"))?;
+    if FLAT_PRESETS.contains(&id.as_str()) {
+        return Err(format!(
+            "the world preset `{level_type}` uses no density functions, so there is no terrain to show"
+        ));
+    }
+    Ok(id)
 }
 
 #[cfg(test)]
@@ -119,8 +136,7 @@ mod tests {
     fn a_preset_that_cannot_be_shown_is_refused_and_an_old_file_is_left_to_1_8() {
         for (preset, cause) in [
             ("minecraft\\:flat", "uses no density functions"),
-            ("minecraft\\:amplifed", "did you mean `amplified`?"),
-            ("mine\\:islands", "a data pack or a mod"),
+            ("minecraft\\:my world", "is not the id of a world preset"),
         ] {
             let error = open(&format!("level-type={preset}")).unwrap().unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

@@ -56,6 +56,14 @@ pub fn row<T>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui, &Re
     row.inner
 }
 
+/// A row with a drop-down list, which shows `chosen` and which `entries` fills.
+pub fn choice_row(ui: &mut Ui, name: &str, help: &str, chosen: &str, entries: impl FnOnce(&mut Ui)) {
+    row(ui, name, help, |ui, label| {
+        let list = egui::ComboBox::from_id_salt(name).selected_text(chosen).width(168.0).truncate();
+        list.show_ui(ui, entries).response.labelled_by(label.id);
+    });
+}
+
 /// A button that shows only when there is something to reset. Says whether it was clicked.
 pub fn reset_button(ui: &mut Ui, is_changed: bool, name: &str, to: &str) -> bool {
     let button = ui.add_visible(is_changed, egui::Button::new("↺").frame(false));

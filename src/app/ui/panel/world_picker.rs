@@ -12,8 +12,8 @@ use crate::recipe::PRESETS;
 const BUTTONS: [(&str, &str, FileCommand); 3] = [
     (
         "Open",
-        "A recipe, a screenshot, a 1.8 preset or a data pack (for a folder, its pack.mcmeta). You can also drop one on \
-        the window",
+        "A recipe, a screenshot, a 1.8 preset, a data pack (for a folder, its pack.mcmeta) or a saved world (its \
+        level.dat). You can also drop one on the window",
         FileCommand::Open,
     ),
     (

@@ -13,6 +13,7 @@ use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::export::{ExportKind, ExportRequest};
 use crate::app::ui::common::UiContext;
 use crate::app::ui::form::linked_file::{ChooseFile, FileKind};
+use crate::datapack::Launcher;
 use crate::export::{Area, ExportOptions, Target};
 use crate::recipe::{Document, Recipe};
 
@@ -30,6 +31,10 @@ pub enum FileCommand {
     SaveAsPack,
     /// Shows what would change in the user's own pack, and then writes it.
     SaveIntoPack,
+    /// Asks for a pack to put on top of the world's.
+    AddPackFile,
+    AddPackFolder,
+    ChooseGame,
     Export {
         area: Area,
         options: ExportOptions,
@@ -41,6 +46,8 @@ pub enum FileCommand {
 enum Purpose {
     Open,
     Save,
+    AddPack,
+    UseGame,
     Export(ExportKind),
     /// An export to the folder with this name, within the chosen one.
     ExportWithin {
@@ -76,12 +83,15 @@ impl FileDialogs {
         self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
     }
 
+    fn ask_for_folder(&mut self, mut dialog: FileDialog, purpose: Purpose) {
+        dialog.pick_directory();
+        self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
+    }
+
     /// Asks where the folder `name` is to go.
     fn ask_for_parent(&mut self, document: &Document, name: String, kind: ExportKind) {
-        let mut dialog = dialog_beside(document).title(&format!("Choose where the folder {name} goes"));
-        dialog.pick_directory();
-        let purpose = Purpose::ExportWithin { name, kind };
-        self.dialog = Some(OpenDialog { dialog, purpose, name_box: None, focus_frames: 0 });
+        let dialog = dialog_beside(document).title(&format!("Choose where the folder {name} goes"));
+        self.ask_for_folder(dialog, Purpose::ExportWithin { name, kind });
     }
 
     /// `name` is the name to suggest.
@@ -95,9 +105,19 @@ impl FileDialogs {
     }
 }
 
-/// A dialog that starts in the folder of the document's file.
+/// A dialog that starts in the folder of the document's file. It lists hidden folders, since `.minecraft` is one, and has
+/// a shortcut to each launcher's.
 fn dialog_beside(document: &Document) -> FileDialog {
-    let dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+    let mut dialog = FileDialog::new().anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+    dialog.storage_mut().show_hidden = true;
+    let launchers = Launcher::installed();
+    if !launchers.is_empty() {
+        dialog = dialog.add_quick_access("Minecraft", |shortcuts| {
+            for Launcher { name, folder } in launchers {
+                shortcuts.add_path(name, folder);
+            }
+        });
+    }
     let file = document.path().and_then(|path| std::path::absolute(path).ok());
     match file.as_deref().and_then(|file| file.parent()) {
         Some(folder) => dialog.initial_directory(folder.to_owned()),
@@ -142,8 +162,19 @@ pub fn serve_commands(
     for command in commands.read() {
         match (command.clone(), document.path()) {
             (FileCommand::Open, _) => {
-                let title = "Open a world (for a pack in a folder, its pack.mcmeta)";
+                let title = "Open a world (for a folder, its pack.mcmeta or level.dat)";
                 dialogs.ask_to_open(dialog_beside(document).title(title), Purpose::Open)
+            }
+            (FileCommand::AddPackFile, _) => dialogs.ask_to_open(
+                dialog_beside(document).title("Add a pack: a zip, a jar or a JSON file"),
+                Purpose::AddPack,
+            ),
+            (FileCommand::AddPackFolder, _) => {
+                dialogs.ask_for_folder(dialog_beside(document).title("Add a pack's folder"), Purpose::AddPack)
+            }
+            (FileCommand::ChooseGame, _) => {
+                let title = "Choose Minecraft's client jar (for an unpacked one, its version.json)";
+                dialogs.ask_to_open(dialog_beside(document).title(title), Purpose::UseGame)
             }
             (FileCommand::Save, Some(path)) => {
                 requests.write(DocumentRequest::Save(path.to_owned()));
@@ -219,6 +250,12 @@ pub fn show_dialog(
     match open.purpose {
         Purpose::Open => {
             requests.write(DocumentRequest::Open(path));
+        }
+        Purpose::AddPack => {
+            requests.write(DocumentRequest::AddPack(path));
+        }
+        Purpose::UseGame => {
+            requests.write(DocumentRequest::UseGame(Some(path)));
         }
         Purpose::Link(choice) => workbench.change(|document| (choice.edit)(document, &document.link_to(&path))),
         Purpose::Save => {

@@ -96,6 +96,18 @@ impl Pack {
         }
     }
 
+    /// The packs at `paths`, within the limits of one world.
+    pub(crate) fn open_all(paths: &[PathBuf]) -> PackResult<Vec<Self>> {
+        let mut totals = ReadTotals::default();
+        let mut packs = Vec::new();
+        for path in paths {
+            let pack = Self::open(path)?;
+            totals.add(pack.totals, path)?;
+            packs.push(pack);
+        }
+        Ok(packs)
+    }
+
     /// The pack or the mod in the folder `root` of `archive`.
     pub(super) fn read(archive: &mut Archive, root: String) -> PackResult<Self> {
         let mut pack = Self { path: archive.path.clone(), root, ..Self::default() };

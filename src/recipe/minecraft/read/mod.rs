@@ -9,3 +9,4 @@ pub(crate) mod pack_cache;
 mod rules;
 pub(crate) mod settings_keys;
 pub(crate) mod source;
+pub(crate) mod stack_request;

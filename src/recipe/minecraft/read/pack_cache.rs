@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use toml_edit::Value;
 
-use crate::datapack::tectonic;
-use crate::datapack::{GameRecord, PackFault, Stack, find_game};
+use super::stack_request::StackRequest;
+use crate::datapack::{GameRecord, GameRequest, PackFault, Stack, tectonic};
 
 /// In the record of a pack that has yet to be found, the key for the name of the patch pack that needs it.
 pub(crate) const BENEATH: &str = "beneath";
@@ -17,6 +17,8 @@ pub(crate) const BENEATH: &str = "beneath";
 pub(crate) struct PackCache {
     /// The game's data, if it was given.
     pub game: Option<PathBuf>,
+    /// The game that the user chose earlier. It is taken if none was given and it suits the world.
+    pub preferred_game: Option<PathBuf>,
     /// What the text's paths are relative to.
     pub folder: PathBuf,
     pub recorded_game: RecordedGame,
@@ -25,10 +27,11 @@ pub(crate) struct PackCache {
     loaded: Arc<Mutex<Option<CachedStack>>>,
 }
 
-/// The stack that was loaded last, with the paths that it came from.
+/// The stack that was loaded last, with what it came from.
 #[derive(Debug)]
 struct CachedStack {
-    game: Option<PathBuf>,
+    game: GameRequest,
+    request: StackRequest,
     packs: Vec<PathBuf>,
     stack: Arc<Stack>,
 }
@@ -45,19 +48,37 @@ impl PackCache {
         *self.loaded.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
-    /// The game with `packs` on top. The files are read only if the paths differ from those of the last call.
-    pub fn stack(&self, packs: &[&str], changes: &tectonic::Values) -> Result<Arc<Stack>, PackFault> {
-        let packs: Vec<_> = packs.iter().map(|pack| self.folder.join(pack)).collect();
+    /// The game with the packs of `request` on top. The files are read only if the last call asked for something else.
+    pub fn stack(&self, request: &StackRequest, changes: &tectonic::Values) -> Result<Arc<Stack>, PackFault> {
+        let packs: Vec<_> = request.packs.iter().map(|pack| self.folder.join(pack)).collect();
+        let game = self.game_request(request);
+        // The same packs may be written relative to another folder.
+        let request = StackRequest { packs: Vec::new(), ..request.clone() };
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = loaded
-            .as_ref()
-            .filter(|loaded| loaded.game == self.game && loaded.packs == packs && loaded.stack.mods.fit(changes))
-        {
+        let is_same = |loaded: &&CachedStack| loaded.game == game && loaded.packs == packs && loaded.request == request;
+        if let Some(loaded) = loaded.as_ref().filter(is_same).filter(|loaded| loaded.stack.mods.fit(changes)) {
             return Ok(Arc::clone(&loaded.stack));
         }
-        let stack = Arc::new(Stack::load(self.game.clone().or_else(find_game).as_deref(), &packs, changes)?);
-        *loaded = Some(CachedStack { game: self.game.clone(), packs, stack: Arc::clone(&stack) });
+        let game_choice = game.choose(&packs)?;
+        let mut stack = Stack::load(game_choice.path.as_deref(), &packs, changes)?;
+        stack.game_choice = game_choice;
+        stack.choose_dimensions(request.world_preset.as_deref(), &request.saved_dimensions);
+        let stack = Arc::new(stack);
+        *loaded = Some(CachedStack { game, request, packs, stack: Arc::clone(&stack) });
         Ok(stack)
+    }
+
+    fn game_request(&self, request: &StackRequest) -> GameRequest {
+        let recorded_version = match &self.recorded_game {
+            RecordedGame::Expected(record) => Some(record.version.clone()),
+            _ => None,
+        };
+        GameRequest {
+            given: self.game.clone(),
+            recorded_version,
+            version: request.game_version.clone(),
+            preferred: self.preferred_game.clone(),
+        }
     }
 }
 

@@ -93,7 +93,7 @@ pub(crate) fn edit_stored_key(
     key: &[&str],
     change: impl FnOnce(&mut Item, &[&str]) -> Result<(), String>,
 ) -> Result<(), String> {
-    let is_choice = matches!(key, ["source"] | ["source", "dimension" | "settings"]);
+    let is_choice = matches!(key, ["source"] | ["source", "dimension" | "settings" | "world_preset"]);
     let may_be_edit = key
         .first()
         .is_some_and(|first| *first == SETTINGS || EXTENT_KEYS.contains(first) || NAME_TABLES.contains(first));

@@ -5,12 +5,16 @@ use std::sync::Arc;
 use toml_edit::Table;
 
 use super::mods::{ModChoices, STAND_INS};
-use super::pack_cache::{BENEATH, PackCache};
-use crate::datapack::{Choice, PackFault, Settings, Stack, full_id, tectonic};
+use super::pack_cache::PackCache;
+use super::stack_request::{StackRequest, read_id};
+use crate::datapack::{Choice, PackFault, Settings, Stack, tectonic};
 use crate::formula::by_name_or_id;
 use crate::noise::{Seed, Seeding};
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
+
+const KEYS: &[&str] =
+    &["packs", "dimension", "settings", "world_preset", "game_version", "saved_dimensions", tectonic::ID, STAND_INS];
 
 /// The packs of a recipe, and the noise settings chosen from them.
 pub(crate) struct LoadedPacks {
@@ -22,13 +26,20 @@ pub(crate) struct LoadedPacks {
 impl LoadedPacks {
     /// Loads what `table`, which is `[source]`, names.
     pub fn read(table: &Field, pack_cache: &PackCache) -> Option<Self> {
-        if !table.allow_only(&["packs", "dimension", "settings", tectonic::ID, STAND_INS]) {
+        if !table.allow_only(KEYS) {
             return None;
         }
-        let paths = read_pack_paths(table)?;
+        let faults_before = table.diagnostics().fault_count();
+        let request = StackRequest::read(table);
+        if table.diagnostics().fault_count() > faults_before {
+            return None;
+        }
         let id;
         let choice = match (table.get("dimension"), table.get("settings")) {
             (Some(_), Some(field)) => return field.fail("give either `dimension` or `settings`, not both"),
+            (None, Some(field)) if request.world_preset.is_some() => {
+                return field.fail("give either `world_preset` or `settings`, not both");
+            }
             (Some(field), None) => {
                 id = read_id(&field)?;
                 Choice::Dimension(&id)
@@ -39,7 +50,7 @@ impl LoadedPacks {
             }
             (None, None) => Choice::Default,
         };
-        match Self::load(pack_cache, &paths, choice, ModChoices::read(table)) {
+        match Self::load(pack_cache, &request, choice, ModChoices::read(table)) {
             Ok(packs) => Some(packs),
             Err(fault) => {
                 report_fault(table, fault);
@@ -54,8 +65,13 @@ impl LoadedPacks {
         Self::read(&diagnostics.root(root).get("source")?, pack_cache)
     }
 
-    fn load(pack_cache: &PackCache, paths: &[&str], choice: Choice, mods: ModChoices) -> Result<Self, PackFault> {
-        let stack = pack_cache.stack(paths, &mods.tectonic)?;
+    fn load(
+        pack_cache: &PackCache,
+        request: &StackRequest,
+        choice: Choice,
+        mods: ModChoices,
+    ) -> Result<Self, PackFault> {
+        let stack = pack_cache.stack(request, &mods.tectonic)?;
         Ok(Self { settings: stack.settings(choice)?, stack, mods })
     }
 
@@ -73,17 +89,6 @@ impl LoadedPacks {
     }
 }
 
-fn read_id(field: &Field) -> Option<String> {
-    full_id(field.text()?).or_else(|| field.fail("expected an id such as \"minecraft:overworld\""))
-}
-
-/// Reads every entry of `packs`, even after a faulty one.
-fn read_pack_paths<'a>(table: &Field<'a>) -> Option<Vec<&'a str>> {
-    let Some(list) = table.get("packs") else { return Some(Vec::new()) };
-    let paths: Vec<_> = list.items()?.iter().enumerate().map(|(index, entry)| pack_path(index, entry)).collect();
-    paths.into_iter().collect()
-}
-
 /// Records a fault of a pack. One that has no origin is blamed on the recipe that `field` is in.
 pub(crate) fn report_fault(field: &Field, fault: PackFault) {
     if fault.origin.is_empty() {
@@ -92,25 +97,4 @@ pub(crate) fn report_fault(field: &Field, fault: PackFault) {
     } else {
         field.diagnostics().push(fault.into());
     }
-}
-
-/// The path in an entry of `packs`. An entry that only records a pack, which has not been found, is a fault.
-fn pack_path<'a>(index: usize, entry: &Field<'a>) -> Option<&'a str> {
-    let recorded = |key| entry.get(key).and_then(|field| field.as_str());
-    let Some(name) = recorded("name") else { return entry.text() };
-    if let Some(patch) = recorded(BENEATH) {
-        let message =
-            format!("`{patch}` holds only changes to the pack `{name}`: put that beside it, or give it with --pack");
-        entry.diagnostics().add("", message);
-        return None;
-    }
-    let advice = match recorded("changed") {
-        Some(path) => format!(
-            "it was found at {path}, but has changed since. Give the earlier version with --pack, \
-             or take it as it is now with --set source.packs.{index}=PATH"
-        ),
-        None => "put the same version of it beside the picture, or give it with --pack".into(),
-    };
-    entry.diagnostics().add("", format!("this world was made with the pack `{name}`: {advice}"));
-    None
 }

@@ -29,8 +29,10 @@ pub(super) fn check(lint: &Lint) {
 
 fn repeated_packs(lint: &Lint) {
     let Some(source) = lint.root.get("source") else { return };
-    let paths = lint.document.pack_paths();
-    for (index, (entry, path)) in source.items_of("packs").iter().zip(&paths).enumerate() {
+    let entries = source.items_of("packs");
+    let listed = entries.iter().zip(lint.document.pack_list()).filter(|(_, pack)| pack.is_enabled);
+    let (entries, paths): (Vec<_>, Vec<_>) = listed.map(|(entry, pack)| (entry, pack.path)).unzip();
+    for (index, (entry, path)) in entries.into_iter().zip(&paths).enumerate() {
         if paths[..index].iter().any(|earlier| Pack::is_same_path(earlier, path)) {
             lint.no_effect(entry, "this pack is listed twice, and only its higher place counts; remove one");
         }

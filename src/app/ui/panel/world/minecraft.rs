@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 
-use crate::app::document::Workbench;
+use super::pack_stack::{game_row, pack_list, world_preset_row};
+use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::notices::Notifier;
 use crate::app::ui::common::theme;
-use crate::app::ui::common::widgets::{row, section};
+use crate::app::ui::common::widgets::{choice_row, section};
 use crate::app::ui::windows::files::{FileCommand, save_as_pack_button};
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::datapack::without_namespace;
@@ -23,25 +24,28 @@ pub fn show(
     pose: Res<CameraPose>,
     mut camera: MessageWriter<MoveCamera>,
     mut files: MessageWriter<FileCommand>,
+    mut requests: MessageWriter<DocumentRequest>,
     mut notifier: Notifier,
 ) {
     let good = Arc::clone(workbench.good());
-    let Some(source) = &good.recipe.source else { return };
+    let (Some(source), Some(stack)) = (&good.recipe.source, &good.stack) else { return };
     section(ui, "Minecraft", true, |ui| {
-        row(ui, "Dimension", "Which of the world's dimensions to show", |ui, label| {
-            let shown = source.dimension.as_deref().map_or("Choose one", without_namespace);
-            let choice = egui::ComboBox::from_id_salt("dimension").selected_text(shown).width(168.0).truncate();
-            let options = |ui: &mut Ui| {
-                for id in &source.dimensions {
-                    if ui.selectable_label(source.dimension.as_ref() == Some(id), without_namespace(id)).clicked() {
-                        workbench.change(|document| document.set_dimension(id));
-                        workbench.regenerate();
-                        camera.write(MoveCamera::FrameWorld);
-                    }
+        game_row(ui, stack, &mut requests, &mut files);
+        let mut is_other_terrain = world_preset_row(ui, stack, &mut workbench);
+        let shown = source.dimension.as_deref().map_or("Choose one", without_namespace);
+        choice_row(ui, "Dimension", "Which of the world's dimensions to show", shown, |ui| {
+            for id in &source.dimensions {
+                if ui.selectable_label(source.dimension.as_ref() == Some(id), without_namespace(id)).clicked() {
+                    workbench.change(|document| document.set_dimension(id));
+                    is_other_terrain = true;
                 }
-            };
-            choice.show_ui(ui, options).response.labelled_by(label.id);
+            }
         });
+        if is_other_terrain {
+            workbench.regenerate();
+            camera.write(MoveCamera::FrameWorld);
+        }
+        pack_list(ui, &mut workbench, &mut files);
         ui.horizontal(|ui| {
             save_as_pack_button(ui, &good.recipe, &mut files);
             if ui
@@ -54,7 +58,8 @@ pub fn show(
                 notifier.info(format!("Copied {command}"));
             }
         });
-        for note in good.game_mismatch.iter().chain(&source.notes) {
+        let on_choices = stack.notes_on_choices(source.dimension.as_deref());
+        for note in good.game_mismatch.iter().chain(&on_choices).chain(&source.notes) {
             ui.colored_label(theme::ACCENT, note);
         }
     });

@@ -8,6 +8,7 @@ pub mod features;
 pub mod minecraft;
 pub mod mods;
 pub mod pack_edits;
+mod pack_stack;
 pub mod rivers;
 pub mod terrain;
 pub mod warnings;
