@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use common::Sandbox;
-use farlands::recipe::Document;
+use farlands::recipe::{Document, FileUpdate};
 use serde_json::json;
 use three_dimensions::*;
 
@@ -336,4 +336,54 @@ fn a_taller_world_lists_what_still_ends_at_the_old_height() {
     sandbox.run("pack base --set height=160 --into base --game game").unwrap();
     let told = sandbox.command("check base --game game").output().unwrap();
     assert!(String::from_utf8_lossy(&told.stdout).contains("taller than the y = 0 to 96 that it overrides"));
+}
+
+/// The number of lines that a file gains and that it loses.
+fn changed_lines(file: &FileUpdate) -> [usize; 2] {
+    ['+', '-'].map(|sign| file.diff(0).lines().filter(|line| line.starts_with(sign)).count())
+}
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn each_number_of_the_game_and_of_real_packs_is_one_line() {
+    let fixtures = PathBuf::from(std::env::var_os("FARLANDS_FIXTURES").unwrap());
+    let worlds = [
+        ("vanilla-1.21.4", None),
+        ("vanilla-26.2", None),
+        ("vanilla-26.2", Some("floating-islands")),
+        ("vanilla-26.2", Some("tectonic-mod")),
+    ];
+    for (game, pack) in worlds {
+        let sandbox = Sandbox::new();
+        fs::create_dir_all(sandbox.path("mine/data")).unwrap();
+        let packs = pack.iter().map(|pack| fixtures.join("packs").join(pack)).chain([sandbox.path("mine")]);
+        let mut plain = Document::new("edits", "[source]");
+        plain.set_game(&fixtures.join(game));
+        plain.add_packs(&Vec::from_iter(packs)).unwrap();
+        let recipe = check(&plain);
+
+        // The last slider of every function, and then the same edits as formulas.
+        let sliders = recipe.sliders.iter().filter(|slider| slider.key[0] == "constants" && !slider.is_whole);
+        let sliders: BTreeMap<_, _> = sliders.map(|slider| (&slider.group, slider)).collect();
+        let mut by_sliders = plain.clone();
+        for slider in sliders.values() {
+            by_sliders
+                .set(&Vec::from_iter(slider.key.iter().map(String::as_str)), slider.value * 0.999 + 0.0001)
+                .unwrap();
+        }
+        let edited = check(&by_sliders);
+        let mut by_formulas = plain.clone();
+        for &name in sliders.keys() {
+            by_formulas.set(&["functions", name], edited.show_function(name).unwrap()).unwrap();
+        }
+        let [update, again] = [by_sliders, by_formulas]
+            .map(|edits| edits.to_pack_update(&sandbox.path("mine")).unwrap_or_else(|error| panic!("{error}")));
+        for files in [&update.files, &again.files] {
+            let total = |side: usize| files.iter().map(|file| changed_lines(file)[side]).sum::<usize>();
+            assert_eq!([total(0), total(1)], [sliders.len(); 2], "{game} {pack:?}");
+        }
+        again.save().unwrap();
+        plain.reread_packs();
+        assert_eq!(check(&plain).terrain_digest(), edited.terrain_digest(), "{game} {pack:?}");
+    }
 }

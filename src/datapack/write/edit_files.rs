@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::function_diff::{Difference, FunctionDiff, Pair, Tree};
 use super::new_pack::NewPack;
+use super::standard_json::standard_json;
 use super::terms::{TermId, TermKind};
 use super::to_json::{not_an_id, number};
 use super::translate::Translator;
@@ -239,10 +240,16 @@ impl NewPack {
     ) -> Option<()> {
         let mut scratch = self.clone();
         write_original(&mut scratch);
-        let json = |pack: &Self| serde_json::from_str::<Value>(pack.files.get(path)?).ok();
-        let mut edit = JsonEdit::new(original);
-        edit.merge(original.root().ok()?, &json(&scratch)?, &json(self)?);
-        self.files.insert(path.into(), edit.finish());
+        let text = carried_over(original, scratch.files.get(path)?, self.files.get(path)?)?;
+        self.files.insert(path.into(), text);
         Some(())
     }
+}
+
+/// The text of `file`, with the changes between two other texts of JSON. `None` if any of them cannot be read.
+pub(super) fn carried_over(file: &Arc<File>, before: &str, after: &str) -> Option<String> {
+    let json = |text: &str| serde_json::from_str::<Value>(&standard_json(text)).ok();
+    let mut edit = JsonEdit::new(file);
+    edit.merge(file.root().ok()?, &json(before)?, &json(after)?);
+    Some(edit.finish())
 }

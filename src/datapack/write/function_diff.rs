@@ -69,6 +69,10 @@ impl<'a> Tree<'a> {
         &self.formula.exprs()[index].kind
     }
 
+    fn is_varying_call(&self, index: usize) -> bool {
+        self.kind(index).callee().is_some() && self.summaries[index].number.is_none()
+    }
+
     /// The shape of an expression that has parts, and is not only a number.
     fn compound_shape(&self, index: usize) -> Option<u64> {
         let summary = &self.summaries[index];
@@ -242,18 +246,26 @@ impl<'a> FunctionDiff<'a> {
         node
     }
 
-    /// Whether an old expression is written as an object that can be moved to any field that takes a function.
+    /// Whether an old expression is written as an object that can be moved to any field that takes a function. A
+    /// mod's type may be read as just a name, such as that of one of its settings.
     pub fn is_movable(&self, old: usize) -> bool {
-        let is_call = self.old.kind(old).callee().is_some() && self.old.summaries[old].number.is_none();
-        is_call && self.has_own_value(old) && self.innermost(old).get(TYPE_KEY).is_some()
+        let object = match self.old.kind(old) {
+            ExprKind::Name(_) => self.value_of(old),
+            _ if self.old.is_varying_call(old) => self.innermost(old),
+            _ => return false,
+        };
+        self.has_own_value(old) && object.get(TYPE_KEY).is_some()
     }
 
     /// The movable expressions within the old side of `replaced`.
     pub fn reusable(&self, replaced: Pair) -> Reusable {
-        let mut reusable = Reusable { replaced, by_digest: HashMap::new(), by_shape: HashMap::new() };
+        let mut reusable =
+            Reusable { replaced, by_name: HashMap::new(), by_digest: HashMap::new(), by_shape: HashMap::new() };
         let mut waiting = vec![replaced.old];
         while let Some(old) = waiting.pop() {
-            if self.is_movable(old) {
+            if let ExprKind::Name(name) = self.old.kind(old) {
+                reusable.by_name.extend(self.is_movable(old).then(|| (name.clone(), old)));
+            } else if self.is_movable(old) {
                 reusable.by_digest.insert(self.old.digest(old), old);
                 reusable.by_shape.entry(self.old.summaries[old].shape).or_default().push(old);
             }
@@ -266,6 +278,7 @@ impl<'a> FunctionDiff<'a> {
 /// The parts of a replaced expression whose text can be used again.
 pub(super) struct Reusable {
     replaced: Pair,
+    by_name: HashMap<String, usize>,
     by_digest: HashMap<u64, usize>,
     /// The first in the formula comes last.
     by_shape: HashMap<u64, Vec<usize>>,
@@ -274,8 +287,10 @@ pub(super) struct Reusable {
 impl Reusable {
     /// The old expression that `new` equals, or else one that differs from it only in its numbers.
     pub fn take(&mut self, diff: &FunctionDiff, new: usize) -> Option<usize> {
-        let shape = diff.new.summaries[new].shape;
-        diff.new.kind(new).callee()?;
+        if let ExprKind::Name(name) = diff.new.kind(new) {
+            return self.by_name.get(name).copied();
+        }
+        let shape = diff.new.is_varying_call(new).then(|| diff.new.summaries[new].shape)?;
         let equal = self.by_digest.get(&diff.new.digest(new)).copied();
         let Some(alike) = self.by_shape.get_mut(&shape) else { return equal };
         let old = equal.or_else(|| alike.iter().copied().rfind(|&old| Pair { old, new } != self.replaced))?;

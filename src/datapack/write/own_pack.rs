@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use similar::TextDiff;
 
+use super::edit_files::carried_over;
 use super::new_pack::NewPack;
 use super::standard_json::standard_json;
 use crate::datapack::ids::FileKind;
@@ -135,7 +136,7 @@ impl<'a> OwnPack<'a> {
             let name = higher.name();
             return Err(format!("{name} is above this pack and replaces the file, so the edit would have no effect"));
         }
-        let original = self.stack.file(kind, id);
+        let mut original = self.stack.file(kind, id);
         if original.map(|file| &file.text) != seen.file(kind, id).map(|file| &file.text) {
             return Err("this pack has its own version, which the edits were not made to. Add the pack to the \
                         world with --pack"
@@ -143,7 +144,14 @@ impl<'a> OwnPack<'a> {
         }
         let home = original.map(|file| self.stack.home_of(file));
         let (name, before, after, overrides) = match original.zip(home) {
-            Some((file, home)) if home.root == self.pack.path => (home.path, Some(file.text.clone()), text, None),
+            Some((file, home)) if home.root == self.pack.path => {
+                let on_disk = self.pack.all_files().map(|entry| &entry.file).find(|own| own.origin == file.origin);
+                // A mod may have changed what was read, as Tectonic does the heights. Its changes are not saved.
+                let on_disk = on_disk.unwrap_or(file);
+                let carried = (on_disk.text != file.text).then(|| carried_over(on_disk, &file.text, &text)).flatten();
+                original = Some(on_disk);
+                (home.path, Some(on_disk.text.clone()), carried.unwrap_or(text), None)
+            }
             other => {
                 let name = format!("{}{}", self.pack.main_part().root, kind.path_in_pack(id));
                 (name, None, standard_json(&text), other.map(|(_, home)| home.name))
