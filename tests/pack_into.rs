@@ -338,14 +338,20 @@ fn a_taller_world_lists_what_still_ends_at_the_old_height() {
     assert!(String::from_utf8_lossy(&told.stdout).contains("taller than the y = 0 to 96 that it overrides"));
 }
 
-/// The number of lines that a file gains and that it loses.
-fn changed_lines(file: &FileUpdate) -> [usize; 2] {
-    ['+', '-'].map(|sign| file.diff(0).lines().filter(|line| line.starts_with(sign)).count())
+/// How many words of a file change. No word may come or go.
+fn changed_words(file: &FileUpdate) -> usize {
+    let diff = file.diff(0);
+    let [old, new] = ['-', '+'].map(|sign| {
+        let lines = diff.lines().filter_map(|line| line.strip_prefix(sign));
+        Vec::from_iter(lines.flat_map(|line| line.split([' ', ',', ':'])))
+    });
+    assert_eq!(old.len(), new.len(), "{}\n{diff}", file.name);
+    old.iter().zip(new).filter(|(old, new)| *old != new).count()
 }
 
 #[test]
 #[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
-fn each_number_of_the_game_and_of_real_packs_is_one_line() {
+fn each_number_of_the_game_and_of_real_packs_is_saved_by_itself() {
     let fixtures = PathBuf::from(std::env::var_os("FARLANDS_FIXTURES").unwrap());
     let worlds = [
         ("vanilla-1.21.4", None),
@@ -379,8 +385,7 @@ fn each_number_of_the_game_and_of_real_packs_is_one_line() {
         let [update, again] = [by_sliders, by_formulas]
             .map(|edits| edits.to_pack_update(&sandbox.path("mine")).unwrap_or_else(|error| panic!("{error}")));
         for files in [&update.files, &again.files] {
-            let total = |side: usize| files.iter().map(|file| changed_lines(file)[side]).sum::<usize>();
-            assert_eq!([total(0), total(1)], [sliders.len(); 2], "{game} {pack:?}");
+            assert_eq!(files.iter().map(changed_words).sum::<usize>(), sliders.len(), "{game} {pack:?}");
         }
         again.save().unwrap();
         plain.reread_packs();
