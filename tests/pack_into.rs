@@ -10,8 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use common::Sandbox;
-use farlands::recipe::{Document, FileUpdate};
-use serde_json::json;
+use farlands::recipe::{Document, FileUpdate, PackFormat};
+use serde_json::{Value, json};
 use three_dimensions::*;
 
 /// A function as a person writes it, and as the writer would not.
@@ -206,6 +206,50 @@ fn saving_a_recipe_again_does_not_repeat_its_own_functions() {
     assert_eq!(contents(&sandbox.path("base/data/test/worldgen/density_function")).len(), 2);
 }
 
+#[test]
+fn types_of_26_3_and_of_mods_stay_as_they_are_written() {
+    let sandbox = Sandbox::new();
+    write(&sandbox, "game", "version.json", &json!({"pack_version": {"data_major": 121, "data_minor": 0}}));
+    write(&sandbox, "game", &settings_file("nether"), &json!({}));
+    let flat = Document::new("flat", "min_y = 0\nheight = 96\nfunctions.density = 'y'");
+    flat.to_pack_for("test", PackFormat::V26_3).unwrap().save(&sandbox.path("base")).unwrap();
+    let mut world: Value = serde_json::from_str(&read(&sandbox, "base", &settings_file("overworld"))).unwrap();
+    world["noise_router"]["final_density"] = json!("test:ground");
+    write(&sandbox, "base", &settings_file("overworld"), &world);
+    let hills = r#"{"base_octave": -5, "octave_count": 2}"#;
+    let ground = r#"{"type": "sub",
+  "left": {"type": "lithostitched:select", "input": {"type": "moredfs:y"}, "fallback": 0.50, "selections": [{"range": 17, "function": 2}]},
+  "right": {"type": "lerp", "first": {"type": "gradient", "axis": "y", "from_coordinate": 0, "to_coordinate": 96, "from_value": 0, "to_value": 1.0},
+    "second": {"type": "noise", "noise": "test:hills", "xz_scale": 1, "y_scale": 0, "shift_x": 3.0}, "alpha": 0.25}}"#;
+    let reset = |file, text| {
+        write(&sandbox, "base", file, &json!(0));
+        fs::write(sandbox.path("base").join(file), text).unwrap();
+    };
+    reset(HILLS, hills);
+    for (in_formula, in_file) in [
+        (("0.25", "0.75"), ("0.25", "0.75")),
+        (("0.5", "1"), ("0.50", "1.0")),
+        (("96", "128"), ("96", "128")),
+        (("3, 0, 0", "3, 0, 7"), ("3.0}", "3.0, \"shift_z\": 7}")),
+        ((" - lerp", " / lerp"), ("\"sub\"", "\"div\"")),
+        (("17, 17", "17, 40"), ("17", r#"{"min_inclusive": 17, "max_inclusive": 40}"#)),
+    ] {
+        reset(GROUND, ground);
+        save(&sandbox, &with_formula(&sandbox, &[in_formula]));
+        assert_eq!(read(&sandbox, "base", GROUND), ground.replace(in_file.0, in_file.1));
+    }
+    reset(GROUND, ground);
+    save(&sandbox, "noises.'test:hills'.first_octave = -4");
+    assert_eq!(read(&sandbox, "base", HILLS), hills.replace("-5", "-4"));
+    save(&sandbox, "noises.'test:hills'.amplitudes.1 = 0.5");
+    assert_eq!(
+        read(&sandbox, "base", HILLS),
+        r#"{"base_octave": -4, "octave_count": 2, "amplitude_modifiers": [1, 0.5]}"#
+    );
+    let taller = recipe_file(&sandbox, "height = 160");
+    assert!(taller.warnings(&check(&taller)).iter().any(|warning| warning.fault.key == "right.first.to_coordinate"));
+}
+
 /// Adds the pack `top`, whose ground is in an overlay.
 fn add_top(sandbox: &Sandbox) {
     let overlay = |name: &str, format: u32| json!({"directory": name, "min_format": format, "max_format": format});
@@ -357,7 +401,7 @@ fn each_number_of_the_game_and_of_real_packs_is_saved_by_itself() {
         ("vanilla-1.21.4", None),
         ("vanilla-26.2", None),
         ("vanilla-26.2", Some("floating-islands")),
-        ("vanilla-26.2", Some("tectonic-mod")),
+        ("vanilla-26.3", None),
     ];
     for (game, pack) in worlds {
         let sandbox = Sandbox::new();

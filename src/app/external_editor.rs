@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use bevy::prelude::*;
 use tempfile::TempDir;
 
@@ -74,8 +74,9 @@ fn open(path: &Path, line: usize) -> anyhow::Result<()> {
     let chosen =
         VARIABLES.into_iter().find_map(|name| Some((name, editor_command(&env::var(name).ok()?, &path, line)?)));
     let Some((variable, mut command)) = chosen else {
-        let advice = || format!("cannot open {}. Name your editor in {}", path.display(), VARIABLES[0]);
-        return open::that_detached(&path).with_context(advice);
+        // The system's own message is about its launchers, and tells the user nothing.
+        let advice = |_| anyhow!("no program opens {}. Name your editor in {}", path.display(), VARIABLES[0]);
+        return open::that_detached(&path).map_err(advice);
     };
     let started = command.stdin(Stdio::null()).spawn();
     let mut editor =
@@ -90,10 +91,10 @@ fn open(path: &Path, line: usize) -> anyhow::Result<()> {
 fn editor_command(editor: &str, path: &Path, line: usize) -> Option<Command> {
     let mut words = if Path::new(editor).is_file() { vec![editor.into()] } else { shlex::split(editor)? };
     let name = Path::new(words.first()?).file_stem()?.to_string_lossy().to_lowercase();
-    if IN_TERMINAL.contains(&name.as_str()) {
-        return None;
-    }
     if !words.iter().any(|word| word.contains("{file}")) {
+        if IN_TERMINAL.contains(&name.as_str()) {
+            return None;
+        }
         let known = LINE_ARGUMENTS.iter().find(|(names, _)| names.contains(&name.as_str()));
         words.extend(known.map_or(&["{file}"][..], |(_, arguments)| arguments).iter().map(|&word| word.into()));
     }

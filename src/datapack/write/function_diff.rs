@@ -11,6 +11,7 @@ use super::terms::TermKind;
 use super::translate::Translator;
 use crate::datapack::json::{Node, TYPE_KEY, Value};
 use crate::datapack::limits::LARGEST;
+use crate::density::Axis;
 use crate::formula::builtins::FieldType;
 use crate::formula::{Builtin, ExprKind, Formula};
 
@@ -209,8 +210,8 @@ impl<'a> FunctionDiff<'a> {
             (self.old.kind(pair.old), node.value()),
             (ExprKind::Number(read), Value::Number(written)) if read == written
         );
-        let value = self.new.summaries[pair.new].number.filter(|value| is_as_written && value.abs() <= LARGEST)?;
-        Some(Difference::Number(node, value))
+        let value = self.new.summaries[pair.new].number.filter(|value| value.abs() <= LARGEST)?;
+        (is_as_written && self.has_own_value(pair.old)).then_some(Difference::Number(node, value))
     }
 
     /// The JSON value that an old expression was read from.
@@ -218,9 +219,13 @@ impl<'a> FunctionDiff<'a> {
         self.root.at(self.old.formula.exprs()[old].span.start)
     }
 
-    /// False for an expression that the reader made up, such as the default of a missing field.
+    /// False for an expression that the reader made up, such as the default of a missing field, or that shares its
+    /// value with another, as the ends of a range that is one number do.
     fn has_own_value(&self, old: usize) -> bool {
-        self.old.summaries[old].parent.is_none_or(|parent| self.value_of(old).index > self.value_of(parent).index)
+        let Some(parent) = self.old.summaries[old].parent else { return true };
+        let index = self.value_of(old).index;
+        let shares_it = |other: usize| other != old && self.value_of(other).index == index;
+        index > self.value_of(parent).index && !self.old.kind(parent).children().into_iter().any(shares_it)
     }
 
     /// The object round `node` if that has no expression of its own, as a `constant` has none.
@@ -250,7 +255,7 @@ impl<'a> FunctionDiff<'a> {
     /// mod's type may be read as just a name, such as that of one of its settings.
     pub fn is_movable(&self, old: usize) -> bool {
         let object = match self.old.kind(old) {
-            ExprKind::Name(_) => self.value_of(old),
+            ExprKind::Name(name) if Axis::from_letter(name).is_none() => self.value_of(old),
             _ if self.old.is_varying_call(old) => self.innermost(old),
             _ => return false,
         };

@@ -8,12 +8,11 @@ use serde_json::{Value, json};
 
 use super::new_pack::NewPack;
 use crate::datapack::ids::{FileKind, OVERWORLD};
-use crate::datapack::json::{File, Node, PackFault, PackResult};
+use crate::datapack::json::{File, JsonEdit, Node, PackFault, PackResult};
 use crate::datapack::limits::FARTHEST_Y;
 use crate::datapack::read::{DimensionType, Settings, Stack};
 use crate::datapack::version::Format;
 use crate::density::{Cell, QUART};
-use crate::formula::spliced;
 
 /// What noise settings are to become.
 pub struct Changes<'a> {
@@ -42,17 +41,17 @@ impl Changes<'_> {
     }
 }
 
-/// A new value for some bytes of a file.
-#[derive(Clone)]
+/// A new value for one of a file's.
 struct Replacement {
-    extent: Range<usize>,
+    /// Its index among the file's values.
+    node: usize,
     value: Value,
 }
 
 impl Replacement {
     /// Gives `key` of `object` this value.
     fn new(object: Node, key: &str, value: impl Into<Value>) -> PackResult<Self> {
-        Ok(Self { extent: object.require(key)?.extent(), value: value.into() })
+        Ok(Self { node: object.require(key)?.index, value: value.into() })
     }
 
     /// Gives the `min_y` and `height` of `object` these heights.
@@ -85,11 +84,11 @@ impl SettingsWriter {
         all.extend(replacements(settings, changes, stack.format)?);
         match stack.id_of(file) {
             Some(_) if all.is_empty() => {}
-            Some((kind, id)) => pack.add(kind, id, edited(file, all.clone())),
+            Some((kind, id)) => pack.add(kind, id, edited(file, all)?),
             // Loose and blank settings are in no pack yet.
             None => {
                 let kind = if settings.index == 0 { FileKind::Settings } else { FileKind::Dimension };
-                pack.add(kind, OVERWORLD, edited(file, all.clone()));
+                pack.add(kind, OVERWORLD, edited(file, all)?);
                 let is_loose = !file.origin.is_empty();
                 if is_loose {
                     pack.notes.push(format!("the loose file becomes the {} `{OVERWORLD}`", kind.noun()));
@@ -129,7 +128,7 @@ impl SettingsWriter {
             let missing = stack.missing(FileKind::DimensionType, id);
             PackFault::plain("", format!("heights outside y = {room:?} need a changed dimension type, but {missing}"))
         })?;
-        pack.add(FileKind::DimensionType, id, edited(file, Replacement::of_heights(file.root()?, &wanted)?));
+        pack.add(FileKind::DimensionType, id, edited(file, &Replacement::of_heights(file.root()?, &wanted)?)?);
         self.widened.insert(id.clone(), wanted);
         Ok(())
     }
@@ -171,12 +170,11 @@ fn replacements(settings: &Settings, changes: Changes, format: Format) -> PackRe
 }
 
 /// The file's text, with these replacements.
-fn edited(file: &File, mut edits: Vec<Replacement>) -> String {
-    edits.sort_by_key(|edit| edit.extent.start);
-    let indented = |Replacement { extent, value }| {
-        let line = file.text[..extent.start].rsplit('\n').next().unwrap_or_default();
-        let new_line = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
-        (extent, format!("{value:#}").replace('\n', &new_line))
-    };
-    spliced(&file.text, edits.into_iter().map(indented))
+fn edited(file: &Arc<File>, replacements: &[Replacement]) -> PackResult<String> {
+    let root = file.root()?;
+    let mut edit = JsonEdit::new(file);
+    for Replacement { node, value } in replacements {
+        edit.replace(root.at(*node), value);
+    }
+    Ok(edit.finish())
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "app")]
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::export::Destination;
 use crate::datapack::{OwnPack, PackUpdate};
@@ -32,7 +33,7 @@ impl Document {
         let stack = document.stack()?;
         let own = OwnPack::find(&stack, folder)?;
         let own = own.ok_or_else(|| RecipeError::plain(&folder.display().to_string(), "not a data pack"))?;
-        let patch = document.changed_files(&own.namespace(), self.stack()?, Destination::OwnPack)?;
+        let patch = document.changed_files(&own.namespace(), Arc::clone(&stack), Destination::OwnPack)?;
         let as_error = |faults: Vec<_>| RecipeError { faults: faults.into_iter().map(Fault::from).collect() };
         let mut update = own.update(patch, &seen).map_err(as_error)?;
         if is_added {

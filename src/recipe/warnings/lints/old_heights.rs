@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 use crate::datapack::{Settings, listed};
+use crate::formula::builtins::Definition;
 use crate::formula::builtins::table::{
-    AT_LEAST, AT_MOST, CLAMP, FIND_TOP_SURFACE, GREATER, INTERVAL_SELECT, LESS, MAX, MIN, RANGE_CHOICE, SPLINE,
-    Y_CLAMPED_GRADIENT,
+    AT_LEAST, AT_MOST, CACHE, CLAMP, FIND_TOP_SURFACE, GRADIENT, GREATER, INTERVAL_SELECT, LESS, MAX, MIN,
+    RANGE_CHOICE, SPLINE, Y_CLAMPED_GRADIENT,
 };
-use crate::formula::builtins::{Definition, FieldType};
 use crate::formula::{Builtin, ExprKind, Formula, by_name_or_id};
 use crate::recipe::document::Document;
 use crate::recipe::fault::Fault;
@@ -44,19 +44,19 @@ pub(super) fn check(lint: &Lint) {
 }
 
 impl Document {
-    /// What its warnings of the kind [`WarningKind::OldHeight`] are about. `recipe` is this document's.
+    /// What its warnings of the kind [`WarningKind::OldHeight`] are about, or else its
+    /// [note](Self::note_on_old_limits). `recipe` is this document's.
     #[cfg(feature = "app")]
     pub(crate) fn old_limits(&self, recipe: &Recipe) -> Vec<OldLimit> {
-        self.loaded_packs().map(|packs| old_limits(recipe, &packs, &packs.settings.heights)).unwrap_or_default()
+        let Some(packs) = self.loaded_packs() else { return Vec::new() };
+        old_limits(recipe, &packs, &overridden_heights(recipe, &packs).unwrap_or(packs.settings.heights.clone()))
     }
 
     /// The same list for a pack that is itself taller than the noise settings that it overrides. Its author may well
     /// mean that, so it is only a note.
     pub(super) fn note_on_old_limits(&self, recipe: &Recipe) -> Option<String> {
         let packs = self.loaded_packs()?;
-        let is_unedited = (recipe.min_y..recipe.ceiling()) == packs.settings.heights;
-        let lower = packs.stack.overridden_by(&packs.settings.files[0]);
-        let old = Settings::read(lower.first().filter(|_| is_unedited)?.root().ok()?, packs.stack.format).ok()?.heights;
+        let old = overridden_heights(recipe, &packs)?;
         let place = |limit: OldLimit| {
             let line = limit.fault.place.map_or(String::new(), |place| format!(":{}", place.line));
             format!("`{}` ({}{line})", limit.function, limit.fault.origin)
@@ -71,6 +71,13 @@ impl Document {
             )
         })
     }
+}
+
+/// The heights of the lowest noise settings that the world's own override, unless the recipe has changed its heights.
+fn overridden_heights(recipe: &Recipe, packs: &LoadedPacks) -> Option<Range<i32>> {
+    let is_unedited = (recipe.min_y..recipe.ceiling()) == packs.settings.heights;
+    let lowest = *packs.stack.overridden_by(&packs.settings.files[0]).first().filter(|_| is_unedited)?;
+    Some(Settings::read(lowest.root().ok()?, packs.stack.format).ok()?.heights)
 }
 
 /// One end of the world that has moved outwards.
@@ -167,15 +174,12 @@ impl<'a> Finder<'a> {
         let arguments = children(index);
         let (&input, rest) = arguments.split_first().filter(|_| builtin.takes(arguments.len()))?;
         let is_one_of = |builtins: &[&Builtin]| builtins.contains(&builtin);
-        let fields = builtin.parameters_in_turn().zip(&arguments);
-        let heights: Vec<_> =
-            fields.filter(|(parameter, _)| parameter.field == FieldType::Height).map(|(_, &expr)| expr).collect();
         if builtin == &FIND_TOP_SURFACE {
             // Its upper bound is often a `clamp`.
-            let bounds = heights.into_iter().chain([rest[0]]).chain(children(rest[0]).into_iter().skip(1));
+            let bounds = rest[..2].iter().copied().chain(children(rest[0]).into_iter().skip(1));
             Some(("the search for the surface", bounds.collect()))
-        } else if !heights.is_empty() {
-            Some(("a gradient", heights))
+        } else if let Some([from_y, to_y, ..]) = gradient_on_y(formula, index) {
+            Some(("a gradient", vec![from_y, to_y]))
         } else if is_one_of(&[&MIN, &MAX, &LESS, &AT_MOST, &GREATER, &AT_LEAST]) {
             arguments.iter().any(|&expr| self.is_y(formula, expr)).then(|| ("a limit on y", arguments.clone()))
         } else if !self.is_y(formula, input) {
@@ -205,16 +209,35 @@ impl<'a> Finder<'a> {
                     formula = named;
                     index = formula.exprs().len() - 1;
                 }
-                (_, Some(builtin), &[from_y, to_y, from_value, to_value]) if builtin == &Y_CLAMPED_GRADIENT => {
+                _ if let Some([from_y, to_y, from_value, to_value]) = gradient_on_y(formula, index) => {
                     let are_equal = |a, b| number(formula, a).is_some() && number(formula, a) == number(formula, b);
                     return are_equal(from_y, from_value) && are_equal(to_y, to_value);
                 }
-                (_, Some(builtin), &[inner, ..]) if matches!(builtin.definition, Definition::Cache(_)) => index = inner,
+                (_, Some(builtin), &[inner, ..])
+                    if builtin == &CACHE || matches!(builtin.definition, Definition::Cache(_)) =>
+                {
+                    index = inner
+                }
                 _ => return false,
             }
         }
         false
     }
+}
+
+/// The two heights and the two values of a gradient along y that does not repeat.
+fn gradient_on_y(formula: &Formula, index: usize) -> Option<[usize; 4]> {
+    let (name, arguments) = formula.exprs()[index].kind.as_call()?;
+    let is_word = |expr: usize, wanted: &str| matches!(&formula.exprs()[expr].kind, ExprKind::Name(word) | ExprKind::Text(word) if word == wanted);
+    let ends = match arguments {
+        _ if name == Y_CLAMPED_GRADIENT.name => arguments,
+        [axis, ends @ ..] if name == GRADIENT.name && is_word(*axis, "y") => match ends {
+            [ends @ .., tiling] if is_word(*tiling, "clamp_to_edge") => ends,
+            _ => ends,
+        },
+        _ => return None,
+    };
+    ends.try_into().ok()
 }
 
 /// The value of an expression that is written as a number.

@@ -12,7 +12,7 @@ use crate::app::ui::common::background::LatestResult;
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::section;
 use crate::app::ui::editor::{ShowInEditor, last_segment};
-use crate::recipe::{Fault, OldLimit, Warning};
+use crate::recipe::{Fault, OldLimit, Warning, WarningKind};
 
 /// A longer list scrolls, so that it does not push the sliders out of sight.
 const MAX_HEIGHT_POINTS: f32 = 160.0;
@@ -37,6 +37,14 @@ pub fn show(
     // A scope of its own keeps the ids of the controls below as they are, with or without a list.
     ui.push_id("warnings", |ui| {
         let notes = world.document.notes();
+        // A pack that is itself taller than the one beneath it has such limits, but no warnings of them.
+        if !limits.is_empty() && warnings.iter().all(|warning| warning.kind != WarningKind::OldHeight) {
+            section(ui, "Limits at the old height", false, |ui| {
+                for limit in limits {
+                    limit_row(ui, limit, &mut editor);
+                }
+            });
+        }
         if warnings.is_empty() && notes.is_empty() {
             return;
         }

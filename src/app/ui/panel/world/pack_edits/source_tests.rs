@@ -142,3 +142,19 @@ fn a_limit_at_the_old_height_leads_to_its_number() {
     settle(explorer);
     assert!(explorer.query_by_label_contains("still ends").is_none());
 }
+
+#[test]
+fn a_pack_that_is_taller_than_the_game_lists_its_old_limits_without_a_warning() {
+    let folder = TempDir::new().unwrap();
+    let (explorer, pack) = &mut start_on_pack(&folder);
+    let game = folder.path().join("game");
+    write(&game.join("version.json"), r#"{"pack_version": 107}"#);
+    let lower = fs::read_to_string(pack.join(OVERWORLD)).unwrap().replace("\"height\": 96", "\"height\": 80");
+    write(&game.join(OVERWORLD), lower);
+    explorer.open(&game);
+    explorer.open(pack);
+    settle(explorer);
+    click(explorer, "Limits at the old height");
+    explorer.get_by_label_contains("still ends at y = 80");
+    assert!(explorer.query_by_label("Warnings").is_none());
+}
