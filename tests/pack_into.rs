@@ -402,6 +402,7 @@ fn each_number_of_the_game_and_of_real_packs_is_saved_by_itself() {
         ("vanilla-26.2", None),
         ("vanilla-26.2", Some("floating-islands")),
         ("vanilla-26.3", None),
+        ("vanilla-26.2", Some("tectonic-mod")),
     ];
     for (game, pack) in worlds {
         let sandbox = Sandbox::new();
@@ -418,7 +419,7 @@ fn each_number_of_the_game_and_of_real_packs_is_saved_by_itself() {
         let mut by_sliders = plain.clone();
         for slider in sliders.values() {
             by_sliders
-                .set(&Vec::from_iter(slider.key.iter().map(String::as_str)), slider.value * 0.999 + 0.0001)
+                .set(&Vec::from_iter(slider.key.iter().map(String::as_str)), slider.value * 0.999 + 0.000123)
                 .unwrap();
         }
         let edited = check(&by_sliders);
