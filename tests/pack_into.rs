@@ -319,6 +319,17 @@ fn a_refusal_writes_nothing() {
     assert!(contents(&sandbox.path("base")) == before);
 }
 
+#[test]
+fn a_fault_that_a_file_has_already_does_not_keep_it_from_being_saved() {
+    let sandbox = sandbox();
+    let mut faulty = settings(63, lifted(0.5));
+    faulty["surface_rule"] = json!({"type": "minecraft:sequense"});
+    write(&sandbox, "base", &settings_file("overworld"), &faulty);
+    assert!(sandbox.run("check base --game game").is_err());
+    save(&sandbox, "sea_level = 50");
+    assert_eq!(check(&open(&sandbox, "base")).sea_level, 50);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_into_the_game_is_not_followed() {

@@ -116,12 +116,20 @@ impl<'a> OwnPack<'a> {
         if faults.is_empty() { Ok(update) } else { Err(faults) }
     }
 
-    /// What the game would refuse in `patch`, except what it refuses in the packs already.
+    /// What the game would refuse in `patch`, except what it refuses in the same files already.
     fn new_refusals(&self, patch: &NewPack) -> Vec<PackFault> {
-        let known = &self.stack.check().refusals;
-        let mut standard = patch.clone();
-        standard.make_standard();
-        let mut refusals = standard.refusals(self.stack);
+        let refusals_of = |mut pack: NewPack| {
+            pack.make_standard();
+            pack.refusals(self.stack)
+        };
+        let mut unedited = patch.clone();
+        for (path, text) in &mut unedited.files {
+            if let Some((kind, id)) = FileKind::of_path(path) {
+                *text = self.stack.file(kind, &id).map_or(String::new(), |file| file.text.clone());
+            }
+        }
+        let known = refusals_of(unedited);
+        let mut refusals = refusals_of(patch.clone());
         refusals.retain(|new| !known.iter().any(|old| old.path == new.path && old.message == new.message));
         // The places are in text that the user cannot see.
         refusals.into_iter().map(|fault| PackFault { place: None, ..fault }).collect()
