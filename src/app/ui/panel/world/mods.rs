@@ -3,7 +3,7 @@
 use bevy::prelude::InMut;
 use bevy_egui::egui::Ui;
 
-use crate::app::ui::common::widgets::{SliderRow, row, section, title};
+use crate::app::ui::common::widgets::{SliderRow, section, title};
 use crate::app::ui::form::{RecipeForm, pack_slider};
 use crate::datapack::tectonic::{self, Kind, SETTINGS};
 use crate::recipe::{Recipe, Slider};
@@ -26,12 +26,12 @@ fn control(ui: &mut Ui, form: &mut RecipeForm, slider: &Slider, defaults: &Recip
     let setting = SETTINGS.iter().find(|setting| key[1..] == [tectonic::ID, setting.name]);
     let name = &title(&slider.label);
     match setting.map(|setting| &setting.kind) {
-        Some(Kind::Switch) => row(ui, name, &slider.help, |ui, label| {
+        Some(Kind::Switch) => {
             let mut is_on = slider.value != 0.0;
-            if ui.checkbox(&mut is_on, "").labelled_by(label.id).on_hover_text(&slider.help).changed() {
+            if ui.checkbox(&mut is_on, name).on_hover_text(&slider.help).changed() {
                 form.workbench.set(&key, is_on);
             }
-        }),
+        }
         Some(Kind::Height(range)) => {
             let default = defaults.sliders.iter().find(|other| other.key == slider.key).unwrap_or(slider).value;
             let row = SliderRow { name, help: &slider.help, range: range.clone(), default, is_whole: true };
