@@ -15,7 +15,7 @@ use crate::noise::{
 /// A formula over the coordinates and the noises `land`, `fine` and `value`.
 pub(crate) fn lowered(text: &str) -> Result<(Graph, NodeId), FormulaError> {
     let mut graph = Graph::default();
-    let mut scope = Scope::default();
+    let mut scope = Scope { refuses_unsorted_splines: true, ..Scope::default() };
     for (name, axis) in Axis::NAMED {
         scope.values.insert(name.into(), graph.coordinate(axis));
     }

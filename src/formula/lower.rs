@@ -10,7 +10,7 @@ use super::inline::count_copies;
 use super::operator::Operator;
 use super::scope::{Scope, by_name_or_id};
 use super::tree::{ExprKind, Formula};
-use crate::density::{Axis, BinaryOp, Graph, Knot, KnotFault, NodeId, Op, Spline};
+use crate::density::{Axis, BinaryOp, Descent, Graph, Knot, KnotFault, NodeId, Op, Spline};
 use crate::noise::Noise;
 use crate::suggest;
 
@@ -180,20 +180,22 @@ impl<'a> Lowering<'a> {
             knots.push(Knot { location, derivative });
             values.push(self.node(value)?);
         }
-        match Spline::new(knots.clone()) {
-            Ok(spline) => Ok(Argument::Points(Arc::new(spline), values)),
-            Err(KnotFault::Empty) => Err(self.error(list, "a spline needs at least one point")),
-            Err(KnotFault::NotFinite(index)) => {
-                Err(self.error(points[index], "a point's location and derivative must be finite, and within ±3.4e38"))
+        let spline = Spline::new(knots).map_err(|fault| match fault {
+            KnotFault::Empty => self.error(list, "a spline needs at least one point"),
+            KnotFault::NotFinite(index) => {
+                self.error(points[index], "a point's location and derivative must be finite, and within ±3.4e38")
             }
-            Err(KnotFault::Descending { earlier, suspects }) => {
-                let high = knots[earlier].location;
-                let low = knots[earlier + 1].location;
-                let span = self.span(points[*suspects.start()]).start..self.span(points[*suspects.end()]).end;
-                let message = format!("points must be in ascending order of location, but {high} comes before {low}");
-                Err(FormulaError::new(&span, message))
-            }
+        })?;
+        if self.scope.refuses_unsorted_splines
+            && let Some(Descent { earlier, suspects }) = spline.first_descent()
+        {
+            let high = spline.knots()[earlier].location;
+            let low = spline.knots()[earlier + 1].location;
+            let span = self.span(points[*suspects.start()]).start..self.span(points[*suspects.end()]).end;
+            let message = format!("points must be in ascending order of location, but {high} comes before {low}");
+            return Err(FormulaError::new(&span, message));
         }
+        Ok(Argument::Points(Arc::new(spline), values))
     }
 
     /// Applies `op` to the values of `exprs`.

@@ -21,6 +21,8 @@ pub struct Scope {
     pub(crate) callables: BTreeMap<String, Callable>,
     /// For the built-in functions that have noises of their own.
     pub(crate) seeding: Seeding,
+    /// Whether points out of order are a fault. The game takes them, so a world made from packs does too.
+    pub(crate) refuses_unsorted_splines: bool,
 }
 
 impl Scope {

@@ -25,6 +25,9 @@ pub(super) const FINEST_SHOWN: f64 = 0.75;
 /// The game wraps coordinates by this many cells. It is a multiple of the period, so only rounding is affected.
 const WRAP: f64 = (1 << 25) as f64;
 
+/// The coordinate, in cells, from which the game's count of wraps overflows a signed 64-bit integer.
+pub(super) const WRAP_LIMIT: f64 = WRAP * (1u64 << 63) as f64;
+
 /// The coordinate, in cells, at which a signed 32-bit integer overflows.
 pub const INTEGER_LIMIT: f64 = (1u64 << 31) as f64;
 
@@ -131,6 +134,11 @@ impl Perlin {
         Self { wraps: true, ..self }
     }
 
+    /// Whether it is [`Self::wrapping`].
+    pub fn wraps(&self) -> bool {
+        self.wraps
+    }
+
     /// With no offset in y, so that y = 0 is a plane of the lattice.
     pub fn grounded(mut self) -> Self {
         self.offset[1] = 0.0;
@@ -162,6 +170,19 @@ impl Perlin {
         }
         let wrapped = if self.wraps { cells - (cells / WRAP + 0.5).floor() * WRAP } else { cells };
         split(wrapped + self.offset[axis])
+    }
+
+    /// [`Self::place`] as in the game. Once the floor in the game's wrapping overflows its 64 bits, the coordinate
+    /// stays huge. The floor of the cell then overflows too, and the blend of its corners becomes an extrapolation.
+    #[inline(always)]
+    fn place_overflowing(&self, axis: usize, cells: f64) -> (u8, f64) {
+        if (-WRAP_LIMIT..WRAP_LIMIT).contains(&cells) {
+            return self.place::<f64>(axis, cells);
+        }
+        // On either side, a floor that overflows gives the largest value of its type.
+        let at = cells - WRAP_LIMIT + self.offset[axis];
+        let cell = if (-INTEGER_LIMIT..INTEGER_LIMIT).contains(&at) { at.floor() } else { INTEGER_LIMIT - 1.0 };
+        (low_bits(cell) as u8, at - cell)
     }
 
     /// An upper bound on a sample's magnitude, where no coordinate overflows.
@@ -204,8 +225,18 @@ impl Perlin {
 
     /// [`Self::sample`], where all that follows from the position within the cell is computed in `T`.
     pub fn sample_in<T: Real>(&self, point: [f64; 3]) -> T {
-        let [(x, u), (y, v), (z, w)] = [0, 1, 2].map(|axis| self.place::<f64>(axis, point[axis]));
-        let [u, rise, v, w] = [u, self.rise(point[1], v), v, w].map(T::of);
+        self.sample_at(point[1], [0, 1, 2].map(|axis| self.place::<f64>(axis, point[axis])))
+    }
+
+    /// The same for an octave that [wraps](Self::wrapping), where that overflows from [`WRAP_LIMIT`] on.
+    pub fn sample_overflowing(&self, point: [f64; 3]) -> f64 {
+        self.sample_at(point[1], [0, 1, 2].map(|axis| self.place_overflowing(axis, point[axis])))
+    }
+
+    /// The noise at a point with this y, given its place along each axis.
+    #[inline(always)]
+    fn sample_at<T: Real>(&self, height: f64, [(x, u), (y, v), (z, w)]: [(u8, f64); 3]) -> T {
+        let [u, rise, v, w] = [u, self.rise(height, v), v, w].map(T::of);
         let hash = |so_far: u8, cell: u8, step: u8| {
             self.permutation[usize::from(so_far.wrapping_add(cell).wrapping_add(step))]
         };

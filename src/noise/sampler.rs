@@ -14,6 +14,7 @@ use super::fractal::{
 use super::image::{ImageSettings, MipChain, PlacedImage};
 use super::kernel::Points;
 use super::period::{Distribution, Period};
+use super::perlin::WRAP_LIMIT;
 use crate::lanes::Lanes;
 
 /// A weighted sum of octaves, or an image. It is finite everywhere, whatever the coordinates.
@@ -92,8 +93,7 @@ impl Noise {
 
     /// The value at one point. Without `y`, a library kind uses its 2D function and the others take y = 0.
     pub fn sample(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
-        let place = |axis: usize, blocks: f64| (blocks + self.styling.offset[axis]) * self.scale[axis];
-        let unwrapped = |x, z| self.pattern.sample(place(0, x), y.map(|y| place(1, y)), place(2, z));
+        let unwrapped = |x, z| self.pattern.sample(self.place(0, x), y.map(|y| self.place(1, y)), self.place(2, z));
         match &self.period {
             Some(period) => period.sample(x, z, self.distribution(usize::MAX, y.is_some()), unwrapped),
             None => unwrapped(x, z),
@@ -166,6 +166,47 @@ impl Noise {
         self.pattern.limit(octaves) * 1.0001
     }
 
+    /// [`Self::sample`], except that one of the game's noises overflows as it does in the game. It then grows without
+    /// bound, and may be NaN.
+    pub(crate) fn sample_overflowing(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
+        match (&self.pattern, &self.period) {
+            (Pattern::Sum(sum), None) => {
+                sum.sample_overflowing(self.place(0, x), y.map(|y| self.place(1, y)), self.place(2, z))
+            }
+            _ => self.sample(x, y, z),
+        }
+    }
+
+    /// [`Self::sample_overflowing`] for a batch: slow, but in `f64` and with every octave.
+    pub(crate) fn fill_exactly(&self, points: &Points, output: &mut [Lanes<f64>]) {
+        points.fill_by_point(output, |x, y, z| self.sample_overflowing(x, y, z));
+    }
+
+    /// For one of the game's noises, the least coordinate at which [`Self::sample_overflowing`] overflows.
+    pub(crate) fn overflows_from(&self) -> Option<f64> {
+        let (finest, _) = self.game_octaves()?.last()?;
+        Some(WRAP_LIMIT / finest)
+    }
+
+    /// For one of the game's noises, the magnitude that the game takes it to stay within. Negative amplitudes make that
+    /// too small.
+    pub(crate) fn nominal_limit(&self) -> Option<f64> {
+        Some(self.game_octaves()?.map(|(_, amplitude)| 2.0 * amplitude).sum())
+    }
+
+    /// About how much it changes for a step of 1 in a coordinate.
+    pub(crate) fn typical_slope(&self) -> f64 {
+        match self.game_octaves() {
+            // The octaves are independent, so their slopes add up as squares.
+            Some(octaves) => octaves.fold(0.0, |slope, (frequency, amplitude)| (frequency * amplitude).hypot(slope)),
+            None => 1.0 / self.wavelength(),
+        }
+    }
+
+    fn game_octaves(&self) -> Option<impl Iterator<Item = (f64, f64)>> {
+        if let Pattern::Sum(sum) = &self.pattern { sum.game_octaves() } else { None }
+    }
+
     /// The x and z round which a preview is drawn.
     pub(super) fn middle(&self) -> [f64; 2] {
         match &self.pattern {
@@ -176,6 +217,11 @@ impl Noise {
 
     fn horizontal_scale(&self) -> f64 {
         self.scale[0].max(self.scale[2])
+    }
+
+    /// A coordinate, moved and stretched.
+    fn place(&self, axis: usize, blocks: f64) -> f64 {
+        (blocks + self.styling.offset[axis]) * self.scale[axis]
     }
 
     /// Coordinates along one axis, moved and stretched.

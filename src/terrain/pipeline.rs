@@ -10,6 +10,7 @@ use crate::recipe::Recipe;
 const PASSES: &[PassInfo] = &[
     passes::shape::PASS,
     minecraft::ties::PASS,
+    minecraft::ordered_shape::PASS,
     passes::cave_fill::PASS,
     passes::sea::PASS,
     minecraft::sea::PASS,
@@ -169,6 +170,7 @@ mod tests {
             preset("highlands"),
             small_world(crowded, "40.5 - y", ""),
             spires(""),
+            spires("[functions]\ndensity = 'min(1, cache_once(70 - y))'"),
             spires("[functions]\ndensity = 'interpolated(70.000000001 - y)'"),
             spires("[functions]\ndensity = '-y / 1000'\nfluid_level_floodedness = -1\npreliminary_surface_level = 300"),
             spires_with(

@@ -260,13 +260,10 @@ fn a_fault_names_the_pack_the_file_and_the_field() {
 
 #[test]
 fn what_the_game_would_do_differently_is_noted() {
-    let once = format!(r#"{{"type": "cache_once", "argument": {}}}"#, level(70));
     let tall = settings(&[("/noise/height", json!(512))]).to_string();
     for (files, expected) in [
         (only(&[("pack.mcmeta", "{}"), ("data/test/recipe/a.json", "{}")]), "mine changes no terrain"),
         (only(&[("pack.mcmeta", "{}"), (&function("spare"), "1")]), "changes no terrain in this dimension"),
-        (pack(&[(GROUND, &once)]), "`test:ground` has a `cache_once` outside `interpolated`"),
-        (pack(&[(GROUND, &once.replace("cache_once", "cache_2d"))]), "depends on y"),
         (pack(&[(&function("spare"), "[]")]), "would refuse a file"),
         (pack(&[(SETTINGS, &tall)]), "the dimension type only -64..320"),
     ] {

@@ -26,6 +26,10 @@ pub enum Interpolation {
     Scattered,
     /// Like `Corners`, for such points.
     ScatteredCorners,
+    /// Like `Supplied`, with outputs that are `f64` and may be anything: see `Evaluator::unrounded`.
+    UnroundedBlocks,
+    /// Like `PassThrough`, with such outputs.
+    UnroundedCorners,
 }
 
 impl Interpolation {
@@ -33,9 +37,13 @@ impl Interpolation {
         matches!(self, Self::Scattered | Self::ScatteredCorners)
     }
 
+    fn is_unrounded(self) -> bool {
+        matches!(self, Self::UnroundedBlocks | Self::UnroundedCorners)
+    }
+
     /// Whether the caller gives the value of a node with this operation.
     fn supplies(self, op: &Op) -> bool {
-        matches!(self, Self::Supplied | Self::Scattered) && *op == Op::Interpolated
+        matches!(self, Self::Supplied | Self::Scattered | Self::UnroundedBlocks) && *op == Op::Interpolated
     }
 }
 
@@ -48,11 +56,12 @@ impl Program {
         let is_scattered = interpolation.is_scattered();
         let is_supplied = |op: &Op| interpolation.supplies(op);
         let order = graph.reachable(outputs, is_supplied);
+        let exact_outputs = if is_scattered || interpolation.is_unrounded() { outputs } else { &[] };
         let mut compiler = Compiler {
             graph,
             interpolation,
             stride,
-            precisions: choose_precisions(graph, &order, if is_scattered { outputs } else { &[] }, is_supplied),
+            precisions: choose_precisions(graph, &order, exact_outputs, is_supplied),
             rates: horizontal_rates(graph, &order),
             emitter: Emitter::new(is_scattered),
             results: vec![usize::MAX; graph.len()],
@@ -174,6 +183,10 @@ impl Compiler<'_> {
                 operands[1] = emitter.op(&Op::Constant(0), [], F32, F32);
                 emitter.op(&node.op, operands, F32, F32)
             }
+            Op::Noise(noise) if self.graph.needs(id).digits => {
+                let limit = if self.graph.needs(id).range { f64::INFINITY } else { noise.limit(usize::MAX) };
+                emitter.exact_noise(&node.op, operands, limit)
+            }
             Op::Noise(noise) => {
                 let mut coordinates: Vec<_> = operands.collect();
                 if self.stride > 1 {
@@ -192,6 +205,9 @@ impl Compiler<'_> {
 
     /// Emits the clamp that keeps an output finite.
     fn emit_output(&mut self, id: NodeId) -> usize {
+        if self.interpolation.is_unrounded() {
+            return self.emitter.converted(self.results[id.0], Precision::F64);
+        }
         let clamp = if matches!(self.interpolation, Interpolation::Corners | Interpolation::ScatteredCorners) {
             UnaryOp::Limited
         } else {
@@ -200,8 +216,23 @@ impl Compiler<'_> {
         let precision = if self.interpolation.is_scattered() { Precision::F64 } else { Precision::F32 };
         match self.graph.as_constant(id) {
             Some(value) => self.emitter.op(&Op::Constant(clamp.apply(value).to_bits()), [], precision, precision),
-            None => self.emitter.op(&Op::Unary(clamp), [self.results[id.0]], precision, precision),
+            None => {
+                let mut value = self.results[id.0];
+                if self.graph.needs(id).range && precision == Precision::F32 {
+                    value = self.emit_kept_positive(value);
+                }
+                self.emitter.op(&Op::Unary(clamp), [value], precision, precision)
+            }
         }
+    }
+
+    /// Raises the positive values that `f32` would round to zero, and so turn to air.
+    fn emit_kept_positive(&mut self, value: usize) -> usize {
+        let mut apply =
+            |op: Op, operands: &[usize]| self.emitter.op(&op, operands.iter().copied(), Precision::F64, Precision::F64);
+        let [zero, least] = [0.0, 1e-35_f64].map(|number| apply(Op::Constant(number.to_bits()), &[]));
+        let raised = apply(Op::Binary(BinaryOp::Max), &[value, least]);
+        apply(Op::IfBelow, &[zero, value, raised, value])
     }
 }
 

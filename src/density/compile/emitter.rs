@@ -62,7 +62,15 @@ impl Emitter {
         index
     }
 
-    fn converted(&mut self, operand: usize, precision: Precision) -> usize {
+    /// A noise in `f64`, with every octave. No value of it is larger than `limit`.
+    pub fn exact_noise(&mut self, op: &Op, coordinates: impl IntoIterator<Item = usize>, limit: f64) -> usize {
+        let index = self.op(op, coordinates, Precision::F64, Precision::F64);
+        self.instructions[index].limit = limit;
+        index
+    }
+
+    /// The instruction that has the value of `operand` in this precision.
+    pub fn converted(&mut self, operand: usize, precision: Precision) -> usize {
         if self.instructions[operand].class.is_f64 == (precision == Precision::F64) {
             return operand;
         }

@@ -4,6 +4,7 @@
 //! whether it needs `f64`, how much of its detail a far tile can show, and which register holds it.
 
 mod compiler;
+mod conditioning;
 mod detail;
 mod emitter;
 mod precision;

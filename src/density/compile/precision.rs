@@ -17,6 +17,7 @@ pub(super) enum Precision {
 
 /// The precision of each node. Arithmetic is `f64` if it carries x, z or a large offset, if it feeds a noise's
 /// coordinates, or if it brings a plateau to a threshold, to a sum that may cancel, or to one of `exact_outputs`.
+/// So is whatever the graph's `Needs` ask for.
 pub(super) fn choose_precisions(
     graph: &Graph,
     order: &[NodeId],
@@ -37,6 +38,7 @@ pub(super) fn choose_precisions(
     for &id in order {
         let node = graph.node(id);
         may_be_large[id.0] = matches!(node.op, Op::Coordinate(Axis::X | Axis::Z))
+            || graph.needs(id).range
             || (is_sum(&node.op) && node.inputs.iter().any(is_large_constant))
             || (is_arithmetic(&node.op) && node.inputs.iter().any(|input| may_be_large[input.0]));
         has_plateau[id.0] = !is_supplied(&node.op) && may_have_plateau(graph, id, &has_plateau);
@@ -50,7 +52,7 @@ pub(super) fn choose_precisions(
     }
     for &id in order.iter().rev() {
         let node = graph.node(id);
-        let passes_on = feeds_coordinate[id.0] && is_arithmetic(&node.op);
+        let passes_on = (feeds_coordinate[id.0] || graph.needs(id).range) && is_arithmetic(&node.op);
         for input in node.operands().iter().take(if passes_on { usize::MAX } else { coordinate_count(&node.op) }) {
             feeds_coordinate[input.0] = true;
         }
@@ -64,7 +66,9 @@ pub(super) fn choose_precisions(
         }
     }
 
-    let needs_f64 = |index: usize| may_be_large[index] || feeds_coordinate[index] || must_be_exact[index];
+    let needs_f64 = |index: usize| {
+        may_be_large[index] || feeds_coordinate[index] || must_be_exact[index] || graph.needs(NodeId(index)).digits
+    };
     (0..graph.len()).map(|index| if needs_f64(index) { Precision::F64 } else { Precision::F32 }).collect()
 }
 

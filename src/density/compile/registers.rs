@@ -66,7 +66,9 @@ fn scalars_read_by_lane(program: &Program) -> Vec<usize> {
         match (&instruction.opcode, &*instruction.operands) {
             // Not `min` or `max`, which pruning can turn into a copy.
             (Opcode::Op(Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div)), _) => {}
-            (Opcode::Op(Op::Noise(noise)), &[x, _, z]) if noise.reads_uniform_y_once() => read.extend([x, z]),
+            (Opcode::Op(Op::Noise(noise)), &[x, _, z]) if noise.reads_uniform_y_once() && !instruction.class.is_f64 => {
+                read.extend([x, z])
+            }
             (_, operands) => read.extend(operands),
         }
     }

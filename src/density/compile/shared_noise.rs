@@ -12,6 +12,7 @@ impl Program {
     pub fn share_noises(&mut self, producer: &mut Self) {
         let is_sample = |instruction: &Instruction| {
             matches!(instruction.opcode, Opcode::Op(Op::Noise(_) | Op::Stack(_)) | Opcode::Output(_))
+                && !instruction.class.is_f64
         };
         let sampled = producer.instructions[..producer.row_start].iter_mut().filter(|sample| is_sample(sample));
         let mut by_digest: foldhash::HashMap<_, _> = sampled.map(|sample| (sample.digest, sample)).collect();

@@ -18,7 +18,7 @@ use super::trilinear::CornerCache;
 use crate::density::compile::{Instruction, Opcode, Program, SharedNoise};
 use crate::density::graph::ops::{Interval, Op, Search};
 use crate::lanes::{LANES, Lanes, row};
-use crate::noise::Points;
+use crate::noise::{Noise, Points};
 
 /// Registers and bounds for one thread. It can be reused for any number of programs.
 pub struct Evaluator {
@@ -143,10 +143,16 @@ impl Evaluator {
         row(&self.registers.f32[self.program.instructions[self.program.outputs[output]].register], index)
     }
 
+    /// The same for a program whose outputs are not rounded.
+    #[inline(always)]
+    pub(crate) fn unrounded(&self, output: usize, index: usize) -> &Lanes<f64> {
+        row(&self.registers.f64[self.program.instructions[self.program.outputs[output]].register], index)
+    }
+
     /// One output of the last [`Self::set_points`].
     #[inline(always)]
     pub(crate) fn at_points(&self, output: usize) -> &Lanes<f64> {
-        &self.registers.f64[self.program.instructions[self.program.outputs[output]].register][0]
+        self.unrounded(output, 0)
     }
 
     /// [`Search::sample`] for every lane. The loaded program must be that of the search's density.
@@ -219,6 +225,9 @@ impl Evaluator {
             for (instruction, &action) in program.instructions[section.clone()].iter().zip(&bounds.actions[section]) {
                 match (action, &instruction.opcode) {
                     (Action::Skip, _) => {}
+                    (Action::Compute, Opcode::Op(Op::Noise(noise))) if instruction.class.is_f64 => {
+                        sample_exactly(noise, program, instruction, sources.rows(), registers);
+                    }
                     (
                         Action::Compute,
                         Opcode::Op(Op::Noise(_) | Op::Stack(_) | Op::Spline(_) | Op::EndIslands(_))
@@ -252,6 +261,23 @@ impl Evaluator {
     }
 }
 
+/// The coordinates that an instruction reads: x, y and z, or x and z.
+fn points_of<'a>(program: &Program, instruction: &Instruction, registers: &'a Registers) -> Points<'a> {
+    let operand = |position: usize| &program.instructions[instruction.operands[position]];
+    let axis = |position| &registers.f64[operand(position).register][..];
+    let last = instruction.operands.len() - 1;
+    let y = (last == 2).then(|| axis(1));
+    Points { x: axis(0), y, z: axis(last), is_y_uniform: y.is_none() || !operand(1).varies_xz }
+}
+
+/// Runs a noise whose result is `f64`.
+#[inline(never)]
+fn sample_exactly(noise: &Noise, program: &Program, instruction: &Instruction, rows: usize, registers: &mut Registers) {
+    let mut result = mem::take(&mut registers.f64[instruction.register]);
+    noise.fill_exactly(&points_of(program, instruction, registers), &mut result[..rows]);
+    registers.f64[instruction.register] = result;
+}
+
 /// Runs a noise, a spline, a search, a blend, an interpolation or a landform, whose result is `f32` whatever reads it.
 #[inline(never)]
 fn sample_field(
@@ -266,11 +292,7 @@ fn sample_field(
     let mut result = mem::take(&mut registers.f32[instruction.register]);
     let operand = |position: usize| &program.instructions[instruction.operands[position]];
     let axis = |position| &registers.f64[operand(position).register][..];
-    let points = || {
-        let last = instruction.operands.len() - 1;
-        let y = (last == 2).then(|| axis(1));
-        Points { x: axis(0), y, z: axis(last), is_y_uniform: y.is_none() || !operand(1).varies_xz }
-    };
+    let points = || points_of(program, instruction, registers);
     match &instruction.opcode {
         Opcode::Op(Op::EndIslands(islands)) => {
             for (index, output) in result[..rows].iter_mut().enumerate() {

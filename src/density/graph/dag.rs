@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::node::{Node, NodeId};
+use super::nominal::Ranges;
 use super::ops::{Axis, BinaryOp, Blend, Cell, Op, Search, UnaryOp};
 use super::profiler::Profiler;
 use super::single::Traits;
@@ -22,13 +23,46 @@ pub struct Graph {
     varies_y: Vec<bool>,
     /// For each node.
     pub(super) traits: Vec<Traits>,
-    /// Whether its arithmetic is `f32`, as in Minecraft from 26.3: see [`super::single`].
-    pub(super) is_single_precision: bool,
     /// The nodes by digest. A collision takes the next free key, as in linear probing.
     ids: HashMap<u64, NodeId>,
     /// How many terms have been copied so far: see [`Self::count_copies`].
     copies: usize,
+    pub(super) semantics: Semantics,
+    /// For each node, with [`Semantics::GameF64`] until its markers are resolved.
+    pub(super) ranges: Option<Vec<Ranges>>,
+    /// For each node up to the last that has any.
+    needs: Vec<Needs>,
     pub(crate) profiler: Option<Profiler>,
+}
+
+/// Whose arithmetic a graph follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Semantics {
+    /// As exact as the terrain needs.
+    #[default]
+    Plain,
+    /// Minecraft's up to 26.2: `f64`, with noises that overflow, nominal ranges, and caches that show its order of work.
+    GameF64,
+    /// Minecraft's from 26.3: `f32`, with none of those. See `single.rs`.
+    GameF32,
+}
+
+/// Why a node must be computed in `f64`, beyond the compiler's usual reasons.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Needs {
+    /// Its values are too large or too small for `f32`. That affects the arithmetic before and after it.
+    pub range: bool,
+    /// All its digits count, even if it is a noise.
+    pub digits: bool,
+}
+
+impl Needs {
+    pub const RANGE: Self = Self { range: true, digits: false };
+    pub const DIGITS: Self = Self { range: false, digits: true };
+
+    pub fn is_any(self) -> bool {
+        self.range || self.digits
+    }
 }
 
 impl Graph {
@@ -37,13 +71,22 @@ impl Graph {
     /// How many cell sizes, searches and blends may lie within a [`Op::Trilinear`], counting itself.
     pub(crate) const MAX_INTERPOLATION_NESTING: u8 = 4;
 
-    /// An empty graph, whose arithmetic is either `f32` or as exact as the terrain needs.
-    pub(crate) fn with_precision(is_single_precision: bool) -> Self {
-        Self { is_single_precision, ..Self::default() }
+    /// An empty graph.
+    pub(crate) fn new(semantics: Semantics) -> Self {
+        Self { semantics, ranges: (semantics == Semantics::GameF64).then(Vec::new), ..Self::default() }
     }
 
     pub(crate) fn is_single_precision(&self) -> bool {
-        self.is_single_precision
+        self.semantics == Semantics::GameF32
+    }
+
+    pub(crate) fn is_of_f64_game(&self) -> bool {
+        self.semantics == Semantics::GameF64
+    }
+
+    /// The value of `op` for these inputs, in `f64`.
+    pub(super) fn apply(&self, op: &Op, position: [f64; 3], inputs: &[f64]) -> f64 {
+        if self.is_of_f64_game() { op.apply_in_game(position, inputs) } else { op.apply(position, inputs) }
     }
 
     /// The node that applies `op` to `inputs`, which must be as many as `op` takes.
@@ -52,13 +95,15 @@ impl Graph {
             && op.subfunction_count() == 0
             && let Some(values) = inputs.iter().map(|&input| self.as_constant(input)).collect::<Option<Vec<_>>>()
         {
-            let apply = if self.is_single_precision { Op::apply_rounded } else { Op::apply };
-            return self.constant(apply(&op, [0.0; 3], &values));
+            let is_rounded = self.is_single_precision();
+            let value =
+                if is_rounded { op.apply_rounded([0.0; 3], &values) } else { self.apply(&op, [0.0; 3], &values) };
+            return self.constant(value);
         }
         if let (Op::IfBelow, &[value, limit, below, otherwise]) = (&op, inputs)
             && let Some((value, limit)) = self.as_constant(value).zip(self.as_constant(limit))
         {
-            let is_below = if self.is_single_precision { (value as f32) < limit as f32 } else { value < limit };
+            let is_below = if self.is_single_precision() { (value as f32) < limit as f32 } else { value < limit };
             return if is_below { below } else { otherwise };
         }
         let digest = self.digest_of(&op, inputs);
@@ -76,6 +121,9 @@ impl Graph {
         let nesting = in_subfunctions.chain(in_operands).max().unwrap_or(0);
         let varies_y = node.op == Op::Coordinate(Axis::Y) || node.operands().iter().any(|&input| self.varies_y(input));
         self.traits.push(self.traits_of(&node));
+        if let Some(ranges) = &mut self.ranges {
+            ranges.push(Ranges::of(&node, ranges));
+        }
         self.nesting.push(nesting);
         self.varies_y.push(varies_y);
         self.digests.push(digest);
@@ -160,6 +208,20 @@ impl Graph {
         self.varies_y[id.0]
     }
 
+    /// See [`Self::find_needs_of_precision`].
+    pub(crate) fn needs(&self, id: NodeId) -> Needs {
+        self.needs.get(id.0).copied().unwrap_or_default()
+    }
+
+    /// Adds to the needs of a node.
+    pub(crate) fn require(&mut self, id: NodeId, needs: Needs) {
+        if needs.is_any() {
+            self.needs.resize(self.needs.len().max(id.0 + 1), Needs::default());
+            self.needs[id.0].range |= needs.range;
+            self.needs[id.0].digits |= needs.digits;
+        }
+    }
+
     /// Replaces a node and keeps its digest. That breaks hash-consing, so the graph is then fit only for compiling.
     pub(crate) fn overwrite(&mut self, id: NodeId, node: Node) {
         self.nodes[id.0] = node;
@@ -194,7 +256,7 @@ impl Graph {
     /// The [`Self::digest`] of a node, whether or not the graph has it.
     pub(crate) fn digest_of(&self, op: &Op, inputs: &[NodeId]) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (op, self.is_single_precision).hash(&mut hasher);
+        (op, self.is_single_precision()).hash(&mut hasher);
         for input in inputs {
             self.digests[input.0].hash(&mut hasher);
         }

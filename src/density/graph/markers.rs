@@ -68,7 +68,8 @@ impl Graph {
             }
         }
 
-        let mut graph = Self::with_precision(self.is_single_precision);
+        let mut graph = Self::default();
+        graph.semantics = self.semantics;
         let mut copies = vec![[NodeId(usize::MAX); CONTEXTS.len()]; self.len()];
         for id in (0..self.len()).map(NodeId) {
             let node = self.node(id);
@@ -86,6 +87,7 @@ impl Graph {
                     (Op::Interpolated | Op::Cache(_), _) => inputs[0],
                     (op, _) => graph.add(op.clone(), &inputs),
                 };
+                graph.require(copies[id.0][context as usize], self.needs(id));
             }
         }
         graph.profiler = self.profiler.as_ref().map(|profiler| profiler.for_copies(graph.len(), &copies));
@@ -99,35 +101,5 @@ impl Graph {
         let quarts = self.binary(BinaryOp::Div, blocks, size);
         let whole = self.unary(UnaryOp::Floor, quarts);
         self.binary(BinaryOp::Mul, whole, size)
-    }
-
-    /// The markers whose value in the game depends on the order in which it visits a chunk, each
-    /// with a description. Here they pass their argument through.
-    pub(crate) fn order_dependent_markers(&self, density: NodeId, others: &[NodeId]) -> Vec<(NodeId, &'static str)> {
-        // Unlike `Graph::varies_y`, this takes account of `flat_cache`.
-        let mut varies_y = vec![false; self.len()];
-        for id in (0..self.len()).map(NodeId) {
-            varies_y[id.0] = match &self.node(id).op {
-                Op::Coordinate(axis) => *axis == Axis::Y,
-                Op::Cache(Cache::Flat) => false,
-                _ => self.node(id).operands().iter().any(|input| varies_y[input.0]),
-            };
-        }
-        let is_flat = |op: &Op| *op == Op::Cache(Cache::Flat);
-        let all = self.reachable(&[&[density], others].concat(), |_| false);
-        let arguments: Vec<_> = all.iter().filter_map(|&id| self.as_interpolated(id)).collect();
-        let at_corners = self.reachable(&arguments, is_flat);
-        let at_blocks = self.reachable(&[density], |op| is_flat(op) || *op == Op::Interpolated);
-        let describe = |id: NodeId| match self.node(id).op {
-            Op::Interpolated | Op::Cache(Cache::Cell) if at_corners.binary_search(&id).is_ok() => {
-                Some("`interpolated` or `cache_all_in_cell` inside `interpolated`")
-            }
-            Op::Cache(Cache::Column) if varies_y[id.0] => Some("a `cache_2d` whose argument depends on y"),
-            Op::Cache(Cache::Once) if at_blocks.binary_search(&id).is_ok() => {
-                Some("a `cache_once` outside `interpolated`")
-            }
-            _ => None,
-        };
-        all.iter().filter_map(|&id| Some((id, describe(id)?))).collect()
     }
 }

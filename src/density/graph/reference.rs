@@ -39,13 +39,16 @@ impl Graph {
     fn value(&self, id: NodeId, position: [f64; 3], cell: Option<Cell>, inputs: &[f64]) -> f64 {
         let node = self.node(id);
         match (cell, &node.op) {
-            (Some(cell), Op::Interpolated) => cell.interpolate(position, |corner| self.sample(node.inputs[0], corner)),
+            (Some(cell), Op::Interpolated) => cell.interpolate(position, |corner| {
+                let value = self.sample(node.inputs[0], corner);
+                if self.is_of_f64_game() { value } else { UnaryOp::Limited.apply(value) }
+            }),
             (_, Op::Trilinear(own_cell)) => {
                 let mut function = self.sampler([node.inputs[0]], None);
                 let y = if let [_, y, _] = inputs { *y } else { 0.0 };
                 let at = [inputs[0], y, inputs[inputs.len() - 1]];
-                let corner = |corner| function(corner)[0];
-                match (self.is_single_precision, cell) {
+                let corner = |corner| UnaryOp::Limited.apply(function(corner)[0]);
+                match (self.is_single_precision(), cell) {
                     (true, Some(_)) => own_cell.interpolate_in_bulk(at, corner).into(),
                     (true, None) => own_cell.interpolate::<f32>(at, corner).into(),
                     (false, _) => own_cell.interpolate(at, corner),
@@ -62,7 +65,7 @@ impl Graph {
                 })
             }
             (_, op) if self.rounds(id) => op.apply_rounded(position, inputs),
-            (_, op) => op.apply(position, inputs),
+            (_, op) => self.apply(op, position, inputs),
         }
     }
 }

@@ -94,6 +94,7 @@ impl Graph {
             if let Some(profiler) = &mut self.profiler {
                 profiler.add_copy(id, copy);
             }
+            self.require(copy, self.needs(id));
             copies.insert(id, copy);
         }
         copies

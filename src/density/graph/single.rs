@@ -41,13 +41,13 @@ impl Graph {
 
     /// Whether the node must be rounded to an `f32`, as must its inputs other than coordinates.
     pub(crate) fn rounds(&self, id: NodeId) -> bool {
-        self.is_single_precision && !self.traits[id.0].is_positional
+        self.is_single_precision() && !self.traits[id.0].is_positional
     }
 
     /// An operator of a formula. In single precision it treats NaN and infinity as the game does when it fills a chunk.
     pub(crate) fn operator(&mut self, op: BinaryOp, a: NodeId, b: NodeId) -> NodeId {
-        if !self.is_single_precision {
-            return self.binary(op, a, b);
+        if !self.is_single_precision() {
+            return self.skipping_binary(op, a, b);
         }
         let [is_a_constant, is_b_constant] = [a, b].map(|operand| self.as_constant(operand).is_some());
         let may_be_singular = self.traits[b.0].may_be_singular;

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use super::call::{ArgumentError, Call};
 use super::position::held;
-use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, Search, Table, Transcendental, UnaryOp};
+use crate::density::{Axis, BinaryOp, Graph, Limits, NodeId, Op, Search, Table, Transcendental, UnaryOp};
 
 pub(super) fn clamp(call: &mut Call) -> Result<NodeId, ArgumentError> {
     let [input, min, max] = call.values_from(0);
-    Ok(clamped(call.graph, input, min, max))
+    let value = clamped(call.graph, input, min, max);
+    Ok(match call.graph.as_constant(min).zip(call.graph.as_constant(max)) {
+        Some((low, high)) => call.graph.with_nominal_range(value, Limits { low, high }),
+        None => value,
+    })
 }
 
 pub(super) fn clamped(graph: &mut Graph, input: NodeId, min: NodeId, max: NodeId) -> NodeId {

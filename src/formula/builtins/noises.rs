@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::arithmetic::{clamped, exact_lerp, lerp, select};
 use super::call::{ArgumentError, Call};
-use crate::density::{Axis, BinaryOp, Graph, NodeId, Op, UnaryOp};
+use crate::density::{Axis, BinaryOp, Graph, Limits, NodeId, Op, UnaryOp};
 use crate::noise::{OctaveStack, StackSettings};
 
 /// Cells of the finest octave of `old_blended_noise` for each block, at a scale of 1.
@@ -117,7 +117,8 @@ pub(super) fn old_blended_noise(call: &mut Call) -> Result<NodeId, ArgumentError
     // The blend lies between its ends, but interval bounds see that only if it is spelled out.
     let least = call.graph.binary(BinaryOp::Min, low, high);
     let most = call.graph.binary(BinaryOp::Max, low, high);
-    Ok(clamped(call.graph, blend, least, most))
+    let value = clamped(call.graph, blend, least, most);
+    Ok(call.graph.with_nominal_range(value, Limits::within(BLENDED_FREQUENCY * call.number(1) + 2.0)))
 }
 
 pub(super) fn octave_stack(call: &mut Call) -> Result<NodeId, ArgumentError> {

@@ -401,7 +401,7 @@ builtins! {
         .help("a; the game keeps it for a cell");
     CONSTANT = builtin("constant", &[value("a").key("argument").subject().field(Bounded).label("value")], Identity)
         .help("a");
-    BLEND_DENSITY = builtin("blend_density", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
+    BLEND_DENSITY = builtin("blend_density", ONE_ARGUMENT, Custom(|call| Ok(call.graph.blend_density(call.value(0)))))
         .help("a; the game blends it with old chunks")
         .depends_on_world();
     BLEND_ALPHA = builtin("blend_alpha", &[], Custom(|call| Ok(call.graph.constant(1.0))))

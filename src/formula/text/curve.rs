@@ -115,10 +115,9 @@ impl<'a> Curve<'a> {
         self.points.iter().map(numbers).collect()
     }
 
-    /// The spline through `numbers`, sorted by location. It gives NaN if they form no valid spline.
+    /// The spline through `numbers`, in the order given. It gives NaN if they form no valid spline.
     pub fn function(numbers: &[PointNumbers]) -> impl Fn(f64) -> f64 + use<> {
-        let mut points = numbers.to_vec();
-        points.sort_by(|a, b| (a.location as f32).total_cmp(&(b.location as f32)));
+        let points = numbers.to_vec();
         let knot = |point: &PointNumbers| Knot { location: point.location as f32, derivative: point.slope as f32 };
         let spline = Spline::new(points.iter().map(knot).collect());
         move |at| match &spline {

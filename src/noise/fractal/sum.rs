@@ -140,8 +140,27 @@ impl OctaveSum {
         })
     }
 
+    /// [`Self::sample`], where the game's octaves overflow as they do in the game.
+    pub fn sample_overflowing(&self, x: f64, y: Option<f64>, z: f64) -> f64 {
+        let sample = |octave: &Octave| match &octave.source {
+            Source::Perlin(perlin) if perlin.wraps() => {
+                let value = perlin.sample_overflowing([x, y.unwrap_or(0.0), z].map(|along| along * octave.frequency));
+                self.style.apply(octave.amplitude * value, octave.amplitude)
+            }
+            _ => octave.sample(self.style, octave.amplitude, x, y, z),
+        };
+        self.octaves.iter().map(sample).sum()
+    }
+
     pub fn cost(&self) -> f64 {
         self.octaves.iter().map(Octave::cost).sum()
+    }
+
+    /// The frequency and the amplitude of each octave, if they are the game's.
+    pub fn game_octaves(&self) -> Option<impl Iterator<Item = (f64, f64)>> {
+        let is_games = |octave: &Octave| matches!(&octave.source, Source::Perlin(perlin) if perlin.wraps());
+        let terms = self.octaves.iter().map(|octave| (octave.frequency, octave.amplitude));
+        self.octaves.iter().all(is_games).then_some(terms)
     }
 
     pub fn wavelength(&self) -> f64 {

@@ -26,10 +26,10 @@ impl Points<'_> {
     ///
     /// A call is slow, and a batch pads its unused lanes with copies of the others. So a direct-mapped cache finds the
     /// lanes that repeat an earlier one.
-    pub(in crate::noise) fn fill_by_point(
+    pub(in crate::noise) fn fill_by_point<T: Copy>(
         &self,
-        output: &mut [Lanes<f32>],
-        sample: impl Fn(f64, Option<f64>, f64) -> f32,
+        output: &mut [Lanes<T>],
+        sample: impl Fn(f64, Option<f64>, f64) -> T,
     ) {
         for (index, values) in output.iter_mut().enumerate() {
             let x = row(self.x, index);

@@ -12,7 +12,7 @@ use super::scatter::Scatter;
 use super::surface::SurfaceRule;
 use super::view::StartingView;
 use crate::datapack::aquifer::Fluid;
-use crate::density::{Cell, Graph, NodeId};
+use crate::density::{Cell, Graph, NodeId, Plan};
 use crate::formula::{Formula, Scope};
 use crate::lanes::whole;
 use crate::noise::Seed;
@@ -101,6 +101,15 @@ pub struct NamedFormula {
 }
 
 impl Recipe {
+    /// How to follow the game's order of work, if the density depends on it and is within the limits. Only full
+    /// detail does: at any other level, every cache gives its argument.
+    pub(crate) fn plan_at(&self, level: u8) -> Option<Plan> {
+        if level > 0 {
+            return None;
+        }
+        Plan::new(&self.graph, self.density, self.cell).filter(|plan| plan.is_affordable(self.height as usize))
+    }
+
     /// The y just above the top layer.
     pub fn ceiling(&self) -> i32 {
         self.min_y + self.height.cast_signed()

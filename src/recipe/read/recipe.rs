@@ -132,6 +132,11 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     if packs.is_some() && rules.is_none() {
         return None;
     }
+    if let Some(packs) = packs {
+        let router = packs.settings.router.iter().filter_map(|(name, _)| functions.node(name));
+        let roots = Vec::from_iter(router.chain([density]));
+        functions.graph.find_needs_of_precision(&roots, extent.min_y..extent.ceiling());
+    }
     let noises = noises.into_used(&functions.pack_usage.noises);
     let mut sliders: Vec<_> = noises.iter().flat_map(normal_noise_sliders).collect();
     sliders.append(&mut functions.pack_usage.sliders);
@@ -147,7 +152,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         noises,
         sliders,
         density,
-        source: packs.map(|packs| packs.describe(&functions)),
+        source: packs.map(|packs| packs.describe(&functions, density, &extent)),
         rules,
         formulas: functions.formulas,
         graph: functions.graph,

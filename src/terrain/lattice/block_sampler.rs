@@ -58,6 +58,8 @@ pub(crate) struct BlockSampler {
     points: Evaluator,
     cache: LatticeCache,
     interpolated: Vec<Lanes<f32>>,
+    /// The last output, if it was looked up among the cache's blocks.
+    looked_up: Lanes<f64>,
 }
 
 impl BlockSampler {
@@ -67,6 +69,7 @@ impl BlockSampler {
             points: Evaluator::new(simd),
             cache: LatticeCache::default(),
             interpolated: Vec::new(),
+            looked_up: Lanes::default(),
         }
     }
 
@@ -79,15 +82,23 @@ impl BlockSampler {
         self.interpolated.resize(inputs, Lanes::default());
     }
 
-    /// After [`Self::start`], takes over the rows that were computed for the same functions over the same tile.
+    /// After [`Self::start`], takes over the rows or the blocks that were computed for the same functions over the same tile.
     pub fn reuse(&mut self, rows: &mut LatticeCache) {
-        if rows.has_shape_of(&self.cache) {
+        if !rows.blocks.is_empty() {
+            std::mem::swap(&mut self.cache.blocks, &mut rows.blocks);
+        } else if rows.has_shape_of(&self.cache) {
             std::mem::swap(&mut self.cache, rows);
         }
     }
 
     /// Computes the outputs at up to [`LANES`] blocks of `tile`, and at least one.
     pub fn sample(&mut self, programs: &BlockPrograms, tile: &Tile, blocks: impl Iterator<Item = TileBlock>) {
+        if !self.cache.blocks.is_empty() {
+            for (value, block) in self.looked_up.iter_mut().zip(blocks) {
+                *value = self.cache.blocks[block.column * tile.height + block.layer].into();
+            }
+            return;
+        }
         let mut at = [Lanes::default(); 3];
         let mut count = 0;
         for (lane, block) in blocks.enumerate() {
@@ -109,7 +120,7 @@ impl BlockSampler {
     /// One of the outputs, with a lane for each of the blocks that were sampled last.
     #[inline]
     pub fn output(&self, index: usize) -> &Lanes<f64> {
-        self.points.at_points(index)
+        if self.cache.blocks.is_empty() { self.points.at_points(index) } else { &self.looked_up }
     }
 
     #[inline]

@@ -13,6 +13,8 @@ pub(crate) struct LatticeCache {
     /// For each row of each patch, where its inputs start in `values`.
     starts: Vec<Option<usize>>,
     values: Vec<Lanes<f32>>,
+    /// Empty, unless the density was computed with no lattice. Then it is that of each block, by column and then layer.
+    pub(super) blocks: Vec<f32>,
 }
 
 impl LatticeCache {
@@ -23,6 +25,12 @@ impl LatticeCache {
         self.starts.clear();
         self.starts.resize(layout.strips.len().pow(2) * rows_in_patch, None);
         self.values.clear();
+        self.blocks.clear();
+    }
+
+    /// For a pass that computes the density of each block, to keep those in place of a lattice.
+    pub fn blocks_mut(&mut self) -> &mut Vec<f32> {
+        &mut self.blocks
     }
 
     /// Whether the two have the same rows, each of as many values.

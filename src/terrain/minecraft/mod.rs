@@ -2,6 +2,11 @@
 //! [`crate::datapack`].
 
 pub(super) mod aquifers;
+#[cfg(test)]
+mod order_tests;
+pub(super) mod ordered_shape;
+#[cfg(test)]
+mod precision_tests;
 pub(super) mod sea;
 pub(super) mod ties;
 pub(super) mod veins;

@@ -34,8 +34,10 @@ struct Ties {
     cell: Cell,
 }
 
-fn compile(recipe: &Recipe, _level: u8) -> Option<Box<dyn Pass>> {
-    recipe.rules.as_ref()?;
+fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
+    if recipe.rules.is_none() || recipe.plan_at(level).is_some() {
+        return None;
+    }
     let (graph, outputs) = recipe.graph.resolve_markers(&[(recipe.density, SampleContext::Block)], recipe.cell.width);
     Some(Box::new(Ties { graph, density: outputs[0], cell: recipe.cell }))
 }

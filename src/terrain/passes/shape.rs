@@ -12,6 +12,9 @@ struct Shape {
 }
 
 fn compile(recipe: &Recipe, level: u8) -> Option<Box<dyn Pass>> {
+    if recipe.plan_at(level).is_some() {
+        return None;
+    }
     let has_aquifers = recipe.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
     Some(Box::new(Shape { keeps_lattice: has_aquifers && level == 0 }))
 }

@@ -1,6 +1,5 @@
 //! The cells of `interpolated`, and trilinear interpolation across one.
 
-use super::arithmetic::UnaryOp;
 use crate::lanes::{Real, lerp};
 
 /// The size, in blocks, of the cells that `interpolated` blends across.
@@ -56,7 +55,7 @@ impl Cell {
 
     /// `function` at the corner that is this many cells from `first`.
     fn corner(self, first: [f64; 3], cells: [f64; 3], mut function: impl FnMut([f64; 3]) -> f64) -> f64 {
-        UnaryOp::Limited.apply(function([0, 1, 2].map(|axis| first[axis] + cells[axis] * self.size()[axis])))
+        function([0, 1, 2].map(|axis| first[axis] + cells[axis] * self.size()[axis]))
     }
 }
 

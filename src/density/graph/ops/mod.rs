@@ -17,7 +17,7 @@ pub use cell::Cell;
 pub use interval::Interval;
 pub use op::{Axis, Cache, Op};
 pub use search::Search;
-pub use spline::{Knot, KnotFault, Spline};
+pub use spline::{Descent, Knot, KnotFault, Spline};
 pub use table::Table;
 pub use transcendental::Transcendental;
 

@@ -91,6 +91,8 @@ pub enum Cache {
     Once,
     /// `cache_all_in_cell`.
     Cell,
+    /// `blend_density`. It keeps nothing, but hides the range of its argument from `min` and `max`.
+    Blending,
 }
 
 impl Op {
@@ -100,6 +102,15 @@ impl Op {
             Self::TopSurface(_) | Self::Trilinear(_) => 1,
             Self::Blend(_) => Blend::FIELDS,
             _ => 0,
+        }
+    }
+
+    /// [`Self::apply`] in a world of the game, whose noises can overflow.
+    pub(crate) fn apply_in_game(&self, position: [f64; 3], inputs: &[f64]) -> f64 {
+        match (self, inputs) {
+            (Self::Noise(noise), &[x, z]) => noise.sample_overflowing(x, None, z),
+            (Self::Noise(noise), &[x, y, z]) => noise.sample_overflowing(x, Some(y), z),
+            _ => self.apply(position, inputs),
         }
     }
 

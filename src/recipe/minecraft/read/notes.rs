@@ -1,23 +1,23 @@
 //! What the user is told about a world made from packs, such as where the game would differ.
 
 use super::source::LoadedPacks;
-use crate::datapack::Settings;
-use crate::density::NodeId;
+use crate::density::{NodeId, Plan};
 use crate::formula::Scope;
 use crate::recipe::fault::Fault;
 use crate::recipe::model::Source;
 use crate::recipe::read::functions::builder::Functions;
+use crate::recipe::read::tables::extent::Extent;
 
 impl LoadedPacks {
     /// The world's dimension, settings and notes. Call it after all functions are built.
-    pub fn describe(&self, functions: &Functions) -> Source {
+    pub fn describe(&self, functions: &Functions, density: NodeId, extent: &Extent) -> Source {
         let Self { stack, settings, .. } = self;
         let usage = &functions.pack_usage;
         let mut notes = stack.notes(&[&settings.files[..], &usage.files].concat());
         notes.extend(stack.notes_on_patches());
         notes.extend_from_slice(&settings.notes);
         notes.extend(self.stand_in_note(&usage.mod_names));
-        notes.extend(cache_notes(settings, functions));
+        notes.extend(cache_note(functions, density, extent));
         if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
             notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));
         }
@@ -32,22 +32,19 @@ impl LoadedPacks {
     }
 }
 
-/// One note for each way in which the world depends on the order of the game's work.
-fn cache_notes(settings: &Settings, functions: &Functions) -> Vec<String> {
-    let Some(density) = functions.node("density") else { return Vec::new() };
-    let router: Vec<_> = settings.router.iter().filter_map(|(name, _)| functions.node(name)).collect();
-    let mut markers = functions.graph.order_dependent_markers(density, &router);
-    markers.sort_by_key(|&(_, what)| what);
-    markers.dedup_by_key(|&mut (_, what)| what);
-    let mut notes = Vec::new();
-    for (marker, what) in markers {
-        let function = function_that_added(marker, &functions.scope);
-        notes.push(format!(
-            "`{function}` has {what}. The game's cache then gives values that depend on its order of work, \
-             which is not reproduced, so its terrain may differ from this"
-        ));
-    }
-    notes
+/// A note if the density depends on the order of the game's work, and is too large to follow that.
+fn cache_note(functions: &Functions, density: NodeId, extent: &Extent) -> Option<String> {
+    let plan = Plan::new(&functions.graph, density, extent.cell)?;
+    (!plan.is_affordable(extent.height as usize)).then(|| {
+        format!(
+            "`{}` has a marker whose value depends on the order of the game's work. The density is too large to \
+             follow that order (the limits are {} steps for a block, nested {} deep), so the game's terrain may differ \
+             from this",
+            function_that_added(plan.cause, &functions.scope),
+            Plan::MAX_VISITS,
+            Plan::MAX_DEPTH,
+        )
+    })
 }
 
 /// The name of the function whose formula added `node` to the graph. An id is preferred to another name for it.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use crate::datapack::{File, WORLD_BOTTOM, WORLD_TOP};
-use crate::density::{Axis, Graph, NodeId};
+use crate::density::{Axis, Graph, NodeId, Semantics};
 use crate::formula::{Callable, Formula, Scope, Signature};
 use crate::noise::Seeding;
 use crate::recipe::fault::Fault;
@@ -62,8 +62,12 @@ impl<'a> Functions<'a> {
         packs: Option<&'a LoadedPacks>,
         files: LinkedFiles<'a>,
     ) -> Self {
-        let mut graph = Graph::with_precision(packs.is_some_and(|packs| packs.stack.format.is_from_26_3()));
-        let mut scope = Scope { seeding, ..Scope::default() };
+        let mut graph = Graph::new(match packs {
+            None => Semantics::Plain,
+            Some(packs) if packs.stack.format.is_from_26_3() => Semantics::GameF32,
+            Some(_) => Semantics::GameF64,
+        });
+        let mut scope = Scope { seeding, refuses_unsorted_splines: packs.is_none(), ..Scope::default() };
         for (name, axis) in Axis::NAMED {
             scope.values.insert(name.into(), graph.coordinate(axis));
         }

@@ -115,11 +115,12 @@ impl SplinesTab {
             ui.horizontal_wrapped(|ui| {
                 text = self.point_fields(ui, curve, &data);
                 gesture = self.point_buttons(ui, &data);
-                if !data.points.is_sorted_by_key(|point| point.location) {
-                    if ui.button("Sort").on_hover_text("Put the points in order").clicked() {
-                        text = Some(curve.sorted(&data.points));
-                    }
-                } else if data.is_nested[self.point]
+                if !data.points.is_sorted_by_key(|point| point.location)
+                    && ui.button("Sort").on_hover_text("Put the points in order").clicked()
+                {
+                    text = Some(curve.sorted(&data.points));
+                }
+                if data.is_nested[self.point]
                     && ui.button("Step in").on_hover_text("Edit the spline that gives this value").clicked()
                 {
                     gesture = Some(Gesture::Open);
