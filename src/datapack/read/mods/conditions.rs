@@ -47,7 +47,9 @@ impl Mods {
 
     pub(super) fn holds(&mut self, condition: Node) -> bool {
         self.evaluate(condition, 1).unwrap_or_else(|fault| {
-            self.unknown_conditions.insert(format!("one in {} ({})", fault.origin, fault.message));
+            // Notes can get into a screenshot, so they name no folder.
+            let name = fault.origin.rsplit(['/', '\\']).next().unwrap_or_default();
+            self.unknown_conditions.insert(format!("one in {name} ({})", fault.message));
             false
         })
     }

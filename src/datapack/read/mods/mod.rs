@@ -94,8 +94,8 @@ impl Mods {
     /// What the user should know.
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        if let Some(path) = &self.tectonic.config_path {
-            notes.push(format!("Tectonic's settings start from those in {}", path.display()));
+        if self.tectonic.has_config {
+            notes.push("Tectonic's settings start from those in config/tectonic.json, beside its `mods` folder".into());
         }
         if !self.unknown_conditions.is_empty() {
             let names = listed(&Vec::from_iter(self.unknown_conditions.iter().cloned()));

@@ -212,8 +212,8 @@ pub struct Selection {
 pub struct Tectonic {
     /// `None` if the stack has neither the mod nor a file that needs it.
     pub version: Option<Version>,
-    /// The mod's file of settings, if it has one.
-    pub config_path: Option<PathBuf>,
+    /// Whether the mod has a file of settings.
+    pub has_config: bool,
     /// What that file says.
     pub saved: Values,
 }
@@ -227,7 +227,7 @@ impl Tectonic {
             Some(path) => read_config(read_loose(path)?.root()?, version)?,
             None => Values::new(),
         };
-        Ok(Self { version: Some(version), config_path, saved })
+        Ok(Self { version: Some(version), has_config: config_path.is_some(), saved })
     }
 
     /// The value in `changes`, or else the one in the mod's file, or else the default.
