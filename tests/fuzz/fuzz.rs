@@ -3,6 +3,7 @@
 
 mod targets;
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -23,13 +24,16 @@ fn write_seeds() {
     let corpus = PathBuf::from(variable("FUZZ_CORPUS"));
     if std::fs::create_dir(&corpus).is_ok() {
         for (index, seed) in (TARGET.seeds)().iter().enumerate() {
+            if let Some(Err(error)) = (TARGET.open)(seed).map(|opened| Ok::<_, Box<dyn Error>>(opened?.check()?)) {
+                eprintln!("seed {index} gives no world: {error}");
+            }
             std::fs::write(corpus.join(format!("seed-{index}")), seed).expect("the corpus can be written");
         }
     }
 }
 
 /// Makes a tile at full detail and a far one. `variety` picks where, and how far.
-fn exercise(document: &Document, variety: usize) -> Result<(), Box<dyn std::error::Error>> {
+fn exercise(document: &Document, variety: usize) -> Result<(), Box<dyn Error>> {
     let world = World::new(document.check()?);
     let place = [[0, 0], [-700, 300], [12_550_800, -40], [WORLD_RADIUS - 1, -WORLD_RADIUS]][variety % 4];
     let (mut generator, mut mesher) = (Generator::default(), Mesher::default());
@@ -62,8 +66,8 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 });
 
 fuzz_target!(init: write_seeds(), |bytes: &[u8]| -> Corpus {
-    let Ok(text) = str::from_utf8(bytes) else { return Corpus::Reject };
-    if let Err(error) = (TARGET.open)(text).and_then(|document| exercise(&document, text.len())) {
+    let Some(opened) = (TARGET.open)(bytes) else { return Corpus::Reject };
+    if let Err(error) = opened.and_then(|document| exercise(&document, bytes.len())) {
         assert!(!error.to_string().is_empty());
     }
     Corpus::Keep

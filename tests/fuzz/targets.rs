@@ -2,27 +2,38 @@
 
 use std::error::Error;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 use farlands::picture::{Image, Shot, View};
-use farlands::recipe::{Customized, Document, PRESETS, Recipe};
+use farlands::recipe::{Customized, Document, PRESETS, PackFormat, Recipe};
+use serde_json::{Value, json};
 
 type Opened = Result<Document, Box<dyn Error>>;
 
 pub struct Target {
-    pub seeds: fn() -> Vec<String>,
-    pub open: fn(&str) -> Opened,
+    pub seeds: Box<dyn Fn() -> Vec<Vec<u8>> + Send + Sync>,
+    /// `None` for bytes that are not this kind of input at all.
+    pub open: Box<dyn Fn(&[u8]) -> Option<Opened> + Send + Sync>,
 }
 
 impl Target {
     pub fn named(name: &str) -> Self {
         match name {
-            "formula" => Self { seeds: formula_seeds, open: open_formula },
-            "density" => Self { seeds: density_seeds, open: open_density },
-            "customized" => Self { seeds: customized_seeds, open: open_customized },
-            "screenshot" => Self { seeds: screenshot_seeds, open: open_screenshot },
-            _ => panic!("the targets are formula, density, customized and screenshot"),
+            "formula" => Self::of_text(formula_seeds, open_formula),
+            "density" => Self::of_text(density_seeds, open_density),
+            "customized" => Self::of_text(customized_seeds, open_customized),
+            "screenshot" => Self::of_text(screenshot_seeds, open_screenshot),
+            "pack" => Self::of_text(pack_seeds, open_pack),
+            "nbt" => Self { seeds: Box::new(nbt_seeds), open: Box::new(|bytes| Some(open_nbt(bytes))) },
+            _ => panic!("the targets are formula, density, pack, nbt, customized and screenshot"),
+        }
+    }
+
+    fn of_text(seeds: fn() -> Vec<String>, open: fn(&str) -> Opened) -> Self {
+        Self {
+            seeds: Box::new(move || seeds().into_iter().map(String::into_bytes).collect()),
+            open: Box::new(move |bytes| str::from_utf8(bytes).ok().map(open)),
         }
     }
 }
@@ -72,6 +83,89 @@ fn open_density(text: &str) -> Opened {
     let mut document = Document::open(PACK)?;
     document.add_packs(&[pack])?;
     Ok(document)
+}
+
+/// Each pack, with each of the functions that are listed for it.
+fn pack_seeds() -> Vec<String> {
+    let read = |name: String| {
+        fs::read_to_string(format!("{}/seeds/packs/{name}.txt", env!("CARGO_MANIFEST_DIR"))).expect("the seed is there")
+    };
+    let mut seeds = Vec::new();
+    for name in ["26.3", "26.4", "mod"] {
+        let pack = read(name.into());
+        for function in read(format!("{name}-functions")).lines() {
+            seeds.push(format!("{pack}data/f/worldgen/density_function/fuzzed.json {function}\n"));
+        }
+    }
+    seeds
+}
+
+/// Each line is a file of a pack or a mod: its path, a space, and its contents. The pack is also checked and converted.
+fn open_pack(text: &str) -> Opened {
+    let pack = SCRATCH.join("whole");
+    let _ = fs::remove_dir_all(&pack);
+    fs::create_dir(&pack)?;
+    for (name, contents) in text.lines().filter_map(|line| line.split_once(' ')) {
+        // A mutated path must not lead out of the folder.
+        if Path::new(name).components().all(|step| matches!(step, Component::Normal(_))) {
+            let file = pack.join(name);
+            file.parent().map(fs::create_dir_all).transpose()?;
+            fs::write(file, contents)?;
+        }
+    }
+    let document = Document::open(pack)?;
+    document.warnings(&document.check()?);
+    let _ = document.to_pack_for("converted", PackFormat::V26_3);
+    Ok(document)
+}
+
+/// Saved worlds in both forms, whose overworld has its settings by id, or written in place.
+fn nbt_seeds() -> Vec<Vec<u8>> {
+    let file = Path::new(PACK).join("data/minecraft/worldgen/noise_settings/overworld.json");
+    let in_place = serde_json::from_slice(&fs::read(file).expect("the pack is there")).expect("it is JSON");
+    let mut seeds = Vec::new();
+    for settings in [json!("minecraft:overworld"), in_place] {
+        let generator = json!({"type": "minecraft:noise", "settings": settings});
+        let generation =
+            json!({"seed": -7, "dimensions": {"overworld": {"type": "overworld", "generator": generator}}});
+        let data = json!({
+            "DataVersion": 4189,
+            "Version": {"Name": "1.21.4"},
+            "DataPacks": {"Enabled": ["vanilla", "fabric", "file/spires"]},
+        });
+        let mut with_generation = data.clone();
+        with_generation["WorldGenSettings"] = generation.clone();
+        for level in [json!({"Data": with_generation}), json!({"Data": data, "data": generation})] {
+            seeds.push(fastnbt::to_bytes(&nbt(&level)).expect("it can be written"));
+        }
+    }
+    seeds
+}
+
+fn nbt(json: &Value) -> fastnbt::Value {
+    use fastnbt::Value as Nbt;
+    match json {
+        Value::Null => Nbt::IntArray(fastnbt::IntArray::new(Vec::new())),
+        Value::Bool(flag) => Nbt::Byte((*flag).into()),
+        Value::Number(number) => number.as_i64().map_or(Nbt::Double(number.as_f64().unwrap_or(0.0)), Nbt::Long),
+        Value::String(text) => Nbt::String(text.clone()),
+        Value::Array(items) => Nbt::List(items.iter().map(nbt).collect()),
+        Value::Object(entries) => Nbt::Compound(entries.iter().map(|(key, value)| (key.clone(), nbt(value))).collect()),
+    }
+}
+
+/// The bytes are both of the NBT files of a saved world, whose `datapacks` has the example pack.
+fn open_nbt(bytes: &[u8]) -> Opened {
+    let world = SCRATCH.join("world");
+    if !world.exists() {
+        fs::create_dir_all(world.join("data/minecraft"))?;
+        fs::create_dir(world.join("datapacks"))?;
+        std::os::unix::fs::symlink(PACK, world.join("datapacks/spires"))?;
+    }
+    for file in ["level.dat", "data/minecraft/world_gen_settings.dat"] {
+        fs::write(world.join(file), bytes)?;
+    }
+    Ok(Document::open(world)?)
 }
 
 fn customized_seeds() -> Vec<String> {
