@@ -101,6 +101,16 @@ impl<'a> OwnPack<'a> {
     /// which may lack this pack.
     pub fn update(&self, mut patch: NewPack, seen: &Stack) -> Result<PackUpdate, Vec<PackFault>> {
         let mut update = PackUpdate { files: Vec::new(), notes: std::mem::take(&mut patch.notes) };
+        let format = self.stack.format;
+        let declared = self.pack.main_part().meta.formats.nearest_to(format);
+        if declared.version() != format.version() {
+            update.notes.push(format!(
+                "the changes are written for Minecraft {}, but this pack is for {}. For that version, give its jar \
+                 with --game",
+                format.version(),
+                declared.version()
+            ));
+        }
         let mut faults = self.new_refusals(&patch);
         for (path, text) in patch.files {
             let Some((kind, id)) = FileKind::of_path(&path) else { continue };

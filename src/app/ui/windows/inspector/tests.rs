@@ -108,6 +108,18 @@ fn cost_sorts_the_functions() {
 }
 
 #[test]
+fn a_right_click_on_a_function_opens_it_in_the_editor() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Cost");
+    wait_for(explorer, "µs a chunk");
+    explorer.run_steps(3);
+    explorer.get_by_label("ripples").click_secondary();
+    wait_for(explorer, "Formula text");
+    let formula = explorer.workbench().document().value(&["functions", "ripples"]).unwrap().as_str().map(String::from);
+    assert_eq!(explorer.get_by_label("Formula text").value(), formula);
+}
+
+#[test]
 fn the_map_names_the_biome_under_the_pointer() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut open(&folder, "Heat map");
