@@ -12,8 +12,10 @@
 //! | `read` | Packs into formulas, noises and noise settings |
 //! | `check`, `findings` | What the game would refuse in a pack |
 //! | `write` | Formulas into a new pack |
+//! | `biomes`, `surface` | Biome sources and surface rules |
 //! | `rules` | Aquifers and ore veins |
 
+pub(crate) mod biomes;
 mod check;
 mod findings;
 mod ids;
@@ -21,6 +23,7 @@ mod json;
 mod limits;
 mod read;
 mod rules;
+pub(crate) mod surface;
 mod types;
 mod version;
 mod write;

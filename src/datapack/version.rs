@@ -87,7 +87,7 @@ impl Format {
     }
 
     /// Whether noise settings have a `default_block`. Later, the material rule gives every block.
-    pub(super) fn has_default_block(self) -> bool {
+    pub fn has_default_block(self) -> bool {
         self < Self::V26_4_SNAPSHOT_1
     }
 
@@ -99,6 +99,26 @@ impl Format {
     /// Whether the game takes an id as the `input` of a `clamp`.
     pub(super) fn takes_id_in_clamp(self) -> bool {
         self >= Self::V26_2
+    }
+
+    /// Whether tags of blocks are in `tags/block`, and not in `tags/blocks`.
+    pub(super) fn has_singular_tag_folders(self) -> bool {
+        self.major >= 48
+    }
+
+    /// Whether heights that a biome's temperature depends on follow the sea level. Before, they took it to be 63.
+    pub fn has_temperature_by_sea_level(self) -> bool {
+        self.major >= 57
+    }
+
+    /// How many children a node of the game's search tree of biomes has.
+    pub(super) fn biome_tree_branching(self) -> usize {
+        if self.major <= Self::V1_19.major { 10 } else { 6 }
+    }
+
+    /// Whether `steep` sees every pillar, and not only those of the columns that came before.
+    pub fn raises_pillars_first(self) -> bool {
+        self >= Self::V26_4_SNAPSHOT_1
     }
 
     /// Whether the game reads the `overlays` of a `pack.mcmeta`.

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::fields::FieldPrograms;
 use super::fluid_levels::fluid_program;
+use super::game_biomes::ClimatePrograms;
 use super::lattice::DensityPrograms;
 use super::voxel::MAX_LEVEL;
 use crate::density::Program;
@@ -16,6 +17,7 @@ pub(crate) type PerLevel<T> = [OnceLock<T>; MAX_LEVEL as usize + 1];
 pub(crate) struct CompiledRecipe {
     recipe: Recipe,
     programs: PerLevel<LevelPrograms>,
+    climates: PerLevel<Option<ClimatePrograms>>,
     is_roofed: OnceLock<bool>,
 }
 
@@ -28,7 +30,7 @@ pub(crate) struct LevelPrograms {
 
 impl CompiledRecipe {
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, programs: Default::default(), is_roofed: OnceLock::new() }
+        Self { recipe, programs: Default::default(), climates: Default::default(), is_roofed: OnceLock::new() }
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -37,6 +39,11 @@ impl CompiledRecipe {
 
     pub fn programs(&self, level: u8) -> &LevelPrograms {
         self.programs[usize::from(level)].get_or_init(|| LevelPrograms::new(&self.recipe, level))
+    }
+
+    /// `None` if the world does not have the game's biomes.
+    pub fn climate(&self, level: u8) -> Option<&ClimatePrograms> {
+        self.climates[usize::from(level)].get_or_init(|| ClimatePrograms::new(&self.recipe, 1 << level)).as_ref()
     }
 
     pub fn is_roofed(&self) -> bool {

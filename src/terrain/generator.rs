@@ -1,13 +1,17 @@
 //! Runs a world's pipeline of passes on one tile at a time.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
 use super::features::{ObjectLog, PlacedObject};
 use super::lattice::{HeightSampler, Top};
 use super::pass::Workspace;
 use super::pipeline::Stage;
-use super::voxel::{Tile, TileKey};
+use super::voxel::{BlockPos, ChunkPos, Tile, TileBlock, TileKey, column_index};
 use super::world::World;
+use crate::datapack::File;
 #[cfg(any(feature = "bevy", test))]
 use crate::density::NoiseMemo;
 
@@ -57,6 +61,27 @@ impl Generator {
     pub fn generate(&mut self, world: &World, key: TileKey, stage: Stage) -> &Tile {
         world.pipeline(key.level).run(world.compiled(), key, stage, &mut self.workspace);
         &self.workspace.tile
+    }
+
+    /// The ids of the game's biomes in the cells of 4×4×4 blocks of a chunk, by x, then y, then z, and the heights that
+    /// they span. `None` if the world does not have the game's biomes.
+    pub fn chunk_biomes<'w>(&mut self, world: &'w World, chunk: ChunkPos) -> Option<(Vec<&'w str>, Range<i32>)> {
+        let cover = world.recipe().game_cover.as_ref()?;
+        self.generate(world, TileKey::containing(chunk.origin(), 0), Stage::Biomes);
+        let biomes = self.workspace.game_biomes.of_chunk(chunk).into_iter();
+        Some((biomes.map(|biome| cover.source.biomes[biome.index()].id.as_str()).collect(), cover.heights.clone()))
+    }
+
+    /// The file of the surface rule that decides a block, and that rule's index among the file's values.
+    pub(crate) fn surface_rule_at(&mut self, world: &World, block: BlockPos) -> Option<(Arc<File>, usize)> {
+        let recipe = world.recipe();
+        let surface = recipe.game_cover.as_ref()?.surface.as_ref()?;
+        let key = TileKey::containing([block.x, block.z], 0);
+        let column = column_index((block.x - key.origin()[0]) as isize, (block.z - key.origin()[1]) as isize);
+        self.workspace.surface.traced =
+            Some((TileBlock { column, layer: (block.y - recipe.min_y).try_into().ok()? }, None));
+        self.generate(world, key, Stage::Surface);
+        surface.rules.places.get(self.workspace.surface.traced.take()?.1?).cloned()
     }
 
     /// The buildings, trees and scattered models that are centred on a column of one tile, in a fixed order.

@@ -9,6 +9,8 @@
 // lattice              sampling a density and interpolating it
 // fields, soil         the fields of a column; the choice of its biome and surface rule
 // fluid_levels         the levels of lakes and rivers
+// game_biomes          the climate and the biomes of a Minecraft world
+// game_surface         its surface rules, pillars and icebergs
 // roof, compiled       what is worked out once for a world
 // features             where caves, buildings and trees go, and their shapes
 // pass                 what a pass is
@@ -21,6 +23,8 @@ mod compiled;
 mod features;
 mod fields;
 mod fluid_levels;
+mod game_biomes;
+mod game_surface;
 mod generator;
 mod lattice;
 #[cfg(test)]

@@ -8,6 +8,8 @@ use fearless_simd::Level;
 
 use super::compiled::CompiledRecipe;
 use super::features::{ObjectLog, PlacementList, Rasterizer, RasterizerMasks, SiteSampler, Surroundings};
+use super::game_biomes::{BiomeSampler, TileBiomes};
+use super::game_surface::SurfacePainter;
 use super::lattice::{LatticeCache, Voxelizer};
 use super::soil::BiomeMap;
 use super::voxel::Tile;
@@ -25,10 +27,12 @@ pub(crate) enum Data {
     Fluids,
     /// Samples that the shape pass keeps for reuse: `Workspace::lattice_cache`, and the voxelizer's 2D noises.
     Samples,
-    /// `Workspace::biomes`.
+    /// `Workspace::biomes` and `Workspace::game_biomes`.
     Biomes,
     /// The materials of the ground's top layers and of its colour bands, in `Tile::materials`.
     Soil,
+    /// What the game's surface rules and carvers make of bare terrain: its materials, and some of its shape.
+    Cover,
     /// The materials of ores and veins, in `Tile::materials`.
     Ores,
     /// `Workspace::placements`, and what features and trees make of it, with their materials.
@@ -97,6 +101,9 @@ pub(crate) struct Workspace {
     pub noise_memo: Option<NoiseMemo>,
     pub lattice_cache: LatticeCache,
     pub biomes: Box<BiomeMap>,
+    pub game_biomes: TileBiomes,
+    pub biome_sampler: BiomeSampler,
+    pub surface: SurfacePainter,
     pub placements: PlacementList,
     pub objects: ObjectLog,
     pub rasterizer_masks: RasterizerMasks,
@@ -113,6 +120,9 @@ impl Workspace {
             noise_memo: None,
             lattice_cache: LatticeCache::default(),
             biomes: Box::default(),
+            game_biomes: TileBiomes::default(),
+            biome_sampler: BiomeSampler::new(simd),
+            surface: SurfacePainter::new(simd),
             placements: PlacementList::default(),
             objects: ObjectLog::default(),
             rasterizer_masks: RasterizerMasks::default(),

@@ -22,6 +22,8 @@ const PASSES: &[PassInfo] = &[
     passes::surface::PASS,
     passes::bands::SOIL_PASS,
     minecraft::veins::PASS,
+    minecraft::cover::BIOMES_PASS,
+    minecraft::cover::SURFACE_PASS,
     passes::features::PLACEMENT_PASS,
     passes::features::CARVERS_PASS,
     passes::features::STRUCTURES_PASS,
@@ -51,6 +53,12 @@ pub enum Stage {
     Exterior,
     /// Bare rock and fluids: the least that settles the height of the ground.
     Fluids,
+    /// Bare terrain, and the biomes of a Minecraft world.
+    Biomes,
+    /// A Minecraft world after its surface rules.
+    Surface,
+    /// A Minecraft world after its carvers.
+    Carvers,
 }
 
 impl Stage {
@@ -59,6 +67,8 @@ impl Stage {
         match self {
             Self::Fluids => Some(passes::fluids::PASS.name),
             Self::Terrain => Some(minecraft::veins::PASS.name),
+            Self::Biomes => Some(minecraft::cover::BIOMES_PASS.name),
+            Self::Surface | Self::Carvers => Some(minecraft::cover::SURFACE_PASS.name),
             Self::Outline => Some(passes::scatter::PASS.name),
             Self::Soil | Self::Full | Self::Solids | Self::Exterior => None,
         }
@@ -69,7 +79,8 @@ impl Stage {
         match self {
             Self::Fluids | Self::Terrain => &[Data::Biomes, Data::Soil],
             Self::Soil => &[Data::Ores, Data::Features],
-            Self::Full => &[],
+            Self::Biomes => &[Data::Soil],
+            Self::Full | Self::Surface | Self::Carvers => &[],
             Self::Solids => &[Data::Ores],
             Self::Outline => &[Data::Ores, Data::Soil],
             Self::Exterior => &[Data::Ores, Data::Interior],
@@ -155,8 +166,11 @@ mod tests {
         };
         assert_eq!(after_fluids(Stage::Fluids), "");
         assert_eq!(after_fluids(Stage::Terrain), "veins");
-        assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, rock bands");
-        assert_eq!(after_fluids(Stage::Outline), "biomes, placement, carvers, structures, trees, scatter");
+        assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, game biomes, surface rules, rock bands");
+        assert_eq!(
+            after_fluids(Stage::Outline),
+            "biomes, game biomes, surface rules, placement, carvers, structures, trees, scatter"
+        );
         assert_eq!(Stage::Full.passes().count(), PASSES.len());
     }
 
@@ -194,7 +208,8 @@ mod tests {
                     let same_fluids = before.water == after.water
                         && before.lava == after.lava
                         && before.opaque_sea == after.opaque_sea;
-                    let paints = [Data::Soil, Data::Ores, Data::Features].iter().any(|data| writes.contains(data));
+                    let paints =
+                        [Data::Soil, Data::Cover, Data::Ores, Data::Features].iter().any(|data| writes.contains(data));
                     assert!(before.solid == after.solid || writes.contains(&Data::Solid), "{name}");
                     assert!(before.tops == after.tops || writes.contains(&Data::Heights), "{name}");
                     assert!(same_fluids || writes.contains(&Data::Fluids), "{name}");

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
+use anyhow::Context;
+use serde_json::json;
+
 use crate::cli::options::WorldArguments;
 use crate::cli::options::values::{Choice, numbers, one_of};
 use crate::terrain::{CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
@@ -20,8 +23,11 @@ pub struct Arguments {
 }
 
 /// The stages that the command offers.
-const STAGES: &[Choice<Stage>] = &[
+pub(super) const STAGES: &[Choice<Stage>] = &[
+    Choice { name: "biomes", value: Stage::Biomes, help: "The biomes of a pack's world" },
     Choice { name: "terrain", value: Stage::Terrain, help: "Bare rock, fluids and ore veins" },
+    Choice { name: "surface", value: Stage::Surface, help: "After the surface rules" },
+    Choice { name: "carvers", value: Stage::Carvers, help: "After a pack's carvers" },
     Choice { name: "full", value: Stage::Full, help: "Everything" },
     Choice {
         name: "exterior",
@@ -34,28 +40,35 @@ fn chunk_position(text: &str) -> Result<ChunkPos, String> {
     numbers(text, "two whole numbers, CX,CZ", WORLD_RADIUS as f64 / CHUNK_WIDTH as f64).map(|[x, z]| ChunkPos { x, z })
 }
 
-#[derive(serde::Serialize)]
-struct Chunk<'a> {
-    min_y: i32,
-    height: u32,
-    palette: Vec<&'a str>,
-    /// Indexed `(x·height + y − min_y)·16 + z`.
-    blocks: Vec<usize>,
-}
-
 impl Arguments {
+    /// Blocks are indexed `(x·height + y − min_y)·16 + z`, and biomes likewise by cells of 4×4×4 blocks.
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let world = World::new(self.world.load()?.recipe);
         let recipe = world.recipe();
-        let key = TileKey::containing(self.chunk.origin(), 0);
-        let ids = Generator::default().generate(&world, key, self.stage).chunk_blocks(self.chunk);
-        let present: Vec<_> = BTreeSet::from_iter(ids.iter().copied()).into_iter().collect();
-        let chunk = Chunk {
-            min_y: recipe.min_y,
-            height: recipe.height,
-            palette: present.iter().map(|&id| recipe.palette[id].name.as_str()).collect(),
-            blocks: ids.iter().map(|id| present.partition_point(|other| other < id)).collect(),
+        let mut generator = Generator::default();
+        let (key, heights, palette, indices) = if self.stage == Stage::Biomes {
+            let biomes = generator.chunk_biomes(&world, self.chunk);
+            let (ids, heights) =
+                biomes.context("this world does not have the game's biomes; see `map --layer biome`")?;
+            let (palette, indices) = indexed(&ids);
+            ("biomes", heights, palette, indices)
+        } else {
+            let tile = generator.generate(&world, TileKey::containing(self.chunk.origin(), 0), self.stage);
+            let (palette, indices) = indexed(&tile.chunk_blocks(self.chunk));
+            let names = palette.into_iter().map(|id| recipe.palette[id].name.as_str()).collect();
+            ("blocks", recipe.min_y..recipe.ceiling(), names, indices)
         };
-        Ok(writeln!(output, "{}", serde_json::to_string(&chunk)?)?)
+        Ok(writeln!(
+            output,
+            "{}",
+            json!({"min_y": heights.start, "height": heights.len(), "palette": palette, key: indices})
+        )?)
     }
+}
+
+/// The distinct values in ascending order, and the index among them of each value.
+fn indexed<T: Copy + Ord>(values: &[T]) -> (Vec<T>, Vec<usize>) {
+    let palette: Vec<_> = BTreeSet::from_iter(values.iter().copied()).into_iter().collect();
+    let indices = values.iter().map(|value| palette.partition_point(|other| other < value)).collect();
+    (palette, indices)
 }

@@ -8,6 +8,7 @@ use super::function::check_function;
 use super::modifier::modifier_file;
 use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
 use super::validate::{Key, Schema, Validator, optional, required};
+use crate::datapack::biomes;
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
 use crate::datapack::json::{File, Node, PackResult, Value};
 use crate::datapack::limits::FARTHEST_Y;
@@ -50,6 +51,8 @@ fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::Modifier => &Custom(modifier_file),
         FileKind::MaterialRule => &SURFACE_RULE,
         FileKind::MaterialCondition => &SURFACE_CONDITION,
+        // What the world needs of the others is checked by the code that reads them.
+        _ => &Object(&[]),
     }
 }
 
@@ -262,15 +265,8 @@ fn anchor<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     }
 }
 
-/// Spelled `n`, `[min, max]` or `{"min": min, "max": max}`.
 fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
-    let [min, max] = match node.value() {
-        Value::Object(_) => [node.require("min")?, node.require("max")?],
-        Value::List(_) => node.items()?.try_into().map_err(|_| node.fault("expected [min, max]"))?,
-        _ => [node; 2],
-    };
-    let lowest = min.number_in(&(-2.0..=2.0))?;
-    max.number_in(&(lowest..=2.0)).map(drop)
+    biomes::climate_range(node).map(drop)
 }
 
 /// An id, a list of ids, or `#` and the id of a tag.

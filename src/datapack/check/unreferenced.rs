@@ -16,7 +16,7 @@ pub(super) fn find(stack: &Stack) -> Vec<Unreferenced> {
     let mentioned = mentioned_ids(stack);
     let mut found = Vec::new();
     for (index, pack) in stack.packs.iter().enumerate() {
-        for TerrainFile { kind, id, file } in pack.files(stack.format) {
+        for TerrainFile { kind, id, file } in pack.files(stack.format).filter(|entry| entry.kind.shapes_terrain()) {
             let is_in_effect = stack.file(*kind, id).is_some_and(|top| Arc::ptr_eq(top, file));
             // These two need no reference: each adds a dimension or a choice to the game.
             let stands_alone = matches!(kind, FileKind::Dimension | FileKind::WorldPreset);
@@ -50,7 +50,9 @@ fn mentioned_ids(stack: &Stack) -> HashSet<String> {
         files.extend(stack.all(kind).map(|(_, file)| file));
     }
     for pack in &stack.packs {
-        files.extend(pack.all_files().map(|entry| &entry.file).chain(&pack.loose));
+        files.extend(
+            pack.all_files().filter(|entry| entry.kind.shapes_terrain()).map(|entry| &entry.file).chain(&pack.loose),
+        );
     }
     let mut ids = HashSet::new();
     let mut waiting: Vec<_> = files.into_iter().filter_map(|file| file.root().ok()).collect();

@@ -16,10 +16,23 @@ pub enum FileKind {
     Modifier,
     MaterialRule,
     MaterialCondition,
+    Biome,
+    ParameterList,
+    /// Up to 26.2.
+    ConfiguredCarver,
+    /// From 26.3.
+    Carver,
+    PlacedFeature,
+    ConfiguredFeature,
+    BlockTag,
+    /// Before 1.21.
+    OldBlockTag,
+    /// A tag of biomes, carvers or features. Its id starts with their folder, as in `minecraft:biome/is_ocean`.
+    WorldgenTag,
 }
 
 impl FileKind {
-    /// Every kind in order, with its folder in a namespace.
+    /// The kinds that shape the bare terrain, in order, each with its folder in a namespace.
     pub const FOLDERS: [(Self, &str); 9] = [
         (Self::Function, "worldgen/density_function/"),
         (Self::Noise, "worldgen/noise/"),
@@ -32,9 +45,32 @@ impl FileKind {
         (Self::MaterialCondition, "worldgen/material_condition/"),
     ];
 
+    /// The other kinds, which say what covers the terrain.
+    const COVER_FOLDERS: [(Self, &str); 9] = [
+        (Self::Biome, "worldgen/biome/"),
+        (Self::ParameterList, "worldgen/multi_noise_biome_source_parameter_list/"),
+        (Self::ConfiguredCarver, "worldgen/configured_carver/"),
+        (Self::Carver, "worldgen/carver/"),
+        (Self::PlacedFeature, "worldgen/placed_feature/"),
+        (Self::ConfiguredFeature, "worldgen/configured_feature/"),
+        (Self::BlockTag, "tags/block/"),
+        (Self::OldBlockTag, "tags/blocks/"),
+        (Self::WorldgenTag, "tags/worldgen/"),
+    ];
+
+    /// Every kind in order, with its folder in a namespace.
+    pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
+        Self::FOLDERS.into_iter().chain(Self::COVER_FOLDERS)
+    }
+
+    /// Whether it is one of [`Self::FOLDERS`].
+    pub fn shapes_terrain(self) -> bool {
+        (self as usize) < Self::FOLDERS.len()
+    }
+
     /// The folder of this kind within a namespace, with its `/`.
     pub fn folder(self) -> &'static str {
-        Self::FOLDERS[self as usize].1
+        Self::all().nth(self as usize).map_or("", |(_, folder)| folder)
     }
 
     /// The path within its namespace of the file of this kind and name.
@@ -59,13 +95,19 @@ impl FileKind {
             Self::Modifier => "modifier",
             Self::MaterialRule => "material rule",
             Self::MaterialCondition => "material condition",
+            Self::Biome => "biome",
+            Self::ParameterList => "parameter list",
+            Self::ConfiguredCarver | Self::Carver => "carver",
+            Self::PlacedFeature => "placed feature",
+            Self::ConfiguredFeature => "configured feature",
+            Self::BlockTag | Self::OldBlockTag | Self::WorldgenTag => "tag",
         }
     }
 
     /// The kind and id of the file at `path` within a pack, if it is a terrain file with a valid name.
     pub fn of_path(path: &str) -> Option<(Self, String)> {
         let (namespace, in_namespace) = path.strip_prefix("data/")?.strip_suffix(".json")?.split_once('/')?;
-        for (kind, folder) in Self::FOLDERS {
+        for (kind, folder) in Self::all() {
             if let Some(name) = in_namespace.strip_prefix(folder) {
                 return Some((kind, full_id(&format!("{namespace}:{name}"))?));
             }
@@ -82,9 +124,9 @@ impl FileKind {
             Self::WorldPreset => game_ids::WORLD_PRESETS,
             Self::Dimension => game_ids::DIMENSIONS,
             Self::DimensionType => game_ids::DIMENSION_TYPES,
-            Self::Modifier => &[],
             Self::MaterialRule => game_ids::MATERIAL_RULES,
             Self::MaterialCondition => game_ids::MATERIAL_CONDITIONS,
+            _ => &[],
         }
     }
 

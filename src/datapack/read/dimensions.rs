@@ -242,6 +242,7 @@ impl Stack {
             _ => self.named_settings(&field.id()?, |message| field.fault(message))?,
         };
         settings.files.push(Arc::clone(root.file));
+        settings.generator = Some((Arc::clone(root.file), generator.index));
         if let Value::Object(_) = type_field.value() {
             return Err(type_field.fault(format!("a dimension type written in place is {FOR_1_18_2}")));
         }

@@ -8,6 +8,7 @@ use super::misplaced::{PathScan, scan_paths};
 use super::mods::{Mods, tectonic};
 use super::packs::{GameChoice, GameRecord, Pack, TerrainFile, game_format, where_to_find_game};
 use super::worldgen::{Function, format_of_content, read_noise};
+use crate::datapack::biomes::BiomeSourceCache;
 use crate::datapack::findings::{MAX_FINDINGS, Misplaced, PackCheck};
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{File, Node, PackFault, PackResult};
@@ -41,6 +42,8 @@ pub struct Stack {
     pub(super) files: BTreeMap<(FileKind, String), Arc<File>>,
     /// For each pack, the files that are not read. Listing them is slow, so it waits until a message needs it.
     scans: OnceLock<Vec<PathScan>>,
+    /// The lists of biomes that have been arranged for searching.
+    pub(crate) biome_sources: BiomeSourceCache,
     /// The result of [`Self::check`].
     pub(crate) checked: OnceLock<PackCheck>,
 }
@@ -61,7 +64,7 @@ impl Stack {
         for path in game.iter().chain(&packs).flat_map(Pack::own_paths) {
             add_input(&path, InputKind::Data);
         }
-        let record = |game: &Pack| GameRecord { version: format.version().into(), digest: game.digest() };
+        let record = |game: &Pack| GameRecord { version: format.version().into(), digest: game.terrain_digest() };
         let mut stack = Self {
             files: files_in_effect(game.iter().chain(&packs), format),
             game_record: game.as_ref().map(record).unwrap_or_default(),
@@ -75,6 +78,7 @@ impl Stack {
             functions: BTreeMap::new(),
             noises: BTreeMap::new(),
             scans: OnceLock::new(),
+            biome_sources: BiomeSourceCache::default(),
             checked: OnceLock::new(),
         };
         stack.mods.modify_files(&mut stack.files)?;
@@ -177,7 +181,9 @@ impl Stack {
                     "{} changes no terrain: it has no density functions, noises or dimensions",
                     pack.name()
                 ));
-            } else if !files.any(|file| used.contains(&file.origin)) {
+            } else if !files.any(|file| used.contains(&file.origin))
+                && pack.files(self.format).all(|entry| entry.kind.shapes_terrain())
+            {
                 notes.push(format!("{} changes no terrain in this dimension", pack.name()));
             }
         }

@@ -4,6 +4,7 @@ mod islands;
 mod normal;
 mod seeding;
 mod stack;
+pub(crate) mod temperature;
 
 pub use islands::EndIslands;
 pub use normal::{NormalNoise, Normalize};

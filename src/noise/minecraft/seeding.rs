@@ -103,9 +103,14 @@ pub struct Seeding {
 }
 
 impl Seeding {
-    fn stream(self, name: &str) -> Random {
+    /// The factory from which all of a world's other streams come.
+    pub(crate) fn root(self) -> RandomFactory {
         let mut random = if self.legacy { Random::legacy(self.seed.0) } else { Random::xoroshiro(self.seed.0) };
-        random.fork().named(name)
+        random.fork()
+    }
+
+    fn stream(self, name: &str) -> Random {
+        self.root().named(name)
     }
 
     pub(crate) fn factory(self, name: &str) -> RandomFactory {

@@ -86,6 +86,11 @@ impl Random {
         self.bits(24) as f32 / (1 << 24) as f32
     }
 
+    pub fn boolean(&mut self) -> bool {
+        let count = if let Self::Xoroshiro { .. } = self { 64 } else { 1 };
+        self.bits(count) & 1 == 1
+    }
+
     /// Uniform in `0..bound`. The few draws that would bias it are rejected.
     pub fn below(&mut self, bound: u32) -> u32 {
         loop {

@@ -5,6 +5,6 @@ mod generators;
 mod seed;
 
 pub(crate) use cell_rng::CellRng;
-pub(crate) use generators::RandomFactory;
-pub(super) use generators::{GOLDEN_RATIO, Random};
+pub(super) use generators::GOLDEN_RATIO;
+pub(crate) use generators::{Random, RandomFactory};
 pub use seed::Seed;

@@ -31,6 +31,9 @@ impl Recipe {
         if let Some(rules) = &self.rules {
             rules.digest(&self.graph, &mut hasher);
         }
+        if let Some(cover) = &self.game_cover {
+            cover.digest(&self.graph, &mut hasher);
+        }
         hasher.finish()
     }
 }

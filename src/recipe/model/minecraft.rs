@@ -18,7 +18,7 @@ pub struct Source {
     pub debug_functions: Vec<String>,
     /// What the user should know, such as where the game would differ.
     pub notes: Vec<String>,
-    /// Faults in files that this world does not use. The game would refuse the pack for them.
+    /// Faults in files that this world does not use, or can be shown without. The game would refuse the pack for them.
     pub unused_faults: Vec<Fault>,
 }
 

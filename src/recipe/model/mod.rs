@@ -8,6 +8,7 @@ mod digest;
 mod features;
 mod fluids;
 mod formulas;
+mod game_cover;
 mod minecraft;
 mod noises;
 mod recipe;
@@ -30,6 +31,7 @@ pub use features::{
 pub use fluids::FluidBody;
 pub(crate) use fluids::RiverBanks;
 pub(crate) use formulas::FORMULA_WIDTH;
+pub(crate) use game_cover::{GameCover, GameSurface, SpireNoises};
 pub use minecraft::Source;
 pub(crate) use minecraft::{GameRules, OreVeins};
 pub use noises::NamedNoise;

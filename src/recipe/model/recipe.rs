@@ -6,6 +6,7 @@ use super::blocks::Palette;
 use super::controls::{Param, Slider};
 use super::features::{FeatureKind, Features};
 use super::fluids::{FluidBody, RiverBanks};
+use super::game_cover::GameCover;
 use super::minecraft::{GameRules, Source};
 use super::noises::NamedNoise;
 use super::scatter::Scatter;
@@ -79,6 +80,7 @@ pub struct Recipe {
     pub palette: Palette,
     /// Present if `source` is.
     pub(crate) rules: Option<GameRules>,
+    pub(crate) game_cover: Option<GameCover>,
     /// The names that formulas may use.
     pub(crate) scope: Scope,
 }

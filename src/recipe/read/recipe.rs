@@ -28,7 +28,7 @@ use crate::recipe::minecraft::read::pack_cache::PackCache;
 use crate::recipe::minecraft::read::settings_keys::{check_settings_tables, with_open_edits};
 use crate::recipe::minecraft::read::source::LoadedPacks;
 use crate::recipe::model::{
-    BIOME_FUNCTION, Bands, Biome, FARTHEST_Y, Features, GameRules, Palette, Recipe, SurfaceRule, check_work,
+    BIOME_FUNCTION, Bands, Biome, FARTHEST_Y, Features, GameCover, GameRules, Palette, Recipe, SurfaceRule, check_work,
 };
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
@@ -110,7 +110,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     functions.define_all(&function_fields, &derived, &root.entries_of("constants"));
     let sea_level = sea_level_of_formulas(root, &functions).unwrap_or(extent.sea_level);
 
-    let Materials { mut palette, rules, biomes, surface, features, bands } =
+    let Materials { mut palette, rules, game_cover, biomes, surface, features, bands } =
         Materials::read(root, packs, &extent, &biome_tables, &mut functions);
     let biome = match functions.node(BIOME_FUNCTION) {
         Some(node) if !biomes.is_empty() => node,
@@ -154,6 +154,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         density,
         source: packs.map(|packs| packs.describe(&functions, density, &extent)),
         rules,
+        game_cover,
         formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,
@@ -177,6 +178,7 @@ struct Materials {
     palette: Palette,
     /// `None` without packs, or if a function that the rules need is faulty.
     rules: Option<GameRules>,
+    game_cover: Option<GameCover>,
     biomes: Vec<Biome>,
     surface: Vec<SurfaceRule>,
     features: Features,
@@ -192,7 +194,9 @@ impl Materials {
         functions: &mut Functions,
     ) -> Self {
         let mut palette = packs.map_or_else(Palette::default, |packs| Palette::of_game(&packs.settings.block));
-        let cover = packs.and_then(|packs| pack_cover(root, packs, &mut palette, functions));
+        let game_cover = packs.and_then(|packs| packs.game_cover(root, extent, &mut palette, functions));
+        let cover =
+            packs.filter(|_| game_cover.is_none()).and_then(|packs| pack_cover(root, packs, &mut palette, functions));
         let rules = packs.and_then(|packs| packs.rules(extent, &mut palette, functions));
         read_blocks(root, &mut palette);
         let (biomes, biome_soils) = biome_tables.read(&mut palette, functions);
@@ -200,7 +204,7 @@ impl Materials {
         surface.extend(biome_soils);
         let features = read_features(root, &biomes, &mut palette, functions);
         let bands = read_bands(root, extent.ceiling(), &mut palette, functions).unwrap_or_default();
-        Self { palette, rules, biomes, surface, features, bands }
+        Self { palette, rules, game_cover, biomes, surface, features, bands }
     }
 }
 

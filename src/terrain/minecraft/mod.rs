@@ -7,6 +7,7 @@ mod order_tests;
 pub(super) mod ordered_shape;
 #[cfg(test)]
 mod precision_tests;
+pub(super) mod cover;
 pub(super) mod sea;
 pub(super) mod ties;
 pub(super) mod veins;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey};
+use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey, WORLD_RADIUS, sample_offset};
 use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
 use super::materials::Materials;
 use crate::recipe::BlockId;
@@ -161,6 +161,15 @@ impl Tile {
         let [x, z] = [x.saturating_sub(origin[0]), z.saturating_sub(origin[1])].map(|blocks| blocks >> self.key.level);
         let inside = 0..TILE_WIDTH as i64;
         (inside.contains(&x) && inside.contains(&z)).then(|| column_index(x as isize, z as isize))
+    }
+
+    /// The x and z at which a column is sampled. Beyond the edge of the world, that edge.
+    #[inline]
+    pub(crate) fn column_position(&self, column: usize) -> [i32; 2] {
+        let origin = self.key.origin();
+        let along = |axis: usize, index: usize| origin[axis] + sample_offset(index as isize - 1, self.key.stride());
+        let farthest = WORLD_RADIUS + 2 * TILE_WIDTH as i64;
+        [along(0, column / SPAN), along(1, column % SPAN)].map(|blocks| blocks.clamp(-farthest, farthest) as i32)
     }
 
     /// What a block of `lava` is made of.

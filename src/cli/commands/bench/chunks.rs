@@ -7,6 +7,8 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::common::Common;
+use crate::cli::commands::chunk::STAGES;
+use crate::cli::options::values::one_of;
 use crate::mesh::Mesher;
 use crate::terrain::{CHUNK_WIDTH, Generator, Stage, TILE_WIDTH, Tile, TileKey, World};
 
@@ -19,6 +21,24 @@ pub struct Arguments {
     side: u64,
     #[command(flatten)]
     pub(super) common: Common,
+}
+
+#[derive(clap::Args)]
+pub struct TerrainArguments {
+    /// How far generation goes
+    #[arg(long, default_value = "terrain", value_parser = one_of(STAGES))]
+    stage: Stage,
+    #[command(flatten)]
+    pub(super) square: Arguments,
+}
+
+impl TerrainArguments {
+    pub(super) fn measure(&self) -> anyhow::Result<Value> {
+        let discard = |tile: &Tile| {
+            black_box(tile);
+        };
+        self.square.time(self.stage, || discard)
+    }
 }
 
 impl Arguments {
@@ -38,13 +58,6 @@ impl Arguments {
             figures[name] = json!(total.load(Relaxed) as f64 / self.chunks() as f64);
         }
         Ok(figures)
-    }
-
-    pub(super) fn measure_terrain(&self) -> anyhow::Result<Value> {
-        let discard = |tile: &Tile| {
-            black_box(tile);
-        };
-        self.time(Stage::Terrain, || discard)
     }
 
     fn chunks(&self) -> u64 {

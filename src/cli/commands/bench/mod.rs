@@ -18,8 +18,8 @@ use serde_json::Value;
 pub enum Scenario {
     /// Generate and mesh a square of chunks at full detail
     Chunks(chunks::Arguments),
-    /// Decide every block of a square of chunks, with no surface and no meshing
-    Terrain(chunks::Arguments),
+    /// Decide every block of a square of chunks, up to some stage and with no meshing
+    Terrain(chunks::TerrainArguments),
     /// Draw a heat map, coarsely and then in full
     Slice(slice::Arguments),
     /// Change the seed of a settled world, and stream it again
@@ -37,7 +37,7 @@ impl Scenario {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let (common, figures) = match self {
             Self::Chunks(arguments) => (&arguments.common, arguments.measure()?),
-            Self::Terrain(arguments) => (&arguments.common, arguments.measure_terrain()?),
+            Self::Terrain(arguments) => (&arguments.square.common, arguments.measure()?),
             Self::Slice(arguments) => (&arguments.common, arguments.measure()?),
             #[cfg(feature = "app")]
             Self::Retune(arguments) => (&arguments.common, arguments.measure()?),

@@ -172,7 +172,7 @@ impl Archive {
     /// Whether the `data` folder of `root` has a terrain file. None is read.
     pub fn has_terrain(&self, root: &str) -> bool {
         self.list(&format!("{root}data/")).iter().any(|namespace| {
-            FileKind::FOLDERS.iter().any(|(_, folder)| {
+            FileKind::all().any(|(_, folder)| {
                 // A zip has entries for its folders too, and they may come first.
                 let paths = self.walk(&format!("{root}data/{namespace}{folder}"), 64);
                 paths.iter().any(|path| path.ends_with(".json"))
@@ -249,7 +249,7 @@ impl Archive {
     pub fn terrain_files(&mut self, root: &str) -> PackResult<Vec<TerrainFile>> {
         let mut files = Vec::new();
         for namespace in self.list(&format!("{root}data/")).iter().filter_map(|name| name.strip_suffix('/')) {
-            for (_, folder) in FileKind::FOLDERS {
+            for (_, folder) in FileKind::all() {
                 for name in self.walk(&format!("{root}data/{namespace}/{folder}"), usize::MAX) {
                     let path = format!("data/{namespace}/{folder}{name}");
                     if let Some((kind, id)) = FileKind::of_path(&path)

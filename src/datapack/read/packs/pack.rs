@@ -198,10 +198,11 @@ impl Pack {
         self.digest_of(self.all_files())
     }
 
-    /// Whether `digest` identifies it. One that release 0.1.0 stored leaves out what only mods read.
+    /// Whether `digest` identifies it. One that release 0.1.0 stored covers only the kinds of file that it read.
     pub fn has_digest(&self, digest: &str) -> bool {
         let layers = self.layers_where(|overlay| overlay.condition.is_none());
-        self.digest() == digest || self.digest_of(layers.filter(|entry| entry.kind != FileKind::Modifier)) == digest
+        self.digest() == digest
+            || self.digest_of(layers.filter(|entry| entry.kind <= FileKind::DimensionType)) == digest
     }
 
     fn digest_of<'a>(&self, files: impl Iterator<Item = &'a TerrainFile>) -> String {
@@ -214,6 +215,11 @@ impl Pack {
             hasher.update(&file.text);
         }
         format!("{:032x}", u128::from_be_bytes(hasher.finalize().into()))
+    }
+
+    /// The digest of only the files that shape the bare terrain.
+    pub fn terrain_digest(&self) -> String {
+        self.digest_of(self.all_files().filter(|entry| entry.kind.shapes_terrain()))
     }
 
     /// The files that a game of this format reads. A later file replaces an earlier one of the same id.

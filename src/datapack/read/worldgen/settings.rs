@@ -39,6 +39,8 @@ pub struct Settings {
     pub files: Vec<Arc<File>>,
     /// Their index among the JSON values of that file.
     pub(crate) index: usize,
+    /// The `generator` of their dimension, as a file and an index among its values.
+    pub(crate) generator: Option<(Arc<File>, usize)>,
     pub(crate) dimension_type: Option<DimensionType>,
     pub notes: Vec<String>,
 }
@@ -105,6 +107,7 @@ impl Settings {
             router: Vec::new(),
             files: vec![Arc::clone(root.file)],
             index: root.index,
+            generator: None,
             dimension_type: None,
             notes: format.caveat().into_iter().map(String::from).collect(),
         };
@@ -166,6 +169,11 @@ impl Settings {
             self.router.push((key, Function::read(object.require(key)?, format)?));
         }
         Ok(())
+    }
+
+    /// The heights of their dimension, which may have more than are generated.
+    pub fn world_heights(&self) -> Range<i32> {
+        self.dimension_type.as_ref().map_or(&self.heights, |room| &room.heights).clone()
     }
 
     /// The functions of its veins and of its debug screen, by their names in formulas.

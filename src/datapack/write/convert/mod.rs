@@ -10,7 +10,7 @@ mod markers;
 mod mods;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
@@ -44,7 +44,8 @@ struct Converter<'a> {
 impl Stack {
     /// The terrain files of all its packs, as one new pack called `name` for a game of this format.
     pub(crate) fn converted(&self, name: &str, format: Format) -> PackResult<NewPack> {
-        let in_packs = self.packs.iter().flat_map(|pack| pack.files(self.format));
+        let in_packs =
+            self.packs.iter().flat_map(|pack| pack.files(self.format)).filter(|entry| entry.kind.shapes_terrain());
         let in_effect =
             in_packs.filter(|entry| self.file(entry.kind, &entry.id).is_some_and(|top| Arc::ptr_eq(top, &entry.file)));
         let mut files: OwnFiles = in_effect.map(|entry| ((entry.kind, entry.id.as_str()), &entry.file)).collect();
@@ -184,7 +185,10 @@ impl<'a> Converter<'a> {
             "has a `flat_cache` outside `interpolated`. It now varies from column to column, as only 26.4 can hold a \
              value across 4×4 columns",
         );
-        let left_out: Vec<_> = stack.scans().iter().flat_map(|scan| scan.passed_over.clone()).collect();
+        let kinds: BTreeSet<_> =
+            stack.packs.iter().flat_map(|pack| pack.files(stack.format)).map(|entry| entry.kind).collect();
+        let mut left_out: Vec<_> = stack.scans().iter().flat_map(|scan| scan.passed_over.clone()).collect();
+        left_out.extend(kinds.into_iter().filter(|kind| !kind.shapes_terrain()).map(|kind| kind.folder().into()));
         if !left_out.is_empty() {
             pack.notes.push(format!("only terrain is converted. Carry these over yourself: {}", listed(&left_out)));
         }

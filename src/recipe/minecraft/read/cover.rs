@@ -1,4 +1,4 @@
-//! The stand-in soil of a world made from packs, whose own surface rules are not read.
+//! The stand-in soil of a world made from packs, for when there are no biomes for its own surface rules to go by.
 
 use std::sync::LazyLock;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod constants;
 pub(crate) mod cover;
+mod game_cover;
 pub(crate) mod mods;
 pub(crate) mod noises;
 mod notes;

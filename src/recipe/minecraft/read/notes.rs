@@ -8,6 +8,9 @@ use crate::recipe::model::Source;
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::read::tables::extent::Extent;
 
+/// `check` lists them all.
+const MAX_TOLERATED_NOTES: usize = 3;
+
 impl LoadedPacks {
     /// The world's dimension, settings and notes. Call it after all functions are built.
     pub fn describe(&self, functions: &Functions, density: NodeId, extent: &Extent) -> Source {
@@ -21,13 +24,17 @@ impl LoadedPacks {
         if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
             notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));
         }
+        notes.extend(usage.cover_note.map(String::from));
+        for Fault { origin, message, .. } in usage.tolerated_faults.iter().take(MAX_TOLERATED_NOTES) {
+            notes.push(format!("the world is shown without a part that is faulty: {origin}: {message}"));
+        }
         Source {
             dimension: settings.dimension.clone(),
             settings: stack.settings_id(settings),
             dimensions: stack.dimension_ids(),
             debug_functions: settings.debug_functions.iter().map(|(name, _)| name.clone()).collect(),
             notes,
-            unused_faults: usage.unused_faults.clone(),
+            unused_faults: [&usage.tolerated_faults[..], &usage.unused_faults].concat(),
         }
     }
 }

@@ -27,6 +27,11 @@ impl LoadedPacks {
         Some(GameRules { sea, sea_block, lava_level: self.lava_level(), aquifers, veins })
     }
 
+    /// Up to 26.2, the game's estimate of the ground's height.
+    pub(super) fn preliminary_surface(&self, extent: &Extent, functions: &mut Functions) -> Option<NodeId> {
+        functions.node(Settings::SURFACE_LEVEL).or_else(|| surface_of_initial_density(extent, functions))
+    }
+
     fn aquifers(&self, extent: &Extent, functions: &mut Functions) -> Option<Aquifers> {
         let (surface, exclusion) = if self.stack.format.is_from_26_3() {
             (
@@ -34,8 +39,7 @@ impl LoadedPacks {
                 functions.graph.conjuncts(functions.node(Settings::EXCLUSION)?),
             )
         } else {
-            let surface =
-                functions.node(Settings::SURFACE_LEVEL).or_else(|| surface_of_initial_density(extent, functions));
+            let surface = self.preliminary_surface(extent, functions);
             (surface?, [lower(FIXED_EXCLUSION[0], functions)?, lower(FIXED_EXCLUSION[1], functions)?])
         };
         Some(Aquifers {

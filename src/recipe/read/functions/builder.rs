@@ -49,6 +49,10 @@ pub(crate) struct PackUsage {
     pub mod_names: BTreeSet<String>,
     /// The faults of the other functions and noises.
     pub unused_faults: Vec<Fault>,
+    /// The faults of the biomes, rules and features that the world is shown without.
+    pub tolerated_faults: Vec<Fault>,
+    /// Why the world does not have the game's surface.
+    pub cover_note: Option<&'static str>,
     /// Whether a fault has asked for the game's data, which is worth saying only once.
     pub(super) has_asked_for_game: bool,
 }

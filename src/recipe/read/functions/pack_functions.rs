@@ -75,6 +75,17 @@ impl Functions<'_> {
         }
     }
 
+    /// Records faults that leave out a part of what covers the terrain, and do not keep the world from opening.
+    pub(crate) fn tolerate<'f>(&mut self, faults: impl IntoIterator<Item = &'f PackFault>) {
+        let tolerated = &mut self.pack_usage.tolerated_faults;
+        for fault in faults.into_iter().take(MAX_FAULTS.saturating_sub(tolerated.len())) {
+            let fault = fault.clone().into();
+            if !tolerated.contains(&fault) {
+                tolerated.push(fault);
+            }
+        }
+    }
+
     pub(super) fn add_faults_of_unused_noises(&mut self) {
         let Some(packs) = self.packs else { return };
         for noise in packs.stack.noises.values() {

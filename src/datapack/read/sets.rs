@@ -1,0 +1,106 @@
+//! Sets of ids, and the tags that they name. Unlike all other files, the tags of all packs are merged.
+
+use std::collections::HashSet;
+
+use super::packs::Pack;
+use super::stack::Stack;
+use crate::datapack::ids::{FileKind, full_id};
+use crate::datapack::json::{Node, PackResult, Value};
+
+/// How deep tags may refer to tags.
+const MAX_TAG_DEPTH: usize = 64;
+
+/// What the ids of a set stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SetOf {
+    Blocks,
+    /// Files of this kind.
+    Files(FileKind),
+}
+
+/// The state of a walk through tags.
+#[derive(Default)]
+struct Expansion {
+    ids: Vec<String>,
+    /// The ids, and with their `#` the tags, that have come up.
+    seen: HashSet<String>,
+    /// The tags that are being expanded, outermost first.
+    path: Vec<String>,
+}
+
+impl Stack {
+    /// The ids of the set at `node`, in order and each once. It is an id, a list of ids, or `#` and the id of a tag.
+    pub(crate) fn set(&self, node: Node, of: SetOf) -> PackResult<Vec<String>> {
+        let mut expansion = Expansion::default();
+        for item in node.items().unwrap_or_else(|_| vec![node]) {
+            self.expand(item, of, &mut expansion)?;
+        }
+        Ok(expansion.ids)
+    }
+
+    /// The ids in the tag `id`. `None` if no pack has it.
+    pub(crate) fn tag(&self, id: &str, of: SetOf) -> PackResult<Option<Vec<String>>> {
+        let mut expansion = Expansion::default();
+        Ok(self.expand_tag(id, of, &mut expansion)?.then_some(expansion.ids))
+    }
+
+    fn expand(&self, item: Node, of: SetOf, expansion: &mut Expansion) -> PackResult<()> {
+        let is_required = item.get("required").map_or(Ok(true), Node::flag)?;
+        let name = if let Value::Object(_) = item.value() { item.require("id")? } else { item };
+        let Some(tag) = name.text()?.strip_prefix('#') else {
+            let id = name.id()?;
+            let is_dropped = !is_required && matches!(of, SetOf::Files(kind) if self.file(kind, &id).is_none());
+            if !is_dropped && expansion.seen.insert(id.clone()) {
+                expansion.ids.push(id);
+            }
+            return Ok(());
+        };
+        let id = full_id(tag).ok_or_else(|| name.expected("`#` and the id of a tag"))?;
+        if let Some(start) = expansion.path.iter().position(|outer| *outer == id) {
+            return Err(
+                name.fault(format!("the tag `{id}` holds itself: {} → {id}", expansion.path[start..].join(" → ")))
+            );
+        }
+        if expansion.path.len() == MAX_TAG_DEPTH {
+            return Err(name.fault(format!("tags may nest only {MAX_TAG_DEPTH} deep")));
+        }
+        if expansion.seen.insert(format!("#{id}")) && !self.expand_tag(&id, of, expansion)? && is_required {
+            return Err(name.fault(format!("no pack has the tag `{id}`")));
+        }
+        Ok(())
+    }
+
+    /// Returns whether any pack has the tag.
+    fn expand_tag(&self, id: &str, of: SetOf, expansion: &mut Expansion) -> PackResult<bool> {
+        let (kind, file_id) = match of {
+            SetOf::Blocks if self.format.has_singular_tag_folders() => (FileKind::BlockTag, id.to_owned()),
+            SetOf::Blocks => (FileKind::OldBlockTag, id.to_owned()),
+            SetOf::Files(kind) => {
+                let folder = kind.folder().trim_start_matches("worldgen/");
+                (FileKind::WorldgenTag, id.replacen(':', &format!(":{folder}"), 1))
+            }
+        };
+        if self.file(kind, &file_id).is_none() {
+            return Ok(false);
+        }
+        let mut values = Vec::new();
+        for pack in self.game_pack.iter().chain(&self.packs).flat_map(Pack::parts) {
+            let Some(entry) =
+                pack.own_files(self.format).filter(|entry| entry.kind == kind && entry.id == file_id).last()
+            else {
+                continue;
+            };
+            let root = entry.file.root()?;
+            if root.get("replace").map_or(Ok(false), Node::flag)? {
+                values.clear();
+            }
+            values.extend(root.require("values")?.items()?);
+        }
+        expansion.path.push(id.into());
+        for value in values {
+            self.expand(value, of, expansion)?;
+        }
+        expansion.path.pop();
+        Ok(true)
+    }
+}

@@ -1,0 +1,109 @@
+//! The biomes of one tile. At full detail it has every cell that its blocks can choose; a far tile has one biome for
+//! each column, that of its ground.
+
+use std::ops::RangeInclusive;
+
+use super::sampler::{BiomeSampler, ClimatePrograms};
+use crate::datapack::biomes::{BiomeId, Zoom};
+use crate::density::QUART;
+use crate::terrain::voxel::{CHUNK_WIDTH, ChunkPos, SPAN, TILE_WIDTH, Tile};
+
+/// Cells along the side of a tile, with a rim of one.
+const SIDE: usize = TILE_WIDTH / QUART as usize + 2;
+
+#[derive(Default)]
+pub(crate) struct TileBiomes {
+    /// `None` for a far tile.
+    zoom: Option<Zoom>,
+    /// The lowest cell.
+    first: [i32; 3],
+    /// By y, then x, then z. For a far tile, by column.
+    biomes: Vec<BiomeId>,
+}
+
+impl TileBiomes {
+    pub fn fill(&mut self, sampler: &mut BiomeSampler, programs: &ClimatePrograms, tile: &Tile) {
+        if tile.key.level > 0 {
+            let cell = |column: usize| {
+                let [x, z] = tile.column_position(column);
+                [x, tile.min_y + tile.tops[column] as i32, z].map(|blocks| blocks >> 2)
+            };
+            self.zoom = None;
+            self.biomes = sampler.at_cells(programs, &Vec::from_iter((0..SPAN * SPAN).map(cell)));
+            return;
+        }
+        let [x, z] = tile.column_position(0).map(|blocks| blocks >> 2);
+        self.zoom = Some(programs.zoom);
+        self.first = [x, programs.rows.start, z];
+        let columns: Vec<_> =
+            (0..SIDE * SIDE).map(|index| [x + (index / SIDE) as i32, z + (index % SIDE) as i32]).collect();
+        sampler.stored(programs, &columns, &mut self.biomes);
+    }
+
+    /// The biome of the block at `position`, which is in this column of the tile or of its apron.
+    #[inline]
+    pub fn at(&self, column: usize, position: [i32; 3]) -> BiomeId {
+        let Some(zoom) = self.zoom else { return self.biomes[column] };
+        let first @ [x, y, z] = Zoom::first_cell(position);
+        let biome = self.of_cell(first);
+        let [low, high] = [y, y + 1].map(|y| self.index([x, y, z]));
+        let is_alike =
+            [low, high].iter().all(|row| [0, 1, SIDE, SIDE + 1].iter().all(|step| self.biomes[row + step] == biome));
+        if is_alike { biome } else { self.of_cell(zoom.cell_of(position)) }
+    }
+
+    /// Sets `present` to the biomes that blocks at height `y` may have, within a rectangle of the tile's columns that is
+    /// given by its first and its last.
+    #[inline]
+    pub fn list_present(&self, columns: &RangeInclusive<usize>, y: i32, present: &mut Vec<BiomeId>) {
+        present.clear();
+        let mut add = |run: &[BiomeId]| {
+            for biome in run {
+                if present.last() != Some(biome) && !present.contains(biome) {
+                    present.push(*biome);
+                }
+            }
+        };
+        let [[west, north], [east, south]] =
+            [columns.start(), columns.end()].map(|column| [column / SPAN, column % SPAN]);
+        if self.zoom.is_none() {
+            return (west..=east).for_each(|x| add(&self.biomes[x * SPAN..][north..=south]));
+        }
+        // The apron's first column chooses between the first two cells.
+        let cells = |first: usize, last: usize| (first + 1) / 4..=(last + 1) / 4 + 1;
+        let lowest = Zoom::first_cell([0, y, 0])[1];
+        for row in [lowest, lowest + 1].map(|y| self.index([self.first[0], y, self.first[2]])) {
+            cells(west, east).for_each(|x| add(&self.biomes[row + x * SIDE..][cells(north, south)]));
+        }
+    }
+
+    /// Whether `biome` is anywhere in the tile.
+    pub fn has(&self, biome: BiomeId) -> bool {
+        self.biomes.contains(&biome)
+    }
+
+    /// The cells of one chunk of a tile at full detail, by x, then y, then z.
+    pub fn of_chunk(&self, chunk: ChunkPos) -> Vec<BiomeId> {
+        let side = CHUNK_WIDTH as i32 / QUART;
+        let along = |chunks: i32| chunks * side..(chunks + 1) * side;
+        let rows = self.first[1]..self.first[1] + self.rows();
+        let columns = along(chunk.x).flat_map(|x| rows.clone().map(move |y| (x, y)));
+        columns.flat_map(|(x, y)| along(chunk.z).map(move |z| self.of_cell([x, y, z]))).collect()
+    }
+
+    #[inline]
+    fn of_cell(&self, cell: [i32; 3]) -> BiomeId {
+        self.biomes[self.index(cell)]
+    }
+
+    #[inline]
+    fn rows(&self) -> i32 {
+        (self.biomes.len() / (SIDE * SIDE)) as i32
+    }
+
+    #[inline]
+    fn index(&self, cell: [i32; 3]) -> usize {
+        let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] - self.first[axis]);
+        (y.clamp(0, self.rows() - 1) as usize * SIDE + x as usize) * SIDE + z as usize
+    }
+}
