@@ -2,12 +2,12 @@
 //! [`crate::datapack`].
 
 pub(super) mod aquifers;
+pub(super) mod cover;
 #[cfg(test)]
 mod order_tests;
 pub(super) mod ordered_shape;
 #[cfg(test)]
 mod precision_tests;
-pub(super) mod cover;
 pub(super) mod sea;
 pub(super) mod ties;
 pub(super) mod veins;
