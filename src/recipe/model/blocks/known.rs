@@ -15,7 +15,7 @@ pub(super) const BUILT_IN: [(&str, u32); 9] = [
     ("lava", 0xFF6A14),
 ];
 
-/// The blocks that join a palette when something names them. A pack's block that is not here looks like stone.
+/// The blocks that join a palette when something names them.
 pub(super) const KNOWN: &[(&str, u32)] = &[
     ("netherrack", 0x7B3532),
     ("end_stone", 0xDCDEA2),

@@ -1,11 +1,15 @@
 //! The kinds of block that a world is made of.
 
 mod colour;
+mod game;
+mod guess;
 mod known;
 
 use foldhash::HashMap;
 
 use self::colour::unpack_colour;
+use self::game::{GAME, GLOWING};
+use self::guess::{guess_colour, phrases};
 use self::known::{BUILT_IN, KNOWN, colour_in};
 use crate::formula::by_name_or_id;
 use crate::suggest;
@@ -67,12 +71,13 @@ impl Block {
         Self { name: name.into(), colour, opacity: 1.0, glow: 0.0 }
     }
 
-    /// The block with this id of the game. One that is not known looks like stone.
+    /// The block with this id of the game or of a mod.
     fn of_game(id: &str) -> Self {
-        let name = id.strip_prefix("minecraft:").unwrap_or_default();
-        let (_, stone) = BUILT_IN[usize::from(BlockId::STONE.0)];
-        let colour = colour_in(KNOWN, name).or_else(|| colour_in(&BUILT_IN, name));
-        Self::plain(id, colour.unwrap_or(unpack_colour(stone)))
+        let name = id.split_once(':').map_or(id, |(_, name)| name);
+        let known = |name: &str| [GAME, KNOWN, &BUILT_IN].iter().find_map(|table| colour_in(table, name));
+        let glow = GLOWING.iter().find(|(glowing, _)| phrases(name).any(|phrase| phrase == *glowing));
+        let colour = known(name).unwrap_or_else(|| guess_colour(name, |name| known(name).filter(|_| name != "air")));
+        Self { glow: glow.map_or(0.0, |&(_, glow)| glow), ..Self::plain(id, colour) }
     }
 
     fn built_in() -> Vec<Self> {
