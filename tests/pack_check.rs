@@ -316,7 +316,7 @@ fn other_files_pass_and_check_says_that_it_did_not_look_at_them() {
         ".git/data/test/worldgen/noise/A.json",
         "data/test/worldgen/noise/notes.txt",
         "data/test/worldgen/noise/hills.json.bak",
-        "data/test/worldgen/biome/noise/a.json",
+        "data/test/worldgen/structure/noise/a.json",
         "data/test/advancement/dimension/a.json",
         "data/noise/function/a.mcfunction",
         "data/minecraft/tags/worldgen/world_preset/normal.json",
@@ -326,7 +326,7 @@ fn other_files_pass_and_check_says_that_it_did_not_look_at_them() {
         pack.write(file, "{");
     }
     let output = pack.assert_sound();
-    for told in ["as Minecraft 26.2", "worldgen/biome/ (1 file)", "old/ (for other versions)", "modded/", NOISE] {
+    for told in ["as Minecraft 26.2", "worldgen/structure/ (1 file)", "old/ (for other versions)", "modded/", NOISE] {
         assert!(output.contains(told), "{told}: {output}");
     }
 }
@@ -433,4 +433,37 @@ fn a_key_that_the_game_ignores_fails_if_it_looks_meant() {
     let mut for_two_versions = settings;
     for_two_versions["noise_router"]["initial_density_without_jaggedness"] = json!(0);
     Pack::new(107).write(SETTINGS, for_two_versions.to_string()).assert_sound();
+}
+
+#[test]
+fn faults_of_biomes_and_their_tags_name_their_files() {
+    const BIOME: &str = "data/test/worldgen/biome/moor.json";
+    const TAG: &str = "data/test/tags/worldgen/biome/wet.json";
+    const LIST: &str = "data/test/worldgen/multi_noise_biome_source_parameter_list/own.json";
+    const DIMENSION: &str = "data/minecraft/dimension/overworld.json";
+    let dimension = |source: Value| {
+        let generator = json!({"type": "noise", "settings": "overworld", "biome_source": source});
+        json!({"type": "overworld", "generator": generator})
+    };
+    let mut rule = Pack::new(107).settings();
+    rule["surface_rule"] = json!({"type": "condition", "if_true": {"type": "biome", "biome_is": ["test:mooor"]}, "then_run": {"type": "bandlands"}});
+    for (file, content, message) in [
+        (BIOME, json!({"downfall": 0, "effects": {}}), "`temperature` is missing"),
+        (TAG, json!({"values": ["test:mooor"]}), "did you mean `test:moor`"),
+        (TAG, json!({"values": ["#test:wet"]}), "holds itself"),
+        (TAG, json!({"values": ["#test:dry"]}), "no pack has the tag `test:dry`"),
+        (LIST, json!({"preset": "test:other"}), "minecraft:nether"),
+        (DIMENSION, dimension(json!({"type": "fixed", "biome": "test:heath"})), "test:heath"),
+        (DIMENSION, dimension(json!({"type": "multi_noise", "preset": "test:none"})), "test:none"),
+        (SETTINGS, rule, "did you mean `test:moor`"),
+    ] {
+        let pack = Pack::new(107);
+        let sound_tag = json!({"values": ["test:moor", "plains", "#is_ocean", {"id": "other:fen", "required": false}]});
+        pack.write(BIOME, json!({"temperature": 0.4, "downfall": 1, "effects": {}}).to_string());
+        pack.write(TAG, sound_tag.to_string());
+        pack.write(DIMENSION, dimension(json!({"type": "checkerboard", "biomes": "#test:wet"})).to_string());
+        pack.assert_sound();
+        let faults = pack.write(file, content.to_string()).faults();
+        assert!(faults.contains(file) && faults.contains(message), "{message}: {faults}");
+    }
 }

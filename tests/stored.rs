@@ -80,6 +80,7 @@ fn stored_screenshots_give_the_same_view() {
         smooth: false,
         cutaway: None,
         xray: None,
+        biomes: false,
     };
     let full = View {
         distance: 2048.0,

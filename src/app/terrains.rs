@@ -12,7 +12,7 @@ use bevy::window::PrimaryWindow;
 use super::comparison::{Comparison, Split};
 use super::document::{CheckedWorld, Regenerate, Workbench};
 use super::schedule::ExplorerSystems;
-use super::view::{CurrentView, Hardware};
+use super::view::{CurrentView, Hardware, ViewSettings};
 use crate::lod::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
 use crate::plugin::render::Scenes;
 use crate::plugin::{Sun, TerrainOrigin, TerrainStream, TerrainViewer, VoxelTerrain};
@@ -89,8 +89,16 @@ fn record_panes(mut panes: ResMut<Panes>, cameras: Query<(&Side, Entity, &Camera
     panes.0 = [Side::B, Side::A].into_iter().map_while(pane).collect();
 }
 
-fn worlds_changed(workbench: Res<Workbench>, comparison: Res<Comparison>) -> bool {
-    workbench.is_changed() || comparison.is_changed()
+/// What decides the recipes of the terrains.
+#[derive(SystemParam)]
+struct WantedWorlds<'w> {
+    workbench: Res<'w, Workbench>,
+    comparison: Res<'w, Comparison>,
+    view: Res<'w, ViewSettings>,
+}
+
+fn worlds_changed(worlds: WantedWorlds) -> bool {
+    worlds.workbench.is_changed() || worlds.comparison.is_changed() || worlds.view.is_changed()
 }
 
 /// A new terrain needs the view's style too.
@@ -136,20 +144,25 @@ type TerrainData<'a> = (Entity, &'a Side, &'a VoxelTerrain, &'a mut ShownWorld, 
 /// Spawns and despawns the terrains, and keeps their recipe assets up to date.
 fn follow_worlds(
     mut commands: Commands,
-    workbench: Res<Workbench>,
-    comparison: Res<Comparison>,
+    WantedWorlds { workbench, comparison, view }: WantedWorlds,
+    mut had_overlay: Local<bool>,
     hardware: Res<Hardware>,
     mut regenerations: MessageReader<Regenerate>,
     mut recipes: ResMut<Assets<Recipe>>,
     mut terrains: Query<TerrainData>,
 ) -> Result {
     let must_regenerate = regenerations.read().count() > 0;
+    let has_overlay = view.shows_biomes();
+    let is_overlay_switched = std::mem::replace(&mut *had_overlay, has_overlay) != has_overlay;
+    let recipe_of = |world: &CheckedWorld| {
+        if has_overlay { world.recipe.clone().with_biome_overlay() } else { world.recipe.clone() }
+    };
     for (side, wanted) in [(Side::A, comparison.pinned.as_ref()), (Side::B, Some(workbench.shown()))] {
         let existing = terrains.iter_mut().find(|(_, other, ..)| **other == side);
         match (existing, wanted) {
             (None, None) => {}
             (None, Some(world)) => {
-                let terrain = VoxelTerrain::new(recipes.add(world.recipe.clone()));
+                let terrain = VoxelTerrain::new(recipes.add(recipe_of(world)));
                 let terrain = VoxelTerrain { edit_wait: hardware.edit_wait(), ..terrain };
                 commands.spawn((side, side.layers(), terrain, ShownWorld(Arc::clone(world))));
             }
@@ -161,8 +174,8 @@ fn follow_worlds(
                 {
                     stream.regenerate();
                 }
-                if !Arc::ptr_eq(&shown.0, world) {
-                    recipes.insert(&terrain.recipe, world.recipe.clone())?;
+                if is_overlay_switched || !Arc::ptr_eq(&shown.0, world) {
+                    recipes.insert(&terrain.recipe, recipe_of(world))?;
                     shown.0 = Arc::clone(world);
                 }
             }

@@ -22,6 +22,10 @@ impl ViewSettings {
         Self(View { pose: Pose::default(), ..view.clone() })
     }
 
+    pub fn shows_biomes(&self) -> bool {
+        self.0.biomes
+    }
+
     pub fn with_pose(&self, pose: Pose) -> View {
         View { pose, ..self.0.clone() }
     }

@@ -21,3 +21,10 @@ pub fn print_warnings(path: &Path, document: &Document, recipe: &Recipe) -> usiz
     }
     warnings.len()
 }
+
+/// Says so if `--y` was given for biomes that do not depend on it.
+pub fn note_unused_y(y: Option<i32>, recipe: &Recipe) {
+    if y.is_some() && !recipe.has_biomes_by_height() {
+        remark("note: --y has no effect, as the biomes are the same at every height");
+    }
+}

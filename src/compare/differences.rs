@@ -46,6 +46,11 @@ impl Difference {
         truncated(&excerpt, 30)
     }
 
+    /// [`Self::shown`], unless that is cut off before A and B differ. Then it is [`Self::excerpt`].
+    pub fn telling_part(&self, side: usize) -> String {
+        if self.shown(0) == self.shown(1) { self.excerpt(side) } else { self.shown(side) }
+    }
+
     /// Gives `b` the value that A has.
     pub fn take_a(&self, b: &mut Document) -> Result<(), RecipeError> {
         let key: Vec<_> = self.key.iter().map(String::as_str).collect();

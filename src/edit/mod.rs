@@ -6,6 +6,7 @@
 
 mod entries;
 mod function_text;
+mod height_scale;
 mod names;
 mod nodes;
 mod numbers;
@@ -18,6 +19,7 @@ mod templates;
 mod tests;
 
 pub use entries::EntryEdit;
+pub use height_scale::HeightScale;
 pub use nodes::{
     Address, Content, Fold, Input, MAX_NODES, NODE_WIDTH, Node, NodeGraph, NodeKind, PREVIEW_HEIGHT, ROW_HEIGHT,
     Rewiring, Tree,
@@ -25,5 +27,5 @@ pub use nodes::{
 pub use numbers::{drag_step, rounded};
 pub use preview::Preview;
 pub use solo::Solo;
-pub use symbol_table::{Function, RESERVED, SymbolTable, Table};
+pub use symbol_table::{Function, RESERVED, SymbolTable, Table, with_pack_functions};
 pub use templates::Template;

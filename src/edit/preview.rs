@@ -16,6 +16,10 @@ pub struct Preview {
     pub is_flat: bool,
     /// The lowest and the highest value in it.
     pub range: [f32; 2],
+    /// How many blocks it spans, from left to right.
+    pub width_blocks: f64,
+    /// How far down it the block that it was drawn around is, from 0 to 1. Across, that is in the middle.
+    pub mark: f32,
     /// Row by row.
     pub pixels: Vec<Rgb>,
 }
@@ -24,30 +28,35 @@ impl Preview {
     /// In pixels.
     pub const SIZE: [usize; 2] = [128, 44];
 
-    /// The picture of `node` around the column at `centre`.
-    pub fn new(recipe: &Recipe, node: NodeId, [x, z]: [f64; 2]) -> Self {
+    /// The picture of `node` around a block. A `zoom` above 1 magnifies it, and one below 1 only widens it.
+    pub fn new(recipe: &Recipe, node: NodeId, [x, y, z]: [f64; 3], zoom: f64) -> Self {
         let function = GridFunction::new(recipe, node, Markers::Ignored);
         let mut evaluator = Evaluator::new(Level::new());
         let [width, height] = Self::SIZE;
 
-        let step = f64::from(recipe.height) / height as f64;
-        let middle = f64::from(recipe.min_y).midpoint(recipe.ceiling().into());
-        let mut values = function
-            .sample(&mut evaluator, &[pixel_centres(x, step, width), pixel_centres(middle, -step, height), vec![z]]);
-        let is_flat = values.iter().zip(&values[width..]).all(|(above, below)| above.total_cmp(below).is_eq());
-        if is_flat {
-            let grid = [
-                pixel_centres(x, MAP_SCALE, width),
-                vec![recipe.sea_level.into()],
-                pixel_centres(z, MAP_SCALE, height),
-            ];
-            values = function.sample(&mut evaluator, &grid);
-        }
+        let mut side_view = |zoom: f64| {
+            let span = f64::from(recipe.height) / zoom.max(1.0);
+            let middle = y.min(f64::from(recipe.ceiling()) - span / 2.0).max(f64::from(recipe.min_y) + span / 2.0);
+            let step = f64::from(recipe.height) / height as f64 / zoom;
+            let grid = [pixel_centres(x, step, width), pixel_centres(middle, -span / height as f64, height), vec![z]];
+            (function.sample(&mut evaluator, &grid), step, 0.5 + (middle - y - 0.5) / span)
+        };
+        let (whole_height, ..) = side_view(1.0);
+        let is_flat =
+            whole_height.iter().zip(&whole_height[width..]).all(|(above, below)| above.total_cmp(below).is_eq());
+        let (values, step, mark) = if is_flat {
+            let step = MAP_SCALE / zoom;
+            let grid = [pixel_centres(x, step, width), vec![recipe.sea_level.into()], pixel_centres(z, step, height)];
+            (function.sample(&mut evaluator, &grid), step, 0.5)
+        } else {
+            side_view(zoom)
+        };
         let finite = || values.iter().copied().filter(|&value| is_finite(value));
         let low = finite().reduce(f32::min).unwrap_or_default();
         let high = finite().reduce(f32::max).unwrap_or_default();
         let scale = ColourScale::spanning(low, high);
-        Self { is_flat, range: [low, high], pixels: values.iter().map(|&value| scale.colour(value)).collect() }
+        let pixels = values.iter().map(|&value| scale.colour(value)).collect();
+        Self { is_flat, range: [low, high], width_blocks: step * width as f64, mark: mark as f32, pixels }
     }
 }
 

@@ -61,7 +61,7 @@ impl Solo {
         let value = alone.lower(&formula).ok()?;
 
         let (mut builder, mut density) = formula.to_builder();
-        if Preview::new(&alone, value, [0.0; 2]).is_flat {
+        if Preview::new(&alone, value, [0.0; 3], 1.0).is_flat {
             if let Some(HeightMapping { base, scale }) = height_mapping(&Field::new(&alone, value, 0.0), recipe) {
                 let scale = builder.number(scale);
                 let scaled = builder.binary(Operator::Mul, scale, density);

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use toml_edit::Item;
 
+use crate::compare::Difference;
 use crate::datapack::without_namespace;
 use crate::formula::{Formula, FormulaError, Role, Signature, by_name_or_id, words};
 use crate::recipe::{Document, FormulaField, NamedFormula, Recipe, RecipeError, short_key};
@@ -128,6 +129,19 @@ impl Function {
     pub fn text(&self) -> &str {
         self.text.get_or_init(|| self.formula.iter().map(|formula| formula.pretty(LINE_WIDTH)).collect())
     }
+}
+
+/// `difference`, with a pack's function spelled out on the side that leaves it as the pack has it.
+pub fn with_pack_functions(difference: &Difference, recipes: [&Recipe; 2]) -> Difference {
+    let mut shown = difference.clone();
+    let key = difference.key.join(".");
+    for (value, recipe) in shown.values.iter_mut().zip(recipes).filter(|(value, _)| value.is_none()) {
+        let open_settings = recipe.source.as_ref().and_then(|source| source.settings.as_deref());
+        let named =
+            short_key(&key, open_settings).strip_prefix("functions.").and_then(|name| recipe.named_formula(name).ok());
+        *value = named.filter(|named| named.is_in_pack).map(|named| Function::of_pack(named).text().into());
+    }
+    shown
 }
 
 impl SymbolTable {

@@ -16,7 +16,7 @@ pub enum Layer {
     Slope,
     /// The function `river_flow`, which `[rivers]` defines.
     Flow,
-    /// An index into the recipe's biomes.
+    /// An index into [`Recipe::all_biomes`](crate::recipe::Recipe::all_biomes).
     Biome,
     /// The function with this name.
     Function(String),

@@ -9,7 +9,8 @@ use super::{Engine, ExportError, Format, Layer, ValueRange};
 pub struct ExportOptions {
     /// What a `.npy`, `.png` or `.r16` holds. The default is [`Layer::Height`].
     pub layer: Option<Layer>,
-    /// The height at which a [`Layer::Function`] is sampled. The default is the sea's level.
+    /// The height at which a [`Layer::Function`] or [`Layer::Biome`] is sampled. The default is the sea's level for a
+    /// function, and the surface for biomes.
     pub y: Option<i32>,
     /// For a layer, a mesh or an engine. The default is a sample for each block, or the engine's next size up.
     pub resolution: Option<Resolution>,
@@ -68,8 +69,8 @@ impl ExportOptions {
             Err(ExportError::NotGlb)
         } else if self.layer.is_some() && !target.takes_layer() {
             unused("layer", "a .npy, a .png or a .r16")
-        } else if self.y.is_some() && !matches!(self.layer, Some(Layer::Function(_))) {
-            unused("y", "the layer of a function, such as `density`")
+        } else if self.y.is_some() && !matches!(self.layer, Some(Layer::Function(_) | Layer::Biome)) {
+            unused("y", "the layer of a function, such as `density`, or `biome`")
         } else if self.range.is_some() && !target.takes_range() {
             unused("range", "a .png, a .r16 or an engine's folder")
         } else if let Some(resolution) = self.resolution.filter(|_| !target.takes_resolution()) {

@@ -35,7 +35,7 @@ pub(crate) use inline::{Callable, Signature};
 pub(crate) use operator::Operator;
 pub use scope::{Scope, by_name_or_id};
 #[cfg(feature = "app")]
-pub use text::{Curve, CurveInput, PointNumbers, Word, Written, WrittenExpr, number, quoted};
+pub use text::{Curve, CurveInput, PointNumbers, PointTransform, Word, Written, WrittenExpr, number, quoted};
 pub use text::{MAX_NESTING, Role, spliced, words};
 pub use tree::Formula;
 pub(crate) use tree::{Expr, ExprKind};

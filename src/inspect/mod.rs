@@ -14,7 +14,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod biome_shares;
 mod cost;
+mod explanation;
 mod legend;
 mod names;
 mod numbers;
@@ -25,13 +27,17 @@ mod ray;
 mod slice;
 mod statistics;
 
+pub use biome_shares::{BiomeShare, ShareChange};
 pub use cost::{Cost, FunctionCost};
+pub use explanation::{Explanation, Outcome, Term};
 #[cfg(feature = "cli")]
 pub(crate) use names::function_or_formula;
 pub use names::used_functions;
+#[cfg(feature = "cli")]
+pub(crate) use numbers::brief;
 #[cfg(feature = "app")]
-pub(crate) use numbers::{brief, ticks};
-pub use probe::{Probe, Sampled};
+pub(crate) use numbers::ticks;
+pub use probe::{PlacingRule, Probe, Sampled};
 #[cfg(feature = "app")]
 pub(crate) use ray::Hit;
 pub use ray::{Crossing, Ray, RayHit};

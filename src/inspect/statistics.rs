@@ -83,7 +83,7 @@ impl Statistics {
     pub fn kinds<'a>(&self, recipe: &'a Recipe) -> Vec<Share<'a>> {
         let total: u64 = self.blocks.iter().chain(&self.biomes).sum();
         let blocks = recipe.palette.blocks().iter().map(|block| (&*block.name, block.colour)).zip(&self.blocks);
-        let biomes = recipe.biomes.iter().map(|biome| (&*biome.name, biome.colour)).zip(&self.biomes);
+        let biomes = recipe.all_biomes().iter().map(|biome| (&*biome.name, biome.colour)).zip(&self.biomes);
         let seen = blocks.chain(biomes).filter(|(_, count)| **count > 0);
         let mut kinds: Vec<_> =
             seen.map(|((name, colour), &count)| Share { name, colour, share: count as f64 / total as f64 }).collect();

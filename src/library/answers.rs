@@ -1,5 +1,7 @@
 //! The rules behind the answers of a [`Terrain`](super::Terrain). The plugin's queries share them, with another cache.
 
+use std::cell::RefCell;
+
 use fearless_simd::Level;
 
 use super::Mesh;
@@ -8,7 +10,7 @@ use crate::export::map::{Grid, GridFunction, Markers};
 use crate::mesh::TileMesh;
 use crate::recipe::{Biome, BlockId, Recipe};
 use crate::terrain::{
-    BlockPos, Generator, MAX_LEVEL, Stage, Tile, TileKey, WORLD_RADIUS, World, column_index, ground_y,
+    BiomeLookup, BlockPos, Generator, MAX_LEVEL, Stage, Tile, TileKey, WORLD_RADIUS, World, column_index, ground_y,
 };
 
 /// Why a function could not be sampled.
@@ -43,8 +45,19 @@ pub fn block(tile: &Tile, position: BlockPos) -> BlockId {
     tile.block(position).unwrap_or(BlockId::AIR)
 }
 
-pub fn biome(recipe: &Recipe, [x, z]: [i64; 2]) -> Option<&Biome> {
-    tile_at([x, z], 0).and_then(|_| recipe.biome_at(x as f64, z as f64))
+/// At the surface, unless `y` is given.
+pub fn biome(world: &World, [x, z]: [i64; 2], y: Option<i32>) -> Option<&Biome> {
+    thread_local! {
+        static GENERATOR: RefCell<Generator> = RefCell::default();
+    }
+    let recipe = world.recipe();
+    tile_at([x, z], 0)?;
+    if recipe.game_cover.is_none() {
+        return recipe.biome_at(x as f64, z as f64);
+    }
+    let lookup = BiomeLookup { y, level: 0 };
+    let found = GENERATOR.with_borrow_mut(|generator| generator.biomes_of_columns(world, &[[x, z]], lookup));
+    recipe.all_biomes().get(usize::from(found[0]))
 }
 
 pub fn function(recipe: &Recipe, name: &str, position: [f64; 3]) -> Result<f64, FunctionError> {

@@ -118,9 +118,14 @@ impl Terrain {
         self.read(key, |tile| answers::block(tile, BlockPos { x, y, z }))
     }
 
-    /// The biome of a column. `None` beyond the world, and in a world with no biomes. It needs no tile.
+    /// The biome at the surface of a column. `None` beyond the world, and in a world with no biomes. It needs no tile.
     pub fn biome(&self, x: i64, z: i64) -> Option<&Biome> {
-        answers::biome(self.recipe(), [x, z])
+        answers::biome(&self.world, [x, z], None)
+    }
+
+    /// [`Self::biome`], at one block. Only the game's biomes change with height.
+    pub fn biome_at(&self, x: i64, y: i32, z: i64) -> Option<&Biome> {
+        answers::biome(&self.world, [x, z], Some(y))
     }
 
     /// The value of the recipe's function or parameter `name` at an x, y and z, with no interpolation. It needs no tile.

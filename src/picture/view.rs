@@ -66,6 +66,8 @@ pub struct View {
     pub cutaway: Option<Cutaway>,
     /// If present, only these blocks or caves are shown.
     pub xray: Option<Xray>,
+    /// Whether land and water are drawn in the colours of their biomes.
+    pub biomes: bool,
 }
 
 impl Default for View {
@@ -83,6 +85,7 @@ impl Default for View {
             smooth: false,
             cutaway: None,
             xray: None,
+            biomes: false,
         }
     }
 }

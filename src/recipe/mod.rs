@@ -33,7 +33,7 @@ pub use minecraft::pack_edits::edit::{EditTarget, PackEdit};
 pub(crate) use minecraft::read::settings_keys::short_key;
 #[cfg(feature = "app")]
 pub(crate) use minecraft::remedies::Remedy;
-#[cfg(feature = "app")]
+#[cfg(feature = "cli")]
 pub(crate) use minecraft::sources::Definition;
 #[cfg(feature = "app")]
 pub(crate) use minecraft::stack_edits::{GamePaths, SourceKey};
@@ -41,9 +41,9 @@ pub(crate) use model::hex_colour;
 #[cfg(feature = "app")]
 pub(crate) use model::parse_colour;
 pub use model::{
-    Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureInfo, FeatureKind, FeatureValue,
-    Features, FluidBody, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore, Palette, Param,
-    ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
+    AbsentBiome, Amount, Band, Bands, Biome, BiomeSet, Block, BlockId, EqualBands, Feature, FeatureInfo, FeatureKind,
+    FeatureValue, Features, FluidBody, Height, MAX_BIOMES, MAX_HEIGHT, NamedFormula, NamedNoise, ORE_AMOUNTS, Ore,
+    Palette, Param, ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
 pub(crate) use model::{Scatter, ScatterModel};
 pub use read::limits::MAX_RECIPE_BYTES;

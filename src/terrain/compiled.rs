@@ -7,7 +7,7 @@ use super::fluid_levels::fluid_program;
 use super::game_biomes::ClimatePrograms;
 use super::lattice::DensityPrograms;
 use super::voxel::MAX_LEVEL;
-use crate::density::Program;
+use crate::density::{Interpolation, Program, SampleContext};
 use crate::recipe::Recipe;
 
 /// One value for each level of detail, made when that level is first needed.
@@ -18,6 +18,7 @@ pub(crate) struct CompiledRecipe {
     recipe: Recipe,
     programs: PerLevel<LevelPrograms>,
     climates: PerLevel<Option<ClimatePrograms>>,
+    own_biomes: OnceLock<Arc<Program>>,
     is_roofed: OnceLock<bool>,
 }
 
@@ -30,7 +31,13 @@ pub(crate) struct LevelPrograms {
 
 impl CompiledRecipe {
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, programs: Default::default(), climates: Default::default(), is_roofed: OnceLock::new() }
+        Self {
+            recipe,
+            programs: Default::default(),
+            climates: Default::default(),
+            own_biomes: OnceLock::new(),
+            is_roofed: OnceLock::new(),
+        }
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -44,6 +51,15 @@ impl CompiledRecipe {
     /// `None` if the world does not have the game's biomes.
     pub fn climate(&self, level: u8) -> Option<&ClimatePrograms> {
         self.climates[usize::from(level)].get_or_init(|| ClimatePrograms::new(&self.recipe, 1 << level)).as_ref()
+    }
+
+    /// The function `biome` by itself, at full detail.
+    pub fn own_biomes(&self) -> &Arc<Program> {
+        self.own_biomes.get_or_init(|| {
+            let Recipe { graph, biome, cell, .. } = &self.recipe;
+            let (graph, outputs) = graph.resolve_markers(&[(*biome, SampleContext::Quart)], cell.width);
+            Arc::new(Program::compile(&graph, &outputs, Interpolation::PassThrough, 1))
+        })
     }
 
     pub fn is_roofed(&self) -> bool {

@@ -14,10 +14,11 @@ use super::world::World;
 use crate::datapack::File;
 #[cfg(any(feature = "bevy", test))]
 use crate::density::NoiseMemo;
+use crate::recipe::SurfaceRule;
 
 /// The buffers that one thread needs to generate tiles, of any world.
 pub struct Generator {
-    workspace: Workspace,
+    pub(super) workspace: Workspace,
 }
 
 impl Default for Generator {
@@ -82,6 +83,19 @@ impl Generator {
             Some((TileBlock { column, layer: (block.y - recipe.min_y).try_into().ok()? }, None));
         self.generate(world, key, Stage::Surface);
         surface.rules.places.get(self.workspace.surface.traced.take()?.1?).cloned()
+    }
+
+    /// The recipe's own rule whose soil is at a block.
+    pub(crate) fn soil_rule_at<'w>(&mut self, world: &'w World, block: BlockPos) -> Option<&'w SurfaceRule> {
+        let recipe = world.recipe();
+        recipe.surface.first()?;
+        let key = TileKey::containing([block.x, block.z], 0);
+        let column = column_index((block.x - key.origin()[0]) as isize, (block.z - key.origin()[1]) as isize);
+        let found = self.generate(world, key, Stage::Full).block(block)?;
+        let rule = self.workspace.biomes.rules[column].rule(recipe)?;
+        let depth = i64::from(recipe.min_y + self.workspace.biomes.top_layers[column]) - i64::from(block.y);
+        let soil = if depth == 0 { rule.top } else { rule.under };
+        ((0..=rule.depth.into()).contains(&depth) && found == soil).then_some(rule)
     }
 
     /// The buildings, trees and scattered models that are centred on a column of one tile, in a fixed order.

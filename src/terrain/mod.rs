@@ -17,8 +17,13 @@
 // passes, minecraft    the passes of every world, and those of Minecraft's
 // pipeline             their order, and the stages
 // world, generator     the public interface
+// biome_lookup         the biomes at any places, of a recipe or of the game
+// biome_overlay        a tile in the colours of its biomes
 // nearest              the search for a feature
 
+mod biome_lookup;
+#[cfg(any(feature = "bevy", test))]
+mod biome_overlay;
 mod compiled;
 mod features;
 mod fields;
@@ -43,6 +48,7 @@ pub(crate) mod tests;
 mod voxel;
 mod world;
 
+pub(crate) use biome_lookup::BiomeLookup;
 pub use features::{FeatureView, PlacedObject};
 pub use generator::Generator;
 pub use pipeline::Stage;

@@ -53,6 +53,8 @@ pub enum Stage {
     Exterior,
     /// Bare rock and fluids: the least that settles the height of the ground.
     Fluids,
+    /// Bare rock, with no fluids of any meaning.
+    Shape,
     /// Bare terrain, and the biomes of a Minecraft world.
     Biomes,
     /// A Minecraft world after its surface rules.
@@ -65,6 +67,7 @@ impl Stage {
     /// The pass after which the list stops, unless it runs to the end.
     fn last_pass(self) -> Option<&'static str> {
         match self {
+            Self::Shape => Some(minecraft::ordered_shape::PASS.name),
             Self::Fluids => Some(passes::fluids::PASS.name),
             Self::Terrain => Some(minecraft::veins::PASS.name),
             Self::Biomes => Some(minecraft::cover::BIOMES_PASS.name),
@@ -77,7 +80,7 @@ impl Stage {
     /// The data that it does not need. Passes that write any of it are skipped.
     fn omitted(self) -> &'static [Data] {
         match self {
-            Self::Fluids | Self::Terrain => &[Data::Biomes, Data::Soil],
+            Self::Shape | Self::Fluids | Self::Terrain => &[Data::Biomes, Data::Soil],
             Self::Soil => &[Data::Ores, Data::Features],
             Self::Biomes => &[Data::Soil],
             Self::Full | Self::Surface | Self::Carvers => &[],

@@ -1,8 +1,11 @@
 //! Pictures made of several pictures: comparisons and contact sheets.
 
+use std::sync::Arc;
+
 use super::labels::{CaptionWriter, Corner};
 use super::{OffscreenRenderer, OffscreenWorld};
 use crate::compare::{Sweep, differences};
+use crate::edit::with_pack_functions;
 use crate::lod::{Enclosure, Pose, clear_camera};
 use crate::picture::{Image, MAX_PICTURE_SIDE, View};
 use crate::recipe::Document;
@@ -57,6 +60,7 @@ impl OffscreenRenderer {
         let half = size[0] / 2;
         let edge = if layout == Layout::Wipe { (wipe * size[0] as f32) as u32 } else { half };
         let picture_size = if layout == Layout::Side { [size[0] - half, size[1]] } else { size };
+        let worlds = [&a, &b].map(|world| Arc::clone(world.stream.world()));
         let a = self.render(a, view, picture_size, |share| progress(share / 2.0))?;
         let b = self.render(b, view, picture_size, |share| progress(0.5 + share / 2.0))?;
         let mut image = Image::from_fn(size, |x, y| match layout {
@@ -79,7 +83,8 @@ impl OffscreenRenderer {
                 found
                     .iter()
                     .take(MAX_LISTED)
-                    .map(|difference| format!("{} = {}", difference.name(), difference.shown(side))),
+                    .map(|difference| with_pack_functions(difference, worlds.each_ref().map(|world| world.recipe())))
+                    .map(|difference| format!("{} = {}", difference.name(), difference.telling_part(side))),
             );
             match found.len() {
                 0 => lines.push("no setting differs".into()),

@@ -28,6 +28,8 @@ pub struct OffscreenWorld {
     workers: Workers,
     /// Its colours may be newer than those of the stream's world.
     palette: Arc<Palette>,
+    /// Whether the biome overlay has been asked for.
+    has_overlay: bool,
 }
 
 impl From<Recipe> for OffscreenWorld {
@@ -39,13 +41,28 @@ impl From<Recipe> for OffscreenWorld {
 
 impl OffscreenWorld {
     pub fn new(stream: Stream, palette: Palette) -> Self {
-        Self { stream, workers: Workers::default(), palette: Arc::new(palette) }
+        Self { stream, workers: Workers::default(), palette: Arc::new(palette), has_overlay: false }
     }
 
     /// One frame's worth of streaming, for a picture of `size` pixels. It never waits.
     pub fn update(&mut self, view: &View, size: [u32; 2]) {
+        if view.biomes && !self.has_overlay {
+            self.add_overlay();
+        }
         self.stream.update(&[view.viewer(size)], &view.style());
         self.workers.serve(self.stream.queue());
+    }
+
+    /// A stream that was forked from the window has the overlay already, and keeps its tiles.
+    fn add_overlay(&mut self) {
+        let mut recipe = self.stream.world().recipe().clone();
+        recipe.palette = Palette::clone(&self.palette);
+        let recipe = recipe.with_biome_overlay();
+        self.palette = Arc::new(recipe.palette.clone());
+        self.has_overlay = true;
+        if recipe.terrain_digest() != self.stream.world().recipe().terrain_digest() {
+            self.stream.set_world(World::new(recipe));
+        }
     }
 
     /// Streams until the stream `is_ready`. It fails rather than let a wrong picture be drawn.

@@ -52,6 +52,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<editor::HeatMapRequest>()
         .add_message::<editor::ShowInEditor>()
         .add_message::<OpenExternally>()
+        .init_resource::<common::probed::ProbedBlock>()
         .add_plugins((overlays::plugin, panel::plugin, windows::plugin))
         .add_systems(EguiPrimaryContextPass, prepare.chain().in_set(Prepare))
         .add_systems(EguiPrimaryContextPass, editor::show.run_if(is_panel_visible).after(Panel).before(Windows))

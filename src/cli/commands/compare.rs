@@ -7,7 +7,9 @@ use crate::cli::messages::remark;
 use crate::cli::options::conflicts::{Assignment, check_none_is_undone};
 use crate::cli::options::values::{Choice, one_of};
 use crate::cli::options::{CameraOptions, OpenedWorld, Output, Purpose, WorldOptions};
-use crate::lod::clear_camera;
+use crate::export::Job;
+use crate::inspect::{BiomeShare, ShareChange};
+use crate::lod::{Pose, clear_camera};
 use crate::picture::View;
 use crate::recipe::Recipe;
 use crate::terrain::World;
@@ -62,7 +64,9 @@ impl Arguments {
         let size = self.camera.picture_size(shot.as_ref());
         let mut view = self.camera.view(&a.document, &recipe_a, shot.as_ref(), View::default())?;
         let limit = self.camera.enclosure_limit(&recipe_a, shot.as_ref(), &view);
-        view.pose = clear_camera(&[World::new(recipe_a.clone()), World::new(recipe_b.clone())], view.pose, limit);
+        let compared = [World::new(recipe_a.clone()), World::new(recipe_b.clone())];
+        view.pose = clear_camera(&compared, view.pose, limit);
+        print_changed_shares(&compared, view.pose, Job::new(self.options.threads()))?;
         let worlds = [(a.document, recipe_a.into()), (b.document, recipe_b.into())];
         self.output.render(self.options.threads(), |renderer, report| {
             Ok(renderer.compare(worlds, self.mode, 0.5, &view, size, report)?.to_png(None)?)
@@ -80,4 +84,23 @@ impl Arguments {
         }
         Ok(recipe)
     }
+}
+
+/// Lists the biomes whose share of the land round the camera differs, if both worlds have biomes.
+fn print_changed_shares([a, b]: &[World; 2], pose: Pose, job: Job) -> anyhow::Result<()> {
+    if [a, b].iter().any(|world| world.recipe().all_biomes().is_empty()) {
+        return Ok(());
+    }
+    let area = BiomeShare::area_around([pose.at[0], pose.at[2]], BiomeShare::USUAL_SIDE);
+    let shares = |world| BiomeShare::measure(world, area, None, job);
+    let mut changes = ShareChange::between(&shares(a)?, &shares(b)?);
+    changes.retain(|change| change.gain() != 0.0);
+    if !changes.is_empty() {
+        remark(format_args!("biomes in the {0}×{0} blocks round the camera:", BiomeShare::USUAL_SIDE));
+    }
+    for change in changes {
+        let [a, b, gain] = [change.share_in_a, change.biome.share, change.gain()].map(|share| 100.0 * share);
+        remark(format_args!("A {a:6.2}%  B {b:6.2}%  {gain:+7.2}  {}", change.biome.name));
+    }
+    Ok(())
 }

@@ -33,7 +33,7 @@ pub struct Arguments {
     /// height, ground, water, slope, flow, biome, or a function of the recipe, in backticks if it has one of those names [default: height]
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
-    /// The height at which a function is sampled [default: sea level]
+    /// The height at which a function or the biomes are sampled [default: sea level; for biomes, the surface]
     #[arg(long, allow_hyphen_values = true)]
     y: Option<i32>,
     /// Blocks from each sample to the next, which may be a fraction; for a mesh, the width of its columns [default: 1]

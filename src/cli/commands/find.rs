@@ -1,4 +1,4 @@
-//! `farlands find`: prints the camera options that show the nearest feature of a kind.
+//! `farlands find`: prints the camera options that show the nearest feature of a kind, or a biome.
 
 use std::io::Write;
 
@@ -7,15 +7,18 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::options::WorldArguments;
 use crate::cli::options::values::numbers;
-use crate::lod::nearest_view;
+use crate::lod::{nearest_biome_view, nearest_view};
 use crate::recipe::FeatureKind;
 use crate::terrain::{WORLD_RADIUS, World};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// What to look for
-    #[arg(long, value_parser = feature())]
-    feature: FeatureKind,
+    /// The kind of feature to look for
+    #[arg(long, value_parser = feature(), required_unless_present = "biome")]
+    feature: Option<FeatureKind>,
+    /// The biome to look for, by its name or its id
+    #[arg(long, value_name = "NAME", conflicts_with = "feature")]
+    biome: Option<String>,
     /// Where to look from
     #[arg(long, value_name = "X,Z", default_value = "0,0", allow_hyphen_values = true, value_parser = place)]
     near: [f64; 2],
@@ -35,7 +38,11 @@ fn place(text: &str) -> Result<[f64; 2], String> {
 
 impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
-        let pose = nearest_view(&World::new(self.world.load()?.recipe), self.feature, self.near)?;
+        let world = World::new(self.world.load()?.recipe);
+        let pose = match (self.feature, self.biome.as_deref().unwrap_or_default()) {
+            (Some(feature), _) => nearest_view(&world, feature, self.near)?,
+            (None, biome) => nearest_biome_view(&world, biome, self.near).map_err(anyhow::Error::msg)?,
+        };
         let [x, y, z] = pose.at;
         Ok(writeln!(output, "--at {x:.1},{y:.1},{z:.1} --look {:.0},{:.0}", pose.yaw, pose.pitch)?)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::cli::messages::remark;
+use crate::cli::messages::{note_unused_y, remark};
 use crate::cli::options::conflicts::wrong_call;
 use crate::cli::options::values::colour_scale;
 use crate::cli::options::{AreaOption, Purpose, WorldArguments};
@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Blocks per pixel; below 1, a block takes several pixels
     #[arg(long, default_value_t = 1.0, allow_hyphen_values = true)]
     scale: f64,
-    /// The height at which a function is sampled [default: sea level]
+    /// The height at which a function or the biomes are sampled [default: sea level; for biomes, the surface]
     #[arg(long, allow_hyphen_values = true)]
     y: Option<i32>,
     /// A function's values at the ends of the colour scale [default: its usual values]
@@ -42,8 +42,9 @@ impl Arguments {
         let view = View::of(self.area.area()?, self.scale)?;
         let job = Job::new(self.world.options.threads());
         let is_function = !["terrain", "height", "biome"].contains(&self.layer.as_str());
-        if !is_function && (self.y.is_some() || self.range.is_some()) {
-            let option = if self.y.is_some() { "--y" } else { "--range" };
+        let is_y_unused = self.y.is_some() && self.layer != "biome";
+        if !is_function && (is_y_unused || self.range.is_some()) {
+            let option = if is_y_unused { "--y" } else { "--range" };
             let layer = &self.layer;
             return Err(wrong_call(format!(
                 "{option} is for the layer of a function, such as --layer density, not for `{layer}`"
@@ -59,7 +60,8 @@ impl Arguments {
                 remark(format_args!("the colours run from {} to {}", field.scale.low, field.scale.high));
             }
             Layer::Biome(_) => {
-                for biome in &world.recipe().biomes {
+                note_unused_y(self.y, world.recipe());
+                for biome in world.recipe().all_biomes() {
                     remark(format_args!("{} {}", hex_colour(biome.colour), biome.name));
                 }
             }
@@ -72,7 +74,7 @@ impl Arguments {
         let function = match self.layer.as_str() {
             "terrain" => return Ok(Layer::Terrain),
             "height" => return Ok(Layer::Height),
-            "biome" => return Ok(Layer::Biome(Biomes::new(recipe).map_err(anyhow::Error::msg)?)),
+            "biome" => return Ok(Layer::Biome(Biomes::at(recipe, self.y).map_err(anyhow::Error::msg)?)),
             name => recipe.function(name.trim_matches('`')).map_err(anyhow::Error::msg),
         };
         let function = function.context("--layer takes terrain, height, biome or a function")?;

@@ -1,6 +1,7 @@
 //! The commands, one in each file. To add one, give it a variant here and an example in `examples.rs`.
 
 mod bench;
+mod biomes;
 mod check;
 mod chunk;
 #[cfg(feature = "app")]
@@ -56,7 +57,9 @@ pub enum Command {
     Sample(sample::Arguments),
     /// Print the blocks of one chunk as JSON
     Chunk(chunk::Arguments),
-    /// Print the camera options that show the nearest village, cave or other feature
+    /// Print each biome's share of an area, and which can never occur
+    Biomes(biomes::Arguments),
+    /// Print the camera options that show the nearest biome, village, cave or other feature
     Find(find::Arguments),
     /// Report every fault in a world
     Check(check::Arguments),
@@ -89,6 +92,7 @@ impl Command {
             Self::Show(arguments) => arguments.run(output),
             Self::Sample(arguments) => arguments.run(output),
             Self::Chunk(arguments) => arguments.run(output),
+            Self::Biomes(arguments) => arguments.run(output),
             Self::Find(arguments) => arguments.run(output),
             Self::Check(arguments) => arguments.run(output),
             Self::Customized(arguments) => arguments.run(output),

@@ -1,4 +1,4 @@
-//! The options that choose what is shown of a world: the smooth view, the cutaway and the x-ray.
+//! The options that choose what is shown of a world: the smooth view, the cutaway, the x-ray and the overlay.
 
 use super::conflicts::wrong_call;
 use super::smooth::SmoothOption;
@@ -18,6 +18,12 @@ const SIDES: &[Choice<Side>] = &[
     Choice { name: "higher", value: Side::Higher, help: "East of the plane, above it, or south of it" },
 ];
 
+/// Each says whether biomes are shown.
+const OVERLAYS: &[Choice<bool>] = &[
+    Choice { name: "biomes", value: true, help: "Each biome in its colour on the map" },
+    Choice { name: OFF, value: false, help: "The blocks' own colours" },
+];
+
 #[derive(clap::Args)]
 pub struct StyleOptions {
     #[command(flatten)]
@@ -31,6 +37,9 @@ pub struct StyleOptions {
     /// Show only these blocks, or `caves` for the hollows under the ground, or off
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     xray: Option<Vec<String>>,
+    /// Colour the landscape by something other than its blocks
+    #[arg(long, value_name = "WHAT", value_parser = one_of(OVERLAYS))]
+    overlay: Option<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +75,10 @@ impl StyleOptions {
         if let Some(names) = &self.xray {
             view.xray = xray(names, recipe).map_err(|cause| anyhow::anyhow!("--xray: {cause}"))?;
         }
+        if self.overlay == Some(true) {
+            recipe.required_biomes().map_err(|cause| anyhow::anyhow!("--overlay: {cause}"))?;
+        }
+        view.biomes = self.overlay.unwrap_or(view.biomes);
         if self.smooth.choice() == Some(true) && (view.cutaway.is_some() || view.xray.is_some()) {
             return Err(wrong_call(
                 "a cut or an x-ray always shows blocks, so --smooth has no effect; give one of them",

@@ -7,12 +7,14 @@
 //! | `tree` | The game's search tree, whose order breaks ties |
 //! | `list` | A parameter list, with a quicker search for whole columns |
 //! | `biome`, `source` | Reading biomes and biome sources from packs |
+//! | `reach` | Which biomes can never occur |
 //! | `zoom` | The jitter that roughens the borders of cells |
 
 mod biome;
 mod built_in;
 mod climate;
 mod list;
+mod reach;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -22,5 +24,5 @@ mod zoom;
 pub(crate) use biome::{BiomeId, GameBiome};
 pub(crate) use climate::{CLIMATE_FIELDS, Climate, DEPTH, quantised};
 pub(crate) use list::{Column, ParameterList};
-pub(crate) use source::{BiomeSource, BiomeSourceCache, Layout, climate_range};
+pub(crate) use source::{BiomeSource, BiomeSourceCache, Layout, PARAMETERS, climate_range};
 pub(crate) use zoom::Zoom;

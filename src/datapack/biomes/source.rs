@@ -16,7 +16,7 @@ use crate::suggest;
 /// The most biomes of one source.
 const MAX_BIOMES: usize = 4096;
 /// The keys of an entry's `parameters`, in the order of the axes.
-const PARAMETERS: [&str; AXES] =
+pub(crate) const PARAMETERS: [&str; AXES] =
     ["temperature", "humidity", "continentalness", "erosion", "depth", "weirdness", "offset"];
 /// In the order of [`Layout::end_biome`].
 const END_BIOMES: [&str; 5] = ["the_end", "end_highlands", "end_midlands", "small_end_islands", "end_barrens"];

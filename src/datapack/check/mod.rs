@@ -3,6 +3,7 @@
 //! Reading a pack is lenient, so that it can be seen and mended. This is the strict counterpart. Start at
 //! [`Stack::check`]; [`schema`] has the rules for a file's content, and [`validate`] applies them.
 
+mod biomes;
 mod function;
 mod meta;
 mod modifier;
@@ -46,7 +47,7 @@ impl Stack {
         check.misplaced = self.misplaced().cloned().collect();
         check.unreferenced = unreferenced::find(self);
         check.notes.push(
-            "not checked: whether the blocks and biomes that terrain files name exist, the settings of flat \
+            "not checked: whether the blocks that terrain files name exist, the settings of flat \
              worlds, and all of a dimension type but its heights"
                 .into(),
         );

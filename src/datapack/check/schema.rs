@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::biomes::{BIOME, BIOME_TAG, PARAMETER_LIST, biome, biome_set, is_biome_tag, preset};
 use super::function::check_function;
 use super::modifier::modifier_file;
 use super::validate::Schema::{Custom, Flag, Id, Integer, List, Number, Object, Reference, Text, Typed, Word};
@@ -28,6 +29,8 @@ impl<'a> Validator<'a> {
         let is_nether_climate = kind == FileKind::Noise && NETHER_CLIMATE.contains(&id);
         if is_nether_climate && self.format.has_nether_climate_noises() {
             self.validate(file, &Schema::Custom(legacy_noise));
+        } else if kind == FileKind::WorldgenTag && is_biome_tag(id) {
+            self.validate(file, &BIOME_TAG);
         } else {
             self.file(kind, file);
         }
@@ -51,6 +54,8 @@ fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::Modifier => &Custom(modifier_file),
         FileKind::MaterialRule => &SURFACE_RULE,
         FileKind::MaterialCondition => &SURFACE_CONDITION,
+        FileKind::Biome => &BIOME,
+        FileKind::ParameterList => &PARAMETER_LIST,
         // What the world needs of the others is checked by the code that reads them.
         _ => &Object(&[]),
     }
@@ -155,12 +160,12 @@ static GENERATOR: Schema = Typed(&[
     ("debug", &[]),
 ]);
 static BIOME_SOURCE: Schema = Typed(&[
-    ("fixed", &[required("biome", &Id)]),
+    ("fixed", &[required("biome", &Custom(biome))]),
     ("checkerboard", &[required("biomes", &Custom(biome_set)), optional("scale", &Integer(0..=62))]),
-    ("multi_noise", &[optional("preset", &Id), optional("biomes", &List(&BIOME_ENTRY))]),
+    ("multi_noise", &[optional("preset", &Custom(preset)), optional("biomes", &List(&BIOME_ENTRY))]),
     ("the_end", &[]),
 ]);
-static BIOME_ENTRY: Schema = Object(&[required("biome", &Id), required("parameters", &CLIMATE)]);
+static BIOME_ENTRY: Schema = Object(&[required("biome", &Custom(biome)), required("parameters", &CLIMATE)]);
 
 fn function_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
     if let Value::Text(_) = root.value() {
@@ -269,21 +274,23 @@ fn climate_range<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
     biomes::climate_range(node).map(drop)
 }
 
-/// An id, a list of ids, or `#` and the id of a tag.
-fn biome_set<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
-    match node.value() {
-        Value::Text(text) if text.strip_prefix('#').and_then(full_id).is_some() => {}
-        Value::Text(_) => validator.expect(node, &Id),
-        _ => validator.expect(node, &List(&Id)),
-    }
-    Ok(())
-}
-
 fn biome_condition<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
-    if matches!(node.value(), Value::Text(_)) && !validator.format.takes_single_biome() {
+    if validator.format.takes_single_biome() {
+        return biome_set(validator, node);
+    }
+    if matches!(node.value(), Value::Text(_)) {
         return Err(node.fault("before 26.2 the game takes only a list of ids here"));
     }
-    biome_set(validator, node)
+    // These versions do not look the ids up. One in a namespace that nothing else has is left for another pack or a mod.
+    for item in node.items()? {
+        let id = item.id()?;
+        if let Err(fault) = biome(validator, item)
+            && validator.stack.all(FileKind::Biome).any(|(known, _)| known.split(':').next() == id.split(':').next())
+        {
+            validator.ignore(item, format!("this never matches: {}", fault.message));
+        }
+    }
+    Ok(())
 }
 
 fn biome_source<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {

@@ -57,7 +57,7 @@ pub(super) type Files = BTreeMap<(FileKind, String), Arc<File>>;
 
 /// Collects what one version of the game refuses in the files of one pack.
 pub(super) struct Validator<'a> {
-    stack: &'a Stack,
+    pub stack: &'a Stack,
     /// The files of the pack. They differ from those in `stack` if the pack is checked for another version.
     files: &'a Files,
     pub format: Format,
@@ -208,6 +208,16 @@ impl<'a> Validator<'a> {
         Ok(())
     }
 
+    /// Whether the packs are held to another version than the one that was read.
+    pub fn is_for_other_version(&self) -> bool {
+        self.stack.format != self.format
+    }
+
+    /// Whether the game may have a file that the data which was read lacks.
+    pub fn may_be_games(&self, kind: FileKind, id: &str) -> bool {
+        self.stack.may_be_games(kind, id) || (self.is_for_other_version() && id.starts_with("minecraft:"))
+    }
+
     /// Checks that `node` is the id of a file of this kind.
     pub fn reference(&self, node: Node, kind: FileKind) -> PackResult<()> {
         self.reference_to(node, kind, node.id()?)
@@ -217,7 +227,7 @@ impl<'a> Validator<'a> {
     pub fn reference_to(&self, node: Node, kind: FileKind, id: String) -> PackResult<()> {
         // The game's data is of no help if there is none, or if it is of another version.
         let trusts_game_ids =
-            self.stack.game.is_none() || self.stack.format != self.format || kind == FileKind::DimensionType;
+            self.stack.game.is_none() || self.is_for_other_version() || kind == FileKind::DimensionType;
         let exists = self.stack.file(kind, &id).is_some()
             || self.files.contains_key(&(kind, id.clone()))
             || (trusts_game_ids && kind.is_game_id(&id));

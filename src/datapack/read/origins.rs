@@ -77,7 +77,7 @@ impl Stack {
         versions.take_while(|lower| lower.origin != file.origin).collect()
     }
 
-    fn line_of(&self, node: Node) -> SourceLine {
+    pub(crate) fn line_of(&self, node: Node) -> SourceLine {
         let line = node.file.text[..node.extent().start].matches('\n').count() + 1;
         SourceLine { home: self.home_of(node.file), line, file: Arc::clone(node.file) }
     }

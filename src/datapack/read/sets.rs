@@ -65,6 +65,10 @@ impl Stack {
             return Err(name.fault(format!("tags may nest only {MAX_TAG_DEPTH} deep")));
         }
         if expansion.seen.insert(format!("#{id}")) && !self.expand_tag(&id, of, expansion)? && is_required {
+            let is_biome_tag = of == SetOf::Files(FileKind::Biome);
+            if is_biome_tag && self.may_be_games(FileKind::WorldgenTag, &id) {
+                return Ok(());
+            }
             return Err(name.fault(format!("no pack has the tag `{id}`")));
         }
         Ok(())

@@ -126,6 +126,12 @@ impl Stack {
         self.game.is_none() && id.starts_with("minecraft:")
     }
 
+    /// Whether `id` is in the game's namespace, and no file of its kind was read from the game.
+    pub(crate) fn may_be_games(&self, kind: FileKind, id: &str) -> bool {
+        let has_kind = |game: &Pack| game.files(self.format).any(|file| file.kind == kind);
+        id.starts_with("minecraft:") && self.file(kind, id).is_none() && !self.game_pack.as_ref().is_some_and(has_kind)
+    }
+
     /// Says that no pack has this file, and what to do about it.
     pub fn missing(&self, kind: FileKind, id: &str) -> String {
         let path = PathBuf::from(kind.path_in_pack(id));

@@ -3,9 +3,11 @@
 //! Some of its rules are too narrow, and the skip then decides the value. So each node also has a sound range, which
 //! tells whether that can happen.
 
+use std::ops::Range;
+
 use super::dag::Graph;
 use super::node::{Node, NodeId};
-use super::ops::{BinaryOp, Cache, Op, Spline, UnaryOp};
+use super::ops::{Axis, BinaryOp, Cache, Op, Spline, UnaryOp};
 
 /// The game's limits for `end_islands`.
 const END_ISLANDS: Limits = Limits { low: -0.84375, high: 0.5625 };
@@ -53,6 +55,23 @@ impl Graph {
     /// The range that the game takes a node to have. It is unbounded unless the graph has `Semantics::GameF64`.
     pub(crate) fn nominal_range(&self, id: NodeId) -> Limits {
         self.ranges.as_ref().map_or(Limits::UNBOUNDED, |ranges| ranges[id.0].nominal)
+    }
+
+    /// Bounds a node's values at these heights, everywhere and with any seed. It may be too wide, and is never NaN.
+    pub(crate) fn sound_range(&self, id: NodeId, heights: &Range<i32>) -> Limits {
+        let mut ranges = vec![Limits::UNBOUNDED; self.len()];
+        for part in self.dependencies(&[id], true) {
+            let Node { op, inputs } = self.node(part);
+            let range = match op {
+                // A `flat_cache` reads y = 0.
+                Op::Coordinate(Axis::Y) => Limits { low: heights.start.min(0).into(), high: heights.end.max(0).into() },
+                // These read their inputs at other heights.
+                Op::Interpolated | Op::Trilinear(_) if self.varies_y(part) => Limits::UNBOUNDED,
+                _ => range_of(op, Rules::Sound, |position| ranges[inputs[position].0]),
+            };
+            ranges[part.0] = if range.low <= range.high { range } else { Limits::UNBOUNDED };
+        }
+        ranges[id.0]
     }
 
     /// For a type of the game that is built from several nodes, and whose range does not follow from theirs.

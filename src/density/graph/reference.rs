@@ -15,6 +15,17 @@ impl Graph {
         self.evaluate(output, position, Some(cell))
     }
 
+    /// [`Self::sample`], as if the node `replaced` had this value. Within a subfunction it has its own.
+    #[cfg(feature = "app")]
+    pub(crate) fn sample_with(&self, output: NodeId, position: [f64; 3], replaced: NodeId, value: f64) -> f64 {
+        let mut values = vec![0.0; self.len()];
+        for id in self.reachable(&[output], |_| false) {
+            let inputs: Vec<_> = self.node(id).operands().iter().map(|input| values[input.0]).collect();
+            values[id.0] = if id == replaced { value } else { self.value(id, position, None, &inputs) };
+        }
+        values[output.0]
+    }
+
     fn evaluate(&self, output: NodeId, position: [f64; 3], cell: Option<Cell>) -> f64 {
         let value = self.sampler([output], cell)(position)[0];
         if self.rounds(output) { (value as f32).into() } else { value }

@@ -1,37 +1,37 @@
 //! The biomes of a world, each in its own colour.
 
 use super::drawing::{Drawing, Reading};
-use super::field::Field;
 use super::view::View;
-use crate::density::{Evaluator, NodeId};
 use crate::recipe::Recipe;
+use crate::terrain::{BiomeLookup, Generator, World};
 
-/// The function that chooses each column's biome.
+/// The biomes of a recipe or of the game, at the surface or at one height.
 #[derive(Clone, Debug)]
-pub struct Biomes(Field);
+pub struct Biomes {
+    y: Option<i32>,
+}
 
 impl Biomes {
-    /// Fails for a world that has none.
+    /// At the surface. Fails for a world that has none.
     pub fn new(recipe: &Recipe) -> Result<Self, String> {
-        Ok(Self(Field::new(recipe, Self::function(recipe)?, 0.0)))
+        Self::at(recipe, None)
     }
 
-    /// The function itself. Fails for a world that has no biomes.
-    pub(in crate::export) fn function(recipe: &Recipe) -> Result<NodeId, String> {
-        if recipe.biomes.is_empty() {
-            let cause =
-                if recipe.source.is_some() { "those of packs are not read" } else { "its recipe has no [biomes]" };
-            return Err(format!("this world has no biomes: {cause}"));
-        }
-        Ok(recipe.biome)
+    /// At the height `y`, if one is given.
+    pub fn at(recipe: &Recipe, y: Option<i32>) -> Result<Self, String> {
+        recipe.required_biomes().map(|_| Self { y })
     }
 
-    pub(super) fn draw(&self, evaluator: &mut Evaluator, recipe: &Recipe, view: View) -> Drawing {
-        let image = view.pixels();
-        let mut drawing = Drawing::with_capacity(image.count());
-        for value in self.0.sample(evaluator, view, image) {
-            let index = recipe.biome_index(value);
-            drawing.push(recipe.biomes[usize::from(index)].colour, Reading::Biome(index));
+    pub(super) fn draw(&self, generator: &mut Generator, world: &World, view: View) -> Drawing {
+        let [xs, zs] = [0, 1].map(|axis| {
+            Vec::from_iter(
+                (0..view.size()[axis]).map(|pixel| view.position(axis, f64::from(pixel) + 0.5).floor() as i64),
+            )
+        });
+        let biomes = world.recipe().all_biomes();
+        let mut drawing = Drawing::with_capacity(xs.len() * zs.len());
+        for index in generator.biomes_on_grid(world, [&xs, &zs], BiomeLookup { y: self.y, level: view.level() }) {
+            drawing.push(biomes[usize::from(index)].colour, Reading::Biome(index));
         }
         drawing
     }

@@ -10,8 +10,8 @@ pub enum Reading {
     Value(f32),
     /// A block of the palette.
     Block(BlockId),
-    /// An index into the recipe's biomes.
-    Biome(u8),
+    /// An index into [`Recipe::all_biomes`](crate::recipe::Recipe::all_biomes).
+    Biome(u16),
 }
 
 /// A view of a layer, row by row.

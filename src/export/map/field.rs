@@ -68,7 +68,7 @@ impl Field {
     }
 
     /// The values of some pixels, row by row.
-    pub(super) fn sample(&self, evaluator: &mut Evaluator, view: View, pixels: Area) -> Vec<f32> {
+    fn sample(&self, evaluator: &mut Evaluator, view: View, pixels: Area) -> Vec<f32> {
         let offset = if self.markers == Markers::Applied { self.plane.offset.floor() } else { self.plane.offset };
         let mut grid = [(); 3].map(|()| vec![offset]);
         for (side, (axis, pixels)) in self.plane.axes().into_iter().zip(pixels.ranges()).enumerate() {

@@ -63,7 +63,7 @@ impl Mapper {
                 let highest = |tile: &Tile| highest_layers(&roof::uncovered(world, tile).solid);
                 heights(generator, world, columns, level, highest).into_iter().map(grey).collect()
             }),
-            Layer::Biome(biomes) => return biomes.draw(&mut self.evaluator, world.recipe(), view),
+            Layer::Biome(biomes) => return biomes.draw(generator, world, view),
             Layer::Function(field) => return field.draw(&mut self.evaluator, view),
             Layer::Blocks(plane) => return section::draw(generator, world, *plane, view),
         };

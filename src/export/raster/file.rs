@@ -22,7 +22,7 @@ pub struct LayerFile<'a> {
     format: Format,
     /// `None` if it is to be measured.
     range: Option<ValueRange>,
-    /// Whether a height was given for a function that has no use for one.
+    /// Whether a height was given for a layer that has no use for one.
     is_y_unused: bool,
 }
 
@@ -32,14 +32,18 @@ impl<'a> LayerFile<'a> {
         let grid = SampleGrid::new(area, options.resolution)?;
         format.check_size(grid.size, options.resolution)?;
         let layer = options.layer.clone().unwrap_or_default();
-        let sampler = LayerSampler::new(world, &layer, options.y.unwrap_or(recipe.sea_level), grid)?;
+        let sampler = LayerSampler::new(world, &layer, options.y, grid)?;
         let holds_heights = matches!(layer, Layer::Height | Layer::Ground | Layer::Water);
         let range = options.range.or(holds_heights.then(|| ValueRange::of_heights(recipe)));
         if range.is_none() && format != Format::Npy && grid.samples().count() > MAX_MEASURED_SAMPLES {
             return Err(ExportError::RangeNeeded);
         }
         let is_flat = |name| recipe.function(name).is_ok_and(|function| !recipe.graph.varies_y(function));
-        let is_y_unused = options.y.is_some() && matches!(&layer, Layer::Function(name) if is_flat(name));
+        let is_y_unused = options.y.is_some()
+            && match &layer {
+                Layer::Function(name) => is_flat(name),
+                _ => !recipe.has_biomes_by_height(),
+            };
         Ok(Self { world, layer, grid, pieces: sampler.pieces()?, sampler, format, range, is_y_unused })
     }
 
@@ -111,7 +115,7 @@ impl<'a> LayerFile<'a> {
             notes.push(format!("the greys run from {} to {}", measured.low(), measured.high()));
         }
         if self.layer == Layer::Biome {
-            let biomes = self.world.recipe().biomes.iter().enumerate();
+            let biomes = self.world.recipe().all_biomes().iter().enumerate();
             notes.extend(biomes.map(|(index, biome)| format!("{index} {}", biome.name)));
         }
         notes

@@ -6,10 +6,10 @@ use super::columns::{Anchor, ColumnGrid, TileSamples};
 use super::grid::SampleGrid;
 use super::ground::Measure;
 use crate::density::{Evaluator, NodeId};
-use crate::export::map::{Biomes, GridFunction, Markers};
+use crate::export::map::{GridFunction, Markers};
 use crate::export::{Area, ExportError, Layer};
 use crate::recipe::Recipe;
-use crate::terrain::{Generator, Stage, Tile, World, column_index, highest_layers};
+use crate::terrain::{BiomeLookup, Generator, Stage, Tile, World, column_index, highest_layers};
 
 /// With samples farther apart than this, finding the ground column by column is quicker than generating tiles.
 const MAX_TILED_SPACING: f64 = 16.0;
@@ -30,7 +30,7 @@ enum Source {
     Water(ColumnGrid),
     GroundOfTiles(ColumnGrid, Measure),
     GroundOfColumns(ColumnGrid, Measure),
-    Biome(GridFunction),
+    Biome(BiomeLookup),
     Function { function: GridFunction, y: f64 },
 }
 
@@ -49,8 +49,8 @@ impl Default for Buffers {
 }
 
 impl<'a> LayerSampler<'a> {
-    /// A function is sampled at `y`.
-    pub fn new(world: &'a World, layer: &Layer, y: i32, grid: SampleGrid) -> Result<Self, ExportError> {
+    /// A function or the biomes are sampled at `y`, if it is given.
+    pub fn new(world: &'a World, layer: &Layer, y: Option<i32>, grid: SampleGrid) -> Result<Self, ExportError> {
         let recipe = world.recipe();
         let compile = |node| GridFunction::new(recipe, node, Markers::Ignored);
         let ground = |measure| {
@@ -58,18 +58,27 @@ impl<'a> LayerSampler<'a> {
             let source = if is_sparse { Source::GroundOfColumns } else { Source::GroundOfTiles };
             source(ColumnGrid::new(grid, Anchor::Nearest), measure)
         };
+        let function_y = y.unwrap_or(recipe.sea_level).into();
         let source = match layer {
             Layer::Height => Source::Height(ColumnGrid::new(grid, Anchor::Containing)),
             Layer::Water => Source::Water(ColumnGrid::new(grid, Anchor::Containing)),
             Layer::Ground => ground(Measure::Y),
             Layer::Slope => ground(Measure::Slope),
-            Layer::Biome => Source::Biome(compile(Biomes::function(recipe).map_err(ExportError::MissingLayer)?)),
+            Layer::Biome => {
+                recipe.required_biomes().map_err(ExportError::MissingLayer)?;
+                Source::Biome(BiomeLookup { y, level: 0 })
+            }
             Layer::Flow => {
                 let no_rivers =
                     |_| ExportError::MissingLayer("this world has no flow: its recipe has no [rivers]".into());
-                Source::Function { function: compile(recipe.function(FLOW_FUNCTION).map_err(no_rivers)?), y: y.into() }
+                Source::Function {
+                    function: compile(recipe.function(FLOW_FUNCTION).map_err(no_rivers)?),
+                    y: function_y,
+                }
             }
-            Layer::Function(name) => Source::Function { function: compile(named_function(recipe, name)?), y: y.into() },
+            Layer::Function(name) => {
+                Source::Function { function: compile(named_function(recipe, name)?), y: function_y }
+            }
         };
         Ok(Self { world, grid, source })
     }
@@ -103,10 +112,9 @@ impl<'a> LayerSampler<'a> {
                 dispatch!(*simd, _simd => measure.fill(tile, samples, columns.is_whole));
             }),
             Source::GroundOfColumns(columns, measure) => measure.sample_columns(generator, world, columns, piece),
-            Source::Biome(function) => {
-                let [xs, zs] = [0, 1].map(|axis| positions(axis).map(f64::floor).collect());
-                let values = function.sample(evaluator, &[xs, vec![0.0], zs]);
-                values.into_iter().map(|value| world.recipe().biome_index(value).into()).collect()
+            Source::Biome(lookup) => {
+                let [xs, zs] = [0, 1].map(|axis| Vec::from_iter(positions(axis).map(|blocks| blocks.floor() as i64)));
+                generator.biomes_on_grid(world, [&xs, &zs], *lookup).into_iter().map(f32::from).collect()
             }
             Source::Function { function, y } => {
                 function.sample_unclamped(evaluator, &[positions(0).collect(), vec![*y], positions(1).collect()])

@@ -37,6 +37,29 @@ pub struct PointNumbers {
     pub slope: f64,
 }
 
+/// Scales points about the origin, and then moves them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointTransform {
+    /// The factor for locations. It is above 0.
+    pub across: f64,
+    /// The factor for values.
+    pub up: f64,
+    pub offsets: PointNumbers,
+}
+
+impl PointTransform {
+    pub fn shift(offsets: PointNumbers) -> Self {
+        Self { across: 1.0, up: 1.0, offsets }
+    }
+
+    /// Leaves `pivot` where it is.
+    pub fn scale(across: f64, up: f64, pivot: PointNumbers) -> Self {
+        let offsets =
+            PointNumbers { location: pivot.location * (1.0 - across), value: pivot.value * (1.0 - up), slope: 0.0 };
+        Self { across, up, offsets }
+    }
+}
+
 /// A formula that the values of a curve's points depend on.
 #[derive(Debug, PartialEq)]
 pub struct CurveInput<'a> {
@@ -152,18 +175,27 @@ impl<'a> Curve<'a> {
 
     /// Adds `offsets` to the fields of a point that are numbers. A nested spline rises as a whole.
     pub fn moved(&self, index: usize, offsets: PointNumbers) -> String {
-        let point = self.points[index];
-        // In reverse, so that the changes come in the order of the text.
-        let mut stack =
-            vec![(point.slope, offsets.slope), (point.value, offsets.value), (point.location, offsets.location)];
+        self.transformed([index], PointTransform::shift(offsets))
+    }
+
+    /// Changes the fields that are numbers of the points with these indices, which ascend. Slopes keep the shape, and a
+    /// nested spline rises and stretches as a whole.
+    pub fn transformed(&self, indices: impl IntoIterator<Item = usize>, transform: PointTransform) -> String {
+        let PointTransform { across, up, offsets } = transform;
         let mut changes = Vec::new();
-        while let Some((expr, offset)) = stack.pop() {
-            let inner = Self::of(expr).into_iter().flat_map(|inner| inner.points);
-            stack.extend(inner.rev().map(|point| (point.value, offset)));
-            if offset != 0.0
-                && let Some(old) = expr.number()
-            {
-                changes.push((expr.span(), short(old + offset)));
+        for point in indices.into_iter().filter_map(|index| self.points.get(index)) {
+            // Each with its factor and its offset. In reverse, so that the changes come in the order of the text.
+            let mut stack = vec![
+                (point.slope, up / across, offsets.slope),
+                (point.value, up, offsets.value),
+                (point.location, across, offsets.location),
+            ];
+            while let Some((expr, factor, offset)) = stack.pop() {
+                let inner = Self::of(expr).into_iter().flat_map(|inner| inner.points);
+                stack.extend(inner.rev().flat_map(|point| [(point.slope, factor, 0.0), (point.value, factor, offset)]));
+                if let Some(old) = expr.number().filter(|old| old * factor + offset != *old) {
+                    changes.push((expr.span(), short(old * factor + offset)));
+                }
             }
         }
         spliced(self.expr.whole(), changes)
@@ -237,6 +269,18 @@ mod tests {
         let function = Curve::function(&curve.numbers(&mut |name| if name == "y" { 3.0 } else { 0.5 }));
         for x in [-1.0, 0.3, 0.9, 4.0] {
             assert_eq!(2.0 * function(x), graph.sample(node, [x, 3.0, 0.5]));
+        }
+    }
+
+    #[test]
+    fn scaling_keeps_the_shape_at_every_depth() {
+        let text = "spline(x, [[1, 2, 0.5], [3, spline(z, [[-1, 0, 2], [2, 5, 1]]), -1]])";
+        let scaled =
+            edited(text, |curve| curve.transformed(0..2, PointTransform::scale(2.0, 3.0, point(1.0, 2.0, 0.0))));
+        let [before, after] = [text, &scaled].map(|text| lowered(text).unwrap());
+        for (x, z) in [(0.0, 0.0), (1.5, -3.0), (2.7, 1.0), (4.0, 0.5)] {
+            let expected = 2.0 + 3.0 * (before.0.sample(before.1, [x, 0.0, z]) - 2.0);
+            assert!((after.0.sample(after.1, [1.0 + 2.0 * (x - 1.0), 0.0, z]) - expected).abs() < 1e-4, "{scaled}");
         }
     }
 

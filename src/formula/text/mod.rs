@@ -10,7 +10,7 @@ mod words;
 mod written;
 
 #[cfg(feature = "app")]
-pub use curve::{Curve, CurveInput, PointNumbers};
+pub use curve::{Curve, CurveInput, PointNumbers, PointTransform};
 pub use parser::MAX_NESTING;
 #[cfg(feature = "app")]
 pub use print::number;

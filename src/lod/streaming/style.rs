@@ -73,6 +73,15 @@ thread_local! {
 impl TileRequest {
     /// The blocks that `style` shows of the tile, unless the cut leaves none.
     pub fn blocks<'a>(self, generator: &'a mut Generator, world: &World, style: &TileStyle) -> Option<Cow<'a, Tile>> {
+        if world.recipe().biome_overlay.is_empty() {
+            return self.filtered(generator, world, style);
+        }
+        let mut tile = self.filtered(generator, world, style)?.into_owned();
+        generator.paint_biomes(world, &mut tile);
+        Some(Cow::Owned(tile))
+    }
+
+    fn filtered<'a>(self, generator: &'a mut Generator, world: &World, style: &TileStyle) -> Option<Cow<'a, Tile>> {
         let stage = match style {
             TileStyle::Smooth => Stage::Soil,
             _ if self.has_interior => Stage::Full,

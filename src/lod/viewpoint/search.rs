@@ -163,7 +163,7 @@ fn view_under_roof(world: &World, column: [i64; 2]) -> Option<Pose> {
 }
 
 /// Higher for more room above and below the camera, and a longer view ahead. 0 in rock, or with no roof overhead.
-fn cavern_score(tile: &Tile, pose: &Pose) -> usize {
+pub(super) fn cavern_score(tile: &Tile, pose: &Pose) -> usize {
     const MOST_STEPS: usize = 64;
     let steps_of_air = |direction: DVec3| {
         let step = 2.0 * direction.normalize();

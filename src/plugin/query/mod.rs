@@ -93,7 +93,12 @@ impl TerrainQuery {
 
     /// As [`Terrain::biome`](crate::Terrain::biome). It needs no tile, so it answers at once.
     pub fn biome(&self, x: i64, z: i64) -> Option<&Biome> {
-        answers::biome(self.world.recipe(), [x, z])
+        answers::biome(&self.world, [x, z], None)
+    }
+
+    /// As [`Terrain::biome_at`](crate::Terrain::biome_at). It needs no tile, so it answers at once.
+    pub fn biome_at(&self, x: i64, y: i32, z: i64) -> Option<&Biome> {
+        answers::biome(&self.world, [x, z], Some(y))
     }
 
     /// As [`Terrain::function`](crate::Terrain::function). It needs no tile, so it answers at once.

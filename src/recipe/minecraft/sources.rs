@@ -79,6 +79,23 @@ impl Document {
         definitions
     }
 
+    /// Where the recipe's own surface rule or biome with this dotted key is written. `None` if it has no such table.
+    #[cfg(feature = "cli")]
+    pub(crate) fn definition_of_soil(&self, key: &str) -> Option<Definition> {
+        self.line_of_soil(key)?;
+        let in_file = |path| Some((PathBuf::from(path), Self::open(path).ok()?.line_of_soil(key)?));
+        Some(Definition::Recipe { name: self.name().into(), saved: self.path().and_then(in_file) })
+    }
+
+    #[cfg(feature = "cli")]
+    fn line_of_soil(&self, key: &str) -> Option<usize> {
+        let diagnostics = Diagnostics::new("", self.text());
+        let root = diagnostics.root(self.parsed()?.as_table());
+        let table =
+            root.items_of("surface").into_iter().chain(root.entries_of("biomes")).find(|table| table.key() == key)?;
+        Some(table.get("top")?.fault("").place?.line)
+    }
+
     /// The line of the entry of `[functions]` that defines `name`.
     fn line_of_entry(&self, name: &str, packs: Option<&LoadedPacks>) -> Option<usize> {
         let diagnostics = Diagnostics::new("", self.text());

@@ -22,7 +22,7 @@ impl Recipe {
             let limits = rule.limits().map(|node| self.graph.digest(node));
             (rule.top, rule.under, rule.depth, limits, rule.biomes, rule.is_fertile).hash(&mut hasher);
         }
-        (self.graph.digest(self.biome), self.biomes.len()).hash(&mut hasher);
+        (self.graph.digest(self.biome), self.biomes.len(), &self.biome_overlay).hash(&mut hasher);
         self.features.digest(&self.graph, &self.palette, self.seed, &mut hasher);
         for scatter in &self.scatters {
             scatter.digest(&self.graph, &mut hasher);

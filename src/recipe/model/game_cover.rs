@@ -4,10 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::biomes::Biome;
 use super::blocks::BlockId;
-use crate::datapack::Format;
 use crate::datapack::biomes::{BiomeSource, Zoom};
 use crate::datapack::surface::{BAND_COUNT, SurfaceRules};
+use crate::datapack::{Format, Stack};
 use crate::density::{Graph, NodeId};
 use crate::noise::{Noise, RandomFactory};
 
@@ -15,7 +16,10 @@ use crate::noise::{Noise, RandomFactory};
 #[derive(Clone, Debug)]
 pub(crate) struct GameCover {
     pub format: Format,
+    pub stack: Arc<Stack>,
     pub source: Arc<BiomeSource>,
+    /// The name and the colour of each biome of `source`.
+    pub listed: Vec<Biome>,
     /// The functions of [`CLIMATE_FIELDS`](crate::datapack::biomes::CLIMATE_FIELDS).
     pub climate: [NodeId; 6],
     pub zoom: Zoom,

@@ -1,6 +1,7 @@
 //! The checked recipe and its parts, as plain data. Nothing here knows of TOML.
 
 mod bands;
+mod biome_colours;
 mod biomes;
 mod blocks;
 mod controls;
@@ -18,6 +19,7 @@ mod scatter;
 mod surface;
 mod view;
 mod work;
+mod world_biomes;
 
 pub use bands::{Band, Bands, EqualBands, Height, Stratum};
 pub(crate) use biomes::{BIOME_FUNCTION, biome_value_function};
@@ -41,3 +43,4 @@ pub(crate) use scatter::{MAX_SCATTERS, Scatter, ScatterModel};
 pub use surface::SurfaceRule;
 pub use view::StartingView;
 pub(crate) use work::check_work;
+pub use world_biomes::AbsentBiome;

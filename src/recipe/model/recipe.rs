@@ -12,6 +12,7 @@ use super::noises::NamedNoise;
 use super::scatter::Scatter;
 use super::surface::SurfaceRule;
 use super::view::StartingView;
+use super::world_biomes::OverlayBlocks;
 use crate::datapack::aquifer::Fluid;
 use crate::density::{Cell, Graph, NodeId, Plan};
 use crate::formula::{Formula, Scope};
@@ -62,7 +63,7 @@ pub struct Recipe {
     pub(crate) river_banks: Option<RiverBanks>,
     /// What covers the ground. The first rule that fits a column wins.
     pub surface: Vec<SurfaceRule>,
-    /// In the order of the file.
+    /// The entries of `[biomes]`, in the order of the file. See also [`Self::all_biomes`].
     pub biomes: Vec<Biome>,
     /// Gives each column's index in `biomes`.
     pub biome: NodeId,
@@ -81,6 +82,8 @@ pub struct Recipe {
     /// Present if `source` is.
     pub(crate) rules: Option<GameRules>,
     pub(crate) game_cover: Option<GameCover>,
+    /// For each of [`Self::all_biomes`]. It is empty unless the world is shown with the overlay.
+    pub(crate) biome_overlay: Vec<OverlayBlocks>,
     /// The names that formulas may use.
     pub(crate) scope: Scope,
 }
@@ -117,7 +120,8 @@ impl Recipe {
         self.min_y + self.height.cast_signed()
     }
 
-    /// The biome of the column at this x and z, if the world has any.
+    /// The biome of the column at this x and z, if the recipe has `[biomes]`. [`Terrain::biome`](crate::Terrain::biome)
+    /// also gives those of the game.
     pub fn biome_at(&self, x: f64, z: f64) -> Option<&Biome> {
         let value = self.graph.sample(self.biome, [x, 0.0, z]) as f32;
         self.biomes.get(usize::from(self.biome_index(value)))
@@ -158,6 +162,7 @@ impl Recipe {
         let has_sites = self.features.all.iter().any(|feature| feature.is_on() && feature.kind.info().has_sites);
         let has_aquifers = self.rules.as_ref().is_some_and(|rules| rules.aquifers.is_some());
         let has_other_fluids = has_aquifers || has_sites || !self.fluids.is_empty();
-        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_other_fluids
+        let is_painted = !self.biome_overlay.is_empty();
+        self.sea_level < self.ceiling() && self.sea_fluid() == Fluid::Water && !has_other_fluids && !is_painted
     }
 }

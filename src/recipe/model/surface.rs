@@ -27,6 +27,8 @@ pub struct SurfaceRule {
     pub biomes: BiomeSet,
     /// Whether trees grow on it.
     pub is_fertile: bool,
+    /// The dotted key of its table.
+    pub(crate) key: String,
 }
 
 impl SurfaceRule {

@@ -155,6 +155,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
         source: packs.map(|packs| packs.describe(&functions, density, &extent)),
         rules,
         game_cover,
+        biome_overlay: Vec::new(),
         formulas: functions.formulas,
         graph: functions.graph,
         scope: functions.scope,

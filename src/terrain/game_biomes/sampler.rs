@@ -52,7 +52,11 @@ impl ClimatePrograms {
 
     /// The cell whose biome a block has.
     pub fn cell_of(&self, block: [i32; 3]) -> [i32; 3] {
-        let [x, y, z] = self.zoom.cell_of(block);
+        self.within_rows(self.zoom.cell_of(block))
+    }
+
+    /// The nearest cell that has a biome.
+    pub fn within_rows(&self, [x, y, z]: [i32; 3]) -> [i32; 3] {
         [x, y.clamp(self.rows.start, self.rows.end - 1), z]
     }
 }
@@ -123,25 +127,35 @@ impl BiomeSampler {
     /// The biomes that the game stores for every cell of `columns`, which are x and z in cells. All columns of the lowest
     /// row come first.
     pub fn stored(&mut self, programs: &ClimatePrograms, columns: &[[i32; 2]], biomes: &mut Vec<BiomeId>) {
+        self.stored_in_rows(programs, programs.rows.clone(), columns, biomes);
+    }
+
+    /// [`Self::stored`], for the cells whose y is in `heights`.
+    pub fn stored_in_rows(
+        &mut self,
+        programs: &ClimatePrograms,
+        heights: Range<i32>,
+        columns: &[[i32; 2]],
+        biomes: &mut Vec<BiomeId>,
+    ) {
         let Layout::MultiNoise(list) = &programs.source.layout else {
             let is_flat = !programs.varies_y[EROSION];
-            let rows = programs.rows.clone().take(if is_flat { 1 } else { usize::MAX });
+            let rows = heights.clone().take(if is_flat { 1 } else { usize::MAX });
             let cells: Vec<_> = rows.flat_map(|y| columns.iter().map(move |&[x, z]| [x, y, z])).collect();
-            *biomes = self.at_cells(programs, &cells).repeat(if is_flat { programs.rows.len() } else { 1 });
+            *biomes = self.at_cells(programs, &cells).repeat(if is_flat { heights.len() } else { 1 });
             return;
         };
-        biomes.resize(columns.len() * programs.rows.len(), BiomeId::default());
+        biomes.resize(columns.len() * heights.len(), BiomeId::default());
         let mut ties = Vec::new();
         self.columns.load(&programs.columns);
         for (batch, first) in columns.chunks(LANES).zip((0..).step_by(LANES)) {
             let [x, z] =
                 [0, 1].map(|axis| Lanes::from_batch(batch, |column| f64::from(column[axis]) * f64::from(QUART)));
             self.columns.set_columns(&x, &z);
-            for first_row in (0..programs.rows.len()).step_by(MAX_ROWS) {
-                let rows = first_row..programs.rows.len().min(first_row + MAX_ROWS);
-                let heights: Vec<_> =
-                    rows.clone().map(|row| f64::from((programs.rows.start + row as i32) * QUART)).collect();
-                self.columns.run_heights(&heights);
+            for first_row in (0..heights.len()).step_by(MAX_ROWS) {
+                let rows = first_row..heights.len().min(first_row + MAX_ROWS);
+                let ys: Vec<_> = rows.clone().map(|row| f64::from((heights.start + row as i32) * QUART)).collect();
+                self.columns.run_heights(&ys);
                 dispatch!(self.simd, _simd => for row in rows {
                     let start = row * columns.len() + first;
                     let is_new = row == 0 || (0..6).any(|axis| axis != DEPTH && programs.varies_y[axis]);
@@ -151,7 +165,7 @@ impl BiomeSampler {
         }
         let cell = |index: usize| {
             let [x, z] = columns[index % columns.len()];
-            [x, programs.rows.start + (index / columns.len()) as i32, z]
+            [x, heights.start + (index / columns.len()) as i32, z]
         };
         let cells: Vec<_> = ties.iter().map(|&index| cell(index)).collect();
         for (index, biome) in ties.into_iter().zip(self.break_ties(programs, list, &cells)) {

@@ -1,9 +1,11 @@
 //! What the parts of the interface share.
 
 pub mod background;
+pub mod biome_shares;
 mod context;
 pub mod difference;
 pub mod keys;
+pub mod probed;
 pub mod theme;
 pub mod widgets;
 

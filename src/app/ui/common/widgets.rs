@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{self, Response, Ui};
 
+use crate::recipe::Recipe;
+
 const NAME_WIDTH: f32 = 100.0;
 const LONGEST_NAME_ON_ONE_LINE: usize = 15;
 const SLIDER_WIDTH: f32 = 92.0;
@@ -148,6 +150,22 @@ fn format_number(value: f64) -> String {
     }
     let rounded: f64 = format!("{value:.4e}").parse().unwrap_or(value);
     rounded.to_string()
+}
+
+/// Chooses the height at which biomes are sampled, where `None` is the surface. It shows only if that matters.
+pub fn biome_height(ui: &mut Ui, y: &mut Option<i32>, recipe: &Recipe) {
+    if !recipe.has_biomes_by_height() {
+        *y = None;
+        return;
+    }
+    let mut is_level = y.is_some();
+    let help = "On: the biomes at one height, such as those of caves.\nOff: those at the surface";
+    let label = ui.checkbox(&mut is_level, "At y").on_hover_text(help);
+    let mut height = y.unwrap_or(recipe.min_y.midpoint(recipe.sea_level));
+    if is_level {
+        ui.add(egui::DragValue::new(&mut height).range(recipe.min_y..=recipe.ceiling() - 1)).labelled_by(label.id);
+    }
+    *y = is_level.then_some(height);
 }
 
 /// A collapsible section of the panel.

@@ -204,6 +204,8 @@ fn links(ui: &mut Ui, context: &mut EditorContext, function: &Function) {
     if uses.is_empty() {
         return;
     }
+    // A floating bar would lie over the links.
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     egui::ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.weak("Uses");

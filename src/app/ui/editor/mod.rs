@@ -26,14 +26,13 @@ use bevy::prelude::{Message, MessageReader, MessageWriter, NonSendMut, Res};
 use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::command::{EditorCommand, Entry, Prompt};
-use self::context::EditorContext;
+use self::context::{EditorContext, Surroundings};
 pub use self::widgets::last_segment;
 use self::widgets::{icon_button, short_name};
 use super::common::{UiContext, theme};
 use super::form::RecipeForm;
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::external_editor::OpenExternally;
-use crate::app::view::CameraPose;
 use crate::edit::{SymbolTable, Table};
 use crate::formula::{Span, Written};
 
@@ -93,13 +92,13 @@ pub fn show(
     context: Res<UiContext>,
     mut editor: NonSendMut<Editor>,
     mut form: RecipeForm,
-    pose: Res<CameraPose>,
+    surroundings: Surroundings,
     mut messages: Messages,
 ) {
     for request in messages.requests.read() {
         editor.open_on(request, &form.workbench);
     }
-    match editor.show_window(&context, &mut form, pose.at) {
+    match editor.show_window(&context, &mut form, &surroundings) {
         Some(EditorCommand::Inspect(formula)) => {
             messages.heat_maps.write(HeatMapRequest { formula });
         }
@@ -148,14 +147,16 @@ impl Editor {
         &mut self,
         egui_context: &egui::Context,
         form: &mut RecipeForm,
-        camera: [f64; 3],
+        surroundings: &Surroundings,
     ) -> Option<EditorCommand> {
         if !self.is_open {
             return None;
         }
         let symbols = self.symbols(&form.workbench);
         let mut is_open = true;
-        let mut context = EditorContext { form, camera, symbols: &symbols, command: None };
+        let world_a = surroundings.comparison.pinned.as_ref();
+        let mut context =
+            EditorContext { form, focus: surroundings.focus(), world_a, symbols: &symbols, command: None };
         let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
         let corner = [egui_context.content_rect().right() - SIZE.x - 10.0, 10.0];
         window.min_size([460.0, 300.0]).default_pos(corner).show(egui_context, |ui| self.contents(ui, &mut context));

@@ -402,3 +402,75 @@ fn a_half_typed_formula_survives_a_change_elsewhere_in_the_file() {
     assert_eq!([explorer.text("density"), explorer.text("hills")], ["70 - y +", "31 * land(x, z)"]);
     assert!(explorer.harness.workbench().conflicts().is_empty());
 }
+
+#[test]
+fn several_points_are_moved_and_scaled_together_over_the_curve_of_a() {
+    let mut explorer = Explorer::new();
+    explorer.click("Pin as A");
+    explorer.open_splines();
+    assert!(explorer.shows("Dashed: A") && explorer.shows("follows the camera, where it reads z"));
+    let at = |explorer: &mut Explorer, x| {
+        let recipe = explorer.harness.workbench().recipe();
+        recipe.graph.sample(recipe.function("shape").unwrap(), [x, 0.0, 0.0])
+    };
+    let pos = explorer.centre("Point 3");
+    explorer.harness.hover_at(pos);
+    for pressed in [true, false] {
+        let modifiers = Modifiers::SHIFT;
+        let event = Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+        explorer.harness.event_modifiers(event, modifiers);
+    }
+    explorer.settle();
+    explorer.drag(pos, vec2(0.0, -12.0));
+    let rise = at(&mut explorer, 0.0);
+    assert!(rise > 0.0 && (at(&mut explorer, 20.0) - 8.0 - rise).abs() < 1e-5 && at(&mut explorer, 10.0) == 2.0);
+
+    explorer.click("Undo");
+    explorer.click("Select all");
+    explorer.drag(explorer.centre("Scale, top"), vec2(0.0, 20.0));
+    let factor = at(&mut explorer, 20.0) / 8.0;
+    assert!(factor < 1.0 && at(&mut explorer, 0.0) == 0.0 && (at(&mut explorer, 10.0) - 2.0 * factor).abs() < 1e-5);
+    let width = explorer.centre("Point 3").x - explorer.centre("Point 1").x;
+    explorer.drag(explorer.centre("Scale, right side"), vec2(-width / 2.0, 0.0));
+    assert!(
+        explorer.text("shape").starts_with("spline(x, [[0, 0, 0], [5, spline(z, [[0, "),
+        "{}",
+        explorer.text("shape")
+    );
+}
+
+#[test]
+fn a_splines_value_is_given_as_a_height_if_the_ground_follows_it() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("50 + 2 * shape - y");
+    explorer.open_splines();
+    explorer.press(explorer.centre("Point 3"), PointerButton::Primary);
+    explorer.wait_for("y 66");
+}
+
+#[test]
+fn nodes_show_their_values_at_the_probe_and_their_pictures_zoom() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula("abs(x - 100) - y");
+    explorer.click("Nodes");
+    explorer.wait_for("1024 blocks wide around the camera");
+    explorer.click("Zoom the pictures in");
+    explorer.wait_for("512 blocks wide around the camera");
+    crate::app::ui::windows::inspector::tests::pin_probe(&mut explorer.harness, [5.5, 200.0, -8.5]);
+    explorer.wait_for("At the probe it is 95,");
+    assert!(explorer.shows("At the probe it is -95,"));
+}
+
+#[test]
+fn fitting_brings_every_node_into_view() {
+    let mut explorer = Explorer::new();
+    explorer.type_formula(&format!("{}hills{} - y", "abs(".repeat(30), ")".repeat(30)));
+    explorer.click("Nodes");
+    explorer.click("Fit");
+    let left = explorer.harness.get_by_label("Formula").rect().left();
+    let right = explorer.harness.get_by_label("Add").rect().right();
+    for title in ["density", "hills"] {
+        let eye = explorer.in_graph(&format!("Show {title} alone as the terrain"));
+        assert!(left < eye.left() && eye.right() < right, "{title} is at {eye}");
+    }
+}

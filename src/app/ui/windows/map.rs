@@ -10,6 +10,7 @@ use super::plane_view::{PlaneView, SourceCache, legend};
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::export::ExportArea;
 use crate::app::ui::common::background::WorldCache;
+use crate::app::ui::common::widgets::biome_height;
 use crate::app::ui::common::{PanelVisible, UiContext, theme};
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::density::Axis;
@@ -25,7 +26,8 @@ const TILE_PIXELS: u32 = 192;
 enum MapLayer {
     Terrain,
     Height,
-    Biomes,
+    /// At the surface, or at a height.
+    Biomes(Option<i32>),
     Function(String),
 }
 
@@ -34,7 +36,7 @@ impl MapLayer {
         match self {
             Self::Terrain => "Terrain",
             Self::Height => "Height",
-            Self::Biomes => "Biomes",
+            Self::Biomes(_) => "Biomes",
             Self::Function(name) => name,
         }
     }
@@ -43,7 +45,7 @@ impl MapLayer {
         Ok(match self {
             Self::Terrain => Layer::Terrain,
             Self::Height => Layer::Height,
-            Self::Biomes => Layer::Biome(Biomes::new(recipe)?),
+            Self::Biomes(y) => Layer::Biome(Biomes::at(recipe, *y)?),
             Self::Function(name) => {
                 Layer::Function(Field::new(recipe, recipe.function(name)?, recipe.sea_level.into()))
             }
@@ -103,15 +105,21 @@ impl Map {
     }
 
     fn controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let layers = egui::ComboBox::from_id_salt("layer").selected_text(self.layer.name()).height(400.0);
             let layers = layers.show_ui(ui, |ui| {
                 let functions = used_functions(recipe).into_iter().map(|(name, _)| MapLayer::Function(name.into()));
-                for layer in [MapLayer::Terrain, MapLayer::Height, MapLayer::Biomes].into_iter().chain(functions) {
+                let biomes = if let MapLayer::Biomes(y) = self.layer { y } else { None };
+                for layer in
+                    [MapLayer::Terrain, MapLayer::Height, MapLayer::Biomes(biomes)].into_iter().chain(functions)
+                {
                     ui.selectable_value(&mut self.layer, layer.clone(), layer.name());
                 }
             });
             layers.response.on_hover_text("What the map shows. A function is sampled at sea level");
+            if let MapLayer::Biomes(y) = &mut self.layer {
+                biome_height(ui, y, recipe);
+            }
             let follow = ui.add_enabled(self.plane_view.centre.is_some(), egui::Button::new("Follow the camera"));
             if follow.on_hover_text("Keep the camera in the middle").clicked() {
                 self.plane_view.centre = None;

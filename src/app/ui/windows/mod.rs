@@ -3,7 +3,7 @@
 mod export_outline;
 pub mod files;
 mod gallery;
-mod inspector;
+pub mod inspector;
 mod map;
 mod plane_view;
 pub mod save_into_pack;
@@ -23,6 +23,7 @@ pub fn plugin(app: &mut App) {
     let systems = (
         gallery::show.run_if(is_panel_visible),
         map::show,
+        inspector::share_probed_block,
         inspector::open_requested_heat_maps,
         inspector::show,
         files::serve_commands,

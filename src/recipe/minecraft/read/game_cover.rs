@@ -8,7 +8,7 @@ use crate::datapack::surface::{BAND_BLOCKS, Step, clay_bands};
 use crate::datapack::{FileKind, Settings};
 use crate::density::{Cell, NodeId, UnaryOp};
 use crate::noise::NormalNoise;
-use crate::recipe::model::{BlockId, GameCover, GameSurface, Palette, SpireNoises};
+use crate::recipe::model::{Biome, BlockId, GameCover, GameSurface, Palette, SpireNoises};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::read::tables::extent::Extent;
 use crate::recipe::toml::field::Field;
@@ -63,6 +63,8 @@ impl LoadedPacks {
         let room = settings.world_heights();
         Some(GameCover {
             format: stack.format,
+            stack: Arc::clone(stack),
+            listed: source.biomes.iter().map(|biome| Biome::of_game(&biome.id)).collect(),
             source,
             climate: climate.try_into().ok()?,
             zoom: Zoom::new(functions.scope.seeding.seed),

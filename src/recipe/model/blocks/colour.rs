@@ -13,7 +13,7 @@ pub(crate) fn hex_colour([red, green, blue]: [u8; 3]) -> String {
 }
 
 /// The red, green and blue of `0xRRGGBB`.
-pub(super) fn unpack_colour(colour: u32) -> [u8; 3] {
+pub(crate) fn unpack_colour(colour: u32) -> [u8; 3] {
     let [_, red, green, blue] = colour.to_be_bytes();
     [red, green, blue]
 }

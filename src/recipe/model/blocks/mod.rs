@@ -7,14 +7,13 @@ mod known;
 
 use foldhash::HashMap;
 
-use self::colour::unpack_colour;
 use self::game::{GAME, GLOWING};
 use self::guess::{guess_colour, phrases};
 use self::known::{BUILT_IN, KNOWN, colour_in};
 use crate::formula::by_name_or_id;
 use crate::suggest;
 
-pub(crate) use colour::{hex_colour, parse_colour};
+pub(crate) use colour::{hex_colour, parse_colour, unpack_colour};
 
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

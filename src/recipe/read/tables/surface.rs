@@ -58,6 +58,7 @@ pub(super) fn read_soil(table: &Field, palette: &mut Palette, functions: &mut Fu
         when: functions.graph.constant(1.0),
         biomes: BiomeSet::ALL,
         is_fertile: top == BlockId::GRASS || under == BlockId::DIRT,
+        key: table.key().into(),
     })
 }
 

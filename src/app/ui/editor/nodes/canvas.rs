@@ -17,6 +17,7 @@ use crate::edit::{
 };
 use crate::formula::{number, quoted};
 
+pub const ZOOMS: egui::Rangef = egui::Rangef { min: 0.02, max: 2.5 };
 const MARGIN: i8 = 5;
 const INNER_WIDTH: f32 = NODE_WIDTH - 2.0 * MARGIN as f32;
 const BODY: Color32 = Color32::from_rgb(30, 36, 45);
@@ -58,6 +59,8 @@ pub struct Canvas<'a> {
     pub is_steady: bool,
     /// Filled with the nodes that are on the screen.
     pub visible: Vec<usize>,
+    /// Grown to hold every node, in the space of the graph.
+    pub extent: egui::Rect,
     pub action: Option<Action>,
 }
 
@@ -71,9 +74,9 @@ pub fn style(style: &egui::Style) -> SnarlStyle {
         wire_width: Some(2.0),
         bg_frame: Some(Frame::new().fill(style.visuals.extreme_bg_color).corner_radius(4)),
         bg_pattern: Some(BackgroundPattern::NoPattern),
-        min_scale: Some(0.2),
-        max_scale: Some(1.25),
-        centering: Some(true),
+        min_scale: Some(ZOOMS.min),
+        max_scale: Some(ZOOMS.max),
+        centering: Some(false),
         ..SnarlStyle::new()
     }
 }
@@ -247,10 +250,10 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     fn show_footer(&mut self, id: NodeId, _: &[InPin], _: &[OutPin], ui: &mut Ui, _: &mut Snarl<NodeIndex>) {
         let (rect, response) = ui.allocate_exact_size(egui::vec2(INNER_WIDTH, PREVIEW_HEIGHT), egui::Sense::hover());
         match self.previews.of(&self.graph.nodes[id.0]).and_then(|picture| picture.image.as_ref()) {
-            Some((texture, caption)) => {
-                egui::Image::new(texture).corner_radius(3).paint_at(ui, rect);
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, caption));
-                response.on_hover_text(caption);
+            Some(image) => {
+                image.paint(ui, rect);
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &image.caption));
+                response.on_hover_text(&image.caption);
             }
             None => {
                 ui.painter().rect_filled(rect, 3, Color32::from_black_alpha(70));
@@ -259,6 +262,7 @@ impl SnarlViewer<NodeIndex> for Canvas<'_> {
     }
 
     fn final_node_rect(&mut self, node: NodeId, rect: egui::Rect, _: &mut Ui, _: &mut Snarl<NodeIndex>) {
+        self.extent |= rect;
         if (self.to_screen * rect).intersects(self.area) {
             self.visible.push(node.0);
         }

@@ -4,6 +4,7 @@ mod canvas;
 mod previews;
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use bevy_egui::egui::emath::TSTransform;
@@ -11,12 +12,12 @@ use bevy_egui::egui::{self, Pos2, Rect, Ui};
 use egui_snarl::ui::SnarlWidget;
 use egui_snarl::{InPinId, NodeId, OutPinId, Snarl};
 
-use self::canvas::{Action, Canvas, NodeIndex};
+use self::canvas::{Action, Canvas, NodeIndex, ZOOMS};
 use self::previews::Previews;
 use super::command::{EditorCommand, Entry, Prompt};
 use super::context::EditorContext;
 use super::palette;
-use super::widgets::{footer, show_syntax_error};
+use super::widgets::{footer, icon_button, show_syntax_error};
 use crate::app::ui::common::keys::command_key;
 use crate::edit::{
     Address, Content, Fold, Function, MAX_NODES, NODE_WIDTH, Node, NodeGraph, Rewiring, Solo, SymbolTable, Tree,
@@ -26,6 +27,10 @@ use crate::formula::{FormulaError, Written};
 const HINT: &str = concat!("Drag between pins to connect. Right-click anything. ", command_key!(), "+wheel zooms");
 /// The first view shows all that it can while titles can still be read.
 const FIRST_ZOOMS: egui::Rangef = egui::Rangef { min: 0.75, max: 0.95 };
+
+/// What [`NodesTab::picture_zoom`] may be.
+const PICTURE_ZOOMS: RangeInclusive<i32> = -4..=5;
+const MARGIN: f32 = 14.0;
 
 #[derive(Default)]
 pub struct NodesTab {
@@ -44,12 +49,14 @@ pub struct NodesTab {
     /// The id of the canvas in the last frame, and its origin on the screen.
     shown_as: Option<(egui::Id, Pos2)>,
     previews: Previews,
+    /// The pictures are magnified 2ⁿ times.
+    picture_zoom: i32,
 }
 
 impl NodesTab {
     pub fn show(&mut self, ui: &mut Ui, tools: &mut Ui, context: &mut EditorContext, function: &Function) {
         if self.function != function.name {
-            *self = Self { function: function.name.clone(), ..Self::default() };
+            *self = Self { function: function.name.clone(), picture_zoom: self.picture_zoom, ..Self::default() };
         }
         let help = "Add a node. It is kept, as a comment in the formula, until you connect it";
         let action =
@@ -59,6 +66,9 @@ impl NodesTab {
             self.source = None;
             self.view = None;
         }
+        let must_fit =
+            tools.button("Fit").on_hover_text("Bring every node into view. So does a double click").clicked();
+        self.zoom_buttons(tools);
         self.update_graph(context.symbols);
         if let Some(fault) = &self.fault {
             return show_syntax_error(ui, fault);
@@ -91,11 +101,18 @@ impl NodesTab {
             to_screen,
             is_steady: is_steady && self.view.is_some(),
             visible: Vec::new(),
+            extent: Rect::NOTHING,
             action,
         };
-        SnarlWidget::new().id(id).style(canvas::style(ui.style())).show(&mut self.snarl, &mut canvas, ui);
-        let Canvas { to_screen, visible, action, .. } = canvas;
+        let background =
+            SnarlWidget::new().id(id).style(canvas::style(ui.style())).show(&mut self.snarl, &mut canvas, ui);
+        let Canvas { to_screen, visible, extent, action, .. } = canvas;
         self.view = Some(TSTransform::from_translation(-area.right_top().to_vec2()) * to_screen);
+        if must_fit || background.double_clicked() {
+            self.view = Some(fitted_view(extent, area.size()));
+            self.shown_as = None;
+            ui.ctx().request_repaint();
+        }
 
         // A drag with Ctrl lifts a wire off its pin in the snarl alone, so the snarl must be built again.
         let wires = self.graph.nodes.iter().flat_map(Node::sources).count();
@@ -105,11 +122,28 @@ impl NodesTab {
         }
 
         let visible: Vec<_> = visible.into_iter().map(|index| &self.graph.nodes[index]).collect();
-        self.previews.refresh(ui.ctx(), context.form.workbench.good(), context.camera, &visible);
+        self.previews.refresh(
+            ui.ctx(),
+            context.form.workbench.good(),
+            context.focus,
+            f64::from(self.picture_zoom).exp2(),
+            &visible,
+        );
         if let Some(action) = action {
             self.act(context, action, to_screen.inverse() * area);
             ui.ctx().request_repaint();
         }
+    }
+
+    /// `tools` is laid out from the right.
+    fn zoom_buttons(&mut self, tools: &mut Ui) {
+        for (step, symbol, name) in [(1, "➕", "Zoom the pictures in"), (-1, "➖", "Zoom the pictures out")] {
+            let is_enabled = PICTURE_ZOOMS.contains(&(self.picture_zoom + step));
+            if tools.add_enabled_ui(is_enabled, |ui| icon_button(ui, symbol, name)).inner.clicked() {
+                self.picture_zoom += step;
+            }
+        }
+        tools.weak("Pictures");
     }
 
     /// Makes the graph again if the document has changed. Nodes that the user has moved stay moved.
@@ -199,11 +233,16 @@ impl NodesTab {
 }
 
 fn first_view(graph: &NodeGraph, size: egui::Vec2) -> TSTransform {
-    const MARGIN: f32 = 14.0;
     let corners = graph.nodes.iter().map(|node| egui::vec2(NODE_WIDTH - node.position[0], node.bottom()));
     let extent = corners.fold(egui::Vec2::splat(1.0), egui::Vec2::max) + egui::Vec2::splat(MARGIN);
     let zoom = FIRST_ZOOMS.clamp((size / extent).min_elem());
     TSTransform::new(egui::vec2(-NODE_WIDTH - MARGIN, MARGIN) * zoom, zoom)
+}
+
+/// The view that has all of `extent` in the middle of a canvas of this size.
+fn fitted_view(extent: Rect, size: egui::Vec2) -> TSTransform {
+    let zoom = ((size - egui::Vec2::splat(2.0 * MARGIN)) / extent.size()).min_elem().clamp(ZOOMS.min, 1.25);
+    TSTransform::new(egui::vec2(-size.x, size.y) / 2.0 - extent.center().to_vec2() * zoom, zoom)
 }
 
 fn slider_prompt(symbols: &SymbolTable, at: &Address) -> Option<Prompt> {

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, DragValue, Ui};
 
-use crate::app::ui::common::widgets::row;
+use crate::app::ui::common::widgets::{biome_height, row};
 use crate::export::{Engine, ExportError, ExportOptions, Format, Layer, Resolution, Target, ValueRange};
 use crate::inspect::used_functions;
 use crate::recipe::Recipe;
@@ -113,8 +113,12 @@ impl ExportForm {
         menu_row(ui, "Layer", help, &mut self.layer, layers, Layer::to_string);
     }
 
-    /// Shown only for a function that varies with height.
+    /// Shown only for a function or biomes that vary with height.
     fn choose_y(&mut self, ui: &mut Ui, recipe: &Recipe) -> Option<i32> {
+        if self.layer == Layer::Biome && recipe.has_biomes_by_height() {
+            row(ui, "Height", "Where the biomes are sampled", |ui, _| biome_height(ui, &mut self.y, recipe));
+            return self.y;
+        }
         let Layer::Function(name) = &self.layer else { return None };
         recipe.function(name).ok().filter(|&function| recipe.graph.varies_y(function))?;
         let mut y = self.y.unwrap_or(recipe.sea_level);

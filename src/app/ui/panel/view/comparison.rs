@@ -1,23 +1,29 @@
 //! Live A/B: how the two worlds share the window, and the settings in which they differ.
 
-use std::cell::LazyCell;
+use std::sync::Arc;
 
 use anyhow::Context;
-use bevy::prelude::{DetectChanges, InMut, Local, ResMut};
+use bevy::prelude::{DetectChanges, InMut, Local, Res, ResMut};
 use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::app::comparison::{Comparison, Split};
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::notices::Notifier;
 use crate::app::tracked::Tracked;
+use crate::app::ui::common::biome_shares::BiomeShares;
 use crate::app::ui::common::difference;
 use crate::app::ui::common::widgets::{section, tail};
+use crate::app::view::CameraPose;
 use crate::compare::{Difference, differences};
-use crate::edit::SymbolTable;
-use crate::recipe::{Document, short_key};
+use crate::datapack::without_namespace;
+use crate::edit::with_pack_functions;
+use crate::inspect::{BiomeShare, ShareChange};
+use crate::recipe::Document;
 
 /// The most of a setting's name that a row has room for.
 const NAME_BYTES: usize = 34;
+
+const MAX_CHANGED_SHARES: usize = 12;
 
 pub struct Row {
     difference: Difference,
@@ -32,6 +38,8 @@ pub fn show(
     mut workbench: ResMut<Workbench>,
     mut notifier: Notifier,
     mut cached_rows: Local<Option<Vec<Row>>>,
+    mut shares: Local<BiomeShares>,
+    pose: Res<CameraPose>,
 ) {
     if comparison.is_changed() || workbench.is_changed() {
         *cached_rows = None;
@@ -41,6 +49,7 @@ pub fn show(
     section(ui, "A against B", true, |ui| {
         let found = cached_rows.get_or_insert_with(|| rows(&a, workbench.good(), workbench.document()));
         contents(ui, &mut comparison, [&a, workbench.good()], found, &mut taken);
+        changed_shares(ui, &mut shares, [&a, workbench.good()], pose.at);
     });
     if !taken.is_empty()
         && let Some(document) = notifier.report(with_values_of_a(workbench.document(), &taken))
@@ -51,21 +60,32 @@ pub fn show(
 }
 
 fn rows(a: &CheckedWorld, good: &CheckedWorld, document: &Document) -> Vec<Row> {
-    let symbol_tables = [(&a.document, a), (document, good)]
-        .map(|(document, world)| LazyCell::new(move || SymbolTable::new(document, &world.recipe)));
-    let row = |difference: Difference| {
-        let mut shown = difference.clone();
-        let open_settings = good.recipe.source.as_ref().and_then(|source| source.settings.as_deref());
-        if let Some(name) = short_key(&difference.key.join("."), open_settings).strip_prefix("functions.") {
-            for (value, symbol_table) in
-                shown.values.iter_mut().zip(&symbol_tables).filter(|(value, _)| value.is_none())
-            {
-                *value = symbol_table.function(name).map(|function| function.text().into());
-            }
-        }
-        Row { difference, shown }
-    };
+    let row = |difference| Row { shown: with_pack_functions(&difference, [&a.recipe, &good.recipe]), difference };
     differences(&a.document, document).into_iter().map(row).collect()
+}
+
+/// One line on the biomes whose shares of the land round the camera differ the most.
+fn changed_shares(ui: &mut Ui, shares: &mut BiomeShares, [a, b]: [&Arc<CheckedWorld>; 2], [x, _, z]: [f64; 3]) {
+    if [a, b].iter().any(|world| world.recipe.all_biomes().is_empty()) {
+        return;
+    }
+    // A drag needs all the threads for its landscape.
+    let is_current = !ui.input(|input| input.pointer.any_down())
+        && shares.request(ui.ctx(), Some(a), b, BiomeShare::area_around([x, z], BiomeShare::USUAL_SIDE), None);
+    let changes = shares.changes.iter().flatten().filter(|change| change.gain() != 0.0).take(MAX_CHANGED_SHARES);
+    let describe =
+        |change: &ShareChange| format!("{} {:+.1}", without_namespace(&change.biome.name), 100.0 * change.gain());
+    let changes: Vec<_> = changes.map(describe).collect();
+    let summary = match (&shares.changes, changes.is_empty()) {
+        (None, _) => "measuring…".into(),
+        (_, true) => "no share has changed".into(),
+        (_, false) => changes.join(", "),
+    };
+    let text = egui::RichText::new(format!("Biomes: {summary}"));
+    let label =
+        egui::Label::new(if is_current { text } else { text.weak() }).truncate().show_tooltip_when_elided(false);
+    let help = "B's share of the land round the camera less A's, in percent. The inspector's tab Biomes has them all";
+    ui.add(label).on_hover_text(format!("{help}\n{}", changes.join("\n")));
 }
 
 /// The differences whose buttons are clicked are added to `taken`.

@@ -67,5 +67,6 @@ fn controls(ui: &mut Ui, view: &mut View, default: &View) {
         let choice = egui::ComboBox::from_id_salt("debug").selected_text(shown).width(152.0);
         choice.show_ui(ui, |ui| views.map(|(debug, name)| ui.selectable_value(&mut view.debug, debug, name)));
     });
+    ui.checkbox(&mut view.biomes, "Biome overlay").on_hover_text("Draws land and water in the colours of their biomes");
     ui.checkbox(&mut view.chunk_borders, "Chunk borders").on_hover_text("Draws a line on the ground every 16 blocks");
 }

@@ -88,7 +88,7 @@ fn cost_table(ui: &mut Ui, cost: &Cost, sort_order: &mut SortOrder, is_current: 
     });
     let longest = rows.iter().map(|function| function.total).fold(f64::MIN_POSITIVE, f64::max);
     ui.multiply_opacity(if is_current { 1.0 } else { 0.5 });
-    table(ui, &rows, |ui, width, function| {
+    table(ui, "cost", &rows, |ui, width, function| {
         function_link(ui, name_width(width), &function.names[0], &function.names.join("\n"), chosen);
         let (track, _) = ui.allocate_exact_size(egui::vec2(BAR_WIDTH, 11.0), egui::Sense::hover());
         for (share, colour) in [(function.total, Color32::from_rgb(84, 74, 60)), (function.own, theme::ACCENT)] {

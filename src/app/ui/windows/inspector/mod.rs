@@ -1,25 +1,30 @@
-//! The window that looks inside the world: a heat map, a probe, and each function's cost.
+//! The window that looks inside the world: a heat map, a probe, the biomes, and each function's cost.
 //!
 //! To add a tab, add a variant to [`Tab`] and a row to [`TABS`]. The compiler points to the rest. Keep the tab's state
 //! in a field of [`Inspector`]. Run slow work off the main thread with a `LatestResult`, as `cost.rs` does.
 
+mod biomes;
 mod cost;
+mod cover;
+mod explanation;
 mod heat_map;
 mod pointing;
 mod probe;
 mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-use bevy::prelude::{MessageReader, MessageWriter, NonSend, Res, ResMut, Resource};
+use bevy::prelude::{DetectChangesMut, MessageReader, MessageWriter, NonSend, Res, ResMut, Resource};
 use bevy_egui::egui::{self, Ui};
 
+use self::biomes::BiomesTab;
 use self::cost::CostTab;
 use self::heat_map::HeatMapTab;
 use self::probe::{Landscape, ProbeTab};
 use self::table::Chosen;
 use crate::app::document::Workbench;
 use crate::app::ui::common::background::WorldCache;
+use crate::app::ui::common::probed::ProbedBlock;
 use crate::app::ui::common::{PanelVisible, UiContext};
 use crate::app::ui::editor::{Editor, HeatMapRequest, ShowInEditor};
 
@@ -30,12 +35,14 @@ enum Tab {
     #[default]
     HeatMap,
     Probe,
+    Biomes,
     Cost,
 }
 
-const TABS: [(Tab, &str, &str); 3] = [
+const TABS: [(Tab, &str, &str); 4] = [
     (Tab::HeatMap, "Heat map", "Any function, or the blocks, on a plane through the world"),
     (Tab::Probe, "Probe", "Point at the landscape to see what made that block"),
+    (Tab::Biomes, "Biomes", "Each biome's share of the land, and which can never occur"),
     (Tab::Cost, "Cost", "Each function's share of generation time"),
 ];
 
@@ -46,6 +53,7 @@ pub struct Inspector {
     world: WorldCache,
     heat_map: HeatMapTab,
     probe: ProbeTab,
+    biomes: BiomesTab,
     cost: CostTab,
 }
 
@@ -63,6 +71,7 @@ impl Inspector {
                 _ if Some(tab) == visible => {}
                 Tab::HeatMap => self.heat_map.cancel(),
                 Tab::Probe => self.probe.cancel(),
+                Tab::Biomes => self.biomes.cancel(),
                 Tab::Cost => self.cost.cancel(),
             }
         }
@@ -86,7 +95,8 @@ impl Inspector {
         let mut clicked_function = None;
         match tab {
             Tab::HeatMap => self.heat_map.show(ui, world, landscape.pose.0),
-            Tab::Probe => self.probe.show(ui, world, landscape, &mut clicked_function),
+            Tab::Probe => self.probe.show(ui, workbench.shown(), world, landscape, &mut clicked_function),
+            Tab::Biomes => self.biomes.show(ui, workbench.shown(), world, landscape),
             Tab::Cost => self.cost.show(ui, world, &mut clicked_function),
         }
         ui.take_available_space();
@@ -95,12 +105,19 @@ impl Inspector {
                 self.heat_map.choose(function, self.probe.block().filter(|_| tab == Tab::Probe));
                 self.tab = Tab::HeatMap;
             }
-            Some(Chosen::Source(function)) => {
-                to_editor.write(ShowInEditor { function, path: None });
+            Some(Chosen::Source(function, path)) => {
+                to_editor.write(ShowInEditor { function, path });
                 ui.ctx().request_repaint();
             }
             None => {}
         }
+    }
+}
+
+/// Tells the editor where the probe is.
+pub fn share_probed_block(inspector: Res<Inspector>, mut probed: ResMut<ProbedBlock>, context: Res<UiContext>) {
+    if probed.set_if_neq(ProbedBlock(inspector.probe.live_block())) {
+        context.request_repaint();
     }
 }
 

@@ -4,23 +4,29 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Res, ResMut};
+use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, Align, Color32, RichText, Ui};
 use egui_plot::{AxisHints, HLine, HoverPosition, Line, LineStyle, Plot, VLine};
 
+use super::cover;
+use super::explanation::ExplanationTree;
 use super::pointing::PaneArea;
 use super::table::{Chosen, cell, function_link, table};
 use crate::address::ByAddress;
+use crate::app::background::Jobs;
 use crate::app::camera::InputCapture;
 use crate::app::comparison::Comparison;
+use crate::app::document::CheckedWorld;
+use crate::app::external_editor::OpenExternally;
 use crate::app::terrains::{Pane, Panes};
 use crate::app::ui::common::background::{LatestResult, WorldCache};
 use crate::app::ui::common::theme;
-use crate::app::view::CameraPose;
+use crate::app::view::{CameraPose, ViewSettings};
+use crate::datapack::without_namespace;
 use crate::export::map::is_finite;
 use crate::inspect::{Hit, Probe, Ray, brief};
 use crate::lod::TileSet;
-use crate::recipe::Recipe;
+use crate::recipe::{Definition, Recipe};
 use crate::terrain::{BlockPos, Generator, World};
 
 const RAW: Color32 = Color32::from_rgb(110, 170, 220);
@@ -38,25 +44,36 @@ enum Target {
     At(Hit),
 }
 
+/// A world, and the name of a surface rule.
+type RuleInWorld = (ByAddress<World>, String);
+
 /// `None` for the sky.
 type ProbeResult = Option<(Hit, Probe)>;
 
 impl Target {
     fn probe(self, world: &World) -> ProbeResult {
-        let hit = GENERATOR.with_borrow_mut(|generator| match self {
-            Self::Along(ray, landscape) => ray.cast(generator, &landscape),
-            Self::At(hit) => Some(hit.in_world(generator, world)),
-        })?;
-        Some((hit, Probe::at(world.recipe(), hit.position)))
+        GENERATOR.with_borrow_mut(|generator| {
+            let hit = match self {
+                Self::Along(ray, tiles) if tiles.world.recipe().biome_overlay.is_empty() => {
+                    ray.cast(generator, &tiles)?
+                }
+                Self::Along(ray, tiles) => ray.cast(generator, &tiles)?.in_world(generator, world),
+                Self::At(hit) => hit.in_world(generator, world),
+            };
+            Some((hit, Probe::in_world(generator, world, hit.position)))
+        })
     }
 }
 
-/// What the probe points into.
+/// What the tabs look into and act on.
 #[derive(SystemParam)]
 pub struct Landscape<'w> {
     pub pose: Res<'w, CameraPose>,
     panes: Res<'w, Panes>,
-    comparison: Res<'w, Comparison>,
+    pub comparison: Res<'w, Comparison>,
+    pub view: ResMut<'w, ViewSettings>,
+    pub jobs: ResMut<'w, Jobs>,
+    files: MessageWriter<'w, OpenExternally>,
     capture: ResMut<'w, InputCapture>,
 }
 
@@ -67,13 +84,21 @@ pub struct ProbeTab {
     is_in_a: bool,
     is_pinned: bool,
     world_a: WorldCache,
+    is_in_sight: bool,
+    /// Whether the list of functions takes the place of the tree.
+    shows_functions: bool,
+    tree: ExplanationTree,
     search: String,
+    /// Where the last surface rule is written.
+    rule: Option<(RuleInWorld, Option<Definition>)>,
     found: LatestResult<(Target, ByAddress<World>), ProbeResult>,
 }
 
 impl ProbeTab {
     pub fn cancel(&mut self) {
         self.found.cancel();
+        self.tree.cancel();
+        self.is_in_sight = false;
         // A ray would keep the tiles of its landscape in memory.
         if let Some(Target::Along(..)) = self.target {
             self.target = None;
@@ -87,13 +112,21 @@ impl ProbeTab {
         self.found.output()?.as_ref().map(|(hit, _)| hit.position)
     }
 
+    /// The same, unless the tab is out of sight and the probe is not pinned.
+    pub fn live_block(&self) -> Option<BlockPos> {
+        self.block().filter(|_| self.is_in_sight || self.is_pinned)
+    }
+
+    /// `world` is made from `source`.
     pub fn show(
         &mut self,
         ui: &mut Ui,
+        source: &CheckedWorld,
         world: ByAddress<World>,
         landscape: &mut Landscape,
         chosen: &mut Option<Chosen>,
     ) {
+        self.is_in_sight = true;
         let panes = &landscape.panes.0;
         let world_a = landscape.comparison.pinned.as_ref();
         let areas: Vec<_> = panes.iter().map(|pane| PaneArea::new(ui.ctx(), pane, &landscape.pose)).collect();
@@ -127,8 +160,30 @@ impl ProbeTab {
                 });
             });
         });
-        plot(ui, world.recipe(), hit.position.y, probe);
-        functions(ui, probe, &mut self.search, chosen);
+        cover::climate(ui, probe);
+        let key = (world.clone(), probe.rule.as_ref().map(ToString::to_string).unwrap_or_default());
+        if self.rule.as_ref().is_none_or(|(known, _)| *known != key) {
+            let document = world_a.filter(|_| self.is_in_a).map_or(&source.document, |a| &a.document);
+            self.rule = Some((key, probe.rule.as_ref().and_then(|rule| rule.definition(document))));
+        }
+        cover::rule(
+            ui,
+            probe,
+            self.rule.as_ref().and_then(|(_, definition)| definition.as_ref()),
+            &mut landscape.files,
+        );
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.shows_functions, false, "Explanation")
+                .on_hover_text("The density from the top down, with the branch that won each choice");
+            ui.selectable_value(&mut self.shows_functions, true, "Column and functions")
+                .on_hover_text("The density at every height, and the value of every function");
+        });
+        if self.shows_functions {
+            plot(ui, world.recipe(), hit.position.y, probe);
+            functions(ui, probe, &mut self.search, chosen);
+        } else {
+            self.tree.show(ui, world, hit.position, chosen);
+        }
     }
 
     /// Sets the target to the ray under the pointer. Says whether the target will keep following the pointer.
@@ -160,8 +215,9 @@ impl ProbeTab {
 /// `is_in_a` is `None` while there is only one world.
 fn headline(ui: &mut Ui, recipe: &Recipe, hit: Hit, probe: &Probe, is_in_a: Option<bool>) {
     let BlockPos { x, y, z } = hit.position;
-    let block = recipe.palette.blocks().get(usize::from(hit.block.0)).map_or("?", |block| &block.name);
-    let biome = probe.biome.as_ref().map_or(String::new(), |biome| format!(", in {biome}"));
+    let block =
+        recipe.palette.blocks().get(usize::from(hit.block.0)).map_or("?", |block| without_namespace(&block.name));
+    let biome = probe.biome.as_ref().map_or(String::new(), |biome| format!(", in {}", without_namespace(biome)));
     let world = is_in_a.map_or("", |is_in_a| if is_in_a { "A: " } else { "B: " });
     if hit.stride > 1 {
         ui.weak("Far").on_hover_text(format!(
@@ -210,7 +266,7 @@ fn functions(ui: &mut Ui, probe: &Probe, search: &mut String, chosen: &mut Optio
     });
     let wanted = search.trim().to_lowercase();
     let rows: Vec<_> = probe.functions.iter().filter(|(name, _)| name.to_lowercase().contains(&wanted)).collect();
-    table(ui, &rows, |ui, width, (name, values)| {
+    table(ui, "functions", &rows, |ui, width, (name, values)| {
         function_link(ui, name_width(width), name, name, chosen);
         for value in [values.raw, values.blended] {
             cell(ui, VALUE_WIDTH, Align::Max, egui::Label::new(brief(value, 5))).on_hover_text(value.to_string());

@@ -7,7 +7,8 @@ use crate::datapack::without_namespace;
 /// What the user wants to see of a function in a table.
 pub enum Chosen {
     HeatMap(String),
-    Source(String),
+    /// With the path in its formula of an expression to select.
+    Source(String, Option<Vec<usize>>),
 }
 
 /// A function's name, `width` points wide. A click with either button puts it in `chosen`.
@@ -19,7 +20,7 @@ pub fn function_link(ui: &mut Ui, width: f32, name: &str, help: &str, chosen: &m
     if link.clicked() {
         *chosen = Some(Chosen::HeatMap(name.into()));
     } else if link.secondary_clicked() {
-        *chosen = Some(Chosen::Source(name.into()));
+        *chosen = Some(Chosen::Source(name.into(), None));
     }
 }
 
@@ -38,11 +39,12 @@ pub fn cell(ui: &mut Ui, width: f32, align: egui::Align, widget: impl egui::Widg
 }
 
 /// The rows of a table, of which only those in sight are laid out. `row` is given the width that it has.
-pub fn table<T>(ui: &mut Ui, rows: &[T], mut row: impl FnMut(&mut Ui, f32, &T)) {
+/// Each `name` has its own scrolling.
+pub fn table<T>(ui: &mut Ui, name: &str, rows: &[T], mut row: impl FnMut(&mut Ui, f32, &T)) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let width = ui.available_width();
     let height = ui.spacing().interact_size.y;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows.len(), |ui, range| {
+    egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show_rows(ui, height, rows.len(), |ui, range| {
         for item in &rows[range] {
             ui.horizontal(|ui| row(ui, width, item));
         }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::app::camera::InputCapture;
 use crate::app::terrains::{Pane, Panes};
 use crate::app::testing::Driver;
-use crate::app::ui::testing::{Explorer, click, drag, start, type_into, wait_for};
+use crate::app::ui::testing::{Explorer, click, drag, settle, start, type_into, wait_for, wait_for_jobs};
 use crate::app::view::MoveCamera;
 use crate::lod::{Pose, Stream};
 use crate::picture::View;
@@ -59,12 +59,9 @@ fn the_heat_map_follows_formulas_edits_and_the_camera_and_keeps_the_last_good_pi
     wait_for(explorer, "stone 48%");
 }
 
-#[test]
-fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_taking_the_cursor() {
-    let folder = TempDir::new().unwrap();
-    let explorer = &mut open(&folder, "Probe");
-    let pose = Pose { at: [5.5, 60.0, -8.5], yaw: 0.0, pitch: 90.0 };
-    let view = View { pose, distance: 64.0, ..View::default() };
+/// Looks straight down from `at`, on tiles that fill 1280×900 points. Returns the point in their middle.
+fn look_down(explorer: &mut Explorer, at: [f64; 3]) -> egui::Pos2 {
+    let view = View { pose: Pose { at, yaw: 0.0, pitch: 90.0 }, distance: 64.0, ..View::default() };
     explorer.send(MoveCamera::Restore(view.clone()));
     let mut stream = Stream::new(Arc::new(World::new(explorer.workbench().recipe().clone())));
     while !stream.is_settled() {
@@ -75,8 +72,34 @@ fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_takin
     let pane =
         Pane { tiles: Arc::clone(stream.shown().unwrap()), camera, viewport: bevy::math::URect::new(0, 0, 1280, 900) };
     explorer.state_of::<Panes>().0.push(pane);
+    egui::pos2(640.0, 450.0)
+}
 
-    let middle = egui::pos2(640.0, 450.0);
+/// Opens the probe, and pins it on the ground beneath `at`.
+pub fn pin_probe(explorer: &mut Explorer, at: [f64; 3]) {
+    for label in ["Inspect", "Probe"] {
+        click(explorer, label);
+    }
+    let middle = look_down(explorer, at);
+    explorer.hover_at(middle);
+    wait_for(explorer, "Pinned");
+    explorer.drag_at(middle);
+    explorer.drop_at(middle);
+    settle(explorer);
+}
+
+fn open_climates(folder: &TempDir) -> Explorer {
+    let mut explorer = start(folder);
+    explorer.open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/climates.toml").as_ref());
+    settle(&mut explorer);
+    explorer
+}
+
+#[test]
+fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_taking_the_cursor() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open(&folder, "Probe");
+    let middle = look_down(explorer, [5.5, 60.0, -8.5]);
     explorer.hover_at(middle - egui::vec2(200.0, 0.0));
     wait_for(explorer, "stone at 15, 20, -9, in meadow");
     explorer.hover_at(middle);
@@ -86,6 +109,7 @@ fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_takin
     wait_for(explorer, "stone at 5, 20, -9");
     assert!(!explorer.state_of::<InputCapture>().holds_cursor);
 
+    click(explorer, "Column and functions");
     raise_the_ground(explorer);
     wait_for(explorer, "10.5");
     explorer.get_by_label_contains("stone at 5, 20, -9");
@@ -135,4 +159,43 @@ fn the_map_names_the_biome_under_the_pointer() {
     explorer.workbench().undo();
     explorer.run_frame();
     wait_for(explorer, "has no biomes");
+}
+
+#[test]
+fn the_probe_explains_a_packs_block_and_a_term_leads_to_its_text() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open_climates(&folder);
+    pin_probe(explorer, [1522.5, 120.0, 128.5]);
+    for text in ["red_sand at 1522, 80, 128, in test:hot", "temperature 0.50", "overworld.json:4", "✔ depth = "] {
+        wait_for(explorer, text);
+    }
+    assert!(explorer.query_by_label("abs(…)").is_none());
+    click(explorer, "Open … - 8");
+    click(explorer, "abs(…)");
+    explorer.event(egui::Event::Text("50".into()));
+    wait_for(explorer, "50 - 8");
+}
+
+#[test]
+fn shares_are_compared_with_those_of_a_and_a_biome_is_flown_to() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut open_climates(&folder);
+    explorer.move_to([0.0, 150.0, 0.0]);
+    click(explorer, "Inspect");
+    explorer.get_all_by_label("Biomes").last().unwrap().click();
+    for text in ["2 here, 2 never", "62.5%", "37.5%"] {
+        wait_for(explorer, text);
+    }
+    click(explorer, "Pin as A");
+    explorer.workbench().set(&["params", "border"], 2048);
+    for text in ["+12.50", "-12.50", "Biomes: test:"] {
+        wait_for(explorer, text);
+    }
+    click(explorer, "Overlay");
+    assert!(explorer.state_of::<crate::app::view::ViewSettings>().shows_biomes());
+    click(explorer, "Go to test:hot");
+    wait_for_jobs(explorer);
+    assert!((2048.0..2200.0).contains(&explorer.pose().at[0]), "{:?}", explorer.pose());
+    click(explorer, "At y");
+    wait_for(explorer, "100.0%");
 }

@@ -155,7 +155,7 @@ fn describe(reading: Reading, recipe: &Recipe) -> Option<String> {
         Reading::Value(value) if is_finite(value) => Some(brief(value.into(), 5)),
         Reading::Value(_) => Some("not finite".into()),
         Reading::Block(block) => recipe.palette.blocks().get(usize::from(block.0)).map(|block| block.name.clone()),
-        Reading::Biome(biome) => recipe.biomes.get(usize::from(biome)).map(|biome| biome.name.clone()),
+        Reading::Biome(biome) => recipe.all_biomes().get(usize::from(biome)).map(|biome| biome.name.clone()),
     }
 }
 

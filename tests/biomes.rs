@@ -1,0 +1,127 @@
+//! The biomes of a pack and of a recipe, through the commands and the library.
+
+#[expect(dead_code, reason = "these tests need only some of it")]
+mod common;
+
+use common::Sandbox;
+use farlands::Terrain;
+use farlands::export::map::{Biomes, Layer, Mapper, Reading, View};
+use farlands::recipe::Document;
+use farlands::terrain::{ChunkPos, Generator, World};
+use serde_json::{Value, json};
+
+const CLIMATES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/climates.toml");
+const OWN: &str = "functions.density = '70.5 - y'
+[biomes.east]\nwhen = 'x - 1023.5'\ntop = 'sand'
+[biomes.nowhere]\nwhen = 'min(x, -1)'
+[biomes.west]\ntop = 'grass'
+[biomes.late]";
+
+/// A sandbox with the recipes `pack.toml` and `own.toml`.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let folder = format!("'{}'", CLIMATES.trim_end_matches(".toml"));
+    let pack = include_str!("packs/climates.toml").replace("\"climates\"", &folder);
+    for (name, text) in [("pack.toml", pack.as_str()), ("own.toml", OWN)] {
+        std::fs::write(sandbox.path(name), text).expect("it is writable");
+    }
+    sandbox
+}
+
+#[test]
+fn maps_and_the_library_have_the_biomes_of_the_chunks() {
+    let ragged = ["functions.temperature=sin(x / 9) * cos(z / 7)".to_owned()];
+    let recipe = Document::open(CLIMATES).unwrap().apply(&ragged).unwrap();
+    let world = World::new(recipe.clone());
+    let terrain = Terrain::new(recipe);
+    let read = |y, scale, side| {
+        let layer = Layer::Biome(Biomes::at(world.recipe(), y).unwrap());
+        let drawing = Mapper::default().read(&world, &layer, View::new([-16.0, 32.0], scale, [side; 2]).unwrap());
+        let name = |reading| match reading {
+            Reading::Biome(index) => world.recipe().all_biomes()[usize::from(index)].name.as_str(),
+            other => panic!("{other:?}"),
+        };
+        Vec::from_iter(drawing.readings.into_iter().map(name))
+    };
+    let (stored, heights) = Generator::default().chunk_biomes(&world, ChunkPos { x: -1, z: 2 }).unwrap();
+    for y in [0, 48, 52, 100] {
+        let cell =
+            |index: usize| stored[(index % 4 * heights.len() / 4 + (y - heights.start) as usize / 4) * 4 + index / 4];
+        assert_eq!(read(Some(y), 4.0, 4), Vec::from_iter((0..16).map(cell)), "y = {y}");
+    }
+    let surface = read(None, 1.0, 24);
+    assert!(surface.contains(&"test:hot") && surface.contains(&"test:cold"));
+    for ((index, at_surface), at_49) in (0..).zip(surface).zip(read(Some(49), 1.0, 24)) {
+        let [x, z] = [index % 24 - 16, index / 24 + 32];
+        assert_eq!(terrain.biome(x, z).unwrap().name, at_surface);
+        assert_eq!(terrain.biome_at(x, 49, z).unwrap().name, at_49);
+        let top = &terrain.recipe().palette[terrain.block(x, terrain.height(x, z).unwrap(), z)];
+        assert_eq!(top.name.ends_with("red_sand"), at_surface == "test:hot", "{x}, {z}");
+    }
+}
+
+#[test]
+fn shares_are_measured_and_biomes_that_cannot_occur_are_named() {
+    let sandbox = sandbox();
+    let measure = |arguments: &str| {
+        let printed = sandbox.run(&format!("biomes {arguments} --area 0,0,4096,512 --json")).unwrap();
+        let found: Value = serde_json::from_str(&printed).unwrap();
+        let list = |key: &str, field: &str| {
+            Value::from_iter(found[key].as_array().unwrap().iter().map(|biome| json!([biome["name"], biome[field]])))
+        };
+        (list("biomes", "share"), list("never", "cause").to_string())
+    };
+    let (shares, never) = measure("pack.toml");
+    assert_eq!(shares, json!([["test:hot", 0.75], ["test:cold", 0.25], ["test:cave", 0.0]]));
+    assert!(
+        never.contains(r#""test:scorching","another biome wins"#) && never.contains(r#""test:spare","no biome source"#)
+    );
+    assert_eq!(measure("pack.toml --y 0").0[0], json!(["test:cave", 1.0]));
+    let (shares, never) = measure("own.toml");
+    assert_eq!(shares, json!([["east", 0.75], ["west", 0.25]]));
+    assert!(never.contains(r#""nowhere","its `when`"#) && never.contains(r#""late","an earlier"#), "{never}");
+}
+
+#[test]
+fn find_gives_a_camera_in_the_biome_or_says_why_not() {
+    let sandbox = sandbox();
+    for (world, biome) in [("pack.toml", "test:hot"), ("pack.toml", "test:cave"), ("own.toml", "east")] {
+        let printed = sandbox.run(&format!("find {world} --biome {biome} --near -900,0")).unwrap();
+        let at = printed.split(' ').nth(1).unwrap();
+        let probe = sandbox.run(&format!("sample {world} --probe {at}")).unwrap();
+        assert!(probe.contains("air at") && probe.contains(&format!("biome: {biome}\n")), "{probe}");
+        assert!(at.split(',').next().unwrap().parse::<f64>().unwrap() < 1200.0, "{at}");
+    }
+    for (biome, message) in [("test:scorching", "can never occur"), ("test:hoot", "did you mean `test:hot`")] {
+        let (_, error) = sandbox.run(&format!("find pack.toml --biome {biome}")).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn the_probe_names_the_climate_and_the_line_of_the_rule() {
+    let sandbox = sandbox();
+    for (arguments, expected) in [
+        ("pack.toml 1524,80,128", &["red_sand", "biome: test:hot", "temperature: 0.5", "overworld.json:4\n"][..]),
+        ("pack.toml -50,80,128", &["gravel", "temperature: -1\n", "overworld.json:5\n", "* depth ="]),
+        ("own.toml 0,69,0", &["biome: west", "surface rule: biomes.west in own.toml:8\n"]),
+    ] {
+        let printed = sandbox.run(&format!("sample --probe {arguments}")).unwrap();
+        assert!(expected.iter().all(|part| printed.contains(part)), "{printed}");
+    }
+    for arguments in ["pack.toml 0,60,0", "own.toml 0,60,0 0,71,0", "pack.toml 4000000000,4000000000,-4000000000"] {
+        assert!(!sandbox.run(&format!("sample --probe {arguments}")).unwrap().contains("surface rule"));
+    }
+}
+
+#[test]
+fn an_export_has_the_index_of_each_biome() {
+    let sandbox = sandbox();
+    for (height, expected) in [("", [0, 0, 1, 1]), ("--y 0", [3; 4])] {
+        sandbox
+            .run(&format!("export pack.toml --area 0,0,3200,8 --scale 800 --layer biome {height} -o a.npy"))
+            .unwrap();
+        let bytes = std::fs::read(sandbox.path("a.npy")).unwrap();
+        assert_eq!(npyz::NpyFile::new(&bytes[..]).unwrap().into_vec::<i16>().unwrap(), expected);
+    }
+}
