@@ -15,7 +15,7 @@ use super::document::Workbench;
 use super::notices::Notifier;
 use super::offscreen::{Layout, OffscreenWorld, SharedOffscreenRenderer, contact_sheet_size};
 use super::schedule::ExplorerSystems;
-use super::terrains::{Side, Terrains, pixels};
+use super::terrains::{LandscapeArea, Side, Terrains, pixels};
 use super::view::CurrentView;
 use crate::compare::{Sweep, Variation};
 use crate::files;
@@ -68,6 +68,7 @@ struct ScreenshotSource<'w, 's> {
     terrains: Terrains<'w, 's>,
     view: CurrentView<'w>,
     comparison: Res<'w, Comparison>,
+    area: Res<'w, LandscapeArea>,
     settings: Res<'w, CaptureSettings>,
     renderer: Res<'w, SharedOffscreenRenderer>,
 }
@@ -112,6 +113,7 @@ impl ScreenshotSource<'_, '_> {
         let folder = self.settings.folder.clone();
         let renderer = self.renderer.clone();
         let Comparison { split, wipe, .. } = *self.comparison;
+        let wipe = self.area.share_of_picture(window_size.into(), wipe);
         let a = self.fork(Side::A);
         let b = self.fork(Side::B).expect("world B is spawned in the first frame, before any screenshot");
         jobs.start("Screenshot", move |_| {

@@ -29,7 +29,7 @@ pub struct Comparison {
     /// World A. `None` while nothing is being compared.
     pub pinned: Option<Arc<CheckedWorld>>,
     pub split: Split,
-    /// Where the divider of [`Split::Wipe`] is, as a share of the window's width.
+    /// Where the divider of [`Split::Wipe`] is, as a share of the landscape's width.
     pub wipe: f32,
 }
 

@@ -22,6 +22,7 @@ pub fn plugin(app: &mut App) {
     let systems =
         (follow_worlds.run_if(worlds_changed), follow_view.run_if(view_changed), split_window.run_if(layout_changed));
     app.init_resource::<Panes>()
+        .init_resource::<LandscapeArea>()
         .add_systems(Startup, spawn_cameras)
         .add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::Terrains))
         .add_systems(PostUpdate, record_panes.in_set(ExplorerSystems::Report));
@@ -45,6 +46,41 @@ impl Side {
 /// The world whose recipe a terrain was last given.
 #[derive(Component)]
 pub struct ShownWorld(pub Arc<CheckedWorld>);
+
+/// The part of the window that the tools leave for the landscape, in pixels.
+///
+/// It shows the middle of a picture that has the window's shape and is just large enough to cover it. So a low, wide area
+/// does not widen the field of view, and a screenshot has all that was in sight, whatever the layout.
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub struct LandscapeArea(pub URect);
+
+impl Default for LandscapeArea {
+    fn default() -> Self {
+        Self::WHOLE_WINDOW
+    }
+}
+
+impl LandscapeArea {
+    pub const WHOLE_WINDOW: Self = Self(URect { min: UVec2::ZERO, max: UVec2::MAX });
+
+    /// It has at least two pixels a side, as `window` does.
+    fn within(self, window: UVec2) -> URect {
+        let min = self.0.min.min(window - 2);
+        URect { min, max: self.0.max.clamp(min + 2, window) }
+    }
+
+    /// Turns a share of the area's width into a share of a screenshot's.
+    pub fn share_of_picture(self, window: UVec2, share: f32) -> f32 {
+        let area = self.within(window).size();
+        0.5 + (share - 0.5) * area.x as f32 / covering(area, window).x as f32
+    }
+}
+
+/// The size of the smallest picture of this `shape` that covers `area`.
+fn covering(area: UVec2, shape: UVec2) -> UVec2 {
+    let scale = (area.as_vec2() / shape.as_vec2()).max_element();
+    (shape.as_vec2() * scale).round().as_uvec2().max(area)
+}
 
 /// One world, in its part of the window.
 #[derive(Clone)]
@@ -106,8 +142,12 @@ fn view_changed(view: CurrentView, new_terrains: Query<(), Added<VoxelTerrain>>)
     view.is_changed() || !new_terrains.is_empty()
 }
 
-fn layout_changed(comparison: Res<Comparison>, changed_windows: Query<(), Changed<Window>>) -> bool {
-    comparison.is_changed() || !changed_windows.is_empty()
+fn layout_changed(
+    comparison: Res<Comparison>,
+    area: Res<LandscapeArea>,
+    changed_windows: Query<(), Changed<Window>>,
+) -> bool {
+    comparison.is_changed() || area.is_changed() || !changed_windows.is_empty()
 }
 
 /// The window's size in pixels. A minimised window may report none.
@@ -208,10 +248,13 @@ fn follow_view(
 
 fn split_window(
     comparison: Res<Comparison>,
+    area: Res<LandscapeArea>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut cameras: Query<(&Side, &mut Camera)>,
 ) {
-    let size = UVec2::from(pixels(&window));
+    let window = UVec2::from(pixels(&window));
+    let area = area.within(window);
+    let size = area.size();
     let split = if comparison.pinned.is_some() { comparison.split } else { Split::OnlyB };
     let divider = match split {
         Split::Wipe => ((comparison.wipe * size.x as f32) as u32).min(size.x),
@@ -221,17 +264,24 @@ fn split_window(
     };
     for (side, mut camera) in &mut cameras {
         let columns = if *side == Side::A { 0..divider } else { divider..size.x };
-        let is_partial = !columns.is_empty() && columns != (0..size.x);
-        let corner = UVec2::new(columns.start, 0);
-        let part = UVec2::new(columns.end - columns.start, size.y);
         // An inactive camera goes on streaming, so that flipping to it is instant.
         camera.is_active = !columns.is_empty();
-        camera.viewport = is_partial.then(|| Viewport { physical_position: corner, physical_size: part, ..default() });
-        camera.sub_camera_view = (is_partial && split == Split::Wipe).then(|| SubCameraView {
-            full_size: size,
-            offset: corner.as_vec2(),
-            size: part,
+        let columns = if camera.is_active { columns } else { 0..size.x };
+        let corner = UVec2::new(columns.start, 0);
+        let part = UVec2::new(columns.end - columns.start, size.y);
+        camera.viewport = (part != window).then(|| Viewport {
+            physical_position: area.min + corner,
+            physical_size: part,
+            ..default()
         });
+        // Side by side, each half is a view of its own. Otherwise the two share one view.
+        let (view_size, shape, corner) = match split {
+            Split::Side => (part, UVec2::new(window.x / 2, window.y), UVec2::ZERO),
+            _ => (size, window, corner),
+        };
+        let full_size = covering(view_size, shape);
+        let offset = (full_size - view_size).as_vec2() / 2.0 + corner.as_vec2();
+        camera.sub_camera_view = (part != full_size).then_some(SubCameraView { full_size, offset, size: part });
     }
 }
 
@@ -254,6 +304,27 @@ mod tests {
                 return stream.flaw().is_none();
             }
         }
+    }
+
+    #[test]
+    fn a_and_b_share_the_area_that_the_tools_leave_as_they_share_a_screenshot() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut app = headless_app(&folder, Document::open("density").unwrap(), View::default());
+        let area = LandscapeArea(URect::new(300, 40, 900, 400));
+        app.insert_resource(area).add_systems(Startup, spawn_cameras).add_systems(Update, split_window);
+        app.world_mut().spawn((Window { resolution: [1280, 720].into(), ..default() }, PrimaryWindow));
+        let pinned = Some(Arc::clone(app.workbench().good()));
+        app.insert_resource(Comparison { pinned, split: Split::Wipe, wipe: 0.25 });
+        app.update();
+        let mut cameras = app.world_mut().query::<(&Side, &Camera)>();
+        let [a, b] = [Side::A, Side::B].map(|side| {
+            let (_, camera) = cameras.iter(app.world()).find(|(other, _)| **other == side).unwrap();
+            let Viewport { physical_position: corner, physical_size: size, .. } = camera.viewport.clone().unwrap();
+            (URect::from_corners(corner, corner + size), camera.sub_camera_view.unwrap())
+        });
+        assert_eq!([a.0, b.0], [URect::new(300, 40, 450, 400), URect::new(450, 40, 900, 400)]);
+        assert_eq!((b.1.full_size, a.1.offset.x, b.1.offset.x), (UVec2::new(640, 360), 20.0, 170.0));
+        assert_eq!(area.share_of_picture(UVec2::new(1280, 720), 0.25), 170.0 / 640.0);
     }
 
     #[test]

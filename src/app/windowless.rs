@@ -15,8 +15,8 @@ use crate::plugin::TerrainStream;
 use crate::plugin::render::Scenes;
 use crate::recipe::Recipe;
 
-/// A point on the panel's frame, where a press does nothing.
-const PANEL_FRAME: egui::Pos2 = egui::pos2(14.0, 40.0);
+/// A point on the toolbar's margin, where a press does nothing.
+const TOOLBAR_MARGIN: egui::Pos2 = egui::pos2(2.0, 2.0);
 
 pub struct WindowlessExplorer(App);
 
@@ -66,10 +66,10 @@ impl WindowlessExplorer {
         self.0.world_mut().resource_mut::<Workbench>().into_inner()
     }
 
-    /// Holds the mouse's button down over the panel, as during a drag, or lets it go.
+    /// Holds the mouse's button down over the interface, as during a drag, or lets it go.
     pub fn hold_button(&mut self, pressed: bool) {
         let button = egui::PointerButton::Primary;
-        let event = egui::Event::PointerButton { pos: PANEL_FRAME, button, pressed, modifiers: default() };
+        let event = egui::Event::PointerButton { pos: TOOLBAR_MARGIN, button, pressed, modifiers: default() };
         self.0.world_mut().resource_mut::<PendingInput>().0.push(event);
     }
 

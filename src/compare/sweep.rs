@@ -56,6 +56,12 @@ impl Variation {
         Self { values: self.whole_values.unwrap_or(self.values), whole_values: None, key: self.key }
     }
 
+    /// Those of its values in `base` that are numbers.
+    #[cfg(feature = "app")]
+    pub(crate) fn numbers(&self, base: &Document) -> Vec<f64> {
+        self.values_in(base).iter().filter_map(|value| value.parse().ok()).collect()
+    }
+
     /// The values that it takes in `base`. A key is for whole numbers if the recipe refuses a fraction for it, but
     /// accepts the whole numbers on both sides of that.
     fn values_in(&self, base: &Document) -> &[String] {

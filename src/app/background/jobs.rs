@@ -28,6 +28,8 @@ pub enum JobFinished {
     ContactSheet(PathBuf),
     /// Where the camera should go.
     Place(Pose),
+    /// Pictures that have been handed to their tool one by one.
+    Thumbnails,
 }
 
 /// The progress of a job and its cancellation flag, shared between its thread and the interface.

@@ -1,4 +1,4 @@
-//! What the explorer keeps between runs: recent worlds, bookmarks, and edits that were not saved.
+//! What the explorer keeps between runs: recent worlds, bookmarks, the layout, and edits that were not saved.
 //!
 //! A draft is `drafts/TIME-RUN.json`. While a run lasts it holds a lock on `drafts/RUN.lock`, and no other run offers
 //! its drafts.
@@ -102,6 +102,16 @@ impl PersistentState {
         let mut failures = std::mem::take(&mut self.read_failures);
         failures.extend(self.writer.take_failures());
         failures
+    }
+
+    /// Reads a file of the state folder that another part of the explorer owns. A damaged one is reported.
+    pub fn read_file<T: DeserializeOwned>(&mut self, name: &str) -> Option<T> {
+        read_json(&self.folder.join(name), &mut self.read_failures)
+    }
+
+    /// Writes such a file in the background.
+    pub fn write_file(&mut self, name: &str, value: &impl Serialize) {
+        self.writer.write(self.folder.join(name), serde_json::to_vec_pretty(value).ok());
     }
 
     pub fn recent(&self) -> &[PathBuf] {

@@ -2,9 +2,10 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `panel` | The panel on the left. Its `mod.rs` lists the sections |
-//! | `windows` | The gallery, the map, the inspector and the file dialogs |
-//! | `editor` | The window that edits formulas |
+//! | `workspace` | The toolbar and the dock. Its `tool.rs` lists the tools |
+//! | `panel` | The tabs that start on the left. Its `mod.rs` lists their sections |
+//! | `windows` | The pickers, the gallery, the map, the inspector and the file dialogs |
+//! | `editor` | The tool that edits formulas |
 //! | `overlays` | What lies directly on the landscape |
 //! | `form` | Controls that edit the recipe, for both the panel and the editor |
 //! | `common` | Widgets, the theme, and background work for tools |
@@ -22,21 +23,23 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod windows;
+mod workspace;
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use self::common::{InterfaceSystems, PanelVisible, UiContext, background, is_panel_visible, theme};
+use self::common::{InterfaceSystems, UiContext, background, theme};
 use self::editor::Editor;
 use self::windows::files::FileDialogs;
 use super::camera::InputCapture;
 use super::document::Workbench;
 use super::external_editor::OpenExternally;
+use super::terrains::LandscapeArea;
 use super::tracked::Tracked;
 
 pub(super) fn plugin(app: &mut App) {
-    use InterfaceSystems::{Finish, Landscape, Notices, Panel, Prepare, Windows};
+    use InterfaceSystems::{Finish, Landscape, Overlays, Prepare, Windows, Workspace};
 
     let prepare = (
         theme::apply.run_if(run_once),
@@ -44,18 +47,17 @@ pub(super) fn plugin(app: &mut App) {
         shortcuts::handle_global_shortcuts,
         shortcuts::handle_editing_shortcuts,
     );
-    app.insert_resource(PanelVisible(true))
+    app.init_resource::<LandscapeArea>()
         .init_non_send::<Editor>()
-        .configure_sets(EguiPrimaryContextPass, (Prepare, Landscape, Panel, Windows, Notices, Finish).chain())
-        .configure_sets(EguiPrimaryContextPass, Panel.run_if(is_panel_visible))
+        .configure_sets(EguiPrimaryContextPass, (Prepare, Landscape, Workspace, Windows, Overlays, Finish).chain())
         .add_message::<shortcuts::PasteRequest>()
         .add_message::<editor::HeatMapRequest>()
         .add_message::<editor::ShowInEditor>()
         .add_message::<OpenExternally>()
         .init_resource::<common::probed::ProbedBlock>()
-        .add_plugins((overlays::plugin, panel::plugin, windows::plugin))
+        .add_plugins((workspace::plugin, overlays::plugin, panel::plugin, windows::plugin))
         .add_systems(EguiPrimaryContextPass, prepare.chain().in_set(Prepare))
-        .add_systems(EguiPrimaryContextPass, editor::show.run_if(is_panel_visible).after(Panel).before(Windows))
+        .add_systems(EguiPrimaryContextPass, editor::open_requested.in_set(Windows))
         .add_systems(EguiPrimaryContextPass, (note_typing, finish_undo_step).in_set(Finish))
         // egui draws in one order, so more threads would only add waiting.
         .edit_schedule(EguiPrimaryContextPass, |schedule| {

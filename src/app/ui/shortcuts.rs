@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Modifiers};
 
+use super::common::UiContext;
 use super::common::keys::take_presses;
-use super::common::{PanelVisible, UiContext};
 use super::windows::files::FileCommand;
+use super::workspace::Workspace;
 use crate::app::camera::InputCapture;
 use crate::app::capture::ScreenshotRequest;
 use crate::app::comparison::Comparison;
@@ -18,12 +19,12 @@ pub struct PasteRequest;
 /// The shortcuts that also work while a text box has the focus.
 pub fn handle_global_shortcuts(
     context: Res<UiContext>,
-    mut panel: ResMut<PanelVisible>,
+    mut workspace: ResMut<Workspace>,
     mut screenshots: MessageWriter<ScreenshotRequest>,
     mut files: MessageWriter<FileCommand>,
 ) {
     for _ in 0..take_presses(&context, Modifiers::NONE, Key::F1) {
-        panel.0 = !panel.0;
+        workspace.is_hidden = !workspace.is_hidden;
     }
     for _ in 0..take_presses(&context, Modifiers::NONE, Key::F2) {
         screenshots.write(ScreenshotRequest);

@@ -51,6 +51,11 @@ pub fn start(folder: &TempDir) -> Explorer {
     harness(Harness::builder().with_size([1280.0, 1080.0]), folder, Document::open("density").unwrap(), View::default())
 }
 
+/// Where the landscape is, in points.
+pub fn landscape(explorer: &Explorer) -> egui::Rect {
+    super::overlays::landscape_rect(&explorer.ctx, explorer.state().world().resource())
+}
+
 pub fn is_typing(explorer: &Explorer) -> bool {
     explorer.state().world().resource::<InputCapture>().is_typing
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Key, Modifiers, accesskit::Role};
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
-use super::testing::{Explorer, click, drag, settle, start, type_into, wait_for, wait_for_jobs, wait_until};
+use super::testing::{Explorer, click, drag, landscape, settle, start, type_into, wait_for, wait_for_jobs, wait_until};
 use crate::app::camera::{FlySpeed, InputCapture};
 use crate::app::capture::SweepRequest;
 use crate::app::comparison::{Comparison, Split};
@@ -107,6 +107,7 @@ fn what_is_typed_after_save_as_is_the_files_name() {
 fn colours_and_the_view_regenerate_nothing() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
+    click(explorer, "View");
     drag_to_the_top(explorer, "Haze");
     explorer.workbench().set(&["blocks", "grass"], "#ff0000");
     assert!(explorer.state_of::<ViewSettings>().with_pose(Pose::default()).haze == 8.0 && !explorer.has_regenerated());
@@ -143,6 +144,29 @@ fn the_camera_goes_where_it_is_told_and_bookmarks_outlast_the_run() {
 }
 
 #[test]
+fn go_to_takes_x_and_z_alone_and_a_success_clears_its_error() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    explorer.move_to([0.0, 5.0, 0.0]);
+    click(explorer, "Camera");
+    type_into(explorer, "Go to", "north");
+    explorer.get_by_label_contains("is not a place");
+    type_into(explorer, "Go to", "500, -70");
+    let [x, y, z] = explorer.pose().at;
+    assert!((x, z) == (500.0, -70.0) && y > 63.0, "{x} {y} {z}");
+    assert!(explorer.query_by_label_contains("is not a place").is_none());
+}
+
+#[test]
+fn the_longest_seed_fits_its_box() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let font = egui::TextStyle::Body.resolve(&explorer.ctx.global_style());
+    let text = explorer.ctx.fonts_mut(|fonts| fonts.layout_no_wrap(i64::MIN.to_string(), font, egui::Color32::WHITE));
+    assert!(explorer.get_by_role_and_label(Role::TextInput, "Seed").rect().width() > text.size().x + 8.0);
+}
+
+#[test]
 fn unsaved_edits_are_offered_at_the_next_start_until_they_are_saved() {
     let folder = TempDir::new().unwrap();
     let mut explorer = start(&folder);
@@ -173,7 +197,8 @@ fn a_and_b_list_their_differences_and_share_the_window() {
     click(explorer, "Pin as A");
     drag_to_the_top(explorer, "Relief");
     explorer.get_by_label("relief:  A 60,  B 160");
-    drag(explorer, egui::pos2(1280.0 * 0.6, 400.0), egui::pos2(1000.0, 400.0));
+    let [from, to] = [0.6, 0.78].map(|share| landscape(explorer).lerp_inside(egui::vec2(share, 0.4)));
+    drag(explorer, from, to);
     assert!((explorer.state_of::<Comparison>().wipe - 0.78).abs() < 0.02 && explorer.pose() == Pose::default());
     explorer.key_press(Key::F);
     click(explorer, "Take A");
@@ -229,7 +254,7 @@ fn the_panel_exports_through_the_file_dialog() {
     let explorer = &mut start(&folder);
     // The dialog starts in the folder of the world's file.
     explorer.save(&folder.path().join("mine.toml"));
-    for label in ["Terrain", "View", "Export", "Export…"] {
+    for label in ["Export", "Export…"] {
         click(explorer, label);
     }
     click(explorer, "📥  Save");
@@ -242,7 +267,7 @@ fn the_export_area_is_dragged_on_the_map_and_goes_to_an_engines_folder() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
     explorer.save(&folder.path().join("mine.toml"));
-    for label in ["Terrain", "View", "Export", "Map"] {
+    for label in ["Export", "Map"] {
         click(explorer, label);
     }
     // The map starts at 16 blocks to a point, and the area at 512 blocks a side.
@@ -275,7 +300,7 @@ fn the_gallery_restores_the_world_the_camera_or_both_and_compares_two() {
     let explorer = &mut start(&folder);
     click(explorer, "Gallery");
     wait_until(explorer, "both pictures", |explorer| explorer.query_all_by_label("Compare").count() == 2);
-    // The newest, 22, is first. The panel has a heading called Camera too, which comes before them.
+    // The newest, 22, is first. The panel has a tab called Camera too, which comes before them.
     let mut after = |label: &str, from_last: usize| {
         explorer.run_steps(2);
         explorer.get_all_by_label(label).rev().nth(from_last).unwrap().click();
@@ -456,7 +481,7 @@ fn brackets_step_through_seeds() {
 fn frames_without_an_edit_mark_nothing_as_changed() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    for label in ["Pin as A", "Edit", "Terrain", "Camera"] {
+    for label in ["Pin as A", "Edit", "Presets", "Camera"] {
         click(explorer, label);
     }
     let change_ticks = |explorer: &Explorer| {

@@ -7,32 +7,27 @@ use bevy_egui::egui;
 #[derive(Resource, Deref)]
 pub struct UiContext(pub egui::Context);
 
-impl UiContext {
-    /// A `Ui` that covers the window, beneath every panel and window. Each caller needs its own `id`.
-    pub fn background_ui(&self, id: &'static str) -> egui::Ui {
-        let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(self.viewport_rect());
-        egui::Ui::new(self.0.clone(), id.into(), whole_window)
-    }
-}
-
 /// The steps of one egui pass, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum InterfaceSystems {
     /// Takes the shortcuts out of the input.
     Prepare,
+    /// What lies on the landscape, and beneath the dividers at its edges.
     Landscape,
-    /// Skipped while the panel is hidden.
-    Panel,
+    /// The toolbar and the docked tools.
+    Workspace,
+    /// Dialogs, and what the tools ask of each other.
     Windows,
-    Notices,
+    Overlays,
     /// Acts on where the pass has left the focus.
     Finish,
 }
 
-/// F1 hides the panel, and the windows and the status line with it.
-#[derive(Resource)]
-pub struct PanelVisible(pub bool);
-
-pub fn is_panel_visible(visible: Res<PanelVisible>) -> bool {
-    visible.0
+/// Runs a system inside a layout. Bevy caches the system, so its `Local` state lasts between frames.
+pub fn draw<Marker>(
+    ecs: &mut World,
+    ui: &mut egui::Ui,
+    system: impl IntoSystem<InMut<'static, egui::Ui>, (), Marker> + 'static,
+) {
+    ecs.run_system_cached_with(system, ui).expect("the resources of the interface exist from the start");
 }

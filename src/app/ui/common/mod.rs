@@ -5,8 +5,9 @@ pub mod biome_shares;
 mod context;
 pub mod difference;
 pub mod keys;
+pub mod pictures;
 pub mod probed;
 pub mod theme;
 pub mod widgets;
 
-pub use self::context::{InterfaceSystems, PanelVisible, UiContext, is_panel_visible};
+pub use self::context::{InterfaceSystems, UiContext, draw};

@@ -25,9 +25,8 @@ pub fn apply(context: Res<UiContext>) {
         style.animation_time = 0.0;
 
         let visuals = &mut style.visuals;
-        // Windows overlap, and text must not show through them.
         visuals.window_fill = PANEL_FILL.to_opaque();
-        visuals.panel_fill = PANEL_FILL;
+        visuals.panel_fill = PANEL_FILL.to_opaque();
         visuals.window_stroke = Stroke::new(1.0, Color32::from_white_alpha(14));
         visuals.window_corner_radius = CornerRadius::same(8);
         visuals.window_shadow = Shadow::NONE;
@@ -47,7 +46,7 @@ pub fn apply(context: Res<UiContext>) {
     });
 }
 
-/// The background of the panel and of small overlays.
+/// The background of small overlays.
 pub fn card(margin: Margin) -> Frame {
     Frame::new().fill(PANEL_FILL).corner_radius(8).inner_margin(margin)
 }

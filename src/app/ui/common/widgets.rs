@@ -8,7 +8,10 @@ use crate::recipe::Recipe;
 
 const NAME_WIDTH: f32 = 100.0;
 const LONGEST_NAME_ON_ONE_LINE: usize = 15;
-const SLIDER_WIDTH: f32 = 92.0;
+/// A slider takes the room that its row has, within these limits.
+const SLIDER_WIDTHS: egui::Rangef = egui::Rangef { min: 92.0, max: 240.0 };
+/// The room for a slider's number and its reset button.
+const AFTER_SLIDER: f32 = 86.0;
 
 /// `mountain_height` or `mountainHeight` as "Mountain height".
 pub fn title(name: &str) -> String {
@@ -104,7 +107,7 @@ impl SliderRow<'_> {
     pub fn show(&self, ui: &mut Ui, value: &mut f64, mut menu: Option<&mut dyn FnMut(&mut Ui)>) -> bool {
         let before = *value;
         row(ui, self.name, self.help, |ui, label| {
-            ui.spacing_mut().slider_width = SLIDER_WIDTH;
+            ui.spacing_mut().slider_width = SLIDER_WIDTHS.clamp(ui.available_width() - AFTER_SLIDER);
             ui.spacing_mut().interact_size.x = 54.0;
             let low = *self.range.start();
             let high = *self.range.end();
@@ -144,7 +147,7 @@ impl SliderRow<'_> {
 }
 
 /// Formats a number to five significant digits, which is what the panel has room for.
-fn format_number(value: f64) -> String {
+pub fn format_number(value: f64) -> String {
     if value.fract() == 0.0 {
         return value.to_string();
     }

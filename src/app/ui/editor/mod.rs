@@ -1,4 +1,4 @@
-//! The editor's window: a list of what the recipe defines, and one function as text, nodes or splines.
+//! The editor: a list of what the recipe defines, and one function as text, nodes or splines.
 //!
 //! It keeps no copy of any formula. Each tab draws the document's text and writes straight back to it,
 //! so what is half typed is still there after a switch of tab or function, an undo or a restart.
@@ -22,21 +22,20 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Message, MessageReader, MessageWriter, NonSendMut, Res};
+use bevy::prelude::{InMut, Message, MessageReader, MessageWriter, NonSendMut, Res, ResMut};
 use bevy_egui::egui::{self, Align, Layout, Ui};
 
 use self::command::{EditorCommand, Entry, Prompt};
 use self::context::{EditorContext, Surroundings};
 pub use self::widgets::last_segment;
 use self::widgets::{icon_button, short_name};
-use super::common::{UiContext, theme};
+use super::common::theme;
 use super::form::RecipeForm;
+use super::workspace::{Tool, Workspace};
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::external_editor::OpenExternally;
 use crate::edit::{SymbolTable, Table};
 use crate::formula::{Span, Written};
-
-const SIZE: egui::Vec2 = egui::vec2(600.0, 400.0);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -48,7 +47,6 @@ enum Tab {
 
 #[derive(Default)]
 pub struct Editor {
-    is_open: bool,
     /// Whether the user has hidden the list beside the Formula and Splines tabs.
     hides_list: bool,
     /// Whether the user has brought it back beside the nodes, which usually need the room.
@@ -80,25 +78,34 @@ pub struct ShowInEditor {
     pub path: Option<Vec<usize>>,
 }
 
-/// How the editor hears from the rest of the explorer, and speaks to it.
+/// How the editor speaks to the rest of the explorer.
 #[derive(SystemParam)]
-pub struct Messages<'w, 's> {
-    requests: MessageReader<'w, 's, ShowInEditor>,
+pub struct Messages<'w> {
     heat_maps: MessageWriter<'w, HeatMapRequest>,
     files: MessageWriter<'w, OpenExternally>,
 }
 
+pub fn open_requested(
+    mut requests: MessageReader<ShowInEditor>,
+    mut editor: NonSendMut<Editor>,
+    workbench: Res<Workbench>,
+    mut workspace: ResMut<Workspace>,
+) {
+    for request in requests.read() {
+        if editor.open_on(request, &workbench) {
+            workspace.open(Tool::Editor);
+        }
+    }
+}
+
 pub fn show(
-    context: Res<UiContext>,
+    InMut(ui): InMut<Ui>,
     mut editor: NonSendMut<Editor>,
     mut form: RecipeForm,
     surroundings: Surroundings,
     mut messages: Messages,
 ) {
-    for request in messages.requests.read() {
-        editor.open_on(request, &form.workbench);
-    }
-    match editor.show_window(&context, &mut form, &surroundings) {
+    match editor.show(ui, &mut form, &surroundings) {
         Some(EditorCommand::Inspect(formula)) => {
             messages.heat_maps.write(HeatMapRequest { formula });
         }
@@ -107,7 +114,7 @@ pub fn show(
         }
         Some(EditorCommand::CopyJson(name)) => {
             if let Some(json) = form.notifier.report(form.workbench.document().function_json(&name)) {
-                context.copy_text(json);
+                ui.copy_text(json);
                 form.notifier.info(format!("Copied {name} as JSON"));
             }
         }
@@ -116,23 +123,13 @@ pub fn show(
 }
 
 impl Editor {
-    pub fn button(&mut self, ui: &mut Ui) {
-        let help = "Change the world's formulas, as text, as nodes or as curves";
-        if ui.add(egui::Button::new("Edit").selected(self.is_open)).on_hover_text(help).clicked() {
-            self.is_open = !self.is_open;
-        }
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.is_open
-    }
-
-    fn open_on(&mut self, ShowInEditor { function, path }: &ShowInEditor, workbench: &Workbench) {
+    /// Says whether there is such a function.
+    fn open_on(&mut self, ShowInEditor { function, path }: &ShowInEditor, workbench: &Workbench) -> bool {
         let symbols = self.symbols(workbench);
-        let Some(function) = symbols.function(function) else { return };
+        let Some(function) = symbols.function(function) else { return false };
         let span = |path: &Vec<usize>| Some(Written::parse(function.text()).ok()?.at(path)?.span());
-        self.is_open = true;
         self.select(&function.name, path.as_ref().and_then(span));
+        true
     }
 
     /// Shows a function's text, with `span` selected.
@@ -143,26 +140,14 @@ impl Editor {
     }
 
     /// Returns a command that is not for the editor itself.
-    fn show_window(
-        &mut self,
-        egui_context: &egui::Context,
-        form: &mut RecipeForm,
-        surroundings: &Surroundings,
-    ) -> Option<EditorCommand> {
-        if !self.is_open {
-            return None;
-        }
+    fn show(&mut self, ui: &mut Ui, form: &mut RecipeForm, surroundings: &Surroundings) -> Option<EditorCommand> {
         let symbols = self.symbols(&form.workbench);
-        let mut is_open = true;
         let world_a = surroundings.comparison.pinned.as_ref();
         let mut context =
             EditorContext { form, focus: surroundings.focus(), world_a, symbols: &symbols, command: None };
-        let window = egui::Window::new("Editor").open(&mut is_open).collapsible(false).default_size(SIZE);
-        let corner = [egui_context.content_rect().right() - SIZE.x - 10.0, 10.0];
-        window.min_size([460.0, 300.0]).default_pos(corner).show(egui_context, |ui| self.contents(ui, &mut context));
-        self.is_open = is_open;
+        self.contents(ui, &mut context);
         if context.command.is_some() || context.form.workbench.document() != symbols.document() {
-            egui_context.request_repaint();
+            ui.request_repaint();
         }
         match context.command {
             Some(EditorCommand::Go(entry)) => self.go(entry),
@@ -209,7 +194,7 @@ impl Editor {
         }
     }
 
-    /// Whether it is showing the document's only fault, which then needs no notice.
+    /// Whether, while it is in sight, it shows the document's only fault, which then needs no notice.
     pub fn explains_fault(&self, workbench: &Workbench) -> bool {
         let explains = || {
             let error = workbench.document_error()?;
@@ -218,7 +203,7 @@ impl Editor {
             let function = symbols.function(&entry.name).filter(|_| entry.table == Table::Functions)?;
             Some(error.faults.len() == 1 && symbols.is_faulty(function, error))
         };
-        self.is_open && explains() == Some(true)
+        explains() == Some(true)
     }
 
     fn go(&mut self, entry: Entry) {

@@ -41,7 +41,10 @@ impl Explorer {
         let harness = harness(builder, &folder, Document::open(world).unwrap(), View::default());
         let mut explorer = Self { harness, folder };
         explorer.settle();
-        explorer.click("Edit");
+        // The layout is remembered, so after a restart it is open already.
+        if explorer.harness.query_by_label("Editor").is_none() {
+            explorer.click("Edit");
+        }
         explorer
     }
 

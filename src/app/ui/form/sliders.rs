@@ -1,9 +1,10 @@
 //! Sliders that are bound to keys of the document.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::MessageWriter;
+use bevy::prelude::{Message, MessageWriter};
 use bevy_egui::egui::{self, Ui};
 
 use super::linked_file::ChooseFile;
@@ -18,12 +19,34 @@ use crate::recipe::{Recipe, Slider, Value};
 /// The number of pictures in the sweep that a slider's menu offers.
 const SWEEP_STEPS: usize = 6;
 
+/// A slider of the document, as far as varying it needs.
+#[derive(Clone, PartialEq)]
+pub struct SliderRange {
+    pub name: String,
+    pub key: Vec<String>,
+    pub range: RangeInclusive<f64>,
+    pub is_whole: bool,
+}
+
+impl SliderRange {
+    pub fn variation(&self, steps: usize) -> Variation {
+        let key: Vec<_> = self.key.iter().map(|part| toml_edit::Key::new(part).to_string()).collect();
+        let variation = Variation::range(&key.join("."), *self.range.start(), *self.range.end(), steps);
+        if self.is_whole { variation.rounded() } else { variation }
+    }
+}
+
+/// Asks for a grid of pictures across a slider's range, to choose from.
+#[derive(Message)]
+pub struct VaryRequest(pub SliderRange);
+
 /// What a control of the recipe can do: edit the document, ask for a file or for a sweep of its setting, and show a notice.
 #[derive(SystemParam)]
 pub struct RecipeForm<'w, 's> {
     pub workbench: Tracked<'w, 's, Workbench>,
     pub notifier: Notifier<'w>,
     sweeps: MessageWriter<'w, SweepRequest>,
+    variations: MessageWriter<'w, VaryRequest>,
     pub(super) file_choices: MessageWriter<'w, ChooseFile>,
 }
 
@@ -52,14 +75,19 @@ impl FormWorlds {
 /// A slider that edits the document at `key`.
 pub fn setting(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], slider: &SliderRow, mut value: f64) {
     let mut menu = |ui: &mut Ui| {
-        if ui
-            .button(format!("Sweep {}", slider.name.to_lowercase()))
-            .on_hover_text("Save a sheet of this view across the slider's range")
-            .clicked()
-        {
-            let key: Vec<_> = key.iter().map(|part| toml_edit::Key::new(*part).to_string()).collect();
-            let variation = Variation::range(&key.join("."), *slider.range.start(), *slider.range.end(), SWEEP_STEPS);
-            form.sweeps.write(SweepRequest(if slider.is_whole { variation.rounded() } else { variation }));
+        let range = SliderRange {
+            name: slider.name.into(),
+            key: key.iter().map(ToString::to_string).collect(),
+            range: slider.range.clone(),
+            is_whole: slider.is_whole,
+        };
+        let help = "Show this view across the slider's range, and take the one that you click";
+        if ui.button("Choose by picture").on_hover_text(help).clicked() {
+            form.variations.write(VaryRequest(range.clone()));
+        }
+        let help = "Save a sheet of this view across the slider's range";
+        if ui.button(format!("Sweep {}", slider.name.to_lowercase())).on_hover_text(help).clicked() {
+            form.sweeps.write(SweepRequest(range.variation(SWEEP_STEPS)));
         }
     };
     // An id of its own keeps a drag on this slider when rows come and go above it.
@@ -70,7 +98,7 @@ pub fn setting(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], slider: &Slider
 }
 
 /// `number` as a recipe should write it: with no point if it is whole.
-pub(super) fn number_value(number: f64) -> Value {
+pub fn number_value(number: f64) -> Value {
     let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
     if is_whole { Value::from(number as i64) } else { number.into() }
 }

@@ -1,23 +1,22 @@
 //! Banners for states that must not go unnoticed: a node that is shown alone, and merge conflicts.
 
-use bevy::prelude::Res;
-use bevy_egui::egui::{self, Margin, Ui};
+use bevy_egui::egui::{self, Align2, Margin, Ui};
 
+use super::Overlay;
 use crate::app::document::Workbench;
 use crate::app::tracked::Tracked;
-use crate::app::ui::common::{UiContext, difference, theme};
+use crate::app::ui::common::{difference, theme};
 use crate::app::ui::editor::last_segment;
 
-const PLACE: [f32; 2] = [324.0, 10.0];
 const WIDTH: f32 = 310.0;
 
-pub fn show(context: Res<UiContext>, mut workbench: Tracked<Workbench>) {
+pub(super) fn show(overlay: Overlay, mut workbench: Tracked<Workbench>) {
     let alone = workbench.solo().map(|solo| solo.title().to_owned());
     let conflicts = workbench.conflicts();
     if alone.is_none() && conflicts.is_empty() {
         return;
     }
-    egui::Area::new("banners".into()).fixed_pos(PLACE).order(egui::Order::Foreground).show(&context, |ui| {
+    overlay.show(egui::Area::new("banners".into()).order(egui::Order::Foreground), Align2::LEFT_TOP, 0.0, |ui| {
         ui.set_max_width(WIDTH);
         let card = theme::card(Margin::symmetric(10, 6)).stroke((1.0, theme::ACCENT));
         if let Some(title) = alone {

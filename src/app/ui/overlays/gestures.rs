@@ -3,22 +3,22 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, MouseWheelUnit, Sense};
 
+use super::Overlay;
 use crate::app::camera::{FlySpeed, InputCapture, PIXELS_PER_NOTCH, TurnCamera};
-use crate::app::ui::common::UiContext;
 
 /// The landscape is a widget under all the others, so a gesture that began on the panel never reaches it.
-pub fn steer_camera(
-    context: Res<UiContext>,
+pub(super) fn steer_camera(
+    overlay: Overlay,
     mut turns: MessageWriter<TurnCamera>,
     mut speed: ResMut<FlySpeed>,
     mut capture: ResMut<InputCapture>,
 ) {
-    let ui = context.background_ui("gestures");
+    let ui = overlay.ui("gestures");
     let response = ui.interact(ui.max_rect(), "landscape".into(), Sense::CLICK | Sense::DRAG);
     if response.dragged() {
         turns.write(TurnCamera(Vec2::from_array(response.drag_delta().into())));
     }
-    if response.clicked() && !egui::Popup::is_any_open(&context) {
+    if response.clicked() && !egui::Popup::is_any_open(ui.ctx()) {
         capture.holds_cursor = true;
     }
     if response.hovered() {

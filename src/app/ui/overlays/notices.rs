@@ -3,37 +3,37 @@
 use bevy::prelude::{NonSend, Res, ResMut};
 use bevy_egui::egui::{self, Align2, Margin, RichText, Sense, Ui};
 
+use super::Overlay;
 use crate::app::background::Jobs;
 use crate::app::capture::PendingWindowCaptures;
 use crate::app::document::Workbench;
 use crate::app::notices::Notices;
-use crate::app::ui::common::{PanelVisible, UiContext, theme};
+use crate::app::ui::common::theme;
 use crate::app::ui::editor::Editor;
+use crate::app::ui::workspace::{Tool, Workspace};
 
 const MAX_FAULTS_SHOWN: usize = 4;
 
-pub fn show(
-    context: Res<UiContext>,
+pub(super) fn show(
+    overlay: Overlay,
     mut notices: ResMut<Notices>,
     jobs: Res<Jobs>,
     workbench: Res<Workbench>,
     editor: NonSend<Editor>,
-    panel: Res<PanelVisible>,
+    workspace: Res<Workspace>,
     captures: Res<PendingWindowCaptures>,
 ) {
     // Notices name folders, which must not get into a screenshot.
     if captures.0 > 0 {
         return;
     }
-    let is_shown_in_editor = panel.0 && editor.explains_fault(&workbench);
+    let is_shown_in_editor = workspace.is_in_sight(Tool::Editor) && editor.explains_fault(&workbench);
     let error = workbench.error().filter(|_| !is_shown_in_editor);
     if notices.is_empty() && jobs.running().is_empty() && error.is_none() {
         return;
     }
-    let area =
-        egui::Area::new("notices".into()).anchor(Align2::RIGHT_BOTTOM, [-10.0, -44.0]).order(egui::Order::Foreground);
-    area.show(&context, |ui| {
-        ui.set_max_width((context.content_rect().width() - 330.0).clamp(200.0, 700.0));
+    let area = egui::Area::new("notices".into()).order(egui::Order::Foreground);
+    overlay.show(area, Align2::RIGHT_BOTTOM, 34.0, |ui| {
         ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
             if let Some(error) = error {
                 let lines: Vec<_> = error.faults.iter().take(MAX_FAULTS_SHOWN).map(ToString::to_string).collect();

@@ -1,49 +1,52 @@
-//! The rows at the top of the panel, which never scroll out of sight.
+//! The rows at the top of the tab "World", which never scroll out of sight.
 
-use bevy::prelude::{InMut, MessageWriter, NonSendMut, Res, ResMut};
-use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+use bevy::prelude::{InMut, Local, MessageWriter, Res, ResMut};
+use bevy_egui::egui::{self, RichText, Ui};
 
-use crate::app::capture::ScreenshotRequest;
-use crate::app::comparison::Comparison;
-use crate::app::document::{DocumentRequest, Workbench};
+use crate::app::document::{DocumentRequest, PersistentState, Workbench};
 use crate::app::tracked::Tracked;
-use crate::app::ui::common::keys::command_key;
 use crate::app::ui::common::theme;
-use crate::app::ui::common::widgets::{self, row, text_box};
-use crate::app::ui::editor::Editor;
-use crate::app::ui::windows::{Gallery, Inspector, Map};
+use crate::app::ui::common::widgets::text_box;
 use crate::app::view::{CurrentView, Hardware};
 use crate::noise::Seed;
-use crate::recipe::STARTERS;
 
-/// The program's name, with New, Undo and Redo.
-pub fn title(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>, mut requests: MessageWriter<DocumentRequest>) {
+/// The room for the button beside the seed.
+const DICE_WIDTH: f32 = 44.0;
+
+/// Offers the newest draft of an earlier run, until the user answers.
+pub fn offer_newest_draft(
+    InMut(ui): InMut<Ui>,
+    mut state: ResMut<PersistentState>,
+    mut requests: MessageWriter<DocumentRequest>,
+    mut is_answered: Local<bool>,
+) {
+    if *is_answered {
+        return;
+    }
+    let Some(draft) = state.recoverable_drafts().first().cloned() else {
+        *is_answered = true;
+        return;
+    };
+    ui.colored_label(theme::ACCENT, format!("Unsaved edits to {} were kept.", draft.name));
     ui.horizontal(|ui| {
-        ui.label(RichText::new("Farlands").size(17.0).color(theme::ACCENT));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let redo = ui.add_enabled(workbench.can_redo(), egui::Button::new("Redo"));
-            if redo.on_hover_text(concat!(command_key!(), "+Y")).clicked() {
-                workbench.redo();
-            }
-            let undo = ui.add_enabled(workbench.can_undo(), egui::Button::new("Undo"));
-            if undo.on_hover_text(concat!(command_key!(), "+Z")).clicked() {
-                workbench.undo();
-            }
-            let new = ui.menu_button("New", |ui| {
-                for starter in STARTERS {
-                    if ui.button(widgets::title(starter.name)).on_hover_text(starter.description()).clicked() {
-                        requests.write(DocumentRequest::New(starter));
-                    }
-                }
-            });
-            new.response.on_hover_text("Start a world of your own from a short recipe");
-        });
+        let restore = ui.button("Restore").on_hover_text("Go back to that world, with those edits").clicked();
+        let later = ui.button("Later").on_hover_text("They stay in the list of worlds").clicked();
+        let discard = ui.button("Discard").on_hover_text("Delete them for good").clicked();
+        *is_answered = restore || later || discard;
+        if restore {
+            requests.write(DocumentRequest::RestoreDraft(draft));
+        } else if discard {
+            state.discard(&draft);
+        }
     });
 }
 
+/// The box takes the whole row, since a seed may have twenty characters.
 pub fn seed(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
-    row(ui, "Seed", "A number or any text. Each seed gives a different world with the same character", |ui, label| {
-        let typed = text_box(ui, label, &workbench.recipe().seed.0.to_string(), 136.0);
+    ui.horizontal(|ui| {
+        let help = "A number or any text. Each seed gives a different world with the same character";
+        let label = ui.label("Seed").on_hover_text(help);
+        let typed = text_box(ui, &label, &workbench.recipe().seed.0.to_string(), ui.available_width() - DICE_WIDTH);
         let random_button = ui.button("🎲").on_hover_text("A random seed. ] and [ give the next and the previous one");
         if random_button.clicked() {
             workbench.set(&["seed"], Seed::random().0);
@@ -53,12 +56,7 @@ pub fn seed(InMut(ui): InMut<Ui>, mut workbench: ResMut<Workbench>) {
     });
 }
 
-/// Regenerate, Live and Screenshot.
-pub fn actions(
-    InMut(ui): InMut<Ui>,
-    mut workbench: Tracked<Workbench>,
-    mut screenshots: MessageWriter<ScreenshotRequest>,
-) {
+pub fn regenerate(InMut(ui): InMut<Ui>, mut workbench: Tracked<Workbench>) {
     ui.horizontal(|ui| {
         let regenerate =
             egui::Button::new(RichText::new("Regenerate").color(egui::Color32::from_gray(20))).fill(theme::ACCENT);
@@ -66,36 +64,6 @@ pub fn actions(
             workbench.regenerate();
         }
         ui.checkbox(&mut workbench.is_live, "Live").on_hover_text("Regenerate at every change");
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Screenshot").on_hover_text("Save the view, with its recipe inside (F2)").clicked() {
-                screenshots.write(ScreenshotRequest);
-            }
-        });
-    });
-}
-
-/// The buttons that start a comparison and open the windows.
-pub fn tools(
-    InMut(ui): InMut<Ui>,
-    workbench: Res<Workbench>,
-    mut comparison: ResMut<Comparison>,
-    mut gallery: ResMut<Gallery>,
-    mut map: ResMut<Map>,
-    mut inspector: ResMut<Inspector>,
-    mut editor: NonSendMut<Editor>,
-) {
-    ui.horizontal(|ui| {
-        if ui
-            .button("Pin as A")
-            .on_hover_text("Keep this world on screen, to compare with what you tune next (P)")
-            .clicked()
-        {
-            comparison.pin(&workbench);
-        }
-        gallery.button(ui);
-        map.button(ui);
-        inspector.button(ui);
-        editor.button(ui);
     });
 }
 

@@ -1,10 +1,10 @@
-//! The section that lists the keys.
+//! The tab that lists the keys.
 
 use bevy::prelude::InMut;
 use bevy_egui::egui::Ui;
 
 use crate::app::ui::common::keys::command_key;
-use crate::app::ui::common::widgets::{row, section};
+use crate::app::ui::common::widgets::row;
 
 const KEYS: [(&str, &str); 14] = [
     ("W A S D", "Fly"),
@@ -14,19 +14,17 @@ const KEYS: [(&str, &str); 14] = [
     ("Wheel", "Speed"),
     ("R", "Regenerate"),
     ("], [", "Next seed, previous seed"),
-    ("F1", "Hide the panel"),
+    ("F1", "Hide the tools"),
     ("F2", "Screenshot"),
     ("P, then F", "Pin as A, flip A and B"),
     (concat!(command_key!(), "+Z, ", command_key!(), "+Y"), "Undo, redo"),
     (concat!(command_key!(), "+O, ", command_key!(), "+S"), "Open, save"),
     (concat!(command_key!(), "+V"), "Paste a 1.8 preset"),
-    ("Right click", "Sweep a slider"),
+    ("Right click", "Pictures of a slider's range"),
 ];
 
 pub fn show(InMut(ui): InMut<Ui>) {
-    section(ui, "Keys", false, |ui| {
-        for (keys, action) in KEYS {
-            row(ui, keys, action, |ui, _| ui.weak(action));
-        }
-    });
+    for (keys, action) in KEYS {
+        row(ui, keys, action, |ui, _| ui.weak(action));
+    }
 }

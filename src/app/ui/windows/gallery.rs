@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{MessageReader, MessageWriter, Res, ResMut, Resource};
+use bevy::prelude::{InMut, MessageReader, MessageWriter, Res, ResMut, Resource};
 use bevy_egui::egui::{self, TextureHandle, Ui};
 
 use crate::app::background::{JobFinished, Pool, Task};
 use crate::app::capture::CaptureSettings;
 use crate::app::document::{DocumentRequest, ShotFile};
-use crate::app::ui::common::{UiContext, background};
+use crate::app::ui::common::{UiContext, background, pictures};
 use crate::app::view::MoveCamera;
 use crate::picture::{Image, Shot};
 
-const THUMBNAIL: egui::Vec2 = egui::vec2(208.0, 117.0);
-const COLUMNS: usize = 3;
+/// The room for a name and a row of buttons.
+const CAPTION_HEIGHT: f32 = 44.0;
 /// The longest sides, in pixels, at which pictures are kept.
 const THUMBNAIL_PIXELS: u32 = 420;
 const ENLARGED_PIXELS: u32 = 2048;
@@ -48,9 +48,7 @@ impl Preview {
 
     fn poll(&mut self, context: &egui::Context) {
         let Some(LoadedFile { image, shot }) = background::poll(context, &mut self.loading) else { return };
-        let pixels = image
-            .map(|image| egui::ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened()));
-        self.texture = pixels.map(|pixels| context.load_texture("preview", pixels, Default::default()));
+        self.texture = image.map(|image| pictures::texture(context, &image));
         self.shot = shot;
     }
 }
@@ -63,7 +61,6 @@ struct Entry {
 
 #[derive(Resource, Default)]
 pub struct Gallery {
-    is_open: bool,
     /// Whether `entries` is up to date with the folder.
     is_listed: bool,
     /// Newest first.
@@ -81,16 +78,30 @@ pub struct Requests<'w> {
 }
 
 pub fn show(
-    context: Res<UiContext>,
+    InMut(ui): InMut<Ui>,
     mut gallery: ResMut<Gallery>,
     settings: Res<CaptureSettings>,
     mut requests: Requests,
 ) {
-    gallery.show_enlarged(&context);
-    if gallery.is_open && !gallery.is_listed {
+    if !gallery.is_listed {
         gallery.list(&settings.folder);
     }
-    gallery.show_window(&context, &mut requests);
+    ui.weak(match &gallery.picked {
+        _ if gallery.entries.is_empty() => "No screenshots yet. Press F2 to take one.",
+        Some(_) => "Now press Compare on another.",
+        None => "Click a picture to go back to its world and its camera.",
+    });
+    let count = gallery.entries.len();
+    pictures::grid(ui, count, CAPTION_HEIGHT, |ui, index, size| gallery.card(ui, index, size, &mut requests));
+}
+
+pub fn show_enlarged(context: Res<UiContext>, mut gallery: ResMut<Gallery>) {
+    gallery.show_enlarged(&context);
+}
+
+/// The folder is read again when the gallery next comes into sight.
+pub fn forget_listing(mut gallery: ResMut<Gallery>) {
+    gallery.is_listed = false;
 }
 
 pub fn notice_new_pictures(mut jobs: MessageReader<JobFinished>, mut gallery: ResMut<Gallery>) {
@@ -103,48 +114,10 @@ pub fn notice_new_pictures(mut jobs: MessageReader<JobFinished>, mut gallery: Re
 }
 
 impl Gallery {
-    pub fn button(&mut self, ui: &mut Ui) {
-        if ui
-            .add(egui::Button::new("Gallery").selected(self.is_open))
-            .on_hover_text("Go back to any screenshot, or compare two")
-            .clicked()
-        {
-            self.is_open = !self.is_open;
-            self.is_listed = false;
-        }
-    }
-
     /// Shows a picture in a window of its own.
     fn enlarge(&mut self, path: PathBuf) {
         let preview = Preview::load(&path, ENLARGED_PIXELS);
         self.enlarged = Some((path, preview));
-    }
-
-    fn show_window(&mut self, context: &egui::Context, requests: &mut Requests) {
-        let mut is_open = self.is_open;
-        let window =
-            egui::Window::new("Screenshot gallery").open(&mut is_open).collapsible(false).resizable([false, true]);
-        window.default_pos([330.0, 60.0]).default_height(430.0).show(context, |ui| {
-            ui.set_width(COLUMNS as f32 * (THUMBNAIL.x + 8.0));
-            ui.weak(match &self.picked {
-                _ if self.entries.is_empty() => "No screenshots yet. Press F2 to take one.",
-                Some(_) => "Now press Compare on another.",
-                None => "Click a picture to go back to its world and its camera.",
-            });
-            let rows = self.entries.len().div_ceil(COLUMNS);
-            egui::ScrollArea::vertical().show_rows(ui, THUMBNAIL.y + 48.0, rows, |ui, rows| {
-                for row in rows {
-                    ui.horizontal_top(|ui| {
-                        for index in (row * COLUMNS..self.entries.len()).take(COLUMNS) {
-                            ui.allocate_ui(THUMBNAIL + egui::vec2(0.0, 48.0), |ui| {
-                                ui.vertical(|ui| self.card(ui, index, requests))
-                            });
-                        }
-                    });
-                }
-            });
-        });
-        self.is_open = is_open;
     }
 
     fn list(&mut self, folder: &Path) {
@@ -159,21 +132,14 @@ impl Gallery {
         self.entries.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
     }
 
-    fn card(&mut self, ui: &mut Ui, index: usize, requests: &mut Requests) {
+    fn card(&mut self, ui: &mut Ui, index: usize, size: egui::Vec2, requests: &mut Requests) {
         let Entry { path, preview, .. } = &mut self.entries[index];
         let path = path.clone();
         let preview = preview.get_or_insert_with(|| Preview::load(&path, THUMBNAIL_PIXELS));
         preview.poll(ui.ctx());
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (frame, picture) = ui.allocate_exact_size(THUMBNAIL, egui::Sense::click());
-        picture.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Open {name}")));
-        ui.painter().rect_filled(frame, 4, ui.visuals().extreme_bg_color);
-        if let Some(texture) = &preview.texture {
-            let size = texture.size_vec2() * (THUMBNAIL / texture.size_vec2()).min_elem();
-            egui::Image::new(texture).corner_radius(4).paint_at(ui, egui::Rect::from_center_size(frame.center(), size));
-        }
+        let is_clicked = pictures::button(ui, size, preview.texture.as_ref(), &format!("Open {name}"), false).clicked();
         ui.add(egui::Label::new(egui::RichText::new(name).small()).truncate());
-        let is_clicked = picture.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
         let shot = match &preview.shot {
             Ok(shot) => shot.clone(),
             Err(cause) => {
@@ -191,6 +157,8 @@ impl Gallery {
     }
 
     fn card_buttons(&mut self, ui: &mut Ui, file: ShotFile, requests: &mut Requests) {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         if ui.small_button("World").on_hover_text("Its world, from the camera that you have now").clicked() {
             requests.document.write(DocumentRequest::OpenWorldOf(Box::new(file.clone())));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{DetectChangesMut, MessageWriter, Res, ResMut, Resource};
+use bevy::prelude::{DetectChangesMut, InMut, MessageWriter, Res, ResMut, Resource};
 use bevy_egui::egui::{self, Ui};
 
 use super::export_outline;
@@ -10,8 +10,8 @@ use super::plane_view::{PlaneView, SourceCache, legend};
 use crate::app::document::{CheckedWorld, Workbench};
 use crate::app::export::ExportArea;
 use crate::app::ui::common::background::WorldCache;
+use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::biome_height;
-use crate::app::ui::common::{PanelVisible, UiContext, theme};
 use crate::app::view::{CameraPose, MoveCamera};
 use crate::density::Axis;
 use crate::export::map::{Biomes, Field, Layer, Plane};
@@ -55,7 +55,6 @@ impl MapLayer {
 
 #[derive(Resource)]
 pub struct Map {
-    is_open: bool,
     layer: MapLayer,
     world: WorldCache,
     source: SourceCache<MapLayer>,
@@ -66,44 +65,31 @@ impl Default for Map {
     fn default() -> Self {
         let world = WorldCache::default();
         let plane_view = PlaneView::new(16.0, TILE_PIXELS);
-        Self { is_open: false, layer: MapLayer::Terrain, world, source: SourceCache::default(), plane_view }
+        Self { layer: MapLayer::Terrain, world, source: SourceCache::default(), plane_view }
     }
 }
 
 pub fn show(
-    context: Res<UiContext>,
+    InMut(ui): InMut<Ui>,
     mut map: ResMut<Map>,
-    panel: Res<PanelVisible>,
     workbench: Res<Workbench>,
     pose: Res<CameraPose>,
     mut export_area: ResMut<ExportArea>,
     mut camera: MessageWriter<MoveCamera>,
 ) {
-    if !(map.is_open && panel.0) {
-        map.plane_view.cancel();
-        return;
-    }
-    let mut is_open = true;
     let mut area = *export_area;
-    let window = egui::Window::new("World map").open(&mut is_open).collapsible(false).default_size([440.0, 440.0]);
-    window.default_pos([context.content_rect().right() - 470.0, 50.0]).show(&context, |ui| {
-        map.controls(ui, &workbench.shown().recipe);
-        if let Some(destination) = map.picture(ui, workbench.shown(), pose.0, &mut area) {
-            camera.write(MoveCamera::To(destination));
-        }
-    });
-    map.is_open = is_open;
+    map.controls(ui, &workbench.shown().recipe);
+    if let Some(destination) = map.picture(ui, workbench.shown(), pose.0, &mut area) {
+        camera.write(MoveCamera::To(destination));
+    }
     export_area.set_if_neq(area);
 }
 
-impl Map {
-    pub fn button(&mut self, ui: &mut Ui) {
-        let button = ui.add(egui::Button::new("Map").selected(self.is_open));
-        if button.on_hover_text("The world from above").clicked() {
-            self.is_open = !self.is_open;
-        }
-    }
+pub fn cancel(mut map: ResMut<Map>) {
+    map.plane_view.cancel();
+}
 
+impl Map {
     fn controls(&mut self, ui: &mut Ui, recipe: &Recipe) {
         ui.horizontal_wrapped(|ui| {
             let layers = egui::ComboBox::from_id_salt("layer").selected_text(self.layer.name()).height(400.0);

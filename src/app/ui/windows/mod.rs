@@ -1,31 +1,35 @@
-//! The floating windows and dialogs. Each keeps its state in a resource, and a button in the panel's header opens it.
+//! The docked tools, apart from the editor, and the dialogs. Each keeps its state in a resource.
 
 mod export_outline;
 pub mod files;
-mod gallery;
+pub mod gallery;
 pub mod inspector;
-mod map;
+pub mod map;
 mod plane_view;
+pub mod presets;
 pub mod save_into_pack;
 mod save_pack;
+pub mod variations;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::files::{FileCommand, FileDialogs};
-pub use self::gallery::Gallery;
-pub use self::inspector::Inspector;
-pub use self::map::Map;
-use super::common::{InterfaceSystems, is_panel_visible};
+use super::common::InterfaceSystems;
+use super::form::VaryRequest;
 use super::form::linked_file::ChooseFile;
+use super::workspace::{Tool, is_out_of_sight};
 
 pub fn plugin(app: &mut App) {
     let systems = (
-        gallery::show.run_if(is_panel_visible),
-        map::show,
+        gallery::show_enlarged,
+        gallery::forget_listing.run_if(is_out_of_sight(Tool::Gallery)),
+        map::cancel.run_if(is_out_of_sight(Tool::Map)),
         inspector::share_probed_block,
         inspector::open_requested_heat_maps,
-        inspector::show,
+        inspector::cancel_hidden_tabs,
+        variations::open_requested,
+        variations::cancel.run_if(is_out_of_sight(Tool::Variations)),
         files::serve_commands,
         files::serve_file_choices,
         files::show_pack_preview,
@@ -34,9 +38,11 @@ pub fn plugin(app: &mut App) {
     );
     app.add_message::<FileCommand>()
         .add_message::<ChooseFile>()
-        .init_resource::<Gallery>()
-        .init_resource::<Map>()
-        .init_resource::<Inspector>()
+        .add_message::<VaryRequest>()
+        .init_resource::<gallery::Gallery>()
+        .init_resource::<map::Map>()
+        .init_resource::<inspector::Inspector>()
+        .init_resource::<variations::Variations>()
         .init_non_send::<FileDialogs>()
         .add_systems(Update, gallery::notice_new_pictures)
         .add_systems(EguiPrimaryContextPass, systems.chain().in_set(InterfaceSystems::Windows));

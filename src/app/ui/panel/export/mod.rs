@@ -1,4 +1,4 @@
-//! The section "Export".
+//! The tab "Export".
 
 mod form;
 
@@ -9,7 +9,7 @@ use self::form::ExportForm;
 use crate::app::document::Workbench;
 use crate::app::export::ExportArea;
 use crate::app::notices::Notifier;
-use crate::app::ui::common::widgets::{row, section};
+use crate::app::ui::common::widgets::row;
 use crate::app::ui::windows::files::{FileCommand, save_as_pack_button};
 use crate::app::view::CurrentView;
 use crate::export::{Area, ExportError, ExportOptions, Plan, Target};
@@ -25,29 +25,30 @@ pub fn show(
     mut files: MessageWriter<FileCommand>,
     mut notifier: Notifier,
 ) {
-    let mut area = ExportArea { is_shown: false, ..*chosen_area };
-    section(ui, "Export", false, |ui| {
-        let view = view.get();
-        let recipe = &workbench.shown().recipe;
-        let options = form.show(ui, recipe, view.smooth);
-        area.is_shown = true;
-        let corner = choose_area(ui, &mut area, view.pose.at);
-        ui.horizontal(|ui| {
-            let mut follows = area.corner.is_none();
-            ui.checkbox(&mut follows, "Round the camera").on_hover_text("Keeps the area centred on the camera");
-            area.corner = if follows { None } else { Some(corner) };
-            if ui.button("Export…").on_hover_text("Choose where to write it, in the background").clicked()
-                && let Some(command) =
-                    notifier.report(checked(recipe, Area::new(corner, area.size), options, form.target))
-            {
-                files.write(command);
-            }
-        });
-        if workbench.recipe().source.is_none() {
-            save_as_pack_button(ui, workbench.recipe(), &mut files);
+    let mut area = ExportArea { is_shown: true, ..*chosen_area };
+    let view = view.get();
+    let recipe = &workbench.shown().recipe;
+    let options = form.show(ui, recipe, view.smooth);
+    let corner = choose_area(ui, &mut area, view.pose.at);
+    ui.horizontal(|ui| {
+        let mut follows = area.corner.is_none();
+        ui.checkbox(&mut follows, "Round the camera").on_hover_text("Keeps the area centred on the camera");
+        area.corner = if follows { None } else { Some(corner) };
+        if ui.button("Export…").on_hover_text("Choose where to write it, in the background").clicked()
+            && let Some(command) = notifier.report(checked(recipe, Area::new(corner, area.size), options, form.target))
+        {
+            files.write(command);
         }
     });
+    if workbench.recipe().source.is_none() {
+        save_as_pack_button(ui, workbench.recipe(), &mut files);
+    }
     chosen_area.set_if_neq(area);
+}
+
+/// The map shows the area only while this tab is in sight.
+pub fn hide_area(area: ResMut<ExportArea>) {
+    area.map_unchanged(|area| &mut area.is_shown).set_if_neq(false);
 }
 
 /// Returns the area's lowest corner.

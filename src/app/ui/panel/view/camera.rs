@@ -1,16 +1,16 @@
-//! The section "Camera": its position, its speed and bookmarks.
+//! The tab "Camera": its position, its speed and bookmarks.
 
 use anyhow::Context;
-use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
+use bevy::prelude::{InMut, Local, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, Ui};
 
 use crate::app::camera::FlySpeed;
 use crate::app::document::{Bookmark, PersistentState, Workbench};
-use crate::app::notices::Notifier;
 use crate::app::tracked::Tracked;
-use crate::app::ui::common::widgets::{SliderRow, row, section, text_box};
+use crate::app::ui::common::theme;
+use crate::app::ui::common::widgets::{SliderRow, row, text_box};
 use crate::app::view::{CameraPose, MoveCamera};
-use crate::lod::{Pose, another_good_view};
+use crate::lod::{Pose, another_good_view, view_over};
 use crate::recipe::{Recipe, Value};
 use crate::terrain::{WORLD_RADIUS, World};
 
@@ -24,16 +24,19 @@ pub fn show(
     mut speed: Tracked<FlySpeed>,
     mut state: ResMut<PersistentState>,
     mut camera: MessageWriter<MoveCamera>,
-    mut notifier: Notifier,
+    mut go_to_error: Local<Option<String>>,
 ) {
-    section(ui, "Camera", false, |ui| {
+    ui.vertical(|ui| {
         let [x, y, z] = pose.at.map(f64::floor);
         let position = format!("{x}, {y}, {z}");
-        let help = "X, Y and Z, with commas or spaces between. Press Enter to go there";
-        if let Some(text) = row(ui, "Go to", help, |ui, label| text_box(ui, label, &position, 168.0))
-            && let Some(at) = notifier.report(parse_position(&text))
-        {
-            camera.write(MoveCamera::To(Pose { at, ..pose.0 }));
+        let help = "X, Y and Z, or X and Z for the air above that place. Press Enter to go there";
+        if let Some(text) = row(ui, "Go to", help, |ui, label| text_box(ui, label, &position, 168.0)) {
+            let destination = destination(&text, &workbench.shown().recipe, pose.0);
+            *go_to_error = destination.as_ref().err().map(ToString::to_string);
+            camera.write_batch(destination.ok().map(MoveCamera::To));
+        }
+        if let Some(error) = &*go_to_error {
+            ui.colored_label(theme::ERROR, error);
         }
 
         let help = "Larger flies faster, in blocks a second. The wheel changes it too";
@@ -86,13 +89,18 @@ fn find_another_view(ui: &Ui, recipe: &Recipe, pose: Pose) -> Pose {
     found
 }
 
-fn parse_position(text: &str) -> anyhow::Result<[f64; 3]> {
+/// Where "Go to" takes a camera that is at `pose`.
+fn destination(text: &str, recipe: &Recipe, pose: Pose) -> anyhow::Result<Pose> {
     let parts = text.split([',', ' ', '/']).filter(|part| !part.is_empty());
     let numbers: Option<Vec<f64>> = parts.map(|part| part.parse::<f64>().ok()).collect();
-    let position = numbers.and_then(|numbers| numbers.try_into().ok());
-    let is_in_world = |at: &[f64; 3]| Pose { at: *at, ..Pose::default() }.confined().at == *at;
-    position.filter(is_in_world).with_context(|| {
+    let is_in_world = |at: [f64; 3]| Pose { at, ..pose }.confined().at == at;
+    let destination = match numbers.as_deref() {
+        Some(&[x, y, z]) if is_in_world([x, y, z]) => Some(Pose { at: [x, y, z], ..pose }),
+        Some(&[x, z]) if is_in_world([x, 0.0, z]) => Some(view_over(&World::new(recipe.clone()), [x, z], pose)),
+        _ => None,
+    };
+    destination.with_context(|| {
         let limits = format!("X and Z within ±{WORLD_RADIUS} and Y within ±{}", Pose::HIGHEST);
-        format!("`{text}` is not a place: expected X, Y, Z, with {limits}")
+        format!("`{text}` is not a place: expected X, Y, Z or X, Z, with {limits}")
     })
 }

@@ -223,7 +223,7 @@ mod tests {
         let builder = egui_kittest::Harness::builder().with_size([1280.0, 2400.0]);
         let panel = &mut harness(builder, &folder, Document::open("density").unwrap(), view);
         assert!(panel.query_by_label("Caves").is_none());
-        assert_eq!(after_clicking(panel, &["Smooth"]), TileStyle::Smooth);
+        assert_eq!(after_clicking(panel, &["View", "Smooth"]), TileStyle::Smooth);
 
         let cut = Cut { axis: Axis::X, at: -86, keep: Side::Lower };
         assert_eq!(after_clicking(panel, &["Cutaway and x-ray", "X"]).cut(), Some(cut));
@@ -254,7 +254,7 @@ mod tests {
         let document = Document::new("many", &format!("functions.density = '70 - y'\n[blocks]\n{blocks}"));
         let builder = egui_kittest::Harness::builder().with_size([1280.0, 2400.0]);
         let panel = &mut harness(builder, &folder, document, View::default());
-        for labels in [&["Cutaway and x-ray", "Chosen"][..], &["Off", "Colours"]] {
+        for labels in [&["View", "Cutaway and x-ray", "Chosen"][..], &["World", "Colours"]] {
             for label in labels {
                 panel.get_by_label(label).click_accesskit();
                 panel.run_steps(3);

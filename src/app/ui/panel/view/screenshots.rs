@@ -8,7 +8,7 @@ use crate::app::tracked::Tracked;
 use crate::app::ui::common::widgets::{row, section};
 
 pub fn show(InMut(ui): InMut<Ui>, mut settings: Tracked<CaptureSettings>) {
-    section(ui, "Screenshots", false, |ui| {
+    section(ui, "Screenshots", true, |ui| {
         row(ui, "Size", "Larger saves more pixels than the window has", |ui, _| {
             ui.add_enabled_ui(!settings.includes_panel, |ui| {
                 for scale in 1..=4 {

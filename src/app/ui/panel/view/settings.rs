@@ -1,17 +1,17 @@
-//! The section "View": distance, detail, light and quality.
+//! The top of the tab "View": distance, detail, light and quality.
 
 use std::ops::RangeInclusive;
 
 use bevy::prelude::{DetectChangesMut, InMut, Res, ResMut};
 use bevy_egui::egui::{self, Ui};
 
-use crate::app::ui::common::widgets::{SliderRow, row, section};
+use crate::app::ui::common::widgets::{SliderRow, row};
 use crate::app::view::{CameraPose, Hardware, ViewSettings};
 use crate::picture::{DebugView, Quality, View};
 
 pub fn show(InMut(ui): InMut<Ui>, mut settings: ResMut<ViewSettings>, pose: Res<CameraPose>, hardware: Res<Hardware>) {
     let mut view = settings.with_pose(pose.0);
-    section(ui, "View", true, |ui| controls(ui, &mut view, &hardware.default_view()));
+    controls(ui, &mut view, &hardware.default_view());
     settings.set_if_neq(ViewSettings::of(&view));
 }
 

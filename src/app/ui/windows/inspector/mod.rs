@@ -1,4 +1,4 @@
-//! The window that looks inside the world: a heat map, a probe, the biomes, and each function's cost.
+//! The tool that looks inside the world: a heat map, a probe, the biomes, and each function's cost.
 //!
 //! To add a tab, add a variant to [`Tab`] and a row to [`TABS`]. The compiler points to the rest. Keep the tab's state
 //! in a field of [`Inspector`]. Run slow work off the main thread with a `LatestResult`, as `cost.rs` does.
@@ -14,8 +14,8 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 
-use bevy::prelude::{DetectChangesMut, MessageReader, MessageWriter, NonSend, Res, ResMut, Resource};
-use bevy_egui::egui::{self, Ui};
+use bevy::prelude::{DetectChangesMut, InMut, MessageReader, MessageWriter, Res, ResMut, Resource};
+use bevy_egui::egui::Ui;
 
 use self::biomes::BiomesTab;
 use self::cost::CostTab;
@@ -24,11 +24,10 @@ use self::probe::{Landscape, ProbeTab};
 use self::table::Chosen;
 use crate::app::document::Workbench;
 use crate::app::ui::common::background::WorldCache;
+use crate::app::ui::common::UiContext;
 use crate::app::ui::common::probed::ProbedBlock;
-use crate::app::ui::common::{PanelVisible, UiContext};
-use crate::app::ui::editor::{Editor, HeatMapRequest, ShowInEditor};
-
-const SIZE: egui::Vec2 = egui::vec2(400.0, 530.0);
+use crate::app::ui::editor::{HeatMapRequest, ShowInEditor};
+use crate::app::ui::workspace::{Tool, Workspace};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -48,7 +47,6 @@ const TABS: [(Tab, &str, &str); 4] = [
 
 #[derive(Resource, Default)]
 pub struct Inspector {
-    is_open: bool,
     tab: Tab,
     world: WorldCache,
     heat_map: HeatMapTab,
@@ -58,13 +56,6 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn button(&mut self, ui: &mut Ui) {
-        let button = ui.add(egui::Button::new("Inspect").selected(self.is_open));
-        if button.on_hover_text("Look inside the world: a heat map, a probe, and what is slow").clicked() {
-            self.is_open = !self.is_open;
-        }
-    }
-
     fn cancel_hidden_tabs(&mut self, visible: Option<Tab>) {
         for (tab, ..) in TABS {
             match tab {
@@ -121,36 +112,29 @@ pub fn share_probed_block(inspector: Res<Inspector>, mut probed: ResMut<ProbedBl
     }
 }
 
-pub fn open_requested_heat_maps(mut requests: MessageReader<HeatMapRequest>, mut inspector: ResMut<Inspector>) {
+pub fn open_requested_heat_maps(
+    mut requests: MessageReader<HeatMapRequest>,
+    mut inspector: ResMut<Inspector>,
+    mut workspace: ResMut<Workspace>,
+) {
     for HeatMapRequest { formula } in requests.read() {
         inspector.heat_map.choose(formula.clone(), None);
-        inspector.is_open = true;
+        workspace.open(Tool::Inspector);
         inspector.tab = Tab::HeatMap;
     }
 }
 
+pub fn cancel_hidden_tabs(mut inspector: ResMut<Inspector>, workspace: Res<Workspace>) {
+    let visible_tab = workspace.is_in_sight(Tool::Inspector).then_some(inspector.tab);
+    inspector.cancel_hidden_tabs(visible_tab);
+}
+
 pub fn show(
-    context: Res<UiContext>,
+    InMut(ui): InMut<Ui>,
     mut inspector: ResMut<Inspector>,
-    panel: Res<PanelVisible>,
-    editor: NonSend<Editor>,
     workbench: Res<Workbench>,
     mut landscape: Landscape,
     mut to_editor: MessageWriter<ShowInEditor>,
 ) {
-    let visible_tab = (inspector.is_open && panel.0).then_some(inspector.tab);
-    inspector.cancel_hidden_tabs(visible_tab);
-    if visible_tab.is_none() {
-        return;
-    }
-    // It first opens in the top right corner or, if the editor is there, at the foot of the panel.
-    let far = context.content_rect().max - SIZE - egui::Vec2::splat(10.0);
-    let position = if editor.is_open() { [260.0, far.y] } else { [far.x, 10.0] };
-    let mut is_open = true;
-    let window = egui::Window::new("Inspector").open(&mut is_open).collapsible(false).default_size(SIZE);
-    window
-        .min_size([360.0, 380.0])
-        .default_pos(position)
-        .show(&context, |ui| inspector.contents(ui, &workbench, &mut landscape, &mut to_editor));
-    inspector.is_open = is_open;
+    inspector.contents(ui, &workbench, &mut landscape, &mut to_editor);
 }

@@ -1,13 +1,13 @@
-//! The header's row that chooses, opens and saves worlds, and the offer to restore a draft.
+//! The part of the toolbar that chooses, starts, opens and saves worlds.
 
-use bevy::prelude::{InMut, Local, MessageWriter, Res, ResMut};
+use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, Ui};
 
 use crate::app::document::{DocumentRequest, PersistentState, Workbench};
 use crate::app::ui::common::keys::command_key;
-use crate::app::ui::common::theme;
+use crate::app::ui::common::widgets::title;
 use crate::app::ui::windows::files::FileCommand;
-use crate::recipe::PRESETS;
+use crate::recipe::{PRESETS, STARTERS};
 
 const BUTTONS: [(&str, &str, FileCommand); 3] = [
     (
@@ -31,48 +31,26 @@ pub fn show(
     mut requests: MessageWriter<DocumentRequest>,
     mut files: MessageWriter<FileCommand>,
 ) {
-    ui.horizontal(|ui| {
-        let mark = if workbench.is_edited() { "*" } else { "" };
-        let name = format!("{}{mark}", workbench.document().name());
-        let picker = egui::ComboBox::from_id_salt("world").selected_text(name).width(110.0).height(500.0).truncate();
-        let picker = ui.allocate_ui(egui::vec2(112.0, 20.0), |ui| {
-            picker.show_ui(ui, |ui| choices(ui, &mut state, &mut requests)).response
-        });
-        picker.inner.on_hover_text(&workbench.recipe().description);
-        for (name, help, command) in BUTTONS {
-            if ui.button(name).on_hover_text(help).clicked() {
-                files.write(command);
+    let mark = if workbench.is_edited() { "*" } else { "" };
+    let name = format!("{}{mark}", workbench.document().name());
+    let list = egui::ComboBox::from_id_salt("world").selected_text(name).width(130.0).height(500.0).truncate();
+    let list = ui.allocate_ui(egui::vec2(132.0, 20.0), |ui| {
+        list.show_ui(ui, |ui| choices(ui, &mut state, &mut requests)).response
+    });
+    list.inner.on_hover_text(&workbench.recipe().description);
+    let new = ui.menu_button("New", |ui| {
+        for starter in STARTERS {
+            if ui.button(title(starter.name)).on_hover_text(starter.description()).clicked() {
+                requests.write(DocumentRequest::New(starter));
             }
         }
     });
-}
-
-/// Offers the newest draft of an earlier run, until the user answers.
-pub fn offer_newest_draft(
-    InMut(ui): InMut<Ui>,
-    mut state: ResMut<PersistentState>,
-    mut requests: MessageWriter<DocumentRequest>,
-    mut is_answered: Local<bool>,
-) {
-    if *is_answered {
-        return;
-    }
-    let Some(draft) = state.recoverable_drafts().first().cloned() else {
-        *is_answered = true;
-        return;
-    };
-    ui.colored_label(theme::ACCENT, format!("Unsaved edits to {} were kept.", draft.name));
-    ui.horizontal(|ui| {
-        let restore = ui.button("Restore").on_hover_text("Go back to that world, with those edits").clicked();
-        let later = ui.button("Later").on_hover_text("They stay in the list of worlds").clicked();
-        let discard = ui.button("Discard").on_hover_text("Delete them for good").clicked();
-        *is_answered = restore || later || discard;
-        if restore {
-            requests.write(DocumentRequest::RestoreDraft(draft));
-        } else if discard {
-            state.discard(&draft);
+    new.response.on_hover_text("Start a world of your own from a short recipe");
+    for (name, help, command) in BUTTONS {
+        if ui.button(name).on_hover_text(help).clicked() {
+            files.write(command);
         }
-    });
+    }
 }
 
 /// The presets, then recent files, then recoverable drafts.
