@@ -69,6 +69,8 @@ pub mod density;
 mod edit;
 pub mod export;
 mod files;
+#[cfg(feature = "app")]
+mod film;
 mod formula;
 pub mod inspect;
 mod lanes;
@@ -85,6 +87,8 @@ mod suggest;
 pub mod terrain;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "app")]
+mod walk;
 
 #[cfg(feature = "bevy")]
 pub use bug::Bug;

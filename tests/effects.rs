@@ -92,6 +92,11 @@ fn options_that_conflict_or_cannot_apply_are_a_wrong_call() {
             ("bench retune --chunk-borders", "--chunk-borders has no effect"),
             ("sweep -o a.png --vary seed=1,2 --seed 7", "both set `seed`"),
             ("sweep -o a.png --vary seed=1,2 --steps 5", "--steps is for a range"),
+            ("film -o a.png --orbit --bounce", "--vary"),
+            ("film -o frames --orbit --fps 12", "--fps has no effect"),
+            ("film -o a.png --path a.png,b.png --at 0,0,0", "cannot be used with"),
+            ("film -o a.png --vary view.time=6..18 --time 9", "both set the time"),
+            ("film -o a.png --vary seed=1..9 --radius 9", "--orbit"),
             ("sweep -o a.png --vary view.time=6..18", "share one view"),
             ("compare end end -o a.png --set-b params.dome.max=9", "only for the panel"),
         ]);

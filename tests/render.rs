@@ -308,3 +308,59 @@ fn a_shot_of_a_pack_names_it_without_its_folder_and_asks_for_it() {
     with_pack("shot a.png -o b.png --pack");
     assert!(png == std::fs::read(sandbox.path("b.png")).unwrap());
 }
+
+const SMALL_FILM: &str = "--size 96x54 --distance 200 --detail 40 --quality low";
+
+fn read_image(sandbox: &Sandbox, name: &str) -> Image {
+    Image::from_png(Cursor::new(std::fs::read(sandbox.path(name)).unwrap())).unwrap()
+}
+
+#[test]
+fn a_narrow_field_of_view_magnifies_and_is_recorded() {
+    let sandbox = world("min(40 - y, 8 - max(abs(x), abs(z)))");
+    let camera = "--at 0,140,0 --look 0,90 --size 96x96 --debug holes";
+    let land = |image: &Image| (image.pixels.len() - holes(image)) as f64;
+    let usual = draw(&sandbox, "usual.png", &format!("shot world.toml {camera}"));
+    let narrow = draw(&sandbox, "narrow.png", &format!("shot world.toml {camera} --fov 20"));
+    let magnification = 30f64.to_radians().tan() / 10f64.to_radians().tan();
+    assert!(((land(&narrow) / land(&usual)).sqrt() / magnification - 1.0).abs() < 0.1);
+    assert!(draw(&sandbox, "again.png", "shot narrow.png") == narrow);
+}
+
+#[test]
+fn an_animation_has_its_frames_and_its_rate_and_starts_as_the_screenshot() {
+    let sandbox = world("40 + 30 * land(x, z) - y");
+    let camera = format!("world.toml --at 0,110,0 --look 0,40 {SMALL_FILM}");
+    let first = draw(&sandbox, "film.png", &format!("film {camera} --orbit --frames 4 --fps 12"));
+    assert!(first == draw(&sandbox, "shot.png", &format!("shot {camera}")));
+
+    let file = Cursor::new(std::fs::read(sandbox.path("film.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(reader.info().animation_control.map(|control| control.num_frames), Some(4));
+    let mut frames = std::collections::HashSet::new();
+    for _ in 0..4 {
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        assert_eq!(reader.info().frame_control.map(|control| (control.delay_num, control.delay_den)), Some((1, 12)));
+        assert!(frames.insert(pixels));
+    }
+}
+
+#[test]
+fn each_numbered_frame_is_a_screenshot_of_its_own_world_and_camera() {
+    let sandbox = world("40 + 30 * land(x, z) - y");
+    for (name, x) in [("a.png", 0), ("b.png", 50)] {
+        draw(&sandbox, name, &format!("shot world.toml --at {x},110,0 --look 0,40 {SMALL_FILM}"));
+    }
+    let film =
+        |frames| sandbox.run(&format!("film --path a.png,b.png --vary sea_level=30..50 --frames {frames} -o out"));
+    film(3).unwrap();
+    assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 3);
+    let middle = draw(&sandbox, "middle.png", "shot a.png --at 25,110,0 --set sea_level=40");
+    assert!(read_image(&sandbox, "out/frame-0002.png") == middle);
+    assert!(draw(&sandbox, "again.png", "shot out/frame-0002.png") == middle);
+
+    assert!(film(2).unwrap_err().1.contains("holds a longer film"));
+    let over_input = sandbox.run("film out/frame-0003.png --orbit --frames 3 -o out");
+    assert!(over_input.unwrap_err().1.contains("would replace the input"));
+}

@@ -69,6 +69,7 @@ fn the_library_opens_a_screenshot_with_its_packs() {
 fn stored_screenshots_give_the_same_view() {
     let early = View {
         pose: Pose { at: [10.5, 140.0, -30.25], yaw: 45.0, pitch: 20.0 },
+        fov: 60.0,
         distance: 8192.0,
         detail: 320.0,
         column_pixels: 6.0,

@@ -48,6 +48,8 @@ fn no_command_replaces_its_screenshot_or_a_read_only_file() {
         commands.extend([
             "shot shot.png",
             "sweep shot.png --vary seed=1,2",
+            "film shot.png --orbit --frames 2",
+            "film density --path shot.png,shot.png --frames 2",
             "compare shot.png density",
             "compare density shot.png",
         ]);

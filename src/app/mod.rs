@@ -10,6 +10,7 @@ mod document;
 mod export;
 mod external_editor;
 mod failure;
+mod film;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
 mod notices;
@@ -76,6 +77,7 @@ fn add_state(app: &mut App, launch: Launch) {
             camera::plugin,
             capture::requests_plugin,
             export::plugin,
+            film::plugin,
         ));
 }
 

@@ -13,7 +13,7 @@ use super::comparison::{Comparison, Split};
 use super::document::{CheckedWorld, Regenerate, Workbench};
 use super::schedule::ExplorerSystems;
 use super::view::{CurrentView, Hardware, ViewSettings};
-use crate::lod::{CameraView, FIELD_OF_VIEW_DEGREES, TileSet};
+use crate::lod::{CameraView, TileSet};
 use crate::plugin::render::Scenes;
 use crate::plugin::{Sun, TerrainOrigin, TerrainStream, TerrainViewer, VoxelTerrain};
 use crate::recipe::Recipe;
@@ -164,14 +164,12 @@ fn spawn_cameras(mut commands: Commands) {
             output_mode: CameraOutputMode::Skip,
             ..default()
         };
-        let projection = PerspectiveProjection { fov: FIELD_OF_VIEW_DEGREES.to_radians(), ..default() };
         commands.spawn((
             side,
             side.layers(),
             // Nothing uses the depth buffer, so it need not be cleared.
             Camera3d { depth_load_op: Camera3dDepthLoadOp::Load, ..default() },
             camera,
-            Projection::from(projection),
             TerrainViewer::default(),
             Msaa::Off,
             Tonemapping::None,
@@ -229,7 +227,7 @@ fn follow_view(
     view: CurrentView,
     mut origin: ResMut<TerrainOrigin>,
     mut sun: ResMut<Sun>,
-    mut cameras: Query<(&mut Transform, &mut TerrainViewer)>,
+    mut cameras: Query<(&mut Transform, &mut Projection, &mut TerrainViewer)>,
     mut terrains: Query<&mut VoxelTerrain>,
 ) {
     let view = &view.get();
@@ -237,7 +235,11 @@ fn follow_view(
     sun.set_if_neq(Sun::at_hour(view.time));
     let [right, up, ahead] = view.pose.axes();
     let rotation = Quat::from_mat3(&Mat3::from_cols(right, up, -ahead)).normalize();
-    for (mut transform, mut viewer) in &mut cameras {
+    let fov = view.fov.to_radians();
+    for (mut transform, mut projection, mut viewer) in &mut cameras {
+        if !matches!(&*projection, Projection::Perspective(perspective) if perspective.fov == fov) {
+            *projection = PerspectiveProjection { fov, ..default() }.into();
+        }
         transform.set_if_neq(Transform::from_rotation(rotation));
         viewer.set_if_neq(TerrainViewer { shares_depth: false, ..TerrainViewer::of_view(view) });
     }

@@ -28,6 +28,9 @@ const EXAMPLES: &[Example] = &[
     ),
     example("sweep", "Three seeds", "sweep --vary seed=1,2,3 -o seeds.png"),
     example("sweep", "A range in five steps", "sweep --vary params.land=-0.1..0.2 --steps 5 -o land.png"),
+    example("film", "Once round the middle of the view", "film island --orbit --frames 120 -o orbit.png"),
+    example("film", "Through three screenshots, as numbered frames", "film --path a.png,b.png,c.png -o frames"),
+    example("film", "A slider, there and back", "film --vary params.land=-0.1..0.2 --bounce -o land.png"),
     example("map", "8,192 blocks across, at 8 to a pixel", "map --area -4096,-4096,8192,8192 --scale 8 -o map.png"),
     example(
         "map",

@@ -62,6 +62,24 @@ impl Variation {
         self.values_in(base).iter().filter_map(|value| value.parse().ok()).collect()
     }
 
+    /// The dotted key.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// `KEY=VALUE` for each of the values that it takes in `base`.
+    pub fn settings_in(&self, base: &Document) -> Vec<String> {
+        self.values_in(base).iter().map(|value| format!("{}={value}", self.key)).collect()
+    }
+
+    /// At most `count` of the values that it takes in `base`, evenly spread and with both ends.
+    pub fn thinned(&self, base: &Document, count: usize) -> Self {
+        let all = self.values_in(base);
+        let mut values: Vec<_> = (0..count).map(|step| all[step * (all.len() - 1) / (count - 1)].clone()).collect();
+        values.dedup();
+        Self { key: self.key.clone(), values, whole_values: None }
+    }
+
     /// The values that it takes in `base`. A key is for whole numbers if the recipe refuses a fraction for it, but
     /// accepts the whole numbers on both sides of that.
     fn values_in(&self, base: &Document) -> &[String] {

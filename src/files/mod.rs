@@ -3,6 +3,8 @@
 //! A failure or an interrupt leaves no partial file and harms no existing one. Symbolic links are followed. A
 //! read-only file is never replaced, nor is a file that the process has opened with [`open_input`].
 
+#[cfg(feature = "app")]
+mod folder;
 mod inputs;
 mod interrupt;
 #[cfg(feature = "app")]
@@ -24,6 +26,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "app")]
+pub use self::folder::fill_folder;
 pub use self::inputs::{InputKind, add_input, open_input};
 #[cfg(feature = "app")]
 pub use self::lock::LockFile;
@@ -111,18 +115,45 @@ pub fn create_folder(path: &Path, files: &BTreeMap<String, String>) -> io::Resul
 /// Writes `STEM-001.EXTENSION` in `folder`, or the next free number, creating the folder if need be.
 #[cfg(any(feature = "app", test))]
 pub fn create_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8]) -> io::Result<PathBuf> {
+    create_numbered_with(folder, stem, extension, |output| output.write_all(contents))
+}
+
+/// [`create_numbered`], for contents that `write` makes as it goes.
+#[cfg(any(feature = "app", test))]
+pub fn create_numbered_with<E: From<io::Error>>(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<PathBuf, E> {
     fs::create_dir_all(folder)?;
-    let stem: String = stem.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
     let mut temporary = TemporaryFile::create(&Native, folder, Access::Default)?;
-    temporary.fill(|output| output.write_all(contents))?;
+    temporary.fill(write)?;
     let mut number = 1u64;
     loop {
-        let path = folder.join(format!("{stem}-{number:03}.{extension}"));
+        let path = numbered(folder, stem, number).with_extension(extension);
         match temporary.rename_exclusive(&path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            outcome => return outcome.map(|()| path),
+            outcome => return Ok(outcome.map(|()| path)?),
         }
     }
+}
+
+/// `STEM-001` in `folder`, or the next number at which there is nothing. It creates `folder` if need be.
+#[cfg(feature = "app")]
+pub fn unused_numbered(folder: &Path, stem: &str) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let mut number = 1;
+    while fs::symlink_metadata(numbered(folder, stem, number)).is_ok() {
+        number += 1;
+    }
+    Ok(numbered(folder, stem, number))
+}
+
+#[cfg(any(feature = "app", test))]
+fn numbered(folder: &Path, stem: &str, number: u64) -> PathBuf {
+    let stem: String = stem.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    folder.join(format!("{stem}-{number:03}"))
 }
 
 fn replace_on<E: From<io::Error>>(

@@ -128,6 +128,11 @@ impl TemporaryFolder {
         ignore_unsupported(Native.sync(&file))
     }
 
+    #[cfg(feature = "app")]
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub fn rename(mut self, path: &Path) -> io::Result<()> {
         fs::rename(self.folder.path(), path)?;
         self.folder.disable_cleanup(true);

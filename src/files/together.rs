@@ -105,7 +105,7 @@ fn commit(staged: &mut [Staged]) -> io::Result<()> {
     Ok(())
 }
 
-fn naming(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+pub(super) fn naming(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 

@@ -6,7 +6,7 @@ use glam::{DVec3, Mat4, Vec2, Vec3};
 
 use super::pose::Pose;
 
-/// The vertical field of view of the explorer and of its pictures.
+/// The vertical field of view of the explorer and of its pictures, unless another is chosen.
 pub const FIELD_OF_VIEW_DEGREES: f32 = 60.0;
 
 /// A perspective projection onto a picture.
@@ -24,7 +24,12 @@ pub struct Perspective {
 impl Perspective {
     /// The projection of [`FIELD_OF_VIEW_DEGREES`], for a picture of `size` pixels.
     pub fn standard(size: [u32; 2]) -> Self {
-        let focal_length = size[1] as f32 / 2.0 / (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan();
+        Self::new(size, FIELD_OF_VIEW_DEGREES)
+    }
+
+    /// The projection of a vertical field of view, for a picture of `size` pixels.
+    pub fn new(size: [u32; 2], fov_degrees: f32) -> Self {
+        let focal_length = size[1] as f32 / 2.0 / (fov_degrees / 2.0).to_radians().tan();
         Self { size, focal_length: Vec2::splat(focal_length), centre: Vec2::ZERO }
     }
 

@@ -32,6 +32,20 @@ impl Pose {
         Self { at: self.eye().clamp(-limit, limit).into(), yaw, pitch: self.pitch.clamp(-90.0, 90.0) }
     }
 
+    /// The point that is this many blocks straight ahead.
+    #[cfg(feature = "app")]
+    pub(crate) fn point_ahead(&self, blocks: f64) -> DVec3 {
+        self.eye() + self.axes()[2].as_dvec3() * blocks
+    }
+
+    /// The pose after turning by some degrees about a pivot that is `radius` blocks ahead.
+    #[cfg(feature = "app")]
+    pub(crate) fn orbited(self, radius: f64, yaw: f32, pitch: f32) -> Self {
+        let at = self.point_ahead(radius).into();
+        let at_pivot = Self { at, yaw: self.yaw + yaw, pitch: (self.pitch + pitch).clamp(-90.0, 90.0) };
+        Self { at: at_pivot.point_ahead(-radius).into(), ..at_pivot }.confined()
+    }
+
     /// Unit vectors to the right, up and ahead.
     pub fn axes(&self) -> [Vec3; 3] {
         let (yaw_sin, yaw_cos) = self.yaw.to_radians().sin_cos();

@@ -1,6 +1,6 @@
 //! An RGB image in memory, and its encoding as PNG.
 
-use std::io::{self, BufRead, Seek};
+use std::io::{self, BufRead, Seek, Write};
 
 use crate::lanes::lerp;
 
@@ -73,16 +73,25 @@ impl Image {
     /// As a PNG file, with an optional keyword and its text.
     pub fn to_png(&self, text: Option<(&str, String)>) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        let mut writer = self.png_encoder(&mut bytes, text)?.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    /// An encoder for images of this size.
+    pub(crate) fn png_encoder<W: Write>(
+        &self,
+        output: W,
+        text: Option<(&str, String)>,
+    ) -> io::Result<png::Encoder<'static, W>> {
+        let mut encoder = png::Encoder::new(output, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         if let Some((keyword, text)) = text {
             encoder.add_itxt_chunk(keyword.into(), text)?;
         }
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(bytes)
+        Ok(encoder)
     }
 
     /// Reads a PNG of any colour type. It fails if a side is longer than [`MAX_PICTURE_SIDE`].

@@ -99,7 +99,12 @@ impl Shot {
 
     /// `image` as a PNG file that carries this record.
     pub fn to_png(&self, image: &Image) -> io::Result<Vec<u8>> {
-        image.to_png(Some((KEYWORD, serde_json::to_string(self)?)))
+        image.to_png(Some(self.text_chunk()?))
+    }
+
+    /// The keyword and the text of the PNG chunk that holds this record.
+    pub(crate) fn text_chunk(&self) -> io::Result<(&'static str, String)> {
+        Ok((KEYWORD, serde_json::to_string(self)?))
     }
 }
 
@@ -147,7 +152,8 @@ mod tests {
                 Pose { at: [(); 3].map(|()| random.f64() * 1e5), yaw: random.f32() * 360.0, pitch: random.f32() };
             let xray = [None, Some(Xray::Caves), Some(Xray::Blocks(["lava".into()].into()))][random.usize(..3)].clone();
             let cutaway = ["", "y=40", "z=camera-3"][random.usize(..3)].parse().ok();
-            let view = View { pose, smooth: random.bool(), cutaway, xray, ..View::default() };
+            let fov = 10.0 + 100.0 * random.f32();
+            let view = View { pose, fov, smooth: random.bool(), cutaway, xray, ..View::default() };
             let shot = Shot::new(&document, view, [2, 2]).unwrap();
             let png = shot.to_png(&image).unwrap();
             assert!(!String::from_utf8_lossy(&png).contains("someone"));

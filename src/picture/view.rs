@@ -8,8 +8,8 @@ use super::Cutaway;
 #[cfg(feature = "bevy")]
 use crate::lod::LodSettings;
 #[cfg(feature = "app")]
-use crate::lod::{CameraView, TileStyle, Viewer};
-use crate::lod::{MAX_DISTANCE, MIN_DISTANCE, Pose};
+use crate::lod::{CameraView, Perspective, TileStyle, Viewer};
+use crate::lod::{FIELD_OF_VIEW_DEGREES, MAX_DISTANCE, MIN_DISTANCE, Pose};
 use crate::mesh::filters::xray::Xray;
 use crate::recipe::Recipe;
 
@@ -43,6 +43,8 @@ pub enum DebugView {
 pub struct View {
     /// Where the camera is.
     pub pose: Pose,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
     /// The view distance, in blocks.
     pub distance: f64,
     /// The radius drawn block for block.
@@ -74,6 +76,7 @@ impl Default for View {
     fn default() -> Self {
         Self {
             pose: Pose::default(),
+            fov: FIELD_OF_VIEW_DEGREES,
             distance: 8192.0,
             detail: 320.0,
             column_pixels: 6.0,
@@ -91,6 +94,8 @@ impl Default for View {
 }
 
 impl View {
+    /// What [`Self::fov`] may be.
+    pub const FOVS: RangeInclusive<f32> = 10.0..=150.0;
     /// What [`Self::distance`] may be.
     pub const DISTANCES: RangeInclusive<f64> = MIN_DISTANCE..=MAX_DISTANCE;
     /// What [`Self::detail`] may be.
@@ -117,6 +122,7 @@ impl View {
     pub fn is_valid(&self) -> bool {
         self.pose.confined().at == self.pose.at
             && (self.pose.yaw + self.pose.pitch).is_finite()
+            && Self::FOVS.contains(&self.fov)
             && Self::DISTANCES.contains(&self.distance)
             && Self::DETAILS.contains(&self.detail)
             && Self::COLUMN_PIXELS.contains(&self.column_pixels)
@@ -133,11 +139,17 @@ impl View {
         if self.smooth && !blocks.looks_inside() { TileStyle::Smooth } else { blocks }
     }
 
+    /// Its camera, for a picture of `size` pixels.
+    #[cfg(feature = "app")]
+    pub(crate) fn camera(&self, size: [u32; 2]) -> CameraView {
+        CameraView { perspective: Perspective::new(size, self.fov), ..CameraView::new(&self.pose, size) }
+    }
+
     /// The camera that a stream serves, for a picture of `size` pixels.
     #[cfg(feature = "app")]
     pub(crate) fn viewer(&self, size: [u32; 2]) -> Viewer {
         let lod = self.quality.lod(self.distance, self.detail, self.column_pixels, size[1]);
-        Viewer { camera: CameraView::new(&self.pose, size), lod }
+        Viewer { camera: self.camera(size), lod }
     }
 }
 

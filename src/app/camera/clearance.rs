@@ -9,6 +9,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
+use super::CameraMode;
 use crate::app::background::{Pool, Task};
 use crate::app::comparison::{Comparison, Split};
 use crate::app::document::{CheckedWorld, Workbench};
@@ -19,7 +20,11 @@ use crate::lod::{Enclosure, Pose, clear_camera};
 use crate::terrain::World as Terrain;
 
 pub fn plugin(app: &mut App) {
-    let systems = (restart_after_jump.run_if(on_message::<MoveCamera>), keep_camera_clear);
+    let systems = (
+        restart.run_if(on_message::<MoveCamera>.or_eager(resource_changed::<CameraMode>)),
+        // A walker lifts itself out of the ground.
+        keep_camera_clear.run_if(not(resource_equals(CameraMode::Walk))),
+    );
     app.init_resource::<Clearance>().add_systems(PostUpdate, systems.chain().in_set(ExplorerSystems::ClearCamera));
 }
 
@@ -51,7 +56,7 @@ struct Verdict {
 }
 
 /// A camera that has been put somewhere, as by opening a screenshot, stays there even if the world changed with it.
-fn restart_after_jump(mut clearance: ResMut<Clearance>) {
+fn restart(mut clearance: ResMut<Clearance>) {
     *clearance = Clearance::default();
 }
 

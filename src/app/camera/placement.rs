@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::CameraMode;
 use crate::app::background::JobFinished;
 use crate::app::comparison::Comparison;
 use crate::app::document::{Workbench, WorldOpened};
@@ -29,9 +30,11 @@ fn go_to_found_places(mut jobs: MessageReader<JobFinished>, mut moves: MessageWr
     }
 }
 
+/// A jump ends a walk or an orbit, so that the camera is exactly where it was sent.
 fn move_camera(
     mut moves: MessageReader<MoveCamera>,
     mut pose: ResMut<CameraPose>,
+    mut mode: ResMut<CameraMode>,
     mut settings: ResMut<ViewSettings>,
     workbench: Res<Workbench>,
     comparison: Res<Comparison>,
@@ -43,12 +46,13 @@ fn move_camera(
                 pose.0 = view.pose;
                 *settings = ViewSettings::of(view);
             }
-            MoveCamera::FrameWorld if comparison.pinned.is_some() => {}
+            MoveCamera::FrameWorld if comparison.pinned.is_some() => continue,
             MoveCamera::FrameWorld => pose.0 = good_view(&World::new(workbench.recipe().clone())),
             MoveCamera::LeaveGround => {
                 let world = World::new(workbench.shown().recipe.clone());
                 pose.0 = clear_camera(&[world], pose.0, Enclosure::OPEN);
             }
         }
+        mode.set_if_neq(CameraMode::Fly);
     }
 }

@@ -2,6 +2,7 @@
 //! another thread, at any size, while the explorer flies on.
 
 mod contact_sheets;
+mod film;
 mod labels;
 mod profiler;
 mod shared;
@@ -16,6 +17,7 @@ use anyhow::Context;
 use futures_lite::future::block_on;
 
 pub use self::contact_sheets::{Layout, contact_sheet_size};
+pub use self::film::FilmJob;
 use self::profiler::GpuProfiler;
 pub use self::profiler::PassProfile;
 pub use self::shared::SharedOffscreenRenderer;
@@ -138,12 +140,18 @@ impl OffscreenRenderer {
         })?;
         self.coarsening = self.coarsening.max(world.stream.coarsening());
         let whole = world.scene(view, size, Phase::FINAL).expect("a settled stream has tiles to show");
+        self.draw_image(&whole, |share_drawn| progress(STREAMING_SHARE + (1.0 - STREAMING_SHARE) * share_drawn))
+    }
+
+    /// Draws a scene of any size, and reads it back. `progress` is told the share that is done.
+    fn draw_image(&mut self, whole: &Scene, progress: impl Fn(f32)) -> anyhow::Result<Image> {
+        let size = whole.camera.perspective.size;
         let mut image = Image::from_fn(size, |_, _| [0; 3]);
         for strip in strips(size, self.max_pixels_at_once) {
             let mut scene = whole.clone();
             scene.camera.perspective = whole.camera.perspective.strip(strip.drawn.clone());
             let share_drawn = strip.kept.start as f32 / size[0] as f32;
-            let picture = self.draw(&scene, || progress(STREAMING_SHARE + (1.0 - STREAMING_SHARE) * share_drawn))?;
+            let picture = self.draw(&scene, || progress(share_drawn))?;
             let part = self.on_device(|offscreen| offscreen.read(&picture, &strip))?;
             image.paste(&part, [strip.kept.start, 0]);
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder};
 
-use crate::lod::{CameraView, Flaw, Stream};
+use crate::lod::{Flaw, Stream};
 use crate::picture::View;
 use crate::plugin::render::{Phase, Scene};
 use crate::plugin::workers::Workers;
@@ -42,6 +42,16 @@ impl From<Recipe> for OffscreenWorld {
 impl OffscreenWorld {
     pub fn new(stream: Stream, palette: Palette) -> Self {
         Self { stream, workers: Workers::default(), palette: Arc::new(palette), has_overlay: false }
+    }
+
+    /// Changes to the world of `recipe`. It keeps its tiles if only the colours differ.
+    pub fn set_recipe(&mut self, recipe: Recipe) {
+        if *self.palette != recipe.palette {
+            self.palette = Arc::new(recipe.palette.clone());
+        }
+        if self.stream.world().recipe().terrain_digest() != recipe.terrain_digest() {
+            self.stream.set_world(World::new(recipe));
+        }
     }
 
     /// One frame's worth of streaming, for a picture of `size` pixels. It never waits.
@@ -89,7 +99,7 @@ impl OffscreenWorld {
         Some(Scene {
             tiles: Arc::clone(self.stream.shown()?),
             palette: Arc::clone(&self.palette),
-            camera: CameraView::new(&view.pose, size),
+            camera: view.camera(size),
             settings: TerrainViewer::of_view(view),
             sun_direction: *Sun::at_hour(view.time).direction,
             phase,

@@ -7,7 +7,7 @@ use super::common::UiContext;
 use super::common::keys::take_presses;
 use super::windows::files::FileCommand;
 use super::workspace::Workspace;
-use crate::app::camera::InputCapture;
+use crate::app::camera::{CameraMode, InputCapture};
 use crate::app::capture::ScreenshotRequest;
 use crate::app::comparison::Comparison;
 use crate::app::document::Workbench;
@@ -44,6 +44,7 @@ pub fn handle_editing_shortcuts(
     capture: Res<InputCapture>,
     mut workbench: ResMut<Workbench>,
     mut comparison: ResMut<Comparison>,
+    mut camera_mode: ResMut<CameraMode>,
     mut pastes: MessageWriter<PasteRequest>,
 ) {
     if capture.is_typing {
@@ -68,6 +69,11 @@ pub fn handle_editing_shortcuts(
         for _ in 0..presses(Modifiers::NONE, key) + presses(Modifiers::CTRL | Modifiers::ALT, key) {
             let seed = workbench.recipe().seed.0.wrapping_add(step);
             workbench.set(&["seed"], seed);
+        }
+    }
+    for (key, mode) in [(Key::G, CameraMode::Walk), (Key::O, CameraMode::Orbit)] {
+        for _ in 0..presses(Modifiers::NONE, key) {
+            camera_mode.toggle(mode);
         }
     }
     if pressed(Modifiers::NONE, Key::P) {

@@ -12,6 +12,8 @@ mod customized;
 #[cfg(feature = "app")]
 pub mod explore;
 mod export;
+#[cfg(feature = "app")]
+mod film;
 mod find;
 mod map;
 mod pack;
@@ -41,6 +43,9 @@ pub enum Command {
     /// Render a labelled sheet of worlds that differ in one or two settings
     #[cfg(feature = "app")]
     Sweep(sweep::Arguments),
+    /// Render an orbit, a path or a setting in motion, as an animated PNG or as numbered frames
+    #[cfg(feature = "app")]
+    Film(film::Arguments),
     /// Draw an area from above
     Map(map::Arguments),
     /// Draw a function or the blocks on a plane
@@ -84,6 +89,8 @@ impl Command {
             Self::Compare(arguments) => arguments.run(),
             #[cfg(feature = "app")]
             Self::Sweep(arguments) => arguments.run(),
+            #[cfg(feature = "app")]
+            Self::Film(arguments) => arguments.run(),
             Self::Map(arguments) => arguments.run(),
             Self::Slice(arguments) => arguments.run(output),
             Self::Cost(arguments) => arguments.run(output),

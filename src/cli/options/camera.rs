@@ -34,6 +34,9 @@ pub struct CameraOptions {
     /// In degrees: yaw 0 faces +z, and pitch 90 is straight down
     #[arg(long, value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = direction)]
     look: Option<[f32; 2]>,
+    /// The vertical field of view [default: 60]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(View::FOVS))]
+    fov: Option<f32>,
     /// The horizon [default: 8192]
     #[arg(long, value_name = "BLOCKS", allow_negative_numbers = true, value_parser = within(View::DISTANCES))]
     distance: Option<f64>,
@@ -80,6 +83,11 @@ impl CameraOptions {
         let OpenedWorld { document, recipe, shot } = world.load_for(Purpose::View)?;
         let view = self.view(&document, &recipe, shot.as_ref(), defaults)?;
         Ok(Framed { document, recipe, view, size: self.picture_size(shot.as_ref()) })
+    }
+
+    /// Whether `--time` was given.
+    pub fn sets_time(&self) -> bool {
+        self.time.is_some()
     }
 
     /// The first option given that changes only how tiles are shaded, and not which tiles are made.
@@ -139,6 +147,7 @@ impl CameraOptions {
         let [yaw, pitch] = self.look.unwrap_or([pose.yaw, pose.pitch]);
         let mut view = View {
             pose: Pose { at: self.at.unwrap_or(pose.at), yaw, pitch }.confined(),
+            fov: self.fov.unwrap_or(base.fov),
             distance: self.distance.unwrap_or(base.distance),
             detail: self.detail.unwrap_or(base.detail),
             column_pixels: self.column_pixels.unwrap_or(base.column_pixels),

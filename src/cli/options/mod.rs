@@ -17,7 +17,7 @@ pub use self::area::AreaOption;
 #[cfg(feature = "app")]
 pub use self::camera::{CameraOptions, Framed};
 #[cfg(feature = "app")]
-pub use self::output::Output;
+pub use self::output::{Output, remark_on_coarsening};
 pub use self::slice::SliceOptions;
 pub use self::smooth::SmoothOption;
 pub use self::world::{OpenedWorld, Purpose, WorldArguments, WorldOptions};

@@ -35,10 +35,15 @@ impl Output {
             anyhow::Ok(output.write_all(&png)?)
         })
         .with_context(|| format!("cannot write {path}"))?;
-        if renderer.coarsening > 1.0 {
-            let times = renderer.coarsening;
-            remark(format_args!("note: too much geometry for memory, so it was drawn {times:.1} times coarser"));
-        }
+        remark_on_coarsening(&renderer);
         Ok(())
+    }
+}
+
+/// Prints a note if a picture was not as fine as was asked for.
+pub fn remark_on_coarsening(renderer: &OffscreenRenderer) {
+    if renderer.coarsening > 1.0 {
+        let times = renderer.coarsening;
+        remark(format_args!("note: too much geometry for memory, so it was drawn {times:.1} times coarser"));
     }
 }

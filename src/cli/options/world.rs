@@ -113,6 +113,12 @@ impl WorldArguments {
         self.options.open(purpose, self.path())
     }
 
+    /// The world that was named, if one was.
+    #[cfg(feature = "app")]
+    pub fn named(&self) -> Option<&Path> {
+        self.world.as_deref()
+    }
+
     /// The world that was named, or else the default one.
     pub fn path(&self) -> &Path {
         self.world.as_deref().unwrap_or(self.options.default_world().as_ref())

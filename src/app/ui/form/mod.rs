@@ -5,4 +5,4 @@ pub mod linked_file;
 pub mod noises;
 mod sliders;
 
-pub use self::sliders::{RecipeForm, SliderRange, VaryRequest, number_value, pack_slider, setting};
+pub use self::sliders::{RecipeForm, SliderRange, VaryRequest, dotted_key, number_value, pack_slider, range_around, setting};

@@ -30,8 +30,7 @@ pub struct SliderRange {
 
 impl SliderRange {
     pub fn variation(&self, steps: usize) -> Variation {
-        let key: Vec<_> = self.key.iter().map(|part| toml_edit::Key::new(part).to_string()).collect();
-        let variation = Variation::range(&key.join("."), *self.range.start(), *self.range.end(), steps);
+        let variation = Variation::range(&dotted_key(&self.key), *self.range.start(), *self.range.end(), steps);
         if self.is_whole { variation.rounded() } else { variation }
     }
 }
@@ -95,6 +94,16 @@ pub fn setting(ui: &mut Ui, form: &mut RecipeForm, key: &[&str], slider: &Slider
     if ui.scope_builder(scope, |ui| slider.show(ui, &mut value, Some(&mut menu))).inner {
         form.workbench.set(key, number_value(value));
     }
+}
+
+/// A slider's range for a parameter that gives none.
+pub fn range_around(value: f64) -> RangeInclusive<f64> {
+    if value == 0.0 { -1.0..=1.0 } else { (2.0 * value).min(0.0)..=(2.0 * value).max(0.0) }
+}
+
+/// A key as `--set` and `--vary` take it.
+pub fn dotted_key(parts: &[impl AsRef<str>]) -> String {
+    Vec::from_iter(parts.iter().map(|part| toml_edit::Key::new(part.as_ref()).to_string())).join(".")
 }
 
 /// `number` as a recipe should write it: with no point if it is whole.

@@ -1,16 +1,16 @@
-//! Mouse gestures on the landscape: drag to look, click to hold the cursor, scroll to change speed.
+//! Mouse gestures on the landscape: drag to look, click to hold the cursor, scroll to change speed or zoom.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, MouseWheelUnit, Sense};
 
 use super::Overlay;
-use crate::app::camera::{FlySpeed, InputCapture, PIXELS_PER_NOTCH, TurnCamera};
+use crate::app::camera::{InputCapture, PIXELS_PER_NOTCH, ScrollCamera, TurnCamera};
 
 /// The landscape is a widget under all the others, so a gesture that began on the panel never reaches it.
 pub(super) fn steer_camera(
     overlay: Overlay,
     mut turns: MessageWriter<TurnCamera>,
-    mut speed: ResMut<FlySpeed>,
+    mut scrolls: MessageWriter<ScrollCamera>,
     mut capture: ResMut<InputCapture>,
 ) {
     let ui = overlay.ui("gestures");
@@ -24,7 +24,8 @@ pub(super) fn steer_camera(
     if response.hovered() {
         for event in ui.input(|input| input.events.clone()) {
             if let egui::Event::MouseWheel { unit, delta, .. } = event {
-                speed.scroll(delta.y / if unit == MouseWheelUnit::Point { PIXELS_PER_NOTCH } else { 1.0 });
+                scrolls
+                    .write(ScrollCamera(delta.y / if unit == MouseWheelUnit::Point { PIXELS_PER_NOTCH } else { 1.0 }));
             }
         }
     }

@@ -4,7 +4,7 @@ use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, Align2, Key, Margin, RichText};
 
 use super::Overlay;
-use crate::app::camera::{FlySpeed, InputCapture};
+use crate::app::camera::{CameraMode, FlySpeed, InputCapture};
 use crate::app::status::Status;
 use crate::app::ui::common::theme;
 use crate::app::ui::workspace::Workspace;
@@ -23,12 +23,17 @@ pub(super) fn status_line(
     status: Res<Status>,
     pose: Res<CameraPose>,
     speed: Res<FlySpeed>,
+    mode: Res<CameraMode>,
     capture: Res<InputCapture>,
 ) {
     let [x, y, z] = pose.at.map(f64::floor);
     let mut parts = vec![
         format!("{x}, {y}, {z}"),
-        format!("{:.0} blocks/s", speed.blocks_per_second),
+        match *mode {
+            CameraMode::Fly => format!("{:.0} blocks/s", speed.blocks_per_second),
+            CameraMode::Walk => "Walking: G flies".into(),
+            CameraMode::Orbit => "Orbiting: O flies".into(),
+        },
         status.frames_per_second.map_or("– fps".into(), |rate| format!("{rate:.*} fps", usize::from(rate < 10.0))),
         format!("{} chunks pending", status.pending_chunks),
         format!("{:.0} chunks/s", status.chunks_per_second),

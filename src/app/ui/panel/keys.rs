@@ -6,12 +6,14 @@ use bevy_egui::egui::Ui;
 use crate::app::ui::common::keys::command_key;
 use crate::app::ui::common::widgets::row;
 
-const KEYS: [(&str, &str); 14] = [
-    ("W A S D", "Fly"),
-    ("Space, Shift", "Up, down"),
+const KEYS: [(&str, &str); 16] = [
+    ("W A S D", "Move"),
+    ("Space, Shift", "Up, down; on foot jump, run"),
+    ("G", "Walk or fly"),
+    ("O", "Orbit or fly"),
     ("Drag", "Look"),
     ("Click, then Esc", "Look with the mouse held"),
-    ("Wheel", "Speed"),
+    ("Wheel", "Speed; in orbit zoom"),
     ("R", "Regenerate"),
     ("], [", "Next seed, previous seed"),
     ("F1", "Hide the tools"),

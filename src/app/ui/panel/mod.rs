@@ -67,7 +67,10 @@ pub fn view_tab(ecs: &mut World, ui: &mut Ui) {
 }
 
 pub fn camera_tab(ecs: &mut World, ui: &mut Ui) {
-    scroll(ui, |ui| draw(ecs, ui, view::camera::show));
+    scroll(ui, |ui| {
+        draw(ecs, ui, view::camera::show);
+        draw(ecs, ui, view::film::show);
+    });
 }
 
 pub fn export_tab(ecs: &mut World, ui: &mut Ui) {

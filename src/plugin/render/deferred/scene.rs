@@ -44,7 +44,7 @@ impl Phase {
 
 impl Scene {
     /// Whether the two differ at most in where the camera is and in the choice of tiles.
-    pub(super) fn has_same_look(&self, other: &Self) -> bool {
+    pub fn has_same_look(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.tiles.world, &other.tiles.world)
             && self.tiles.style.is_compatible(&other.tiles.style)
             && Arc::ptr_eq(&self.palette, &other.palette)

@@ -4,7 +4,7 @@ use anyhow::Context;
 use bevy::prelude::{InMut, Local, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, Ui};
 
-use crate::app::camera::FlySpeed;
+use crate::app::camera::{CameraMode, FlySpeed};
 use crate::app::document::{Bookmark, PersistentState, Workbench};
 use crate::app::tracked::Tracked;
 use crate::app::ui::common::theme;
@@ -17,16 +17,19 @@ use crate::terrain::{WORLD_RADIUS, World};
 /// "Find a good view" repeats none of this many views.
 const VIEWS_REMEMBERED: usize = 16;
 
+#[expect(clippy::too_many_arguments, reason = "it is a system")]
 pub fn show(
     InMut(ui): InMut<Ui>,
     pose: Res<CameraPose>,
     mut workbench: Tracked<Workbench>,
     mut speed: Tracked<FlySpeed>,
+    mut mode: Tracked<CameraMode>,
     mut state: ResMut<PersistentState>,
     mut camera: MessageWriter<MoveCamera>,
     mut go_to_error: Local<Option<String>>,
 ) {
     ui.vertical(|ui| {
+        super::camera_mode::choose(ui, &mut mode);
         let [x, y, z] = pose.at.map(f64::floor);
         let position = format!("{x}, {y}, {z}");
         let help = "X, Y and Z, or X and Z for the air above that place. Press Enter to go there";

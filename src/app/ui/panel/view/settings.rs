@@ -40,6 +40,13 @@ fn controls(ui: &mut Ui, view: &mut View, default: &View) {
         *value = SliderRow { name, help, range, default: default.into(), is_whole: false }
             .show_within(ui, f64::from(*value)) as f32;
     };
+    slider(
+        "Field of view",
+        "Larger shows more. It is in degrees, from top to bottom",
+        View::FOVS,
+        &mut view.fov,
+        default.fov,
+    );
     let help = "Larger makes far land coarser and frames faster. It is the most pixels that a far column may be wide";
     slider("Far columns", help, View::COLUMN_PIXELS, &mut view.column_pixels, default.column_pixels);
     slider(

@@ -1,13 +1,12 @@
 //! The sections of a recipe's parameters, with its sea level, extent, cell size and biome.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
 
 use bevy::prelude::InMut;
 use bevy_egui::egui::{self, Ui};
 
 use crate::app::ui::common::widgets::{SliderRow, reset_button, row, section, title};
-use crate::app::ui::form::{RecipeForm, setting};
+use crate::app::ui::form::{RecipeForm, range_around, setting};
 use crate::density::Cell;
 use crate::recipe::{MAX_HEIGHT, Param, ParamKind, Recipe, Value};
 
@@ -93,11 +92,6 @@ fn choice(ui: &mut Ui, label: &egui::Response, param: &Param, names: &[String]) 
     });
     list.response.labelled_by(label.id);
     (value != param.value as i64).then_some(value)
-}
-
-/// A slider's range for a parameter that gives none.
-fn range_around(value: f64) -> RangeInclusive<f64> {
-    if value == 0.0 { -1.0..=1.0 } else { (2.0 * value).min(0.0)..=(2.0 * value).max(0.0) }
 }
 
 /// The world's number of layers and its lowest y, in steps of 16.
