@@ -9,6 +9,9 @@ const DEBUG_HOLES: u32 = 1u;
 const DEBUG_WIREFRAME: u32 = 2u;
 const DEBUG_LOD: u32 = 3u;
 
+const SKY_OVERWORLD: u32 = 0u;
+const SKY_END: u32 = 2u;
+
 const WATER_PLANE: u32 = 1u;
 const WATER_DEPTH_BUFFER: u32 = 2u;
 // Water lies this far below the top of its blocks, so that it is never in the plane of a beach.
@@ -60,6 +63,17 @@ struct Frame {
     reflection_pixels: u32,
     // 0 if every pixel is lit. 2 for those whose x and y add up to an even number, and 3 for the odd ones.
     checkerboard: u32,
+    // The light of the whole sky on what faces up.
+    ambient: vec3f,
+    sky: u32,
+    water_fog: vec3f,
+    // The tint of the camera's column, as a `Surface` has it.
+    tint: u32,
+    light_volume_centre: vec3f,
+    // 1 if the tiles are nearly all open sea, which then goes on past them to the horizon.
+    sea_beyond: f32,
+    cloud_offset: vec2f,
+    plant_reach: f32,
     last_clip_from_camera: mat4x4f,
     shadow_from_camera: array<mat4x4f, SHADOW_SLOTS>,
     // The width of a texel in blocks, and the layer of the texture.
@@ -74,7 +88,7 @@ fn clip_from_camera(position: vec3f) -> vec4f {
 
 // A surface in the plane of a cutaway has CUT_FACE in place of its number.
 const CUT_FACE: u32 = 6u;
-// And the height field of a far tile has FAR_GROUND.
+// And the height field of a far tile has FAR_GROUND, as plants do.
 const FAR_GROUND: u32 = 7u;
 
 // Faces are numbered −x, +x, −y, +y, −z, +z.
@@ -95,19 +109,25 @@ struct Surface {
     normal: vec3f,
     // Ambient occlusion, from near 0 in a crevice to 1 in the open. Exactly 0 marks a line of the wireframe.
     ambient_occlusion: f32,
+    // From 0 deep in a cave to 1 where daylight reaches.
+    daylight: f32,
+    // The indices of two styles of biome, with 8 bits each, and then the share of the second, with 4.
+    tint: u32,
 }
 
 // The normal is stored in octahedral encoding.
-fn pack_surface(surface: Surface) -> vec4u {
+fn pack_surface(surface: Surface) -> vec2u {
     let folded = surface.normal / dot(abs(surface.normal), vec3f(1.0));
     let below = (1.0 - abs(folded.zx)) * select(vec2f(-1.0), vec2f(1.0), folded.xz >= vec2f(0.0));
     let normal = vec2u(select(folded.xz, below, folded.y < 0.0) * 127.0 + 127.5);
-    return vec4u(surface.block, normal, surface.face | (u32(saturate(surface.ambient_occlusion) * 31.0 + 0.5) << 3u));
+    let light = vec2u(saturate(vec2f(surface.ambient_occlusion, surface.daylight)) * vec2f(31.0, 15.0) + 0.5);
+    return vec2u(surface.block | (normal.x << 16u) | (normal.y << 24u), surface.face | (light.x << 3u) | (light.y << 8u) | (surface.tint << 12u));
 }
 
 fn unpack_surface(packed: vec4u) -> Surface {
-    let folded = vec2f(packed.yz) / 127.0 - 1.0;
+    let folded = vec2f(vec2u((packed.x >> 16u) & 255u, packed.x >> 24u)) / 127.0 - 1.0;
     let y = 1.0 - abs(folded.x) - abs(folded.y);
     let across = folded + min(y, 0.0) * sign(folded);
-    return Surface(packed.x, packed.w & 7u, normalize(vec3f(across.x, y, across.y)), f32(packed.w >> 3u) / 31.0);
+    let light = vec2f(vec2u((packed.y >> 3u) & 31u, (packed.y >> 8u) & 15u)) / vec2f(31.0, 15.0);
+    return Surface(packed.x & 0xFFFFu, packed.y & 7u, normalize(vec3f(across.x, y, across.y)), light.x, light.y, packed.y >> 12u);
 }

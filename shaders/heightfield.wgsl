@@ -68,7 +68,7 @@ fn dithered_block(slot: vec2u, texel: vec2f) -> u32 {
 }
 
 @fragment
-fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4u {
+fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front: bool) -> @location(0) vec2u {
     let slot = unpack_slot(in.constants.x);
     let level = in.constants.y;
     let place = clamp(in.place, vec2f(0.0), vec2f(64.0));
@@ -76,16 +76,16 @@ fn heightfield_fragment(in: HeightfieldFragment, @builtin(front_facing) is_front
     let texel = place + min(place, vec2f(0.5)) + max(place - 63.5, vec2f(0.0));
     let ground = sample_slot(slot, texel + 0.5);
 
-    var surface = Surface(0u, FAR_GROUND, ground_normal(ground), 0.86 + select(0.3, 0.9, ground.w < 0.5) * (ground.w - 0.5));
+    let ambient_occlusion = 0.86 + select(0.3, 0.9, ground.w < 0.5) * (ground.w - 0.5);
+    var surface = Surface(0u, FAR_GROUND, ground_normal(ground), ambient_occlusion, 1.0, tint_at(slot, cell_place(place)));
     if IS_SMOOTH {
-        // A little noise keeps the few bits of the normal and the ambient occlusion from showing as contours.
-        let dither = hash(vec3i(vec2i(in.clip.xy), i32(frame.jitter.x * 16.0))) - 0.5;
+        let noise = dither(in.clip.xy);
         let block = block_id(slot, prevailing_block(slot, texel, in.position.xz, level));
-        surface = Surface(block, 3u, surface.normal + dither * vec3f(0.008, 0.0, 0.008), 0.68 + 0.44 * ground.w + dither / 31.0);
+        surface = Surface(block, 3u, surface.normal + noise * vec3f(0.008, 0.0, 0.008), 0.68 + 0.44 * ground.w + noise / 31.0, 1.0, surface.tint);
         // The texture describes the top. The underside, and the ground seen from within, are bare rock.
         let facet = normalize(cross(dpdy(in.position), dpdx(in.position)));
         if !is_front || in.constants.z == 1u {
-            surface = Surface(0u, 2u, select(-surface.normal, facet, is_front), 0.9);
+            surface = Surface(0u, 2u, select(-surface.normal, facet, is_front), 0.9, 1.0, 0u);
         }
     } else {
         // A steep slope, such as the side of a tree, belongs to the column at its top.

@@ -43,10 +43,11 @@ fn reflection(start: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
     let hit = project(end).xy;
     let position = ray_through(hit) * NEAR_PLANE / textureLoad(ground_depths, vec2i(hit), 0);
     let surface = unpack_surface(textureLoad(g_buffer, vec2i(hit), 0));
-    let land = palette[surface.block].rgb * illumination(surface, position);
+    let material = materials[surface.block];
+    let land = illuminated(material.colour * tint_factor(material, surface.tint), material.glow, surface, position);
     // A ray that only passed behind something nearer has met nothing.
     let confidence = saturate(2.0 - distance(position, end) / (0.2 * blocked + 0.01 * length(start) + 1.0));
-    return mix(sky_colour, through_air(land, position, haze), confidence);
+    return mix(sky_colour, mix(haze, through_air(land, position, haze), edge_fade(position)), confidence);
 }
 
 // Where a pixel shows water, or 0 if it does not.

@@ -8,13 +8,51 @@
 
 const ATLAS_TEXELS: f32 = 2048.0;
 
+// The tables of a slot.
+const PALETTE_TABLE: u32 = 0u;
+const TINT_TABLE: u32 = 1u;
+const CAVE_TABLE: u32 = 2u;
+// How far below the open ground nearby daylight starts to fade, and over how many blocks it does.
+const CAVE_DEPTH: f32 = 1.5;
+const CAVE_FADE: f32 = 7.0;
+
+fn table_texel(slot: vec2u, table: u32, index: u32) -> vec4f {
+    return textureLoad(atlas, slot + vec2u(index & 63u, 66u + 4u * table + (index >> 6u)), 0);
+}
+
 // The world's id for the 8 bits that a quad or a texel has for its block.
 fn block_id(slot: vec2u, palette_index: u32) -> u32 {
     if HAS_TILE_PALETTES {
-        let texel = slot + vec2u(palette_index & 63u, 66u + (palette_index >> 6u));
-        return pack4x8unorm(textureLoad(atlas, texel, 0));
+        return pack4x8unorm(table_texel(slot, PALETTE_TABLE, palette_index));
     }
     return palette_index;
+}
+
+// A place in one of a tile's cells of 4×4 columns.
+struct CellPlace {
+    index: u32,
+    // For bilinear filtering between its corners.
+    weights: vec4f,
+}
+
+// `place` is in columns, along z and x.
+fn cell_place(place: vec2f) -> CellPlace {
+    let in_cells = clamp(place * 0.25, vec2f(0.0), vec2f(15.999));
+    let t = fract(in_cells);
+    let weights = vec4f(1.0 - t.x, t.x, 1.0 - t.x, t.x) * vec4f(1.0 - t.y, 1.0 - t.y, t.y, t.y);
+    return CellPlace(u32(in_cells.y) * 16u + u32(in_cells.x), weights);
+}
+
+// From a cell of `TintMap` to the tint of a `Surface`.
+fn tint_at(slot: vec2u, cell: CellPlace) -> u32 {
+    let bits = pack4x8unorm(table_texel(slot, TINT_TABLE, cell.index));
+    let shares = vec4f((vec4u(bits) >> vec4u(16u, 20u, 24u, 28u)) & vec4u(15u));
+    return (bits & 0xFFFFu) | (u32(dot(shares, cell.weights) + 0.5) << 16u);
+}
+
+// From −0.5 to 0.5, and different in each sample. It keeps the few bits of the G-buffer from showing as contours.
+fn dither(pixel: vec2f) -> f32 {
+    return fract(dot(pixel, vec2f(0.7548777, 0.5698403)) + 3.0 * frame.jitter.x) - 0.5;
 }
 
 // Bilinear filtering within a slot. Rounding the place first makes the result the same in whichever slot a tile is.
@@ -104,7 +142,7 @@ fn terrain_vertex(@builtin(vertex_index) index: u32, tile: Tile) -> Fragment {
 }
 
 @fragment
-fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
+fn terrain_fragment(in: Fragment) -> @location(0) vec2u {
     let attributes = in.constants.x;
     let face = (attributes >> 28u) & 7u;
     let uv = saturate(in.map_place_and_uv.zw);
@@ -129,9 +167,15 @@ fn terrain_fragment(in: Fragment) -> @location(0) vec4u {
     let far_shade = 0.14 + 0.5 * (0.5 - ground.w) * on_top;
     let ambient_occlusion = (1.0 - mix(near_shade, far_shade, max(fade, f32(stride > 1.0)))) * select(1.0, mix(0.72, 1.0, on_top), has_map);
 
-    var surface = Surface(block_id(slot, (attributes >> 20u) & 255u), face, normal, max(ambient_occlusion, 0.1));
+    let cell = cell_place(in.map_place_and_uv.xy + 0.5 * face_normal(face).zx);
+    let cave_roof = dot(table_texel(slot, CAVE_TABLE, cell.index), cell.weights) * bitcast<f32>(in.constants.z);
+    let daylight = select(1.0, saturate(1.0 - (cave_roof - in.height_and_fade.x - CAVE_DEPTH) / CAVE_FADE), cave_roof > 0.0);
+
+    let noise = 0.98 * dither(in.clip.xy);
+    let block = block_id(slot, (attributes >> 20u) & 255u);
+    var surface = Surface(block, face, normal, max(ambient_occlusion + noise / 31.0, 0.1), daylight + noise / 15.0, tint_at(slot, cell));
     if IS_CUT && (attributes >> 31u) == 1u {
-        surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0);
+        surface = Surface(surface.block, CUT_FACE, face_normal(face), 1.0, 1.0, 0u);
     } else if IS_CUT && !IS_XRAY {
         // Caves are kept dark, so that they stand out from the cut face.
         surface.ambient_occlusion *= mix(0.4, 1.0, on_top);

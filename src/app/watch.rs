@@ -36,7 +36,8 @@ fn follow_world(
     mut notifier: Notifier,
 ) {
     let paths = workbench.source_files().into_iter().chain(workbench.document().linked_paths());
-    let paths = paths.chain(workbench.document().paths_behind_packs());
+    let paths =
+        paths.chain(workbench.document().paths_behind_packs()).chain(workbench.document().resource_pack_paths());
     let files: Vec<_> = paths.filter_map(|file| file.canonicalize().or(path::absolute(file)).ok()).collect();
     if files == watch.files {
         return;

@@ -13,6 +13,7 @@
 //! | `check`, `findings` | What the game would refuse in a pack |
 //! | `write` | Formulas into a new pack |
 //! | `biomes`, `surface` | Biome sources and surface rules |
+//! | `resources` | Resource packs, and the colours of biomes |
 //! | `rules` | Aquifers and ore veins |
 
 pub(crate) mod biomes;
@@ -22,6 +23,7 @@ mod ids;
 mod json;
 mod limits;
 mod read;
+pub(crate) mod resources;
 mod rules;
 pub(crate) mod surface;
 mod types;

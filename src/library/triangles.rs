@@ -38,9 +38,10 @@ pub struct Triangles {
 impl Mesh {
     pub(crate) fn new(mesh: &TileMesh, palette: &Palette) -> Self {
         let colours: Vec<_> = mesh.palette().iter().map(|&block| palette.linear_rgba(block)).collect();
-        let colour = |index: usize| match mesh.palette_overflow() {
-            [] => colours[usize::from(mesh.quads()[index].palette_index())],
-            _ => palette.linear_rgba(mesh.block(index)),
+        let is_tinted = Vec::from_iter(mesh.palette().iter().map(|&block| palette.is_tinted_in_exports(block)));
+        let colour = |index: usize, corner: Vec3| match usize::from(mesh.quads()[index].palette_index()) {
+            entry if !is_tinted[entry] && mesh.palette_overflow().is_empty() => colours[entry],
+            _ => palette.exported_rgba(mesh.block(index), mesh.tint_at(corner.xz().into())),
         };
         let corner = IVec3::Y * mesh.min_y;
         let stride = mesh.key.stride() as f32;
@@ -52,7 +53,7 @@ impl Mesh {
                     .positions
                     .extend(rectangle.corners().map(|at| (at * Vec3::new(stride, 1.0, stride)).to_array()));
                 triangles.normals.extend([rectangle.normal(); 4]);
-                triangles.colours.extend([colour(index); 4]);
+                triangles.colours.extend(rectangle.corners().map(|corner| colour(index, corner)));
             }
             triangles
         };
@@ -72,7 +73,7 @@ impl Mesh {
                     triangles.indices.push(triangles.positions.len() as u32);
                     triangles.positions.push((corner.as_vec3() + position * Vec3::new(stride, 1.0, stride)).into());
                     triangles.normals.push(normal.into());
-                    triangles.colours.push(palette.linear_rgba(block));
+                    triangles.colours.push(palette.exported_rgba(block, mesh.tint_at(position.xz().into())));
                 }
             };
             for range in heightfield.top(ChunkSet::MAX).chain([heightfield.underside()]) {

@@ -1,6 +1,8 @@
 //! From blocks to quads. A [`Mesher`] turns a tile into a [`TileMesh`] by greedy meshing; it knows no graphics API.
 //! [`TileMesh::smooth`] makes a height field of it instead, and far tiles are mostly height fields too.
 
+#[cfg(feature = "bevy")]
+mod cave_map;
 pub mod filters;
 mod greedy;
 mod heightfield;

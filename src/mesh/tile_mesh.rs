@@ -1,9 +1,12 @@
 //! The mesh of one tile: its quads, grouped by direction and by chunk so that a renderer can cull either.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::DVec3;
 
+#[cfg(feature = "bevy")]
+use super::cave_map::CaveMap;
 use super::filters::cut::{Side, TileCut};
 use super::heightfield::HeightfieldMesh;
 use super::normal_map::NormalHeightMap;
@@ -11,8 +14,8 @@ use super::normal_map::NormalHeightMap;
 use super::occluders::OccluderGrid;
 use super::palette::MeshPalette;
 use super::quad::{Face, Quad};
-use crate::recipe::BlockId;
-use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, TileKey, set_bits};
+use crate::recipe::{BlockId, TintBlend};
+use crate::terrain::{CHUNK_WIDTH, TILE_WIDTH, TileKey, TintMap, set_bits};
 
 pub(super) const CHUNKS_ACROSS: usize = TILE_WIDTH / CHUNK_WIDTH;
 /// How many chunks a tile has. They are numbered along z, and then along x.
@@ -85,6 +88,10 @@ pub struct TileMesh {
     /// For occlusion culling. Only a tile that is to be drawn as blocks has them.
     #[cfg(any(feature = "bevy", test))]
     pub(crate) occluders: Option<OccluderGrid>,
+    /// Only a tile at full detail that is to be drawn whole has one.
+    #[cfg(feature = "bevy")]
+    pub(crate) caves: Option<CaveMap>,
+    pub(crate) tints: Option<Arc<TintMap>>,
     pub(super) quads: Vec<Quad>,
     pub(super) palette: MeshPalette,
     /// The block of each quad, if the palette has no room for some of them. Otherwise empty.
@@ -105,6 +112,9 @@ impl TileMesh {
             sheet: None,
             #[cfg(any(feature = "bevy", test))]
             occluders: None,
+            #[cfg(feature = "bevy")]
+            caves: None,
+            tints: None,
             quads: Vec::new(),
             palette: MeshPalette::built_in(),
             exact_blocks: Vec::new(),
@@ -149,6 +159,17 @@ impl TileMesh {
     #[cfg(any(feature = "bevy", test))]
     pub(crate) fn with_occluders(self, tile: &crate::terrain::Tile) -> Self {
         Self { occluders: Some(OccluderGrid::new(tile)), ..self }
+    }
+
+    /// Adds the [`CaveMap`] of the tile that it was made from.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn add_cave_map(&mut self, tile: &crate::terrain::Tile) {
+        self.caves = Some(CaveMap::new(tile, self.relief.layers()));
+    }
+
+    /// The biomes' tints at an x and z in columns from its corner.
+    pub(crate) fn tint_at(&self, place: [f32; 2]) -> TintBlend {
+        TintMap::at(self.tints.as_deref(), place)
     }
 
     /// Marks the quads that lie in the plane by which the tile was cut.

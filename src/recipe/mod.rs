@@ -37,7 +37,8 @@ pub(crate) use minecraft::remedies::Remedy;
 pub(crate) use minecraft::sources::Definition;
 #[cfg(feature = "app")]
 pub(crate) use minecraft::stack_edits::{GamePaths, SourceKey};
-pub(crate) use model::hex_colour;
+#[cfg(feature = "bevy")]
+pub(crate) use model::Pattern;
 #[cfg(feature = "app")]
 pub(crate) use model::parse_colour;
 pub use model::{
@@ -46,6 +47,7 @@ pub use model::{
     Palette, Param, ParamKind, Recipe, Slider, Source, StartingView, Stratum, SurfaceRule, Tree, TreeMix,
 };
 pub(crate) use model::{Scatter, ScatterModel};
+pub(crate) use model::{TintBlend, hex_colour, linear_colour};
 pub use read::limits::MAX_RECIPE_BYTES;
 pub use toml::diagnostics::FormulaField;
 pub use toml_edit::Value;

@@ -52,7 +52,10 @@ pub(crate) use biome_lookup::BiomeLookup;
 pub use features::{FeatureView, PlacedObject};
 pub use generator::Generator;
 pub use pipeline::Stage;
+pub(crate) use voxel::TintMap;
 pub use voxel::{BlockPos, CHUNK_WIDTH, ChunkPos, MAX_LEVEL, TILE_WIDTH, Tile, TileKey, WORLD_RADIUS};
+#[cfg(feature = "bevy")]
+pub(crate) use voxel::{CELL_COLUMNS, CELLS};
 pub(crate) use voxel::{
     Mask, OpaqueSea, Plane, SPAN, STONE_SLOT, Slot, bits_below, column_index, ground_y, highest_layers, sample_offset,
     set_bits,

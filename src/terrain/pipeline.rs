@@ -31,6 +31,7 @@ const PASSES: &[PassInfo] = &[
     passes::trees::PASS,
     passes::scatter::PASS,
     passes::bands::ROCK_PASS,
+    passes::tints::PASS,
 ];
 
 const _: () = assert!(reads_follow_writes(PASSES), "a pass reads what no earlier pass writes");
@@ -169,7 +170,10 @@ mod tests {
         };
         assert_eq!(after_fluids(Stage::Fluids), "");
         assert_eq!(after_fluids(Stage::Terrain), "veins");
-        assert_eq!(after_fluids(Stage::Soil), "biomes, surface, soil bands, game biomes, surface rules, rock bands");
+        assert_eq!(
+            after_fluids(Stage::Soil),
+            "biomes, surface, soil bands, game biomes, surface rules, rock bands, tints"
+        );
         assert_eq!(
             after_fluids(Stage::Outline),
             "biomes, game biomes, surface rules, placement, carvers, structures, trees, scatter"

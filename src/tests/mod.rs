@@ -1,6 +1,7 @@
 //! Tests that span several modules and need the crate's internals.
 
 mod both_ways;
+mod colours;
 mod formats;
 mod pack_edits;
 mod packs;

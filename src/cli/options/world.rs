@@ -38,6 +38,9 @@ pub struct WorldOptions {
     /// A data pack to put on top; repeatable, lowest first
     #[arg(long = "pack", value_name = "PATH")]
     packs: Vec<PathBuf>,
+    /// A resource pack, for block textures and colour maps; repeatable, lowest first
+    #[arg(long = "resource-pack", value_name = "PATH")]
+    resource_packs: Vec<PathBuf>,
     /// The dimension of a pack's world [default: the one that the pack is about]
     #[arg(long, value_name = "ID")]
     dimension: Option<String>,
@@ -186,6 +189,9 @@ impl WorldOptions {
     pub fn assignments(&self) -> Vec<Assignment> {
         let mut all = Vec::new();
         all.extend(self.packs.first().map(|path| Assignment::of_option("--pack", "source.packs", path.display())));
+        let resource_pack =
+            |path: &PathBuf| Assignment::of_option("--resource-pack", "source.resource_packs", path.display());
+        all.extend(self.resource_packs.first().map(resource_pack));
         let world_preset = |id| Assignment::of_option("--world-preset", "source.world_preset", id);
         all.extend(self.world_preset.iter().map(world_preset));
         all.extend(self.dimension.iter().map(|id| Assignment::of_option("--dimension", "source.dimension", id)));
@@ -212,8 +218,8 @@ impl WorldOptions {
         }
         if self.needs_source() && !document.has_source() {
             document.check()?;
-            let cause =
-                "--pack, --world-preset, --dimension and --settings need a world made from packs, such as `minecraft`";
+            let cause = "--pack, --resource-pack, --world-preset, --dimension and --settings need a world made from packs, \
+                         such as `minecraft`";
             return Err(wrong_call(format!("{}: {cause}", document.name())));
         }
         for pack in &self.packs {
@@ -222,6 +228,9 @@ impl WorldOptions {
             if document.pack_paths() == before {
                 remark(format_args!("note: --pack {} has no effect: the world has that pack already", pack.display()));
             }
+        }
+        for pack in &self.resource_packs {
+            document.add_resource_pack(pack)?;
         }
         if let Some(id) = &self.world_preset {
             document.set_world_preset(id)?;
@@ -247,6 +256,7 @@ impl WorldOptions {
 
     fn needs_source(&self) -> bool {
         !self.packs.is_empty()
+            || !self.resource_packs.is_empty()
             || [&self.world_preset, &self.dimension, &self.noise_settings].iter().any(|id| id.is_some())
     }
 

@@ -22,7 +22,7 @@ pub(crate) use packs::GameRequest;
 #[cfg(test)]
 pub(crate) use packs::MAX_FILE_BYTES;
 pub(crate) use packs::path_on_disk;
-pub(super) use packs::{Formats, META, META_SECTION, TerrainFile, has_extension};
+pub(super) use packs::{Archive, Formats, META, META_SECTION, Meta, TerrainFile, has_extension};
 #[cfg(feature = "app")]
 pub(crate) use packs::{Game, Launcher};
 pub(crate) use packs::{GameRecord, Pack, PackRecord};

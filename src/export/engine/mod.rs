@@ -78,7 +78,7 @@ impl EngineFolder {
         let range = self.range.unwrap_or_else(|| ValueRange::around(samples.iter().map(|sample| sample.ground_y)));
         let masks = Masks::new(&recipe.palette, &samples);
         let water = Vec::from_iter(samples.iter().map(|sample| if sample.is_under_water { u8::MAX } else { 0 }));
-        let colours = Vec::from_iter(samples.iter().map(|sample| recipe.palette[sample.block].colour));
+        let colours = Vec::from_iter(samples.iter().map(|sample| sample.colour));
         let instructions = Instructions { engine, recipe, grid, range, masks: &masks };
 
         let mut contents = vec![

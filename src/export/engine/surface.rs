@@ -13,12 +13,14 @@ pub struct SurfaceSample {
     pub ground_y: f32,
     /// The top block of the nearest column, or the lava over it. Air where there is no ground.
     pub block: BlockId,
+    /// That of the block, with its tint.
+    pub colour: [u8; 3],
     pub is_under_water: bool,
 }
 
 impl Default for SurfaceSample {
     fn default() -> Self {
-        Self { ground_y: f32::NAN, block: BlockId::AIR, is_under_water: false }
+        Self { ground_y: f32::NAN, block: BlockId::AIR, colour: [0; 3], is_under_water: false }
     }
 }
 
@@ -29,9 +31,11 @@ pub fn sample(generator: &mut Generator, world: &World, columns: &ColumnGrid, pi
         samples.fill(|[x, z], offset| {
             let column = column_index(x as isize, z as isize);
             let ground_y = Measure::Y.in_tile(tile, column, offset);
+            let block = if ground_y.is_nan() { BlockId::AIR } else { top_block(tile, column) };
             SurfaceSample {
                 ground_y,
-                block: if ground_y.is_nan() { BlockId::AIR } else { top_block(tile, column) },
+                block,
+                colour: world.recipe().palette.exported_colour(block, tile.tint_at([x, z])),
                 is_under_water: fluid_level(tile, &tile.water, column).is_some(),
             }
         });

@@ -7,7 +7,7 @@ use super::roof;
 use crate::export::Area;
 use crate::export::area::within_tile;
 use crate::lanes::lerp;
-use crate::recipe::{BlockId, Palette};
+use crate::recipe::{BlockId, Palette, TintBlend};
 use crate::terrain::{BlockPos, Generator, Stage, Tile, World, column_index, highest_layers};
 
 /// The direction towards the sun.
@@ -36,6 +36,7 @@ struct Column {
     ground: Option<BlockId>,
     /// The fluid that lies on it, if there is one.
     fluid: Option<BlockId>,
+    tint: TintBlend,
     /// Of the water, in blocks.
     depth: f32,
     /// The rise of the ground over one column, towards +x and +z.
@@ -124,6 +125,7 @@ impl Survey {
             self.columns[index] = Column {
                 ground: block(layer),
                 fluid: block(layer.max(water_layer - 1) + 1),
+                tint: tile.tint_at([tile_x, tile_z]),
                 depth: water_height - height,
                 rise: Vec2::new(east - west, south - north) / 2.0,
                 crest: here - (west + east + north + south) / 4.0,
@@ -137,7 +139,7 @@ impl Survey {
 impl Column {
     /// `run` is the width that a column is taken to have, and `horizon` the steepest rise over run towards the sun.
     fn colour(&self, palette: &Palette, run: f32, horizon: f32) -> Rgb {
-        let paint = |block: BlockId| from_rgb(palette[block].colour);
+        let paint = |block: BlockId| from_rgb(palette.tinted(block, self.tint));
         let sunshine = 1.0 - 0.8 * smoothstep(PENUMBRA, horizon);
         let normal = Vec3::new(-self.rise.x, run, -self.rise.y).normalize_or(Vec3::Y);
         let ambient = 0.7 + 0.3 * normal.y + (0.5 * self.crest / run).clamp(-0.3, 0.3);

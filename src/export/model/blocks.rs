@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use super::gltf::{self, Geometry, Vertex};
+use super::gltf::{self, Geometry, Surface, Vertex};
 use super::region::MeshRegion;
 use crate::export::limits::MAX_MODEL_BYTES;
 use crate::export::{ExportError, Job};
@@ -16,7 +16,8 @@ use crate::terrain::{Generator, Stage, World};
 const RECTANGLE_BYTES: usize = size_of::<[Vertex; 4]>() + size_of_val(&Rectangle::TRIANGLES);
 
 pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write) -> Result<(), ExportError> {
-    let mut surfaces: BTreeMap<BlockId, Vec<Rectangle>> = BTreeMap::new();
+    let mut surfaces: BTreeMap<BlockId, Surface<Vec<Rectangle>>> = BTreeMap::new();
+    let palette = &world.recipe().palette;
     let mut bytes = 0;
     let stage = if region.level == 0 { Stage::Full } else { Stage::Exterior };
     job.run(
@@ -28,14 +29,21 @@ pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write
         |_, mesh| {
             for (index, &quad) in mesh.visible().iter().enumerate() {
                 if let Some(rectangle) = region.clip(quad, mesh.key, mesh.min_y) {
-                    surfaces.entry(mesh.block(index)).or_default().push(rectangle);
+                    let block = mesh.block(index);
+                    let surface = surfaces.entry(block).or_default();
+                    surface.geometry.push(rectangle);
+                    if palette.is_tinted_in_exports(block) {
+                        let tints = rectangle.corners().map(|corner| mesh.tint_at(region.in_columns(corner, mesh.key)));
+                        surface.colours.extend(tints.map(|tint| palette.tinted(block, tint)));
+                        bytes += size_of::<[[f32; 3]; 4]>();
+                    }
                     bytes += RECTANGLE_BYTES;
                 }
             }
             if bytes < MAX_MODEL_BYTES { Ok(()) } else { Err(ExportError::FileTooLarge) }
         },
     )?;
-    gltf::write_model(&surfaces, &world.recipe().palette, output)
+    gltf::write_model(&surfaces, palette, output)
 }
 
 impl Geometry for Vec<Rectangle> {

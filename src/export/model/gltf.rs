@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use glam::Vec3;
+use glam::{U8Vec3, Vec3};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Stride, Target, View};
 use gltf_json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
@@ -12,7 +12,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Buffer, Index, Material, Mesh, Node, Root, Scene};
 
 use crate::export::ExportError;
-use crate::recipe::{BlockId, Palette};
+use crate::recipe::{BlockId, Palette, linear_colour};
 
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
@@ -29,9 +29,29 @@ pub(super) trait Geometry {
     fn indices(&self) -> impl Iterator<Item = u32>;
 }
 
+/// All that is made of one kind of block.
+#[derive(Default)]
+pub(super) struct Surface<G> {
+    pub geometry: G,
+    /// For each vertex, if the biomes tint the block. Otherwise empty.
+    pub colours: Vec<[u8; 3]>,
+}
+
+impl<G> Surface<G> {
+    /// The brightest of each channel, in linear light. It is the material's colour, and those of the vertices darken it.
+    /// So a program that ignores those still shows much the same.
+    fn base_colour(&self) -> Option<Vec3> {
+        self.colours.iter().map(|&colour| U8Vec3::from(colour)).reduce(U8Vec3::max).map(|colour| linear(colour.into()))
+    }
+}
+
+fn linear(colour: [u8; 3]) -> Vec3 {
+    linear_colour(colour).into()
+}
+
 /// Writes one mesh, with a primitive for each kind of block.
 pub(super) fn write_model(
-    surfaces: &BTreeMap<BlockId, impl Geometry>,
+    surfaces: &BTreeMap<BlockId, Surface<impl Geometry>>,
     palette: &Palette,
     output: &mut dyn Write,
 ) -> Result<(), ExportError> {
@@ -48,22 +68,28 @@ pub(super) fn write_model(
     }
     let mut output = io::BufWriter::with_capacity(1 << 16, output);
     for surface in surfaces.values() {
-        for Vertex { position, normal } in surface.vertices() {
+        for Vertex { position, normal } in surface.geometry.vertices() {
             let numbers: [f32; 6] = bytemuck::cast([position, normal]);
             output.write_all(numbers.map(f32::to_le_bytes).as_flattened())?;
         }
-        for index in surface.indices() {
+        for index in surface.geometry.indices() {
             output.write_all(&index.to_le_bytes())?;
+        }
+        let base = surface.base_colour().unwrap_or(Vec3::ONE).max(Vec3::splat(f32::MIN_POSITIVE));
+        for &colour in &surface.colours {
+            output.write_all((linear(colour) / base).to_array().map(f32::to_le_bytes).as_flattened())?;
         }
     }
     Ok(output.flush()?)
 }
 
-/// The JSON for a buffer that holds the vertices, then the indices, of each surface in turn.
-fn describe(surfaces: &BTreeMap<BlockId, impl Geometry>, palette: &Palette) -> Description {
+/// The JSON for a buffer that holds the vertices, the indices and any colours of each surface in turn.
+fn describe(surfaces: &BTreeMap<BlockId, Surface<impl Geometry>>, palette: &Palette) -> Description {
     let mut gltf = Description::default();
-    let primitives: Vec<_> =
-        surfaces.iter().map(|(&block, surface)| gltf.primitive(surface, material(block, palette))).collect();
+    let primitives: Vec<_> = surfaces
+        .iter()
+        .map(|(&block, surface)| gltf.primitive(surface, material(block, palette, surface.base_colour())))
+        .collect();
     let Description { mut root, bytes } = gltf;
     let name = Some("terrain".to_owned());
     let mut mesh = None;
@@ -84,13 +110,14 @@ fn describe(surfaces: &BTreeMap<BlockId, impl Geometry>, palette: &Palette) -> D
     Description { root, bytes }
 }
 
-fn material(id: BlockId, palette: &Palette) -> Material {
+fn material(id: BlockId, palette: &Palette, tinted: Option<Vec3>) -> Material {
+    let colour = tinted.map_or(palette.linear_rgba(id), |colour| colour.extend(palette[id].opacity).into());
     let is_translucent = palette[id].opacity < 1.0;
     Material {
         name: Some(palette[id].name.clone()),
         alpha_mode: Valid(if is_translucent { AlphaMode::Blend } else { AlphaMode::Opaque }),
         pbr_metallic_roughness: PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor(palette.linear_rgba(id)),
+            base_color_factor: PbrBaseColorFactor(colour),
             metallic_factor: StrengthFactor(0.0),
             roughness_factor: StrengthFactor(if is_translucent { 0.1 } else { 1.0 }),
             ..Default::default()
@@ -107,7 +134,8 @@ struct Description {
 }
 
 impl Description {
-    fn primitive(&mut self, surface: &impl Geometry, material: Material) -> Primitive {
+    fn primitive(&mut self, surface: &Surface<impl Geometry>, material: Material) -> Primitive {
+        let Surface { geometry: surface, colours } = surface;
         let vertex_count = surface.vertex_count();
         let index_count = surface.index_count();
         let vertices =
@@ -119,8 +147,15 @@ impl Description {
         let max = points().reduce(Vec3::max).map(|corner| corner.to_array().into());
         let positions = self.root.push(Accessor { min, max, ..vectors.clone() });
         let normals = self.root.push(Accessor { byte_offset: Some(size_of::<[f32; 3]>().into()), ..vectors });
+        let mut attributes =
+            BTreeMap::from([(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)]);
+        if !colours.is_empty() {
+            let view = self.view(colours.len() * size_of::<[f32; 3]>(), Target::ArrayBuffer, None);
+            let colours = self.root.push(accessor(view, colours.len(), ComponentType::F32, Type::Vec3));
+            attributes.insert(Valid(Semantic::Colors(0)), colours);
+        }
         Primitive {
-            attributes: [(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)].into(),
+            attributes,
             indices: Some(self.root.push(accessor(indices, index_count, ComponentType::U32, Type::Scalar))),
             material: Some(self.root.push(material)),
             mode: Valid(Mode::Triangles),

@@ -1,6 +1,6 @@
 //! The part of the world that a mesh covers, and its level of detail.
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use crate::export::limits::MAX_MESH_SCALE;
 use crate::export::raster::grid::SampleGrid;
@@ -47,6 +47,12 @@ impl MeshRegion {
         // The tile is at the area, whose size is limited, so the offset fits an `i32`.
         let [x, z] = [0, 1].map(|axis| (key.origin()[axis] - self.area.origin()[axis]) as i32);
         Rectangle::with_stride(quad, IVec3::new(x, min_y, z), self.stride()).within(self.area.size())
+    }
+
+    /// The x and z of a position in the area, in columns of the tile `key`.
+    pub fn in_columns(self, position: Vec3, key: TileKey) -> [f32; 2] {
+        let offset = |axis: usize| (self.area.origin()[axis] - key.origin()[axis]) as f32;
+        [position.x + offset(0), position.z + offset(1)].map(|blocks| blocks / self.stride() as f32)
     }
 
     /// Says so if the scale is not the one that was asked for.

@@ -7,13 +7,13 @@ use std::ops::Range;
 use foldhash::HashMap;
 use glam::Vec3;
 
-use super::gltf::{self, Geometry, Vertex};
+use super::gltf::{self, Geometry, Surface, Vertex};
 use super::region::MeshRegion;
 use crate::export::area::within_tile;
 use crate::export::{Area, ExportError, Job};
 use crate::lanes::lerp;
 use crate::mesh::{Face, Heightfield, HeightfieldNode};
-use crate::recipe::BlockId;
+use crate::recipe::{BlockId, TintBlend};
 use crate::terrain::{Generator, Stage, World, sample_offset};
 
 /// The triangles of one kind of block.
@@ -67,6 +67,15 @@ impl NodeGrid {
         self.sampled_position(axis, index).clamp(0.0, self.region.area.size()[axis] as f32)
     }
 
+    /// The index of the node that is nearest to a position in the area.
+    fn nearest(&self, [x, _, z]: [f32; 3]) -> usize {
+        let along = |axis: usize, blocks: f32| {
+            let index = ((blocks - self.sampled_position(axis, 0)) / self.region.stride() as f32).round() as usize;
+            index.min(self.columns.size()[axis] as usize - 1)
+        };
+        along(1, z) * self.columns.width() + along(0, x)
+    }
+
     /// Gives the nodes that [`Self::position`] moves the height of the ground at their new place.
     fn trim(&self, nodes: &mut [Option<HeightfieldNode>]) {
         let counts = self.columns.size().map(|count| count as usize);
@@ -94,18 +103,21 @@ pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write
     let grid = NodeGrid::new(region);
     let corners = grid.columns;
     let mut nodes = vec![None; corners.count()];
+    let mut tints = vec![TintBlend::default(); corners.count()];
     let mut water = Vec::new();
     let min_y = world.recipe().min_y;
     job.run(
         &corners.tiles(region.level),
         |generator: &mut Generator, &(key, part)| {
-            let ground = Heightfield::new(generator.generate(world, key, Stage::Soil));
-            let nodes = part.columns().map(|column| ground.node(column.map(|blocks| within_tile(blocks) + 1)));
-            (nodes.collect::<Vec<_>>(), ground.water())
+            let tile = generator.generate(world, key, Stage::Soil);
+            let ground = Heightfield::new(tile);
+            let node = |column: [usize; 2]| (ground.node(column.map(|index| index + 1)), tile.tint_at(column));
+            (Vec::from_iter(part.columns().map(|column| node(column.map(within_tile)))), ground.water())
         },
         |&(key, part), (found, quads)| {
-            for (column, node) in part.columns().zip(found) {
+            for (column, (node, tint)) in part.columns().zip(found) {
                 nodes[corners.index(column)] = node;
+                tints[corners.index(column)] = tint;
             }
             water.extend(quads.into_iter().filter_map(|quad| region.clip(quad, key, min_y)));
             Ok(())
@@ -124,7 +136,14 @@ pub fn write(world: &World, region: MeshRegion, job: Job, output: &mut dyn Write
         patch.indices.extend(water.indices().map(|index| first + index));
         patch.vertices.extend(water.vertices());
     }
-    gltf::write_model(&patches, &world.recipe().palette, output)
+    let palette = &world.recipe().palette;
+    let coloured = |(block, patch): (BlockId, Patch)| {
+        let vertices = if palette.is_tinted_in_exports(block) { &patch.vertices[..] } else { &[] };
+        let colours =
+            vertices.iter().map(|vertex| palette.tinted(block, tints[grid.nearest(vertex.position)])).collect();
+        (block, Surface { geometry: patch, colours })
+    };
+    gltf::write_model(&patches.into_iter().map(coloured).collect(), palette, output)
 }
 
 /// The nodes of the height field beneath floating ground, which is bare rock.

@@ -122,6 +122,10 @@ impl TileRequest {
         // Under a roof, all that shows is caves.
         let far = (self.is_far && !world.is_roofed()).then(|| mesher.mesh_far(&tile)).flatten();
         let mut mesh = far.unwrap_or_else(|| mesher.mesh_with(&tile, self.has_occlusion).with_occluders(&tile));
+        #[cfg(feature = "bevy")]
+        if self.key.level == 0 && *style == TileStyle::PLAIN && mesh.sheet.is_none() && !world.is_roofed() {
+            mesh.add_cave_map(&tile);
+        }
         if let Remains::Part(cut) = self.remains {
             mesh.mark_cut_face(cut);
         }

@@ -55,6 +55,26 @@ impl TileSet {
         mesh.map_or(0.0, |mesh| (mesh.skyline_y(mesh.column(place)) - eye.y).max(0.0))
     }
 
+    /// The biomes' tints in the column of `position`.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn tint_at(&self, position: DVec3) -> crate::recipe::TintBlend {
+        self.mesh_at(position.xz().floor().as_i64vec2().into()).map_or_else(Default::default, |mesh| {
+            mesh.tint_at(((position - mesh.bounds()[0]).xz() / f64::from(mesh.key.stride())).as_vec2().into())
+        })
+    }
+
+    /// The share of their area that is taken by tiles with nothing above the sea, if that is of water.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn open_sea_share(&self) -> f64 {
+        let recipe = self.world.recipe();
+        let is_open_sea = |mesh: &TileMesh| {
+            !mesh.range(Group::Water).is_empty() && mesh.bounds()[1].y <= f64::from(recipe.sea_level) + 1.0
+        };
+        let area = |tile: &DrawnTile| (tile.mesh.key.width() as f64).powi(2);
+        let sea: f64 = self.tiles.iter().filter(|tile| is_open_sea(&tile.mesh)).map(area).sum();
+        sea / self.tiles.iter().map(area).sum::<f64>().max(1.0)
+    }
+
     fn mesh_at(&self, place: [i64; 2]) -> Option<&TileMesh> {
         self.tiles.iter().map(|tile| &*tile.mesh).find(|mesh| TileKey::containing(place, mesh.key.level) == mesh.key)
     }

@@ -114,6 +114,9 @@ impl Mesher {
             sheet: None,
             #[cfg(any(feature = "bevy", test))]
             occluders: None,
+            #[cfg(feature = "bevy")]
+            caves: None,
+            tints: tile.tints.clone(),
             quads,
             palette,
             exact_blocks,

@@ -46,7 +46,11 @@ impl Mesher {
             blocks.relief = NormalHeightMap::blank();
         }
         let occluders = OccluderGrid::of_heightfield(tile, &surface.tops);
-        Some(TileMesh { occluders: Some(occluders), ..blocks.with_heightfield(heightfield, water) })
+        Some(TileMesh {
+            occluders: Some(occluders),
+            tints: tile.tints.clone(),
+            ..blocks.with_heightfield(heightfield, water)
+        })
     }
 }
 

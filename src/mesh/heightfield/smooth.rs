@@ -16,7 +16,8 @@ impl TileMesh {
     pub fn smooth(tile: &Tile) -> Self {
         let ground = Heightfield::new(tile);
         let heightfield = HeightfieldMesh::new(&mut surface(&ground, tile.key.stride()), tile.world_kinds);
-        Self::empty(tile.key, tile.min_y).with_heightfield(heightfield, ground.water())
+        Self { tints: tile.tints.clone(), ..Self::empty(tile.key, tile.min_y) }
+            .with_heightfield(heightfield, ground.water())
     }
 }
 

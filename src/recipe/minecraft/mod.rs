@@ -12,6 +12,7 @@ mod packs;
 pub(super) mod read;
 #[cfg(feature = "app")]
 pub(super) mod remedies;
+mod resource_packs;
 mod saved_world;
 mod server_properties;
 mod settings_edits;

@@ -121,6 +121,7 @@ impl Document {
     /// still wanted. If `folder` is a saved world, or holds one of this world's name, its packs count too.
     pub fn find_packs_in(&mut self, folder: &Path) -> Result<(), RecipeError> {
         self.find_linked_files_in(folder);
+        self.find_resource_packs_in(folder)?;
         self.find_recorded_packs_in(folder)?;
         for saved_world in [folder.into(), folder.join(self.name())] {
             self.find_recorded_packs_in(&saved_world.join(SavedWorld::PACKS_FOLDER))?;
@@ -150,6 +151,7 @@ impl Document {
     pub fn portable_text(&self) -> Result<String, RecipeError> {
         let mut copy = self.clone();
         copy.record_links()?;
+        copy.record_resource_packs()?;
         self.record_mod_settings(&mut copy)?;
         let mut entries = self.pack_entries();
         if entries.iter().any(|entry| listed_path(entry).is_some()) {
@@ -212,7 +214,7 @@ impl Document {
         }
         let mut copy = self.clone();
         // This cannot fail: text that has entries is valid TOML with a table to put them in.
-        let _ = copy.set_pack_entries(entries);
+        let _ = copy.set_pack_entries(entries).and_then(|()| copy.make_resource_packs_absolute());
         copy.rebase_links(None);
         copy
     }

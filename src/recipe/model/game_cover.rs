@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::biomes::Biome;
 use super::blocks::BlockId;
 use crate::datapack::biomes::{BiomeSource, Zoom};
+use crate::datapack::resources::BiomeStyles;
 use crate::datapack::surface::{BAND_COUNT, SurfaceRules};
 use crate::datapack::{Format, Stack};
 use crate::density::{Graph, NodeId};
@@ -23,6 +24,7 @@ pub(crate) struct GameCover {
     /// The functions of [`CLIMATE_FIELDS`](crate::datapack::biomes::CLIMATE_FIELDS).
     pub climate: [NodeId; 6],
     pub zoom: Zoom,
+    pub styles: BiomeStyles,
     /// The heights that have biomes, which may be more than are generated.
     pub heights: Range<i32>,
     /// The sea level that temperatures go by.
@@ -71,6 +73,7 @@ impl GameCover {
     pub(super) fn digest(&self, graph: &Graph, hasher: &mut impl Hasher) {
         (self.format.major, self.source.digest, self.climate.map(|node| graph.digest(node)), self.zoom, &self.heights)
             .hash(hasher);
+        self.styles.indices.hash(hasher);
         if let Some(surface) = &self.surface {
             (&surface.rules.steps, &surface.blocks, &surface.noises, &surface.randoms, surface.bands, surface.random)
                 .hash(hasher);

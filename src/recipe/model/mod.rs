@@ -24,8 +24,10 @@ mod world_biomes;
 pub use bands::{Band, Bands, EqualBands, Height, Stratum};
 pub(crate) use biomes::{BIOME_FUNCTION, biome_value_function};
 pub use biomes::{Biome, BiomeSet, MAX_BIOMES};
+#[cfg(feature = "bevy")]
+pub(crate) use blocks::Pattern;
 pub use blocks::{Block, BlockId, Palette};
-pub(crate) use blocks::{hex_colour, parse_colour};
+pub(crate) use blocks::{Scenery, TintBlend, hex_colour, linear_colour, parse_colour};
 pub use controls::{Param, ParamKind, Slider};
 pub use features::{
     Amount, Feature, FeatureInfo, FeatureKind, FeatureValue, Features, ORE_AMOUNTS, Ore, Tree, TreeMix,

@@ -26,8 +26,9 @@ pub(crate) const TOP_LEVEL_KEYS: &[&str] = &[
     "features",
     "ores",
     "view",
+    "sky",
 ];
 
 /// The keys of the top level that are not tables. Written after a table's heading, they become that table's.
-pub(crate) const TOP_LEVEL_VALUES: [&str; 8] =
-    ["version", "description", "seed", "sea_level", "cell", "min_y", "height", "fixed_biome"];
+pub(crate) const TOP_LEVEL_VALUES: [&str; 9] =
+    ["version", "description", "seed", "sea_level", "cell", "min_y", "height", "fixed_biome", "sky"];

@@ -21,7 +21,7 @@ struct CountLimit {
     noun: &'static str,
 }
 
-const COUNT_LIMITS: [CountLimit; 10] = [
+const COUNT_LIMITS: [CountLimit; 11] = [
     CountLimit { key: &["params"], most: 4096, noun: "parameters" },
     CountLimit { key: &["noises"], most: 1024, noun: "noises" },
     CountLimit { key: &["functions"], most: 50_000, noun: "functions" },
@@ -32,6 +32,7 @@ const COUNT_LIMITS: [CountLimit; 10] = [
     CountLimit { key: &["scatter"], most: MAX_SCATTERS, noun: "kinds of object" },
     CountLimit { key: &["ores"], most: 64, noun: "ores" },
     CountLimit { key: &["source", "packs"], most: MAX_PACKS, noun: "packs" },
+    CountLimit { key: &["source", "resource_packs"], most: MAX_PACKS, noun: "resource packs" },
 ];
 
 /// `None` if a table has too many entries. Nothing more should be read then.

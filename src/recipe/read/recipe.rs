@@ -18,6 +18,7 @@ use super::tables::noises::Noises;
 use super::tables::params::read_params;
 use super::tables::rivers::{read_rivers, river_functions};
 use super::tables::scatter::read_scatters;
+use super::tables::scenery::read_scenery;
 use super::tables::surface::read_surface;
 use super::tables::view::read_view;
 use crate::noise::{Seed, Seeding};
@@ -123,6 +124,7 @@ fn read_world(root: &Field, seed: Seed, packs: Option<&LoadedPacks>, files: Link
     let levels = fluids.iter().map(|fluid| fluid.level).chain(rivers.as_ref().map(|rivers| rivers.waterline));
     let waterline = waterline(&mut functions.graph, sea_level.max(extent.min_y), levels);
     let scatters = read_scatters(root, seed, &biomes, &mut palette, &mut functions);
+    read_scenery(root, packs, game_cover.as_ref(), &surface, &mut palette, &mut functions);
 
     if packs.is_none() {
         require_density(root, &function_fields)?;

@@ -29,4 +29,5 @@ pub(super) mod scatter;
 pub(super) mod sea;
 pub(super) mod shape;
 pub(super) mod surface;
+pub(super) mod tints;
 pub(super) mod trees;

@@ -1,11 +1,13 @@
 //! The blocks of one tile, as bit masks: one each for solid blocks, water and opaque fluids, and a few for materials.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey, WORLD_RADIUS, sample_offset};
 use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
 use super::materials::Materials;
-use crate::recipe::BlockId;
+use super::tints::TintMap;
+use crate::recipe::{BlockId, TintBlend};
 
 /// 64×64 columns and an apron of one more column on each side, so that meshing never waits for a neighbour.
 ///
@@ -26,6 +28,8 @@ pub struct Tile {
     pub(crate) world_kinds: usize,
     /// The layer, with its fraction, at which each column's density last falls through zero.
     pub(crate) tops: Box<Plane<f32>>,
+    /// `None` in a world with no tints, and at a stage with no soil.
+    pub(crate) tints: Option<Arc<TintMap>>,
 }
 
 /// A pack's own sea fluid, if that is neither water nor lava.
@@ -55,6 +59,7 @@ impl Tile {
             materials: Materials::new(),
             world_kinds: BlockId::BUILT_IN,
             tops: Box::new([0.0; _]),
+            tints: None,
         }
     }
 
@@ -67,6 +72,12 @@ impl Tile {
         self.materials.reset(height);
         self.opaque_sea = OpaqueSea::default();
         self.tops.fill(0.0);
+        self.tints = None;
+    }
+
+    /// The tints in the middle of the column with this x and z within the tile.
+    pub(crate) fn tint_at(&self, column: [usize; 2]) -> TintBlend {
+        TintMap::at(self.tints.as_deref(), column.map(|index| index as f32 + 0.5))
     }
 
     /// The block at `position`, or `None` if that is in another tile.

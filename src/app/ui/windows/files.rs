@@ -34,6 +34,8 @@ pub enum FileCommand {
     /// Asks for a pack to put on top of the world's.
     AddPackFile,
     AddPackFolder,
+    AddResourcePackFile,
+    AddResourcePackFolder,
     ChooseGame,
     Export {
         area: Area,
@@ -47,6 +49,7 @@ enum Purpose {
     Open,
     Save,
     AddPack,
+    AddResourcePack,
     UseGame,
     Export(ExportKind),
     /// An export to the folder with this name, within the chosen one.
@@ -172,6 +175,12 @@ pub fn serve_commands(
             (FileCommand::AddPackFolder, _) => {
                 dialogs.ask_for_folder(dialog_beside(document).title("Add a pack's folder"), Purpose::AddPack)
             }
+            (FileCommand::AddResourcePackFile, _) => dialogs
+                .ask_to_open(dialog_beside(document).title("Add a resource pack's zip"), Purpose::AddResourcePack),
+            (FileCommand::AddResourcePackFolder, _) => dialogs.ask_for_folder(
+                dialog_beside(document).title("Add a resource pack's folder"),
+                Purpose::AddResourcePack,
+            ),
             (FileCommand::ChooseGame, _) => {
                 let title = "Choose Minecraft's client jar (for an unpacked one, its version.json)";
                 dialogs.ask_to_open(dialog_beside(document).title(title), Purpose::UseGame)
@@ -254,6 +263,7 @@ pub fn show_dialog(
         Purpose::AddPack => {
             requests.write(DocumentRequest::AddPack(path));
         }
+        Purpose::AddResourcePack => workbench.change(|document| document.add_resource_pack(&path)),
         Purpose::UseGame => {
             requests.write(DocumentRequest::UseGame(Some(path)));
         }

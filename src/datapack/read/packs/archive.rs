@@ -264,19 +264,24 @@ impl Archive {
         Ok(files)
     }
 
-    /// The file at `name`, if there is one.
+    /// The JSON file at `name`, if there is one. It counts towards the totals.
     pub fn read(&mut self, name: &str) -> PackResult<Option<Arc<File>>> {
-        let path = self.path.join(name);
-        let file = match &mut self.zip {
-            Some(Zip { archive, indices }) => match indices.get(name) {
-                Some(&index) => read_limited(&path, archive.by_index(index).map_err(io::Error::from))?,
-                None => return Ok(None),
-            },
-            None if path.is_file() => read_loose(&path)?,
-            None => return Ok(None),
-        };
+        let Some(bytes) = self.read_bytes(name)? else { return Ok(None) };
+        let file = File::new(self.path.join(name).display().to_string(), &bytes);
         self.totals.add(ReadTotals::of(&file), &self.path)?;
         Ok(Some(file))
+    }
+
+    /// The contents of the file at `name`, if there is one.
+    pub fn read_bytes(&mut self, name: &str) -> PackResult<Option<Vec<u8>>> {
+        let path = self.path.join(name);
+        match &mut self.zip {
+            Some(Zip { archive, indices }) => {
+                indices.get(name).map(|&index| read_limited(&path, archive.by_index(index).map_err(io::Error::from)))
+            }
+            None => path.is_file().then(|| read_limited(&path, files::open_input(&path))),
+        }
+        .transpose()
     }
 }
 
@@ -291,13 +296,13 @@ fn unreadable(path: &Path, error: &io::Error) -> PackFault {
 
 /// A file that is in no archive.
 pub(crate) fn read_loose(path: &Path) -> PackResult<Arc<File>> {
-    read_limited(path, files::open_input(path))
+    Ok(File::new(path.display().to_string(), &read_limited(path, files::open_input(path))?))
 }
 
-fn read_limited(path: &Path, source: io::Result<impl Read>) -> PackResult<Arc<File>> {
+fn read_limited(path: &Path, source: io::Result<impl Read>) -> PackResult<Vec<u8>> {
     let mut bytes = Vec::new();
     let message = match source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(File::new(path.display().to_string(), &bytes)),
+        Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(bytes),
         Ok(_) => format!("too large: a file of a pack may be at most {} MiB", MAX_FILE_BYTES >> 20),
         Err(error) => return Err(unreadable(path, &error)),
     };

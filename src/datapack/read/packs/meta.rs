@@ -129,6 +129,12 @@ impl Overlay {
         game.has_overlays() && self.formats.as_ref().is_none_or(|formats| formats.admit(game))
     }
 
+    /// Whether a game of this *resource* format reads it, in a resource pack.
+    pub fn has_assets_for(&self, game: Format) -> bool {
+        let declared = self.formats.iter().flat_map(|formats| formats.versions.iter().chain(&formats.range));
+        self.condition.is_none() && declared.take(1).any(|formats| formats.contains(&game))
+    }
+
     /// Whether a game of this format reads it.
     pub fn is_active(&self, game: Format) -> bool {
         self.is_for(game) && self.condition.as_ref().is_none_or(|condition| condition.holds)
@@ -152,9 +158,14 @@ impl Meta {
     /// Whether its filter hides this file of a lower pack. The namespace and the path may match different entries.
     pub fn hides(&self, kind: FileKind, id: &str) -> bool {
         let (namespace, name) = id.split_once(':').unwrap_or_default();
+        !self.filters.is_empty() && self.hides_path(namespace, &kind.path(name))
+    }
+
+    /// The same, for a file with this path within its namespace's folder.
+    pub fn hides_path(&self, namespace: &str, path: &str) -> bool {
         let fits = |pattern: &Option<Regex>, text: &str| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
         self.filters.iter().any(|filter| fits(&filter.namespace, namespace))
-            && self.filters.iter().any(|filter| fits(&filter.path, &kind.path(name)))
+            && self.filters.iter().any(|filter| fits(&filter.path, path))
     }
 
     pub fn read(root: Node) -> PackResult<Self> {

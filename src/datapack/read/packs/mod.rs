@@ -16,6 +16,6 @@ pub(crate) use game_choice::{GameChoice, GameRequest};
 pub use launcher::where_to_find_game;
 #[cfg(feature = "app")]
 pub(crate) use launcher::{Game, Launcher};
-pub(crate) use meta::Formats;
+pub(crate) use meta::{Formats, Meta};
 pub(crate) use pack::{META, Pack, game_format, has_extension};
 pub(crate) use records::{GameRecord, META_SECTION, PackRecord};

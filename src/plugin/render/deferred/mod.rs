@@ -5,8 +5,12 @@
 pub(super) mod bindings;
 mod daylight;
 mod draw_list;
+mod light_volume;
+mod materials;
 mod multi_draw;
+mod patterns;
 mod pipelines;
+mod plants;
 mod renderer;
 mod scene;
 pub(super) mod shaders;

@@ -7,10 +7,13 @@ use wgpu::CompareFunction::{Greater, Less};
 
 use super::bindings::{Layouts, create_bind_group, create_layout, create_pipeline_layout, depth_state};
 use super::draw_list::{DrawCounts, Instance};
+use super::light_volume::LightVolume;
+use super::materials::Materials;
+use super::plants::Tuft;
 use super::renderer::{Pass, Profiler};
 use super::shaders::{self, Variant};
 use super::shadows::{SHADOW_FORMAT, ShadowMaps};
-use super::targets::{DEPTH_FORMAT, PICTURE_FORMAT, REFLECTIONS_FORMAT, Targets, g_buffer_format};
+use super::targets::{DEPTH_FORMAT, G_BUFFER_FORMAT, PICTURE_FORMAT, REFLECTIONS_FORMAT, Targets};
 use crate::mesh::HeightfieldVertex;
 
 /// The width and height of a workgroup in each compute shader.
@@ -30,6 +33,7 @@ pub struct Pipelines {
     pub ground: GeometryPipelines,
     pub water: GeometryPipelines,
     pub shadow: GeometryPipelines,
+    pub plants: wgpu::RenderPipeline,
     reflections: Option<wgpu::ComputePipeline>,
     lighting: wgpu::ComputePipeline,
     taa: Option<TaaPipelines>,
@@ -52,6 +56,8 @@ pub struct GeometryPipelines {
 #[derive(Clone)]
 struct GeometryPass {
     vertex_entry: &'static str,
+    /// Whether it reads a page of tiles.
+    has_page: bool,
     buffers: &'static [wgpu::VertexBufferLayout<'static>],
     /// `None` for a pass that writes only depth.
     fragment_entry: Option<&'static str>,
@@ -63,7 +69,8 @@ struct GeometryPass {
 pub struct ShadingInputs<'a> {
     pub layouts: &'a Layouts,
     pub uniforms: &'a wgpu::Buffer,
-    pub palette: &'a wgpu::Buffer,
+    pub materials: &'a Materials,
+    pub light_volume: &'a LightVolume,
     pub targets: &'a Targets,
     pub shadows: &'a ShadowMaps,
     pub reflection_pixels: u32,
@@ -75,12 +82,12 @@ pub struct ShadingInputs<'a> {
 impl Pipelines {
     pub fn new(device: &wgpu::Device, layouts: &Layouts, variant: Variant) -> Self {
         let module = variant.compile(device, shaders::GEOMETRY);
-        let layout = create_pipeline_layout(device, &[Some(&layouts.frame), Some(&layouts.page)]);
-        let colour_targets = [Some(g_buffer_format(variant).into())];
+        let groups = [Some(&layouts.frame), Some(&layouts.page)];
+        let colour_targets = [Some(G_BUFFER_FORMAT.into())];
         let geometry = |pass: GeometryPass| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(pass.vertex_entry),
-                layout: Some(&layout),
+                layout: Some(&create_pipeline_layout(device, &groups[..1 + usize::from(pass.has_page)])),
                 vertex: wgpu::VertexState {
                     module: &module,
                     entry_point: Some(pass.vertex_entry),
@@ -113,6 +120,7 @@ impl Pipelines {
 
         let ground = GeometryPass {
             vertex_entry: "terrain_vertex",
+            has_page: true,
             buffers: &[Instance::LAYOUT],
             fragment_entry: Some("terrain_fragment"),
             cull_mode: Some(wgpu::Face::Back),
@@ -124,6 +132,14 @@ impl Pipelines {
             fragment_entry: Some("heightfield_fragment"),
             // Smooth ground is also seen from within.
             cull_mode: (!variant.is_smooth).then_some(wgpu::Face::Back),
+            ..ground.clone()
+        };
+        let plants = GeometryPass {
+            vertex_entry: "plant_vertex",
+            has_page: false,
+            buffers: &[Tuft::LAYOUT],
+            fragment_entry: Some("plant_fragment"),
+            cull_mode: None,
             ..ground.clone()
         };
         let water =
@@ -147,6 +163,7 @@ impl Pipelines {
             ground: pair(ground, Some(heightfield)),
             water: pair(water, None),
             shadow: pair(shadow, Some(heightfield_shadow)),
+            plants: geometry(plants),
             reflections: variant.has_effects.then(reflections),
             lighting: compute(shaders::LIGHTING, "light", shading_layout(device, PICTURE_FORMAT)),
             taa: variant.has_taa.then(|| TaaPipelines {
@@ -164,10 +181,11 @@ impl Pipelines {
         inputs: &ShadingInputs,
         profiler: &mut impl Profiler,
     ) {
-        let &ShadingInputs { layouts, uniforms, palette, targets, shadows, reflection_pixels, is_checkered, .. } =
+        let &ShadingInputs { layouts, uniforms, materials, targets, shadows, reflection_pixels, is_checkered, .. } =
             inputs;
         let lit = targets.lit.create_view(&Default::default());
         let shadow_maps = shadows.texture.create_view(&Default::default());
+        let light_volume = inputs.light_volume.texture.create_view(&Default::default());
         let mut dispatch = |name, pipeline: &wgpu::ComputePipeline, pixels_per_thread: [u32; 2], resources: &[_]| {
             let size = targets.format.size;
             let [columns, rows] = [0, 1].map(|axis| size[axis].div_ceil(WORKGROUP_PIXELS * pixels_per_thread[axis]));
@@ -187,8 +205,11 @@ impl Pipelines {
                 TextureView(output),
                 TextureView(&shadow_maps),
                 Sampler(&layouts.shadow_sampler),
-                palette.as_entire_binding(),
+                materials.blocks.as_entire_binding(),
                 TextureView(input),
+                materials.texels.as_entire_binding(),
+                TextureView(&light_volume),
+                Sampler(&layouts.linear_sampler),
             ]
         };
         if let Some(pipeline) = &self.reflections {
@@ -225,6 +246,9 @@ fn shading_layout(device: &wgpu::Device, output_format: wgpu::TextureFormat) -> 
         slot::sampler(SamplerBindingType::Comparison),
         slot::storage_buffer_read_only_sized(false, None),
         slot::texture_2d(TextureSampleType::Float { filterable: false }),
+        slot::storage_buffer_read_only_sized(false, None),
+        slot::texture_3d(TextureSampleType::Float { filterable: true }),
+        slot::sampler(SamplerBindingType::Filtering),
     );
     create_layout(device, &BindGroupLayoutEntries::sequential(ShaderStages::COMPUTE, slots))
 }

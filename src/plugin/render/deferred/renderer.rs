@@ -5,15 +5,18 @@ use glam::{DVec3, IVec3};
 
 use super::bindings::{Layouts, create_buffer};
 use super::draw_list::{DrawCounts, DrawList};
+use super::light_volume::LightVolume;
+use super::materials::Materials;
 use super::multi_draw::MultiDraw;
 use super::pipelines::{Pipelines, ShadingInputs};
+use super::plants;
 use super::scene::{Environment, Phase, Scene, WaterSource};
 use super::shaders::Variant;
 use super::shadows::ShadowMaps;
 use super::taa::{self, TaaSample};
 use super::targets::{TargetFormat, Targets};
 use super::tile_arena::TileArena;
-use super::uniforms::{Frame, palette_colours};
+use super::uniforms::Frame;
 use crate::lod::{CameraView, CullingDetail, CullingResult, VisibleTile};
 use crate::mesh::{Face, chunks_along};
 
@@ -53,6 +56,8 @@ impl Profiler for () {
 pub struct ViewState {
     targets: Option<Targets>,
     shadows: Option<ShadowMaps>,
+    materials: Option<Materials>,
+    light_volume: Option<LightVolume>,
     last: Option<(Scene, Picture)>,
     /// How many of the last scene's samples at rest have been drawn.
     samples_at_rest: usize,
@@ -63,6 +68,7 @@ pub struct ViewState {
 /// What all views share: the pipelines, and the tiles on the device.
 pub struct Renderer {
     device: wgpu::Device,
+    queue: wgpu::Queue,
     is_software: bool,
     layouts: Layouts,
     pipelines: HashMap<Variant, Pipelines>,
@@ -80,7 +86,7 @@ impl Renderer {
         let layouts = Layouts::new(&device);
         let arena = TileArena::new(&device, queue, &layouts.page);
         let multi_draw = MultiDraw::new(&device, is_software);
-        Self { device, is_software, layouts, arena, multi_draw, pipelines: HashMap::default() }
+        Self { device, queue: queue.clone(), is_software, layouts, arena, multi_draw, pipelines: HashMap::default() }
     }
 
     /// Uploads the tiles of `scenes` that are new, and frees all others. Only these scenes can then be drawn.
@@ -135,6 +141,7 @@ impl Renderer {
         let Self { device, layouts, arena, multi_draw, .. } = self;
         let detail = if self.is_software { CullingDetail::Fine } else { CullingDetail::Coarse };
         let CullingResult { medium, tiles: visible } = scene.tiles.cull(&scene.camera, detail);
+        let tufts = plants::tufts(scene, &visible);
         let (ground, water) = draw_lists(arena, scene.camera.eye, visible);
         let environment = Environment::new(scene, medium, !water.is_empty());
 
@@ -150,8 +157,13 @@ impl Renderer {
         let shadows = view.shadows.get_or_insert_with(|| ShadowMaps::new(device, shadow_size));
         let mut shadow_passes = shadows.update(arena, scene, &environment.daylight);
 
-        let frame = Frame::new(scene, &environment, shadows, last_camera.as_ref());
-        let palette = create_buffer(device, &palette_colours(&scene.palette), wgpu::BufferUsages::STORAGE);
+        view.materials.take_if(|materials| materials.palette != scene.palette);
+        let materials = view.materials.get_or_insert_with(|| Materials::new(device, &scene.palette));
+        let light_volume = view.light_volume.get_or_insert_with(|| LightVolume::new(device));
+        light_volume.update(&self.queue, scene, environment.daylight.night > 0.0);
+        let tuft_buffer = (!tufts.is_empty()).then(|| create_buffer(device, &tufts, wgpu::BufferUsages::VERTEX));
+
+        let frame = Frame::new(scene, &environment, shadows, light_volume, last_camera.as_ref());
         let mut last_uniforms = None;
         for &sample in samples {
             let uniforms = create_buffer(device, &[frame.with_sample(sample)], wgpu::BufferUsages::UNIFORM);
@@ -171,6 +183,12 @@ impl Renderer {
 
             let begin = |is_first| with_frame(targets.begin_ground_pass(encoder, is_first));
             let mut counts = multi_draw.record(&ground, arena, &pipelines.ground, begin);
+            if let Some(buffer) = &tuft_buffer {
+                let mut pass = with_frame(targets.begin_ground_pass(encoder, false));
+                pass.set_pipeline(&pipelines.plants);
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                pass.draw(0..plants::VERTICES, 0..tufts.len() as u32);
+            }
             if environment.water == WaterSource::DepthBuffer {
                 let begin = |is_first| with_frame(targets.begin_water_pass(encoder, is_first));
                 counts += multi_draw.record(&water, arena, &pipelines.water, begin);
@@ -180,7 +198,8 @@ impl Renderer {
             let inputs = ShadingInputs {
                 layouts,
                 uniforms: &uniforms,
-                palette: &palette,
+                materials,
+                light_volume,
                 targets,
                 shadows,
                 reflection_pixels: scene.reflection_pixels(),

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-use super::daylight::Daylight;
+use super::daylight::{AirColours, Daylight};
 use super::taa::TaaSample;
+use crate::datapack::resources::{BiomeColours, Rgb, Sky};
 use crate::lod::{CameraView, Medium, TileSet};
 use crate::mesh::MESH_PALETTE_CAPACITY;
 use crate::picture::{DebugView, Quality};
 use crate::plugin::TerrainViewer;
-use crate::recipe::Palette;
+use crate::recipe::{Palette, linear_colour};
 
 const CHANGING_REFLECTION_PIXELS: u32 = 3;
+/// The air has the mean colours of the biomes at 5×5 places around the camera, which are this far apart.
+const AIR_SAMPLE_BLOCKS: f64 = 5.0;
 
 /// Everything that decides one picture of one terrain.
 #[derive(Clone)]
@@ -56,6 +59,22 @@ impl Scene {
     /// In a world of at most 256 blocks, the 8 bits of a quad are the block's id, and no tile needs a palette.
     pub(super) fn has_tile_palettes(&self) -> bool {
         self.palette.blocks().len() > MESH_PALETTE_CAPACITY
+    }
+
+    fn air_colours(&self) -> AirColours {
+        let offset = |index: u8| DVec3::new((index / 5).into(), 0.0, (index % 5).into()) - 2.0;
+        let blends = Vec::from_iter(
+            (0..25).map(|index| self.tiles.tint_at(self.camera.eye + offset(index) * AIR_SAMPLE_BLOCKS)),
+        );
+        let mean = |which: fn(&BiomeColours) -> Rgb| {
+            let sum: Vec3 = blends.iter().map(|&blend| Vec3::from(self.palette.biome_colour(blend, which))).sum();
+            linear_colour((sum / blends.len() as f32).to_array()).into()
+        };
+        AirColours {
+            sky: mean(|biome| biome.sky),
+            fog: mean(|biome| biome.fog),
+            water_fog: mean(|biome| biome.water_fog),
+        }
     }
 
     /// Blending would turn a pinhole from magenta to a faint tint.
@@ -103,17 +122,19 @@ pub struct Environment {
     pub daylight: Daylight,
     pub water: WaterSource,
     pub is_under_water: bool,
+    pub water_fog: Vec3,
 }
 
 impl Environment {
     /// `medium` is what the camera is in.
     pub fn new(scene: &Scene, medium: Medium, is_water_visible: bool) -> Self {
-        let daylight = if scene.tiles.style.xray().is_some() {
-            Daylight::XRAY
-        } else if scene.tiles.is_indoors(scene.camera.eye) {
-            Daylight::INDOORS
-        } else {
-            Daylight::outdoors(scene.sun_direction)
+        let air = scene.air_colours();
+        let daylight = match scene.palette.scenery.sky {
+            _ if scene.tiles.style.xray().is_some() => Daylight::XRAY,
+            Sky::Nether => Daylight::nether(&air),
+            _ if scene.tiles.is_indoors(scene.camera.eye) => Daylight::INDOORS,
+            Sky::Overworld => Daylight::overworld(scene.sun_direction, &air),
+            Sky::End => Daylight::end(scene.sun_direction, &air),
         };
         let water = if !is_water_visible {
             WaterSource::None
@@ -122,6 +143,6 @@ impl Environment {
         } else {
             WaterSource::DepthBuffer
         };
-        Self { daylight, water, is_under_water: medium == Medium::Water }
+        Self { daylight, water, is_under_water: medium == Medium::Water, water_fog: air.water_fog }
     }
 }

@@ -9,9 +9,11 @@ macro_rules! wgsl {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../../../shaders/", $name, ".wgsl"))),*) };
 }
 
-pub const GEOMETRY: &str = wgsl!("frame", "noise", "terrain", "heightfield");
-pub const REFLECTIONS: &str = wgsl!("frame", "noise", "screen", "depth", "sky", "shadows", "light", "reflections");
-pub const LIGHTING: &str = wgsl!("frame", "noise", "screen", "depth", "sky", "shadows", "light", "bump", "lighting");
+pub const GEOMETRY: &str = wgsl!("frame", "noise", "terrain", "heightfield", "plants");
+pub const REFLECTIONS: &str =
+    wgsl!("frame", "noise", "screen", "depth", "sky", "shadows", "materials", "light", "reflections");
+pub const LIGHTING: &str =
+    wgsl!("frame", "noise", "screen", "depth", "sky", "shadows", "materials", "light", "bump", "lighting");
 pub const TAA: &str = wgsl!("frame", "noise", "screen", "depth", "taa");
 pub const COMPOSITE: &str = wgsl!("frame", "noise", "screen", "depth", "composite");
 
@@ -23,7 +25,7 @@ pub struct Variant {
     pub has_taa: bool,
     pub has_debug_overlay: bool,
     pub has_sky: bool,
-    /// Whether a tile's 8-bit indices must be looked up in its own palette, and the G-buffer holds 16-bit ids.
+    /// Whether a tile's 8-bit indices must be looked up in its own palette.
     pub has_tile_palettes: bool,
     pub is_smooth: bool,
     pub is_cut: bool,
@@ -58,6 +60,7 @@ impl Variant {
         for (name, value) in self.constants() {
             source += &format!("const {name} = {value};\n");
         }
+        let shader = &[(include_str!("../../../../shaders/bump.wgsl"), "bump.wgsl"),(include_str!("../../../../shaders/composite.wgsl"), "composite.wgsl"),(include_str!("../../../../shaders/depth.wgsl"), "depth.wgsl"),(include_str!("../../../../shaders/frame.wgsl"), "frame.wgsl"),(include_str!("../../../../shaders/heightfield.wgsl"), "heightfield.wgsl"),(include_str!("../../../../shaders/light.wgsl"), "light.wgsl"),(include_str!("../../../../shaders/lighting.wgsl"), "lighting.wgsl"),(include_str!("../../../../shaders/materials.wgsl"), "materials.wgsl"),(include_str!("../../../../shaders/noise.wgsl"), "noise.wgsl"),(include_str!("../../../../shaders/plants.wgsl"), "plants.wgsl"),(include_str!("../../../../shaders/reflections.wgsl"), "reflections.wgsl"),(include_str!("../../../../shaders/screen.wgsl"), "screen.wgsl"),(include_str!("../../../../shaders/shadows.wgsl"), "shadows.wgsl"),(include_str!("../../../../shaders/sky.wgsl"), "sky.wgsl"),(include_str!("../../../../shaders/taa.wgsl"), "taa.wgsl"),(include_str!("../../../../shaders/terrain.wgsl"), "terrain.wgsl"),].iter().fold(shader.to_owned(), |s, (old, n)| s.replace(old, &std::fs::read_to_string(format!("/tmp/w/colours/shaders/{n}")).unwrap())); // TEMPSHADER
         source + shader
     }
 

@@ -130,7 +130,7 @@ impl ShadowMaps {
         let tile_set = &*scene.tiles;
         let eye = scene.camera.eye;
         let is_changing = scene.phase == Phase::Changing;
-        if self.size() == 1 || !daylight.is_outdoors {
+        if self.size() == 1 || !daylight.casts_shadows {
             self.forget_contents();
             return Vec::new();
         }

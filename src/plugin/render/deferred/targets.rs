@@ -5,24 +5,20 @@ use super::shaders::Variant;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const REFLECTIONS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-
-/// The first channel holds the block's id, which needs more than 8 bits only in a world with tile palettes.
-pub fn g_buffer_format(variant: Variant) -> wgpu::TextureFormat {
-    if variant.has_tile_palettes { wgpu::TextureFormat::Rgba16Uint } else { wgpu::TextureFormat::Rgba8Uint }
-}
+/// `pack_surface` in `shaders/frame.wgsl` has the layout.
+pub const G_BUFFER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
 
 /// What decides the sizes and formats of the targets.
 #[derive(Clone, Copy, PartialEq)]
 pub struct TargetFormat {
     pub size: [u32; 2],
-    g_buffer: wgpu::TextureFormat,
     has_effects: bool,
     has_taa: bool,
 }
 
 impl TargetFormat {
     pub fn new(size: [u32; 2], variant: Variant) -> Self {
-        Self { size, g_buffer: g_buffer_format(variant), has_effects: variant.has_effects, has_taa: variant.has_taa }
+        Self { size, has_effects: variant.has_effects, has_taa: variant.has_taa }
     }
 }
 
@@ -107,7 +103,7 @@ impl Targets {
         let reflections_size = if format.has_effects { format.size } else { [1; 2] };
         Self {
             format,
-            g_buffer: attachment(format.g_buffer),
+            g_buffer: attachment(G_BUFFER_FORMAT),
             ground_depth: attachment(DEPTH_FORMAT),
             water_depth: attachment(DEPTH_FORMAT),
             reflections: create(reflections_size, REFLECTIONS_FORMAT, wgpu::TextureUsages::STORAGE_BINDING),

@@ -15,7 +15,7 @@ use super::targets::describe_texture;
 use crate::address::ByAddress;
 use crate::mesh::{HeightfieldMesh, MESH_PALETTE_CAPACITY, Quad, TileMesh};
 use crate::recipe::BlockId;
-use crate::terrain::TILE_WIDTH;
+use crate::terrain::{CELLS, TILE_WIDTH};
 
 const PAGE_BYTES: usize = 32 << 20;
 /// Pages are allocated in units of one quad.
@@ -25,10 +25,14 @@ const QUADS_PER_PIECE: usize = 1 << 20;
 
 const ATLAS_TEXELS: u32 = 2048;
 const TEXEL_BYTES: usize = 4;
-/// A slot of the atlas has room for a texture, and beneath it a palette. See `block_id` in `shaders/terrain.wgsl`.
+/// A slot of the atlas has room for a texture. Beneath it are three tables of 256 texels: a palette, the tints of the
+/// cells, and their cave map. See `table_texel` in `shaders/terrain.wgsl`.
 const SLOT_WIDTH: u32 = HeightfieldMesh::TEXTURE_WIDTH as u32;
-const PALETTE_WIDTH: usize = 64;
-const SLOT_HEIGHT: u32 = SLOT_WIDTH + (MESH_PALETTE_CAPACITY / PALETTE_WIDTH) as u32;
+const TABLE_WIDTH: usize = 64;
+const SLOT_HEIGHT: u32 = SLOT_WIDTH + (size_of::<Tables>() / TEXEL_BYTES / TABLE_WIDTH) as u32;
+
+type Tables = [[[u8; TEXEL_BYTES]; MESH_PALETTE_CAPACITY]; 3];
+const _: () = assert!(CELLS * CELLS == MESH_PALETTE_CAPACITY);
 
 pub struct Page {
     pub buffer: wgpu::Buffer,
@@ -59,8 +63,8 @@ struct Contents<'a> {
     geometry: [&'a [u8]; 2],
     texels: &'a [u8],
     texture_width: usize,
-    /// Only in a world whose blocks have ids of more than 8 bits.
-    palette: Option<&'a [BlockId]>,
+    mesh: &'a TileMesh,
+    palette: &'a [BlockId],
 }
 
 pub struct TileArena {
@@ -70,6 +74,18 @@ pub struct TileArena {
     /// A page that empties is dropped, and leaves its number free.
     pages: Vec<Option<Page>>,
     tiles: HashMap<ByAddress<TileMesh>, GpuTile>,
+}
+
+impl Contents<'_> {
+    /// Zeros mean no tint and no caves.
+    fn tables(&self) -> Tables {
+        let mut palette = [[0; TEXEL_BYTES]; _];
+        for (texel, id) in palette.iter_mut().zip(self.palette) {
+            *texel = u32::from(id.0).to_le_bytes();
+        }
+        let tints = self.mesh.tints.as_ref().map_or([[0; _]; _], |tints| tints.0.map(u32::to_le_bytes));
+        [palette, tints, self.mesh.caves.as_ref().map_or([[0; _]; _], |caves| *caves.0)]
+    }
 }
 
 impl Piece {
@@ -107,7 +123,7 @@ impl TileArena {
             for mesh in scene.tiles.tiles.iter().map(|tile| ByAddress(Arc::clone(&tile.mesh))) {
                 match stale.remove(&mesh) {
                     Some(tile) => drop(self.tiles.insert(mesh, tile)),
-                    None => missing.push((mesh, scene.has_tile_palettes())),
+                    None => missing.push(mesh),
                 }
             }
         }
@@ -115,9 +131,9 @@ impl TileArena {
         for piece in stale.into_values().flat_map(|tile| tile.quads.into_iter().chain(tile.heightfield)) {
             self.pages[piece.page].as_mut().expect("a page outlives its pieces").free(&piece);
         }
-        for (mesh, has_palette) in missing {
+        for mesh in missing {
             if !self.tiles.contains_key(&mesh) {
-                let tile = self.upload(&mesh, has_palette);
+                let tile = self.upload(&mesh);
                 self.tiles.insert(mesh, tile);
             }
         }
@@ -135,12 +151,13 @@ impl TileArena {
         self.pages[number].as_ref().expect("a page outlives its pieces")
     }
 
-    fn upload(&mut self, mesh: &TileMesh, has_palette: bool) -> GpuTile {
+    fn upload(&mut self, mesh: &TileMesh) -> GpuTile {
         let quads = mesh.quads().chunks(QUADS_PER_PIECE).map(|quads| Contents {
             geometry: [bytemuck::cast_slice(quads), &[]],
             texels: mesh.relief.texels(),
             texture_width: TILE_WIDTH,
-            palette: has_palette.then(|| mesh.palette()),
+            mesh,
+            palette: mesh.palette(),
         });
         let quads = quads.map(|contents| self.store(&contents)).collect();
         let heightfield = mesh.sheet.as_ref().filter(|heightfield| !heightfield.triangles().is_empty());
@@ -149,7 +166,8 @@ impl TileArena {
                 geometry: [bytemuck::cast_slice(heightfield.vertices()), bytemuck::cast_slice(heightfield.triangles())],
                 texels: heightfield.texels().as_flattened(),
                 texture_width: HeightfieldMesh::TEXTURE_WIDTH,
-                palette: has_palette.then(|| heightfield.palette()),
+                mesh,
+                palette: heightfield.palette(),
             })
         });
         GpuTile { quads, heightfield }
@@ -169,13 +187,8 @@ impl TileArena {
         if !contents.texels.is_empty() {
             self.write_texels(page, piece.slot, contents.texels, contents.texture_width);
         }
-        if let Some(palette) = contents.palette {
-            let mut texels = [[0; TEXEL_BYTES]; MESH_PALETTE_CAPACITY];
-            for (texel, id) in texels.iter_mut().zip(palette) {
-                *texel = u32::from(id.0).to_le_bytes();
-            }
-            self.write_texels(page, [piece.slot[0], piece.slot[1] + SLOT_WIDTH], texels.as_flattened(), PALETTE_WIDTH);
-        }
+        let tables = contents.tables();
+        self.write_texels(page, [piece.slot[0], piece.slot[1] + SLOT_WIDTH], bytemuck::bytes_of(&tables), TABLE_WIDTH);
         piece
     }
 

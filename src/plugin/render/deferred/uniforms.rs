@@ -3,11 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
+use super::light_volume::LightVolume;
+use super::plants;
 use super::scene::{Environment, Scene};
 use super::shadows::{SLOTS, ShadowMaps};
 use super::taa::TaaSample;
 use crate::lod::{CameraView, TileStyle};
-use crate::recipe::{BlockId, Palette};
 
 /// `PERIOD` in `shaders/noise.wgsl`.
 const PATTERN_PERIOD_BLOCKS: f64 = (1 << 20) as f64;
@@ -18,6 +19,8 @@ pub const NEAR_PLANE_BLOCKS: f32 = 0.1;
 const INDOOR_HAZE_BLOCKS: f32 = 260.0;
 /// The shortest such distance under the open sky.
 const MIN_OUTDOOR_HAZE_BLOCKS: f64 = 6000.0;
+/// The most by which a seed moves the clouds. Farther, `f32` would be too coarse for them.
+const CLOUD_OFFSET_BLOCKS: f32 = 200_000.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -51,19 +54,18 @@ pub struct Frame {
     lamp: f32,
     reflection_pixels: u32,
     checkerboard: u32,
+    ambient: [f32; 3],
+    sky: u32,
+    water_fog: [f32; 3],
+    tint: u32,
+    light_volume_centre: [f32; 3],
+    sea_beyond: f32,
+    cloud_offset: [f32; 2],
+    plant_reach: f32,
+    padding: u32,
     last_clip_from_camera: [f32; 16],
     shadow_from_camera: [[f32; 16]; SLOTS],
     shadow_slots: [[f32; 4]; SLOTS],
-}
-
-/// The linear colour of each block, and how much it glows.
-pub fn palette_colours(palette: &Palette) -> Vec<[f32; 4]> {
-    let mut colours = Vec::new();
-    for id in (0..palette.blocks().len()).map(|index| BlockId(index as _)) {
-        let [red, green, blue, _] = palette.linear_rgba(id);
-        colours.push([red, green, blue, palette[id].glow]);
-    }
-    colours
 }
 
 impl Frame {
@@ -72,10 +74,11 @@ impl Frame {
         scene: &Scene,
         environment: &Environment,
         shadows: &ShadowMaps,
+        light_volume: &LightVolume,
         last_camera: Option<&CameraView>,
     ) -> Self {
         let Scene { tiles, camera, settings, .. } = scene;
-        let Environment { daylight, water, is_under_water } = environment;
+        let Environment { daylight, water, is_under_water, water_fog } = environment;
         let eye = camera.eye;
         let recipe = tiles.world.recipe();
         let half_extent = camera.perspective.half_extent();
@@ -88,6 +91,7 @@ impl Frame {
         let last_clip_from_camera = last_camera.map_or(Mat4::ZERO, |last| {
             last.clip_from_camera(NEAR_PLANE_BLOCKS) * Mat4::from_translation((eye - last.eye).as_vec3())
         });
+        let mut random = fastrand::Rng::with_seed(recipe.seed.0.cast_unsigned());
         Self {
             clip_from_camera: camera.clip_from_camera(NEAR_PLANE_BLOCKS).to_cols_array(),
             right: (camera.right * half_extent.x).into(),
@@ -118,6 +122,15 @@ impl Frame {
             lamp: ((tiles.depth_underground(eye) as f32 - 4.0) / 8.0).clamp(0.0, 1.0),
             reflection_pixels: scene.reflection_pixels(),
             checkerboard: 0,
+            ambient: daylight.ambient.into(),
+            sky: daylight.sky as u32,
+            water_fog: (*water_fog).into(),
+            tint: tiles.tint_at(eye).to_bits(),
+            light_volume_centre: (light_volume.centre() - eye).as_vec3().into(),
+            sea_beyond: ((tiles.open_sea_share() as f32 - 0.6) / 0.3).clamp(0.0, 1.0),
+            cloud_offset: [(); 2].map(|()| random.f32() * CLOUD_OFFSET_BLOCKS),
+            plant_reach: plants::reach(scene) as f32,
+            padding: 0,
             last_clip_from_camera: last_clip_from_camera.to_cols_array(),
             shadow_from_camera: std::array::from_fn(|slot| shadows.matrix(slot, eye).to_cols_array()),
             shadow_slots: std::array::from_fn(|slot| {

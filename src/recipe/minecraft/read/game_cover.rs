@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::source::LoadedPacks;
 use crate::datapack::biomes::{BiomeSource, CLIMATE_FIELDS, Zoom};
+use crate::datapack::resources::BiomeStyles;
 use crate::datapack::surface::{BAND_BLOCKS, Step, clay_bands};
 use crate::datapack::{FileKind, Settings};
 use crate::density::{Cell, NodeId, UnaryOp};
@@ -65,6 +66,7 @@ impl LoadedPacks {
             format: stack.format,
             stack: Arc::clone(stack),
             listed: source.biomes.iter().map(|biome| Biome::of_game(&biome.id)).collect(),
+            styles: BiomeStyles::read(stack, settings, &source.biomes),
             source,
             climate: climate.try_into().ok()?,
             zoom: Zoom::new(functions.scope.seeding.seed),

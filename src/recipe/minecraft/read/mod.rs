@@ -7,6 +7,7 @@ pub(crate) mod mods;
 pub(crate) mod noises;
 mod notes;
 pub(crate) mod pack_cache;
+pub(crate) mod resources;
 mod rules;
 pub(crate) mod settings_keys;
 pub(crate) mod source;

@@ -24,6 +24,12 @@ impl LoadedPacks {
         if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
             notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));
         }
+        for name in &self.absent_resource_packs {
+            notes.push(format!(
+                "the world is shown without the resource pack `{name}`: put that beside the picture, or give it with \
+                 --resource-pack"
+            ));
+        }
         notes.extend(usage.cover_note.map(String::from));
         for Fault { origin, message, .. } in usage.tolerated_faults.iter().take(MAX_TOLERATED_NOTES) {
             notes.push(format!("the world is shown without a part that is faulty: {origin}: {message}"));

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use toml_edit::Value;
 
 use super::stack_request::StackRequest;
+use crate::datapack::resources::Resources;
 use crate::datapack::{GameRecord, GameRequest, PackFault, Stack, tectonic};
 
 /// In the record of a pack that has yet to be found, the key for the name of the patch pack that needs it.
@@ -25,6 +26,8 @@ pub(crate) struct PackCache {
     /// The records of the packs that were found in a folder, by the paths that took their places in the text.
     pub found_records: HashMap<String, Value>,
     loaded: Arc<Mutex<Option<CachedStack>>>,
+    /// Those that were opened last. They hold on to their stack, so a reload of that opens them again too.
+    resources: Arc<Mutex<Option<Arc<Resources>>>>,
 }
 
 /// The stack that was loaded last, with what it came from.
@@ -66,6 +69,17 @@ impl PackCache {
         let stack = Arc::new(stack);
         *loaded = Some(CachedStack { game, request, packs, stack: Arc::clone(&stack) });
         Ok(stack)
+    }
+
+    /// The art of `stack`, with the resource packs at `paths` on top.
+    pub fn resources(&self, stack: &Arc<Stack>, paths: &[String]) -> Result<Arc<Resources>, PackFault> {
+        let paths = Vec::from_iter(paths.iter().map(|path| self.folder.join(path)));
+        let mut opened = self.resources.lock().unwrap_or_else(PoisonError::into_inner);
+        let resources = match opened.take().filter(|resources| resources.is_of(stack, &paths)) {
+            Some(resources) => resources,
+            None => Arc::new(Resources::open(stack, &paths)?),
+        };
+        Ok(Arc::clone(opened.insert(resources)))
     }
 
     fn game_request(&self, request: &StackRequest) -> GameRequest {

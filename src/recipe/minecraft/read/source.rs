@@ -6,21 +6,35 @@ use toml_edit::Table;
 
 use super::mods::{ModChoices, STAND_INS};
 use super::pack_cache::PackCache;
+use super::resources::{RESOURCE_PACKS, ResourcePackList};
 use super::stack_request::{StackRequest, read_id};
+use crate::datapack::resources::Resources;
 use crate::datapack::{Choice, PackFault, Settings, Stack, tectonic};
 use crate::formula::by_name_or_id;
 use crate::noise::{Seed, Seeding};
 use crate::recipe::toml::diagnostics::Diagnostics;
 use crate::recipe::toml::field::Field;
 
-const KEYS: &[&str] =
-    &["packs", "dimension", "settings", "world_preset", "game_version", "saved_dimensions", tectonic::ID, STAND_INS];
+const KEYS: &[&str] = &[
+    "packs",
+    RESOURCE_PACKS,
+    "dimension",
+    "settings",
+    "world_preset",
+    "game_version",
+    "saved_dimensions",
+    tectonic::ID,
+    STAND_INS,
+];
 
 /// The packs of a recipe, and the noise settings chosen from them.
 pub(crate) struct LoadedPacks {
     pub stack: Arc<Stack>,
     pub settings: Settings,
     pub mods: ModChoices,
+    pub resources: Arc<Resources>,
+    /// The names of the resource packs that a screenshot was taken with, and that were not found.
+    pub absent_resource_packs: Vec<String>,
 }
 
 impl LoadedPacks {
@@ -31,6 +45,7 @@ impl LoadedPacks {
         }
         let faults_before = table.diagnostics().fault_count();
         let request = StackRequest::read(table);
+        let resource_packs = ResourcePackList::read(table);
         if table.diagnostics().fault_count() > faults_before {
             return None;
         }
@@ -50,7 +65,7 @@ impl LoadedPacks {
             }
             (None, None) => Choice::Default,
         };
-        match Self::load(pack_cache, &request, choice, ModChoices::read(table)) {
+        match Self::load(pack_cache, &request, choice, ModChoices::read(table), resource_packs) {
             Ok(packs) => Some(packs),
             Err(fault) => {
                 report_fault(table, fault);
@@ -70,9 +85,17 @@ impl LoadedPacks {
         request: &StackRequest,
         choice: Choice,
         mods: ModChoices,
+        resource_packs: ResourcePackList,
     ) -> Result<Self, PackFault> {
         let stack = pack_cache.stack(request, &mods.tectonic)?;
-        Ok(Self { settings: stack.settings(choice)?, stack, mods })
+        let resources = pack_cache.resources(&stack, &resource_packs.paths)?;
+        Ok(Self {
+            settings: stack.settings(choice)?,
+            stack,
+            mods,
+            resources,
+            absent_resource_packs: resource_packs.absent,
+        })
     }
 
     /// How the game seeds the noises of this world.

@@ -20,6 +20,7 @@ use self::export::{Destination, Export, Output, Unreached, is_id};
 use super::pack_edits::edit::PackEdit;
 use super::read::settings_keys::with_open_edits;
 use super::read::source::LoadedPacks;
+use crate::datapack::resources::Resources;
 use crate::datapack::{NewPack, Stack};
 use crate::recipe::document::Document;
 use crate::recipe::fault::RecipeError;
@@ -67,6 +68,8 @@ impl Document {
                 settings: stack.blank_settings()?,
                 stack: Arc::clone(stack),
                 mods: Default::default(),
+                resources: Arc::new(Resources::open(stack, &[])?),
+                absent_resource_packs: Vec::new(),
             }),
         };
         let root = with_open_edits(&root, packs.as_ref());

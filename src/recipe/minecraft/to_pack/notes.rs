@@ -9,9 +9,9 @@ use crate::recipe::minecraft::read::source::LoadedPacks;
 
 /// The keys whose effect a pack has, or that have none on the world.
 #[rustfmt::skip]
-const CARRIED_KEYS: [&str; 13] = [
+const CARRIED_KEYS: [&str; 14] = [
     "version", "description", "sea_level", "cell", "min_y", "height", "params", "noises", "functions", "source",
-    "constants", "settings", "view",
+    "constants", "settings", "view", "sky",
 ];
 
 impl Export<'_> {

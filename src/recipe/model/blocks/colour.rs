@@ -1,5 +1,7 @@
 //! Colours as hexadecimal numbers and text.
 
+use crate::datapack::resources::unpack_colour;
+
 /// Reads `#rrggbb`.
 pub(crate) fn parse_colour(text: &str) -> Result<[u8; 3], String> {
     let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
@@ -12,8 +14,10 @@ pub(crate) fn hex_colour([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// The red, green and blue of `0xRRGGBB`.
-pub(crate) fn unpack_colour(colour: u32) -> [u8; 3] {
-    let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue]
+/// From 8-bit sRGB, which may have a fraction, to linear light from 0 to 1.
+pub(crate) fn linear_colour(colour: [impl Into<f32>; 3]) -> [f32; 3] {
+    colour.map(|channel| match channel.into() / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        srgb => ((srgb + 0.055) / 1.055).powf(2.4),
+    })
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use md5::{Digest, Md5};
 
-use super::colour::unpack_colour;
+use crate::datapack::resources::unpack_colour;
 
 /// Words for a material, beside the names of the blocks that are known.
 #[rustfmt::skip]

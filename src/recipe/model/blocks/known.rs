@@ -1,6 +1,6 @@
 //! The blocks that a recipe can name without defining them, with their colours as `0xRRGGBB`.
 
-use super::colour::unpack_colour;
+use crate::datapack::resources::unpack_colour;
 
 /// The blocks that every world has, in the order of their ids.
 pub(super) const BUILT_IN: [(&str, u32); 9] = [

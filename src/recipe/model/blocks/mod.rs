@@ -1,19 +1,26 @@
 //! The kinds of block that a world is made of.
 
+mod appearance;
 mod colour;
 mod game;
 mod guess;
 mod known;
+mod pattern;
 
 use foldhash::HashMap;
 
+use self::appearance::Appearance;
 use self::game::{GAME, GLOWING};
 use self::guess::{guess_colour, phrases};
 use self::known::{BUILT_IN, KNOWN, colour_in};
+use crate::datapack::resources::{Sky, unpack_colour};
 use crate::formula::by_name_or_id;
 use crate::suggest;
 
-pub(crate) use colour::{hex_colour, parse_colour, unpack_colour};
+pub(crate) use appearance::{Scenery, TintBlend};
+pub(crate) use colour::{hex_colour, linear_colour, parse_colour};
+#[cfg(feature = "bevy")]
+pub(crate) use pattern::Pattern;
 
 /// A block's index in its world's [`Palette`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +66,9 @@ impl Eq for Block {}
 pub struct Palette {
     blocks: Vec<Block>,
     ids: HashMap<String, BlockId>,
+    /// One for each block.
+    pub(crate) appearances: Vec<Appearance>,
+    pub(crate) scenery: Scenery,
 }
 
 const WATER_OPACITY: f32 = 0.75;
@@ -110,7 +120,8 @@ impl Palette {
         for (block, id) in blocks.iter().zip(0..) {
             ids.entry(block.name.clone()).or_insert(BlockId(id));
         }
-        Self { blocks, ids }
+        let appearances = blocks.iter().map(|block| Appearance::of(&block.name)).collect();
+        Self { blocks, ids, appearances, scenery: Scenery::plain(Sky::default()) }
     }
 
     /// For a Minecraft world that is made of `rock`: the built-in blocks that the game has take the game's names.
@@ -135,10 +146,7 @@ impl Palette {
 
     /// A block's colour and opacity, as glTF and most engines take them.
     pub fn linear_rgba(&self, id: BlockId) -> [f32; 4] {
-        let [red, green, blue] = self[id].colour.map(|channel| match f32::from(channel) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            srgb => ((srgb + 0.055) / 1.055).powf(2.4),
-        });
+        let [red, green, blue] = linear_colour(self[id].colour);
         [red, green, blue, self[id].opacity]
     }
 
@@ -178,14 +186,16 @@ impl Palette {
 
     /// Recolours the block called `name`, or adds it.
     pub(crate) fn define(&mut self, name: &str, colour: [u8; 3]) -> Result<BlockId, String> {
-        let Some(id) = self.find(name) else { return self.add(Block::plain(name, colour)) };
+        let id = self.find(name).map_or_else(|| self.add(Block::plain(name, colour)), Ok)?;
         self.blocks[usize::from(id.0)].colour = colour;
+        self.appearances[usize::from(id.0)].is_recoloured = true;
         Ok(id)
     }
 
     fn add(&mut self, block: Block) -> Result<BlockId, String> {
         let index = self.blocks.len().try_into().map_err(|_| format!("more than {} kinds of block", Self::CAPACITY))?;
         self.ids.insert(block.name.clone(), BlockId(index));
+        self.appearances.push(Appearance::of(&block.name));
         self.blocks.push(block);
         Ok(BlockId(index))
     }

@@ -12,5 +12,6 @@ pub(crate) mod noises;
 pub(crate) mod params;
 pub(crate) mod rivers;
 pub(crate) mod scatter;
+pub(crate) mod scenery;
 pub(crate) mod surface;
 pub(crate) mod view;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
 use bevy_egui::egui::Ui;
 
-use super::pack_stack::{game_row, pack_list, world_preset_row};
+use super::pack_stack::{game_row, pack_list, resource_pack_list, world_preset_row};
 use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::notices::Notifier;
 use crate::app::ui::common::theme;
@@ -46,6 +46,7 @@ pub fn show(
             camera.write(MoveCamera::FrameWorld);
         }
         pack_list(ui, &mut workbench, &mut files);
+        resource_pack_list(ui, &mut workbench, &mut files);
         ui.horizontal(|ui| {
             save_as_pack_button(ui, &good.recipe, &mut files);
             if ui

@@ -70,17 +70,42 @@ pub fn pack_list(ui: &mut Ui, workbench: &mut Workbench, files: &mut MessageWrit
             files.write(FileCommand::AddPackFolder);
         }
     });
+    pack_rows(ui, &mut packs, true);
+    if packs != before {
+        workbench.change(|document| document.change_packs(&packs));
+        workbench.regenerate();
+    }
+}
+
+/// The same for resource packs.
+pub fn resource_pack_list(ui: &mut Ui, workbench: &mut Workbench, files: &mut MessageWriter<FileCommand>) {
+    let before = workbench.document().resource_pack_paths();
+    ui.horizontal(|ui| {
+        ui.label("Resource packs").on_hover_text("Block textures and colour maps, on top of the game's own");
+        if ui.button("Zip…").on_hover_text("Put a resource pack's zip on top").clicked() {
+            files.write(FileCommand::AddResourcePackFile);
+        }
+        if ui.button("Folder…").on_hover_text("Put an unpacked resource pack on top").clicked() {
+            files.write(FileCommand::AddResourcePackFolder);
+        }
+    });
+    let mut packs = Vec::from_iter(before.iter().map(|path| ListedPack { path: path.clone(), is_enabled: true }));
+    ui.push_id("resource packs", |ui| pack_rows(ui, &mut packs, false));
+    let paths = Vec::from_iter(packs.into_iter().map(|pack| pack.path));
+    if paths != before {
+        workbench.change(|document| document.set_resource_packs(&paths));
+    }
+}
+
+fn pack_rows(ui: &mut Ui, packs: &mut Vec<ListedPack>, has_switches: bool) {
+    let before = packs.clone();
     for index in (0..before.len()).rev() {
-        match ui.push_id(index, |ui| pack_row(ui, &before, index)).inner {
+        match ui.push_id(index, |ui| pack_row(ui, &before, index, has_switches)).inner {
             Some(PackEdit::Switch) => packs[index].is_enabled ^= true,
             Some(PackEdit::SwapWith(other)) => packs.swap(index, other),
             Some(PackEdit::Remove) => drop(packs.remove(index)),
             None => {}
         }
-    }
-    if packs != before {
-        workbench.change(|document| document.change_packs(&packs));
-        workbench.regenerate();
     }
 }
 
@@ -90,7 +115,7 @@ enum PackEdit {
     Remove,
 }
 
-fn pack_row(ui: &mut Ui, packs: &[ListedPack], index: usize) -> Option<PackEdit> {
+fn pack_row(ui: &mut Ui, packs: &[ListedPack], index: usize, has_switch: bool) -> Option<PackEdit> {
     let ListedPack { path, mut is_enabled } = packs[index].clone();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let buttons = [
@@ -100,7 +125,10 @@ fn pack_row(ui: &mut Ui, packs: &[ListedPack], index: usize) -> Option<PackEdit>
     ];
     let (switched, clicked) = egui::Sides::new().shrink_left().truncate().show(
         ui,
-        |ui| ui.checkbox(&mut is_enabled, &*name).on_hover_text(path.display().to_string()).changed(),
+        |ui| {
+            let label = if has_switch { ui.checkbox(&mut is_enabled, &*name) } else { ui.label(&*name) };
+            label.on_hover_text(path.display().to_string()).changed()
+        },
         |ui| {
             // The panel's scroll bar floats over its right edge.
             ui.add_space(ui.spacing().scroll.bar_width);
