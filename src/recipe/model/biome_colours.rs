@@ -1,6 +1,6 @@
 //! The colours of the game's biomes on maps. They are Farlands' own, and say nothing of how the game draws a biome.
 
-use super::blocks::unpack_colour;
+use crate::datapack::resources::unpack_colour;
 use crate::datapack::without_namespace;
 use crate::noise::Seed;
 

@@ -5,4 +5,6 @@ pub mod linked_file;
 pub mod noises;
 mod sliders;
 
-pub use self::sliders::{RecipeForm, SliderRange, VaryRequest, dotted_key, number_value, pack_slider, range_around, setting};
+pub use self::sliders::{
+    RecipeForm, SliderRange, VaryRequest, dotted_key, number_value, pack_slider, range_around, setting,
+};
