@@ -145,3 +145,9 @@ fn assert_blocks_match(stage: Stage, stage_name: &str, digest_index: usize) {
 fn surfaces_match_the_recordings() {
     assert_blocks_match(Stage::Surface, "surface", 2);
 }
+
+#[test]
+#[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
+fn carvers_match_the_recordings() {
+    assert_blocks_match(Stage::Carvers, "carvers", 3);
+}

@@ -13,15 +13,20 @@
 //! | `check`, `findings` | What the game would refuse in a pack |
 //! | `write` | Formulas into a new pack |
 //! | `biomes`, `surface` | Biome sources and surface rules |
+//! | `providers`, `carvers` | Random values; the paths of caves and canyons |
+//! | `features` | The trees and the snow of each biome |
 //! | `resources` | Resource packs, and the colours of biomes |
 //! | `rules` | Aquifers and ore veins |
 
 pub(crate) mod biomes;
+pub(crate) mod carvers;
 mod check;
+pub(crate) mod features;
 mod findings;
 mod ids;
 mod json;
 mod limits;
+mod providers;
 mod read;
 pub(crate) mod resources;
 mod rules;
@@ -34,6 +39,7 @@ pub(crate) use findings::{PackCheck, listed};
 pub(crate) use ids::{FileKind, full_id, without_namespace};
 pub use json::MAX_DEPTH;
 pub(crate) use json::{File, PackFault};
+pub(crate) use providers::WorldHeights;
 #[cfg(test)]
 pub(crate) use read::MAX_FILE_BYTES;
 pub(crate) use read::SourceLine;

@@ -60,6 +60,6 @@ pub(crate) use {read::linked_files::built_in_models, read::tables::rivers::river
 pub use crate::datapack::{FileUpdate, NewPack, PackUpdate};
 pub use crate::formula::{Formula, FormulaError, Scope};
 pub use minecraft::PackFormat;
-pub(crate) use model::{GameCover, GameSurface, SpireNoises};
+pub(crate) use model::{Frost, GameCover, GameSurface, SpireNoises};
 #[cfg(feature = "app")]
 pub(crate) use read::tables::noises::is_raw_image;

@@ -11,6 +11,7 @@
 // fluid_levels         the levels of lakes and rivers
 // game_biomes          the climate and the biomes of a Minecraft world
 // game_surface         its surface rules, pillars and icebergs
+// game_carvers         its caves and canyons
 // roof, compiled       what is worked out once for a world
 // features             where caves, buildings and trees go, and their shapes
 // pass                 what a pass is
@@ -29,6 +30,7 @@ mod features;
 mod fields;
 mod fluid_levels;
 mod game_biomes;
+mod game_carvers;
 mod game_surface;
 mod generator;
 mod lattice;

@@ -9,6 +9,7 @@ use fearless_simd::Level;
 use super::compiled::CompiledRecipe;
 use super::features::{ObjectLog, PlacementList, Rasterizer, RasterizerMasks, SiteSampler, Surroundings};
 use super::game_biomes::{BiomeSampler, TileBiomes};
+use super::game_carvers::NearbyTunnels;
 use super::game_surface::SurfacePainter;
 use super::lattice::{LatticeCache, Voxelizer};
 use super::soil::BiomeMap;
@@ -104,6 +105,7 @@ pub(crate) struct Workspace {
     pub game_biomes: TileBiomes,
     pub biome_sampler: BiomeSampler,
     pub surface: SurfacePainter,
+    pub tunnels: NearbyTunnels,
     pub placements: PlacementList,
     pub objects: ObjectLog,
     pub rasterizer_masks: RasterizerMasks,
@@ -123,6 +125,7 @@ impl Workspace {
             game_biomes: TileBiomes::default(),
             biome_sampler: BiomeSampler::new(simd),
             surface: SurfacePainter::new(simd),
+            tunnels: NearbyTunnels::default(),
             placements: PlacementList::default(),
             objects: ObjectLog::default(),
             rasterizer_masks: RasterizerMasks::default(),

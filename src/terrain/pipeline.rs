@@ -24,11 +24,14 @@ const PASSES: &[PassInfo] = &[
     minecraft::veins::PASS,
     minecraft::cover::BIOMES_PASS,
     minecraft::cover::SURFACE_PASS,
+    minecraft::carvers::PASS,
     passes::features::PLACEMENT_PASS,
     passes::features::CARVERS_PASS,
     passes::features::STRUCTURES_PASS,
     passes::ores::PASS,
     passes::trees::PASS,
+    minecraft::trees::PASS,
+    minecraft::snow::PASS,
     passes::scatter::PASS,
     passes::bands::ROCK_PASS,
     passes::tints::PASS,
@@ -72,7 +75,8 @@ impl Stage {
             Self::Fluids => Some(passes::fluids::PASS.name),
             Self::Terrain => Some(minecraft::veins::PASS.name),
             Self::Biomes => Some(minecraft::cover::BIOMES_PASS.name),
-            Self::Surface | Self::Carvers => Some(minecraft::cover::SURFACE_PASS.name),
+            Self::Surface => Some(minecraft::cover::SURFACE_PASS.name),
+            Self::Carvers => Some(minecraft::carvers::PASS.name),
             Self::Outline => Some(passes::scatter::PASS.name),
             Self::Soil | Self::Full | Self::Solids | Self::Exterior => None,
         }
@@ -123,7 +127,8 @@ fn start<'a>(world: &'a CompiledRecipe, key: TileKey, stage: Stage, work: &mut W
     let recipe = world.recipe();
     work.tile.reset(key, recipe.min_y, recipe.height as usize);
     work.tile.world_kinds = recipe.palette.blocks().len();
-    if stage == Stage::Outline {
+    // The game's carvers and trees go by what the blocks are made of.
+    if stage == Stage::Outline && recipe.game_cover.is_none() {
         work.tile.materials.stop_recording();
     }
     Context { world, omitted: stage.omitted() }
@@ -176,7 +181,7 @@ mod tests {
         );
         assert_eq!(
             after_fluids(Stage::Outline),
-            "biomes, game biomes, surface rules, placement, carvers, structures, trees, scatter"
+            "biomes, game biomes, surface rules, game carvers, placement, carvers, structures, trees, game trees, snow, scatter"
         );
         assert_eq!(Stage::Full.passes().count(), PASSES.len());
     }

@@ -8,6 +8,8 @@ use super::biome::{BiomeId, GameBiome};
 use super::built_in::{self, NamedBox};
 use super::climate::{AXES, ClimateBox, Entry, quantised};
 use super::list::ParameterList;
+use crate::datapack::carvers::Carvers;
+use crate::datapack::features::BiomeFeatures;
 use crate::datapack::ids::{FileKind, OVERWORLD};
 use crate::datapack::json::{Node, PackFault, PackResult, Value};
 use crate::datapack::read::{Choice, SetOf, Settings, Stack};
@@ -27,6 +29,8 @@ pub(crate) struct BiomeSource {
     /// Indexed by [`BiomeId`]. There is at least one.
     pub biomes: Vec<GameBiome>,
     pub layout: Layout,
+    pub carvers: Carvers,
+    pub features: BiomeFeatures,
     /// Of the biomes that are missing or faulty.
     pub faults: Vec<PackFault>,
     /// Equal for sources that give the same biomes, with the same files.
@@ -222,7 +226,8 @@ impl<'a> Reader<'a> {
             }
             biomes.push(GameBiome::missing(id));
         }
-        BiomeSource { biomes, layout, faults, digest: self.hasher.finish() }
+        let (carvers, features) = (self.stack.carvers(&biomes), self.stack.biome_features(&biomes));
+        BiomeSource { biomes, layout, carvers, features, faults, digest: self.hasher.finish() }
     }
 }
 

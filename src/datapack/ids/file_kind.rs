@@ -23,7 +23,10 @@ pub enum FileKind {
     /// From 26.3.
     Carver,
     PlacedFeature,
+    /// Up to 26.2.
     ConfiguredFeature,
+    /// From 26.3.
+    Feature,
     BlockTag,
     /// Before 1.21.
     OldBlockTag,
@@ -46,13 +49,14 @@ impl FileKind {
     ];
 
     /// The other kinds, which say what covers the terrain.
-    const COVER_FOLDERS: [(Self, &str); 9] = [
+    const COVER_FOLDERS: [(Self, &str); 10] = [
         (Self::Biome, "worldgen/biome/"),
         (Self::ParameterList, "worldgen/multi_noise_biome_source_parameter_list/"),
         (Self::ConfiguredCarver, "worldgen/configured_carver/"),
         (Self::Carver, "worldgen/carver/"),
         (Self::PlacedFeature, "worldgen/placed_feature/"),
         (Self::ConfiguredFeature, "worldgen/configured_feature/"),
+        (Self::Feature, "worldgen/feature/"),
         (Self::BlockTag, "tags/block/"),
         (Self::OldBlockTag, "tags/blocks/"),
         (Self::WorldgenTag, "tags/worldgen/"),
@@ -100,6 +104,7 @@ impl FileKind {
             Self::ConfiguredCarver | Self::Carver => "carver",
             Self::PlacedFeature => "placed feature",
             Self::ConfiguredFeature => "configured feature",
+            Self::Feature => "feature",
             Self::BlockTag | Self::OldBlockTag | Self::WorldgenTag => "tag",
         }
     }

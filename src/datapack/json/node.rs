@@ -46,6 +46,16 @@ impl<'a> Node<'a> {
         self.entries[self.index].span.start..self.entries[self.index].end
     }
 
+    /// The text that it is written as.
+    pub fn source(self) -> &'a str {
+        &self.file.text[self.extent()]
+    }
+
+    /// Equal only for the same value of the same file.
+    pub fn identity(self) -> (*const File, usize) {
+        (Arc::as_ptr(self.file), self.index)
+    }
+
     pub fn parent(self) -> Self {
         self.at(self.entries[self.index].parent)
     }

@@ -38,6 +38,36 @@ impl Stack {
         Ok(expansion.ids)
     }
 
+    /// The members of a set of files, of which a list may also hold some in place. A member is `None` if it is missing
+    /// only for want of the game's own data.
+    pub(crate) fn members<'a>(&'a self, set: Node<'a>, kind: FileKind) -> Vec<PackResult<Option<Node<'a>>>> {
+        let mut members = Vec::new();
+        for item in set.items().unwrap_or_else(|_| vec![set]) {
+            if !item.text().is_ok_and(|text| text.starts_with('#')) {
+                members.push(self.in_place_or_file(item, kind));
+                continue;
+            }
+            match self.set(item, SetOf::Files(kind)) {
+                Ok(ids) => members.extend(ids.iter().map(|id| self.root_of(id, kind, item))),
+                Err(fault) => members.push(Err(fault)),
+            }
+        }
+        members
+    }
+
+    /// `node` if that is an object, or else the file whose id it is.
+    pub(crate) fn in_place_or_file<'a>(&'a self, node: Node<'a>, kind: FileKind) -> PackResult<Option<Node<'a>>> {
+        if let Value::Object(_) = node.value() { Ok(Some(node)) } else { self.root_of(&node.id()?, kind, node) }
+    }
+
+    fn root_of(&self, id: &str, kind: FileKind, reference: Node) -> PackResult<Option<Node<'_>>> {
+        match self.file(kind, id) {
+            Some(file) => file.root().map(Some),
+            None if self.may_be_games(kind, id) => Ok(None),
+            None => Err(reference.fault(self.missing(kind, id))),
+        }
+    }
+
     /// The ids in the tag `id`. `None` if no pack has it.
     pub(crate) fn tag(&self, id: &str, of: SetOf) -> PackResult<Option<Vec<String>>> {
         let mut expansion = Expansion::default();
@@ -65,8 +95,7 @@ impl Stack {
             return Err(name.fault(format!("tags may nest only {MAX_TAG_DEPTH} deep")));
         }
         if expansion.seen.insert(format!("#{id}")) && !self.expand_tag(&id, of, expansion)? && is_required {
-            let is_biome_tag = of == SetOf::Files(FileKind::Biome);
-            if is_biome_tag && self.may_be_games(FileKind::WorldgenTag, &id) {
+            if self.may_be_games(self.kind_of_tag(of), &id) {
                 return Ok(());
             }
             return Err(name.fault(format!("no pack has the tag `{id}`")));
@@ -74,15 +103,20 @@ impl Stack {
         Ok(())
     }
 
+    fn kind_of_tag(&self, of: SetOf) -> FileKind {
+        match of {
+            SetOf::Blocks if self.format.has_singular_tag_folders() => FileKind::BlockTag,
+            SetOf::Blocks => FileKind::OldBlockTag,
+            SetOf::Files(_) => FileKind::WorldgenTag,
+        }
+    }
+
     /// Returns whether any pack has the tag.
     fn expand_tag(&self, id: &str, of: SetOf, expansion: &mut Expansion) -> PackResult<bool> {
-        let (kind, file_id) = match of {
-            SetOf::Blocks if self.format.has_singular_tag_folders() => (FileKind::BlockTag, id.to_owned()),
-            SetOf::Blocks => (FileKind::OldBlockTag, id.to_owned()),
-            SetOf::Files(kind) => {
-                let folder = kind.folder().trim_start_matches("worldgen/");
-                (FileKind::WorldgenTag, id.replacen(':', &format!(":{folder}"), 1))
-            }
+        let kind = self.kind_of_tag(of);
+        let file_id = match of {
+            SetOf::Blocks => id.to_owned(),
+            SetOf::Files(kind) => id.replacen(':', &format!(":{}", kind.folder().trim_start_matches("worldgen/")), 1),
         };
         if self.file(kind, &file_id).is_none() {
             return Ok(false);

@@ -1,6 +1,6 @@
 //! The game's surface rules, which 26.3 calls material rules: what each block of bare rock becomes.
 //!
-//! A tree of rules is read into a flat list of [`Step`]s. `terrain/minecraft/surface` runs it.
+//! A tree of rules is read into a flat list of [`Step`]s. `terrain/game_surface` runs it.
 
 mod bands;
 mod read;
@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use self::bands::{BAND_BLOCKS, BAND_COUNT, clay_bands};
-pub(crate) use self::read::anchor;
 use super::json::{File, PackFault};
 
 /// The rule of some noise settings.

@@ -1,6 +1,5 @@
 //! Reads a tree of surface rules into a list of steps. It keeps a stack of its own, since ids let rules nest without end.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Condition, Step, SurfaceRules, Threshold};
@@ -8,12 +7,11 @@ use crate::datapack::biomes::BiomeSource;
 use crate::datapack::findings::MAX_FINDINGS;
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::{Node, PackResult, Value};
+use crate::datapack::providers::{Anchor, WorldHeights, offset};
 use crate::datapack::read::{SetOf, Settings, Stack, block_of_state};
 
 /// The most rules and conditions, where one in a file of its own counts each time that it is used.
 const MAX_RULES: usize = 100_000;
-/// Any offset beyond this acts like this, in a world of the greatest height.
-const FARTHEST_OFFSET: i64 = 1 << 20;
 
 enum Task<'a> {
     Rule(Node<'a>),
@@ -24,27 +22,24 @@ enum Task<'a> {
 struct Reader<'a> {
     stack: &'a Stack,
     biomes: &'a BiomeSource,
-    heights: Range<i32>,
-    sea_level: i32,
+    heights: &'a WorldHeights,
     rules: SurfaceRules,
     tasks: Vec<Task<'a>>,
     visits: usize,
 }
 
 impl Stack {
-    /// The rule of `settings`, in a world with these heights and this sea.
+    /// The rule of `settings`, in a world with these heights.
     pub(crate) fn surface_rules(
         &self,
         settings: &Settings,
         biomes: &BiomeSource,
-        heights: Range<i32>,
-        sea_level: i32,
+        heights: &WorldHeights,
     ) -> SurfaceRules {
         let key = if self.format.is_from_26_3() { "material_rule" } else { "surface_rule" };
         let root = settings.files[0].root().ok().and_then(|root| root.at(settings.index).get(key));
         let tasks = Vec::from_iter(root.map(Task::Rule));
-        let mut reader =
-            Reader { stack: self, biomes, heights, sea_level, rules: SurfaceRules::default(), tasks, visits: 0 };
+        let mut reader = Reader { stack: self, biomes, heights, rules: SurfaceRules::default(), tasks, visits: 0 };
         while let Some(task) = reader.tasks.pop() {
             match task {
                 Task::Rule(_) if reader.visits > MAX_RULES => {}
@@ -64,26 +59,6 @@ impl Stack {
         }
         reader.rules
     }
-}
-
-/// The y of an anchor, in a world with these heights and this sea.
-pub(crate) fn anchor(node: Node, heights: &Range<i32>, sea_level: i32) -> PackResult<i32> {
-    let origins = [
-        ("absolute", 0, 1),
-        ("above_bottom", heights.start, 1),
-        ("below_top", heights.end - 1, -1),
-        ("relative_to_sea_level", sea_level, 1),
-    ];
-    for (key, origin, direction) in origins {
-        if let Some(field) = node.get(key) {
-            return Ok(origin + direction * offset(field)?);
-        }
-    }
-    Err(node.fault("expected an object with one of `absolute`, `above_bottom` and `below_top`"))
-}
-
-fn offset(node: Node) -> PackResult<i32> {
-    Ok(node.integer(i32::MIN.into()..=i32::MAX.into())?.clamp(-FARTHEST_OFFSET, FARTHEST_OFFSET) as i32)
 }
 
 /// The index of `id` in `ids`, to which it is added if it is new.
@@ -150,7 +125,7 @@ impl<'a> Reader<'a> {
     }
 
     fn plain_condition(&mut self, node: Node, name: &str) -> PackResult<Condition> {
-        let height = |key| anchor(node.require(key)?, &self.heights, self.sea_level);
+        let height = |key| Anchor::read(node.require(key)?).map(|anchor| anchor.y(self.heights));
         let threshold = |offset| {
             let soil_depths = node.require("surface_depth_multiplier")?.integer(-20..=20)? as i32;
             Ok(Threshold { offset, soil_depths, adds_stone_depth: node.require("add_stone_depth")?.flag()? })

@@ -1,4 +1,4 @@
-//! What covers the terrain of a world that is made from Minecraft's data: the game's biomes and its surface rules.
+//! What covers the terrain of a world that is made from Minecraft's data: the game's biomes, surface rules, trees and snow.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -31,6 +31,16 @@ pub(crate) struct GameCover {
     pub temperature_sea_level: i32,
     /// `None` if the recipe has its own `[[surface]]`.
     pub surface: Option<Arc<GameSurface>>,
+    /// The log and the leaves of each of the source's trees. Empty if the world does not have the game's trees.
+    pub tree_blocks: Vec<[BlockId; 2]>,
+    /// `None` if the world does not have the game's snow and ice.
+    pub frost: Option<Frost>,
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub(crate) struct Frost {
+    pub snow: BlockId,
+    pub ice: BlockId,
 }
 
 /// Surface rules, with all that they refer to in one world.
@@ -70,10 +80,16 @@ pub(crate) struct SpireNoises {
 }
 
 impl GameCover {
+    /// Carvers cut only the game's blocks, so they come with its surface.
+    pub fn has_carvers(&self) -> bool {
+        self.surface.is_some() && !self.source.carvers.all.is_empty()
+    }
+
     pub(super) fn digest(&self, graph: &Graph, hasher: &mut impl Hasher) {
         (self.format.major, self.source.digest, self.climate.map(|node| graph.digest(node)), self.zoom, &self.heights)
             .hash(hasher);
         self.styles.indices.hash(hasher);
+        (self.source.carvers.digest, self.source.features.digest, &self.tree_blocks, self.frost).hash(hasher);
         if let Some(surface) = &self.surface {
             (&surface.rules.steps, &surface.blocks, &surface.noises, &surface.randoms, surface.bands, surface.random)
                 .hash(hasher);

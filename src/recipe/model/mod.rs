@@ -35,7 +35,7 @@ pub use features::{
 pub use fluids::FluidBody;
 pub(crate) use fluids::RiverBanks;
 pub(crate) use formulas::FORMULA_WIDTH;
-pub(crate) use game_cover::{GameCover, GameSurface, SpireNoises};
+pub(crate) use game_cover::{Frost, GameCover, GameSurface, SpireNoises};
 pub use minecraft::Source;
 pub(crate) use minecraft::{GameRules, OreVeins};
 pub use noises::NamedNoise;

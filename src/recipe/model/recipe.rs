@@ -13,6 +13,7 @@ use super::scatter::Scatter;
 use super::surface::SurfaceRule;
 use super::view::StartingView;
 use super::world_biomes::OverlayBlocks;
+use crate::datapack::WorldHeights;
 use crate::datapack::aquifer::Fluid;
 use crate::density::{Cell, Graph, NodeId, Plan};
 use crate::formula::{Formula, Scope};
@@ -106,6 +107,10 @@ pub struct NamedFormula {
 }
 
 impl Recipe {
+    pub(crate) fn world_heights(&self) -> WorldHeights {
+        WorldHeights { generated: self.min_y..self.ceiling(), sea_level: self.sea_level }
+    }
+
     /// How to follow the game's order of work, if the density depends on it and is within the limits. Only full
     /// detail does: at any other level, every cache gives its argument.
     pub(crate) fn plan_at(&self, level: u8) -> Option<Plan> {

@@ -11,6 +11,7 @@ use crate::terrain::voxel::{RUN_LENGTH, TILE_WIDTH, bits_below, column_index};
 pub(super) const FIRST_CANOPY_LEVEL: u8 = 2;
 
 /// What a wide column is raised with.
+#[derive(Clone, Copy)]
 pub(super) struct Canopy {
     /// In layers above the ground.
     pub height: i32,

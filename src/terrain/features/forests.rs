@@ -13,7 +13,7 @@ use crate::recipe::{BlockId, FeatureKind, Recipe, Tree, TreeMix};
 use crate::terrain::soil::Vegetation;
 use crate::terrain::voxel::Tile;
 
-const CELL_BLOCKS: i64 = 4;
+pub(super) const CELL_BLOCKS: i64 = 4;
 
 /// The trees of one biome.
 struct BiomeForest {

@@ -4,12 +4,15 @@
 //! Every tile that a feature touches plans the same brushes, so features cross borders whole and no tile waits for
 //! another. `kinds` has the design of each kind of feature.
 //!
-//! Trees (`forests`) and the models of `[scatter]` are too many for that. They share `roots` to find their ground,
+//! Trees (`forests`, `game_forests`) and the models of `[scatter]` are too many for that. They share `roots` to find their ground,
 //! `stamping` to be drawn, and `canopy` to show from afar.
 
 mod canopy;
 mod cave_paths;
 mod forests;
+mod game_forests;
+mod game_planting;
+mod game_tree_shapes;
 mod kinds;
 mod objects;
 mod placement;
@@ -28,6 +31,8 @@ mod tree_shapes;
 
 pub(crate) use cave_paths::CarverCache;
 pub(crate) use forests::Forests;
+pub(crate) use game_forests::GameForests;
+pub(crate) use game_planting::GameLand;
 pub(crate) use kinds::FEATURE_GRIDS;
 pub(crate) use objects::ObjectLog;
 pub use objects::PlacedObject;

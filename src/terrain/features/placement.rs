@@ -66,6 +66,8 @@ pub(crate) enum BrushOp {
     Pave(BlockId),
     /// Replaces bare stone.
     Ore(BlockId),
+    /// Changes nothing.
+    Nothing,
 }
 
 /// An ellipsoid. It holds the blocks whose centres are in it.

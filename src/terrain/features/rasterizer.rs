@@ -179,6 +179,7 @@ impl<'a> Rasterizer<'a> {
                 at.remove(&mut tile.solid, dug);
                 at.insert(&mut tile.lava, run(|lane| dug[lane] & bits_below(self.lava_layer, plane)));
             }
+            BrushOp::Nothing => {}
             BrushOp::Clear | BrushOp::ClearDetail => at.remove(&mut tile.solid, bits),
             BrushOp::Flood(fluid) => {
                 for mask in [&mut tile.solid, &mut tile.water, &mut tile.lava] {

@@ -14,7 +14,7 @@ pub(crate) const REACH: i64 = 3;
 const VARIANTS: usize = 8;
 /// The colours of a tree's stamps.
 pub(super) const LEAVES: u8 = 0;
-const LOG: u8 = 1;
+pub(super) const LOG: u8 = 1;
 
 /// One tree. Heights count from the block that it stands on.
 pub(crate) struct Template {
@@ -82,13 +82,23 @@ fn grow(tree: Tree, variant: usize) -> Template {
         crown_area += f64::from(voxels.len() > before);
     }
     voxels.extend((1..=trunk as u8).map(|y| Voxel { x: 0, z: 0, y, colour: LOG }));
-    let top = voxels.iter().map(|voxel| voxel.y).fold(0, u8::max).into();
-    Template { stamps: std::array::from_fn(|level| stamp(&voxels, level)), top, crown_area }
+    Template::new(&voxels, crown_area, 0)
+}
+
+impl Template {
+    /// Its voxels at height 0 are extended down to the ground, by up to `deepest_footing` layers.
+    pub(super) fn new(voxels: &[Voxel], crown_area: f64, deepest_footing: i32) -> Self {
+        let top = voxels.iter().map(|voxel| voxel.y).fold(0, u8::max).into();
+        Self { stamps: std::array::from_fn(|level| stamp(voxels, level, deepest_footing)), top, crown_area }
+    }
 }
 
 /// Wide columns take every other row of the tree.
-fn stamp(voxels: &[Voxel], level: usize) -> Stamp {
+fn stamp(voxels: &[Voxel], level: usize, deepest_footing: i32) -> Stamp {
     let stride = 1 << level;
     let kept = voxels.iter().filter(|voxel| voxel.x % stride == 0 && voxel.z % stride == 0);
-    Stamp::new(&Vec::from_iter(kept.map(|&voxel| Voxel { x: voxel.x / stride, z: voxel.z / stride, ..voxel })), 0)
+    Stamp::new(
+        &Vec::from_iter(kept.map(|&voxel| Voxel { x: voxel.x / stride, z: voxel.z / stride, ..voxel })),
+        deepest_footing,
+    )
 }

@@ -22,6 +22,11 @@ pub(crate) struct TileBiomes {
 }
 
 impl TileBiomes {
+    /// With one biome for each column, whatever the height.
+    pub fn of_columns(biomes: Vec<BiomeId>) -> Self {
+        Self { biomes, ..Self::default() }
+    }
+
     pub fn fill(&mut self, sampler: &mut BiomeSampler, programs: &ClimatePrograms, tile: &Tile) {
         if tile.key.level > 0 {
             let cell = |column: usize| {
@@ -82,6 +87,11 @@ impl TileBiomes {
         self.biomes.contains(&biome)
     }
 
+    /// Whether any of its biomes is set in `flags`, which has an entry for each.
+    pub fn has_any(&self, flags: &[bool]) -> bool {
+        self.biomes.iter().any(|biome| flags[biome.index()])
+    }
+
     /// The cells of one chunk of a tile at full detail, by x, then y, then z.
     pub fn of_chunk(&self, chunk: ChunkPos) -> Vec<BiomeId> {
         let side = CHUNK_WIDTH as i32 / QUART;
@@ -91,8 +101,14 @@ impl TileBiomes {
         columns.flat_map(|(x, y)| along(chunk.z).map(move |z| self.of_cell([x, y, z]))).collect()
     }
 
+    /// The biomes of all cells at this x and z, in cells, of a tile at full detail or of its rim.
+    pub fn of_cell_column(&self, [x, z]: [i32; 2]) -> impl Iterator<Item = BiomeId> {
+        self.biomes[self.index([x, self.first[1], z])..].iter().step_by(SIDE * SIDE).copied()
+    }
+
+    /// The biome of a cell of a tile at full detail, or of its rim.
     #[inline]
-    fn of_cell(&self, cell: [i32; 3]) -> BiomeId {
+    pub fn of_cell(&self, cell: [i32; 3]) -> BiomeId {
         self.biomes[self.index(cell)]
     }
 

@@ -133,6 +133,17 @@ impl Batch {
         for lane in 0..WIDTH {
             [self.x[lane], self.z[lane]] = tile.column_position(self.columns[lane]);
         }
+        self.sample_columns(job, tile.min_y);
+    }
+
+    /// Moves to columns at any x and z, which are in no tile. The index of each is its lane.
+    pub fn start_scattered(&mut self, job: SurfaceJob, x: Row<i32>, z: Row<i32>) {
+        (self.columns, self.x, self.z) = (row(|lane| lane), x, z);
+        self.sample_columns(job, i32::MIN / 2);
+    }
+
+    #[inline(always)]
+    fn sample_columns(&mut self, job: SurfaceJob, min_y: i32) {
         for (halves, blocks) in self.coordinates.iter_mut().zip([&self.x, &self.z]) {
             for (half, blocks) in halves.iter_mut().zip(blocks.as_chunks::<LANES>().0) {
                 half.assign(|lane| blocks[lane].into());
@@ -146,7 +157,7 @@ impl Batch {
             let jitter = job.surface.random.at([self.x[lane], 0, self.z[lane]]).double();
             self.soil_depth[lane] = (f64::from(noise) * 2.75 + 3.0 + jitter * 0.25).clamp(-1e5, 1e5) as i32;
         }
-        self.floor = [tile.min_y; _];
+        self.floor = [min_y; _];
         for half in (0..WIDTH / LANES).filter(|_| self.has_program) {
             self.evaluator.run_flat(&self.coordinates[0][half], &self.coordinates[1][half]);
             for (lane, surface) in (half * LANES..).zip(self.evaluator.output(0, 0).iter()) {

@@ -6,13 +6,16 @@
 //! | `rules` | The interpreter, for one block of each column |
 //! | `spires` | The pillars of eroded badlands, and icebergs |
 //! | `painter` | The walk down the columns of a tile |
+//! | `scattered` | The rules at single blocks, for carvers and trees |
 
 mod batch;
 mod painter;
 mod rules;
+mod scattered;
 mod spires;
 
-pub(crate) use painter::SurfacePainter;
+pub(crate) use painter::{STEEP_FALL, SurfacePainter};
+pub(crate) use scattered::TopBlock;
 
 use super::game_biomes::TileBiomes;
 use crate::recipe::{GameCover, GameSurface, Recipe};

@@ -13,17 +13,17 @@ use crate::recipe::BlockId;
 use crate::terrain::voxel::{CHUNK_WIDTH, Mask, SPAN, Tile, TileBlock, bits_below};
 
 /// Ground is steep if it falls this many blocks across two.
-const STEEP_FALL: i32 = 4;
+pub(crate) const STEEP_FALL: i32 = 4;
 /// In a far tile, the preliminary surface is taken to lie this far beneath the ground.
 const FAR_FLOOR_DEPTH: i32 = 8;
 
 /// One thread's buffers.
 pub(crate) struct SurfacePainter {
-    simd: Level,
-    batch: Box<Batch>,
-    blocks: Box<Blocks>,
-    interpreter: Box<Interpreter>,
-    placed: Placed,
+    pub(super) simd: Level,
+    pub(super) batch: Box<Batch>,
+    pub(super) blocks: Box<Blocks>,
+    pub(super) interpreter: Box<Interpreter>,
+    pub(super) placed: Placed,
     /// A block to watch in the next tile, and then the index of the step that decided it.
     pub traced: Option<(TileBlock, Option<usize>)>,
 }
@@ -76,11 +76,8 @@ impl SurfacePainter {
             let falls = |high: usize, low: usize| tile.tops[high] >= tile.tops[low] + fall;
             batch.is_steep = batch.columns.map(|column| (falls(column + 1, column - 1) || falls(column - SPAN, column + SPAN)).into());
 
-            blocks.y = row(|lane| ground[lane] - 1);
-            blocks.heights = blocks.y.iter().fold(i32::MAX..=i32::MIN, |ends, &y| y.min(*ends.start())..=y.max(*ends.end()));
-            blocks.fluid_surface = row(|lane| if tops[lane] > ground[lane] { tops[lane] } else { NO_FLUID });
-            (blocks.above, blocks.solid, blocks.bit, blocks.veins) = ([1; _], [1; _], 0, [0; _]);
-            blocks.solid_beneath = row(|lane| blocks.y[lane] - tile.min_y);
+            let fluid_surface = row(|lane| if tops[lane] > ground[lane] { tops[lane] } else { NO_FLUID });
+            blocks.start_tops(row(|lane| ground[lane] - 1), fluid_surface, row(|lane| ground[lane] - 1 - tile.min_y));
             job.biomes.list_present(&area.bounds(), 0, &mut blocks.present);
             interpreter.run(job, batch, blocks, row(|lane| (ground[lane] > tile.min_y).into()), placed);
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::SurfaceJob;
 use super::batch::{Batch, Flags, Row, WIDTH, flagged, is_any, row};
-use crate::datapack::biomes::{BiomeId, GameBiome};
+use crate::datapack::biomes::BiomeId;
 use crate::datapack::surface::{BAND_COUNT, Condition, Step, Threshold};
 use crate::lanes::lerp;
 use crate::recipe::BlockId;
@@ -60,6 +60,14 @@ impl Blocks {
             veins: [0; _],
             present: Vec::new(),
         }
+    }
+
+    /// Moves to blocks that have no solid block just above them.
+    #[inline(always)]
+    pub fn start_tops(&mut self, y: Row<i32>, fluid_surface: Row<i32>, solid_beneath: Row<i32>) {
+        self.heights = y.iter().fold(y[0]..=y[0], |ends, &y| y.min(*ends.start())..=y.max(*ends.end()));
+        (self.y, self.fluid_surface, self.solid_beneath) = (y, fluid_surface, solid_beneath);
+        (self.above, self.solid, self.bit, self.veins) = ([1; _], [1; _], 0, [0; _]);
     }
 
     /// The solid blocks in an unbroken run from this one down, with this one.
@@ -194,12 +202,12 @@ impl Interpreter {
             Condition::Steep => batch.is_steep,
             Condition::Freezing => {
                 self.find_biomes(job, batch, blocks, active);
-                let temperature = |lane: usize| {
+                let freezes = |lane: usize| {
                     let position = [batch.x[lane], blocks.y[lane], batch.z[lane]];
                     job.cover.source.biomes[self.biomes[lane].index()]
-                        .temperature_at(position, job.cover.temperature_sea_level)
+                        .freezes_at(position, job.cover.temperature_sea_level)
                 };
-                flags(|lane| active[lane] != 0 && temperature(lane) < GameBiome::FREEZING)
+                flags(|lane| active[lane] != 0 && freezes(lane))
             }
             Condition::Noise { noise, range, is_3d } => {
                 let noise = &job.surface.noises[noise];

@@ -33,7 +33,7 @@ pub(crate) const STRUCTURES_PASS: PassInfo = PassInfo {
 };
 
 fn if_any_feature<P: Pass + 'static>(recipe: &Recipe, pass: impl FnOnce() -> P) -> Option<Box<dyn Pass>> {
-    if recipe.features.all.iter().any(Feature::is_on) || !recipe.scatters.is_empty() {
+    if recipe.features.all.iter().any(Feature::is_on) || !recipe.scatters.is_empty() || recipe.game_cover.is_some() {
         Some(Box::new(pass()))
     } else {
         None

@@ -88,7 +88,7 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn block_at(&self, column: usize, layer: usize) -> BlockId {
+    pub(crate) fn block_at(&self, column: usize, layer: usize) -> BlockId {
         if self.solid.contains(column, layer) {
             self.material(column, layer)
         } else if self.water.contains(column, layer) {
@@ -98,6 +98,16 @@ impl Tile {
         } else {
             BlockId::AIR
         }
+    }
+
+    /// The highest layer of a column that is not air.
+    #[inline(always)]
+    pub(crate) fn top_layer(&self, column: usize) -> Option<usize> {
+        (0..self.height.div_ceil(32)).rev().find_map(|plane| {
+            let bits =
+                self.solid.plane(plane)[column] | self.water.plane(plane)[column] | self.lava.plane(plane)[column];
+            Some(32 * plane + (bits & bits_below(self.height as i32, plane)).checked_ilog2()? as usize)
+        })
     }
 
     /// The layer and the kind of each block that is not air in some planes of a column, from the bottom up.

@@ -1,4 +1,4 @@
-//! Gives a world that is made from packs the game's biomes and surface rules.
+//! Gives a world that is made from packs the game's biomes, surface rules, trees and snow.
 
 use std::sync::Arc;
 
@@ -6,10 +6,10 @@ use super::source::LoadedPacks;
 use crate::datapack::biomes::{BiomeSource, CLIMATE_FIELDS, Zoom};
 use crate::datapack::resources::BiomeStyles;
 use crate::datapack::surface::{BAND_BLOCKS, Step, clay_bands};
-use crate::datapack::{FileKind, Settings};
+use crate::datapack::{FileKind, Settings, WorldHeights};
 use crate::density::{Cell, NodeId, UnaryOp};
 use crate::noise::NormalNoise;
-use crate::recipe::model::{Biome, BlockId, GameCover, GameSurface, Palette, SpireNoises};
+use crate::recipe::model::{Biome, BlockId, Frost, GameCover, GameSurface, Palette, SpireNoises};
 use crate::recipe::read::functions::builder::Functions;
 use crate::recipe::read::tables::extent::Extent;
 use crate::recipe::toml::field::Field;
@@ -18,6 +18,11 @@ use crate::recipe::toml::field::Field;
 const USUAL_SEA_LEVEL: i32 = 63;
 
 const OTHER_AIRS: [&str; 2] = ["minecraft:cave_air", "minecraft:void_air"];
+
+/// All kinds of air are one block.
+fn placed_block(id: &str, palette: &mut Palette) -> Option<BlockId> {
+    if OTHER_AIRS.contains(&id) { Some(BlockId::AIR) } else { palette.game_block(id) }
+}
 
 impl LoadedPacks {
     /// `None` if the world keeps a cover of Farlands' own, or of its recipe's. A note then says why.
@@ -55,11 +60,26 @@ impl LoadedPacks {
         functions.tolerate(&source.faults);
         let surface = if has_own_surface {
             functions.pack_usage.cover_note =
-                Some("the recipe's `[[surface]]` takes the place of the game's surface rule");
+                Some("the recipe's `[[surface]]` takes the place of the game's surface rule, carvers, trees and snow");
             None
         } else {
             Some(Arc::new(self.game_surface(&source, extent, palette, functions)?))
         };
+        let mut tree_blocks = Vec::new();
+        let mut frost = None;
+        if !has_own_surface {
+            functions.tolerate(source.carvers.faults.iter().chain(&source.features.faults));
+            let has_own_trees = root.get("features").is_some_and(|features| features.get("trees").is_some());
+            for tree in source.features.trees.iter().filter(|_| !has_own_trees) {
+                tree_blocks.push([placed_block(&tree.log, palette)?, placed_block(&tree.leaves, palette)?]);
+            }
+            if source.features.freezes.contains(&true) {
+                frost = Some(Frost {
+                    snow: palette.game_block("minecraft:snow")?,
+                    ice: palette.game_block("minecraft:ice")?,
+                });
+            }
+        }
         let climate: Vec<_> = CLIMATE_FIELDS.iter().map(|field| functions.node(field)).collect::<Option<_>>()?;
         let room = settings.world_heights();
         Some(GameCover {
@@ -77,6 +97,8 @@ impl LoadedPacks {
                 USUAL_SEA_LEVEL
             },
             surface,
+            tree_blocks,
+            frost,
         })
     }
 
@@ -88,7 +110,8 @@ impl LoadedPacks {
         functions: &mut Functions,
     ) -> Option<GameSurface> {
         let Self { stack, settings, .. } = self;
-        let rules = stack.surface_rules(settings, biomes, extent.min_y..extent.ceiling(), extent.sea_level);
+        let heights = WorldHeights { generated: extent.min_y..extent.ceiling(), sea_level: extent.sea_level };
+        let rules = stack.surface_rules(settings, biomes, &heights);
         functions.tolerate(&rules.faults);
         functions
             .pack_usage
@@ -112,11 +135,7 @@ impl LoadedPacks {
         let terracotta =
             BAND_BLOCKS.map(|id| rules.steps.contains(&Step::Bands).then(|| palette.game_block(id)).flatten());
         Some(GameSurface {
-            blocks: rules
-                .blocks
-                .iter()
-                .map(|id| if OTHER_AIRS.contains(&id.as_str()) { Some(BlockId::AIR) } else { palette.game_block(id) })
-                .collect::<Option<_>>()?,
+            blocks: rules.blocks.iter().map(|id| placed_block(id, palette)).collect::<Option<_>>()?,
             noises: rules.noises.iter().map(|id| noise(id)).collect(),
             randoms: rules.random_names.iter().map(|name| seeding.factory(name)).collect(),
             bands: clay_bands(seeding.root().named("minecraft:clay_bands"))

@@ -139,6 +139,15 @@ impl Palette {
         self.find(id).or_else(|| self.add(Block::of_game(id)).ok())
     }
 
+    /// For each block, whether its name is among `ids`.
+    pub(crate) fn flags_of(&self, ids: &[String]) -> Vec<bool> {
+        let mut flags = vec![false; self.blocks.len()];
+        for block in ids.iter().filter_map(|id| self.ids.get(id)) {
+            flags[usize::from(block.0)] = true;
+        }
+        flags
+    }
+
     /// Every block, in the order of their ids.
     pub fn blocks(&self) -> &[Block] {
         &self.blocks

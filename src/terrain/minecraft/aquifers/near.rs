@@ -11,12 +11,12 @@ use fearless_simd::{Level, dispatch};
 use super::centres::Centres;
 use super::sampler::CentrePrograms;
 use crate::datapack::aquifer::{self, CANDIDATES, CELL, Fluid, Pressure, SHIFT, Sea, Status, similarity};
-use crate::lanes::LANES;
+use crate::lanes::{LANES, Lanes};
 use crate::recipe::Recipe;
 use crate::terrain::lattice::{BlockPrograms, BlockSampler};
 use crate::terrain::minecraft::sea::sea_of;
-use crate::terrain::pass::{Context, Data, Pass, PassInfo, Workspace};
-use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile, TileBlock, column_index, set_bits};
+use crate::terrain::pass::{Context, Data, Pass, PassInfo, Scratch, Workspace};
+use crate::terrain::voxel::{CHUNK_WIDTH, Mask, TILE_WIDTH, Tile, TileBlock, column_index, set_bits};
 
 pub(crate) const PASS: PassInfo = PassInfo {
     name: "aquifers",
@@ -58,6 +58,27 @@ impl Pass for AquiferPass {
     }
 }
 
+/// The aquifers of the space that carvers open, in which the density counts as 0.
+pub(crate) struct CavityAquifers {
+    barrier: BlockPrograms,
+}
+
+impl CavityAquifers {
+    /// `None` if the world has no aquifers.
+    pub fn new(recipe: &Recipe) -> Option<Self> {
+        let aquifers = recipe.rules.as_ref()?.aquifers.as_ref()?;
+        Some(Self { barrier: BlockPrograms::new(&recipe.graph, &[aquifers.barrier], recipe.cell) })
+    }
+
+    /// Corrects `cavities`, which have been opened and filled with `sea`. [`PASS`] must have run on the same tile.
+    pub fn fill(&self, simd: Level, scratch: &mut Scratch, sea: Sea, tile: &mut Tile, cavities: &Mask) {
+        let filler = scratch.get(|| AquiferFiller::new(simd));
+        filler.barrier.start(&self.barrier, tile.height);
+        filler.fill_regions(sea, tile, Some(cavities));
+        filler.build_walls(&self.barrier, None, tile);
+    }
+}
+
 /// An open block that becomes a wall if one of the weighted pressures makes up for its density.
 struct Border {
     block: TileBlock,
@@ -74,9 +95,9 @@ struct WeightedPressure {
 }
 
 /// The regions that lie above one another.
-struct Stack<'a> {
-    x: &'a Stretch,
-    z: &'a Stretch,
+struct Stack {
+    x: Stretch,
+    z: Stretch,
     /// The y from which aquifers change nothing.
     end: i32,
 }
@@ -103,6 +124,8 @@ struct AquiferFiller {
     centres: Centres,
     density: BlockSampler,
     barrier: BlockSampler,
+    /// Of the last tile.
+    stacks: Vec<Stack>,
     borders: Vec<Border>,
 }
 
@@ -110,7 +133,7 @@ impl AquiferFiller {
     fn new(simd: Level) -> Self {
         let density = BlockSampler::new(simd);
         let barrier = BlockSampler::new(simd);
-        Self { simd, centres: Centres::new(simd), density, barrier, borders: Vec::new() }
+        Self { simd, centres: Centres::new(simd), density, barrier, stacks: Vec::new(), borders: Vec::new() }
     }
 
     /// Corrects a tile whose open space has been filled with `sea`, and whose fluid masks have its full height.
@@ -118,42 +141,61 @@ impl AquiferFiller {
         self.centres.sample_surface(&pass.centres, tile);
         let [xs, zs] = tile.key.origin().map(stretches);
         let top = tile.min_y + tile.height as i32;
-        let mut stacks = Vec::with_capacity(xs.len() * zs.len());
+        let stacks = &mut self.stacks;
+        stacks.clear();
         for x in &xs {
             for z in &zs {
-                stacks.push(Stack { x, z, end: top.min(self.centres.ceiling([x.chunk, z.chunk]) + 1) });
+                stacks.push(Stack {
+                    x: x.clone(),
+                    z: z.clone(),
+                    end: top.min(self.centres.ceiling([x.chunk, z.chunk]) + 1),
+                });
             }
         }
         // A chunk's statuses are worked out once if its regions come together.
         stacks.sort_by_key(|stack| (stack.x.chunk, stack.z.chunk));
         let heights = sea.lava_level().max(tile.min_y)..stacks.iter().map(|stack| stack.end).max().unwrap_or(top);
-        if heights.is_empty() {
-            return;
+        if !heights.is_empty() {
+            self.centres.place(&pass.centres, heights);
         }
-        self.centres.place(&pass.centres, heights.clone());
+        self.fill_regions(sea, tile, None);
+        self.build_walls(&pass.barrier, Some(&pass.density), tile);
+    }
+
+    /// Gives the open blocks their fluids, or only the `cavities` among them, and lists those that may be walls.
+    fn fill_regions(&mut self, sea: Sea, tile: &mut Tile, cavities: Option<&Mask>) {
         self.borders.clear();
+        let stacks = std::mem::take(&mut self.stacks);
+        let lowest = sea.lava_level().max(tile.min_y);
         dispatch!(self.simd, _simd => {
-            for &Stack { x, z, end } in &stacks {
-                for (_, heights) in aquifer::layers(heights.start..end) {
-                    if let Some(region) = self.region(sea, tile, x, z, heights) {
-                        region.fill(sea, tile, &mut self.borders);
+            for stack in stacks.iter().filter(|stack| stack.end > lowest) {
+                for (_, heights) in aquifer::layers(lowest..stack.end) {
+                    if let Some(region) = self.region(sea, tile, cavities, stack, heights) {
+                        region.fill(sea, tile, cavities, &mut self.borders);
                     }
                 }
             }
         });
-        self.build_walls(pass, tile);
+        self.stacks = stacks;
     }
 
-    /// `None` if it has no open block, or is all sea.
+    /// `None` if it has no block to fill, or is all sea.
     #[inline(always)]
-    fn region(&mut self, sea: Sea, tile: &Tile, x: &Stretch, z: &Stretch, heights: Range<i32>) -> Option<Region> {
-        let mut solid = u32::MAX;
+    fn region(
+        &mut self,
+        sea: Sea,
+        tile: &Tile,
+        cavities: Option<&Mask>,
+        Stack { x, z, .. }: &Stack,
+        heights: Range<i32>,
+    ) -> Option<Region> {
+        let mut open = 0;
         for row in x.columns.clone() {
             for column in column_index(row, z.columns.start)..column_index(row, z.columns.end) {
-                solid &= tile.solid.bits_from(column, (heights.start - tile.min_y) as usize);
+                open |= to_fill(tile, cavities, column, (heights.start - tile.min_y) as usize);
             }
         }
-        if solid.trailing_ones() as usize >= heights.len() {
+        if open.trailing_zeros() as usize >= heights.len() {
             return None;
         }
         let cell = [x.cell, (heights.start - SHIFT[1]).div_euclid(CELL[1]), z.cell];
@@ -169,12 +211,20 @@ impl AquiferFiller {
         region.statuses.iter().any(|&status| status != sea.status).then_some(region)
     }
 
-    fn build_walls(&mut self, pass: &AquiferPass, tile: &mut Tile) {
+    /// Without a `density`, that is 0.
+    fn build_walls(&mut self, barrier: &BlockPrograms, density: Option<&BlockPrograms>, tile: &mut Tile) {
+        let zeros = Lanes::default();
         for borders in self.borders.chunks(LANES) {
             let blocks = || borders.iter().map(|border| border.block);
-            self.density.sample(&pass.density, tile, blocks());
-            self.barrier.sample(&pass.barrier, tile, blocks());
-            let [density, barrier] = [self.density.output(0), self.barrier.output(0)];
+            self.barrier.sample(barrier, tile, blocks());
+            let barrier = self.barrier.output(0);
+            let density = match density {
+                Some(programs) => {
+                    self.density.sample(programs, tile, blocks());
+                    self.density.output(0)
+                }
+                None => &zeros,
+            };
             for (lane, &Border { block: TileBlock { column, layer }, pressures }) in borders.iter().enumerate() {
                 let holds = |&WeightedPressure { weight, pressure }: &WeightedPressure| {
                     density[lane] + weight * pressure.with(barrier[lane]) > 0.0
@@ -188,6 +238,12 @@ impl AquiferFiller {
             }
         }
     }
+}
+
+/// Of the 32 layers of a column from `layer` up, those that are to be filled.
+#[inline(always)]
+fn to_fill(tile: &Tile, cavities: Option<&Mask>, column: usize, layer: usize) -> u32 {
+    cavities.map_or_else(|| !tile.solid.bits_from(column, layer), |mask| mask.bits_from(column, layer))
 }
 
 /// Cuts the columns of a tile and its apron, given where it starts.
@@ -222,14 +278,14 @@ impl Filling {
 
 impl Region {
     #[inline(always)]
-    fn fill(&self, sea: Sea, tile: &mut Tile, borders: &mut Vec<Border>) {
+    fn fill(&self, sea: Sea, tile: &mut Tile, cavities: Option<&Mask>, borders: &mut Vec<Border>) {
         let (agreed, contested) = self.consensus();
         let floor = (self.heights.start - tile.min_y) as usize;
         let all = (1 << self.heights.len()) - 1;
         for x in self.x.columns.clone() {
             for z in self.z.columns.clone() {
                 let column = column_index(x, z);
-                let open = all & !tile.solid.bits_from(column, floor);
+                let open = all & to_fill(tile, cavities, column, floor);
                 if open == 0 {
                     continue;
                 }
