@@ -289,3 +289,48 @@ impl Spread {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::datapack::json::File;
+
+    fn read<T>(text: &str, read: impl Fn(Node) -> PackResult<T>) -> T {
+        read(File::new("test".into(), text.as_bytes()).root().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn heights_fill_their_range_and_lean_as_their_type_says() {
+        let world = WorldHeights { generated: -64..320, sea_level: 63 };
+        let cases = [
+            ("uniform", 100, 50.0),
+            ("trapezoid", 100, 50.0),
+            ("biased_to_bottom", 99, 24.75),
+            ("very_biased_to_bottom", 99, 12.4),
+        ];
+        for (kind, highest, mean) in cases {
+            let ends = r#""min_inclusive": {"above_bottom": 64}, "max_inclusive": {"relative_to_sea_level": 37}"#;
+            let provider = read(&format!(r#"{{"type": "{kind}", {ends}}}"#), HeightProvider::read);
+            let mut draws = Draws::new(1);
+            let heights = Vec::from_iter((0..20_000).map(|_| provider.draw(&mut draws, &world)));
+            assert!(heights.contains(&0) && heights.iter().all(|y| (0..=highest).contains(y)), "{kind}");
+            assert!((f64::from(heights.iter().sum::<i32>()) / 20_000.0 - mean).abs() < 0.7, "{kind}");
+        }
+    }
+
+    #[test]
+    fn normal_deviates_are_javas() {
+        let mut draws = Draws::new(0);
+        assert_eq!([draws.normal(), draws.normal()].map(|value| value as f32), [0.802_533_1, -0.901_546_06]);
+    }
+
+    #[test]
+    fn the_form_before_1_20_5_means_the_same() {
+        let fields = r#""min_inclusive": 2, "max_inclusive": 6"#;
+        for text in
+            [format!(r#"{{"type": "uniform", {fields}}}"#), format!(r#"{{"type": "uniform", "value": {{{fields}}}}}"#)]
+        {
+            assert_eq!(read(&text, mean_integer), 4.0);
+        }
+    }
+}

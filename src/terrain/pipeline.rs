@@ -159,7 +159,9 @@ mod tests {
     use fearless_simd::Level;
 
     use super::*;
-    use crate::terrain::tests::{preset, small_world, spires, spires_with};
+    use crate::recipe::Document;
+    use crate::terrain::World;
+    use crate::terrain::tests::{TABLELANDS, preset, small_world, spires, spires_with};
 
     #[test]
     fn a_pass_that_comes_before_its_input_is_caught() {
@@ -196,6 +198,7 @@ mod tests {
             preset("highlands"),
             small_world(crowded, "40.5 - y", ""),
             spires(""),
+            World::new(Document::open(TABLELANDS).unwrap().apply(&["functions.continents=1".to_owned()]).unwrap()),
             spires("[functions]\ndensity = 'min(1, cache_once(70 - y))'"),
             spires("[functions]\ndensity = 'interpolated(70.000000001 - y)'"),
             spires("[functions]\ndensity = '-y / 1000'\nfluid_level_floodedness = -1\npreliminary_surface_level = 300"),
@@ -232,8 +235,8 @@ mod tests {
                 }
             }
         }
-        // These two write only to the workspace.
+        // These write only to the workspace.
         let idle = Vec::from_iter(PASSES.iter().map(|pass| pass.name).filter(|name| !effective.contains(name)));
-        assert_eq!(idle, ["biomes", "placement"]);
+        assert_eq!(idle, ["biomes", "game biomes", "placement"]);
     }
 }

@@ -8,6 +8,9 @@ use crate::density::tests::{TAME, WILD, random_formula};
 use crate::lanes::supported_levels;
 use crate::recipe::{BlockId, Document};
 
+/// The example pack with biomes of its own.
+pub(crate) const TABLELANDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/tablelands");
+
 /// A world 80 blocks high over the noises that random formulas use. `head` and `tail` are more TOML.
 pub(crate) fn small_world(head: &str, density: &str, tail: &str) -> World {
     let mask = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/images/mask.png");

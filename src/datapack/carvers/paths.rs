@@ -268,3 +268,20 @@ impl Walls {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sines_are_those_of_the_games_table() {
+        assert_eq!((sin_cos(1.0).0, sin_cos(-1.0).1), (0.8414514, 0.54025215));
+    }
+
+    #[test]
+    fn caves_start_in_the_chunks_in_which_the_game_starts_them() {
+        let sources = (-2..=2).flat_map(|x| (-2..=2).map(move |z| [x, z]));
+        let with_caves = Vec::from_iter(sources.filter(|&source| draws_of(0, source).random.float() <= 0.15));
+        assert_eq!(with_caves, [[-2, -2], [-1, 2], [1, -2], [2, 2]]);
+    }
+}
