@@ -58,7 +58,7 @@ fn hex(hasher: Md5) -> String {
 fn name_at<'a>(world: &'a World, tile: &Tile, chunk: ChunkPos, [x, layer, z]: [usize; 3]) -> &'a str {
     let [west, north] = chunk.origin();
     let position = BlockPos { x: west + x as i64, y: world.recipe().min_y + layer as i32, z: north + z as i64 };
-    &world.recipe().palette[tile.block(position).expect("it is in the tile")].name
+    tile.block_name(&world.recipe().palette, position).expect("it is in the tile")
 }
 
 #[test]
@@ -101,7 +101,10 @@ fn digest_of_blocks(world: &World, tile: &Tile, chunk: ChunkPos, state_ids: &Has
         let id = |index: i32| {
             let y = world.recipe().min_y + 16 * section + index / 256;
             let position = BlockPos { x: west + i64::from(index % 16), y, z: north + i64::from(index / 16 % 16) };
-            ids[usize::from(tile.block(position).expect("it is in the tile").0)]
+            match tile.block_name(&world.recipe().palette, position) {
+                Some(name @ "minecraft:cave_air") => state_ids[name],
+                _ => ids[usize::from(tile.block(position).expect("it is in the tile").0)],
+            }
         };
         let bytes: Vec<_> = (0..4096).map(id).flat_map(u32::to_be_bytes).collect();
         hasher.update(if bytes.iter().all(|&byte| byte == 0) { &[0] } else { &bytes[..] });

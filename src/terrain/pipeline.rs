@@ -179,7 +179,7 @@ mod tests {
         assert_eq!(after_fluids(Stage::Terrain), "veins");
         assert_eq!(
             after_fluids(Stage::Soil),
-            "biomes, surface, soil bands, game biomes, surface rules, rock bands, tints"
+            "biomes, surface, soil bands, game biomes, surface rules, snow, rock bands, tints"
         );
         assert_eq!(
             after_fluids(Stage::Outline),

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::cli::options::WorldArguments;
 use crate::cli::options::values::{Choice, numbers, one_of};
-use crate::terrain::{CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
+use crate::terrain::{BlockPos, CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -54,8 +54,15 @@ impl Arguments {
             ("biomes", heights, palette, indices)
         } else {
             let tile = generator.generate(&world, TileKey::containing(self.chunk.origin(), 0), self.stage);
-            let (palette, indices) = indexed(&tile.chunk_blocks(self.chunk));
-            let names = palette.into_iter().map(|id| recipe.palette[id].name.as_str()).collect();
+            let [west, north] = self.chunk.origin();
+            let side = 0..CHUNK_WIDTH as i64;
+            let rows = side.clone().flat_map(|x| (recipe.min_y..recipe.ceiling()).map(move |y| (x, y)));
+            let positions =
+                rows.flat_map(|(x, y)| side.clone().map(move |z| BlockPos { x: west + x, y, z: north + z }));
+            let blocks =
+                positions.filter_map(|position| tile.block(position).zip(tile.block_name(&recipe.palette, position)));
+            let (palette, indices) = indexed(&Vec::from_iter(blocks));
+            let names = palette.into_iter().map(|(_, name)| name).collect();
             ("blocks", recipe.min_y..recipe.ceiling(), names, indices)
         };
         Ok(writeln!(

@@ -35,7 +35,7 @@ pub(crate) struct Cut {
     pub is_exclusion: bool,
     /// What is cut at or below this becomes lava.
     pub lava_level: Option<Anchor>,
-    /// Whether the rest becomes air, whatever the sea and the aquifers say.
+    /// Whether the rest becomes `cave_air`, whatever the sea and the aquifers say.
     pub is_dry: bool,
 }
 

@@ -83,6 +83,10 @@ impl Cutter {
             if has_soil && !rule.is_dry {
                 self.soil.push((span, solid));
             }
+            if rule.is_dry {
+                tile.cave_air.grow(tile.height);
+                tile.cave_air.planes_mut()[plane][column] |= cut;
+            }
             let cavities = cut & !by_carver;
             let lava =
                 cut & bits_below(rule.lava_layer, plane) | cavities & bits_below(sea.lava_level() - tile.min_y, plane);

@@ -10,7 +10,7 @@ use crate::terrain::voxel::{SPAN, Tile, bits_below};
 pub(crate) const PASS: PassInfo = PassInfo {
     name: "snow",
     reads: &[Data::Solid, Data::Heights, Data::Fluids, Data::Biomes, Data::Cover],
-    writes: &[Data::Features, Data::Solid, Data::Fluids],
+    writes: &[Data::Cover, Data::Solid, Data::Fluids],
     compile,
 };
 
@@ -56,13 +56,18 @@ impl Pass for Snow {
         if !game_biomes.has_any(&is_cold) {
             return;
         }
+        // Ice is not part of the bare ground.
+        let has_ice = context.wants(Data::Features);
         for column in 0..SPAN * SPAN {
             let Some(layer) = tile.top_layer(column) else { continue };
             let [x, z] = tile.column_position(column);
             let is_water = !tile.solid.contains(column, layer);
             let position = [x, tile.min_y + layer as i32 + i32::from(!is_water), z];
             let biome = game_biomes.at(column, position).index();
-            if is_cold[biome] && source.biomes[biome].freezes_at(position, cover.temperature_sea_level) {
+            if is_cold[biome]
+                && (has_ice || !is_water)
+                && source.biomes[biome].freezes_at(position, cover.temperature_sea_level)
+            {
                 self.freeze(tile, column, layer);
             }
         }

@@ -7,7 +7,7 @@ use super::coords::{BlockPos, CHUNK_WIDTH, ChunkPos, TILE_WIDTH, TileKey, WORLD_
 use super::mask::{Mask, Plane, SPAN, bits_below, column_index, set_bits};
 use super::materials::Materials;
 use super::tints::TintMap;
-use crate::recipe::{BlockId, TintBlend};
+use crate::recipe::{BlockId, Palette, TintBlend};
 
 /// 64×64 columns and an apron of one more column on each side, so that meshing never waits for a neighbour.
 ///
@@ -23,6 +23,8 @@ pub struct Tile {
     /// Lava and any other fluid that cannot be seen through: see [`Self::opaque_fluid`].
     pub(crate) lava: Mask,
     pub(crate) opaque_sea: OpaqueSea,
+    /// Where the game has `cave_air`, unless a later pass has filled it. It is empty in most worlds.
+    pub(crate) cave_air: Mask,
     pub(crate) materials: Materials,
     /// How many kinds of block its world has.
     pub(crate) world_kinds: usize,
@@ -56,6 +58,7 @@ impl Tile {
             water: Mask::default(),
             lava: Mask::default(),
             opaque_sea: OpaqueSea::default(),
+            cave_air: Mask::default(),
             materials: Materials::new(),
             world_kinds: BlockId::BUILT_IN,
             tops: Box::new([0.0; _]),
@@ -71,6 +74,7 @@ impl Tile {
         self.solid.clear(height);
         self.materials.reset(height);
         self.opaque_sea = OpaqueSea::default();
+        self.cave_air.clear(0);
         self.tops.fill(0.0);
         self.tints = None;
     }
@@ -85,6 +89,15 @@ impl Tile {
         let column = self.column([position.x, position.z])?;
         let layer = usize::try_from(i64::from(position.y) - i64::from(self.min_y));
         Some(layer.map_or(BlockId::AIR, |layer| self.block_at(column, layer)))
+    }
+
+    /// The name that `palette` or the game has for the block at `position`, or `None` if that is in another tile. The air
+    /// of the Nether's tunnels is [`BlockId::AIR`] like any other, but the game calls it `minecraft:cave_air`.
+    pub fn block_name<'a>(&self, palette: &'a Palette, position: BlockPos) -> Option<&'a str> {
+        let (block, column) = (self.block(position)?, self.column([position.x, position.z])?);
+        let layer = usize::try_from(i64::from(position.y) - i64::from(self.min_y));
+        let is_cave_air = block == BlockId::AIR && layer.is_ok_and(|layer| self.cave_air.contains(column, layer));
+        Some(if is_cave_air { "minecraft:cave_air" } else { &palette[block].name })
     }
 
     #[inline(always)]
