@@ -190,9 +190,9 @@ impl Blocks {
     #[inline(always)]
     fn descend(&mut self, y: i32, bit: u32, fluid: &Row<u32>) {
         (self.y, self.heights, self.bit) = ([y; _], y..=y, bit);
-        for lane in 0..WIDTH {
+        for (lane, fluid) in fluid.iter().enumerate() {
             let is_solid = self.solid[lane] >> bit & 1 == 1;
-            let is_fluid = !is_solid & (fluid[lane] >> bit & 1 == 1);
+            let is_fluid = !is_solid & (fluid >> bit & 1 == 1);
             let is_air = !is_solid & !is_fluid;
             let surface = self.fluid_surface[lane];
             let surface = if is_fluid & (surface == NO_FLUID) { y + 1 } else { surface };

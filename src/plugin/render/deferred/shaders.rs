@@ -60,28 +60,6 @@ impl Variant {
         for (name, value) in self.constants() {
             source += &format!("const {name} = {value};\n");
         }
-        let shader = &[
-            (include_str!("../../../../shaders/bump.wgsl"), "bump.wgsl"),
-            (include_str!("../../../../shaders/composite.wgsl"), "composite.wgsl"),
-            (include_str!("../../../../shaders/depth.wgsl"), "depth.wgsl"),
-            (include_str!("../../../../shaders/frame.wgsl"), "frame.wgsl"),
-            (include_str!("../../../../shaders/heightfield.wgsl"), "heightfield.wgsl"),
-            (include_str!("../../../../shaders/light.wgsl"), "light.wgsl"),
-            (include_str!("../../../../shaders/lighting.wgsl"), "lighting.wgsl"),
-            (include_str!("../../../../shaders/materials.wgsl"), "materials.wgsl"),
-            (include_str!("../../../../shaders/noise.wgsl"), "noise.wgsl"),
-            (include_str!("../../../../shaders/plants.wgsl"), "plants.wgsl"),
-            (include_str!("../../../../shaders/reflections.wgsl"), "reflections.wgsl"),
-            (include_str!("../../../../shaders/screen.wgsl"), "screen.wgsl"),
-            (include_str!("../../../../shaders/shadows.wgsl"), "shadows.wgsl"),
-            (include_str!("../../../../shaders/sky.wgsl"), "sky.wgsl"),
-            (include_str!("../../../../shaders/taa.wgsl"), "taa.wgsl"),
-            (include_str!("../../../../shaders/terrain.wgsl"), "terrain.wgsl"),
-        ]
-        .iter()
-        .fold(shader.to_owned(), |s, (old, n)| {
-            s.replace(old, &std::fs::read_to_string(format!("/tmp/w/colours/shaders/{n}")).unwrap())
-        }); // TEMPSHADER
         source + shader
     }
 
