@@ -23,6 +23,15 @@ pub(crate) enum Anchor {
     AboveSea(i32),
 }
 
+/// What an anchor counts from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum AnchorOrigin {
+    Zero,
+    Bottom,
+    Top,
+    Sea,
+}
+
 /// The legacy generator, with the second value of its last pair of normal deviates.
 pub(super) struct Draws {
     pub random: Random,
@@ -72,20 +81,37 @@ fn type_and_fields(node: Node) -> PackResult<(String, Node)> {
     Ok((kind, inner.unwrap_or(node)))
 }
 
+impl AnchorOrigin {
+    /// What an anchor must have, for messages.
+    pub const WANTED: &str = "one of `absolute`, `above_bottom`, `below_top` and, from 26.3, `relative_to_sea_level`";
+
+    /// Each origin that `anchor` has a key for, with that key's value.
+    pub fn all_in(anchor: Node<'_>) -> impl Iterator<Item = (Self, Node<'_>)> {
+        let keys = [
+            ("absolute", Self::Zero),
+            ("above_bottom", Self::Bottom),
+            ("below_top", Self::Top),
+            ("relative_to_sea_level", Self::Sea),
+        ];
+        keys.into_iter().filter_map(move |(key, origin)| Some((origin, anchor.get(key)?)))
+    }
+
+    /// The first of [`Self::all_in`].
+    pub fn read(anchor: Node<'_>) -> PackResult<(Self, Node<'_>)> {
+        Self::all_in(anchor).next().ok_or_else(|| anchor.fault(format!("expected an object with {}", Self::WANTED)))
+    }
+}
+
 impl Anchor {
     pub(super) fn read(node: Node) -> PackResult<Self> {
-        let origins: [(_, fn(i32) -> Self); 4] = [
-            ("absolute", Self::Absolute),
-            ("above_bottom", Self::AboveBottom),
-            ("below_top", Self::BelowTop),
-            ("relative_to_sea_level", Self::AboveSea),
-        ];
-        for (key, anchor) in origins {
-            if let Some(field) = node.get(key) {
-                return Ok(anchor(offset(field)?));
-            }
-        }
-        Err(node.fault("expected an object with one of `absolute`, `above_bottom` and `below_top`"))
+        let (origin, blocks) = AnchorOrigin::read(node)?;
+        let blocks = offset(blocks)?;
+        Ok(match origin {
+            AnchorOrigin::Zero => Self::Absolute(blocks),
+            AnchorOrigin::Bottom => Self::AboveBottom(blocks),
+            AnchorOrigin::Top => Self::BelowTop(blocks),
+            AnchorOrigin::Sea => Self::AboveSea(blocks),
+        })
     }
 
     pub fn y(self, world: &WorldHeights) -> i32 {

@@ -142,7 +142,7 @@ impl Format {
     }
 
     /// Whether the Nether's climate comes from noise files of its own, which the game builds in its legacy way.
-    pub(super) fn has_nether_climate_noises(self) -> bool {
+    pub fn has_nether_climate_noises(self) -> bool {
         self >= Self::V26_1
     }
 

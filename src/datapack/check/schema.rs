@@ -13,6 +13,7 @@ use crate::datapack::biomes;
 use crate::datapack::ids::{FileKind, OVERWORLD, full_id};
 use crate::datapack::json::{File, Node, PackResult, Value};
 use crate::datapack::limits::FARTHEST_Y;
+use crate::datapack::providers::AnchorOrigin;
 use crate::datapack::read::{Function, Settings, VeinRule, kind_of_content, read_heights, read_noise};
 use crate::datapack::version::FOR_1_18_2;
 
@@ -262,11 +263,11 @@ fn block_properties<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackRe
 
 /// A height in a surface rule.
 fn anchor<'a>(validator: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {
-    let mut given: Vec<_> = ["absolute", "above_bottom", "below_top"].iter().filter_map(|key| node.get(key)).collect();
-    given.extend(node.get("relative_to_sea_level").filter(|_| validator.format.is_from_26_3()));
+    let is_known = |origin| origin != AnchorOrigin::Sea || validator.format.is_from_26_3();
+    let given: Vec<_> = AnchorOrigin::all_in(node).filter(|&(origin, _)| is_known(origin)).collect();
     match given[..] {
-        [height] => height.integer(-FARTHEST_Y..=FARTHEST_Y - 1).map(drop),
-        _ => Err(node.fault("expected an object with exactly one of `absolute`, `above_bottom` and `below_top`")),
+        [(_, height)] => height.integer(-FARTHEST_Y..=FARTHEST_Y - 1).map(drop),
+        _ => Err(node.fault(format!("expected an object with exactly {}", AnchorOrigin::WANTED))),
     }
 }
 

@@ -103,11 +103,6 @@ impl Stack {
         self.all(kind).map(|(id, file)| (id.into(), file.root().and_then(|root| read(root, self.format)))).collect()
     }
 
-    /// Whether the game seeds the Nether's climate the old way.
-    pub fn is_before_26_1(&self) -> bool {
-        !self.format.has_nether_climate_noises()
-    }
-
     pub fn file(&self, kind: FileKind, id: &str) -> Option<&Arc<File>> {
         self.files.get(&(kind, id.into()))
     }

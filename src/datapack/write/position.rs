@@ -1,8 +1,10 @@
 //! Calls that read or move the block's position, in the types that each version of the game has for that.
 
 use super::terms::{Affine, TermId, TermKind, Terms};
+use crate::datapack::limits::LARGEST_POWER;
 use crate::datapack::types::{FunctionType, Meaning};
 use crate::density::{Axis, BinaryOp};
+use crate::formula::builtins::LARGEST_UPSCALE;
 use crate::formula::builtins::mods::COORDINATE;
 use crate::formula::builtins::table::{
     AT, DOMAIN_WARP, GRADIENT, INTERPOLATED, ROUND_TO, SLICE, UPSCALE, Y_CLAMPED_GRADIENT,
@@ -13,10 +15,6 @@ use crate::formula::builtins::table::{
 const HEIGHT_OF_Y: f64 = 2048.0;
 /// A power of two beyond the game's world border.
 const WIDTH_OF_WORLD: f64 = (1 << 25) as f64;
-/// The largest power of two that a gradient may have as a value.
-const LARGEST_POWER: f64 = (1 << 19) as f64;
-/// The largest cell size of an `upscale`.
-const LARGEST_UPSCALE: f64 = 64.0;
 
 impl Terms {
     pub fn coordinate(&mut self, axis: Axis) -> TermId {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::terms::{Term, TermKind};
-use crate::datapack::limits::LARGEST;
+use crate::datapack::limits::{LARGEST, LARGEST_POWER};
 use crate::datapack::read::SPLINE_KEY;
 use crate::datapack::types::{FunctionType, Meaning};
 use crate::datapack::version::Format;
@@ -97,9 +97,10 @@ pub(super) fn number(value: f64) -> Value {
 
 /// `value` for a field that takes a function. A number that is too large becomes an exact product.
 pub(super) fn as_function(value: Value, format: Format) -> Value {
-    const FACTOR: f64 = 524_288.0;
     match value.as_f64() {
-        Some(large) if large.abs() > LARGEST => of_game(&MUL, [number(large / FACTOR), number(FACTOR)], format),
+        Some(large) if large.abs() > LARGEST => {
+            of_game(&MUL, [number(large / LARGEST_POWER), number(LARGEST_POWER)], format)
+        }
         _ => value,
     }
 }

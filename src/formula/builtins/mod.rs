@@ -26,3 +26,4 @@ pub(crate) use landforms::RIVER_FUNCTIONS;
 pub(crate) use noises::Rarity;
 pub use parameter::{Parameter, ParameterType};
 pub use table::BUILTINS;
+pub(crate) use upscale::LARGEST_UPSCALE;

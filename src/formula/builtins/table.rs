@@ -498,7 +498,7 @@ const fn upscale_mode(name: &'static str) -> Parameter {
 }
 
 const fn upscale_size(name: &'static str) -> Parameter {
-    Parameter { kind: ParameterType::Whole(1.0..=64.0), ..cell_size(name) }.example("4")
+    Parameter { kind: ParameterType::Whole(1.0..=upscale::LARGEST_UPSCALE), ..cell_size(name) }.example("4")
 }
 
 const fn coordinate(name: &'static str) -> Parameter {

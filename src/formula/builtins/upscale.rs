@@ -10,6 +10,9 @@ use super::noises::position;
 use super::position::{copy_at, trilinear};
 use crate::density::{Axis, BinaryOp, Cell, Graph, NodeId, Op, Transcendental};
 
+/// The largest cell size, in blocks.
+pub(crate) const LARGEST_UPSCALE: f64 = 64.0;
+
 pub(super) const MODES: [&str; 5] =
     ["nearest_neighbor", "interpolate_linear", "interpolate_cosine", "interpolate_cubic", "b_spline_cubic"];
 

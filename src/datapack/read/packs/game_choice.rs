@@ -33,6 +33,7 @@ pub(crate) struct GameRequest {
 pub(crate) struct GameChoice {
     pub path: Option<PathBuf>,
     /// Such as `1.21.4`.
+    #[cfg(feature = "app")]
     pub name: Option<String>,
     /// Says which newer games were passed over, and whether the version that was asked for is missing.
     pub notes: Vec<String>,
@@ -68,7 +69,12 @@ impl GameRequest {
         if games.is_empty() {
             let game = Game::at(given);
             let notes = Vec::from_iter(game.as_ref().and_then(|game| self.note_on_version(game)));
-            return Ok(GameChoice { path: Some(given.clone()), name: game.map(|game| game.name), notes });
+            return Ok(GameChoice {
+                path: Some(given.clone()),
+                #[cfg(feature = "app")]
+                name: game.map(|game| game.name),
+                notes,
+            });
         }
         let choice = self.choose_among(&games, packs);
         if choice.path.is_none() {
@@ -104,7 +110,12 @@ impl GameRequest {
             let taken = chosen.map_or("no game is used".into(), |game| format!("the game is Minecraft {}", game.name));
             notes.push(format!("{taken}. Passed over: {}", listed(&passed_over)));
         }
-        GameChoice { path: chosen.map(|game| game.path.clone()), name: chosen.map(|game| game.name.clone()), notes }
+        GameChoice {
+            path: chosen.map(|game| game.path.clone()),
+            #[cfg(feature = "app")]
+            name: chosen.map(|game| game.name.clone()),
+            notes,
+        }
     }
 
     fn is_preferred(&self, game: &Game) -> bool {

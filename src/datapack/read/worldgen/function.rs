@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::constant::Constant;
 use crate::datapack::json::{File, Node, PackFault, PackResult, Value};
 use crate::datapack::limits::{FARTHEST_Y, LARGEST};
+use crate::datapack::providers::AnchorOrigin;
 use crate::datapack::read::mods::name_of_unknown_type;
 use crate::datapack::types::{Field, FunctionType, Meaning, SPLINE_BODY, renamed_in_26_3};
 use crate::datapack::version::{FOR_1_18_2, Format};
@@ -25,12 +26,6 @@ pub(crate) const SPLINE_KEY: &str = "spline";
 /// What formulas call the y of the world's lowest layer, and of its highest, where a pack's gradients can refer to them.
 pub(crate) const WORLD_BOTTOM: &str = "world_bottom";
 pub(crate) const WORLD_TOP: &str = "world_top";
-/// The keys of an anchor that is not absolute, each with the name that it counts from and in which direction.
-const ANCHORS: [(&str, &str, Operator); 3] = [
-    ("above_bottom", WORLD_BOTTOM, Operator::Add),
-    ("below_top", WORLD_TOP, Operator::Sub),
-    ("relative_to_sea_level", "sea_level", Operator::Add),
-];
 /// Stands for an end that a range leaves open.
 const UNLIMITED: f64 = 1e30;
 
@@ -250,18 +245,14 @@ impl<'a> Queue<'a> {
         let offset = |node: Node<'a>| {
             node.integer(-FARTHEST_Y..=FARTHEST_Y).map(|_| (node, Expected::Field(FieldType::Coordinate)))
         };
-        if let Some(y) = anchor.get("absolute") {
-            return Ok(Shape::Wrapper(self.push(value, [offset(y)?])));
-        }
-        for (key, name, operator) in ANCHORS {
-            if let Some(blocks) = anchor.get(key) {
-                return Ok(Shape::Operation(
-                    operator,
-                    self.push(value, [(anchor, Expected::Name(name)), offset(blocks)?]),
-                ));
-            }
-        }
-        Err(anchor.fault("expected one of `absolute`, `above_bottom`, `below_top` and `relative_to_sea_level`"))
+        let (origin, blocks) = AnchorOrigin::read(anchor)?;
+        let (name, operator) = match origin {
+            AnchorOrigin::Zero => return Ok(Shape::Wrapper(self.push(value, [offset(blocks)?]))),
+            AnchorOrigin::Bottom => (WORLD_BOTTOM, Operator::Add),
+            AnchorOrigin::Top => (WORLD_TOP, Operator::Sub),
+            AnchorOrigin::Sea => ("sea_level", Operator::Add),
+        };
+        Ok(Shape::Operation(operator, self.push(value, [(anchor, Expected::Name(name)), offset(blocks)?])))
     }
 
     fn list(&mut self, list: Queued<'a>, expected: Expected) -> PackResult<Shape> {

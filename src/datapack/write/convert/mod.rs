@@ -100,7 +100,7 @@ impl<'a> Converter<'a> {
 
     fn settings(&mut self, root: Node) -> PackResult<Value> {
         let old = Settings::read(root, self.stack.format)?;
-        if old.is_legacy && self.stack.is_before_26_1() {
+        if old.is_legacy && !self.stack.format.has_nether_climate_noises() {
             let note = "with `legacy_random_source`, the noises `minecraft:temperature`, `minecraft:vegetation` and \
                         `minecraft:offset` are no longer special. The Nether now uses `minecraft:nether/temperature` and \
                         `minecraft:nether/vegetation`";

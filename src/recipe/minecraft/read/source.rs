@@ -100,7 +100,7 @@ impl LoadedPacks {
 
     /// How the game seeds the noises of this world.
     pub fn seeding(&self, seed: Seed) -> Seeding {
-        Seeding { seed, legacy: self.settings.is_legacy, before_26_1: self.stack.is_before_26_1() }
+        Seeding { seed, legacy: self.settings.is_legacy, before_26_1: !self.stack.format.has_nether_climate_noises() }
     }
 
     /// The field of the noise router, or the id of the function, that `name` means in a formula.
