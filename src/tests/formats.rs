@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Sandbox;
 use super::stand_in_game::{SETTINGS, SPIRES, check, game, pack, recipe};
 use crate::inspect::Probe;
-use crate::recipe::{Document, PackFormat, Recipe};
+use crate::recipe::{Document, NewPack, PackFormat, Recipe};
 use crate::terrain::{BlockPos, Generator, Stage, TileKey, World};
 
 const V26_2: u32 = 107;
@@ -256,5 +256,37 @@ fn a_converted_pack_gives_the_same_blocks() {
                 "{wrong} blocks of {name} in {format}"
             );
         }
+    }
+}
+
+fn converted(document: &Document, version: PackFormat) -> NewPack {
+    document.to_pack_for("new", version).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn json_in(pack: &NewPack, path: &str) -> Value {
+    serde_json::from_str(&pack.files[path]).expect("JSON")
+}
+
+#[test]
+fn a_stray_name_is_not_taken_for_a_block_state() {
+    let sandbox = Sandbox::new();
+    let game = game(&sandbox, V26_2);
+    let mut settings = blank_settings(&game);
+    settings["surface_rule"] = json!({"type": "block", "Name": "rule", "result_state": {"Name": "minecraft:sand"}});
+    let biomes = json!({"type": "fixed", "biome": "minecraft:plains"});
+    let generator = json!({"Name": "generator", "type": "noise", "settings": settings, "biome_source": biomes});
+    let dimension = json!({"Name": "dimension", "type": "minecraft:overworld", "generator": generator});
+    let preset = json!({"Name": "preset", "dimensions": {"minecraft:overworld": dimension}});
+    let [dimension_path, preset_path] = ["data/t/dimension/d.json", "data/t/worldgen/world_preset/p.json"];
+    let files =
+        [(SETTINGS, settings.to_string()), (dimension_path, dimension.to_string()), (preset_path, preset.to_string())];
+    let new = converted(&open(&game, &[&write_pack(&sandbox, V26_2, &files)]), PackFormat::V26_3);
+
+    let preset = json_in(&new, preset_path);
+    assert_eq!(preset["Name"], "preset");
+    for dimension in [&json_in(&new, dimension_path), &preset["dimensions"]["minecraft:overworld"]] {
+        assert_eq!([&dimension["Name"], &dimension["generator"]["Name"]], ["dimension", "generator"]);
+        let rule = &dimension["generator"]["settings"]["material_rule"];
+        assert_eq!(*rule, json!({"type": "block", "Name": "rule", "result_state": "minecraft:sand"}));
     }
 }

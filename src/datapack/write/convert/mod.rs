@@ -17,14 +17,14 @@ use serde_json::{Map, Value, json};
 
 use self::markers::Markers;
 pub(crate) use self::settings::blank_settings_text;
-use self::settings::{NewFunctions, upgraded_json, upgraded_settings};
+use self::settings::{NewFunctions, upgraded_json, upgraded_settings, upgraded_with};
 use super::emit::Obstacle;
 use super::new_pack::NewPack;
 use super::terms::TermId;
 use super::translate::Translator;
 use crate::datapack::findings::listed;
 use crate::datapack::ids::FileKind;
-use crate::datapack::json::{File, Node, PackFault, PackResult};
+use crate::datapack::json::{self, File, Node, PackFault, PackResult};
 use crate::datapack::read::{Settings, Stack};
 use crate::datapack::rules::aquifer::{FIXED_EXCLUSION, INITIAL_DENSITY_OF_GROUND};
 use crate::datapack::rules::vein::{FIXED_VEINS, FixedVein};
@@ -76,26 +76,31 @@ impl<'a> Converter<'a> {
             }
             FileKind::Settings => self.settings(root)?,
             FileKind::Dimension => self.dimension(root)?,
-            FileKind::WorldPreset => {
-                let mut json = upgraded_json(root);
-                for dimension in root.require("dimensions")?.entries() {
-                    json["dimensions"][dimension.key()] = self.dimension(dimension)?;
-                }
-                json
-            }
+            FileKind::WorldPreset => self.world_preset(root)?,
             _ => upgraded_json(root),
         };
         self.pack.add_json(kind, id, &json);
         Ok(())
     }
 
-    fn dimension(&mut self, root: Node) -> PackResult<Value> {
-        let mut json = upgraded_json(root);
-        let settings = root.require("generator")?.get("settings");
-        if let Some(settings) = settings.filter(|settings| settings.get("noise_router").is_some()) {
-            json["generator"]["settings"] = self.settings(settings)?;
+    fn world_preset(&mut self, root: Node) -> PackResult<Value> {
+        let old = root.require("dimensions")?;
+        if !matches!(old.value(), json::Value::Object(_)) {
+            return Err(old.expected("an object"));
         }
-        Ok(json)
+        let mut new = Map::new();
+        for dimension in old.entries() {
+            new.insert(dimension.key().into(), self.dimension(dimension)?);
+        }
+        Ok(upgraded_with(root, "dimensions", new.into()))
+    }
+
+    fn dimension(&mut self, root: Node) -> PackResult<Value> {
+        let generator = root.require("generator")?;
+        let Some(settings) = generator.get("settings").filter(|settings| settings.get("noise_router").is_some()) else {
+            return Ok(upgraded_json(root));
+        };
+        Ok(upgraded_with(root, "generator", upgraded_with(generator, "settings", self.settings(settings)?)))
     }
 
     fn settings(&mut self, root: Node) -> PackResult<Value> {

@@ -20,6 +20,9 @@ const CLIMATE: [(&str, &str); 6] = [
     ("weirdness", "ridges"),
 ];
 
+/// The keys whose values are block states, in noise settings and in their surface rules.
+const BLOCK_STATE_KEYS: [&str; 3] = ["default_block", "default_fluid", "result_state"];
+
 /// The parts of new settings that are made of density functions.
 #[derive(Default)]
 pub(super) struct NewFunctions {
@@ -82,17 +85,31 @@ fn spawn_target(old: Node, router: &Map<String, Value>) -> Value {
 /// A copy in which every block state has the new form. The parser limits how deep this recurses.
 pub(super) fn upgraded_json(node: Node) -> Value {
     match node.value() {
-        json::Value::Object(_) => match (node.get("Name"), node.get("Properties")) {
-            (Some(id), None) => upgraded_json(id),
-            (Some(id), Some(properties)) => json!({"id": upgraded_json(id), "properties": upgraded_json(properties)}),
-            (None, _) => {
-                node.entries().map(|entry| (entry.key().to_owned(), upgraded_json(entry))).collect::<Map<_, _>>().into()
+        json::Value::Object(_) => {
+            let name = node.get("Name").filter(|_| BLOCK_STATE_KEYS.contains(&node.key()));
+            match (name, node.get("Properties")) {
+                (Some(id), None) => upgraded_json(id),
+                (Some(id), Some(properties)) => {
+                    json!({"id": upgraded_json(id), "properties": upgraded_json(properties)})
+                }
+                (None, _) => upgraded_entries(node).into(),
             }
-        },
+        }
         json::Value::List(items) => items.iter().map(|&item| upgraded_json(node.at(item))).collect(),
         json::Value::Text(text) => Value::from(&**text),
         json::Value::Number(value) => number(*value),
         json::Value::Flag(flag) => (*flag).into(),
         _ => Value::Null,
     }
+}
+
+/// [`upgraded_json`] of an object, in which `key` has this value.
+pub(super) fn upgraded_with(object: Node, key: &str, value: Value) -> Value {
+    let mut entries = upgraded_entries(object);
+    entries.insert(key.into(), value);
+    entries.into()
+}
+
+fn upgraded_entries(object: Node) -> Map<String, Value> {
+    object.entries().map(|entry| (entry.key().to_owned(), upgraded_json(entry))).collect()
 }
