@@ -290,3 +290,58 @@ fn a_stray_name_is_not_taken_for_a_block_state() {
         assert_eq!(*rule, json!({"type": "block", "Name": "rule", "result_state": "minecraft:sand"}));
     }
 }
+
+fn has_note(pack: &NewPack, parts: &[&str]) -> bool {
+    pack.notes.iter().any(|note| parts.iter().all(|part| note.contains(part)))
+}
+
+#[test]
+fn a_recipes_flat_cache_is_exact_in_26_4_and_has_a_note_in_26_3() {
+    let sandbox = Sandbox::new();
+    let document = Document::new("mine", "functions.density = 'flat_cache(x + 100 * z + y)'");
+    for (version, format, expected) in [(PackFormat::V26_3, V26_3, 507.0), (PackFormat::V26_4, V26_4, 404.0)] {
+        let new = converted(&document, version);
+        assert_eq!(has_note(&new, &["`density`", "`flat_cache`"]), format == V26_3, "{:?}", new.notes);
+        let path = sandbox.path(&format!("new-{format}"));
+        new.save(&path).expect("it is writable");
+        assert_eq!(value(&open(&game(&sandbox, format), &[&path]), "density", [7.0, 30.0, 5.0]), expected);
+    }
+}
+
+/// A world of 26.2, whose pack has `function` as `t:f` and as its density.
+fn old_world(sandbox: &Sandbox, function: &str) -> Document {
+    let game = game(sandbox, V26_2);
+    let mut settings = blank_settings(&game);
+    settings["noise_router"]["final_density"] = "t:f".into();
+    let noise = json!({"firstOctave": -5, "amplitudes": [1]});
+    let function = function.replace('N', "{type: noise, noise: t:n, xz_scale: 1, y_scale: 1}");
+    let files = [
+        (SETTINGS, settings.to_string()),
+        ("noise/n", noise.to_string()),
+        ("density_function/f", quoted(V26_2, &function)),
+    ];
+    open(&game, &[&write_pack(sandbox, V26_2, &files)])
+}
+
+#[test]
+fn a_conversion_has_a_note_on_each_function_that_changes() {
+    let subjects = ["`flat_cache`", "`end_islands`", "order of the game's caches"];
+    for (function, expected) in [
+        ("{type: flat_cache, argument: N}", [true, false, false]),
+        ("{type: end_islands}", [false, true, false]),
+        (
+            "{type: min, argument1: {type: interpolated, argument: N}, argument2: {type: cache_once, argument: N}}",
+            [false, false, true],
+        ),
+        ("{type: interpolated, argument: {type: cache_once, argument: {type: flat_cache, argument: N}}}", [false; 3]),
+    ] {
+        let sandbox = Sandbox::new();
+        let new = converted(&old_world(&sandbox, function), PackFormat::V26_3);
+        assert_eq!(
+            subjects.map(|subject| has_note(&new, &["`t:f`", subject])),
+            expected,
+            "{function}: {:?}",
+            new.notes
+        );
+    }
+}

@@ -125,7 +125,13 @@ impl Terms {
             (Rewrite::Interpolated, [input, size @ ..]) if self.format.is_from_26_3() => {
                 self.interpolated(*input, size)
             }
-            (Rewrite::EndIslands, []) if !fits => self.word("minecraft:end/islands"),
+            (Rewrite::FlatCache, &[input]) if !fits => self.flat_cache(input),
+            (Rewrite::EndIslands, []) if !fits => {
+                let islands = self.word("minecraft:end/islands");
+                let caveat = "`end_islands` becomes the game's `minecraft:end/islands`, which is the same only where x \
+                              and z are multiples of 8, and has no empty rings far out";
+                self.inexact(islands, caveat)
+            }
             (Rewrite::Gradient, &[axis, from, to, from_value, to_value])
                 if !fits && matches!(&self[axis].kind, TermKind::Text(name) if name == "y") =>
             {

@@ -1,6 +1,6 @@
 //! Writes terms out as JSON. A term that is named, used twice or nested deep gets a file of its own.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value;
 
@@ -60,7 +60,7 @@ impl Translator<'_> {
         let uses = self.count_uses(&roots)?;
         let mut taken: HashSet<_> = files.iter().map(|&(id, _)| id.to_owned()).collect();
         let mut fragments = vec![Fragment::default(); uses.len()];
-        let mut rounded_functions = BTreeSet::new();
+        let mut functions_by_caveat = BTreeMap::<_, BTreeSet<_>>::new();
         let mut ids = HashSet::new();
         for (index, term) in self.terms.all.iter().enumerate().filter(|&(index, _)| uses[index] > 0) {
             let depth = term.children.iter().map(|child| fragments[child.0].depth).max().unwrap_or(0) + levels(term);
@@ -74,8 +74,8 @@ impl Translator<'_> {
             } else {
                 Fragment { json, depth }
             };
-            if term.is_rounded {
-                rounded_functions.insert(&self.functions[term.place.function]);
+            if let Some(caveat) = term.caveat {
+                functions_by_caveat.entry(caveat).or_default().insert(&self.functions[term.place.function]);
             }
             if let TermKind::Text(id) = &term.kind {
                 ids.insert(id.clone());
@@ -84,10 +84,9 @@ impl Translator<'_> {
         for (id, root) in files {
             pack.add_json(FileKind::Function, id, &not_an_id(as_function(fragments[root.0].take(), format), format));
         }
-        pack.note_on(
-            rounded_functions,
-            "the game must multiply where the formula divides, or work in another order, so the last digit can differ",
-        );
+        for (caveat, functions) in functions_by_caveat {
+            pack.note_on(functions, caveat);
+        }
         let values = inline.iter().map(|root| as_function(fragments[root.0].take(), format)).collect();
         Ok(Emitted { values, ids })
     }

@@ -3,11 +3,11 @@
 use super::terms::{Affine, TermId, TermKind, Terms};
 use crate::datapack::limits::LARGEST_POWER;
 use crate::datapack::types::{FunctionType, Meaning};
-use crate::density::{Axis, BinaryOp};
+use crate::density::{Axis, BinaryOp, QUART};
 use crate::formula::builtins::LARGEST_UPSCALE;
 use crate::formula::builtins::mods::COORDINATE;
 use crate::formula::builtins::table::{
-    AT, DOMAIN_WARP, GRADIENT, INTERPOLATED, ROUND_TO, SLICE, UPSCALE, Y_CLAMPED_GRADIENT,
+    AT, CACHE, DOMAIN_WARP, GRADIENT, INTERPOLATED, ROUND_TO, SLICE, UPSCALE, Y_CLAMPED_GRADIENT,
 };
 
 /// A gradient over this height, up and down, is y exactly: its length is a power of two, and no
@@ -66,6 +66,22 @@ impl Terms {
         }
         let linear = self.word("interpolate_linear");
         self.typed(&UPSCALE, &[input, linear, width, linear, height, linear, width])
+    }
+
+    /// `flat_cache`, from 26.3.
+    pub(super) fn flat_cache(&mut self, input: TermId) -> TermId {
+        let arguments = [self.word("y"), self.number(0.0), input];
+        let slice = self.typed(&SLICE, &arguments);
+        let flat = if self.game_has(&UPSCALE) {
+            let nearest = self.word("nearest_neighbor");
+            let [quart, one] = [QUART, 1].map(|blocks| self.number(blocks.into()));
+            self.typed(&UPSCALE, &[slice, nearest, quart, nearest, one, nearest, quart])
+        } else {
+            let caveat = "its `flat_cache` now varies from column to column, as only 26.4 can hold a value across 4×4 \
+                          columns. It is the same where x and z are multiples of 4, as at the corners of the usual cells";
+            self.inexact(slice, caveat)
+        };
+        self.typed(&CACHE, &[flat])
     }
 
     /// `at`, if each coordinate is a whole number, or is the block's own and moved by one.

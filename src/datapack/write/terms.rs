@@ -39,8 +39,8 @@ pub(super) struct Term {
     pub place: Place,
     /// Equal for terms that give the same JSON, however it is split into files.
     pub digest: u64,
-    /// Whether its last digit can differ from that of the formula.
-    pub is_rounded: bool,
+    /// How its value can differ from that of the formula, as a note on its function.
+    pub caveat: Option<&'static str>,
     /// Whether it is the root of its function.
     pub is_whole: bool,
     /// Present if it is an affine function of one coordinate.
@@ -101,7 +101,7 @@ impl Terms {
         };
         let place = self.place.clone();
         let is_whole = matches!(kind, TermKind::Named);
-        self.all.push(Term { kind, children: children.into(), place, digest, is_rounded: false, is_whole, affine });
+        self.all.push(Term { kind, children: children.into(), place, digest, caveat: None, is_whole, affine });
         TermId(self.all.len() - 1)
     }
 
@@ -154,10 +154,17 @@ impl Terms {
         self[term].affine
     }
 
+    /// Returns `term`, having given it a [`Term::caveat`].
+    pub fn inexact(&mut self, term: TermId, caveat: &'static str) -> TermId {
+        self[term].caveat.get_or_insert(caveat);
+        term
+    }
+
     /// Returns `term`, having marked it as rounded if `is_rounded`.
     pub fn rounded(&mut self, term: TermId, is_rounded: bool) -> TermId {
-        self[term].is_rounded |= is_rounded;
-        term
+        let caveat =
+            "the game must multiply where the formula divides, or work in another order, so the last digit can differ";
+        if is_rounded { self.inexact(term, caveat) } else { term }
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {

@@ -49,6 +49,8 @@ pub(crate) enum Rewrite {
     Gradient,
     /// With the world's cell size, or as an `upscale`.
     Interpolated,
+    /// As a `slice` at y = 0, within an `upscale` if the game has that.
+    FlatCache,
     /// As the game's own function of that name.
     EndIslands,
     /// As a `slice` for each coordinate that is a number.

@@ -389,7 +389,8 @@ builtins! {
         .depends_on_world()
         .costly();
     FLAT_CACHE = builtin("flat_cache", ONE_ARGUMENT, Definition::Cache(Cache::Flat))
-        .help("a at y = 0, once for every 4×4 columns");
+        .help("a at y = 0, once for every 4×4 columns")
+        .rewrite(Rewrite::FlatCache);
     CACHE = builtin("cache", ONE_ARGUMENT, Custom(|call| Ok(call.value(0))))
         .help("a; the game computes it once for all its uses")
         .rewrite(Rewrite::Argument);

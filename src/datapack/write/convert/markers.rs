@@ -1,15 +1,14 @@
 //! Up to 26.2, `interpolated` and `flat_cache` meant different things in different places. From 26.3 a function means
 //! the same everywhere, so one that is used in several contexts needs a copy for each.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::OwnFiles;
 use crate::datapack::ids::FileKind;
 use crate::datapack::json::PackFault;
 use crate::datapack::read::{Function, Settings, Stack};
-use crate::datapack::version::Format;
-use crate::density::{Cell, QUART};
-use crate::formula::builtins::table::{CACHE, FIND_TOP_SURFACE, FLAT_CACHE, INTERPOLATED, SLICE, UPSCALE};
+use crate::density::Cell;
+use crate::formula::builtins::table::{CACHE, FIND_TOP_SURFACE, FLAT_CACHE, INTERPOLATED, SLICE};
 use crate::formula::{Builtin, ExprKind, Formula, FormulaBuilder};
 
 /// At the blocks of a world with cells of this size. `None` anywhere else, such as at corners or in an aquifer, where
@@ -19,7 +18,6 @@ pub(super) type Context = Option<Cell>;
 pub(super) struct Markers<'a> {
     stack: &'a Stack,
     namespace: String,
-    has_upscale: bool,
     /// The functions whose meaning depends on their context.
     sensitive: HashSet<&'a str>,
     /// For each of those, the context in which it keeps its id.
@@ -28,21 +26,17 @@ pub(super) struct Markers<'a> {
     copies: HashMap<(&'a str, Context), String>,
     /// The functions that have yet to be written, by their old ids. A copy has its context.
     waiting: VecDeque<(&'a str, Option<Context>)>,
-    /// The functions with a `flat_cache` whose rounding of x and z is lost.
-    pub unrounded: BTreeSet<String>,
 }
 
 impl<'a> Markers<'a> {
-    pub fn new(stack: &'a Stack, own: &OwnFiles<'a>, namespace: &str, format: Format) -> Self {
+    pub fn new(stack: &'a Stack, own: &OwnFiles<'a>, namespace: &str) -> Self {
         let mut markers = Self {
             stack,
             namespace: namespace.into(),
-            has_upscale: format >= Format::V26_4_SNAPSHOT_5,
             sensitive: sensitive_functions(stack),
             primary: HashMap::new(),
             copies: HashMap::new(),
             waiting: own.keys().filter(|(kind, _)| *kind == FileKind::Function).map(|&(_, id)| (id, None)).collect(),
-            unrounded: BTreeSet::new(),
         };
         // The newer game's own files have been converted in the same way.
         for (id, function) in functions(stack).filter(|(id, _)| !own.contains_key(&(FileKind::Function, *id))) {
@@ -88,8 +82,8 @@ impl<'a> Markers<'a> {
         Some((new_id, self.stack.functions[id].as_ref(), context))
     }
 
-    /// The formula of the function called `name`, with what its markers meant in `context` spelled out.
-    pub fn restated(&mut self, name: &str, formula: &Formula, context: Context) -> Formula {
+    /// `formula`, with what its markers meant in `context` spelled out.
+    pub fn restated(&mut self, formula: &Formula, context: Context) -> Formula {
         let mut builder = FormulaBuilder::default();
         let mut copies: Vec<usize> = Vec::new();
         for (expr, context) in formula.exprs().iter().zip(contexts(formula, context)) {
@@ -102,11 +96,11 @@ impl<'a> Markers<'a> {
                     let [width, height] = [cell.width, cell.height].map(|blocks| builder.number(blocks.into()));
                     builder.call(&INTERPOLATED, &[first_argument(), width, height])
                 }
-                (kind, _) if is_call(kind, &FLAT_CACHE) => {
-                    if context.is_some() && !self.has_upscale {
-                        self.unrounded.insert(name.into());
-                    }
-                    flat_cache(&mut builder, first_argument(), context.is_some() && self.has_upscale)
+                // Rounding x and z down to quarts changes nothing at the corners of cells.
+                (kind, None) if is_call(kind, &FLAT_CACHE) => {
+                    let arguments = [builder.push(ExprKind::Text("y".into())), builder.number(0.0), first_argument()];
+                    let slice = builder.call(&SLICE, &arguments);
+                    builder.call(&CACHE, &[slice])
                 }
                 (kind, _) => builder.push(kind.renumbered(&copies)),
             });
@@ -182,19 +176,4 @@ fn sensitive_functions(stack: &Stack) -> HashSet<&str> {
         waiting.extend(users.remove(id).into_iter().flatten());
     }
     sensitive
-}
-
-/// `input` at y = 0. Rounding x and z down to quarts changes nothing at the corners of cells.
-fn flat_cache(builder: &mut FormulaBuilder, input: usize, rounds: bool) -> usize {
-    let word = |builder: &mut FormulaBuilder, word: &str| builder.push(ExprKind::Text(word.into()));
-    let arguments = [word(builder, "y"), builder.number(0.0), input];
-    let mut flat = builder.call(&SLICE, &arguments);
-    if rounds {
-        let mut arguments = vec![flat];
-        for size in [QUART, 1, QUART] {
-            arguments.extend([word(builder, "nearest_neighbor"), builder.number(size.into())]);
-        }
-        flat = builder.call(&UPSCALE, &arguments);
-    }
-    builder.call(&CACHE, &[flat])
 }

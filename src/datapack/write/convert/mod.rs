@@ -54,7 +54,7 @@ impl Stack {
             return Err(PackFault::plain("", "there is nothing to convert: this world has no pack with terrain files"));
         }
         let pack = NewPack::standing_alone(name, self, format);
-        let markers = Markers::new(self, &files, &pack.namespace, format);
+        let markers = Markers::new(self, &files, &pack.namespace);
         let mut converter = Converter { stack: self, markers, pack };
         for (&(kind, id), file) in &files {
             converter.file(kind, id, file)?;
@@ -114,7 +114,7 @@ impl<'a> Converter<'a> {
         let mut translator = Translator::new(self.stack, self.pack.format, old.cell);
         for (field, function) in &old.router {
             let is_at_blocks = ["final_density", "barrier"].contains(field) || Settings::VEINS.contains(field);
-            let formula = self.markers.restated(field, &function.formula, is_at_blocks.then_some(old.cell));
+            let formula = self.markers.restated(&function.formula, is_at_blocks.then_some(old.cell));
             let body = translated(&mut translator, field, &formula);
             translator.define_function([*field].into_iter(), body);
         }
@@ -161,7 +161,7 @@ impl<'a> Converter<'a> {
         let mut translator = Translator::new(self.stack, self.pack.format, Settings::USUAL_CELL);
         let mut files = Vec::new();
         while let Some((new_id, function, context)) = self.markers.next_function() {
-            let formula = self.markers.restated(&new_id, &function.map_err(Clone::clone)?.formula, context);
+            let formula = self.markers.restated(&function.map_err(Clone::clone)?.formula, context);
             let body = translated(&mut translator, &new_id, &formula);
             files.push((new_id, body));
         }
@@ -173,7 +173,7 @@ impl<'a> Converter<'a> {
     }
 
     fn finish(self) -> PackResult<NewPack> {
-        let Self { stack, markers, mut pack } = self;
+        let Self { stack, mut pack, .. } = self;
         pack.restore_wrapping(stack)?;
         let version = pack.format.version();
         if let Some(refusal) = pack.refusals(stack).into_iter().next() {
@@ -185,11 +185,6 @@ impl<'a> Converter<'a> {
         }
         pack.notes.push(format!("it is written for Minecraft {version}, which computes in single precision"));
         pack.notes.extend(pack.format.caveat().map(String::from));
-        pack.note_on(
-            markers.unrounded,
-            "has a `flat_cache` outside `interpolated`. It now varies from column to column, as only 26.4 can hold a \
-             value across 4×4 columns",
-        );
         let kinds: BTreeSet<_> =
             stack.packs.iter().flat_map(|pack| pack.files(stack.format)).map(|entry| entry.kind).collect();
         let mut left_out: Vec<_> = stack.scans().iter().flat_map(|scan| scan.passed_over.clone()).collect();

@@ -61,7 +61,7 @@ fn cache_note(functions: &Functions, density: NodeId, extent: &Extent) -> Option
 }
 
 /// The name of the function whose formula added `node` to the graph. An id is preferred to another name for it.
-fn function_that_added(node: NodeId, scope: &Scope) -> &str {
+pub(crate) fn function_that_added(node: NodeId, scope: &Scope) -> &str {
     // A function's own node is the last that it adds, so it is the first named node from `node` on.
     let later = scope.values.iter().filter(|&(name, &named)| named >= node && name != "density");
     later.min_by_key(|&(name, named)| (named, !name.contains(':'))).map_or("density", |(name, _)| name)
