@@ -345,3 +345,36 @@ fn a_conversion_has_a_note_on_each_function_that_changes() {
         );
     }
 }
+
+#[test]
+fn new_noise_settings_have_one_beardifier_from_26_3() {
+    let count =
+        |pack: &NewPack| pack.files.values().map(|text| text.matches("minecraft:beardifier").count()).sum::<usize>();
+    let sandbox = Sandbox::new();
+    let old_game = game(&sandbox, V26_2);
+    let plain = recipe(&old_game, "functions.density = '-y'");
+    assert_eq!(count(&pack(&plain)), 0);
+    let with_own = recipe(&old_game, "[functions]\nground = 'beardifier() - y'\ndensity = '2 * ground'");
+    let old_pack = old_world(&sandbox, "N");
+    for version in [PackFormat::V26_3, PackFormat::V26_4] {
+        assert_eq!(count(&converted(&with_own, version)), 1);
+        for document in [&plain, &old_pack] {
+            let new = converted(document, version);
+            let density = &json_in(&new, SETTINGS)["noise_router"]["final_density"];
+            assert_eq!([&density["type"], &density["right"]["type"]], ["minecraft:add", "minecraft:beardifier"]);
+            assert_eq!(count(&new), 1);
+        }
+    }
+}
+
+#[test]
+fn an_edit_that_drops_the_beardifier_has_a_note() {
+    let sandbox = Sandbox::new();
+    let game = game(&sandbox, V26_3);
+    let own = write_pack(&sandbox, V26_3, &[(SETTINGS, blank_settings(&game).to_string())]);
+    for (density, is_dropped) in [("-y", true), ("final_density - y", false)] {
+        let mut document = open(&game, &[&own]);
+        document.set(&["functions", "density"], density).expect("it is text");
+        assert_eq!(has_note(&pack(&document), &["`beardifier()`"]), is_dropped, "{density}");
+    }
+}

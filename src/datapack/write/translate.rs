@@ -7,7 +7,8 @@ use crate::datapack::ids::FileKind;
 use crate::datapack::read::Stack;
 use crate::datapack::types::FunctionType;
 use crate::datapack::version::Format;
-use crate::density::{Axis, Cell};
+use crate::density::{Axis, BinaryOp, Cell};
+use crate::formula::builtins::table::BEARDIFIER;
 use crate::formula::{Builtin, Expr, ExprKind, Formula, ParameterType, by_name_or_id};
 
 /// Turns formulas into the JSON of one version of the game.
@@ -80,6 +81,12 @@ impl<'a> Translator<'a> {
     /// The formula of the function called `name`. It must be free of faults, and its names defined.
     pub fn translate(&mut self, name: &str, formula: &Formula) -> TermId {
         self.translate_each(name, formula)[formula.exprs().len() - 1]
+    }
+
+    /// `density` plus `beardifier`, by which structures shape the ground.
+    pub fn plus_beardifier(&mut self, density: TermId) -> TermId {
+        let beardifier = self.terms.typed(&BEARDIFIER, &[]);
+        self.terms.binary(BinaryOp::Add, density, beardifier)
     }
 
     /// [`Self::translate`], giving the term of every expression.

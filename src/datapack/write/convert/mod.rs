@@ -129,7 +129,11 @@ impl<'a> Converter<'a> {
 
         // Each new function, as a formula over the old router.
         let itself = |field: &'static str| (field, field.to_owned());
-        let mut formulas = Vec::from(Settings::ROUTER.map(itself));
+        let mut formulas = Vec::from(Settings::ROUTER.map(|field| match field {
+            // The old game added it by itself.
+            "final_density" => (field, format!("{field} + beardifier()")),
+            _ => itself(field),
+        }));
         formulas.push((Settings::CHUNK_SURFACE, format!("interpolated({}, 16, 1)", Settings::SURFACE_LEVEL)));
         let router_count = formulas.len();
         if old.has_aquifers {

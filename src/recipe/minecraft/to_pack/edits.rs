@@ -66,7 +66,7 @@ impl<'a> Export<'a> {
     }
 
     /// The function in this field of the noise router, if it is written in the noise settings or in a modifier.
-    fn function_in_settings(&self, field: &str) -> Option<&'a Function> {
+    pub(super) fn function_in_settings(&self, field: &str) -> Option<&'a Function> {
         let settings = &self.packs.settings;
         let (_, function) = settings.router.iter().find(|(name, _)| *name == field).filter(|_| self.has_source())?;
         let is_wrapper = self.packs.stack.mods.wrapping.wrapper_of_field(field, settings).is_some();

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::export::{Export, Unreached, is_id};
-use crate::datapack::{TermId, WORLD_BOTTOM, WORLD_TOP};
-use crate::formula::{Formula, by_name_or_id};
+use crate::datapack::{NewPack, TermId, WORLD_BOTTOM, WORLD_TOP};
+use crate::formula::builtins::table::BEARDIFIER;
+use crate::formula::{Expr, ExprKind, Formula, by_name_or_id};
 
 impl<'a> Export<'a> {
     /// Tells the translator of every name that stands for a number or for a file.
@@ -82,12 +83,17 @@ impl<'a> Export<'a> {
         let others = self.packs.settings.other_functions();
         waiting
             .extend(others.flat_map(|(_, other)| other.formula.references(&self.recipe.scope)).map(|(name, _)| name));
+        self.reached_from(waiting)
+    }
+
+    /// These functions, and those that they lead to.
+    fn reached_from(&self, mut waiting: Vec<&'a str>) -> HashSet<&'a str> {
         let mut reached = HashSet::new();
         while let Some(name) = waiting.pop() {
             if let Some((&name, &formula)) = by_name_or_id(name, |name| self.formulas.get_key_value(name))
                 && reached.insert(name)
             {
-                waiting.extend(formula.references(&self.recipe.scope).into_iter().map(|(name, _)| name));
+                waiting.extend(formula.references(&self.recipe.scope).into_iter().map(|(name, _)| self.resolve(name)));
             }
         }
         reached
@@ -146,5 +152,26 @@ impl<'a> Export<'a> {
             }
         }
         changed
+    }
+
+    /// From 26.3 the game no longer adds `beardifier` to the density by itself. So a new `final_density` among `fields`
+    /// gets it, unless it has it. An edit to a pack's own is left as its author wrote it, with a note.
+    pub(super) fn add_beardifier(&mut self, fields: &mut [(&'static str, TermId)], pack: &mut NewPack) {
+        let Some((field, term)) = fields.iter_mut().find(|(field, _)| *field == "final_density") else { return };
+        let is_beardifier = |expr: &Expr| match &expr.kind {
+            ExprKind::Call { name, .. } => *name == *BEARDIFIER.name,
+            ExprKind::Builtin { builtin, .. } => *builtin == &BEARDIFIER,
+            _ => false,
+        };
+        let reached = self.reached_from(vec![self.resolve("density")]);
+        let has_it = reached.iter().any(|name| self.formulas[name].exprs().iter().any(is_beardifier));
+        if has_it || !self.packs.stack.format.is_from_26_3() {
+            return;
+        }
+        if self.function_in_settings(field).is_some() {
+            pack.note_on([field], "has no `beardifier()`. Add that to it, or structures will not shape the ground");
+        } else {
+            *term = self.translator.plus_beardifier(*term);
+        }
     }
 }

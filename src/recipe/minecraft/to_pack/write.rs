@@ -19,7 +19,9 @@ impl Export<'_> {
         let files = self.changed_files(&mut output.digests, unreached);
         let fields = self.changed_fields();
         let files = self.edit_existing_files(output, files)?;
-        let (fields, mut terms): (Vec<_>, Vec<_>) = self.edit_fields(output, fields)?.into_iter().unzip();
+        let mut fields = self.edit_fields(output, fields)?;
+        self.add_beardifier(&mut fields, &mut output.pack);
+        let (fields, mut terms): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         terms.extend(output.functions.terms());
         let pack = &mut output.pack;
 
