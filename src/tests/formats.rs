@@ -378,3 +378,28 @@ fn an_edit_that_drops_the_beardifier_has_a_note() {
         assert_eq!(has_note(&pack(&document), &["`beardifier()`"]), is_dropped, "{density}");
     }
 }
+
+#[test]
+fn an_edit_to_a_vein_or_a_debug_function_is_refused_and_one_to_its_file_is_saved() {
+    let sandbox = Sandbox::new();
+    let game = game(&sandbox, V26_3);
+    let mut settings = blank_settings(&game);
+    settings["debug_functions"] = json!([{"label": "wet", "function": 1}]);
+    settings["material_rule"] = json!({
+        "type": "ore_vein", "ore_block": "iron_ore", "raw_ore_block": "raw_iron_block", "filler_block": "tuff",
+        "raw_ore_chance": 0.5, "density": "t:vein", "richness": 0.5, "filler_gap": -1,
+    });
+    let own = write_pack(&sandbox, V26_3, &[(SETTINGS, settings.to_string()), ("density_function/vein", "0.5".into())]);
+    let mut saved = open(&game, &[&own]);
+    saved.set(&["functions", "t:vein"], "0.25").expect("it is text");
+    assert_eq!(json_in(&pack(&saved), "data/t/worldgen/density_function/vein.json"), 0.25);
+    for key in [["functions", "veins.1.density"], ["params", "veins.1.richness"], ["functions", "debug.wet"]] {
+        let mut document = saved.clone();
+        document.set(&key, 0.75).expect("it is a number");
+        let error = document.to_pack("new").map(drop).expect_err(key[1]).to_string();
+        assert!(
+            error.contains(&format!("`{}` cannot be saved", key[1])) && error.contains("overworld.json"),
+            "{error}"
+        );
+    }
+}

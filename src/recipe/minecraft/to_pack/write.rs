@@ -14,6 +14,7 @@ impl Export<'_> {
         let LoadedPacks { stack, settings, .. } = self.packs;
         let recipe = self.recipe;
         self.namespace = self.has_source().then(|| output.pack.namespace.clone());
+        self.refuse_unsaved_edits();
         let noises = self.define_noises();
         self.define_values();
         let files = self.changed_files(&mut output.digests, unreached);
@@ -52,6 +53,18 @@ impl Export<'_> {
         pack.note_on(replaced, "replaces the game's noise of that id in every dimension");
         output.translated.extend(self.bodies.keys().map(|&name| name.to_owned()));
         Some(())
+    }
+
+    /// Records a fault for each entry that replaces a function of a vein or of the debug screen.
+    fn refuse_unsaved_edits(&self) {
+        for entry in ["functions", "params"].into_iter().flat_map(|table| self.root.entries_of(table)) {
+            if let Some((name, function)) = self.packs.settings.other_functions().find(|(name, _)| name == entry.name) {
+                entry.fail_name(format!(
+                    "an edit to `{name}` cannot be saved. Edit a function that it refers to, or change it in {}",
+                    function.file.origin
+                ));
+            }
+        }
     }
 
     /// Writes the last choice of noise settings, then validates the pack and adds its notes.
