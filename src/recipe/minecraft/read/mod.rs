@@ -5,7 +5,7 @@ pub(crate) mod cover;
 mod game_cover;
 pub(crate) mod mods;
 pub(crate) mod noises;
-mod notes;
+pub(super) mod notes;
 pub(crate) mod pack_cache;
 pub(crate) mod resources;
 mod rules;
