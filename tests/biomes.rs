@@ -60,6 +60,39 @@ fn maps_and_the_library_have_the_biomes_of_the_chunks() {
     }
 }
 
+/// Writes a pack called `patch`, to go on top of `pack.toml`. Each path is within `data`.
+fn write_patch(sandbox: &Sandbox, files: &[(&str, String)]) {
+    for (name, text) in files {
+        let path = sandbox.path("patch/data").join(name);
+        std::fs::create_dir_all(path.parent().expect("it is in a folder")).expect("it is writable");
+        std::fs::write(path, text).expect("it is writable");
+    }
+    std::fs::write(sandbox.path("patch/pack.mcmeta"), include_str!("packs/climates/pack.mcmeta"))
+        .expect("it is writable");
+}
+
+#[test]
+fn a_list_of_100_000_biomes_opens() {
+    // Each entry is a slice of the temperatures, and one in a hundred is hot.
+    let entry = |index: i32| {
+        let low = f64::from(index % 100 - 50) / 50.0;
+        let weirdness = f64::from(index / 100) / 1000.0;
+        let parameters = json!({
+            "temperature": [low, low + 0.02], "humidity": [-1, 1], "continentalness": [-1, 1], "erosion": [-1, 1],
+            "depth": [-2, 2], "weirdness": [weirdness, weirdness + 0.001], "offset": 0,
+        });
+        json!({"biome": if index % 100 == 75 { "test:hot" } else { "test:cold" }, "parameters": parameters})
+    };
+    let source = json!({"type": "multi_noise", "biomes": Vec::from_iter((0..100_000).map(entry))});
+    let generator = json!({"type": "noise", "settings": "overworld", "biome_source": source});
+    let sandbox = sandbox();
+    let dimension = format!("{:#}", json!({"type": "overworld", "generator": generator}));
+    write_patch(&sandbox, &[("minecraft/dimension/overworld.json", dimension)]);
+    let printed = sandbox.run("sample pack.toml --pack patch --probe 1532,80,0 1500,80,0").unwrap();
+    let biomes = Vec::from_iter(printed.lines().filter(|line| line.starts_with("biome: ")));
+    assert_eq!(biomes, ["biome: test:hot", "biome: test:cold"]);
+}
+
 #[test]
 fn shares_are_measured_and_biomes_that_cannot_occur_are_named() {
     let sandbox = sandbox();

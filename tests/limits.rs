@@ -105,9 +105,10 @@ fn packs() {
     let overlays = format!(r#"{{"overlays": {{"entries": [{}0]}}}}"#, many(1024, "0,"));
     for (pack, cause) in [
         (zipped(1, FUNCTION, &" ".repeat(17 << 20)), "at most 16 MiB"),
+        (zipped(1, "data/test/dimension/d@.json", &" ".repeat(97 << 20)), "at most 96 MiB"),
         (zipped(1000, FUNCTION, &" ".repeat(15 << 20)), "at most 128 MiB"),
         (zipped(50_001, FUNCTION, "0"), "at most 50000 terrain files"),
-        (zipped(8, FUNCTION, &format!("[{}0]", "0,".repeat(7 << 20))), "at most 2000000 JSON values"),
+        (zipped(8, FUNCTION, &format!("[{}0]", "0,".repeat(7 << 20))), "at most 4000000 JSON values"),
         (zipped(5000, "data/test/worldgen/noise/n@.json", &noise), "at most 65536 amplitudes"),
         (zipped(1, "pack.mcmeta", &overlays), "at most 1024"),
     ] {

@@ -19,7 +19,6 @@ mod worldgen;
 pub(crate) use dimensions::{Choice, NORMAL_PRESET};
 pub(crate) use origins::SourceLine;
 pub(crate) use packs::GameRequest;
-#[cfg(test)]
 pub(crate) use packs::MAX_FILE_BYTES;
 pub(crate) use packs::path_on_disk;
 pub(super) use packs::{Archive, Formats, META, META_SECTION, Meta, TerrainFile, has_extension};

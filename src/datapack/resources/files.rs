@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bitmap::Bitmap;
 use crate::datapack::json::{File, PackFault, PackResult};
-use crate::datapack::read::{Archive, META, Meta, Stack};
+use crate::datapack::read::{Archive, MAX_FILE_BYTES, META, Meta, Stack};
 use crate::datapack::version::Format;
 use crate::files::{InputKind, add_input};
 
@@ -118,7 +118,7 @@ impl ResourceFiles {
 
     fn json_at(&mut self, location: &Location) -> PackResult<Arc<File>> {
         let archive = &mut self.layers[location.layer].archive;
-        let bytes = archive.read_bytes(&location.path)?.unwrap_or_default();
+        let bytes = archive.read_bytes(&location.path, MAX_FILE_BYTES)?.unwrap_or_default();
         Ok(File::new(archive.path.join(&location.path).display().to_string(), &bytes))
     }
 
@@ -128,7 +128,7 @@ impl ResourceFiles {
         let Some(location) = self.find(&path) else { return Ok(None) };
         let archive = &mut self.layers[location.layer].archive;
         let origin = archive.path.join(&location.path);
-        let bytes = archive.read_bytes(&location.path)?.unwrap_or_default();
+        let bytes = archive.read_bytes(&location.path, MAX_FILE_BYTES)?.unwrap_or_default();
         let mut bitmap = Bitmap::from_png(&bytes).map_err(|cause| PackFault::plain(origin.display(), cause))?;
         if let Some(meta) = self.find(&format!("{path}.mcmeta")).filter(|meta| meta.layer >= location.layer)
             && let Some(animation) = self.json_at(&meta)?.root()?.get("animation")

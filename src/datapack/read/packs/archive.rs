@@ -15,12 +15,14 @@ use crate::files;
 
 /// The largest file that is read from a pack, once unpacked.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The largest dimension or world preset, which may hold a list of 100,000 biomes.
+const MAX_DIMENSION_BYTES: u64 = 96 << 20;
 /// The most that is read from the packs of a world, once unpacked. Only terrain files are read.
 const MAX_PACK_BYTES: u64 = 128 << 20;
 /// The most terrain files in them.
 const MAX_FILES: usize = 50_000;
 /// The most JSON values in those files. A parsed value takes far more memory than its text.
-const MAX_VALUES: usize = 2_000_000;
+const MAX_VALUES: usize = 4_000_000;
 /// The most files whose names are listed, to find those that are misplaced.
 const MAX_LISTED: usize = 200_000;
 /// The most archives within archives in the packs of a world. Each is unpacked into memory.
@@ -253,7 +255,7 @@ impl Archive {
                 for name in self.walk(&format!("{root}data/{namespace}/{folder}"), usize::MAX) {
                     let path = format!("data/{namespace}/{folder}{name}");
                     if let Some((kind, id)) = FileKind::of_path(&path)
-                        && let Some(file) = self.read(&format!("{root}{path}"))?
+                        && let Some(file) = self.read_at_most(&format!("{root}{path}"), max_bytes_of(kind))?
                         && (kind != FileKind::Modifier || may_change_terrain(&file))
                     {
                         files.push(TerrainFile { kind, id, file });
@@ -266,20 +268,24 @@ impl Archive {
 
     /// The JSON file at `name`, if there is one. It counts towards the totals.
     pub fn read(&mut self, name: &str) -> PackResult<Option<Arc<File>>> {
-        let Some(bytes) = self.read_bytes(name)? else { return Ok(None) };
+        self.read_at_most(name, MAX_FILE_BYTES)
+    }
+
+    fn read_at_most(&mut self, name: &str, max_bytes: u64) -> PackResult<Option<Arc<File>>> {
+        let Some(bytes) = self.read_bytes(name, max_bytes)? else { return Ok(None) };
         let file = File::new(self.path.join(name).display().to_string(), &bytes);
         self.totals.add(ReadTotals::of(&file), &self.path)?;
         Ok(Some(file))
     }
 
     /// The contents of the file at `name`, if there is one.
-    pub fn read_bytes(&mut self, name: &str) -> PackResult<Option<Vec<u8>>> {
+    pub fn read_bytes(&mut self, name: &str, max_bytes: u64) -> PackResult<Option<Vec<u8>>> {
         let path = self.path.join(name);
         match &mut self.zip {
-            Some(Zip { archive, indices }) => {
-                indices.get(name).map(|&index| read_limited(&path, archive.by_index(index).map_err(io::Error::from)))
-            }
-            None => path.is_file().then(|| read_limited(&path, files::open_input(&path))),
+            Some(Zip { archive, indices }) => indices
+                .get(name)
+                .map(|&index| read_limited(&path, archive.by_index(index).map_err(io::Error::from), max_bytes)),
+            None => path.is_file().then(|| read_limited(&path, files::open_input(&path), max_bytes)),
         }
         .transpose()
     }
@@ -296,14 +302,18 @@ fn unreadable(path: &Path, error: &io::Error) -> PackFault {
 
 /// A file that is in no archive.
 pub(crate) fn read_loose(path: &Path) -> PackResult<Arc<File>> {
-    Ok(File::new(path.display().to_string(), &read_limited(path, files::open_input(path))?))
+    Ok(File::new(path.display().to_string(), &read_limited(path, files::open_input(path), MAX_FILE_BYTES)?))
 }
 
-fn read_limited(path: &Path, source: io::Result<impl Read>) -> PackResult<Vec<u8>> {
+fn max_bytes_of(kind: FileKind) -> u64 {
+    if matches!(kind, FileKind::Dimension | FileKind::WorldPreset) { MAX_DIMENSION_BYTES } else { MAX_FILE_BYTES }
+}
+
+fn read_limited(path: &Path, source: io::Result<impl Read>, max_bytes: u64) -> PackResult<Vec<u8>> {
     let mut bytes = Vec::new();
-    let message = match source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => return Ok(bytes),
-        Ok(_) => format!("too large: a file of a pack may be at most {} MiB", MAX_FILE_BYTES >> 20),
+    let message = match source.and_then(|source| source.take(max_bytes + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= max_bytes => return Ok(bytes),
+        Ok(_) => format!("too large: this file of a pack may be at most {} MiB", max_bytes >> 20),
         Err(error) => return Err(unreadable(path, &error)),
     };
     Err(PackFault::plain(path.display(), message))

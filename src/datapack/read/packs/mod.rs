@@ -9,7 +9,6 @@ mod mod_jar;
 mod pack;
 mod records;
 
-#[cfg(test)]
 pub(crate) use archive::MAX_FILE_BYTES;
 pub(crate) use archive::{Archive, TerrainFile, path_on_disk, read_loose};
 pub(crate) use game_choice::{GameChoice, GameRequest};
