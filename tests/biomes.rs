@@ -158,3 +158,20 @@ fn an_export_has_the_index_of_each_biome() {
         assert_eq!(npyz::NpyFile::new(&bytes[..]).unwrap().into_vec::<i16>().unwrap(), expected);
     }
 }
+
+#[test]
+fn a_command_that_generates_blocks_says_what_they_lack() {
+    let sandbox = sandbox();
+    write_patch(&sandbox, &[("test/tags/worldgen/biome/dry.json", json!({"values": ["#test:gone"]}).to_string())]);
+    for (arguments, expected) in [
+        ("chunk pack.toml --pack patch --chunk 0,0", "no pack has the tag `test:gone`"),
+        ("map pack.toml --pack patch --area 0,0,8,8 -o a.png", "dry.json"),
+        ("chunk pack.toml --set surface=[{top='sand'}] --chunk 0,0", "takes the place of the game's surface rule"),
+        ("chunk own.toml --stage carvers --chunk 0,0", "the same as --stage surface"),
+    ] {
+        let output = sandbox.command(arguments).output().unwrap();
+        let told = String::from_utf8_lossy(&output.stderr);
+        let is_noted = told.lines().any(|line| line.starts_with("note: ") && line.contains(expected));
+        assert!(output.status.success() && is_noted, "{arguments}: {told}");
+    }
+}

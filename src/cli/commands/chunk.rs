@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::Context;
 use serde_json::json;
 
+use crate::cli::messages::remark;
 use crate::cli::options::WorldArguments;
 use crate::cli::options::values::{Choice, numbers, one_of};
 use crate::terrain::{BlockPos, CHUNK_WIDTH, ChunkPos, Generator, Stage, TileKey, WORLD_RADIUS, World};
@@ -45,6 +46,11 @@ impl Arguments {
     pub fn run(&self, output: &mut impl Write) -> anyhow::Result<()> {
         let world = World::new(self.world.load()?.recipe);
         let recipe = world.recipe();
+        if self.stage == Stage::Carvers && !recipe.game_cover.as_ref().is_some_and(|cover| cover.has_carvers()) {
+            remark(
+                "note: this world has none of the game's carvers, so --stage carvers is the same as --stage surface",
+            );
+        }
         let mut generator = Generator::default();
         let (key, heights, palette, indices) = if self.stage == Stage::Biomes {
             let biomes = generator.chunk_biomes(&world, self.chunk);

@@ -71,6 +71,10 @@ pub enum Purpose<'a> {
 }
 
 impl Purpose<'_> {
+    fn generates(self) -> bool {
+        matches!(self, Self::Generate | Self::View | Self::Mesh)
+    }
+
     /// Whether the command reads the key of `[view]` that `assignment` sets.
     fn reads_view_key(self, assignment: &Assignment) -> bool {
         match self {
@@ -129,10 +133,15 @@ impl WorldArguments {
 }
 
 impl WorldOptions {
-    /// Opens any kind of world with these options, and prints its warnings.
+    /// Opens any kind of world with these options, and prints its warnings and what its blocks will lack.
     pub fn open(&self, purpose: Purpose, world: &Path) -> anyhow::Result<OpenedWorld> {
         let opened = self.open_without_warnings(purpose, world)?;
         print_warnings(world, &opened.document, &opened.recipe);
+        if let Some(source) = opened.recipe.source.as_ref().filter(|_| purpose.generates()) {
+            for note in &source.notes_on_cover {
+                remark(format_args!("note: {note}"));
+            }
+        }
         Ok(opened)
     }
 
@@ -166,7 +175,6 @@ impl WorldOptions {
     fn check_effects(&self, purpose: Purpose, opened: &OpenedWorld) -> anyhow::Result<()> {
         let OpenedWorld { document, recipe, shot } = opened;
         let name = document.name();
-        let generates = matches!(purpose, Purpose::Generate | Purpose::View | Purpose::Mesh);
         for assignment in self.assignments().iter().filter(|assignment| assignment.is_of_view()) {
             if !purpose.reads_view_key(assignment) {
                 return Err(wrong_call(format!("{assignment} has no effect, because this command has no camera")));
@@ -179,7 +187,7 @@ impl WorldOptions {
         if self.game.is_some() && recipe.source.is_none() && !matches!(purpose, Purpose::Convert) {
             remark(format_args!("note: --game has no effect on {name}, which is not made from packs"));
         }
-        if generates && self.seed.is_some() && ignores_seed(document, recipe) {
+        if purpose.generates() && self.seed.is_some() && ignores_seed(document, recipe) {
             remark(format_args!("note: --seed has no effect on {name}: nothing in it depends on the seed"));
         }
         Ok(())

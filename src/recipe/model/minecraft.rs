@@ -18,6 +18,8 @@ pub struct Source {
     pub debug_functions: Vec<String>,
     /// What the user should know, such as where the game would differ.
     pub notes: Vec<String>,
+    /// Those of `notes` that say which of the game's biomes, surface, features and textures are not shown, and why.
+    pub notes_on_cover: Vec<String>,
     /// Faults in files that this world does not use, or can be shown without. The game would refuse the pack for them.
     pub unused_faults: Vec<Fault>,
 }

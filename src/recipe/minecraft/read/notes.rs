@@ -24,22 +24,25 @@ impl LoadedPacks {
         if let Some(Fault { origin, message, .. }) = usage.unused_faults.first() {
             notes.push(format!("the game would refuse a file that this world does not use: {origin}: {message}"));
         }
+        let mut notes_on_cover = Vec::new();
         for name in &self.absent_resource_packs {
-            notes.push(format!(
+            notes_on_cover.push(format!(
                 "the world is shown without the resource pack `{name}`: put that beside the picture, or give it with \
                  --resource-pack"
             ));
         }
-        notes.extend(usage.cover_note.map(String::from));
+        notes_on_cover.extend(usage.cover_note.map(String::from));
         for Fault { origin, message, .. } in usage.tolerated_faults.iter().take(MAX_TOLERATED_NOTES) {
-            notes.push(format!("the world is shown without a part that is faulty: {origin}: {message}"));
+            notes_on_cover.push(format!("the world is shown without a part that is faulty: {origin}: {message}"));
         }
+        notes.extend_from_slice(&notes_on_cover);
         Source {
             dimension: settings.dimension.clone(),
             settings: stack.settings_id(settings),
             dimensions: stack.dimension_ids(),
             debug_functions: settings.debug_functions.iter().map(|(name, _)| name.clone()).collect(),
             notes,
+            notes_on_cover,
             unused_faults: [&usage.tolerated_faults[..], &usage.unused_faults].concat(),
         }
     }
