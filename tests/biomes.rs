@@ -6,7 +6,7 @@ mod common;
 use common::Sandbox;
 use farlands::Terrain;
 use farlands::export::map::{Biomes, Layer, Mapper, Reading, View};
-use farlands::recipe::Document;
+use farlands::recipe::{Document, Recipe};
 use farlands::terrain::{ChunkPos, Generator, World};
 use serde_json::{Value, json};
 
@@ -174,4 +174,35 @@ fn a_command_that_generates_blocks_says_what_they_lack() {
         let is_noted = told.lines().any(|line| line.starts_with("note: ") && line.contains(expected));
         assert!(output.status.success() && is_noted, "{arguments}: {told}");
     }
+}
+
+/// The world of `pack.toml` with some text of its noise settings replaced, and with more files.
+fn with_changed_settings(old: &str, new: &str, files: &[(&str, String)]) -> Recipe {
+    let settings = include_str!("packs/climates/data/minecraft/worldgen/noise_settings/overworld.json");
+    let sandbox = sandbox();
+    write_patch(&sandbox, &[("minecraft/worldgen/noise_settings/overworld.json", settings.replace(old, new))]);
+    write_patch(&sandbox, files);
+    let mut document = Document::open(sandbox.path("pack.toml")).expect("it opens");
+    document.add_packs(&[sandbox.path("patch")]).expect("it is a pack");
+    document.check().expect("it gives a world")
+}
+
+#[test]
+fn a_rule_that_places_another_block_gives_another_digest() {
+    let digest = |block| with_changed_settings("minecraft:gravel", block, &[]).terrain_digest();
+    assert_eq!(digest("minecraft:podzol"), digest("minecraft:podzol"));
+    assert_ne!(digest("minecraft:podzol"), digest("minecraft:calcite"));
+}
+
+#[test]
+fn a_rule_that_holds_itself_is_named_and_later_rules_still_apply() {
+    let rule = json!({"type": "sequence", "sequence": vec!["test:loop"; 20_000]}).to_string();
+    let gravel = r#"{"type": "block", "result_state": {"Name": "minecraft:gravel"}}"#;
+    let files = [("test/worldgen/material_rule/loop.json", rule)];
+    let recipe = with_changed_settings(gravel, &format!(r#""test:loop", {gravel}"#), &files);
+    let notes = recipe.source.as_ref().unwrap().notes.join("\n");
+    assert!(notes.contains("loop.json") && notes.contains("`test:loop` holds itself"), "{notes}");
+    let terrain = Terrain::new(recipe);
+    let top = terrain.block(0, terrain.height(0, 0).unwrap(), 0);
+    assert_eq!(terrain.recipe().palette[top].name, "minecraft:gravel");
 }

@@ -10,6 +10,7 @@ use super::climate::{AXES, ClimateBox, Entry, quantised};
 use super::list::ParameterList;
 use crate::datapack::carvers::Carvers;
 use crate::datapack::features::BiomeFeatures;
+use crate::datapack::findings::MAX_FINDINGS;
 use crate::datapack::ids::{FileKind, OVERWORLD};
 use crate::datapack::json::{Node, PackFault, PackResult, Value};
 use crate::datapack::read::{Choice, SetOf, Settings, Stack};
@@ -219,7 +220,7 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 (Some(Err(fault)), _) => faults.push(fault),
-                (None, Some(place)) if !self.stack.needs_game_for(&id) => {
+                (None, Some(place)) if faults.len() < MAX_FINDINGS && !self.stack.needs_game_for(&id) => {
                     faults.push(place.fault(self.stack.missing(FileKind::Biome, &id)))
                 }
                 (None, _) => {}

@@ -31,8 +31,7 @@ impl Stack {
         for biome in biomes {
             let mut list = Vec::new();
             if let Some(set) = set_of(biome) {
-                for member in self.members(set, kind).into_iter().take(MAX_CARVERS_OF_BIOME + 1) {
-                    let node = member.unwrap_or_else(|fault| carvers.skip(fault));
+                for node in self.members(set, kind, &mut carvers.faults).into_iter().take(MAX_CARVERS_OF_BIOME + 1) {
                     list.push(node.and_then(|node| {
                         *known.entry(node.identity()).or_insert_with(|| match self.carver(node) {
                             Ok(carver) => {

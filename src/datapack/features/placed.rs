@@ -56,8 +56,9 @@ impl Stack {
             let mut all = Outcome::default();
             let list = biome.file.as_ref().and_then(|file| file.root().ok()?.get("features"));
             let steps = list.map_or(Ok(Vec::new()), Node::items).map_err(|fault| faults.push(fault));
-            for member in steps.into_iter().flatten().flat_map(|step| self.members(step, FileKind::PlacedFeature)) {
-                let Some(node) = member.map_err(|fault| faults.push(fault)).ok().flatten() else { continue };
+            let members =
+                steps.into_iter().flatten().flat_map(|step| self.members(step, FileKind::PlacedFeature, &mut faults));
+            for node in Vec::from_iter(members.flatten()) {
                 let outcome = known
                     .entry(node.identity())
                     .or_insert_with(|| reader.follow(node).map_err(|fault| faults.push(fault)).unwrap_or_default());
@@ -156,11 +157,13 @@ impl<'a> Reader<'a> {
                 choices.push((config.require("default")?, rest));
             }
             "simple_random_selector" => {
-                let members = self.stack.members(config.require("features")?, FileKind::PlacedFeature);
-                let chance = 1.0 / members.len() as f64;
-                for member in members {
-                    choices.extend(member?.map(|placed| (placed, chance)));
+                let mut faults = Vec::new();
+                let members = self.stack.members(config.require("features")?, FileKind::PlacedFeature, &mut faults);
+                if let Some(fault) = faults.into_iter().next() {
+                    return Err(fault);
                 }
+                let chance = 1.0 / members.len() as f64;
+                choices.extend(members.into_iter().flatten().map(|placed| (placed, chance)));
             }
             "random_boolean_selector" => {
                 choices.extend([(config.require("feature_true")?, 0.5), (config.require("feature_false")?, 0.5)]);
@@ -218,7 +221,10 @@ impl<'a> Reader<'a> {
             }
             "matching_blocks" if is_below => self.stack.set(predicate.require("blocks")?, SetOf::Blocks)?,
             "matching_block_tag" if is_below => {
-                self.stack.tag(&predicate.require("tag")?.id()?, SetOf::Blocks)?.unwrap_or_default()
+                let Some(blocks) = self.stack.required_tag(predicate.require("tag")?, SetOf::Blocks)? else {
+                    return Ok(());
+                };
+                blocks
             }
             _ => return Ok(()),
         };

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::packs::Pack;
 use super::stack::Stack;
+use crate::datapack::findings::MAX_FINDINGS;
 use crate::datapack::ids::{FileKind, full_id};
-use crate::datapack::json::{Node, PackResult, Value};
+use crate::datapack::json::{Node, PackFault, PackResult, Value};
 
 /// How deep tags may refer to tags.
 const MAX_TAG_DEPTH: usize = 64;
@@ -38,18 +39,32 @@ impl Stack {
         Ok(expansion.ids)
     }
 
-    /// The members of a set of files, of which a list may also hold some in place. A member is `None` if it is missing
-    /// only for want of the game's own data.
-    pub(crate) fn members<'a>(&'a self, set: Node<'a>, kind: FileKind) -> Vec<PackResult<Option<Node<'a>>>> {
+    /// The members of a set of files, of which a list may also hold some in place. A member is `None` if it is faulty or
+    /// missing. `faults` is told why, unless it is full or only the game's own data is wanting.
+    pub(crate) fn members<'a>(
+        &'a self,
+        set: Node<'a>,
+        kind: FileKind,
+        faults: &mut Vec<PackFault>,
+    ) -> Vec<Option<Node<'a>>> {
         let mut members = Vec::new();
         for item in set.items().unwrap_or_else(|_| vec![set]) {
-            if !item.text().is_ok_and(|text| text.starts_with('#')) {
-                members.push(self.in_place_or_file(item, kind));
-                continue;
-            }
-            match self.set(item, SetOf::Files(kind)) {
-                Ok(ids) => members.extend(ids.iter().map(|id| self.root_of(id, kind, item))),
-                Err(fault) => members.push(Err(fault)),
+            let ids = match item.value() {
+                Value::Object(_) => {
+                    members.push(Some(item));
+                    continue;
+                }
+                Value::Text(text) if text.starts_with('#') => self.set(item, SetOf::Files(kind)),
+                _ => item.id().map(|id| vec![id]),
+            };
+            for id in ids.map_or_else(|fault| vec![Err(fault)], |ids| ids.into_iter().map(Ok).collect()) {
+                let member = match id {
+                    // Looking for a likely spelling takes time.
+                    Ok(id) if faults.len() >= MAX_FINDINGS && self.file(kind, &id).is_none() => Ok(None),
+                    id => id.and_then(|id| self.root_of(&id, kind, item)),
+                };
+                members.push(member.map_err(|fault| faults.push(fault)).ok().flatten());
+                faults.truncate(MAX_FINDINGS);
             }
         }
         members
@@ -72,6 +87,17 @@ impl Stack {
     pub(crate) fn tag(&self, id: &str, of: SetOf) -> PackResult<Option<Vec<String>>> {
         let mut expansion = Expansion::default();
         Ok(self.expand_tag(id, of, &mut expansion)?.then_some(expansion.ids))
+    }
+
+    /// The ids in the tag whose id is at `name`. `None` if it is missing only for want of the game's own data.
+    pub(crate) fn required_tag(&self, name: Node, of: SetOf) -> PackResult<Option<Vec<String>>> {
+        let id = name.id()?;
+        match self.tag(&id, of)? {
+            None if !self.may_be_games(self.kind_of_tag(of), &id) => {
+                Err(name.fault(format!("no pack has the tag `{id}`")))
+            }
+            ids => Ok(ids),
+        }
     }
 
     fn expand(&self, item: Node, of: SetOf, expansion: &mut Expansion) -> PackResult<()> {

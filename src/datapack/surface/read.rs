@@ -1,12 +1,13 @@
 //! Reads a tree of surface rules into a list of steps. It keeps a stack of its own, since ids let rules nest without end.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Condition, Step, SurfaceRules, Threshold};
 use crate::datapack::biomes::BiomeSource;
 use crate::datapack::findings::MAX_FINDINGS;
 use crate::datapack::ids::FileKind;
-use crate::datapack::json::{Node, PackResult, Value};
+use crate::datapack::json::{File, Node, PackResult, Value};
 use crate::datapack::providers::{Anchor, WorldHeights, offset};
 use crate::datapack::read::{SetOf, Settings, Stack, block_of_state};
 
@@ -14,7 +15,8 @@ use crate::datapack::read::{SetOf, Settings, Stack, block_of_state};
 const MAX_RULES: usize = 100_000;
 
 enum Task<'a> {
-    Rule(Node<'a>),
+    /// With how much of [`Reader::path`] leads to it.
+    Rule(Node<'a>, usize),
     /// Ends the [`Step::If`] with this index.
     Close(usize),
 }
@@ -25,6 +27,8 @@ struct Reader<'a> {
     heights: &'a WorldHeights,
     rules: SurfaceRules,
     tasks: Vec<Task<'a>>,
+    /// The files that ids have led to on the way to the present rule, outermost first.
+    path: Vec<&'a Arc<File>>,
     visits: usize,
 }
 
@@ -38,12 +42,14 @@ impl Stack {
     ) -> SurfaceRules {
         let key = if self.format.is_from_26_3() { "material_rule" } else { "surface_rule" };
         let root = settings.files[0].root().ok().and_then(|root| root.at(settings.index).get(key));
-        let tasks = Vec::from_iter(root.map(Task::Rule));
-        let mut reader = Reader { stack: self, biomes, heights, rules: SurfaceRules::default(), tasks, visits: 0 };
+        let tasks = Vec::from_iter(root.map(|rule| Task::Rule(rule, 0)));
+        let mut reader =
+            Reader { stack: self, biomes, heights, rules: SurfaceRules::default(), tasks, path: Vec::new(), visits: 0 };
         while let Some(task) = reader.tasks.pop() {
             match task {
-                Task::Rule(_) if reader.visits > MAX_RULES => {}
-                Task::Rule(rule) => {
+                Task::Rule(..) if reader.visits > MAX_RULES => {}
+                Task::Rule(rule, depth) => {
+                    reader.path.truncate(depth);
                     if let Err(fault) = reader.rule(rule) {
                         reader.rules.faults.push(fault);
                         reader.rules.faults.truncate(MAX_FINDINGS);
@@ -75,27 +81,32 @@ impl<'a> Reader<'a> {
         loop {
             self.visits += 1;
             if self.visits > MAX_RULES {
-                return Err(
-                    node.fault(format!("there are more than {MAX_RULES} rules and conditions, or one holds itself"))
-                );
+                return Err(node.fault(format!("there are more than {MAX_RULES} rules and conditions")));
             }
             let Value::Text(_) = node.value() else { return Ok(node) };
             let id = node.id()?;
-            node = self.stack.file(kind, &id).ok_or_else(|| node.fault(self.stack.missing(kind, &id)))?.root()?;
+            let file = self.stack.file(kind, &id).ok_or_else(|| node.fault(self.stack.missing(kind, &id)))?;
+            if self.path.iter().any(|outer| Arc::ptr_eq(outer, file)) {
+                return Err(node.fault(format!("the {} `{id}` holds itself", kind.noun())));
+            }
+            self.path.push(file);
+            node = file.root()?;
         }
     }
 
     fn rule(&mut self, rule: Node<'a>) -> PackResult<()> {
         let rule = self.resolved(rule, FileKind::MaterialRule)?;
+        let depth = self.path.len();
         let kind = rule.require_among("type", &[])?;
         let step = match kind.game_type()?.as_str() {
             "sequence" => {
-                self.tasks.extend(rule.require("sequence")?.items()?.into_iter().rev().map(Task::Rule));
+                let items = rule.require("sequence")?.items()?;
+                self.tasks.extend(items.into_iter().rev().map(|item| Task::Rule(item, depth)));
                 return Ok(());
             }
             "condition" => {
                 let (condition, is_negated) = self.condition(rule.require("if_true")?)?;
-                self.tasks.extend([Task::Close(self.rules.steps.len()), Task::Rule(rule.require("then_run")?)]);
+                self.tasks.extend([Task::Close(self.rules.steps.len()), Task::Rule(rule.require("then_run")?, depth)]);
                 Step::If { condition, is_negated, end: 0 }
             }
             "block" => Step::Block(intern(
@@ -133,6 +144,7 @@ impl<'a> Reader<'a> {
         Ok(match name {
             "biome" => {
                 let ids = self.stack.set(node.require("biome_is")?, SetOf::Files(FileKind::Biome))?;
+                let ids: HashSet<_> = ids.into_iter().collect();
                 Condition::Biome(self.biomes.biomes.iter().map(|biome| ids.contains(&biome.id)).collect())
             }
             "y_above" => Condition::YAbove(threshold(height("anchor")?)?),

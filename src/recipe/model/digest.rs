@@ -33,6 +33,10 @@ impl Recipe {
         }
         if let Some(cover) = &self.game_cover {
             cover.digest(&self.graph, &mut hasher);
+            // Carvers, trees and snow know the game's blocks by their ids.
+            for block in self.palette.blocks().iter().filter(|block| block.name.contains(':')) {
+                block.name.hash(&mut hasher);
+            }
         }
         hasher.finish()
     }

@@ -55,10 +55,13 @@ fn takes_at_most(recipe: &Recipe, operations: u32) -> bool {
     let every_block = SampleCounts { columns: 1.0, heights, cell: Some(recipe.cell) };
     let every_column = SampleCounts { columns: 1.0, heights: 1.0, cell: None };
     let sparsely = SampleCounts { columns: 1.0 / 16.0, heights: heights / 8.0, cell: None };
+    let every_biome_cell = SampleCounts { heights: heights / 4.0, ..sparsely };
+    let climate = recipe.game_cover.as_ref().map_or(&[][..], |cover| &cover.climate);
     let mut work = WorkBudget::new(&recipe.graph, operations);
     work.add(&block_functions, every_block).is_some()
         && work.add(&recipe.column_functions(), every_column).is_some()
         && work.add(&aquifer_functions, sparsely).is_some()
+        && work.add(climate, every_biome_cell).is_some()
 }
 
 #[cfg(test)]

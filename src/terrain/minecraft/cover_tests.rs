@@ -205,7 +205,15 @@ fn a_recipes_own_trees_or_surface_take_the_place_of_the_games() {
 #[test]
 fn what_is_faulty_is_named_and_the_rest_is_shown() {
     let endless = json!({"type": "random_selector", "config": {"features": [], "default": "tablelands:orchard"}});
+    let on_no_tag = json!({"feature": "tablelands:oak", "placement": [{"type": "block_predicate_filter", "predicate":
+        {"type": "matching_block_tag", "offset": [0, -1, 0], "tag": "tablelands:loam"}}]});
     let cases = [
+        (
+            json!([]),
+            Some(("placed_feature/orchard", on_no_tag)),
+            "orchard.json",
+            "no pack has the tag `tablelands:loam`",
+        ),
         (json!("tablelands:tunels"), None, "biome/meadow.json", "tablelands:tunnels"),
         (json!("#tablelands:none"), None, "biome/meadow.json", "no pack has the tag"),
         (json!(vec!["tablelands:tunnels"; 200]), None, "biome/meadow.json", "the limit is 16"),
