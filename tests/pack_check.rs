@@ -467,3 +467,35 @@ fn faults_of_biomes_and_their_tags_name_their_files() {
         assert!(faults.contains(file) && faults.contains(message), "{message}: {faults}");
     }
 }
+
+#[test]
+fn a_biome_that_the_open_world_lacks_is_followed_to_its_carvers_features_and_colours() {
+    const BIOME: &str = "data/test/worldgen/biome/moor.json";
+    const CARVER: &str = "data/test/worldgen/configured_carver/pits.json";
+    for (key, value, file, message) in [
+        ("carvers", json!("test:pit"), BIOME, "did you mean `test:pits`"),
+        ("carvers", json!("test:pits"), CARVER, "`config` is missing"),
+        ("features", json!([["test:heather"]]), BIOME, "unknown placed feature `test:heather`"),
+        ("effects", json!({"water_color": "blue"}), BIOME, "expected a colour"),
+    ] {
+        let mut biome = json!({"temperature": 0.4, "downfall": 1, "effects": {}});
+        let pack = Pack::new(107);
+        pack.write(CARVER, r#"{"type": "cave"}"#);
+        assert!(!pack.write(BIOME, biome.to_string()).assert_sound().contains("worldgen/biome/"));
+        biome[key] = value;
+        pack.write(BIOME, biome.to_string()).assert_fault(file, message);
+    }
+}
+
+#[test]
+fn a_misplaced_biome_carver_or_feature_fails() {
+    for (file, meant) in [
+        ("data/test/worldgen/biomes/moor.json", "worldgen/biome/moor.json"),
+        ("data/test/worldgen/biome/Moor.json", "worldgen/biome/moor.json"),
+        ("data/test/worldgen/configured_carvers/pits.json", "worldgen/configured_carver/pits.json"),
+        ("data/test/worldgen/placed_feature/oaks.json.txt", "worldgen/placed_feature/oaks.json"),
+    ] {
+        Pack::new(107).write(file, "{}").assert_fault(file, &format!("would read it at data/test/{meant}"));
+    }
+    Pack::new(107).write("data/test/biomes/moor.json", "{}").assert_sound();
+}

@@ -37,7 +37,7 @@ impl GameBiome {
     const NOISE_BLOCKS: f32 = 8.0;
 
     /// A mild biome with no file.
-    pub(super) fn missing(id: String) -> Self {
+    pub(in crate::datapack) fn missing(id: String) -> Self {
         Self { id, file: None, temperature: 0.5, is_frozen: false }
     }
 

@@ -1,18 +1,23 @@
 //! The schemas of biomes, parameter lists and tags of biomes, and the check that a biome or a tag exists.
 
+use std::sync::Arc;
+
 use super::validate::Schema::{Custom, Flag, List, Number, Object, Word};
 use super::validate::{Schema, Validator, optional, required, word_among};
+use crate::datapack::biomes::GameBiome;
 use crate::datapack::ids::{FileKind, full_id, without_namespace};
 use crate::datapack::json::{Node, PackResult, Value};
 use crate::datapack::read::SetOf;
+use crate::datapack::resources::BiomeStyles;
 
 /// What the name of a tag of biomes starts with, among the ids of [`FileKind::WorldgenTag`].
 const TAG_FOLDER: &str = ":biome/";
 
 static NUMBER: Schema = Number(f64::MIN..=f64::MAX);
 
+pub(super) static BIOME: Schema = Custom(biome_file);
 /// The keys that every version has.
-pub(super) static BIOME: Schema = Object(&[
+static BIOME_KEYS: Schema = Object(&[
     required("temperature", &NUMBER),
     required("downfall", &NUMBER),
     required("effects", &Object(&[])),
@@ -25,6 +30,20 @@ pub(super) static BIOME_TAG: Schema =
 
 pub(super) fn is_biome_tag(id: &str) -> bool {
     id.contains(TAG_FOLDER)
+}
+
+/// Its carvers, features and colours are checked by the code that reads them, whichever dimension has it.
+fn biome_file<'a>(validator: &mut Validator<'a>, root: Node<'a>) -> PackResult<()> {
+    validator.expect(root, &BIOME_KEYS);
+    if validator.is_for_other_version() {
+        return Ok(());
+    }
+    let biome = [GameBiome { file: Some(Arc::clone(root.file)), ..GameBiome::missing(String::new()) }];
+    let stack = validator.stack;
+    for fault in stack.carvers(&biome).faults.into_iter().chain(stack.biome_features(&biome).faults) {
+        validator.refuse(fault);
+    }
+    BiomeStyles::check(root)
 }
 
 fn built_in_list<'a>(_: &mut Validator<'a>, node: Node<'a>) -> PackResult<()> {

@@ -57,7 +57,7 @@ fn of_file(kind: FileKind) -> &'static Schema {
         FileKind::MaterialCondition => &SURFACE_CONDITION,
         FileKind::Biome => &BIOME,
         FileKind::ParameterList => &PARAMETER_LIST,
-        // What the world needs of the others is checked by the code that reads them.
+        // The others are checked as far as a biome leads to them.
         _ => &Object(&[]),
     }
 }

@@ -24,6 +24,15 @@ const OTHER_FOLDERS: [&str; 17] = [
     "worldgen/processor_list", "worldgen/structure", "worldgen/template_pool",
 ];
 
+/// Besides the kinds that shape the terrain, those whose misplaced files are found by the names of their folders.
+const COVER_KINDS: [FileKind; 5] = [
+    FileKind::Biome,
+    FileKind::ParameterList,
+    FileKind::ConfiguredCarver,
+    FileKind::PlacedFeature,
+    FileKind::ConfiguredFeature,
+];
+
 /// What a pack holds besides the terrain files that are read.
 #[derive(Debug, Default)]
 pub(crate) struct PathScan {
@@ -86,7 +95,7 @@ fn scan_part(pack: &Pack, within: Option<&Pack>, scan: &mut PathScan) {
             let origin = pack.path.join(format!("{}{path}", pack.root));
             let fault = PackFault::plain(origin.display(), format!("this has no effect, because {reason}"));
             scan.misplaced.push(Misplaced { fault, meant_for });
-        } else if let Some(folder) = other_data_folder(inner) {
+        } else if let Some(folder) = other_data_folder(inner).filter(|_| FileKind::of_path(inner).is_none()) {
             *counts.entry(format!("{folder}/")).or_default() += 1;
         }
     }
@@ -242,6 +251,8 @@ fn intended_by_path(path: &str) -> Option<IntendedPath> {
             before => (before, false),
         };
         let (prefix, namespace) = match before {
+            // Mods have folders of their own with such names.
+            _ if !has_worldgen && !kind.shapes_terrain() => return None,
             [prefix @ .., data, namespace] if resembles(data, "data") => (prefix, *namespace),
             // Without `worldgen`, a lone `noise` or `dimension` could be anything, a namespace included.
             _ if !has_worldgen => return None,
@@ -261,7 +272,8 @@ fn intended_by_path(path: &str) -> Option<IntendedPath> {
 
 fn kind_of_folder(name: &str) -> Option<FileKind> {
     let own_name = |folder: &'static str| folder.trim_start_matches("worldgen/").trim_end_matches('/');
-    FileKind::FOLDERS.into_iter().find(|&(_, folder)| resembles(name, own_name(folder))).map(|(kind, _)| kind)
+    let mut kinds = FileKind::FOLDERS.into_iter().map(|(kind, _)| kind).chain(COVER_KINDS);
+    kinds.find(|kind| resembles(name, own_name(kind.folder())))
 }
 
 /// Whether `name` is `wanted`, but for case, punctuation and one letter.

@@ -96,9 +96,7 @@ impl BiomeStyles {
             let unset = [[0; 3], [0; 3], air[2]];
             air = with_attributes(unset, attributes).map_err(|fault| faults.push(fault)).unwrap_or(air);
         }
-        let [grass, foliage, water] = Tint::ALL.map(Tint::in_plains);
-        let (grass, foliage) = (Some(grass), Some(foliage));
-        let plains = BiomeStyle { place_in_colour_maps: [0; 2], grass, foliage, has_dark_grass: false, water, air };
+        let plains = BiomeStyle::of_plains(air);
         let mut all = Self { sky, styles: vec![plains], indices: Vec::new(), faults };
         for biome in biomes {
             let read = biome.file.as_ref().map(|file| BiomeStyle::read(file.root()?, plains)).transpose();
@@ -107,6 +105,11 @@ impl BiomeStyles {
             all.indices.push(indices);
         }
         all
+    }
+
+    /// Whether the colours of the biome at `root` can be read.
+    pub fn check(root: Node) -> PackResult<()> {
+        BiomeStyle::read(root, BiomeStyle::of_plains(Sky::Overworld.usual_air())).map(drop)
     }
 
     /// Once there is no more room, a style is given the one that is nearest in climate.
@@ -135,6 +138,12 @@ impl BiomeStyles {
 }
 
 impl BiomeStyle {
+    fn of_plains(air: [Rgb; 3]) -> Self {
+        let [grass, foliage, water] = Tint::ALL.map(Tint::in_plains);
+        let (grass, foliage) = (Some(grass), Some(foliage));
+        Self { place_in_colour_maps: [0; 2], grass, foliage, has_dark_grass: false, water, air }
+    }
+
     /// The two styles of [`BiomeStyles::indices`]. `plains` has what the biome leaves out.
     fn read(root: Node, plains: Self) -> PackResult<[Self; 2]> {
         let effect = |key| root.get("effects").and_then(|effects| effects.get(key));
