@@ -61,6 +61,8 @@ fn open_formula(text: &str) -> Opened {
 }
 
 const PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/packs/spires");
+/// It has biomes, surface rules, a carver and trees.
+const COVERED_PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/packs/tablelands");
 
 fn json_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).expect("the pack is there").flatten().map(|entry| entry.path());
@@ -85,7 +87,7 @@ fn open_density(text: &str) -> Opened {
     Ok(document)
 }
 
-/// Each pack, with each of the functions that are listed for it.
+/// Each pack, with each of the functions that are listed for it. Then the covered pack, with each group of further files.
 fn pack_seeds() -> Vec<String> {
     let read = |name: String| {
         fs::read_to_string(format!("{}/seeds/packs/{name}.txt", env!("CARGO_MANIFEST_DIR"))).expect("the seed is there")
@@ -97,6 +99,14 @@ fn pack_seeds() -> Vec<String> {
             seeds.push(format!("{pack}data/f/worldgen/density_function/fuzzed.json {function}\n"));
         }
     }
+    let mut covered = String::new();
+    for path in json_files(Path::new(COVERED_PACK)) {
+        let name = path.strip_prefix(COVERED_PACK).expect("it is in the pack").display();
+        let json: Value = serde_json::from_slice(&fs::read(&path).expect("it is readable")).expect("it is JSON");
+        covered += &format!("{name} {json}\n");
+    }
+    seeds.extend(read("cover".into()).split("\n\n").map(|files| format!("{covered}{files}\n")));
+    seeds.push(covered);
     seeds
 }
 
