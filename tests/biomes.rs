@@ -3,6 +3,8 @@
 #[expect(dead_code, reason = "these tests need only some of it")]
 mod common;
 
+use std::collections::BTreeSet;
+
 use common::Sandbox;
 use farlands::Terrain;
 use farlands::export::map::{Biomes, Layer, Mapper, Reading, View};
@@ -205,4 +207,26 @@ fn a_rule_that_holds_itself_is_named_and_later_rules_still_apply() {
     let terrain = Terrain::new(recipe);
     let top = terrain.block(0, terrain.height(0, 0).unwrap(), 0);
     assert_eq!(terrain.recipe().palette[top].name, "minecraft:gravel");
+}
+
+#[test]
+fn the_stand_in_cover_can_be_pasted_into_a_recipe() {
+    let sandbox = sandbox();
+    let plains = json!({"temperature": 0.8, "downfall": 0.4, "effects": {}}).to_string();
+    write_patch(&sandbox, &[("minecraft/worldgen/biome/plains.json", plains)]);
+    let spires = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires");
+    let pasted = format!("source.packs = ['{spires}', 'patch']\n{}", include_str!("../assets/pack-cover.toml"));
+    std::fs::write(sandbox.path("pasted.toml"), pasted).unwrap();
+    let [old, new] = [spires.into(), sandbox.path("pasted.toml")]
+        .map(|path| Terrain::new(Document::open(path).unwrap().check().unwrap()));
+    assert!(old.biome(0, 0).is_none() && new.biome(0, 0).is_some());
+    let mut seen = BTreeSet::new();
+    for [x, z] in (0..40).map(|step| [step * 97, step * -61]) {
+        for y in old.recipe().min_y..old.recipe().ceiling() {
+            let [expected, found] = [&old, &new].map(|terrain| &terrain.recipe().palette[terrain.block(x, y, z)].name);
+            assert_eq!(found, expected, "{x}, {y}, {z}");
+            seen.insert(expected);
+        }
+    }
+    assert!(seen.iter().filter(|name| !name.contains(':')).count() > 1, "{seen:?}");
 }

@@ -472,7 +472,11 @@ fn faults_of_biomes_and_their_tags_name_their_files() {
 fn a_biome_that_the_open_world_lacks_is_followed_to_its_carvers_features_and_colours() {
     const BIOME: &str = "data/test/worldgen/biome/moor.json";
     const CARVER: &str = "data/test/worldgen/configured_carver/pits.json";
+    let mushroom = json!({"type": "huge_red_mushroom", "config": {"stem_provider": "oak_log", "cap_provider": "wool"}});
+    let on_loam = json!({"type": "matching_block_tag", "offset": [0, -1, 0], "tag": "test:loam"});
+    let placed = json!({"feature": mushroom, "placement": [{"type": "block_predicate_filter", "predicate": on_loam}]});
     for (key, value, file, message) in [
+        ("features", json!([[placed]]), BIOME, "no pack has the tag `test:loam`"),
         ("carvers", json!("test:pit"), BIOME, "did you mean `test:pits`"),
         ("carvers", json!("test:pits"), CARVER, "`config` is missing"),
         ("features", json!([["test:heather"]]), BIOME, "unknown placed feature `test:heather`"),

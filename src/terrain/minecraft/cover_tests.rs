@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::recipe::{BlockId, Document};
-use crate::terrain::tests::{TABLELANDS, spires};
+use crate::terrain::tests::TABLELANDS;
 use crate::terrain::{BlockPos, Generator, Stage, TILE_WIDTH, Tile, TileKey, World, column_index};
 
 const PLAIN: &str = "functions.final_density = '80.5 - y'";
@@ -205,15 +205,7 @@ fn a_recipes_own_trees_or_surface_take_the_place_of_the_games() {
 #[test]
 fn what_is_faulty_is_named_and_the_rest_is_shown() {
     let endless = json!({"type": "random_selector", "config": {"features": [], "default": "tablelands:orchard"}});
-    let on_no_tag = json!({"feature": "tablelands:oak", "placement": [{"type": "block_predicate_filter", "predicate":
-        {"type": "matching_block_tag", "offset": [0, -1, 0], "tag": "tablelands:loam"}}]});
     let cases = [
-        (
-            json!([]),
-            Some(("placed_feature/orchard", on_no_tag)),
-            "orchard.json",
-            "no pack has the tag `tablelands:loam`",
-        ),
         (json!("tablelands:tunels"), None, "biome/meadow.json", "tablelands:tunnels"),
         (json!("#tablelands:none"), None, "biome/meadow.json", "no pack has the tag"),
         (json!(vec!["tablelands:tunnels"; 200]), None, "biome/meadow.json", "the limit is 16"),
@@ -239,25 +231,4 @@ fn what_is_faulty_is_named_and_the_rest_is_shown() {
         assert!(notes.lines().any(|note| note.contains(name) && note.contains(message)), "{message}: {notes}");
         assert!(share_of_tops(&world, &generate(&world, KEY, Stage::Full), "minecraft:spruce_leaves") > 0.1);
     }
-}
-
-#[test]
-fn the_stand_in_cover_can_be_pasted_into_a_recipe() {
-    let with_biome = tempfile::tempdir().unwrap();
-    let folder = with_biome.path().join("data/minecraft/worldgen/biome");
-    std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join("plains.json"), r#"{"temperature": 0.8, "downfall": 0.4, "effects": {}}"#).unwrap();
-    std::fs::write(with_biome.path().join("pack.mcmeta"), include_str!("../../../assets/packs/spires/pack.mcmeta"))
-        .unwrap();
-    let packs = [concat!(env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires"), with_biome.path().to_str().unwrap()];
-    let text = format!("source.packs = {packs:?}\n{}", include_str!("../../../assets/pack-cover.toml"));
-    let pasted = World::new(Document::new("pasted", &text).check().unwrap());
-    assert!(pasted.recipe().game_cover.is_some());
-
-    let names = |world: &World| {
-        let tile = generate(world, KEY, Stage::Full);
-        let blocks = columns().flat_map(|column| (0..tile.height).map(move |layer| (column, layer)));
-        Vec::from_iter(blocks.map(|(column, layer)| world.recipe().palette[tile.block_at(column, layer)].name.clone()))
-    };
-    assert!(names(&pasted) == names(&spires("")));
 }
