@@ -32,7 +32,8 @@ impl<'a> Validator<'a> {
             self.validate(file, &Schema::Custom(legacy_noise));
         } else if kind == FileKind::WorldgenTag && is_biome_tag(id) {
             self.validate(file, &BIOME_TAG);
-        } else {
+        } else if !matches!(kind, FileKind::WorldgenTag | FileKind::BlockTag | FileKind::OldBlockTag) {
+            // Any other tag is checked where a carver or a feature names it.
             self.file(kind, file);
         }
     }

@@ -95,7 +95,9 @@ fn scan_part(pack: &Pack, within: Option<&Pack>, scan: &mut PathScan) {
             let origin = pack.path.join(format!("{}{path}", pack.root));
             let fault = PackFault::plain(origin.display(), format!("this has no effect, because {reason}"));
             scan.misplaced.push(Misplaced { fault, meant_for });
-        } else if let Some(folder) = other_data_folder(inner).filter(|_| FileKind::of_path(inner).is_none()) {
+        } else if let Some(folder) = other_data_folder(inner)
+            && (folder == "tags" || FileKind::of_path(inner).is_none())
+        {
             *counts.entry(format!("{folder}/")).or_default() += 1;
         }
     }
