@@ -48,9 +48,12 @@ pub(crate) enum Layout {
     MultiNoise(Box<ParameterList>),
 }
 
-/// Each source of a stack that has been read, by the file and the place of its generator, or by its usual dimension.
+/// The file and the place of a source's generator, or else its usual dimension and 0.
+type SourceKey = (String, usize);
+
+/// Each source of a stack that has been read.
 #[derive(Debug, Default)]
-pub(crate) struct BiomeSourceCache(Mutex<HashMap<(String, usize), PackResult<Arc<BiomeSource>>>>);
+pub(crate) struct BiomeSourceCache(Mutex<HashMap<SourceKey, PackResult<Arc<BiomeSource>>>>);
 
 impl Layout {
     /// The biome of a chunk of the End, given the `erosion` at its middle.

@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
     /// Modifiers that change neither the number of trees nor their ground are passed over.
     fn modify(&mut self, modifier: Node, planting: &mut Planting) -> PackResult<()> {
         let number = |key| modifier.require(key)?.number();
-        let count = || Ok(mean_integer(modifier.require("count")?)?.max(0.0).min(MAX_COUNT));
+        let count = || Ok(mean_integer(modifier.require("count")?)?.max(0.0));
         match type_of(modifier)?.as_str() {
             "count" => planting.tries *= count()?,
             "count_on_every_layer" => {
