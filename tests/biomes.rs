@@ -1,6 +1,5 @@
 //! The biomes of a pack and of a recipe, through the commands and the library.
 
-#[expect(dead_code, reason = "these tests need only some of it")]
 mod common;
 
 use std::collections::BTreeSet;
