@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::testing::{Explorer, click, drag, landscape, settle, start, type_into, wait_for, wait_for_jobs, wait_until};
-use crate::app::camera::{FlySpeed, InputCapture};
+use crate::app::camera::{CameraMode, FlySpeed, InputCapture};
 use crate::app::capture::SweepRequest;
 use crate::app::comparison::{Comparison, Split};
 use crate::app::document::{PersistentState, Workbench};
@@ -499,4 +499,48 @@ fn frames_without_an_edit_mark_nothing_as_changed() {
     click(explorer, "Live");
     let after = change_ticks(explorer);
     assert!(after[0] != before[0] && after[1..] == before[1..]);
+}
+
+#[test]
+fn the_state_folder_of_0_1_0_gives_its_files_bookmarks_and_drafts() {
+    let folder = TempDir::new().unwrap();
+    let state = folder.path().join("state");
+    let pose = r#"{"at": [12.5, 190.0, -7.0], "yaw": 45.0, "pitch": 20.0}"#;
+    let lists = format!(r#"{{"recent": ["/worlds/old.toml"], "bookmarks": [{{"name": "Old peak", "pose": {pose}}}]}}"#);
+    let draft = format!(
+        r#"{{"name": "old", "path": null, "base": "functions.density = '50 - y'",
+        "edited": "seed = 9\nfunctions.density = '50 - y'", "unfinished": null, "pose": {pose}}}"#
+    );
+    std::fs::create_dir_all(state.join("drafts")).unwrap();
+    std::fs::write(state.join("state.json"), lists).unwrap();
+    std::fs::write(state.join("drafts/00001798900000000000-4242.json"), draft).unwrap();
+
+    let explorer = &mut start(&folder);
+    assert!(explorer.notices().is_empty());
+    assert_eq!(explorer.state_of::<PersistentState>().recent(), [std::path::Path::new("/worlds/old.toml")]);
+    click(explorer, "Restore");
+    assert_eq!(explorer.workbench().recipe().seed.0, 9);
+    explorer.move_to([0.0, 100.0, 0.0]);
+    click(explorer, "Camera");
+    click(explorer, "Old peak");
+    assert_eq!(explorer.pose(), Pose { at: [12.5, 190.0, -7.0], yaw: 45.0, pitch: 20.0 });
+}
+
+#[test]
+fn g_and_o_choose_how_the_camera_moves_unless_they_are_typed() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let mut press = |key| {
+        explorer.key_press(key);
+        explorer.run_steps(3);
+        *explorer.state_of::<CameraMode>()
+    };
+    assert_eq!([Key::G, Key::O, Key::O].map(&mut press), [CameraMode::Walk, CameraMode::Orbit, CameraMode::Fly]);
+    explorer.get_by_role_and_label(Role::TextInput, "Seed").click();
+    explorer.run_steps(3);
+    for key in [Key::G, Key::CloseBracket] {
+        explorer.key_press(key);
+    }
+    explorer.run_steps(3);
+    assert!(*explorer.state_of::<CameraMode>() == CameraMode::Fly && !explorer.workbench().is_edited());
 }

@@ -36,12 +36,12 @@ pub fn world_tab(ecs: &mut World, ui: &mut Ui) {
         draw(ecs, ui, header::regenerate);
         draw(ecs, ui, header::software_hint);
     });
+    draw(ecs, ui, world::warnings::show);
     scroll(ui, |ui| world_sections(ecs, ui));
 }
 
 /// From top to bottom. A section that does not apply to the open world draws nothing.
 fn world_sections(ecs: &mut World, ui: &mut Ui) {
-    draw(ecs, ui, world::warnings::show);
     draw(ecs, ui, view::comparison::show);
     draw(ecs, ui, world::minecraft::show);
     draw(ecs, ui, world::mods::show);

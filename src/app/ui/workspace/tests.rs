@@ -71,10 +71,12 @@ fn tools_take_their_room_from_the_landscape_at_any_size_and_give_it_back() {
 }
 
 #[test]
-fn the_view_the_exports_and_the_keys_need_no_scrolling_at_720p() {
+fn the_view_the_film_the_exports_and_the_keys_need_no_scrolling_at_720p() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut start(&folder);
-    for (tab, last_control) in [("View", "Where they go"), ("Export", "Save as pack"), ("Keys", "Right click")] {
+    let tabs =
+        [("View", "Where they go"), ("Camera", "Make the film"), ("Export", "Save as pack"), ("Keys", "Right click")];
+    for (tab, last_control) in tabs {
         click(explorer, tab);
         assert!(explorer.ctx.viewport_rect().contains_rect(explorer.get_by_label(last_control).rect()), "{tab}");
     }

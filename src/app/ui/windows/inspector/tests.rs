@@ -7,9 +7,9 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use crate::app::camera::InputCapture;
-use crate::app::terrains::{Pane, Panes};
+use crate::app::terrains::{LandscapeArea, Pane, Panes};
 use crate::app::testing::Driver;
-use crate::app::ui::testing::{Explorer, click, drag, settle, start, type_into, wait_for, wait_for_jobs};
+use crate::app::ui::testing::{Explorer, click, drag, landscape, settle, start, type_into, wait_for, wait_for_jobs};
 use crate::app::view::MoveCamera;
 use crate::lod::{Pose, Stream};
 use crate::picture::View;
@@ -59,20 +59,22 @@ fn the_heat_map_follows_formulas_edits_and_the_camera_and_keeps_the_last_good_pi
     wait_for(explorer, "stone 48%");
 }
 
-/// Looks straight down from `at`, on tiles that fill 1280×900 points. Returns the point in their middle.
+/// Looks straight down from `at`, on tiles that fill the landscape. Returns the point in their middle.
 fn look_down(explorer: &mut Explorer, at: [f64; 3]) -> egui::Pos2 {
     let view = View { pose: Pose { at, yaw: 0.0, pitch: 90.0 }, distance: 64.0, ..View::default() };
     explorer.send(MoveCamera::Restore(view.clone()));
+    let area = landscape(explorer);
+    let viewport = explorer.state_of::<LandscapeArea>().0;
+    let viewer = || view.viewer(viewport.size().into());
     let mut stream = Stream::new(Arc::new(World::new(explorer.workbench().recipe().clone())));
     while !stream.is_settled() {
         while stream.queue().make_next_tile() {}
-        stream.update(&[view.viewer([1280, 900])], &view.style());
+        stream.update(&[viewer()], &view.style());
     }
-    let camera = view.viewer([1280, 900]).camera;
-    let pane =
-        Pane { tiles: Arc::clone(stream.shown().unwrap()), camera, viewport: bevy::math::URect::new(0, 0, 1280, 900) };
+    let camera = viewer().camera;
+    let pane = Pane { tiles: Arc::clone(stream.shown().unwrap()), camera, viewport };
     explorer.state_of::<Panes>().0.push(pane);
-    egui::pos2(640.0, 450.0)
+    area.center()
 }
 
 /// Opens the probe, and pins it on the ground beneath `at`.
@@ -100,7 +102,9 @@ fn the_probe_names_the_block_under_the_pointer_and_a_click_pins_it_without_takin
     let folder = TempDir::new().unwrap();
     let explorer = &mut open(&folder, "Probe");
     let middle = look_down(explorer, [5.5, 60.0, -8.5]);
-    explorer.hover_at(middle - egui::vec2(200.0, 0.0));
+    // The ground is 39 blocks away, and the view is 60° high.
+    let ten_blocks = landscape(explorer).height() * 10.0 / (2.0 * 39.0 * 30_f32.to_radians().tan());
+    explorer.hover_at(middle - egui::vec2(ten_blocks, 0.0));
     wait_for(explorer, "stone at 15, 20, -9, in meadow");
     explorer.hover_at(middle);
     explorer.drag_at(middle);
@@ -129,6 +133,33 @@ fn cost_sorts_the_functions() {
         let top = |name: &str| explorer.get_by_label(name).rect().top();
         assert!(["density", "depth", "ripples"].iter().all(|name| top(first) <= top(name)), "{order}");
     }
+}
+
+#[test]
+fn cost_does_not_inherit_the_scrolling_of_the_probe() {
+    let folder = TempDir::new().unwrap();
+    let explorer = &mut start(&folder);
+    let chain: String = (1..80).map(|step| format!("step{step} = 'step{} + 0.001'\n", step - 1)).collect();
+    let text =
+        format!("height = 64\nsea_level = 0\n[functions]\ndensity = 'step79 - y'\nstep0 = '20.5 + x / 1000'\n{chain}");
+    explorer.workbench().open(Document::new("chain", &text)).unwrap();
+    pin_probe(explorer, [0.5, 60.0, 0.5]);
+    click(explorer, "Column and functions");
+    let first_row = |explorer: &Explorer| explorer.get_all_by_label_contains("step").next().unwrap().value();
+    let at_first = first_row(explorer);
+    explorer.hover_at(explorer.get_by_label("Search the functions").rect().center() + egui::vec2(0.0, 100.0));
+    explorer.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(0.0, -600.0),
+        modifiers: egui::Modifiers::NONE,
+        phase: egui::TouchPhase::Move,
+    });
+    explorer.run_steps(20);
+    assert_ne!(first_row(explorer), at_first);
+    click(explorer, "Cost");
+    wait_for(explorer, "µs a chunk");
+    click(explorer, "Name");
+    explorer.get_by_label("density");
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub fn show(
     workbench: Res<Workbench>,
     mut requests: MessageWriter<FilmRequest>,
 ) {
-    section(ui, "Film", false, |ui| {
+    section(ui, "Film", true, |ui| {
         // A recording must be stopped before its controls are hidden.
         ui.add_enabled_ui(!path.is_recording(), |ui| form.choose_camera(ui));
         if form.camera == FilmCamera::Path
@@ -102,7 +102,7 @@ impl FilmForm {
                 ui.selectable_value(&mut self.size, size, name(size));
             }
         });
-        row(ui, "Save as", "A browser plays an animated PNG. A video editor takes numbered frames", |ui, _| {
+        row(ui, "Output", "A browser plays an animated PNG. A video editor takes numbered frames", |ui, _| {
             ui.selectable_value(&mut self.is_folder, false, "Animated PNG");
             ui.selectable_value(&mut self.is_folder, true, "Frames");
         });

@@ -10,12 +10,12 @@ use crate::app::ui::testing::{Explorer, harness, settle, wait_for_jobs};
 use crate::picture::{Quality, Shot, View};
 use crate::recipe::Document;
 
-/// An explorer that is tall enough to show the whole section.
 fn start(folder: &tempfile::TempDir) -> Explorer {
     let view = View { distance: 64.0, detail: 32.0, quality: Quality::Low, ..View::default() };
-    let builder = egui_kittest::Harness::builder().with_size([1280.0, 2000.0]);
+    let builder = egui_kittest::Harness::builder().with_size([1280.0, 720.0]);
     let mut explorer = harness(builder, folder, Document::open("density").unwrap(), view);
-    click(&mut explorer, "Film");
+    explorer.get_by_label("Camera").click();
+    settle(&mut explorer);
     explorer
 }
 
