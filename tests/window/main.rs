@@ -18,11 +18,12 @@ use farlands::picture::{Image, Shot};
 use farlands::recipe::Document;
 
 const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
-const SEED_BOX: [u32; 2] = [180, 82];
-const DICE_BUTTON: [u32; 2] = [282, 82];
+/// Places are in a window of that size, where the toolbar takes two rows.
+const SEED_BOX: [u32; 2] = [180, 99];
+const DICE_BUTTON: [u32; 2] = [274, 99];
 /// On the rail of one of the recipe's sliders.
-const SLIDER: [u32; 2] = [140, 269];
-const RESTORE_BUTTON: [u32; 2] = [48, 102];
+const SLIDER: [u32; 2] = [140, 256];
+const RESTORE_BUTTON: [u32; 2] = [38, 119];
 const LANDSCAPE: [u32; 2] = [450, 250];
 
 fn slider_values(shot: &Shot) -> Vec<f64> {
@@ -107,6 +108,19 @@ fn the_window_shows_what_a_screenshot_does_for_one_world_and_for_a_and_b() {
         let share = share_unlike(window, expected, columns);
         assert!(share < 0.02, "{case}: {share} of the pixels differ");
     }
+}
+
+#[test]
+fn g_drops_to_the_ground_and_a_wall_stops_the_walk() {
+    let sandbox = Sandbox::new();
+    let recipe = "sea_level = 0\nfunctions.density = 'if(z > 1.5, 70, 60) - y'";
+    std::fs::write(sandbox.path("wall.toml"), recipe).unwrap();
+    let desktop = &mut Desktop::start(&sandbox, "wall.toml --size 640x480 --at 0.5,90,0.5 --look 0,0", 1.0);
+    desktop.act("key g");
+    assert_eq!(desktop.screenshot().0.view.pose.at, [0.5, 61.62, 0.5]);
+    desktop.act("keydown w sleep 2 keyup w");
+    let [_, y, z] = desktop.screenshot().0.view.pose.at;
+    assert!(y == 61.62 && z > 0.5 && z < 1.71, "{y} {z}");
 }
 
 #[test]

@@ -11,11 +11,11 @@ use crate::common::Sandbox;
 use crate::desktop::Desktop;
 use crate::{CAMERA, SLIDER, copy_example_pack};
 
-const WORLD_LIST: [u32; 2] = [70, 57];
-const FIRST_PRESET: [u32; 2] = [70, 84];
+const WORLD_LIST: [u32; 2] = [150, 15];
+const FIRST_PRESET: [u32; 2] = [130, 42];
 /// More need scrolling in the smallest window.
 const PRESETS_IN_SIGHT: usize = 15;
-const MAP_BUTTON: [u32; 2] = [158, 134];
+const MAP_BUTTON: [u32; 2] = [332, 41];
 const ROW_HEIGHT: u32 = 26;
 
 /// Beside the screenshots, where `shot` looks for it.
@@ -72,7 +72,7 @@ impl Walk<'_> {
             Step::Pack => desktop.open(&format!("{PACK}/pack.mcmeta"), "spires"),
             Step::JumpOnMap => {
                 desktop.click(MAP_BUTTON);
-                desktop.xdotool(&format!("mousemove {} {} click 1", random.u32(380..580), random.u32(140..400)));
+                desktop.xdotool(&format!("mousemove {} {} click 1", random.u32(560..610), random.u32(180..400)));
                 desktop.xdotool(&format!("mousemove {} {} click 1", MAP_BUTTON[0], MAP_BUTTON[1]));
             }
             Step::JumpFar => {
@@ -88,7 +88,8 @@ impl Walk<'_> {
                 desktop.xdotool(&format!("keydown {key} sleep 0.7 keyup {key}"));
             }
             Step::Resize => {
-                let [width, height] = [random.u32(640..=760), random.u32(480..=540)];
+                // In a wider window, the toolbar would wrap at another button.
+                let [width, height] = [random.u32(640..=670), random.u32(480..=540)];
                 desktop.xdotool(&format!("windowsize {} {width} {height}", desktop.window));
             }
             Step::Undo => _ = desktop.xdotool("key ctrl+z sleep 0.2"),
