@@ -65,7 +65,10 @@ fn a_column_finds_what_trying_every_entry_does() {
 #[test]
 fn zoom_and_temperature_have_the_games_values() {
     let zoom = Zoom::new(Seed(0));
-    assert_eq!(zoom.jitter([1, 2, 3]), [-0.15556640625, -0.03515625, -0.28388671875]);
+    assert_eq!(
+        [0, 1, 2].map(|axis| Zoom::jitter(zoom.jitter_bits([1, 2, 3]), axis)),
+        [-0.15556640625, -0.03515625, -0.28388671875]
+    );
     assert_eq!(zoom.cell_of([113, 40, 67]), [27, 9, 16]);
 
     let taiga = GameBiome { temperature: 0.25, ..GameBiome::missing(String::new()) };

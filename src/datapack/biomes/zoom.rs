@@ -20,34 +20,53 @@ impl Zoom {
         block.map(|along| (along - 2) >> 2)
     }
 
+    /// One of those eight cells. The bits of `corner` are steps along x, y and z, from the highest.
+    #[inline(always)]
+    pub fn corner_cell([x, y, z]: [i32; 3], corner: usize) -> [i32; 3] {
+        let corner = corner as i32;
+        [x + (corner >> 2), y + (corner >> 1 & 1), z + (corner & 1)]
+    }
+
     /// The cell whose biome `block` has. Its y may lie outside the world.
     #[inline]
     pub fn cell_of(self, block: [i32; 3]) -> [i32; 3] {
-        let first = Self::first_cell(block);
-        let within = block.map(|along| f64::from((along - 2) & 3) / 4.0);
-        let mut nearest = (f64::INFINITY, first);
-        for corner in 0..8 {
-            let steps = [corner >> 2, corner >> 1 & 1, corner & 1];
-            let cell = [0, 1, 2].map(|axis| first[axis] + steps[axis]);
-            let jitter = self.jitter(cell);
-            let [x, y, z] = [0, 1, 2].map(|axis| within[axis] - f64::from(steps[axis]) + jitter[axis]);
-            let distance_squared = z * z + y * y + x * x;
-            if distance_squared < nearest.0 {
-                nearest = (distance_squared, cell);
-            }
-        }
-        nearest.1
+        let cell = |corner| Self::corner_cell(Self::first_cell(block), corner);
+        cell(Self::nearest_corner(block, std::array::from_fn(|corner| self.jitter_bits(cell(corner)))))
     }
 
-    /// How far a cell's point is moved along each axis, in cells.
+    /// The corner whose point is nearest to `block`, given the [`Self::jitter_bits`] of each.
+    #[inline(always)]
+    pub fn nearest_corner(block: [i32; 3], jitters: [u32; 8]) -> usize {
+        let mut distances_squared = [0.0; 8];
+        for axis in (0..3).rev() {
+            let within = f64::from((block[axis] - 2) & 3) / 4.0;
+            for (corner, sum) in distances_squared.iter_mut().enumerate() {
+                let offset = within - (corner >> (2 - axis) & 1) as f64 + Self::jitter(jitters[corner], axis);
+                *sum += offset * offset;
+            }
+        }
+        let mut nearest = 0;
+        for (corner, distance) in distances_squared.iter().enumerate() {
+            nearest = if *distance < distances_squared[nearest] { corner } else { nearest };
+        }
+        nearest
+    }
+
+    /// Ten random bits for each axis, from x in the lowest.
     #[inline]
-    pub(super) fn jitter(self, cell: [i32; 3]) -> [f64; 3] {
+    pub fn jitter_bits(self, cell: [i32; 3]) -> u32 {
         let next = |state: i64, salt: i64| {
             let mixed = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             state.wrapping_mul(mixed).wrapping_add(salt)
         };
         let x = cell.iter().chain(&cell).fold(self.0, |state, &along| next(state, along.into()));
         let y = next(x, self.0);
-        [x, y, next(y, self.0)].map(|state| ((state >> 24 & 1023) as f64 / 1024.0 - 0.5) * 0.9)
+        [next(y, self.0), y, x].iter().fold(0, |bits, state| bits << 10 | (state >> 24 & 1023) as u32)
+    }
+
+    /// How far a cell's point is moved along one axis, in cells.
+    #[inline(always)]
+    pub(super) fn jitter(bits: u32, axis: usize) -> f64 {
+        (f64::from(bits >> (10 * axis) & 1023) / 1024.0 - 0.5) * 0.9
     }
 }

@@ -5,7 +5,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::LazyLock;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::{Canyon, Carver, Cave, Shape};
 use crate::datapack::providers::{Draws, WorldHeights};
@@ -63,13 +63,15 @@ struct Profile {
 }
 
 /// The game's sine and cosine, which come from a table.
+#[inline(always)]
 fn sin_cos(angle: f32) -> (f32, f32) {
     const SIZE: usize = 1 << 16;
     static SINES: LazyLock<Vec<f32>> = LazyLock::new(|| {
         (0..SIZE).map(|index| libm::sin(index as f64 * std::f64::consts::TAU / SIZE as f64) as f32).collect()
     });
     let index = f64::from(angle) * (SIZE as f64 / std::f64::consts::TAU);
-    let at = |index: f64| SINES[index as i64 as usize % SIZE];
+    let sines = &SINES[..SIZE];
+    let at = |index: f64| sines[index as i64 as usize % SIZE];
     (at(index), at(index + (SIZE / 4) as f64))
 }
 
@@ -235,9 +237,11 @@ impl Tunnel {
         self.blobs.len()
     }
 
-    /// The blobs that cut the chunk whose middle is at this x and z, in order. Now and then the game gives up a path
+    /// The blobs that cut `chunk`, in order. Now and then the game gives up a path
     /// that would still have reached the chunk, and so does this.
-    pub fn blobs_in(&self, middle: DVec2) -> impl Iterator<Item = &Blob> {
+    #[inline(always)]
+    pub fn blobs_in(&self, chunk: IVec2) -> impl Iterator<Item = &Blob> {
+        let middle = chunk.as_dvec2() * 16.0 + 8.0;
         let mut next = 0;
         std::iter::from_fn(move || {
             loop {
@@ -258,13 +262,14 @@ impl Tunnel {
 }
 
 impl Walls {
-    /// Whether the block at `offset` from a blob's centre, in radii, is cut. `layer` is at least 1.
+    /// The square of a blob's width at `height` above its centre, all in radii. It is 0 or less where nothing is cut.
+    /// `layer` is at least 1.
     #[inline(always)]
-    pub fn enclose(&self, offset: DVec3, layer: usize) -> bool {
-        let DVec3 { x, y, z } = offset * offset;
+    pub fn width_squared(&self, height: f64, layer: usize) -> f64 {
         match self {
-            Self::Round { floor } => offset.y > *floor && x + y + z < 1.0,
-            Self::Ledged(narrowing) => (x + z) * f64::from(narrowing[layer - 1]) + y / 6.0 < 1.0,
+            Self::Round { floor } if height > *floor => 1.0 - height * height,
+            Self::Round { .. } => 0.0,
+            Self::Ledged(narrowing) => ((1.0 - height * height / 6.0) / f64::from(narrowing[layer - 1])).min(1.0),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! each column, that of its ground.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::sampler::{BiomeSampler, ClimatePrograms};
 use crate::datapack::biomes::{BiomeId, Zoom};
@@ -19,6 +20,8 @@ pub(crate) struct TileBiomes {
     first: [i32; 3],
     /// By y, then x, then z. For a far tile, by column.
     biomes: Vec<BiomeId>,
+    /// For each cell, the bits of its jitter once a block has needed them, or else 0.
+    jitters: Vec<AtomicU32>,
 }
 
 impl TileBiomes {
@@ -29,13 +32,7 @@ impl TileBiomes {
 
     pub fn fill(&mut self, sampler: &mut BiomeSampler, programs: &ClimatePrograms, tile: &Tile) {
         if tile.key.level > 0 {
-            let cell = |column: usize| {
-                let [x, z] = tile.column_position(column);
-                [x, tile.min_y + tile.tops[column] as i32, z].map(|blocks| blocks >> 2)
-            };
-            self.zoom = None;
-            self.biomes = sampler.at_cells(programs, &Vec::from_iter((0..SPAN * SPAN).map(cell)));
-            return;
+            return self.fill_far(sampler, programs, tile);
         }
         let [x, z] = tile.column_position(0).map(|blocks| blocks >> 2);
         self.zoom = Some(programs.zoom);
@@ -43,18 +40,68 @@ impl TileBiomes {
         let columns: Vec<_> =
             (0..SIDE * SIDE).map(|index| [x + (index / SIDE) as i32, z + (index % SIDE) as i32]).collect();
         sampler.stored(programs, &columns, &mut self.biomes);
+        self.jitters.clear();
+        self.jitters.resize_with(self.biomes.len(), AtomicU32::default);
+    }
+
+    /// Samples every other column along x and z, and then those between samples that differ.
+    fn fill_far(&mut self, sampler: &mut BiomeSampler, programs: &ClimatePrograms, tile: &Tile) {
+        let mut sample = |columns: Vec<usize>, biomes: &mut [BiomeId]| {
+            let cell = |&column: &usize| {
+                let [x, z] = tile.column_position(column);
+                [x, tile.min_y + tile.tops[column] as i32, z].map(|blocks| blocks >> 2)
+            };
+            let found = sampler.at_cells(programs, &Vec::from_iter(columns.iter().map(cell)));
+            for (column, biome) in columns.into_iter().zip(found) {
+                biomes[column] = biome;
+            }
+        };
+        self.zoom = None;
+        self.biomes.resize(SPAN * SPAN, BiomeId::default());
+        let odd = || (1..SPAN).step_by(2);
+        sample(odd().flat_map(|x| odd().map(move |z| x * SPAN + z)).collect(), &mut self.biomes);
+        let samples_beside = |index: usize| [index.saturating_sub(1) | 1, index | 1];
+        let mut borders = Vec::new();
+        for x in 0..SPAN {
+            for z in 0..SPAN {
+                let ([west, east], [north, south]) = (samples_beside(x), samples_beside(z));
+                let [first, others @ ..] =
+                    [west * SPAN + north, west * SPAN + south, east * SPAN + north, east * SPAN + south];
+                if others.iter().all(|&other| self.biomes[other] == self.biomes[first]) {
+                    self.biomes[x * SPAN + z] = self.biomes[first];
+                } else {
+                    borders.push(x * SPAN + z);
+                }
+            }
+        }
+        sample(borders, &mut self.biomes);
     }
 
     /// The biome of the block at `position`, which is in this column of the tile or of its apron.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, column: usize, position: [i32; 3]) -> BiomeId {
         let Some(zoom) = self.zoom else { return self.biomes[column] };
         let first @ [x, y, z] = Zoom::first_cell(position);
-        let biome = self.of_cell(first);
-        let [low, high] = [y, y + 1].map(|y| self.index([x, y, z]));
-        let is_alike =
-            [low, high].iter().all(|row| [0, 1, SIDE, SIDE + 1].iter().all(|step| self.biomes[row + step] == biome));
-        if is_alike { biome } else { self.of_cell(zoom.cell_of(position)) }
+        let rows = [y, y + 1].map(|y| self.index([x, y, z]));
+        let index = |corner: usize| rows[corner >> 1 & 1] + (corner >> 2) * SIDE + (corner & 1);
+        let biome = self.biomes[rows[0]];
+        if (1..8).all(|corner| self.biomes[index(corner)] == biome) {
+            return biome;
+        }
+        // Beyond the top and the bottom, cells share an index but not their jitter.
+        let is_cached = rows[0] != rows[1];
+        let mut jitters = [0; 8];
+        for (corner, jitter) in jitters.iter_mut().enumerate() {
+            let cached = &self.jitters[index(corner)];
+            *jitter = if is_cached { cached.load(Relaxed) } else { 0 };
+            if *jitter == 0 {
+                *jitter = zoom.jitter_bits(Zoom::corner_cell(first, corner));
+                if is_cached {
+                    cached.store(*jitter, Relaxed);
+                }
+            }
+        }
+        self.biomes[index(Zoom::nearest_corner(position, jitters))]
     }
 
     /// Sets `present` to the biomes that blocks at height `y` may have, within a rectangle of the tile's columns that is

@@ -8,7 +8,7 @@ use crate::datapack::carvers::Carvers;
 use crate::recipe::{BlockId, Recipe};
 use crate::terrain::game_biomes::TileBiomes;
 use crate::terrain::game_surface::{STEEP_FALL, SurfacePainter, TopBlock};
-use crate::terrain::voxel::{CHUNK_WIDTH, Mask, SPAN, TILE_WIDTH, Tile, TileBlock, bits_below, column_index, set_bits};
+use crate::terrain::voxel::{CHUNK_WIDTH, Mask, SPAN, TILE_WIDTH, Tile, TileBlock, bits_below, column_index};
 
 /// How the carvers of one world treat its blocks.
 pub(crate) struct Cutting {
@@ -75,9 +75,14 @@ impl Cutter {
             let mut cut = 0;
             let mut has_soil = false;
             // The aquifers would give a block that is open what it already holds.
-            for bit in set_bits(solid | span.bits & by_carver) {
-                let block = tile.block_at(column, 32 * plane + bit);
-                cut |= u32::from(rule.is_replaceable[usize::from(block.0)]) << bit;
+            let mut unread = solid | span.bits & by_carver;
+            while unread != 0 {
+                let bit = unread.trailing_zeros();
+                let block = tile.block_at(column, 32 * plane + bit as usize);
+                let alike =
+                    if solid >> bit & 1 == 1 { solid & tile.materials.bits_of(plane, column, block) } else { 1 << bit };
+                unread &= !alike;
+                cut |= if rule.is_replaceable[usize::from(block.0)] { alike } else { 0 };
                 has_soil |= cutting.grasses.contains(&Some(block)) | (cutting.dirt == Some(block));
             }
             if has_soil && !rule.is_dry {
@@ -91,9 +96,11 @@ impl Cutter {
             let lava =
                 cut & bits_below(rule.lava_layer, plane) | cavities & bits_below(sea.lava_level() - tile.min_y, plane);
             self.cavities.planes_mut()[plane][column] |= cavities;
-            tile.solid.replace_bits(column, 32 * plane, cut, 0);
-            tile.lava.replace_bits(column, 32 * plane, cut, lava);
-            tile.water.replace_bits(column, 32 * plane, cut, cavities & !lava & bits_below(sea_layer, plane));
+            let water = cavities & !lava & bits_below(sea_layer, plane);
+            for (mask, bits) in [(&mut tile.solid, 0), (&mut tile.lava, lava), (&mut tile.water, water)] {
+                let word = &mut mask.planes_mut()[plane][column];
+                *word = *word & !cut | bits;
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec2, IVec2};
 
 use crate::datapack::WorldHeights;
-use crate::datapack::carvers::{Blob, SOURCE_RADIUS_CHUNKS, Tunnel, Walls};
+use crate::datapack::carvers::{SOURCE_RADIUS_CHUNKS, Tunnel};
 use crate::density::QUART;
 use crate::recipe::Recipe;
 use crate::terrain::game_biomes::{BiomeSampler, ClimatePrograms};
@@ -82,17 +82,19 @@ impl NearbyTunnels {
         }
     }
 
-    /// Each blob that cuts `chunk`, in the game's order, with its walls and the index of its carver.
-    pub fn blobs_in(&self, chunk: IVec2) -> impl Iterator<Item = (&Blob, &Walls, usize)> {
+    /// The tunnels that may cut `chunk`, in the game's order, each with the index of its carver.
+    pub fn near(&self, chunk: IVec2) -> Vec<(&Tunnel, usize)> {
         let low = chunk.as_dvec2() * f64::from(CHUNK_BLOCKS);
         let high = low + f64::from(CHUNK_BLOCKS);
-        let runs =
-            self.nearby.iter().filter(move |(run, _)| (run.source - chunk).abs().max_element() <= SOURCE_RADIUS_CHUNKS);
-        runs.flat_map(move |(run, tunnels)| {
-            tunnels.iter().filter(move |tunnel| overlaps(tunnel, low, high)).flat_map(move |tunnel| {
-                tunnel.blobs_in(low.midpoint(high)).map(|blob| (blob, &tunnel.walls, run.carver))
-            })
-        })
+        let mut near = Vec::new();
+        for (run, tunnels) in &self.nearby {
+            if (run.source - chunk).abs().max_element() <= SOURCE_RADIUS_CHUNKS {
+                near.extend(
+                    tunnels.iter().filter(|tunnel| overlaps(tunnel, low, high)).map(|tunnel| (tunnel, run.carver)),
+                );
+            }
+        }
+        near
     }
 }
 

@@ -164,7 +164,8 @@ impl Batch {
                 self.floor[lane] = surface.floor().clamp(-1e6, 1e6) as i32 + self.soil_depth[lane] - SURFACE_MARGIN;
             }
         }
-        self.floors = self.floor.iter().fold(self.floor[0]..self.floor[0], |ends, &y| ends.start.min(y)..ends.end.max(y));
+        self.floors =
+            self.floor.iter().fold(self.floor[0]..self.floor[0], |ends, &y| ends.start.min(y)..ends.end.max(y));
     }
 
     /// `noise` at y = 0.

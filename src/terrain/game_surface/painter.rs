@@ -86,9 +86,9 @@ impl SurfacePainter {
             for (block, bits) in placed.kinds.drain(..) {
                 let depth = if is_open(block) { 1 } else { 2 * stride + 1 };
                 for plane in lowest_plane..=(blocks.heights.end() - tile.min_y).max(0) as usize / 32 {
-                    let solid = batch.gather(tile.solid.plane(plane));
+                    // Caves are painted too, or their rock would look like strata to the mesher.
                     let near_top = |lane: usize| bits_below(layers[lane], plane) & !bits_below(layers[lane] - depth, plane);
-                    place(batch, tile, plane, &row(|lane| bits[lane].wrapping_neg() & near_top(lane) & solid[lane]), block);
+                    place(batch, tile, plane, &row(|lane| bits[lane].wrapping_neg() & near_top(lane)), block);
                 }
             }
             batch.floor = row(|lane| ground[lane] - FAR_FLOOR_DEPTH);
@@ -206,7 +206,7 @@ fn is_open(block: BlockId) -> bool {
     matches!(block, BlockId::AIR | BlockId::WATER | BlockId::LAVA)
 }
 
-/// Makes the solid blocks `bits` of one plane of a batch into `block`.
+/// Makes the blocks `bits` of one plane of a batch into `block`.
 #[inline(always)]
 fn place(batch: &Batch, tile: &mut Tile, plane: usize, bits: &Row<u32>, block: BlockId) {
     if !is_open(block) {

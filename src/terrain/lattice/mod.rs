@@ -15,6 +15,7 @@ mod density;
 mod height_sampler;
 mod interpolate;
 mod layout;
+mod pilot;
 mod voxelizer;
 
 pub(crate) use block_sampler::{BlockPrograms, BlockSampler};

@@ -13,12 +13,18 @@ use super::cache::LatticeCache;
 use super::density::{DensityEvaluator, DensityPrograms};
 use super::interpolate::fill_span;
 use super::layout::{PATCH_NODES, Strip};
+use super::pilot::{Pilot, PilotColumn};
 use crate::density::{Interval, MAX_ROWS, NoiseMemo, SavedColumns};
 use crate::lanes::Lanes;
 use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below};
 
 // Where every column is on the lattice, every patch is whole.
 const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
+
+/// A tile that shows only its outside is sampled to this many layers beneath the lowest ground of each patch.
+const EXTERIOR_DEPTH: usize = 8;
+/// In search of that depth, it goes down by this many spans at a time.
+const DESCENT_SPANS: usize = 2;
 
 /// The buffers that one thread needs to voxelize tiles.
 pub(crate) struct Voxelizer {
@@ -34,6 +40,8 @@ pub(crate) struct Voxelizer {
     last_pruned: Option<PrunedSpans>,
     /// The samples of each shared 2D noise over the last tile: see [`DensityPrograms::share_noises`].
     pub noise_samples: Vec<Plane<f32>>,
+    /// Kept for its memory.
+    pilot: Option<Pilot>,
 }
 
 /// How many spans at each end of a patch were decided by bounds alone.
@@ -51,6 +59,8 @@ struct Patch<'a> {
     z: &'a Strip,
     origin: [f64; 2],
     min_y: f64,
+    /// With this, what is buried may be filled in without being sampled.
+    pilot: Option<PilotColumn<'a>>,
 }
 
 impl Patch<'_> {
@@ -63,6 +73,23 @@ impl Patch<'_> {
     fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         let on_lattice = self.programs.layout.on_lattice;
         self.x.rows.iter().flat_map(move |x| self.z.runs.iter().map(move |z| Batch::new(x, z, on_lattice)))
+    }
+
+    /// Whether all that lies below `span` is so far beneath the ground that has been found in `tile` that it cannot be seen.
+    fn is_buried_below(&self, span: usize, tile: &Tile) -> bool {
+        let end = span * self.programs.step;
+        let is_deep = |x: usize| {
+            tile.tops[x * SPAN..][self.z.columns.clone()].iter().all(|&top| top >= (end + EXTERIOR_DEPTH) as f32)
+        };
+        self.pilot.is_some_and(|pilot| self.x.columns.clone().all(is_deep) && pilot.is_rock_below(end))
+    }
+
+    /// How many spans below `end` to evaluate together.
+    fn slab_spans(&self, end: usize) -> usize {
+        let Some(pilot) = self.pilot else { return MAX_ROWS - 1 };
+        let likely_end = pilot.top_layer().saturating_sub(EXTERIOR_DEPTH) / self.programs.step;
+        let may_stop = pilot.is_rock_below(likely_end.min(end) * self.programs.step);
+        if may_stop { end.saturating_sub(likely_end).clamp(DESCENT_SPANS, MAX_ROWS - 1) } else { MAX_ROWS - 1 }
     }
 
     fn y(&self, layer: usize) -> f64 {
@@ -85,6 +112,7 @@ impl Voxelizer {
             patch_bits: Vec::new(),
             last_pruned: None,
             noise_samples: Vec::new(),
+            pilot: None,
         }
     }
 
@@ -93,7 +121,30 @@ impl Voxelizer {
     }
 
     /// Sets the solid blocks and the tops of an empty tile. The lattice rows that are computed go to `cache`.
-    pub fn voxelize(&mut self, programs: &DensityPrograms, tile: &mut Tile, mut cache: Option<&mut LatticeCache>) {
+    pub fn voxelize(&mut self, programs: &DensityPrograms, tile: &mut Tile, cache: Option<&mut LatticeCache>) {
+        self.voxelize_patches(programs, &programs.layout.strips, tile, cache, None);
+    }
+
+    /// Like [`Self::voxelize`], but where each column is on the lattice, caves well beneath the ground may be left solid.
+    pub fn voxelize_exterior(&mut self, programs: &DensityPrograms, tile: &mut Tile) {
+        if !programs.layout.on_lattice {
+            return self.voxelize(programs, tile, None);
+        }
+        let mut pilot = self.pilot.take().unwrap_or_else(|| Pilot(Tile::empty()));
+        pilot.0.reset(tile.key, tile.min_y, tile.height);
+        self.voxelize_patches(programs, &[Pilot::strip(tile.key.stride())], &mut pilot.0, None, None);
+        self.voxelize_patches(programs, &programs.layout.strips, tile, None, Some(&pilot));
+        self.pilot = Some(pilot);
+    }
+
+    fn voxelize_patches(
+        &mut self,
+        programs: &DensityPrograms,
+        strips: &[Strip],
+        tile: &mut Tile,
+        mut cache: Option<&mut LatticeCache>,
+        pilot: Option<&Pilot>,
+    ) {
         self.density.load(programs);
         self.noise_samples.resize(self.noise_samples.len().max(self.density.lattice.shared_noises.len()), [0.0; _]);
         self.top_ranges.resize(programs.inputs(), Interval::UNKNOWN);
@@ -102,9 +153,9 @@ impl Voxelizer {
         }
         self.last_pruned = None;
         let origin = tile.key.origin().map(|blocks| blocks as f64);
-        let strips = &programs.layout.strips;
         for (index, (x, z)) in strips.iter().flat_map(|x| strips.iter().map(move |z| (x, z))).enumerate() {
-            let patch = Patch { index, programs, x, z, origin, min_y: tile.min_y.into() };
+            let pilot = pilot.map(|pilot| pilot.column_in(x, z));
+            let patch = Patch { index, programs, x, z, origin, min_y: tile.min_y.into(), pilot };
             self.voxelize_patch(&patch, tile, cache.as_deref_mut());
         }
         dispatch!(self.simd, _simd => cap_tops(tile));
@@ -128,8 +179,15 @@ impl Voxelizer {
         let bottom = self.prune_most(patch, all, guess.map(|pruned| pruned.bottom), |count| 0..count);
         let top = all - self.prune_most(patch, all - bottom, guess.map(|pruned| pruned.top), |count| all - count..all);
         self.last_pruned = Some(PrunedSpans { bottom, top: all - top });
-        for first in (bottom..top).step_by(MAX_ROWS - 1) {
-            let slab = first..top.min(first + MAX_ROWS - 1);
+        let mut end = top;
+        while end > bottom {
+            if patch.is_buried_below(end, tile) {
+                self.fill(patch, bottom..end);
+                break;
+            }
+            let first = end.saturating_sub(patch.slab_spans(end)).max(bottom);
+            let slab = first..end;
+            end = first;
             self.density.blocks.assume_columns(&self.columns[..batches]);
             if !self.prune(patch, slab.clone()) {
                 self.voxelize_slab(patch, tile, slab.clone());
@@ -191,12 +249,17 @@ impl Voxelizer {
         self.density.bound_lattice(y);
         let is_solid = self.density.is_solid(patch.programs, y);
         if is_solid == Some(true) {
-            let [start, end] = [spans.start, spans.end].map(|span| (span * patch.programs.step) as i32);
-            for (plane, bits) in self.patch_bits.iter_mut().enumerate() {
-                *bits |= bits_below(end, plane) & !bits_below(start, plane);
-            }
+            self.fill(patch, spans);
         }
         is_solid.is_some()
+    }
+
+    /// Makes `spans` solid in the whole patch.
+    fn fill(&mut self, patch: &Patch, spans: Range<usize>) {
+        let [start, end] = [spans.start, spans.end].map(|span| (span * patch.programs.step) as i32);
+        for (plane, bits) in self.patch_bits.iter_mut().enumerate() {
+            *bits |= bits_below(end, plane) & !bits_below(start, plane);
+        }
     }
 
     /// Samples and decides the spans that were bounded last.

@@ -1,5 +1,7 @@
 //! The pass that cuts the game's caves and canyons. Far tiles have none.
 
+use fearless_simd::dispatch;
+
 use super::aquifers::near::CavityAquifers;
 use super::sea::sea_of;
 use crate::datapack::aquifer::Fluid;
@@ -35,7 +37,8 @@ impl Pass for CarversPass {
         let (mut marks, mut cutter): (Marks, Cutter) = std::mem::take(scratch.get(Default::default));
 
         tunnels.find(recipe, climate, biome_sampler, tile.key);
-        marks.mark(tunnels, tile, context.is_exterior(tile) && !context.world.is_roofed());
+        let is_exterior = context.is_exterior(tile) && !context.world.is_roofed();
+        dispatch!(*simd, _simd => marks.mark(tunnels, tile, is_exterior));
         cutter.cut(&self.cutting, &marks, sea, tile);
         if let Some(aquifers) = &self.aquifers {
             aquifers.fill(*simd, scratch, sea, tile, &cutter.cavities);

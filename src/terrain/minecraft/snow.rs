@@ -48,8 +48,11 @@ impl Pass for Snow {
         let Some(cover) = &context.world.recipe().game_cover else { return };
         let Workspace { tile, game_biomes, .. } = work;
         let source = &cover.source;
-        let highest_ground = tile.tops[..SPAN * SPAN].iter().fold(0.0, |highest: f32, &top| highest.max(top));
-        let highest = (tile.min_y + highest_ground as i32).max(context.world.recipe().sea_level) + TALLEST_TREE;
+        let is_filled = |plane: &usize| {
+            [&tile.solid, &tile.water].iter().any(|mask| mask.plane(*plane).iter().any(|&word| word != 0))
+        };
+        let highest =
+            tile.min_y + 32 * (0..tile.height.div_ceil(32)).rfind(is_filled).map_or(0, |plane| plane as i32 + 1);
         let may_freeze =
             |(biome, &freezes): (&GameBiome, &bool)| freezes && biome.may_freeze(highest, cover.temperature_sea_level);
         let is_cold = Vec::from_iter(source.biomes.iter().zip(&source.features.freezes).map(may_freeze));
@@ -73,9 +76,6 @@ impl Pass for Snow {
         }
     }
 }
-
-/// No tree or pillar stands higher above the ground than this, in blocks.
-const TALLEST_TREE: i32 = 100;
 
 impl Snow {
     fn freeze(&self, tile: &mut Tile, column: usize, layer: usize) {

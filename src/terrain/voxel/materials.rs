@@ -119,6 +119,7 @@ impl Materials {
     }
 
     /// The layers of one column and plane whose material is `block`. Open space may be among them: mask with `solid`.
+    #[inline]
     pub fn bits_of(&self, plane: usize, column: usize, block: BlockId) -> u32 {
         let Some(slot) = self.find(block) else { return 0 };
         let mut bits = u32::MAX;

@@ -3,11 +3,13 @@
 //! Every function is evaluated for all the centres together. Through `flat_cache`, a centre can look
 //! different from different chunks, so each reading is kept both ways.
 
+use std::cell::Cell;
+use std::convert::identity;
 use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::sampler::{ByFunction, CentrePrograms, PointSampler};
+use super::sampler::{ByFunction, CentrePrograms, PointSampler, Sample};
 use crate::datapack::aquifer::{self, CELL, Readings, SHIFT, Sea, Status};
 use crate::density::QUART;
 use crate::terrain::voxel::{CHUNK_WIDTH, TILE_WIDTH, Tile};
@@ -23,8 +25,8 @@ struct Centre {
     position: [i32; 3],
     /// The index of its samples in the samplers, if it is under the ground.
     reading: usize,
-    /// Its status, and the chunk that this was last worked out for.
-    status: Option<([i32; 2], Status)>,
+    /// Its status, and the chunk that this was last worked out for. That is `None` if it is the same from every chunk.
+    status: Option<(Option<[i32; 2]>, Status)>,
 }
 
 pub(crate) struct Centres {
@@ -106,31 +108,39 @@ impl Centres {
     }
 
     /// The position of a cell's centre, and its status while the game generates `chunk`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, sea: Sea, chunk: [i32; 2], cell: [i32; 3]) -> ([i32; 3], Status) {
         let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] - self.first[axis]);
         let index = ((x * SIDE + z) * self.layers + y) as usize;
         let Centre { position, reading, status } = self.centres[index];
         if let Some((seen_from, status)) = status
-            && seen_from == chunk
+            && seen_from.is_none_or(|seen_from| seen_from == chunk)
         {
             return (position, status);
         }
         let own = self.surface_index(position[0], position[2]) as i32;
-        let surface = |[x, z]: [i32; 2]| {
-            self.surface(chunk, (own + (x * QUARTS * SURFACE_CELLS[1].len() as i32 + z) * QUARTS) as usize)
+        let depends_on_chunk = Cell::new(false);
+        // `meaning` is all that the status takes from the value.
+        let read = |sampler: &PointSampler, index: usize, meaning: fn(f64) -> f64| {
+            let Sample { outside, inside } = sampler.values[index];
+            depends_on_chunk.set(depends_on_chunk.get() || (outside != inside && meaning(outside) != meaning(inside)));
+            sampler.seen_from(chunk, index)
         };
-        let status = sea.of_centre(position[1], surface, || {
-            let samplers = &self.samplers;
-            let read = |sampler: &PointSampler| sampler.seen_from(chunk, reading);
-            Readings {
-                is_excluded: samplers.exclusion.iter().all(|part| read(part) > 0.0),
-                floodedness: read(&samplers.floodedness),
-                spread: read(&samplers.spread),
-                lava: read(&samplers.lava),
-            }
+        let samplers = &self.samplers;
+        let surface = |[x, z]: [i32; 2]| {
+            let index = own + (x * QUARTS * SURFACE_CELLS[1].len() as i32 + z) * QUARTS;
+            read(&samplers.surface, index as usize, f64::floor).floor() as i32
+        };
+        let status = sea.of_centre(position[1], surface, || Readings {
+            is_excluded: samplers
+                .exclusion
+                .iter()
+                .all(|part| read(part, reading, |value| f64::from(value > 0.0)) > 0.0),
+            floodedness: read(&samplers.floodedness, reading, identity),
+            spread: read(&samplers.spread, reading, identity),
+            lava: read(&samplers.lava, reading, identity),
         });
-        self.centres[index].status = Some((chunk, status));
+        self.centres[index].status = Some((depends_on_chunk.get().then_some(chunk), status));
         (position, status)
     }
 }
