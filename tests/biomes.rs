@@ -119,7 +119,9 @@ fn shares_are_measured_and_biomes_that_cannot_occur_are_named() {
 #[test]
 fn find_gives_a_camera_in_the_biome_or_says_why_not() {
     let sandbox = sandbox();
-    for (world, biome) in [("pack.toml", "test:hot"), ("pack.toml", "test:cave"), ("own.toml", "east")] {
+    for (world, biome) in
+        [("pack.toml", "test:hot"), ("pack.toml --set sea_level=-60", "test:cave"), ("own.toml", "east")]
+    {
         let printed = sandbox.run(&format!("find {world} --biome {biome} --near -900,0")).unwrap();
         let at = printed.split(' ').nth(1).unwrap();
         let probe = sandbox.run(&format!("sample {world} --probe {at}")).unwrap();
@@ -136,7 +138,7 @@ fn find_gives_a_camera_in_the_biome_or_says_why_not() {
 fn the_probe_names_the_climate_and_the_line_of_the_rule() {
     let sandbox = sandbox();
     for (arguments, expected) in [
-        ("pack.toml 1524,80,128", &["red_sand", "biome: test:hot", "temperature: 0.5", "overworld.json:4\n"][..]),
+        ("pack.toml 1524,80,128", &["red_sand", "biome: test:hot", "temperature: 0.498", "overworld.json:4\n"][..]),
         ("pack.toml -50,80,128", &["gravel", "temperature: -1\n", "overworld.json:5\n", "* depth ="]),
         ("own.toml 0,69,0", &["biome: west", "surface rule: biomes.west in own.toml:8\n"]),
     ] {

@@ -127,8 +127,11 @@ fn with(document: &Document, settings: &[&str]) -> Document {
     copy
 }
 
+/// All but the note that says that a world without biomes has our own cover.
 fn notes(document: &Document) -> String {
-    check(document).source.expect("it has packs").notes.join("\n")
+    let mut notes = check(document).source.expect("it has packs").notes;
+    notes.retain(|note| !note.contains("no biomes to go by"));
+    notes.join("\n")
 }
 
 fn assert_sound(document: &Document) {

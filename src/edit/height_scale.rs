@@ -1,4 +1,4 @@
-//! Finds what a spline's values mean as heights, by numerically inverting the first expression that is linear in both
+//! Finds what a spline's values mean as heights, by numerically inverting the outermost expression that is linear in both
 //! the spline and y.
 
 use crate::density::NodeId;
@@ -28,7 +28,7 @@ impl HeightScale {
             reads_spline[id.0] = id == spline || graph.node(id).inputs.iter().any(|input| reads_spline[input.0]);
             candidates.extend((reads_spline[id.0] && graph.varies_y(id)).then_some(id));
         }
-        candidates.into_iter().take(MAX_CANDIDATES).find_map(|expression| {
+        candidates.into_iter().take(MAX_CANDIDATES).rev().find_map(|expression| {
             let here = Self::solve(recipe, expression, spline, [x, y, z])?;
             let there = Self::solve(recipe, expression, spline, [x + ELSEWHERE, y, z - ELSEWHERE])?;
             ((there.blocks_per_unit / here.blocks_per_unit - 1.0).abs() < TOLERANCE).then_some(here)

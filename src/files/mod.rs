@@ -197,7 +197,6 @@ fn is_read_only(path: &Path, metadata: &Metadata) -> bool {
 }
 
 /// A new folder that is deleted, with all that is in it, when the value is dropped.
-#[cfg(feature = "app")]
 pub fn scratch_folder() -> std::io::Result<tempfile::TempDir> {
     tempfile::tempdir()
 }

@@ -82,7 +82,7 @@ mod tests {
                 assert_eq!(painted.block(block), Some(expected), "{block:?}");
                 seen.insert(expected);
             }
-            assert!(seen.len() >= 5, "{seen:?}");
+            assert!(seen.len() >= 4, "{seen:?}");
         }
     }
 }

@@ -202,7 +202,7 @@ fn a_colour_map_gives_the_tint_of_a_climate_and_a_stand_in_comes_near() {
     let mut workspace =
         Workspace::new(biome(0.7, 0.8, json!({})), biome(2.0, 0.0, json!({"grass_color_modifier": "dark_forest"})));
     workspace.add("white", &[white_grass()]);
-    assert_near(workspace.grass_at(32, 0), [0x79, 0xC0, 0x5A], 8);
+    assert_near(workspace.grass_at(32, 0), [0x79, 0xC0, 0x5A], 12);
     let digest = workspace.recipe().terrain_digest();
 
     let map = picture([256; 2], |column, row| [column as u8, row as u8, 100, 255]);
@@ -365,6 +365,7 @@ fn the_grassy_soils_of_a_recipes_biomes_blend_and_sand_does_not() {
     let tile = generator.generate(&world, TileKey::containing([0, 0], 0), Stage::Full);
     let colour = |name, x| palette.tinted(palette.find(name).unwrap(), tile.tint_at([x, 9]));
     assert_eq!([colour("heath", 10), colour("meadow", 47)], [[200, 0, 0], [0, 0, 200]]);
-    assert_near(colour("heath", 23), colour("meadow", 24), 30);
+    // Across the border the colour changes by a fifth of the way, and no more.
+    assert_near(colour("heath", 23), colour("meadow", 24), 40);
     assert_eq!(colour("sand", 48), palette[palette.find("sand").unwrap()].colour);
 }

@@ -129,8 +129,16 @@ fn ground(recipe: &Recipe) -> Option<i32> {
     (recipe.min_y..320).find(|&y| recipe.graph.sample(recipe.density, [0.0, y.into(), 0.0]) <= 0.0)
 }
 
+/// All but the note that says that a world without biomes has our own cover.
 fn notes(recipe: &Recipe) -> String {
-    recipe.source.iter().flat_map(|source| &source.notes).cloned().collect::<Vec<_>>().join("\n")
+    recipe
+        .source
+        .iter()
+        .flat_map(|source| &source.notes)
+        .filter(|note| !note.contains("no biomes to go by"))
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]

@@ -22,7 +22,7 @@ const CAMERA: &str = "--size 640x480 --at 0,140,0 --look 0,20";
 const SEED_BOX: [u32; 2] = [180, 99];
 const DICE_BUTTON: [u32; 2] = [274, 99];
 /// On the rail of one of the recipe's sliders.
-const SLIDER: [u32; 2] = [140, 256];
+const SLIDER: [u32; 2] = [140, 262];
 const RESTORE_BUTTON: [u32; 2] = [38, 119];
 const LANDSCAPE: [u32; 2] = [450, 250];
 

@@ -426,10 +426,10 @@ fn edits_to_a_pack_are_saved_as_a_new_one_and_what_is_in_the_way_is_named() {
     std::fs::write(&recipe, concat!("source.packs = ['", env!("CARGO_MANIFEST_DIR"), "/assets/packs/spires']"))
         .unwrap();
     explorer.open(&recipe);
-    explorer.workbench().set(&["functions", "spires:caves"], "sqrt(y)");
+    explorer.workbench().set(&["functions", "spires:caves"], "sin(y)");
     explorer.run_steps(3);
     click(explorer, "Save as pack");
-    wait_for(explorer, "The game has no `sqrt`");
+    wait_for(explorer, "The game has no `sin`");
     explorer.run_steps(3);
     assert!(explorer.query_by_label("Save…").is_none());
     click(explorer, "Close");
@@ -496,6 +496,7 @@ fn frames_without_an_edit_mark_nothing_as_changed() {
     let before = change_ticks(explorer);
     explorer.run_steps(5);
     assert_eq!(change_ticks(explorer), before);
+    click(explorer, "World");
     click(explorer, "Live");
     let after = change_ticks(explorer);
     assert!(after[0] != before[0] && after[1..] == before[1..]);

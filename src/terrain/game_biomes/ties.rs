@@ -1,12 +1,15 @@
 //! Ties between biomes. The game gives a tie to the winner of its previous search, so the order of a chunk's cells shows.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
+
 use foldhash::HashMap;
 
 use super::sampler::{BiomeSampler, ClimatePrograms};
 use crate::datapack::biomes::{BiomeId, ParameterList};
 
-/// How many cells before a tie are looked at for one that has none.
-const LOOK_BACK: usize = 4;
+/// How many cells before a tie are looked at first for one that has none.
+const FIRST_LOOK_BACK: usize = 4;
 
 impl BiomeSampler {
     /// The stored biome of each of `cells`.
@@ -16,16 +19,31 @@ impl BiomeSampler {
         list: &ParameterList,
         cells: &[[i32; 3]],
     ) -> Vec<BiomeId> {
-        let history =
-            |cell| std::iter::successors(Some(cell), |&cell| previous(cell, programs.rows.start)).take(LOOK_BACK + 1);
-        let mut needed: Vec<_> = cells.iter().copied().flat_map(history).collect();
-        needed.sort_unstable_by_key(|&cell| order(cell));
-        needed.dedup();
+        // Each run of ties is followed back to a cell with none, or to the start of its chunk.
+        let mut known = BTreeMap::new();
+        let mut unsettled = cells.to_vec();
+        let mut look_back = FIRST_LOOK_BACK;
+        while !unsettled.is_empty() {
+            let history =
+                |cell| successors(Some(cell), |&cell| previous(cell, programs.rows.start)).take(look_back + 1);
+            let mut new =
+                Vec::from_iter(unsettled.drain(..).flat_map(history).filter(|&cell| !known.contains_key(&order(cell))));
+            new.sort_unstable_by_key(|&cell| order(cell));
+            new.dedup();
+            let climates = self.climates(programs, &new);
+            known.extend(new.iter().zip(&climates).map(|(&cell, &climate)| (order(cell), (cell, climate))));
+            for (cell, climate) in new.into_iter().zip(climates) {
+                let is_oldest =
+                    previous(cell, programs.rows.start).is_some_and(|before| !known.contains_key(&order(before)));
+                unsettled.extend((is_oldest && list.nearest(&climate).is_mixed).then_some(cell));
+            }
+            look_back *= 2;
+        }
 
         // In the game's order, each cell follows the one before it, as far as that is known.
         let mut winners = HashMap::default();
         let mut last = 0;
-        for (&cell, climate) in needed.iter().zip(self.climates(programs, &needed)) {
+        for (cell, climate) in known.into_values() {
             last = match previous(cell, programs.rows.start).and_then(|before| winners.get(&before)) {
                 Some(&winner) => list.nearest_after(&climate, winner),
                 None => list.nearest_near(&climate, last).entry,

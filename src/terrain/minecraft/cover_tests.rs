@@ -29,7 +29,10 @@ fn world_of(biome: Value, files: &[(&str, Value)], recipe: &str) -> World {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, json.to_string()).unwrap();
     }
-    let text = format!("source.packs = ['{TABLELANDS}', '{}']\n{recipe}", pack.path().display());
+    let text = format!(
+        "source.packs = ['{TABLELANDS}', '{}']\nfunctions.preliminary_surface_level = -64\n{recipe}",
+        pack.path().display()
+    );
     World::new(Document::new("changed", &text).check().unwrap())
 }
 

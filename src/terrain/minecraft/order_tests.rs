@@ -379,7 +379,8 @@ fn only_caches_that_show_the_order_take_the_slow_path() {
     ] {
         let world = world([4, 8], &density.replace('@', "noise(a, 1, 1)"));
         assert_eq!(world.recipe().plan_at(0).is_some(), is_ordered, "{density}");
-        assert_eq!(world.recipe().source.as_ref().unwrap().notes, [""; 0], "{density}");
+        let source = world.recipe().source.as_ref().unwrap();
+        assert_eq!(source.notes, source.notes_on_cover, "{density}");
     }
 }
 

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::app::comparison::Comparison;
 use crate::app::testing::Driver;
-use crate::app::ui::testing::{harness, is_typing, wait_for, wait_until};
+use crate::app::ui::testing::{harness, is_typing, landscape, wait_for, wait_until};
 use crate::picture::View;
 use crate::recipe::Document;
 
@@ -160,7 +160,7 @@ fn typing_regenerates_and_triggers_no_shortcut() {
     explorer.settle();
     assert!(is_typing(&explorer.harness) && explorer.harness.state_of::<Comparison>().pinned.is_none());
     assert!(explorer.harness.has_regenerated());
-    explorer.drag(Pos2::new(500.0, 600.0), vec2(40.0, 0.0));
+    explorer.drag(landscape(&explorer.harness).center(), vec2(40.0, 0.0));
     assert!(!is_typing(&explorer.harness));
     explorer.click("Undo");
     assert_eq!(explorer.text("density"), DENSITY);
@@ -418,11 +418,12 @@ fn several_points_are_moved_and_scaled_together_over_the_curve_of_a() {
     };
     let pos = explorer.centre("Point 3");
     explorer.harness.hover_at(pos);
+    let modifiers = Modifiers::SHIFT;
+    explorer.harness.event(Event::ModifiersChanged(modifiers));
     for pressed in [true, false] {
-        let modifiers = Modifiers::SHIFT;
-        let event = Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
-        explorer.harness.event_modifiers(event, modifiers);
+        explorer.harness.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers });
     }
+    explorer.harness.event(Event::ModifiersChanged(Modifiers::NONE));
     explorer.settle();
     explorer.drag(pos, vec2(0.0, -12.0));
     let rise = at(&mut explorer, 0.0);

@@ -42,7 +42,7 @@ impl Document {
             stack.converted(name, format)?
         } else {
             // The edits become one more pack on the stack.
-            let folder = tempfile::tempdir().map_err(|error| fault(error.to_string()))?;
+            let folder = crate::files::scratch_folder().map_err(|error| fault(error.to_string()))?;
             let edits = folder.path().join("edits");
             self.to_pack(name)?.save(&edits).map_err(|error| fault(error.to_string()))?;
             let mut edited = self.clone();

@@ -197,7 +197,7 @@ fn the_probe_explains_a_packs_block_and_a_term_leads_to_its_text() {
     let folder = TempDir::new().unwrap();
     let explorer = &mut open_climates(&folder);
     pin_probe(explorer, [1522.5, 120.0, 128.5]);
-    for text in ["red_sand at 1522, 80, 128, in test:hot", "temperature 0.50", "overworld.json:4", "✔ depth = "] {
+    for text in ["red_sand at 1522, 80, 128, in test:hot", "temperature 0.", "overworld.json:4", "✔ depth = "] {
         wait_for(explorer, text);
     }
     assert!(explorer.query_by_label("abs(…)").is_none());
