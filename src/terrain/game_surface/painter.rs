@@ -91,9 +91,38 @@ impl SurfacePainter {
                     place(batch, tile, plane, &row(|lane| bits[lane].wrapping_neg() & near_top(lane)), block);
                 }
             }
-            batch.floor = row(|lane| ground[lane] - FAR_FLOOR_DEPTH);
-            spires.freeze_icebergs(job, batch, &tops, tile);
+            self.cover_walls(job, tile, &ground, 2 * stride + 1);
+            self.batch.floor = row(|lane| ground[lane] - FAR_FLOOR_DEPTH);
+            spires.freeze_icebergs(job, &self.batch, &tops, tile);
         });
+    }
+
+    /// In a far tile, decides the blocks of cliffs that show beneath the `covered` layers at the top of each column. The
+    /// wider the columns, the more layers share one decision.
+    #[inline(always)]
+    fn cover_walls(&mut self, job: SurfaceJob, tile: &mut Tile, ground: &Row<i32>, covered: i32) {
+        let Self { batch, blocks, interpreter, placed, .. } = self;
+        let feet = batch.columns.map(|column| {
+            let beside = [column - SPAN, column - 1, column + 1, column + SPAN].map(|other| tile.tops[other] as i32);
+            tile.min_y + beside.into_iter().fold(i32::MAX, i32::min)
+        });
+        let thickness = (covered / 4).max(1);
+        let tallest = (0..WIDTH).map(|lane| ground[lane] - feet[lane]).fold(0, i32::max);
+        for depth in (covered..tallest).step_by(thickness as usize) {
+            let y = row(|lane| (ground[lane] - depth - 1).max(tile.min_y));
+            blocks.start_tops(y, blocks.fluid_surface, row(|lane| y[lane] - tile.min_y));
+            blocks.above = [depth + 1; _];
+            interpreter.run(job, batch, blocks, row(|lane| (ground[lane] - depth > feet[lane]).into()), placed);
+            for (block, bits) in placed.kinds.drain(..).filter(|(block, _)| !is_open(*block)) {
+                for lane in flagged(&bits.map(|bit| bit as u8)) {
+                    let end = y[lane] + 1 - tile.min_y;
+                    for plane in (end - thickness).max(0) as usize / 32..=(end - 1) as usize / 32 {
+                        let layers = bits_below(end, plane) & !bits_below(end - thickness, plane);
+                        tile.materials.set_bits(plane, batch.columns[lane], layers, block);
+                    }
+                }
+            }
+        }
     }
 
     /// For each column, the y just above its highest block in any of `masks`.

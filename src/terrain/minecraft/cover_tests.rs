@@ -261,3 +261,15 @@ fn far_tiles_seen_from_outside_lose_buried_caves_but_not_the_air_beneath_floatin
         }
     }
 }
+
+#[test]
+fn a_far_cliff_has_the_bands_of_a_near_one() {
+    let world = world_of(json!({}), &[], "functions.final_density = 'if(x > 40, 150, 80) - y'");
+    let name = |level, y| {
+        let tile = generate(&world, TileKey { level, x: 0, z: 0 }, Stage::Exterior);
+        world.recipe().palette[tile.block(BlockPos { x: 41, y, z: 9 }).unwrap()].name.clone()
+    };
+    for y in [85, 100, 120] {
+        assert!(name(0, y).ends_with("terracotta") && name(1, y) == name(0, y) && name(2, y).ends_with("terracotta"));
+    }
+}
