@@ -7,7 +7,6 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, anyhow};
 use bevy::prelude::*;
-use tempfile::TempDir;
 
 use super::notices::Notifier;
 use crate::datapack::SourceLine;
@@ -40,7 +39,7 @@ pub struct OpenExternally(pub Definition);
 
 fn serve_requests(
     mut requests: MessageReader<OpenExternally>,
-    mut copies: Local<Vec<TempDir>>,
+    mut copies: Local<Vec<files::ScratchFolder>>,
     mut notifier: Notifier,
 ) {
     for OpenExternally(definition) in requests.read() {
@@ -58,7 +57,7 @@ fn serve_requests(
 }
 
 /// The copy lasts as long as its folder stays in `copies`.
-fn read_only_copy(source: &SourceLine, copies: &mut Vec<TempDir>) -> anyhow::Result<PathBuf> {
+fn read_only_copy(source: &SourceLine, copies: &mut Vec<files::ScratchFolder>) -> anyhow::Result<PathBuf> {
     let folder = files::scratch_folder().context("cannot make a copy of the file")?;
     let path = folder.path().join(Path::new(&source.file.origin).file_name().unwrap_or("copy.json".as_ref()));
     files::create(&path, source.file.text.as_bytes())?;

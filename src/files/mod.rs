@@ -196,7 +196,9 @@ fn is_read_only(path: &Path, metadata: &Metadata) -> bool {
         || File::options().write(true).open(path).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
 }
 
-/// A new folder that is deleted, with all that is in it, when the value is dropped.
-pub fn scratch_folder() -> std::io::Result<tempfile::TempDir> {
+/// A folder that is deleted, with all that is in it, when the value is dropped.
+pub type ScratchFolder = tempfile::TempDir;
+
+pub fn scratch_folder() -> io::Result<ScratchFolder> {
     tempfile::tempdir()
 }

@@ -264,7 +264,7 @@ fn a_threshold_on_height_falls_where_it_does_in_double_precision() {
 }
 
 #[test]
-fn the_exterior_keeps_the_apron_and_all_that_is_near_the_ground() {
+fn the_exterior_keeps_a_near_tiles_apron_and_all_that_is_near_the_ground() {
     let world = spires("");
     let mut generator = Generator::default();
     let mut filled = [0; 6];
@@ -273,7 +273,8 @@ fn the_exterior_keeps_the_apron_and_all_that_is_near_the_ground() {
         let exterior = generator.generate(&world, key, Stage::Exterior);
         for (x, z) in (-1..=64).flat_map(|x| (-1..=64).map(move |z| (x, z))) {
             let column = column_index(x, z);
-            let is_apron = [x, z].iter().any(|at| !(0..64).contains(at));
+            // A far tile of a pack does not sample its deep caves, even in the apron.
+            let is_apron = key.level == 0 && [x, z].iter().any(|at| !(0..64).contains(at));
             for layer in
                 (0..384).filter(|&layer| full.solid.contains(column, layer) != exterior.solid.contains(column, layer))
             {

@@ -47,7 +47,7 @@ pub(super) struct Stand {
     tries: f64,
     /// The share of cells that have a tree.
     pub density: f64,
-    /// The share of the ground that their crowns would cover, if they never overlapped.
+    /// The share of the ground that their crowns cover.
     pub cover: f64,
 }
 
@@ -113,7 +113,7 @@ impl GameForests {
         }
         let crown_share = covered / tries;
         let trees = (libm::log1p(covered) / crown_share).min(CELLS_PER_CHUNK);
-        Stand { tries, density: trees / CELLS_PER_CHUNK, cover: trees * crown_share }
+        Stand { tries, density: trees / CELLS_PER_CHUNK, cover: -libm::expm1(-trees * crown_share) }
     }
 
     /// One of the plantings of a stand, by their numbers of tries.

@@ -22,7 +22,7 @@ use crate::terrain::voxel::{Plane, SPAN, Tile, bits_below};
 const _: () = assert!(SPAN.is_multiple_of(PATCH_NODES));
 
 /// A tile that shows only its outside is sampled to this many layers beneath the lowest ground of each patch.
-const EXTERIOR_DEPTH: usize = 8;
+const EXTERIOR_DEPTH: usize = 16;
 /// In search of that depth, it goes down by this many spans at a time.
 const DESCENT_SPANS: usize = 2;
 
@@ -75,13 +75,18 @@ impl Patch<'_> {
         self.x.rows.iter().flat_map(move |x| self.z.runs.iter().map(move |z| Batch::new(x, z, on_lattice)))
     }
 
-    /// Whether all that lies below `span` is so far beneath the ground that has been found in `tile` that it cannot be seen.
-    fn is_buried_below(&self, span: usize, tile: &Tile) -> bool {
+    /// Whether all that lies below `span` is so far beneath the ground that it cannot be seen. The spans from there up
+    /// are in `tile`, but for the bits that the whole patch has.
+    fn is_buried_below(&self, span: usize, tile: &Tile, patch_bits: &[u32]) -> bool {
+        let Some(pilot) = self.pilot else { return false };
         let end = span * self.programs.step;
-        let is_deep = |x: usize| {
-            tile.tops[x * SPAN..][self.z.columns.clone()].iter().all(|&top| top >= (end + EXTERIOR_DEPTH) as f32)
-        };
-        self.pilot.is_some_and(|pilot| self.x.columns.clone().all(is_deep) && pilot.is_rock_below(end))
+        let columns = || self.x.columns.clone().flat_map(|x| self.z.columns.clone().map(move |z| x * SPAN + z));
+        let is_solid =
+            |&column: &usize| tile.solid.contains(column, end) || patch_bits[end / 32] >> (end % 32) & 1 == 1;
+        // Beneath floating land, the tops say nothing of the ground below.
+        columns().all(|column| tile.tops[column] >= (end + EXTERIOR_DEPTH) as f32)
+            && 4 * columns().filter(is_solid).count() >= 3 * columns().count()
+            && pilot.is_rock_below(end)
     }
 
     /// How many spans below `end` to evaluate together.
@@ -181,7 +186,7 @@ impl Voxelizer {
         self.last_pruned = Some(PrunedSpans { bottom, top: all - top });
         let mut end = top;
         while end > bottom {
-            if patch.is_buried_below(end, tile) {
+            if patch.is_buried_below(end, tile, &self.patch_bits) {
                 self.fill(patch, bottom..end);
                 break;
             }

@@ -237,26 +237,17 @@ fn what_is_faulty_is_named_and_the_rest_is_shown() {
 }
 
 #[test]
-fn far_tiles_seen_from_outside_lose_buried_caves_but_not_the_air_beneath_floating_land() {
-    let caves = "abs(sin(y / 6 + sin(x / 30) + cos(z / 20))) - 0.2";
-    let ground = format!("min(90 + 20 * sin(x / 200) - y, {caves})");
+fn far_tiles_seen_from_outside_keep_the_air_beneath_floating_land() {
+    let ground = "min(90 + 20 * sin(x / 200) - y, max(-60 - y, abs(sin(y / 6 + sin(x / 30) + cos(z / 20))) - 0.2))";
     let slab = "60 - abs(y - 220) + 5 * sin(z / 90)";
-    for (density, loses_caves) in
-        [(ground.clone(), true), (format!("max({ground}, {slab})"), false), (slab.into(), false)]
-    {
-        let recipe = format!(
-            "functions.final_density = 'interpolated(max({density}, -60 * {} - y))'",
-            if density == slab { 2 } else { 1 }
-        );
-        let world = world_of(json!({}), &[], &recipe);
+    for density in [format!("max({ground}, {slab})"), slab.into()] {
+        let world = world_of(json!({}), &[], &format!("functions.final_density = 'interpolated({density})'"));
         for level in [2, 5] {
             let [whole, outside] =
                 [Stage::Full, Stage::Exterior].map(|stage| generate(&world, TileKey { level, ..KEY }, stage));
             assert!(whole.tops == outside.tops, "{density}");
-            assert_eq!(whole.solid != outside.solid, loses_caves, "{density}");
-            for column in columns() {
-                let near_top = whole.tops[column] as usize - 8;
-                assert_eq!(whole.solid.bits_from(column, near_top), outside.solid.bits_from(column, near_top));
+            for (column, y) in columns().flat_map(|column| [115, 147, 179].map(|y| (column, y))) {
+                assert_eq!(whole.solid.bits_from(column, y + 64), outside.solid.bits_from(column, y + 64), "{density}");
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Hidden-surface removal for distant tiles: fills the caves that cannot be seen from outside, so they make no faces.
 //!
 //! Filling only ever adds rock, and the apron is left as it is. So where a cave of the next tile reaches the border,
-//! this tile still has a face there, and no hole can show.
+//! this tile still has a face there, and no hole can show. A far tile of a Minecraft world is the exception: its shape
+//! pass does not sample what is deeper still, even in the apron.
 
 use fearless_simd::dispatch;
 
