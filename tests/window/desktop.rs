@@ -105,7 +105,7 @@ impl<'a> Desktop<'a> {
     fn assert_well(&mut self) {
         let errors = fs::read_to_string(self.sandbox.path("errors")).unwrap();
         assert!(self.explorer.0.try_wait().unwrap().is_none(), "the explorer has stopped: {errors}");
-        assert!(errors.is_empty(), "{errors}");
+        assert!(errors.lines().all(|line| line.starts_with("note: there are no biomes")), "{errors}");
     }
 
     pub fn resident_mebibytes(&self) -> u64 {

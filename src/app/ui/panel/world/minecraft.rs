@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
+use bevy::prelude::{InMut, MessageWriter, Res};
 use bevy_egui::egui::Ui;
 
 use super::pack_stack::{game_row, pack_list, resource_pack_list, world_preset_row};
 use crate::app::document::{DocumentRequest, Workbench};
 use crate::app::notices::Notifier;
+use crate::app::tracked::Tracked;
 use crate::app::ui::common::theme;
 use crate::app::ui::common::widgets::{choice_row, section};
 use crate::app::ui::windows::files::{FileCommand, save_as_pack_button};
@@ -20,7 +21,7 @@ const EYE_HEIGHT_BLOCKS: f64 = 1.62;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    mut workbench: ResMut<Workbench>,
+    mut workbench: Tracked<Workbench>,
     pose: Res<CameraPose>,
     mut camera: MessageWriter<MoveCamera>,
     mut files: MessageWriter<FileCommand>,
