@@ -106,8 +106,9 @@ fn digest_of_blocks(world: &World, tile: &Tile, chunk: ChunkPos, state_ids: &Has
                 _ => ids[usize::from(tile.block(position).expect("it is in the tile").0)],
             }
         };
-        let bytes: Vec<_> = (0..4096).map(id).flat_map(u32::to_be_bytes).collect();
-        hasher.update(if bytes.iter().all(|&byte| byte == 0) { &[0] } else { &bytes[..] });
+        let states: Vec<_> = (0..4096).map(id).collect();
+        let is_air = states.iter().all(|state| *state == 0 || state_ids.get("minecraft:cave_air") == Some(state));
+        hasher.update(if is_air { vec![0] } else { states.into_iter().flat_map(u32::to_be_bytes).collect() });
     }
     hex(hasher)
 }

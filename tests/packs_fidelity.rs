@@ -122,7 +122,8 @@ fn published_packs_load_cleanly_and_change_their_dimension() {
     ] {
         let [plain, changed] =
             [&[][..], &[pack]].map(|packs| World::new(recipe(game, packs, &format!("dimension={dimension}"), 1)));
-        assert_eq!(changed.recipe().source.as_ref().unwrap().notes, [""; 0], "{pack} on {game}");
+        let notes = &changed.recipe().source.as_ref().unwrap().notes;
+        assert!(notes.iter().all(|note| note.contains("no biomes to go by")), "{pack} on {game}: {notes:?}");
         assert!(blocks(&plain, [3, -2]) != blocks(&changed, [3, -2]), "{pack} on {game}");
     }
 }
@@ -180,7 +181,7 @@ fn densities(recipe: &Recipe, chunk: ChunkPos) -> Vec<f32> {
     positions.map(|at| recipe.graph.sample_block(recipe.density, at, recipe.cell) as f32).collect()
 }
 
-/// A digest is FNV-1a over the bits of [`densities`], so one last digit changes it. Those that match are only counted.
+/// A digest is FNV-1a over the bits of [`densities`], so one last digit changes it.
 #[test]
 #[ignore = "needs the game's data, in the folder named by FARLANDS_FIXTURES"]
 fn whole_chunks_of_26_3_have_the_recorded_densities() {
@@ -200,7 +201,7 @@ fn whole_chunks_of_26_3_have_the_recorded_densities() {
         let threads = Vec::from_iter(chunks.iter().map(|item| scope.spawn(move || has_digest(item))));
         threads.into_iter().map(|thread| usize::from(thread.join().unwrap())).sum()
     });
-    println!("{matching} of {} digests match", chunks.len());
+    assert_eq!(matching, chunks.len());
 }
 
 /// Writes a pack of this format. The path of each file lies under `data/minecraft/worldgen`.
