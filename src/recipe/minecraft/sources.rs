@@ -61,6 +61,7 @@ impl Document {
 
     /// The definition that is in effect for the function with this full name, and then those that it overrides, from
     /// the highest down.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program says where a function is written"))]
     pub(crate) fn definitions_of(&self, name: &str) -> Vec<Definition> {
         let packs = self.loaded_packs();
         let mut definitions = Vec::new();

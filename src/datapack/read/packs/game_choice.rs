@@ -36,6 +36,7 @@ pub(crate) struct GameChoice {
     #[cfg(feature = "app")]
     pub name: Option<String>,
     /// Says which newer games were passed over, and whether the version that was asked for is missing.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program says which game it chose"))]
     pub notes: Vec<String>,
 }
 
